@@ -1,0 +1,108 @@
+#include "sim/cloud/billing.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fleetsim {
+
+Rate to_rate(double hourly_price) { return static_cast<Rate>(std::rint(hourly_price * kRatePerUnit)); }
+
+Duration minimum_top_up(Timestamp created, Timestamp released, double vcpus) {
+  Duration minimum = 2 * kMinute;
+  if (vcpus < 4) minimum = 5 * kMinute;
+  if (vcpus < 2) minimum = 10 * kMinute;
+  // A release exactly on the hour belongs to the hour that has just ended.
+  const Timestamp hour_start = round_up(released, kHour) - kHour;
+  return std::max(Duration{}, minimum - (released - std::max(created, hour_start)));
+}
+
+Rate Billing::market_rate(const Pool& pool, double bid) {
+  return to_rate(std::min(pool.price, bid == kNoLimit ? pool.price_cap : bid));
+}
+
+void Billing::start(Machine& machine) {
+  const Pool& pool = pools_[machine.pool];
+  machine.fixed_rate = 0;
+  machine.follows_market = false;
+  if (machine.tariff == Tariff::kFree) return;
+  if (std::isnan(pool.price)) {
+    report_unknown_price(machine);
+    return;
+  }
+  machine.fixed_rate = market_rate(pool, machine.bid);
+  machine.follows_market = pool.price_moves && world_.now() >= machine.protected_until;
+  count_compute(machine, 1);
+}
+
+void Billing::stop(Machine& machine) { count_compute(machine, -1); }
+
+void Billing::count_extras(const Machine& machine, int sign) {
+  if (machine.extra_rate == 0 || machine.tariff == Tariff::kFree) return;
+  world_.journal.meter().change_rate(machine.profile, sign * machine.extra_rate);
+}
+
+void Billing::count_compute(const Machine& machine, int sign) {
+  Rate rate = machine.fixed_rate;
+  if (machine.follows_market) {
+    std::vector<Tab>& tabs = tabs_[machine.pool];
+    auto tab = std::ranges::find_if(tabs, [&](const Tab& open) {
+      return open.profile == machine.profile && open.bid == machine.bid;
+    });
+    if (tab == tabs.end()) {
+      const Rate current = market_rate(pools_[machine.pool], machine.bid);
+      tab = tabs.insert(tab, {machine.profile, machine.bid, current});
+    }
+    tab->machines += sign;
+    rate = tab->rate;
+  }
+  world_.journal.meter().change_rate(machine.profile, sign * rate);
+}
+
+void Billing::charge_minimum(const Machine& machine) {
+  const Pool& pool = pools_[machine.pool];
+  if (pool.is_spot() || machine.tariff != Tariff::kInstance) return;
+  const Timestamp start = world_.scenario.start;
+  const Duration top_up = minimum_top_up(start + machine.created, start + world_.now(), pool.vcpus);
+  if (top_up == Duration{}) return;
+  const double hourly = pool.price + static_cast<double>(machine.extra_rate) / kRatePerUnit;
+  world_.journal.meter().charge(machine.profile, hourly * to_seconds(top_up) / to_seconds(kHour));
+}
+
+void Billing::relabel(Machine& machine, ProfileId profile) {
+  if (machine.running) count_compute(machine, -1);
+  count_extras(machine, -1);
+  machine.profile = profile;
+  count_extras(machine, 1);
+  if (!machine.running) return;
+  count_compute(machine, 1);
+  if (std::isnan(pools_[machine.pool].price)) report_unknown_price(machine);
+}
+
+void Billing::on_price_change(PoolId pool) {
+  for (Tab& tab : tabs_[pool]) {
+    const Rate rate = market_rate(pools_[pool], tab.bid);
+    if (tab.machines > 0) {
+      world_.journal.meter().change_rate(tab.profile, (rate - tab.rate) * tab.machines);
+    }
+    tab.rate = rate;
+  }
+}
+
+void Billing::report_unknown_price(const Machine& machine) {
+  const std::size_t profile = index_of(machine.profile);
+  if (profile >= unpriced_profiles_.size()) unpriced_profiles_.resize(profile + 1);
+  if (unpriced_profiles_[profile]) return;
+  unpriced_profiles_[profile] = true;
+
+  const Pool& pool = pools_[machine.pool];
+  const std::string& type = world_.scenario.cloud.types[pool.spec->type].name;
+  const char* field = pool.is_spot() ? "spot_price" : "price";
+  world_.journal.meter().charge(machine.profile, pool.price);
+  world_.journal.warn({"unknown-price", fmt::format("cloud.instance_types[\"{}\"].{}", type, field),
+                       fmt::format("{} has no `{}`, so the cost is unknown. Give one in "
+                                   "`cloud.instance_types` or `cloud.pools`.",
+                                   type, field)});
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/cloud/pool.h"
+
+namespace fleetsim {
+
+Rate to_rate(double hourly_price);
+
+/// BILL-3: the seconds added to an on-demand instance's last clock hour. Times are on the calendar.
+Duration minimum_top_up(Timestamp created, Timestamp released, double vcpus);
+
+/// Turns machines and prices into the rate at which cost accrues.
+class Billing {
+ public:
+  Billing(World& world, const Pools& pools) : world_(world), pools_(pools), tabs_(pools.size()) {}
+
+  /// Compute is billed from `start` to `stop`; a protected spot machine keeps its launch price.
+  void start(Machine& machine);
+  void stop(Machine& machine);
+  /// Disks and addresses are billed for as long as the machine exists. `sign` is 1 or -1.
+  void count_extras(const Machine& machine, int sign);
+  void charge_minimum(const Machine& machine);
+  void relabel(Machine& machine, ProfileId profile);
+  void on_price_change(PoolId pool);
+
+ private:
+  /// Machines that follow the market together, so that a price step does not visit each.
+  struct Tab {
+    ProfileId profile;
+    double bid;
+    Rate rate;
+    int machines = 0;
+  };
+
+  static Rate market_rate(const Pool& pool, double bid);
+  void count_compute(const Machine& machine, int sign);
+  void report_unknown_price(const Machine& machine);
+
+  World& world_;
+  const Pools& pools_;
+  Table<PoolId, std::vector<Tab>> tabs_;
+  std::vector<bool> unpriced_profiles_;
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "sim/cloud/billing.h"
+#include "sim/cloud/spot_market.h"
+
+namespace fleetsim {
+
+/// What stops a launch, and the fault behind it if there is one.
+struct Obstacle {
+  Failure failure = Failure::kNone;
+  EventId fault = kNoEvent;
+  bool blocks() const { return failure != Failure::kNone; }
+};
+
+/// The region: what can be launched where, and the machines that exist.
+class Cloud {
+ public:
+  explicit Cloud(World& world);
+
+  const Pool& pool(PoolId id) const { return pools_[id]; }
+  /// Changes whenever a price does, so that orders by price can be kept until then.
+  std::uint64_t price_epoch() const { return price_epoch_; }
+  /// Changes whenever a price or `supply_of` may have.
+  std::uint64_t supply_epoch() const { return supply_epoch_; }
+  /// How many machines could run in the pool if all had to be launched now.
+  int supply_of(PoolId id) const;
+  bool is_down(ZoneId zone) const { return !outages_[zone].empty(); }
+  Obstacle obstacle_to_launch(PoolId pool, VSwitchId vswitch, double bid) const;
+  Obstacle obstacle_to_restart(MachineId id) const;
+
+  /// Does not look for obstacles, since some machines exist before the group meets them.
+  MachineId create(const Machine& machine);
+  /// Economical mode: the machine gives up its stock, and keeps its address and disks.
+  void stop(MachineId id);
+  void restart(MachineId id, Time protected_until);
+  void release(MachineId id);
+  /// Leaves the simulation without being released, so no minimum is charged.
+  void forget(MachineId id);
+  void relabel(MachineId id, ProfileId profile) { billing_.relabel(machines_[id], profile); }
+
+  void begin_outage(ZoneId zone, EventId fault);
+  void begin_stock_out(const PoolFilter& filter, EventId fault);
+  void end_fault(EventId fault);
+  SpotMarket& spot_market() { return spot_market_; }
+
+ private:
+  Obstacle obstacle_in_pool(const Pool& pool, double bid) const;
+  void run(MachineId id);
+  void halt(Machine& machine);
+  void follow_series(PoolId id);
+  void step_series(PoolId id);
+
+  struct Cursors {
+    SeriesCursor price;
+    SeriesCursor stock;
+  };
+
+  World& world_;
+  const CloudSpec& spec_;
+  Pools pools_;
+  Table<PoolId, Cursors> cursors_;
+  Machines machines_;
+  Billing billing_;
+  SpotMarket spot_market_;
+  Table<ZoneId, std::vector<EventId>> outages_;
+  Table<VSwitchId, int> addresses_used_;
+  std::array<double, CloudSpec::kPoolMarkets> vcpus_used_{};
+  std::uint64_t price_epoch_ = 1;
+  std::uint64_t supply_epoch_ = 1;
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "sim/cloud/world.h"
+#include "sim/engine/slots.h"
+
+namespace fleetsim {
+
+enum class MachineId : std::uint64_t {};
+
+/// Whoever launched a machine; `tag` is the owner's own name for it.
+class MachineOwner {
+ public:
+  virtual ~MachineOwner() = default;
+  virtual void on_notice(std::uint64_t tag, EventId notice) = 0;
+  /// The machine no longer exists.
+  virtual void on_reclaimed(std::uint64_t tag, EventId reclaim) = 0;
+  /// The machine is dead, but is billed until it is released.
+  virtual void on_failed(std::uint64_t tag, EventId fault) = 0;
+};
+
+enum class Tariff : std::uint8_t { kInstance, kContainer, kFree };
+
+/// A virtual machine or container instance as the cloud sees it.
+struct Machine {
+  MachineOwner* owner = nullptr;
+  std::uint64_t tag = 0;
+  ProfileId profile{};
+  InstanceName name{};
+  PoolId pool{};
+  VSwitchId vswitch{};
+  Tariff tariff = Tariff::kInstance;
+  double bid = kNoLimit;
+  Rate extra_rate = 0;
+  Time created{};
+  Time protected_until{};
+  Luck luck;
+
+  // The cloud keeps the rest.
+  bool running = false;
+  EventId notice = kNoEvent;
+  /// When its notice or reclaim is due. Timers from before a stop and restart do not match this.
+  Time next_spot_event = kNever;
+  std::uint32_t position_in_pool = 0;
+  /// What compute costs while it does not follow the market.
+  Rate fixed_rate = 0;
+  bool follows_market = false;
+};
+
+using Machines = Slots<MachineId, Machine>;
+
+}  // namespace fleetsim

@@ -1,0 +1,146 @@
+#include "sim/cloud/spot_market.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace fleetsim {
+namespace {
+
+constexpr Duration kReviewInterval = 5 * kMinute;
+constexpr Duration kNoticePeriod = 5 * kMinute;
+
+}  // namespace
+
+SpotMarket::SpotMarket(World& world, Pools& pools, Machines& machines, Billing& billing,
+                       std::function<void(MachineId)> destroy)
+    : world_(world),
+      pools_(pools),
+      machines_(machines),
+      billing_(billing),
+      destroy_(std::move(destroy)),
+      reviews_(pools.size()) {}
+
+Turn SpotMarket::turn_of(const Machine& machine) const {
+  return {Phase::kCompletion, index_of(world_.journal.profiles()[machine.profile].group)};
+}
+
+void SpotMarket::admit(MachineId id) {
+  Machine& machine = machines_[id];
+  const Pool& pool = pools_[machine.pool];
+  double& lowest_bid = reviews_[machine.pool].lowest_bid;
+  lowest_bid = std::min(lowest_bid, machine.bid);
+  if (is_protected(id) && (pool.price_moves || pool.spec->stock || is_outbid(pool, machine.bid))) {
+    world_.scheduler.at<&SpotMarket::end_protection>(machine.protected_until, turn_of(machine),
+                                                     this, id);
+  }
+  if (const auto& lifetime = pool.spec->lifetime) {
+    machine.next_spot_event = std::max(world_.now() + lifetime->draw(machine.luck.of("lifetime")),
+                                       machine.protected_until);
+    world_.scheduler.at<&SpotMarket::end_lifetime>(machine.next_spot_event, turn_of(machine), this,
+                                                   id);
+  }
+  review_if_needed(machine.pool);
+}
+
+void SpotMarket::end_protection(MachineId id) {
+  if (!is_running(id) || is_protected(id)) return;
+  Machine& machine = machines_[id];
+  billing_.stop(machine);
+  billing_.start(machine);
+  review_if_needed(machine.pool);
+}
+
+void SpotMarket::end_lifetime(MachineId id) {
+  if (!is_running(id)) return;
+  const Machine& machine = machines_[id];
+  if (machine.notice == kNoEvent && machine.next_spot_event == world_.now()) {
+    give_notice(id, ReclaimCause::kLifetime, kNoEvent);
+  }
+}
+
+void SpotMarket::review_if_needed(PoolId id) {
+  const Pool& pool = pools_[id];
+  Review& review = reviews_[id];
+  if (review.due) return;
+  if (pool.in_use() - pool.under_notice <= pool.stock && !is_outbid(pool, review.lowest_bid)) return;
+  review.due = true;
+  // After every group's completions, so that machines released at this instant are not counted.
+  world_.scheduler.at<&SpotMarket::review>(round_up(world_.now(), kReviewInterval),
+                                           {Phase::kCompletion, world_.scenario.groups.size()},
+                                           this, id);
+}
+
+void SpotMarket::review(PoolId id) {
+  const Pool& pool = pools_[id];
+  Review& review = reviews_[id];
+  review = {};
+  std::vector<MachineId> exposed;
+  for (const MachineId machine : pool.running) {
+    if (machines_[machine].notice != kNoEvent) continue;
+    review.lowest_bid = std::min(review.lowest_bid, machines_[machine].bid);
+    if (!is_protected(machine)) exposed.push_back(machine);
+  }
+  order_for_reclaim(exposed, world_.luck.of("review").of(index_of(world_.now().count())));
+  for (const MachineId machine : exposed) {
+    if (is_outbid(pool, machines_[machine].bid)) {
+      give_notice(machine, ReclaimCause::kPrice, kNoEvent);
+    } else if (pool.in_use() - pool.under_notice > pool.stock) {
+      give_notice(machine, ReclaimCause::kStock, kNoEvent);
+    }
+  }
+}
+
+void SpotMarket::order_for_reclaim(std::vector<MachineId>& ids, Luck luck) const {
+  std::ranges::sort(ids, {}, [&](MachineId id) {
+    return std::tuple(machines_[id].bid, machines_[id].luck.of(luck.bits()).bits(), id);
+  });
+}
+
+SpotMarket::Wave SpotMarket::reclaim_some(const PoolFilter& filter, std::optional<GroupId> group,
+                                          const Selection& selection, Luck luck, EventId cause) {
+  std::vector<MachineId> victims;
+  for (const Pool& pool : pools_) {
+    if (!pool.is_spot() || !filter.matches(*pool.spec)) continue;
+    for (const MachineId id : pool.running) {
+      const Machine& machine = machines_[id];
+      const GroupId owner = world_.journal.profiles()[machine.profile].group;
+      if (machine.notice == kNoEvent && group.value_or(owner) == owner) victims.push_back(id);
+    }
+  }
+  Wave wave{.asked = selection.count_among(victims.size())};
+  wave.shielded =
+      static_cast<int>(std::erase_if(victims, [&](MachineId id) { return is_protected(id); }));
+  order_for_reclaim(victims, luck);
+  for (const MachineId id : victims) {
+    if (wave.noticed == wave.asked) break;
+    give_notice(id, ReclaimCause::kAction, cause);
+    ++wave.noticed;
+  }
+  return wave;
+}
+
+void SpotMarket::give_notice(MachineId id, ReclaimCause why, EventId cause) {
+  Machine& machine = machines_[id];
+  machine.notice = world_.journal.record(SpotNoticed{machine.profile, machine.name, why}, cause);
+  ++pools_[machine.pool].under_notice;
+  machine.next_spot_event =
+      world_.now() + (machine.tariff == Tariff::kInstance
+                          ? kNoticePeriod
+                          : world_.assume.time(Guess::kEciSpotNotice));
+  world_.scheduler.at<&SpotMarket::reclaim>(machine.next_spot_event, turn_of(machine), this, id);
+  machine.owner->on_notice(machine.tag, machine.notice);
+}
+
+void SpotMarket::reclaim(MachineId id) {
+  if (!is_running(id)) return;
+  const Machine& machine = machines_[id];
+  if (machine.notice == kNoEvent || machine.next_spot_event != world_.now()) return;
+  const EventId event =
+      world_.journal.record(SpotReclaimed{machine.profile, machine.name}, machine.notice);
+  MachineOwner& owner = *machine.owner;
+  const std::uint64_t tag = machine.tag;
+  destroy_(id);
+  owner.on_reclaimed(tag, event);
+}
+
+}  // namespace fleetsim

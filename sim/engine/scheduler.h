@@ -1,0 +1,94 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <type_traits>
+#include <vector>
+
+#include "sim/engine/check.h"
+#include "sim/engine/time.h"
+
+namespace fleetsim {
+
+/// The order of things that happen at one instant.
+enum class Phase : std::uint8_t {
+  kSeries,      // Prices, stock and demand step; faults end.
+  kCompletion,  // Boots and removals finish; notices and reclaims arrive.
+  kFollowUp,    // Batches react, having seen every completion.
+  kTimeline,
+  kSchedule,
+  kAlarm,
+  kCheck,
+};
+
+/// Where a timer stands among those of its instant. `rank` is a group's or an entry's position.
+struct Turn {
+  Phase phase;
+  std::size_t rank = 0;
+};
+
+/// The clock and its timers, run in the order (time, phase, rank, sequence). A timer cannot be
+/// cancelled: its handler looks whether there is still something to do.
+class Scheduler {
+ public:
+  /// Timers after `end` are dropped.
+  explicit Scheduler(Time end) : end_(end) {}
+
+  Time now() const { return now_; }
+  Time end() const { return end_; }
+  Time next_time() const { return timers_.empty() ? kNever : timers_.front().at; }
+
+  /// Calls `(self->*Method)(argument)` at `time`.
+  template <auto Method, class Self, class Argument>
+  void at(Time time, Turn turn, Self* self, Argument argument) {
+    push(
+        time, turn,
+        [](void* target, std::uint64_t bits) {
+          (static_cast<Self*>(target)->*Method)(static_cast<Argument>(bits));
+        },
+        self, static_cast<std::uint64_t>(argument));
+  }
+
+  /// Calls `(self->*Method)()` at `time`.
+  template <auto Method, class Self>
+  void at(Time time, Turn turn, Self* self) {
+    push(
+        time, turn, [](void* target, std::uint64_t) { (static_cast<Self*>(target)->*Method)(); },
+        self, 0);
+  }
+
+  /// Runs the next timer of this instant; false when there is none.
+  bool run_one();
+  void advance_to(Time time);
+
+  /// Whether this instant has already reached `turn`.
+  bool has_reached(Turn turn) const { return reached_ >= order_of(turn); }
+
+ private:
+  using Handler = void (*)(void*, std::uint64_t);
+
+  struct Timer {
+    Time at;
+    std::uint64_t order;
+    Handler handler;
+    void* self;
+    std::uint64_t argument;
+  };
+
+  static constexpr unsigned kSequenceBits = 40;
+  static constexpr unsigned kRankBits = 20;
+
+  static std::uint64_t order_of(Turn turn) {
+    return ((static_cast<std::uint64_t>(turn.phase) + 1) << kRankBits | turn.rank) << kSequenceBits;
+  }
+  void push(Time time, Turn turn, Handler handler, void* self, std::uint64_t argument);
+
+  std::vector<Timer> timers_;
+  Time now_{};
+  Time end_;
+  std::uint64_t sequence_ = 0;
+  std::uint64_t reached_ = 0;
+  std::uint64_t run_this_instant_ = 0;
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/group/lifecycle.h"
+
+namespace fleetsim {
+
+/// Old instances being exchanged for new ones: a refresh's batch, a rebalance's wave, a remedy.
+/// Replacements are pooled, and cover the old instances in the order that these were added.
+class Batch {
+ public:
+  enum class Timing : std::uint8_t {
+    kAtOnce,     // It starts to leave as its replacement is launched.
+    kWhenReady,  // It starts to leave when its replacement is in service.
+    kAtReclaim,  // It stays until the cloud takes it.
+  };
+
+  Batch(GroupState& group, Lifecycle& lifecycle) : group_(group), lifecycle_(lifecycle) {}
+
+  bool is_open() const { return open_; }
+  void open(Reason reason, EventId cause);
+  void add(MemberId old, Timing timing);
+  /// Launches what is still missing; `order.capacity` is filled in here.
+  void launch(LaunchOrder order, ActivityId activity);
+  /// Capacity that has no living replacement.
+  int missing() const;
+  /// Lets the old instances that lack a replacement stay.
+  void give_up_missing();
+
+  /// Notes losses, and removes each old instance whose time has come.
+  void advance();
+  /// Whether a hook has sent an old instance back into service.
+  bool has_returned_instance() const;
+  void retry_removals();
+  bool is_done(bool returned_may_stay) const;
+  /// Makes regular members of all that are left.
+  void close();
+
+ private:
+  struct Old {
+    MemberId id;
+    int need;
+    Timing timing;
+    bool told_to_leave = false;
+  };
+
+  bool is_in_service(MemberId id) const;
+  bool has_returned(const Old& old) const { return old.told_to_leave && is_in_service(old.id); }
+  bool is_ready(MemberId fresh) const;
+  int launched() const;
+  void drop_last();
+
+  GroupState& group_;
+  Lifecycle& lifecycle_;
+  bool open_ = false;
+  Reason reason_{};
+  EventId cause_ = kNoEvent;
+  std::vector<Old> olds_;
+  std::vector<MemberId> fresh_;
+  int needed_ = 0;
+};
+
+}  // namespace fleetsim

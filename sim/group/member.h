@@ -1,0 +1,68 @@
+#pragma once
+
+#include "sim/cloud/machine.h"
+
+namespace fleetsim {
+
+enum class MemberId : std::uint64_t {};
+enum class CohortId : std::uint32_t {};
+enum class SourceId : std::uint32_t {};
+enum class ActivityId : std::uint64_t {};
+
+/// What is true of an instance, whatever the service believes.
+enum class Health : std::uint8_t { kHealthy, kBroken, kDead, kReclaimed };
+
+/// A member's part in a replacement. A pair counts as one instance, so neither half is regular.
+enum class Role : std::uint8_t { kRegular, kIncoming, kOutgoing };
+
+/// Where a removal ends.
+enum class Exit : std::uint8_t { kRelease, kStop, kDetach };
+
+/// An instance as its group sees it.
+struct Member {
+  InstanceName name{};
+  int ordinal = 0;
+  CohortId cohort{};
+  State state = State::kTerminated;
+  Health health = Health::kHealthy;
+  Role role = Role::kRegular;
+  Reason reason = Reason::kInitial;  // Why it is coming or going.
+  Exit exit = Exit::kRelease;
+  bool warming = false;
+  bool under_notice = false;
+  int hook_rounds = 0;  // Each wait draws its own times.
+  MachineId machine{};
+  ActivityId activity{};  // The one that waits for it to settle.
+  EventId last_event = kNoEvent;
+  Time joined{};
+  Duration warmup{};
+  Luck luck;
+  // Neighbours among the cohort's InService members, in order of joining.
+  MemberId older{};
+  MemberId newer{};
+
+  /// The state that metrics and the log show.
+  State true_state() const {
+    return health != Health::kHealthy && is_stable(state) ? State::kUnhealthy : state;
+  }
+  /// Whether the service may pick it for a scale-in or a replacement.
+  bool is_candidate() const { return state == State::kInService && role == Role::kRegular; }
+};
+
+/// Members that no policy tells apart except by age. Policies choose among these few, so that no
+/// decision has to walk the fleet.
+struct Cohort {
+  Profile labels;
+  SourceId source{};
+  bool attached = false;
+
+  ProfileId profile{};
+  PoolId pool{};
+  double vcpus = 0;
+  int committed = 0;
+  int candidates = 0;
+  MemberId oldest{};
+  MemberId newest{};
+};
+
+}  // namespace fleetsim

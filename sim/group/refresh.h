@@ -1,0 +1,82 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sim/group/batch.h"
+
+namespace fleetsim {
+
+/// A group's latest instance refresh, as a state machine over `RefreshStatus`.
+class Refresh {
+ public:
+  Refresh(GroupState& group, Lifecycle& lifecycle)
+      : group_(group), lifecycle_(lifecycle), batch_(group, lifecycle) {}
+
+  Answer start(const RefreshRequest& request, EventId cause);
+  Answer suspend(EventId cause);
+  Answer resume(EventId cause);
+  Answer cancel(EventId cause);
+  Answer rollback(EventId cause);
+
+  bool has_started() const { return request_ != nullptr; }
+  bool is_running() const { return has_started() && is_open(status_); }
+  /// Does whatever is due. Calling it again with nothing new does nothing.
+  void advance();
+  /// When failed launches or removals should be tried again, or `kNever`.
+  Time retry_due() const;
+  void retry();
+
+ private:
+  struct Serving {
+    int all = 0;
+    int fresh = 0;
+  };
+
+  Answer check_preconditions(const RefreshRequest& request) const;
+  std::optional<SourceId> resolve_target(const RefreshRequest& request);
+  static bool matches(const Cohort& cohort, const RefreshRequest& request, const Source& target);
+  bool is_exempt(MemberId id) const;
+  bool may_be_stopped() const;
+  Serving serving_as_checked() const;
+
+  void advance_batch();
+  void proceed();
+  bool has_candidates();
+  /// The new capacity still needed for the next checkpoint that pauses.
+  std::optional<int> quota() const;
+  /// Returns the highest checkpoint just passed, or 0.
+  int pass_checkpoints();
+  void pause_at(int checkpoint);
+  void start_batch();
+  std::vector<MemberId> take_candidates(int capacity);
+  void launch_missing();
+  void start_clock();
+  bool is_out_of_time() const;
+  void succeed();
+  void finish(RefreshStatus status);
+  void set_status(RefreshStatus status, EventId cause, int checkpoint = 0);
+  void wake_at(Time time);
+
+  GroupState& group_;
+  Lifecycle& lifecycle_;
+  Batch batch_;
+
+  const RefreshRequest* request_ = nullptr;
+  RefreshStatus status_ = RefreshStatus::kPending;
+  SourceId target_{};
+  EventId last_event_ = kNoEvent;
+  int launches_before_ = 0;
+  Time clock_started_{};
+  std::vector<MemberId> candidates_;  // The oldest is last.
+  std::size_t next_checkpoint_ = 0;
+  Time pause_ends_{};
+  Time next_batch_at_{};
+
+  Time batch_started_{};
+  Time last_attempt_{};
+  /// The open batch was overtaken by a cancel or a rollback, so its failures are not retried.
+  bool winding_down_ = false;
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "sim/engine/time.h"
+#include "sim/model/refusal.h"
+#include "sim/model/vocabulary.h"
+
+namespace fleetsim {
+
+/// Events count from 1; 0 stands for the outside world.
+enum class EventId : std::uint64_t {};
+inline constexpr EventId kNoEvent{};
+
+/// The labels that alike instances share. Events carry one small id in their place.
+struct Profile {
+  GroupId group{};
+  ZoneId zone{};
+  TypeId type{};
+  Market market{};
+  ConfigurationId configuration{};
+  ImageId image{};
+  bool refreshed = false;
+  int weight = 1;
+  bool operator==(const Profile&) const = default;
+};
+enum class ProfileId : std::uint32_t {};
+using Profiles = Table<ProfileId, Profile>;
+
+struct ActionTaken {
+  EntryId entry;
+  std::optional<ZoneId> zone;
+  Duration length;
+};
+
+struct ActionRefused {
+  EntryId entry;
+  Answer refusal;
+};
+
+struct FaultEnded {
+  EntryId entry;
+  std::optional<ZoneId> zone;
+};
+
+/// A new instance comes from `State::kTerminated`.
+struct InstanceChanged {
+  ProfileId profile;
+  InstanceName name;
+  State from;
+  State to;
+  Reason reason;
+};
+
+enum class ReclaimCause : std::uint8_t { kPrice, kStock, kLifetime, kAction };
+constexpr auto names(ReclaimCause) { return words("price", "stock", "lifetime", "action"); }
+
+struct SpotNoticed {
+  ProfileId profile;
+  InstanceName name;
+  ReclaimCause why;
+};
+
+struct SpotReclaimed {
+  ProfileId profile;
+  InstanceName name;
+};
+
+struct LaunchFailed {
+  ProfileId profile;
+  int count;
+  Reason reason;
+  Failure failure;
+};
+
+struct ActivityChanged {
+  GroupId group;
+  Reason kind;
+  ActivityStatus status;
+  Failure failure = Failure::kNone;
+  int done = 0;
+  int failed = 0;
+  Answer refusal = kAccepted;
+};
+
+struct RefreshChanged {
+  GroupId group;
+  RefreshStatus status;
+  int checkpoint;  // The one that holds the task, or 0.
+  double percent;
+};
+
+struct SizeSet {
+  GroupId group;
+  int min_size;
+  int max_size;
+  std::optional<int> desired;
+};
+
+/// Something that scales the group by itself has asked to.
+struct PolicyFired {
+  enum class Kind : std::uint8_t { kAlarm, kRule, kTask, kTaskDropped, kCustom };
+  GroupId group;
+  Kind kind;
+  std::uint32_t index;
+  double value;
+};
+
+/// The service has stopped trying after too long a run of failures.
+struct GaveUp {
+  GroupId group;
+};
+
+using EventBody =
+    std::variant<ActionTaken, ActionRefused, FaultEnded, InstanceChanged, SpotNoticed, SpotReclaimed,
+                 LaunchFailed, ActivityChanged, RefreshChanged, SizeSet, PolicyFired, GaveUp>;
+
+struct Event {
+  EventId id;
+  Time at;
+  EventId cause;
+  /// For a failure, the fault that stood in the way.
+  EventId obstacle;
+  EventBody body;
+};
+
+/// Lets `std::visit` take one lambda for each kind of event.
+template <class... Handlers>
+struct Overloaded : Handlers... {
+  using Handlers::operator()...;
+};
+template <class... Handlers>
+Overloaded(Handlers...) -> Overloaded<Handlers...>;
+
+}  // namespace fleetsim

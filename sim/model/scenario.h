@@ -1,0 +1,51 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/model/assumptions.h"
+#include "sim/model/cloud_spec.h"
+#include "sim/model/group_spec.h"
+#include "sim/model/timeline.h"
+
+namespace fleetsim {
+
+inline constexpr int kFormatVersion = 1;
+
+struct Warning {
+  std::string code;
+  std::string path;
+  std::string message;
+  bool operator==(const Warning&) const = default;
+};
+
+/// Everything that a run needs: validated, with names resolved, and never changed by the run.
+struct Scenario {
+  std::string name;
+  std::string file;
+  /// A hash of every input, by which shards of one study recognise each other.
+  std::uint64_t fingerprint = 0;
+  Duration duration{};
+  Timestamp start{};
+  std::uint64_t seed = 1;
+  int runs = 1;
+
+  CloudSpec cloud;
+  Table<ConfigurationId, std::string> configuration_names;
+  Table<TemplateId, LaunchTemplate> launch_templates;
+  Table<GroupId, GroupSpec> groups;
+  Table<EntryId, TimelineEntry> timeline;
+  std::vector<Expectation> expectations;
+  /// Figures to report beside the unlabelled metrics.
+  std::vector<Expression> extra_metrics;
+  AssumptionValues assumptions = default_assumptions();
+
+  std::vector<Warning> warnings;
+  std::vector<std::string> allowed_warnings;
+
+  bool has_load() const {
+    return std::ranges::any_of(groups, [](const GroupSpec& group) { return group.load.has_value(); });
+  }
+};
+
+}  // namespace fleetsim

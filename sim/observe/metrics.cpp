@@ -1,0 +1,279 @@
+#include "sim/observe/metrics.h"
+
+namespace fleetsim {
+namespace {
+
+constexpr double kPerSecond = 1.0 / 1000;
+constexpr double kPerRate = 1.0 / (kRatePerUnit * 3'600'000);
+
+bool admits(const Selector& selector, const Profile& profile) {
+  return selector.admits(Label::kGroup, profile.group) &&
+         selector.admits(Label::kZone, profile.zone) &&
+         selector.admits(Label::kMarket, profile.market) &&
+         selector.admits(Label::kType, profile.type) &&
+         selector.admits(Label::kConfiguration, profile.configuration) &&
+         selector.admits(Label::kImage, profile.image) &&
+         selector.admits(Label::kRefreshed, profile.refreshed);
+}
+
+}  // namespace
+
+Metrics::Metrics(const Scenario& scenario, const Scheduler& clock)
+    : scenario_(scenario), clock_(clock) {
+  for (const GroupId id : scenario.groups.ids()) {
+    groups_.add({.in_service = Table<ZoneId, int>(scenario.cloud.zones.size())});
+    if (scenario.groups[id].load) groups_with_load_.push_back(id);
+  }
+  for (const Metric metric : IdRange<Metric>(kCountOf<Metric>)) probe({metric});
+}
+
+Metrics::Probe& Metrics::probe(const Selector& selector) {
+  const auto found = std::ranges::find(probes_, selector, &Probe::selector);
+  if (found != probes_.end()) return *found;
+  check(profiles_.empty(), "a selector was added after the run began");
+  Probe& added = probes_.emplace_back(Probe{.selector = selector});
+  if (is_about_instances(selector.metric)) return added;
+  for (const GroupId id : groups_.ids()) {
+    if (selector.admits(Label::kGroup, id)) {
+      groups_[id].routes[index_of(selector.metric)].push_back(&added);
+    }
+  }
+  return added;
+}
+
+std::uint64_t Metrics::changes() const {
+  std::uint64_t sum = 0;
+  for (const Probe& each : probes_) sum += each.track.version();
+  return sum;
+}
+
+void Metrics::add_profile(const Profile& profile) {
+  ProfileRow row{.labels = profile, .vcpus = scenario_.cloud.types[profile.type].vcpus};
+  for (Probe& candidate : probes_) {
+    const Metric metric = candidate.selector.metric;
+    if (is_about_instances(metric) && admits(candidate.selector, profile)) {
+      row.routes[index_of(metric)].push_back(&candidate);
+    }
+  }
+  profiles_.add(std::move(row));
+}
+
+void Metrics::add(const Routes& routes, Metric metric, double change) {
+  for (Probe* reached : routes[index_of(metric)]) reached->track.add(clock_.now(), change, event_);
+}
+
+template <class Visit>
+void Metrics::for_each_group(const Probe& probe, Visit visit) const {
+  if (const auto& only = probe.selector.labels[index_of(Label::kGroup)]) {
+    visit(groups_[static_cast<GroupId>(*only)]);
+  } else {
+    for (const GroupRow& group : groups_) visit(group);
+  }
+}
+
+// ---- Instances
+
+void Metrics::measure(const InstanceChanged& change, EventId event) {
+  event_ = event;
+  const ProfileRow& row = profiles_[change.profile];
+  count_states(row, change.from, change.to);
+  const bool starts = change.from == State::kTerminated || change.from == State::kStopped;
+  if (starts && is_starting(change.to) && change.reason != Reason::kInitial) {
+    count_event(change.profile, Metric::kLaunched, change.reason, 1);
+  } else if (change.to == State::kTerminated) {
+    count_event(change.profile, Metric::kTerminated, change.reason, 1);
+  }
+}
+
+void Metrics::count_states(const ProfileRow& row, State from, State to) {
+  const auto change = [&](auto is_counted) { return int{is_counted(to)} - int{is_counted(from)}; };
+  if (const int total = change([](State state) { return state != State::kTerminated; })) {
+    add(row.routes, Metric::kTotal, total);
+  }
+  if (const int pending = change(is_starting)) add(row.routes, Metric::kPending, pending);
+  if (const int serving = change(is_serving)) count_serving(row, serving);
+}
+
+void Metrics::count_serving(const ProfileRow& row, int sign) {
+  const int weight = sign * row.labels.weight;
+  add(row.routes, Metric::kInService, sign);
+  add(row.routes, Metric::kCapacity, weight);
+  add(row.routes, Metric::kVcpus, sign * row.vcpus);
+
+  GroupRow& group = groups_[row.labels.group];
+  group.capacity += weight;
+  group.in_service[row.labels.zone] += sign;
+  update_shortfall(group);
+  update_skew(group);
+  if (row.labels.refreshed) {
+    group.refreshed_capacity += weight;
+    update_refresh_percent(group);
+  }
+}
+
+void Metrics::relabel(ProfileId from, ProfileId to, State state) {
+  count_states(profiles_[from], state, State::kTerminated);
+  count_states(profiles_[to], State::kTerminated, state);
+}
+
+void Metrics::count_event(ProfileId profile, Metric metric, Reason reason, int count) {
+  for (Probe* reached : profiles_[profile].routes[index_of(metric)]) {
+    if (reached->selector.admits(Label::kReason, reason)) {
+      reached->track.add(clock_.now(), count, event_);
+    }
+  }
+}
+
+void Metrics::measure(const SpotReclaimed& reclaim, EventId event) {
+  event_ = event;
+  add(profiles_[reclaim.profile].routes, Metric::kReclaimed, 1);
+}
+
+void Metrics::measure(const LaunchFailed& failure, EventId event) {
+  event_ = event;
+  count_event(failure.profile, Metric::kFailedLaunches, failure.reason, failure.count);
+}
+
+void Metrics::change_rate(ProfileId profile, Rate change) {
+  for (Probe* cost : profiles_[profile].routes[index_of(Metric::kCost)]) {
+    cost->rate += change;
+    cost->track.set_slope(clock_.now(), static_cast<double>(cost->rate) * kPerRate, kNoEvent);
+  }
+}
+
+void Metrics::charge(ProfileId profile, double amount) {
+  for (Probe* cost : profiles_[profile].routes[index_of(Metric::kCost)]) {
+    cost->track.add(clock_.now(), amount, kNoEvent);
+  }
+}
+
+// ---- Groups
+
+void Metrics::measure(const SizeSet& sizes, EventId event) {
+  event_ = event;
+  GroupRow& group = groups_[sizes.group];
+  const auto move = [&](Metric metric, int& kept, int value) {
+    if (value != kept) add(group.routes, metric, value - std::exchange(kept, value));
+  };
+  move(Metric::kDesired, group.target, sizes.desired.value_or(sizes.min_size));
+  move(Metric::kMinSize, group.min_size, sizes.min_size);
+  move(Metric::kMaxSize, group.max_size, sizes.max_size);
+  update_shortfall(group);
+}
+
+void Metrics::update_shortfall(GroupRow& group) {
+  const int shortfall = std::max(0, group.target - group.capacity);
+  if (shortfall == group.shortfall) return;
+  add(group.routes, Metric::kShortfall, shortfall - std::exchange(group.shortfall, shortfall));
+}
+
+void Metrics::set_zones(GroupId group, ZoneSet zones) {
+  groups_[group].zones = zones;
+  update_skew(groups_[group]);
+}
+
+void Metrics::update_skew(GroupRow& group) {
+  int fullest = 0;
+  int emptiest = kUnlimited;
+  for (const ZoneId zone : group.in_service.ids()) {
+    fullest = std::max(fullest, group.in_service[zone]);
+    if ((group.zones & zone_bit(zone)) != 0) emptiest = std::min(emptiest, group.in_service[zone]);
+  }
+  const int before = std::exchange(group.skew, std::max(0, fullest - emptiest));
+  if (group.skew == before) return;
+  for (Probe* skew : group.routes[index_of(Metric::kZoneSkew)]) {
+    const double largest = skew->track.line().value;
+    if (group.skew < largest && before < largest) continue;
+    int value = group.skew;
+    if (group.skew < largest) {
+      for_each_group(*skew, [&](const GroupRow& other) { value = std::max(value, other.skew); });
+    }
+    skew->track.set(clock_.now(), value, event_);
+  }
+}
+
+void Metrics::measure(const RefreshChanged& change, EventId event) {
+  event_ = event;
+  const Time now = clock_.now();
+  history_.add(scenario_.groups[change.group].name, change, now);
+  GroupRow& group = groups_[change.group];
+  const std::optional<RefreshStatus> before = std::exchange(group.refresh, change.status);
+  // A task that has ended stays counted under its final status when the next one begins.
+  const bool was_open = before && is_open(*before);
+  for (Probe* count : group.routes[index_of(Metric::kRefreshes)]) {
+    const bool left = was_open && count->selector.admits(Label::kStatus, *before);
+    const bool entered = count->selector.admits(Label::kStatus, change.status);
+    count->track.add(now, int{entered} - int{left}, event);
+  }
+  for (Probe* seconds : group.routes[index_of(Metric::kRefreshSeconds)]) {
+    seconds->rate += int{is_open(change.status)} - int{was_open};
+    seconds->track.set_slope(now, static_cast<double>(seconds->rate) * kPerSecond, event);
+  }
+  for (Probe* pauses : group.routes[index_of(Metric::kRefreshPauses)]) {
+    const bool counts =
+        change.checkpoint != 0 && pauses->selector.admits(Label::kCheckpoint, change.checkpoint);
+    pauses->track.add(now, counts ? 1 : 0, event);
+  }
+  update_refresh_percent(group);
+}
+
+void Metrics::set_refresh_base(GroupId group, int capacity) {
+  if (std::exchange(groups_[group].refresh_base, capacity) != capacity) {
+    update_refresh_percent(groups_[group]);
+  }
+}
+
+void Metrics::update_refresh_percent(const GroupRow& group) {
+  if (!group.refresh) return;
+  for (Probe* percent : group.routes[index_of(Metric::kRefreshPercent)]) {
+    double least = 100;
+    for_each_group(*percent, [&](const GroupRow& other) {
+      if (!other.refresh) return;
+      least = std::min(least, 100.0 * other.refreshed_capacity / std::max(1, other.refresh_base));
+    });
+    percent->track.set(clock_.now(), least, event_);
+  }
+}
+
+// ---- Load
+
+Metrics::Load Metrics::load_of(const Probe& probe) const {
+  Load sum;
+  for (const GroupId id : groups_with_load_) {
+    if (!probe.selector.admits(Label::kGroup, id)) continue;
+    const GroupRow& group = groups_[id];
+    sum.demand += group.demand;
+    sum.capacity += group.load_capacity;
+    if (order_of(group.demand, group.load_capacity) > 0) sum.excess += group.demand - group.load_capacity;
+  }
+  return sum;
+}
+
+void Metrics::set_load(GroupId id, double demand, double capacity) {
+  GroupRow& group = groups_[id];
+  if (demand == group.demand && capacity == group.load_capacity) return;
+  const EventId cause = capacity == group.load_capacity ? kNoEvent : event_;
+  group.demand = demand;
+  group.load_capacity = capacity;
+  const Time now = clock_.now();
+  for (Probe* probe : group.routes[index_of(Metric::kDemand)]) {
+    probe->track.set(now, load_of(*probe).demand, kNoEvent);
+  }
+  for (Probe* probe : group.routes[index_of(Metric::kRequests)]) {
+    probe->track.set_slope(now, load_of(*probe).demand * kPerSecond, kNoEvent);
+  }
+  for (Probe* probe : group.routes[index_of(Metric::kUnserved)]) {
+    // Once requests stop being dropped, what began the loss is still the thing to explain.
+    const double slope = load_of(*probe).excess * kPerSecond;
+    const Line& line = probe->track.line();
+    if (slope != line.slope) probe->track.set_slope(now, slope, slope > line.slope ? cause : line.cause);
+  }
+  for (Probe* probe : group.routes[index_of(Metric::kUtilization)]) {
+    const Load load = load_of(*probe);
+    // With nothing serving the ratio is infinite, which would swallow the mean: count it as full.
+    const double idle_or_full = load.demand > 0 ? 100 : 0;
+    probe->track.set(now, load.capacity > 0 ? 100 * load.demand / load.capacity : idle_or_full, cause);
+  }
+}
+
+}  // namespace fleetsim

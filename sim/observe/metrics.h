@@ -1,0 +1,99 @@
+#pragma once
+
+#include <array>
+#include <deque>
+#include <vector>
+
+#include "sim/model/journal.h"
+#include "sim/observe/refresh_history.h"
+#include "sim/observe/track.h"
+
+namespace fleetsim {
+
+/// Turns events into the values of selectors. It knows only what the log shows, so a metric can
+/// never disagree with the log.
+class Metrics final : public Meter {
+ public:
+  Metrics(const Scenario& scenario, const Scheduler& clock);
+
+  /// All selectors must be asked for before the run begins.
+  const Track& track(const Selector& selector) { return probe(selector).track; }
+  const Track& track(Metric metric) const { return probes_[index_of(metric)].track; }
+  /// Differs from its last value if any selector has changed since.
+  std::uint64_t changes() const;
+  const std::vector<RefreshRecord>& refreshes() const { return history_.records(); }
+  Stats finish(Metric metric, Time end) { return probes_[index_of(metric)].track.finish(end); }
+
+  void measure(const InstanceChanged& change, EventId event) override;
+  void measure(const SpotReclaimed& reclaim, EventId event) override;
+  void measure(const LaunchFailed& failure, EventId event) override;
+  void measure(const RefreshChanged& change, EventId event) override;
+  void measure(const SizeSet& sizes, EventId event) override;
+  void add_profile(const Profile& profile) override;
+  void change_rate(ProfileId profile, Rate change) override;
+  void charge(ProfileId profile, double amount) override;
+  void relabel(ProfileId from, ProfileId to, State state) override;
+  void set_zones(GroupId group, ZoneSet zones) override;
+  void set_refresh_base(GroupId group, int capacity) override;
+  void set_load(GroupId group, double demand, double capacity) override;
+
+ private:
+  struct Probe {
+    Selector selector;
+    Track track;
+    Rate rate = 0;
+  };
+  /// The probes that an event about one profile or group reaches, by metric.
+  using Routes = std::array<std::vector<Probe*>, kCountOf<Metric>>;
+
+  struct ProfileRow {
+    Profile labels;
+    double vcpus = 0;
+    Routes routes;
+  };
+  struct GroupRow {
+    Routes routes;
+    int target = 0;
+    int min_size = 0;
+    int max_size = 0;
+    int capacity = 0;
+    int shortfall = 0;
+    ZoneSet zones = 0;
+    Table<ZoneId, int> in_service;
+    int skew = 0;
+    std::optional<RefreshStatus> refresh;
+    int refreshed_capacity = 0;
+    int refresh_base = 0;
+    double demand = 0;
+    double load_capacity = 0;
+  };
+
+  struct Load {
+    double demand = 0;
+    double capacity = 0;
+    double excess = 0;
+  };
+
+  Probe& probe(const Selector& selector);
+  Load load_of(const Probe& probe) const;
+  void add(const Routes& routes, Metric metric, double change);
+  void count_event(ProfileId profile, Metric metric, Reason reason, int count);
+  void count_states(const ProfileRow& row, State from, State to);
+  void count_serving(const ProfileRow& row, int sign);
+  void update_shortfall(GroupRow& group);
+  void update_skew(GroupRow& group);
+  void update_refresh_percent(const GroupRow& group);
+  template <class Visit>
+  void for_each_group(const Probe& probe, Visit visit) const;
+
+  const Scenario& scenario_;
+  const Scheduler& clock_;
+  std::deque<Probe> probes_;  // The unlabelled ones first, in the order of `Metric`.
+  Table<ProfileId, ProfileRow> profiles_;
+  Table<GroupId, GroupRow> groups_;
+  std::vector<GroupId> groups_with_load_;
+  RefreshHistory history_;
+  EventId event_ = kNoEvent;  // The one being measured, or the latest.
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "sim/model/event.h"
+
+namespace fleetsim {
+
+/// A metric over a whole run. All four are NaN if it was ever unknown.
+struct Stats {
+  double min = 0;
+  double max = 0;
+  double mean = 0;
+  double final = 0;
+};
+
+/// A quantity from its last change on: constant, or rising steadily as cost does.
+struct Line {
+  double value = 0;
+  double slope = 0;  // For each millisecond.
+  Time since{};
+  /// The latest event that moved it.
+  EventId cause = kNoEvent;
+
+  double at(Time time) const { return value + slope * static_cast<double>((time - since).count()); }
+};
+
+/// One selector's value, with statistics that are exact over time. A value counts only once time
+/// has passed, so the states between two events of one instant never show.
+class Track {
+ public:
+  const Line& line() const { return line_; }
+  /// Changes with every change, so that a reader can tell when to look again.
+  std::uint64_t version() const { return version_; }
+
+  void add(Time now, double change, EventId cause) {
+    touch(now, cause);
+    line_.value += change;
+  }
+  void set(Time now, double value, EventId cause) {
+    touch(now, cause);
+    line_.value = value;
+  }
+  void set_slope(Time now, double slope, EventId cause) {
+    touch(now, cause);
+    line_.slope = slope;
+  }
+
+  Stats finish(Time end) {
+    touch(end, line_.cause);
+    const double final = line_.value;
+    if (std::isnan(final + integral_)) return {final + integral_, final + integral_, integral_, final};
+    return {std::min(min_, final), std::max(max_, final),
+            integral_ / static_cast<double>(end.count()), final};
+  }
+
+ private:
+  void touch(Time now, EventId cause) {
+    ++version_;
+    line_.cause = cause;
+    if (now == line_.since) return;
+    const auto elapsed = static_cast<double>((now - line_.since).count());
+    const double rise = line_.slope * elapsed;  // Never negative.
+    min_ = std::min(min_, line_.value);
+    integral_ += (line_.value + rise / 2) * elapsed;
+    line_.value += rise;
+    max_ = std::max(max_, line_.value);
+    line_.since = now;
+  }
+
+  Line line_;
+  std::uint64_t version_ = 1;
+  double min_ = std::numeric_limits<double>::infinity();
+  double max_ = -std::numeric_limits<double>::infinity();
+  double integral_ = 0;
+};
+
+}  // namespace fleetsim

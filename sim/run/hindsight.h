@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/cloud/cloud.h"
+#include "sim/observe/metrics.h"
+
+namespace fleetsim {
+
+/// Instances that could be had.
+struct Supply {
+  double serves = 0;  // Requests a second, each.
+  double price = 0;
+  int stock = 0;
+};
+
+/// The least hourly price of whole instances that serve `demand`, or of all there are if they cannot.
+double cheapest_cover(std::vector<Supply> supplies, double demand);
+
+/// Adds up what the demand would cost if, at every moment, each group held the cheapest instances in
+/// stock that serve it: with instant boots, no minimum charge and no wish for safety.
+class Hindsight {
+ public:
+  Hindsight(const World& world, const Cloud& cloud, Metrics& metrics);
+
+  /// Call after the last event of each instant.
+  void notice();
+  double cost() const { return cost_; }
+
+ private:
+  struct Need {
+    const LoadSpec* load;
+    const Track* demand;
+    std::vector<PoolId> pools;
+    double covered = -1;
+    double hourly = 0;
+  };
+
+  const World& world_;
+  const Cloud& cloud_;
+  std::vector<Need> needs_;
+  std::uint64_t supply_epoch_ = 0;
+  Time since_{};
+  double cost_ = 0;
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/observe/refresh_history.h"
+#include "sim/observe/watch.h"
+
+namespace fleetsim {
+
+/// Which of a scenario's possible runs.
+struct RunId {
+  std::uint64_t seed = 1;
+  int run = 0;
+  /// The zone that `"zone": "each"` stands for.
+  std::optional<ZoneId> each_zone;
+};
+
+/// A timeline action that the service turned down.
+struct RefusedAction {
+  Time at{};
+  std::string path;
+  std::string verb;
+  std::string code;
+  std::string reason;
+  bool fails_run = true;
+};
+
+/// What one run comes to.
+struct Outcome {
+  /// Every unlabelled metric in the order of `Metric`, then the scenario's extra ones.
+  std::vector<Stats> figures;
+  std::vector<Verdict> verdicts;
+  std::vector<RefreshRecord> refreshes;
+  std::vector<RefusedAction> refusals;
+  std::vector<Warning> warnings;
+  GuessSet guesses;
+  /// What the demand would have cost with perfect foresight, if that was asked for.
+  std::optional<double> hindsight_cost;
+
+  const Stats& of(Metric metric) const { return figures[index_of(metric)]; }
+  bool was_refused() const { return std::ranges::any_of(refusals, &RefusedAction::fails_run); }
+};
+
+}  // namespace fleetsim

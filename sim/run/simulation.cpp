@@ -1,0 +1,92 @@
+#include "sim/run/simulation.h"
+
+namespace fleetsim {
+
+Simulation::Simulation(const Scenario& scenario, const RunId& id, const RunOptions& options)
+    : scheduler_(scenario.duration),
+      metrics_(scenario, scheduler_),
+      world_(scenario, Luck(id.seed, index_of(id.run)), scheduler_, metrics_),
+      cloud_(world_),
+      timeline_(world_, cloud_, groups_, metrics_, id.each_zone) {
+  for (const GroupId group : scenario.groups.ids()) {
+    groups_.add(std::make_unique<Group>(world_, cloud_, group, options.always_tick));
+  }
+  for (const Expression& metric : scenario.extra_metrics) {
+    figures_.push_back(&add_watch<FigureWatch>(metric, scenario.duration));
+  }
+  for (const Expectation& expectation : scenario.expectations) {
+    judges_.push_back(&add_watch<Judge>(expectation));
+  }
+  if (options.with_hindsight && scenario.has_load()) hindsight_.emplace(world_, cloud_, metrics_);
+}
+
+Outcome Simulation::run() {
+  populate();
+  const Time end = scheduler_.end();
+  while (true) {
+    run_instant();
+    if (scheduler_.now() == end) return conclude();
+    scheduler_.advance_to(timeline_.next_turn(std::min(end, scheduler_.next_time())));
+  }
+}
+
+void Simulation::populate() {
+  // Listed instances exist already, so they have their stock before any group settles into the rest.
+  for (const bool listed : {true, false}) {
+    for (const std::unique_ptr<Group>& group : groups_) {
+      if (group->state().spec.instances.has_value() == listed) group->populate();
+    }
+  }
+}
+
+void Simulation::run_instant() {
+  do {
+    while (scheduler_.run_one()) {
+      if (after_step_) after_step_();
+    }
+  } while (timeline_.poll());
+  for (const std::unique_ptr<Watch>& watch : watches_) watch->notice(scheduler_.now());
+  if (hindsight_) hindsight_->notice();
+  if (sink_) sample();
+}
+
+void Simulation::sample() {
+  const Time now = scheduler_.now();
+  const std::uint64_t changes = metrics_.changes();
+  if (std::exchange(sampled_changes_, changes) == changes && now != scheduler_.end()) return;
+  std::vector<double> values;
+  for (const Metric metric : IdRange<Metric>(kCountOf<Metric>)) {
+    values.push_back(metrics_.track(metric).line().at(now));
+  }
+  for (const std::unique_ptr<FigureWatch>& figure : sampled_) {
+    figure->catch_up(now);
+    values.push_back(figure->value());
+  }
+  sink_(now, values);
+}
+
+void Simulation::sample_into(SampleSink sink) {
+  sink_ = std::move(sink);
+  // Copies, since cutting a watch's stretches at other moments would change its last digits.
+  for (const Expression& metric : world_.scenario.extra_metrics) {
+    sampled_.push_back(std::make_unique<FigureWatch>(metric, metrics_, scheduler_.end()));
+  }
+}
+
+Outcome Simulation::conclude() {
+  const Time end = scheduler_.end();
+  for (const std::unique_ptr<Watch>& watch : watches_) watch->catch_up(end);
+  Outcome outcome{.refreshes = metrics_.refreshes(),
+                  .refusals = timeline_.refusals(),
+                  .warnings = world_.journal.warnings(),
+                  .guesses = world_.assume.noted()};
+  for (const Metric metric : IdRange<Metric>(kCountOf<Metric>)) {
+    outcome.figures.push_back(metrics_.finish(metric, end));
+  }
+  for (const FigureWatch* figure : figures_) outcome.figures.push_back(figure->stats());
+  for (const Judge* judge : judges_) outcome.verdicts.push_back(judge->verdict());
+  if (hindsight_) outcome.hindsight_cost = hindsight_->cost();
+  return outcome;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "sim/run/hindsight.h"
+#include "sim/run/timeline_player.h"
+
+namespace fleetsim {
+
+struct RunOptions {
+  bool with_hindsight = false;
+  /// Runs every periodic check, with work or not. The result must be the same.
+  bool always_tick = false;
+};
+
+/// One run of a scenario. Attach observers and watches, then call `run` once.
+class Simulation {
+ public:
+  /// Receives the value of each of `Outcome::figures` whenever one of them jumps.
+  using SampleSink = std::function<void(Time, std::span<const double>)>;
+
+  Simulation(const Scenario& scenario, const RunId& id, const RunOptions& options = {});
+
+  void add_observer(Observer& observer) { world_.journal.add_observer(observer); }
+  template <class Kind, class... Arguments>
+  Kind& add_watch(const auto& subject, const Arguments&... arguments) {
+    watches_.push_back(std::make_unique<Kind>(subject, metrics_, arguments...));
+    return static_cast<Kind&>(*watches_.back());
+  }
+  const Track& track(const Selector& selector) { return metrics_.track(selector); }
+  void sample_into(SampleSink sink);
+  /// Called after every timer, for checking invariants.
+  void after_each_step(std::function<void()> hook) { after_step_ = std::move(hook); }
+
+  Outcome run();
+
+  const World& world() const { return world_; }
+  const Cloud& cloud() const { return cloud_; }
+  const Groups& groups() const { return groups_; }
+  const Metrics& metrics() const { return metrics_; }
+
+ private:
+  void populate();
+  void run_instant();
+  void sample();
+  Outcome conclude();
+
+  Scheduler scheduler_;
+  Metrics metrics_;
+  World world_;
+  Cloud cloud_;
+  Groups groups_;
+  TimelinePlayer timeline_;
+  std::optional<Hindsight> hindsight_;
+
+  std::vector<std::unique_ptr<Watch>> watches_;
+  std::vector<const FigureWatch*> figures_;
+  std::vector<const Judge*> judges_;
+  SampleSink sink_;
+  std::vector<std::unique_ptr<FigureWatch>> sampled_;
+  std::uint64_t sampled_changes_ = 0;
+  std::function<void()> after_step_;
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,166 @@
+#include "sim/run/timeline_player.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fleetsim {
+
+TimelinePlayer::TimelinePlayer(World& world, Cloud& cloud, Groups& groups, Metrics& metrics,
+                               std::optional<ZoneId> each_zone)
+    : world_(world),
+      cloud_(cloud),
+      groups_(groups),
+      each_zone_(each_zone),
+      times_played_(world.scenario.timeline.size()) {
+  const Scenario& scenario = world.scenario;
+  for (const EntryId id : scenario.timeline.ids()) {
+    const TimelineEntry& entry = scenario.timeline[id];
+    if (entry.when) {
+      triggers_.push_back({id, std::make_unique<Watch>(*entry.when, metrics, Time{}, kNever)});
+    } else if (entry.at) {
+      schedule(id, *entry.at);
+    } else {
+      repeat(id);
+    }
+  }
+}
+
+void TimelinePlayer::schedule(EntryId id, Time time) {
+  if (time > world_.scenario.timeline[id].until) return;
+  world_.scheduler.at<&TimelinePlayer::play>(time, {Phase::kTimeline, index_of(id)}, this, id);
+}
+
+void TimelinePlayer::repeat(EntryId id) {
+  const Duration wait = present(world_.scenario.timeline[id].every).draw(luck_of(id).of("every"));
+  schedule(id, world_.now() + std::max(wait, Duration{1}));
+}
+
+Luck TimelinePlayer::luck_of(EntryId id) const {
+  return world_.luck.of("timeline").of(world_.scenario.timeline[id].luck_key).of(times_played_[id]);
+}
+
+bool TimelinePlayer::poll_triggers() {
+  return 0 < std::erase_if(triggers_, [&](const Trigger& trigger) {
+           trigger.watch->catch_up(world_.now());
+           if (!trigger.watch->evaluator().is_true()) return false;
+           const RandomTime& after = world_.scenario.timeline[trigger.entry].after;
+           schedule(trigger.entry, world_.now() + after.draw(luck_of(trigger.entry).of("after")));
+           return true;
+         });
+}
+
+Time TimelinePlayer::next_turn(Time limit) const {
+  for (const Trigger& trigger : triggers_) limit = trigger.watch->evaluator().next_turn(limit);
+  return limit;
+}
+
+std::optional<ZoneId> TimelinePlayer::zone_of(const TimelineEntry& entry, Luck luck) const {
+  switch (entry.zone_choice) {
+    case TimelineEntry::ZoneChoice::kRandom:
+      return static_cast<ZoneId>(luck.of("zone").below(world_.scenario.cloud.zones.size()));
+    case TimelineEntry::ZoneChoice::kEach:
+      return present(each_zone_);
+    case TimelineEntry::ZoneChoice::kGiven:
+      break;
+  }
+  return entry.where.zone;
+}
+
+void TimelinePlayer::play(EntryId id) {
+  const TimelineEntry& entry = world_.scenario.timeline[id];
+  const Luck luck = luck_of(id);
+  const ActionTaken action{id, zone_of(entry, luck),
+                           entry.length ? entry.length->draw(luck.of("for")) : Duration{}};
+  const EventId cause = world_.journal.record(action, kNoEvent);
+  ++times_played_[id];
+  if (entry.every) repeat(id);
+
+  if (is_fault(entry.verb)) {
+    inflict(action, luck, cause);
+  } else if (const Answer refusal = groups_[present(entry.group)]->request(entry, action.zone, cause)) {
+    world_.journal.record(ActionRefused{id, refusal}, cause);
+    if (std::ranges::find(refusals_, entry.path, &RefusedAction::path) != refusals_.end()) return;
+    // A repeated or conditional action is expected to meet a busy group now and then.
+    const bool fails_run = entry.at && !entry.every && !entry.may_fail;
+    refusals_.push_back({world_.now(), entry.path, std::string(name_of(entry.verb)),
+                         std::string(refusal->code), std::string(refusal->reason), fails_run});
+    if (!fails_run && !entry.may_fail) {
+      world_.journal.warn({"action-refused", entry.path,
+                           fmt::format("The service refused `{}`: {}. If that is expected, add "
+                                       "\"may_fail\": true.",
+                                       name_of(entry.verb), refusal->reason)});
+    }
+  }
+}
+
+void TimelinePlayer::inflict(const ActionTaken& action, Luck luck, EventId cause) {
+  const TimelineEntry& entry = world_.scenario.timeline[action.entry];
+  PoolFilter where = entry.where;
+  where.zone = action.zone;
+  if (entry.verb == Verb::kFailInstances) {
+    fail_instances(entry, where, luck, cause);
+  } else if (entry.verb == Verb::kZoneOutage) {
+    cloud_.begin_outage(present(action.zone), cause);
+  } else if (entry.length) {
+    cloud_.begin_stock_out(where, cause);
+  }
+  if (entry.verb == Verb::kSpotReclaim) {
+    const SpotMarket::Wave wave =
+        cloud_.spot_market().reclaim_some(where, entry.group, entry.selection, luck, cause);
+    warn_if_short(entry, wave.asked, wave.noticed, wave.shielded);
+  }
+  if (!entry.length) return;
+  const FaultId fault = faults_.add();
+  faults_[fault] = {cause, {action.entry, action.zone}};
+  world_.scheduler.at<&TimelinePlayer::end_fault>(world_.now() + action.length, {Phase::kSeries},
+                                                  this, fault);
+}
+
+void TimelinePlayer::end_fault(FaultId id) {
+  cloud_.end_fault(faults_[id].began);
+  world_.journal.record(faults_[id].ending, faults_[id].began);
+  faults_.erase(id);
+}
+
+void TimelinePlayer::fail_instances(const TimelineEntry& entry, const PoolFilter& where, Luck luck,
+                                    EventId cause) {
+  struct Victim {
+    std::uint64_t lot;
+    GroupId group;
+    MemberId member;
+    auto operator<=>(const Victim&) const = default;
+  };
+  const std::vector<InstanceName>& names = entry.selection.names;
+  std::vector<Victim> victims;
+  for (const GroupId group : groups_.ids()) {
+    if (entry.group.value_or(group) != group) continue;
+    const Fleet& fleet = groups_[group]->state().fleet;
+    for (const MemberId id : fleet.oldest_first()) {
+      const Member& member = fleet[id];
+      const bool chosen = names.empty() ? is_serving(member.true_state())
+                                        : std::ranges::find(names, member.name) != names.end();
+      if (chosen && where.matches(world_.scenario.cloud.pools[fleet.cohort_of(id).pool])) {
+        victims.push_back({member.luck.of(luck.bits()).bits(), group, id});
+      }
+    }
+  }
+  std::ranges::sort(victims);
+  const int asked = entry.selection.count_among(victims.size());
+  victims.resize(std::min(victims.size(), index_of(asked)));
+  for (const Victim& victim : victims) groups_[victim.group]->kill(victim.member, cause);
+  warn_if_short(entry, asked, static_cast<int>(victims.size()), 0);
+}
+
+void TimelinePlayer::warn_if_short(const TimelineEntry& entry, int asked, int hit, int shielded) {
+  if (entry.every || (hit == asked && hit > 0)) return;
+  const std::string why =
+      shielded > 0 ? fmt::format("{} are in their protected hour; set `spot_duration` to 0, or move "
+                                 "the action later",
+                                 shielded)
+                   : "no more instances match; check its zone, type and time";
+  world_.journal.warn({"fault-fell-short", entry.path,
+                       fmt::format("`{}` hit only {} instances: {}.", name_of(entry.verb), hit, why)});
+}
+
+}  // namespace fleetsim

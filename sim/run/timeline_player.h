@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "sim/group/group.h"
+#include "sim/run/outcome.h"
+
+namespace fleetsim {
+
+using Groups = Table<GroupId, std::unique_ptr<Group>>;
+
+/// Plays the timeline: faults go to the cloud, requests to a group.
+class TimelinePlayer {
+ public:
+  TimelinePlayer(World& world, Cloud& cloud, Groups& groups, Metrics& metrics,
+                 std::optional<ZoneId> each_zone);
+
+  /// Looks at the `when` conditions after an instant's events. True if one has come true.
+  bool poll() { return !triggers_.empty() && poll_triggers(); }
+  /// The first moment up to `limit` at which a condition may come true by drifting.
+  Time next_turn(Time limit) const;
+
+  const std::vector<RefusedAction>& refusals() const { return refusals_; }
+
+ private:
+  struct Trigger {
+    EntryId entry;
+    std::unique_ptr<Watch> watch;
+  };
+  struct OpenFault {
+    EventId began = kNoEvent;
+    FaultEnded ending{};
+  };
+  enum class FaultId : std::uint64_t {};
+
+  bool poll_triggers();
+  void schedule(EntryId id, Time time);
+  void repeat(EntryId id);
+  Luck luck_of(EntryId id) const;
+  std::optional<ZoneId> zone_of(const TimelineEntry& entry, Luck luck) const;
+  void play(EntryId id);
+  void inflict(const ActionTaken& action, Luck luck, EventId cause);
+  void fail_instances(const TimelineEntry& entry, const PoolFilter& where, Luck luck, EventId cause);
+  void warn_if_short(const TimelineEntry& entry, int asked, int hit, int shielded);
+  void end_fault(FaultId id);
+
+  World& world_;
+  Cloud& cloud_;
+  Groups& groups_;
+  std::optional<ZoneId> each_zone_;
+  Table<EntryId, std::uint64_t> times_played_;
+  std::vector<Trigger> triggers_;
+  Slots<FaultId, OpenFault> faults_;
+  std::vector<RefusedAction> refusals_;
+};
+
+}  // namespace fleetsim
