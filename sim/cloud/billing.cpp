@@ -99,7 +99,7 @@ void Billing::report_unknown_price(const Machine& machine) {
   const std::string& type = world_.scenario.cloud.types[pool.spec->type].name;
   const char* field = pool.is_spot() ? "spot_price" : "price";
   world_.journal.meter().charge(machine.profile, pool.price);
-  world_.journal.warn({"unknown-price", fmt::format("cloud.instance_types[\"{}\"].{}", type, field),
+  world_.journal.warn({Concern::kUnknownPrice, fmt::format("cloud.instance_types[\"{}\"].{}", type, field),
                        fmt::format("{} has no `{}`, so the cost is unknown. Give one in "
                                    "`cloud.instance_types` or `cloud.pools`.",
                                    type, field)});

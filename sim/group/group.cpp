@@ -35,7 +35,7 @@ void Group::populate() {
       lifecycle_.set_state(*found, State::kProtected, kNoEvent);
     } else {
       state_.world.journal.warn(
-          {"unknown-instance", fmt::format("groups.{}.protected_instances", spec.name),
+          {Concern::kUnknownInstance, fmt::format("groups.{}.protected_instances", spec.name),
            fmt::format("{} is not in service at time 0, so it was not protected.",
                        spec.instance_name(name))});
     }

@@ -74,7 +74,7 @@ void Schedules::execute(std::uint32_t task) {
   } else if (const Answer refusal = set_sizes(spec, cause)) {
     group_.activities.reject(Reason::kManual, refusal, cause);
     group_.world.journal.warn(
-        {"task-rejected", fmt::format("groups.{}.scheduled_tasks.{}", group_.spec.name, spec.name),
+        {Concern::kTaskRejected, fmt::format("groups.{}.scheduled_tasks.{}", group_.spec.name, spec.name),
          fmt::format("The task {} was rejected: {}. Have it set `min_value`, `max_value` and "
                      "`desired_capacity` so that they agree.",
                      spec.name, refusal->reason)});

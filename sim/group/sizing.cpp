@@ -92,7 +92,7 @@ bool Sizing::gives_up() {
   group_.gave_up = true;
   group_.world.journal.record(GaveUp{group_.id}, group_.activities.last_failure());
   group_.world.journal.warn(
-      {"service-gave-up", fmt::format("groups.{}", group_.spec.name),
+      {Concern::kServiceGaveUp, fmt::format("groups.{}", group_.spec.name),
        fmt::format("Every launch of {} failed for {}, so the service stopped scaling it. Only a "
                    "`set` or `enable` action starts it again; see "
                    "`assumptions.system_suspend_after`.",
@@ -131,6 +131,21 @@ int Sizing::rule_base() const {
   return group_.settings.desired ? group_.fleet.stable_size() : group_.fleet.committed_size();
 }
 
+void Sizing::note_direction(bool up) {
+  constexpr Duration kQuick = 30 * kMinute;
+  constexpr int kFlapping = 4;
+  const Duration rest = group_.now() - std::exchange(moved_at_, group_.now());
+  if (rest > kQuick) quick_reversals_ = 0;
+  if (std::exchange(moved_up_, up).value_or(up) == up) return;
+  group_.world.journal.meter().count_reversal(group_.id);
+  if (rest > kQuick || ++quick_reversals_ != kFlapping) return;
+  group_.world.journal.warn(
+      {Concern::kFlapping, fmt::format("groups.{}", group_.spec.name),
+       fmt::format("{} flaps: it reversed direction {} times in a row, each within {} of its last "
+                   "move. Widen the gap between the thresholds, or make scale-in wait longer.",
+                   group_.spec.name, kFlapping, format_duration(kQuick))});
+}
+
 Answer Sizing::resize(const Resize& request, EventId cause) {
   const GroupSettings& settings = group_.settings;
   const int base = rule_base();
@@ -150,6 +165,7 @@ Answer Sizing::resize(const Resize& request, EventId cause) {
   }
   if (refusal != kAccepted) return group_.activities.reject(activity.kind, refusal, cause);
 
+  if (goal != base) note_direction(goal > base);
   if (settings.desired && goal != settings.desired) {
     group_.set_sizes(settings.min_size, settings.max_size, goal, cause);
     cause = group_.gap_cause;

@@ -37,6 +37,7 @@ class Sizing {
   int upper_target() const { return group_.settings.desired.value_or(group_.settings.max_size); }
   int stopped_excess() const;
   bool gives_up();
+  void note_direction(bool up);
   void grow(int capacity, const Activity& activity, Duration warmup, EventId cause);
   void shrink_to(int target, const Activity& activity, EventId cause);
 
@@ -45,6 +46,10 @@ class Sizing {
   std::vector<MemberId> unhealthy_;
   /// From a rule that moved the desired capacity, for the activity that follows.
   std::optional<Duration> deferred_cooldown_;
+  // The latest move that a rule made, and how many quick reversals have come in a row.
+  std::optional<bool> moved_up_;
+  Time moved_at_{};
+  int quick_reversals_ = 0;
 };
 
 }  // namespace fleetsim

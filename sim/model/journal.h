@@ -34,6 +34,7 @@ class Meter {
   /// A one-off charge; NaN makes the cost unknown from now on.
   virtual void charge(ProfileId profile, double amount) = 0;
   virtual void relabel(ProfileId from, ProfileId to, State state) = 0;
+  virtual void count_reversal(GroupId group) = 0;
   virtual void set_zones(GroupId group, ZoneSet zones) = 0;
   /// The capacity that a refresh's progress is measured against.
   virtual void set_refresh_base(GroupId group, int capacity) = 0;

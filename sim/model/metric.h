@@ -31,12 +31,13 @@ enum class Metric : std::uint8_t {
   kUnserved,
   kMinSize,
   kMaxSize,
+  kReversals,
 };
 constexpr auto names(Metric) {
   return words("in_service", "pending", "total", "capacity", "vcpus", "desired", "shortfall",
                "zone_skew", "refreshes", "refresh_percent", "demand", "utilization", "cost",
                "reclaimed", "launched", "terminated", "failed_launches", "refresh_seconds",
-               "refresh_pauses", "requests", "unserved", "min_size", "max_size");
+               "refresh_pauses", "requests", "unserved", "min_size", "max_size", "reversals");
 }
 
 enum class Label : std::uint8_t {

@@ -7,17 +7,13 @@
 #include "sim/model/cloud_spec.h"
 #include "sim/model/group_spec.h"
 #include "sim/model/timeline.h"
+#include "sim/model/warning.h"
 
 namespace fleetsim {
 
 inline constexpr int kFormatVersion = 1;
 
-struct Warning {
-  std::string code;
-  std::string path;
-  std::string message;
-  bool operator==(const Warning&) const = default;
-};
+inline constexpr int kRunsMax = 1'000'000;
 
 /// Everything that a run needs: validated, with names resolved, and never changed by the run.
 struct Scenario {
@@ -41,7 +37,7 @@ struct Scenario {
   AssumptionValues assumptions = default_assumptions();
 
   std::vector<Warning> warnings;
-  std::vector<std::string> allowed_warnings;
+  std::vector<Concern> allowed_warnings;
 
   bool has_load() const {
     return std::ranges::any_of(groups, [](const GroupSpec& group) { return group.load.has_value(); });

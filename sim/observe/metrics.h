@@ -33,6 +33,7 @@ class Metrics final : public Meter {
   void change_rate(ProfileId profile, Rate change) override;
   void charge(ProfileId profile, double amount) override;
   void relabel(ProfileId from, ProfileId to, State state) override;
+  void count_reversal(GroupId group) override { add(groups_[group].routes, Metric::kReversals, 1); }
   void set_zones(GroupId group, ZoneSet zones) override;
   void set_refresh_base(GroupId group, int capacity) override;
   void set_load(GroupId group, double demand, double capacity) override;

@@ -86,7 +86,7 @@ void TimelinePlayer::play(EntryId id) {
     refusals_.push_back({world_.now(), entry.path, std::string(name_of(entry.verb)),
                          std::string(refusal->code), std::string(refusal->reason), fails_run});
     if (!fails_run && !entry.may_fail) {
-      world_.journal.warn({"action-refused", entry.path,
+      world_.journal.warn({Concern::kActionRefused, entry.path,
                            fmt::format("The service refused `{}`: {}. If that is expected, add "
                                        "\"may_fail\": true.",
                                        name_of(entry.verb), refusal->reason)});
@@ -159,7 +159,7 @@ void TimelinePlayer::warn_if_short(const TimelineEntry& entry, int asked, int hi
                                  "the action later",
                                  shielded)
                    : "no more instances match; check its zone, type and time";
-  world_.journal.warn({"fault-fell-short", entry.path,
+  world_.journal.warn({Concern::kFaultFellShort, entry.path,
                        fmt::format("`{}` hit only {} instances: {}.", name_of(entry.verb), hit, why)});
 }
 

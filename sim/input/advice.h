@@ -1,0 +1,16 @@
+#pragma once
+
+#include "sim/input/context.h"
+#include "sim/input/reach.h"
+
+namespace fleetsim {
+
+// These warn of set-ups that are valid but unlikely to do what their author means. They need a
+// scenario that was read from `root` without errors.
+
+/// Zones, the spot mix, health checks and load balancers.
+void advise_on_groups(const Context& context, const Node& root, const Table<GroupId, Reach>& reach);
+/// Refreshes, alarms and schedules.
+void advise_on_policies(const Context& context, const Node& root);
+
+}  // namespace fleetsim

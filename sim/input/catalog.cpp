@@ -1,0 +1,69 @@
+#include "sim/input/catalog.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/input/json_text.h"
+#include "sim/input/literals.h"
+#include "sim/input/spelling.h"
+
+namespace fleetsim {
+namespace {
+
+constexpr const char* kForm = R"(a catalogue is {"REGION": {"instanceTypePrices": {"TYPE": {"vcpu": 2, "onDemandPricePerHour": 0.5}}}})";
+
+double amount(const Node& node) {
+  if (node.is_null()) return 0;
+  const std::optional<double> number = node.is_number() ? node.number : parse_number(node.text);
+  if (!number || *number < 0 || *number > 1e5) {
+    fail_at(node.place(), fmt::format("`{}` must be a number from 0 to 100000", node.key), kForm);
+  }
+  // Prices were once 32-bit floats: 0.10000000149 must equal a bid of 0.1.
+  const auto narrow = static_cast<float>(*number);
+  return narrow == *number ? parse_number(fmt::format("{}", narrow)).value_or(*number) : *number;
+}
+
+CatalogType read_type(const Node& entry) {
+  CatalogType type;
+  for (const Node& field : entry.children) {
+    const std::string name = fold(field.key);
+    if (name == "vcpu") type.vcpus = amount(field);
+    if (name == "memory") type.memory_gib = amount(field);
+    // A price of 0 means that it is not known.
+    if (name == "ondemandpriceperhour" && amount(field) > 0) type.price = amount(field);
+    if (name == "zones" && field.is_text()) type.zones.push_back(field.text);
+    for (const Node& item : field.children) {
+      if (name == "zones") type.zones.push_back(item.text);
+      if (name == "spotpriceperhour" && amount(item) > 0) type.spot_prices[item.key] = amount(item);
+    }
+  }
+  if (type.vcpus == 0) fail_at(entry.place(), fmt::format("`{}` has no `vcpu`", entry.key), kForm);
+  return type;
+}
+
+}  // namespace
+
+Catalog read_catalog(const SourceText& source) {
+  Diagnostics diagnostics;
+  const Node root = parse_json(source, diagnostics);
+  diagnostics.stop_on_errors();
+  Catalog catalog;
+  for (const Node& region : root.children) {
+    for (const Node& section : region.children) {
+      if (fold(section.key) != "instancetypeprices") continue;
+      CatalogRegion& added = catalog[region.key];
+      for (const Node& entry : section.children) {
+        const CatalogType& type = added.types[entry.key] = read_type(entry);
+        added.zones.insert(added.zones.end(), type.zones.begin(), type.zones.end());
+        for (const auto& [zone, price] : type.spot_prices) added.zones.push_back(zone);
+      }
+      std::ranges::sort(added.zones);
+      added.zones.erase(std::unique(added.zones.begin(), added.zones.end()), added.zones.end());
+    }
+  }
+  if (catalog.empty()) fail_at(root.span, "this is not a catalogue", kForm);
+  return catalog;
+}
+
+}  // namespace fleetsim

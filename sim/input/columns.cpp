@@ -1,0 +1,213 @@
+#include "sim/input/columns.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "sim/input/diagnostics.h"
+#include "sim/input/spelling.h"
+#include "sim/model/vocabulary.h"
+
+namespace fleetsim {
+namespace {
+
+constexpr std::size_t kSampleCells = 20;
+constexpr auto kNowhere = std::string_view::npos;
+
+bool is_blank(std::string_view text) {
+  if (text.size() > 4 || (!text.empty() && text[0] >= '0' && text[0] <= '9')) return false;
+  const std::string word = fold(text);
+  return word.empty() || word == "nan" || word == "null" || word == "n/a" || word == "na" || word == "#n/a";
+}
+
+/// Without a percent or currency sign, and without spaces or apostrophes between the digits.
+std::string bare(std::string_view text) {
+  std::string figure;
+  for (const char letter : text) {
+    if (letter != ' ' && letter != '\'' && letter != '%' && letter != '$' && static_cast<signed char>(letter) > 0) {
+      figure += letter;
+    }
+  }
+  return text.starts_with("\xE2\x88\x92") ? "-" + figure : figure;  // The typographic minus.
+}
+
+/// Whether `mark` stands where thousands separators would: 1,234 and 12,345,678 but not 0,123.
+bool groups_thousands(std::string_view figure, char mark) {
+  const std::vector<std::string_view> groups = split(figure, mark);
+  const auto is_three = [](std::string_view group) { return group.size() == 3; };
+  return !groups[0].empty() && groups[0].size() <= 3 && groups[0][0] != '0' &&
+         std::all_of(groups.begin() + 1, groups.end(), is_three);
+}
+
+std::optional<double> parse_figure(std::string_view text, char decimal) {
+  if (decimal == '.') {
+    if (const std::optional<double> plain = parse_number(text)) return plain;
+  }
+  std::string figure = bare(text);
+  const char thousands = decimal == '.' ? ',' : '.';
+  if (figure.find(thousands) != kNowhere &&
+      !groups_thousands(std::string_view(figure).substr(0, figure.find(decimal)), thousands)) {
+    return std::nullopt;
+  }
+  std::erase(figure, thousands);
+  std::ranges::replace(figure, decimal, '.');
+  return parse_number(figure);
+}
+
+char find_decimal_mark(const Column& column) {
+  if (column.table.separator == 0) return '.';
+  const DataTable::Cell* doubtful = nullptr;
+  for (std::size_t position = 0; position < column.rows.size(); ++position) {
+    const DataTable::Cell& cell = column.at(position);
+    if (std::ranges::none_of(cell.text, [](char letter) { return letter == '.' || letter == ','; })) continue;
+    const std::optional<double> with_point = parse_figure(cell.text, '.');
+    const std::optional<double> with_comma = parse_figure(cell.text, ',');
+    if (with_point.has_value() != with_comma.has_value()) return with_point ? '.' : ',';
+    // 1.234 is taken at its word, except between semicolons, where decimal commas are at home.
+    const bool plain = cell.text.find(',') == kNowhere && column.table.separator != ';';
+    if (with_point && !plain && doubtful == nullptr) doubtful = &cell;
+  }
+  if (doubtful == nullptr) return '.';
+  fail_at(column.table.span_of(*doubtful),
+          fmt::format("`{}` could have a decimal mark or a thousands separator", doubtful->text),
+          R"(add "decimal": "." or "decimal": "," to the series)");
+}
+
+template <class Fits>
+bool mostly(const Column& column, Fits fits) {
+  std::size_t seen = 0;
+  std::size_t fitting = 0;
+  for (std::size_t position = 0; position < column.rows.size() && seen < kSampleCells; ++position) {
+    const std::string_view text = column.at(position).text;
+    if (is_blank(text)) continue;
+    ++seen;
+    if (fits(text)) ++fitting;
+  }
+  return seen > 0 && 2 * fitting >= seen;
+}
+
+bool is_timestamp(std::string_view text) {
+  return parse_timestamp(text, DateOrder::kDayFirst) || parse_timestamp(text, DateOrder::kMonthFirst);
+}
+
+/// The unit that a heading such as `time_ms` or `minute` gives its numbers; 0 if it names a time
+/// but no unit, and none if it names no time.
+std::optional<Duration> unit_in_heading(std::string_view heading) {
+  std::string name = fold(heading);
+  std::erase_if(name, [](char letter) { return letter == '(' || letter == ')'; });
+  bool names_time = name == "t" || name == "ts";
+  for (const std::string_view word : words("timestamp", "datetime", "timein", "time", "date", "epoch",
+                                           "unixtime", "unix", "elapsed", "offset", "period", "时间")) {
+    if (!name.starts_with(word)) continue;
+    name.erase(0, word.size());
+    names_time = true;
+    if (name.empty() || name == "utc") return Duration{};
+  }
+  if (name == "t" || name == "ts") return Duration{};
+  // On its own, `min` is more often a minimum and `s` or `d` anything at all.
+  return names_time || name.size() > 3 || name == "day" ? parse_duration("1" + name) : std::nullopt;
+}
+
+DateOrder find_date_order(const Column& column) {
+  const DataTable::Cell* doubtful = nullptr;
+  for (std::size_t position = 0; position < column.rows.size(); ++position) {
+    const DataTable::Cell& cell = column.at(position);
+    if (parse_timestamp(cell.text)) return DateOrder::kUnknown;
+    const auto day_first = parse_timestamp(cell.text, DateOrder::kDayFirst);
+    const auto month_first = parse_timestamp(cell.text, DateOrder::kMonthFirst);
+    if (day_first.has_value() != month_first.has_value()) {
+      return day_first ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
+    }
+    if (day_first != month_first && doubtful == nullptr) doubtful = &cell;
+  }
+  if (doubtful == nullptr) return DateOrder::kDayFirst;
+  fail_at(column.table.span_of(*doubtful),
+          fmt::format("`{}` could have the day or the month first", doubtful->text),
+          R"(add "date_order": "dmy" or "date_order": "mdy" to the series)");
+}
+
+Duration find_unit(const Column& column, const std::vector<double>& numbers) {
+  const Duration stated = unit_in_heading(column.name()).value_or(Duration{});
+  if (stated > Duration{}) return stated;
+  const auto [least, most] = std::ranges::minmax(numbers);
+  constexpr double kEpochMilliseconds = 1e11;
+  if (least > kEpochMilliseconds && most < 1000 * kEpochMilliseconds) return Duration{1};
+  const bool serial_days = least > 20'000 && most < 80'000;  // 1954 to 2119 in a spreadsheet.
+  const bool packed_dates = (least > 19e6 && most < 21e6) || most >= kEpochMilliseconds;
+  if (!serial_days && !packed_dates) return kSecond;
+  fail_at(column.table.span_of(column.at(0)),
+          fmt::format("`{}` could be a number of seconds or a date", column.at(0).text),
+          R"(add "time_unit": "s", or "d" for a spreadsheet's day numbers, or write dates as 2026-01-05)");
+}
+
+/// "1h30m", or a stopwatch's "01:30:00".
+std::optional<Duration> parse_offset(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, ':');
+  if (parts.size() == 1) return parse_duration(text);
+  if (parts.size() > 3) return std::nullopt;
+  return parse_duration(fmt::format("{}h{}m{}s", parts[0], parts[1], parts.size() > 2 ? parts[2] : "0"));
+}
+
+[[noreturn]] void fail_on_time(const Column& column, std::size_t position) {
+  const DataTable::Cell& cell = column.at(position);
+  fail_at(column.table.span_of(cell),
+          fmt::format("`{}` in the column `{}` is not a time", cell.text, column.name()),
+          "write it like the others, as in 2026-01-05 08:00:00, or remove the row");
+}
+
+}  // namespace
+
+bool holds_numbers(const Column& column) {
+  return mostly(column, [](std::string_view text) { return parse_figure(text, '.') || parse_figure(text, ','); });
+}
+
+bool holds_times(const Column& column) {
+  if (holds_numbers(column)) return unit_in_heading(column.name()).has_value();
+  return mostly(column, [](std::string_view text) { return is_timestamp(text) || parse_offset(text); });
+}
+
+std::vector<double> read_numbers(const Column& column, std::optional<char> decimal) {
+  const char mark = decimal ? *decimal : find_decimal_mark(column);
+  std::vector<double> numbers(column.rows.size(), std::numeric_limits<double>::quiet_NaN());
+  for (std::size_t position = 0; position < numbers.size(); ++position) {
+    const DataTable::Cell& cell = column.at(position);
+    if (is_blank(cell.text)) continue;
+    const std::optional<double> number = parse_figure(cell.text, mark);
+    if (!number || *number < 0 || *number > 1e18) {
+      fail_at(column.table.span_of(cell),
+              fmt::format("`{}` in the column `{}` is not a number of 0 or more", cell.text, column.name()),
+              "correct it, or leave it blank to keep the value before it");
+    }
+    numbers[position] = *number;
+  }
+  return numbers;
+}
+
+std::vector<Timestamp> read_times(const Column& column, DateOrder order, std::optional<Duration> unit,
+                                  std::optional<char> decimal) {
+  std::vector<Timestamp> times;
+  if (holds_numbers(column)) {
+    const std::vector<double> numbers = read_numbers(column, decimal);
+    const auto blank = std::ranges::find_if(numbers, [](double number) { return std::isnan(number); });
+    if (blank != numbers.end()) fail_on_time(column, index_of(blank - numbers.begin()));
+    const Duration length = unit ? *unit : find_unit(column, numbers);
+    for (const double number : numbers) {
+      const double seconds = number * to_seconds(length);
+      // A fraction of a day is seldom written exactly, and a sample must not slip into the second before.
+      times.push_back(from_seconds(length > kSecond ? std::round(seconds) : seconds));
+    }
+    return times;
+  }
+  const bool dated = mostly(column, is_timestamp);
+  if (dated && order == DateOrder::kUnknown) order = find_date_order(column);
+  for (std::size_t position = 0; position < column.rows.size(); ++position) {
+    const std::string_view text = column.at(position).text;
+    const std::optional<Timestamp> time = dated ? parse_timestamp(text, order) : parse_offset(text);
+    if (!time) fail_on_time(column, position);
+    times.push_back(*time);
+  }
+  return times;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sim/input/data_table.h"
+#include "sim/input/literals.h"
+
+namespace fleetsim {
+
+/// Some rows of one column.
+struct Column {
+  const DataTable& table;
+  std::size_t index;
+  const std::vector<std::size_t>& rows;
+
+  const std::string& name() const { return table.columns[index]; }
+  const DataTable::Cell& at(std::size_t position) const { return table.at(rows[position], index); }
+};
+
+bool holds_numbers(const Column& column);
+bool holds_times(const Column& column);
+
+/// NaN for a blank cell. The decimal mark is worked out from the whole column unless it is given;
+/// if the column could be read both ways, that is an error.
+std::vector<double> read_numbers(const Column& column, std::optional<char> decimal);
+
+/// Timestamps, or numbers in `unit`. The same goes for the order of day and month.
+std::vector<Timestamp> read_times(const Column& column, DateOrder order, std::optional<Duration> unit,
+ std::optional<char> decimal);
+
+}  // namespace fleetsim

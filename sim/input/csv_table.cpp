@@ -1,0 +1,170 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "sim/input/data_table.h"
+#include "sim/input/diagnostics.h"
+#include "sim/input/spelling.h"
+
+namespace fleetsim {
+namespace {
+
+using Cell = DataTable::Cell;
+using Row = std::vector<Cell>;
+
+constexpr std::size_t kSampleRows = 200;
+constexpr std::string_view kSeparators = "\t;|, ";
+
+class RowReader {
+ public:
+  RowReader(const SourceText& source, char separator, std::deque<std::string>& storage)
+      : text_(source.text), separator_(separator), storage_(storage) {}
+
+  /// The next row that is neither empty nor a comment, without its trailing empty cells.
+  bool next(Row& row) {
+    while (at_ < text_.size()) {
+      row.clear();
+      const bool comment = text_[at_] == '#';
+      if (comment) at_ = std::min(text_.find_first_of("\r\n", at_), text_.size());
+      do {
+        row.push_back(read_cell());
+      } while (at_ < text_.size() && text_[at_++] == separator_);
+      while (!row.empty() && row.back().text.empty()) row.pop_back();
+      if (!row.empty()) return true;
+    }
+    return false;
+  }
+  std::optional<std::uint32_t> unclosed_quote() const { return unclosed_quote_; }
+
+ private:
+  Cell read_cell() {
+    while (at_ < text_.size() && text_[at_] == ' ') ++at_;
+    const std::size_t start = at_;
+    const bool quoted = at_ < text_.size() && text_[at_] == '"';
+    std::string_view text = quoted ? read_quoted() : std::string_view();
+    const std::size_t rest = at_;
+    while (at_ < text_.size() && text_[at_] != separator_ && text_[at_] != '\n' && text_[at_] != '\r') ++at_;
+    if (!quoted || !trim(text_.substr(rest, at_ - rest)).empty()) text = text_.substr(start, at_ - start);
+    return {trim(text), static_cast<std::uint32_t>(start)};
+  }
+
+  std::string_view read_quoted() {
+    std::string& text = storage_.emplace_back();
+    const std::size_t start = at_;
+    for (++at_; at_ < text_.size(); ++at_) {
+      if (text_[at_] == '"' && (++at_ == text_.size() || text_[at_] != '"')) return text;
+      text += text_[at_];
+    }
+    unclosed_quote_ = start;
+    return text;
+  }
+
+  std::string_view text_;
+  char separator_;
+  std::deque<std::string>& storage_;
+  std::size_t at_ = 0;
+  std::optional<std::uint32_t> unclosed_quote_;
+};
+
+/// Whether a cell could be a number or a time rather than a heading.
+bool is_figure(const Cell& cell) {
+  const auto digits = std::ranges::count_if(cell.text, [](char c) { return c >= '0' && c <= '9'; });
+  const auto letters = std::ranges::count_if(cell.text, [](char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; });
+  const bool starts_with_letter = letters > 0 && (cell.text[0] | ' ') >= 'a' && (cell.text[0] | ' ') <= 'z';
+  return digits > 0 && (starts_with_letter ? digits > letters + 2 : digits >= letters);
+}
+
+struct Layout {
+  char separator = ',';
+  std::size_t width = 1;
+  std::size_t agreeing = 0;           // Sampled rows of that width.
+  std::optional<std::size_t> header;  // Counted in rows that are not empty.
+  std::size_t first_data = 0;
+};
+
+Layout find_layout(const SourceText& source, char separator) {
+  std::deque<std::string> storage;
+  RowReader reader(source, separator, storage);
+  std::vector<Row> rows;
+  std::map<std::size_t, std::size_t> widths;
+  for (Row row; rows.size() < kSampleRows && reader.next(row);) {
+    if (std::ranges::any_of(row, is_figure)) ++widths[row.size()];
+    rows.push_back(row);
+  }
+  Layout layout{.separator = separator, .first_data = rows.size()};
+  for (const auto& [width, count] : widths) {
+    if (count < layout.agreeing) continue;
+    layout.width = width;
+    layout.agreeing = count;
+  }
+  // The header is the last row of names, wide enough for the data, before the data is under way.
+  std::size_t data_rows = 0;
+  for (std::size_t index = 0; index < rows.size() && data_rows < 3; ++index) {
+    const bool has_figure = std::ranges::any_of(rows[index], is_figure);
+    if (rows[index].size() < layout.width) continue;
+    if (has_figure) {
+      layout.first_data = std::min(layout.first_data, index);
+      ++data_rows;
+    } else if (!layout.header || data_rows == 0) {
+      layout.header = index;
+    }
+  }
+  if (layout.header) layout.first_data = *layout.header + 1;
+  return layout;
+}
+
+Layout choose_layout(const SourceText& source) {
+  Layout best = find_layout(source, '\n');
+  const auto merit = [](const Layout& layout) {
+    // A comma may be a decimal mark and a space may be part of a date, so a header must bear them out.
+    const bool doubtful = !layout.header && (layout.separator == ',' || layout.separator == ' ');
+    const bool splits = layout.width > 1 && !(doubtful && layout.separator == ' ');
+    return std::tuple(splits, !doubtful, splits && layout.separator != ' ' ? layout.agreeing : 0);
+  };
+  for (const char separator : kSeparators) {
+    const Layout layout = find_layout(source, separator);
+    if (layout.width > 1 && merit(layout) > merit(best)) best = layout;
+  }
+  return best.width > 1 ? best : find_layout(source, '\t');
+}
+
+}  // namespace
+
+DataTable read_csv(const SourceText& source) {
+  const Layout layout = choose_layout(source);
+  DataTable table{.source = &source, .separator = layout.separator};
+  RowReader reader(source, layout.separator, table.storage);
+  Row row;
+  Row header(layout.width);
+  for (std::size_t index = 0; index < layout.first_data && reader.next(row); ++index) {
+    if (index == layout.header) header = row;
+  }
+  for (const Cell& name : header) {
+    table.columns.push_back(name.text.empty() ? std::to_string(table.columns.size() + 1) : std::string(name.text));
+  }
+  while (reader.next(row)) {
+    if (std::ranges::equal(row, header, {}, &Cell::text, &Cell::text)) continue;  // Files were joined.
+    if (row.size() > header.size()) {
+      fail_at(table.span_of(row[header.size()]),
+              fmt::format("this row has {} cells, but the table has {} columns", row.size(), header.size()),
+              "put quotes around a value that holds the separator");
+    }
+    row.resize(header.size(), {{}, row.back().offset});
+    table.cells.insert(table.cells.end(), row.begin(), row.end());
+  }
+  if (const auto quote = reader.unclosed_quote()) {
+    fail_at({&source, *quote, 1}, "this quote is never closed", "close it, or remove it");
+  }
+  return table;
+}
+
+DataTable read_table(const SourceText& source) {
+  const std::string_view text = trim(source.text);
+  const bool is_json = text.starts_with('{') || text.starts_with('[') || text.starts_with('/');
+  DataTable table = is_json ? read_json_table(source) : read_csv(source);
+  if (table.row_count() == 0) fail_at({&source}, "the file has no rows of data", "export it again");
+  return table;
+}
+
+}  // namespace fleetsim

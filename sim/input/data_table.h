@@ -1,0 +1,48 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/engine/time.h"
+#include "sim/input/source.h"
+
+namespace fleetsim {
+
+/// The rows and columns of a data file, whatever form it came in.
+struct DataTable {
+  struct Cell {
+    std::string_view text;
+    std::uint32_t offset = 0;
+  };
+
+  const SourceText* source = nullptr;
+  std::vector<std::string> columns;
+  std::vector<Cell> cells;  // Row after row.
+  /// What separated the cells of a text table; 0 for JSON, whose numbers are never in doubt.
+  char separator = 0;
+  /// Every column but time and value tells one series from another.
+  bool labels_name_series = false;
+  /// The time between rows, if the file states one.
+  std::optional<Duration> step;
+  /// Holds the text of cells that is not in the source as it stands.
+  std::deque<std::string> storage;
+
+  std::size_t row_count() const { return columns.empty() ? 0 : cells.size() / columns.size(); }
+  const Cell& at(std::size_t row, std::size_t column) const { return cells[row * columns.size() + column]; }
+  Span span_of(const Cell& cell) const {
+    return {source, cell.offset, static_cast<std::uint32_t>(cell.text.size())};
+  }
+};
+
+/// Delimited text as people save it: any usual separator, quotes, title, comment and empty rows.
+DataTable read_csv(const SourceText& source);
+
+/// A list of records, a spot availability trace, or a Prometheus range query's answer.
+DataTable read_json_table(const SourceText& source);
+
+/// Chooses between the two by content.
+DataTable read_table(const SourceText& source);
+
+}  // namespace fleetsim

@@ -1,0 +1,114 @@
+#include "sim/input/diagnostics.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "sim/model/text.h"
+
+namespace fleetsim {
+namespace {
+
+constexpr std::size_t kErrorsMax = 100;
+constexpr std::size_t kContextBytes = 60;
+
+bool is_inside_character(std::string_view text, std::size_t index) {
+  return index < text.size() && (static_cast<unsigned char>(text[index]) & 0xC0U) == 0x80;
+}
+
+int width(std::string_view text) { return static_cast<int>(character_count(printable(text))); }
+
+std::string render_all(const std::vector<Diagnostic>& diagnostics) {
+  std::string text;
+  for (const Diagnostic& diagnostic : diagnostics) text += render(diagnostic);
+  return text;
+}
+
+}  // namespace
+
+Diagnostic diagnostic_at(const Span& span, std::string message, std::string help) {
+  Diagnostic diagnostic{.message = std::move(message), .help = std::move(help)};
+  if (span.source == nullptr) return diagnostic;
+  const std::string_view text = span.source->text;
+  const std::size_t at = std::min<std::size_t>(span.offset, text.size());
+  const std::string_view before = text.substr(0, at);
+  const std::size_t line_start = before.find_last_of("\r\n") + 1;  // npos + 1 is 0.
+  const std::size_t line_end = std::min(text.find_first_of("\r\n", at), text.size());
+  const char line_break = text.find('\n') == std::string_view::npos ? '\r' : '\n';
+  diagnostic.file = span.source->name;
+  diagnostic.line = 1 + static_cast<int>(std::ranges::count(before, line_break));
+  diagnostic.column = 1 + width(before.substr(line_start));
+
+  // A whole file may be one line, so only the neighbourhood is shown.
+  const std::size_t mark_end = std::min({at + span.length, at + kContextBytes, line_end});
+  std::size_t from = at - std::min(at - line_start, kContextBytes);
+  std::size_t until = std::min(mark_end + kContextBytes, line_end);
+  while (is_inside_character(text, from)) --from;
+  while (is_inside_character(text, until)) ++until;
+  diagnostic.excerpt = printable(text.substr(from, until - from));
+  diagnostic.mark_from = width(text.substr(from, at - from));
+  diagnostic.mark_length = std::max(1, width(text.substr(at, mark_end - at)));
+  return diagnostic;
+}
+
+std::string render(const Diagnostic& diagnostic) {
+  std::string text;
+  if (!diagnostic.file.empty()) text = printable(diagnostic.file) + ":";
+  if (diagnostic.line > 0) text += fmt::format("{}:{}:", diagnostic.line, diagnostic.column);
+  if (!text.empty()) text += ' ';
+  text += diagnostic.concern ? fmt::format("warning[{}]", name_of(*diagnostic.concern)) : "error";
+  text += fmt::format(": {}\n", printable(diagnostic.message));
+  if (!diagnostic.excerpt.empty()) {
+    const std::string number = std::to_string(diagnostic.line);
+    text += fmt::format(" {} | {}\n {:{}} | {:{}}{:^>{}}\n", number, diagnostic.excerpt, "",
+                        number.size(), "", diagnostic.mark_from, "", diagnostic.mark_length);
+  }
+  if (!diagnostic.help.empty()) text += fmt::format("help: {}\n", printable(diagnostic.help));
+  return text;
+}
+
+InputError::InputError(std::vector<Diagnostic> errors)
+    : std::runtime_error(render_all(errors)), errors_(std::move(errors)) {}
+
+InputError::InputError(std::string message, std::string help)
+    : InputError({diagnostic_at({}, std::move(message), std::move(help))}) {}
+
+void Diagnostics::add_error(Diagnostic error) {
+  if (errors_.size() < kErrorsMax && std::ranges::find(errors_, error) == errors_.end()) {
+    errors_.push_back(std::move(error));
+  }
+}
+
+void Diagnostics::error(const Span& span, std::string message, std::string help) {
+  if (errors_.size() < kErrorsMax) add_error(diagnostic_at(span, std::move(message), std::move(help)));
+}
+
+void Diagnostics::add(const InputError& failure) {
+  for (const Diagnostic& error : failure.errors()) add_error(error);
+}
+
+void Diagnostics::warn(Concern concern, const Span& span, std::string path, std::string message,
+                       std::string help) {
+  Diagnostic warning = diagnostic_at(span, std::move(message), std::move(help));
+  warning.concern = concern;
+  warning.path = std::move(path);
+  if (std::ranges::find(warnings_, warning) == warnings_.end()) warnings_.push_back(std::move(warning));
+}
+
+void Diagnostics::stop_on_errors() {
+  if (errors_.empty()) return;
+  std::ranges::stable_sort(errors_, {}, [](const Diagnostic& error) {
+    return std::tie(error.file, error.line, error.column);
+  });
+  if (errors_.size() == kErrorsMax) {
+    errors_.push_back({.message = fmt::format("stopped after {} errors", kErrorsMax)});
+  }
+  throw InputError(errors_);
+}
+
+void fail_at(const Span& span, std::string message, std::string help) {
+  throw InputError({diagnostic_at(span, std::move(message), std::move(help))});
+}
+
+}  // namespace fleetsim

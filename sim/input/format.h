@@ -1,0 +1,30 @@
+#pragma once
+
+#include "sim/input/shape.h"
+#include "sim/model/timeline.h"
+
+namespace fleetsim {
+
+// The scenario format, as tables of fields. Each lives for the whole program.
+
+const Shape& scenario_shape();
+/// The fields that a timeline entry with this `do` may have.
+const Record& action_record(Verb verb);
+/// The fields that any timeline entry may have, and those that all have.
+const Record& any_action_record();
+const Record& common_action_record();
+
+// The parts that the tables share among themselves.
+
+Shape random_time_shape();
+Shape series_shape();
+const Record& cloud_record();
+const Record& group_record();
+const Record& launch_template_record();
+/// A group's arguments that `set` can change.
+std::vector<Field> changeable_group_fields();
+Field template_overrides_field(std::string name);
+Field containers_field(std::string name, std::string meaning);
+std::vector<Field> policy_fields();
+
+}  // namespace fleetsim

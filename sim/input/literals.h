@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "sim/model/calendar.h"
+
+namespace fleetsim {
+
+/// A finite number in plain or exponent form, with a point for decimals.
+std::optional<double> parse_number(std::string_view text);
+
+/// "90s", "1h30m", "1.5d", "2w", "500ms", or a bare number of seconds.
+std::optional<Duration> parse_duration(std::string_view text);
+
+/// How to read 3/4/2026.
+enum class DateOrder : std::uint8_t { kUnknown, kDayFirst, kMonthFirst };
+
+/// A date with an optional time and offset, as ISO 8601, spreadsheets and logs spell it. No offset
+/// means UTC. Without an `order`, dates such as 3/4/2026 are not read.
+std::optional<Timestamp> parse_timestamp(std::string_view text, DateOrder order = DateOrder::kUnknown);
+
+}  // namespace fleetsim

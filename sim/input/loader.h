@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/input/diagnostics.h"
+#include "sim/model/scenario.h"
+
+namespace fleetsim {
+
+struct LoadRequest {
+  /// Merged in order, each with what it extends. The first names the scenario.
+  std::vector<std::string> files;
+  /// `PATH=VALUE`, applied in order after the files.
+  std::vector<std::string> settings;
+  /// Expressions to report.
+  std::vector<std::string> metrics;
+};
+
+struct Loaded {
+  std::shared_ptr<const Scenario> scenario;
+  /// The scenario's warnings, with their places.
+  std::vector<Diagnostic> warnings;
+};
+
+enum class FileRole : std::uint8_t {
+  kScenario,
+  kFragment,  // For `extends` or `--with`: it lacks a cloud or groups, and expects nothing.
+  kData,      // A trace, a catalogue, or anything else.
+};
+
+/// Turns files into scenarios, reading each file once. Not for use by two threads at a time.
+class Loader {
+ public:
+  explicit Loader(Policies policies = {});
+  ~Loader();
+
+  /// Throws InputError with every error found.
+  Loaded load(const LoadRequest& request);
+  /// Lets `name` be loaded or extended without touching the disk.
+  void provide(const std::string& name, std::string text);
+  /// What a JSON file found in a folder is for.
+  FileRole role_of(const std::string& path);
+  /// Checks the fields of a file that is not a whole scenario. Throws InputError.
+  void check_fragment(const std::string& path);
+  /// The full paths of the files read so far.
+  std::vector<std::string> paths() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,210 @@
+// Random times and series.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "sim/input/json_text.h"
+#include "sim/input/literals.h"
+#include "sim/input/readers.h"
+
+namespace fleetsim {
+namespace {
+
+using Steps = std::vector<Series::Step>;
+
+constexpr std::int64_t kShapeStepsMax = 10'000'000;
+
+template <class Value>
+Value required(const Context& context, const Node& object, std::string_view name) {
+  const Node* field = context.require(object, name);
+  return field != nullptr ? field->as<Value>() : Value{};
+}
+
+std::optional<Time> step_time(const Context& context, const Node& node) {
+  if (node.is_number()) return from_seconds(std::max(-1.0, node.number));
+  if (const std::optional<Timestamp> moment = parse_timestamp(node.text)) return *moment - context.scenario.start;
+  return parse_duration(node.text);
+}
+
+Steps read_steps(const Context& context, const Node& list) {
+  Steps steps;
+  for (const Node& pair : list.children) {
+    const Node& when = pair.children[0];
+    const Node& what = pair.children[1];
+    const std::optional<Time> time = step_time(context, when);
+    const double value = what.is_number() ? what.number : parse_number(what.text).value_or(-1);
+    if (value < 0 || value > 1e15) {
+      context.error(what, "a step's value must be a number, 0 or more", R"(write a step as ["1h", 400])");
+    }
+    if (!time) {
+      context.error(when, "a step must begin with a time", R"(write a step as ["1h", 400])");
+    } else if (&pair == list.children.data() && *time != Time{}) {
+      context.conflict(list, when, "the first step must be at time 0", R"(add ["0s", VALUE] before it)");
+    } else if (!steps.empty() && *time <= steps.back().at) {
+      context.error(when, "this step is not later than the one before", "put the steps in order of time");
+    } else {
+      steps.push_back({*time, value});
+    }
+  }
+  return steps;
+}
+
+/// Adds a straight line as stairs, each at the line's mean over that stair.
+void add_slope(Steps& steps, Time from, Duration length, double first, double last, Duration stair) {
+  stair = std::max(stair, length / kShapeStepsMax);
+  const auto add = [&](Time at, double value) {
+    if (steps.back().at == at) steps.pop_back();
+    steps.push_back({at, value});
+  };
+  for (Duration done{}; done < length; done += stair) {
+    const double middle = to_seconds(done + std::min(done + stair, length)) / 2;
+    add(from + done, first + (last - first) * middle / to_seconds(length));
+  }
+  add(from + length, last);
+}
+
+Series read_daily(const Context& context, const Node& spec, Duration stair) {
+  const auto low = required<double>(context, spec, "min");
+  const auto high = required<double>(context, spec, "max");
+  if (low > high) context.conflict(spec, spec, "`min` is above `max`", "swap them");
+  const Duration peak = spec.maybe<Duration>("peak_at").value_or(14 * kHour);
+  Series series{.period = kDay};
+  for (Time at{}; at < kDay; at += std::max(stair, kSecond)) {
+    const double turns = to_seconds((context.scenario.start + at - peak) % kDay) / to_seconds(kDay);
+    series.steps.push_back({at, low + (high - low) * (1 + std::cos(2 * std::numbers::pi * turns)) / 2});
+  }
+  return series;
+}
+
+Series read_shape(const Context& context, const Node& spec, const std::string& shape) {
+  if (shape == "noise") {
+    context.require(spec, "noise");
+    return {.steps = {{Time{}, required<double>(context, spec, "base")}}};
+  }
+  const Duration stair = spec.maybe<Duration>("step").value_or(kMinute);
+  if (shape == "daily") return read_daily(context, spec, stair);
+  const bool ramp = shape == "ramp";
+  const auto first = required<double>(context, spec, ramp ? "from" : "base");
+  const auto last = required<double>(context, spec, ramp ? "to" : "peak");
+  const auto at = spec.value<Duration>("at");
+  const Duration over = ramp ? required<Duration>(context, spec, "over") : spec.value<Duration>("over");
+  Series series{.steps = {{Time{}, first}}};
+  add_slope(series.steps, at, over, first, last, stair);
+  if (!ramp) add_slope(series.steps, at + over + required<Duration>(context, spec, "for"), over, last, first, stair);
+  return series;
+}
+
+/// `natural` is the period that `true` stands for.
+void read_repeat(const Context& context, const Node& spec, Duration natural, Series& series) {
+  const Node* repeat = spec.get("repeat");
+  if (repeat == nullptr || repeat->number == 0) return;
+  series.period = repeat->kind == Node::Kind::kBoolean ? natural : repeat->as<Duration>();
+  if (series.period == kNever) {
+    context.error(*repeat, "this series has no natural length", R"(give the period, as in "repeat": "1d")");
+  }
+  std::erase_if(series.steps, [&](const Series::Step& step) { return step.at >= series.period; });
+}
+
+SharedSeries finish(const Context& context, const Node& spec, Series series, Duration natural, double factor) {
+  read_repeat(context, spec, natural, series);
+  factor *= spec.maybe<double>("scale").value_or(1);
+  const double seconds = to_seconds(spec.maybe<Duration>("per").value_or(kSecond));
+  for (Series::Step& step : series.steps) step.value = std::min(1e18, step.value * factor / seconds);
+  if (const std::optional<double> noise = spec.maybe<double>("noise")) {
+    series.noise = *noise;
+    series.noise_step = spec.maybe<Duration>("noise_step").value_or(kMinute);
+  }
+  return series.steps.empty() ? constant_series(0) : std::make_shared<const Series>(std::move(series));
+}
+
+void warn_of_coverage(const Context& context, const Node& file, const FileSeries& series, bool repeats) {
+  for (const auto& [doubt, remedy] : series.doubts) {
+    context.warn(Concern::kSeriesDoubtful, file, fmt::format("{}: {}", file.text, doubt), remedy);
+  }
+  if (series.starts > Time{}) {
+    context.warn(Concern::kSeriesCoverage, file,
+                 fmt::format("{} begins at {}, so its first value is used until then", file.text, format_duration(series.starts)),
+                 "give a later `origin`");
+  }
+  if (!repeats && series.ends + series.longest_gap < context.scenario.duration) {
+    context.warn(Concern::kSeriesCoverage, file,
+                 fmt::format("{} ends at {}, so its last value holds from then on", file.text, format_duration(series.ends)),
+                 R"(shorten `duration`, or add "repeat": true)");
+  }
+}
+
+SharedSeries read_file_series(Context& context, const Node& spec, SeriesUse use, double factor) {
+  const Node& file = present(spec.get("file"));
+  const SourceText& source = context.files.open(file);
+  context.scenario.fingerprint += context.files.hash(source);
+  const std::pair key(&source, fmt::format("{} {} {}", index_of(use), factor, to_json(spec)));
+  auto cached = context.series_cache.find(key);
+  if (cached == context.series_cache.end()) {
+    CachedSeries made{extract_series(context.files.table(source), spec, use)};
+    made.series = finish(context, spec, {.steps = std::move(made.facts.steps)}, made.facts.ends, factor);
+    for (const Node& option : spec.children) made.options_read.push_back(option.was_read);
+    cached = context.series_cache.emplace(key, std::move(made)).first;
+  }
+  const CachedSeries& found = cached->second;
+  for (std::size_t index = 0; index < spec.children.size(); ++index) {
+    spec.children[index].was_read = found.options_read[index];
+  }
+  warn_of_coverage(context, file, found.facts, found.series->period != kNever);
+  return found.series;
+}
+
+}  // namespace
+
+SharedSeries read_series(Context& context, const Node& node, SeriesUse use, double factor) {
+  if (node.is_number()) return constant_series(node.number * factor);
+  if (node.is_list()) return finish(context, node, {.steps = read_steps(context, node)}, kNever, factor);
+  const Node* kind = context.one_of(node, {"file", "steps", "shape"}, true);
+  if (kind == nullptr || node.is_flawed) return constant_series(0);
+  if (kind->key == "steps") {
+    const Steps steps = read_steps(context, *kind);
+    const std::size_t count = steps.size();
+    const Duration natural = count > 1 ? 2 * steps[count - 1].at - steps[count - 2].at : kNever;
+    return finish(context, node, {.steps = steps}, natural, factor);
+  }
+  if (kind->key == "shape") {
+    Series shape = read_shape(context, node, kind->text);
+    const Duration natural = shape.period;
+    return finish(context, node, std::move(shape), natural, factor);
+  }
+  context.one_of(node, {"count_per", "per"}, false);
+  try {
+    return read_file_series(context, node, use, factor);
+  } catch (const InputError& failure) {
+    context.diagnostics.add(failure);
+    return constant_series(0);
+  }
+}
+
+RandomTime read_random_time(const Context& context, const Node& node) {
+  if (!node.is_object()) return RandomTime::fixed(node.as<Duration>());
+  const auto family = node.value<std::string>("distribution");
+  if (family == "exponential") return RandomTime::exponential(required<Duration>(context, node, "mean"));
+  if (family == "empirical" && context.require(node, "samples") != nullptr) {
+    std::vector<Duration> samples;
+    for (const Node& sample : node.items("samples")) samples.push_back(sample.as<Duration>());
+    return RandomTime::empirical(std::move(samples));
+  }
+  if (family != "uniform" && family != "lognormal") return RandomTime::fixed(kHour);
+  const bool uniform = family == "uniform";
+  const Node* low = context.require(node, uniform ? "min" : "median");
+  const Node* high = context.require(node, uniform ? "max" : "p95");
+  if (low == nullptr || high == nullptr) return RandomTime::fixed(kHour);
+  if (low->number > high->number) {
+    context.error(*high, fmt::format("`{}` is below `{}`", high->key, low->key), "swap them");
+  }
+  return (uniform ? RandomTime::uniform : RandomTime::lognormal)(low->as<Duration>(), high->as<Duration>());
+}
+
+std::optional<RandomTime> read_random_time(const Context& context, const Node& object, std::string_view name) {
+  const Node* node = object.get(name);
+  return node != nullptr ? std::optional(read_random_time(context, *node)) : std::nullopt;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace fleetsim {
+
+/// The text of a file or of a command-line argument, as UTF-8.
+struct SourceText {
+  std::string name;
+  /// Where the paths that it names are relative to.
+  std::string folder;
+  std::string text;
+};
+
+/// A stretch of a source, for pointing at it.
+struct Span {
+  const SourceText* source = nullptr;
+  std::uint32_t offset = 0;
+  std::uint32_t length = 0;
+};
+
+inline constexpr std::size_t kFileBytesMax = std::size_t{256} << 20U;
+
+/// Reads a file, or standard input for "-". Throws std::runtime_error with the reason.
+SourceText read_source(const std::string& path);
+
+/// UTF-8 without a byte order mark, from that or from UTF-16, GBK or Windows-1252.
+/// Throws std::runtime_error for a file that is not text.
+std::string to_utf8(std::string bytes);
+
+}  // namespace fleetsim

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace fleetsim {
+
+/// Replaces control characters, so that a user's text cannot move the cursor or start a new line.
+std::string printable(std::string_view text);
+
+/// Characters, not bytes, of UTF-8 text.
+std::size_t character_count(std::string_view text);
+
+/// "1 instance", "2 instances".
+std::string count_of(long long count, std::string_view noun);
+
+}  // namespace fleetsim

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <string>
+
+#include "sim/model/vocabulary.h"
+
+namespace fleetsim {
+
+/// The kinds of warning. Their names are what a scenario's `allow` list holds.
+enum class Concern : std::uint8_t {
+  kNoEffect,
+  kNotModelled,
+  kServiceLimit,
+  kNoConfiguration,
+  kTwinsDiffer,
+  kAutoRebalanceNeedsBalancedOnly,
+  kSpotGroupAllOnDemand,
+  kSpotNeverReclaimed,
+  kNoPriceLimit,
+  kUnknownPrice,
+  kNotSold,
+  kZoneNotInCatalog,
+  kSeriesCoverage,
+  kSeriesDoubtful,
+  kRefreshNeedsPriority,
+  kRefreshUnsupported,
+  kPauseLooksLikeSeconds,
+  kPausesOutlastLimit,
+  kBrokenImageUnnoticed,
+  kHealthCheckNeedsServerGroup,
+  kZeroWeight,
+  kAlarmUndoesSchedule,
+  kAlarmCannotGrowEmptyGroup,
+  kFlapping,
+  kTaskNeverRuns,
+  kTaskRejected,
+  kActionRefused,
+  kFaultFellShort,
+  kUnknownInstance,
+  kServiceGaveUp,
+};
+constexpr auto names(Concern) {
+  return words("no-effect", "not-modelled", "service-limit", "no-configuration", "twins-differ",
+               "auto-rebalance-needs-balanced-only", "spot-group-all-on-demand",
+               "spot-never-reclaimed", "no-price-limit", "unknown-price", "not-sold",
+               "zone-not-in-catalog", "series-coverage", "series-doubtful",
+               "refresh-needs-priority", "refresh-unsupported", "pause-looks-like-seconds",
+               "pauses-outlast-limit", "broken-image-unnoticed", "health-check-needs-server-group",
+               "zero-weight", "alarm-undoes-schedule", "alarm-cannot-grow-empty-group", "flapping",
+               "task-never-runs", "task-rejected", "action-refused", "fault-fell-short",
+               "unknown-instance", "service-gave-up");
+}
+
+struct Warning {
+  Concern code{};
+  std::string path;
+  /// What is wrong, then what to do about it.
+  std::string message;
+  bool operator==(const Warning&) const = default;
+};
+
+}  // namespace fleetsim
