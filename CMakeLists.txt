@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(fleetsim VERSION 0.1.0 LANGUAGES CXX)
 
-option(FLEETSIM_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(FLEETSIM_TESTS "Build the tests, benchmarks and examples" OFF)
 option(FLEETSIM_WERROR "Treat compiler warnings as errors" OFF)
 set(FLEETSIM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -23,6 +23,10 @@ find_package(Threads REQUIRED)
 # Fused multiply-adds would make results differ between processors.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
                     -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # g++ 12 reports overlaps that are not there in "text" + std::string.
+  add_compile_options(-Wno-restrict)
+endif()
 if(FLEETSIM_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -31,9 +35,24 @@ if(FLEETSIM_SANITIZE)
   add_link_options(-fsanitize=${FLEETSIM_SANITIZE})
 endif()
 
-file(GLOB_RECURSE sim_sources CONFIGURE_DEPENDS sim/*.cpp)
-add_library(fleetsim_core STATIC ${sim_sources})
-target_include_directories(fleetsim_core PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(fleetsim_core
-  PUBLIC fmt::fmt Threads::Threads
-  PRIVATE Boost::headers nlohmann_json::nlohmann_json)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS sim/*.cpp tools/cli/*.cpp)
+add_library(fleetsim_library STATIC ${sources})
+add_library(fleetsim::fleetsim ALIAS fleetsim_library)
+target_compile_features(fleetsim_library PUBLIC cxx_std_20)
+target_compile_definitions(fleetsim_library PRIVATE FLEETSIM_VERSION="${PROJECT_VERSION}")
+target_include_directories(fleetsim_library PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(fleetsim_library
+  PRIVATE Boost::headers CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+
+add_executable(fleetsim tools/main.cpp)
+target_link_libraries(fleetsim PRIVATE fleetsim::fleetsim)
+
+if(FLEETSIM_TESTS)
+  # The library with its private headers.
+  add_library(fleetsim_internals INTERFACE)
+  target_include_directories(fleetsim_internals INTERFACE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(fleetsim_internals INTERFACE fleetsim::fleetsim fmt::fmt)
+
+  enable_testing()
+  add_subdirectory(tests)
+endif()

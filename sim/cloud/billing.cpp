@@ -6,7 +6,9 @@
 
 namespace fleetsim {
 
-Rate to_rate(double hourly_price) { return static_cast<Rate>(std::rint(hourly_price * kRatePerUnit)); }
+Rate to_rate(double hourly_price) {
+  return static_cast<Rate>(std::rint(hourly_price * kRatePerUnit));
+}
 
 Duration minimum_top_up(Timestamp created, Timestamp released, double vcpus) {
   Duration minimum = 2 * kMinute;
@@ -99,7 +101,8 @@ void Billing::report_unknown_price(const Machine& machine) {
   const std::string& type = world_.scenario.cloud.types[pool.spec->type].name;
   const char* field = pool.is_spot() ? "spot_price" : "price";
   world_.journal.meter().charge(machine.profile, pool.price);
-  world_.journal.warn({Concern::kUnknownPrice, fmt::format("cloud.instance_types[\"{}\"].{}", type, field),
+  world_.journal.warn({Concern::kUnknownPrice,
+                       fmt::format("cloud.instance_types[\"{}\"].{}", type, field),
                        fmt::format("{} has no `{}`, so the cost is unknown. Give one in "
                                    "`cloud.instance_types` or `cloud.pools`.",
                                    type, field)});

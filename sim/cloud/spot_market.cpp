@@ -62,7 +62,8 @@ void SpotMarket::review_if_needed(PoolId id) {
   const Pool& pool = pools_[id];
   Review& review = reviews_[id];
   if (review.due) return;
-  if (pool.in_use() - pool.under_notice <= pool.stock && !is_outbid(pool, review.lowest_bid)) return;
+  if (pool.in_use() - pool.under_notice <= pool.stock && !is_outbid(pool, review.lowest_bid))
+    return;
   review.due = true;
   // After every group's completions, so that machines released at this instant are not counted.
   world_.scheduler.at<&SpotMarket::review>(round_up(world_.now(), kReviewInterval),
@@ -123,10 +124,9 @@ void SpotMarket::give_notice(MachineId id, ReclaimCause why, EventId cause) {
   Machine& machine = machines_[id];
   machine.notice = world_.journal.record(SpotNoticed{machine.profile, machine.name, why}, cause);
   ++pools_[machine.pool].under_notice;
-  machine.next_spot_event =
-      world_.now() + (machine.tariff == Tariff::kInstance
-                          ? kNoticePeriod
-                          : world_.assume.time(Guess::kEciSpotNotice));
+  machine.next_spot_event = world_.now() + (machine.tariff == Tariff::kInstance
+                                                ? kNoticePeriod
+                                                : world_.assume.time(Guess::kEciSpotNotice));
   world_.scheduler.at<&SpotMarket::reclaim>(machine.next_spot_event, turn_of(machine), this, id);
   machine.owner->on_notice(machine.tag, machine.notice);
 }

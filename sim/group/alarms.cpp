@@ -46,8 +46,9 @@ void Alarms::tick() {
     if (probe.period_end != now) continue;
     probe.period_end += probe.period;
     const std::optional<Reading> reading = signals_.take(probe.tap);
-    reports_.push_back({now + group_.assume.time(Guess::kMetricDelay), index,
-                        reading ? std::optional(reading->statistic(probe.statistic)) : std::nullopt});
+    reports_.push_back(
+        {now + group_.assume.time(Guess::kMetricDelay), index,
+         reading ? std::optional(reading->statistic(probe.statistic)) : std::nullopt});
   }
   for (; !reports_.empty() && reports_.front().due == now; reports_.pop_front()) {
     Probe& probe = probes_[reports_.front().probe];

@@ -54,7 +54,8 @@ Fleet::Fleet(World& world) : world_(world), tally_(empty_tally(world.scenario.cl
 CohortId Fleet::find_or_add_cohort(const Profile& labels, SourceId source, bool attached) {
   for (const CohortId id : cohorts_.ids()) {
     const Cohort& cohort = cohorts_[id];
-    if (cohort.labels == labels && cohort.source == source && cohort.attached == attached) return id;
+    if (cohort.labels == labels && cohort.source == source && cohort.attached == attached)
+      return id;
   }
   const CloudSpec& cloud = world_.scenario.cloud;
   return cohorts_.add({.labels = labels,
@@ -94,9 +95,8 @@ void Fleet::unlink(Member& member, Cohort& cohort) {
 
 std::vector<MemberId> Fleet::oldest_first() const {
   std::vector<MemberId> ids = members_.ids();
-  std::ranges::sort(ids, {}, [&](MemberId id) {
-    return std::tuple(members_[id].joined, members_[id].ordinal);
-  });
+  std::ranges::sort(
+      ids, {}, [&](MemberId id) { return std::tuple(members_[id].joined, members_[id].ordinal); });
   return ids;
 }
 

@@ -30,7 +30,8 @@ void Group::populate() {
   }
   for (const InstanceName name : spec.protected_instances) {
     const std::vector<MemberId> members = state_.fleet.oldest_first();
-    const auto found = std::ranges::find(members, name, [&](MemberId id) { return state_.fleet[id].name; });
+    const auto found =
+        std::ranges::find(members, name, [&](MemberId id) { return state_.fleet[id].name; });
     if (found != members.end() && is_stable(state_.fleet[*found].state)) {
       lifecycle_.set_state(*found, State::kProtected, kNoEvent);
     } else {

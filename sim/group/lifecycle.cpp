@@ -1,6 +1,5 @@
 #include "sim/group/lifecycle.h"
 
-
 namespace fleetsim {
 
 // ---- Changes of state
@@ -12,10 +11,10 @@ EventId Lifecycle::change(MemberId id, EventId cause, Change edit) {
   fleet.update(id, edit);
   Member& member = fleet.notes(id);
   if (member.true_state() != from) {
-    member.last_event = group_.world.journal.record(
-        InstanceChanged{fleet.cohort_of(id).profile, member.name, from, member.true_state(),
-                        member.reason},
-        cause);
+    member.last_event =
+        group_.world.journal.record(InstanceChanged{fleet.cohort_of(id).profile, member.name, from,
+                                                    member.true_state(), member.reason},
+                                    cause);
   }
   group_.listener.on_change();
   return member.last_event;
@@ -93,8 +92,9 @@ Duration Lifecycle::shutdown_time(MemberId id) const {
 }
 
 Time Lifecycle::created_when_unknown(const Cohort& cohort) const {
-  const bool could_be_protected = cohort.labels.market == Market::kSpot &&
-                                  group_.sources[cohort.source].configuration.spot_protection > Time{};
+  const bool could_be_protected =
+      cohort.labels.market == Market::kSpot &&
+      group_.sources[cohort.source].configuration.spot_protection > Time{};
   const bool is_new = could_be_protected && group_.assume.flag(Guess::kInitialSpotProtected);
   return is_new ? Time{} : -kHour;
 }
@@ -132,7 +132,8 @@ MemberId Lifecycle::create(const Birth& birth) {
        .luck = member.luck});
   if (configuration.active_deadline != kNever) {
     const Duration age = group_.now() - birth.joined.value_or(group_.now());
-    after<&Lifecycle::reach_deadline>(std::max(Duration{}, configuration.active_deadline - age), id);
+    after<&Lifecycle::reach_deadline>(std::max(Duration{}, configuration.active_deadline - age),
+                                      id);
   }
   return id;
 }

@@ -68,9 +68,8 @@ void Menu::order_by_price(SourceId source, Market market) {
   if (market != Market::kSpot || mix.spot_pools() == 0) return;
   // A type ranks as its cheapest zone, which is where it first appears.
   for (auto rest = offers.begin(); rest != offers.end();) {
-    rest = std::stable_partition(rest, offers.end(), [type = rest->type](const Offer& offer) {
-      return offer.type == type;
-    });
+    rest = std::stable_partition(
+        rest, offers.end(), [type = rest->type](const Offer& offer) { return offer.type == type; });
   }
 }
 

@@ -35,8 +35,9 @@ int Mix::on_demand_of(int size) const {
 }
 
 bool Mix::compensates() const {
-  return settings_.splits_markets() && either(settings_.compensate, settings_.option_compensate)
-                                           .value_or(settings_.policy == ZonePolicy::kCostOptimized);
+  return settings_.splits_markets() &&
+         either(settings_.compensate, settings_.option_compensate)
+             .value_or(settings_.policy == ZonePolicy::kCostOptimized);
 }
 
 bool Mix::orders_by_price(Market market) const {

@@ -131,7 +131,8 @@ Placement::Choice Placement::choose_in(Market market, std::optional<ZoneId> zone
   for (const Offer& offer : menu_.offers(market)) {
     if (zone.value_or(offer.zone) != offer.zone || offer.type == last_delivering) continue;
     if (std::ranges::find(order_.avoid, offer.pool) != order_.avoid.end()) continue;
-    const Choice tried{&offer, group_.cloud.obstacle_to_launch(offer.pool, offer.vswitch, offer.bid)};
+    const Choice tried{&offer,
+                       group_.cloud.obstacle_to_launch(offer.pool, offer.vswitch, offer.bid)};
     if (tried.found()) {
       if (!choice.found() || held[offer.type] < held[choice.offer->type]) choice = tried;
       if (--types_wanted == 0) break;

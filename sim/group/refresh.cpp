@@ -305,7 +305,8 @@ void Refresh::start_clock() {
 bool Refresh::is_out_of_time() const {
   const Assumptions& assume = group_.assume;
   return assume.has_run_out(Guess::kMaxDuration, group_.now() - clock_started_) ||
-         (batch_.is_open() && assume.has_run_out(Guess::kStallTimeout, group_.now() - batch_started_));
+         (batch_.is_open() &&
+          assume.has_run_out(Guess::kStallTimeout, group_.now() - batch_started_));
 }
 
 void Refresh::succeed() {

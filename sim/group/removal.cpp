@@ -67,7 +67,8 @@ void keep_by_zone_policy(const GroupState& group, int final_size, Cohorts& cohor
       return mix.unit_price(group.cloud.pool(cohort->pool), cohort->labels.weight);
     };
     const double dearest = price(*std::ranges::max_element(cohorts, {}, price));
-    std::erase_if(cohorts, [&](const Cohort* cohort) { return order_of(price(cohort), dearest) < 0; });
+    std::erase_if(cohorts,
+                  [&](const Cohort* cohort) { return order_of(price(cohort), dearest) < 0; });
   }
 }
 
@@ -85,7 +86,8 @@ std::vector<MemberId> gather(const Fleet& fleet, const Cohorts& cohorts,
     const std::size_t first = members.size();
     for (MemberId id = from_newest ? cohort->newest : cohort->oldest; id != MemberId{};
          id = from_newest ? fleet[id].older : fleet[id].newer) {
-      if (by_age && members.size() > first && fleet[id].joined != fleet[members[first]].joined) break;
+      if (by_age && members.size() > first && fleet[id].joined != fleet[members[first]].joined)
+        break;
       if (fleet[id].is_candidate()) members.push_back(id);
     }
   }

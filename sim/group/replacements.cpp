@@ -33,8 +33,9 @@ void Replacements::advance() {
 bool Replacements::start_next_wave() {
   const Activity activity = group_.activities[activity_];
   const bool rebalancing = activity.kind == Reason::kRebalance;
-  const bool has_more = rebalancing ? plan_move(group_, group_.fleet.tally().by_zone).has_value()
-                                    : activity.kind == Reason::kSpotReturn && surplus_on_demand() > 0;
+  const bool has_more = rebalancing
+                            ? plan_move(group_, group_.fleet.tally().by_zone).has_value()
+                            : activity.kind == Reason::kSpotReturn && surplus_on_demand() > 0;
   if (!has_more || activity.failed > 0 || moves_left_ == 0 || wave_room() <= 0 ||
       !group_.assume.flag(Guess::kRebalanceWaves)) {
     return false;
@@ -138,7 +139,8 @@ void Replacements::remedy() {
                        group_.assume.is(Guess::kRemedyRemovesOld, RemedyRemoval::kAtReclaim);
     batch_.add(id, stays ? Batch::Timing::kAtReclaim : Batch::Timing::kWhenReady);
     const PoolId pool = group_.fleet.cohort_of(id).pool;
-    if (std::ranges::find(noticed_pools, pool) == noticed_pools.end()) noticed_pools.push_back(pool);
+    if (std::ranges::find(noticed_pools, pool) == noticed_pools.end())
+      noticed_pools.push_back(pool);
   }
   launch({.markets = LaunchOrder::Markets::kSpotFirst, .avoid = noticed_pools});
   advance();
@@ -176,7 +178,8 @@ void Replacements::start_spot_return_wave() {
   int surplus = surplus_on_demand();
   for (int room = wave_room(); room > 0 && moves_left_ > 0; --moves_left_) {
     const std::optional<MemberId> old = pick_removal(
-        group_, {.final_size = group_.capacity(), .weight_max = surplus, .market = Market::kOnDemand});
+        group_,
+        {.final_size = group_.capacity(), .weight_max = surplus, .market = Market::kOnDemand});
     if (!old) break;
     surplus -= group_.fleet.weight_of(*old);
     room -= group_.fleet.weight_of(*old);

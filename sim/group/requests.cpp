@@ -115,7 +115,8 @@ Answer Requests::attach(const TimelineEntry& entry, std::optional<ZoneId> zone, 
   }
   const ActivityId activity = group_.activities.begin({.kind = Reason::kAttach}, cause);
   for (std::size_t index = 0; index < index_of(count); ++index) {
-    const auto name = selection.names.empty() ? std::nullopt : std::optional(selection.names[index]);
+    const auto name =
+        selection.names.empty() ? std::nullopt : std::optional(selection.names[index]);
     lifecycle_.attach(present(vswitch_for(zone)), name, entry.run_hooks, activity);
   }
   group_.activities.release(activity);

@@ -20,7 +20,8 @@ class Requests {
  private:
   /// The oldest that qualify, or those named. None if there are too few.
   template <class Qualifies>
-  std::optional<std::vector<MemberId>> select(const Selection& selection, std::optional<ZoneId> zone,
+  std::optional<std::vector<MemberId>> select(const Selection& selection,
+                                              std::optional<ZoneId> zone,
                                               Qualifies qualifies) const;
   std::optional<VSwitchId> vswitch_for(std::optional<ZoneId> zone) const;
   Answer refuse_attach(const Selection& selection, std::optional<ZoneId> zone) const;

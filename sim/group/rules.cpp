@@ -55,9 +55,8 @@ Answer Rules::apply(const Rule& rule, int goal, bool by_alarm, EventId cause) {
   }
   Resize resize{.goal = goal, .by_alarm = by_alarm, .warmup = simple ? Duration{} : rule.warmup};
   const bool others_listen = !group_.spec.alarms.empty() || !simple;
-  if (has_cooldown &&
-      (by_alarm ||
-       (others_listen && assume.is(Guess::kCooldownStartedBy, CooldownStarter::kAnyRule)))) {
+  if (has_cooldown && (by_alarm || (others_listen && assume.is(Guess::kCooldownStartedBy,
+                                                               CooldownStarter::kAnyRule)))) {
     resize.cooldown = rule.cooldown.value_or(group_.settings.default_cooldown);
   }
   return sizing_.resize(resize, cause);

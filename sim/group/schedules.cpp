@@ -22,7 +22,8 @@ void Schedules::plan(std::uint32_t task, Time from) {
     next = recurrence.first;
   }
   if (!next) return;
-  // Tasks only queue up here, ahead of their phase, so that all of one instant are ordered together.
+  // Tasks only queue up here, ahead of their phase, so that all of one instant are ordered
+  // together.
   group_.world.scheduler.at<&Schedules::fall_due>(*next - scenario.start,
                                                   group_.turn(Phase::kSeries), this, task);
 }
@@ -74,7 +75,8 @@ void Schedules::execute(std::uint32_t task) {
   } else if (const Answer refusal = set_sizes(spec, cause)) {
     group_.activities.reject(Reason::kManual, refusal, cause);
     group_.world.journal.warn(
-        {Concern::kTaskRejected, fmt::format("groups.{}.scheduled_tasks.{}", group_.spec.name, spec.name),
+        {Concern::kTaskRejected,
+         fmt::format("groups.{}.scheduled_tasks.{}", group_.spec.name, spec.name),
          fmt::format("The task {} was rejected: {}. Have it set `min_value`, `max_value` and "
                      "`desired_capacity` so that they agree.",
                      spec.name, refusal->reason)});

@@ -55,9 +55,9 @@ void Signals::update() {
   if (const std::optional<LoadSpec>& load = group_.spec.load) {
     // With no instance left, the sum of fractional vCPUs may be rounding noise instead of 0.
     const bool serves = tally.serving_instances > 0 && group_.settings.takes_traffic();
-    capacity_ = serves ? load->per_vcpu * tally.serving_vcpus +
-                             load->per_instance * tally.serving_instances
-                       : 0;
+    capacity_ =
+        serves ? load->per_vcpu * tally.serving_vcpus + load->per_instance * tally.serving_instances
+               : 0;
     group_.world.journal.meter().set_load(group_.id, demand_.value(), capacity_);
   }
   for (Tap& tap : taps_) tap.value = value_of(tap);

@@ -8,7 +8,8 @@ namespace fleetsim {
 
 bool Sizing::checks_health() const {
   return !group_.is_suspended(Process::kHealthCheck) && group_.admits(Overlap::kParallel) &&
-         !(group_.is_suspended(Process::kScaleIn) && group_.assume.flag(Guess::kScaleInBlocksHealth));
+         !(group_.is_suspended(Process::kScaleIn) &&
+           group_.assume.flag(Guess::kScaleInBlocksHealth));
 }
 
 Time Sizing::health_due() const {
@@ -62,7 +63,8 @@ int Sizing::stopped_excess() const {
 
 Time Sizing::size_due() const {
   if (!group_.admits(Overlap::kParallel)) return kNever;
-  if ((exceeds(upper_target()) || stopped_excess() > 0) && !group_.is_suspended(Process::kScaleIn)) {
+  if ((exceeds(upper_target()) || stopped_excess() > 0) &&
+      !group_.is_suspended(Process::kScaleIn)) {
     return Time{};
   }
   return deficit() > 0 && !group_.is_suspended(Process::kScaleOut) ? group_.retry_time() : kNever;
@@ -104,7 +106,8 @@ bool Sizing::gives_up() {
 void Sizing::grow(int capacity, const Activity& activity, Duration warmup, EventId cause) {
   const Joining joining{.activity = group_.activities.begin(activity, cause), .warmup = warmup};
   capacity -= lifecycle_.restart_stopped(capacity, joining);
-  if (capacity > 0) lifecycle_.launch({.source = group_.launch_source(), .capacity = capacity}, joining);
+  if (capacity > 0)
+    lifecycle_.launch({.source = group_.launch_source(), .capacity = capacity}, joining);
   group_.activities.release(joining.activity);
 }
 

@@ -13,7 +13,12 @@ constexpr std::size_t kServiceVSwitchesMax = 5;
 class GroupAdvisor {
  public:
   GroupAdvisor(const Context& context, const Node& node, GroupId id, const Reach& reach)
-      : context_(context), scenario_(context.scenario), node_(node), id_(id), group_(scenario_.groups[id]), reach_(reach) {}
+      : context_(context),
+        scenario_(context.scenario),
+        node_(node),
+        id_(id),
+        group_(scenario_.groups[id]),
+        reach_(reach) {}
 
   void advise() const {
     check_limits();
@@ -35,7 +40,9 @@ class GroupAdvisor {
     return ever([policy](const GroupSettings& settings) { return settings.policy == policy; });
   }
   bool has_spot() const { return std::ranges::any_of(reach_.sources, &Configuration::is_spot); }
-  const Node& at(std::string_view name) const { return node_.given(name) != nullptr ? *node_.given(name) : node_; }
+  const Node& at(std::string_view name) const {
+    return node_.given(name) != nullptr ? *node_.given(name) : node_;
+  }
 
   /// Warns of each field that is switched on, or away from its first choice, to no purpose.
   void useless(const Names& fields, std::string_view why, std::string_view remedy) const {
@@ -43,41 +50,51 @@ class GroupAdvisor {
       const Node* field = node_.given(name);
       const bool is_amount = name.find("percentage") != std::string_view::npos && has_spot();
       if (field == nullptr || (field->number == 0 && !is_amount)) continue;
-      context_.warn(Concern::kNoEffect, *field, fmt::format("`{}` has no effect {}", name, why), std::string(remedy));
+      context_.warn(Concern::kNoEffect, *field, fmt::format("`{}` has no effect {}", name, why),
+                    std::string(remedy));
     }
   }
 
   void check_limits() const {
     const GroupSettings& settings = group_.settings;
     if (settings.max_size > kServiceSizeMax) {
-      context_.warn(Concern::kServiceLimit, at("max_size"), fmt::format("the service's quota is {} instances in a group", kServiceSizeMax),
+      context_.warn(Concern::kServiceLimit, at("max_size"),
+                    fmt::format("the service's quota is {} instances in a group", kServiceSizeMax),
                     "it is simulated anyway; ask for a higher quota, or split the group");
     }
     if (settings.vswitches.size() > kServiceVSwitchesMax) {
-      context_.warn(Concern::kServiceLimit, at("vswitch_ids"), fmt::format("the service may allow only {} vSwitches", kServiceVSwitchesMax),
+      context_.warn(Concern::kServiceLimit, at("vswitch_ids"),
+                    fmt::format("the service may allow only {} vSwitches", kServiceVSwitchesMax),
                     "all are simulated; check your account's limit");
     }
     if (reach_.sources.empty()) {
-      context_.warn(Concern::kNoConfiguration, node_, fmt::format("{} has nothing to launch from, so it stays Inactive", group_.name),
+      context_.warn(Concern::kNoConfiguration, node_,
+                    fmt::format("{} has nothing to launch from, so it stays Inactive", group_.name),
                     "add `configurations` or `launch_template_id`");
     }
     if (settings.reclaim_mode >= ReclaimMode::kForceRelease) {
-      context_.warn(Concern::kNotModelled, at("scaling_policy"), "a forced shutdown is simulated as an orderly one",
+      context_.warn(Concern::kNotModelled, at("scaling_policy"),
+                    "a forced shutdown is simulated as an orderly one",
                     "if yours is quicker, give its time as `cloud.remove_time`");
     }
   }
 
   void check_zone_policy() const {
     if (!ever_under(ZonePolicy::kComposable)) {
-      useless({"allocation_strategy", "spot_allocation_strategy"}, "outside COMPOSABLE", "set `multi_az_policy` to COMPOSABLE");
-      if (!ever_under(ZonePolicy::kBalance)) useless({"az_balance"}, "outside COMPOSABLE", "set `multi_az_policy` to COMPOSABLE");
+      useless({"allocation_strategy", "spot_allocation_strategy"}, "outside COMPOSABLE",
+              "set `multi_az_policy` to COMPOSABLE");
+      if (!ever_under(ZonePolicy::kBalance))
+        useless({"az_balance"}, "outside COMPOSABLE", "set `multi_az_policy` to COMPOSABLE");
     }
     if (!ever(&GroupSettings::is_balanced)) {
-      useless({"balance_mode", "auto_rebalance"}, "in a group that is not balanced", "use BALANCE, or COMPOSABLE with `az_balance`");
+      useless({"balance_mode", "auto_rebalance"}, "in a group that is not balanced",
+              "use BALANCE, or COMPOSABLE with `az_balance`");
     } else if (group_.settings.auto_rebalance && !ever(&GroupSettings::is_balanced_only)) {
       context_.warn(Concern::kAutoRebalanceNeedsBalancedOnly, at("auto_rebalance"),
-                    "`auto_rebalance` does nothing under BalancedBestEffort, so skew stays after stock returns",
-                    "set `balance_mode` to BalancedOnly, which gives up the fallback to other zones, or rebalance by hand");
+                    "`auto_rebalance` does nothing under BalancedBestEffort, so skew stays after "
+                    "stock returns",
+                    "set `balance_mode` to BalancedOnly, which gives up the fallback to other "
+                    "zones, or rebalance by hand");
     }
   }
 
@@ -85,32 +102,50 @@ class GroupAdvisor {
     const Node* plain = node_.given(name);
     const Node* option = node_.given("capacity_options_" + name);
     if (plain == nullptr || option == nullptr || plain->number == option->number) return;
-    context_.warn(Concern::kTwinsDiffer, *plain, fmt::format("`{}` differs from `{}`, and which one wins is undocumented", name, option->key),
+    context_.warn(Concern::kTwinsDiffer, *plain,
+                  fmt::format("`{}` differs from `{}`, and which one wins is undocumented", name,
+                              option->key),
                   "keep one; `assumptions.capacity_options_win` decides here");
   }
 
   void check_mix() const {
-    for (const char* name : {"on_demand_base_capacity", "on_demand_percentage_above_base_capacity", "compensate_with_on_demand"}) check_twins(name);
-    const Names fields{"on_demand_base_capacity", "on_demand_percentage_above_base_capacity", "spot_instance_pools", "spot_instance_remedy",
-                       "compensate_with_on_demand", "capacity_options_on_demand_base_capacity",
-                       "capacity_options_on_demand_percentage_above_base_capacity", "capacity_options_compensate_with_on_demand",
+    for (const char* name : {"on_demand_base_capacity", "on_demand_percentage_above_base_capacity",
+                             "compensate_with_on_demand"})
+      check_twins(name);
+    const Names fields{"on_demand_base_capacity",
+                       "on_demand_percentage_above_base_capacity",
+                       "spot_instance_pools",
+                       "spot_instance_remedy",
+                       "compensate_with_on_demand",
+                       "capacity_options_on_demand_base_capacity",
+                       "capacity_options_on_demand_percentage_above_base_capacity",
+                       "capacity_options_compensate_with_on_demand",
                        "capacity_options_spot_auto_replace_on_demand"};
     const GroupSettings& settings = group_.settings;
-    const std::optional<int> percentage = settings.option_on_demand_percentage ? settings.option_on_demand_percentage : settings.on_demand_percentage;
+    const std::optional<int> percentage = settings.option_on_demand_percentage
+                                              ? settings.option_on_demand_percentage
+                                              : settings.on_demand_percentage;
     if (!ever(&GroupSettings::splits_markets)) {
-      useless(fields, "under PRIORITY or BALANCE, where the configuration alone chooses spot", "use COST_OPTIMIZED or COMPOSABLE");
-      useless({"capacity_options_price_comparison_mode"}, "where prices are not compared", "use COST_OPTIMIZED or COMPOSABLE");
+      useless(fields, "under PRIORITY or BALANCE, where the configuration alone chooses spot",
+              "use COST_OPTIMIZED or COMPOSABLE");
+      useless({"capacity_options_price_comparison_mode"}, "where prices are not compared",
+              "use COST_OPTIMIZED or COMPOSABLE");
     } else if (!has_spot() && scenario_.assumptions[index_of(Guess::kMixNeedsSpotConfig)] != 0) {
       if (percentage.value_or(100) < 100) {
-        context_.warn(Concern::kSpotGroupAllOnDemand, node_, fmt::format("{} buys no spot, since no configuration is spot", group_.name),
+        context_.warn(Concern::kSpotGroupAllOnDemand, node_,
+                      fmt::format("{} buys no spot, since no configuration is spot", group_.name),
                       "set the configuration's `spot_strategy` to SpotAsPriceGo");
       }
     } else if (settings.policy == ZonePolicy::kComposable && !percentage && has_spot()) {
-      context_.warn(Concern::kSpotGroupAllOnDemand, at("multi_az_policy"),
-                    fmt::format("{} buys no spot: under COMPOSABLE the on-demand percentage defaults to 100", group_.name),
-                    "set `on_demand_percentage_above_base_capacity`; Terraform sends 0 when it is left out");
-    } else if (settings.policy == ZonePolicy::kComposable && settings.spot_allocation.value_or(settings.allocation) == Allocation::kPriority) {
-      useless({"spot_instance_pools"}, "while spot is taken by priority", "set `spot_allocation_strategy` to lowestPrice");
+      context_.warn(
+          Concern::kSpotGroupAllOnDemand, at("multi_az_policy"),
+          fmt::format("{} buys no spot: under COMPOSABLE the on-demand percentage defaults to 100",
+                      group_.name),
+          "set `on_demand_percentage_above_base_capacity`; Terraform sends 0 when it is left out");
+    } else if (settings.policy == ZonePolicy::kComposable &&
+               settings.spot_allocation.value_or(settings.allocation) == Allocation::kPriority) {
+      useless({"spot_instance_pools"}, "while spot is taken by priority",
+              "set `spot_allocation_strategy` to lowestPrice");
     }
   }
 
@@ -118,16 +153,21 @@ class GroupAdvisor {
     const CloudSpec& cloud = scenario_.cloud;
     const std::string& type = cloud.types[choice.type].name;
     if (source.spot_strategy == SpotStrategy::kWithPriceLimit && !source.bid_for(choice)) {
-      context_.warn(Concern::kNoPriceLimit, place, fmt::format("{} has no price limit, so it is simulated as SpotAsPriceGo", type),
+      context_.warn(Concern::kNoPriceLimit, place,
+                    fmt::format("{} has no price limit, so it is simulated as SpotAsPriceGo", type),
                     "add it to `spot_price_limit`");
     }
     const Market market = source.is_spot() ? Market::kSpot : Market::kOnDemand;
     Names unsold;
     for (const ZoneId zone : cloud.zones.ids()) {
-      if ((reach_.zones & zone_bit(zone)) != 0 && !cloud.pools[cloud.pool_of(zone, choice.type, market)].sold) unsold.push_back(cloud.zones[zone]);
+      if ((reach_.zones & zone_bit(zone)) != 0 &&
+          !cloud.pools[cloud.pool_of(zone, choice.type, market)].sold)
+        unsold.push_back(cloud.zones[zone]);
     }
     if (unsold.empty()) return;
-    context_.warn(Concern::kNotSold, place, fmt::format("by the catalogue, {} {} is not sold in {}", name_of(market), type, list_names(unsold)),
+    context_.warn(Concern::kNotSold, place,
+                  fmt::format("by the catalogue, {} {} is not sold in {}", name_of(market), type,
+                              list_names(unsold)),
                   "choose other zones or types, or give that zone a `price` in `cloud.pools`");
   }
 
@@ -137,46 +177,67 @@ class GroupAdvisor {
       const Node& place = own != nullptr ? *own : node_;
       for (const TypeChoice& choice : source.types) check_type(source, choice, place);
       if (!source.price_limits.empty() && source.spot_strategy != SpotStrategy::kWithPriceLimit) {
-        context_.warn(Concern::kNoEffect, place, "`spot_price_limit` has no effect under this `spot_strategy`", "set it to SpotWithPriceLimit");
+        context_.warn(Concern::kNoEffect, place,
+                      "`spot_price_limit` has no effect under this `spot_strategy`",
+                      "set it to SpotWithPriceLimit");
       }
       if (!source.custom_priorities.empty() && !ever_under(ZonePolicy::kPriority)) {
-        context_.warn(Concern::kNoEffect, place, "`custom_priorities` has no effect outside PRIORITY", "remove it, or use PRIORITY");
+        context_.warn(Concern::kNoEffect, place,
+                      "`custom_priorities` has no effect outside PRIORITY",
+                      "remove it, or use PRIORITY");
       }
     }
   }
 
   void check_reclaims() const {
     const bool by_action = std::ranges::any_of(scenario_.timeline, [&](const TimelineEntry& entry) {
-      return entry.verb == Verb::kSpotReclaim && entry.group.value_or(id_) == id_;
+      return is_fault(entry.verb) && entry.verb != Verb::kStockOut &&
+             entry.group.value_or(id_) == id_;
     });
-    const bool bids = std::ranges::count(reach_.sources, SpotStrategy::kWithPriceLimit, &Configuration::spot_strategy) > 0;
+    const bool bids = std::ranges::count(reach_.sources, SpotStrategy::kWithPriceLimit,
+                                         &Configuration::spot_strategy) > 0;
     const bool by_market = std::ranges::any_of(scenario_.cloud.pools, [&](const PoolSpec& pool) {
-      const auto moves = [](const SharedSeries& series) { return series && !series->is_constant(); };
-      return pool.market == Market::kSpot && (reach_.zones & zone_bit(pool.zone)) != 0 && reach_.has_type(pool.type) &&
+      const auto moves = [](const SharedSeries& series) {
+        return series && !series->is_constant();
+      };
+      return pool.market == Market::kSpot && (reach_.zones & zone_bit(pool.zone)) != 0 &&
+             reach_.has_type(pool.type) &&
              (pool.lifetime || moves(pool.stock) || (bids && moves(pool.price)));
     });
     if (!has_spot() || by_action || by_market) return;
-    context_.warn(Concern::kSpotNeverReclaimed, node_, fmt::format("nothing here ever reclaims {}'s spot instances, so spot looks free of risk", group_.name),
-                  "give `cloud.pools` a `lifetime` or a `stock` series, or add a `spot_reclaim` action");
+    context_.warn(
+        Concern::kSpotNeverReclaimed, node_,
+        fmt::format("nothing here ever reclaims {}'s spot instances, so spot looks free of risk",
+                    group_.name),
+        "give `cloud.pools` a `lifetime` or a `stock` series, or add a `spot_reclaim` action");
   }
 
   void check_load_balancers() const {
     const GroupSettings& settings = group_.settings;
-    if (settings.health_check == HealthCheck::kLoadBalancer && settings.alb_server_groups.empty() && settings.server_groups.empty()) {
+    if (settings.health_check == HealthCheck::kLoadBalancer && settings.alb_server_groups.empty() &&
+        settings.server_groups.empty()) {
       context_.warn(Concern::kHealthCheckNeedsServerGroup, at("health_check_type"),
-                    "the LOAD_BALANCER check needs an ALB, NLB or GWLB server group; it is simulated as if there were one",
+                    "the LOAD_BALANCER check needs an ALB, NLB or GWLB server group; it is "
+                    "simulated as if there were one",
                     "add `server_groups`, which brings the attach and drain delays too");
     }
     if (!settings.takes_traffic()) {
-      context_.warn(Concern::kZeroWeight, node_, fmt::format("{} has weight 0 in every server group, so it serves no requests", group_.name),
+      context_.warn(Concern::kZeroWeight, node_,
+                    fmt::format("{} has weight 0 in every server group, so it serves no requests",
+                                group_.name),
                     "give a `weight`; Terraform sends 0 when it is left out");
     }
     for (const ImageId id : scenario_.cloud.images.ids()) {
       const Image& image = scenario_.cloud.images[id];
-      if (image.broken_rate == 0 || !reach_.has_image(id) || settings.health_check == HealthCheck::kLoadBalancer) continue;
-      context_.warn(Concern::kBrokenImageUnnoticed, at("health_check_type"),
-                    fmt::format("{} will not notice that {} is broken, and a refresh to it will report success", group_.name, image.name),
-                    "set `health_check_type` to LOAD_BALANCER");
+      if (image.broken_rate == 0 || !reach_.has_image(id) ||
+          settings.health_check == HealthCheck::kLoadBalancer)
+        continue;
+      context_.warn(
+          Concern::kBrokenImageUnnoticed, at("health_check_type"),
+          fmt::format(
+              "{} will not notice that {} is broken, and a refresh to it will report success",
+              group_.name, image.name),
+          "set `health_check_type` to LOAD_BALANCER");
     }
   }
 
@@ -192,25 +253,35 @@ class GroupAdvisor {
 void check_unused(const Context& context, const Node& cloud, const Table<GroupId, Reach>& reach) {
   const CloudSpec& spec = context.scenario.cloud;
   for (const Node& node : cloud.items("images")) {
-    const auto id = static_cast<ImageId>(std::ranges::find(spec.images, node.key, &Image::name) - spec.images.begin());
-    if (std::ranges::any_of(reach, [id](const Reach& group) { return group.has_image(id); })) continue;
-    context.warn(Concern::kNoEffect, node, fmt::format("no group runs the image `{}`", node.key), "check its spelling, or remove it");
+    const auto id = static_cast<ImageId>(std::ranges::find(spec.images, node.key, &Image::name) -
+                                         spec.images.begin());
+    if (std::ranges::any_of(reach, [id](const Reach& group) { return group.has_image(id); }))
+      continue;
+    context.warn(Concern::kNoEffect, node, fmt::format("no group runs the image `{}`", node.key),
+                 "check its spelling, or remove it");
   }
   std::size_t index = spec.zones.size();
   for (const Node& node : cloud.items("vswitches")) {
     const auto id = static_cast<VSwitchId>(index++);
-    const auto lists = [id](const GroupSettings& settings) { return std::ranges::count(settings.vswitches, id) > 0; };
+    const auto lists = [id](const GroupSettings& settings) {
+      return std::ranges::count(settings.vswitches, id) > 0;
+    };
     if (spec.vswitches[id].addresses == kUnlimited ||
-        std::ranges::any_of(reach, [&](const Reach& group) { return std::ranges::any_of(group.settings, lists); })) {
+        std::ranges::any_of(reach, [&](const Reach& group) {
+          return std::ranges::any_of(group.settings, lists);
+        })) {
       continue;
     }
-    context.warn(Concern::kNoEffect, node, fmt::format("no group uses `{}`, so its addresses limit nothing", node.key), "add it to a group's `vswitch_ids`");
+    context.warn(Concern::kNoEffect, node,
+                 fmt::format("no group uses `{}`, so its addresses limit nothing", node.key),
+                 "add it to a group's `vswitch_ids`");
   }
 }
 
 }  // namespace
 
-void advise_on_groups(const Context& context, const Node& root, const Table<GroupId, Reach>& reach) {
+void advise_on_groups(const Context& context, const Node& root,
+                      const Table<GroupId, Reach>& reach) {
   for (const GroupId id : context.scenario.groups.ids()) {
     GroupAdvisor(context, root.items("groups")[index_of(id)], id, reach[id]).advise();
   }

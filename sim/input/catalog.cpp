@@ -11,7 +11,8 @@
 namespace fleetsim {
 namespace {
 
-constexpr const char* kForm = R"(a catalogue is {"REGION": {"instanceTypePrices": {"TYPE": {"vcpu": 2, "onDemandPricePerHour": 0.5}}}})";
+constexpr const char* kForm =
+    R"(a catalogue is {"REGION": {"instanceTypePrices": {"TYPE": {"vcpu": 2, "onDemandPricePerHour": 0.5}}}})";
 
 double amount(const Node& node) {
   if (node.is_null()) return 0;

@@ -18,14 +18,16 @@ constexpr auto kNowhere = std::string_view::npos;
 bool is_blank(std::string_view text) {
   if (text.size() > 4 || (!text.empty() && text[0] >= '0' && text[0] <= '9')) return false;
   const std::string word = fold(text);
-  return word.empty() || word == "nan" || word == "null" || word == "n/a" || word == "na" || word == "#n/a";
+  return word.empty() || word == "nan" || word == "null" || word == "n/a" || word == "na" ||
+         word == "#n/a";
 }
 
 /// Without a percent or currency sign, and without spaces or apostrophes between the digits.
 std::string bare(std::string_view text) {
   std::string figure;
   for (const char letter : text) {
-    if (letter != ' ' && letter != '\'' && letter != '%' && letter != '$' && static_cast<signed char>(letter) > 0) {
+    if (letter != ' ' && letter != '\'' && letter != '%' && letter != '$' &&
+        static_cast<signed char>(letter) > 0) {
       figure += letter;
     }
   }
@@ -60,7 +62,8 @@ char find_decimal_mark(const Column& column) {
   const DataTable::Cell* doubtful = nullptr;
   for (std::size_t position = 0; position < column.rows.size(); ++position) {
     const DataTable::Cell& cell = column.at(position);
-    if (std::ranges::none_of(cell.text, [](char letter) { return letter == '.' || letter == ','; })) continue;
+    if (std::ranges::none_of(cell.text, [](char letter) { return letter == '.' || letter == ','; }))
+      continue;
     const std::optional<double> with_point = parse_figure(cell.text, '.');
     const std::optional<double> with_comma = parse_figure(cell.text, ',');
     if (with_point.has_value() != with_comma.has_value()) return with_point ? '.' : ',';
@@ -88,7 +91,8 @@ bool mostly(const Column& column, Fits fits) {
 }
 
 bool is_timestamp(std::string_view text) {
-  return parse_timestamp(text, DateOrder::kDayFirst) || parse_timestamp(text, DateOrder::kMonthFirst);
+  return parse_timestamp(text, DateOrder::kDayFirst) ||
+         parse_timestamp(text, DateOrder::kMonthFirst);
 }
 
 /// The unit that a heading such as `time_ms` or `minute` gives its numbers; 0 if it names a time
@@ -97,8 +101,9 @@ std::optional<Duration> unit_in_heading(std::string_view heading) {
   std::string name = fold(heading);
   std::erase_if(name, [](char letter) { return letter == '(' || letter == ')'; });
   bool names_time = name == "t" || name == "ts";
-  for (const std::string_view word : words("timestamp", "datetime", "timein", "time", "date", "epoch",
-                                           "unixtime", "unix", "elapsed", "offset", "period", "时间")) {
+  for (const std::string_view word :
+       words("timestamp", "datetime", "timein", "time", "date", "epoch", "unixtime", "unix",
+             "elapsed", "offset", "period", "时间")) {
     if (!name.starts_with(word)) continue;
     name.erase(0, word.size());
     names_time = true;
@@ -136,9 +141,10 @@ Duration find_unit(const Column& column, const std::vector<double>& numbers) {
   const bool serial_days = least > 20'000 && most < 80'000;  // 1954 to 2119 in a spreadsheet.
   const bool packed_dates = (least > 19e6 && most < 21e6) || most >= kEpochMilliseconds;
   if (!serial_days && !packed_dates) return kSecond;
-  fail_at(column.table.span_of(column.at(0)),
-          fmt::format("`{}` could be a number of seconds or a date", column.at(0).text),
-          R"(add "time_unit": "s", or "d" for a spreadsheet's day numbers, or write dates as 2026-01-05)");
+  fail_at(
+      column.table.span_of(column.at(0)),
+      fmt::format("`{}` could be a number of seconds or a date", column.at(0).text),
+      R"(add "time_unit": "s", or "d" for a spreadsheet's day numbers, or write dates as 2026-01-05)");
 }
 
 /// "1h30m", or a stopwatch's "01:30:00".
@@ -146,7 +152,8 @@ std::optional<Duration> parse_offset(std::string_view text) {
   const std::vector<std::string_view> parts = split(text, ':');
   if (parts.size() == 1) return parse_duration(text);
   if (parts.size() > 3) return std::nullopt;
-  return parse_duration(fmt::format("{}h{}m{}s", parts[0], parts[1], parts.size() > 2 ? parts[2] : "0"));
+  return parse_duration(
+      fmt::format("{}h{}m{}s", parts[0], parts[1], parts.size() > 2 ? parts[2] : "0"));
 }
 
 [[noreturn]] void fail_on_time(const Column& column, std::size_t position) {
@@ -159,12 +166,15 @@ std::optional<Duration> parse_offset(std::string_view text) {
 }  // namespace
 
 bool holds_numbers(const Column& column) {
-  return mostly(column, [](std::string_view text) { return parse_figure(text, '.') || parse_figure(text, ','); });
+  return mostly(column, [](std::string_view text) {
+    return parse_figure(text, '.') || parse_figure(text, ',');
+  });
 }
 
 bool holds_times(const Column& column) {
   if (holds_numbers(column)) return unit_in_heading(column.name()).has_value();
-  return mostly(column, [](std::string_view text) { return is_timestamp(text) || parse_offset(text); });
+  return mostly(column,
+                [](std::string_view text) { return is_timestamp(text) || parse_offset(text); });
 }
 
 std::vector<double> read_numbers(const Column& column, std::optional<char> decimal) {
@@ -176,7 +186,8 @@ std::vector<double> read_numbers(const Column& column, std::optional<char> decim
     const std::optional<double> number = parse_figure(cell.text, mark);
     if (!number || *number < 0 || *number > 1e18) {
       fail_at(column.table.span_of(cell),
-              fmt::format("`{}` in the column `{}` is not a number of 0 or more", cell.text, column.name()),
+              fmt::format("`{}` in the column `{}` is not a number of 0 or more", cell.text,
+                          column.name()),
               "correct it, or leave it blank to keep the value before it");
     }
     numbers[position] = *number;
@@ -184,17 +195,19 @@ std::vector<double> read_numbers(const Column& column, std::optional<char> decim
   return numbers;
 }
 
-std::vector<Timestamp> read_times(const Column& column, DateOrder order, std::optional<Duration> unit,
-                                  std::optional<char> decimal) {
+std::vector<Timestamp> read_times(const Column& column, DateOrder order,
+                                  std::optional<Duration> unit, std::optional<char> decimal) {
   std::vector<Timestamp> times;
   if (holds_numbers(column)) {
     const std::vector<double> numbers = read_numbers(column, decimal);
-    const auto blank = std::ranges::find_if(numbers, [](double number) { return std::isnan(number); });
+    const auto blank =
+        std::ranges::find_if(numbers, [](double number) { return std::isnan(number); });
     if (blank != numbers.end()) fail_on_time(column, index_of(blank - numbers.begin()));
     const Duration length = unit ? *unit : find_unit(column, numbers);
     for (const double number : numbers) {
       const double seconds = number * to_seconds(length);
-      // A fraction of a day is seldom written exactly, and a sample must not slip into the second before.
+      // A fraction of a day is seldom written exactly, and a sample must not slip into the second
+      // before.
       times.push_back(from_seconds(length > kSecond ? std::round(seconds) : seconds));
     }
     return times;

@@ -26,7 +26,7 @@ bool holds_times(const Column& column);
 std::vector<double> read_numbers(const Column& column, std::optional<char> decimal);
 
 /// Timestamps, or numbers in `unit`. The same goes for the order of day and month.
-std::vector<Timestamp> read_times(const Column& column, DateOrder order, std::optional<Duration> unit,
- std::optional<char> decimal);
+std::vector<Timestamp> read_times(const Column& column, DateOrder order,
+                                  std::optional<Duration> unit, std::optional<char> decimal);
 
 }  // namespace fleetsim

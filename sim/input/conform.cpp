@@ -15,7 +15,8 @@ using Kind = Shape::Kind;
 
 /// Terraform writes one block, and people write one item, where a list is meant.
 void wrap_in_list(Node& node) {
-  Node list{.kind = Node::Kind::kList, .key = node.key, .span = node.span, .key_span = node.key_span};
+  Node list{
+      .kind = Node::Kind::kList, .key = node.key, .span = node.span, .key_span = node.key_span};
   node.key.clear();
   list.children.push_back(std::move(node));
   node = std::move(list);
@@ -76,7 +77,6 @@ void mark_as_default(Node& node, const Span& span) {
   node.is_default = true;
   for (Node& child : node.children) mark_as_default(child, span);
 }
-
 
 bool read_boolean(Node& node) {
   const std::string word = node.is_number() ? to_json(node) : fold(node.text);
@@ -146,7 +146,8 @@ bool read_scalar(Node& node, const Shape& shape) {
 
 class Checker {
  public:
-  Checker(Diagnostics& diagnostics, bool is_fragment) : diagnostics_(diagnostics), is_fragment_(is_fragment) {}
+  Checker(Diagnostics& diagnostics, bool is_fragment)
+      : diagnostics_(diagnostics), is_fragment_(is_fragment) {}
 
   /// False if the value must be dropped.
   bool check(Node& node, const Shape& declared, const std::string& path) {
@@ -215,8 +216,7 @@ class Checker {
     const auto length = static_cast<double>(node.children.size());
     if (length < shape.min || length > shape.max) {
       const bool too_few = length < shape.min;
-      diagnostics_.error(node.place(),
-                         fmt::format("{} has {} entries", title_of(node), length),
+      diagnostics_.error(node.place(), fmt::format("{} has {} entries", title_of(node), length),
                          fmt::format("give at {} {}", too_few ? "least" : "most",
                                      too_few ? shape.min : shape.max));
       return false;
@@ -248,7 +248,8 @@ class Checker {
       Names simulated_first;
       for (const bool simulated : {true, false}) {
         for (const Field& known : record.fields) {
-          if ((known.effect == Field::Effect::kSimulated) == simulated) simulated_first.push_back(known.name);
+          if ((known.effect == Field::Effect::kSimulated) == simulated)
+            simulated_first.push_back(known.name);
         }
       }
       diagnostics_.error(child.key_span,
@@ -259,7 +260,8 @@ class Checker {
     }
     if (child.is_null()) return field->keeps_null;
     if (field->effect == Field::Effect::kUnsupported) {
-      diagnostics_.error(child.key_span, fmt::format("`{}` is not supported", child.key), field->meaning);
+      diagnostics_.error(child.key_span, fmt::format("`{}` is not supported", child.key),
+                         field->meaning);
       return false;
     }
     if (field->effect == Field::Effect::kNotModelled) {
@@ -282,7 +284,8 @@ class Checker {
       diagnostics_.error(node.place(), fmt::format("{} has no `{}`", title_of(node), field.name),
                          fmt::format("add `{}`: {}", field.name, describe(field.shape)));
     }
-    check_children(node, [&](Node& child, std::size_t) { return check_field(child, record, node.path); });
+    check_children(node,
+                   [&](Node& child, std::size_t) { return check_field(child, record, node.path); });
     for (const Field& field : record.fields) {
       if (field.default_json.empty() || node.find(field.name) != nullptr) continue;
       const SourceText source{.text = field.default_json};
@@ -294,7 +297,8 @@ class Checker {
 
   static bool is_suggested_for_unknown(const Node& node, const Record& record, const Field& field) {
     return std::ranges::any_of(node.children, [&](const Node& child) {
-      return record.exactly(child.key) == nullptr && suggest(child.key, {field.name}).ends_with('?');
+      return record.exactly(child.key) == nullptr &&
+             suggest(child.key, {field.name}).ends_with('?');
     });
   }
 
@@ -332,8 +336,8 @@ void respell(Node& node, const Shape& declared, Diagnostics& diagnostics) {
     if (field == nullptr) continue;
     if (child.key != field->name && node.find(field->name) != nullptr) {
       diagnostics.error(child.key_span,
-                        fmt::format("`{}` is another spelling of `{}`, which is given too", child.key,
-                                    field->name),
+                        fmt::format("`{}` is another spelling of `{}`, which is given too",
+                                    child.key, field->name),
                         "keep one of the two");
     }
     child.key = field->name;

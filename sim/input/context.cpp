@@ -24,7 +24,8 @@ void Context::error(const Node& at, std::string message, std::string help) const
   diagnostics.error(at.place(), std::move(message), std::move(help));
 }
 
-void Context::conflict(const Node& object, const Node& at, std::string message, std::string help) const {
+void Context::conflict(const Node& object, const Node& at, std::string message,
+                       std::string help) const {
   if (!object.is_flawed) error(at, std::move(message), std::move(help));
 }
 
@@ -42,7 +43,8 @@ const Node* Context::one_of(const Node& object, const Names& names, bool needed)
     const Node* field = object.get(name);
     if (field == nullptr) continue;
     if (found != nullptr) {
-      diagnostics.error(field->key_span, fmt::format("`{}` cannot be combined with `{}`", name, found->key),
+      diagnostics.error(field->key_span,
+                        fmt::format("`{}` cannot be combined with `{}`", name, found->key),
                         "keep one; to drop a field that a base file gives, set it to null");
     } else {
       found = field;
@@ -119,10 +121,13 @@ std::optional<Time> Context::moment_in_run(const Node& object, std::string_view 
   if (node == nullptr) return std::nullopt;
   const Time time = moment(*node);
   if (time < Time{}) {
-    error(*node, fmt::format("`{}` is before the start, {}", name, format_timestamp(scenario.start)),
+    error(*node,
+          fmt::format("`{}` is before the start, {}", name, format_timestamp(scenario.start)),
           "give a later time, or an earlier `start`");
   } else if (time > scenario.duration) {
-    error(*node, fmt::format("`{}` is past the end of the run, {}", name, format_duration(scenario.duration)),
+    error(*node,
+          fmt::format("`{}` is past the end of the run, {}", name,
+                      format_duration(scenario.duration)),
           "give an earlier time, or a longer `duration`");
   }
   return std::clamp(time, Time{}, scenario.duration);

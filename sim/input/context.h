@@ -33,7 +33,8 @@ struct Context {
   const Node* one_of(const Node& object, const Names& names, bool needed) const;
 
   /// The position of `name.text` among `names`.
-  std::optional<std::size_t> position_of(const Node& name, const Names& names, std::string_view noun) const;
+  std::optional<std::size_t> position_of(const Node& name, const Names& names,
+                                         std::string_view noun) const;
   template <class Id>
   std::optional<Id> look_up(const Node& name, const Names& names, std::string_view noun) const {
     const std::optional<std::size_t> index = position_of(name, names, noun);
@@ -64,7 +65,6 @@ struct Context {
   Table<TypeId, CatalogType> used_types;
   double eci_vcpu_price = 0;
   double eci_memory_price = 0;
-
 };
 
 }  // namespace fleetsim

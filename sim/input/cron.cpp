@@ -23,7 +23,8 @@ struct Range {
 int number_in(std::string_view text, Range range) {
   const double number = parse_number(text).value_or(-100);
   if (number < range.min || number > range.max || std::trunc(number) != number) {
-    throw std::invalid_argument(fmt::format("`{}` is not {} from {} to {}", text, range.noun, range.min, range.max));
+    throw std::invalid_argument(
+        fmt::format("`{}` is not {} from {} to {}", text, range.noun, range.min, range.max));
   }
   return static_cast<int>(number);
 }
@@ -38,9 +39,11 @@ std::uint64_t values_of(std::string_view field, Range range) {
     const int first = all ? range.min : number_in(ends[0], range);
     int last = all || stepped.size() > 1 ? range.max : first;
     if (ends.size() > 1) last = number_in(ends[1], {range.noun, first, range.max});
-    if (stepped.size() > 2 || ends.size() > 2) throw std::invalid_argument(fmt::format("`{}` is not a value or a range", item));
+    if (stepped.size() > 2 || ends.size() > 2)
+      throw std::invalid_argument(fmt::format("`{}` is not a value or a range", item));
     const int step = stepped.size() > 1 ? number_in(stepped[1], {"a step", 1, range.max}) : 1;
-    for (int value = first; value <= last; value += step) bits |= std::uint64_t{1} << index_of(value);
+    for (int value = first; value <= last; value += step)
+      bits |= std::uint64_t{1} << index_of(value);
   }
   return bits;
 }
@@ -66,7 +69,8 @@ void parse_weekday(std::string_view field, DayPattern& pattern) {
 
 DayPattern parse_days(std::string_view day, std::string_view month, std::string_view weekday) {
   const auto is_open = [](std::string_view field) { return field == "?" || field == "*"; };
-  if (!is_open(day) && !is_open(weekday)) throw std::invalid_argument("with a day or a weekday, the other must be `?`");
+  if (!is_open(day) && !is_open(weekday))
+    throw std::invalid_argument("with a day or a weekday, the other must be `?`");
   DayPattern pattern{.months = values_of(month, {"a month", 1, 12})};
   pattern.nearest_workday = drop_suffix(day, 'W');
   pattern.last_day = day == "L" || day == "l";
@@ -81,9 +85,11 @@ std::vector<std::string_view> fields_of(std::string_view text) {
   return fields;
 }
 
-void require_fields(const std::vector<std::string_view>& fields, std::size_t count, const char* form) {
+void require_fields(const std::vector<std::string_view>& fields, std::size_t count,
+                    const char* form) {
   if (fields.size() != count) {
-    throw std::invalid_argument(fmt::format("it has {} fields, but needs {}: {}", fields.size(), count, form));
+    throw std::invalid_argument(
+        fmt::format("it has {} fields, but needs {}: {}", fields.size(), count, form));
   }
 }
 
@@ -102,7 +108,8 @@ void parse_recurrence(std::string_view type, std::string_view value, Recurrence&
   } else {
     const std::vector<std::string_view> fields = fields_of(value);
     require_fields(fields, 5, "minute hour day month weekday");
-    recurrence.past_the_hour = number_in(fields[0], {"one minute (a task runs at most hourly)", 0, 59}) * kMinute;
+    recurrence.past_the_hour =
+        number_in(fields[0], {"one minute (a task runs at most hourly)", 0, 59}) * kMinute;
     recurrence.hours = values_of(fields[1], kHours);
     recurrence.days = parse_days(fields[2], fields[3], fields[4]);
   }
@@ -113,7 +120,8 @@ EffectiveWindow parse_effective_window(std::string_view text) {
   Duration offset = 8 * kHour;
   if (!fields.empty() && fields[0].starts_with("TZ=")) {
     const std::string_view zone = fields[0].substr(3);
-    const std::optional<Timestamp> midnight = parse_timestamp(fmt::format("1970-01-01T00:00{}", zone));
+    const std::optional<Timestamp> midnight =
+        parse_timestamp(fmt::format("1970-01-01T00:00{}", zone));
     if (!midnight || !(zone.starts_with('+') || zone.starts_with('-'))) {
       throw std::invalid_argument(fmt::format("`{}` is not an offset such as +08", zone));
     }
@@ -121,8 +129,9 @@ EffectiveWindow parse_effective_window(std::string_view text) {
     fields.erase(fields.begin());
   }
   require_fields(fields, 6, "second minute hour day month ?");
-  return {offset, values_of(fields[0], {"a second", 0, 59}), values_of(fields[1], {"a minute", 0, 59}),
-          values_of(fields[2], kHours), parse_days(fields[3], fields[4], fields[5])};
+  return {offset, values_of(fields[0], {"a second", 0, 59}),
+          values_of(fields[1], {"a minute", 0, 59}), values_of(fields[2], kHours),
+          parse_days(fields[3], fields[4], fields[5])};
 }
 
 }  // namespace fleetsim

@@ -44,8 +44,11 @@ class RowReader {
     const bool quoted = at_ < text_.size() && text_[at_] == '"';
     std::string_view text = quoted ? read_quoted() : std::string_view();
     const std::size_t rest = at_;
-    while (at_ < text_.size() && text_[at_] != separator_ && text_[at_] != '\n' && text_[at_] != '\r') ++at_;
-    if (!quoted || !trim(text_.substr(rest, at_ - rest)).empty()) text = text_.substr(start, at_ - start);
+    while (at_ < text_.size() && text_[at_] != separator_ && text_[at_] != '\n' &&
+           text_[at_] != '\r')
+      ++at_;
+    if (!quoted || !trim(text_.substr(rest, at_ - rest)).empty())
+      text = text_.substr(start, at_ - start);
     return {trim(text), static_cast<std::uint32_t>(start)};
   }
 
@@ -70,8 +73,10 @@ class RowReader {
 /// Whether a cell could be a number or a time rather than a heading.
 bool is_figure(const Cell& cell) {
   const auto digits = std::ranges::count_if(cell.text, [](char c) { return c >= '0' && c <= '9'; });
-  const auto letters = std::ranges::count_if(cell.text, [](char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; });
-  const bool starts_with_letter = letters > 0 && (cell.text[0] | ' ') >= 'a' && (cell.text[0] | ' ') <= 'z';
+  const auto letters =
+      std::ranges::count_if(cell.text, [](char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; });
+  const bool starts_with_letter =
+      letters > 0 && (cell.text[0] | ' ') >= 'a' && (cell.text[0] | ' ') <= 'z';
   return digits > 0 && (starts_with_letter ? digits > letters + 2 : digits >= letters);
 }
 
@@ -117,7 +122,8 @@ Layout find_layout(const SourceText& source, char separator) {
 Layout choose_layout(const SourceText& source) {
   Layout best = find_layout(source, '\n');
   const auto merit = [](const Layout& layout) {
-    // A comma may be a decimal mark and a space may be part of a date, so a header must bear them out.
+    // A comma may be a decimal mark and a space may be part of a date, so a header must bear them
+    // out.
     const bool doubtful = !layout.header && (layout.separator == ',' || layout.separator == ' ');
     const bool splits = layout.width > 1 && !(doubtful && layout.separator == ' ');
     return std::tuple(splits, !doubtful, splits && layout.separator != ' ' ? layout.agreeing : 0);
@@ -141,13 +147,16 @@ DataTable read_csv(const SourceText& source) {
     if (index == layout.header) header = row;
   }
   for (const Cell& name : header) {
-    table.columns.push_back(name.text.empty() ? std::to_string(table.columns.size() + 1) : std::string(name.text));
+    table.columns.push_back(name.text.empty() ? std::to_string(table.columns.size() + 1)
+                                              : std::string(name.text));
   }
   while (reader.next(row)) {
-    if (std::ranges::equal(row, header, {}, &Cell::text, &Cell::text)) continue;  // Files were joined.
+    if (std::ranges::equal(row, header, {}, &Cell::text, &Cell::text))
+      continue;  // Files were joined.
     if (row.size() > header.size()) {
       fail_at(table.span_of(row[header.size()]),
-              fmt::format("this row has {} cells, but the table has {} columns", row.size(), header.size()),
+              fmt::format("this row has {} cells, but the table has {} columns", row.size(),
+                          header.size()),
               "put quotes around a value that holds the separator");
     }
     row.resize(header.size(), {{}, row.back().offset});

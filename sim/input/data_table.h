@@ -30,7 +30,9 @@ struct DataTable {
   std::deque<std::string> storage;
 
   std::size_t row_count() const { return columns.empty() ? 0 : cells.size() / columns.size(); }
-  const Cell& at(std::size_t row, std::size_t column) const { return cells[row * columns.size() + column]; }
+  const Cell& at(std::size_t row, std::size_t column) const {
+    return cells[row * columns.size() + column];
+  }
   Span span_of(const Cell& cell) const {
     return {source, cell.offset, static_cast<std::uint32_t>(cell.text.size())};
   }

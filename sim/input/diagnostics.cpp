@@ -81,7 +81,8 @@ void Diagnostics::add_error(Diagnostic error) {
 }
 
 void Diagnostics::error(const Span& span, std::string message, std::string help) {
-  if (errors_.size() < kErrorsMax) add_error(diagnostic_at(span, std::move(message), std::move(help)));
+  if (errors_.size() < kErrorsMax)
+    add_error(diagnostic_at(span, std::move(message), std::move(help)));
 }
 
 void Diagnostics::add(const InputError& failure) {
@@ -93,7 +94,8 @@ void Diagnostics::warn(Concern concern, const Span& span, std::string path, std:
   Diagnostic warning = diagnostic_at(span, std::move(message), std::move(help));
   warning.concern = concern;
   warning.path = std::move(path);
-  if (std::ranges::find(warnings_, warning) == warnings_.end()) warnings_.push_back(std::move(warning));
+  if (std::ranges::find(warnings_, warning) == warnings_.end())
+    warnings_.push_back(std::move(warning));
 }
 
 void Diagnostics::stop_on_errors() {

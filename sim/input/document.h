@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/engine/check.h"
 #include "sim/engine/time.h"
 #include "sim/input/source.h"
 

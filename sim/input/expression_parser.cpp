@@ -15,19 +15,22 @@ constexpr std::size_t kTermsMax = 1000;
 constexpr int kNestingMax = 50;
 
 bool is_word_letter(char letter) {
-  return letter == '_' || (letter >= '0' && letter <= '9') || ((letter | ' ') >= 'a' && (letter | ' ') <= 'z');
+  return letter == '_' || (letter >= '0' && letter <= '9') ||
+         ((letter | ' ') >= 'a' && (letter | ' ') <= 'z');
 }
 
 /// Recursive descent, loosest first: or, and, not, comparison, sum, product, sign, atom.
 class Parser {
  public:
-  Parser(const Node& node, const SelectorNames& selectors) : node_(node), text_(node.text), selectors_(selectors) {}
+  Parser(const Node& node, const SelectorNames& selectors)
+      : node_(node), text_(node.text), selectors_(selectors) {}
 
   Expression parse(Wanted wanted) {
     const TermId root = parse_or();
     if (skip_spaces() < text_.size()) {
       fail(at_, text_.size(), "this is left over after the expression",
-           text_[at_] == '=' ? "write `==` to compare" : "join the parts with an operator, `and` or `or`");
+           text_[at_] == '=' ? "write `==` to compare"
+                             : "join the parts with an operator, `and` or `or`");
     }
     if (wanted == Wanted::kCondition) require(root, true, 0);
     expression_.terms[root].text = trim(text_);
@@ -40,9 +43,11 @@ class Parser {
     const Span& whole = node_.span;
     const std::size_t quotes = whole.length - text_.size();
     if (quotes != 0 && quotes != 2) return whole;
-    return {whole.source, static_cast<std::uint32_t>(whole.offset + quotes / 2 + from), static_cast<std::uint32_t>(until - from)};
+    return {whole.source, static_cast<std::uint32_t>(whole.offset + quotes / 2 + from),
+            static_cast<std::uint32_t>(until - from)};
   }
-  [[noreturn]] void fail(std::size_t from, std::size_t until, std::string message, std::string help) const {
+  [[noreturn]] void fail(std::size_t from, std::size_t until, std::string message,
+                         std::string help) const {
     fail_at(span_of(from, until), std::move(message), std::move(help));
   }
 
@@ -52,13 +57,16 @@ class Parser {
   }
   bool take(std::string_view token) {
     const std::size_t end = skip_spaces() + token.size();
-    const bool runs_on = is_word_letter(token[0]) && end < text_.size() && is_word_letter(text_[end]);
+    const bool runs_on =
+        is_word_letter(token[0]) && end < text_.size() && is_word_letter(text_[end]);
     if (text_.substr(at_, token.size()) != token || runs_on) return false;
     at_ = end;
     return true;
   }
   void expect(std::string_view token) {
-    if (!take(token)) fail(at_, at_ + 1, fmt::format("expected `{}` here", token), "write it as in max(in_service{zone=a}) >= 2");
+    if (!take(token))
+      fail(at_, at_ + 1, fmt::format("expected `{}` here", token),
+           "write it as in max(in_service{zone=a}) >= 2");
   }
   template <class Accepts>
   Word take_while(Accepts accepts) {
@@ -70,18 +78,24 @@ class Parser {
   void require(TermId id, bool condition, std::size_t from) const {
     const Term& term = expression_.terms[id];
     if (term.is_condition() == condition) return;
-    const std::size_t start = std::min(text_.find(term.text, from), text_.size() - term.text.size());
+    const std::size_t start =
+        std::min(text_.find(term.text, from), text_.size() - term.text.size());
     fail(start, start + term.text.size(),
-         fmt::format("`{}` is a {}, where a {} is needed", term.text, condition ? "number" : "condition", condition ? "condition" : "number"),
-         condition ? fmt::format("compare it with something, as in `{} > 0`", term.text) : "join conditions with `and` or `or`, or measure one with seconds(...)");
+         fmt::format("`{}` is a {}, where a {} is needed", term.text,
+                     condition ? "number" : "condition", condition ? "condition" : "number"),
+         condition ? fmt::format("compare it with something, as in `{} > 0`", term.text)
+                   : "join conditions with `and` or `or`, or measure one with seconds(...)");
   }
 
   TermId add(Term term, std::size_t from) {
     if (expression_.terms.size() == kTermsMax) {
-      fail(0, text_.size(), fmt::format("an expression may have {} terms", kTermsMax), "split it up");
+      fail(0, text_.size(), fmt::format("an expression may have {} terms", kTermsMax),
+           "split it up");
     }
     if (!term.is_leaf()) {
-      const bool of_conditions = term.operation >= Operation::kAnd || term.operation == Operation::kSeconds || term.operation == Operation::kLongest;
+      const bool of_conditions = term.operation >= Operation::kAnd ||
+                                 term.operation == Operation::kSeconds ||
+                                 term.operation == Operation::kLongest;
       require(term.left, of_conditions, from);
       require(term.right, of_conditions, from);
     }
@@ -95,20 +109,32 @@ class Parser {
     const std::size_t from = skip_spaces();
     TermId left = (this->*operand)();
     while (true) {
-      const auto* found = std::ranges::find_if(operators, [&](const auto& each) { return take(each.first); });
+      const auto* found =
+          std::ranges::find_if(operators, [&](const auto& each) { return take(each.first); });
       if (found == operators.end()) return left;
       const TermId right = (this->*operand)();
       left = add({found->second, left, right}, from);
     }
   }
 
-  TermId parse_or() { return parse_chain(&Parser::parse_and, {{"or", Operation::kOr}, {"||", Operation::kOr}}); }
-  TermId parse_and() { return parse_chain(&Parser::parse_not, {{"and", Operation::kAnd}, {"&&", Operation::kAnd}}); }
-  TermId parse_sum() { return parse_chain(&Parser::parse_product, {{"+", Operation::kAdd}, {"-", Operation::kSubtract}}); }
-  TermId parse_product() { return parse_chain(&Parser::parse_atom, {{"*", Operation::kMultiply}, {"/", Operation::kDivide}}); }
+  TermId parse_or() {
+    return parse_chain(&Parser::parse_and, {{"or", Operation::kOr}, {"||", Operation::kOr}});
+  }
+  TermId parse_and() {
+    return parse_chain(&Parser::parse_not, {{"and", Operation::kAnd}, {"&&", Operation::kAnd}});
+  }
+  TermId parse_sum() {
+    return parse_chain(&Parser::parse_product,
+                       {{"+", Operation::kAdd}, {"-", Operation::kSubtract}});
+  }
+  TermId parse_product() {
+    return parse_chain(&Parser::parse_atom,
+                       {{"*", Operation::kMultiply}, {"/", Operation::kDivide}});
+  }
 
   TermId nested(TermId (Parser::*part)()) {
-    if (++depth_ > kNestingMax) fail(at_, at_ + 1, fmt::format("an expression may nest {} deep", kNestingMax), "simplify it");
+    if (++depth_ > kNestingMax)
+      fail(at_, at_ + 1, fmt::format("an expression may nest {} deep", kNestingMax), "simplify it");
     const TermId id = (this->*part)();
     --depth_;
     return id;
@@ -127,7 +153,11 @@ class Parser {
     for (const Comparison comparison : IdRange<Comparison>(kCountOf<Comparison>)) {
       if (!take(name_of(comparison))) continue;
       const TermId right = parse_sum();
-      return add({.operation = Operation::kCompare, .left = left, .right = right, .comparison = comparison}, from);
+      return add({.operation = Operation::kCompare,
+                  .left = left,
+                  .right = right,
+                  .comparison = comparison},
+                 from);
     }
     return left;
   }
@@ -143,9 +173,12 @@ class Parser {
       const TermId zero = add({}, from);
       return add({Operation::kSubtract, zero, nested(&Parser::parse_atom)}, from);
     }
-    if (from < text_.size() && (text_[from] == '.' || (text_[from] >= '0' && text_[from] <= '9'))) return parse_literal();
+    if (from < text_.size() && (text_[from] == '.' || (text_[from] >= '0' && text_[from] <= '9')))
+      return parse_literal();
     const Word name = take_while(is_word_letter);
-    if (name.text.empty()) fail(from, from + 1, "expected a metric, a number or a function here", "write it as in in_service >= 2");
+    if (name.text.empty())
+      fail(from, from + 1, "expected a metric, a number or a function here",
+           "write it as in in_service >= 2");
     return take("(") ? parse_call(name, from) : parse_selector(name, from);
   }
 
@@ -155,15 +188,19 @@ class Parser {
       const bool exponent_sign = (letter == '-' || letter == '+') && (text_[at_ - 1] | ' ') == 'e';
       return is_word_letter(letter) || letter == '.' || exponent_sign;
     });
-    if (const std::optional<double> number = parse_number(word.text)) return add({.number = *number}, from);
-    if (const std::optional<Duration> time = parse_duration(word.text)) return add({.number = to_seconds(*time)}, from);
-    fail_at(word.span, fmt::format("`{}` is neither a number nor a time", word.text), "write it as in 12, 0.5, 90s or 1h30m");
+    if (const std::optional<double> number = parse_number(word.text))
+      return add({.number = *number}, from);
+    if (const std::optional<Duration> time = parse_duration(word.text))
+      return add({.number = to_seconds(*time)}, from);
+    fail_at(word.span, fmt::format("`{}` is neither a number nor a time", word.text),
+            "write it as in 12, 0.5, 90s or 1h30m");
   }
 
   TermId parse_call(const Word& name, std::size_t from) {
     const auto* found = std::ranges::find(kFunctionNames, name.text);
     if (found == kFunctionNames.end()) {
-      fail_at(name.span, fmt::format("unknown function `{}`", name.text), suggest(name.text, names_in(kFunctionNames)));
+      fail_at(name.span, fmt::format("unknown function `{}`", name.text),
+              suggest(name.text, names_in(kFunctionNames)));
     }
     const TermId operand = nested(&Parser::parse_or);
     expect(")");
@@ -185,9 +222,12 @@ class Parser {
   TermId parse_selector(const Word& name, std::size_t from) {
     const std::optional<Metric> metric = from_name<Metric>(name.text);
     if (name.text.starts_with("pods_")) {
-      fail_at(name.span, fmt::format("`{}` is not supported", name.text), "node pools and pods are not simulated");
+      fail_at(name.span, fmt::format("`{}` is not supported", name.text),
+              "node pools and pods are not simulated");
     }
-    if (!metric) fail_at(name.span, fmt::format("unknown metric `{}`", name.text), suggest(name.text, names_in(names(Metric{}))));
+    if (!metric)
+      fail_at(name.span, fmt::format("unknown metric `{}`", name.text),
+              suggest(name.text, names_in(names(Metric{}))));
     Selector selector{*metric};
     if (take("{") && !take("}")) {
       do {

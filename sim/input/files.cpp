@@ -12,7 +12,8 @@ namespace fleetsim {
 namespace {
 
 template <class Value, class Make>
-const Value& remember(std::map<const SourceText*, Value>& cache, const SourceText& source, Make make) {
+const Value& remember(std::map<const SourceText*, Value>& cache, const SourceText& source,
+                      Make make) {
   const auto found = cache.find(&source);
   return found != cache.end() ? found->second : cache.emplace(&source, make(source)).first->second;
 }
@@ -29,7 +30,8 @@ const SourceText& Files::open(const std::string& path, const Span& named_at) {
   } catch (const std::runtime_error& error) {
     by_path_.erase(identity);
     fail_at(named_at, fmt::format("cannot read {}: {}", path, error.what()),
-            named_at.source != nullptr ? "a path is relative to the file that names it" : "check the path");
+            named_at.source != nullptr ? "a path is relative to the file that names it"
+                                       : "check the path");
   }
 }
 
@@ -40,12 +42,17 @@ const SourceText& Files::open(const Node& name) {
   return open(path, name.span);
 }
 
-const DataTable& Files::table(const SourceText& source) { return remember(tables_, source, read_table); }
+const DataTable& Files::table(const SourceText& source) {
+  return remember(tables_, source, read_table);
+}
 
-const Catalog& Files::catalog(const SourceText& source) { return remember(catalogs_, source, read_catalog); }
+const Catalog& Files::catalog(const SourceText& source) {
+  return remember(catalogs_, source, read_catalog);
+}
 
 std::uint64_t Files::hash(const SourceText& source) {
-  return remember(hashes_, source, [](const SourceText& file) { return Luck().of(file.text).bits(); });
+  return remember(hashes_, source,
+                  [](const SourceText& file) { return Luck().of(file.text).bits(); });
 }
 
 std::vector<std::string> Files::paths() const {

@@ -55,7 +55,8 @@ const Record& series_record() {
           {"from", number(), "`ramp`: the value until `at`."},
           {"to", number(), "`ramp`: the value from the end of `over`."},
           {"at", time(), "`ramp`, `spike`: when it begins (0s)."},
-          {"over", time(), "`ramp`: how long it takes. `spike`: how long it rises, and falls (0s)."},
+          {"over", time(),
+           "`ramp`: how long it takes. `spike`: how long it rises, and falls (0s)."},
           {"base", number(), "`spike`, `noise`: the usual value."},
           {"peak", number(), "`spike`: the value at the top."},
           {"for", time(), "`spike`: how long it stays at the top."},
@@ -70,29 +71,27 @@ const Record& series_record() {
 }
 
 const Record& vswitch_record() {
-  static const Record record =
-      Record{"vSwitch",
-             {
-                 Field{"zone", text(), "Its zone."}.required().also({"zone_id"}),
-                 {"cidr_block", text(), "Gives it the block's addresses, less 4 that are reserved."},
-                 {"free_addresses", integer(0, 1e9),
-                  "The addresses open to this scenario's instances. Unlimited without either field."},
-             }}
-          .add_inert("vpc_id vswitch_name description tags");
+  static const Record record = Record{
+      "vSwitch",
+      {
+          Field{"zone", text(), "Its zone."}.required().also({"zone_id"}),
+          {"cidr_block", text(), "Gives it the block's addresses, less 4 that are reserved."},
+          {"free_addresses", integer(0, 1e9),
+           "The addresses open to this scenario's instances. Unlimited without either field."},
+      }}.add_inert("vpc_id vswitch_name description tags");
   return record;
 }
 
 const Record& instance_type_record() {
-  static const Record record =
-      Record{"Instance type",
-             {
-                 Field{"vcpu", number(0.01, 10'000), "Required unless the catalogue has the type."}
-                     .also({"vcpus"}),
-                 {"memory_gib", number(0, 1e6), "For `instance_pattern_info`."},
-                 {"price", number(0, kPriceMax), "On-demand, for an hour."},
-                 {"spot_price", number(0, kPriceMax), "Spot, for an hour."},
-             }}
-          .add_inert("gpu");
+  static const Record record = Record{
+      "Instance type",
+      {
+          Field{"vcpu", number(0.01, 10'000), "Required unless the catalogue has the type."}.also(
+              {"vcpus"}),
+          {"memory_gib", number(0, 1e6), "For `instance_pattern_info`."},
+          {"price", number(0, kPriceMax), "On-demand, for an hour."},
+          {"spot_price", number(0, kPriceMax), "Spot, for an hour."},
+      }}.add_inert("gpu");
   return record;
 }
 
@@ -121,18 +120,17 @@ const Record& image_record() {
 }
 
 const Record& pool_record() {
-  static const Record record =
-      Record{"Pool",
-             {
-                 {"zone", text(), "Selects this zone only."},
-                 {"instance_type", text(), "Selects this type only."},
-                 {"market", pool_market(), "Selects this market only."},
-                 {"price", series_shape(), "For an hour."},
-                 {"stock", series_shape(), "How many instances can exist in each pool at once."},
-                 {"reserved", integer(0, 1e9), "How many of those no `stock_out` touches."},
-                 {"lifetime", random_time_shape(), "From a spot instance's launch to its notice."},
-             }}
-          .add_inert("name");
+  static const Record record = Record{
+      "Pool",
+      {
+          {"zone", text(), "Selects this zone only."},
+          {"instance_type", text(), "Selects this type only."},
+          {"market", pool_market(), "Selects this market only."},
+          {"price", series_shape(), "For an hour."},
+          {"stock", series_shape(), "How many instances can exist in each pool at once."},
+          {"reserved", integer(0, 1e9), "How many of those no `stock_out` touches."},
+          {"lifetime", random_time_shape(), "From a spot instance's launch to its notice."},
+      }}.add_inert("name");
   return record;
 }
 
@@ -152,14 +150,17 @@ const Record& eci_prices_record() {
       {
           Field{"vcpu", number(0, kPriceMax), "For one vCPU for an hour. The default is in USD."}
               .by_default("0.02772"),
-          Field{"memory_gib", number(0, kPriceMax), "For one GiB for an hour."}.by_default("0.003456"),
+          Field{"memory_gib", number(0, kPriceMax), "For one GiB for an hour."}.by_default(
+              "0.003456"),
       }};
   return record;
 }
 
 }  // namespace
 
-Shape random_time_shape() { return either({time(), object(distribution_record())}, "a random time"); }
+Shape random_time_shape() {
+  return either({time(), object(distribution_record())}, "a random time");
+}
 
 Shape series_shape() { return either({number(), steps(), object(series_record())}, "a series"); }
 
@@ -178,7 +179,8 @@ const Record& cloud_record() {
           {"pools", list(object(pool_record())),
            "Price, stock and spot lifetime by zone, type and market. Later entries win."},
           {"quotas", list(object(quota_record())), "The account's vCPU limits."},
-          Field{"eci_prices", object(eci_prices_record()), "For container instances sized by `cpu`."}
+          Field{"eci_prices", object(eci_prices_record()),
+                "For container instances sized by `cpu`."}
               .by_default("{}"),
       }};
   return record;

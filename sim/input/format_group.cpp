@@ -56,18 +56,19 @@ const Record& custom_priority_record() {
 
 const Record& pattern_record() {
   static const Record record =
-      Record{"Instance pattern",
-             {
-                 {"cores", number(), "Exactly this many vCPUs."},
-                 {"memory", number(), "Exactly this many GiB."},
-                 {"minimum_cpu_core_count", number(), "At least this many vCPUs."},
-                 {"maximum_cpu_core_count", number(), "At most this many vCPUs."},
-                 {"minimum_memory_size", number(), "At least this many GiB."},
-                 {"maximum_memory_size", number(), "At most this many GiB."},
-                 {"max_price", number(), "The highest hourly on-demand price."},
-                 {"instance_type_families", list(text()), "Such as `ecs.g7`."},
-                 {"excluded_instance_types", list(text()), "Names; `*` at the end matches any rest."},
-             }}
+      Record{
+          "Instance pattern",
+          {
+              {"cores", number(), "Exactly this many vCPUs."},
+              {"memory", number(), "Exactly this many GiB."},
+              {"minimum_cpu_core_count", number(), "At least this many vCPUs."},
+              {"maximum_cpu_core_count", number(), "At most this many vCPUs."},
+              {"minimum_memory_size", number(), "At least this many GiB."},
+              {"maximum_memory_size", number(), "At most this many GiB."},
+              {"max_price", number(), "The highest hourly on-demand price."},
+              {"instance_type_families", list(text()), "Such as `ecs.g7`."},
+              {"excluded_instance_types", list(text()), "Names; `*` at the end matches any rest."},
+          }}
           .add_not_modelled(
               "instance_family_level architectures burstable_performance cpu_architectures "
               "gpu_specs instance_categories maximum_gpu_amount minimum_gpu_amount "
@@ -109,10 +110,12 @@ const Record& configuration_record() {
                   .by_default(R"("NoSpot")"),
               {"spot_price_limit", either({number(), list(object(price_limit_record()))}),
                "Hourly bids for SpotWithPriceLimit."},
-              Field{"spot_duration", integer(0, 1), "Hours of protection from reclaim."}.by_default("1"),
+              Field{"spot_duration", integer(0, 1), "Hours of protection from reclaim."}.by_default(
+                  "1"),
               {"custom_priorities", list(object(custom_priority_record())),
                "Under PRIORITY, pairs to try before the rest."},
-              {"age", time(), "How long before time 0 it was added, for OldestScalingConfiguration."},
+              {"age", time(),
+               "How long before time 0 it was added, for OldestScalingConfiguration."},
               {"extra_price", number(0, 1e5), "Disks, bandwidth and so on, for an instance-hour."},
               {"cpu", number(0.01, 10'000), "ECI: vCPUs."},
               {"memory", number(0, 1e6), "ECI: GiB."},
@@ -130,9 +133,12 @@ const Record& configuration_record() {
               "resource_pool_options_strategy resource_pool_options_private_pool_ids "
               "resource_pool_options_private_pool_tags dedicated_host_cluster_id",
               "describe reserved stock with `reserved` and `stock` in `cloud.pools`")
-          .add_not_modelled("network_interfaces", "lower `free_addresses` to allow for the extra addresses")
-          .add_not_modelled("cost_optimization instance_family_level", "name `instance_types` instead")
-          .add_not_modelled("load_balancer_weight", "all serving instances share load by their size")
+          .add_not_modelled("network_interfaces",
+                            "lower `free_addresses` to allow for the extra addresses")
+          .add_not_modelled("cost_optimization instance_family_level",
+                            "name `instance_types` instead")
+          .add_not_modelled("load_balancer_weight",
+                            "all serving instances share load by their size")
           .add_unsupported("active substitute", "name the group's `active_configuration` instead")
           .add_unsupported("enable", "set the group's `enabled` instead")
           .add_inert(
@@ -159,14 +165,16 @@ const Record& instance_record() {
       {
           Field{"zone", text(), "Where they are."}.required(),
           Field{"count", size(), "How many."}.by_default("1"),
-          Field{"id", text(), "A name for a single instance. Others are called GROUP-N."}.also({"name"}),
+          Field{"id", text(), "A name for a single instance. Others are called GROUP-N."}.also(
+              {"name"}),
           {"configuration", text(), "What they were launched from (the active one)."},
           {"instance_type", text(), "Their type (the configuration's first)."},
           Field{"image", text(), "Their image (the configuration's)."}.also({"image_id"}),
           {"market", choice({name_of(Market::kOnDemand), name_of(Market::kSpot)}),
            "How they are billed (spot if the configuration is)."},
           {"age", time(), "How long ago they joined (0s)."},
-          Field{"state", choice({"InService", "Protected", "Standby", "Stopped", "Unhealthy", "Pending"}),
+          Field{"state",
+                choice({"InService", "Protected", "Standby", "Stopped", "Unhealthy", "Pending"}),
                 "Their state."}
               .by_default(R"("InService")"),
           Field{"attached", boolean(), "They were attached by hand."}.by_default("false"),
@@ -175,10 +183,10 @@ const Record& instance_record() {
 }
 
 const Record& server_group_record() {
-  static const Record record =
-      Record{"Server group",
-             {Field{"weight", integer(0, 100), "0 gets no traffic."}.by_default("100")}}
-          .add_inert("server_group_id alb_server_group_id type port force_attach");
+  static const Record record = Record{
+      "Server group",
+      {Field{"weight", integer(0, 100), "0 gets no traffic."}.by_default(
+          "100")}}.add_inert("server_group_id alb_server_group_id type port force_attach");
   return record;
 }
 
@@ -193,11 +201,14 @@ std::vector<Field> setting_fields() {
           .by_default("300"),
       {"zones", list(text(), 1), "One unlimited vSwitch in each of these zones (all zones)."},
       {"vswitch_ids", list(text(), 1), "vSwitches in order of priority, instead of `zones`."},
-      Field{"multi_az_policy", choice<ZonePolicy>(), "Where instances go."}.by_default(R"("PRIORITY")"),
+      Field{"multi_az_policy", choice<ZonePolicy>(), "Where instances go."}.by_default(
+          R"("PRIORITY")"),
       Field{"az_balance", boolean(), "Under COMPOSABLE, spread over zones."}.by_default("false"),
-      Field{"balance_mode", choice<BalanceMode>(), "Whether a failed launch may move to another zone."}
+      Field{"balance_mode", choice<BalanceMode>(),
+            "Whether a failed launch may move to another zone."}
           .by_default(R"("BalancedBestEffort")"),
-      Field{"auto_rebalance", boolean(), "Under BalancedOnly, repair uneven zones."}.by_default("false"),
+      Field{"auto_rebalance", boolean(), "Under BalancedOnly, repair uneven zones."}.by_default(
+          "false"),
       Field{"allocation_strategy", choice<Allocation>(), "Under COMPOSABLE, the order of types."}
           .by_default(R"("priority")"),
       {"spot_allocation_strategy", choice<Allocation>(), "The same for spot (`priority`)."},
@@ -206,7 +217,8 @@ std::vector<Field> setting_fields() {
        "The on-demand share of the rest (100 under COMPOSABLE, else 0)."},
       {"spot_instance_pools", integer(0, 10),
        "Spread spot over this many cheapest types (2 under COMPOSABLE). 0 is unset."},
-      Field{"spot_instance_remedy", boolean(), "Start a replacement on a spot notice."}.by_default("false"),
+      Field{"spot_instance_remedy", boolean(), "Start a replacement on a spot notice."}.by_default(
+          "false"),
       {"compensate_with_on_demand", boolean(),
        "Buy on-demand when spot fails (true under COST_OPTIMIZED, else false)."},
       {"capacity_options_on_demand_base_capacity", base, "Overrides its twin above."},
@@ -221,9 +233,11 @@ std::vector<Field> setting_fields() {
           .also({"price_comparison_mode"}),
       Field{"removal_policies", list(choice<RemovalPolicy>(), 1, 2), "Which instances go first."}
           .by_default(R"(["OldestScalingConfiguration", "OldestInstance"])"),
-      Field{"scaling_policy", choice<ReclaimMode>(), "`recycle` stops instances instead of releasing."}
+      Field{"scaling_policy", choice<ReclaimMode>(),
+            "`recycle` stops instances instead of releasing."}
           .by_default(R"("release")"),
-      {"stop_instance_timeout", integer(30, 240), "Caps the removal time under `release`, in seconds."},
+      {"stop_instance_timeout", integer(30, 240),
+       "Caps the removal time under `release`, in seconds."},
       {"health_check_type", choice<HealthCheck>(), "What finds unhealthy instances (ECS)."},
       {"health_check_types", list(choice<HealthCheck>(), 1), "Several checks, instead of one."},
       {"max_instance_lifetime", integer(0, 1e9), "Seconds, at least 86400; 0 is none."},
@@ -231,7 +245,8 @@ std::vector<Field> setting_fields() {
       {"launch_template_id", text(), "Launch from this entry of `launch_templates`."},
       {"launch_template_version", text(), "A number, `Default` or `Latest` (Default)."},
       template_overrides_field("launch_template_override"),
-      {"loadbalancer_ids", list(text()), "Classic load balancers. Any balancer adds LB-3's delays."},
+      {"loadbalancer_ids", list(text()),
+       "Classic load balancers. Any balancer adds LB-3's delays."},
       {"alb_server_group", list(object(server_group_record())), "ALB server groups."},
       Field{"server_groups", list(object(server_group_record())), "ALB, NLB or GWLB attachments."}
           .also({"server_group_attachments"}),
@@ -244,7 +259,8 @@ constexpr std::string_view kInertGroupFields =
 }  // namespace
 
 Field template_overrides_field(std::string name) {
-  return {std::move(name), list(object(template_override_record())), "Types instead of the template's."};
+  return {std::move(name), list(object(template_override_record())),
+          "Types instead of the template's."};
 }
 
 Field containers_field(std::string name, std::string meaning) {
@@ -260,13 +276,14 @@ std::vector<Field> changeable_group_fields() {
 
 const Record& launch_template_record() {
   static const Record record =
-      Record{"Launch template",
-             {
-                 {"versions", map(object(configuration_change_record())),
-                  "By number, each over the template's own fields. Without it there is version 1."},
-                 Field{"default_version", integer(1, 1e6), "What `Default` means (the lowest)."}
-                     .also({"default_version_number"}),
-             }}
+      Record{
+          "Launch template",
+          {
+              {"versions", map(object(configuration_change_record())),
+               "By number, each over the template's own fields. Without it there is version 1."},
+              Field{"default_version", integer(1, 1e6), "What `Default` means (the lowest)."}.also(
+                  {"default_version_number"}),
+          }}
           .add(configuration_record().fields)
           .add_inert("launch_template_name");
   return record;
@@ -276,7 +293,8 @@ const Record& group_record() {
   static const Record record =
       Record{"Group", setting_fields()}
           .add({
-              Field{"group_type", choice({"ECS", "ECI"}), "Machines or containers."}.by_default(R"("ECS")"),
+              Field{"group_type", choice({"ECS", "ECI"}), "Machines or containers."}.by_default(
+                  R"("ECS")"),
               Field{"enabled", boolean(), "Whether it is Active at time 0."}.by_default("true"),
               {"configurations", map(object(configuration_record())), "What it launches, by name."},
               {"instances", list(object(instance_record())),

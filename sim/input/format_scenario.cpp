@@ -13,7 +13,9 @@ using namespace shapes;
 Field zone(std::string meaning) { return {"zone", text(), std::move(meaning)}; }
 Field instance_type() { return {"instance_type", text(), "Only this type."}; }
 Field count() { return {"count", integer(1, kGroupSizeMax), "How many."}; }
-Field percent() { return {"percent", number(0, 100), "Or what share: to the nearest, at least one."}; }
+Field percent() {
+  return {"percent", number(0, 100), "Or what share: to the nearest, at least one."};
+}
 Field instances() { return {"instances", list(text(), 1), "Or which, by name."}; }
 
 std::vector<Field> refresh_fields() {
@@ -22,11 +24,13 @@ std::vector<Field> refresh_fields() {
   return {
       Field{"configuration", text(), "Target: one of the group's configurations."}.also(
           {"desired_configuration_scaling_configuration_id"}),
-      {"desired_configuration_image_id", text(), "Target: the active configuration with this image."},
+      {"desired_configuration_image_id", text(),
+       "Target: the active configuration with this image."},
       {"desired_configuration_launch_template_id", text(), "Target: a launch template."},
       {"desired_configuration_launch_template_version", text(), "A number, `Default` or `Latest`."},
       template_overrides_field("desired_configuration_launch_template_overrides"),
-      containers_field("desired_configuration_containers", "Target: changes to an ECI group's containers."),
+      containers_field("desired_configuration_containers",
+                       "Target: changes to an ECI group's containers."),
       Field{"min_healthy_percentage", integer(0, 100), "Stays in service."}.by_default("80"),
       Field{"max_healthy_percentage", integer(100, 200), "May exist at once."}.by_default("120"),
       Field{"skip_matching", boolean(), "Keep instances that match the target."}.by_default("true"),
@@ -40,7 +44,8 @@ std::vector<Field> own_fields(Verb verb) {
   const Field where = zone("Only this zone; or `random`, or `each`.");
   const Field length = Field{"for", random_time_shape(), "How long (to the end)."};
   const Field decrease =
-      Field{"decrease_desired_capacity", boolean(), "Lower the desired capacity too."}.by_default("true");
+      Field{"decrease_desired_capacity", boolean(), "Lower the desired capacity too."}.by_default(
+          "true");
   const auto hooks = [](const char* standard) {
     return Field{"lifecycle_hook", boolean(), "Run the hooks."}.by_default(standard);
   };
@@ -48,11 +53,16 @@ std::vector<Field> own_fields(Verb verb) {
     case Verb::kZoneOutage:
       return {zone("A zone, `random` or `each`.").required(), length};
     case Verb::kStockOut:
-      return {where, instance_type(),
-              {"market", choice({name_of(Market::kOnDemand), name_of(Market::kSpot)}), "Only this market."},
+      return {where,
+              instance_type(),
+              {"market", choice({name_of(Market::kOnDemand), name_of(Market::kSpot)}),
+               "Only this market."},
               length};
     case Verb::kSpotReclaim:
-      return {where, instance_type(), count(), percent(),
+      return {where,
+              instance_type(),
+              count(),
+              percent(),
               {"stock_out_for", random_time_shape(), "How long those spot pools stay sold out."}};
     case Verb::kFailInstances:
       return {where, count(), percent(), instances()};
@@ -77,7 +87,9 @@ std::vector<Field> own_fields(Verb verb) {
     case Verb::kExitStandby:
       return {where, count(), instances()};
     case Verb::kAttach:
-      return Record{"", {where, count(), instances(), hooks("false")}}.add_inert("entrusted").fields;
+      return Record{"", {where, count(), instances(), hooks("false")}}
+          .add_inert("entrusted")
+          .fields;
     case Verb::kDetach:
       return {where, count(), instances(), decrease, hooks("false")};
     case Verb::kRemove:
@@ -100,7 +112,8 @@ const Record& expectation_record() {
           {"by", moment(), "The deadline of `eventually`."},
           {"from", moment(), "The start of the window (0s)."},
           {"until", moment(), "The end of the window (the end of the run)."},
-          Field{"probability", number(0, 1), "The share of runs in which it must hold."}.by_default("1"),
+          Field{"probability", number(0, 1), "The share of runs in which it must hold."}.by_default(
+              "1"),
       }};
   return record;
 }
@@ -126,9 +139,11 @@ const Record& assumptions_record() {
     Record all{"Assumptions"};
     for (const Guess guess : IdRange<Guess>(kGuessCount)) {
       const GuessInfo& info = describe(guess);
-      Field field{std::string(info.name), shape_of(info), fmt::format("{} ({})", info.meaning, info.rule)};
+      Field field{std::string(info.name), shape_of(info),
+                  fmt::format("{} ({})", info.meaning, info.rule)};
       const std::string standard = format_guess(guess, info.standard);
-      const bool quoted = info.kind == GuessInfo::Kind::kChoice || info.kind == GuessInfo::Kind::kTime;
+      const bool quoted =
+          info.kind == GuessInfo::Kind::kChoice || info.kind == GuessInfo::Kind::kTime;
       if (standard != "never") field.default_json = quoted ? '"' + standard + '"' : standard;
       all.fields.push_back(std::move(field));
     }
@@ -143,26 +158,32 @@ const Record& assumptions_record() {
 
 const Record& scenario_record() {
   static const Record record =
-      Record{"Scenario",
-             {
-                 Field{"version", integer(1, 1e6), "The format's version."}.by_default("1"),
-                 {"name", text(), "For reports (the file's name)."},
-                 {"extends", list(text()), "Files to merge, in order, under this one."},
-                 Field{"duration", time(1), "How long to simulate, up to 3660d."}.by_default(R"("24h")"),
-                 Field{"start", timestamp(), "The calendar time of time 0. The default is a Monday."}
-                     .by_default(R"("2026-01-05T00:00:00Z")"),
-                 Field{"seed", integer(0, 0x1p53 - 1), "The luck."}.by_default("1"),
-                 Field{"runs", integer(1, kRunsMax), "How many runs, each with other luck."}.by_default("1"),
-                 Field{"cloud", object(cloud_record()), "Zones, types, prices and stock."}.required(),
-                 {"launch_templates", map(object(launch_template_record())), "By id."},
-                 Field{"groups", map(object(group_record())), "Scaling groups."}.required(),
-                 {"timeline", list({.kind = Shape::Kind::kAction}), "Faults and requests."},
-                 {"expect", list(object(expectation_record())), "What must hold."},
-                 Field{"assumptions", object(assumptions_record()), "Undocumented behaviour."}.by_default("{}"),
-                 {"allow", list(choice<Concern>()), "Warnings that `--strict` lets pass, and that are not printed."},
-             }}
+      Record{
+          "Scenario",
+          {
+              Field{"version", integer(1, 1e6), "The format's version."}.by_default("1"),
+              {"name", text(), "For reports (the file's name)."},
+              {"extends", list(text()), "Files to merge, in order, under this one."},
+              Field{"duration", time(1), "How long to simulate, up to 3660d."}.by_default(
+                  R"("24h")"),
+              Field{"start", timestamp(), "The calendar time of time 0. The default is a Monday."}
+                  .by_default(R"("2026-01-05T00:00:00Z")"),
+              Field{"seed", integer(0, 0x1p53 - 1), "The luck."}.by_default("1"),
+              Field{"runs", integer(1, kRunsMax), "How many runs, each with other luck."}
+                  .by_default("1"),
+              Field{"cloud", object(cloud_record()), "Zones, types, prices and stock."}.required(),
+              {"launch_templates", map(object(launch_template_record())), "By id."},
+              Field{"groups", map(object(group_record())), "Scaling groups."}.required(),
+              {"timeline", list({.kind = Shape::Kind::kAction}), "Faults and requests."},
+              {"expect", list(object(expectation_record())), "What must hold."},
+              Field{"assumptions", object(assumptions_record()), "Undocumented behaviour."}
+                  .by_default("{}"),
+              {"allow", list(choice<Concern>()),
+               "Warnings that `--strict` lets pass, and that are not printed."},
+          }}
           .add_inert("$schema description")
-          .add_unsupported("node_pools workloads", "describe the pool's scaling group under `groups`");
+          .add_unsupported("node_pools workloads",
+                           "describe the pool's scaling group under `groups`");
   return record;
 }
 
@@ -185,7 +206,8 @@ const Record& common_action_record() {
           {"when", text(), "Instead of `at`: once, when this condition first holds."},
           {"after", random_time_shape(), "The reaction time after `when` (0s)."},
           {"until", moment(), "With `every` or `when`: not after this."},
-          Field{"may_fail", boolean(), "The service may refuse it without failing the run."}.by_default("false"),
+          Field{"may_fail", boolean(), "The service may refuse it without failing the run."}
+              .by_default("false"),
       }};
   return record;
 }
@@ -194,7 +216,8 @@ const Record& action_record(Verb verb) {
   static const std::vector<Record> records = [] {
     std::vector<Record> all;
     for (const Verb each : IdRange<Verb>(kCountOf<Verb>)) {
-      all.push_back(Record{std::string(name_of(each)), common_action_record().fields}.add(own_fields(each)));
+      all.push_back(
+          Record{std::string(name_of(each)), common_action_record().fields}.add(own_fields(each)));
     }
     return all;
   }();

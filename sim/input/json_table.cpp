@@ -15,7 +15,8 @@ using Fields = std::vector<std::pair<std::string_view, const Node*>>;
 
 const Node* member(const Node* object, std::string_view name) {
   if (object == nullptr || !object->is_object()) return nullptr;
-  const auto found = std::ranges::find(object->children, fold(name), [](const Node& child) { return fold(child.key); });
+  const auto found = std::ranges::find(object->children, fold(name),
+                                       [](const Node& child) { return fold(child.key); });
   return found == object->children.end() ? nullptr : &*found;
 }
 
@@ -31,9 +32,11 @@ DataTable tabulate(const SourceText& source, const std::vector<Fields>& rows) {
   }
   for (const Fields& row : rows) {
     const std::size_t first = table.cells.size();
-    table.cells.resize(first + table.columns.size(), {{}, row.empty() ? 0 : row[0].second->span.offset});
+    table.cells.resize(first + table.columns.size(),
+                       {{}, row.empty() ? 0 : row[0].second->span.offset});
     for (const auto& [name, value] : row) {
-      std::string_view text = std::string_view(source.text).substr(value->span.offset, value->span.length);
+      std::string_view text =
+          std::string_view(source.text).substr(value->span.offset, value->span.length);
       if (value->is_text()) text = trim(table.storage.emplace_back(value->text));
       table.cells[first + column_of(name)] = {value->is_null() ? "" : text, value->span.offset};
     }
@@ -62,8 +65,10 @@ DataTable read_trace(const SourceText& source, const Node& root, const Node& gap
     }
   }
   DataTable table = tabulate(source, rows);
-  table.step = from_seconds(gap.is_text() ? parse_number(gap.text).value_or(0) : std::max(0.0, gap.number));
-  if (table.step == Duration{}) fail_at(gap.span, "`gap_seconds` must be above 0", "give the seconds between samples");
+  table.step =
+      from_seconds(gap.is_text() ? parse_number(gap.text).value_or(0) : std::max(0.0, gap.number));
+  if (table.step == Duration{})
+    fail_at(gap.span, "`gap_seconds` must be above 0", "give the seconds between samples");
   return table;
 }
 
@@ -73,7 +78,8 @@ DataTable read_prometheus(const SourceText& source, const Node& results) {
   for (const Node& result : results.children) {
     const Node* values = member(&result, "values");
     if (values == nullptr) {
-      fail_at(result.span, "this is the answer to an instant query", "save that of /api/v1/query_range");
+      fail_at(result.span, "this is the answer to an instant query",
+              "save that of /api/v1/query_range");
     }
     const Node* labels = member(&result, "metric");
     for (const Node& sample : values->children) {
@@ -101,15 +107,19 @@ DataTable read_json_table(const SourceText& source) {
   Diagnostics diagnostics;
   const Node root = parse_json(source, diagnostics);
   diagnostics.stop_on_errors();
-  if (const Node* gap = member(member(&root, "metadata"), "gap_seconds")) return read_trace(source, root, *gap);
-  if (const Node* results = member(member(&root, "data"), "result")) return read_prometheus(source, *results);
+  if (const Node* gap = member(member(&root, "metadata"), "gap_seconds"))
+    return read_trace(source, root, *gap);
+  if (const Node* results = member(member(&root, "data"), "result"))
+    return read_prometheus(source, *results);
 
   std::vector<const Node*> lists;
   find_lists(root, lists);
   if (lists.size() != 1) {
-    fail_at(root.span, fmt::format("a series needs one list of samples, but this file has {}", lists.size()),
-            "give a price history, an availability trace, a Prometheus range query or a CSV file; a "
-            "catalogue goes in `cloud.catalog`");
+    fail_at(
+        root.span,
+        fmt::format("a series needs one list of samples, but this file has {}", lists.size()),
+        "give a price history, an availability trace, a Prometheus range query or a CSV file; a "
+        "catalogue goes in `cloud.catalog`");
   }
   std::vector<Fields> rows;
   for (const Node& item : lists[0]->children) rows.push_back(fields_of(item));

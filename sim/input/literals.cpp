@@ -56,7 +56,8 @@ int to_int(std::string_view digits) {
 std::optional<Duration> unit_of(std::string_view word) {
   const std::string unit = fold(word);
   const auto is = [&](std::string_view brief, std::string_view usual, std::string_view full) {
-    const std::string_view singular = std::string_view(unit).substr(0, unit.find_last_not_of('s') + 1);
+    const std::string_view singular =
+        std::string_view(unit).substr(0, unit.find_last_not_of('s') + 1);
     return unit == brief || singular == usual || singular == full;
   };
   if (unit == "ms") return Duration{1};
@@ -104,7 +105,8 @@ std::optional<Timestamp> scan_date(Scanner& scanner, DateOrder order) {
   if (is_letter(first[0])) return to_date(third, month_of(first), to_int(second));
   const int middle = is_letter(second[0]) ? month_of(second) : to_int(second);
   if (first.size() == 4) return to_date(to_int(first), middle, third);
-  if (is_letter(second[0]) || order == DateOrder::kDayFirst) return to_date(third, middle, to_int(first));
+  if (is_letter(second[0]) || order == DateOrder::kDayFirst)
+    return to_date(third, middle, to_int(first));
   if (order == DateOrder::kMonthFirst) return to_date(third, to_int(first), middle);
   return std::nullopt;
 }
@@ -123,7 +125,8 @@ std::optional<Duration> scan_clock(Scanner& scanner) {
       parts[index] = to_int(scanner.digits());
     }
   }
-  if (std::ranges::min(parts) < 0 || parts[0] > 24 || parts[1] > 59 || parts[2] > 60) return std::nullopt;
+  if (std::ranges::min(parts) < 0 || parts[0] > 24 || parts[1] > 59 || parts[2] > 60)
+    return std::nullopt;
   Duration time = parts[0] * kHour + parts[1] * kMinute + parts[2] * kSecond;
   if (scanner.take('.') || scanner.take(',')) {
     Duration unit = kSecond;
@@ -152,8 +155,8 @@ std::optional<Duration> parse_duration(std::string_view text) {
   Scanner scanner(trim(text));
   double seconds = 0;
   do {
-    const auto amount =
-        parse_number(scanner.take_while([](char letter) { return is_digit(letter) || letter == '.'; }));
+    const auto amount = parse_number(
+        scanner.take_while([](char letter) { return is_digit(letter) || letter == '.'; }));
     while (scanner.take(' ')) {
     }
     const std::optional<Duration> unit = unit_of(scanner.letters());

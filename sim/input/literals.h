@@ -18,6 +18,7 @@ enum class DateOrder : std::uint8_t { kUnknown, kDayFirst, kMonthFirst };
 
 /// A date with an optional time and offset, as ISO 8601, spreadsheets and logs spell it. No offset
 /// means UTC. Without an `order`, dates such as 3/4/2026 are not read.
-std::optional<Timestamp> parse_timestamp(std::string_view text, DateOrder order = DateOrder::kUnknown);
+std::optional<Timestamp> parse_timestamp(std::string_view text,
+                                         DateOrder order = DateOrder::kUnknown);
 
 }  // namespace fleetsim

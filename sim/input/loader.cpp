@@ -26,16 +26,20 @@ class Layering {
 
   void add(const SourceText& source, const Span& named_at) {
     if (std::ranges::count(open_, &source) > 0) {
-      fail_at(named_at, fmt::format("{} extends itself", source.name), "remove this link of the circle");
+      fail_at(named_at, fmt::format("{} extends itself", source.name),
+              "remove this link of the circle");
     }
     if (std::ranges::count(merged_, &source) > 0) return;
     if (open_.size() == kExtendsDepthMax || merged_.size() == kLayersMax) {
-      fail_at(named_at, fmt::format("`extends` may go {} deep, over {} files", kExtendsDepthMax, kLayersMax), "merge some of them");
+      fail_at(named_at,
+              fmt::format("`extends` may go {} deep, over {} files", kExtendsDepthMax, kLayersMax),
+              "merge some of them");
     }
     Node layer = parse(source);
     open_.push_back(&source);
     for (const Node& base : layer.items("extends")) {
-      if (!base.is_text()) fail_at(base.span, "`extends` must name files", R"(write it as in "extends": "base.json")");
+      if (!base.is_text())
+        fail_at(base.span, "`extends` must name files", R"(write it as in "extends": "base.json")");
       add(files_.open(base), base.span);
     }
     open_.pop_back();
@@ -50,14 +54,21 @@ class Layering {
  private:
   Node parse(const SourceText& source) {
     Node layer = parse_json(source, diagnostics_);
-    if (!layer.is_object()) fail_at(layer.span, "a scenario must be a JSON object", "see the files in scenarios/ for examples");
-    if (layer.find("terraform_version") != nullptr || layer.find("deployment") != nullptr || layer.find("RequestId") != nullptr) {
-      fail_at(layer.span, "Terraform, Pulumi and API files are not supported", "write a scenario; its group arguments have Terraform's names");
+    if (!layer.is_object())
+      fail_at(layer.span, "a scenario must be a JSON object",
+              "see the files in scenarios/ for examples");
+    if (layer.find("terraform_version") != nullptr || layer.find("deployment") != nullptr ||
+        layer.find("RequestId") != nullptr) {
+      fail_at(layer.span, "Terraform, Pulumi and API files are not supported",
+              "write a scenario; its group arguments have Terraform's names");
     }
     respell(layer, scenario_shape(), diagnostics_);
     const Node* version = layer.find("version");
-    if (version != nullptr && std::max(version->number, parse_number(version->text).value_or(0)) > kFormatVersion) {
-      fail_at(version->span, fmt::format("this program reads scenarios up to version {}", kFormatVersion), "upgrade fleetsim");
+    if (version != nullptr &&
+        std::max(version->number, parse_number(version->text).value_or(0)) > kFormatVersion) {
+      fail_at(version->span,
+              fmt::format("this program reads scenarios up to version {}", kFormatVersion),
+              "upgrade fleetsim");
     }
     return layer;
   }
@@ -71,9 +82,12 @@ class Layering {
 
 Warning to_warning(const Diagnostic& diagnostic) {
   const auto sentence = [](std::string text) {
+    if (!text.empty() && text[0] >= 'a' && text[0] <= 'z')
+      text[0] = static_cast<char>(text[0] - 'a' + 'A');
     return text.ends_with('?') ? text : text + ".";
   };
-  return {present(diagnostic.concern), diagnostic.path, sentence(diagnostic.message) + " Help: " + sentence(diagnostic.help)};
+  return {present(diagnostic.concern), diagnostic.path,
+          sentence(diagnostic.message) + " " + sentence(diagnostic.help)};
 }
 
 }  // namespace
@@ -90,7 +104,9 @@ struct Loader::State {
     std::deque<SourceText> arguments;
     for (const std::string& setting : request.settings) {
       try {
-        apply_setting(document, arguments.emplace_back(SourceText{.name = "--set", .text = setting}), diagnostics);
+        apply_setting(document,
+                      arguments.emplace_back(SourceText{.name = "--set", .text = setting}),
+                      diagnostics);
       } catch (const InputError& failure) {
         diagnostics.add(failure);
       }
@@ -99,8 +115,11 @@ struct Loader::State {
     std::vector<Node> metrics;
     for (const std::string& text : request.metrics) {
       if (from_name<Metric>(text) || std::ranges::count(metrics, text, &Node::text) > 0) continue;
-      const SourceText& source = arguments.emplace_back(SourceText{.name = "--metric", .text = text});
-      metrics.push_back({.kind = Node::Kind::kText, .text = text, .span = {&source, 0, static_cast<std::uint32_t>(text.size())}});
+      const SourceText& source =
+          arguments.emplace_back(SourceText{.name = "--metric", .text = text});
+      metrics.push_back({.kind = Node::Kind::kText,
+                         .text = text,
+                         .span = {&source, 0, static_cast<std::uint32_t>(text.size())}});
       fingerprint = fingerprint.of(text);
     }
     scenario.file = files.open(request.files.front()).name;
@@ -123,7 +142,9 @@ struct Loader::State {
   }
 };
 
-Loader::Loader(Policies policies) : state_(std::make_unique<State>()) { state_->policies = std::move(policies); }
+Loader::Loader(Policies policies) : state_(std::make_unique<State>()) {
+  state_->policies = std::move(policies);
+}
 
 Loader::~Loader() = default;
 
@@ -136,17 +157,21 @@ Loaded Loader::load(const LoadRequest& request) {
     diagnostics.add(failure);
   }
   diagnostics.stop_on_errors();
-  for (const Diagnostic& warning : diagnostics.warnings()) scenario->warnings.push_back(to_warning(warning));
+  for (const Diagnostic& warning : diagnostics.warnings())
+    scenario->warnings.push_back(to_warning(warning));
   return {std::move(scenario), diagnostics.warnings()};
 }
 
-void Loader::provide(const std::string& name, std::string text) { state_->files.provide({.name = name, .text = to_utf8(std::move(text))}); }
+void Loader::provide(const std::string& name, std::string text) {
+  state_->files.provide({.name = name, .text = to_utf8(std::move(text))});
+}
 
 FileRole Loader::role_of(const std::string& path) {
   const std::optional<Node> root = state_->peek(path);
   if (!root) return FileRole::kScenario;
   const auto has = [&](std::string_view key) { return root->find(key) != nullptr; };
-  if (has("extends") || has("expect") || (has("cloud") && has("groups"))) return FileRole::kScenario;
+  if (has("extends") || has("expect") || (has("cloud") && has("groups")))
+    return FileRole::kScenario;
   const bool is_ours = has("cloud") || has("groups") || has("timeline") || has("assumptions");
   return is_ours ? FileRole::kFragment : FileRole::kData;
 }

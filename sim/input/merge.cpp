@@ -23,8 +23,8 @@ void append_entry(Node& list, Node entry, Diagnostics& diagnostics) {
     std::erase_if(entry.children, [](const Node& child) { return child.key == "remove"; });
   }
   const std::string name(entry_name(entry));
-  const auto earlier = name.empty() ? list.children.end()
-                                    : std::ranges::find(list.children, name, entry_name);
+  const auto earlier =
+      name.empty() ? list.children.end() : std::ranges::find(list.children, name, entry_name);
   if (earlier == list.children.end() && !removes) {
     list.children.push_back(std::move(entry));
   } else if (earlier == list.children.end()) {
@@ -32,7 +32,8 @@ void append_entry(Node& list, Node entry, Diagnostics& diagnostics) {
     for (const Node& other : list.children) {
       if (!entry_name(other).empty()) names.push_back(entry_name(other));
     }
-    diagnostics.error(entry.span, fmt::format("no earlier entry is named `{}`, so none can be removed", name),
+    diagnostics.error(entry.span,
+                      fmt::format("no earlier entry is named `{}`, so none can be removed", name),
                       suggest(name, names));
   } else if (removes) {
     list.children.erase(earlier);
@@ -58,8 +59,8 @@ void merge(Node& base, Node layer, const std::string& path, Diagnostics& diagnos
     } else {
       const std::string key = child.key;
       Node* existing = base.find(key);
-      merge(existing != nullptr ? *existing : base.put(key, {}), std::move(child), path_to(path, key),
-            diagnostics);
+      merge(existing != nullptr ? *existing : base.put(key, {}), std::move(child),
+            path_to(path, key), diagnostics);
     }
   }
 }

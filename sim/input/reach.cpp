@@ -7,27 +7,34 @@
 namespace fleetsim {
 namespace {
 
-void add_settings(const Scenario& scenario, const GroupSpec& group, const GroupSettings& settings, Reach& reach) {
+void add_settings(const Scenario& scenario, const GroupSpec& group, const GroupSettings& settings,
+                  Reach& reach) {
   reach.settings.push_back(settings);
-  for (const VSwitchId id : settings.vswitches) reach.zones |= zone_bit(scenario.cloud.vswitches[id].zone);
-  if (const auto active = settings.launch_template ? active_configuration(scenario, group, settings) : std::nullopt) {
+  for (const VSwitchId id : settings.vswitches)
+    reach.zones |= zone_bit(scenario.cloud.vswitches[id].zone);
+  if (const auto active = settings.launch_template ? active_configuration(scenario, group, settings)
+                                                   : std::nullopt) {
     reach.sources.push_back(*active);
   }
 }
 
-void add_change(const Scenario& scenario, const GroupSpec& group, const GroupChange& change, Reach& reach) {
+void add_change(const Scenario& scenario, const GroupSpec& group, const GroupChange& change,
+                Reach& reach) {
   GroupSettings settings = reach.settings.back();
   change.settings.apply_to(settings);
   add_settings(scenario, group, settings, reach);
   for (const auto& [id, patch] : change.configurations) {
-    Configuration edited = *std::ranges::find(reach.sources.rbegin(), reach.sources.rend(), id, &Configuration::id);
+    Configuration edited =
+        *std::ranges::find(reach.sources.rbegin(), reach.sources.rend(), id, &Configuration::id);
     patch.apply_to(edited);
     reach.sources.push_back(std::move(edited));
   }
 }
 
-void add_refresh(const Scenario& scenario, const GroupSpec& group, const RefreshRequest& refresh, Reach& reach) {
-  reach.checkpoints.insert(reach.checkpoints.end(), refresh.checkpoints.begin(), refresh.checkpoints.end());
+void add_refresh(const Scenario& scenario, const GroupSpec& group, const RefreshRequest& refresh,
+                 Reach& reach) {
+  reach.checkpoints.insert(reach.checkpoints.end(), refresh.checkpoints.begin(),
+                           refresh.checkpoints.end());
   GroupSettings settings = reach.settings.back();
   if (refresh.target == RefreshRequest::Target::kTemplate) {
     settings.launch_template = refresh.launch_template;
@@ -42,12 +49,15 @@ void add_refresh(const Scenario& scenario, const GroupSpec& group, const Refresh
   }
 }
 
-void add_instances(const Scenario& scenario, const std::vector<InitialInstance>& instances, Reach& reach) {
+void add_instances(const Scenario& scenario, const std::vector<InitialInstance>& instances,
+                   Reach& reach) {
   for (const InitialInstance& instance : instances) {
     reach.zones |= zone_bit(scenario.cloud.vswitches[instance.vswitch].zone);
-    const bool is_named = std::ranges::find(reach.sources, instance.configuration, &Configuration::id) != reach.sources.end();
+    const bool is_named = std::ranges::find(reach.sources, instance.configuration,
+                                            &Configuration::id) != reach.sources.end();
     if (!is_named || !reach.has_type(instance.type.type) || !reach.has_image(instance.image)) {
-      reach.sources.push_back({.id = instance.configuration, .types = {instance.type}, .image = instance.image});
+      reach.sources.push_back(
+          {.id = instance.configuration, .types = {instance.type}, .image = instance.image});
     }
   }
 }
@@ -60,7 +70,9 @@ bool Reach::has_type(TypeId type) const {
   });
 }
 
-bool Reach::has_image(ImageId image) const { return std::ranges::find(sources, image, &Configuration::image) != sources.end(); }
+bool Reach::has_image(ImageId image) const {
+  return std::ranges::find(sources, image, &Configuration::image) != sources.end();
+}
 
 Table<GroupId, Reach> find_reach(const Scenario& scenario) {
   Table<GroupId, Reach> all;
@@ -72,11 +84,14 @@ Table<GroupId, Reach> find_reach(const Scenario& scenario) {
   for (const TimelineEntry& entry : scenario.timeline) {
     if (!entry.group) continue;
     const GroupSpec& group = scenario.groups[*entry.group];
-    if (const auto* change = std::get_if<GroupChange>(&entry.detail)) add_change(scenario, group, *change, all[*entry.group]);
-    if (const auto* refresh = std::get_if<RefreshRequest>(&entry.detail)) add_refresh(scenario, group, *refresh, all[*entry.group]);
+    if (const auto* change = std::get_if<GroupChange>(&entry.detail))
+      add_change(scenario, group, *change, all[*entry.group]);
+    if (const auto* refresh = std::get_if<RefreshRequest>(&entry.detail))
+      add_refresh(scenario, group, *refresh, all[*entry.group]);
   }
   for (const GroupId id : all.ids()) {
-    if (const auto& instances = scenario.groups[id].instances) add_instances(scenario, *instances, all[id]);
+    if (const auto& instances = scenario.groups[id].instances)
+      add_instances(scenario, *instances, all[id]);
   }
   return all;
 }

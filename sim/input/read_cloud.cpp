@@ -21,15 +21,18 @@ void read_zones(Context& context, const Node& cloud, const CatalogRegion* region
     return is_new;
   };
   for (const Node& zone : cloud.items("zones")) {
-    if (!add(zone.text)) context.error(zone, fmt::format("the zone `{}` is listed twice", zone.text), "remove one");
+    if (!add(zone.text))
+      context.error(zone, fmt::format("the zone `{}` is listed twice", zone.text), "remove one");
     if (zone.text == "each" || zone.text == "random") {
-      context.error(zone, fmt::format("`{}` has a meaning of its own in the timeline", zone.text), "rename the zone");
+      context.error(zone, fmt::format("`{}` has a meaning of its own in the timeline", zone.text),
+                    "rename the zone");
     }
   }
   if (!zones.empty()) return;
   for (const Node& vswitch : cloud.items("vswitches")) add(vswitch.value<std::string>("zone"));
   if (zones.empty() && region != nullptr) std::ranges::for_each(region->zones, add);
-  if (zones.empty()) context.conflict(cloud, cloud, "`cloud` has no zones", R"(add "zones": ["a", "b", "c"])");
+  if (zones.empty())
+    context.conflict(cloud, cloud, "`cloud` has no zones", R"(add "zones": ["a", "b", "c"])");
 }
 
 int addresses_in(const Context& context, const Node& block) {
@@ -40,8 +43,10 @@ int addresses_in(const Context& context, const Node& block) {
     return number >= min && number <= max && std::trunc(number) == number;
   };
   if (halves.size() != 2 || octets.size() != 4 || !is_whole(halves[1], 8, 29) ||
-      !std::ranges::all_of(octets, [&](std::string_view octet) { return is_whole(octet, 0, 255); })) {
-    context.error(block, "this is not an IPv4 block of /8 to /29", R"(write it as in "10.0.0.0/24")");
+      !std::ranges::all_of(octets,
+                           [&](std::string_view octet) { return is_whole(octet, 0, 255); })) {
+    context.error(block, "this is not an IPv4 block of /8 to /29",
+                  R"(write it as in "10.0.0.0/24")");
     return 0;
   }
   return static_cast<int>(std::exp2(32 - present(parse_number(halves[1])))) - kReservedAddresses;
@@ -53,7 +58,8 @@ void read_vswitches(Context& context, const Node& cloud) {
   for (const Node& node : cloud.items("vswitches")) {
     VSwitch vswitch{.name = node.key};
     if (const Node* zone = node.get("zone")) vswitch.zone = context.zone(*zone).value_or(ZoneId{});
-    if (const Node* block = node.get("cidr_block")) vswitch.addresses = addresses_in(context, *block);
+    if (const Node* block = node.get("cidr_block"))
+      vswitch.addresses = addresses_in(context, *block);
     vswitch.addresses = node.maybe<int>("free_addresses").value_or(vswitch.addresses);
     spec.vswitches.add(std::move(vswitch));
   }
@@ -69,10 +75,13 @@ const CatalogRegion* read_region(Context& context, const Node* spec) {
   for (const auto& [name, region] : catalog) regions.push_back(name);
   const Node* name = spec->get("region");
   if (name == nullptr && catalog.size() == 1) return &catalog.begin()->second;
-  if (name == nullptr) fail_at(spec->place(), "the catalogue has several regions", "add `region`: " + list_names(regions));
+  if (name == nullptr)
+    fail_at(spec->place(), "the catalogue has several regions",
+            "add `region`: " + list_names(regions));
   const auto found = catalog.find(name->text);
   if (found != catalog.end()) return &found->second;
-  fail_at(name->span, fmt::format("the catalogue has no region `{}`", name->text), suggest(name->text, regions));
+  fail_at(name->span, fmt::format("the catalogue has no region `{}`", name->text),
+          suggest(name->text, regions));
 }
 
 /// Takes the catalogue's types. A zone that it does not know sells them all, at their mean price.
@@ -93,7 +102,9 @@ void adopt_catalog(Context& context, const Node& cloud, const CatalogRegion& reg
   }
   if (foreign.empty()) return;
   context.warn(Concern::kZoneNotInCatalog, present(cloud.get("catalog")),
-               fmt::format("the catalogue does not know {}; every type is taken to be sold there, at its mean spot price", list_names(foreign)),
+               fmt::format("the catalogue does not know {}; every type is taken to be sold there, "
+                           "at its mean spot price",
+                           list_names(foreign)),
                "name the zones as it does: " + list_names(names_in(region.zones)));
 }
 
@@ -133,9 +144,13 @@ void apply_pool_entry(Context& context, const Node& entry, const PoolFilter& fil
   const SharedSeries price = series("price", SeriesUse::kPrice);
   const SharedSeries stock = series("stock", SeriesUse::kAmount);
   const std::optional<int> reserved = entry.maybe<int>("reserved");
-  const auto lifetime = filter.market == Market::kOnDemand ? std::nullopt : read_random_time(context, entry, "lifetime");
-  if (price && std::ranges::any_of(price->steps, [](const Series::Step& step) { return step.value > kPriceMax; })) {
-    context.error(present(entry.get("price")), fmt::format("a price is over {} an hour", kPriceMax), "check its `column` and `scale`");
+  const auto lifetime = filter.market == Market::kOnDemand
+                            ? std::nullopt
+                            : read_random_time(context, entry, "lifetime");
+  if (price && std::ranges::any_of(
+                   price->steps, [](const Series::Step& step) { return step.value > kPriceMax; })) {
+    context.error(present(entry.get("price")), fmt::format("a price is over {} an hour", kPriceMax),
+                  "check its `column` and `scale`");
   }
   for (PoolSpec& pool : context.scenario.cloud.pools) {
     if (!filter.matches(pool)) continue;
@@ -186,7 +201,8 @@ PoolFilter read_pool_filter(Context& context, const Node& entry, const Node* zon
 void read_pools(Context& context, const Node& cloud) {
   CloudSpec& spec = context.scenario.cloud;
   std::vector<PoolFilter> filters;
-  for (const Node& entry : cloud.items("pools")) filters.push_back(read_pool_filter(context, entry, entry.get("zone")));
+  for (const Node& entry : cloud.items("pools"))
+    filters.push_back(read_pool_filter(context, entry, entry.get("zone")));
   for (const TypeId type : spec.types.ids()) {
     for (const ZoneId zone : spec.zones.ids()) {
       for (const Market market : IdRange<Market>(CloudSpec::kPoolMarkets)) {

@@ -16,7 +16,8 @@ bool fits_pattern(const Node& pattern, const std::string& name, const CatalogTyp
   const auto within = [&](double value, const char* exact, const char* min, const char* max) {
     const std::optional<double> low = pattern.maybe<double>(min);
     const std::optional<double> high = pattern.maybe<double>(max);
-    return pattern.maybe<double>(exact).value_or(value) == value && value >= low.value_or(0) && value <= high.value_or(kNoLimit);
+    return pattern.maybe<double>(exact).value_or(value) == value && value >= low.value_or(0) &&
+           value <= high.value_or(kNoLimit);
   };
   const auto families = pattern.items("instance_type_families");
   const auto is_family = [&](const Node& family) { return name.starts_with(family.text + "."); };
@@ -24,26 +25,32 @@ bool fits_pattern(const Node& pattern, const std::string& name, const CatalogTyp
     const std::string_view text = excluded.text;
     return text.ends_with('*') ? name.starts_with(text.substr(0, text.size() - 1)) : name == text;
   };
-  const bool affordable = type.price && *type.price <= pattern.maybe<double>("max_price").value_or(kNoLimit);
+  const bool affordable =
+      type.price && *type.price <= pattern.maybe<double>("max_price").value_or(kNoLimit);
   return within(type.vcpus, "cores", "minimum_cpu_core_count", "maximum_cpu_core_count") &&
-         within(type.memory_gib, "memory", "minimum_memory_size", "maximum_memory_size") && affordable &&
-         (families.empty() || std::ranges::any_of(families, is_family)) &&
+         within(type.memory_gib, "memory", "minimum_memory_size", "maximum_memory_size") &&
+         affordable && (families.empty() || std::ranges::any_of(families, is_family)) &&
          std::ranges::none_of(pattern.items("excluded_instance_types"), excludes);
 }
 
 std::vector<TypeChoice> read_patterns(Context& context, const Node& patterns) {
   std::vector<std::pair<double, std::string>> by_price;
   for (const auto& known : context.known_types) {
-    const auto fits = [&](const Node& pattern) { return fits_pattern(pattern, known.first, known.second); };
-    if (std::ranges::count_if(patterns.children, fits) > 0) by_price.emplace_back(present(known.second.price), known.first);
+    const auto fits = [&](const Node& pattern) {
+      return fits_pattern(pattern, known.first, known.second);
+    };
+    if (std::ranges::count_if(patterns.children, fits) > 0)
+      by_price.emplace_back(present(known.second.price), known.first);
   }
   std::ranges::sort(by_price);
   by_price.resize(std::min(by_price.size(), kTypesMax));
   std::vector<TypeChoice> types;
   types.reserve(by_price.size());
-  for (const auto& [price, name] : by_price) types.push_back({context.use_type(name, context.known_types[name])});
+  for (const auto& [price, name] : by_price)
+    types.push_back({context.use_type(name, context.known_types[name])});
   if (types.empty()) {
-    context.error(patterns, "no instance type with a known price matches", "widen the pattern, or name a `cloud.catalog`");
+    context.error(patterns, "no instance type with a known price matches",
+                  "widen the pattern, or name a `cloud.catalog`");
   }
   return types;
 }
@@ -60,7 +67,8 @@ std::optional<TypeId> read_container_size(Context& context, const Node& node) {
   memory = node.maybe<double>("memory").value_or(memory);
   if (cpu == 0 && memory == 0) return std::nullopt;
   if (cpu == 0 || memory == 0) {
-    context.conflict(node, node, "a container instance needs both `cpu` and `memory`", "give the missing one");
+    context.conflict(node, node, "a container instance needs both `cpu` and `memory`",
+                     "give the missing one");
   }
   const std::string name = fmt::format("eci.{}c{}g", cpu, memory);
   CatalogType& type = context.known_types[name];
@@ -69,16 +77,21 @@ std::optional<TypeId> read_container_size(Context& context, const Node& node) {
   return context.use_type(name, type);
 }
 
-void read_container_fields(Context& context, const Node& node, bool has_types, Patch<Configuration>& patch) {
+void read_container_fields(Context& context, const Node& node, bool has_types,
+                           Patch<Configuration>& patch) {
   if (const auto type = has_types ? std::nullopt : read_container_size(context, node)) {
     patch.set(&Configuration::types, std::vector<TypeChoice>{{*type}});
   }
   for (const Node& container : node.items("containers")) {
-    for (const char* size : {"cpu", "memory"}) container.get(size);  // They only divide the whole up.
+    for (const char* size : {"cpu", "memory"})
+      container.get(size);  // They only divide the whole up.
   }
-  if (const auto image = read_container_image(context, node.items("containers"))) patch.set(&Configuration::image, *image);
-  if (const auto deadline = node.maybe<Duration>("active_deadline_seconds")) patch.set(&Configuration::active_deadline, *deadline);
-  if (const auto grace = node.maybe<Duration>("termination_grace_period_seconds")) patch.set(&Configuration::termination_grace, *grace);
+  if (const auto image = read_container_image(context, node.items("containers")))
+    patch.set(&Configuration::image, *image);
+  if (const auto deadline = node.maybe<Duration>("active_deadline_seconds"))
+    patch.set(&Configuration::active_deadline, *deadline);
+  if (const auto grace = node.maybe<Duration>("termination_grace_period_seconds"))
+    patch.set(&Configuration::termination_grace, *grace);
 }
 
 std::vector<PriceLimit> read_price_limits(Context& context, const Node& limits) {
@@ -86,7 +99,8 @@ std::vector<PriceLimit> read_price_limits(Context& context, const Node& limits) 
   std::vector<PriceLimit> read;
   for (const Node& entry : limits.children) {
     const Node* type = entry.get("instance_type");
-    read.push_back({type != nullptr ? context.type(*type) : std::nullopt, entry.value<double>("price_limit")});
+    read.push_back(
+        {type != nullptr ? context.type(*type) : std::nullopt, entry.value<double>("price_limit")});
   }
   return read;
 }
@@ -103,15 +117,19 @@ std::vector<CustomPriority> read_custom_priorities(Context& context, const Node&
 }
 
 const Names& type_fields() {
-  static const Names names{"instance_types", "instance_type", "instance_type_override", "instance_pattern_info"};
+  static const Names names{"instance_types", "instance_type", "instance_type_override",
+                           "instance_pattern_info"};
   return names;
 }
 
-void require_types(const Context& context, const Node& node, const Configuration& configuration, bool containers) {
-  const bool tried = std::ranges::any_of(type_fields(), [&](std::string_view name) { return node.find(name) != nullptr; });
+void require_types(const Context& context, const Node& node, const Configuration& configuration,
+                   bool containers) {
+  const bool tried = std::ranges::any_of(
+      type_fields(), [&](std::string_view name) { return node.find(name) != nullptr; });
   if (!configuration.types.empty() || tried) return;
-  context.conflict(node, node, fmt::format("`{}` does not say what to launch", node.path),
-                   containers ? "add `cpu` and `memory`, or `instance_types`" : "add `instance_types`");
+  context.conflict(
+      node, node, fmt::format("`{}` does not say what to launch", node.path),
+      containers ? "add `cpu` and `memory`, or `instance_types`" : "add `instance_types`");
 }
 
 std::optional<int> version_number(std::string_view text) {
@@ -133,14 +151,17 @@ LaunchTemplate read_launch_template(Context& context, const Node& node) {
     Configuration version = base;
     read_configuration(context, entry, false).apply_to(version);
     const std::optional<int> number = version_number(entry.key);
-    if (!number) context.error(entry, "a version's key must be its number", R"(write "1", "2" and so on)");
+    if (!number)
+      context.error(entry, "a version's key must be its number", R"(write "1", "2" and so on)");
     add(number.value_or(0), std::move(version), entry);
   }
   if (launch_template.versions.empty()) add(1, base, node);
   std::ranges::sort(launch_template.versions, {}, &LaunchTemplate::Version::number);
-  launch_template.default_version = node.maybe<int>("default_version").value_or(launch_template.versions[0].number);
+  launch_template.default_version =
+      node.maybe<int>("default_version").value_or(launch_template.versions[0].number);
   if (launch_template.find({}) == nullptr) {
-    context.error(present(node.get("default_version")), "the template has no such version", "add it to `versions`");
+    context.error(present(node.get("default_version")), "the template has no such version",
+                  "add it to `versions`");
     launch_template.default_version = launch_template.versions[0].number;
   }
   return launch_template;
@@ -169,17 +190,20 @@ std::vector<TypeChoice> read_type_choices(Context& context, const Node& list) {
   for (const Node& entry : list.is_list() ? list.children : std::span(&list, 1)) {
     const Node* name = entry.is_object() ? entry.get("instance_type") : &entry;
     const std::optional<TypeId> type = name != nullptr ? context.type(*name) : std::nullopt;
-    const TypeChoice choice{type.value_or(TypeId{}), entry.maybe<int>("weighted_capacity"), entry.maybe<double>("spot_price_limit")};
+    const TypeChoice choice{type.value_or(TypeId{}), entry.maybe<int>("weighted_capacity"),
+                            entry.maybe<double>("spot_price_limit")};
     if (!type) continue;
     if (std::ranges::find(types, choice.type, &TypeChoice::type) != types.end()) {
       context.error(*name, fmt::format("`{}` is listed twice", name->text), "remove one");
     } else if (!types.empty() && types[0].weight.has_value() != choice.weight.has_value()) {
-      context.conflict(entry, entry, "only some of the types have a weight", "give `weighted_capacity` for all or none");
+      context.conflict(entry, entry, "only some of the types have a weight",
+                       "give `weighted_capacity` for all or none");
     }
     types.push_back(choice);
   }
   if (types.size() > kTypesMax) {
-    context.warn(Concern::kServiceLimit, list, fmt::format("the service allows {} instance types", kTypesMax),
+    context.warn(Concern::kServiceLimit, list,
+                 fmt::format("the service allows {} instance types", kTypesMax),
                  "all are simulated, but shorten the list before you deploy it");
   }
   return types;
@@ -190,22 +214,29 @@ Patch<Configuration> read_configuration(Context& context, const Node& node, bool
   const Node* types = context.one_of(node, type_fields(), false);
   if (types != nullptr) {
     const bool by_pattern = types->key == "instance_pattern_info";
-    patch.set(&Configuration::types, by_pattern ? read_patterns(context, *types) : read_type_choices(context, *types));
+    patch.set(&Configuration::types,
+              by_pattern ? read_patterns(context, *types) : read_type_choices(context, *types));
   }
-  if (const Node* image = node.get("image_id")) patch.set(&Configuration::image, context.image(image->text));
+  if (const Node* image = node.get("image_id"))
+    patch.set(&Configuration::image, context.image(image->text));
   if (containers) read_container_fields(context, node, types != nullptr, patch);
-  if (const auto strategy = node.maybe<SpotStrategy>("spot_strategy")) patch.set(&Configuration::spot_strategy, *strategy);
-  if (const Node* limits = node.get("spot_price_limit")) patch.set(&Configuration::price_limits, read_price_limits(context, *limits));
-  if (const auto hours = node.maybe<int>("spot_duration")) patch.set(&Configuration::spot_protection, *hours * kHour);
+  if (const auto strategy = node.maybe<SpotStrategy>("spot_strategy"))
+    patch.set(&Configuration::spot_strategy, *strategy);
+  if (const Node* limits = node.get("spot_price_limit"))
+    patch.set(&Configuration::price_limits, read_price_limits(context, *limits));
+  if (const auto hours = node.maybe<int>("spot_duration"))
+    patch.set(&Configuration::spot_protection, *hours * kHour);
   if (const Node* pairs = node.get("custom_priorities")) {
     patch.set(&Configuration::custom_priorities, read_custom_priorities(context, *pairs));
   }
-  if (const auto price = node.maybe<double>("extra_price")) patch.set(&Configuration::extra_price, *price);
+  if (const auto price = node.maybe<double>("extra_price"))
+    patch.set(&Configuration::extra_price, *price);
   return patch;
 }
 
 Configuration read_whole_configuration(Context& context, const Node& node, bool containers) {
-  Configuration configuration{.id = context.configuration_name(node.key), .age = node.value<Duration>("age")};
+  Configuration configuration{.id = context.configuration_name(node.key),
+                              .age = node.value<Duration>("age")};
   read_configuration(context, node, containers).apply_to(configuration);
   require_types(context, node, configuration, containers);
   return configuration;
@@ -218,14 +249,19 @@ void read_launch_templates(Context& context, const Node& root) {
 }
 
 std::optional<TemplateId> read_template_id(const Context& context, const Node& name) {
-  return context.look_up<TemplateId>(name, names_of(context.scenario.launch_templates), "launch template");
+  return context.look_up<TemplateId>(name, names_of(context.scenario.launch_templates),
+                                     "launch template");
 }
 
-TemplateVersion read_template_version(const Context& context, const Node& version, std::optional<TemplateId> id) {
+TemplateVersion read_template_version(const Context& context, const Node& version,
+                                      std::optional<TemplateId> id) {
   if (fold(version.text) == "default") return {};
   if (fold(version.text) == "latest") return {TemplateVersion::Kind::kLatest};
-  const TemplateVersion numbered{TemplateVersion::Kind::kNumber, version_number(version.text).value_or(0)};
-  if (numbered.number > 0 && (!id || context.scenario.launch_templates[*id].find(numbered) != nullptr)) return numbered;
+  const TemplateVersion numbered{TemplateVersion::Kind::kNumber,
+                                 version_number(version.text).value_or(0)};
+  if (numbered.number > 0 &&
+      (!id || context.scenario.launch_templates[*id].find(numbered) != nullptr))
+    return numbered;
   context.error(version, fmt::format("the template has no version `{}`", version.text),
                 "give a number from its `versions`, `Default` or `Latest`");
   return {};

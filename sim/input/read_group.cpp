@@ -21,7 +21,8 @@ class SettingsReader {
     copy("min_size", &Settings::min_size);
     copy("max_size", &Settings::max_size);
     if (const Node* desired = node_.get("desired_capacity")) {
-      patch_.set(&Settings::desired, desired->is_null() ? std::nullopt : std::optional(desired->as<int>()));
+      patch_.set(&Settings::desired,
+                 desired->is_null() ? std::nullopt : std::optional(desired->as<int>()));
     }
     copy("default_cooldown", &Settings::default_cooldown);
     read_zones();
@@ -30,7 +31,8 @@ class SettingsReader {
     read_load_balancers();
     // A container group is always PRIORITY, releases, and removes the oldest.
     if (group_.containers) {
-      patch_.set(&Settings::removal_policies, std::vector{RemovalPolicy::kOldestConfiguration, RemovalPolicy::kOldestInstance});
+      patch_.set(&Settings::removal_policies,
+                 std::vector{RemovalPolicy::kOldestConfiguration, RemovalPolicy::kOldestInstance});
       accept_if_same("multi_az_policy", name_of(ZonePolicy::kPriority));
       accept_if_same("scaling_policy", name_of(ReclaimMode::kRelease));
     } else {
@@ -90,7 +92,8 @@ class SettingsReader {
     copy("on_demand_percentage_above_base_capacity", &Settings::on_demand_percentage);
     copy("compensate_with_on_demand", &Settings::compensate);
     copy("capacity_options_on_demand_base_capacity", &Settings::option_on_demand_base);
-    copy("capacity_options_on_demand_percentage_above_base_capacity", &Settings::option_on_demand_percentage);
+    copy("capacity_options_on_demand_percentage_above_base_capacity",
+         &Settings::option_on_demand_percentage);
     copy("capacity_options_compensate_with_on_demand", &Settings::option_compensate);
     copy("capacity_options_spot_auto_replace_on_demand", &Settings::spot_auto_replace);
     copy("spot_instance_remedy", &Settings::spot_remedy);
@@ -105,7 +108,8 @@ class SettingsReader {
     std::vector<RemovalPolicy> policies;
     for (const Node& policy : node_.items("removal_policies")) {
       if (!policies.empty() && policies[0] == policy.as<RemovalPolicy>()) {
-        context_.error(policy, "the two removal policies are the same", "remove one, or name another");
+        context_.error(policy, "the two removal policies are the same",
+                       "remove one, or name another");
       }
       policies.push_back(policy.as<RemovalPolicy>());
     }
@@ -116,19 +120,22 @@ class SettingsReader {
     if (const Node* single = node_.get("health_check_type")) {
       patch_.set(&Settings::health_check, single->as<HealthCheck>());
     } else if (const Node* several = node_.get("health_check_types")) {
-      patch_.set(&Settings::health_check, std::ranges::max_element(several->children, {}, &Node::number)->as<HealthCheck>());
+      patch_.set(&Settings::health_check,
+                 std::ranges::max_element(several->children, {}, &Node::number)->as<HealthCheck>());
     }
     if (const Node* lifetime = node_.get("max_instance_lifetime")) {
       const auto length = lifetime->as<Duration>();
       if (length > Duration{} && length < kDay) {
-        context_.error(*lifetime, "`max_instance_lifetime` must be at least 86400 seconds", "give 86400 or more, or 0 for none");
+        context_.error(*lifetime, "`max_instance_lifetime` must be at least 86400 seconds",
+                       "give 86400 or more, or 0 for none");
       }
       patch_.set(&Settings::max_lifetime, length == Duration{} ? kNever : length);
     }
   }
 
   void read_source() {
-    const Node* source = context_.one_of(node_, {"active_configuration", "launch_template_id"}, false);
+    const Node* source =
+        context_.one_of(node_, {"active_configuration", "launch_template_id"}, false);
     std::optional<TemplateId> id = group_.settings.launch_template;
     if (source != nullptr && source->key == "active_configuration") {
       if (const Configuration* named = find_configuration(context_, group_, *source)) {
@@ -157,7 +164,8 @@ class SettingsReader {
       const Node* list = node_.get(name);
       if (list == nullptr) return;
       std::vector<int> weights;
-      for (const Node& entry : list->children) weights.push_back(entry.maybe<int>("weight").value_or(kClassicWeight));
+      for (const Node& entry : list->children)
+        weights.push_back(entry.maybe<int>("weight").value_or(kClassicWeight));
       patch_.set(member, weights);
     };
     read("loadbalancer_ids", &Settings::classic_balancers);
@@ -175,20 +183,26 @@ void check_settings(const Context& context, const Node& node, const GroupSpec& g
   const Settings& settings = group.settings;
   const bool has_bounds = node.find("min_size") != nullptr && node.find("max_size") != nullptr;
   if (has_bounds && settings.min_size > settings.max_size) {
-    context.error(present(node.get("min_size")),
-                  fmt::format("`min_size` is {}, above `max_size`, {}", settings.min_size, settings.max_size),
-                  "lower the one or raise the other");
+    context.error(
+        present(node.get("min_size")),
+        fmt::format("`min_size` is {}, above `max_size`, {}", settings.min_size, settings.max_size),
+        "lower the one or raise the other");
   } else if (has_bounds && !settings.has_valid_sizes()) {
-    context.error(present(node.get("desired_capacity")), "`desired_capacity` is outside the group's bounds",
-                  fmt::format("give {} to {}, or move `min_size` or `max_size`", settings.min_size, settings.max_size));
+    context.error(present(node.get("desired_capacity")),
+                  "`desired_capacity` is outside the group's bounds",
+                  fmt::format("give {} to {}, or move `min_size` or `max_size`", settings.min_size,
+                              settings.max_size));
   }
   if (settings.max_lifetime != kNever && (group.containers || settings.recycles())) {
     context.error(present(node.get("max_instance_lifetime")),
-                  "`max_instance_lifetime` is not allowed for ECI groups or with `recycle`", "remove it");
+                  "`max_instance_lifetime` is not allowed for ECI groups or with `recycle`",
+                  "remove it");
   }
-  const bool named = node.find("active_configuration") != nullptr || node.find("launch_template_id") != nullptr;
+  const bool named =
+      node.find("active_configuration") != nullptr || node.find("launch_template_id") != nullptr;
   if (group.configurations.size() > 1 && !named) {
-    context.conflict(node, present(node.get("configurations")), "with several configurations, one must be active",
+    context.conflict(node, present(node.get("configurations")),
+                     "with several configurations, one must be active",
                      "add `active_configuration` with its name");
   }
 }
@@ -199,7 +213,8 @@ Patch<Settings> read_settings(Context& context, const Node& node, const GroupSpe
   return SettingsReader(context, node, group).read();
 }
 
-const Configuration* find_configuration(const Context& context, const GroupSpec& group, const Node& name) {
+const Configuration* find_configuration(const Context& context, const GroupSpec& group,
+                                        const Node& name) {
   Names names;
   for (const Configuration& configuration : group.configurations) {
     names.push_back(context.scenario.configuration_names[configuration.id]);
@@ -208,31 +223,40 @@ const Configuration* find_configuration(const Context& context, const GroupSpec&
   return index ? &group.configurations[*index] : nullptr;
 }
 
-std::optional<Configuration> active_configuration(const Scenario& scenario, const GroupSpec& group, const Settings& settings) {
+std::optional<Configuration> active_configuration(const Scenario& scenario, const GroupSpec& group,
+                                                  const Settings& settings) {
   if (settings.launch_template) {
-    const Configuration* version = scenario.launch_templates[*settings.launch_template].find(settings.template_version);
+    const Configuration* version =
+        scenario.launch_templates[*settings.launch_template].find(settings.template_version);
     if (version == nullptr) return std::nullopt;
     Configuration overridden = *version;
     if (!settings.template_overrides.empty()) overridden.types = settings.template_overrides;
     return overridden;
   }
-  const auto found = std::ranges::find(group.configurations, settings.active_configuration, [](const Configuration& each) { return std::optional(each.id); });
+  const auto found =
+      std::ranges::find(group.configurations, settings.active_configuration,
+                        [](const Configuration& each) { return std::optional(each.id); });
   return found != group.configurations.end() ? std::optional(*found) : std::nullopt;
 }
 
 GroupSpec read_group(Context& context, const Node& node) {
-  GroupSpec group{.name = node.key, .containers = node.value<std::string>("group_type") == "ECI", .enabled = node.value<bool>("enabled")};
+  GroupSpec group{.name = node.key,
+                  .containers = node.value<std::string>("group_type") == "ECI",
+                  .enabled = node.value<bool>("enabled")};
   for (const Node& configuration : node.items("configurations")) {
-    group.configurations.push_back(read_whole_configuration(context, configuration, group.containers));
+    group.configurations.push_back(
+        read_whole_configuration(context, configuration, group.containers));
   }
   Settings settings;
-  for (const ZoneId zone : context.scenario.cloud.zones.ids()) settings.vswitches.push_back(Context::whole_zone(zone));
+  for (const ZoneId zone : context.scenario.cloud.zones.ids())
+    settings.vswitches.push_back(Context::whole_zone(zone));
   if (!group.configurations.empty()) settings.active_configuration = group.configurations[0].id;
   read_settings(context, node, group).apply_to(settings);
   group.settings = std::move(settings);
   check_settings(context, node, group);
 
-  for (const Node& process : node.items("suspended_processes")) group.suspended[process.as<std::size_t>()] = true;
+  for (const Node& process : node.items("suspended_processes"))
+    group.suspended[process.as<std::size_t>()] = true;
   read_instances(context, node, group);
   read_policies(context, node, group);
   return group;

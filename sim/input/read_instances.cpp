@@ -10,26 +10,30 @@
 namespace fleetsim {
 namespace {
 
-std::optional<Configuration> configuration_of(const Context& context, const Node& entry, const GroupSpec& group) {
+std::optional<Configuration> configuration_of(const Context& context, const Node& entry,
+                                              const GroupSpec& group) {
   const Scenario& scenario = context.scenario;
   std::optional<Configuration> active = active_configuration(scenario, group, group.settings);
   const Node* name = entry.get("configuration");
   if (name == nullptr || (active && scenario.configuration_names[active->id] == name->text)) {
     if (!active && !context.diagnostics.has_errors()) {
-      context.error(entry, "the group has nothing that these instances could have come from", "add one of `configurations`");
+      context.error(entry, "the group has nothing that these instances could have come from",
+                    "add one of `configurations`");
     }
     return active;
   }
   for (const LaunchTemplate& launch_template : scenario.launch_templates) {
     for (const LaunchTemplate::Version& version : launch_template.versions) {
-      if (scenario.configuration_names[version.configuration.id] == name->text) return version.configuration;
+      if (scenario.configuration_names[version.configuration.id] == name->text)
+        return version.configuration;
     }
   }
   const Configuration* named = find_configuration(context, group, *name);
   return named != nullptr ? std::optional(*named) : std::nullopt;
 }
 
-std::optional<InitialInstance> read_instance(Context& context, const Node& entry, GroupSpec& group) {
+std::optional<InitialInstance> read_instance(Context& context, const Node& entry,
+                                             GroupSpec& group) {
   const std::optional<Configuration> configuration = configuration_of(context, entry, group);
   if (!configuration || configuration->types.empty()) return std::nullopt;
   const bool attached = entry.value<bool>("attached");
@@ -37,7 +41,8 @@ std::optional<InitialInstance> read_instance(Context& context, const Node& entry
       .configuration = configuration->id,
       .image = configuration->image,
       .type = configuration->types[0],
-      .market = entry.maybe<Market>("market").value_or(configuration->is_spot() && !attached ? Market::kSpot : Market::kOnDemand),
+      .market = entry.maybe<Market>("market").value_or(
+          configuration->is_spot() && !attached ? Market::kSpot : Market::kOnDemand),
       .age = entry.maybe<Duration>("age"),
       .state = from_name<State>(entry.value<std::string>("state")).value_or(State::kInService),
       .attached = attached};
@@ -49,13 +54,15 @@ std::optional<InitialInstance> read_instance(Context& context, const Node& entry
   }
   if (const Node* id = entry.get("id")) {
     instance.name = read_instance_name(context, *id, group, true);
-    if (entry.value<int>("count") > 1) context.error(*id, "several instances cannot share an `id`", "list them one by one");
+    if (entry.value<int>("count") > 1)
+      context.error(*id, "several instances cannot share an `id`", "list them one by one");
   }
   return instance;
 }
 
 /// The zone's first vSwitch that has room. An instance exists even where none has.
-VSwitchId take_address(const CloudSpec& cloud, const GroupSpec& group, ZoneId zone, Table<VSwitchId, int>& used) {
+VSwitchId take_address(const CloudSpec& cloud, const GroupSpec& group, ZoneId zone,
+                       Table<VSwitchId, int>& used) {
   VSwitchId chosen = Context::whole_zone(zone);
   for (const VSwitchId id : group.settings.vswitches) {
     if (cloud.vswitches[id].zone != zone) continue;
@@ -68,23 +75,30 @@ VSwitchId take_address(const CloudSpec& cloud, const GroupSpec& group, ZoneId zo
 
 }  // namespace
 
-std::optional<InstanceName> read_instance_name(const Context& context, const Node& name, GroupSpec& group, bool is_new) {
+std::optional<InstanceName> read_instance_name(const Context& context, const Node& name,
+                                               GroupSpec& group, bool is_new) {
   std::vector<std::string>& given = group.instance_names;
   const auto known = std::ranges::find(given, name.text);
   if (known != given.end()) return static_cast<InstanceName>(given.begin() - known);
 
   const std::string prefix = group.name + "-";
-  const double ordinal = name.text.starts_with(prefix) ? parse_number(name.text.substr(prefix.size())).value_or(0) : 0;
-  const bool is_ours = ordinal >= 1 && ordinal <= 1e9 && name.text == prefix + std::to_string(static_cast<int>(ordinal));
+  const double ordinal =
+      name.text.starts_with(prefix) ? parse_number(name.text.substr(prefix.size())).value_or(0) : 0;
+  const bool is_ours = ordinal >= 1 && ordinal <= 1e9 &&
+                       name.text == prefix + std::to_string(static_cast<int>(ordinal));
   if (is_ours && !is_new) return static_cast<InstanceName>(static_cast<int>(ordinal));
   if (is_ours) {
-    context.error(name, fmt::format("names like `{}` are given to launched instances", name.text), "choose another, such as `i-1`");
+    context.error(name, fmt::format("names like `{}` are given to launched instances", name.text),
+                  "choose another, such as `i-1`");
   } else if (is_new) {
     given.push_back(name.text);
     return static_cast<InstanceName>(1 - std::ssize(given));
   } else {
-    context.error(name, fmt::format("unknown instance `{}`", name.text),
-                  fmt::format("instances are called {0}1, {0}2 and so on, unless `instances` gives them an `id`", prefix));
+    context.error(
+        name, fmt::format("unknown instance `{}`", name.text),
+        fmt::format(
+            "instances are called {0}1, {0}2 and so on, unless `instances` gives them an `id`",
+            prefix));
   }
   return std::nullopt;
 }
@@ -95,7 +109,8 @@ void read_instances(Context& context, const Node& node, GroupSpec& group) {
   Table<VSwitchId, int> addresses_used(cloud.vswitches.size());
   for (const Node& entry : node.items("instances")) {
     const Node* zone_name = entry.get("zone");
-    const std::optional<ZoneId> zone = zone_name != nullptr ? context.zone(*zone_name) : std::nullopt;
+    const std::optional<ZoneId> zone =
+        zone_name != nullptr ? context.zone(*zone_name) : std::nullopt;
     const std::size_t names_before = group.instance_names.size();
     std::optional<InitialInstance> instance = read_instance(context, entry, group);
     if (!zone || !instance) continue;
@@ -104,7 +119,8 @@ void read_instances(Context& context, const Node& node, GroupSpec& group) {
     }
     const int count = entry.value<int>("count");
     if (std::ssize(fleet) + count > kGroupSizeMax) {
-      context.error(entry, fmt::format("the group has over {} instances", kGroupSizeMax), "lower `count`");
+      context.error(entry, fmt::format("the group has over {} instances", kGroupSizeMax),
+                    "lower `count`");
       break;
     }
     for (int made = 0; made < count; ++made) {
@@ -114,7 +130,8 @@ void read_instances(Context& context, const Node& node, GroupSpec& group) {
   }
   if (node.get("instances") != nullptr) group.instances = std::move(fleet);
   for (const Node& name : node.items("protected_instances")) {
-    if (const auto id = read_instance_name(context, name, group, false)) group.protected_instances.push_back(*id);
+    if (const auto id = read_instance_name(context, name, group, false))
+      group.protected_instances.push_back(*id);
   }
 }
 

@@ -15,7 +15,8 @@ constexpr std::string_view kQps = "LoadBalancerRealServerAverageQps";
 
 class PolicyReader {
  public:
-  PolicyReader(Context& context, const Node& node, GroupSpec& group) : context_(context), node_(node), group_(group) {}
+  PolicyReader(Context& context, const Node& node, GroupSpec& group)
+      : context_(context), node_(node), group_(group) {}
 
   void read() {
     if (const Node* load = node_.get("load")) group_.load = read_load(*load);
@@ -25,7 +26,8 @@ class PolicyReader {
     }
     for (const Node& rule : node_.items("rules")) group_.rules.add(read_rule(rule));
     for (const Node& alarm : node_.items("alarms")) group_.alarms.push_back(read_alarm(alarm));
-    for (const Node& task : node_.items("scheduled_tasks")) group_.scheduled_tasks.push_back(read_task(task));
+    for (const Node& task : node_.items("scheduled_tasks"))
+      group_.scheduled_tasks.push_back(read_task(task));
     for (const Node& hook : node_.items("lifecycle_hooks")) {
       const bool out = hook.value<Transition>("lifecycle_transition") == Transition::kScaleOut;
       (out ? group_.scale_out_hooks : group_.scale_in_hooks).push_back(read_hook(hook));
@@ -35,7 +37,8 @@ class PolicyReader {
 
  private:
   LoadSpec read_load(const Node& node) {
-    LoadSpec load{constant_series(0), node.value<double>("per_vcpu"), node.value<double>("per_instance")};
+    LoadSpec load{constant_series(0), node.value<double>("per_vcpu"),
+                  node.value<double>("per_instance")};
     context_.one_of(node, {"per_vcpu", "per_instance"}, true);
     const Node* series = context_.one_of(node, {"demand", "cpu"}, true);
     if (series == nullptr) return load;
@@ -54,18 +57,22 @@ class PolicyReader {
     if (name == nullptr) return {};
     Signal signal{.name = name->text};
     const std::string folded = fold(name->text);
-    const auto supplied = std::ranges::find(supplied_, folded, [](const Signal& each) { return fold(each.name); });
-    const bool is_cpu = folded == fold(kCpu) || folded == "cpuutilizationagent" || folded == "ecipodcpuutilization";
+    const auto supplied =
+        std::ranges::find(supplied_, folded, [](const Signal& each) { return fold(each.name); });
+    const bool is_cpu =
+        folded == fold(kCpu) || folded == "cpuutilizationagent" || folded == "ecipodcpuutilization";
     if (supplied != supplied_.end()) {
       present(node_.get("metrics")).get(supplied->name);
       signal = *supplied;
     } else if (!is_cpu && folded != fold(kQps)) {
       Names names = names_of(supplied_);
       names.insert(names.end(), {kCpu, kQps});
-      context_.conflict(node_, *name, fmt::format("nothing gives the metric `{}`", name->text),
-                        "add it as a series under the group's `metrics`, or " + suggest(name->text, names));
+      context_.conflict(
+          node_, *name, fmt::format("nothing gives the metric `{}`", name->text),
+          "add it as a series under the group's `metrics`, or " + suggest(name->text, names));
     } else if (!group_.load) {
-      context_.conflict(node_, *name, fmt::format("`{}` comes from load, and the group has none", name->text),
+      context_.conflict(node_, *name,
+                        fmt::format("`{}` comes from load, and the group has none", name->text),
                         "add `load`, or give this metric as a series under the group's `metrics`");
     } else if (!is_cpu) {
       signal.kind = Signal::Kind::kRequestsPerInstance;
@@ -83,20 +90,24 @@ class PolicyReader {
       if (node.is_flawed) return steps;
       steps.push_back(step);
       if (step.lower >= step.upper || (step.lower == -kNoLimit && step.upper == kNoLimit)) {
-        context_.error(node, "a step needs a bound, and its lower bound must be below its upper", "correct the bounds");
+        context_.error(node, "a step needs a bound, and its lower bound must be below its upper",
+                       "correct the bounds");
         return steps;
       }
     }
     std::ranges::sort(steps, {}, &RuleStep::lower);
-    const auto seam = std::ranges::adjacent_find(steps, [](const RuleStep& a, const RuleStep& b) { return a.upper != b.lower; });
+    const auto seam = std::ranges::adjacent_find(
+        steps, [](const RuleStep& a, const RuleStep& b) { return a.upper != b.lower; });
     const double lowest = steps.front().lower;
     const double highest = steps.back().upper;
     if (seam != steps.end()) {
-      context_.conflict(list, list, seam->upper < seam[1].lower ? "the steps have a gap" : "the steps overlap",
+      context_.conflict(list, list,
+                        seam->upper < seam[1].lower ? "the steps have a gap" : "the steps overlap",
                         "start each step where the one before it ends");
     } else if ((lowest < 0 && lowest != -kNoLimit) || (highest > 0 && highest != kNoLimit)) {
-      context_.conflict(list, list, "no step covers the largest breaches",
-                        "leave the outermost bound out; bounds are offsets from the alarm's threshold");
+      context_.conflict(
+          list, list, "no step covers the largest breaches",
+          "leave the outermost bound out; bounds are offsets from the alarm's threshold");
     }
     return steps;
   }
@@ -107,15 +118,19 @@ class PolicyReader {
     rule.min_magnitude = node.value<int>("min_adjustment_magnitude");
     if (rule.min_magnitude > 0 && rule.adjustment_type != AdjustmentType::kPercent) {
       context_.conflict(node, present(node.get("min_adjustment_magnitude")),
-                        "`min_adjustment_magnitude` is only for PercentChangeInCapacity", "remove it");
+                        "`min_adjustment_magnitude` is only for PercentChangeInCapacity",
+                        "remove it");
     }
     if (rule.type == RuleType::kStep) {
-      if (const Node* steps = context_.require(node, "step_adjustment")) rule.steps = read_steps(*steps);
+      if (const Node* steps = context_.require(node, "step_adjustment"))
+        rule.steps = read_steps(*steps);
     } else if (const Node* value = context_.require(node, "adjustment_value")) {
       rule.adjustment = value->as<int>();
       const bool total = rule.adjustment_type == AdjustmentType::kTotal;
-      if ((total && rule.adjustment < 0) || (rule.adjustment_type == AdjustmentType::kPercent && rule.adjustment < -100)) {
-        context_.error(*value, "this would make the size negative", total ? "give 0 or more" : "give -100 or more");
+      if ((total && rule.adjustment < 0) ||
+          (rule.adjustment_type == AdjustmentType::kPercent && rule.adjustment < -100)) {
+        context_.error(*value, "this would make the size negative",
+                       total ? "give 0 or more" : "give -100 or more");
       }
     }
   }
@@ -127,11 +142,12 @@ class PolicyReader {
   }
 
   void read_prediction(const Node& node, Rule& rule) {
-    rule.prediction = {.scales = node.value<std::string>("predictive_scaling_mode") != "PredictOnly",
-                       .initial_max = node.maybe<int>("initial_max_size").value_or(group_.settings.max_size),
-                       .behavior = node.value<PredictiveBehavior>("predictive_value_behavior"),
-                       .buffer_percent = node.value<int>("predictive_value_buffer"),
-                       .lead = node.value<int>("predictive_task_buffer_time") * kMinute};
+    rule.prediction = {
+        .scales = node.value<std::string>("predictive_scaling_mode") != "PredictOnly",
+        .initial_max = node.maybe<int>("initial_max_size").value_or(group_.settings.max_size),
+        .behavior = node.value<PredictiveBehavior>("predictive_value_behavior"),
+        .buffer_percent = node.value<int>("predictive_value_buffer"),
+        .lead = node.value<int>("predictive_task_buffer_time") * kMinute};
     const Node* forecast = node.get("forecast");
     if (forecast == nullptr) {
       read_target(node, rule);
@@ -139,7 +155,8 @@ class PolicyReader {
     }
     rule.prediction.forecast = read_series(context_, *forecast);
     // The service requires these, and the forecast is what they would have led to.
-    for (const char* stood_in_for : {"metric_name", "metric_type", "target_value"}) node.get(stood_in_for);
+    for (const char* stood_in_for : {"metric_name", "metric_type", "target_value"})
+      node.get(stood_in_for);
   }
 
   Rule read_rule(const Node& node) {
@@ -158,13 +175,15 @@ class PolicyReader {
     if (rule.type == RuleType::kStep || rule.type == RuleType::kTargetTracking) {
       rule.warmup = node.value<Duration>("estimated_instance_warmup");
     }
-    if (rule.type == RuleType::kSimple || context_.scenario.assumptions[index_of(Guess::kCooldownAllRuleTypes)] != 0) {
+    if (rule.type == RuleType::kSimple ||
+        context_.scenario.assumptions[index_of(Guess::kCooldownAllRuleTypes)] != 0) {
       rule.cooldown = node.maybe<Duration>("cooldown");
     }
     for (const Rule& other : group_.rules) {
       if (other.type != rule.type || rule.type < RuleType::kTargetTracking) continue;
       if (rule.type == RuleType::kTargetTracking && other.signal.name != rule.signal.name) continue;
-      context_.conflict(node, node, fmt::format("`{}` and `{}` cannot both exist", other.name, rule.name),
+      context_.conflict(node, node,
+                        fmt::format("`{}` and `{}` cannot both exist", other.name, rule.name),
                         "a group has one predictive rule, and one tracking rule for each metric");
     }
     return rule;
@@ -172,13 +191,17 @@ class PolicyReader {
 
   AlarmCondition read_condition(const Node& alarm, const Node& node) {
     context_.require(node, "threshold");
-    return {read_signal(alarm, node), node.value<Duration>("period"), node.value<Statistic>("statistics"),
-            node.value<Comparison>("comparison_operator"), node.value<double>("threshold")};
+    return {read_signal(alarm, node), node.value<Duration>("period"),
+            node.value<Statistic>("statistics"), node.value<Comparison>("comparison_operator"),
+            node.value<double>("threshold")};
   }
 
   Alarm read_alarm(const Node& node) {
-    Alarm alarm{.name = node.key, .enabled = node.value<bool>("enable"), .evaluation_count = node.value<int>("evaluation_count")};
-    for (const Node& expression : node.items("expressions")) alarm.conditions.push_back(read_condition(node, expression));
+    Alarm alarm{.name = node.key,
+                .enabled = node.value<bool>("enable"),
+                .evaluation_count = node.value<int>("evaluation_count")};
+    for (const Node& expression : node.items("expressions"))
+      alarm.conditions.push_back(read_condition(node, expression));
     if (alarm.conditions.empty()) {
       alarm.conditions.push_back(read_condition(node, node));
     } else {
@@ -186,13 +209,15 @@ class PolicyReader {
       alarm.needs_all = joiner == "&&" || joiner == "and";
     }
     for (const Node& name : node.items("alarm_actions")) {
-      if (const auto rule = read_rule_name(context_, name, group_, true)) alarm.rules.push_back(*rule);
+      if (const auto rule = read_rule_name(context_, name, group_, true))
+        alarm.rules.push_back(*rule);
     }
     if (const Node* window = node.get("effective")) {
       try {
         alarm.effective = parse_effective_window(window->text);
       } catch (const std::invalid_argument& problem) {
-        context_.error(*window, fmt::format("`effective` is wrong: {}", problem.what()), R"(write it as in "TZ=+00 * * 9-17 * * ?")");
+        context_.error(*window, fmt::format("`effective` is wrong: {}", problem.what()),
+                       R"(write it as in "TZ=+00 * * 9-17 * * ?")");
       }
     }
     return alarm;
@@ -205,7 +230,8 @@ class PolicyReader {
     const Node* first = cron ? node.get("launch_time") : context_.require(node, "launch_time");
     Recurrence recurrence{.first = start + (first != nullptr ? context_.moment(*first) : Time{})};
     recurrence.last = recurrence.first;
-    recurrence.hours[index_of((recurrence.first - round_down(recurrence.first, kDay)) / kHour)] = true;
+    recurrence.hours[index_of((recurrence.first - round_down(recurrence.first, kDay)) / kHour)] =
+        true;
     recurrence.past_the_hour = recurrence.first - round_down(recurrence.first, kHour);
     if (node.find("recurrence_value") != nullptr) context_.require(node, "recurrence_type");
     const Node* value = type != nullptr ? context_.require(node, "recurrence_value") : nullptr;
@@ -216,8 +242,9 @@ class PolicyReader {
     try {
       parse_recurrence(type->text, value->text, recurrence);
     } catch (const std::invalid_argument& problem) {
-      context_.error(*value, fmt::format("`recurrence_value` is wrong: {}", problem.what()),
-                     R"(write Daily as "1", Weekly as "1,2,3,4,5", Monthly as "1-5" and Cron as "0 8 ? * 1-5")");
+      context_.error(
+          *value, fmt::format("`recurrence_value` is wrong: {}", problem.what()),
+          R"(write Daily as "1", Weekly as "1,2,3,4,5", Monthly as "1-5" and Cron as "0 8 ? * 1-5")");
     }
     return recurrence;
   }
@@ -234,7 +261,8 @@ class PolicyReader {
     if (rule != nullptr) task.rule = read_rule_name(context_, *rule, group_, false);
     if ((rule != nullptr) == (task.min_size || task.max_size || task.desired)) {
       context_.conflict(node, node, "a task either runs a rule or sets sizes",
-                        "give `scheduled_action`, or else some of `min_value`, `max_value` and `desired_capacity`");
+                        "give `scheduled_action`, or else some of `min_value`, `max_value` and "
+                        "`desired_capacity`");
     }
     return task;
   }
@@ -246,7 +274,8 @@ class PolicyReader {
               .completes_after = read_random_time(context_, node, "completes_after")};
     if (hook.completes_after) hook.completes_with = node.value<HookResult>("completes_with");
     for (const Node& beat : node.items("heartbeats")) {
-      hook.heartbeats.push_back({beat.value<Duration>("after"), beat.value<Duration>("heartbeat_timeout")});
+      hook.heartbeats.push_back(
+          {beat.value<Duration>("after"), beat.value<Duration>("heartbeat_timeout")});
     }
     std::ranges::sort(hook.heartbeats, {}, &Hook::Heartbeat::after);
     return hook;
@@ -260,15 +289,20 @@ class PolicyReader {
       Names names;
       for (const auto& [known, factory] : context_.policies) names.push_back(known);
       context_.error(*name, fmt::format("this program has no policy `{}`", name->text),
-                     names.empty() ? "run the program that you built with it; see docs/custom-policies.md" : suggest(name->text, names));
+                     names.empty()
+                         ? "run the program that you built with it; see docs/custom-policies.md"
+                         : suggest(name->text, names));
       return;
     }
-    CustomPolicy policy{.name = name->text, .make = found->second, .period = node.value<Duration>("period")};
-    for (const Node& parameter : node.items("parameters")) policy.parameters[parameter.key] = parameter.number;
+    CustomPolicy policy{
+        .name = name->text, .make = found->second, .period = node.value<Duration>("period")};
+    for (const Node& parameter : node.items("parameters"))
+      policy.parameters[parameter.key] = parameter.number;
     try {
       check(policy.make(policy.parameters) != nullptr, "a policy's factory returned nothing");
     } catch (const std::invalid_argument& problem) {
-      context_.error(node, fmt::format("the policy turned its parameters down: {}", problem.what()), "correct `parameters`");
+      context_.error(node, fmt::format("the policy turned its parameters down: {}", problem.what()),
+                     "correct `parameters`");
     }
     group_.custom_policy = std::move(policy);
   }
@@ -281,14 +315,21 @@ class PolicyReader {
 
 }  // namespace
 
-std::optional<RuleId> read_rule_name(const Context& context, const Node& name, const GroupSpec& group, bool step_allowed) {
+std::optional<RuleId> read_rule_name(const Context& context, const Node& name,
+                                     const GroupSpec& group, bool step_allowed) {
   const std::optional<RuleId> id = context.look_up<RuleId>(name, names_of(group.rules), "rule");
-  if (!id || group.rules[*id].type <= (step_allowed ? RuleType::kStep : RuleType::kSimple)) return id;
-  context.error(name, fmt::format("`{}` is a {}, which cannot be run from here", name.text, name_of(group.rules[*id].type)),
-                step_allowed ? "name a simple or step rule; the others run by themselves" : "name a simple rule");
+  if (!id || group.rules[*id].type <= (step_allowed ? RuleType::kStep : RuleType::kSimple))
+    return id;
+  context.error(name,
+                fmt::format("`{}` is a {}, which cannot be run from here", name.text,
+                            name_of(group.rules[*id].type)),
+                step_allowed ? "name a simple or step rule; the others run by themselves"
+                             : "name a simple rule");
   return std::nullopt;
 }
 
-void read_policies(Context& context, const Node& node, GroupSpec& group) { PolicyReader(context, node, group).read(); }
+void read_policies(Context& context, const Node& node, GroupSpec& group) {
+  PolicyReader(context, node, group).read();
+}
 
 }  // namespace fleetsim

@@ -22,30 +22,38 @@ void read_header(const Context& context, const Node& root) {
   scenario.name = root.maybe<std::string>("name").value_or(scenario.file);
   scenario.duration = root.maybe<Duration>("duration").value_or(kDurationMax);
   if (scenario.duration > kDurationMax) {
-    context.error(present(root.get("duration")), "`duration` is over the limit of " + format_duration(kDurationMax), "shorten it");
+    context.error(present(root.get("duration")),
+                  "`duration` is over the limit of " + format_duration(kDurationMax), "shorten it");
   }
   scenario.start = root.value<Duration>("start");
   scenario.seed = root.value<std::uint64_t>("seed");
   scenario.runs = root.value<int>("runs");
-  for (const Node& code : root.items("allow")) scenario.allowed_warnings.push_back(code.as<Concern>());
+  for (const Node& code : root.items("allow"))
+    scenario.allowed_warnings.push_back(code.as<Concern>());
   if (root.items("groups").size() > kGroupsMax || root.items("timeline").size() > kEntriesMax) {
-    fail_at(root.span, fmt::format("the limits are {} groups and {} timeline entries", kGroupsMax, kEntriesMax), "split the scenario up");
+    fail_at(
+        root.span,
+        fmt::format("the limits are {} groups and {} timeline entries", kGroupsMax, kEntriesMax),
+        "split the scenario up");
   }
 }
 
 void read_assumptions(const Node& node, AssumptionValues& values) {
   for (const Guess guess : IdRange<Guess>(kGuessCount)) {
-    if (const Node* given = node.given(describe(guess).name)) values[index_of(guess)] = given->number;
+    if (const Node* given = node.given(describe(guess).name))
+      values[index_of(guess)] = given->number;
   }
   if (const Node* policies = node.get("remedy_policies")) {
-    const bool composable = std::ranges::count(policies->children, name_of(ZonePolicy::kComposable), &Node::text) > 0;
+    const bool composable =
+        std::ranges::count(policies->children, name_of(ZonePolicy::kComposable), &Node::text) > 0;
     values[index_of(Guess::kRemedyUnderComposable)] = composable ? 1 : 0;
   }
 }
 
 class ExpressionReader {
  public:
-  ExpressionReader(const Context& context, const Table<GroupId, Reach>& reach) : context_(context), names_(context.scenario, reach) {}
+  ExpressionReader(const Context& context, const Table<GroupId, Reach>& reach)
+      : context_(context), names_(context.scenario, reach) {}
 
   std::optional<Expression> read(const Node* text, Wanted wanted) const {
     try {
@@ -59,7 +67,9 @@ class ExpressionReader {
   void read_expectation(const Node& node) const {
     const Node* kind = context_.one_of(node, {"always", "eventually", "finally", "that"}, true);
     if (kind == nullptr) return;
-    Expectation expectation{.name = node.value<std::string>("name"), .kind = Expectation::Kind::kFinally, .probability = node.value<double>("probability")};
+    Expectation expectation{.name = node.value<std::string>("name"),
+                            .kind = Expectation::Kind::kFinally,
+                            .probability = node.value<double>("probability")};
     if (kind->key == "always") expectation.kind = Expectation::Kind::kAlways;
     if (kind->key == "eventually") expectation.kind = Expectation::Kind::kEventually;
     read_window(node, kind->key, expectation);
@@ -77,21 +87,28 @@ class ExpressionReader {
     if (kind == "eventually") ends = {"by", "until"};
     for (const std::string_view name : {"at", "by", "until"}) {
       if (node.find(name) == nullptr || std::ranges::count(ends, name) > 0) continue;
-      context_.error(present(node.get(name)), fmt::format("`{}` does not go with `{}`", name, kind), "end its window with " + list_names(ends));
+      context_.error(present(node.get(name)), fmt::format("`{}` does not go with `{}`", name, kind),
+                     "end its window with " + list_names(ends));
     }
     const Node* end = context_.one_of(node, ends, kind == "that");
-    const std::optional<Time> until = end != nullptr ? context_.moment_in_run(node, end->key) : std::nullopt;
+    const std::optional<Time> until =
+        end != nullptr ? context_.moment_in_run(node, end->key) : std::nullopt;
     expectation.from = context_.moment_in_run(node, "from").value_or(Time{});
     expectation.until = until.value_or(context_.scenario.duration);
     if (expectation.from > expectation.until) {
-      context_.error(present(node.get("from")), "the window ends before it begins", "give an earlier `from`");
+      context_.error(present(node.get("from")), "the window ends before it begins",
+                     "give an earlier `from`");
     }
   }
 
-  static std::string text_of(const Node& node, const std::string& kind, const std::string& condition) {
+  static std::string text_of(const Node& node, const std::string& kind,
+                             const std::string& condition) {
     const auto part = [&](std::string_view name) {
       const Node* time = node.find(name);
-      return time == nullptr ? std::string() : fmt::format("{} {}", name, time->is_text() ? time->text : format_duration(time->as<Duration>()));
+      return time == nullptr ? std::string()
+                             : fmt::format("{} {}", name,
+                                           time->is_text() ? time->text
+                                                           : format_duration(time->as<Duration>()));
     };
     std::string text = fmt::format("{} {}", kind == "that" ? part("at") : kind, condition);
     for (const char* name : {"from", "until", "by"}) {
@@ -109,11 +126,13 @@ class ExpressionReader {
 void read_scenario(Context& context, const Node& root, std::span<const Node> extra_metrics) {
   Scenario& scenario = context.scenario;
   read_header(context, root);
-  if (const Node* assumptions = root.get("assumptions")) read_assumptions(*assumptions, scenario.assumptions);
+  if (const Node* assumptions = root.get("assumptions"))
+    read_assumptions(*assumptions, scenario.assumptions);
   const Node* cloud = root.get("cloud");
   if (cloud != nullptr) read_cloud(context, *cloud);
   const Node* groups = root.get("groups");
-  if (groups != nullptr && groups->children.empty()) context.conflict(*groups, *groups, "`groups` is empty", "add a scaling group");
+  if (groups != nullptr && groups->children.empty())
+    context.conflict(*groups, *groups, "`groups` is empty", "add a scaling group");
   // Without zones or groups, every name below would be one more error.
   if (scenario.cloud.zones.empty() || root.items("groups").empty()) return;
 
@@ -125,7 +144,8 @@ void read_scenario(Context& context, const Node& root, std::span<const Node> ext
   const Table<GroupId, Reach> reach = find_reach(scenario);
   const ExpressionReader expressions(context, reach);
   for (const EntryId id : scenario.timeline.ids()) {
-    scenario.timeline[id].when = expressions.read(root.items("timeline")[index_of(id)].get("when"), Wanted::kCondition);
+    scenario.timeline[id].when =
+        expressions.read(root.items("timeline")[index_of(id)].get("when"), Wanted::kCondition);
   }
   for (const Node& node : root.items("expect")) expressions.read_expectation(node);
   for (const Node& text : extra_metrics) {

@@ -24,7 +24,8 @@ Value required(const Context& context, const Node& object, std::string_view name
 
 std::optional<Time> step_time(const Context& context, const Node& node) {
   if (node.is_number()) return from_seconds(std::max(-1.0, node.number));
-  if (const std::optional<Timestamp> moment = parse_timestamp(node.text)) return *moment - context.scenario.start;
+  if (const std::optional<Timestamp> moment = parse_timestamp(node.text))
+    return *moment - context.scenario.start;
   return parse_duration(node.text);
 }
 
@@ -36,14 +37,17 @@ Steps read_steps(const Context& context, const Node& list) {
     const std::optional<Time> time = step_time(context, when);
     const double value = what.is_number() ? what.number : parse_number(what.text).value_or(-1);
     if (value < 0 || value > 1e15) {
-      context.error(what, "a step's value must be a number, 0 or more", R"(write a step as ["1h", 400])");
+      context.error(what, "a step's value must be a number, 0 or more",
+                    R"(write a step as ["1h", 400])");
     }
     if (!time) {
       context.error(when, "a step must begin with a time", R"(write a step as ["1h", 400])");
     } else if (&pair == list.children.data() && *time != Time{}) {
-      context.conflict(list, when, "the first step must be at time 0", R"(add ["0s", VALUE] before it)");
+      context.conflict(list, when, "the first step must be at time 0",
+                       R"(add ["0s", VALUE] before it)");
     } else if (!steps.empty() && *time <= steps.back().at) {
-      context.error(when, "this step is not later than the one before", "put the steps in order of time");
+      context.error(when, "this step is not later than the one before",
+                    "put the steps in order of time");
     } else {
       steps.push_back({*time, value});
     }
@@ -52,7 +56,8 @@ Steps read_steps(const Context& context, const Node& list) {
 }
 
 /// Adds a straight line as stairs, each at the line's mean over that stair.
-void add_slope(Steps& steps, Time from, Duration length, double first, double last, Duration stair) {
+void add_slope(Steps& steps, Time from, Duration length, double first, double last,
+               Duration stair) {
   stair = std::max(stair, length / kShapeStepsMax);
   const auto add = [&](Time at, double value) {
     if (steps.back().at == at) steps.pop_back();
@@ -73,7 +78,8 @@ Series read_daily(const Context& context, const Node& spec, Duration stair) {
   Series series{.period = kDay};
   for (Time at{}; at < kDay; at += std::max(stair, kSecond)) {
     const double turns = to_seconds((context.scenario.start + at - peak) % kDay) / to_seconds(kDay);
-    series.steps.push_back({at, low + (high - low) * (1 + std::cos(2 * std::numbers::pi * turns)) / 2});
+    series.steps.push_back(
+        {at, low + (high - low) * (1 + std::cos(2 * std::numbers::pi * turns)) / 2});
   }
   return series;
 }
@@ -89,10 +95,13 @@ Series read_shape(const Context& context, const Node& spec, const std::string& s
   const auto first = required<double>(context, spec, ramp ? "from" : "base");
   const auto last = required<double>(context, spec, ramp ? "to" : "peak");
   const auto at = spec.value<Duration>("at");
-  const Duration over = ramp ? required<Duration>(context, spec, "over") : spec.value<Duration>("over");
+  const Duration over =
+      ramp ? required<Duration>(context, spec, "over") : spec.value<Duration>("over");
   Series series{.steps = {{Time{}, first}}};
   add_slope(series.steps, at, over, first, last, stair);
-  if (!ramp) add_slope(series.steps, at + over + required<Duration>(context, spec, "for"), over, last, first, stair);
+  if (!ramp)
+    add_slope(series.steps, at + over + required<Duration>(context, spec, "for"), over, last, first,
+              stair);
   return series;
 }
 
@@ -102,35 +111,42 @@ void read_repeat(const Context& context, const Node& spec, Duration natural, Ser
   if (repeat == nullptr || repeat->number == 0) return;
   series.period = repeat->kind == Node::Kind::kBoolean ? natural : repeat->as<Duration>();
   if (series.period == kNever) {
-    context.error(*repeat, "this series has no natural length", R"(give the period, as in "repeat": "1d")");
+    context.error(*repeat, "this series has no natural length",
+                  R"(give the period, as in "repeat": "1d")");
   }
   std::erase_if(series.steps, [&](const Series::Step& step) { return step.at >= series.period; });
 }
 
-SharedSeries finish(const Context& context, const Node& spec, Series series, Duration natural, double factor) {
+SharedSeries finish(const Context& context, const Node& spec, Series series, Duration natural,
+                    double factor) {
   read_repeat(context, spec, natural, series);
   factor *= spec.maybe<double>("scale").value_or(1);
   const double seconds = to_seconds(spec.maybe<Duration>("per").value_or(kSecond));
-  for (Series::Step& step : series.steps) step.value = std::min(1e18, step.value * factor / seconds);
+  for (Series::Step& step : series.steps)
+    step.value = std::min(1e18, step.value * factor / seconds);
   if (const std::optional<double> noise = spec.maybe<double>("noise")) {
     series.noise = *noise;
     series.noise_step = spec.maybe<Duration>("noise_step").value_or(kMinute);
   }
-  return series.steps.empty() ? constant_series(0) : std::make_shared<const Series>(std::move(series));
+  return series.steps.empty() ? constant_series(0)
+                              : std::make_shared<const Series>(std::move(series));
 }
 
-void warn_of_coverage(const Context& context, const Node& file, const FileSeries& series, bool repeats) {
+void warn_of_coverage(const Context& context, const Node& file, const FileSeries& series,
+                      bool repeats) {
   for (const auto& [doubt, remedy] : series.doubts) {
     context.warn(Concern::kSeriesDoubtful, file, fmt::format("{}: {}", file.text, doubt), remedy);
   }
   if (series.starts > Time{}) {
     context.warn(Concern::kSeriesCoverage, file,
-                 fmt::format("{} begins at {}, so its first value is used until then", file.text, format_duration(series.starts)),
+                 fmt::format("{} begins at {}, so its first value is used until then", file.text,
+                             format_duration(series.starts)),
                  "give a later `origin`");
   }
   if (!repeats && series.ends + series.longest_gap < context.scenario.duration) {
     context.warn(Concern::kSeriesCoverage, file,
-                 fmt::format("{} ends at {}, so its last value holds from then on", file.text, format_duration(series.ends)),
+                 fmt::format("{} ends at {}, so its last value holds from then on", file.text,
+                             format_duration(series.ends)),
                  R"(shorten `duration`, or add "repeat": true)");
   }
 }
@@ -143,7 +159,8 @@ SharedSeries read_file_series(Context& context, const Node& spec, SeriesUse use,
   auto cached = context.series_cache.find(key);
   if (cached == context.series_cache.end()) {
     CachedSeries made{extract_series(context.files.table(source), spec, use)};
-    made.series = finish(context, spec, {.steps = std::move(made.facts.steps)}, made.facts.ends, factor);
+    made.series =
+        finish(context, spec, {.steps = std::move(made.facts.steps)}, made.facts.ends, factor);
     for (const Node& option : spec.children) made.options_read.push_back(option.was_read);
     cached = context.series_cache.emplace(key, std::move(made)).first;
   }
@@ -159,7 +176,8 @@ SharedSeries read_file_series(Context& context, const Node& spec, SeriesUse use,
 
 SharedSeries read_series(Context& context, const Node& node, SeriesUse use, double factor) {
   if (node.is_number()) return constant_series(node.number * factor);
-  if (node.is_list()) return finish(context, node, {.steps = read_steps(context, node)}, kNever, factor);
+  if (node.is_list())
+    return finish(context, node, {.steps = read_steps(context, node)}, kNever, factor);
   const Node* kind = context.one_of(node, {"file", "steps", "shape"}, true);
   if (kind == nullptr || node.is_flawed) return constant_series(0);
   if (kind->key == "steps") {
@@ -185,7 +203,8 @@ SharedSeries read_series(Context& context, const Node& node, SeriesUse use, doub
 RandomTime read_random_time(const Context& context, const Node& node) {
   if (!node.is_object()) return RandomTime::fixed(node.as<Duration>());
   const auto family = node.value<std::string>("distribution");
-  if (family == "exponential") return RandomTime::exponential(required<Duration>(context, node, "mean"));
+  if (family == "exponential")
+    return RandomTime::exponential(required<Duration>(context, node, "mean"));
   if (family == "empirical" && context.require(node, "samples") != nullptr) {
     std::vector<Duration> samples;
     for (const Node& sample : node.items("samples")) samples.push_back(sample.as<Duration>());
@@ -199,10 +218,12 @@ RandomTime read_random_time(const Context& context, const Node& node) {
   if (low->number > high->number) {
     context.error(*high, fmt::format("`{}` is below `{}`", high->key, low->key), "swap them");
   }
-  return (uniform ? RandomTime::uniform : RandomTime::lognormal)(low->as<Duration>(), high->as<Duration>());
+  return (uniform ? RandomTime::uniform : RandomTime::lognormal)(low->as<Duration>(),
+                                                                 high->as<Duration>());
 }
 
-std::optional<RandomTime> read_random_time(const Context& context, const Node& object, std::string_view name) {
+std::optional<RandomTime> read_random_time(const Context& context, const Node& object,
+                                           std::string_view name) {
   const Node* node = object.get(name);
   return node != nullptr ? std::optional(read_random_time(context, *node)) : std::nullopt;
 }

@@ -17,13 +17,16 @@ constexpr std::int64_t kRepeatsMax = 10'000'000;
 
 /// Only what is simulated goes into the log: the rest may be a password.
 void keep_loggable(Node& node) {
-  std::erase_if(node.children, [](const Node& child) { return child.is_default || child.is_inert; });
+  std::erase_if(node.children,
+                [](const Node& child) { return child.is_default || child.is_inert; });
   for (Node& child : node.children) keep_loggable(child);
 }
 
 std::string arguments_of(Node entry) {
   keep_loggable(entry);
-  std::erase_if(entry.children, [](const Node& child) { return common_action_record().exactly(child.key) != nullptr; });
+  std::erase_if(entry.children, [](const Node& child) {
+    return common_action_record().exactly(child.key) != nullptr;
+  });
   return to_json(entry);
 }
 
@@ -33,11 +36,15 @@ void read_timing(const Context& context, const Node& node, TimelineEntry& entry)
   context.one_of(node, {"at", "when"}, false);
   context.one_of(node, {"every", "when"}, false);
   const bool conditional = node.get("when") != nullptr;
-  if (!entry.at && !entry.every && !conditional) context.one_of(node, {"at", "every", "when"}, true);
+  if (!entry.at && !entry.every && !conditional)
+    context.one_of(node, {"at", "every", "when"}, true);
   if (conditional) entry.after = read_random_time(context, node, "after").value_or(RandomTime());
-  if (conditional || entry.every) entry.until = context.moment_in_run(node, "until").value_or(kNever);
-  if (entry.every && entry.every->typical() * kRepeatsMax < context.scenario.duration && entry.every->typical() < kDay) {
-    context.error(present(node.get("every")), fmt::format("this repeats over {} times", kRepeatsMax), "give a longer `every`");
+  if (conditional || entry.every)
+    entry.until = context.moment_in_run(node, "until").value_or(kNever);
+  if (entry.every && entry.every->typical() * kRepeatsMax < context.scenario.duration &&
+      entry.every->typical() < kDay) {
+    context.error(present(node.get("every")),
+                  fmt::format("this repeats over {} times", kRepeatsMax), "give a longer `every`");
   }
 }
 
@@ -50,15 +57,18 @@ void read_group_name(const Context& context, const Node& node, TimelineEntry& en
   } else if (groups.size() == 1) {
     entry.group = GroupId{};
   } else if (!is_fault(entry.verb) || node.find("instances") != nullptr) {
-    context.conflict(node, node, "there are several groups, so this action must name one", "add `group`: " + list_names(groups));
+    context.conflict(node, node, "there are several groups, so this action must name one",
+                     "add `group`: " + list_names(groups));
   }
 }
 
 void read_place(Context& context, const Node& node, TimelineEntry& entry) {
   const Node* zone = node.get("zone");
-  if (zone != nullptr && zone->text == "random") entry.zone_choice = TimelineEntry::ZoneChoice::kRandom;
+  if (zone != nullptr && zone->text == "random")
+    entry.zone_choice = TimelineEntry::ZoneChoice::kRandom;
   if (zone != nullptr && zone->text == "each") entry.zone_choice = TimelineEntry::ZoneChoice::kEach;
-  entry.where = read_pool_filter(context, node, entry.zone_choice == TimelineEntry::ZoneChoice::kGiven ? zone : nullptr);
+  entry.where = read_pool_filter(
+      context, node, entry.zone_choice == TimelineEntry::ZoneChoice::kGiven ? zone : nullptr);
   if (entry.verb == Verb::kSpotReclaim) {
     entry.where.market = Market::kSpot;
     entry.length = read_random_time(context, node, "stock_out_for");
@@ -79,7 +89,8 @@ void read_selection(Context& context, const Node& node, TimelineEntry& entry) {
   if (!entry.group) return;
   std::vector<InstanceName>& names = entry.selection.names;
   for (const Node& name : node.items("instances")) {
-    const auto id = read_instance_name(context, name, context.scenario.groups[*entry.group], entry.verb == Verb::kAttach);
+    const auto id = read_instance_name(context, name, context.scenario.groups[*entry.group],
+                                       entry.verb == Verb::kAttach);
     if (id && std::ranges::find(names, *id) == names.end()) names.push_back(*id);
   }
 }
@@ -90,7 +101,8 @@ GroupChange read_change(Context& context, const Node& node, const GroupSpec& gro
     Node name = Node::of(edit.key);
     name.span = edit.key_span;
     if (const Configuration* edited = find_configuration(context, group, name)) {
-      change.configurations.emplace_back(edited->id, read_configuration(context, edit, group.containers));
+      change.configurations.emplace_back(edited->id,
+                                         read_configuration(context, edit, group.containers));
     }
   }
   return change;
@@ -98,7 +110,8 @@ GroupChange read_change(Context& context, const Node& node, const GroupSpec& gro
 
 RuleRequest read_rule_request(const Context& context, const Node& node, const GroupSpec& group) {
   const Node* name = node.get("rule");
-  const std::optional<RuleId> rule = name != nullptr ? read_rule_name(context, *name, group, true) : std::nullopt;
+  const std::optional<RuleId> rule =
+      name != nullptr ? read_rule_name(context, *name, group, true) : std::nullopt;
   if (!rule) return {};
   if (group.rules[*rule].type != RuleType::kStep) return {*rule};
   context.require(node, "metric_value");
@@ -109,9 +122,11 @@ RuleRequest read_rule_request(const Context& context, const Node& node, const Gr
 std::vector<int> read_checkpoints(const Context& context, const Node& node) {
   std::vector<int> percentages;
   const Node* list = node.get("checkpoints");
-  if (list == nullptr || list->is_flawed || std::ranges::any_of(list->children, &Node::is_flawed)) return percentages;
+  if (list == nullptr || list->is_flawed || std::ranges::any_of(list->children, &Node::is_flawed))
+    return percentages;
   for (const Node& checkpoint : list->children) {
-    const int percentage = checkpoint.is_object() ? checkpoint.value<int>("percentage") : checkpoint.as<int>();
+    const int percentage =
+        checkpoint.is_object() ? checkpoint.value<int>("percentage") : checkpoint.as<int>();
     if (!percentages.empty() && percentage <= percentages.back()) {
       context.error(checkpoint, "checkpoints must ascend", "put them in order, each once");
       return {};
@@ -133,22 +148,27 @@ void check_container_names(const Context& context, const Node& changes, const No
     }
   }
   for (const Node& change : changes.children) {
-    if (const Node* name = context.require(change, "name")) context.look_up<std::size_t>(*name, names, "container");
+    if (const Node* name = context.require(change, "name"))
+      context.look_up<std::size_t>(*name, names, "container");
   }
 }
 
-void read_target(Context& context, const Node& node, const GroupSpec& group, const Node& group_node, RefreshRequest& request) {
+void read_target(Context& context, const Node& node, const GroupSpec& group, const Node& group_node,
+                 RefreshRequest& request) {
   constexpr std::string_view kImage = "desired_configuration_image_id";
   constexpr std::string_view kTemplate = "desired_configuration_launch_template_id";
   constexpr std::string_view kContainers = "desired_configuration_containers";
   const Node* version = node.get("desired_configuration_launch_template_version");
   const Node* overrides = node.get("desired_configuration_launch_template_overrides");
   if (version != nullptr || overrides != nullptr) context.require(node, kTemplate);
-  const Node* target = context.one_of(node, {"configuration", kImage, kTemplate, kContainers}, false);
+  const Node* target =
+      context.one_of(node, {"configuration", kImage, kTemplate, kContainers}, false);
   if (target == nullptr) return;
   if (target->key != "configuration" && (target->key == kContainers) != group.containers) {
-    context.error(*target, fmt::format("`{}` is not for {} groups", target->key, group.containers ? "ECI" : "ECS"),
-                  fmt::format("use `{}`", group.containers ? kContainers : kImage));
+    context.error(
+        *target,
+        fmt::format("`{}` is not for {} groups", target->key, group.containers ? "ECI" : "ECS"),
+        fmt::format("use `{}`", group.containers ? kContainers : kImage));
   } else if (target->key == kImage) {
     request.target = Target::kImage;
     request.image = context.image(target->text);
@@ -169,12 +189,14 @@ void read_target(Context& context, const Node& node, const GroupSpec& group, con
   }
 }
 
-RefreshRequest read_refresh(Context& context, const Node& node, const GroupSpec& group, const Node& group_node) {
+RefreshRequest read_refresh(Context& context, const Node& node, const GroupSpec& group,
+                            const Node& group_node) {
   RefreshRequest request{.min_healthy_percent = node.value<int>("min_healthy_percentage"),
                          .max_healthy_percent = node.value<int>("max_healthy_percentage"),
                          .skip_matching = node.value<bool>("skip_matching"),
                          .checkpoints = read_checkpoints(context, node)};
-  if (!request.checkpoints.empty()) request.pause = node.value<int>("checkpoint_pause_time") * kMinute;
+  if (!request.checkpoints.empty())
+    request.pause = node.value<int>("checkpoint_pause_time") * kMinute;
   read_target(context, node, group, group_node, request);
   return request;
 }
@@ -189,7 +211,8 @@ TimelineEntry read_entry(Context& context, const Node& node, const Node& root) {
   read_group_name(context, node, entry);
   read_place(context, node, entry);
   read_selection(context, node, entry);
-  if (const std::optional<Process> process = node.maybe<Process>("process")) entry.detail = *process;
+  if (const std::optional<Process> process = node.maybe<Process>("process"))
+    entry.detail = *process;
   if (!entry.group) return entry;
 
   const GroupSpec& group = context.scenario.groups[*entry.group];
@@ -207,7 +230,9 @@ void read_timeline(Context& context, const Node& root) {
   std::array<int, kCountOf<Verb>> unnamed{};
   for (const Node& node : root.items("timeline")) {
     TimelineEntry entry = read_entry(context, node, root);
-    entry.luck_key = entry.name.empty() ? fmt::format("{} {}", name_of(entry.verb), unnamed[index_of(entry.verb)]++) : entry.name;
+    entry.luck_key = entry.name.empty() ? fmt::format("{} {}", name_of(entry.verb),
+                                                      unnamed[index_of(entry.verb)]++)
+                                        : entry.name;
     context.scenario.timeline.add(std::move(entry));
   }
 }

@@ -8,9 +8,11 @@ namespace fleetsim {
 // with a harmless stand-in, so that later errors are found too.
 
 RandomTime read_random_time(const Context& context, const Node& node);
-std::optional<RandomTime> read_random_time(const Context& context, const Node& object, std::string_view name);
+std::optional<RandomTime> read_random_time(const Context& context, const Node& object,
+                                           std::string_view name);
 /// `factor` multiplies every value, on top of the series' own `scale`.
-SharedSeries read_series(Context& context, const Node& node, SeriesUse use = SeriesUse::kAmount, double factor = 1);
+SharedSeries read_series(Context& context, const Node& node, SeriesUse use = SeriesUse::kAmount,
+                         double factor = 1);
 
 /// Everything in `cloud` but its pools, which wait until the types in use are known.
 void read_cloud(Context& context, const Node& cloud);
@@ -25,20 +27,25 @@ std::optional<ImageId> read_container_image(Context& context, std::span<const No
 std::vector<TypeChoice> read_type_choices(Context& context, const Node& list);
 void read_launch_templates(Context& context, const Node& root);
 std::optional<TemplateId> read_template_id(const Context& context, const Node& name);
-TemplateVersion read_template_version(const Context& context, const Node& version, std::optional<TemplateId> id);
+TemplateVersion read_template_version(const Context& context, const Node& version,
+                                      std::optional<TemplateId> id);
 
 GroupSpec read_group(Context& context, const Node& node);
 Patch<GroupSettings> read_settings(Context& context, const Node& node, const GroupSpec& group);
 /// One of the group's own configurations.
-const Configuration* find_configuration(const Context& context, const GroupSpec& group, const Node& name);
+const Configuration* find_configuration(const Context& context, const GroupSpec& group,
+                                        const Node& name);
 /// What the group launches from under these settings, with any overrides.
-std::optional<Configuration> active_configuration(const Scenario& scenario, const GroupSpec& group, const GroupSettings& settings);
+std::optional<Configuration> active_configuration(const Scenario& scenario, const GroupSpec& group,
+                                                  const GroupSettings& settings);
 void read_instances(Context& context, const Node& node, GroupSpec& group);
 /// `is_new` gives the name to an instance; otherwise it must be known, or of the form GROUP-N.
-std::optional<InstanceName> read_instance_name(const Context& context, const Node& name, GroupSpec& group, bool is_new);
+std::optional<InstanceName> read_instance_name(const Context& context, const Node& name,
+                                               GroupSpec& group, bool is_new);
 
 void read_policies(Context& context, const Node& node, GroupSpec& group);
-std::optional<RuleId> read_rule_name(const Context& context, const Node& name, const GroupSpec& group, bool step_allowed);
+std::optional<RuleId> read_rule_name(const Context& context, const Node& name,
+                                     const GroupSpec& group, bool step_allowed);
 
 void read_timeline(Context& context, const Node& root);
 /// All of the above, then the expressions and the advice.

@@ -36,8 +36,10 @@ Node typed(std::string_view type) { return object_of({{"type", Node::of(type)}})
 class SchemaWriter {
  public:
   Node write() {
-    Node schema = object_of({{"$schema", Node::of("http://json-schema.org/draft-07/schema#")}, {"title", Node::of("fleetsim scenario")}});
-    for (Node& part : define(present(scenario_shape().record), false).children) schema.children.push_back(std::move(part));
+    Node schema = object_of({{"$schema", Node::of("http://json-schema.org/draft-07/schema#")},
+                             {"title", Node::of("fleetsim scenario")}});
+    for (Node& part : define(present(scenario_shape().record), false).children)
+      schema.children.push_back(std::move(part));
     schema.put("definitions", std::move(definitions_));
     return schema;
   }
@@ -48,22 +50,29 @@ class SchemaWriter {
     for (const Field& field : record.fields) {
       if (field.effect == Effect::kUnsupported) continue;
       // Null drops a field that a base file gives.
-      Node property = field.shape.kind == Kind::kAnything ? Node::object() : any_of({of(field.shape), typed("null")});
+      Node property = field.shape.kind == Kind::kAnything
+                          ? Node::object()
+                          : any_of({of(field.shape), typed("null")});
       std::string meaning = field.meaning;
       if (field.effect == Effect::kNone) meaning = "No effect on the simulation.";
       if (field.effect == Effect::kNotModelled) meaning = "Not simulated: " + meaning + ".";
       property.put("description", Node::of((field.is_required ? "Required. " : "") + meaning));
       const SourceText source{.text = field.default_json};
-      if (auto standard = try_parse_json({&source, 0, static_cast<std::uint32_t>(source.text.size())})) property.put("default", *standard);
+      if (auto standard =
+              try_parse_json({&source, 0, static_cast<std::uint32_t>(source.text.size())}))
+        property.put("default", *standard);
       properties.put(field.name, std::move(property));
     }
     if (removable) properties.put("remove", typed("boolean"));
-    return object_of({{"type", Node::of("object")}, {"properties", properties}, {"additionalProperties", Node::flag(false)}});
+    return object_of({{"type", Node::of("object")},
+                      {"properties", properties},
+                      {"additionalProperties", Node::flag(false)}});
   }
 
   Node refer_to(const Record& record) {
     const std::string name = fold(record.title);
-    const bool removable = name == "pool" || name == "expectation" || record.exactly("do") != nullptr;
+    const bool removable =
+        name == "pool" || name == "expectation" || record.exactly("do") != nullptr;
     if (definitions_.find(name) == nullptr) definitions_.put(name, define(record, removable));
     return object_of({{"$ref", Node::of("#/definitions/" + name)}});
   }
@@ -72,7 +81,8 @@ class SchemaWriter {
     std::vector<Node> verbs;
     for (const Verb verb : IdRange<Verb>(kCountOf<Verb>)) {
       verbs.push_back(refer_to(action_record(verb)));
-      Node& properties = present(present(definitions_.find(fold(name_of(verb)))).find("properties"));
+      Node& properties =
+          present(present(definitions_.find(fold(name_of(verb)))).find("properties"));
       properties.put("do", object_of({{"const", Node::of(name_of(verb))}}));
     }
     return any_of(std::move(verbs));
@@ -90,7 +100,8 @@ class SchemaWriter {
         return typed("boolean");
       case Kind::kInteger:
       case Kind::kNumber:
-        return bounded(typed(shape.kind == Kind::kInteger ? "integer" : "number"), shape, "minimum", "maximum");
+        return bounded(typed(shape.kind == Kind::kInteger ? "integer" : "number"), shape, "minimum",
+                       "maximum");
       case Kind::kChoice:
         return object_of({{"enum", list_of(shape.choices)}});
       case Kind::kTimestamp:
@@ -101,11 +112,13 @@ class SchemaWriter {
         return object_of({{"type", list_of({"string", "number"})}});
       case Kind::kList: {
         const Node item = of(shape.parts[0]);
-        const Node list = bounded(object_of({{"type", Node::of("array")}, {"items", item}}), shape, "minItems", "maxItems");
+        const Node list = bounded(object_of({{"type", Node::of("array")}, {"items", item}}), shape,
+                                  "minItems", "maxItems");
         return shape.parts[0].kind == Kind::kText ? any_of({list, item}) : list;
       }
       case Kind::kMap:
-        return object_of({{"type", Node::of("object")}, {"additionalProperties", any_of({of(shape.parts[0]), typed("null")})}});
+        return object_of({{"type", Node::of("object")},
+                          {"additionalProperties", any_of({of(shape.parts[0]), typed("null")})}});
       case Kind::kObject:
         return refer_to(present(shape.record));
       case Kind::kAction:
@@ -141,7 +154,8 @@ class PageWriter {
   std::string link_to(const Record& record) {
     if (std::ranges::count(queue_, &record) == 0) queue_.push_back(&record);
     std::string anchor;
-    for (const std::string_view word : split(record.title, ' ')) anchor += (anchor.empty() ? "" : "-") + fold(word);
+    for (const std::string_view word : split(record.title, ' '))
+      anchor += (anchor.empty() ? "" : "-") + fold(word);
     return fmt::format("[{}](#{})", record.title, anchor);
   }
 
@@ -156,7 +170,8 @@ class PageWriter {
       case Kind::kMap:
         return "by name, each " + type_of(shape.parts[0]);
       case Kind::kEither:
-        if (shape.label.empty()) return type_of(shape.parts.front()) + ", or " + type_of(shape.parts.back());
+        if (shape.label.empty())
+          return type_of(shape.parts.front()) + ", or " + type_of(shape.parts.back());
         if (shape.parts.back().record != nullptr) return link_to(*shape.parts.back().record);
         break;
       default:
@@ -170,15 +185,20 @@ class PageWriter {
     for (const Field& field : fields) {
       if (field.effect != Effect::kSimulated) continue;
       std::string standard = field.is_required ? "required" : "";
-      if (!field.default_json.empty() && field.default_json != "{}") standard = "`" + field.default_json + "`";
+      if (!field.default_json.empty() && field.default_json != "{}")
+        standard = "`" + field.default_json + "`";
       std::string type;
-      for (const char letter : type_of(field.shape)) type += letter == '|' ? "\\|" : std::string(1, letter);
+      for (const char letter : type_of(field.shape))
+        type += letter == '|' ? "\\|" : std::string(1, letter);
       page_ += fmt::format("| `{}` | {} | {} | {} |\n", field.name, type, standard, field.meaning);
     }
-    for (const auto& [effect, heading] : {std::pair{Effect::kNone, "No effect"}, {Effect::kNotModelled, "Not simulated, with a warning"}, {Effect::kUnsupported, "Not supported"}}) {
+    for (const auto& [effect, heading] : {std::pair{Effect::kNone, "No effect"},
+                                          {Effect::kNotModelled, "Not simulated, with a warning"},
+                                          {Effect::kUnsupported, "Not supported"}}) {
       std::string names;
       for (const Field& field : fields) {
-        if (field.effect == effect) names += fmt::format("{}`{}`", names.empty() ? "" : ", ", field.name);
+        if (field.effect == effect)
+          names += fmt::format("{}`{}`", names.empty() ? "" : ", ", field.name);
       }
       if (!names.empty()) page_ += fmt::format("\n{}: {}.\n", heading, names);
     }
@@ -191,8 +211,10 @@ class PageWriter {
       if (own.empty()) continue;
       page_ += fmt::format("\n### `{}`\n", name_of(verb));
       if (verb == Verb::kSet) {
-        page_ += "\nAny of a [Group](#group)'s fields from `min_size` to `server_groups`, and `configurations` to edit those in "
-                 "place. `\"desired_capacity\": null` switches it off.\n";
+        page_ +=
+            "\nAny of a [Group](#group)'s fields from `min_size` to `server_groups`, and "
+            "`configurations` to edit those in "
+            "place. `\"desired_capacity\": null` switches it off.\n";
       } else {
         write_table(own);
       }
@@ -203,7 +225,8 @@ class PageWriter {
     page_ += fmt::format("\n## {}\n", record.title);
     if (&record == &launch_template_record()) {
       page_ += "\nThe fields of a [Configuration](#configuration), and:\n";
-      write_table({present(record.exactly("versions")), present(record.exactly("default_version"))});
+      write_table(
+          {present(record.exactly("versions")), present(record.exactly("default_version"))});
     } else if (record.title == "Configuration change") {
       page_ += "\nThe fields of a [Configuration](#configuration) that differ.\n";
     } else {

@@ -12,7 +12,8 @@ namespace fleetsim {
 std::size_t SelectorNames::resolve(Label label, const Word& value) const {
   static const std::vector<std::string> percentages = [] {
     std::vector<std::string> all;
-    for (int percentage = 0; percentage <= 100; ++percentage) all.push_back(std::to_string(percentage));
+    for (int percentage = 0; percentage <= 100; ++percentage)
+      all.push_back(std::to_string(percentage));
     return all;
   }();
   const std::array<Names, kCountOf<Label>> values{names_of(scenario_.groups),
@@ -30,7 +31,8 @@ std::size_t SelectorNames::resolve(Label label, const Word& value) const {
   const bool is_our_word = label == Label::kMarket || label >= Label::kRefreshed;
   if (found == known.end() && is_our_word) found = std::ranges::find(known, fold(value.text), fold);
   if (found != known.end()) return index_of(found - known.begin());
-  fail_at(value.span, fmt::format("`{}={}` matches nothing", name_of(label), value.text), suggest(value.text, known));
+  fail_at(value.span, fmt::format("`{}={}` matches nothing", name_of(label), value.text),
+          suggest(value.text, known));
 }
 
 void SelectorNames::add_label(Selector& selector, const Word& label, const Word& value) const {
@@ -40,10 +42,12 @@ void SelectorNames::add_label(Selector& selector, const Word& label, const Word&
   }
   const std::optional<Label> named = from_name<Label>(label.text);
   if (!named || !has_label(selector.metric, *named)) {
-    fail_at(label.span, fmt::format("`{}` has no label `{}`", name_of(selector.metric), label.text), suggest(label.text, allowed));
+    fail_at(label.span, fmt::format("`{}` has no label `{}`", name_of(selector.metric), label.text),
+            suggest(label.text, allowed));
   }
   if (selector.labels[index_of(*named)]) {
-    fail_at(label.span, fmt::format("`{}` is given twice", label.text), "to cover two values, add two selectors with +");
+    fail_at(label.span, fmt::format("`{}` is given twice", label.text),
+            "to cover two values, add two selectors with +");
   }
   selector = selector.with(*named, resolve(*named, value));
 }
@@ -56,13 +60,22 @@ bool SelectorNames::can_match(const Selector& selector, GroupId group) const {
   };
   return selector.admits(Label::kGroup, group) &&
          (!is_about_load(selector.metric) || scenario_.groups[group].load) &&
-         passes(Label::kZone, [&](std::size_t zone) { return (reach.zones & zone_bit(static_cast<ZoneId>(zone))) != 0; }) &&
-         passes(Label::kType, [&](std::size_t type) { return reach.has_type(static_cast<TypeId>(type)); }) &&
-         passes(Label::kImage, [&](std::size_t image) { return reach.has_image(static_cast<ImageId>(image)); }) &&
-         passes(Label::kConfiguration, [&](std::size_t id) {
-           return std::ranges::count(reach.sources, static_cast<ConfigurationId>(id), &Configuration::id) > 0;
-         }) &&
-         passes(Label::kCheckpoint, [&](std::size_t percent) { return std::ranges::count(reach.checkpoints, static_cast<int>(percent)) > 0; });
+         passes(Label::kZone,
+                [&](std::size_t zone) {
+                  return (reach.zones & zone_bit(static_cast<ZoneId>(zone))) != 0;
+                }) &&
+         passes(Label::kType,
+                [&](std::size_t type) { return reach.has_type(static_cast<TypeId>(type)); }) &&
+         passes(Label::kImage,
+                [&](std::size_t image) { return reach.has_image(static_cast<ImageId>(image)); }) &&
+         passes(Label::kConfiguration,
+                [&](std::size_t id) {
+                  return std::ranges::count(reach.sources, static_cast<ConfigurationId>(id),
+                                            &Configuration::id) > 0;
+                }) &&
+         passes(Label::kCheckpoint, [&](std::size_t percent) {
+           return std::ranges::count(reach.checkpoints, static_cast<int>(percent)) > 0;
+         });
 }
 
 void SelectorNames::require_match(const Selector& selector, const Word& whole) const {
@@ -70,7 +83,9 @@ void SelectorNames::require_match(const Selector& selector, const Word& whole) c
     if (can_match(selector, group)) return;
   }
   fail_at(whole.span, fmt::format("`{}` can match nothing", whole.text),
-          is_about_load(selector.metric) ? "give the group a `load`" : "no group that it selects can have these labels; check them against the groups and the timeline");
+          is_about_load(selector.metric) ? "give the group a `load`"
+                                         : "no group that it selects can have these labels; check "
+                                           "them against the groups and the timeline");
 }
 
 }  // namespace fleetsim

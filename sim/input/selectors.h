@@ -16,7 +16,8 @@ struct Word {
 /// silent 0. Each function throws InputError.
 class SelectorNames {
  public:
-  SelectorNames(const Scenario& scenario, const Table<GroupId, Reach>& reach) : scenario_(scenario), reach_(reach) {}
+  SelectorNames(const Scenario& scenario, const Table<GroupId, Reach>& reach)
+      : scenario_(scenario), reach_(reach) {}
 
   void add_label(Selector& selector, const Word& label, const Word& value) const;
   void require_match(const Selector& selector, const Word& whole) const;

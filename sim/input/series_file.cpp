@@ -24,7 +24,8 @@ struct Sample {
 
 class Extractor {
  public:
-  Extractor(const DataTable& table, const Node& spec) : table_(table), spec_(spec), rows_(table.row_count()) {
+  Extractor(const DataTable& table, const Node& spec)
+      : table_(table), spec_(spec), rows_(table.row_count()) {
     std::iota(rows_.begin(), rows_.end(), 0);
     for (const Node& filter : spec.items("where")) keep_rows(filter);
     if (const auto mark = spec.maybe<std::string>("decimal")) decimal_ = mark->front();
@@ -42,7 +43,8 @@ class Extractor {
     const Timestamp origin = spec_.maybe<Duration>("origin").value_or(samples.front().at);
     for (Sample& sample : samples) sample.at -= origin;
     if (samples.back().at < Time{}) {
-      fail("`origin` is after the last sample, which is at " + format_timestamp(origin + samples.back().at),
+      fail("`origin` is after the last sample, which is at " +
+               format_timestamp(origin + samples.back().at),
            "give an earlier `origin`");
     }
     if (slice) {
@@ -58,7 +60,8 @@ class Extractor {
   Column column(std::size_t index) const { return {table_, index, rows_}; }
 
   [[noreturn]] void fail(const std::string& message, std::string help) const {
-    fail_at(spec_.find("file")->span, fmt::format("{}: {}", table_.source->name, message), std::move(help));
+    fail_at(spec_.find("file")->span, fmt::format("{}: {}", table_.source->name, message),
+            std::move(help));
   }
 
   Names names_at(const std::vector<std::size_t>& indexes) const {
@@ -78,10 +81,15 @@ class Extractor {
 
   std::size_t column_named(std::string_view name, const Span& span) const {
     auto found = columns_that([&](std::size_t index) { return table_.columns[index] == name; });
-    if (found.empty()) found = columns_that([&](std::size_t index) { return fold(table_.columns[index]) == fold(name); });
+    if (found.empty())
+      found = columns_that(
+          [&](std::size_t index) { return fold(table_.columns[index]) == fold(name); });
     if (found.size() == 1) return found[0];
-    fail_at(span, fmt::format("{} has {} named `{}`", table_.source->name, count_of(std::ssize(found), "column"), name),
-            found.empty() ? suggest(name, names_in(table_.columns)) : "rename one of them in the file");
+    fail_at(
+        span,
+        fmt::format("{} has {} named `{}`", table_.source->name,
+                    count_of(std::ssize(found), "column"), name),
+        found.empty() ? suggest(name, names_in(table_.columns)) : "rename one of them in the file");
   }
 
   /// Up to a few dozen of a column's different values.
@@ -99,31 +107,40 @@ class Extractor {
   void keep_rows(const Node& filter) {
     const std::size_t index = column_named(filter.key, filter.key_span);
     const Names values = values_in(index);
-    const auto lower = [](char letter) { return letter >= 'A' && letter <= 'Z' ? letter | ' ' : +letter; };
+    const auto lower = [](char letter) {
+      return letter >= 'A' && letter <= 'Z' ? letter | ' ' : +letter;
+    };
     std::erase_if(rows_, [&](std::size_t row) {
       return !std::ranges::equal(table_.at(row, index).text, trim(filter.text), {}, lower, lower);
     });
     if (!rows_.empty()) return;
-    fail_at(filter.span, fmt::format("no row of {} has `{}` in `{}`", table_.source->name, filter.text, filter.key),
-            suggest(filter.text, values));
+    fail_at(
+        filter.span,
+        fmt::format("no row of {} has `{}` in `{}`", table_.source->name, filter.text, filter.key),
+        suggest(filter.text, values));
   }
 
   std::optional<std::size_t> find_time_column() const {
     if (const Node* name = spec_.get("time_column")) return column_named(name->text, name->span);
     const auto found = columns_that([&](std::size_t index) { return holds_times(column(index)); });
     if (found.size() > 1) {
-      fail("several columns hold times", "add `time_column` with one of " + list_names(names_at(found)));
+      fail("several columns hold times",
+           "add `time_column` with one of " + list_names(names_at(found)));
     }
     return found.empty() ? std::nullopt : std::optional(found[0]);
   }
 
   std::size_t find_value_column(std::optional<std::size_t> time_column, SeriesUse use) const {
-    const auto numeric = columns_that([&](std::size_t index) { return index != time_column && holds_numbers(column(index)); });
+    const auto numeric = columns_that(
+        [&](std::size_t index) { return index != time_column && holds_numbers(column(index)); });
     if (numeric.size() == 1) return numeric[0];
-    const Names usual = use == SeriesUse::kPrice ? Names{"spotprice", "price", "prices", "value"} : Names{"value", "data"};
+    const Names usual = use == SeriesUse::kPrice ? Names{"spotprice", "price", "prices", "value"}
+                                                 : Names{"value", "data"};
     for (const std::string_view name : usual) {
-      const auto found = columns_that([&](std::size_t index) { return fold(table_.columns[index]) == name; });
-      if (found.size() == 1 && std::ranges::find(numeric, found[0]) != numeric.end()) return found[0];
+      const auto found =
+          columns_that([&](std::size_t index) { return fold(table_.columns[index]) == name; });
+      if (found.size() == 1 && std::ranges::find(numeric, found[0]) != numeric.end())
+        return found[0];
     }
     const char* or_count = R"(if each row is one request, add "count_per": "60s")";
     if (numeric.empty()) fail("no column holds numbers", or_count);
@@ -132,32 +149,41 @@ class Extractor {
   }
 
   /// Several zones' prices in one file would otherwise pass for one jumpy series.
-  void refuse_mixed_series(std::optional<std::size_t> time_column, std::optional<std::size_t> value_column) const {
+  void refuse_mixed_series(std::optional<std::size_t> time_column,
+                           std::optional<std::size_t> value_column) const {
     const auto mixed = columns_that([&](std::size_t index) {
       const std::string name = fold(table_.columns[index]);
-      const auto is_in_name = [&](std::string_view word) { return name.find(word) != std::string::npos; };
-      const bool identifies =
-          table_.labels_name_series ||
-          (std::ranges::any_of(words("zone", "region", "instance", "name", "product", "host", "service", "group"), is_in_name) &&
-           !holds_numbers(column(index)));
-      return index != time_column && index != value_column && identifies && values_in(index).size() > 1;
+      const auto is_in_name = [&](std::string_view word) {
+        return name.find(word) != std::string::npos;
+      };
+      const bool identifies = table_.labels_name_series ||
+                              (std::ranges::any_of(words("zone", "region", "instance", "name",
+                                                         "product", "host", "service", "group"),
+                                                   is_in_name) &&
+                               !holds_numbers(column(index)));
+      return index != time_column && index != value_column && identifies &&
+             values_in(index).size() > 1;
     });
     if (mixed.empty()) return;
     const Names values = values_in(mixed[0]);
-    fail(fmt::format("the rows belong to several series: `{}` is {}", table_.columns[mixed[0]], list_names(values)),
-         fmt::format(R"(pick one with "where": {{"{}": "{}"}})", table_.columns[mixed[0]], values[0]));
+    fail(fmt::format("the rows belong to several series: `{}` is {}", table_.columns[mixed[0]],
+                     list_names(values)),
+         fmt::format(R"(pick one with "where": {{"{}": "{}"}})", table_.columns[mixed[0]],
+                     values[0]));
   }
 
   std::vector<Timestamp> times_of_rows(std::optional<std::size_t> time_column) const {
     if (time_column) {
       const auto order = spec_.maybe<int>("date_order");
       const auto unit = spec_.maybe<std::string>("time_unit");
-      return read_times(column(*time_column), order ? static_cast<DateOrder>(*order + 1) : DateOrder::kUnknown,
+      return read_times(column(*time_column),
+                        order ? static_cast<DateOrder>(*order + 1) : DateOrder::kUnknown,
                         unit ? parse_duration("1" + *unit) : std::nullopt, decimal_);
     }
     const Duration step = spec_.maybe<Duration>("step").value_or(table_.step.value_or(Duration{}));
     if (step == Duration{}) {
-      fail("no column holds times", R"(add the time between rows, as in "step": "5m", or name a `time_column`)");
+      fail("no column holds times",
+           R"(add the time between rows, as in "step": "5m", or name a `time_column`)");
     }
     std::vector<Timestamp> times;
     for (std::size_t row = 0; row < rows_.size(); ++row) {
@@ -166,44 +192,54 @@ class Extractor {
     return times;
   }
 
-  std::vector<Sample> read_samples(std::optional<std::size_t> time_column, std::optional<std::size_t> value_column) {
+  std::vector<Sample> read_samples(std::optional<std::size_t> time_column,
+                                   std::optional<std::size_t> value_column) {
     const std::vector<Timestamp> times = times_of_rows(time_column);
-    const std::vector<double> values = value_column ? read_numbers(column(*value_column), decimal_) : std::vector(rows_.size(), 1.0);
+    const std::vector<double> values = value_column ? read_numbers(column(*value_column), decimal_)
+                                                    : std::vector(rows_.size(), 1.0);
     std::vector<Sample> samples;
     for (std::size_t position = 0; position < rows_.size(); ++position) {
-      if (!std::isnan(values[position])) samples.push_back({times[position], values[position], position});
+      if (!std::isnan(values[position]))
+        samples.push_back({times[position], values[position], position});
     }
     if (samples.empty()) fail("every value is blank", "check `column`");
     if (const auto blank = std::ssize(rows_) - std::ssize(samples); blank > 0) {
       series_.doubts.emplace_back(count_of(blank, "row") + " without a value were skipped",
                                   "the value before each holds; write 0 if that is meant");
     }
-    if (!std::ranges::is_sorted(samples, {}, &Sample::at)) std::ranges::stable_sort(samples, {}, &Sample::at);
+    if (!std::ranges::is_sorted(samples, {}, &Sample::at))
+      std::ranges::stable_sort(samples, {}, &Sample::at);
     return samples;
   }
 
   static void refuse_repeated_times(const std::vector<Sample>& samples, const Column& times) {
-    const auto clash = std::ranges::adjacent_find(
-        samples, [](const Sample& a, const Sample& b) { return a.at == b.at && a.value != b.value; });
+    const auto clash = std::ranges::adjacent_find(samples, [](const Sample& a, const Sample& b) {
+      return a.at == b.at && a.value != b.value;
+    });
     if (clash == samples.end()) return;
     const DataTable::Cell& cell = times.at(clash[1].position);
-    fail_at(times.table.span_of(cell), fmt::format("the time `{}` has two different values", cell.text),
+    fail_at(times.table.span_of(cell),
+            fmt::format("the time `{}` has two different values", cell.text),
             "pick one series with `where`, or add up rows with `count_per` and `column`");
   }
 
-  std::vector<Sample> count_in_slices(const std::vector<Sample>& samples, Duration slice, bool sums) {
+  std::vector<Sample> count_in_slices(const std::vector<Sample>& samples, Duration slice,
+                                      bool sums) {
     const std::int64_t count = samples.back().at / slice + 1;
     if (count > kSlicesMax) {
-      fail(fmt::format("`count_per` makes over {} slices", kSlicesMax), "give a longer `count_per`");
+      fail(fmt::format("`count_per` makes over {} slices", kSlicesMax),
+           "give a longer `count_per`");
     }
     std::vector<Sample> slices;
     for (std::int64_t index = 0; index < count; ++index) slices.push_back({index * slice, 0, 0});
     for (const Sample& sample : samples) {
       if (sample.at >= Time{}) slices[index_of(sample.at / slice)].value += sample.value;
     }
-    if (!sums && count > 2 && std::ranges::all_of(slices, [](const Sample& each) { return each.value == 1; })) {
-      series_.doubts.emplace_back("every slice has exactly one row, so the rows seem to be counts already",
-                                  "name their `column`, so that it is summed");
+    if (!sums && count > 2 &&
+        std::ranges::all_of(slices, [](const Sample& each) { return each.value == 1; })) {
+      series_.doubts.emplace_back(
+          "every slice has exactly one row, so the rows seem to be counts already",
+          "name their `column`, so that it is summed");
     }
     for (Sample& each : slices) each.value /= to_seconds(slice);
     return slices;
@@ -212,7 +248,8 @@ class Extractor {
   void to_steps(const std::vector<Sample>& samples, Duration lone_gap) {
     std::vector<Duration> gaps;
     for (const Sample& sample : samples) {
-      if (&sample != samples.data() && sample.at > (&sample - 1)->at) gaps.push_back(sample.at - (&sample - 1)->at);
+      if (&sample != samples.data() && sample.at > (&sample - 1)->at)
+        gaps.push_back(sample.at - (&sample - 1)->at);
       if (series_.steps.empty() || sample.at <= Time{}) {
         series_.steps.assign(1, {Time{}, sample.value});
       } else if (sample.value != series_.steps.back().value) {

@@ -58,8 +58,9 @@ std::vector<std::string_view> steps_of(std::string_view path, const SourceText& 
     if (rest.empty()) return steps;
     if (rest.starts_with('.')) rest.remove_prefix(1);
   }
-  fail_at(span_in(source, path), "this is not a path",
-          R"(write it as in groups.web.max_size, timeline[0].at or cloud.instance_types["ecs.g7.large"].price)");
+  fail_at(
+      span_in(source, path), "this is not a path",
+      R"(write it as in groups.web.max_size, timeline[0].at or cloud.instance_types["ecs.g7.large"].price)");
 }
 
 Node& entry_of(Node& list, std::string_view step, const Span& span) {
@@ -74,7 +75,8 @@ Node& entry_of(Node& list, std::string_view step, const Span& span) {
   if (index >= 0 && index < static_cast<double>(count) && std::trunc(index) == index) {
     return list.children[static_cast<std::size_t>(index)];
   }
-  std::string help = count == 0 ? "the list is empty" : fmt::format("give an index from 0 to {}", count - 1);
+  std::string help =
+      count == 0 ? "the list is empty" : fmt::format("give an index from 0 to {}", count - 1);
   if (!names.empty()) help += ", or a name: " + suggest(step, names);
   fail_at(span, fmt::format("the list has no entry `{}`", step), help);
 }
@@ -103,8 +105,10 @@ void assign(Node& scenario, std::string_view path, Node value, const SourceText&
     const bool is_map = shape->kind == Shape::Kind::kMap;
     if (is_map) shape = shape->parts.data();
     if (!is_map) shape = field != nullptr ? &field->shape : &anything;
-    if (!node->is_object()) *node = {.kind = Node::Kind::kObject, .key = node->key, .span = span, .key_span = span};
-    if (is_map && node->find(key) == nullptr && &step != &steps.back() && needs_more_fields(*shape)) {
+    if (!node->is_object())
+      *node = {.kind = Node::Kind::kObject, .key = node->key, .span = span, .key_span = span};
+    if (is_map && node->find(key) == nullptr && &step != &steps.back() &&
+        needs_more_fields(*shape)) {
       Names names;
       for (const Node& child : node->children) names.push_back(child.key);
       fail_at(span, fmt::format("`{}` has no `{}`", node->key, key), suggest(key, names));
@@ -123,7 +127,8 @@ Node read_value(const Span& span) {
   Node word = Node::of(trim(std::string_view(span.source->text).substr(span.offset, span.length)));
   word.span = span;
   if (word.text.starts_with('[') || word.text.starts_with('{')) {
-    fail_at(span, "this value is not valid JSON", "put text in double quotes, and the whole argument in single ones");
+    fail_at(span, "this value is not valid JSON",
+            "put text in double quotes, and the whole argument in single ones");
   }
   return word;
 }
@@ -163,7 +168,8 @@ std::pair<std::string_view, std::string_view> halves_of(const SourceText& argume
   const std::string_view text = argument.text;
   const std::string_view paths = split_outside(text, '=').front();
   if (paths.size() == text.size()) {
-    fail_at(span_in(argument, text), "this has no `=`", "write PATH=VALUE, as in groups.web.max_size=40");
+    fail_at(span_in(argument, text), "this has no `=`",
+            "write PATH=VALUE, as in groups.web.max_size=40");
   }
   return {paths, text.substr(paths.size() + 1)};
 }

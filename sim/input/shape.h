@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/engine/check.h"
 #include "sim/input/spelling.h"
 
 namespace fleetsim {

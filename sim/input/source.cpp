@@ -25,7 +25,8 @@ std::optional<std::string> convert(std::string& bytes, const char* encoding) {
   char* out = text.data();
   std::size_t in_left = bytes.size();
   std::size_t out_left = text.size();
-  const bool failed = iconv(converter, &in, &in_left, &out, &out_left) == static_cast<std::size_t>(-1);
+  const bool failed =
+      iconv(converter, &in, &in_left, &out, &out_left) == static_cast<std::size_t>(-1);
   iconv_close(converter);
   if (failed) return std::nullopt;
   text.resize(text.size() - out_left);
@@ -62,7 +63,8 @@ std::string to_utf8(std::string bytes) {
   std::optional<std::string> text;
   if (const char* wide = wide_encoding(bytes)) {
     text = convert(bytes, wide);
-  } else if (std::ranges::all_of(bytes, [](char byte) { return static_cast<signed char>(byte) > 0; })) {
+  } else if (std::ranges::all_of(bytes,
+                                 [](char byte) { return static_cast<signed char>(byte) > 0; })) {
     return bytes;
   } else {
     for (const char* encoding : {"UTF-8", "GB18030", "WINDOWS-1252"}) {

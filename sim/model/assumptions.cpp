@@ -28,8 +28,7 @@ GuessInfo period(Guess guess, Text name, Text rule, Duration standard, Text mean
 }
 
 GuessInfo count(Guess guess, Text name, Text rule, int standard, int min, int max, Text meaning) {
-  return {guess,   name, rule,      Kind::kInteger, 1.0 * standard,
-          meaning, {},   1.0 * min, 1.0 * max};
+  return {guess, name, rule, Kind::kInteger, 1.0 * standard, meaning, {}, 1.0 * min, 1.0 * max};
 }
 
 std::vector<GuessInfo> all_guesses() {
@@ -121,8 +120,15 @@ std::vector<GuessInfo> all_guesses() {
              "Whose activities start a cooldown."),
       flag(kCooldownAllRuleTypes, "cooldown_all_rule_types", "RULE-9", false,
            "Whether step and target tracking rules start and obey cooldowns too."),
-      {kScaleInRatio, "scale_in_ratio", "RULE-14", Kind::kNumber, 0.9,
-       "The share of its target below which a tracking rule scales in.", {}, 0, 1},
+      {kScaleInRatio,
+       "scale_in_ratio",
+       "RULE-14",
+       Kind::kNumber,
+       0.9,
+       "The share of its target below which a tracking rule scales in.",
+       {},
+       0,
+       1},
       time(kMetricDelay, "metric_delay", "ALM-1", {},
            "From the end of an alarm's period to its evaluation."),
       flag(kLaunchTimeAlwaysFires, "launch_time_always_fires", "SCH-5", false,

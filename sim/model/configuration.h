@@ -48,7 +48,8 @@ struct Configuration {
 
   bool is_spot() const { return spot_strategy != SpotStrategy::kNoSpot; }
   bool is_weighted() const {
-    return std::ranges::any_of(types, [](const TypeChoice& choice) { return choice.weight.has_value(); });
+    return std::ranges::any_of(types,
+                               [](const TypeChoice& choice) { return choice.weight.has_value(); });
   }
   /// The hourly bid for a type; none when the instance follows the market.
   std::optional<double> bid_for(const TypeChoice& choice) const {

@@ -112,9 +112,9 @@ struct GaveUp {
   GroupId group;
 };
 
-using EventBody =
-    std::variant<ActionTaken, ActionRefused, FaultEnded, InstanceChanged, SpotNoticed, SpotReclaimed,
-                 LaunchFailed, ActivityChanged, RefreshChanged, SizeSet, PolicyFired, GaveUp>;
+using EventBody = std::variant<ActionTaken, ActionRefused, FaultEnded, InstanceChanged, SpotNoticed,
+                               SpotReclaimed, LaunchFailed, ActivityChanged, RefreshChanged,
+                               SizeSet, PolicyFired, GaveUp>;
 
 struct Event {
   EventId id;

@@ -82,5 +82,6 @@ struct Expectation {
   Time until{};
   double probability = 1;
 };
+constexpr auto names(Expectation::Kind) { return words("always", "eventually", "finally"); }
 
 }  // namespace fleetsim

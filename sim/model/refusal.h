@@ -36,8 +36,7 @@ inline constexpr Refusal kNoSource{"MissingActiveScalingConfiguration",
                                    "the group has no configuration or launch template"};
 inline constexpr Refusal kNoSuchVersion{"InvalidParameter",
                                         "the launch template has no such version"};
-inline constexpr Refusal kNotBalanced{"OperationDenied",
-                                      "only a balanced group can be rebalanced"};
+inline constexpr Refusal kNotBalanced{"OperationDenied", "only a balanced group can be rebalanced"};
 inline constexpr Refusal kEven{"OperationDenied", "the zones are even enough already"};
 inline constexpr Refusal kNoSuchInstances{"InvalidInstanceId.NotFound",
                                           "too few instances are in a state that allows it"};

@@ -40,7 +40,8 @@ struct Scenario {
   std::vector<Concern> allowed_warnings;
 
   bool has_load() const {
-    return std::ranges::any_of(groups, [](const GroupSpec& group) { return group.load.has_value(); });
+    return std::ranges::any_of(groups,
+                               [](const GroupSpec& group) { return group.load.has_value(); });
   }
 };
 

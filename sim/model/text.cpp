@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace fleetsim {
 
@@ -31,7 +32,30 @@ std::size_t character_count(std::string_view text) {
 std::string count_of(long long count, std::string_view noun) {
   const bool sibilant = noun.ends_with("ch") || noun.ends_with('s');
   const char* plural = sibilant ? "es" : "s";
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : plural);
+  return fmt::format("{} {}{}", format_number(static_cast<double>(count)), noun,
+                     count == 1 ? "" : plural);
+}
+
+std::string format_number(double value, int digits) {
+  if (std::isnan(value)) return "unknown";
+  if (value == 0) return "0";
+  const double size = std::abs(value);
+  if (size >= 1e15 || size < 1e-6) return fmt::format("{:.{}g}", value, digits);
+  const int whole_digits = static_cast<int>(std::floor(std::log10(size))) + 1;
+  std::string text = fmt::format("{:.{}f}", size, std::max(0, digits - whole_digits));
+  if (text.find('.') != std::string::npos) {
+    text.erase(text.find_last_not_of('0') + 1);
+    if (text.ends_with('.')) text.pop_back();
+  }
+  for (std::size_t at = std::min(text.find('.'), text.size()); at > 3; at -= 3)
+    text.insert(at - 3, ",");
+  return value < 0 ? "-" + text : text;
+}
+
+std::string format_percent(double share) {
+  // 99.96% must not read as all.
+  const int digits = share > 0.999 && share < 1 ? 6 : 3;
+  return std::isnan(share) ? "unknown" : format_number(100 * share, digits) + "%";
 }
 
 }  // namespace fleetsim

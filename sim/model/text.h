@@ -14,4 +14,9 @@ std::size_t character_count(std::string_view text);
 /// "1 instance", "2 instances".
 std::string count_of(long long count, std::string_view noun);
 
+/// For reading: 12, 1,204, 11.3, 0.0412. Whole digits are never rounded away.
+std::string format_number(double value, int digits = 3);
+
+std::string format_percent(double share);
+
 }  // namespace fleetsim

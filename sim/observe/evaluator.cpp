@@ -99,7 +99,8 @@ double Evaluator::integral(TermId id, Time from, Time until, int depth) const {
   if (from == until) return 0;
   const double first = value_at(id, from);
   if (!memory_[id].drifts) return first * milliseconds(until - from);
-  // A straight line needs one step. A curve, such as a ratio of two totals, is halved until straight.
+  // A straight line needs one step. A curve, such as a ratio of two totals, is halved until
+  // straight.
   const double last = value_at(id, until);
   const Time middle = from + (until - from) / 2;
   const double share = milliseconds(middle - from) / milliseconds(until - from);
@@ -154,7 +155,8 @@ void Evaluator::move_to(Time time) {
 void Evaluator::note_extreme(TermId id, Time time) {
   Memory& memory = memory_[id];
   const double reached = function_at(id, time);
-  if (reached != memory.total) memory.origin = {time, time, origin(expression_.terms[id].left).cause};
+  if (reached != memory.total)
+    memory.origin = {time, time, origin(expression_.terms[id].left).cause};
   memory.total = reached;
 }
 
@@ -174,7 +176,8 @@ void Evaluator::mark() {
     } else if (term.operation == Operation::kSeconds || term.operation == Operation::kLongest) {
       const bool was_in = std::exchange(memory.in_stretch, value(term.left) != 0);
       if (!memory.in_stretch) memory.stretch = 0;
-      if (memory.in_stretch && !was_in) memory.stretch_origin = {now_, now_, origin(term.left).cause};
+      if (memory.in_stretch && !was_in)
+        memory.stretch_origin = {now_, now_, origin(term.left).cause};
       memory.drifts = memory.in_stretch;
     }
   }

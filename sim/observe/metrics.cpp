@@ -244,7 +244,8 @@ Metrics::Load Metrics::load_of(const Probe& probe) const {
     const GroupRow& group = groups_[id];
     sum.demand += group.demand;
     sum.capacity += group.load_capacity;
-    if (order_of(group.demand, group.load_capacity) > 0) sum.excess += group.demand - group.load_capacity;
+    if (order_of(group.demand, group.load_capacity) > 0)
+      sum.excess += group.demand - group.load_capacity;
   }
   return sum;
 }
@@ -266,13 +267,15 @@ void Metrics::set_load(GroupId id, double demand, double capacity) {
     // Once requests stop being dropped, what began the loss is still the thing to explain.
     const double slope = load_of(*probe).excess * kPerSecond;
     const Line& line = probe->track.line();
-    if (slope != line.slope) probe->track.set_slope(now, slope, slope > line.slope ? cause : line.cause);
+    if (slope != line.slope)
+      probe->track.set_slope(now, slope, slope > line.slope ? cause : line.cause);
   }
   for (Probe* probe : group.routes[index_of(Metric::kUtilization)]) {
     const Load load = load_of(*probe);
     // With nothing serving the ratio is infinite, which would swallow the mean: count it as full.
     const double idle_or_full = load.demand > 0 ? 100 : 0;
-    probe->track.set(now, load.capacity > 0 ? 100 * load.demand / load.capacity : idle_or_full, cause);
+    probe->track.set(now, load.capacity > 0 ? 100 * load.demand / load.capacity : idle_or_full,
+                     cause);
   }
 }
 

@@ -18,7 +18,9 @@ void Moments::on_event(const Event& event, const Profiles& profiles) {
           [&](const SpotNoticed& notice) {
             merge(event, {kind, group_of(notice.profile), index_of(notice.why)}, 1);
           },
-          [&](const SpotReclaimed& reclaim) { merge(event, {kind, group_of(reclaim.profile)}, 1); },
+          [&](const SpotReclaimed& reclaim) {
+            merge(event, {kind, group_of(reclaim.profile)}, 1);
+          },
           [&](const LaunchFailed& failed) {
             const Key key{kind, group_of(failed.profile), index_of(profiles[failed.profile].zone),
                           index_of(failed.failure), index_of(failed.reason)};

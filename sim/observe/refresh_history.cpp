@@ -5,7 +5,8 @@
 namespace fleetsim {
 
 void RefreshHistory::add(const std::string& group, const RefreshChanged& change, Time now) {
-  if (change.status == RefreshStatus::kPending) records_.push_back({.group = group, .started = now});
+  if (change.status == RefreshStatus::kPending)
+    records_.push_back({.group = group, .started = now});
   RefreshRecord& record = *std::find_if(records_.rbegin(), records_.rend(),
                                         [&](const RefreshRecord& r) { return r.group == group; });
   if (record.status == RefreshStatus::kCheckpointPause) record.pauses.back().until = now;

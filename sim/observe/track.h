@@ -51,7 +51,8 @@ class Track {
   Stats finish(Time end) {
     touch(end, line_.cause);
     const double final = line_.value;
-    if (std::isnan(final + integral_)) return {final + integral_, final + integral_, integral_, final};
+    if (std::isnan(final + integral_))
+      return {final + integral_, final + integral_, integral_, final};
     return {std::min(min_, final), std::max(max_, final),
             integral_ / static_cast<double>(end.count()), final};
   }

@@ -90,9 +90,23 @@ double Judge::margin() const {
   return points_up(root.comparison) ? excess : -excess;
 }
 
+double Judge::relative_miss() const {
+  const Term& root = expectation_.condition.terms[expectation_.condition.root()];
+  if (evaluator().is_true()) return 0;
+  if (root.operation != Operation::kCompare) return 1;
+  const double left = evaluator().value(root.left);
+  const double right = evaluator().value(root.right);
+  const double miss =
+      left == right ? 0 : std::abs(left - right) / std::max(std::abs(left), std::abs(right));
+  return std::isnan(miss) ? 1 : miss;
+}
+
 void Judge::observe() {
-  if (decided_) return;
   using Kind = Expectation::Kind;
+  if (decided_) {
+    if (!verdict_.held) verdict_.miss = std::max(verdict_.miss, relative_miss());
+    return;
+  }
   if (expectation_.kind == Kind::kFinally && evaluator().now() != expectation_.until) return;
   verdict_.held = evaluator().is_true();
   decided_ = expectation_.kind == Kind::kFinally ||
@@ -104,11 +118,13 @@ void Judge::observe() {
     take_evidence();
   }
   // What kept an `eventually` from happening is best seen at its deadline.
-  if (!verdict_.held && !decided_) verdict_.origin = evaluator().origin(expectation_.condition.root());
+  if (!verdict_.held && !decided_)
+    verdict_.origin = evaluator().origin(expectation_.condition.root());
 }
 
 void Judge::take_evidence() {
   verdict_.at = evaluator().now();
+  verdict_.miss = relative_miss();
   verdict_.origin = evaluator().origin(expectation_.condition.root());
   for (std::size_t index = 0; index < compared_.size(); ++index) {
     verdict_.seen[index].value = evaluator().value(compared_[index]);
@@ -125,7 +141,8 @@ void ChartWatch::observe() {
 
 void ChartWatch::paint(Time from, Time until, double value) {
   const auto column_of = [&](Time time) {
-    return std::min(columns_.size() - 1, index_of(time.count()) * columns_.size() / index_of(end_.count()));
+    return std::min(columns_.size() - 1,
+                    index_of(time.count()) * columns_.size() / index_of(end_.count()));
   };
   for (std::size_t column = column_of(from); column <= column_of(until); ++column) {
     columns_[column].min = std::min(columns_[column].min, value);

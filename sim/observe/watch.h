@@ -60,6 +60,8 @@ struct Verdict {
   Time at{};
   std::vector<Seen> seen;
   Origin origin;
+  /// How badly it failed: the gap between the two sides over the larger, from 0 to 2.
+  double miss = 0;
 };
 
 class Judge final : public Watch {
@@ -70,6 +72,7 @@ class Judge final : public Watch {
  private:
   void observe() override;
   double margin() const;
+  double relative_miss() const;
   void take_evidence();
 
   const Expectation& expectation_;

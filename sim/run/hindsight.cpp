@@ -27,7 +27,8 @@ class CoverSearch {
     for (int count = std::min(first.stock, enough); count >= 0 && ++visits_ < kVisitsMax; --count) {
       const double left = count == enough ? 0 : demand - count * first.serves;
       const double paid = spent + count * first.price;
-      if (left > 0 && (rest.empty() || paid + left * rest[0].price / rest[0].serves >= best_)) return;
+      if (left > 0 && (rest.empty() || paid + left * rest[0].price / rest[0].serves >= best_))
+        return;
       visit(rest, left, paid);
     }
   }
@@ -42,7 +43,8 @@ std::vector<PoolId> pools_open_to(const Scenario& scenario, const GroupSpec& gro
     types.insert(types.end(), source.types.begin(), source.types.end());
   };
   for (const Configuration& configuration : group.configurations) add(configuration);
-  if (const auto& id = group.settings.launch_template; id && group.settings.template_overrides.empty()) {
+  if (const auto& id = group.settings.launch_template;
+      id && group.settings.template_overrides.empty()) {
     add(present(scenario.launch_templates[*id].find(group.settings.template_version)));
   }
   std::vector<PoolId> pools;
@@ -51,7 +53,8 @@ std::vector<PoolId> pools_open_to(const Scenario& scenario, const GroupSpec& gro
     const bool in_zone = std::ranges::any_of(group.settings.vswitches, [&](VSwitchId vswitch) {
       return scenario.cloud.vswitches[vswitch].zone == pool.zone;
     });
-    if (in_zone && pool.price && std::ranges::find(types, pool.type, &TypeChoice::type) != types.end()) {
+    if (in_zone && pool.price &&
+        std::ranges::find(types, pool.type, &TypeChoice::type) != types.end()) {
       pools.push_back(id);
     }
   }
@@ -71,7 +74,8 @@ double cheapest_cover(std::vector<Supply> supplies, double demand) {
   for (const Supply& supply : supplies) {
     all_serve += supply.serves * supply.stock;
     all_cost += supply.price * supply.stock;
-    if (merged.empty() || merged.back().serves != supply.serves || merged.back().price != supply.price) {
+    if (merged.empty() || merged.back().serves != supply.serves ||
+        merged.back().price != supply.price) {
       merged.push_back(supply);
     } else {
       merged.back().stock += std::min(supply.stock, kUnlimited - merged.back().stock);
@@ -85,7 +89,8 @@ Hindsight::Hindsight(const World& world, const Cloud& cloud, Metrics& metrics)
   for (const GroupId id : world.scenario.groups.ids()) {
     const GroupSpec& group = world.scenario.groups[id];
     if (!group.load) continue;
-    needs_.push_back({&*group.load, &metrics.track(Selector{Metric::kDemand}.with(Label::kGroup, id)),
+    needs_.push_back({&*group.load,
+                      &metrics.track(Selector{Metric::kDemand}.with(Label::kGroup, id)),
                       pools_open_to(world.scenario, group)});
   }
 }
@@ -93,7 +98,8 @@ Hindsight::Hindsight(const World& world, const Cloud& cloud, Metrics& metrics)
 void Hindsight::notice() {
   const double hours = to_seconds(world_.now() - since_) / to_seconds(kHour);
   since_ = world_.now();
-  const bool supply_changed = std::exchange(supply_epoch_, cloud_.supply_epoch()) != cloud_.supply_epoch();
+  const bool supply_changed =
+      std::exchange(supply_epoch_, cloud_.supply_epoch()) != cloud_.supply_epoch();
   for (Need& need : needs_) {
     cost_ += need.hourly * hours;
     const double demand = need.demand->line().value;

@@ -15,11 +15,12 @@ struct Supply {
   int stock = 0;
 };
 
-/// The least hourly price of whole instances that serve `demand`, or of all there are if they cannot.
+/// The least hourly price of whole instances that serve `demand`, or of all there are if they
+/// cannot.
 double cheapest_cover(std::vector<Supply> supplies, double demand);
 
-/// Adds up what the demand would cost if, at every moment, each group held the cheapest instances in
-/// stock that serve it: with instant boots, no minimum charge and no wish for safety.
+/// Adds up what the demand would cost if, at every moment, each group held the cheapest instances
+/// in stock that serve it: with instant boots, no minimum charge and no wish for safety.
 class Hindsight {
  public:
   Hindsight(const World& world, const Cloud& cloud, Metrics& metrics);

@@ -36,6 +36,7 @@ struct Outcome {
   std::vector<RefusedAction> refusals;
   std::vector<Warning> warnings;
   GuessSet guesses;
+  double spot_cost = 0;
   /// What the demand would have cost with perfect foresight, if that was asked for.
   std::optional<double> hindsight_cost;
 

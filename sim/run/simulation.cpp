@@ -7,7 +7,9 @@ Simulation::Simulation(const Scenario& scenario, const RunId& id, const RunOptio
       metrics_(scenario, scheduler_),
       world_(scenario, Luck(id.seed, index_of(id.run)), scheduler_, metrics_),
       cloud_(world_),
-      timeline_(world_, cloud_, groups_, metrics_, id.each_zone) {
+      timeline_(world_, cloud_, groups_, metrics_, id.each_zone),
+      spot_cost_(metrics_.track(Selector{Metric::kCost}.with(Label::kMarket, Market::kSpot))),
+      stop_(options.stop) {
   for (const GroupId group : scenario.groups.ids()) {
     groups_.add(std::make_unique<Group>(world_, cloud_, group, options.always_tick));
   }
@@ -26,12 +28,14 @@ Outcome Simulation::run() {
   while (true) {
     run_instant();
     if (scheduler_.now() == end) return conclude();
+    if (stop_ != nullptr && stop_->load(std::memory_order_relaxed)) throw Interrupted();
     scheduler_.advance_to(timeline_.next_turn(std::min(end, scheduler_.next_time())));
   }
 }
 
 void Simulation::populate() {
-  // Listed instances exist already, so they have their stock before any group settles into the rest.
+  // Listed instances exist already, so they have their stock before any group settles into the
+  // rest.
   for (const bool listed : {true, false}) {
     for (const std::unique_ptr<Group>& group : groups_) {
       if (group->state().spec.instances.has_value() == listed) group->populate();
@@ -79,7 +83,8 @@ Outcome Simulation::conclude() {
   Outcome outcome{.refreshes = metrics_.refreshes(),
                   .refusals = timeline_.refusals(),
                   .warnings = world_.journal.warnings(),
-                  .guesses = world_.assume.noted()};
+                  .guesses = world_.assume.noted(),
+                  .spot_cost = spot_cost_.line().at(end)};
   for (const Metric metric : IdRange<Metric>(kCountOf<Metric>)) {
     outcome.figures.push_back(metrics_.finish(metric, end));
   }

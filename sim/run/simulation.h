@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <span>
@@ -14,7 +15,11 @@ struct RunOptions {
   bool with_hindsight = false;
   /// Runs every periodic check, with work or not. The result must be the same.
   bool always_tick = false;
+  /// Once this is set, the run throws `Interrupted`.
+  const std::atomic<bool>* stop = nullptr;
 };
+
+struct Interrupted : std::exception {};
 
 /// One run of a scenario. Attach observers and watches, then call `run` once.
 class Simulation {
@@ -54,6 +59,8 @@ class Simulation {
   Cloud cloud_;
   Groups groups_;
   TimelinePlayer timeline_;
+  const Track& spot_cost_;
+  const std::atomic<bool>* stop_;
   std::optional<Hindsight> hindsight_;
 
   std::vector<std::unique_ptr<Watch>> watches_;

@@ -1,5 +1,6 @@
 #include "sim/run/story.h"
 
+#include "sim/model/text.h"
 #include "sim/observe/causes.h"
 
 namespace fleetsim {
@@ -29,35 +30,41 @@ double final_value(const Watch& watch) {
 StoryTeller::StoryTeller(Simulation& simulation)
     : simulation_(simulation),
       capacity_(add_chart(simulation, Metric::kCapacity)),
-      desired_(add_chart(simulation, Metric::kDesired)),
+      shortfall_(add_chart(simulation, Metric::kShortfall)),
       utilization_(add_chart(simulation, Metric::kUtilization)),
       short_(add_time_above(simulation, Metric::kShortfall, 0)),
       overloaded_(add_time_above(simulation, Metric::kUtilization, 100)) {
   simulation.add_observer(moments_);
-  for (const Market market : IdRange<Market>(CloudSpec::kPoolMarkets)) {
-    costs_[index_of(market)] = &simulation.track(Selector{Metric::kCost}.with(Label::kMarket, market));
-  }
 }
 
 Story StoryTeller::story() const {
-  const Time end = simulation_.world().scenario.duration;
-  return {.profiles = simulation_.world().journal.profiles(),
-          .moments = moments_.moments(),
-          .has_more_moments = moments_.is_cut_short(),
-          .capacity = capacity_.columns(),
-          .desired = desired_.columns(),
-          .utilization = utilization_.columns(),
-          .cost_by_market = {costs_[0]->line().at(end), costs_[1]->line().at(end)},
-          .seconds_short = final_value(short_),
-          .seconds_overloaded = final_value(overloaded_)};
+  Story story{.has_more_moments = moments_.is_cut_short(),
+              .capacity = capacity_.columns(),
+              .shortfall = shortfall_.columns(),
+              .utilization = utilization_.columns(),
+              .seconds_short = final_value(short_),
+              .seconds_overloaded = final_value(overloaded_)};
+  const Narrator narrator(simulation_.world().scenario, simulation_.world().journal.profiles());
+  for (const Moment& moment : moments_.moments()) story.moments.push_back(narrator.tell(moment));
+  return story;
 }
 
-Explanation explain(const Scenario& scenario, const RunId& id, const Verdict& verdict) {
-  Simulation simulation(scenario, id);
+std::vector<Sentence> explain(const Scenario& scenario, const RunId& id, const Verdict& verdict,
+                              const RunOptions& options) {
+  Simulation simulation(scenario, id, options);
   CauseRecorder recorder(verdict.origin);
   simulation.add_observer(recorder);
   simulation.run();
-  return {recorder.chain(), simulation.world().journal.profiles()};
+  const Narrator narrator(scenario, simulation.world().journal.profiles());
+  std::vector<Sentence> chain;
+  for (const Event& event : recorder.chain()) chain.push_back(narrator.tell(event));
+  // The root and the last steps explain; a long middle is the same few steps over and over.
+  constexpr std::ptrdiff_t kEndsKept = 6;
+  if (const std::ptrdiff_t skipped = std::ssize(chain) - 2 * kEndsKept; skipped > 1) {
+    const auto gap = chain.erase(chain.begin() + kEndsKept + 1, chain.end() - kEndsKept) - 1;
+    gap->text = "... " + count_of(skipped, "more step");
+  }
+  return chain;
 }
 
 }  // namespace fleetsim

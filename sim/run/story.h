@@ -1,9 +1,8 @@
 #pragma once
 
-#include <array>
 #include <vector>
 
-#include "sim/observe/moments.h"
+#include "sim/observe/narrator.h"
 #include "sim/run/simulation.h"
 
 namespace fleetsim {
@@ -12,13 +11,11 @@ namespace fleetsim {
 struct Story {
   static constexpr std::size_t kChartColumns = 60;
 
-  Profiles profiles;
-  std::vector<Moment> moments;
+  std::vector<Sentence> moments;
   bool has_more_moments = false;
   std::vector<ChartWatch::Column> capacity;
-  std::vector<ChartWatch::Column> desired;
+  std::vector<ChartWatch::Column> shortfall;
   std::vector<ChartWatch::Column> utilization;
-  std::array<double, CloudSpec::kPoolMarkets> cost_by_market{};
   double seconds_short = 0;
   double seconds_overloaded = 0;
 };
@@ -27,6 +24,7 @@ struct Story {
 class StoryTeller {
  public:
   explicit StoryTeller(Simulation& simulation);
+
   /// Call after the run.
   Story story() const;
 
@@ -34,20 +32,15 @@ class StoryTeller {
   const Simulation& simulation_;
   Moments moments_;
   const ChartWatch& capacity_;
-  const ChartWatch& desired_;
+  const ChartWatch& shortfall_;
   const ChartWatch& utilization_;
   const Watch& short_;
   const Watch& overloaded_;
-  std::array<const Track*, CloudSpec::kPoolMarkets> costs_{};
 };
 
-/// The events behind a verdict, root causes first, with the profiles that they name.
-struct Explanation {
-  std::vector<Event> chain;
-  Profiles profiles;
-};
-
-/// Events are forgotten as they happen, so this replays the run.
-Explanation explain(const Scenario& scenario, const RunId& id, const Verdict& verdict);
+/// The events behind a verdict, root causes first. Events are forgotten as they happen, so this
+/// replays the run.
+std::vector<Sentence> explain(const Scenario& scenario, const RunId& id, const Verdict& verdict,
+                              const RunOptions& options = {});
 
 }  // namespace fleetsim

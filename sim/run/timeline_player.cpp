@@ -78,7 +78,8 @@ void TimelinePlayer::play(EntryId id) {
 
   if (is_fault(entry.verb)) {
     inflict(action, luck, cause);
-  } else if (const Answer refusal = groups_[present(entry.group)]->request(entry, action.zone, cause)) {
+  } else if (const Answer refusal =
+                 groups_[present(entry.group)]->request(entry, action.zone, cause)) {
     world_.journal.record(ActionRefused{id, refusal}, cause);
     if (std::ranges::find(refusals_, entry.path, &RefusedAction::path) != refusals_.end()) return;
     // A repeated or conditional action is expected to meet a busy group now and then.
@@ -155,12 +156,14 @@ void TimelinePlayer::fail_instances(const TimelineEntry& entry, const PoolFilter
 void TimelinePlayer::warn_if_short(const TimelineEntry& entry, int asked, int hit, int shielded) {
   if (entry.every || (hit == asked && hit > 0)) return;
   const std::string why =
-      shielded > 0 ? fmt::format("{} are in their protected hour; set `spot_duration` to 0, or move "
-                                 "the action later",
-                                 shielded)
+      shielded > 0 ? fmt::format(
+                         "{} are in their protected hour; set `spot_duration` to 0, or move "
+                         "the action later",
+                         shielded)
                    : "no more instances match; check its zone, type and time";
-  world_.journal.warn({Concern::kFaultFellShort, entry.path,
-                       fmt::format("`{}` hit only {} instances: {}.", name_of(entry.verb), hit, why)});
+  world_.journal.warn(
+      {Concern::kFaultFellShort, entry.path,
+       fmt::format("`{}` hit only {} instances: {}.", name_of(entry.verb), hit, why)});
 }
 
 }  // namespace fleetsim

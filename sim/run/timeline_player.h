@@ -41,7 +41,8 @@ class TimelinePlayer {
   std::optional<ZoneId> zone_of(const TimelineEntry& entry, Luck luck) const;
   void play(EntryId id);
   void inflict(const ActionTaken& action, Luck luck, EventId cause);
-  void fail_instances(const TimelineEntry& entry, const PoolFilter& where, Luck luck, EventId cause);
+  void fail_instances(const TimelineEntry& entry, const PoolFilter& where, Luck luck,
+                      EventId cause);
   void warn_if_short(const TimelineEntry& entry, int asked, int hit, int shielded);
   void end_fault(FaultId id);
 

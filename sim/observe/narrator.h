@@ -1,0 +1,56 @@
+#pragma once
+
+#include <string>
+
+#include "sim/model/scenario.h"
+#include "sim/observe/moments.h"
+
+namespace fleetsim {
+
+/// One line of a story.
+struct Sentence {
+  Time at{};
+  std::string text;
+};
+
+/// Why a launch failed, or a removal found nothing to remove.
+std::string_view explain(Failure failure);
+
+/// Why an activity ran and, if it fell short, why it did.
+std::string explain(const ActivityChanged& activity);
+
+/// Puts events into plain words.
+class Narrator {
+ public:
+  Narrator(const Scenario& scenario, const Profiles& profiles)
+      : scenario_(scenario), profiles_(profiles) {}
+
+  Sentence tell(const Event& event) const;
+  Sentence tell(const Moment& moment) const;
+
+  /// The name of the alarm, rule, task or policy.
+  const std::string& name_of_policy(const PolicyFired& fired) const;
+
+ private:
+  std::string words(const ActionTaken& action) const;
+  std::string words(const ActionRefused& refused) const;
+  std::string words(const FaultEnded& ended) const;
+  std::string words(const InstanceChanged& change) const;
+  std::string words(const SpotNoticed& notice) const;
+  std::string words(const SpotReclaimed& reclaim) const;
+  std::string words(const LaunchFailed& failed) const;
+  std::string words(const ActivityChanged& activity) const;
+  std::string words(const RefreshChanged& change) const;
+  std::string words(const SizeSet& sizes) const;
+  std::string words(const PolicyFired& fired) const;
+  std::string words(const GaveUp& gave_up) const;
+
+  std::string in_group(GroupId group, const std::string& text) const;
+  std::string instance(ProfileId profile, InstanceName name) const;
+  std::string place(const TimelineEntry& entry, std::optional<ZoneId> zone) const;
+
+  const Scenario& scenario_;
+  const Profiles& profiles_;
+};
+
+}  // namespace fleetsim

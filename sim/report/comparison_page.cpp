@@ -1,0 +1,223 @@
+// The report of `compare`.
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "sim/model/text.h"
+#include "sim/report/phrases.h"
+#include "sim/report/reports.h"
+
+namespace fleetsim {
+namespace {
+
+struct Column {
+  std::string label;
+  std::string figure;
+  Stat stat;
+  bool is_time = false;
+};
+
+using Results = std::vector<const Result*>;
+
+/// Groups results by a key, in the order in which the keys first appear.
+template <class Key>
+std::vector<Results> grouped(std::span<const Result> results, Key key_of) {
+  std::map<std::string, std::size_t> positions;
+  std::vector<Results> groups;
+  for (const Result& result : results) {
+    const auto [position, is_new] = positions.emplace(key_of(result), groups.size());
+    if (is_new) groups.emplace_back();
+    groups[position->second].push_back(&result);
+  }
+  return groups;
+}
+
+std::string describe_change(const Estimate& change, double baseline, bool is_time) {
+  if (std::isnan(change.mean)) return "unknown";
+  if (change.mean == 0 && change.p5 == 0 && change.p95 == 0 &&
+      (!change.ci95 || change.ci95->high == 0))
+    return "0";
+  Estimate size = change;
+  size.mean = std::abs(change.mean);
+  if (size.ci95) size.ci95->high = size.mean + (change.ci95->high - change.mean);
+  const std::string amount = (change.mean < 0 ? "-" : "+") + format_estimate(size, is_time);
+  if (change.ci95 && !change.is_clearly_nonzero())
+    return fmt::format("no clear difference ({})", amount);
+  if (baseline == 0) return amount;
+  const double reach = size.ci95 ? (size.ci95->high - size.mean) / std::abs(baseline) : 0;
+  return fmt::format("{} ({}{}{})", amount, change.mean < 0 ? "-" : "+",
+                     format_percent(size.mean / std::abs(baseline)),
+                     reach > 1e-9 ? " ± " + format_number(100 * reach, 2) : "");
+}
+
+std::string over_bound(double cost, std::optional<double> bound) {
+  return bound && *bound > 0 && !std::isnan(cost) ? fmt::format("{:.2f}x", cost / *bound)
+                                                  : "unknown";
+}
+
+std::string expectations_met(const Result& result) {
+  if (result.was_refused()) return "action refused";
+  if (result.findings.empty()) return "";
+  const std::string met =
+      fmt::format("{} of {}", std::ranges::count(result.findings, true, &Finding::passed),
+                  result.findings.size());
+  const double rate = std::ranges::min_element(result.findings, {}, &Finding::pass_rate)->pass_rate;
+  return result.runs > 1 && rate < 1
+             ? fmt::format("{}; one held in {} of runs", met, format_percent(rate))
+             : met;
+}
+
+class ComparisonPage {
+ public:
+  ComparisonPage(std::span<const Result> results, Style style) : results_(results), page_(style) {
+    const auto any = [&](auto holds) { return std::ranges::any_of(results, holds); };
+    has_load_ = any([](const Result& result) { return result.subject.has_load; });
+    has_claims_ =
+        any([](const Result& result) { return !result.findings.empty() || result.was_refused(); });
+    names_files_ = any([&](const Result& result) {
+      return result.subject.file != results[0].subject.file || result.subject.settings.empty();
+    });
+    add_column("Cost", Metric::kCost, Stat::kFinal);
+    if (has_load_) add_column("Dropped", Metric::kUnserved, Stat::kFinal);
+    if (!has_load_) add_column("Mean shortfall", Metric::kShortfall, Stat::kMean);
+    add_column("Lowest capacity", Metric::kCapacity, Stat::kMin);
+    if (any([](const Result& result) { return !result.refreshes.empty(); })) {
+      columns_.push_back(
+          {"Time refreshing", std::string(name_of(Metric::kRefreshSeconds)), Stat::kFinal, true});
+    }
+    for (const Subject::Figure& figure : results[0].subject.figures) {
+      if (figure.is_extra)
+        columns_.push_back({figure.name, figure.name, figure.headline, figure.is_time});
+    }
+  }
+
+  std::string write() {
+    const std::vector<Results> cases =
+        grouped(results_, [](const Result& result) { return result.subject.case_name; });
+    if (!results_[0].subject.case_name.empty()) write_league(cases.size());
+    if (cases.size() > 1) page_.fold("Case by case");
+    for (const Results& variants : cases) write_case(variants);
+    page_.fold("Details");
+    page_.paragraph(
+        std::ranges::any_of(results_, [](const Result& result) { return result.runs > 1; })
+            ? "± is a 95% interval. Differences are taken run by run, under the same luck; about "
+              "one interval in twenty misses."
+            : "One run each, under the same luck. If anything is random, add --runs 100 to see "
+              "whether a difference is real.");
+    if (has_load_)
+      page_.paragraph(
+          "The bound is the cost of the cheapest capacity in stock that would have served the "
+          "demand, with instant boots.");
+    write_guesses(page_, results_);
+    return page_.finish();
+  }
+
+ private:
+  void add_column(std::string label, Metric metric, Stat stat) {
+    columns_.push_back({std::move(label), std::string(name_of(metric)), stat});
+  }
+
+  std::string label_of(const Result& result) const {
+    const std::string settings = settings_label(result.subject.settings);
+    if (!names_files_) return settings;
+    return settings.empty() ? result.subject.file : result.subject.file + " " + settings;
+  }
+
+  static const Estimate& estimate_of(const Result& result, const Column& column) {
+    return result.figures()[result.subject.figure(column.figure)][index_of(column.stat)];
+  }
+
+  void write_league(std::size_t cases) {
+    std::vector<Page::Row> rows;
+    for (const Results& variant :
+         grouped(results_, [&](const Result& result) { return label_of(result); })) {
+      double cost = 0;
+      double bound = 0;
+      for (const Result* result : variant) {
+        cost += result->of(Metric::kCost, Stat::kFinal).mean;
+        bound += result->hindsight_cost.value_or(std::nan(""));
+      }
+      const auto harm = [&](const Result* result) {
+        const double requests = result->of(Metric::kRequests, Stat::kFinal).mean;
+        return std::tuple{
+            !result->passed,
+            requests > 0 ? result->of(Metric::kUnserved, Stat::kFinal).mean / requests : 0,
+            result->of(Metric::kShortfall, Stat::kMean).mean};
+      };
+      const Result* worst = *std::ranges::max_element(variant, {}, harm);
+      const auto [failed, dropped, shortfall] = harm(worst);
+      const std::string damage = has_load_ ? format_percent(dropped) + " dropped"
+                                           : "mean shortfall " + format_number(shortfall);
+      rows.push_back({label_of(*variant[0]),
+                      fmt::format("{} of {}", std::ranges::count(variant, true, &Result::passed),
+                                  variant.size()),
+                      format_cost(cost, variant[0]->subject),
+                      has_load_ ? over_bound(cost, bound) : "",
+                      failed || dropped > 0 || shortfall > 0
+                          ? fmt::format("{} ({})", worst->subject.case_name, damage)
+                          : "no harm in any"});
+    }
+    page_.title("Across " + count_of(static_cast<long long>(cases), "case"));
+    page_.table({"Variant", "Passes", "Total cost", has_load_ ? "Over bound" : "", "Worst case"},
+                rows);
+  }
+
+  void write_case(const Results& variants) {
+    const Result& first = *variants[0];
+    const Subject& subject = first.subject;
+    const std::string name =
+        names_files_ ? count_of(std::ssize(variants), "variant") : subject.name;
+    page_.heading(fmt::format("{} ({})", subject.case_name.empty() ? name : subject.case_name,
+                              conditions_of(first)));
+    Page::Row header{"Variant"};
+    for (const Column& column : columns_) header.push_back(column.label);
+    if (!subject.currency.empty()) header[1] += fmt::format(" ({})", subject.currency);
+    if (has_load_) header.emplace_back("Over bound");
+    if (has_claims_) header.insert(header.end(), {"Verdict", "Met"});
+
+    std::vector<Page::Row> rows;
+    for (const Result* result : variants) {
+      Page::Row& row = rows.emplace_back(Page::Row{label_of(*result)});
+      for (const Column& column : columns_)
+        row.push_back(format_estimate(estimate_of(*result, column), column.is_time));
+      if (has_load_)
+        row.push_back(
+            over_bound(result->of(Metric::kCost, Stat::kFinal).mean, result->hindsight_cost));
+      if (has_claims_)
+        row.insert(row.end(), {verdict_word(result->passed), expectations_met(*result)});
+    }
+    page_.table(header, rows);
+    write_differences(variants);
+  }
+
+  void write_differences(const Results& variants) {
+    std::vector<Page::Row> rows;
+    for (const Result* result : variants) {
+      if (result->differences.empty()) continue;
+      for (const Column& column : columns_) {
+        const std::optional<Estimates>& change =
+            result->differences[result->subject.figure(column.figure)];
+        if (!change) continue;
+        rows.push_back({&column == columns_.data() ? label_of(*result) : "", column.label,
+                        describe_change((*change)[index_of(column.stat)],
+                                        estimate_of(*variants[0], column).mean, column.is_time)});
+      }
+    }
+    page_.table({"Variant", "Figure", "Against " + label_of(*variants[0])}, rows);
+  }
+
+  std::span<const Result> results_;
+  Page page_;
+  std::vector<Column> columns_;
+  bool has_load_ = false;
+  bool has_claims_ = false;
+  bool names_files_ = false;
+};
+
+}  // namespace
+
+std::string comparison_page(std::span<const Result> variants, Style style) {
+  return ComparisonPage(variants, style).write();
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <string>
+
+#include "sim/engine/time.h"
+
+namespace fleetsim {
+
+using Json = nlohmann::ordered_json;
+
+/// 12 rather than 12.0, and null for what is unknown or infinite.
+inline Json json_number(double value) {
+  const bool is_whole = std::trunc(value) == value && std::abs(value) < 0x1p53;
+  return is_whole ? Json(static_cast<std::int64_t>(value)) : Json(value);
+}
+
+inline Json json_seconds(Duration time) { return json_number(to_seconds(time)); }
+
+/// A file's name or an argument need not be valid UTF-8.
+inline std::string dump(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace fleetsim

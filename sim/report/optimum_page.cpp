@@ -1,0 +1,84 @@
+// The report of `optimize`.
+#include <fmt/core.h>
+
+#include "sim/model/text.h"
+#include "sim/report/phrases.h"
+#include "sim/report/reports.h"
+
+namespace fleetsim {
+namespace {
+
+const char* risk_label(const Optimum& optimum) {
+  return optimum.risk_is_unserved ? "Requests dropped" : "Hours of shortfall";
+}
+
+void write_standing(Page& page, const Optimum& optimum, const Standing& standing) {
+  const Subject& subject = standing.cases[0].subject;
+  std::vector<Page::Row> rows;
+  for (const Setting& setting : subject.settings)
+    rows.push_back({"Setting", setting.path + "=" + setting.value});
+  if (optimum.objective != name_of(Metric::kCost)) {
+    rows.push_back({optimum.objective,
+                    format_estimate(standing.objective,
+                                    subject.figures[subject.figure(optimum.objective)].is_time)});
+  }
+  rows.push_back({"Cost", format_estimate(standing.cost) +
+                              (subject.currency.empty() ? "" : " " + subject.currency)});
+  rows.push_back({risk_label(optimum), format_estimate(standing.risk)});
+  const std::string fresh = subject.first_run > 0 ? " that the search never saw" : "";
+  const std::string cases =
+      standing.cases.size() > 1 ? fmt::format("; mean of {} cases", standing.cases.size()) : "";
+  rows.push_back({"Measured on", conditions_of(standing.cases[0]) + fresh + cases});
+  page.table({"", "Result"}, rows, false);
+  for (const Result& result : standing.cases) {
+    if (!result.subject.case_name.empty()) page.heading(result.subject.case_name);
+    write_verdicts(page, result);
+  }
+}
+
+void write_front(Page& page, const Optimum& optimum) {
+  std::vector<Page::Row> rows;
+  for (const Standing& standing : optimum.front) {
+    const Result& result = standing.telling_case();
+    const bool was_dropped = std::ranges::any_of(standing.cases, &Result::is_partial);
+    rows.push_back(
+        {settings_label(result.subject.settings), format_estimate(standing.cost),
+         format_estimate(standing.risk), std::to_string(result.runs),
+         was_dropped && standing.passed() ? "met so far" : verdict_word(standing.passed())});
+  }
+  if (!rows.empty()) page.heading("The front: nothing else is both cheaper and safer");
+  page.table({"Setting", "Cost", risk_label(optimum), "Runs", "Verdict"}, rows);
+}
+
+}  // namespace
+
+std::string optimum_page(const Optimum& optimum, Style style) {
+  Page page(style);
+  const std::optional<Standing>& shown = optimum.best ? optimum.best : optimum.nearest_miss;
+  if (optimum.is_partial) page.title("PARTIAL: interrupted before a winner was confirmed");
+  if (shown) {
+    page.title(optimum.best
+                   ? fmt::format("The least {} that meets the expectations", optimum.objective)
+                   : "No setting meets the expectations; the nearest miss");
+    write_standing(page, optimum, *shown);
+  }
+  write_front(page, optimum);
+  for (const Standing& loser : optimum.unconfirmed) {
+    page.paragraph(fmt::format("Passed the search, but failed on fresh runs: {}.",
+                               settings_label(loser.cases[0].subject.settings)));
+  }
+  page.paragraph(
+      fmt::format("{} took {}, confirmation included; running them all in full takes {}.",
+                  count_of(static_cast<long long>(optimum.candidates), "setting"),
+                  count_of(static_cast<long long>(optimum.simulations), "run"),
+                  format_number(static_cast<double>(optimum.exhaustive_simulations))));
+  if (shown) {
+    if (shown->cases[0].runs == 1)
+      page.paragraph("Each setting had one run. If anything is random, add --runs 100.");
+    page.fold("Details");
+    write_guesses(page, shown->cases);
+  }
+  return page.finish();
+}
+
+}  // namespace fleetsim

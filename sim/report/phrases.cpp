@@ -1,0 +1,193 @@
+#include "sim/report/phrases.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/model/text.h"
+
+namespace fleetsim {
+namespace {
+
+/// Enough to tell a value from the limit that it was compared with.
+constexpr int kEvidenceDigits = 6;
+
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](char letter) {
+    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
+           std::string_view("_-+=./:,").find(letter) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char letter : word)
+    quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+  return quoted + "'";
+}
+
+std::string format_value(double value, bool is_time, int digits) {
+  if (!is_time || !std::isfinite(value) || value < 0) return format_number(value, digits);
+  return format_duration(
+      from_seconds(digits < kEvidenceDigits && value > 10 ? std::round(value) : value));
+}
+
+std::string sighting(const Subject::Claim& claim, const Verdict& verdict) {
+  std::vector<std::string> values;
+  for (const Seen& seen : verdict.seen) {
+    const std::string value = format_value(seen.value, seen.is_time, kEvidenceDigits);
+    values.push_back(verdict.seen.size() == 1 ? value : fmt::format("{} = {}", seen.text, value));
+  }
+  const std::string seen = values.empty() ? (verdict.held ? "true" : "false") : join(values, ", ");
+  const std::string at = format_duration(verdict.at);
+  if (claim.kind == Expectation::Kind::kFinally)
+    return fmt::format("got {}{}", seen, verdict.held ? "" : " at " + at);
+  const bool was_decided = verdict.held == (claim.kind == Expectation::Kind::kEventually);
+  return fmt::format("{} {} at {}", was_decided ? "got" : "nearest", seen, at);
+}
+
+std::string last_step(const std::string& path) {
+  const std::string first = path.substr(0, path.find('+'));
+  return first.ends_with(']') ? first : first.substr(first.rfind('.') + 1);
+}
+
+}  // namespace
+
+std::string join(std::span<const std::string> parts, std::string_view separator) {
+  std::string text;
+  for (const std::string& part : parts)
+    text += fmt::format("{}{}", &part == parts.data() ? "" : separator, part);
+  return text;
+}
+
+std::string format_estimate(const Estimate& estimate, bool is_time) {
+  const double reach = estimate.ci95 ? estimate.ci95->high - estimate.mean : 0;
+  // Sums of many small charges differ in their last bits.
+  if (!(reach > 1e-9 * std::abs(estimate.mean))) return format_value(estimate.mean, is_time, 4);
+  const int digits = std::clamp(
+      2 + static_cast<int>(std::floor(std::log10(std::abs(estimate.mean) / reach + 1))), 3, 5);
+  return fmt::format("{} ± {}", format_value(estimate.mean, is_time, digits),
+                     format_value(reach, is_time, 2));
+}
+
+std::string format_cost(double cost, const Subject& subject) {
+  return format_number(cost, 4) +
+         (subject.currency.empty() || std::isnan(cost) ? "" : " " + subject.currency);
+}
+
+std::string conditions_of(const Result& result) {
+  const Subject& subject = result.subject;
+  std::string runs = count_of(result.runs, "run");
+  if (result.is_partial())
+    runs = fmt::format("PARTIAL: {} of {}", result.runs, count_of(subject.runs, "run"));
+  if (subject.runs == 1 && subject.first_run > 0)
+    runs = fmt::format("run {}", subject.first_run + 1);
+  if (subject.zones.size() > 1) runs += fmt::format(" for each of {} zones", subject.zones.size());
+  return fmt::format("{}, seed {}, {}", format_duration(subject.duration), subject.seed, runs);
+}
+
+std::string label_of(const Subject::Claim& claim) {
+  return claim.name.empty() ? claim.text : claim.name + ": " + claim.text;
+}
+
+std::string evidence_of(const Result& result, std::size_t claim) {
+  const Subject::Claim& wanted = result.subject.claims[claim];
+  const Finding& finding = result.findings[claim];
+  std::string text = sighting(wanted, finding.verdict);
+  if (!finding.verdict.held && !finding.run.zone.empty()) text += ", with zone " + finding.run.zone;
+  if (result.runs == 1) return text;
+
+  std::string tally =
+      fmt::format("held in {} of {} runs ({} to {})", finding.held, result.runs,
+                  format_percent(finding.ci95.low), format_percent(finding.ci95.high));
+  if (wanted.probability < 1) {
+    const bool is_close =
+        finding.ci95.low < wanted.probability && wanted.probability < finding.ci95.high;
+    tally += fmt::format(", needs {}{}", format_percent(wanted.probability),
+                         is_close ? ": too few runs to be sure" : "");
+  }
+  return finding.passed ? tally : fmt::format("{}; run {}: {}", tally, finding.run.run, text);
+}
+
+std::string describe(const RefusedAction& refusal) {
+  return fmt::format("refused at {}: {} ({})", format_duration(refusal.at), refusal.reason,
+                     refusal.code);
+}
+
+std::string replay_command(const Subject& subject, const RunName& run) {
+  std::string command = "fleetsim run";
+  for (const std::string& argument : subject.arguments) command += " " + shell_word(argument);
+  command += fmt::format(" --seed {} --run {}", subject.seed, run.run);
+  return run.zone.empty() ? command : command + " --zone " + shell_word(run.zone);
+}
+
+std::vector<std::string> causes_of(const Result& result, std::size_t claim) {
+  const Finding& finding = result.findings[claim];
+  std::size_t width = 0;
+  for (const Sentence& step : finding.chain)
+    width = std::max(width, format_duration(step.at).size());
+  std::vector<std::string> lines;
+  for (const Sentence& step : finding.chain) {
+    lines.push_back(fmt::format("{:8}{:{}}  {}", lines.empty() ? "because" : "",
+                                format_duration(step.at), width, step.text));
+  }
+  lines.push_back("replay  " + replay_command(result.subject, finding.run));
+  return lines;
+}
+
+void write_verdicts(Page& page, const Result& result) {
+  std::vector<Page::Row> rows;
+  std::vector<std::string> details;
+  const auto add = [&](bool passed, const std::string& label, const std::string& evidence,
+                       const std::vector<std::string>& causes) {
+    rows.push_back({verdict_word(passed), label, evidence});
+    if (passed) return;
+    if (page.is_markdown()) details.push_back(label);
+    for (const std::string& line : causes) {
+      if (page.is_markdown()) details.push_back("  " + line);
+      if (!page.is_markdown()) rows.push_back({"", line});
+    }
+  };
+  for (const auto& [refusal, run] : result.refusals) {
+    if (!refusal.fails_run) continue;
+    add(false, fmt::format("{} ({})", refusal.verb, refusal.path), describe(refusal),
+        {"if that is expected, add \"may_fail\": true",
+         "replay  " + replay_command(result.subject, run)});
+  }
+  for (std::size_t claim = 0; claim < result.findings.size(); ++claim) {
+    add(result.findings[claim].passed, label_of(result.subject.claims[claim]),
+        evidence_of(result, claim), causes_of(result, claim));
+  }
+  page.table({"Verdict", "Expectation", "Seen"}, rows, false);
+  page.verbatim(details);
+}
+
+void write_guesses(Page& page, std::span<const Result> results) {
+  std::vector<std::string> guesses;
+  for (const Guess guess : IdRange<Guess>(kGuessCount)) {
+    std::vector<std::string> values;
+    for (const Result& result : results) {
+      const std::string value = format_guess(guess, result.subject.assumptions[index_of(guess)]);
+      if (result.guesses[index_of(guess)] && std::ranges::count(values, value) == 0)
+        values.push_back(value);
+    }
+    if (!values.empty())
+      guesses.push_back(fmt::format("{}={}", describe(guess).name, join(values, "/")));
+  }
+  if (guesses.empty()) return;
+  page.heading("Assumed, where the vendor is silent");
+  page.paragraph(join(guesses, ", "));
+  page.verbatim({"To see which of these decide a verdict: fleetsim test --vary-assumptions FILE"});
+}
+
+std::string settings_label(std::span<const Setting> settings) {
+  std::vector<std::string> parts;
+  for (const Setting& setting : settings) {
+    const std::string step = last_step(setting.path);
+    const auto twins = std::ranges::count(
+        settings, step, [](const Setting& other) { return last_step(other.path); });
+    parts.push_back(fmt::format("{}={}", twins > 1 ? setting.path : step, setting.value));
+  }
+  return join(parts, " ");
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,45 @@
+#pragma once
+
+// The wording that several reports share.
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/report/page.h"
+#include "sim/study/result.h"
+
+namespace fleetsim {
+
+std::string join(std::span<const std::string> parts, std::string_view separator);
+
+/// "12.3 ± 0.4", or only the mean if the runs agree.
+std::string format_estimate(const Estimate& estimate, bool is_time = false);
+std::string format_cost(double cost, const Subject& subject);
+
+/// "6h, seed 1, 200 runs".
+std::string conditions_of(const Result& result);
+
+/// Its name if it has one, then its condition.
+std::string label_of(const Subject::Claim& claim);
+
+/// When the expectation was decided, what was seen, and how often it held.
+std::string evidence_of(const Result& result, std::size_t claim);
+
+std::string describe(const RefusedAction& refusal);
+
+/// The events behind a failure and, if there were other runs, the command that replays it.
+std::vector<std::string> causes_of(const Result& result, std::size_t claim);
+
+std::string replay_command(const Subject& subject, const RunName& run);
+
+/// A row for each expectation and each refused action, the failed ones with their causes.
+void write_verdicts(Page& page, const Result& result);
+
+/// The undocumented behaviour that the results rest on.
+void write_guesses(Page& page, std::span<const Result> results);
+
+/// Shows the end of each setting's path, as far as is needed to tell them apart.
+std::string settings_label(std::span<const Setting> settings);
+
+}  // namespace fleetsim

@@ -1,0 +1,29 @@
+#include "sim/report/series_csv.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "sim/model/text.h"
+
+namespace fleetsim {
+
+std::string series_header(const Subject& subject) {
+  std::string line = "t";
+  for (const Subject::Figure& figure : subject.figures) {
+    std::string cell;
+    for (const char letter : printable(figure.name)) cell.append(letter == '"' ? 2 : 1, letter);
+    // A spreadsheet would run this as a formula.
+    if (cell.find_first_of("=+-@") == cell.find_first_not_of(' ')) cell.insert(0, "'");
+    line += cell.find_first_of(",\";") == std::string::npos ? "," + cell : ",\"" + cell + "\"";
+  }
+  return line + "\n";
+}
+
+std::string series_row(Time time, std::span<const double> values) {
+  std::string line = fmt::format("{}", to_seconds(time));
+  for (const double value : values) line += std::isfinite(value) ? fmt::format(",{}", value) : ",";
+  return line + "\n";
+}
+
+}  // namespace fleetsim

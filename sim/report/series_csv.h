@@ -1,0 +1,15 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "sim/study/trial.h"
+
+namespace fleetsim {
+
+std::string series_header(const Subject& subject);
+
+/// An unknown value is an empty cell.
+std::string series_row(Time time, std::span<const double> values);
+
+}  // namespace fleetsim

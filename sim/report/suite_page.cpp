@@ -1,0 +1,95 @@
+// The report of `test` and `check`.
+#include <fmt/core.h>
+
+#include "sim/model/text.h"
+#include "sim/report/phrases.h"
+#include "sim/report/reports.h"
+
+namespace fleetsim {
+namespace {
+
+void write_sensitivity(Page& page, const Result& result, const Sensitivity& sensitivity) {
+  std::vector<Page::Row> rows;
+  for (const Doubt& doubt : sensitivity.doubts) {
+    const bool passes_now =
+        doubt.claim ? result.findings[*doubt.claim].passed : !result.was_refused();
+    const GuessInfo& info = describe(doubt.guess);
+    rows.push_back(
+        {"GUESS",
+         doubt.claim ? label_of(result.subject.claims[*doubt.claim])
+                     : "the timeline's actions are accepted",
+         fmt::format("{} if {} is {}, not {} ({})", passes_now ? "fails" : "passes", info.name,
+                     doubt.reading,
+                     format_guess(doubt.guess, result.subject.assumptions[index_of(doubt.guess)]),
+                     info.rule)});
+  }
+  page.table({"", "Depends on a guess", "How"}, rows, false);
+  if (rows.empty()) {
+    page.paragraph(fmt::format("No verdict turns under {} of what is assumed.",
+                               count_of(std::ssize(sensitivity.tried), "other reading")));
+  }
+}
+
+std::string totals_of(const Suite& suite) {
+  std::ptrdiff_t passed = 0;
+  std::ptrdiff_t failed = 0;
+  std::ptrdiff_t doubted = 0;
+  for (const Result& result : suite.results) {
+    passed += std::ranges::count(result.findings, true, &Finding::passed);
+    failed += std::ranges::count(result.findings, false, &Finding::passed);
+    failed += std::ranges::count_if(result.refusals,
+                                    [](const auto& refusal) { return refusal.first.fails_run; });
+    if (result.sensitivity && !result.sensitivity->doubts.empty()) ++doubted;
+  }
+  std::vector<std::string> parts;
+  if (suite.is_partial) parts.emplace_back("PARTIAL");
+  if (!suite.results.empty())
+    parts.push_back(fmt::format("{} passed, {} failed, in {}", passed, failed,
+                                count_of(std::ssize(suite.results), "scenario")));
+  if (doubted > 0) parts.push_back(fmt::format("a guess decides a verdict in {}", doubted));
+  if (!suite.checked.empty())
+    parts.push_back(count_of(std::ssize(suite.checked), "file") +
+                    (suite.results.empty() ? " valid" : " only checked"));
+  if (!suite.rejected.empty())
+    parts.push_back(count_of(std::ssize(suite.rejected), "file") + " with errors");
+  return join(parts, "; ");
+}
+
+}  // namespace
+
+std::string suite_page(const Suite& suite, Style style) {
+  Page page(style);
+  const auto write = [&](const Result& result) {
+    const Subject& subject = result.subject;
+    page.heading(fmt::format("{}{} ({})", subject.file,
+                             subject.case_name.empty() ? "" : " over " + subject.case_name,
+                             conditions_of(result)));
+    write_verdicts(page, result);
+    if (result.sensitivity) write_sensitivity(page, result, *result.sensitivity);
+  };
+  const auto comes_first = [&](const Result& result) {
+    return !page.is_markdown() || !result.passed;
+  };
+
+  if (page.is_markdown())
+    page.title(fmt::format("{}: {}", verdict_word(suite.passed()), totals_of(suite)));
+  for (const Result& result : suite.results) {
+    if (comes_first(result)) write(result);
+  }
+  std::vector<Page::Row> rejected;
+  for (const Rejection& rejection : suite.rejected) {
+    rejected.push_back(
+        {"ERROR", rejection.file,
+         page.is_markdown() ? rejection.message.substr(0, rejection.message.find('\n')) : ""});
+  }
+  page.table({"", "File", "First error"}, rejected, false);
+  for (const Result& result : suite.results) {
+    if (comes_first(result)) continue;
+    page.fold("Scenarios that passed");
+    write(result);
+  }
+  if (!page.is_markdown()) page.paragraph(totals_of(suite));
+  return page.finish();
+}
+
+}  // namespace fleetsim

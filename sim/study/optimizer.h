@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/study/result.h"
+#include "sim/study/runner.h"
+
+namespace fleetsim {
+
+/// One point of the grid: a trial for each case that it must pass.
+using Candidate = std::vector<Trial>;
+
+/// How a candidate fared. Figures are means over its cases.
+struct Standing {
+  std::vector<Result> cases;
+  Estimate objective;
+  Estimate cost;
+  /// Requests dropped or, without load, hours of shortfall.
+  Estimate risk;
+
+  bool passed() const { return std::ranges::all_of(cases, &Result::passed); }
+  /// The first case that fails, or else the first.
+  const Result& telling_case() const;
+};
+
+struct Optimum {
+  std::string objective;
+  bool risk_is_unserved = false;
+  /// Measured on runs that the search never saw.
+  std::optional<Standing> best;
+  std::optional<Standing> nearest_miss;
+  /// Cheapest first: the candidates that no other beats on both cost and risk.
+  std::vector<Standing> front;
+  /// Those that won the search and then failed on fresh runs.
+  std::vector<Standing> unconfirmed;
+
+  std::size_t candidates = 0;
+  std::size_t simulations = 0;
+  std::size_t exhaustive_simulations = 0;
+  bool is_partial = false;
+};
+
+/// Finds the candidate with the least `objective`, a figure's name, that meets its expectations.
+/// All get a few runs; then, best first, each gets more until it is hopeless, beaten or complete.
+Optimum optimize(std::vector<Candidate> candidates, const std::string& objective, Runner& runner);
+
+}  // namespace fleetsim

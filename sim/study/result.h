@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/study/statistics.h"
+#include "sim/study/trial.h"
+
+namespace fleetsim {
+
+/// One run of a subject, as `--run` and `--zone` name it.
+struct RunName {
+  int run = 1;  // From 1.
+  std::string zone;
+};
+
+/// How one expectation fared.
+struct Finding {
+  bool passed = true;
+  /// Runs in which it held; with `"zone": "each"`, in the zone where that is fewest.
+  int held = 0;
+  double pass_rate = 1;
+  Interval ci95;
+  /// From its worst failure or, if there is none, from the worst run.
+  Verdict verdict;
+  RunName run;
+  std::vector<Sentence> chain;
+};
+
+/// Whether a verdict turns if the service behaves otherwise than assumed.
+struct Doubt {
+  Guess guess{};
+  std::string reading;
+  /// Which expectation; none for the acceptance of the timeline's actions.
+  std::optional<std::size_t> claim;
+};
+
+struct Sensitivity {
+  std::vector<Setting> tried;
+  std::vector<Doubt> doubts;
+};
+
+using Estimates = std::array<Estimate, kCountOf<Stat>>;
+
+/// What the finished runs of a trial come to.
+struct Result {
+  struct Zone {
+    bool passed = true;
+    std::vector<Estimates> figures;
+  };
+
+  Subject subject;
+  int runs = 0;
+  bool passed = true;
+
+  /// With `"zone": "each"`, the figures are those of the zone whose loss does most harm.
+  std::vector<Zone> zones;
+  std::size_t worst_zone = 0;
+  Estimate spot_cost;
+  std::optional<double> hindsight_cost;
+  /// Against the baseline, run by run; empty for the baseline itself.
+  std::vector<std::optional<Estimates>> differences;
+
+  std::vector<Finding> findings;
+  std::size_t worst_job = 0;
+  RunName worst_run;
+  std::vector<RefreshRecord> refreshes;  // Of the worst run.
+  std::vector<std::pair<RefusedAction, RunName>> refusals;
+  /// The subject's, then those that came up while running.
+  std::vector<Warning> warnings;
+  GuessSet guesses;
+  std::optional<Sensitivity> sensitivity;
+
+  bool is_partial() const { return runs < subject.runs; }
+  bool was_refused() const {
+    return std::ranges::any_of(refusals,
+                               [](const auto& refusal) { return refusal.first.fails_run; });
+  }
+  const std::vector<Estimates>& figures() const { return zones[worst_zone].figures; }
+  const Estimate& of(Metric metric, Stat stat) const {
+    return figures()[subject.figure(metric)][index_of(stat)];
+  }
+};
+
+/// Needs at least one finished run.
+Result summarise(const Trial& trial);
+
+/// Each trial's result, with its differences from the first trial of its case.
+std::vector<Result> compare(std::span<const Trial> trials);
+
+/// Whether holding in `held` of `runs` is often enough.
+inline bool meets(const Subject::Claim& claim, int held, int runs) {
+  return static_cast<double>(held) / runs >= claim.probability;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,37 @@
+find_package(GTest REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+include(GoogleTest)
+
+# Real traces and catalogues are not in the repository. Tests that need them skip without them.
+set(FLEETSIM_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Public traces and catalogues")
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC fleetsim_internals GTest::gtest_main)
+
+file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
+list(FILTER unit_sources EXCLUDE REGEX "/tests/property/")
+add_executable(unit_tests ${unit_sources})
+target_link_libraries(unit_tests PRIVATE test_support)
+# Optimising test bodies would only lengthen the build.
+target_compile_options(unit_tests PRIVATE -O0)
+gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
+
+file(GLOB property_sources CONFIGURE_DEPENDS property/*.cpp)
+if(property_sources)
+  add_executable(property_tests ${property_sources})
+  target_link_libraries(property_tests PRIVATE test_support)
+  gtest_discover_tests(property_tests DISCOVERY_MODE PRE_TEST)
+endif()
+
+add_test(NAME scenarios COMMAND fleetsim test scenarios --strict
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+file(GLOB command_tests CONFIGURE_DEPENDS cli/test_*.py)
+foreach(script IN LISTS command_tests)
+  cmake_path(GET script STEM stem)
+  add_test(NAME cli.${stem} COMMAND Python3::Interpreter -B ${script})
+  set_tests_properties(cli.${stem} PROPERTIES
+    ENVIRONMENT "FLEETSIM_BUILD=${PROJECT_BINARY_DIR};FLEETSIM_DATA=${FLEETSIM_DATA}"
+    SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+endforeach()

@@ -1,0 +1,41 @@
+#include <fmt/core.h>
+
+#include "fleetsim/fleetsim.h"
+#include "sim/model/text.h"
+#include "tools/cli/commands.h"
+
+namespace fleetsim {
+namespace {
+
+ExitStatus parse_and_execute(int argc, const char* const* argv, const Policies& policies) {
+  try {
+    std::variant<Options, std::string> parsed = parse_options(argc, argv);
+    if (const std::string* help = std::get_if<std::string>(&parsed)) {
+      Session({}, policies).print(*help);
+      return ExitStatus::kFine;
+    }
+    Session session(std::get<Options>(std::move(parsed)), policies);
+    return execute(session);
+  } catch (const InputError& error) {
+    print_error(error.what());
+    return ExitStatus::kBadInput;
+  } catch (const ReaderLeft&) {
+    return ExitStatus::kFine;
+  } catch (const Interrupted&) {
+    print_error("interrupted before there was anything to show\n");
+    return ExitStatus::kInterrupted;
+  } catch (const std::exception& error) {
+    print_error(fmt::format(
+        "internal error: {}\nhelp: please report this, with the scenario and the command\n",
+        printable(error.what())));
+    return ExitStatus::kInternalError;
+  }
+}
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv, const Policies& policies) {
+  return static_cast<int>(parse_and_execute(argc, argv, policies));
+}
+
+}  // namespace fleetsim

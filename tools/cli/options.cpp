@@ -1,0 +1,252 @@
+#include "tools/cli/options.h"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+
+#include "sim/input/diagnostics.h"
+#include "sim/input/spelling.h"
+
+namespace fleetsim {
+namespace {
+
+constexpr int kThreadsMax = 1024;
+constexpr std::uint64_t kSeedMax = (std::uint64_t{1} << 53U) - 1;
+constexpr const char* kExitStatuses =
+    "Exit status: 0 fine, 1 an expectation failed, 2 bad input or usage, 3 internal error,\n130 "
+    "interrupted. `-` stands for standard input or output.";
+
+int usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+/// Decimal only: CLI11 would read 010 as 8.
+std::uint64_t whole_number(std::string_view flag, std::string_view text, std::uint64_t min,
+                           std::uint64_t max) {
+  std::uint64_t value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  if (error != std::errc() || end != text.end() || value < min || value > max) {
+    throw InputError(fmt::format("{} cannot be `{}`", flag, text),
+                     fmt::format("give a whole number from {} to {}", min, max));
+  }
+  return value;
+}
+
+Shard parse_shard(const std::string& text) {
+  const std::vector<std::string_view> parts = split(text, '/');
+  if (parts.size() != 2)
+    throw InputError(fmt::format("--shard cannot be `{}`", text), "write K/N, as in 1/4");
+  const std::uint64_t count = whole_number("The N of --shard K/N", parts[1], 1, kRunsMax);
+  return {static_cast<int>(whole_number("The K of --shard K/N", parts[0], 1, count)),
+          static_cast<int>(count)};
+}
+
+/// Declares one command's flags.
+class Command {
+ public:
+  Command(CLI::App& app, Options& options, const char* name, const char* purpose,
+          const char* example)
+      : command_(*app.add_subcommand(name, purpose)), options_(options) {
+    command_.footer(fmt::format("Example:\n  fleetsim {} {}\n\n{}", name, example, kExitStatuses));
+    command_.add_option("--format", options.format, "text, json or markdown")
+        ->transform(CLI::IsMember({"text", "json", "markdown"}, CLI::ignore_case).description(""))
+        ->type_name("FORM");
+    command_.add_option("--color", options.colour, "auto, always or never")
+        ->check(CLI::IsMember({"auto", "always", "never"}).description(""))
+        ->type_name("WHEN");
+  }
+
+  Command& paths(const char* name, const char* meaning, int most = -1) {
+    command_.add_option(name, options_.paths, meaning)
+        ->required()
+        ->expected(1, most)
+        ->allow_extra_args(most != 1)
+        ->type_name("");
+    return *this;
+  }
+
+  Command& reads() {
+    repeated("--set", options_.settings, "PATH=VALUE",
+             "Override a field, as in groups.web.max_size=40");
+    repeated("--with", options_.fragments, "FILE", "Lay a scenario fragment over the input");
+    repeated("--metric", options_.metrics, "EXPRESSION",
+             "Report this too, as in 'cost{market=spot}'");
+    return strict();
+  }
+
+  Command& strict() {
+    command_.add_flag("--strict", options_.strict,
+                      "Warnings are errors, but for the scenario's `allow` list");
+    return *this;
+  }
+
+  Command& simulates() {
+    number("--seed", "The luck", 0, kSeedMax,
+           [&options = options_](std::uint64_t seed) { options.seed = seed; });
+    number("--runs", "How many runs, each with other luck", 1, kRunsMax,
+           [&options = options_](std::uint64_t runs) { options.runs = static_cast<int>(runs); });
+    number("--jobs", "How many threads (all cores)", 1, kThreadsMax,
+           [&options = options_](std::uint64_t jobs) { options.threads = static_cast<int>(jobs); });
+    return reads();
+  }
+
+  Command& replays() {
+    number("--run", "Replay only this run, counting from 1", 1, std::uint64_t{2} * kRunsMax,
+           [&options = options_](std::uint64_t run) { options.run = static_cast<int>(run); });
+    command_.get_option("--run")->excludes("--runs");
+    command_.add_option("--zone", options_.zone, R"(The one zone that "zone": "each" stands for)")
+        ->type_name("ZONE");
+    file("--events", options_.events_file, "Write the worst run's events as JSON Lines");
+    return file("--series", options_.series_file, "Write the worst run's metrics as CSV");
+  }
+
+  Command& shards() {
+    command_
+        .add_option_function<std::string>(
+            "--shard",
+            [&options = options_](const std::string& text) { options.shard = parse_shard(text); },
+            "Run part K of N, and print it for `merge`")
+        ->type_name("K/N");
+    return *this;
+  }
+
+  Command& across() {
+    command_.add_option("--across", options_.cases, "Lay the input over each of these scenarios")
+        ->type_name("PATH");
+    return *this;
+  }
+
+  Command& varies() {
+    repeated("--vary", options_.variations, "PATH=A,B",
+             "Try these values, or a range such as 0..100:10");
+    return across();
+  }
+
+  Command& junit() { return file("--junit", options_.junit_file, "Write JUnit XML"); }
+
+  CLI::App& parser() { return command_; }
+
+ private:
+  void repeated(const char* flag, std::vector<std::string>& values, const char* form,
+                const char* meaning) {
+    // Each is taken whole: CLI11 would split one that looks like [a,b].
+    command_
+        .add_option_function<std::string>(
+            flag, [&values](const std::string& value) { values.push_back(value); }, meaning)
+        ->trigger_on_parse()
+        ->type_name(form);
+  }
+
+  Command& file(const char* flag, std::string& path, const char* meaning) {
+    const auto is_named = [](const std::string& name) {
+      return name.empty() ? "the file's name is empty" : "";
+    };
+    command_.add_option(flag, path, meaning)->check(is_named)->type_name("FILE");
+    return *this;
+  }
+
+  void number(const char* flag, const char* meaning, std::uint64_t min, std::uint64_t max,
+              const std::function<void(std::uint64_t)>& store) {
+    command_
+        .add_option_function<std::string>(
+            flag, [=](const std::string& text) { store(whole_number(flag, text, min, max)); },
+            meaning)
+        ->type_name("N");
+  }
+
+  CLI::App& command_;
+  Options& options_;
+};
+
+void declare_commands(CLI::App& app, Options& options) {
+  Command(app, options, "run", "What happens?",
+          "scenarios/zone-outage.json --set groups.web.desired_capacity=18")
+      .paths("FILE", "A scenario", 1)
+      .simulates()
+      .replays()
+      .shards();
+  Command(app, options, "test", "Do the expectations hold?", "scenarios --junit report.xml")
+      .paths("PATH", "Scenarios, or folders of them")
+      .simulates()
+      .across()
+      .shards()
+      .junit()
+      .parser()
+      .add_flag("--vary-assumptions", options.varies_assumptions,
+                "Say which verdicts depend on undocumented behaviour")
+      ->excludes("--shard");
+  Command(app, options, "check", "Is this input valid?", "scenarios --strict")
+      .paths("PATH", "Scenarios, or folders of them")
+      .reads();
+  Command(
+      app, options, "compare", "Which variant is better, and is the difference real?",
+      "scenarios/zone-outage.json --vary groups.web.balance_mode=BalancedOnly,BalancedBestEffort")
+      .paths("FILE", "Scenarios; the first is the baseline")
+      .simulates()
+      .varies()
+      .shards();
+  Command(app, options, "optimize", "What is the cheapest setting that meets the expectations?",
+          "scenarios/any-zone.json --vary groups.web.desired_capacity=6..20")
+      .paths("FILE", "A scenario", 1)
+      .simulates()
+      .varies()
+      .parser()
+      .add_option("--minimize", options.objective, "Another aim than cost")
+      ->type_name("EXPRESSION");
+  Command(app, options, "merge", "Join the results of --shard", "shard-*.json")
+      .paths("FILE", "Every shard of one study")
+      .strict()
+      .junit();
+  Command(app, options, "schema",
+          "Print the scenario format's JSON Schema, or its fields as Markdown",
+          "> fleetsim.schema.json");
+}
+
+[[noreturn]] void fail_usage(CLI::App& app, const CLI::ParseError& error) {
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  CLI::App& scope = chosen.empty() ? app : *chosen[0];
+  const std::string help =
+      fmt::format("see `fleetsim {}--help`", chosen.empty() ? "" : scope.get_name() + " ");
+  const std::vector<std::string> extras = app.remaining(true);
+  if (extras.empty()) throw InputError(error.what(), help);
+
+  const std::string wrong = extras[0].substr(0, extras[0].find('='));
+  std::vector<std::string> known;
+  if (wrong.starts_with('-')) {
+    for (const CLI::Option* option : scope.get_options()) known.push_back(option->get_name());
+    std::erase_if(known, [](const std::string& name) { return !name.starts_with('-'); });
+    throw InputError(fmt::format("`{}` has no flag `{}`", scope.get_name(), wrong),
+                     suggest(wrong, names_in(known)));
+  }
+  if (!chosen.empty())
+    throw InputError(fmt::format("`{}` has no use for `{}`", scope.get_name(), extras[0]), help);
+  for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
+  throw InputError(fmt::format("there is no command `{}`", wrong), suggest(wrong, names_in(known)));
+}
+
+}  // namespace
+
+std::variant<Options, std::string> parse_options(int argc, const char* const* argv) {
+  Options options{.threads = usable_cores()};
+  CLI::App app("Simulates Alibaba Cloud scaling groups, offline.", "fleetsim");
+  app.footer(fmt::format("`fleetsim COMMAND --help` has each command's flags.\n{}", kExitStatuses));
+  app.set_version_flag("--version", "fleetsim " FLEETSIM_VERSION);
+  app.require_subcommand(1);
+  declare_commands(app, options);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::CallForVersion& version) {
+    return std::string(version.what()) + "\n";
+  } catch (const CLI::CallForHelp&) {
+    return app.help();
+  } catch (const CLI::ParseError& error) {
+    fail_usage(app, error);
+  }
+  options.command = app.get_subcommands()[0]->get_name();
+  return options;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "sim/study/runner.h"
+
+namespace fleetsim {
+
+enum class ExitStatus : std::uint8_t {
+  kFine = 0,
+  kFailed = 1,
+  kBadInput = 2,
+  kInternalError = 3,
+  kInterrupted = 130
+};
+
+/// The command line, parsed.
+struct Options {
+  std::string command;
+  std::vector<std::string> paths;
+
+  std::vector<std::string> settings;
+  std::vector<std::string> variations;
+  std::vector<std::string> fragments;
+  std::vector<std::string> cases;
+  std::vector<std::string> metrics;
+  std::string objective = "cost";
+
+  std::optional<std::uint64_t> seed;
+  std::optional<int> runs;
+  std::optional<int> run;
+  std::optional<std::string> zone;
+  std::optional<Shard> shard;
+  int threads = 1;
+  bool strict = false;
+  bool varies_assumptions = false;
+
+  std::string format = "text";
+  std::string colour = "auto";
+  std::string events_file;
+  std::string series_file;
+  std::string junit_file;
+};
+
+/// The options, or the text that `--help` or `--version` asks for. Throws InputError.
+std::variant<Options, std::string> parse_options(int argc, const char* const* argv);
+
+}  // namespace fleetsim
