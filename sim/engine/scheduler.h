@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <limits>
 #include <type_traits>
-#include <vector>
 
 #include "sim/engine/check.h"
-#include "sim/engine/time.h"
+#include "sim/engine/timer_queue.h"
 
 namespace fleetsim {
 
@@ -36,7 +36,7 @@ class Scheduler {
 
   Time now() const { return now_; }
   Time end() const { return end_; }
-  Time next_time() const { return timers_.empty() ? kNever : timers_.front().at; }
+  Time next_time() { return timers_.next_time(); }
 
   /// Calls `(self->*Method)(argument)` at `time`.
   template <auto Method, class Self, class Argument>
@@ -58,22 +58,30 @@ class Scheduler {
   }
 
   /// Runs the next timer of this instant; false when there is none.
-  bool run_one();
-  void advance_to(Time time);
+  bool run_one() {
+    if (!timers_.has_due(now_)) {
+      reached_ = std::numeric_limits<std::uint64_t>::max();
+      return false;
+    }
+    check(++run_this_instant_ <= kTimersPerInstantMax, "timers loop without time passing");
+    const Timer timer = timers_.pop();
+    reached_ = std::max(reached_, timer.order);
+    timer.handler(timer.self, timer.argument);
+    return true;
+  }
+
+  void advance_to(Time time) {
+    check(time > now_ && time <= next_time(), "the clock skipped a timer or stood still");
+    now_ = time;
+    reached_ = 0;
+    run_this_instant_ = 0;
+  }
 
   /// Whether this instant has already reached `turn`.
   bool has_reached(Turn turn) const { return reached_ >= order_of(turn); }
 
  private:
-  using Handler = void (*)(void*, std::uint64_t);
-
-  struct Timer {
-    Time at;
-    std::uint64_t order;
-    Handler handler;
-    void* self;
-    std::uint64_t argument;
-  };
+  static constexpr std::uint64_t kTimersPerInstantMax = 100'000'000;
 
   static constexpr unsigned kSequenceBits = 40;
   static constexpr unsigned kRankBits = 20;
@@ -81,9 +89,12 @@ class Scheduler {
   static std::uint64_t order_of(Turn turn) {
     return ((static_cast<std::uint64_t>(turn.phase) + 1) << kRankBits | turn.rank) << kSequenceBits;
   }
-  void push(Time time, Turn turn, Handler handler, void* self, std::uint64_t argument);
+  void push(Time time, Turn turn, Timer::Handler handler, void* self, std::uint64_t argument) {
+    check(time >= now_, "a timer was set in the past");
+    if (time <= end_) timers_.push({time, order_of(turn) | ++sequence_, handler, self, argument});
+  }
 
-  std::vector<Timer> timers_;
+  TimerQueue timers_;
   Time now_{};
   Time end_;
   std::uint64_t sequence_ = 0;

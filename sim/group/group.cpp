@@ -156,6 +156,10 @@ void Group::plan_check() {
   if (!state_.enabled) return;
   const bool too_late = state_.world.scheduler.has_reached(state_.turn(Phase::kCheck));
   const Time earliest = state_.now() + Duration{too_late ? 1 : 0};
+  // No check on the same grid could come before one that is due at its very next tick.
+  if (check_due_ - state_.assume.peek(Guess::kCheckInterval) < earliest &&
+      !replacements_.is_configured())
+    return;
   for_each_check([&](Guess period, Time due, const auto&) {
     if (always_tick_) due = Time{};
     if (due < check_due_) {

@@ -7,8 +7,6 @@ namespace {
 
 using namespace shapes;
 
-constexpr double kPriceMax = 1e5;
-
 Shape pool_market() { return choice({name_of(Market::kOnDemand), name_of(Market::kSpot)}); }
 
 Shape steps() { return list(list(Shape{}, 2, 2), 1); }

@@ -12,7 +12,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::size_t kNestingMax = 100;
+constexpr std::size_t kJsonDepthMax = 100;
 
 /// Lets the builder see how far the parser has read, since JSON values carry no position.
 struct TellingIterator {
@@ -132,8 +132,8 @@ class Builder {
       added = &open_.back()->children.emplace_back(std::move(node));
     }
     if (added->kind < Node::Kind::kList) return true;
-    if (open_.size() == kNestingMax) {
-      fail_at(added->span, fmt::format("nested deeper than the limit of {}", kNestingMax),
+    if (open_.size() == kJsonDepthMax) {
+      fail_at(added->span, fmt::format("nested deeper than the limit of {}", kJsonDepthMax),
               "check for brackets that are opened and never closed");
     }
     open_.push_back(added);

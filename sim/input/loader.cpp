@@ -129,13 +129,18 @@ struct Loader::State {
     read_scenario(context, document, metrics);
   }
 
-  /// Null if the file cannot be parsed, which loading it will report.
+  /// With what it extends. Null if that cannot be parsed, which loading it will report.
   std::optional<Node> peek(const std::string& path) {
     try {
       Diagnostics ignored;
-      Node root = parse_json(files.open(path), ignored);
+      const SourceText& source = files.open(path);
+      Node root = parse_json(source, ignored);
+      if (!root.is_object()) return root;
       respell(root, scenario_shape(), ignored);
-      return root;
+      if (root.find("extends") == nullptr) return root;
+      Layering layering(files, ignored);
+      layering.add(source, {});
+      return std::move(layering.document());
     } catch (const InputError&) {
       return std::nullopt;
     }
@@ -170,8 +175,8 @@ FileRole Loader::role_of(const std::string& path) {
   const std::optional<Node> root = state_->peek(path);
   if (!root) return FileRole::kScenario;
   const auto has = [&](std::string_view key) { return root->find(key) != nullptr; };
-  if (has("extends") || has("expect") || (has("cloud") && has("groups")))
-    return FileRole::kScenario;
+  if (has("cloud") && has("groups")) return FileRole::kScenario;
+  if (has("expect")) return FileRole::kFragmentThatExpects;
   const bool is_ours = has("cloud") || has("groups") || has("timeline") || has("assumptions");
   return is_ours ? FileRole::kFragment : FileRole::kData;
 }

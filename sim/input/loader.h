@@ -26,8 +26,9 @@ struct Loaded {
 
 enum class FileRole : std::uint8_t {
   kScenario,
-  kFragment,  // For `extends` or `--with`: it lacks a cloud or groups, and expects nothing.
-  kData,      // A trace, a catalogue, or anything else.
+  kFragment,  // For `extends` or `--with`: it lacks a cloud or groups.
+  kFragmentThatExpects,
+  kData,  // A trace, a catalogue, or anything else.
 };
 
 /// Turns files into scenarios, reading each file once. Not for use by two threads at a time.

@@ -11,7 +11,6 @@ namespace fleetsim {
 namespace {
 
 constexpr int kReservedAddresses = 4;
-constexpr double kPriceMax = 1e5;
 
 void read_zones(Context& context, const Node& cloud, const CatalogRegion* region) {
   Table<ZoneId, std::string>& zones = context.scenario.cloud.zones;

@@ -135,7 +135,7 @@ class Assumptions {
     if (2 * elapsed >= length) note(limit);
     return elapsed >= length;
   }
-  /// For setting a timer, whose handler asks `has_run_out`.
+  /// Without noting it: for a shortcut, or a timer whose handler asks `has_run_out`.
   Duration peek(Guess limit) const { return times_[index_of(limit)]; }
 
   const GuessSet& noted() const { return noted_; }

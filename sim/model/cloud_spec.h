@@ -12,6 +12,8 @@
 namespace fleetsim {
 
 inline constexpr int kUnlimited = std::numeric_limits<int>::max();
+/// For an hour. It keeps sums of rates within 64 bits.
+inline constexpr double kPriceMax = 1e5;
 inline constexpr double kNoLimit = std::numeric_limits<double>::infinity();
 
 struct VSwitch {

@@ -112,6 +112,15 @@ struct GaveUp {
   GroupId group;
 };
 
+/// Most events are steps in an instance's ordinary life, which a story leaves out.
+constexpr bool is_routine(const auto&) { return false; }
+constexpr bool is_routine(const InstanceChanged& change) {
+  return change.to != State::kUnhealthy || change.reason == Reason::kReclaim;
+}
+constexpr bool is_routine(const ActivityChanged& activity) {
+  return activity.status == ActivityStatus::kInProgress;
+}
+
 using EventBody = std::variant<ActionTaken, ActionRefused, FaultEnded, InstanceChanged, SpotNoticed,
                                SpotReclaimed, LaunchFailed, ActivityChanged, RefreshChanged,
                                SizeSet, PolicyFired, GaveUp>;

@@ -13,6 +13,8 @@ namespace fleetsim {
 using Rate = std::int64_t;
 inline constexpr double kRatePerUnit = 1e9;
 
+enum class Interest : std::uint8_t { kEverything, kNotable };
+
 class Observer {
  public:
   virtual ~Observer() = default;
@@ -47,14 +49,17 @@ class Journal {
  public:
   Journal(const Scheduler& clock, Meter& meter) : clock_(clock), meter_(meter) {}
 
-  void add_observer(Observer& observer) { observers_.push_back(&observer); }
+  void add_observer(Observer& observer, Interest interest) {
+    observers_.push_back(&observer);
+    if (interest == Interest::kEverything) routine_observers_.push_back(&observer);
+  }
   Meter& meter() { return meter_; }
 
   template <class Body>
   EventId record(const Body& body, EventId cause, EventId obstacle = kNoEvent) {
     const auto id = static_cast<EventId>(++recorded_);
     if constexpr (requires { meter_.measure(body, id); }) meter_.measure(body, id);
-    for (Observer* observer : observers_) {
+    for (Observer* observer : is_routine(body) ? routine_observers_ : observers_) {
       observer->on_event({id, clock_.now(), cause, obstacle, body}, profiles_);
     }
     return id;
@@ -80,6 +85,7 @@ class Journal {
   const Scheduler& clock_;
   Meter& meter_;
   std::vector<Observer*> observers_;
+  std::vector<Observer*> routine_observers_;
   Profiles profiles_;
   std::vector<Warning> warnings_;
   std::uint64_t recorded_ = 0;

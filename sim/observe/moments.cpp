@@ -12,7 +12,7 @@ void Moments::on_event(const Event& event, const Profiles& profiles) {
           [&](const GaveUp&) { turn_page(event); },
           [&](const ActionRefused&) { tell(event); },
           [&](const InstanceChanged& change) {
-            if (change.to != State::kUnhealthy || change.reason == Reason::kReclaim) return;
+            if (is_routine(change)) return;
             merge(event, {kind, group_of(change.profile), index_of(is_serving(change.from))}, 1);
           },
           [&](const SpotNoticed& notice) {
@@ -67,14 +67,16 @@ void Moments::turn_page(const Event& event) {
 }
 
 void Moments::merge(const Event& event, const Key& key, int instances) {
+  const std::uint64_t packed =
+      key[0] | key[1] << 8U | key[2] << 24U | key[3] << 32U | key[4] << 56U;
   for (const auto& [open_key, index] : open_) {
-    if (open_key != key) continue;
+    if (open_key != packed) continue;
     Moment& moment = moments_[index];
     if (std::exchange(moment.until, event.at) != event.at) ++moment.times;
     moment.instances += instances;
     return;
   }
-  if (moments_.size() < kKeptMax) open_.emplace_back(key, moments_.size());
+  if (moments_.size() < kKeptMax) open_.emplace_back(packed, moments_.size());
   tell(event, instances);
 }
 

@@ -27,6 +27,7 @@ class Moments final : public Observer {
   bool is_cut_short() const { return cut_short_; }
 
  private:
+  /// The kind of event, the group, and up to three details of 8, 24 and 8 bits.
   using Key = std::array<std::size_t, 5>;
 
   void tell(const Event& event, int instances = 0);
@@ -34,7 +35,7 @@ class Moments final : public Observer {
   void merge(const Event& event, const Key& key, int instances);
 
   std::vector<Moment> moments_;
-  std::vector<std::pair<Key, std::size_t>> open_;
+  std::vector<std::pair<std::uint64_t, std::size_t>> open_;
   std::vector<RefreshStatus> refresh_status_;
   Time last_action_ = kNever;
   bool cut_short_ = false;

@@ -98,6 +98,8 @@ Sentence Narrator::tell(const Moment& moment) const {
           },
           [&](const ActivityChanged& activity) {
             if (activity.done == 0) return words(activity);
+            if (activity.kind == Reason::kRefresh)
+              return in_group(activity.group, "the refresh works through a batch");
             return in_group(activity.group,
                             fmt::format("{} {}", instances, achievement(activity.kind)));
           },
@@ -214,8 +216,10 @@ std::string Narrator::words(const RefreshChanged& change) const {
     return in_group(change.group,
                     fmt::format("the refresh pauses at its {}% checkpoint", change.checkpoint));
   }
-  return in_group(change.group, fmt::format("the refresh is {}, at {}%", name_of(change.status),
-                                            format_number(change.percent)));
+  const std::string_view status =
+      change.status == RefreshStatus::kInProgress ? "under way" : name_of(change.status);
+  return in_group(change.group,
+                  fmt::format("the refresh is {}, at {}%", status, format_number(change.percent)));
 }
 
 std::string Narrator::words(const SizeSet& sizes) const {

@@ -131,23 +131,4 @@ void Judge::take_evidence() {
   }
 }
 
-void ChartWatch::observe() {
-  const Time now = evaluator().now();
-  if (now > since_) paint(since_, now - Duration{1}, value_);
-  since_ = now;
-  value_ = evaluator().value(TermId{});
-  paint(now, now, value_);
-}
-
-void ChartWatch::paint(Time from, Time until, double value) {
-  const auto column_of = [&](Time time) {
-    return std::min(columns_.size() - 1,
-                    index_of(time.count()) * columns_.size() / index_of(end_.count()));
-  };
-  for (std::size_t column = column_of(from); column <= column_of(until); ++column) {
-    columns_[column].min = std::min(columns_[column].min, value);
-    columns_[column].max = std::max(columns_[column].max, value);
-  }
-}
-
 }  // namespace fleetsim

@@ -82,26 +82,4 @@ class Judge final : public Watch {
   std::optional<double> closest_;
 };
 
-/// The lowest and highest value in each of some equal slices of the run.
-class ChartWatch final : public Watch {
- public:
-  struct Column {
-    double min = kNoLimit;
-    double max = -kNoLimit;
-  };
-
-  ChartWatch(Metric metric, Metrics& metrics, Time end, std::size_t columns)
-      : Watch(Expression::of({metric}, ""), metrics, Time{}, end), end_(end), columns_(columns) {}
-  const std::vector<Column>& columns() const { return columns_; }
-
- private:
-  void observe() override;
-  void paint(Time from, Time until, double value);
-
-  Time end_;
-  std::vector<Column> columns_;
-  Time since_{};
-  double value_ = 0;
-};
-
 }  // namespace fleetsim

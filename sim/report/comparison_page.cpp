@@ -43,7 +43,8 @@ std::string describe_change(const Estimate& change, double baseline, bool is_tim
   const std::string amount = (change.mean < 0 ? "-" : "+") + format_estimate(size, is_time);
   if (change.ci95 && !change.is_clearly_nonzero())
     return fmt::format("no clear difference ({})", amount);
-  if (baseline == 0) return amount;
+  // Against next to nothing, a percentage is noise.
+  if (size.mean >= 10 * std::abs(baseline)) return amount;
   const double reach = size.ci95 ? (size.ci95->high - size.mean) / std::abs(baseline) : 0;
   return fmt::format("{} ({}{}{})", amount, change.mean < 0 ? "-" : "+",
                      format_percent(size.mean / std::abs(baseline)),
@@ -55,16 +56,20 @@ std::string over_bound(double cost, std::optional<double> bound) {
                                                   : "unknown";
 }
 
-std::string expectations_met(const Result& result) {
-  if (result.was_refused()) return "action refused";
-  if (result.findings.empty()) return "";
-  const std::string met =
-      fmt::format("{} of {}", std::ranges::count(result.findings, true, &Finding::passed),
-                  result.findings.size());
-  const double rate = std::ranges::min_element(result.findings, {}, &Finding::pass_rate)->pass_rate;
-  return result.runs > 1 && rate < 1
-             ? fmt::format("{}; one held in {} of runs", met, format_percent(rate))
-             : met;
+/// The expectation that failed, or else came closest to failing.
+std::string weakest_expectation(const Result& result) {
+  if (result.was_refused()) return "an action was refused";
+  const auto weakest = std::ranges::min_element(result.findings, {}, [](const Finding& finding) {
+    return std::pair{finding.passed, finding.pass_rate};
+  });
+  if (weakest == result.findings.end() || weakest->pass_rate == 1) return "";
+  const Subject::Claim& claim = result.subject.claims[index_of(weakest - result.findings.begin())];
+  const auto others = std::ranges::count(result.findings, false, &Finding::passed) - 1;
+  return fmt::format("{}{}{}", claim.name.empty() ? claim.text : claim.name,
+                     result.runs > 1
+                         ? fmt::format(": held in {} of runs", format_percent(weakest->pass_rate))
+                         : "",
+                     others > 0 ? fmt::format(", and {} more", others) : "");
 }
 
 class ComparisonPage {
@@ -74,6 +79,11 @@ class ComparisonPage {
     has_load_ = any([](const Result& result) { return result.subject.has_load; });
     has_claims_ =
         any([](const Result& result) { return !result.findings.empty() || result.was_refused(); });
+    for (const Result& result : results) {
+      for (const std::string& file : {result.subject.file, result.subject.case_name}) {
+        if (!short_names_.contains(file)) short_names_[file] = short_name(file, results);
+      }
+    }
     names_files_ = any([&](const Result& result) {
       return result.subject.file != results[0].subject.file || result.subject.settings.empty();
     });
@@ -94,7 +104,9 @@ class ComparisonPage {
   std::string write() {
     const std::vector<Results> cases =
         grouped(results_, [](const Result& result) { return result.subject.case_name; });
-    if (!results_[0].subject.case_name.empty()) write_league(cases.size());
+    // The summary goes where the eye lands: at the top of a page, at the bottom of a terminal.
+    const bool has_league = !results_[0].subject.case_name.empty();
+    if (has_league && page_.is_markdown()) write_league(cases.size());
     if (cases.size() > 1) page_.fold("Case by case");
     for (const Results& variants : cases) write_case(variants);
     page_.fold("Details");
@@ -106,9 +118,11 @@ class ComparisonPage {
               "whether a difference is real.");
     if (has_load_)
       page_.paragraph(
-          "The bound is the cost of the cheapest capacity in stock that would have served the "
+          "The bound is the cost of the cheapest capacity in stock, spot included, that would have "
+          "served the "
           "demand, with instant boots.");
     write_guesses(page_, results_);
+    if (has_league && !page_.is_markdown()) write_league(cases.size());
     return page_.finish();
   }
 
@@ -120,7 +134,7 @@ class ComparisonPage {
   std::string label_of(const Result& result) const {
     const std::string settings = settings_label(result.subject.settings);
     if (!names_files_) return settings;
-    return settings.empty() ? result.subject.file : result.subject.file + " " + settings;
+    return short_names_.at(result.subject.file) + (settings.empty() ? "" : " " + settings);
   }
 
   static const Estimate& estimate_of(const Result& result, const Column& column) {
@@ -148,14 +162,14 @@ class ComparisonPage {
       const auto [failed, dropped, shortfall] = harm(worst);
       const std::string damage = has_load_ ? format_percent(dropped) + " dropped"
                                            : "mean shortfall " + format_number(shortfall);
-      rows.push_back({label_of(*variant[0]),
-                      fmt::format("{} of {}", std::ranges::count(variant, true, &Result::passed),
-                                  variant.size()),
-                      format_cost(cost, variant[0]->subject),
-                      has_load_ ? over_bound(cost, bound) : "",
-                      failed || dropped > 0 || shortfall > 0
-                          ? fmt::format("{} ({})", worst->subject.case_name, damage)
-                          : "no harm in any"});
+      rows.push_back(
+          {label_of(*variant[0]),
+           fmt::format("{} of {}", std::ranges::count(variant, true, &Result::passed),
+                       variant.size()),
+           format_cost(cost, variant[0]->subject), has_load_ ? over_bound(cost, bound) : "",
+           failed || dropped > 0 || shortfall > 0
+               ? fmt::format("{} ({})", short_names_.at(worst->subject.case_name), damage)
+               : "no harm in any"});
     }
     page_.title("Across " + count_of(static_cast<long long>(cases), "case"));
     page_.table({"Variant", "Passes", "Total cost", has_load_ ? "Over bound" : "", "Worst case"},
@@ -173,7 +187,7 @@ class ComparisonPage {
     for (const Column& column : columns_) header.push_back(column.label);
     if (!subject.currency.empty()) header[1] += fmt::format(" ({})", subject.currency);
     if (has_load_) header.emplace_back("Over bound");
-    if (has_claims_) header.insert(header.end(), {"Verdict", "Met"});
+    if (has_claims_) header.insert(header.end(), {"Verdict", ""});
 
     std::vector<Page::Row> rows;
     for (const Result* result : variants) {
@@ -184,7 +198,7 @@ class ComparisonPage {
         row.push_back(
             over_bound(result->of(Metric::kCost, Stat::kFinal).mean, result->hindsight_cost));
       if (has_claims_)
-        row.insert(row.end(), {verdict_word(result->passed), expectations_met(*result)});
+        row.insert(row.end(), {verdict_word(result->passed), weakest_expectation(*result)});
     }
     page_.table(header, rows);
     write_differences(variants);
@@ -209,6 +223,7 @@ class ComparisonPage {
   std::span<const Result> results_;
   Page page_;
   std::vector<Column> columns_;
+  std::map<std::string, std::string> short_names_;
   bool has_load_ = false;
   bool has_claims_ = false;
   bool names_files_ = false;

@@ -97,8 +97,7 @@ std::string junit_xml(const Suite& suite) {
   for (const Result& result : suite.results) xml += suite_of(result);
   for (const Rejection& rejection : suite.rejected) {
     SuiteWriter writer(rejection.file);
-    writer.add("is valid", "error", rejection.message.substr(0, rejection.message.find('\n')),
-               rejection.message);
+    writer.add("is valid", "error", rejection.first_line(), rejection.message);
     xml += writer.finish(rejection.file);
   }
   return xml + "</testsuites>\n";

@@ -25,7 +25,7 @@ void write_standing(Page& page, const Optimum& optimum, const Standing& standing
   rows.push_back({"Cost", format_estimate(standing.cost) +
                               (subject.currency.empty() ? "" : " " + subject.currency)});
   rows.push_back({risk_label(optimum), format_estimate(standing.risk)});
-  const std::string fresh = subject.first_run > 0 ? " that the search never saw" : "";
+  const std::string fresh = subject.first_run > 0 ? "; luck that the search never saw" : "";
   const std::string cases =
       standing.cases.size() > 1 ? fmt::format("; mean of {} cases", standing.cases.size()) : "";
   rows.push_back({"Measured on", conditions_of(standing.cases[0]) + fresh + cases});
@@ -44,7 +44,7 @@ void write_front(Page& page, const Optimum& optimum) {
     rows.push_back(
         {settings_label(result.subject.settings), format_estimate(standing.cost),
          format_estimate(standing.risk), std::to_string(result.runs),
-         was_dropped && standing.passed() ? "met so far" : verdict_word(standing.passed())});
+         was_dropped && standing.passed() ? "dropped as dearer" : verdict_word(standing.passed())});
   }
   if (!rows.empty()) page.heading("The front: nothing else is both cheaper and safer");
   page.table({"Setting", "Cost", risk_label(optimum), "Runs", "Verdict"}, rows);

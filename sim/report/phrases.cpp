@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 #include "sim/model/text.h"
 
@@ -25,6 +26,12 @@ std::string shell_word(const std::string& word) {
   return quoted + "'";
 }
 
+std::string arguments_of(const Subject& subject) {
+  std::string text;
+  for (const std::string& argument : subject.arguments) text += " " + shell_word(argument);
+  return text;
+}
+
 std::string format_value(double value, bool is_time, int digits) {
   if (!is_time || !std::isfinite(value) || value < 0) return format_number(value, digits);
   return format_duration(
@@ -42,7 +49,8 @@ std::string sighting(const Subject::Claim& claim, const Verdict& verdict) {
   if (claim.kind == Expectation::Kind::kFinally)
     return fmt::format("got {}{}", seen, verdict.held ? "" : " at " + at);
   const bool was_decided = verdict.held == (claim.kind == Expectation::Kind::kEventually);
-  return fmt::format("{} {} at {}", was_decided ? "got" : "nearest", seen, at);
+  return fmt::format("{} {} at {}", was_decided ? "got" : (verdict.held ? "at worst" : "at best"),
+                     seen, at);
 }
 
 std::string last_step(const std::string& path) {
@@ -114,9 +122,8 @@ std::string describe(const RefusedAction& refusal) {
 }
 
 std::string replay_command(const Subject& subject, const RunName& run) {
-  std::string command = "fleetsim run";
-  for (const std::string& argument : subject.arguments) command += " " + shell_word(argument);
-  command += fmt::format(" --seed {} --run {}", subject.seed, run.run);
+  const std::string command = fmt::format("fleetsim run{} --seed {} --run {}",
+                                          arguments_of(subject), subject.seed, run.run);
   return run.zone.empty() ? command : command + " --zone " + shell_word(run.zone);
 }
 
@@ -176,7 +183,23 @@ void write_guesses(Page& page, std::span<const Result> results) {
   if (guesses.empty()) return;
   page.heading("Assumed, where the vendor is silent");
   page.paragraph(join(guesses, ", "));
-  page.verbatim({"To see which of these decide a verdict: fleetsim test --vary-assumptions FILE"});
+  const Subject& subject = results[0].subject;
+  if (subject.claims.empty()) return;
+  page.verbatim({fmt::format("Which of them decide a verdict: fleetsim test{} --vary-assumptions",
+                             arguments_of(subject))});
+}
+
+std::string short_name(const std::string& file, std::span<const Result> results) {
+  const auto stem = [](const std::string& path) {
+    return std::filesystem::path(path).stem().string();
+  };
+  const auto clashes = [&](const std::string& other) {
+    return other != file && stem(other) == stem(file);
+  };
+  const bool is_ambiguous = std::ranges::any_of(results, [&](const Result& result) {
+    return clashes(result.subject.file) || clashes(result.subject.case_name);
+  });
+  return is_ambiguous ? file : stem(file);
 }
 
 std::string settings_label(std::span<const Setting> settings) {

@@ -39,6 +39,9 @@ void write_verdicts(Page& page, const Result& result);
 /// The undocumented behaviour that the results rest on.
 void write_guesses(Page& page, std::span<const Result> results);
 
+/// A file's name without folder and extension, unless the results have another of that name.
+std::string short_name(const std::string& file, std::span<const Result> results);
+
 /// Shows the end of each setting's path, as far as is needed to tell them apart.
 std::string settings_label(std::span<const Setting> settings);
 

@@ -17,6 +17,8 @@ namespace fleetsim {
 struct Rejection {
   std::string file;
   std::string message;
+
+  std::string first_line() const { return message.substr(0, message.find('\n')); }
 };
 
 /// What `test` or `check` made of some files.

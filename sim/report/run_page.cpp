@@ -68,9 +68,7 @@ class RunPage {
   std::string shortfall() const {
     if (mean(Metric::kShortfall, Stat::kMax) == 0) return "none";
     const std::string time =
-        story_
-            ? fmt::format(", for {} in all", format_duration(from_seconds(story_->seconds_short)))
-            : "";
+        story_ ? fmt::format(", for {} in all", format_duration(story_->time_short)) : "";
     const bool remains = mean(Metric::kShortfall, Stat::kFinal) > 0;
     return fmt::format(
         "up to {}{}{}", number(Metric::kShortfall, Stat::kMax), time,
@@ -87,8 +85,8 @@ class RunPage {
     text +=
         fmt::format("; utilisation mean {}%, peak {}%", number(Metric::kUtilization, Stat::kMean),
                     number(Metric::kUtilization, Stat::kMax));
-    if (story_ && story_->seconds_overloaded > 0)
-      text += ", over 100% for " + format_duration(from_seconds(story_->seconds_overloaded));
+    if (story_ && story_->time_overloaded > Duration{})
+      text += ", over 100% for " + format_duration(story_->time_overloaded);
     return text;
   }
 

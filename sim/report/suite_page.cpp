@@ -8,6 +8,13 @@
 namespace fleetsim {
 namespace {
 
+/// With more scenarios than this, each one that passes gets a single line.
+constexpr std::size_t kShownInFullMax = 3;
+
+std::string name_of_test(const Subject& subject) {
+  return subject.case_name.empty() ? subject.file : subject.file + " over " + subject.case_name;
+}
+
 void write_sensitivity(Page& page, const Result& result, const Sensitivity& sensitivity) {
   std::vector<Page::Row> rows;
   for (const Doubt& doubt : sensitivity.doubts) {
@@ -60,33 +67,37 @@ std::string totals_of(const Suite& suite) {
 std::string suite_page(const Suite& suite, Style style) {
   Page page(style);
   const auto write = [&](const Result& result) {
-    const Subject& subject = result.subject;
-    page.heading(fmt::format("{}{} ({})", subject.file,
-                             subject.case_name.empty() ? "" : " over " + subject.case_name,
-                             conditions_of(result)));
+    page.heading(fmt::format("{} ({})", name_of_test(result.subject), conditions_of(result)));
     write_verdicts(page, result);
     if (result.sensitivity) write_sensitivity(page, result, *result.sensitivity);
   };
-  const auto comes_first = [&](const Result& result) {
-    return !page.is_markdown() || !result.passed;
+  const auto is_quiet = [&](const Result& result) {
+    return result.passed && suite.results.size() > kShownInFullMax &&
+           (!result.sensitivity || result.sensitivity->doubts.empty());
   };
 
   if (page.is_markdown())
     page.title(fmt::format("{}: {}", verdict_word(suite.passed()), totals_of(suite)));
+  std::vector<Page::Row> passes;
   for (const Result& result : suite.results) {
-    if (comes_first(result)) write(result);
+    if (is_quiet(result))
+      passes.push_back(
+          {verdict_word(true), name_of_test(result.subject),
+           count_of(std::ssize(result.findings), "expectation") + ", " + conditions_of(result)});
+  }
+  const auto write_passes = [&] { page.table({"Verdict", "Scenario", "Tested"}, passes, false); };
+  if (!page.is_markdown()) write_passes();
+  for (const Result& result : suite.results) {
+    if (!is_quiet(result)) write(result);
   }
   std::vector<Page::Row> rejected;
   for (const Rejection& rejection : suite.rejected) {
-    rejected.push_back(
-        {"ERROR", rejection.file,
-         page.is_markdown() ? rejection.message.substr(0, rejection.message.find('\n')) : ""});
+    rejected.push_back({"ERROR", rejection.file, rejection.first_line()});
   }
   page.table({"", "File", "First error"}, rejected, false);
-  for (const Result& result : suite.results) {
-    if (comes_first(result)) continue;
+  if (page.is_markdown() && !passes.empty()) {
     page.fold("Scenarios that passed");
-    write(result);
+    write_passes();
   }
   if (!page.is_markdown()) page.paragraph(totals_of(suite));
   return page.finish();

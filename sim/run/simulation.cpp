@@ -50,6 +50,7 @@ void Simulation::run_instant() {
     }
   } while (timeline_.poll());
   for (const std::unique_ptr<Watch>& watch : watches_) watch->notice(scheduler_.now());
+  for (const std::unique_ptr<Strip>& strip : strips_) strip->notice(scheduler_.now());
   if (hindsight_) hindsight_->notice();
   if (sink_) sample();
 }

@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/observe/strip.h"
 #include "sim/run/hindsight.h"
 #include "sim/run/timeline_player.h"
 
@@ -29,11 +30,17 @@ class Simulation {
 
   Simulation(const Scenario& scenario, const RunId& id, const RunOptions& options = {});
 
-  void add_observer(Observer& observer) { world_.journal.add_observer(observer); }
+  void add_observer(Observer& observer, Interest interest = Interest::kEverything) {
+    world_.journal.add_observer(observer, interest);
+  }
   template <class Kind, class... Arguments>
   Kind& add_watch(const auto& subject, const Arguments&... arguments) {
     watches_.push_back(std::make_unique<Kind>(subject, metrics_, arguments...));
     return static_cast<Kind&>(*watches_.back());
+  }
+  const Strip& add_strip(const Selector& level, std::size_t columns, double limit = kNoLimit) {
+    return *strips_.emplace_back(
+        std::make_unique<Strip>(metrics_.track(level), scheduler_.end(), columns, limit));
   }
   const Track& track(const Selector& selector) { return metrics_.track(selector); }
   void sample_into(SampleSink sink);
@@ -64,6 +71,7 @@ class Simulation {
   std::optional<Hindsight> hindsight_;
 
   std::vector<std::unique_ptr<Watch>> watches_;
+  std::vector<std::unique_ptr<Strip>> strips_;
   std::vector<const FigureWatch*> figures_;
   std::vector<const Judge*> judges_;
   SampleSink sink_;

@@ -4,37 +4,13 @@
 #include "sim/observe/causes.h"
 
 namespace fleetsim {
-namespace {
-
-const ChartWatch& add_chart(Simulation& simulation, Metric metric) {
-  return simulation.add_watch<ChartWatch>(metric, simulation.world().scenario.duration,
-                                          Story::kChartColumns);
-}
-
-/// seconds(metric > limit)
-const Watch& add_time_above(Simulation& simulation, Metric metric, double limit) {
-  Expression expression = Expression::of({metric}, "");
-  const TermId number = expression.terms.add({.number = limit});
-  const TermId above = expression.terms.add(
-      {.operation = Operation::kCompare, .right = number, .comparison = Comparison::kAbove});
-  expression.terms.add({.operation = Operation::kSeconds, .left = above, .right = above});
-  return simulation.add_watch<Watch>(expression, Time{}, simulation.world().scenario.duration);
-}
-
-double final_value(const Watch& watch) {
-  return watch.evaluator().value(watch.evaluator().expression().root());
-}
-
-}  // namespace
 
 StoryTeller::StoryTeller(Simulation& simulation)
     : simulation_(simulation),
-      capacity_(add_chart(simulation, Metric::kCapacity)),
-      shortfall_(add_chart(simulation, Metric::kShortfall)),
-      utilization_(add_chart(simulation, Metric::kUtilization)),
-      short_(add_time_above(simulation, Metric::kShortfall, 0)),
-      overloaded_(add_time_above(simulation, Metric::kUtilization, 100)) {
-  simulation.add_observer(moments_);
+      capacity_(simulation.add_strip({Metric::kCapacity}, Story::kChartColumns)),
+      shortfall_(simulation.add_strip({Metric::kShortfall}, Story::kChartColumns, 0)),
+      utilization_(simulation.add_strip({Metric::kUtilization}, Story::kChartColumns, 100)) {
+  simulation.add_observer(moments_, Interest::kNotable);
 }
 
 Story StoryTeller::story() const {
@@ -42,8 +18,8 @@ Story StoryTeller::story() const {
               .capacity = capacity_.columns(),
               .shortfall = shortfall_.columns(),
               .utilization = utilization_.columns(),
-              .seconds_short = final_value(short_),
-              .seconds_overloaded = final_value(overloaded_)};
+              .time_short = shortfall_.time_above(),
+              .time_overloaded = utilization_.time_above()};
   const Narrator narrator(simulation_.world().scenario, simulation_.world().journal.profiles());
   for (const Moment& moment : moments_.moments()) story.moments.push_back(narrator.tell(moment));
   return story;

@@ -13,11 +13,11 @@ struct Story {
 
   std::vector<Sentence> moments;
   bool has_more_moments = false;
-  std::vector<ChartWatch::Column> capacity;
-  std::vector<ChartWatch::Column> shortfall;
-  std::vector<ChartWatch::Column> utilization;
-  double seconds_short = 0;
-  double seconds_overloaded = 0;
+  std::vector<Strip::Column> capacity;
+  std::vector<Strip::Column> shortfall;
+  std::vector<Strip::Column> utilization;
+  Duration time_short{};
+  Duration time_overloaded{};
 };
 
 /// Attaches to a run what its story needs.
@@ -31,11 +31,9 @@ class StoryTeller {
  private:
   const Simulation& simulation_;
   Moments moments_;
-  const ChartWatch& capacity_;
-  const ChartWatch& shortfall_;
-  const ChartWatch& utilization_;
-  const Watch& short_;
-  const Watch& overloaded_;
+  const Strip& capacity_;
+  const Strip& shortfall_;
+  const Strip& utilization_;
 };
 
 /// The events behind a verdict, root causes first. Events are forgotten as they happen, so this

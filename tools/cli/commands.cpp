@@ -95,22 +95,18 @@ ExitStatus run(Session& session) {
 /// Loads every file, going on after one that is bad.
 void load_suite(Session& session, Study& study, std::vector<Rejection>& rejected) {
   const bool only_checks = session.options.command == "check";
-  const bool stands_alone = session.options.cases.empty() && session.options.fragments.empty();
   const std::vector<std::string> cases = find_cases(session);
   for (const FoundFile& file : find_files(session, session.options.paths)) {
     for (const std::string& case_name : cases) {
       try {
-        const FileRole role = file.is_named && only_checks && file.path != "-"
-                                  ? session.loader.role_of(file.path)
-                                  : file.role;
-        if (role == FileRole::kFragment &&
-            (stands_alone || (!file.is_named && case_name.empty()))) {
+        if (file.role != FileRole::kScenario && case_name.empty()) {
           session.loader.check_fragment(file.path);
-          if (file.is_named)
+          if (file.role == FileRole::kFragmentThatExpects && !only_checks) {
             session.tell(printable(fmt::format(
-                             "note: {} lacks `cloud` or `groups`, so it was checked as a fragment",
+                             "note: {} lacks `cloud` or `groups`, so its expectations were not run",
                              file.path)) +
                          "\n");
+          }
           study.checked.emplace_back(file.path, std::vector<Warning>());
           continue;
         }

@@ -15,6 +15,7 @@ struct FoundFile {
   std::string path;
   /// Named by itself, not through its folder.
   bool is_named = true;
+  /// A named file is always taken for a scenario.
   FileRole role = FileRole::kScenario;
 };
 
