@@ -121,7 +121,7 @@ std::optional<MemberId> pick_removal(const GroupState& group, const RemovalQuery
   for (const Cohort& cohort : group.fleet.cohorts()) {
     const Profile& labels = cohort.labels;
     if (cohort.candidates == 0 || labels.weight > query.weight_max) continue;
-    if (query.zone.value_or(labels.zone) != labels.zone) continue;
+    if ((query.zones & zone_bit(labels.zone)) == 0) continue;
     if (query.market && (cohort.attached || labels.market != query.market)) continue;
     cohorts.push_back(&cohort);
   }

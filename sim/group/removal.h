@@ -6,11 +6,13 @@
 
 namespace fleetsim {
 
+inline constexpr ZoneSet kAllZones = ~ZoneSet{};
+
 struct RemovalQuery {
   /// The size that the group is heading for, which sets the on-demand share.
   int final_size = 0;
   int weight_max = kUnlimited;
-  std::optional<ZoneId> zone;
+  ZoneSet zones = kAllZones;
   /// Only instances that the group launched into this market.
   std::optional<Market> market;
 };

@@ -20,6 +20,27 @@ void Replacements::launch(LaunchOrder order) {
   batch_.launch(order, activity_);
 }
 
+void Replacements::replace(std::span<const Leaver> leavers, LaunchOrder order) {
+  if (!group_.settings.is_balanced_only()) {
+    for (const Leaver& leaver : leavers) batch_.add(leaver.id, leaver.timing);
+    launch(order);
+    return;
+  }
+  // One by one, or a launch in one zone would retire an instance of a zone where launches fail.
+  const Table<ZoneId, int>& counts = group_.fleet.tally().by_zone;
+  for (const Leaver& leaver : leavers) {
+    batch_.add(leaver.id, leaver.timing);
+    const ZoneId own = group_.fleet.cohort_of(leaver.id).labels.zone;
+    const bool is_emptiest =
+        (group_.zone_set & zone_bit(own)) != 0 &&
+        std::ranges::all_of(group_.zones, [&](ZoneId zone) { return counts[own] <= counts[zone]; });
+    order.zone = is_emptiest ? std::optional(own) : std::nullopt;
+    launch(order);
+    if (leaver.timing == Batch::Timing::kAtOnce) batch_.advance();
+    batch_.give_up_missing();
+  }
+}
+
 void Replacements::advance() {
   while (batch_.is_open()) {
     batch_.advance();
@@ -33,9 +54,9 @@ void Replacements::advance() {
 bool Replacements::start_next_wave() {
   const Activity activity = group_.activities[activity_];
   const bool rebalancing = activity.kind == Reason::kRebalance;
-  const bool has_more = rebalancing
-                            ? plan_move(group_, group_.fleet.tally().by_zone).has_value()
-                            : activity.kind == Reason::kSpotReturn && surplus_on_demand() > 0;
+  const bool has_more =
+      rebalancing ? plan_move(group_, group_.fleet.tally().by_zone).has_value()
+                  : activity.kind == Reason::kSpotReturn && next_for_spot(surplus_on_demand());
   if (!has_more || activity.failed > 0 || moves_left_ == 0 || wave_room() <= 0 ||
       !group_.assume.flag(Guess::kRebalanceWaves)) {
     return false;
@@ -88,8 +109,8 @@ void Replacements::start_rebalance_wave() {
   for (int room = wave_room(); room > 0 && moves_left_ > 0; --moves_left_) {
     const std::optional<Move> move = plan_move(group_, counts);
     if (!move) break;
-    const MemberId old =
-        present(pick_removal(group_, {.final_size = group_.capacity(), .zone = move->from}));
+    const MemberId old = present(
+        pick_removal(group_, {.final_size = group_.capacity(), .zones = zone_bit(move->from)}));
     const int weight = group_.fleet.weight_of(old);
     counts[move->from] -= weight;
     counts[move->to] += weight;
@@ -131,18 +152,19 @@ bool Replacements::can_remedy(MemberId id) const {
 }
 
 void Replacements::remedy() {
+  std::vector<Leaver> leavers;
   std::vector<PoolId> noticed_pools;
   for (const auto& [id, notice] : lifecycle_.notices()) {
     if (!can_remedy(id)) continue;
     if (!batch_.is_open()) begin(Reason::kRemedy, notice);
     const bool stays = group_.fleet[id].state == State::kProtected ||
                        group_.assume.is(Guess::kRemedyRemovesOld, RemedyRemoval::kAtReclaim);
-    batch_.add(id, stays ? Batch::Timing::kAtReclaim : Batch::Timing::kWhenReady);
+    leavers.push_back({id, stays ? Batch::Timing::kAtReclaim : Batch::Timing::kWhenReady});
     const PoolId pool = group_.fleet.cohort_of(id).pool;
     if (std::ranges::find(noticed_pools, pool) == noticed_pools.end())
       noticed_pools.push_back(pool);
   }
-  launch({.markets = LaunchOrder::Markets::kSpotFirst, .avoid = noticed_pools});
+  replace(leavers, {.markets = LaunchOrder::Markets::kSpotFirst, .avoid = noticed_pools});
   advance();
 }
 
@@ -160,6 +182,31 @@ int Replacements::surplus_on_demand() const {
   return any_fits ? surplus : 0;
 }
 
+/// Where an on-demand instance may be swapped. BalancedOnly swaps within a zone, so it needs spot
+/// to be had there.
+ZoneSet Replacements::zones_open_to_spot() const {
+  if (!group_.settings.is_balanced_only()) return kAllZones;
+  const CloudSpec& cloud = group_.world.scenario.cloud;
+  const Configuration& configuration = group_.sources[group_.launch_source()].configuration;
+  ZoneSet open = 0;
+  for (const VSwitchId vswitch : group_.settings.vswitches) {
+    const ZoneId zone = cloud.vswitches[vswitch].zone;
+    for (const TypeChoice& choice : configuration.types) {
+      const PoolId pool = cloud.pool_of(zone, choice.type, Market::kSpot);
+      const double bid = configuration.bid_for(choice).value_or(kNoLimit);
+      if (!group_.cloud.obstacle_to_launch(pool, vswitch, bid).blocks()) open |= zone_bit(zone);
+    }
+  }
+  return open;
+}
+
+std::optional<MemberId> Replacements::next_for_spot(int surplus) const {
+  return pick_removal(group_, {.final_size = group_.capacity(),
+                               .weight_max = surplus,
+                               .zones = zones_open_to_spot(),
+                               .market = Market::kOnDemand});
+}
+
 Time Replacements::spot_return_due() const {
   const bool has_work = group_.settings.spot_auto_replace && is_idle_and_whole() &&
                         wave_room() > 0 && surplus_on_demand() > 0;
@@ -168,7 +215,10 @@ Time Replacements::spot_return_due() const {
 
 void Replacements::return_to_spot() {
   // The service waits until spot is available, so a shortage is no failed activity.
-  if (!lifecycle_.can_launch_spot()) return;
+  const bool is_available = group_.settings.is_balanced_only()
+                                ? next_for_spot(surplus_on_demand()).has_value()
+                                : lifecycle_.can_launch_spot();
+  if (!is_available) return;
   begin(Reason::kSpotReturn, kNoEvent);
   start_spot_return_wave();
   advance();
@@ -177,13 +227,15 @@ void Replacements::return_to_spot() {
 void Replacements::start_spot_return_wave() {
   int surplus = surplus_on_demand();
   for (int room = wave_room(); room > 0 && moves_left_ > 0; --moves_left_) {
-    const std::optional<MemberId> old = pick_removal(
-        group_,
-        {.final_size = group_.capacity(), .weight_max = surplus, .market = Market::kOnDemand});
+    const std::optional<MemberId> old = next_for_spot(surplus);
     if (!old) break;
     surplus -= group_.fleet.weight_of(*old);
     room -= group_.fleet.weight_of(*old);
     batch_.add(*old, Batch::Timing::kWhenReady);
+    if (!group_.settings.is_balanced_only()) continue;
+    launch({.markets = LaunchOrder::Markets::kSpotOnly,
+            .zone = group_.fleet.cohort_of(*old).labels.zone});
+    batch_.give_up_missing();
   }
   launch({.markets = LaunchOrder::Markets::kSpotOnly});
 }
@@ -213,12 +265,15 @@ Time Replacements::expiry_due() const {
 void Replacements::replace_expired() {
   begin(Reason::kLifetime, kNoEvent);
   const bool at_once = group_.assume.is(Guess::kLifetimeOrder, LifetimeOrder::kRemoveFirst);
+  std::vector<Leaver> leavers;
   for (int left = group_.assume.integer(Guess::kLifetimeBatch); left > 0; --left) {
     const std::optional<MemberId> old = oldest_created();
     if (!old || group_.fleet[*old].joined + group_.settings.max_lifetime > group_.now()) break;
-    batch_.add(*old, at_once ? Batch::Timing::kAtOnce : Batch::Timing::kWhenReady);
+    leavers.push_back({*old, at_once ? Batch::Timing::kAtOnce : Batch::Timing::kWhenReady});
+    group_.fleet.set_role(*old, Role::kOutgoing);  // So that the next oldest comes up.
   }
-  launch({});
+  for (const Leaver& leaver : leavers) group_.fleet.set_role(leaver.id, Role::kRegular);
+  replace(leavers, {});
   advance();
 }
 

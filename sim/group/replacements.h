@@ -33,14 +33,22 @@ class Replacements {
   void advance();
 
  private:
+  struct Leaver {
+    MemberId id;
+    Batch::Timing timing;
+  };
+
   void begin(Reason kind, EventId cause);
   void launch(LaunchOrder order);
+  void replace(std::span<const Leaver> leavers, LaunchOrder order);
   bool start_next_wave();
   void start_rebalance_wave();
   void start_spot_return_wave();
   bool can_remedy(MemberId id) const;
   int wave_room() const;
   int surplus_on_demand() const;
+  ZoneSet zones_open_to_spot() const;
+  std::optional<MemberId> next_for_spot(int surplus) const;
   bool is_idle_and_whole() const;
   std::optional<MemberId> oldest_created() const;
 
