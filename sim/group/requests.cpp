@@ -5,6 +5,10 @@
 namespace fleetsim {
 namespace {
 
+constexpr Refusal kLifetimeNotAllowed{
+    "InvalidParameter.Conflict",
+    "max_instance_lifetime is not allowed for ECI groups or with recycle"};
+
 bool is_named(const Selection& selection, InstanceName name) {
   return std::ranges::find(selection.names, name) != selection.names.end();
 }
@@ -15,6 +19,9 @@ Answer Requests::change(const GroupChange& change, EventId cause) {
   GroupSettings settings = group_.settings;
   change.settings.apply_to(settings);
   if (!settings.has_valid_sizes()) return &refusal::kBadSizes;
+  if (settings.max_lifetime != kNever && (group_.spec.containers || settings.recycles())) {
+    return &kLifetimeNotAllowed;
+  }
   if (group_.settings.desired && !settings.desired && !group_.admits(Overlap::kExclusive)) {
     return &refusal::kBusy;
   }

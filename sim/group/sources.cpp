@@ -1,8 +1,11 @@
 #include "sim/group/sources.h"
 
+#include <algorithm>
+
 namespace fleetsim {
 
-Sources::Sources(const Scenario& scenario, const GroupSpec& group) : scenario_(scenario) {
+Sources::Sources(const Scenario& scenario, const GroupSpec& group)
+    : scenario_(scenario), configuration_count_(group.configurations.size()) {
   for (const Configuration& configuration : group.configurations) {
     sources_.add({.configuration = configuration, .added = -configuration.age});
   }
@@ -18,9 +21,15 @@ void Sources::mark_refreshed_only(SourceId id) {
 }
 
 SourceId Sources::named(ConfigurationId name, Time now) {
+  std::optional<SourceId> first;
   for (const SourceId id : sources_.ids()) {
-    if (sources_[id].configuration.id == name) return id;
+    if (sources_[id].configuration.id != name) continue;
+    if (index_of(id) < configuration_count_) return id;
+    // A version has no `age`, so it is as old as its oldest instance at time 0.
+    sources_[id].added = std::min(sources_[id].added, now);
+    first = first.value_or(id);
   }
+  if (first) return *first;
   for (const LaunchTemplate& launch_template : scenario_.launch_templates) {
     for (const LaunchTemplate::Version& version : launch_template.versions) {
       if (version.configuration.id == name) return find_or_add(version.configuration, {}, now);

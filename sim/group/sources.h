@@ -42,6 +42,7 @@ class Sources {
                        Time now);
 
   const Scenario& scenario_;
+  std::size_t configuration_count_;  // These come first among the sources.
   Table<SourceId, Source> sources_;
   std::uint64_t revision_ = 1;
 };

@@ -12,19 +12,27 @@ constexpr std::size_t kServiceVSwitchesMax = 5;
 
 class GroupAdvisor {
  public:
-  GroupAdvisor(const Context& context, const Node& node, GroupId id, const Reach& reach)
+  GroupAdvisor(const Context& context, const Node& root, GroupId id, const Reach& reach)
       : context_(context),
         scenario_(context.scenario),
-        node_(node),
+        node_(root.items("groups")[index_of(id)]),
         id_(id),
         group_(scenario_.groups[id]),
-        reach_(reach) {}
+        reach_(reach),
+        writings_{&node_} {
+    for (const EntryId entry : scenario_.timeline.ids()) {
+      const TimelineEntry& action = scenario_.timeline[entry];
+      if (action.verb == Verb::kSet && action.group == id)
+        writings_.push_back(&root.items("timeline")[index_of(entry)]);
+    }
+  }
 
   void advise() const {
     check_limits();
     if (!group_.containers) {
       check_zone_policy();
       check_mix();
+      check_stop_timeout();
     }
     check_sources();
     check_reclaims();
@@ -40,29 +48,41 @@ class GroupAdvisor {
     return ever([policy](const GroupSettings& settings) { return settings.policy == policy; });
   }
   bool has_spot() const { return std::ranges::any_of(reach_.sources, &Configuration::is_spot); }
+  /// Each place where a field is written.
+  std::vector<const Node*> written(std::string_view name) const {
+    std::vector<const Node*> fields;
+    for (const Node* writing : writings_) {
+      if (const Node* field = writing->given(name)) fields.push_back(field);
+    }
+    return fields;
+  }
   const Node& at(std::string_view name) const {
-    return node_.given(name) != nullptr ? *node_.given(name) : node_;
+    const std::vector<const Node*> fields = written(name);
+    return fields.empty() ? node_ : *fields.front();
   }
 
   /// Warns of each field that is switched on, or away from its first choice, to no purpose.
   void useless(const Names& fields, std::string_view why, std::string_view remedy) const {
     for (const std::string_view name : fields) {
-      const Node* field = node_.given(name);
       const bool is_amount = name.find("percentage") != std::string_view::npos && has_spot();
-      if (field == nullptr || (field->number == 0 && !is_amount)) continue;
-      context_.warn(Concern::kNoEffect, *field, fmt::format("`{}` has no effect {}", name, why),
-                    std::string(remedy));
+      for (const Node* field : written(name)) {
+        if (field->number == 0 && !is_amount) continue;
+        context_.warn(Concern::kNoEffect, *field, fmt::format("`{}` has no effect {}", name, why),
+                      std::string(remedy));
+      }
     }
   }
 
   void check_limits() const {
-    const GroupSettings& settings = group_.settings;
-    if (settings.max_size > kServiceSizeMax) {
-      context_.warn(Concern::kServiceLimit, at("max_size"),
+    for (const Node* max_size : written("max_size")) {
+      if (max_size->number <= kServiceSizeMax) continue;
+      context_.warn(Concern::kServiceLimit, *max_size,
                     fmt::format("the service's quota is {} instances in a group", kServiceSizeMax),
                     "it is simulated anyway; ask for a higher quota, or split the group");
     }
-    if (settings.vswitches.size() > kServiceVSwitchesMax) {
+    if (ever([](const GroupSettings& each) {
+          return each.vswitches.size() > kServiceVSwitchesMax;
+        })) {
       context_.warn(Concern::kServiceLimit, at("vswitch_ids"),
                     fmt::format("the service may allow only {} vSwitches", kServiceVSwitchesMax),
                     "all are simulated; check your account's limit");
@@ -72,7 +92,9 @@ class GroupAdvisor {
                     fmt::format("{} has nothing to launch from, so it stays Inactive", group_.name),
                     "add `configurations` or `launch_template_id`");
     }
-    if (settings.reclaim_mode >= ReclaimMode::kForceRelease) {
+    if (ever([](const GroupSettings& each) {
+          return each.reclaim_mode >= ReclaimMode::kForceRelease;
+        })) {
       context_.warn(Concern::kNotModelled, at("scaling_policy"),
                     "a forced shutdown is simulated as an orderly one",
                     "if yours is quicker, give its time as `cloud.remove_time`");
@@ -89,13 +111,26 @@ class GroupAdvisor {
     if (!ever(&GroupSettings::is_balanced)) {
       useless({"balance_mode", "auto_rebalance"}, "in a group that is not balanced",
               "use BALANCE, or COMPOSABLE with `az_balance`");
-    } else if (group_.settings.auto_rebalance && !ever(&GroupSettings::is_balanced_only)) {
+    } else if (ever(&GroupSettings::auto_rebalance) && !ever(&GroupSettings::is_balanced_only)) {
       context_.warn(Concern::kAutoRebalanceNeedsBalancedOnly, at("auto_rebalance"),
                     "`auto_rebalance` does nothing under BalancedBestEffort, so skew stays after "
                     "stock returns",
                     "set `balance_mode` to BalancedOnly, which gives up the fallback to other "
                     "zones, or rebalance by hand");
     }
+  }
+
+  void check_stop_timeout() const {
+    if (ever([](const GroupSettings& each) { return each.reclaim_mode == ReclaimMode::kRelease; }))
+      return;
+    useless({"stop_instance_timeout"}, "unless `scaling_policy` is release", "remove it");
+  }
+
+  bool takes_spot_by_price(const GroupSettings& settings) const {
+    const bool inherits = scenario_.assumptions[index_of(Guess::kSpotStrategyInherits)] != 0;
+    const Allocation unset = inherits ? settings.allocation : Allocation::kPriority;
+    return settings.policy == ZonePolicy::kCostOptimized ||
+           settings.spot_allocation.value_or(unset) == Allocation::kLowestPrice;
   }
 
   void check_twins(const std::string& name) const {
@@ -135,6 +170,11 @@ class GroupAdvisor {
         context_.warn(Concern::kSpotGroupAllOnDemand, node_,
                       fmt::format("{} buys no spot, since no configuration is spot", group_.name),
                       "set the configuration's `spot_strategy` to SpotAsPriceGo");
+      } else {
+        useless({"spot_instance_pools", "spot_instance_remedy",
+                 "capacity_options_spot_auto_replace_on_demand"},
+                "while no configuration is spot",
+                "set the configuration's `spot_strategy` to SpotAsPriceGo");
       }
     } else if (settings.policy == ZonePolicy::kComposable && !percentage && has_spot()) {
       context_.warn(
@@ -142,8 +182,7 @@ class GroupAdvisor {
           fmt::format("{} buys no spot: under COMPOSABLE the on-demand percentage defaults to 100",
                       group_.name),
           "set `on_demand_percentage_above_base_capacity`; Terraform sends 0 when it is left out");
-    } else if (settings.policy == ZonePolicy::kComposable &&
-               settings.spot_allocation.value_or(settings.allocation) == Allocation::kPriority) {
+    } else if (!ever([&](const GroupSettings& each) { return takes_spot_by_price(each); })) {
       useless({"spot_instance_pools"}, "while spot is taken by priority",
               "set `spot_allocation_strategy` to lowestPrice");
     }
@@ -171,6 +210,27 @@ class GroupAdvisor {
                   "choose other zones or types, or give that zone a `price` in `cloud.pools`");
   }
 
+  void check_custom_priorities(const Configuration& source, const Node& place) const {
+    if (!source.custom_priorities.empty() && !ever_under(ZonePolicy::kPriority)) {
+      context_.warn(Concern::kNoEffect, place, "`custom_priorities` has no effect outside PRIORITY",
+                    "remove it, or use PRIORITY");
+      return;
+    }
+    for (const CustomPriority& pair : source.custom_priorities) {
+      const bool has_vswitch = ever([&](const GroupSettings& settings) {
+        return std::ranges::count(settings.vswitches, pair.vswitch) > 0;
+      });
+      if (has_vswitch && std::ranges::count(source.types, pair.type, &TypeChoice::type) > 0)
+        continue;
+      context_.warn(Concern::kNoEffect, place,
+                    fmt::format("the custom priority of {} in {} has no effect",
+                                scenario_.cloud.types[pair.type].name,
+                                scenario_.cloud.vswitches[pair.vswitch].name),
+                    has_vswitch ? "add the type to the configuration's types"
+                                : "name one of the group's own `vswitch_ids` or `zones`");
+    }
+  }
+
   void check_sources() const {
     for (const Configuration& source : reach_.sources) {
       const Node* own = at("configurations").find(scenario_.configuration_names[source.id]);
@@ -181,11 +241,7 @@ class GroupAdvisor {
                       "`spot_price_limit` has no effect under this `spot_strategy`",
                       "set it to SpotWithPriceLimit");
       }
-      if (!source.custom_priorities.empty() && !ever_under(ZonePolicy::kPriority)) {
-        context_.warn(Concern::kNoEffect, place,
-                      "`custom_priorities` has no effect outside PRIORITY",
-                      "remove it, or use PRIORITY");
-      }
+      check_custom_priorities(source, place);
     }
   }
 
@@ -214,8 +270,11 @@ class GroupAdvisor {
 
   void check_load_balancers() const {
     const GroupSettings& settings = group_.settings;
-    if (settings.health_check == HealthCheck::kLoadBalancer && settings.alb_server_groups.empty() &&
-        settings.server_groups.empty()) {
+    const auto lacks_server_group = [](const GroupSettings& each) {
+      return each.health_check == HealthCheck::kLoadBalancer && each.alb_server_groups.empty() &&
+             each.server_groups.empty();
+    };
+    if (ever(lacks_server_group)) {
       context_.warn(Concern::kHealthCheckNeedsServerGroup, at("health_check_type"),
                     "the LOAD_BALANCER check needs an ALB, NLB or GWLB server group; it is "
                     "simulated as if there were one",
@@ -247,6 +306,8 @@ class GroupAdvisor {
   GroupId id_;
   const GroupSpec& group_;
   const Reach& reach_;
+  /// The group itself, then each `set` of it.
+  std::vector<const Node*> writings_;
 };
 
 /// What the cloud describes but no group uses is most likely misspelt.
@@ -283,7 +344,7 @@ void check_unused(const Context& context, const Node& cloud, const Table<GroupId
 void advise_on_groups(const Context& context, const Node& root,
                       const Table<GroupId, Reach>& reach) {
   for (const GroupId id : context.scenario.groups.ids()) {
-    GroupAdvisor(context, root.items("groups")[index_of(id)], id, reach[id]).advise();
+    GroupAdvisor(context, root, id, reach[id]).advise();
   }
   check_unused(context, present(root.get("cloud")), reach);
 }

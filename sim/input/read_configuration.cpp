@@ -11,6 +11,8 @@ namespace fleetsim {
 namespace {
 
 constexpr std::size_t kTypesMax = 10;
+constexpr std::size_t kContainerTypesMax = 5;
+constexpr std::string_view kContainerTypePrefix = "eci.";
 
 bool fits_pattern(const Node& pattern, const std::string& name, const CatalogType& type) {
   const auto within = [&](double value, const char* exact, const char* min, const char* max) {
@@ -33,9 +35,18 @@ bool fits_pattern(const Node& pattern, const std::string& name, const CatalogTyp
          std::ranges::none_of(pattern.items("excluded_instance_types"), excludes);
 }
 
+bool is_sold_in_any_zone(const CloudSpec& cloud, const CatalogType& type) {
+  return type.zones.empty() ||
+         std::ranges::find_first_of(type.zones, cloud.zones) != type.zones.end();
+}
+
 std::vector<TypeChoice> read_patterns(Context& context, const Node& patterns) {
   std::vector<std::pair<double, std::string>> by_price;
   for (const auto& known : context.known_types) {
+    if (known.first.starts_with(kContainerTypePrefix) ||
+        !is_sold_in_any_zone(context.scenario.cloud, known.second)) {
+      continue;
+    }
     const auto fits = [&](const Node& pattern) {
       return fits_pattern(pattern, known.first, known.second);
     };
@@ -49,7 +60,7 @@ std::vector<TypeChoice> read_patterns(Context& context, const Node& patterns) {
   for (const auto& [price, name] : by_price)
     types.push_back({context.use_type(name, context.known_types[name])});
   if (types.empty()) {
-    context.error(patterns, "no instance type with a known price matches",
+    context.error(patterns, "no instance type with a known price matches in these zones",
                   "widen the pattern, or name a `cloud.catalog`");
   }
   return types;
@@ -70,11 +81,24 @@ std::optional<TypeId> read_container_size(Context& context, const Node& node) {
     context.conflict(node, node, "a container instance needs both `cpu` and `memory`",
                      "give the missing one");
   }
-  const std::string name = fmt::format("eci.{}c{}g", cpu, memory);
+  const std::string name = fmt::format("{}{}c{}g", kContainerTypePrefix, cpu, memory);
   CatalogType& type = context.known_types[name];
   type.vcpus = cpu;
   if (!type.price) type.price = cpu * context.eci_vcpu_price + memory * context.eci_memory_price;
   return context.use_type(name, type);
+}
+
+void check_container_types(const Context& context, const Node& list,
+                           const std::vector<TypeChoice>& types) {
+  if (!types.empty() && types[0].weight) {
+    context.error(list, "container instances have no weights", "use `instance_types` instead");
+  }
+  if (types.size() > kContainerTypesMax && types.size() <= kTypesMax) {
+    context.warn(
+        Concern::kServiceLimit, list,
+        fmt::format("the service allows an ECI group {} instance types", kContainerTypesMax),
+        "all are simulated, but shorten the list before you deploy it");
+  }
 }
 
 void read_container_fields(Context& context, const Node& node, bool has_types,
@@ -214,8 +238,10 @@ Patch<Configuration> read_configuration(Context& context, const Node& node, bool
   const Node* types = context.one_of(node, type_fields(), false);
   if (types != nullptr) {
     const bool by_pattern = types->key == "instance_pattern_info";
-    patch.set(&Configuration::types,
-              by_pattern ? read_patterns(context, *types) : read_type_choices(context, *types));
+    const std::vector<TypeChoice> choices =
+        by_pattern ? read_patterns(context, *types) : read_type_choices(context, *types);
+    if (containers) check_container_types(context, *types, choices);
+    patch.set(&Configuration::types, choices);
   }
   if (const Node* image = node.get("image_id"))
     patch.set(&Configuration::image, context.image(image->text));
