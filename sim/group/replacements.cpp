@@ -262,18 +262,35 @@ Time Replacements::expiry_due() const {
   return std::max(group_.fleet[*oldest].joined + group_.settings.max_lifetime, group_.retry_time());
 }
 
+std::optional<MemberId> Replacements::oldest_expired() const {
+  const std::optional<MemberId> old = oldest_created();
+  const bool expired =
+      old && group_.fleet[*old].joined + group_.settings.max_lifetime <= group_.now();
+  return expired ? old : std::nullopt;
+}
+
 void Replacements::replace_expired() {
   begin(Reason::kLifetime, kNoEvent);
-  const bool at_once = group_.assume.is(Guess::kLifetimeOrder, LifetimeOrder::kRemoveFirst);
+  Fleet& fleet = group_.fleet;
+  const int size = fleet.tally().created();
+  const Batch::Timing timing = group_.assume.is(Guess::kLifetimeOrder, LifetimeOrder::kRemoveFirst)
+                                   ? Batch::Timing::kAtOnce
+                                   : Batch::Timing::kWhenReady;
   std::vector<Leaver> leavers;
   for (int left = group_.assume.integer(Guess::kLifetimeBatch); left > 0; --left) {
-    const std::optional<MemberId> old = oldest_created();
-    if (!old || group_.fleet[*old].joined + group_.settings.max_lifetime > group_.now()) break;
-    leavers.push_back({*old, at_once ? Batch::Timing::kAtOnce : Batch::Timing::kWhenReady});
-    group_.fleet.set_role(*old, Role::kOutgoing);  // So that the next oldest comes up.
+    const std::optional<MemberId> old = oldest_expired();
+    if (!old) break;
+    leavers.push_back({*old, timing});
+    fleet.set_role(*old, Role::kOutgoing);  // So that the next oldest comes up.
   }
-  for (const Leaver& leaver : leavers) group_.fleet.set_role(leaver.id, Role::kRegular);
+  for (const Leaver& leaver : leavers) fleet.set_role(leaver.id, Role::kRegular);
   replace(leavers, {});
+
+  // A heavier replacement stands in for several, or the group would grow with each swap.
+  while (const std::optional<MemberId> old = oldest_expired()) {
+    if (fleet.tally().created() - fleet.weight_of(*old) < size) break;
+    batch_.add(*old, Batch::Timing::kWhenReady);
+  }
   advance();
 }
 

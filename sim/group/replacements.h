@@ -51,6 +51,7 @@ class Replacements {
   std::optional<MemberId> next_for_spot(int surplus) const;
   bool is_idle_and_whole() const;
   std::optional<MemberId> oldest_created() const;
+  std::optional<MemberId> oldest_expired() const;
 
   GroupState& group_;
   Lifecycle& lifecycle_;

@@ -134,6 +134,18 @@ TEST(MaxLifetime, RemovingFirstLosesCapacityWhenNothingCanBeLaunched) {
   EXPECT_EQ(web.play().steps("in_service"), "0s=4 10m=2 31m30s=4");
 }
 
+TEST(MaxLifetime, AHeavierReplacementStandsInForSeveral) {
+  const Play play =
+      Web{.group = R"("max_instance_lifetime": 86400,
+      "instances": [{"zone": "a", "count": 8, "instance_type": "t2", "age": "2d"}])",
+          .configuration =
+              R"("instance_type_override": [{"instance_type": "t1", "weighted_capacity": 4},
+                                                   {"instance_type": "t2", "weighted_capacity": 1}])"}
+          .play();
+  EXPECT_EQ(play.steps("capacity"), "0s=8");
+  EXPECT_EQ(play.at_end("in_service"), 2);
+}
+
 TEST(MaxLifetime, IsADayAtLeastAndNeverWithRecycle) {
   EXPECT_NE(Web{.group = R"("max_instance_lifetime": 3600)"}.errors().find("at least 86400"),
             std::string::npos);
