@@ -64,7 +64,7 @@ class Scheduler {
       return false;
     }
     check(++run_this_instant_ <= kTimersPerInstantMax, "timers loop without time passing");
-    const Timer timer = timers_.pop();
+    const Timer& timer = timers_.pop();
     reached_ = std::max(reached_, timer.order);
     timer.handler(timer.self, timer.argument);
     return true;
@@ -91,7 +91,11 @@ class Scheduler {
   }
   void push(Time time, Turn turn, Timer::Handler handler, void* self, std::uint64_t argument) {
     check(time >= now_, "a timer was set in the past");
-    if (time <= end_) timers_.push({time, order_of(turn) | ++sequence_, handler, self, argument});
+    if (time > end_) return;
+    Timer& timer = timers_.push(time, order_of(turn) | ++sequence_);
+    timer.handler = handler;
+    timer.self = self;
+    timer.argument = argument;
   }
 
   TimerQueue timers_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "sim/engine/time.h"
@@ -12,97 +13,107 @@ namespace fleetsim {
 struct Timer {
   using Handler = void (*)(void*, std::uint64_t);
 
-  Time at;
-  std::uint64_t order;
-  Handler handler;
-  void* self;
-  std::uint64_t argument;
+  Time at{};
+  std::uint64_t order = 0;
+  Handler handler = nullptr;
+  void* self = nullptr;
+  std::uint64_t argument = 0;
 };
 
 /// A priority queue by (at, order) that sorts late. Timers wait unsorted on a wheel of 8 s slices,
-/// and only the earliest slice is a heap: a few timers, where one heap of all would have thousands.
-/// Those beyond the wheel's 37 hours wait in a heap of their own.
+/// and only the earliest slice is put in order: a few timers, where one heap would have thousands.
+/// Those beyond the wheel's 37 hours, or added to the open slice, wait in heaps of their own.
 class TimerQueue {
  public:
-  TimerQueue() : first_in_slice_(kSlices) {}
+  TimerQueue() : nodes_(1), first_in_slice_(kSlices) { nodes_[kNone].timer.at = kNever; }
 
-  void push(const Timer& timer) {
-    const std::int64_t slice = slice_of(timer.at);
-    if (slice <= open_slice_) {
-      push_on(open_, timer);
-    } else if (slice - open_slice_ < static_cast<std::int64_t>(kSlices)) {
-      hang(timer, static_cast<std::size_t>(slice) % kSlices);
+  /// The caller fills in the rest of the timer at once. Building it in place avoids a copy, which
+  /// stalls on the stores just made and costs more than the queue itself.
+  Timer& push(Time at, std::uint64_t order) {
+    if (first_free_ == kNone) grow();
+    const Link link = std::exchange(first_free_, nodes_[first_free_].next);
+    Node& node = nodes_[link];
+    node.timer.at = at;
+    node.timer.order = order;
+    const auto slices_ahead = static_cast<std::size_t>(slice_of(at) - open_slice_);
+    if (slices_ahead - 1 < kSlices - 1) {
+      const std::size_t position = static_cast<std::size_t>(slice_of(at)) % kSlices;
+      node.next = std::exchange(first_in_slice_[position], link);
+      occupied_[position / kWordBits] |= std::uint64_t{1} << (position % kWordBits);
+      ++on_wheel_;
     } else {
-      push_on(distant_, timer);
+      push_off_wheel(link);
     }
+    return node.timer;
   }
 
-  /// Whether the next timer is due at `now`, which is a time that `next_time` has reached.
-  bool has_due(Time now) const { return !open_.empty() && open_.front().at == now; }
+  /// Whether the next timer is due at `now`, which must not be past `next_time`.
+  bool has_due(Time now) const { return nodes_[first()].timer.at == now; }
 
   /// `kNever` when there is no timer.
   Time next_time() {
-    if (open_.empty()) open_next_slice();
-    return open_.empty() ? kNever : open_.front().at;
+    if (first() == kNone) open_next_slice();
+    return nodes_[first()].timer.at;
   }
 
-  Timer pop() { return pop_from(open_); }
+  /// The timer stays valid until the next `push`.
+  const Timer& pop() {
+    const Link link = first();
+    if (link == first_sorted_) {
+      first_sorted_ = nodes_[link].next;
+    } else {
+      pop_from(latecomers_);
+    }
+    nodes_[link].next = std::exchange(first_free_, link);
+    return nodes_[link].timer;
+  }
 
  private:
+  using Link = std::uint32_t;
+  static constexpr Link kNone = 0;  // A node that is never due.
   static constexpr unsigned kSliceBits = 13;
   static constexpr std::size_t kSlices = 1U << 14U;
   static constexpr std::size_t kWordBits = 64;
 
-  /// Links count from 1, so that 0 ends a list.
   struct Node {
     Timer timer;
-    std::uint32_t next;
-  };
-
-  struct RunsLater {
-    bool operator()(const Timer& a, const Timer& b) const {
-      return a.at != b.at ? a.at > b.at : a.order > b.order;
-    }
+    Link next = kNone;
   };
 
   static std::int64_t slice_of(Time time) { return time.count() >> kSliceBits; }
 
-  static void push_on(std::vector<Timer>& heap, const Timer& timer) {
-    heap.push_back(timer);
-    if (heap.size() > 1) std::push_heap(heap.begin(), heap.end(), RunsLater());
+  bool runs_before(Link a, Link b) const {
+    const Timer& left = nodes_[a].timer;
+    const Timer& right = nodes_[b].timer;
+    return left.at != right.at ? left.at < right.at : left.order < right.order;
   }
 
-  static Timer pop_from(std::vector<Timer>& heap) {
-    std::pop_heap(heap.begin(), heap.end(), RunsLater());
-    const Timer timer = heap.back();
-    heap.pop_back();
-    return timer;
+  Link first() const {
+    return latecomers_.empty() || runs_before(first_sorted_, latecomers_.front())
+               ? first_sorted_
+               : latecomers_.front();
   }
 
-  void hang(const Timer& timer, std::size_t position) {
-    if (first_free_ == 0) {
-      nodes_.emplace_back();
-      first_free_ = static_cast<std::uint32_t>(nodes_.size());
-    }
-    const std::uint32_t link = first_free_;
-    first_free_ = nodes_[link - 1].next;
-    nodes_[link - 1] = {timer, first_in_slice_[position]};
-    first_in_slice_[position] = link;
-    occupied_[position / kWordBits] |= std::uint64_t{1} << (position % kWordBits);
-    ++on_wheel_;
-  }
-
+  void grow();
+  void push_off_wheel(Link link);
+  Link pop_from(std::vector<Link>& heap);
   std::int64_t next_occupied_slice() const;
   void open_next_slice();
+  void sort_slice(Link unsorted);
 
-  std::vector<Timer> open_;  // Every timer up to the end of `open_slice_`.
-  std::int64_t open_slice_ = 0;
   std::vector<Node> nodes_;
-  std::uint32_t first_free_ = 0;
-  std::vector<std::uint32_t> first_in_slice_;
+  Link first_free_ = kNone;
+
+  // Together, every timer up to the end of `open_slice_`.
+  std::int64_t open_slice_ = 0;
+  Link first_sorted_ = kNone;
+  std::vector<Link> latecomers_;
+
+  std::vector<Link> first_in_slice_;
   std::array<std::uint64_t, kSlices / kWordBits> occupied_{};
   std::size_t on_wheel_ = 0;
-  std::vector<Timer> distant_;
+  std::vector<Link> distant_;
+  std::vector<Link> scratch_;
 };
 
 }  // namespace fleetsim

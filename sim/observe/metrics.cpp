@@ -59,7 +59,7 @@ void Metrics::add_profile(const Profile& profile) {
 }
 
 void Metrics::add(const Routes& routes, Metric metric, double change) {
-  for (Probe* reached : routes[index_of(metric)]) reached->track.add(clock_.now(), change, event_);
+  for (Probe* reached : routes[index_of(metric)]) reached->track.step(clock_.now(), change, event_);
 }
 
 template <class Visit>
@@ -119,7 +119,7 @@ void Metrics::relabel(ProfileId from, ProfileId to, State state) {
 void Metrics::count_event(ProfileId profile, Metric metric, Reason reason, int count) {
   for (Probe* reached : profiles_[profile].routes[index_of(metric)]) {
     if (reached->selector.admits(Label::kReason, reason)) {
-      reached->track.add(clock_.now(), count, event_);
+      reached->track.step(clock_.now(), count, event_);
     }
   }
 }

@@ -21,6 +21,7 @@ class Strip {
 
   /// Call after the last event of each instant, the run's last included.
   void notice(Time now) {
+    if (track_.line().value == value_ && now < column_end_) return;
     if (now >= column_end_) move_on(now);
     time_above_ += (now - since_) * int{value_ > limit_};
     since_ = now;
@@ -29,7 +30,7 @@ class Strip {
   }
 
   const std::vector<Column>& columns() const { return columns_; }
-  Duration time_above() const { return time_above_; }
+  Duration time_above() const { return time_above_ + (end_ - since_) * int{value_ > limit_}; }
 
  private:
   Time start_of(std::size_t column) const {
@@ -60,7 +61,7 @@ class Strip {
   std::size_t column_ = 0;
   Time column_end_;
   Time since_{};
-  double value_ = 0;
+  double value_ = -kNoLimit;  // Differs from whatever comes first.
   Duration time_above_{};
 };
 

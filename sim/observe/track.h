@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "sim/model/event.h"
 
@@ -39,6 +41,18 @@ class Track {
     touch(now, cause);
     line_.value += change;
   }
+  /// The same for a quantity that has no slope. Whether time has passed is hard to predict, and
+  /// this runs a dozen times for each instance, so it does not branch.
+  void step(Time now, double change, EventId cause) {
+    const Duration elapsed = now - std::exchange(line_.since, now);
+    const double disregard = kDisregard[std::size_t{elapsed == Duration{}}];
+    min_ = std::min(min_, line_.value + disregard);
+    max_ = std::max(max_, line_.value - disregard);
+    integral_ += line_.value * static_cast<double>(elapsed.count());
+    line_.value += change;
+    line_.cause = cause;
+    ++version_;
+  }
   void set(Time now, double value, EventId cause) {
     touch(now, cause);
     line_.value = value;
@@ -58,6 +72,7 @@ class Track {
   }
 
  private:
+  static constexpr std::array<double, 2> kDisregard{0, std::numeric_limits<double>::infinity()};
   void touch(Time now, EventId cause) {
     ++version_;
     line_.cause = cause;

@@ -10,6 +10,9 @@
 namespace fleetsim {
 namespace {
 
+/// Boost would work in long double, whose width differs between processors.
+using InDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+
 double percentile(std::span<const double> sorted, double share) {
   const double position = share * static_cast<double>(sorted.size() - 1);
   const auto below = static_cast<std::size_t>(position);
@@ -34,7 +37,8 @@ Interval mean_interval(std::span<const double> samples, double confidence) {
   double squares = 0;
   for (const double sample : samples) squares += (sample - mean) * (sample - mean);
   if (squares == 0) return {mean, mean};
-  const double t = boost::math::quantile(boost::math::students_t(count - 1), (1 + confidence) / 2);
+  const double t = boost::math::quantile(
+      boost::math::students_t_distribution<double, InDoubles>(count - 1), (1 + confidence) / 2);
   const double half_width = t * std::sqrt(squares / (count - 1) / count);
   return {mean - half_width, mean + half_width};
 }
@@ -60,7 +64,8 @@ std::vector<double> paired_differences(std::span<const double> baseline,
 }
 
 Interval wilson_interval(int successes, int trials, double confidence) {
-  const double z = boost::math::quantile(boost::math::normal(), (1 + confidence) / 2);
+  const double z = boost::math::quantile(boost::math::normal_distribution<double, InDoubles>(),
+                                         (1 + confidence) / 2);
   const double n = trials;
   const double p = successes / n;
   const double centre = p + z * z / (2 * n);

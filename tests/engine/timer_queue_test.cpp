@@ -1,0 +1,41 @@
+#include "sim/engine/timer_queue.h"
+
+#include <gtest/gtest.h>
+
+#include <set>
+
+#include "sim/engine/random.h"
+
+namespace fleetsim {
+namespace {
+
+TEST(TimerQueue, AgreesWithASortedSet) {
+  // Ties, the open slice, crowded slices, the wheel, its edge, and far beyond it.
+  const std::array<std::size_t, 7> spans_ms{1,           50,          9'000,        600'000,
+                                            134'217'728, 135'000'000, 9'000'000'000};
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    TimerQueue queue;
+    std::set<std::pair<Time, std::uint64_t>> expected;
+    Time now{};
+    for (std::uint64_t step = 0; step < 3000 || !expected.empty(); ++step) {
+      const Luck luck(seed, step);
+      if (step < 3000 && (step < 300 || luck.of("push").fraction() < 0.5)) {
+        const std::size_t span = spans_ms[luck.of("span").below(1 + seed % spans_ms.size())];
+        const Time at = now + Duration{luck.below(span)};
+        const std::uint64_t order = luck.of("rank").below(3) << 32U | (step + 1);
+        queue.push(at, order).argument = order;
+        expected.emplace(at, order);
+      } else if (!expected.empty()) {
+        const auto [at, order] = expected.extract(expected.begin()).value();
+        ASSERT_EQ(queue.next_time(), at) << "seed " << seed << ", step " << step;
+        now = at;
+        ASSERT_TRUE(queue.has_due(now));
+        ASSERT_EQ(queue.pop().argument, order) << "seed " << seed << ", step " << step;
+      }
+    }
+    EXPECT_EQ(queue.next_time(), kNever);
+  }
+}
+
+}  // namespace
+}  // namespace fleetsim
