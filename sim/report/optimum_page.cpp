@@ -44,7 +44,7 @@ void write_front(Page& page, const Optimum& optimum) {
     rows.push_back(
         {settings_label(result.subject.settings), format_estimate(standing.cost),
          format_estimate(standing.risk), std::to_string(result.runs),
-         was_dropped && standing.passed() ? "dropped as dearer" : verdict_word(standing.passed())});
+         was_dropped && standing.passed() ? "met so far" : verdict_word(standing.passed())});
   }
   if (!rows.empty()) page.heading("The front: nothing else is both cheaper and safer");
   page.table({"Setting", "Cost", risk_label(optimum), "Runs", "Verdict"}, rows);

@@ -148,7 +148,10 @@ void add_differences(Result& result, const Trial& trial, const Result& baseline,
     const auto match =
         std::ranges::find(theirs, result.subject.figures[figure].name, &Subject::Figure::name);
     result.differences.emplace_back();
-    if (match == theirs.end()) continue;
+    // The bounds are settings, not outcomes.
+    if (match == theirs.end() || match->name == name_of(Metric::kMinSize) ||
+        match->name == name_of(Metric::kMaxSize))
+      continue;
     result.differences.back() = estimate_each([&](Stat stat) {
       return paired_differences(
           baseline_trial.samples(index_of(match - theirs.begin()), stat, baseline.worst_zone),

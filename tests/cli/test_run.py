@@ -121,7 +121,7 @@ class BadInput(CommandTest):
             (["run", "s.json", "--runs", "0"], "--runs cannot be `0`"),
             (["run", "s.json", "--seed", "-1"], "--seed"),
             (["run", "s.json", "s.json"], "no use for"),
-            (["run", "s.json", "--metric", "in_service{zone=z}"], "`z`"),
+            (["run", "s.json", "--metric", "in_service{zone=z}"], "`zone=z` matches nothing"),
             (["run", "s.json", "--events", "s.json"], "is an input"),
             (["run", "s.json", "--events", "x", "--series", "./x"], "two outputs"),
             (["run", "s.json", "--events", "no/such"], "cannot write no/such"),

@@ -38,7 +38,7 @@ class ManyRuns(CommandTest):
         studies, means, shares = 400, 0, 0
         for seed in range(studies):
             result = self.result(
-                "run", "s.json", "--runs", 30, "--seed", seed, "--metric", "seconds(pending > 0)"
+                "run", "s.json", "--runs", 50, "--seed", seed, "--metric", "seconds(pending > 0)"
             )
             low, high = result["spread"]["seconds(pending > 0)"]["final"]["ci95"]
             means += low <= 300 <= high
