@@ -11,17 +11,18 @@ void Batch::open(Reason reason, EventId cause) {
   cause_ = cause;
 }
 
-void Batch::add(MemberId old, Timing timing) {
+int Batch::add(MemberId old, Timing timing, int spare) {
   Fleet& fleet = group_.fleet;
   int need = fleet.weight_of(old);
-  if (reason_ == Reason::kRefresh && group_.settings.desired && group_.is_weighted()) {
+  if (spare > 0 && group_.settings.desired && group_.is_weighted()) {
     // Heavier replacements overshoot; later pairs use that up, or the group would balloon.
-    need -= std::clamp(fleet.committed_size() - *group_.settings.desired, 0, need);
+    need -= std::clamp(fleet.committed_size() - *group_.settings.desired, 0, std::min(need, spare));
   }
   fleet.set_role(old, Role::kOutgoing);
   fleet.reserve(need);
   needed_ += need;
   olds_.push_back({old, need, timing});
+  return fleet.weight_of(old) - need;
 }
 
 void Batch::launch(LaunchOrder order, ActivityId activity) {

@@ -20,7 +20,9 @@ class Batch {
 
   bool is_open() const { return open_; }
   void open(Reason reason, EventId cause);
-  void add(MemberId old, Timing timing);
+  /// Up to `spare` of its weight goes unreplaced if the group is above its desired capacity.
+  /// Returns how much does.
+  int add(MemberId old, Timing timing, int spare = 0);
   /// Launches what is still missing; `order.capacity` is filled in here.
   void launch(LaunchOrder order, ActivityId activity);
   /// Capacity that has no living replacement.

@@ -266,10 +266,17 @@ void Refresh::start_batch() {
   int beyond_surge = -room.surge;
   for (const MemberId id : olds) beyond_surge += fleet.weight_of(id);
   int dipped = 0;
+  // Surplus that is starting, on standby or dead cannot stand in for what serves.
+  int above_floor = view.serving - bounds.floor;
   for (const MemberId id : olds) {
-    const bool at_once = dipped < beyond_surge && dipped + fleet.weight_of(id) <= room.dip;
-    if (at_once) dipped += fleet.weight_of(id);
-    batch_.add(id, at_once ? Batch::Timing::kAtOnce : Batch::Timing::kWhenReady);
+    const int weight = fleet.weight_of(id);
+    if (dipped < beyond_surge && weight <= std::min(room.dip - dipped, above_floor)) {
+      batch_.add(id, Batch::Timing::kAtOnce, weight);
+      dipped += weight;
+      above_floor -= weight;
+    } else {
+      above_floor -= batch_.add(id, Batch::Timing::kWhenReady, above_floor);
+    }
   }
   launch_missing();
   batch_.advance();
