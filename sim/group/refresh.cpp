@@ -175,10 +175,12 @@ void Refresh::proceed() {
     } else {
       succeed();
     }
-  } else if (const int checkpoint = pass_checkpoints()) {
+    return;
+  }
+  if (group_.now() < next_batch_at_) return;
+  if (const int checkpoint = pass_checkpoints()) {
     pause_at(checkpoint);
-  } else if (group_.now() >= next_batch_at_ && group_.enabled && group_.may_replace() &&
-             !is_out_of_time()) {
+  } else if (group_.enabled && group_.may_replace() && !is_out_of_time()) {
     start_batch();
   }
 }

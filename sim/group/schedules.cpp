@@ -43,7 +43,7 @@ void Schedules::wake() {
 }
 
 bool Schedules::is_blocked() const {
-  return group_.gate(Overlap::kParallel) != kAccepted || group_.gave_up ||
+  return held_ || group_.gate(Overlap::kParallel) != kAccepted || group_.gave_up ||
          group_.is_suspended(Process::kScheduledAction);
 }
 
@@ -95,7 +95,25 @@ Answer Schedules::set_sizes(const ScheduledTask& task, EventId cause) {
   if (!sizes.has_valid_sizes()) return &refusal::kBadSizes;
   group_.set_sizes(sizes.min_size, sizes.max_size, sizes.desired, cause);
   group_.listener.on_change();
+  const int size = group_.fleet.committed_size();
+  if (!sizes.desired && (size < sizes.min_size || size > sizes.max_size)) hold_until_check();
   return kAccepted;
+}
+
+/// Without a desired capacity tasks run one at a time, and new bounds take effect only at the next
+/// check. Until then another task could overwrite them, as if the first had never run.
+void Schedules::hold_until_check() {
+  Scheduler& scheduler = group_.world.scheduler;
+  const Turn turn = group_.turn(Phase::kCheck);
+  const Time earliest = group_.now() + Duration{scheduler.has_reached(turn) ? 1 : 0};
+  held_ = true;
+  scheduler.at<&Schedules::end_hold>(round_up(earliest, group_.assume.time(Guess::kCheckInterval)),
+                                     turn, this);
+}
+
+void Schedules::end_hold() {
+  held_ = false;
+  on_change();
 }
 
 }  // namespace fleetsim

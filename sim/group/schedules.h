@@ -29,11 +29,14 @@ class Schedules {
   bool is_blocked() const;
   void execute(std::uint32_t task);
   Answer set_sizes(const ScheduledTask& task, EventId cause);
+  void hold_until_check();
+  void end_hold();
 
   GroupState& group_;
   Rules& rules_;
   std::vector<Run> waiting_;
   bool awake_ = false;
+  bool held_ = false;
 };
 
 }  // namespace fleetsim

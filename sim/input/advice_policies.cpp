@@ -12,6 +12,13 @@ void check_pauses(const Context& context, const Node& node, const RefreshRequest
   const Scenario& scenario = context.scenario;
   const Node* given = node.given("checkpoint_pause_time");
   if (refresh.checkpoints.empty()) return;
+  const bool last_pauses = scenario.assumptions[index_of(Guess::kPauseAt100)] != 0;
+  const std::int64_t pauses = std::ssize(refresh.checkpoints) - (last_pauses ? 0 : 1);
+  if (given != nullptr && pauses == 0) {
+    context.warn(Concern::kNoEffect, *given, "the only checkpoint is 100, where no refresh pauses",
+                 "add a lower checkpoint, or set `assumptions.pause_at_100`");
+    return;
+  }
   // Five minutes and its multiples, written in seconds.
   constexpr Duration kSuspect = 300 * kMinute;
   if (given != nullptr && refresh.pause % kSuspect == Duration{}) {
@@ -20,8 +27,7 @@ void check_pauses(const Context& context, const Node& node, const RefreshRequest
                              format_duration(refresh.pause)),
                  fmt::format("if you meant seconds, write {}", refresh.pause / kHour));
   }
-  const bool last_pauses = scenario.assumptions[index_of(Guess::kPauseAt100)] != 0;
-  const Duration paused = (std::ssize(refresh.checkpoints) - (last_pauses ? 0 : 1)) * refresh.pause;
+  const Duration paused = pauses * refresh.pause;
   const Duration limit = from_seconds(scenario.assumptions[index_of(Guess::kMaxDuration)]);
   if (paused >= limit) {
     context.warn(Concern::kPausesOutlastLimit, given != nullptr ? *given : node,
@@ -31,11 +37,31 @@ void check_pauses(const Context& context, const Node& node, const RefreshRequest
   }
 }
 
-void check_refresh(const Context& context, const Node& node, const GroupSpec& group,
+/// The group's settings after each `set` that is sure to come before the entry.
+GroupSettings settings_before(const Scenario& scenario, EntryId id) {
+  const auto turn = [&](EntryId each) {
+    return std::pair(scenario.timeline[each].at.value_or(Time{}), each);
+  };
+  const GroupId group = present(scenario.timeline[id].group);
+  std::vector<EntryId> changes;
+  for (const EntryId other : scenario.timeline.ids()) {
+    const TimelineEntry& entry = scenario.timeline[other];
+    if (entry.verb == Verb::kSet && entry.group == group && entry.at && turn(other) < turn(id))
+      changes.push_back(other);
+  }
+  std::ranges::sort(changes, {}, turn);
+  GroupSettings settings = scenario.groups[group].settings;
+  for (const EntryId change : changes)
+    std::get<GroupChange>(scenario.timeline[change].detail).settings.apply_to(settings);
+  return settings;
+}
+
+void check_refresh(const Context& context, const Node& node, EntryId id,
                    const RefreshRequest& refresh) {
   constexpr const char* kWhatIf =
       "it is simulated as a what-if; `assumptions.enforce_preconditions` refuses it instead";
-  const GroupSettings& settings = group.settings;
+  const GroupSpec& group = context.scenario.groups[present(context.scenario.timeline[id].group)];
+  const GroupSettings settings = settings_before(context.scenario, id);
   if (settings.policy != ZonePolicy::kPriority) {
     context.warn(Concern::kRefreshNeedsPriority, node,
                  fmt::format("the real service refreshes only PRIORITY groups, and {} is {}",
@@ -62,24 +88,37 @@ const Rule* find_relative_rule(const GroupSpec& group) {
   return nullptr;
 }
 
+bool can_be_undone(const GroupSettings& settings, const ScheduledTask& task) {
+  if (!settings.desired) return false;
+  if (!task.min_size) return task.rule || task.desired;
+  // A minimum guards a scale-out only as far as it goes.
+  return task.desired && *task.desired > std::max(*task.min_size, *settings.desired);
+}
+
 void check_task(const Context& context, const Node& node, const GroupSpec& group,
                 const ScheduledTask& task) {
   const Scenario& scenario = context.scenario;
   if (!task.enabled) return;
-  if (!task.recurrence.next(scenario.start, scenario.start + scenario.duration)) {
+  const Timestamp end = scenario.start + scenario.duration;
+  const bool fires_at_launch = scenario.assumptions[index_of(Guess::kLaunchTimeAlwaysFires)] != 0 &&
+                               task.recurrence.first >= scenario.start &&
+                               task.recurrence.first <= end;
+  if (!fires_at_launch && !task.recurrence.next(scenario.start, end)) {
     context.warn(Concern::kTaskNeverRuns, node,
                  fmt::format("{} is never due between {} and {}", task.name,
-                             format_timestamp(scenario.start),
-                             format_timestamp(scenario.start + scenario.duration)),
+                             format_timestamp(scenario.start), format_timestamp(end)),
                  "move `start`, or lengthen `duration`; times are in UTC");
   }
   const Rule* rival = find_relative_rule(group);
-  if (rival != nullptr && group.settings.desired && (task.rule || task.desired) && !task.min_size) {
+  if (rival != nullptr && can_be_undone(group.settings, task)) {
     context.warn(Concern::kAlarmUndoesSchedule, node,
                  fmt::format("the rule {} starts from the instances in service, so it can undo the "
                              "desired capacity that {} sets",
                              rival->name, task.name),
-                 "have the task raise `min_value` too, and a later one lower it again");
+                 task.rule
+                     ? "have the task set `min_value` and `desired_capacity` instead of running a "
+                       "rule, and a later one lower them again"
+                     : "have the task raise `min_value` as far, and a later one lower it again");
   }
 }
 
@@ -93,7 +132,8 @@ void check_thresholds(const Context& context, const Node& node, const GroupSpec&
     if (!high.enabled || high.conditions.size() > 1 || !points_up(above.comparison) ||
         high.effective)
       continue;
-    if (above.signal.name != below.signal.name || above.threshold > below.threshold) continue;
+    if (fold(above.signal.name) != fold(below.signal.name) || above.threshold > below.threshold)
+      continue;
     context.warn(Concern::kFlapping, node,
                  fmt::format("{} and {} leave no value of {} at which the group rests", low.name,
                              high.name, above.signal.name),
@@ -118,6 +158,55 @@ void check_empty_group(const Context& context, const Node& node, const GroupSpec
       "set `min_size` to 1 or more");
 }
 
+void warn_of_limit(const Context& context, const Node& node, std::string limit) {
+  context.warn(Concern::kServiceLimit, node, std::move(limit),
+               "it is simulated as written, but change it before you deploy it");
+}
+
+void check_period(const Context& context, const Node& owner, std::string_view name) {
+  constexpr std::array kPeriods{15, 60, 120, 300, 900};
+  const Node* period = owner.find(name);
+  if (period == nullptr || !period->was_read || std::ranges::count(kPeriods, period->as<int>()) > 0)
+    return;
+  warn_of_limit(context, *period, "the service's periods are 15, 60, 120, 300 and 900 seconds");
+}
+
+void check_adjustment(const Context& context, const Node& node, const Rule& rule) {
+  // In the order of `AdjustmentType`.
+  constexpr std::array kLargest{1000, 10'000, 2000};
+  const int largest = kLargest[index_of(rule.adjustment_type)];
+  if (std::abs(rule.adjustment) <= largest) return;
+  warn_of_limit(
+      context, present(node.get("adjustment_value")),
+      fmt::format("the service allows a {} of up to {}", name_of(rule.adjustment_type), largest));
+}
+
+/// Values that can be simulated, but that the service would turn down.
+void check_policy_limits(const Context& context, const Node& node, const GroupSpec& group) {
+  constexpr std::size_t kHooksMax = 10;
+  constexpr int kRetrySecondsMax = 1800;
+  for (const RuleId id : group.rules.ids()) {
+    const Node& rule = node.items("rules")[index_of(id)];
+    check_adjustment(context, rule, group.rules[id]);
+    check_period(context, rule, "alarm_options_period");
+  }
+  for (const Node& alarm : node.items("alarms")) {
+    check_period(context, alarm, "period");
+    for (const Node& condition : alarm.items("expressions"))
+      check_period(context, condition, "period");
+  }
+  for (const Node& task : node.items("scheduled_tasks")) {
+    const Node* window = task.given("launch_expiration_time");
+    if (window == nullptr || window->as<int>() <= kRetrySecondsMax) continue;
+    warn_of_limit(context, *window,
+                  fmt::format("the service retries a task for up to {} seconds", kRetrySecondsMax));
+  }
+  if (node.items("lifecycle_hooks").size() > kHooksMax) {
+    warn_of_limit(context, present(node.get("lifecycle_hooks")),
+                  fmt::format("the service allows {} hooks in a group", kHooksMax));
+  }
+}
+
 }  // namespace
 
 void advise_on_policies(const Context& context, const Node& root) {
@@ -125,8 +214,7 @@ void advise_on_policies(const Context& context, const Node& root) {
   for (const EntryId id : scenario.timeline.ids()) {
     const TimelineEntry& entry = scenario.timeline[id];
     if (const auto* refresh = std::get_if<RefreshRequest>(&entry.detail)) {
-      check_refresh(context, root.items("timeline")[index_of(id)],
-                    scenario.groups[present(entry.group)], *refresh);
+      check_refresh(context, root.items("timeline")[index_of(id)], id, *refresh);
     }
   }
   for (const GroupId id : scenario.groups.ids()) {
@@ -139,6 +227,7 @@ void advise_on_policies(const Context& context, const Node& root) {
       check_thresholds(context, node.items("alarms")[alarm], group, group.alarms[alarm]);
     }
     check_empty_group(context, node, group);
+    check_policy_limits(context, node, group);
   }
 }
 

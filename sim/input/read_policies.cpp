@@ -181,7 +181,9 @@ class PolicyReader {
     }
     for (const Rule& other : group_.rules) {
       if (other.type != rule.type || rule.type < RuleType::kTargetTracking) continue;
-      if (rule.type == RuleType::kTargetTracking && other.signal.name != rule.signal.name) continue;
+      if (rule.type == RuleType::kTargetTracking &&
+          fold(other.signal.name) != fold(rule.signal.name))
+        continue;
       context_.conflict(node, node,
                         fmt::format("`{}` and `{}` cannot both exist", other.name, rule.name),
                         "a group has one predictive rule, and one tracking rule for each metric");
@@ -228,7 +230,8 @@ class PolicyReader {
     const Node* type = node.get("recurrence_type");
     const bool cron = type != nullptr && type->text == "Cron";
     const Node* first = cron ? node.get("launch_time") : context_.require(node, "launch_time");
-    Recurrence recurrence{.first = start + (first != nullptr ? context_.moment(*first) : Time{})};
+    // A cron task without a launch time was launched before the run.
+    Recurrence recurrence{.first = start + (first != nullptr ? context_.moment(*first) : -kMinute)};
     recurrence.last = recurrence.first;
     recurrence.hours[index_of((recurrence.first - round_down(recurrence.first, kDay)) / kHour)] =
         true;

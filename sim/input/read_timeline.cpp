@@ -14,6 +14,7 @@ namespace {
 using Target = RefreshRequest::Target;
 
 constexpr std::int64_t kRepeatsMax = 10'000'000;
+constexpr std::string_view kContainers = "desired_configuration_containers";
 
 /// Only what is simulated goes into the log: the rest may be a password.
 void keep_loggable(Node& node) {
@@ -41,8 +42,17 @@ void read_timing(const Context& context, const Node& node, TimelineEntry& entry)
   if (conditional) entry.after = read_random_time(context, node, "after").value_or(RandomTime());
   if (conditional || entry.every)
     entry.until = context.moment_in_run(node, "until").value_or(kNever);
-  if (entry.every && entry.every->typical() * kRepeatsMax < context.scenario.duration &&
-      entry.every->typical() < kDay) {
+  if (!entry.every) return;
+  const Duration period = entry.every->typical();
+  if (entry.at && *entry.at > entry.until) {
+    context.error(present(node.get("until")), "`until` is before `at`", "give a later `until`");
+  } else if (!entry.at && entry.every->is_fixed() &&
+             period > std::min(entry.until, context.scenario.duration)) {
+    context.warn(
+        Concern::kNoEffect, present(node.get("every")),
+        fmt::format("this never happens: its first time would be {}", format_duration(period)),
+        "give the first time in `at`, or shorten `every`");
+  } else if (period < kDay && period * kRepeatsMax < context.scenario.duration) {
     context.error(present(node.get("every")),
                   fmt::format("this repeats over {} times", kRepeatsMax), "give a longer `every`");
   }
@@ -153,11 +163,62 @@ void check_container_names(const Context& context, const Node& changes, const No
   }
 }
 
-void read_target(Context& context, const Node& node, const GroupSpec& group, const Node& group_node,
+void change_images(std::vector<Node>& containers, std::span<const Node> changes) {
+  for (const Node& change : changes) {
+    const Node* image = change.get("image");
+    for (Node& container : containers) {
+      if (image != nullptr &&
+          container.value<std::string>("name") == change.value<std::string>("name"))
+        container.put("image", *image);
+    }
+  }
+}
+
+/// A faulty image decides an instance's fate, whatever its other containers run.
+std::optional<ImageId> leading_image(Context& context, std::span<const Node> containers) {
+  const std::optional<ImageId> usual = read_container_image(context, containers);
+  for (const Node& container : containers) {
+    const Node* name = container.get("image");
+    if (name == nullptr) continue;
+    const ImageId id = context.image(name->text);
+    const Image& image = context.scenario.cloud.images[id];
+    if (image.failure_rate > 0 || image.broken_rate > 0) return id;
+  }
+  return usual;
+}
+
+/// One image stands for all of an instance's containers. This is the one that does after
+/// `changes`, or none if they leave it alone, as a change to a sidecar may.
+std::optional<ImageId> image_after(Context& context, const Node& changes, GroupId group_id,
+                                   const Node& root) {
+  const Scenario& scenario = context.scenario;
+  const GroupSpec& group = scenario.groups[group_id];
+  const std::optional<ImageId> changed = leading_image(context, changes.children);
+  const auto active = std::ranges::find(group.configurations, group.settings.active_configuration,
+                                        &Configuration::id);
+  if (active == group.configurations.end()) return changed;
+  const std::span<const Node> configured =
+      root.items("groups")[index_of(group_id)]
+          .items("configurations")[index_of(active - group.configurations.begin())]
+          .items("containers");
+  if (configured.size() < 2) return changed;
+
+  std::vector<Node> containers(configured.begin(), configured.end());
+  for (const EntryId earlier : scenario.timeline.ids()) {
+    if (scenario.timeline[earlier].group == group_id)
+      change_images(containers, root.items("timeline")[index_of(earlier)].items(kContainers));
+  }
+  const std::optional<ImageId> before = leading_image(context, containers);
+  change_images(containers, changes.children);
+  const std::optional<ImageId> after = leading_image(context, containers);
+  return after != before || after == changed ? after : std::nullopt;
+}
+
+void read_target(Context& context, const Node& node, GroupId group_id, const Node& root,
                  RefreshRequest& request) {
   constexpr std::string_view kImage = "desired_configuration_image_id";
   constexpr std::string_view kTemplate = "desired_configuration_launch_template_id";
-  constexpr std::string_view kContainers = "desired_configuration_containers";
+  const GroupSpec& group = context.scenario.groups[group_id];
   const Node* version = node.get("desired_configuration_launch_template_version");
   const Node* overrides = node.get("desired_configuration_launch_template_overrides");
   if (version != nullptr || overrides != nullptr) context.require(node, kTemplate);
@@ -173,9 +234,9 @@ void read_target(Context& context, const Node& node, const GroupSpec& group, con
     request.target = Target::kImage;
     request.image = context.image(target->text);
   } else if (target->key == kContainers) {
-    check_container_names(context, *target, group_node);
+    check_container_names(context, *target, root.items("groups")[index_of(group_id)]);
     request.target = Target::kContainers;
-    request.image = read_container_image(context, target->children);
+    request.image = image_after(context, *target, group_id, root);
   } else if (target->key == "configuration") {
     const Configuration* named = find_configuration(context, group, *target);
     if (named == nullptr) return;
@@ -189,15 +250,14 @@ void read_target(Context& context, const Node& node, const GroupSpec& group, con
   }
 }
 
-RefreshRequest read_refresh(Context& context, const Node& node, const GroupSpec& group,
-                            const Node& group_node) {
+RefreshRequest read_refresh(Context& context, const Node& node, GroupId group, const Node& root) {
   RefreshRequest request{.min_healthy_percent = node.value<int>("min_healthy_percentage"),
                          .max_healthy_percent = node.value<int>("max_healthy_percentage"),
                          .skip_matching = node.value<bool>("skip_matching"),
                          .checkpoints = read_checkpoints(context, node)};
   if (!request.checkpoints.empty())
     request.pause = node.value<int>("checkpoint_pause_time") * kMinute;
-  read_target(context, node, group, group_node, request);
+  read_target(context, node, group, root, request);
   return request;
 }
 
@@ -218,9 +278,8 @@ TimelineEntry read_entry(Context& context, const Node& node, const Node& root) {
   const GroupSpec& group = context.scenario.groups[*entry.group];
   if (entry.verb == Verb::kSet) entry.detail = read_change(context, node, group);
   if (entry.verb == Verb::kExecuteRule) entry.detail = read_rule_request(context, node, group);
-  if (entry.verb == Verb::kStartRefresh) {
-    entry.detail = read_refresh(context, node, group, root.items("groups")[index_of(*entry.group)]);
-  }
+  if (entry.verb == Verb::kStartRefresh)
+    entry.detail = read_refresh(context, node, *entry.group, root);
   return entry;
 }
 

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "sim/model/text.h"
+
 namespace fleetsim {
 
 TimelinePlayer::TimelinePlayer(World& world, Cloud& cloud, Groups& groups, Metrics& metrics,
@@ -157,13 +159,13 @@ void TimelinePlayer::warn_if_short(const TimelineEntry& entry, int asked, int hi
   if (entry.every || (hit == asked && hit > 0)) return;
   const std::string why =
       shielded > 0 ? fmt::format(
-                         "{} are in their protected hour; set `spot_duration` to 0, or move "
+                         "the protected hour shields {}; set `spot_duration` to 0, or move "
                          "the action later",
                          shielded)
                    : "no more instances match; check its zone, type and time";
   world_.journal.warn(
       {Concern::kFaultFellShort, entry.path,
-       fmt::format("`{}` hit only {} instances: {}.", name_of(entry.verb), hit, why)});
+       fmt::format("`{}` hit only {}: {}.", name_of(entry.verb), count_of(hit, "instance"), why)});
 }
 
 }  // namespace fleetsim
