@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "sim/model/vocabulary.h"
+
+namespace fleetsim {
+
+/// What applying a plan does to one group, beyond giving it new settings.
+struct PlannedChange {
+  enum class Kind : std::uint8_t {
+    kCreate,
+    kDestroy,
+    kReplace,
+    /// The desired capacity had moved from the written one, and goes back.
+    kResetSize,
+    kRefresh,
+  };
+
+  Kind kind{};
+  std::string group;
+  /// The arguments that force a replacement.
+  std::string cause;
+};
+
+}  // namespace fleetsim
