@@ -15,23 +15,19 @@ namespace {
 constexpr std::size_t kSampleCells = 20;
 constexpr auto kNowhere = std::string_view::npos;
 
-bool is_blank(std::string_view text) {
-  if (text.size() > 4 || (!text.empty() && text[0] >= '0' && text[0] <= '9')) return false;
-  const std::string word = fold(text);
-  return word.empty() || word == "nan" || word == "null" || word == "n/a" || word == "na" ||
-         word == "#n/a";
-}
-
-/// Without a percent or currency sign, and without spaces or apostrophes between the digits.
+/// Without a percent or currency sign, and without spaces or apostrophes between the digits. Other
+/// signs stay, so that 1.5万 is refused rather than read as 1.5.
 std::string bare(std::string_view text) {
+  constexpr auto kDecorations =
+      words(" ", "\u00A0", "\u2009", "\u202F", "'", "’", "%", "％", "$", "€", "£", "¥", "￥", "元");
   std::string figure;
-  for (const char letter : text) {
-    if (letter != ' ' && letter != '\'' && letter != '%' && letter != '$' &&
-        static_cast<signed char>(letter) > 0) {
-      figure += letter;
-    }
+  while (!text.empty()) {
+    const auto* found = std::ranges::find_if(
+        kDecorations, [text](std::string_view sign) { return text.starts_with(sign); });
+    if (found == kDecorations.end()) figure += text.front();
+    text.remove_prefix(found == kDecorations.end() ? 1 : found->size());
   }
-  return text.starts_with("\xE2\x88\x92") ? "-" + figure : figure;  // The typographic minus.
+  return figure;
 }
 
 /// Whether `mark` stands where thousands separators would: 1,234 and 12,345,678 but not 0,123.
@@ -48,6 +44,7 @@ std::optional<double> parse_figure(std::string_view text, char decimal) {
   }
   std::string figure = bare(text);
   const char thousands = decimal == '.' ? ',' : '.';
+  if (figure.find(thousands, figure.find(decimal)) != kNowhere) return std::nullopt;
   if (figure.find(thousands) != kNowhere &&
       !groups_thousands(std::string_view(figure).substr(0, figure.find(decimal)), thousands)) {
     return std::nullopt;
@@ -164,6 +161,13 @@ std::optional<Duration> parse_offset(std::string_view text) {
 }
 
 }  // namespace
+
+bool is_blank(std::string_view text) {
+  if (text.size() > 4 || (!text.empty() && text[0] >= '0' && text[0] <= '9')) return false;
+  const std::string word = fold(text);
+  return word.empty() || word == "nan" || word == "null" || word == "n/a" || word == "na" ||
+         word == "#n/a";
+}
 
 bool holds_numbers(const Column& column) {
   return mostly(column, [](std::string_view text) {

@@ -18,6 +18,9 @@ struct Column {
   const DataTable::Cell& at(std::size_t position) const { return table.at(rows[position], index); }
 };
 
+/// Empty, or a word for a missing value such as NaN.
+bool is_blank(std::string_view text);
+
 bool holds_numbers(const Column& column);
 bool holds_times(const Column& column);
 

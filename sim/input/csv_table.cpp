@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "sim/input/columns.h"
 #include "sim/input/data_table.h"
 #include "sim/input/diagnostics.h"
 #include "sim/input/spelling.h"
+#include "sim/model/vocabulary.h"
 
 namespace fleetsim {
 namespace {
@@ -16,6 +18,17 @@ using Row = std::vector<Cell>;
 constexpr std::size_t kSampleRows = 200;
 constexpr std::string_view kSeparators = "\t;|, ";
 
+/// No text holds this, so each line is one cell.
+constexpr char kNoSeparator = '\0';
+
+/// A spreadsheet's error, such as #N/A, is a cell: skipping its row would hide a lost sample.
+bool starts_comment(std::string_view line) {
+  const auto starts_with = [line](std::string_view error) { return line.starts_with(error); };
+  return line.starts_with('#') && std::ranges::none_of(words("#N/A", "#DIV/0!", "#VALUE!", "#REF!",
+                                                             "#NAME?", "#NUM!", "#NULL!"),
+                                                       starts_with);
+}
+
 class RowReader {
  public:
   RowReader(const SourceText& source, char separator, std::deque<std::string>& storage)
@@ -25,16 +38,19 @@ class RowReader {
   bool next(Row& row) {
     while (at_ < text_.size()) {
       row.clear();
-      const bool comment = text_[at_] == '#';
+      const bool comment = starts_comment(text_.substr(at_));
+      const bool ends_crlf = at_ > 0 && text_.substr(at_ - 1, 2) == "\r\n";
       if (comment) at_ = std::min(text_.find_first_of("\r\n", at_), text_.size());
       do {
         row.push_back(read_cell());
       } while (at_ < text_.size() && text_[at_++] == separator_);
       while (!row.empty() && row.back().text.empty()) row.pop_back();
       if (!row.empty()) return true;
+      if (!comment && !ends_crlf) ++empty_rows_;
     }
     return false;
   }
+  std::size_t empty_rows() const { return empty_rows_; }
   std::optional<std::uint32_t> unclosed_quote() const { return unclosed_quote_; }
 
  private:
@@ -67,6 +83,7 @@ class RowReader {
   char separator_;
   std::deque<std::string>& storage_;
   std::size_t at_ = 0;
+  std::size_t empty_rows_ = 0;
   std::optional<std::uint32_t> unclosed_quote_;
 };
 
@@ -80,12 +97,20 @@ bool is_figure(const Cell& cell) {
   return digits > 0 && (starts_with_letter ? digits > letters + 2 : digits >= letters);
 }
 
+bool is_split_number(const Row& row) {
+  return row.size() <= 2 && std::ranges::all_of(row, [](const Cell& cell) {
+           return cell.text.find_first_not_of("0123456789") == std::string_view::npos;
+         });
+}
+
 struct Layout {
   char separator = ',';
   std::size_t width = 1;
   std::size_t agreeing = 0;           // Sampled rows of that width.
   std::optional<std::size_t> header;  // Counted in rows that are not empty.
   std::size_t first_data = 0;
+  /// Each row below the first could be one number, of which the separator is the decimal mark.
+  bool splits_numbers = false;
 };
 
 Layout find_layout(const SourceText& source, char separator) {
@@ -108,19 +133,22 @@ Layout find_layout(const SourceText& source, char separator) {
   for (std::size_t index = 0; index < rows.size() && data_rows < 3; ++index) {
     const bool has_figure = std::ranges::any_of(rows[index], is_figure);
     if (rows[index].size() < layout.width) continue;
-    if (has_figure) {
+    if (has_figure || (layout.header && layout.width == 1 && is_blank(rows[index][0].text))) {
       layout.first_data = std::min(layout.first_data, index);
       ++data_rows;
     } else if (!layout.header || data_rows == 0) {
       layout.header = index;
     }
   }
+  layout.splits_numbers = separator == ',' && std::all_of(rows.begin() + (rows.empty() ? 0 : 1),
+                                                          rows.end(), is_split_number);
   if (layout.header) layout.first_data = *layout.header + 1;
   return layout;
 }
 
 Layout choose_layout(const SourceText& source) {
-  Layout best = find_layout(source, '\n');
+  const Layout single = find_layout(source, kNoSeparator);
+  Layout best = single;
   const auto merit = [](const Layout& layout) {
     // A comma may be a decimal mark and a space may be part of a date, so a header must bear them
     // out.
@@ -130,9 +158,14 @@ Layout choose_layout(const SourceText& source) {
   };
   for (const char separator : kSeparators) {
     const Layout layout = find_layout(source, separator);
+    if (single.header && !layout.header && layout.splits_numbers) continue;
     if (layout.width > 1 && merit(layout) > merit(best)) best = layout;
   }
-  return best.width > 1 ? best : find_layout(source, '\t');
+  if (best.width > 1) return best;
+  // One column, though each row may end in a separator.
+  const std::string_view text = trim(source.text);
+  const bool trails = !text.empty() && kSeparators.find(text.back()) != std::string_view::npos;
+  return find_layout(source, trails ? text.back() : '\t');
 }
 
 }  // namespace
@@ -150,7 +183,9 @@ DataTable read_csv(const SourceText& source) {
     table.columns.push_back(name.text.empty() ? std::to_string(table.columns.size() + 1)
                                               : std::string(name.text));
   }
+  const std::size_t empty_above = reader.empty_rows();
   while (reader.next(row)) {
+    table.skipped_rows = layout.header.value_or(0) + reader.empty_rows() - empty_above;
     if (std::ranges::equal(row, header, {}, &Cell::text, &Cell::text))
       continue;  // Files were joined.
     if (row.size() > header.size()) {

@@ -24,6 +24,8 @@ struct DataTable {
   char separator = 0;
   /// Every column but time and value tells one series from another.
   bool labels_name_series = false;
+  /// Titles above the header, and empty rows among the data.
+  std::size_t skipped_rows = 0;
   /// The time between rows, if the file states one.
   std::optional<Duration> step;
   /// Holds the text of cells that is not in the source as it stands.

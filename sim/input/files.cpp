@@ -29,9 +29,10 @@ const SourceText& Files::open(const std::string& path, const Span& named_at) {
     return *(by_path_[identity] = &texts_.emplace_back(read_source(path)));
   } catch (const std::runtime_error& error) {
     by_path_.erase(identity);
-    fail_at(named_at, fmt::format("cannot read {}: {}", path, error.what()),
-            named_at.source != nullptr ? "a path is relative to the file that names it"
-                                       : "check the path");
+    const char* help = named_at.source != nullptr ? "a path is relative to the file that names it"
+                                                  : "check the path";
+    if (std::filesystem::is_regular_file(identity, failed)) help = "mend the file, or name another";
+    fail_at(named_at, fmt::format("cannot read {}: {}", path, error.what()), help);
   }
 }
 

@@ -54,6 +54,9 @@ std::string syntax_help(std::string_view between, std::string_view rest) {
   const bool after_comma = between.find(',') != std::string_view::npos;
   if (after_comma && (rest[0] == '}' || rest[0] == ']')) return "remove the comma before this";
   if (rest[0] == '\'' || rest.starts_with("\xE2\x80")) return "use straight double quotes";
+  if (rest.starts_with("NaN") || rest.starts_with("Infinity") || rest.starts_with("-Infinity")) {
+    return "JSON has no NaN or Infinity; write a number, or null";
+  }
   if (rest[0] == '#') return "a comment starts with //";
   return "check the commas, colons, quotes and brackets here; a backslash in text is written \\\\";
 }

@@ -175,12 +175,18 @@ std::optional<Timestamp> parse_timestamp(std::string_view text, DateOrder order)
   if (!date || scanner.at_end()) return date;
   std::optional<Duration> time = scan_clock(scanner);
   if (!time) return std::nullopt;
+  const auto set_half_of_day = [&](bool afternoon) {
+    *time = *time % (12 * kHour) + (afternoon ? 12 : 0) * kHour;
+  };
+  // Chinese puts AM and PM before the clock, among the marks that were skipped.
+  if (text.find("上午") != std::string_view::npos) set_half_of_day(false);
+  if (text.find("下午") != std::string_view::npos) set_half_of_day(true);
   if (scanner.at_end()) return *date + *time;
 
   scanner.skip();
   std::string word = fold(scanner.letters());
   if (word == "am" || word == "pm") {
-    *time = *time % (12 * kHour) + (word == "pm" ? 12 : 0) * kHour;
+    set_half_of_day(word == "pm");
     scanner.skip();
     word = fold(scanner.letters());
   }

@@ -60,6 +60,8 @@ bool SelectorNames::can_match(const Selector& selector, GroupId group) const {
   };
   return selector.admits(Label::kGroup, group) &&
          (!is_about_load(selector.metric) || scenario_.groups[group].load) &&
+         passes(Label::kMarket,
+                [](std::size_t market) { return market < CloudSpec::kPoolMarkets; }) &&
          passes(Label::kZone,
                 [&](std::size_t zone) {
                   return (reach.zones & zone_bit(static_cast<ZoneId>(zone))) != 0;

@@ -172,7 +172,7 @@ class Extractor {
                      values[0]));
   }
 
-  std::vector<Timestamp> times_of_rows(std::optional<std::size_t> time_column) const {
+  std::vector<Timestamp> times_of_rows(std::optional<std::size_t> time_column) {
     if (time_column) {
       const auto order = spec_.maybe<int>("date_order");
       const auto unit = spec_.maybe<std::string>("time_unit");
@@ -184,6 +184,15 @@ class Extractor {
     if (step == Duration{}) {
       fail("no column holds times",
            R"(add the time between rows, as in "step": "5m", or name a `time_column`)");
+    }
+    // In a single column, a lost sample looks like an empty row, and a damaged one like a heading.
+    if (table_.columns.size() == 1 && table_.skipped_rows > 0) {
+      series_.doubts.emplace_back(
+          fmt::format("skipped {} (empty, or above the heading `{}`) without counting a `step`",
+                      count_of(static_cast<std::int64_t>(table_.skipped_rows), "row"),
+                      table_.columns[0]),
+          "write NaN for a missing sample, so that later ones keep their times; delete other such "
+          "rows");
     }
     std::vector<Timestamp> times;
     for (std::size_t row = 0; row < rows_.size(); ++row) {
@@ -204,7 +213,7 @@ class Extractor {
     }
     if (samples.empty()) fail("every value is blank", "check `column`");
     if (const auto blank = std::ssize(rows_) - std::ssize(samples); blank > 0) {
-      series_.doubts.emplace_back(count_of(blank, "row") + " without a value were skipped",
+      series_.doubts.emplace_back("skipped " + count_of(blank, "row") + " without a value",
                                   "the value before each holds; write 0 if that is meant");
     }
     if (!std::ranges::is_sorted(samples, {}, &Sample::at))

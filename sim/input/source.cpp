@@ -60,6 +60,9 @@ std::string to_utf8(std::string bytes) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\x1F\x8B")) {
     throw std::runtime_error("it is an archive or a workbook; unpack it, or save it as CSV");
   }
+  if (bytes.starts_with("```")) {
+    throw std::runtime_error("it is wrapped in a Markdown fence; delete the lines of backticks");
+  }
   std::optional<std::string> text;
   if (const char* wide = wide_encoding(bytes)) {
     text = convert(bytes, wide);
