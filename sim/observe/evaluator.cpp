@@ -11,6 +11,32 @@ double extreme(Operation which, double a, double b) {
 
 double milliseconds(Duration duration) { return static_cast<double>(duration.count()); }
 
+struct Arc {
+  double area;
+  bool is_straight;
+};
+
+/// The parabola through a function's values at both ends of a stretch and in its middle.
+template <class Function>
+Arc arc_of(const Function& value_at, Time from, Time until) {
+  const double first = value_at(from);
+  const double last = value_at(until);
+  const Time middle = from + (until - from) / 2;
+  const double share = milliseconds(middle - from) / milliseconds(until - from);
+  const double bend = value_at(middle) - (first + (last - first) * share);
+  return {((first + last) / 2 + bend * 2 / 3) * milliseconds(until - from),
+          std::abs(bend) <= 1e-6 * std::max(std::abs(first), std::abs(last))};
+}
+
+/// Whether `test` holds for a side of any comparison in a condition.
+template <class Test>
+bool any_side(const Expression& expression, TermId id, const Test& test) {
+  const Term& term = expression.terms[id];
+  if (!term.is_condition()) return test(id);
+  return any_side(expression, term.left, test) ||
+         (term.right != term.left && any_side(expression, term.right, test));
+}
+
 }  // namespace
 
 Evaluator::Evaluator(Expression expression, Metrics& metrics)
@@ -53,7 +79,11 @@ double Evaluator::value_at(TermId id, Time time) const {
   if (term.operation == Operation::kSelector) return memory_[id].line.at(time);
   if (is_function(term.operation)) return function_at(id, time);
   const double left = value_at(term.left, time);
-  if (term.operation == Operation::kNot) return left == 0 ? 1 : 0;
+  if (term.operation == Operation::kNot) {
+    // Comparing an unknown cost gives false, which must not turn into a pass.
+    const auto is_unknown = [&](TermId side) { return std::isnan(value_at(side, time)); };
+    return left == 0 && !any_side(expression_, term.left, is_unknown) ? 1 : 0;
+  }
   const double right = value_at(term.right, time);
   switch (term.operation) {
     case Operation::kAdd:
@@ -97,19 +127,19 @@ double Evaluator::function_at(TermId id, Time time) const {
 double Evaluator::integral(TermId id, Time from, Time until, int depth) const {
   constexpr int kDepthMax = 16;
   if (from == until) return 0;
-  const double first = value_at(id, from);
-  if (!memory_[id].drifts) return first * milliseconds(until - from);
-  // A straight line needs one step. A curve, such as a ratio of two totals, is halved until
-  // straight.
-  const double last = value_at(id, until);
+  if (!memory_[id].drifts) return value_at(id, from) * milliseconds(until - from);
+  const auto value_then = [&](Time time) { return value_at(id, time); };
+  const Arc whole = arc_of(value_then, from, until);
+  if (whole.is_straight || until - from < Duration{4}) return whole.area;
+  // A curve, such as a ratio of two totals, is halved until that no longer changes its area.
+  // Halving until it is straight would take thousands of steps, and nested integrals their product.
   const Time middle = from + (until - from) / 2;
-  const double share = milliseconds(middle - from) / milliseconds(until - from);
-  const double bend = value_at(id, middle) - (first + (last - first) * share);
-  const bool curved = std::abs(bend) > 1e-6 * std::max(std::abs(first), std::abs(last));
-  if (curved && depth < kDepthMax) {
+  const double halves =
+      arc_of(value_then, from, middle).area + arc_of(value_then, middle, until).area;
+  if (std::abs(halves - whole.area) > 1e-7 * std::abs(halves) && depth < kDepthMax) {
     return integral(id, from, middle, depth + 1) + integral(id, middle, until, depth + 1);
   }
-  return ((first + last) / 2 + bend * 2 / 3) * milliseconds(until - from);
+  return halves;
 }
 
 int Evaluator::side_at(const Term& comparison, Time time) const {
