@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "sim/model/event.h"
+#include "sim/model/scenario.h"
+
+namespace fleetsim {
+
+/// Counts the runs in which each feature was seen at work, since an invariant that holds over
+/// scenarios in which nothing happens shows nothing.
+class Coverage {
+ public:
+  void note(const Scenario& scenario, const Event& event, const Profiles& profiles);
+  void end_run();
+  /// The features that fewer than `runs` runs reached, each with its count.
+  std::vector<std::string> rarer_than(int runs) const;
+
+ private:
+  /// A kind of thing and its name. Both are literals.
+  using Feature = std::pair<std::string_view, std::string_view>;
+
+  void note_action(const TimelineEntry& entry);
+  void note_launch(const GroupSpec& group, const Profile& labels, const InstanceChanged& change);
+
+  std::set<Feature> this_run_;
+  std::map<Feature, int> runs_;
+  /// The latest action, until it is known whether the service refused it.
+  const TimelineEntry* pending_ = nullptr;
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,169 @@
+// Random faults and requests, then the requests that undo whatever would keep a group from
+// settling.
+
+#include "tests/property/sketch.h"
+
+namespace fleetsim {
+namespace {
+
+Draft request_to(const GroupSketch& group, const std::string& verb) {
+  return Draft::object().set("do", verb).set("group", group.name).set("may_fail", true);
+}
+
+void draw_timing(Sketch& sketch, Draft& entry) {
+  Dice& dice = sketch.dice;
+  if (dice.chance(12)) {
+    const int mean = 60 * dice.between(5, 40);
+    entry.set("every", dice.chance(50)
+                           ? Draft::raw(std::to_string(mean))
+                           : Draft::object().set("distribution", "exponential").set("mean", mean));
+    entry.set("until", kStormEnds);
+  } else if (dice.chance(15)) {
+    entry.set("when", dice.pick({"shortfall > 0", "pending >= 2", "refresh_percent >= 30",
+                                 "cost > 0.3", "seconds(in_service > 2) > 10m", "terminated > 1"}));
+    if (dice.chance(60)) entry.set("after", sketch.time_up_to(600));
+    entry.set("until", kStormEnds);
+  } else {
+    entry.set("at", sketch.moment());
+  }
+}
+
+Draft draw_fault(Sketch& sketch) {
+  Dice& dice = sketch.dice;
+  const std::string verb =
+      dice.pick({"zone_outage", "stock_out", "spot_reclaim", "fail_instances"});
+  Draft fault = Draft::object().set("do", verb);
+  if (verb == "zone_outage" || dice.chance(40)) {
+    fault.set("zone", dice.chance(20) ? "random" : dice.pick(sketch.zones));
+  }
+  if (verb == "stock_out" && dice.chance(50)) fault.set("market", dice.pick({"spot", "on_demand"}));
+  if (verb == "stock_out" && dice.chance(30)) fault.set("instance_type", dice.pick(sketch.types));
+  if (verb == "zone_outage" || verb == "stock_out")
+    return fault.set("for", sketch.time_up_to(2400));
+  if (verb == "spot_reclaim" && dice.chance(50))
+    fault.set("stock_out_for", sketch.time_up_to(2400));
+  return dice.chance(50) ? fault.set("count", dice.between(1, 4))
+                         : fault.set("percent", dice.between(10, 100));
+}
+
+Draft draw_change(Sketch& sketch, const GroupSketch& group) {
+  Dice& dice = sketch.dice;
+  Draft change = request_to(group, "set");
+  const int size = dice.between(0, group.max_size);
+  switch (dice.between(0, 9)) {
+    case 0:
+      draw_placement(sketch, change);
+      return change;
+    case 1:
+      return change.set("active_configuration", "v2");
+    case 2:
+      return change.set("desired_capacity", Draft::raw("null"));
+    case 3:
+      return change.set("max_size", size);
+    case 4:
+      return change.set("min_size", size / 2).set("max_size", size).set("desired_capacity", size);
+    default:
+      return change.set("desired_capacity", size);
+  }
+}
+
+Draft draw_request(Sketch& sketch, const GroupSketch& group) {
+  Dice& dice = sketch.dice;
+  switch (dice.between(0, 11)) {
+    case 0:
+      return request_to(group, "execute_rule").set("rule", dice.pick(group.simple_rules));
+    case 1:
+    case 2:
+      return request_to(group, dice.pick({"rebalance", "rebalance", "disable", "enable"}));
+    case 3:
+      return request_to(group, dice.pick({"suspend_process", "suspend_process", "resume_process"}))
+          .set("process", dice.pick({"ScaleOut", "ScaleIn", "HealthCheck", "AlarmNotification",
+                                     "ScheduledAction"}));
+    case 4:
+    case 5:
+      return request_to(group, dice.pick({"protect", "unprotect", "enter_standby", "exit_standby"}))
+          .set("count", dice.between(1, 2));
+    case 6:
+    case 7: {
+      const std::string verb = dice.pick({"attach", "detach", "remove"});
+      Draft request = request_to(group, verb).set("lifecycle_hook", dice.chance(50));
+      if (verb == "attach") return request.set("count", dice.between(1, 3));
+      request.set("decrease_desired_capacity", dice.chance(60));
+      if (dice.chance(70)) return request.set("count", dice.between(1, 3));
+      return request.set("instances",
+                         Draft::list().add(group.name + "-" + std::to_string(dice.between(1, 8))));
+    }
+    default:
+      return draw_change(sketch, group);
+  }
+}
+
+void draw_refresh_target(Sketch& sketch, const GroupSketch& group, Draft& start) {
+  Dice& dice = sketch.dice;
+  if (dice.chance(10)) return;
+  if (dice.chance(35)) {
+    start.set("configuration", "v2");
+  } else if (group.containers) {
+    start.set("desired_configuration_containers",
+              Draft::list().add(Draft::object().set("name", "app").set("image", sketch.image())));
+  } else if (group.uses_template || dice.chance(10)) {
+    start.set("desired_configuration_launch_template_id", "lt");
+    start.set("desired_configuration_launch_template_version", dice.pick({"2", "2", "Latest"}));
+  } else {
+    start.set("desired_configuration_image_id", sketch.image());
+  }
+}
+
+void draw_refresh(Sketch& sketch, const GroupSketch& group, Draft& timeline) {
+  Dice& dice = sketch.dice;
+  int at = sketch.moment() / 2;
+  Draft start = request_to(group, "start_refresh").set("at", at);
+  draw_refresh_target(sketch, group, start);
+  start.set("min_healthy_percentage", dice.pick({0, 50, 80, 90, 100}));
+  start.set("max_healthy_percentage", dice.pick({100, 110, 120, 150, 200}));
+  start.set("skip_matching", dice.chance(50));
+  if (dice.chance(40)) {
+    Draft checkpoints = Draft::list().add(dice.between(1, 40));
+    if (dice.chance(50)) checkpoints.add(dice.between(41, 99));
+    start.set("checkpoints", checkpoints.add(100));
+    start.set("checkpoint_pause_time", dice.between(1, 20));
+  }
+  timeline.add(start);
+  for (int left = dice.between(0, 3); left > 0; --left) {
+    at += 15 * dice.between(0, 30);
+    timeline.add(request_to(group, dice.pick({"suspend_refresh", "resume_refresh", "cancel_refresh",
+                                              "rollback_refresh"}))
+                     .set("at", at));
+  }
+}
+
+void restore_calm(const GroupSketch& group, Draft& timeline) {
+  const auto now = [&](const char* verb) { return request_to(group, verb).set("at", kCalmBegins); };
+  timeline.add(now("enable")).add(now("resume_refresh"));
+  for (const char* process : {"ScaleOut", "ScaleIn", "HealthCheck"}) {
+    timeline.add(now("resume_process").set("process", process));
+  }
+  // Alarms may flap for ever, and rightly so.
+  timeline.add(now("suspend_process").set("process", "AlarmNotification"));
+}
+
+}  // namespace
+
+Draft draw_timeline(Sketch& sketch) {
+  Dice& dice = sketch.dice;
+  Draft timeline = Draft::list();
+  const auto add_timed = [&](Draft entry) {
+    draw_timing(sketch, entry);
+    timeline.add(entry);
+  };
+  for (int left = dice.between(0, 5); left > 0; --left) add_timed(draw_fault(sketch));
+  for (const GroupSketch& group : sketch.groups) {
+    for (int left = dice.between(0, 7); left > 0; --left) add_timed(draw_request(sketch, group));
+    for (int left = dice.pick({0, 1, 1, 2}); left > 0; --left)
+      draw_refresh(sketch, group, timeline);
+    restore_calm(group, timeline);
+  }
+  return timeline;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,86 @@
+#include "tests/property/invariants.h"
+
+namespace fleetsim {
+namespace {
+
+constexpr Duration kLastStretch = 20 * kMinute;
+
+class GroupsSettle final : public Invariant {
+ public:
+  GroupsSettle(const Scene& watched, bool chronic)
+      : Invariant(watched), chronic_(chronic), histories_(watched.scenario.groups.size()) {}
+
+  void on_event(const Event& event) override {
+    std::visit(Overloaded{[&](const InstanceChanged& change) { stir(change.profile); },
+                          [&](const LaunchFailed& failure) { stir(failure.profile); },
+                          [&](const RefreshChanged& change) {
+                            histories_[change.group].refreshing = is_open(change.status);
+                          },
+                          [](const auto&) {}},
+               event.body);
+  }
+
+  void at_end(const Outcome&) override {
+    for (const GroupId id : histories_.ids()) {
+      const GroupState& group = scene.group(id);
+      const bool at_rest = histories_[id].stirred + kLastStretch < scene.now();
+      if (!chronic_) {
+        insist(at_rest, "{} never comes to rest", group.spec.name);
+        insist(!histories_[id].refreshing || has_no_room_to_refresh(group),
+               "the refresh of {} never ends", group.spec.name);
+      }
+      // Only giving up excuses a group that is neither whole nor trying.
+      if (at_rest && !(chronic_ && group.gave_up)) check_rest(group);
+    }
+  }
+
+ private:
+  struct History {
+    Time stirred{};
+    bool refreshing = false;
+  };
+
+  void stir(ProfileId profile) { histories_[scene.profile(profile).group].stirred = scene.now(); }
+
+  static bool has_no_room_to_refresh(const GroupState& group) {
+    return !group.assume.flag(Guess::kSurgeAboveMaxSize) &&
+           group.fleet.tally().committed >= group.settings.max_size;
+  }
+
+  static void check_rest(const GroupState& group) {
+    const Fleet& fleet = group.fleet;
+    const GroupSettings& settings = group.settings;
+    const std::string& name = group.spec.name;
+    insist(group.admits(Overlap::kExclusive), "an activity of {} never ends", name);
+    insist(fleet.reserved() == 0, "a replacement in {} never ends", name);
+    const int size = fleet.committed_size();
+    insist(size >= settings.desired.value_or(settings.min_size), "{} stays short, at {}", name,
+           size);
+    const int excess = size - settings.desired.value_or(settings.max_size);
+    for (const MemberId id : fleet.oldest_first()) {
+      const Member& member = fleet[id];
+      // A protected member stays when it is dead, even if a remedy has replaced it.
+      if (member.state == State::kProtected && member.health == Health::kReclaimed) continue;
+      insist(member.role == Role::kRegular && !member.warming &&
+                 (is_stable(member.state) || member.state == State::kStopped),
+             "a member of {} is stuck in {}", name, name_of(member.state));
+      if (member.state != State::kInService) continue;
+      insist(excess < group.largest_weight(), "{} stays {} too large", name, excess);
+      const HealthCheck finds_it =
+          member.health == Health::kBroken ? HealthCheck::kLoadBalancer : HealthCheck::kEcs;
+      insist(member.health == Health::kHealthy || settings.health_check < finds_it,
+             "{} keeps an unhealthy member", name);
+    }
+  }
+
+  bool chronic_;
+  Table<GroupId, History> histories_;
+};
+
+}  // namespace
+
+std::unique_ptr<Invariant> groups_settle(const Scene& scene, bool chronic) {
+  return std::make_unique<GroupsSettle>(scene, chronic);
+}
+
+}  // namespace fleetsim

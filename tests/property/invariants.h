@@ -1,0 +1,57 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <memory>
+#include <stdexcept>
+
+#include "sim/run/simulation.h"
+#include "tests/property/ledger.h"
+
+namespace fleetsim {
+
+/// Ends the run with a message that says which promise was broken.
+template <class... Arguments>
+void insist(bool holds, fmt::format_string<Arguments...> message, Arguments&&... arguments) {
+  if (!holds) throw std::runtime_error(fmt::format(message, std::forward<Arguments>(arguments)...));
+}
+
+/// What an invariant may look at: the simulator's own state, and the log's account of it.
+struct Scene {
+  Simulation& simulation;
+  const Scenario& scenario;
+  const Ledger& ledger;
+
+  Time now() const { return simulation.world().now(); }
+  const GroupState& group(GroupId id) const { return simulation.groups()[id]->state(); }
+  const Profile& profile(ProfileId id) const { return simulation.world().journal.profiles()[id]; }
+};
+
+class Invariant {
+ public:
+  explicit Invariant(const Scene& watched) : scene(watched) {}
+  virtual ~Invariant() = default;
+
+  /// The ledger already holds the event.
+  virtual void on_event(const Event&) {}
+  virtual void after_step() {}
+  virtual void at_end(const Outcome&) {}
+
+ protected:
+  Scene scene;
+};
+
+/// Causes precede effects, and instances and refreshes change state only in legal ways.
+std::unique_ptr<Invariant> lawful_log(const Scene& scene);
+/// The log, the fleets, their indexes, the cloud and the metrics all count the same instances.
+std::unique_ptr<Invariant> counts_agree(const Scene& scene);
+/// No launch overdraws stock, addresses or a quota, or lands in a zone that is down.
+std::unique_ptr<Invariant> supply_is_respected(const Scene& scene);
+/// Sizes stay within their bounds but for the documented overshoots; suspended processes rest.
+std::unique_ptr<Invariant> sizes_are_bounded(const Scene& scene);
+/// A refresh never itself takes a group under its healthy floor.
+std::unique_ptr<Invariant> refresh_keeps_its_floor(const Scene& scene);
+/// Once troubles end, each group comes to rest at its size. Under `chronic` ones it keeps trying.
+std::unique_ptr<Invariant> groups_settle(const Scene& scene, bool chronic);
+
+}  // namespace fleetsim

@@ -1,0 +1,114 @@
+#include <set>
+
+#include "tests/property/invariants.h"
+
+namespace fleetsim {
+namespace {
+
+template <class Value>
+bool is_among(Value value, std::initializer_list<Value> values) {
+  return std::ranges::find(values, value) != values.end();
+}
+
+bool is_legal(const InstanceChanged& change) {
+  using enum State;
+  const bool leaves = change.to == kRemovingWait || change.to == kRemoving;
+  const bool by_hand = change.reason == Reason::kManual || change.reason == Reason::kDetach;
+  switch (change.from) {
+    case kTerminated:
+      return change.to == kPending || change.reason == Reason::kInitial;
+    case kPending:
+      return is_among(change.to, {kPendingWait, kInService, kUnhealthy, kTerminated});
+    case kPendingWait:
+      return is_among(change.to, {kPending, kInService, kUnhealthy, kTerminated});
+    case kInService:
+      return leaves || is_among(change.to, {kProtected, kStandby, kUnhealthy});
+    case kProtected:
+    case kStandby:
+      return (leaves && by_hand) || is_among(change.to, {kInService, kUnhealthy});
+    case kUnhealthy:
+      return leaves;
+    case kRemovingWait:
+      return is_among(change.to, {kRemoving, kInService, kUnhealthy});
+    case kRemoving:
+      return is_among(change.to, {kStopped, kTerminated});
+    case kStopped:
+      return is_among(change.to, {kPending, kTerminated});
+  }
+  return false;
+}
+
+/// A status is repeated at the end of each batch.
+bool may_follow(RefreshStatus from, RefreshStatus to) {
+  using enum RefreshStatus;
+  switch (from) {
+    case kPending:
+      return to == kInProgress;
+    case kInProgress:
+      return is_open(to) ? to != kPending : to == kSuccessful || to == kFailed;
+    case kPaused:
+    case kCheckpointPause:
+      return is_among(to, {kInProgress, kPaused, kCancelling, kRollbackInProgress, kFailed});
+    case kCancelling:
+      return is_among(to, {kCancelling, kCancelled, kFailed});
+    case kRollbackInProgress:
+      return is_among(to, {kRollbackInProgress, kRollbackSuccessful, kRollbackFailed});
+    default:
+      return to == kPending;
+  }
+}
+
+class LawfulLog final : public Invariant {
+ public:
+  using Invariant::Invariant;
+
+  void on_event(const Event& event) override {
+    insist(index_of(event.id) == ++events_, "event ids skip or repeat");
+    insist(event.at >= std::exchange(latest_, event.at), "time went backwards");
+    insist(event.cause < event.id && event.obstacle < event.id, "an effect precedes its cause");
+    std::visit([&](const auto& body) { examine(body, event); }, event.body);
+  }
+
+ private:
+  void examine(const auto&, const Event&) const {}
+
+  void examine(const InstanceChanged& change, const Event& event) const {
+    insist(is_legal(change), "an instance went from {} to {} for {}", name_of(change.from),
+           name_of(change.to), name_of(change.reason));
+    // A container's deadline is no event.
+    const bool may_expire = scene.scenario.groups[scene.profile(change.profile).group].containers &&
+                            change.to == State::kUnhealthy;
+    insist(event.cause != kNoEvent || event.at == Time{} || may_expire,
+           "an instance became {} without a cause", name_of(change.to));
+  }
+
+  void examine(const ActivityChanged& change, const Event& event) {
+    if (change.status == ActivityStatus::kInProgress) {
+      open_activities_.insert(event.id);
+    } else if (change.refusal == kAccepted) {
+      insist(open_activities_.erase(event.cause) == 1, "an activity ended that was not running");
+    }
+  }
+
+  void examine(const RefreshChanged& change, const Event& event) {
+    RefreshStatus& status =
+        refreshes_.try_emplace(change.group, RefreshStatus::kSuccessful).first->second;
+    insist(may_follow(status, change.status), "a refresh went from {} to {}", name_of(status),
+           name_of(change.status));
+    insist(event.cause != kNoEvent, "a refresh changed without a cause");
+    status = change.status;
+  }
+
+  std::size_t events_ = 0;
+  Time latest_{};
+  std::set<EventId> open_activities_;
+  std::map<GroupId, RefreshStatus> refreshes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Invariant> lawful_log(const Scene& scene) {
+  return std::make_unique<LawfulLog>(scene);
+}
+
+}  // namespace fleetsim

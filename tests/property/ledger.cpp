@@ -1,0 +1,31 @@
+#include "tests/property/ledger.h"
+
+#include "tests/property/invariants.h"
+
+namespace fleetsim {
+
+void Ledger::enter(const Event& event, const Profiles& profiles) {
+  if (const auto* reclaim = std::get_if<SpotReclaimed>(&event.body)) {
+    Entry& entry = instances_[{profiles[reclaim->profile].group, reclaim->name}];
+    insist(entry.labels.market == Market::kSpot && entry.holds_stock(),
+           "something other than a running spot instance was reclaimed");
+    entry.reclaimed = true;
+  }
+  const auto* change = std::get_if<InstanceChanged>(&event.body);
+  if (change == nullptr) return;
+  const Profile& labels = profiles[change->profile];
+  const Key key{labels.group, change->name};
+  Entry& entry = instances_[key];
+  insist(entry.state == change->from, "instance {} left {}, but was {}", index_of(change->name),
+         name_of(change->from), name_of(entry.state));
+  insist(entry.state == State::kTerminated ||
+             (entry.labels.zone == labels.zone && entry.labels.type == labels.type &&
+              entry.labels.market == labels.market && entry.labels.image == labels.image),
+         "instance {} changed its labels", index_of(change->name));
+  insist(!entry.reclaimed || !is_committed(change->to), "a reclaimed instance came back");
+  entry.labels = labels;
+  entry.state = change->to;
+  if (entry.state == State::kTerminated) instances_.erase(key);
+}
+
+}  // namespace fleetsim

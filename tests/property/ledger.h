@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+
+#include "sim/model/event.h"
+
+namespace fleetsim {
+
+/// The instances that exist, going by the log alone.
+class Ledger {
+ public:
+  struct Entry {
+    Profile labels;
+    State state = State::kTerminated;
+    bool reclaimed = false;
+
+    bool holds_stock() const { return !reclaimed && state != State::kStopped; }
+  };
+  using Key = std::pair<GroupId, InstanceName>;
+
+  /// Throws if the event does not follow from those before it.
+  void enter(const Event& event, const Profiles& profiles);
+
+  const std::map<Key, Entry>& instances() const { return instances_; }
+  /// The sum of `amount` over the instances.
+  template <class Amount>
+  double sum(Amount amount) const {
+    double total = 0;
+    for (const auto& [key, entry] : instances_) total += amount(entry);
+    return total;
+  }
+
+ private:
+  std::map<Key, Entry> instances_;
+};
+
+/// A new instance, or a stopped one that starts again.
+inline bool is_arrival(const InstanceChanged& change) {
+  return change.from == State::kTerminated ||
+         (change.from == State::kStopped && change.to == State::kPending);
+}
+
+/// A member begins to leave.
+inline bool is_departure(const InstanceChanged& change) {
+  return change.from != State::kRemovingWait &&
+         (change.to == State::kRemovingWait || change.to == State::kRemoving);
+}
+
+}  // namespace fleetsim

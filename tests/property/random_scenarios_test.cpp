@@ -1,0 +1,107 @@
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+#include "tests/property/coverage.h"
+#include "tests/property/generator.h"
+#include "tests/property/invariants.h"
+#include "tests/property/transcript.h"
+#include "tests/support/play.h"
+
+namespace fleetsim {
+namespace {
+
+constexpr int kShards = 4;
+constexpr int kFailuresShown = 20;
+constexpr int kRunsPerFeature = 2;
+
+/// Set FLEETSIM_SCENARIOS for a longer search.
+int scenario_count() {
+  constexpr int kUsual = 3000;
+  const char* asked = std::getenv("FLEETSIM_SCENARIOS");
+  return asked != nullptr ? std::max(kUsual, std::stoi(asked)) : kUsual;
+}
+
+/// One run under all the invariants.
+class Audit final : private Observer {
+ public:
+  Audit(const Scenario& scenario, bool chronic, Coverage& coverage)
+      : scenario_(scenario), simulation_(scenario, {.seed = scenario.seed}), coverage_(coverage) {
+    const Scene scene{simulation_, scenario, ledger_};
+    for (const auto make : {lawful_log, counts_agree, supply_is_respected, sizes_are_bounded,
+                            refresh_keeps_its_floor}) {
+      invariants_.push_back(make(scene));
+    }
+    invariants_.push_back(groups_settle(scene, chronic));
+    simulation_.add_observer(*this);
+    simulation_.add_observer(transcript_);
+    simulation_.after_each_step([this] {
+      for (const auto& invariant : invariants_) invariant->after_step();
+    });
+  }
+
+  const Transcript& run() {
+    try {
+      const Outcome outcome = simulation_.run();
+      for (const auto& invariant : invariants_) invariant->at_end(outcome);
+    } catch (const std::exception& broken) {
+      insist(false, "{} (at {} s, after event {})", broken.what(),
+             to_seconds(simulation_.world().now()), transcript_.lines().size());
+    }
+    return transcript_;
+  }
+
+ private:
+  void on_event(const Event& event, const Profiles& profiles) override {
+    coverage_.note(scenario_, event, profiles);
+    ledger_.enter(event, profiles);
+    for (const auto& invariant : invariants_) invariant->on_event(event);
+  }
+
+  const Scenario& scenario_;
+  Simulation simulation_;
+  Coverage& coverage_;
+  Ledger ledger_;
+  Transcript transcript_;
+  std::vector<std::unique_ptr<Invariant>> invariants_;
+};
+
+void compare_with_ticking_always(const Scenario& scenario, const Transcript& lazy) {
+  Simulation simulation(scenario, {.seed = scenario.seed}, {.always_tick = true});
+  Transcript eager;
+  simulation.add_observer(eager);
+  simulation.run();
+  const auto [left, right] = std::ranges::mismatch(lazy.lines(), eager.lines());
+  const auto time_of = [](auto line, const Transcript& transcript) {
+    return line == transcript.lines().end() ? -1 : to_seconds(line->at);
+  };
+  insist(left == lazy.lines().end() && right == eager.lines().end(),
+         "ticking always changes event {}: at {} s, against {} s", left - lazy.lines().begin() + 1,
+         time_of(right, eager), time_of(left, lazy));
+}
+
+class RandomScenarios : public testing::TestWithParam<int> {};
+
+TEST_P(RandomScenarios, KeepEveryInvariant) {
+  Coverage coverage;
+  int failures = 0;
+  const int count = scenario_count();
+  for (int seed = 1 + GetParam(); seed <= count && failures < kFailuresShown; seed += kShards) {
+    const RandomScenario drawn = generate_scenario(index_of(seed));
+    try {
+      const auto scenario = load_text({drawn.json});
+      Audit audit(*scenario, drawn.chronic, coverage);
+      compare_with_ticking_always(*scenario, audit.run());
+    } catch (const std::exception& broken) {
+      ADD_FAILURE() << "seed " << seed << ": " << broken.what() << "\n" << drawn.json;
+      ++failures;
+    }
+    coverage.end_run();
+  }
+  EXPECT_EQ(coverage.rarer_than(kRunsPerFeature), std::vector<std::string>());
+}
+
+INSTANTIATE_TEST_SUITE_P(Shard, RandomScenarios, testing::Range(0, kShards));
+
+}  // namespace
+}  // namespace fleetsim

@@ -1,0 +1,99 @@
+#include "tests/property/invariants.h"
+
+namespace fleetsim {
+namespace {
+
+/// Faults and scale-ins may take a group under the floor at any time. So each batch is held to
+/// the floor, or to what served when it began if that was less, with others' doings given back.
+class RefreshKeepsItsFloor final : public Invariant {
+ public:
+  explicit RefreshKeepsItsFloor(const Scene& watched)
+      : Invariant(watched), accounts_(watched.scenario.groups.size()) {}
+
+  void on_event(const Event& event) override {
+    if (const auto* action = std::get_if<ActionTaken>(&event.body)) {
+      requested_ = std::get_if<RefreshRequest>(&scene.scenario.timeline[action->entry].detail);
+    } else if (const auto* refresh = std::get_if<RefreshChanged>(&event.body)) {
+      on_refresh(*refresh);
+    } else if (const auto* change = std::get_if<InstanceChanged>(&event.body)) {
+      on_instance(*change);
+    }
+  }
+
+  void after_step() override {
+    for (const GroupId id : accounts_.ids()) {
+      if (is_open(accounts_[id].status)) update(id);
+    }
+  }
+
+ private:
+  struct Account {
+    RefreshStatus status = RefreshStatus::kSuccessful;
+    int min_percent = 0;
+    int serving_at_start = 0;
+    int least_capacity = 0;
+    int serving = 0;
+    int lost_to_others = 0;
+  };
+
+  /// The service cannot be blamed for counting a member that no check of its own shows to be bad.
+  int serving_as_known(const GroupState& group) const {
+    int capacity = 0;
+    for (const MemberId id : group.fleet.oldest_first()) {
+      const Member& member = group.fleet[id];
+      const bool broken = member.health == Health::kBroken;
+      const bool unnoticed =
+          group.settings.health_check < (broken ? HealthCheck::kLoadBalancer : HealthCheck::kEcs) ||
+          scene.now() < member.joined + group.assume.peek(Guess::kHealthGrace);
+      const bool counts = member.health == Health::kHealthy || unnoticed ||
+                          (broken && member.role == Role::kIncoming);
+      if (is_serving(member.state) && counts) capacity += group.fleet.weight_of(id);
+    }
+    return capacity;
+  }
+
+  /// `own` is the most that the refresh has just taken out of service.
+  void update(GroupId id, int own = 0) {
+    Account& account = accounts_[id];
+    const int before = std::exchange(account.serving, serving_as_known(scene.group(id)));
+    account.lost_to_others += std::max(0, before - account.serving - own);
+    account.least_capacity = std::min(account.least_capacity, scene.group(id).capacity());
+  }
+
+  void on_refresh(const RefreshChanged& change) {
+    Account& account = accounts_[change.group];
+    const bool starts = change.status == RefreshStatus::kPending;
+    const bool batch_ended = std::exchange(account.status, change.status) == change.status;
+    if (starts) account.min_percent = present(requested_).min_healthy_percent;
+    if (!starts && !batch_ended) return;
+    account.serving = account.serving_at_start = serving_as_known(scene.group(change.group));
+    account.least_capacity = scene.group(change.group).capacity();
+    account.lost_to_others = 0;
+  }
+
+  void on_instance(const InstanceChanged& change) {
+    const Profile& labels = scene.profile(change.profile);
+    const Account& account = accounts_[labels.group];
+    const bool is_own = is_departure(change) && change.reason == Reason::kRefresh;
+    insist(!is_own || is_open(account.status), "a refresh that has ended removed an instance");
+    if (!is_open(account.status)) return;
+    update(labels.group, is_own ? labels.weight : 0);
+    if (!is_own || change.from != State::kInService) return;
+    const int floor = (account.least_capacity * account.min_percent + 99) / 100;
+    insist(account.serving + account.lost_to_others >= std::min(floor, account.serving_at_start),
+           "a refresh left {} in service under a floor of {}; the batch began with {}, and {} were "
+           "lost otherwise",
+           account.serving, floor, account.serving_at_start, account.lost_to_others);
+  }
+
+  Table<GroupId, Account> accounts_;
+  const RefreshRequest* requested_ = nullptr;
+};
+
+}  // namespace
+
+std::unique_ptr<Invariant> refresh_keeps_its_floor(const Scene& scene) {
+  return std::make_unique<RefreshKeepsItsFloor>(scene);
+}
+
+}  // namespace fleetsim

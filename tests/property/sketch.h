@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tests/property/dice.h"
+#include "tests/property/json_draft.h"
+
+namespace fleetsim {
+
+/// In seconds. Passing troubles begin before the first and are over by the second.
+inline constexpr int kStormEnds = 2 * 3600;
+inline constexpr int kCalmBegins = 3 * 3600;
+inline constexpr int kRunEnds = 12 * 3600;
+
+/// What the timeline must know of a group in order to be valid.
+struct GroupSketch {
+  std::string name;
+  int max_size = 0;
+  bool containers = false;
+  bool uses_template = false;
+  std::vector<std::string> simple_rules;
+};
+
+/// A scenario while it is being drawn.
+struct Sketch {
+  Dice dice;
+  bool chronic = false;
+  bool has_vswitches = false;
+  std::vector<std::string> zones;
+  std::vector<std::string> types{"small", "medium", "large"};
+  std::vector<GroupSketch> groups;
+
+  /// Mostly on the grid of the checks, since ties are where the order of things matters.
+  int moment() { return dice.chance(70) ? 30 * dice.between(0, 239) : dice.between(0, kStormEnds); }
+  /// A fixed or random time of at most `most` seconds.
+  Draft time_up_to(int most);
+  /// Steps between `least` and `most`, times `unit`, that end on `calm`.
+  Draft stormy_series(int least, int most, double unit, double calm);
+  std::string image() { return dice.pick({"good", "good", "other", "slow", "flaky", "broken"}); }
+};
+
+Draft draw_cloud(Sketch& sketch);
+Draft draw_assumptions(Sketch& sketch);
+Draft draw_launch_template(Sketch& sketch);
+Draft draw_group(Sketch& sketch, GroupSketch& group);
+/// The arguments that say where instances go, which `set` takes too. Returns the zones.
+std::vector<std::string> draw_placement(Sketch& sketch, Draft& arguments);
+void draw_policies(Sketch& sketch, GroupSketch& group, Draft& arguments);
+Draft draw_timeline(Sketch& sketch);
+
+}  // namespace fleetsim
