@@ -73,6 +73,7 @@ class Scheduler {
   void advance_to(Time time) {
     check(time > now_ && time <= next_time(), "the clock skipped a timer or stood still");
     now_ = time;
+    timers_.reach(time);
     reached_ = 0;
     run_this_instant_ = 0;
   }

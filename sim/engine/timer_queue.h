@@ -47,6 +47,9 @@ class TimerQueue {
     return node.timer;
   }
 
+  /// Keeps up with a clock that moves while no timer waits. `now` must not be past `next_time`.
+  void reach(Time now) { open_slice_ = std::max(open_slice_, slice_of(now)); }
+
   /// Whether the next timer is due at `now`, which must not be past `next_time`.
   bool has_due(Time now) const { return nodes_[first()].timer.at == now; }
 

@@ -32,6 +32,13 @@ TEST(TimelineTiming, WhenRunsOnceAfterItsDelay) {
   EXPECT_EQ(moves(add_one(R"("when": "in_service >= 2", "until": 700)", grow)), "600=+1");
 }
 
+TEST(TimelineTiming, WhenCatchesAConditionBetweenEvents) {
+  // One instance at 0.1 an hour has cost 0.05 after half an hour.
+  const Play run = add_one(R"("when": "cost >= 0.05")");
+  ASSERT_EQ(run.all<ActionTaken>().size(), 1U);
+  EXPECT_NEAR(to_seconds(run.all<ActionTaken>()[0].first), 1800, 0.002);
+}
+
 TEST(TimelineTiming, ARefusalFailsTheRunOnlyAtAFixedTime) {
   const std::string busy = execute(0, "up") + ",";
   EXPECT_TRUE(add_one(R"("at": 60)", busy).outcome().was_refused());
