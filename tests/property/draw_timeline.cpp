@@ -137,8 +137,13 @@ void draw_refresh(Sketch& sketch, const GroupSketch& group, Draft& timeline) {
   }
 }
 
-void restore_calm(const GroupSketch& group, Draft& timeline) {
-  const auto now = [&](const char* verb) { return request_to(group, verb).set("at", kCalmBegins); };
+void restore_calm(const GroupSketch& group, bool by_condition, Draft& timeline) {
+  const auto now = [&](const char* verb) {
+    Draft request = request_to(group, verb);
+    // A condition sets no timer ahead, so that some runs have moments with none waiting.
+    return by_condition ? request.set("when", fmt::format("seconds(total >= 0) >= {}", kCalmBegins))
+                        : request.set("at", kCalmBegins);
+  };
   timeline.add(now("enable")).add(now("resume_refresh"));
   for (const char* process : {"ScaleOut", "ScaleIn", "HealthCheck"}) {
     timeline.add(now("resume_process").set("process", process));
@@ -161,7 +166,7 @@ Draft draw_timeline(Sketch& sketch) {
     for (int left = dice.between(0, 7); left > 0; --left) add_timed(draw_request(sketch, group));
     for (int left = dice.pick({0, 1, 1, 2}); left > 0; --left)
       draw_refresh(sketch, group, timeline);
-    restore_calm(group, timeline);
+    restore_calm(group, dice.chance(15), timeline);
   }
   return timeline;
 }

@@ -51,6 +51,8 @@ std::unique_ptr<Invariant> supply_is_respected(const Scene& scene);
 std::unique_ptr<Invariant> sizes_are_bounded(const Scene& scene);
 /// A refresh never itself takes a group under its healthy floor.
 std::unique_ptr<Invariant> refresh_keeps_its_floor(const Scene& scene);
+/// Nor does it take an unweighted group above its ceiling.
+std::unique_ptr<Invariant> refresh_keeps_its_ceiling(const Scene& scene);
 /// Once troubles end, each group comes to rest at its size. Under `chronic` ones it keeps trying.
 std::unique_ptr<Invariant> groups_settle(const Scene& scene, bool chronic);
 

@@ -29,7 +29,7 @@ class Audit final : private Observer {
       : scenario_(scenario), simulation_(scenario, {.seed = scenario.seed}), coverage_(coverage) {
     const Scene scene{simulation_, scenario, ledger_};
     for (const auto make : {lawful_log, counts_agree, supply_is_respected, sizes_are_bounded,
-                            refresh_keeps_its_floor}) {
+                            refresh_keeps_its_floor, refresh_keeps_its_ceiling}) {
       invariants_.push_back(make(scene));
     }
     invariants_.push_back(groups_settle(scene, chronic));
