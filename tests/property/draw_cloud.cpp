@@ -90,7 +90,7 @@ Draft draw_assumptions(Sketch& sketch) {
       {"surge_above_max_size", "false"},
       {"refresh_ready", R"("healthy")"},
       {"pause_at_100", "true"},
-      {"stall_timeout", "600"},
+      {"stall_timeout", "150"},
       {"max_duration", "300"},
       {"system_suspend_after", "900"},
       {"cooldown_started_by", R"("any_rule")"},

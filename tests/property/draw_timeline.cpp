@@ -130,7 +130,7 @@ void draw_refresh(Sketch& sketch, const GroupSketch& group, Draft& timeline) {
   }
   timeline.add(start);
   for (int left = dice.between(0, 3); left > 0; --left) {
-    at += 15 * dice.between(0, 30);
+    at += 15 * dice.between(0, 30) / 2;
     timeline.add(request_to(group, dice.pick({"suspend_refresh", "resume_refresh", "cancel_refresh",
                                               "rollback_refresh"}))
                      .set("at", at));

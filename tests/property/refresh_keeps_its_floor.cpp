@@ -52,7 +52,7 @@ class RefreshKeepsItsFloor final : public Invariant {
     return capacity;
   }
 
-  /// `own` is the most that the refresh has just taken out of service.
+  /// `own` is what the refresh has just taken out of service; negative for what it has put in.
   void update(GroupId id, int own = 0) {
     Account& account = accounts_[id];
     const int before = std::exchange(account.serving, serving_as_known(scene.group(id)));
@@ -77,7 +77,10 @@ class RefreshKeepsItsFloor final : public Invariant {
     const bool is_own = is_departure(change) && change.reason == Reason::kRefresh;
     insist(!is_own || is_open(account.status), "a refresh that has ended removed an instance");
     if (!is_open(account.status)) return;
-    update(labels.group, is_own ? labels.weight : 0);
+    // A replacement's arrival must not hide a loss without an event, as when a grace period ends.
+    const bool joins = change.reason == Reason::kRefresh && is_starting(change.from) &&
+                       (change.to == State::kInService || change.to == State::kUnhealthy);
+    update(labels.group, (int{is_own} - int{joins}) * labels.weight);
     if (!is_own || change.from != State::kInService) return;
     const int floor = (account.least_capacity * account.min_percent + 99) / 100;
     insist(account.serving + account.lost_to_others >= std::min(floor, account.serving_at_start),
