@@ -43,7 +43,7 @@ function(fleetsim_unite_folders target)
     cmake_path(GET file PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
     # The inner loop crosses these folders all the time, so the compiler should see them together.
-    if(folder MATCHES "/sim/(engine|cloud|group|observe|run)$")
+    if(folder MATCHES "/sim/(engine|cloud|group|pool|observe|run)$")
       set(group core)
     endif()
     set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})

@@ -5,6 +5,7 @@
 
 #include "sim/cloud/billing.h"
 #include "sim/cloud/spot_market.h"
+#include "sim/cloud/subscriptions.h"
 
 namespace fleetsim {
 
@@ -45,6 +46,7 @@ class Cloud {
   void begin_stock_out(const PoolFilter& filter, EventId fault);
   void end_fault(EventId fault);
   SpotMarket& spot_market() { return spot_market_; }
+  Subscriptions& subscriptions() { return subscriptions_; }
 
  private:
   Obstacle obstacle_in_pool(const Pool& pool, double bid) const;
@@ -65,6 +67,7 @@ class Cloud {
   Machines machines_;
   Billing billing_;
   SpotMarket spot_market_;
+  Subscriptions subscriptions_{world_, machines_};
   Table<ZoneId, std::vector<EventId>> outages_;
   Table<VSwitchId, int> addresses_used_;
   std::array<double, CloudSpec::kPoolMarkets> vcpus_used_{};

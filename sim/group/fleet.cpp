@@ -39,7 +39,7 @@ void count_in(Tally& tally, const Member& member, const Cohort& cohort, int sign
 
   if (member.role != Role::kOutgoing) tally.in_service += weight;
   if (cohort.labels.refreshed) tally.refreshed_in_service += weight;
-  if (member.health != Health::kHealthy) return;
+  if (member.health != Health::kHealthy || member.offline) return;
 
   tally.serving += weight;
   if (member.warming) tally.serving_warming += weight;

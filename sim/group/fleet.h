@@ -22,7 +22,7 @@ struct Tally {
 
   // What placement sees: committed, without the outgoing.
   Table<ZoneId, int> by_zone;
-  std::array<int, CloudSpec::kPoolMarkets> created_by_market{};
+  std::array<int, kCountOf<Market>> created_by_market{};
   Table<TypeId, int> spot_by_type;
   int attached = 0;
 

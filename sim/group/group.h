@@ -4,6 +4,7 @@
 
 #include "sim/group/alarms.h"
 #include "sim/group/custom_scaler.h"
+#include "sim/group/pool_controls.h"
 #include "sim/group/predictor.h"
 #include "sim/group/refresh.h"
 #include "sim/group/replacements.h"
@@ -25,6 +26,14 @@ class Group final : private ChangeListener {
   /// Carries out a timeline entry that is not a fault.
   Answer request(const TimelineEntry& entry, std::optional<ZoneId> zone, EventId cause);
   void kill(MemberId id, EventId cause) { lifecycle_.kill(id, cause); }
+
+  Answer change(const GroupChange& change, EventId cause) {
+    const Answer answer = requests_.change(change, cause);
+    on_change();
+    return answer;
+  }
+  PoolControls controls() { return {state_, lifecycle_, sizing_}; }
+  bool is_refreshing() const { return refresh_.is_running(); }
 
   const GroupState& state() const { return state_; }
 

@@ -12,6 +12,13 @@ namespace fleetsim {
 /// No activity adds or removes more instances than this.
 inline constexpr int kInstancesPerActivityMax = 1000;
 
+/// Told of every change to a member, once it is made.
+class MemberWatcher {
+ public:
+  virtual ~MemberWatcher() = default;
+  virtual void on_member_change(GroupId group, MemberId member) = 0;
+};
+
 /// Everything that the parts of one group's controller read. Planners take it as const.
 struct GroupState {
   GroupState(World& run, Cloud& region, GroupId group, ChangeListener& controller);
@@ -47,6 +54,7 @@ struct GroupState {
   Cloud& cloud;
   const Assumptions& assume;
   ChangeListener& listener;
+  MemberWatcher* watcher = nullptr;
   GroupId id;
   const GroupSpec& spec;
   Luck luck;
@@ -67,6 +75,7 @@ struct GroupState {
 
   int launches = 0;
   std::optional<Time> last_failed_launch;
+  EventId last_launch_failure = kNoEvent;
   /// The latest event that opened a gap between the size and its target.
   EventId gap_cause = kNoEvent;
 };

@@ -16,6 +16,7 @@ EventId Lifecycle::change(MemberId id, EventId cause, Change edit) {
                                                     member.true_state(), member.reason},
                                     cause);
   }
+  if (group_.watcher != nullptr) group_.watcher->on_member_change(group_.id, id);
   group_.listener.on_change();
   return member.last_event;
 }
@@ -45,12 +46,30 @@ void Lifecycle::set_state(MemberId id, State state, EventId cause) {
   enter(id, state, cause);
 }
 
-void Lifecycle::relabel(MemberId id, bool refreshed, int weight) {
+void Lifecycle::set_offline(MemberId id, bool offline, Reason reason, EventId cause) {
+  group_.fleet.notes(id).reason = reason;
+  change(id, cause, [offline](Member& member) { member.offline = offline; });
+}
+
+bool Lifecycle::renew(MemberId id, std::optional<ImageId> image, EventId cause) {
+  relabel(id, true, group_.fleet.weight_of(id), image);
+  if (!image) return true;
+  const double fails = 1 - (1 - image_of(id).failure_rate) * (1 - image_of(id).broken_rate);
+  const bool works = group_.fleet[id].luck.of("renewal").of(index_of(*image)).fraction() >= fails;
+  const Health health = works ? Health::kHealthy : Health::kBroken;
+  if (!works && group_.fleet[id].health != health) ailing_.add(id, health);
+  group_.fleet.notes(id).reason = Reason::kRollout;
+  change(id, cause, [health](Member& member) { member.health = health; });
+  return works;
+}
+
+void Lifecycle::relabel(MemberId id, bool refreshed, int weight, std::optional<ImageId> image) {
   Fleet& fleet = group_.fleet;
   const Cohort from = fleet.cohort_of(id);
   Profile labels = from.labels;
   labels.refreshed = refreshed;
   labels.weight = weight;
+  labels.image = image.value_or(labels.image);
   if (labels == from.labels) return;
   const CohortId to = fleet.find_or_add_cohort(labels, from.source, from.attached);
   fleet.update(id, [to](Member& member) { member.cohort = to; });
@@ -74,10 +93,12 @@ bool Lifecycle::fails_to_start(MemberId id) const {
   return rate > 0 && group_.fleet[id].luck.of("failure").fraction() < rate;
 }
 
-Duration Lifecycle::boot_time(MemberId id) const {
+Duration Lifecycle::boot_time(MemberId id, bool is_restart) const {
   const std::optional<RandomTime>& own = image_of(id).boot_time;
   const std::optional<RandomTime>& given = own ? own : group_.world.scenario.cloud.boot_time;
   if (given) return given->draw(group_.fleet[id].luck.of("boot"));
+  if (group_.spec.node_pool)
+    return group_.assume.time(is_restart ? Guess::kNodeRestartTime : Guess::kNodeBootTime);
   return group_.assume.time(group_.spec.containers ? Guess::kEciLaunchTime : Guess::kBootTime);
 }
 
@@ -116,6 +137,9 @@ MemberId Lifecycle::create(const Birth& birth) {
   if (group_.spec.containers) {
     tariff = !birth.joined && fails_to_start(id) ? Tariff::kFree : Tariff::kContainer;
   }
+  // A subscription is billed by its term, not by its machine.
+  const bool prepaid = cohort.labels.market == Market::kSubscription && configuration.subscription;
+  if (prepaid) tariff = Tariff::kFree;
   const bool spot = cohort.labels.market == Market::kSpot;
   member.machine = group_.cloud.create(
       {.owner = this,
@@ -130,6 +154,7 @@ MemberId Lifecycle::create(const Birth& birth) {
        .created = birth.created,
        .protected_until = birth.created + (spot ? configuration.spot_protection : Duration{}),
        .luck = member.luck});
+  if (prepaid) group_.cloud.subscriptions().buy(member.machine, *configuration.subscription);
   if (configuration.active_deadline != kNever) {
     const Duration age = group_.now() - birth.joined.value_or(group_.now());
     after<&Lifecycle::reach_deadline>(std::max(Duration{}, configuration.active_deadline - age),
@@ -191,9 +216,10 @@ int Lifecycle::launch(const LaunchOrder& order, const Joining& joining) {
   }
   for (const Miss& miss : placement_.misses()) {
     const Activity& activity = group_.activities[joining.activity];
-    group_.world.journal.record(LaunchFailed{group_.fleet.cohorts()[miss.cohort].profile,
-                                             miss.count, activity.kind, miss.obstacle.failure},
-                                activity.started, miss.obstacle.fault);
+    group_.last_launch_failure =
+        group_.world.journal.record(LaunchFailed{group_.fleet.cohorts()[miss.cohort].profile,
+                                                 miss.count, activity.kind, miss.obstacle.failure},
+                                    activity.started, miss.obstacle.fault);
     group_.activities.count_failed(joining.activity, miss.count, miss.obstacle.failure,
                                    miss.obstacle.fault);
     group_.last_failed_launch = group_.now();
@@ -225,7 +251,8 @@ int Lifecycle::restart_stopped(int capacity, const Joining& joining) {
                          group_.now() + (spot ? configuration_of(id).spot_protection : Duration{}));
     member.health = Health::kHealthy;
     member.under_notice = false;
-    begin_boot(id, joining);
+    member.offline = false;
+    begin_boot(id, joining, true);
     started += group_.fleet.weight_of(id);
   }
   return started;
@@ -282,9 +309,9 @@ void Lifecycle::begin_start(MemberId id, const Joining& joining) {
   });
 }
 
-void Lifecycle::begin_boot(MemberId id, const Joining& joining) {
+void Lifecycle::begin_boot(MemberId id, const Joining& joining, bool is_restart) {
   begin_start(id, joining);
-  after<&Lifecycle::end_boot>(boot_time(id), id);
+  after<&Lifecycle::end_boot>(boot_time(id, is_restart), id);
 }
 
 void Lifecycle::end_boot(MemberId id) {
@@ -363,6 +390,7 @@ void Lifecycle::fail_start(MemberId id, Failure failure, EventId cause) {
   Member& member = group_.fleet.notes(id);
   const EventId failed = group_.world.journal.record(
       LaunchFailed{group_.fleet.cohort_of(id).profile, 1, member.reason, failure}, cause);
+  group_.last_launch_failure = failed;
   group_.last_failed_launch = group_.now();
   member.reason = Reason::kFailedStart;
   terminate(id, failed, failure);

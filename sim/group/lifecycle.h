@@ -45,7 +45,11 @@ class Lifecycle final : private MachineOwner {
   /// Moves a member between InService, Protected and Standby.
   void set_state(MemberId id, State state, EventId cause);
   void kill(MemberId id, EventId cause) { lose(id, Health::kDead, cause); }
-  void relabel(MemberId id, bool refreshed, int weight);
+  void relabel(MemberId id, bool refreshed, int weight,
+               std::optional<ImageId> image = std::nullopt);
+  void set_offline(MemberId id, bool offline, Reason reason, EventId cause);
+  /// Marks a member as refreshed where it stands. False if it cannot serve with that image.
+  bool renew(MemberId id, std::optional<ImageId> image, EventId cause);
 
   Ailing& ailing() { return ailing_; }
   /// Members that have had a spot notice while remedy was on, and each notice.
@@ -71,7 +75,7 @@ class Lifecycle final : private MachineOwner {
 
   MemberId create(const Birth& birth);
   void begin_start(MemberId id, const Joining& joining);
-  void begin_boot(MemberId id, const Joining& joining);
+  void begin_boot(MemberId id, const Joining& joining, bool is_restart = false);
   void end_boot(MemberId id);
   void begin_scale_out_hooks(MemberId id);
   void end_scale_out_hooks(MemberId id);
@@ -97,7 +101,7 @@ class Lifecycle final : private MachineOwner {
   const Image& image_of(MemberId id) const;
   const Configuration& configuration_of(MemberId id) const;
   bool fails_to_start(MemberId id) const;
-  Duration boot_time(MemberId id) const;
+  Duration boot_time(MemberId id, bool is_restart) const;
   Duration shutdown_time(MemberId id) const;
   Time created_when_unknown(const Cohort& cohort) const;
   HookOutcome hook_outcome(MemberId id, Transition transition) const;

@@ -29,6 +29,8 @@ struct Member {
   Reason reason = Reason::kInitial;  // Why it is coming or going.
   Exit exit = Exit::kRelease;
   bool warming = false;
+  /// A node that is not Ready, although its machine is sound.
+  bool offline = false;
   bool under_notice = false;
   int hook_rounds = 0;  // Each wait draws its own times.
   MachineId machine{};
@@ -43,7 +45,7 @@ struct Member {
 
   /// The state that metrics and the log show.
   State true_state() const {
-    return health != Health::kHealthy && is_stable(state) ? State::kUnhealthy : state;
+    return (health != Health::kHealthy || offline) && is_stable(state) ? State::kUnhealthy : state;
   }
   /// Whether the service may pick it for a scale-in or a replacement.
   bool is_candidate() const { return state == State::kInService && role == Role::kRegular; }

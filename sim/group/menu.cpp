@@ -30,7 +30,7 @@ void Menu::list(SourceId source, Market market) {
       const Profile labels{.group = group_.id,
                            .zone = cloud.vswitches[vswitch].zone,
                            .type = choice.type,
-                           .market = market,
+                           .market = configuration.subscription ? Market::kSubscription : market,
                            .configuration = configuration.id,
                            .image = configuration.image,
                            .refreshed = group_.sources[source].refreshed,

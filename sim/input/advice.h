@@ -11,6 +11,8 @@ namespace fleetsim {
 /// Zones, the spot mix, health checks and load balancers.
 void advise_on_groups(const Context& context, const Node& root, const Table<GroupId, Reach>& reach);
 /// Refreshes, alarms and schedules.
+void advise_on_cluster(const Context& context, const Node& root,
+                       const Table<GroupId, Reach>& reach);
 void advise_on_policies(const Context& context, const Node& root);
 
 }  // namespace fleetsim

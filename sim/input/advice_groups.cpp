@@ -15,7 +15,7 @@ class GroupAdvisor {
   GroupAdvisor(const Context& context, const Node& root, GroupId id, const Reach& reach)
       : context_(context),
         scenario_(context.scenario),
-        node_(root.items("groups")[index_of(id)]),
+        node_(group_node(root, id)),
         id_(id),
         group_(scenario_.groups[id]),
         reach_(reach),

@@ -219,7 +219,7 @@ void advise_on_policies(const Context& context, const Node& root) {
   }
   for (const GroupId id : scenario.groups.ids()) {
     const GroupSpec& group = scenario.groups[id];
-    const Node& node = root.items("groups")[index_of(id)];
+    const Node& node = group_node(root, id);
     for (std::size_t task = 0; task < group.scheduled_tasks.size(); ++task) {
       check_task(context, node.items("scheduled_tasks")[task], group, group.scheduled_tasks[task]);
     }

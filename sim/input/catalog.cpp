@@ -31,6 +31,7 @@ CatalogType read_type(const Node& entry) {
     const std::string name = fold(field.key);
     if (name == "vcpu") type.vcpus = amount(field);
     if (name == "memory") type.memory_gib = amount(field);
+    if (name == "gpu") type.gpus = static_cast<int>(std::min(amount(field), 1e3));
     // A price of 0 means that it is not known.
     if (name == "ondemandpriceperhour" && amount(field) > 0) type.price = amount(field);
     if (name == "zones" && field.is_text()) type.zones.push_back(field.text);

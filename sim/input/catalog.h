@@ -15,6 +15,10 @@ struct CatalogType {
   std::optional<double> price;
   std::vector<std::string> zones;
   std::map<std::string, double> spot_prices;  // By zone.
+  int gpus = 0;
+  int enis = 0;
+  int ips_per_eni = 0;
+  std::optional<double> monthly_price;
 };
 
 struct CatalogRegion {

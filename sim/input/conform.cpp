@@ -22,6 +22,15 @@ void wrap_in_list(Node& node) {
   node = std::move(list);
 }
 
+/// And it writes a list of one, or of none, where a block is meant.
+void unwrap_block(Node& node) {
+  if (!node.children.empty() && !node.children[0].is_object()) return;
+  Node block = node.children.empty() ? Node{.span = node.span} : std::move(node.children[0]);
+  block.key = std::move(node.key);
+  block.key_span = node.key_span;
+  node = std::move(block);
+}
+
 /// The API nests what Terraform prefixes: CapacityOptions.OnDemandBaseCapacity.
 void flatten_groups(Node& node, const Record& record) {
   std::vector<Node> flat;
@@ -184,7 +193,7 @@ class Checker {
 
   bool mismatch(const Node& node, const Shape& declared, const Shape& shape) {
     if (shape.kind == Kind::kChoice && node.is_text()) {
-      const bool out_of_scope = node.text == "CustomPolicy" || node.text == "update_node_pool";
+      const bool out_of_scope = node.text == "CustomPolicy";
       diagnostics_.error(node.span,
                          out_of_scope ? fmt::format("{} is not supported", show(node))
                                       : fmt::format("{} cannot be {}", title_of(node), show(node)),
@@ -325,6 +334,7 @@ const Shape& alternative_for(const Shape& shape, Node::Kind kind) {
 void respell(Node& node, const Shape& declared, Diagnostics& diagnostics) {
   const Shape& shape = alternative_for(declared, node.kind);
   if (shape.kind == Kind::kList && !node.is_list() && !node.is_null()) wrap_in_list(node);
+  if (shape.kind == Kind::kObject && node.is_list() && node.children.size() < 2) unwrap_block(node);
   if (shape.kind == Kind::kList || shape.kind == Kind::kMap) {
     for (Node& child : node.children) respell(child, shape.parts[0], diagnostics);
   }

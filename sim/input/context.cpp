@@ -95,7 +95,10 @@ TypeId Context::use_type(const std::string& name, const CatalogType& facts) {
   const auto used = std::ranges::find(types, name, &InstanceType::name);
   if (used != types.end()) return static_cast<TypeId>(used - types.begin());
   used_types.add(facts);
-  return add_within_limit(types, {name, facts.vcpus}, "instance types");
+  return add_within_limit(types,
+                          {name, facts.vcpus, facts.memory_gib, facts.gpus, facts.enis,
+                           facts.ips_per_eni, facts.monthly_price},
+                          "instance types");
 }
 
 ImageId Context::image(const std::string& name) {

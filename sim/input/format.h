@@ -21,6 +21,20 @@ Shape series_shape();
 const Record& cloud_record();
 const Record& group_record();
 const Record& launch_template_record();
+const Record& node_pool_record();
+const Record& workload_record();
+const Record& cluster_record();
+const Record& autoscaler_record();
+/// A pool's arguments that `update_node_pool` can change.
+std::vector<Field> changeable_pool_fields();
+
+/// Where a pool's instance pattern and a configuration's name one thing differently.
+inline constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kPatternNames{
+    {{"min_cpu_cores", "minimum_cpu_core_count"},
+     {"max_cpu_cores", "maximum_cpu_core_count"},
+     {"min_memory_size", "minimum_memory_size"},
+     {"max_memory_size", "maximum_memory_size"}}};
+
 /// A group's arguments that `set` can change.
 std::vector<Field> changeable_group_fields();
 Field template_overrides_field(std::string name);

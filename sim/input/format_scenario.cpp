@@ -68,6 +68,22 @@ std::vector<Field> own_fields(Verb verb) {
       return {where, count(), percent(), instances()};
     case Verb::kSet:
       return changeable_group_fields();
+    case Verb::kUpdateNodePool:
+      return changeable_pool_fields();
+    case Verb::kOfferUpdate:
+      return {Field{"kind", choice<ManagedUpdate>(), "What a managed pool is to take."}.by_default(
+          R"("upgrade")")};
+    case Verb::kNodeNotReady:
+      return {
+          where,
+          count(),
+          percent(),
+          instances(),
+          {"for", random_time_shape(), "They recover by themselves after this (never)."},
+          Field{"cured_by", choice<NodeFault::Cure>(), "The mildest repair that works."}.by_default(
+              R"("restart")"),
+          Field{"component", choice({"kubelet", "runtime"}), "A dead runtime is noticed sooner."}
+              .by_default(R"("kubelet")")};
     case Verb::kExecuteRule:
       return {Field{"rule", text(), "A simple or step rule."}.required(),
               {"metric_value", number(-1e15), "For a step rule."},
@@ -157,33 +173,35 @@ const Record& assumptions_record() {
 }
 
 const Record& scenario_record() {
-  static const Record record =
-      Record{
-          "Scenario",
-          {
-              Field{"version", integer(1, 1e6), "The format's version."}.by_default("1"),
-              {"name", text(), "For reports (the file's name)."},
-              {"extends", list(text()), "Files to merge, in order, under this one."},
-              Field{"duration", time(1), "How long to simulate, up to 3660d."}.by_default(
-                  R"("24h")"),
-              Field{"start", timestamp(), "The calendar time of time 0. The default is a Monday."}
-                  .by_default(R"("2026-01-05T00:00:00Z")"),
-              Field{"seed", integer(0, 0x1p53 - 1), "The luck."}.by_default("1"),
-              Field{"runs", integer(1, kRunsMax), "How many runs, each with other luck."}
-                  .by_default("1"),
-              Field{"cloud", object(cloud_record()), "Zones, types, prices and stock."}.required(),
-              {"launch_templates", map(object(launch_template_record())), "By id."},
-              Field{"groups", map(object(group_record())), "Scaling groups."}.required(),
-              {"timeline", list({.kind = Shape::Kind::kAction}), "Faults and requests."},
-              {"expect", list(object(expectation_record())), "What must hold."},
-              Field{"assumptions", object(assumptions_record()), "Undocumented behaviour."}
-                  .by_default("{}"),
-              {"allow", list(choice<Concern>()),
-               "Warnings that `--strict` lets pass, and that are not printed."},
-          }}
-          .add_inert("$schema description")
-          .add_unsupported("node_pools workloads",
-                           "describe the pool's scaling group under `groups`");
+  static const Record record = Record{
+      "Scenario",
+      {
+          Field{"version", integer(1, 1e6), "The format's version."}.by_default("1"),
+          {"name", text(), "For reports (the file's name)."},
+          {"extends", list(text()), "Files to merge, in order, under this one."},
+          Field{"duration", time(1), "How long to simulate, up to 3660d."}.by_default(R"("24h")"),
+          Field{"start", timestamp(), "The calendar time of time 0. The default is a Monday."}
+              .by_default(R"("2026-01-05T00:00:00Z")"),
+          Field{"seed", integer(0, 0x1p53 - 1), "The luck."}.by_default("1"),
+          Field{"runs", integer(1, kRunsMax), "How many runs, each with other luck."}.by_default(
+              "1"),
+          Field{"cloud", object(cloud_record()), "Zones, types, prices and stock."}.required(),
+          {"launch_templates", map(object(launch_template_record())), "By id."},
+          {"groups", map(object(group_record())),
+           "Scaling groups. A scenario needs these, or node pools."},
+          {"node_pools", map(object(node_pool_record())),
+           "Kubernetes node pools. Each counts as a group."},
+          {"workloads", map(object(workload_record())), "The pods that run on them."},
+          Field{"cluster", object(cluster_record()), "What the pools share."}.by_default("{}"),
+          Field{"autoscaler", object(autoscaler_record()), "The cluster autoscaler."}.by_default(
+              "{}"),
+          {"timeline", list({.kind = Shape::Kind::kAction}), "Faults and requests."},
+          {"expect", list(object(expectation_record())), "What must hold."},
+          Field{"assumptions", object(assumptions_record()), "Undocumented behaviour."}.by_default(
+              "{}"),
+          {"allow", list(choice<Concern>()),
+           "Warnings that `--strict` lets pass, and that are not printed."},
+      }}.add_inert("$schema description");
   return record;
 }
 

@@ -175,9 +175,10 @@ FileRole Loader::role_of(const std::string& path) {
   const std::optional<Node> root = state_->peek(path);
   if (!root) return FileRole::kScenario;
   const auto has = [&](std::string_view key) { return root->find(key) != nullptr; };
-  if (has("cloud") && has("groups")) return FileRole::kScenario;
+  if (has("cloud") && (has("groups") || has("node_pools"))) return FileRole::kScenario;
   if (has("expect")) return FileRole::kFragmentThatExpects;
-  const bool is_ours = has("cloud") || has("groups") || has("timeline") || has("assumptions");
+  const bool is_ours = has("cloud") || has("groups") || has("node_pools") || has("workloads") ||
+                       has("autoscaler") || has("timeline") || has("assumptions");
   return is_ours ? FileRole::kFragment : FileRole::kData;
 }
 

@@ -113,6 +113,10 @@ void read_types(Context& context, const Node& cloud) {
     CatalogType& type = context.known_types[node.key];
     type.vcpus = node.maybe<double>("vcpu").value_or(type.vcpus);
     if (const Node* memory = node.get("memory_gib")) type.memory_gib = memory->number;
+    type.gpus = node.maybe<int>("gpu").value_or(type.gpus);
+    type.enis = node.value<int>("enis");
+    type.ips_per_eni = node.value<int>("ips_per_eni");
+    type.monthly_price = node.maybe<double>("monthly_price");
     if (const std::optional<double> price = node.maybe<double>("price")) type.price = price;
     if (const std::optional<double> price = node.maybe<double>("spot_price")) {
       for (const std::string& zone : context.scenario.cloud.zones) type.spot_prices[zone] = *price;

@@ -26,11 +26,13 @@ void read_header(const Context& context, const Node& root) {
                   "`duration` is over the limit of " + format_duration(kDurationMax), "shorten it");
   }
   scenario.start = root.value<Duration>("start");
+  scenario.has_calendar = root.given("start") != nullptr;
   scenario.seed = root.value<std::uint64_t>("seed");
   scenario.runs = root.value<int>("runs");
   for (const Node& code : root.items("allow"))
     scenario.allowed_warnings.push_back(code.as<Concern>());
-  if (root.items("groups").size() > kGroupsMax || root.items("timeline").size() > kEntriesMax) {
+  if (root.items("groups").size() + root.items("node_pools").size() > kGroupsMax ||
+      root.items("timeline").size() > kEntriesMax) {
     fail_at(
         root.span,
         fmt::format("the limits are {} groups and {} timeline entries", kGroupsMax, kEntriesMax),
@@ -130,14 +132,21 @@ void read_scenario(Context& context, const Node& root, std::span<const Node> ext
     read_assumptions(*assumptions, scenario.assumptions);
   const Node* cloud = root.get("cloud");
   if (cloud != nullptr) read_cloud(context, *cloud);
-  const Node* groups = root.get("groups");
-  if (groups != nullptr && groups->children.empty())
-    context.conflict(*groups, *groups, "`groups` is empty", "add a scaling group");
+  const bool is_empty = root.items("groups").empty() && root.items("node_pools").empty();
+  if (is_empty && !context.diagnostics.has_errors())
+    context.error(root, "the scenario has no `groups` or `node_pools`",
+                  "add a scaling group or a node pool");
   // Without zones or groups, every name below would be one more error.
-  if (scenario.cloud.zones.empty() || root.items("groups").empty()) return;
+  if (scenario.cloud.zones.empty() || is_empty) return;
 
   read_launch_templates(context, root);
   for (const Node& group : root.items("groups")) scenario.groups.add(read_group(context, group));
+  for (const Node& pool : root.items("node_pools")) {
+    if (std::ranges::count(scenario.groups, pool.key, &GroupSpec::name) > 0)
+      context.error(pool, fmt::format("a group is called `{}` too", pool.key), "rename one");
+    scenario.groups.add(read_node_pool(context, pool));
+  }
+  read_cluster(context, root);
   read_timeline(context, root);
   read_pools(context, present(cloud));
 
@@ -158,6 +167,7 @@ void read_scenario(Context& context, const Node& root, std::span<const Node> ext
   warn_of_unread(root, context.diagnostics);
   advise_on_groups(context, root, reach);
   advise_on_policies(context, root);
+  advise_on_cluster(context, root, reach);
 }
 
 }  // namespace fleetsim

@@ -106,6 +106,12 @@ void read_selection(Context& context, const Node& node, TimelineEntry& entry) {
 }
 
 GroupChange read_change(Context& context, const Node& node, const GroupSpec& group) {
+  for (const char* bound : {"min_size", "max_size"}) {
+    const Node* given = group.node_pool ? node.get(bound) : nullptr;
+    if (given != nullptr)
+      context.error(*given, "a node pool's bounds belong to its `scaling_config`",
+                    "use `update_node_pool`");
+  }
   GroupChange change{read_settings(context, node, group)};
   for (const Node& edit : node.items("configurations")) {
     Node name = Node::of(edit.key);
@@ -198,7 +204,7 @@ std::optional<ImageId> image_after(Context& context, const Node& changes, GroupI
                                         &Configuration::id);
   if (active == group.configurations.end()) return changed;
   const std::span<const Node> configured =
-      root.items("groups")[index_of(group_id)]
+      group_node(root, group_id)
           .items("configurations")[index_of(active - group.configurations.begin())]
           .items("containers");
   if (configured.size() < 2) return changed;
@@ -234,7 +240,7 @@ void read_target(Context& context, const Node& node, GroupId group_id, const Nod
     request.target = Target::kImage;
     request.image = context.image(target->text);
   } else if (target->key == kContainers) {
-    check_container_names(context, *target, root.items("groups")[index_of(group_id)]);
+    check_container_names(context, *target, group_node(root, group_id));
     request.target = Target::kContainers;
     request.image = image_after(context, *target, group_id, root);
   } else if (target->key == "configuration") {
@@ -261,6 +267,24 @@ RefreshRequest read_refresh(Context& context, const Node& node, GroupId group, c
   return request;
 }
 
+void read_pool_action(Context& context, const Node& node, TimelineEntry& entry) {
+  GroupSpec& group = context.scenario.groups[present(entry.group)];
+  if (!group.node_pool) {
+    context.error(present(node.get("do")),
+                  fmt::format("`{}` is for node pools, and {} is a scaling group",
+                              name_of(entry.verb), group.name),
+                  "name a pool in `group`; `set` changes a scaling group");
+  } else if (entry.verb == Verb::kUpdateNodePool) {
+    entry.detail = read_pool_update(context, node, group);
+  } else if (entry.verb == Verb::kOfferUpdate) {
+    entry.detail = node.value<ManagedUpdate>("kind");
+  } else {
+    entry.length = read_random_time(context, node, "for");
+    entry.detail = NodeFault{node.value<NodeFault::Cure>("cured_by"),
+                             node.value<std::string>("component") == "runtime"};
+  }
+}
+
 TimelineEntry read_entry(Context& context, const Node& node, const Node& root) {
   TimelineEntry entry{.name = node.value<std::string>("name"),
                       .path = node.path,
@@ -276,6 +300,7 @@ TimelineEntry read_entry(Context& context, const Node& node, const Node& root) {
   if (!entry.group) return entry;
 
   const GroupSpec& group = context.scenario.groups[*entry.group];
+  if (is_for_node_pool(entry.verb)) read_pool_action(context, node, entry);
   if (entry.verb == Verb::kSet) entry.detail = read_change(context, node, group);
   if (entry.verb == Verb::kExecuteRule) entry.detail = read_rule_request(context, node, group);
   if (entry.verb == Verb::kStartRefresh)

@@ -47,6 +47,18 @@ void read_policies(Context& context, const Node& node, GroupSpec& group);
 std::optional<RuleId> read_rule_name(const Context& context, const Node& name,
                                      const GroupSpec& group, bool step_allowed);
 
+GroupSpec read_node_pool(Context& context, const Node& node);
+GroupChange read_pool_update(Context& context, const Node& node, GroupSpec& group);
+/// `cluster`, `autoscaler` and `workloads`.
+void read_cluster(Context& context, const Node& root);
+
+/// Where a group or a node pool is written.
+inline const Node& group_node(const Node& root, GroupId id) {
+  const std::span<const Node> groups = root.items("groups");
+  return index_of(id) < groups.size() ? groups[index_of(id)]
+                                      : root.items("node_pools")[index_of(id) - groups.size()];
+}
+
 void read_timeline(Context& context, const Node& root);
 /// All of the above, then the expressions and the advice.
 void read_scenario(Context& context, const Node& root, std::span<const Node> extra_metrics);

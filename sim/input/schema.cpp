@@ -210,7 +210,11 @@ class PageWriter {
       own.erase(own.begin(), own.begin() + std::ssize(common_action_record().fields));
       if (own.empty()) continue;
       page_ += fmt::format("\n### `{}`\n", name_of(verb));
-      if (verb == Verb::kSet) {
+      if (verb == Verb::kUpdateNodePool) {
+        page_ +=
+            "\nAny of a [Node pool](#node-pool)'s fields from `instance_types` on. A block "
+            "replaces the old one whole.\n";
+      } else if (verb == Verb::kSet) {
         page_ +=
             "\nAny of a [Group](#group)'s fields from `min_size` to `server_groups`, and "
             "`configurations` to edit those in "

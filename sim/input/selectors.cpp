@@ -9,6 +9,17 @@
 
 namespace fleetsim {
 
+namespace {
+
+bool may_subscribe(const GroupSpec& group, const Reach& reach) {
+  return (group.node_pool && group.node_pool->is_lingjun) ||
+         std::ranges::any_of(reach.sources, [](const Configuration& source) {
+           return source.subscription.has_value();
+         });
+}
+
+}  // namespace
+
 std::size_t SelectorNames::resolve(Label label, const Word& value) const {
   static const std::vector<std::string> percentages = [] {
     std::vector<std::string> all;
@@ -25,10 +36,12 @@ std::size_t SelectorNames::resolve(Label label, const Word& value) const {
                                                   Names{"false", "true"},
                                                   names_in(names(Reason{})),
                                                   names_in(names(RefreshStatus{})),
-                                                  names_in(percentages)};
+                                                  names_in(percentages),
+                                                  names_of(scenario_.cluster.workloads)};
   const Names& known = values[index_of(label)];
   auto found = std::ranges::find(known, value.text);
-  const bool is_our_word = label == Label::kMarket || label >= Label::kRefreshed;
+  const bool is_our_word =
+      label == Label::kMarket || (label >= Label::kRefreshed && label != Label::kWorkload);
   if (found == known.end() && is_our_word) found = std::ranges::find(known, fold(value.text), fold);
   if (found != known.end()) return index_of(found - known.begin());
   fail_at(value.span, fmt::format("`{}={}` matches nothing", name_of(label), value.text),
@@ -61,7 +74,10 @@ bool SelectorNames::can_match(const Selector& selector, GroupId group) const {
   return selector.admits(Label::kGroup, group) &&
          (!is_about_load(selector.metric) || scenario_.groups[group].load) &&
          passes(Label::kMarket,
-                [](std::size_t market) { return market < CloudSpec::kPoolMarkets; }) &&
+                [&](std::size_t market) {
+                  return market < CloudSpec::kPoolMarkets ||
+                         may_subscribe(scenario_.groups[group], reach);
+                }) &&
          passes(Label::kZone,
                 [&](std::size_t zone) {
                   return (reach.zones & zone_bit(static_cast<ZoneId>(zone))) != 0;
@@ -81,6 +97,8 @@ bool SelectorNames::can_match(const Selector& selector, GroupId group) const {
 }
 
 void SelectorNames::require_match(const Selector& selector, const Word& whole) const {
+  if (is_about_pods(selector.metric) && scenario_.cluster.workloads.empty())
+    fail_at(whole.span, fmt::format("`{}` can match nothing", whole.text), "add `workloads`");
   for (const GroupId group : scenario_.groups.ids()) {
     if (can_match(selector, group)) return;
   }

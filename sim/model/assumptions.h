@@ -46,6 +46,16 @@ enum class Guess : std::uint8_t {
   kLbDrainDelay,
   kEciSpotNotice,
   kEciLaunchTime,
+  kNodeBootTime,
+  kNodeRestartTime,
+  kMemoryOverhead,
+  kMaxParallelism,
+  kInPlaceTime,
+  kDiskReplaceTime,
+  kRepairTime,
+  kLaunchFailuresReported,
+  kPoolBackOff,
+  kPodPlacement,
   kEnforcePreconditions,
   kBatchMode,
   kBatchGap,
@@ -75,6 +85,7 @@ enum class ScaleInOrder : std::uint8_t { kZoneFirst, kBillingFirst };
 enum class PriorityScaleIn : std::uint8_t { kIgnoreZones, kLastZoneFirst, kFirstZoneFirst };
 enum class BlockedStatus : std::uint8_t { kFailed, kRejected };
 enum class LifetimeOrder : std::uint8_t { kLaunchFirst, kRemoveFirst };
+enum class PodPlacement : std::uint8_t { kSpread, kPack };
 enum class BatchMode : std::uint8_t { kOverlap, kLaunchFirst };
 enum class RefreshReady : std::uint8_t { kInService, kHealthy };
 enum class CooldownStarter : std::uint8_t { kAlarm, kAnyRule };

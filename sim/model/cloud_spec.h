@@ -25,6 +25,11 @@ struct VSwitch {
 struct InstanceType {
   std::string name;
   double vcpus = 0;
+  double memory_gib = 0;
+  int gpus = 0;
+  int enis = 0;
+  int ips_per_eni = 0;
+  std::optional<double> monthly_price;
 };
 
 struct Image {
@@ -76,7 +81,9 @@ struct CloudSpec {
   std::optional<RandomTime> remove_time;
   std::string currency;
 
+  /// Subscriptions draw on the on-demand stock.
   PoolId pool_of(ZoneId zone, TypeId type, Market market) const {
+    if (market == Market::kSubscription) market = Market::kOnDemand;
     return static_cast<PoolId>((index_of(type) * zones.size() + index_of(zone)) * kPoolMarkets +
                                index_of(market));
   }

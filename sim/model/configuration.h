@@ -32,6 +32,11 @@ struct CustomPriority {
   TypeId type{};
 };
 
+struct SubscriptionTerms {
+  int months = 1;
+  int renewal_months = 0;  // 0: it is not renewed.
+};
+
 /// What to launch: a scaling configuration, or a version of a launch template.
 struct Configuration {
   ConfigurationId id{};
@@ -43,6 +48,7 @@ struct Configuration {
   Duration spot_protection = kHour;
   std::vector<CustomPriority> custom_priorities;
   double extra_price = 0;
+  std::optional<SubscriptionTerms> subscription;
   Duration active_deadline = kNever;
   std::optional<Duration> termination_grace;
 

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "sim/engine/time.h"
+#include "sim/model/cluster_event.h"
 #include "sim/model/refusal.h"
 #include "sim/model/vocabulary.h"
 
@@ -117,13 +118,16 @@ constexpr bool is_routine(const auto&) { return false; }
 constexpr bool is_routine(const InstanceChanged& change) {
   return change.to != State::kUnhealthy || change.reason == Reason::kReclaim;
 }
+constexpr bool is_routine(const ClusterEvent& event) {
+  return event.kind == ClusterEvent::Kind::kReplicas;
+}
 constexpr bool is_routine(const ActivityChanged& activity) {
   return activity.status == ActivityStatus::kInProgress;
 }
 
 using EventBody = std::variant<ActionTaken, ActionRefused, FaultEnded, InstanceChanged, SpotNoticed,
                                SpotReclaimed, LaunchFailed, ActivityChanged, RefreshChanged,
-                               SizeSet, PolicyFired, GaveUp>;
+                               SizeSet, PolicyFired, GaveUp, ClusterEvent>;
 
 struct Event {
   EventId id;

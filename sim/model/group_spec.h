@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/model/group_settings.h"
+#include "sim/model/node_pool_spec.h"
 #include "sim/model/policy_spec.h"
 
 namespace fleetsim {
@@ -44,6 +45,7 @@ struct GroupSpec {
   std::vector<Hook> scale_in_hooks;
   std::optional<LoadSpec> load;
   std::optional<CustomPolicy> custom_policy;
+  std::optional<NodePoolSettings> node_pool;
 
   std::string instance_name(InstanceName instance) const {
     const auto number = static_cast<std::int32_t>(instance);

@@ -31,10 +31,14 @@ class Meter {
   virtual void measure(const RefreshChanged& change, EventId event) = 0;
   virtual void measure(const SizeSet& sizes, EventId event) = 0;
 
+  virtual void measure(const ClusterEvent& happening, EventId event) = 0;
   virtual void add_profile(const Profile& profile) = 0;
   virtual void change_rate(ProfileId profile, Rate change) = 0;
   /// A one-off charge; NaN makes the cost unknown from now on.
   virtual void charge(ProfileId profile, double amount) = 0;
+  /// Cash for a subscription, whose cost comes as a rate.
+  virtual void prepay(ProfileId profile, double amount) = 0;
+  virtual void set_pods(WorkloadId workload, int running, int pending, EventId cause) = 0;
   virtual void relabel(ProfileId from, ProfileId to, State state) = 0;
   virtual void count_reversal(GroupId group) = 0;
   virtual void set_zones(GroupId group, ZoneSet zones) = 0;

@@ -32,12 +32,17 @@ enum class Metric : std::uint8_t {
   kMinSize,
   kMaxSize,
   kReversals,
+  kPrepaid,
+  kPodsRunning,
+  kPodsPending,
+  kPodsEvicted,
 };
 constexpr auto names(Metric) {
   return words("in_service", "pending", "total", "capacity", "vcpus", "desired", "shortfall",
                "zone_skew", "refreshes", "refresh_percent", "demand", "utilization", "cost",
                "reclaimed", "launched", "terminated", "failed_launches", "refresh_seconds",
-               "refresh_pauses", "requests", "unserved", "min_size", "max_size", "reversals");
+               "refresh_pauses", "requests", "unserved", "min_size", "max_size", "reversals",
+               "prepaid", "pods_running", "pods_pending", "pods_evicted");
 }
 
 enum class Label : std::uint8_t {
@@ -51,10 +56,11 @@ enum class Label : std::uint8_t {
   kReason,
   kStatus,
   kCheckpoint,
+  kWorkload,
 };
 constexpr auto names(Label) {
   return words("group", "zone", "market", "instance_type", "configuration", "image", "refreshed",
-               "reason", "status", "checkpoint");
+               "reason", "status", "checkpoint", "workload");
 }
 
 constexpr bool counts_comings_and_goings(Metric metric) {
@@ -63,7 +69,7 @@ constexpr bool counts_comings_and_goings(Metric metric) {
 
 constexpr bool is_about_instances(Metric metric) {
   return metric <= Metric::kVcpus || metric == Metric::kCost || metric == Metric::kReclaimed ||
-         counts_comings_and_goings(metric);
+         metric == Metric::kPrepaid || counts_comings_and_goings(metric);
 }
 
 constexpr bool is_about_load(Metric metric) {
@@ -71,10 +77,19 @@ constexpr bool is_about_load(Metric metric) {
          metric == Metric::kRequests || metric == Metric::kUnserved;
 }
 
+constexpr bool is_about_pods(Metric metric) { return metric >= Metric::kPodsRunning; }
+
+constexpr bool is_running_total(Metric metric) {
+  return (metric >= Metric::kCost && metric <= Metric::kUnserved) || metric == Metric::kReversals ||
+         metric == Metric::kPrepaid || metric == Metric::kPodsEvicted;
+}
+
 constexpr bool has_label(Metric metric, Label label) {
   switch (label) {
     case Label::kGroup:
-      return true;
+      return !is_about_pods(metric);
+    case Label::kWorkload:
+      return is_about_pods(metric);
     case Label::kReason:
       return counts_comings_and_goings(metric);
     case Label::kStatus:

@@ -5,6 +5,7 @@
 
 #include "sim/model/assumptions.h"
 #include "sim/model/cloud_spec.h"
+#include "sim/model/cluster_spec.h"
 #include "sim/model/group_spec.h"
 #include "sim/model/timeline.h"
 #include "sim/model/warning.h"
@@ -23,13 +24,17 @@ struct Scenario {
   std::uint64_t fingerprint = 0;
   Duration duration{};
   Timestamp start{};
+  /// Whether `start` was given. Without it, a month is 30 days.
+  bool has_calendar = false;
   std::uint64_t seed = 1;
   int runs = 1;
 
   CloudSpec cloud;
   Table<ConfigurationId, std::string> configuration_names;
   Table<TemplateId, LaunchTemplate> launch_templates;
+  /// The scaling groups, then the node pools.
   Table<GroupId, GroupSpec> groups;
+  ClusterSpec cluster;
   Table<EntryId, TimelineEntry> timeline;
   std::vector<Expectation> expectations;
   /// Figures to report beside the unlabelled metrics.
@@ -39,6 +44,10 @@ struct Scenario {
   std::vector<Warning> warnings;
   std::vector<Concern> allowed_warnings;
 
+  bool has_node_pools() const {
+    return std::ranges::any_of(groups,
+                               [](const GroupSpec& group) { return group.node_pool.has_value(); });
+  }
   bool has_load() const {
     return std::ranges::any_of(groups,
                                [](const GroupSpec& group) { return group.load.has_value(); });

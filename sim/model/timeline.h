@@ -8,6 +8,7 @@
 #include "sim/model/cloud_spec.h"
 #include "sim/model/expression.h"
 #include "sim/model/group_settings.h"
+#include "sim/model/node_pool_spec.h"
 #include "sim/model/patch.h"
 
 namespace fleetsim {
@@ -36,15 +37,21 @@ enum class Verb : std::uint8_t {
   kRemove,
   kEnable,
   kDisable,
+  kUpdateNodePool,
+  kOfferUpdate,
+  kNodeNotReady,
 };
 constexpr auto names(Verb) {
   return words("zone_outage", "stock_out", "spot_reclaim", "fail_instances", "set", "execute_rule",
                "rebalance", "start_refresh", "suspend_refresh", "resume_refresh", "cancel_refresh",
                "rollback_refresh", "suspend_process", "resume_process", "protect", "unprotect",
-               "enter_standby", "exit_standby", "attach", "detach", "remove", "enable", "disable");
+               "enter_standby", "exit_standby", "attach", "detach", "remove", "enable", "disable",
+               "update_node_pool", "offer_update", "node_not_ready");
 }
 /// Faults come from the outside world; the other verbs are requests to one group.
 constexpr bool is_fault(Verb verb) { return verb <= Verb::kFailInstances; }
+
+constexpr bool is_for_node_pool(Verb verb) { return verb >= Verb::kUpdateNodePool; }
 
 /// How many instances an action takes, or which.
 struct Selection {
@@ -64,7 +71,22 @@ struct Selection {
 struct GroupChange {
   Patch<GroupSettings> settings;
   std::vector<std::pair<ConfigurationId, Patch<Configuration>>> configurations;
+  Patch<NodePoolSettings> node_pool;
+  /// It came through ACK, which may start a rollout, and not straight to the group.
+  bool is_pool_update = false;
 };
+
+enum class ManagedUpdate : std::uint8_t { kUpgrade, kVulnerabilityFix };
+constexpr auto names(ManagedUpdate) { return words("upgrade", "vulnerability_fix"); }
+
+struct NodeFault {
+  /// The mildest thing that mends it.
+  enum class Cure : std::uint8_t { kRestart, kReboot, kNothing };
+
+  Cure cure = Cure::kRestart;
+  bool is_runtime = false;
+};
+constexpr auto names(NodeFault::Cure) { return words("restart", "reboot", "nothing"); }
 
 struct RuleRequest {
   RuleId rule{};
@@ -114,7 +136,9 @@ struct TimelineEntry {
   Selection selection;
   bool decrease_desired = true;
   bool run_hooks = false;
-  std::variant<std::monostate, GroupChange, RuleRequest, RefreshRequest, Process> detail;
+  std::variant<std::monostate, GroupChange, RuleRequest, RefreshRequest, Process, ManagedUpdate,
+               NodeFault>
+      detail;
 };
 
 }  // namespace fleetsim

@@ -18,6 +18,7 @@ enum class TemplateId : std::uint16_t {};
 enum class ConfigurationId : std::uint16_t {};
 enum class GroupId : std::uint16_t {};
 enum class RuleId : std::uint16_t {};
+enum class WorkloadId : std::uint16_t {};
 enum class EntryId : std::uint32_t {};
 /// One (zone, instance type, market).
 enum class PoolId : std::uint32_t {};
@@ -96,10 +97,13 @@ enum class Reason : std::uint8_t {
   kAttach,
   kDetach,
   kManual,
+  kRollout,
+  kRepair,
 };
 constexpr auto names(Reason) {
   return words("initial", "scale_out", "scale_in", "health", "refresh", "rebalance", "reclaim",
-               "remedy", "spot_return", "lifetime", "failed_start", "attach", "detach", "manual");
+               "remedy", "spot_return", "lifetime", "failed_start", "attach", "detach", "manual",
+               "rollout", "repair");
 }
 
 enum class Failure : std::uint8_t {

@@ -38,6 +38,12 @@ enum class Concern : std::uint8_t {
   kFaultFellShort,
   kUnknownInstance,
   kServiceGaveUp,
+  kAutoscalingToZero,
+  kSizeWithAutoscaling,
+  kPrepaidAutoscaled,
+  kAutoscalerWaitsDiffer,
+  kPodsFitNowhere,
+  kTermExpired,
 };
 constexpr auto names(Concern) {
   return words("no-effect", "not-modelled", "service-limit", "no-configuration", "twins-differ",
@@ -48,7 +54,9 @@ constexpr auto names(Concern) {
                "pauses-outlast-limit", "broken-image-unnoticed", "health-check-needs-server-group",
                "zero-weight", "alarm-undoes-schedule", "alarm-cannot-grow-empty-group", "flapping",
                "task-never-runs", "task-rejected", "action-refused", "fault-fell-short",
-               "unknown-instance", "service-gave-up");
+               "unknown-instance", "service-gave-up", "autoscaling-to-zero",
+               "size-with-autoscaling", "prepaid-autoscaled", "autoscaler-waits-differ",
+               "pods-fit-nowhere", "term-expired");
 }
 
 struct Warning {

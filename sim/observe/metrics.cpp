@@ -19,7 +19,7 @@ bool admits(const Selector& selector, const Profile& profile) {
 }  // namespace
 
 Metrics::Metrics(const Scenario& scenario, const Scheduler& clock)
-    : scenario_(scenario), clock_(clock) {
+    : scenario_(scenario), clock_(clock), workloads_(scenario.cluster.workloads.size()) {
   for (const GroupId id : scenario.groups.ids()) {
     groups_.add({.in_service = Table<ZoneId, int>(scenario.cloud.zones.size())});
     if (scenario.groups[id].load) groups_with_load_.push_back(id);
@@ -33,6 +33,10 @@ Metrics::Probe& Metrics::probe(const Selector& selector) {
   check(profiles_.empty(), "a selector was added after the run began");
   Probe& added = probes_.emplace_back(Probe{.selector = selector});
   if (is_about_instances(selector.metric)) return added;
+  for (const WorkloadId id : workloads_.ids()) {
+    if (is_about_pods(selector.metric) && selector.admits(Label::kWorkload, id))
+      workloads_[id].routes[index_of(selector.metric)].push_back(&added);
+  }
   for (const GroupId id : groups_.ids()) {
     if (selector.admits(Label::kGroup, id)) {
       groups_[id].routes[index_of(selector.metric)].push_back(&added);
@@ -233,6 +237,23 @@ void Metrics::update_refresh_percent(const GroupRow& group) {
     });
     percent->track.set(clock_.now(), least, event_);
   }
+}
+
+// ---- Pods
+
+void Metrics::measure(const ClusterEvent& happening, EventId event) {
+  if (happening.kind != ClusterEvent::Kind::kPodsEvicted) return;
+  event_ = event;
+  add(workloads_[present(happening.workload)].routes, Metric::kPodsEvicted, happening.count);
+}
+
+void Metrics::set_pods(WorkloadId workload, int running, int pending, EventId cause) {
+  event_ = cause;
+  WorkloadRow& row = workloads_[workload];
+  if (running != row.running || pending > 0)
+    add(row.routes, Metric::kPodsRunning, running - std::exchange(row.running, running));
+  if (pending != row.pending || pending > 0)
+    add(row.routes, Metric::kPodsPending, pending - std::exchange(row.pending, pending));
 }
 
 // ---- Load

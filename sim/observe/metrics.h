@@ -29,9 +29,14 @@ class Metrics final : public Meter {
   void measure(const LaunchFailed& failure, EventId event) override;
   void measure(const RefreshChanged& change, EventId event) override;
   void measure(const SizeSet& sizes, EventId event) override;
+  void measure(const ClusterEvent& happening, EventId event) override;
   void add_profile(const Profile& profile) override;
   void change_rate(ProfileId profile, Rate change) override;
   void charge(ProfileId profile, double amount) override;
+  void prepay(ProfileId profile, double amount) override {
+    add(profiles_[profile].routes, Metric::kPrepaid, amount);
+  }
+  void set_pods(WorkloadId workload, int running, int pending, EventId cause) override;
   void relabel(ProfileId from, ProfileId to, State state) override;
   void count_reversal(GroupId group) override { add(groups_[group].routes, Metric::kReversals, 1); }
   void set_zones(GroupId group, ZoneSet zones) override;
@@ -69,6 +74,11 @@ class Metrics final : public Meter {
     double load_capacity = 0;
   };
 
+  struct WorkloadRow {
+    Routes routes;
+    int running = 0;
+    int pending = 0;
+  };
   struct Load {
     double demand = 0;
     double capacity = 0;
@@ -92,6 +102,7 @@ class Metrics final : public Meter {
   std::deque<Probe> probes_;  // The unlabelled ones first, in the order of `Metric`.
   Table<ProfileId, ProfileRow> profiles_;
   Table<GroupId, GroupRow> groups_;
+  Table<WorkloadId, WorkloadRow> workloads_;
   std::vector<GroupId> groups_with_load_;
   RefreshHistory history_;
   EventId event_ = kNoEvent;  // The one being measured, or the latest.

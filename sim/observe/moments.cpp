@@ -45,6 +45,14 @@ void Moments::on_event(const Event& event, const Profiles& profiles) {
             if (change.status != before && !just_asked) turn_page(event);
           },
           [&](const SizeSet&) {},
+          [&](const ClusterEvent& happening) {
+            if (is_routine(happening)) return;
+            const std::size_t subject = happening.workload ? index_of(*happening.workload) : 0;
+            merge(event,
+                  {kind, happening.pool ? index_of(*happening.pool) : 0, index_of(happening.kind),
+                   subject, index_of(happening.why)},
+                  happening.count);
+          },
           [&](const PolicyFired& fired) {
             merge(event, {kind, index_of(fired.group), index_of(fired.kind), fired.index}, 0);
           },

@@ -4,6 +4,7 @@
 
 #include "sim/engine/check.h"
 #include "sim/model/text.h"
+#include "sim/observe/cluster_words.h"
 
 namespace fleetsim {
 namespace {
@@ -14,7 +15,7 @@ std::string_view activity_name(Reason kind) {
             "a refresh batch", "a rebalance", "a removal of reclaimed instances",
             "a replacement of spot under notice", "a swap back to spot",
             "a replacement of expired instances", "a removal of failed starts", "an attachment",
-            "a detachment", "a manual change");
+            "a detachment", "a manual change", "a rollout", "a repair");
   static_assert(kNames.size() == kCountOf<Reason>);
   return kNames[index_of(kind)];
 }
@@ -26,7 +27,8 @@ std::string_view achievement(Reason kind) {
             "launched or retired by the refresh", "launched or retired to rebalance",
             "removed after reclaim", "launched or retired ahead of a reclaim",
             "launched or retired to return to spot", "launched or retired for age",
-            "removed after a failed start", "attached", "detached", "changed by hand");
+            "removed after a failed start", "attached", "detached", "changed by hand", "rolled",
+            "repaired");
   static_assert(kDeeds.size() == kCountOf<Reason>);
   return kDeeds[index_of(kind)];
 }
@@ -103,6 +105,9 @@ Sentence Narrator::tell(const Moment& moment) const {
             return in_group(activity.group,
                             fmt::format("{} {}", instances, achievement(activity.kind)));
           },
+          [&](const ClusterEvent& event) {
+            return cluster_words(scenario_, event, moment.instances);
+          },
           [&](const auto& body) { return words(body); },
       },
       moment.event.body);
@@ -148,6 +153,15 @@ std::string Narrator::words(const ActionTaken& action) const {
       break;
     case Verb::kFailInstances:
       text = fmt::format("a fault hits {}{}", selection_of(entry.selection, "instance"), where);
+      break;
+    case Verb::kNodeNotReady:
+      text =
+          fmt::format("{}{} turn NotReady{}", selection_of(entry.selection, "node"), where, length);
+      break;
+    case Verb::kOfferUpdate:
+      text = std::get<ManagedUpdate>(entry.detail) == ManagedUpdate::kUpgrade
+                 ? "an upgrade is offered"
+                 : "a vulnerability fix is offered";
       break;
     case Verb::kStartRefresh:
       text = "a refresh is requested, " + refresh_terms(std::get<RefreshRequest>(entry.detail));
@@ -212,6 +226,7 @@ std::string Narrator::words(const ActivityChanged& activity) const {
 }
 
 std::string Narrator::words(const RefreshChanged& change) const {
+  const char* task = scenario_.groups[change.group].node_pool ? "rollout" : "refresh";
   if (change.status == RefreshStatus::kCheckpointPause) {
     return in_group(change.group,
                     fmt::format("the refresh pauses at its {}% checkpoint", change.checkpoint));
@@ -219,7 +234,7 @@ std::string Narrator::words(const RefreshChanged& change) const {
   const std::string_view status =
       change.status == RefreshStatus::kInProgress ? "under way" : name_of(change.status);
   return in_group(change.group,
-                  fmt::format("the refresh is {}, at {}%", status, format_number(change.percent)));
+                  fmt::format("the {} is {}, at {}%", task, status, format_number(change.percent)));
 }
 
 std::string Narrator::words(const SizeSet& sizes) const {
@@ -250,6 +265,10 @@ std::string Narrator::words(const PolicyFired& fired) const {
       "policy {0} asks for {1}");
   return in_group(fired.group, fmt::format(fmt::runtime(kPatterns[index_of(fired.kind)]),
                                            name_of_policy(fired), format_number(fired.value)));
+}
+
+std::string Narrator::words(const ClusterEvent& event) const {
+  return cluster_words(scenario_, event);
 }
 
 std::string Narrator::words(const GaveUp& gave_up) const {

@@ -44,6 +44,7 @@ class Narrator {
   std::string words(const SizeSet& sizes) const;
   std::string words(const PolicyFired& fired) const;
   std::string words(const GaveUp& gave_up) const;
+  std::string words(const ClusterEvent& event) const;
 
   std::string in_group(GroupId group, const std::string& text) const;
   std::string instance(ProfileId profile, InstanceName name) const;

@@ -1,5 +1,6 @@
 #include "sim/report/event_log.h"
 
+#include "sim/observe/cluster_words.h"
 #include "sim/observe/narrator.h"
 #include "sim/report/json.h"
 
@@ -84,6 +85,19 @@ class LineWriter {
     line_["kind"] = kKinds[index_of(fired.kind)];
     line_["name"] = Narrator(scenario_, profiles_).name_of_policy(fired);
     line_["value"] = json_number(fired.value);
+  }
+
+  void operator()(const ClusterEvent& happening) {
+    line_["event"] = name_of(happening.kind);
+    if (happening.pool) line_["group"] = scenario_.groups[*happening.pool].name;
+    if (happening.pool && happening.node)
+      line_["instance"] = scenario_.groups[*happening.pool].instance_name(*happening.node);
+    if (happening.workload)
+      line_["workload"] = scenario_.cluster.workloads[*happening.workload].name;
+    line_[happening.kind == ClusterEvent::Kind::kBackOff ? "for_s" : "count"] = happening.count;
+    if (happening.why == Why::kNone) return;
+    line_["why"] = name_of(happening.why);
+    line_["reason"] = explain(happening.why);
   }
 
   void operator()(const GaveUp& gave_up) { about_group("gave_up", gave_up.group); }

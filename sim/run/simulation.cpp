@@ -13,6 +13,10 @@ Simulation::Simulation(const Scenario& scenario, const RunId& id, const RunOptio
   for (const GroupId group : scenario.groups.ids()) {
     groups_.add(std::make_unique<Group>(world_, cloud_, group, options.always_tick));
   }
+  if (scenario.has_node_pools()) {
+    cluster_ = std::make_unique<Cluster>(world_, groups_, options.always_tick);
+    timeline_.connect(*cluster_);
+  }
   for (const Expression& metric : scenario.extra_metrics) {
     figures_.push_back(&add_watch<FigureWatch>(metric, scenario.duration));
   }
@@ -41,6 +45,7 @@ void Simulation::populate() {
       if (group->state().spec.instances.has_value() == listed) group->populate();
     }
   }
+  if (cluster_) cluster_->populate();
 }
 
 void Simulation::run_instant() {

@@ -52,6 +52,8 @@ class Simulation {
   const World& world() const { return world_; }
   const Cloud& cloud() const { return cloud_; }
   const Groups& groups() const { return groups_; }
+  /// Null without node pools.
+  const Cluster* cluster() const { return cluster_.get(); }
   const Metrics& metrics() const { return metrics_; }
 
  private:
@@ -65,6 +67,7 @@ class Simulation {
   World world_;
   Cloud cloud_;
   Groups groups_;
+  std::unique_ptr<Cluster> cluster_;
   TimelinePlayer timeline_;
   const Track& spot_cost_;
   const std::atomic<bool>* stop_;

@@ -80,8 +80,7 @@ void TimelinePlayer::play(EntryId id) {
 
   if (is_fault(entry.verb)) {
     inflict(action, luck, cause);
-  } else if (const Answer refusal =
-                 groups_[present(entry.group)]->request(entry, action.zone, cause)) {
+  } else if (const Answer refusal = request(action, luck, cause)) {
     world_.journal.record(ActionRefused{id, refusal}, cause);
     if (std::ranges::find(refusals_, entry.path, &RefusedAction::path) != refusals_.end()) return;
     // A repeated or conditional action is expected to meet a busy group now and then.
@@ -95,6 +94,14 @@ void TimelinePlayer::play(EntryId id) {
                                        name_of(entry.verb), refusal->reason)});
     }
   }
+}
+
+Answer TimelinePlayer::request(const ActionTaken& action, Luck luck, EventId cause) {
+  const TimelineEntry& entry = world_.scenario.timeline[action.entry];
+  const GroupId group = present(entry.group);
+  if (world_.scenario.groups[group].node_pool)
+    return present(cluster_).request(entry, action, luck, cause);
+  return groups_[group]->request(entry, action.zone, cause);
 }
 
 void TimelinePlayer::inflict(const ActionTaken& action, Luck luck, EventId cause) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/group/group.h"
+#include "sim/pool/cluster.h"
 #include "sim/run/outcome.h"
 
 namespace fleetsim {
@@ -20,6 +21,9 @@ class TimelinePlayer {
   bool poll() { return !triggers_.empty() && poll_triggers(); }
   /// The first moment up to `limit` at which a condition may come true by drifting.
   Time next_turn(Time limit) const;
+
+  /// Requests to a node pool go there instead of to its group.
+  void connect(Cluster& cluster) { cluster_ = &cluster; }
 
   const std::vector<RefusedAction>& refusals() const { return refusals_; }
 
@@ -40,6 +44,7 @@ class TimelinePlayer {
   Luck luck_of(EntryId id) const;
   std::optional<ZoneId> zone_of(const TimelineEntry& entry, Luck luck) const;
   void play(EntryId id);
+  Answer request(const ActionTaken& action, Luck luck, EventId cause);
   void inflict(const ActionTaken& action, Luck luck, EventId cause);
   void fail_instances(const TimelineEntry& entry, const PoolFilter& where, Luck luck,
                       EventId cause);
@@ -49,6 +54,7 @@ class TimelinePlayer {
   World& world_;
   Cloud& cloud_;
   Groups& groups_;
+  Cluster* cluster_ = nullptr;
   std::optional<ZoneId> each_zone_;
   Table<EntryId, std::uint64_t> times_played_;
   std::vector<Trigger> triggers_;

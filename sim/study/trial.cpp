@@ -8,10 +8,6 @@
 namespace fleetsim {
 namespace {
 
-bool is_running_total(Metric metric) {
-  return (metric >= Metric::kCost && metric <= Metric::kUnserved) || metric == Metric::kReversals;
-}
-
 /// Whether the term goes up and down with the fleet, so that its last value says little.
 bool is_level(const Expression& expression, TermId id) {
   const Term& term = expression.terms[id];
@@ -90,6 +86,7 @@ Badness badness_of(const Subject& subject, const Outcome& outcome) {
       std::ranges::count(outcome.verdicts, false, &Verdict::held) + (outcome.was_refused() ? 1 : 0);
   const double cost = outcome.figures[subject.figure(Metric::kCost)].final;
   return {static_cast<double>(failures), outcome.figures[subject.figure(Metric::kUnserved)].final,
+          outcome.figures[subject.figure(Metric::kPodsPending)].mean,
           outcome.figures[subject.figure(Metric::kShortfall)].mean, std::isnan(cost) ? 0 : cost};
 }
 

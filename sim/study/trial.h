@@ -96,8 +96,8 @@ struct Trial {
   std::vector<double> samples(std::size_t figure, Stat stat, std::size_t zone) const;
 };
 
-/// Orders runs by failed expectations, then dropped requests, shortfall and cost.
-using Badness = std::array<double, 4>;
+/// Orders runs by failed expectations, then dropped requests, pending pods, shortfall and cost.
+using Badness = std::array<double, 5>;
 Badness badness_of(const Subject& subject, const Outcome& outcome);
 
 /// Among the first `jobs`, the one in which the expectation failed by most; none if it never did.

@@ -1,0 +1,85 @@
+#include "sim/cloud/subscriptions.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "sim/cloud/billing.h"
+
+namespace fleetsim {
+
+Timestamp end_of_term(Timestamp bought, int months) {
+  namespace calendar = std::chrono;
+  constexpr Duration kChinaOffset = 8 * kHour;
+  const calendar::year_month_day day{
+      calendar::sys_days{calendar::floor<calendar::days>(bought + kChinaOffset)}};
+  const calendar::year_month_day later = day + calendar::months{months};
+  const calendar::sys_days expiry =
+      later.ok() ? calendar::sys_days{later}
+                 : calendar::sys_days{later.year() / later.month() / calendar::last};
+  return expiry.time_since_epoch() + kDay - kChinaOffset;
+}
+
+Time Subscriptions::term_from(Time bought, int months) const {
+  const Scenario& scenario = world_.scenario;
+  if (!scenario.has_calendar) return bought + months * 30 * kDay;
+  return end_of_term(scenario.start + bought, months) - scenario.start;
+}
+
+void Subscriptions::buy(MachineId id, const SubscriptionTerms& terms) {
+  const Machine& machine = machines_[id];
+  const InstanceType& type =
+      world_.scenario.cloud.types[world_.scenario.cloud.pools[machine.pool].type];
+  if (!type.monthly_price) {
+    world_.journal.meter().charge(machine.profile, std::nan(""));
+    world_.journal.warn({Concern::kUnknownPrice,
+                         fmt::format("cloud.instance_types[\"{}\"].monthly_price", type.name),
+                         fmt::format("{} has no `monthly_price`, so the cost is unknown. Give one "
+                                     "in `cloud.instance_types`.",
+                                     type.name)});
+  }
+  const TermId term = contracts_.add();
+  contracts_[term] = {id, machine.profile, type.monthly_price.value_or(std::nan("")),
+                      machine.extra_rate, terms.renewal_months};
+  // Nodes that are there at time 0 begin their term then, unless their `age` lies within one.
+  const bool is_running = term_from(machine.created, terms.months) > world_.now();
+  const Time bought = is_running ? machine.created : world_.now();
+  begin_term(term, bought, term_from(bought, terms.months), terms.months);
+}
+
+void Subscriptions::begin_term(TermId id, Time from, Time until, int months) {
+  Contract& contract = contracts_[id];
+  const double price = contract.monthly_price * months;
+  contract.ends = until;
+  contract.rate =
+      contract.extra_rate +
+      (std::isnan(price) ? 0 : to_rate(price * to_seconds(kHour) / to_seconds(until - from)));
+  world_.journal.meter().change_rate(contract.profile, contract.rate);
+  if (from >= Time{}) world_.journal.meter().prepay(contract.profile, price);
+  // A term covers its last instant, so that a run of exactly one term ends with its nodes.
+  world_.scheduler.at<&Subscriptions::end_term>(until + Duration{1}, {Phase::kSeries}, this, id);
+}
+
+void Subscriptions::end_term(TermId id) {
+  const Contract contract = contracts_[id];
+  world_.journal.meter().change_rate(contract.profile, -contract.rate);
+  if (contract.renewal_months > 0) {
+    // The new term counts from the old one's last day, not from the midnight after it.
+    const Time last_day = contract.ends - Duration{world_.scenario.has_calendar ? 1 : 0};
+    begin_term(id, contract.ends, term_from(last_day, contract.renewal_months),
+               contract.renewal_months);
+    return;
+  }
+  contracts_.erase(id);
+  if (!machines_.contains(contract.machine)) return;
+  const Machine& machine = machines_[contract.machine];
+  const std::string& pool =
+      world_.scenario.groups[world_.journal.profiles()[contract.profile].group].name;
+  world_.journal.warn(
+      {Concern::kTermExpired, "node_pools." + pool,
+       fmt::format("A PrePaid node of {} stopped at {}, as its term ran out. Set `auto_renew`.",
+                   pool, format_duration(contract.ends))});
+  machine.owner->on_failed(machine.tag, kNoEvent);
+}
+
+}  // namespace fleetsim

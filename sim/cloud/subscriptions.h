@@ -1,0 +1,40 @@
+#pragma once
+
+#include "sim/cloud/machine.h"
+#include "sim/cloud/world.h"
+
+namespace fleetsim {
+
+/// BILL-10: the midnight in UTC+8 that ends the same day, `months` later.
+Timestamp end_of_term(Timestamp bought, int months);
+
+/// The terms of PrePaid machines, which outlive a machine's time in its pool. A term is paid at
+/// once, and its cost is spread evenly over it.
+class Subscriptions {
+ public:
+  Subscriptions(World& world, Machines& machines) : world_(world), machines_(machines) {}
+
+  void buy(MachineId id, const SubscriptionTerms& terms);
+
+ private:
+  enum class TermId : std::uint64_t {};
+  struct Contract {
+    MachineId machine{};
+    ProfileId profile{};
+    double monthly_price = 0;
+    Rate extra_rate = 0;
+    int renewal_months = 0;
+    Time ends{};
+    Rate rate = 0;
+  };
+
+  void begin_term(TermId id, Time from, Time until, int months);
+  void end_term(TermId id);
+  Time term_from(Time bought, int months) const;
+
+  World& world_;
+  Machines& machines_;
+  Slots<TermId, Contract> contracts_;
+};
+
+}  // namespace fleetsim

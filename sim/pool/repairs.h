@@ -1,0 +1,38 @@
+#pragma once
+
+#include "sim/pool/cluster_state.h"
+
+namespace fleetsim {
+
+/// Nodes that have turned NotReady, and what a managed pool does about them (POOL-22).
+class Repairs {
+ public:
+  explicit Repairs(ClusterState& cluster) : cluster_(cluster) {}
+
+  /// It heals by itself after `length`.
+  void afflict(NodeId id, const NodeFault& fault, Duration length, EventId cause);
+  void advance();
+
+ private:
+  enum class Stage : std::uint8_t { kUnnoticed, kRestarting, kDraining, kRebooting, kFailed };
+  struct Case {
+    NodeId node;
+    NodeFault::Cure cure;
+    Time heals;
+    Stage stage;
+    Time due;
+    EventId last_event;
+  };
+
+  /// True once the node is well again, or gone.
+  bool advance(Case& patient);
+  bool take_step(Case& patient);
+  void discharge(const Case& patient);
+  void give_up(Case& patient);
+  bool is_halted(GroupId pool) const;
+
+  ClusterState& cluster_;
+  std::vector<Case> cases_;
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <deque>
+
+#include "sim/pool/cluster_state.h"
+
+namespace fleetsim {
+
+struct RolloutPlan {
+  enum class Work : std::uint8_t { kInPlace, kReplaceDisk, kReboot };
+
+  Work work = Work::kInPlace;
+  RollingPolicy rolling;
+  std::optional<ImageId> image;
+  int surge = 0;
+  bool keeps_to_window = false;
+};
+
+/// Takes a pool's nodes through an upgrade or a new configuration, batch by batch (POOL-16 to
+/// POOL-21). To the metrics and the log it is a refresh.
+class Rollout {
+ public:
+  Rollout(ClusterState& cluster, GroupId pool, RolloutPlan plan, EventId cause);
+
+  GroupId pool() const { return id_; }
+  bool is_ending() const { return ending_.has_value(); }
+  bool has_ended() const { return !is_open(status_); }
+
+  /// Does all that can be done now.
+  void advance();
+  Answer suspend(EventId cause);
+  Answer resume(EventId cause);
+  Answer cancel(EventId cause);
+
+ private:
+  struct Job {
+    NodeId node;
+    bool is_draining;
+    Time due;  // The drain's limit, or the end of the work.
+  };
+
+  void set_status(RefreshStatus status, EventId cause);
+  bool may_start_batch();
+  bool has_surged();
+  void start_batch();
+  void begin_work(Job& job);
+  /// True once the job is over.
+  bool advance(Job& job);
+  void finish_work(NodeId id);
+  void end_batch();
+  void start_shedding();
+  bool has_nodes_left();
+
+  ClusterState& cluster_;
+  GroupId id_;
+  NodePool& pool_;
+  RolloutPlan plan_;
+
+  RefreshStatus status_ = RefreshStatus::kPending;
+  /// Set once no further batch will start.
+  std::optional<RefreshStatus> ending_;
+  bool is_held_ = false;  // Until an operator resumes it.
+  bool has_begun_ = false;
+  bool is_shedding_ = false;
+  Time surged_at_ = kNever;
+  Time next_batch_{};
+  int batch_size_ = 1;
+  int batches_ = 0;
+
+  std::deque<NodeId> waiting_;
+  std::size_t total_ = 0;
+  std::size_t done_ = 0;
+  std::vector<Job> jobs_;
+  EventId last_event_ = kNoEvent;
+};
+
+}  // namespace fleetsim
