@@ -17,6 +17,7 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "run": ["pool", "observe"],
     "study": ["run"],
     "input": ["model"],
+    "import": ["input"],
     "report": ["study"],
 }
 MAY_USE_JSON = {"input", "report"}

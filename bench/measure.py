@@ -81,6 +81,7 @@ def main(build: str, world_cup: str | None = None) -> None:
     table("threads, 40 runs (ratio: speed-up)", {
         f"--jobs {jobs}": [*month, "--runs", "40", "--jobs", str(jobs)] for jobs in (1, 2)
     }, repeats=5, wall=True)
+    table("node pools", {"cluster-week": [*run, str(BENCH / "cluster-week.json")]}, repeats=5)
     if world_cup is None:
         print("\nWorld Cup: skipped; give the trace's path as an argument")
         return

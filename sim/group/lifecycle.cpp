@@ -117,7 +117,7 @@ Time Lifecycle::created_when_unknown(const Cohort& cohort) const {
       cohort.labels.market == Market::kSpot &&
       group_.sources[cohort.source].configuration.spot_protection > Time{};
   const bool is_new = could_be_protected && group_.assume.flag(Guess::kInitialSpotProtected);
-  return is_new ? Time{} : -kHour;
+  return is_new || cohort.labels.market == Market::kSubscription ? Time{} : -kHour;
 }
 
 // ---- Coming

@@ -221,10 +221,6 @@ class Parser {
 
   TermId parse_selector(const Word& name, std::size_t from) {
     const std::optional<Metric> metric = from_name<Metric>(name.text);
-    if (name.text.starts_with("pods_")) {
-      fail_at(name.span, fmt::format("`{}` is not supported", name.text),
-              "node pools and pods are not simulated");
-    }
     if (!metric)
       fail_at(name.span, fmt::format("unknown metric `{}`", name.text),
               suggest(name.text, names_in(names(Metric{}))));

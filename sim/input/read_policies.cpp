@@ -59,12 +59,10 @@ class PolicyReader {
     const std::string folded = fold(name->text);
     const auto supplied =
         std::ranges::find(supplied_, folded, [](const Signal& each) { return fold(each.name); });
-    const bool is_cpu =
-        folded == fold(kCpu) || folded == "cpuutilizationagent" || folded == "ecipodcpuutilization";
     if (supplied != supplied_.end()) {
       present(node_.get("metrics")).get(supplied->name);
       signal = *supplied;
-    } else if (!is_cpu && folded != fold(kQps)) {
+    } else if (!comes_from_load(name->text)) {
       Names names = names_of(supplied_);
       names.insert(names.end(), {kCpu, kQps});
       context_.conflict(
@@ -74,7 +72,7 @@ class PolicyReader {
       context_.conflict(node_, *name,
                         fmt::format("`{}` comes from load, and the group has none", name->text),
                         "add `load`, or give this metric as a series under the group's `metrics`");
-    } else if (!is_cpu) {
+    } else if (folded == fold(kQps)) {
       signal.kind = Signal::Kind::kRequestsPerInstance;
     }
     signal.needs_instances = system;
@@ -317,6 +315,12 @@ class PolicyReader {
 };
 
 }  // namespace
+
+bool comes_from_load(std::string_view metric) {
+  const std::string folded = fold(metric);
+  return folded == fold(kCpu) || folded == fold(kQps) || folded == "cpuutilizationagent" ||
+         folded == "ecipodcpuutilization";
+}
 
 std::optional<RuleId> read_rule_name(const Context& context, const Node& name,
                                      const GroupSpec& group, bool step_allowed) {

@@ -43,6 +43,8 @@ void read_instances(Context& context, const Node& node, GroupSpec& group);
 std::optional<InstanceName> read_instance_name(const Context& context, const Node& name,
                                                GroupSpec& group, bool is_new);
 
+/// Whether a group's `load` gives this metric.
+bool comes_from_load(std::string_view metric);
 void read_policies(Context& context, const Node& node, GroupSpec& group);
 std::optional<RuleId> read_rule_name(const Context& context, const Node& name,
                                      const GroupSpec& group, bool step_allowed);

@@ -57,6 +57,10 @@ std::string read_all(std::FILE* file) {
 }  // namespace
 
 std::string to_utf8(std::string bytes) {
+  if (bytes.starts_with("PK\x03\x04") && bytes.find("tfplan") != std::string::npos) {
+    throw std::runtime_error(
+        "it is a saved plan; make it readable with `terraform show -json FILE > plan.json`");
+  }
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\x1F\x8B")) {
     throw std::runtime_error("it is an archive or a workbook; unpack it, or save it as CSV");
   }

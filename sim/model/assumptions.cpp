@@ -129,6 +129,8 @@ std::vector<GuessInfo> all_guesses() {
              "A pool's first back-off. It doubles, up to six times as long."),
       choice(kPodPlacement, "pod_placement", "POOL-30", {"spread", "pack"},
              "Whether a pod goes to the emptiest node with room, or the fullest."),
+      choice(kSetOrder, "set_order", "TF-5", {"input", "provider_hash"},
+             "Whether a group's `vswitch_ids` keep their order, or take the Terraform provider's."),
       flag(kEnforcePreconditions, "enforce_preconditions", "REF-2", false,
            "Refuse a refresh that the real service would refuse, instead of warning."),
       choice(kBatchMode, "batch_mode", "REF-12", {"overlap", "launch_first"},

@@ -56,6 +56,7 @@ enum class Guess : std::uint8_t {
   kLaunchFailuresReported,
   kPoolBackOff,
   kPodPlacement,
+  kSetOrder,
   kEnforcePreconditions,
   kBatchMode,
   kBatchGap,
@@ -86,6 +87,7 @@ enum class PriorityScaleIn : std::uint8_t { kIgnoreZones, kLastZoneFirst, kFirst
 enum class BlockedStatus : std::uint8_t { kFailed, kRejected };
 enum class LifetimeOrder : std::uint8_t { kLaunchFirst, kRemoveFirst };
 enum class PodPlacement : std::uint8_t { kSpread, kPack };
+enum class SetOrder : std::uint8_t { kInput, kProviderHash };
 enum class BatchMode : std::uint8_t { kOverlap, kLaunchFirst };
 enum class RefreshReady : std::uint8_t { kInService, kHealthy };
 enum class CooldownStarter : std::uint8_t { kAlarm, kAnyRule };

@@ -20,6 +20,13 @@ enum class Concern : std::uint8_t {
   kUnknownPrice,
   kNotSold,
   kZoneNotInCatalog,
+  kEstimatedPrice,
+  kImportGuess,
+  kImportSkipped,
+  kProviderSends,
+  kSetOrder,
+  kTruncatedPage,
+  kNoMetricData,
   kSeriesCoverage,
   kSeriesDoubtful,
   kRefreshNeedsPriority,
@@ -49,14 +56,15 @@ constexpr auto names(Concern) {
   return words("no-effect", "not-modelled", "service-limit", "no-configuration", "twins-differ",
                "auto-rebalance-needs-balanced-only", "spot-group-all-on-demand",
                "spot-never-reclaimed", "no-price-limit", "unknown-price", "not-sold",
-               "zone-not-in-catalog", "series-coverage", "series-doubtful",
-               "refresh-needs-priority", "refresh-unsupported", "pause-looks-like-seconds",
-               "pauses-outlast-limit", "broken-image-unnoticed", "health-check-needs-server-group",
-               "zero-weight", "alarm-undoes-schedule", "alarm-cannot-grow-empty-group", "flapping",
-               "task-never-runs", "task-rejected", "action-refused", "fault-fell-short",
-               "unknown-instance", "service-gave-up", "autoscaling-to-zero",
-               "size-with-autoscaling", "prepaid-autoscaled", "autoscaler-waits-differ",
-               "pods-fit-nowhere", "term-expired");
+               "zone-not-in-catalog", "estimated-price", "import-guess", "import-skipped",
+               "provider-sends", "set-order", "truncated-page", "no-metric-data", "series-coverage",
+               "series-doubtful", "refresh-needs-priority", "refresh-unsupported",
+               "pause-looks-like-seconds", "pauses-outlast-limit", "broken-image-unnoticed",
+               "health-check-needs-server-group", "zero-weight", "alarm-undoes-schedule",
+               "alarm-cannot-grow-empty-group", "flapping", "task-never-runs", "task-rejected",
+               "action-refused", "fault-fell-short", "unknown-instance", "service-gave-up",
+               "autoscaling-to-zero", "size-with-autoscaling", "prepaid-autoscaled",
+               "autoscaler-waits-differ", "pods-fit-nowhere", "term-expired");
 }
 
 struct Warning {

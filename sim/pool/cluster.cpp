@@ -23,6 +23,11 @@ void Cluster::on_member_change(GroupId group, MemberId member) {
   NodePool& pool = state_.pools.at(group);
   const Member& machine = pool.state().fleet[member];
   auto known = pool.nodes.find(member);
+  if (machine.health >= Health::kDead && machine.is_candidate()) {
+    pool.dead.insert(member);
+  } else {
+    pool.dead.erase(member);
+  }
   on_change();
   if (!is_committed(machine.state) || machine.health >= Health::kDead) {
     if (known == pool.nodes.end()) return;

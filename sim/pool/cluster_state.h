@@ -12,6 +12,8 @@ struct NodePool {
   Group* group = nullptr;
   NodePoolSettings settings;
   std::map<MemberId, NodeId> nodes;
+  /// Machines that the group will replace at its next health check.
+  std::set<MemberId> dead;
   bool is_rolling = false;
   /// Nodes that a rollout has added for its duration.
   int surge = 0;

@@ -127,9 +127,8 @@ int ScaleUp::nodes_coming(GroupId id) {
   const Record& record = records_[id];
   const bool expects_more = pool.settings.autoscaling && record.failed_at < record.short_since;
   int coming = expects_more ? std::max(0, pool.size() - pool.state().fleet.committed_size()) : 0;
-  // The group will replace the machines that are dead, once it notices.
-  if (pool.state().enabled)
-    coming += pool.state().fleet.tally().committed - static_cast<int>(pool.nodes.size());
+  if (pool.state().enabled && !pool.state().is_suspended(Process::kHealthCheck))
+    coming += static_cast<int>(pool.dead.size());
   for (const auto& [member, node] : pool.nodes) {
     const KubeNode& facts = cluster_.nodes[node];
     if (!facts.has_registered && cluster_.now() - facts.launched < kRegistrationLimit) ++coming;

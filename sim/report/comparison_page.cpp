@@ -6,16 +6,10 @@
 #include "sim/model/text.h"
 #include "sim/report/phrases.h"
 #include "sim/report/reports.h"
+#include "sim/report/variants.h"
 
 namespace fleetsim {
 namespace {
-
-struct Column {
-  std::string label;
-  std::string figure;
-  Stat stat;
-  bool is_time = false;
-};
 
 using Results = std::vector<const Result*>;
 
@@ -32,73 +26,19 @@ std::vector<Results> grouped(std::span<const Result> results, Key key_of) {
   return groups;
 }
 
-std::string describe_change(const Estimate& change, double baseline, bool is_time) {
-  if (std::isnan(change.mean)) return "unknown";
-  if (change.mean == 0 && change.p5 == 0 && change.p95 == 0 &&
-      (!change.ci95 || change.ci95->high == 0))
-    return "0";
-  Estimate size = change;
-  size.mean = std::abs(change.mean);
-  if (size.ci95) size.ci95->high = size.mean + (change.ci95->high - change.mean);
-  const std::string amount = (change.mean < 0 ? "-" : "+") + format_estimate(size, is_time);
-  if (change.ci95 && !change.is_clearly_nonzero())
-    return fmt::format("no clear difference ({})", amount);
-  // Against next to nothing, a percentage is noise.
-  if (size.mean >= 10 * std::abs(baseline)) return amount;
-  const double reach = size.ci95 ? (size.ci95->high - size.mean) / std::abs(baseline) : 0;
-  return fmt::format("{} ({}{}{})", amount, change.mean < 0 ? "-" : "+",
-                     format_percent(size.mean / std::abs(baseline)),
-                     reach > 1e-9 ? " ± " + format_number(100 * reach, 2) : "");
-}
-
 std::string over_bound(double cost, std::optional<double> bound) {
   return bound && *bound > 0 && !std::isnan(cost) ? fmt::format("{:.2f}x", cost / *bound)
                                                   : "unknown";
 }
 
-/// The expectation that failed, or else came closest to failing.
-std::string weakest_expectation(const Result& result) {
-  if (result.was_refused()) return "an action was refused";
-  const auto weakest = std::ranges::min_element(result.findings, {}, [](const Finding& finding) {
-    return std::pair{finding.passed, finding.pass_rate};
-  });
-  if (weakest == result.findings.end() || weakest->pass_rate == 1) return "";
-  const Subject::Claim& claim = result.subject.claims[index_of(weakest - result.findings.begin())];
-  const auto others = std::ranges::count(result.findings, false, &Finding::passed) - 1;
-  return fmt::format("{}{}{}", claim.name.empty() ? claim.text : claim.name,
-                     result.runs > 1
-                         ? fmt::format(": held in {} of runs", format_percent(weakest->pass_rate))
-                         : "",
-                     others > 0 ? fmt::format(", and {} more", others) : "");
-}
-
 class ComparisonPage {
  public:
-  ComparisonPage(std::span<const Result> results, Style style) : results_(results), page_(style) {
+  ComparisonPage(std::span<const Result> results, Style style)
+      : results_(results), page_(style), columns_(columns_of(results)), names_(results) {
     const auto any = [&](auto holds) { return std::ranges::any_of(results, holds); };
     has_load_ = any([](const Result& result) { return result.subject.has_load; });
     has_claims_ =
         any([](const Result& result) { return !result.findings.empty() || result.was_refused(); });
-    for (const Result& result : results) {
-      for (const std::string& file : {result.subject.file, result.subject.case_name}) {
-        if (!short_names_.contains(file)) short_names_[file] = short_name(file, results);
-      }
-    }
-    names_files_ = any([&](const Result& result) {
-      return result.subject.file != results[0].subject.file || result.subject.settings.empty();
-    });
-    add_column("Cost", Metric::kCost, Stat::kFinal);
-    if (has_load_) add_column("Dropped", Metric::kUnserved, Stat::kFinal);
-    if (!has_load_) add_column("Mean shortfall", Metric::kShortfall, Stat::kMean);
-    add_column("Lowest capacity", Metric::kCapacity, Stat::kMin);
-    if (any([](const Result& result) { return !result.refreshes.empty(); })) {
-      columns_.push_back(
-          {"Time refreshing", std::string(name_of(Metric::kRefreshSeconds)), Stat::kFinal, true});
-    }
-    for (const Subject::Figure& figure : results[0].subject.figures) {
-      if (figure.is_extra)
-        columns_.push_back({figure.name, figure.name, figure.headline, figure.is_time});
-    }
   }
 
   std::string write() {
@@ -127,24 +67,10 @@ class ComparisonPage {
   }
 
  private:
-  void add_column(std::string label, Metric metric, Stat stat) {
-    columns_.push_back({std::move(label), std::string(name_of(metric)), stat});
-  }
-
-  std::string label_of(const Result& result) const {
-    const std::string settings = settings_label(result.subject.settings);
-    if (!names_files_) return settings;
-    return short_names_.at(result.subject.file) + (settings.empty() ? "" : " " + settings);
-  }
-
-  static const Estimate& estimate_of(const Result& result, const Column& column) {
-    return result.figures()[result.subject.figure(column.figure)][index_of(column.stat)];
-  }
-
   void write_league(std::size_t cases) {
     std::vector<Page::Row> rows;
     for (const Results& variant :
-         grouped(results_, [&](const Result& result) { return label_of(result); })) {
+         grouped(results_, [&](const Result& result) { return names_.label_of(result); })) {
       double cost = 0;
       double bound = 0;
       for (const Result* result : variant) {
@@ -162,14 +88,14 @@ class ComparisonPage {
       const auto [failed, dropped, shortfall] = harm(worst);
       const std::string damage = has_load_ ? format_percent(dropped) + " dropped"
                                            : "mean shortfall " + format_number(shortfall);
-      rows.push_back(
-          {label_of(*variant[0]),
-           fmt::format("{} of {}", std::ranges::count(variant, true, &Result::passed),
-                       variant.size()),
-           format_cost(cost, variant[0]->subject), has_load_ ? over_bound(cost, bound) : "",
-           failed || dropped > 0 || shortfall > 0
-               ? fmt::format("{} ({})", short_names_.at(worst->subject.case_name), damage)
-               : "no harm in any"});
+      rows.push_back({names_.label_of(*variant[0]),
+                      fmt::format("{} of {}", std::ranges::count(variant, true, &Result::passed),
+                                  variant.size()),
+                      format_cost(cost, variant[0]->subject),
+                      has_load_ ? over_bound(cost, bound) : "",
+                      failed || dropped > 0 || shortfall > 0
+                          ? fmt::format("{} ({})", names_.of_file(worst->subject.case_name), damage)
+                          : "no harm in any"});
     }
     page_.title("Across " + count_of(static_cast<long long>(cases), "case"));
     page_.table({"Variant", "Passes", "Total cost", has_load_ ? "Over bound" : "", "Worst case"},
@@ -180,7 +106,7 @@ class ComparisonPage {
     const Result& first = *variants[0];
     const Subject& subject = first.subject;
     const std::string name =
-        names_files_ ? count_of(std::ssize(variants), "variant") : subject.name;
+        names_.names_files() ? count_of(std::ssize(variants), "variant") : subject.name;
     page_.heading(fmt::format("{} ({})", subject.case_name.empty() ? name : subject.case_name,
                               conditions_of(first)));
     Page::Row header{"Variant"};
@@ -191,7 +117,7 @@ class ComparisonPage {
 
     std::vector<Page::Row> rows;
     for (const Result* result : variants) {
-      Page::Row& row = rows.emplace_back(Page::Row{label_of(*result)});
+      Page::Row& row = rows.emplace_back(Page::Row{names_.label_of(*result)});
       for (const Column& column : columns_)
         row.push_back(format_estimate(estimate_of(*result, column), column.is_time));
       if (has_load_)
@@ -212,21 +138,20 @@ class ComparisonPage {
         const std::optional<Estimates>& change =
             result->differences[result->subject.figure(column.figure)];
         if (!change) continue;
-        rows.push_back({&column == columns_.data() ? label_of(*result) : "", column.label,
+        rows.push_back({&column == columns_.data() ? names_.label_of(*result) : "", column.label,
                         describe_change((*change)[index_of(column.stat)],
                                         estimate_of(*variants[0], column).mean, column.is_time)});
       }
     }
-    page_.table({"Variant", "Figure", "Against " + label_of(*variants[0])}, rows);
+    page_.table({"Variant", "Figure", "Against " + names_.label_of(*variants[0])}, rows);
   }
 
   std::span<const Result> results_;
   Page page_;
   std::vector<Column> columns_;
-  std::map<std::string, std::string> short_names_;
+  VariantNames names_;
   bool has_load_ = false;
   bool has_claims_ = false;
-  bool names_files_ = false;
 };
 
 }  // namespace

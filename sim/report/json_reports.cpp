@@ -1,4 +1,6 @@
 // The JSON results. Their fields are a promise: add to them, but never rename or remove one.
+#include <fmt/core.h>
+
 #include "sim/report/json.h"
 #include "sim/report/phrases.h"
 #include "sim/report/reports.h"
@@ -138,6 +140,7 @@ Json result_json(const Result& result) {
   json["metrics"] = figures_json(subject, result.figures(), mean_json);
   if (result.runs > 1) json["spread"] = figures_json(subject, result.figures(), spread_json);
   json["spot_cost"] = mean_json(result.spot_cost);
+  json["subscription_cost"] = mean_json(result.subscription_cost);
   json["refreshes"] = list_of(result.refreshes, refresh_json);
   json["expectations"] =
       list_of(IdRange<std::size_t>(result.findings.size()),
@@ -222,7 +225,9 @@ std::string optimum_json(const Optimum& optimum) {
   return document({{"version", kFormatVersion},
                    {"partial", optimum.is_partial},
                    {"minimize", optimum.objective},
-                   {"risk", optimum.risk_is_unserved ? "unserved" : "hours(shortfall)"},
+                   {"risk", optimum.risk == Metric::kUnserved
+                                ? "unserved"
+                                : fmt::format("hours({})", name_of(optimum.risk))},
                    {"candidates", optimum.candidates},
                    {"simulations", optimum.simulations},
                    {"exhaustive_simulations", optimum.exhaustive_simulations},

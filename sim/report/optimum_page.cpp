@@ -8,10 +8,6 @@
 namespace fleetsim {
 namespace {
 
-const char* risk_label(const Optimum& optimum) {
-  return optimum.risk_is_unserved ? "Requests dropped" : "Hours of shortfall";
-}
-
 void write_standing(Page& page, const Optimum& optimum, const Standing& standing) {
   const Subject& subject = standing.cases[0].subject;
   std::vector<Page::Row> rows;
@@ -24,7 +20,7 @@ void write_standing(Page& page, const Optimum& optimum, const Standing& standing
   }
   rows.push_back({"Cost", format_estimate(standing.cost) +
                               (subject.currency.empty() ? "" : " " + subject.currency)});
-  rows.push_back({risk_label(optimum), format_estimate(standing.risk)});
+  rows.push_back({optimum.risk_label(), format_estimate(standing.risk)});
   const std::string fresh = subject.first_run > 0 ? "; luck that the search never saw" : "";
   const std::string cases =
       standing.cases.size() > 1 ? fmt::format("; mean of {} cases", standing.cases.size()) : "";
@@ -47,7 +43,7 @@ void write_front(Page& page, const Optimum& optimum) {
          was_dropped && standing.passed() ? "met so far" : verdict_word(standing.passed())});
   }
   if (!rows.empty()) page.heading("The front: nothing else is both cheaper and safer");
-  page.table({"Setting", "Cost", risk_label(optimum), "Runs", "Verdict"}, rows);
+  page.table({"Setting", "Cost", optimum.risk_label(), "Runs", "Verdict"}, rows);
 }
 
 }  // namespace

@@ -121,6 +121,32 @@ std::string describe(const RefusedAction& refusal) {
                      refusal.code);
 }
 
+std::string describe_refresh(const RefreshRecord& refresh) {
+  std::string text = refresh.ended ? fmt::format("{} after {}", name_of(refresh.status),
+                                                 format_duration(*refresh.ended - refresh.started))
+                                   : fmt::format("still {} at the end", name_of(refresh.status));
+  if (refresh.status != RefreshStatus::kSuccessful)
+    text += fmt::format(", at {}%", format_number(refresh.percent));
+  std::vector<std::string> pauses;
+  for (const RefreshRecord::Pause& pause : refresh.pauses) {
+    pauses.push_back(fmt::format("{}% {}", pause.percentage,
+                                 pause.until ? "for " + format_duration(*pause.until - pause.from)
+                                             : "from " + format_duration(pause.from)));
+  }
+  return fmt::format("{}: {}{}", refresh.group, text,
+                     pauses.empty() ? "" : "; paused at " + join(pauses, ", "));
+}
+
+std::string tally_of(const Result& result) {
+  const auto failed = std::ranges::count(result.findings, false, &Finding::passed);
+  if (result.was_refused()) return "FAILED: the service refused an action";
+  if (failed > 0)
+    return fmt::format("FAILED: {} of {}", failed,
+                       count_of(std::ssize(result.findings), "expectation"));
+  return fmt::format("{} met{}", count_of(std::ssize(result.findings), "expectation"),
+                     result.is_partial() ? " so far" : "");
+}
+
 std::string replay_command(const Subject& subject, const RunName& run) {
   const std::string command = fmt::format("fleetsim run{} --seed {} --run {}",
                                           arguments_of(subject), subject.seed, run.run);

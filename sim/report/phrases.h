@@ -27,6 +27,10 @@ std::string label_of(const Subject::Claim& claim);
 std::string evidence_of(const Result& result, std::size_t claim);
 
 std::string describe(const RefusedAction& refusal);
+std::string describe_refresh(const RefreshRecord& refresh);
+
+/// "5 expectations met", or what failed.
+std::string tally_of(const Result& result);
 
 /// The events behind a failure and, if there were other runs, the command that replays it.
 std::vector<std::string> causes_of(const Result& result, std::size_t claim);

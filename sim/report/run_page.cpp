@@ -13,32 +13,6 @@ namespace {
 
 constexpr std::size_t kRefreshesShown = 5;
 
-std::string describe_refresh(const RefreshRecord& refresh) {
-  std::string text = refresh.ended ? fmt::format("{} after {}", name_of(refresh.status),
-                                                 format_duration(*refresh.ended - refresh.started))
-                                   : fmt::format("still {} at the end", name_of(refresh.status));
-  if (refresh.status != RefreshStatus::kSuccessful)
-    text += fmt::format(", at {}%", format_number(refresh.percent));
-  std::vector<std::string> pauses;
-  for (const RefreshRecord::Pause& pause : refresh.pauses) {
-    pauses.push_back(fmt::format("{}% {}", pause.percentage,
-                                 pause.until ? "for " + format_duration(*pause.until - pause.from)
-                                             : "from " + format_duration(pause.from)));
-  }
-  return fmt::format("{}: {}{}", refresh.group, text,
-                     pauses.empty() ? "" : "; paused at " + join(pauses, ", "));
-}
-
-std::string tally_of(const Result& result) {
-  const auto failed = std::ranges::count(result.findings, false, &Finding::passed);
-  if (result.was_refused()) return "FAILED: the service refused an action";
-  if (failed > 0)
-    return fmt::format("FAILED: {} of {}", failed,
-                       count_of(std::ssize(result.findings), "expectation"));
-  return fmt::format("{} met{}", count_of(std::ssize(result.findings), "expectation"),
-                     result.is_partial() ? " so far" : "");
-}
-
 class RunPage {
  public:
   RunPage(const Result& result, const std::optional<Story>& story, Style style)
@@ -90,13 +64,32 @@ class RunPage {
     return text;
   }
 
+  std::string pods() const {
+    const double minutes = mean(Metric::kPodsPending, Stat::kMean) *
+                           to_seconds(result_.subject.duration) / to_seconds(kMinute);
+    const std::string pending =
+        fmt::format("up to {} pending, {} pod-minutes in all",
+                    number(Metric::kPodsPending, Stat::kMax), format_number(minutes));
+    return fmt::format("{} to {} running; {}; {} evicted", number(Metric::kPodsRunning, Stat::kMin),
+                       number(Metric::kPodsRunning, Stat::kMax),
+                       minutes > 0 ? pending : "none ever pending",
+                       number(Metric::kPodsEvicted, Stat::kFinal));
+  }
+
   std::string cost() const {
     const double total = mean(Metric::kCost, Stat::kFinal);
     if (std::isnan(total)) return "unknown: a price is missing";
     const double spot = result_.spot_cost.mean;
-    const double on_demand = total - spot > 1e-9 * total ? total - spot : 0;
-    return fmt::format("{} (on-demand {}, spot {})", format_cost(total, result_.subject),
-                       format_number(on_demand, 4), format_number(spot, 4));
+
+    const double subscription = result_.subscription_cost.mean;
+    const double rest = total - spot - subscription;
+    std::string markets =
+        fmt::format("on-demand {}, spot {}", format_number(rest > 1e-9 * total ? rest : 0, 4),
+                    format_number(spot, 4));
+    if (subscription > 0) markets += ", subscription " + format_number(subscription, 4);
+    const double prepaid = mean(Metric::kPrepaid, Stat::kFinal);
+    return fmt::format("{} ({}){}", format_cost(total, result_.subject), markets,
+                       prepaid > 0 ? "; " + format_number(prepaid, 4) + " paid up front" : "");
   }
 
   std::string churn() const {
@@ -125,6 +118,7 @@ class RunPage {
                                             number(Metric::kCapacity, Stat::kFinal))});
     rows.push_back({"Shortfall", shortfall()});
     if (result_.subject.has_load) rows.push_back({"Load", load()});
+    if (result_.has_pods()) rows.push_back({"Pods", pods()});
     rows.push_back({"Cost", cost()});
     for (std::size_t index = 0; index < std::min(kRefreshesShown, result_.refreshes.size());
          ++index) {
@@ -179,6 +173,7 @@ class RunPage {
     add("Mean shortfall", result_.of(Metric::kShortfall, Stat::kMean));
     if (result_.subject.has_load)
       add("Requests dropped", result_.of(Metric::kUnserved, Stat::kFinal));
+    if (result_.has_pods()) add("Mean pods pending", result_.of(Metric::kPodsPending, Stat::kMean));
     if (!result_.refreshes.empty())
       add("Time refreshing", result_.of(Metric::kRefreshSeconds, Stat::kFinal), true);
     for (std::size_t index = 0; index < result_.subject.figures.size(); ++index) {

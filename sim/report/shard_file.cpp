@@ -88,6 +88,7 @@ void fields(Is<Outcome> auto& it, auto field) {
   field("warnings", it.warnings);
   field("assumptions", it.guesses);
   field("spot_cost", it.spot_cost);
+  field("subscription_cost", it.subscription_cost);
   field("hindsight_cost", it.hindsight_cost);
 }
 void fields(Is<Subject> auto& it, auto field) {

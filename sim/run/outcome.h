@@ -37,6 +37,7 @@ struct Outcome {
   std::vector<Warning> warnings;
   GuessSet guesses;
   double spot_cost = 0;
+  double subscription_cost = 0;
   /// What the demand would have cost with perfect foresight, if that was asked for.
   std::optional<double> hindsight_cost;
 

@@ -9,6 +9,8 @@ Simulation::Simulation(const Scenario& scenario, const RunId& id, const RunOptio
       cloud_(world_),
       timeline_(world_, cloud_, groups_, metrics_, id.each_zone),
       spot_cost_(metrics_.track(Selector{Metric::kCost}.with(Label::kMarket, Market::kSpot))),
+      subscription_cost_(
+          metrics_.track(Selector{Metric::kCost}.with(Label::kMarket, Market::kSubscription))),
       stop_(options.stop) {
   for (const GroupId group : scenario.groups.ids()) {
     groups_.add(std::make_unique<Group>(world_, cloud_, group, options.always_tick));
@@ -90,7 +92,8 @@ Outcome Simulation::conclude() {
                   .refusals = timeline_.refusals(),
                   .warnings = world_.journal.warnings(),
                   .guesses = world_.assume.noted(),
-                  .spot_cost = spot_cost_.line().at(end)};
+                  .spot_cost = spot_cost_.line().at(end),
+                  .subscription_cost = subscription_cost_.line().at(end)};
   for (const Metric metric : IdRange<Metric>(kCountOf<Metric>)) {
     outcome.figures.push_back(metrics_.finish(metric, end));
   }

@@ -70,6 +70,7 @@ class Simulation {
   std::unique_ptr<Cluster> cluster_;
   TimelinePlayer timeline_;
   const Track& spot_cost_;
+  const Track& subscription_cost_;
   const std::atomic<bool>* stop_;
   std::optional<Hindsight> hindsight_;
 

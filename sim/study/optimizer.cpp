@@ -77,7 +77,9 @@ class Search {
     for (Candidate& candidate : candidates) {
       for (const Trial& trial : candidate) {
         optimum_.exhaustive_simulations += trial.job_count();
-        optimum_.risk_is_unserved = optimum_.risk_is_unserved || trial.subject.has_load;
+        if (trial.subject.has_load) optimum_.risk = Metric::kUnserved;
+        if (optimum_.risk == Metric::kShortfall && !trial.scenario->cluster.workloads.empty())
+          optimum_.risk = Metric::kPodsPending;
       }
       entrants_.push_back({.trials = std::move(candidate)});
     }
@@ -116,17 +118,18 @@ class Search {
         return trial.samples(figure, trial.subject.figures[figure].headline, zone);
       });
     };
-    const auto hours_short = [](const Trial& trial, std::size_t zone) {
+    const auto hours_short = [&](const Trial& trial, std::size_t zone) {
       std::vector<double> hours =
-          trial.samples(trial.subject.figure(Metric::kShortfall), Stat::kMean, zone);
+          trial.samples(trial.subject.figure(optimum_.risk), Stat::kMean, zone);
       for (double& value : hours) value *= to_seconds(trial.subject.duration) / to_seconds(kHour);
       return hours;
     };
     entrant.objective = headline(optimum_.objective);
     standing.objective = estimate(entrant.objective);
     standing.cost = estimate(headline(name_of(Metric::kCost)));
-    standing.risk = estimate(optimum_.risk_is_unserved ? headline(name_of(Metric::kUnserved))
-                                                       : across_cases(entrant, hours_short));
+    standing.risk =
+        estimate(optimum_.risk == Metric::kUnserved ? headline(name_of(Metric::kUnserved))
+                                                    : across_cases(entrant, hours_short));
   }
 
   void extend(std::span<Entrant> entrants, int runs) {

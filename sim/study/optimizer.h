@@ -17,7 +17,7 @@ struct Standing {
   std::vector<Result> cases;
   Estimate objective;
   Estimate cost;
-  /// Requests dropped or, without load, hours of shortfall.
+
   Estimate risk;
 
   bool passed() const { return std::ranges::all_of(cases, &Result::passed); }
@@ -27,7 +27,12 @@ struct Standing {
 
 struct Optimum {
   std::string objective;
-  bool risk_is_unserved = false;
+  /// Requests dropped where there is load; otherwise the hours of pending pods, or of shortfall.
+  Metric risk = Metric::kShortfall;
+  const char* risk_label() const {
+    if (risk == Metric::kUnserved) return "Requests dropped";
+    return risk == Metric::kPodsPending ? "Pod-hours pending" : "Hours of shortfall";
+  }
   /// Measured on runs that the search never saw.
   std::optional<Standing> best;
   std::optional<Standing> nearest_miss;

@@ -83,6 +83,8 @@ class Summary {
     }
     result_.spot_cost = estimate(
         in_each_run(result_.worst_zone, [](const Outcome& each) { return each.spot_cost; }));
+    result_.subscription_cost = estimate(in_each_run(
+        result_.worst_zone, [](const Outcome& each) { return each.subscription_cost; }));
     if (outcome(0).hindsight_cost) {
       result_.hindsight_cost = mean_of(in_each_run(
           result_.worst_zone, [](const Outcome& each) { return present(each.hindsight_cost); }));

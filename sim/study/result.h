@@ -59,6 +59,7 @@ struct Result {
   std::vector<Zone> zones;
   std::size_t worst_zone = 0;
   Estimate spot_cost;
+  Estimate subscription_cost;
   std::optional<double> hindsight_cost;
   /// Against the baseline, run by run; empty for the baseline itself.
   std::vector<std::optional<Estimates>> differences;
@@ -74,6 +75,10 @@ struct Result {
   std::optional<Sensitivity> sensitivity;
 
   bool is_partial() const { return runs < subject.runs; }
+  bool has_pods() const {
+    return of(Metric::kPodsRunning, Stat::kMax).mean + of(Metric::kPodsPending, Stat::kMax).mean >
+           0;
+  }
   bool was_refused() const {
     return std::ranges::any_of(refusals,
                                [](const auto& refusal) { return refusal.first.fails_run; });

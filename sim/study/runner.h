@@ -39,10 +39,11 @@ class Runner {
   /// Simulations finished so far.
   std::size_t jobs_done() const { return jobs_done_; }
 
- private:
   /// Returns how many calls finished. The earliest exception is rethrown.
   std::size_t in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) const;
+  const RunOptions& run_options() const { return options_.run; }
 
+ private:
   Options options_;
   std::size_t jobs_done_ = 0;
 };

@@ -263,5 +263,47 @@ class EveryFile(RealDataTest):
         self.check_folder("catalog", self.check_catalog)
 
 
+@needs_data
+class PodsOnRealSpot(CommandTest):
+    """World Cup traffic sets the replicas; real availability is the spot pool's stock."""
+
+    def test_the_fallback_pool_covers_for_spot(self):
+        load = DATA / "load" / "worldcup98_requests_per_minute.csv"
+        zones, days, per_pod = SpotStock.ZONES, 11, 1000
+        pool = {"instance_types": ["ecs.g7.large"], "multi_az_policy": "BALANCE"}
+        scenario = {
+            "duration": days * DAY,
+            "cloud": {
+                "zones": zones,
+                "catalog": {"file": str(SPOT_CATALOG), "region": "cn-hangzhou"},
+                "pools": [{"zone": zone, "market": "spot", "stock": {"file": str(trace)}}
+                          for zone, trace in zip(zones, SpotStock.TRACES)]},
+            "node_pools": {
+                "spot": {**pool, "spot_strategy": "SpotAsPriceGo", "spot_duration": 0,
+                         "scaling_config": {"max_size": 48}},
+                "fallback": {**pool, "scaling_config": {"max_size": 48}}},
+            "autoscaler": {"expander": "priority", "priorities": {"50": "spot", "10": "fallback"}},
+            "workloads": {"web": {"cpu": "500m", "memory": "1Gi",
+                                  "replicas": {"file": str(load), "scale": 1 / per_pod}}}}
+
+        def measure(*flags):
+            result = self.result("run", self.write("s.json", scenario), *flags)
+            mean = {name: stats["mean"] for name, stats in result["metrics"].items()}
+            print(f"{flags}: cost {result['metrics']['cost']['final']:.2f}, of it spot "
+                  f"{result['spot_cost']:.2f}; {mean['pods_pending'] * days * 1440:.0f} pending "
+                  f"pod-minutes of {sum(wanted)}")
+            return mean
+
+        wanted = [-(-int(row["count"]) // per_pod) for row in read_rows(load)[:days * 1440]]
+        both = measure()
+        alone = measure("--set", "node_pools.fallback.scaling_config.enable=false")
+        for mean in (both, alone):
+            self.assertAlmostEqual(mean["pods_running"] + mean["pods_pending"],
+                                   sum(wanted) / len(wanted))
+            # 1930m of allocatable holds three pods.
+            self.assertLessEqual(mean["pods_running"], 3 * mean["in_service"])
+        self.assertLess(both["pods_pending"], alone["pods_pending"] / 2)
+
+
 if __name__ == "__main__":
     unittest.main()

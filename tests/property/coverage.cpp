@@ -41,6 +41,10 @@ void Coverage::note(const Scenario& scenario, const Event& event, const Profiles
                              this_run_.emplace("policy", kPolicyKinds.at(index_of(fired.kind)));
                            },
                            [&](const GaveUp&) { this_run_.emplace("service", "gave up"); },
+                           [&](const ClusterEvent& happening) {
+                             saw("cluster", happening.kind);
+                             saw("why", happening.why);
+                           },
                            [](const auto&) {}};
   std::visit(visitor, event.body);
 }
@@ -96,6 +100,8 @@ std::vector<std::string> Coverage::rarer_than(int runs) const {
   want("policy", kPolicyKinds);
   want("zone policy", names(ZonePolicy{}));
   want("launch", kLaunchKinds);
+  want("cluster", names(ClusterEvent::Kind{}));
+  want("why", names(Why{}));
   want("service", words("gave up"));
   return rare;
 }

@@ -14,4 +14,7 @@ struct RandomScenario {
 /// A valid scenario: two hours of faults and requests, then a long calm.
 RandomScenario generate_scenario(std::uint64_t seed);
 
+/// The same for node pools and their pods.
+RandomScenario generate_cluster(std::uint64_t seed);
+
 }  // namespace fleetsim

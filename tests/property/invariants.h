@@ -53,6 +53,9 @@ std::unique_ptr<Invariant> sizes_are_bounded(const Scene& scene);
 std::unique_ptr<Invariant> refresh_keeps_its_floor(const Scene& scene);
 /// Nor does it take an unweighted group above its ceiling.
 std::unique_ptr<Invariant> refresh_keeps_its_ceiling(const Scene& scene);
+/// No node is overcommitted, no pod sits where it may not, no drain breaks a budget, and once
+/// troubles end every pod that could run does.
+std::unique_ptr<Invariant> pods_are_respected(const Scene& scene);
 /// Once troubles end, each group comes to rest at its size. Under `chronic` ones it keeps trying.
 std::unique_ptr<Invariant> groups_settle(const Scene& scene, bool chronic);
 

@@ -27,7 +27,8 @@ bool is_legal(const InstanceChanged& change) {
     case kStandby:
       return (leaves && by_hand) || is_among(change.to, {kInService, kUnhealthy});
     case kUnhealthy:
-      return leaves;
+      return leaves || (is_serving(change.to) &&
+                        is_among(change.reason, {Reason::kRollout, Reason::kRepair}));
     case kRemovingWait:
       return is_among(change.to, {kRemoving, kInService, kUnhealthy});
     case kRemoving:
@@ -93,8 +94,14 @@ class LawfulLog final : public Invariant {
   void examine(const RefreshChanged& change, const Event& event) {
     RefreshStatus& status =
         refreshes_.try_emplace(change.group, RefreshStatus::kSuccessful).first->second;
-    insist(may_follow(status, change.status), "a refresh went from {} to {}", name_of(status),
-           name_of(change.status));
+    // A rollout may wait its turn, and may find no node left to work on.
+    const bool is_idle_rollout =
+        scene.scenario.groups[change.group].node_pool &&
+        is_among(status, {RefreshStatus::kPending, RefreshStatus::kPaused}) &&
+        is_among(change.status,
+                 {RefreshStatus::kPaused, RefreshStatus::kCancelling, RefreshStatus::kSuccessful});
+    insist(may_follow(status, change.status) || is_idle_rollout, "a refresh went from {} to {}",
+           name_of(status), name_of(change.status));
     insist(event.cause != kNoEvent, "a refresh changed without a cause");
     status = change.status;
   }

@@ -5,6 +5,10 @@
 namespace fleetsim {
 
 void Ledger::enter(const Event& event, const Profiles& profiles) {
+  // A rollout changes a node's image where it stands.
+  const auto* happening = std::get_if<ClusterEvent>(&event.body);
+  if (happening != nullptr && happening->kind == ClusterEvent::Kind::kBatch)
+    rolled_.insert(*happening->pool);
   if (const auto* reclaim = std::get_if<SpotReclaimed>(&event.body)) {
     Entry& entry = instances_[{profiles[reclaim->profile].group, reclaim->name}];
     insist(entry.labels.market == Market::kSpot && entry.holds_stock(),
@@ -20,7 +24,8 @@ void Ledger::enter(const Event& event, const Profiles& profiles) {
          name_of(change->from), name_of(entry.state));
   insist(entry.state == State::kTerminated ||
              (entry.labels.zone == labels.zone && entry.labels.type == labels.type &&
-              entry.labels.market == labels.market && entry.labels.image == labels.image),
+              entry.labels.market == labels.market &&
+              (entry.labels.image == labels.image || rolled_.contains(labels.group))),
          "instance {} changed its labels", index_of(change->name));
   insist(!entry.reclaimed || !is_committed(change->to), "a reclaimed instance came back");
   entry.labels = labels;

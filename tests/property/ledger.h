@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "sim/model/event.h"
 
@@ -32,6 +33,7 @@ class Ledger {
 
  private:
   std::map<Key, Entry> instances_;
+  std::set<GroupId> rolled_;
 };
 
 /// A new instance, or a stopped one that starts again.

@@ -17,7 +17,7 @@ constexpr int kRunsPerFeature = 2;
 
 /// Set FLEETSIM_SCENARIOS for a longer search.
 int scenario_count() {
-  constexpr int kUsual = 3000;
+  constexpr int kUsual = 4200;
   const char* asked = std::getenv("FLEETSIM_SCENARIOS");
   return asked != nullptr ? std::max(kUsual, std::stoi(asked)) : kUsual;
 }
@@ -28,11 +28,16 @@ class Audit final : private Observer {
   Audit(const Scenario& scenario, bool chronic, Coverage& coverage)
       : scenario_(scenario), simulation_(scenario, {.seed = scenario.seed}), coverage_(coverage) {
     const Scene scene{simulation_, scenario, ledger_};
-    for (const auto make : {lawful_log, counts_agree, supply_is_respected, sizes_are_bounded,
-                            refresh_keeps_its_floor, refresh_keeps_its_ceiling}) {
+    for (const auto make : {lawful_log, counts_agree, supply_is_respected})
       invariants_.push_back(make(scene));
+    if (scenario.has_node_pools()) {
+      invariants_.push_back(pods_are_respected(scene));
+    } else {
+      for (const auto make :
+           {sizes_are_bounded, refresh_keeps_its_floor, refresh_keeps_its_ceiling})
+        invariants_.push_back(make(scene));
+      invariants_.push_back(groups_settle(scene, chronic));
     }
-    invariants_.push_back(groups_settle(scene, chronic));
     simulation_.add_observer(*this);
     simulation_.add_observer(transcript_);
     simulation_.after_each_step([this] {
@@ -87,7 +92,8 @@ TEST_P(RandomScenarios, KeepEveryInvariant) {
   int failures = 0;
   const int count = scenario_count();
   for (int seed = 1 + GetParam(); seed <= count && failures < kFailuresShown; seed += kShards) {
-    const RandomScenario drawn = generate_scenario(index_of(seed));
+    const RandomScenario drawn =
+        (seed % 7 < 2 ? generate_cluster : generate_scenario)(index_of(seed));
     try {
       const auto scenario = load_text({drawn.json});
       Audit audit(*scenario, drawn.chronic, coverage);

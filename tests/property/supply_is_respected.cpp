@@ -15,7 +15,8 @@ class SupplyIsRespected final : public Invariant {
 
   void on_event(const Event& event) override {
     if (const auto* action = std::get_if<ActionTaken>(&event.body)) {
-      if (scene.scenario.timeline[action->entry].length) faults_.emplace(event.id, *action);
+      const TimelineEntry& entry = scene.scenario.timeline[action->entry];
+      if (is_fault(entry.verb) && entry.length) faults_.emplace(event.id, *action);
     } else if (std::holds_alternative<FaultEnded>(event.body)) {
       insist(faults_.erase(event.cause) == 1, "a fault ended that had not begun");
     } else if (const auto* change = std::get_if<InstanceChanged>(&event.body)) {
@@ -39,7 +40,7 @@ class SupplyIsRespected final : public Invariant {
     const PoolSpec& pool = cloud.pools[cloud.pool_of(labels.zone, labels.type, labels.market)];
     const double running = scene.ledger.sum([&](const Entry& each) {
       return each.holds_stock() && each.labels.zone == pool.zone && each.labels.type == pool.type &&
-             each.labels.market == pool.market;
+             (each.labels.market == Market::kSpot) == (pool.market == Market::kSpot);
     });
     insist(running <= stock_at(pool, scene.now()), "a launch overdrew the stock");
     for (const auto& [id, fault] : faults_) {

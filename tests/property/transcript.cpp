@@ -47,7 +47,11 @@ void Transcript::on_event(const Event& event, const Profiles& profiles) {
         return as_fields(e.group, e.min_size, e.max_size, e.desired.value_or(-1));
       },
       [](const PolicyFired& e) { return as_fields(e.group, e.kind, e.index, e.value); },
-      [](const GaveUp& e) { return as_fields(e.group); }};
+      [](const GaveUp& e) { return as_fields(e.group); },
+      [](const ClusterEvent& e) {
+        return as_fields(e.kind, e.why, e.pool.value_or(GroupId{}), e.node.value_or(InstanceName{}),
+                         e.workload.value_or(WorkloadId{}), e.count);
+      }};
   lines_.push_back({event.at, event.cause, event.obstacle, event.body.index(),
                     std::visit(fields_of, event.body)});
 }

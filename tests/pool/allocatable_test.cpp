@@ -1,0 +1,98 @@
+#include "sim/model/node_offer.h"
+#include "tests/pool/cluster_play.h"
+
+namespace fleetsim {
+namespace {
+
+TEST(Allocatable, DefaultReservationsAreThePublishedOnes) {
+  struct Row {
+    std::int64_t cores, gib, pods, new_cpu, new_mib, old_cpu, old_mib;
+  };
+  for (const Row& row : {Row{2, 4, 15, 70, 420, 100, 1024},
+                         {4, 8, 48, 80, 783, 100, 1843},
+                         {8, 16, 48, 90, 783, 200, 2662},
+                         {16, 32, 213, 110, 2598, 400, 3645},
+                         {32, 64, 213, 150, 2598, 800, 5611},
+                         {64, 128, 213, 230, 2598, 1600, 9543},
+                         {128, 256, 423, 390, 4908, 2400, 12164},
+                         {256, 512, 453, 710, 5238, 3040, 17407}}) {
+    const Resources capacity{row.cores * 1000, row.gib * kGibibyte, 0, row.pods};
+    EXPECT_EQ(default_reservation(capacity, 28), (Resources{row.new_cpu, row.new_mib * kMebibyte}))
+        << row.cores;
+    EXPECT_EQ(default_reservation(capacity, 27), (Resources{row.old_cpu, row.old_mib * kMebibyte}))
+        << row.cores;
+  }
+}
+
+TEST(Allocatable, MatchesAPublishedNode) {
+  constexpr std::int64_t kKibibyte = 1024;
+  EXPECT_EQ(allocatable_of({4000, 7'925'980 * kKibibyte}, {}, 26),
+            (Resources{3900, 5'824'732 * kKibibyte}));
+}
+
+TEST(Allocatable, AGivenValueReplacesOnlyItsOwnHalf) {
+  const Kubelet kubelet{.kube_reserved = {.millicores = Amount{500}},
+                        .eviction_bytes = Amount{25, true}};
+  EXPECT_EQ(allocatable_of({4000, 8 * kGibibyte, 0, 48}, kubelet, 28),
+            (Resources{4000 - 500 - 40, (8192 - 783 - 2048) * kMebibyte, 0, 48}));
+}
+
+TEST(Allocatable, TheNetworkLimitsPods) {
+  const InstanceType type{.enis = 8, .ips_per_eni = 30};
+  EXPECT_EQ(capacity_of(type, {.network = Network::kTerway}, {}, 0).pods, 213);
+  EXPECT_EQ(capacity_of(type, {.network = Network::kTerwayExclusive}, {}, 0).pods, 7);
+  EXPECT_EQ(capacity_of(type, {.node_cidr_mask = 26}, {}, 0).pods, 64);
+  EXPECT_EQ(capacity_of(type, {.node_cidr_mask = 26}, {.max_pods = 9}, 0).pods, 9);
+}
+
+TEST(Allocatable, FivePodsFitUnderACustomKubelet) {
+  const std::string fields =
+      R"("workloads": {"app": {"replicas": 9, "cpu": "500m", "memory": "1Gi"}},
+    "node_pools": {"main": {"desired_size": "1", "kubelet_configuration": [{
+      "system_reserved": {"cpu": "1", "memory": "1Gi"}, "kube_reserved": {"cpu": "500m", "memory": "1Gi"},
+      "eviction_hard": {"memory.available": "1024Mi"}}]}})";
+  EXPECT_EQ(play_cluster(fields).at_end("pods_running"), 5);
+  EXPECT_EQ(play_cluster(fields, {"assumptions.memory_overhead=0.065"}).at_end("pods_running"), 4);
+  EXPECT_EQ(play_cluster(fields, {"cluster.daemon_sets.cpu=600m"}).at_end("pods_running"), 3);
+  EXPECT_EQ(play_cluster(fields, {"node_pools.main.kubelet_configuration.max_pods=4",
+                                  "node_pools.main.daemon_sets.pods=2"})
+                .at_end("pods_running"),
+            2);
+}
+
+TEST(Scheduling, SelectorsTaintsAndGpus) {
+  const Play run = play_cluster(R"("node_pools": {
+      "main": {"desired_size": 1, "labels": [{"key": "tier", "value": "web"}]},
+      "train": {"desired_size": 1, "instance_types": ["gpu"], "taints": [{"key": "gpu", "value": "yes"}]}},
+    "workloads": {
+      "web": {"replicas": 5, "cpu": 1, "node_selector": {"tier": "web"}},
+      "job": {"replicas": 3, "gpu": 1, "tolerations": [{"key": "gpu", "value": "yes"}]},
+      "rude": {"replicas": 1, "gpu": 1, "tolerations": [{"key": "gpu", "value": "no"}]},
+      "zonal": {"replicas": 1, "node_selector": {"topology.kubernetes.io/zone": "a"}}})");
+  EXPECT_EQ(run.at_end("pods_running{workload=web}"), 3);
+  EXPECT_EQ(run.at_end("pods_running{workload=job}"), 2);
+  EXPECT_EQ(run.at_end("pods_running{workload=rude}"), 0);
+  EXPECT_EQ(run.at_end("pods_running{workload=zonal}"), 1);
+  EXPECT_TRUE(run.warns(Concern::kPodsFitNowhere));
+}
+
+TEST(Scheduling, NewTaintsReachOldNodesOnlyOnRequest) {
+  const std::string fields =
+      R"("node_pools": {"main": {"desired_size": 1}}, "workloads": {"app": {"replicas": 2}},
+    "timeline": [{"at": "1h", "do": "update_node_pool", "update_nodes": true, "taints": [{"key": "k", "effect": "NoExecute"}]}])";
+  EXPECT_EQ(play_cluster(fields).steps("pods_running"), "0s=2 1h=0");
+  EXPECT_EQ(play_cluster(fields, {"timeline[0].update_nodes=false"}).steps("pods_running"), "0s=2");
+  EXPECT_EQ(play_cluster(fields, {"timeline[0].taints[0].effect=NoSchedule"}).steps("pods_running"),
+            "0s=2");
+}
+
+TEST(Scheduling, MemoryNeedsItsUnit) {
+  for (const char* memory : {"4", "512m", "4GB", "-1Gi"}) {
+    EXPECT_ANY_THROW(play_cluster(R"("workloads": {"app": {"replicas": 1}})",
+                                  {fmt::format("workloads.app.memory={}", memory)}))
+        << memory;
+  }
+}
+
+}  // namespace
+}  // namespace fleetsim

@@ -1,0 +1,151 @@
+#include "tests/pool/cluster_play.h"
+
+namespace fleetsim {
+namespace {
+
+constexpr const char* kTwoSizes = R"("node_pools": {
+    "main": {"scaling_config": {"max_size": 9}},
+    "big": {"instance_types": ["eight"], "scaling_config": {"max_size": 9}, "kubelet_configuration": {"max_pods": 48}}},
+  "workloads": {"app": {"replicas": 6, "cpu": "1500m", "memory": "2Gi"}})";
+
+TEST(ScaleUp, LeastWasteTakesThreeSmallNodes) {
+  const Play run = play_cluster(kTwoSizes);
+  EXPECT_EQ(run.steps("in_service{group=main}"), "0s=0 2m=3");
+  EXPECT_EQ(run.at_end("launched"), 3);
+  EXPECT_EQ(run.steps("pods_pending"), "0s=6 2m=0");
+}
+
+TEST(ScaleUp, PriorityOverrulesWaste) {
+  const Play run = play_cluster(kTwoSizes, {"autoscaler.expander=priority",
+                                            R"(autoscaler.priorities={"9": "big", "1": "main"})"});
+  EXPECT_EQ(run.at_end("in_service{group=big}"), 2);
+  EXPECT_EQ(run.at_end("launched"), 2);
+}
+
+TEST(ScaleUp, SaysWhyPodsWait) {
+  const std::string fields =
+      R"("node_pools": {"main": {"scaling_config": {"max_size": 1}}}, "workloads": {"app": {"replicas": 4, "cpu": 1}})";
+  for (const auto& [setting, why] :
+       {std::pair{"seed=1", Why::kAtMaxSize},
+        {"workloads.app.cpu=4", Why::kTooLarge},
+        {"workloads.app.node_selector.x=y", Why::kNoMatch},
+        {"autoscaler.scale_up_from_zero=false", Why::kNotFromZero},
+        {"node_pools.main.scaling_config.enable=false", Why::kNoRoom}}) {
+    EXPECT_EQ(last_why(play_cluster(fields, {setting}), Happening::kPodsPending), why) << setting;
+  }
+}
+
+TEST(ScaleUp, BackOffDoublesUpToHalfAnHour) {
+  const Play run =
+      play_cluster(R"("duration": 6000, "node_pools": {"main": {"scaling_config": {"max_size": 9}}},
+    "workloads": {"app": {"replicas": 1, "cpu": 1}}, "timeline": [{"at": 0, "do": "stock_out"}])");
+  EXPECT_EQ(happenings(run, Happening::kScaleUp), "0:1 330:1 960:1 2190:1 4020:1 5850:1");
+  EXPECT_EQ(last_why(run, Happening::kPodsPending), Why::kBackingOff);
+}
+
+TEST(ScaleUp, DrySpotPoolsTakeTurnsBeforeTheFallbackIsAsked) {
+  const std::string fields = R"("node_pools": {
+      "main": {"scaling_config": {"max_size": 9}},
+      "s1": {"instance_types": ["four"], "spot_strategy": "SpotAsPriceGo", "scaling_config": {"max_size": 9}},
+      "s2": {"instance_types": ["four"], "spot_strategy": "SpotAsPriceGo", "scaling_config": {"max_size": 9}}},
+    "autoscaler": {"expander": "priority", "priorities": {"50": "s1,s2", "10": ["main"]}},
+    "workloads": {"app": {"replicas": 1, "cpu": 1}}, "timeline": [{"at": 0, "do": "stock_out", "market": "spot"}])";
+  const Play slow = play_cluster(fields, {"assumptions.launch_failures_reported=false"});
+  EXPECT_EQ(happenings(slow, Happening::kScaleUp), "0:1 900:1 1800:1 2700:1 3600:1 4500:1 5400:1");
+  EXPECT_EQ(slow.steps("desired{group=main}"), "0s=0 1h30m=1");
+  EXPECT_EQ(play_cluster(fields).steps("desired{group=main}"), "0s=0 1m=1");
+}
+
+TEST(ScaleUp, ANodeThatNeverRegistersIsRemoved) {
+  const Play run =
+      play_cluster(R"("duration": "20m", "cloud": {"images": {"bad": {"broken_rate": 1}}},
+    "node_pools": {"main": {"image_id": "bad", "scaling_config": {"max_size": 9}}}, "workloads": {"app": {"replicas": 1}})");
+  EXPECT_EQ(happenings(run, Happening::kBackOff), "900:300");
+  EXPECT_EQ(run.steps("total"), "0s=1 16m=0");
+}
+
+TEST(ScaleUp, ARecycledNodeIsBackInAMinute) {
+  const Play run = play_cluster(
+      R"("node_pools": {"main": {"scaling_policy": "recycle", "scaling_config": {"max_size": 9}}},
+    "workloads": {"app": {"replicas": [[0, 1], ["30m", 0], ["1h", 1]]}})");
+  EXPECT_EQ(run.steps("in_service"), "0s=0 2m=1 40m30s=0 1h1m=1");
+}
+
+TEST(ScaleDown, WaitsForMoreThanTenMinutes) {
+  // From 120 s the pod runs alone on its node, and would fit on the fixed pool's.
+  const std::string fields = R"("node_pools": {"main": {"scaling_config": {"max_size": 1}},
+      "fixed": {"instance_types": ["four"], "desired_size": 1}},
+    "workloads": {"blocker": {"replicas": [[0, 1], [120, 0]], "cpu": 3, "node_selector": {"alibabacloud.com/nodepool-id": "fixed"}},
+                  "filler": {"replicas": 1, "cpu": "900m", "node_selector": {"alibabacloud.com/nodepool-id": "fixed"}},
+                  "app": {"replicas": 1, "cpu": "1000m", "memory": "3000Mi"}})";
+  const Play run = play_cluster(fields);
+  EXPECT_EQ(run.steps("in_service{group=main}"), "0s=0 2m=1 12m30s=0");
+  EXPECT_EQ(run.steps("pods_running{workload=app}"), "0s=0 2m=1");
+  EXPECT_EQ(run.at_end("pods_evicted"), 1);
+  // 3600 of 7109 MiB is above half.
+  EXPECT_EQ(play_cluster(fields, {"workloads.app.memory=3600Mi"}).at_end("in_service{group=main}"),
+            1);
+}
+
+constexpr const char* kThreeIdle =
+    R"("node_pools": {"main": {"desired_size": 3, "scaling_config": {"max_size": 9}}},
+  "workloads": {"app": {"replicas": 3, "cpu": "100m"}})";
+
+TEST(ScaleDown, OccupiedNodesGoSinglyAndEmptyOnesTenAtATime) {
+  EXPECT_EQ(play_cluster(kThreeIdle).steps("in_service"), "0s=3 10m30s=2 11m=1");
+  EXPECT_EQ(play_cluster(kThreeIdle,
+                         {"node_pools.main.desired_size+node_pools.main.scaling_config.max_size=25",
+                          "workloads.app.replicas=0"})
+                .steps("in_service"),
+            "0s=25 10m30s=15 11m=5 11m30s=0");
+}
+
+TEST(ScaleDown, SaysWhyANodeStays) {
+  for (const auto& [setting, why] :
+       {std::pair{"workloads.app.min_available=3", Why::kBudget},
+        {"workloads.app.max_unavailable=0", Why::kBudget},
+        {"workloads.app.namespace=kube-system", Why::kSystemPod},
+        {"workloads.app.safe_to_evict=false", Why::kOptedOut},
+        {"workloads.app.local_storage+autoscaler.skip_nodes_with_local_storage=true",
+         Why::kLocalStorage},
+        {"autoscaler.min_replica_count=4", Why::kFewReplicas},
+        {"autoscaler.scale_down_enabled=false", Why::kScaleDownOff},
+        {"node_pools.main.scaling_config.min_size=3", Why::kAtMinSize},
+        {"node_pools.main.kubelet_configuration.max_pods=1", Why::kNoRoomElsewhere}}) {
+    const Play run = play_cluster(kThreeIdle, {setting});
+    EXPECT_EQ(run.steps("in_service"), "0s=3") << setting;
+    EXPECT_EQ(last_why(run, Happening::kNodeKept), why) << setting;
+  }
+}
+
+TEST(ScaleDown, ADrainThatABudgetHoldsUpIsAbandoned) {
+  // Two pods a node, one at a time, and each takes longer to start than the drain may last.
+  const Play run = play_cluster(
+      kThreeIdle, {"duration=13m", "workloads.app.replicas=6", "workloads.app.max_unavailable=1",
+                   "workloads.app.startup_time=5m"});
+  EXPECT_EQ(happenings(run, Happening::kDrainStuck), "750:1");
+  EXPECT_EQ(run.at_end("in_service"), 3);
+  EXPECT_EQ(run.at_end("min(pods_running)"), 5);
+}
+
+TEST(PoolSize, AZeroFilledScalingConfigEmptiesThePool) {
+  const std::string fields = R"("node_pools": {"main": {"desired_size": "3"}},
+    "timeline": [{"at": "1h", "do": "update_node_pool", "scaling_config": {"min_size": 0, "max_size": 0}}])";
+  const Play emptied = play_cluster(fields);
+  EXPECT_EQ(emptied.steps("in_service"), "0s=3 1h=0");
+  EXPECT_TRUE(emptied.warns(Concern::kAutoscalingToZero));
+  const Play kept = play_cluster(fields, {"timeline[0].scaling_config.enable=false"});
+  EXPECT_EQ(kept.steps("in_service"), "0s=3");
+  EXPECT_FALSE(kept.warns(Concern::kAutoscalingToZero));
+}
+
+TEST(PoolSize, IsAStringOrANumberButNeverGarbage) {
+  EXPECT_EQ(play_cluster("", {R"(node_pools.main.desired_size="2")"}).at_end("in_service"), 2);
+  EXPECT_EQ(play_cluster("", {R"(node_pools.main.desired_size="")"}).at_end("in_service"), 0);
+  EXPECT_EQ(play_cluster("", {R"(node_pools.main.instances=["i-1", "i-2"])"}).at_end("in_service"),
+            2);
+  EXPECT_ANY_THROW(play_cluster("", {"node_pools.main.desired_size=two"}));
+}
+
+}  // namespace
+}  // namespace fleetsim
