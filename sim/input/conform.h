@@ -13,7 +13,7 @@ const Record* record_of(const Shape& shape);
 const Shape& alternative_for(const Shape& shape, Node::Kind kind);
 
 /// Gives every known key its one spelling, so that documents can be merged.
-void respell(Node& node, const Shape& shape, Diagnostics& diagnostics);
+void respell(Node& node, const Shape& declared, Diagnostics& diagnostics);
 
 /// Checks a whole document. Wrong values are reported and dropped, defaults are filled in, and
 /// times, quoted numbers and choices are read, so that what is left can be trusted.

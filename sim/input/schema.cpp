@@ -55,7 +55,8 @@ class SchemaWriter {
                           : any_of({of(field.shape), typed("null")});
       std::string meaning = field.meaning;
       if (field.effect == Effect::kNone) meaning = "No effect on the simulation.";
-      if (field.effect == Effect::kNotModelled) meaning = "Not simulated: " + meaning + ".";
+      if (field.effect == Effect::kNotModelled)
+        meaning = fmt::format("Not simulated: {}.", meaning);
       property.put("description", Node::of((field.is_required ? "Required. " : "") + meaning));
       const SourceText source{.text = field.default_json};
       if (auto standard =
@@ -146,7 +147,9 @@ class PageWriter {
         "[Scenarios](scenarios.md) explains times, series, spellings and `extends`, and "
         "[the model](model.md) defines the rules cited here.\n";
     queue_.push_back(scenario_shape().record);
-    for (std::size_t next = 0; next < queue_.size(); ++next) write_record(*queue_[next]);
+    // Writing a record queues those that it links to.
+    std::size_t written = 0;
+    while (written < queue_.size()) write_record(*queue_[written++]);
     return page_;
   }
 

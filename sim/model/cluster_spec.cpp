@@ -13,10 +13,10 @@ NodeTemplate NodePoolSettings::node_template() const {
 
 Timestamp MaintenanceWindow::next_open(Timestamp moment) const {
   constexpr std::int64_t kThursday = 3;
-  constexpr std::int64_t kWeek = 7;
+  constexpr std::int64_t kWeekdays = 7;
   for (std::int64_t day = round_down(moment - first_opening, kDay) / kDay; weekdays.any(); ++day) {
     const Timestamp opening = first_opening + day * kDay;
-    if (weekdays[index_of(((day + kThursday) % kWeek + kWeek) % kWeek)] &&
+    if (weekdays[index_of(((day + kThursday) % kWeekdays + kWeekdays) % kWeekdays)] &&
         moment < opening + length)
       return std::max(moment, opening);
   }

@@ -1,6 +1,7 @@
 #include "sim/pool/scale_down.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace fleetsim {
 namespace {
@@ -131,8 +132,7 @@ void ScaleDown::find_unneeded() {
       destinations.push_back(id);
     }
   }
-  for (auto last = tried.rbegin(); last != tried.rend(); ++last)
-    destinations.push_back(last->first);
+  for (const auto& [id, since] : std::views::reverse(tried)) destinations.push_back(id);
 
   Rehearsal rehearsal(cluster_, std::move(destinations));
   unneeded_.clear();

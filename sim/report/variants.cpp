@@ -57,7 +57,7 @@ std::string describe_change(const Estimate& change, double baseline, bool is_tim
   Estimate size = change;
   size.mean = std::abs(change.mean);
   if (size.ci95) size.ci95->high = size.mean + (change.ci95->high - change.mean);
-  const std::string amount = (change.mean < 0 ? "-" : "+") + format_estimate(size, is_time);
+  std::string amount = (change.mean < 0 ? "-" : "+") + format_estimate(size, is_time);
   if (change.ci95 && !change.is_clearly_nonzero())
     return fmt::format("no clear difference ({})", amount);
   // Against next to nothing, a percentage is noise.
