@@ -52,6 +52,40 @@ std::vector<NodeOffer> offers_of(const Scenario& scenario, GroupId id, const Rea
   return offers;
 }
 
+/// The autoscaler goes by a pool's template, which may not suit pods that some of its nodes do.
+void check_templates(const Context& context, const Node& node, WorkloadId id,
+                     const Table<GroupId, Reach>& reach) {
+  const Scenario& scenario = context.scenario;
+  const auto suits = [&](const NodeOffer& offer) {
+    return offer.takes(id) && offer.room.covers(scenario.cluster.workloads[id].requests);
+  };
+  const GroupSpec* misleading = nullptr;
+  for (const GroupId pool : scenario.groups.ids()) {
+    const GroupSpec& group = scenario.groups[pool];
+    if (!group.node_pool || !group.node_pool->autoscaling ||
+        std::ranges::none_of(offers_of(scenario, pool, reach[pool]), suits))
+      continue;
+    std::vector<TypeId> types;
+    for (const TypeChoice& choice : group.configurations[0].types) types.push_back(choice.type);
+    std::vector<ZoneId> zones;
+    for (const ZoneId zone : scenario.cloud.zones.ids()) {
+      if ((reach[pool].zones & zone_bit(zone)) != 0) zones.push_back(zone);
+    }
+    for (const NodePoolSettings& settings : settings_over_time(scenario, pool)) {
+      if (suits(offer_of(scenario, pool, settings.node_template(), types, zones,
+                         scenario.assumptions[index_of(Guess::kMemoryOverhead)])))
+        return;
+    }
+    misleading = &group;
+  }
+  if (misleading == nullptr) return;
+  context.warn(Concern::kPodsFitNowhere, node,
+               fmt::format("only some of the zones or types of {} suit {}, so the autoscaler never "
+                           "grows it for them",
+                           misleading->name, node.key),
+               "give that zone or type a pool of its own");
+}
+
 void check_workload(const Context& context, const Node& node, WorkloadId id,
                     std::span<const NodeOffer> offers) {
   const Workload& workload = context.scenario.cluster.workloads[id];
@@ -61,11 +95,19 @@ void check_workload(const Context& context, const Node& node, WorkloadId id,
     if (offer.room.covers(workload.requests)) return;
     if (!most || offer.room.millicores > most->millicores) most = offer.room;
   }
+  if (most && !most->covers({})) {
+    context.warn(
+        Concern::kPodsFitNowhere, node,
+        fmt::format("reservations and DaemonSets leave nothing of the nodes that would take {}",
+                    workload.name),
+        "lower them, or use a larger type");
+    return;
+  }
   if (!most) {
     context.warn(Concern::kPodsFitNowhere, node,
                  fmt::format("no pool takes the pods of {}", workload.name),
                  "check its `node_selector` against the pools' labels, and its `tolerations` "
-                 "against their taints");
+                 "against their taints; `unschedulable` keeps every pod off");
     return;
   }
   context.warn(
@@ -96,8 +138,11 @@ void advise_on_cluster(const Context& context, const Node& root,
           "add the pods that run on it");
     }
   }
-  for (const WorkloadId id : scenario.cluster.workloads.ids())
-    check_workload(context, root.items("workloads")[index_of(id)], id, offers);
+  for (const WorkloadId id : scenario.cluster.workloads.ids()) {
+    const Node& node = root.items("workloads")[index_of(id)];
+    check_workload(context, node, id, offers);
+    check_templates(context, node, id, reach);
+  }
 }
 
 }  // namespace fleetsim

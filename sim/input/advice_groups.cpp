@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/input/advice.h"
+#include "sim/input/readers.h"
 
 namespace fleetsim {
 namespace {
@@ -162,9 +163,9 @@ class GroupAdvisor {
                                               : settings.on_demand_percentage;
     if (!ever(&GroupSettings::splits_markets)) {
       useless(fields, "under PRIORITY or BALANCE, where the configuration alone chooses spot",
-              "use COST_OPTIMIZED or COMPOSABLE");
+              group_.node_pool ? "use COST_OPTIMIZED" : "use COST_OPTIMIZED or COMPOSABLE");
       useless({"capacity_options_price_comparison_mode"}, "where prices are not compared",
-              "use COST_OPTIMIZED or COMPOSABLE");
+              group_.node_pool ? "use COST_OPTIMIZED" : "use COST_OPTIMIZED or COMPOSABLE");
     } else if (!has_spot() && scenario_.assumptions[index_of(Guess::kMixNeedsSpotConfig)] != 0) {
       if (percentage.value_or(100) < 100) {
         context_.warn(Concern::kSpotGroupAllOnDemand, node_,

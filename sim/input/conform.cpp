@@ -62,6 +62,8 @@ std::string show(const Node& node) {
 /// An example, since a type's name alone does not say how to write one.
 std::string example_of(const Shape& shape) {
   switch (shape.kind) {
+    case Kind::kText:
+      return "give text that is not empty, or leave the field out";
     case Kind::kTime:
       return R"(write a time such as "90s", "1h30m" or "30d", or a number of seconds)";
     case Kind::kMoment:
@@ -267,6 +269,9 @@ class Checker {
                          suggest(child.key, simulated_first));
       return false;
     }
+    const bool is_blank =
+        child.is_text() ? child.text.empty() : child.is_list() && child.children.empty();
+    if (is_blank && field->blank_is_unset) child.kind = Node::Kind::kNull;
     if (child.is_null()) return field->keeps_null;
     if (field->effect == Field::Effect::kUnsupported) {
       diagnostics_.error(child.key_span, fmt::format("`{}` is not supported", child.key),

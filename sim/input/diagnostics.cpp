@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::size_t kErrorsMax = 100;
 constexpr std::size_t kContextBytes = 60;
+constexpr std::size_t kSecretBytesMax = 65'536;
 
 bool is_inside_character(std::string_view text, std::size_t index) {
   return index < text.size() && (static_cast<unsigned char>(text[index]) & 0xC0U) == 0x80;
@@ -46,7 +47,10 @@ Diagnostic diagnostic_at(const Span& span, std::string message, std::string help
   std::size_t until = std::min(mark_end + kContextBytes, line_end);
   while (is_inside_character(text, from)) --from;
   while (is_inside_character(text, until)) ++until;
-  diagnostic.excerpt = printable(text.substr(from, until - from));
+  // From well before, since the key of a long secret may lie outside the excerpt.
+  const std::size_t lead = std::min(from - line_start, kSecretBytesMax);
+  diagnostic.excerpt = printable(
+      mask_secrets(std::string(text.substr(from - lead, lead + until - from))).substr(lead));
   diagnostic.mark_from = width(text.substr(from, at - from));
   diagnostic.mark_length = std::max(1, width(text.substr(at, mark_end - at)));
   return diagnostic;

@@ -26,7 +26,7 @@ const Record& workload_record();
 const Record& cluster_record();
 const Record& autoscaler_record();
 /// A pool's arguments that `update_node_pool` can change.
-std::vector<Field> changeable_pool_fields();
+std::vector<Field> pool_update_fields();
 
 /// Where a pool's instance pattern and a configuration's name one thing differently.
 inline constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kPatternNames{

@@ -23,25 +23,34 @@ Field flag_field(std::string name, const char* standard, std::string meaning) {
   return Field{std::move(name), boolean(), std::move(meaning)}.by_default(standard);
 }
 
+/// For Terraform's blocks. An empty list of labels or taints is a list all the same.
+Record with_blanks(Record record) {
+  for (Field& field : record.fields) {
+    const bool may_be_empty = field.name == "labels" || field.name == "taints" ||
+                              field.name == "instances" || field.name == "value";
+    field.blank_is_unset = !field.is_required && !may_be_empty;
+  }
+  return record;
+}
+
 const Record& reservation_record() {
-  static const Record record =
+  static const Record record = with_blanks(
       Record{"Reservation",
              {{"cpu", text(), "Such as `500m`."}, {"memory", text(), "Such as `1Gi` or `10%`."}}}
-          .add_inert("ephemeral-storage pid");
+          .add_inert("ephemeral-storage pid"));
   return record;
 }
 
 const Record& eviction_record() {
-  static const Record record =
+  static const Record record = with_blanks(
       Record{"Eviction threshold", {{"memory.available", text(), "Such as `5%` (300Mi)."}}}
-          .add_inert(
-              "nodefs.available nodefs.inodesFree imagefs.available imagefs.inodesFree "
-              "pid.available");
+          .add_inert("nodefs.available nodefs.inodesFree imagefs.available imagefs.inodesFree "
+                     "pid.available"));
   return record;
 }
 
 const Record& kubelet_record() {
-  static const Record record =
+  static const Record record = with_blanks(
       Record{"Kubelet",
              {
                  {"kube_reserved", object(reservation_record()),
@@ -58,23 +67,22 @@ const Record& kubelet_record() {
               "image_gc_high_threshold_percent image_gc_low_threshold_percent kube_api_burst "
               "kube_api_qps memory_manager_policy pod_pids_limit read_only_port "
               "registry_burst registry_pull_qps reserved_memory serialize_image_pulls "
-              "server_tls_bootstrap topology_manager_policy tracing");
+              "server_tls_bootstrap topology_manager_policy tracing"));
   return record;
 }
 
 const Record& scaling_config_record() {
-  static const Record record =
-      Record{"Scaling config",
-             {
-                 flag_field("enable", "true", "Whether the autoscaler sets the size."),
-                 Field{"min_size", integer(0, kGroupSizeMax), "The fewest nodes."}.by_default("0"),
-                 Field{"max_size", integer(0, kGroupSizeMax), "The most nodes."}.by_default("0"),
-                 {.name = "type",
-                  .shape = choice({"cpu", "gpu", "gpushare", "spot"}),
-                  .effect = Field::Effect::kNone},
-             }}
-          .add_not_modelled("is_bond_eip eip_bandwidth eip_internet_charge_type",
-                            "its cost is left out; put it in `extra_price`");
+  static const Record record = with_blanks(Record{
+      "Scaling config",
+      {
+          flag_field("enable", "true", "Whether the autoscaler sets the size."),
+          Field{"min_size", integer(0, kGroupSizeMax), "The fewest nodes."}.by_default("0"),
+          Field{"max_size", integer(0, kGroupSizeMax), "The most nodes."}.by_default("0"),
+          {.name = "type",
+           .shape = choice({"cpu", "gpu", "gpushare", "spot"}),
+           .effect = Field::Effect::kNone},
+      }}.add_not_modelled("is_bond_eip eip_bandwidth eip_internet_charge_type",
+                          "its cost is left out; put it in `extra_price`"));
   return record;
 }
 
@@ -86,63 +94,61 @@ const Record& label_record() {
 }
 
 const Record& taint_record() {
-  static const Record record = Record{"Taint", label_record().fields}.add(
+  static const Record record = with_blanks(Record{"Taint", label_record().fields}.add(
       {Field{"effect", choice<TaintEffect>(), "On pods that do not tolerate it."}.by_default(
-          R"("NoSchedule")")});
+          R"("NoSchedule")")}));
   return record;
 }
 
 const Record& restart_policy_record() {
   static const Record record =
-      Record{"Restart policy",
-             {{"restart_node", boolean(),
-               "Whether it may drain and reboot (true for repair, false for fixes)."}}}
-          .add_inert("approval_required vul_level exclude_packages");
+      with_blanks(Record{"Restart policy",
+                         {{"restart_node", boolean(),
+                           "Whether it may drain and reboot (true for repair, false for fixes)."}}}
+                      .add_inert("approval_required vul_level exclude_packages"));
   return record;
 }
 
 const Record& management_record() {
-  static const Record record =
-      Record{
-          "Management",
-          {
-              flag_field("enable", "true", "Whether the pool is managed."),
-              flag_field("auto_repair", "true", "Mends nodes that are not Ready."),
-              flag_field("auto_upgrade", "true", "Takes an upgrade that `offer_update` brings."),
-              flag_field("auto_vul_fix", "true", "Takes a vulnerability fix likewise."),
-              {"auto_repair_policy", object(restart_policy_record()), "For repairs."},
-              {"auto_vul_fix_policy", object(restart_policy_record()), "For fixes."},
-              Field{"max_unavailable", integer(0, 1000),
-                    "Nodes at once, beside the surge. 0 is unset."}
-                  .by_default("1"),
-              {"surge", integer(0, 1000), "Nodes added for the time of an upgrade."},
-              {"surge_percentage", integer(0, 100), "The same as a share of the pool, rounded up."},
-          }}
-          .add_not_modelled("auto_upgrade_policy",
-                            "an automatic upgrade is simulated as one of the kubelet, in place");
+  static const Record record = with_blanks(Record{
+      "Management",
+      {
+          flag_field("enable", "true", "Whether the pool is managed."),
+          flag_field("auto_repair", "true", "Mends nodes that are not Ready."),
+          flag_field("auto_upgrade", "true", "Takes an upgrade that `offer_update` brings."),
+          flag_field("auto_vul_fix", "true", "Takes a vulnerability fix likewise."),
+          {"auto_repair_policy", object(restart_policy_record()), "For repairs."},
+          {"auto_vul_fix_policy", object(restart_policy_record()), "For fixes."},
+          Field{"max_unavailable", integer(0, 1000), "Nodes at once, beside the surge. 0 is unset."}
+              .by_default("1"),
+          {"surge", integer(0, 1000), "Nodes added for the time of an upgrade."},
+          {"surge_percentage", integer(0, 100), "The same as a share of the pool, rounded up."},
+      }}.add_not_modelled("auto_upgrade_policy",
+                          "an automatic upgrade is simulated as one of the kubelet, in place"));
   return record;
 }
 
 const Record& rolling_record() {
-  static const Record record{
-      "Rolling policy",
-      {
-          {"max_parallelism", integer(0, kGroupSizeMax), "The largest batch. 0 is unset."},
-          Field{"pause_policy", choice<PausePolicy>(), "A pause lasts until `resume_refresh`."}
-              .by_default(R"("NotPause")"),
-          {"batch_interval", integer(0, 120), "**Minutes** between batches under NotPause."},
-          {"node_names", list(text()), "Only these nodes."},
-      }};
+  static const Record record = with_blanks(
+      {"Rolling policy",
+       {
+           {"max_parallelism", integer(0, kGroupSizeMax), "The largest batch. 0 is unset."},
+           Field{"pause_policy", choice<PausePolicy>(), "A pause lasts until `resume_refresh`."}
+               .by_default(R"("NotPause")"),
+           {"batch_interval", integer(0, 120), "**Minutes** between batches under NotPause."},
+           {"node_names", list(text()), "Only these nodes."},
+       }});
   return record;
 }
 
 const Record& upgrade_record() {
-  static const Record record = Record{
+  static const Record record = with_blanks(Record{
       "Upgrade policy",
       {
           flag_field("use_replace", "false", "Drain each node and replace its system disk."),
           {"image_id", text(), "The image that the nodes get."},
-      }}.add_inert("kubernetes_version runtime runtime_version");
+      }}.add({{"kubernetes_version", text(), "The version that they get, for POOL-11."}})
+                                               .add_inert("runtime runtime_version"));
   return record;
 }
 
@@ -183,7 +189,7 @@ const Record& pool_pattern_record() {
         if (field.name == theirs) field.name = ours;
       }
     }
-    return renamed;
+    return with_blanks(renamed);
   }();
   return record;
 }
@@ -197,22 +203,22 @@ const Record& auto_mode_record() {
 }
 
 const Record& toleration_record() {
-  static const Record record{
-      "Toleration",
-      {
-          {"key", text(), "Without it, every taint."},
-          Field{"operator", choice({"Equal", "Exists"}), "`Exists` takes any value."}.by_default(
-              R"("Equal")"),
-          {"value", Shape{}, "For `Equal` (empty)."},
-          {"effect", choice<TaintEffect>(), "Without it, every effect."},
-          {"toleration_seconds", integer(0, 1e9),
-           "For `node.kubernetes.io/not-ready`: how long the pod stays."},
-      }};
+  static const Record record = with_blanks(
+      {"Toleration",
+       {
+           {"key", text(), "Without it, every taint."},
+           Field{"operator", choice({"Equal", "Exists"}), "`Exists` takes any value."}.by_default(
+               R"("Equal")"),
+           {"value", Shape{}, "For `Equal` (empty)."},
+           {"effect", choice<TaintEffect>(), "Without it, every effect."},
+           {"toleration_seconds", integer(0, 1e9),
+            "For `node.kubernetes.io/not-ready`: how long the pod stays."},
+       }});
   return record;
 }
 
 const Record& window_record() {
-  static const Record record =
+  static const Record record = with_blanks(
       Record{"Maintenance window",
              {
                  flag_field("enable", "true", "Whether automatic upgrades and fixes keep to it."),
@@ -221,11 +227,9 @@ const Record& window_record() {
                  Field{"duration", text(), "From `1h` to `24h`."}.by_default(R"("3h")"),
                  Field{"weekly_period", text(), "Weekdays, with commas between."}.by_default(
                      R"("Thursday")"),
-             }};
+             }});
   return record;
 }
-
-}  // namespace
 
 std::vector<Field> changeable_pool_fields() {
   const Record& group = group_record();
@@ -267,7 +271,7 @@ std::vector<Field> changeable_pool_fields() {
           borrowed(configuration, "extra_price"),
           {"kubelet_configuration", object(kubelet_record()), "A change starts a rollout."},
           {"containerd_config", Shape{}, "A change starts a rollout."},
-          {"labels", either({list(object(label_record())), map(text())}), "On every node."},
+          {"labels", either({list(object(label_record())), map(Shape{})}), "On every node."},
           {"taints", list(object(taint_record())), "On every node."},
           {"unschedulable", boolean(), "New nodes join cordoned."},
           {"update_nodes", boolean(), "Changes to labels and taints reach existing nodes."},
@@ -306,9 +310,20 @@ std::vector<Field> changeable_pool_fields() {
       .fields;
 }
 
+}  // namespace
+
+std::vector<Field> pool_update_fields() {
+  std::vector<Field> fields = with_blanks({"", changeable_pool_fields()}).fields;
+  // Null, or an empty list, removes a block.
+  for (Field& field : fields)
+    field.keeps_null =
+        field.shape.kind == Shape::Kind::kObject || field.name == "containerd_config";
+  return fields;
+}
+
 const Record& node_pool_record() {
   static const Record record =
-      Record{
+      with_blanks(Record{
           "Node pool",
           {
               Field{"type", choice({"ess", "lingjun"}), "`lingjun` is a fixed set of `machines`."}
@@ -319,9 +334,8 @@ const Record& node_pool_record() {
                "The nodes at time 0, as for a group; or the ids of existing machines, instead of a "
                "size."},
               {"auto_mode", object(auto_mode_record()), "ACK picks the types and the size."},
-          }}
-          .add(changeable_pool_fields())
-          .add_inert("eflo_node_group name");
+          }}.add(changeable_pool_fields())
+                      .add_inert("eflo_node_group name id scaling_group_id node_pool_id"));
   return record;
 }
 
@@ -331,7 +345,7 @@ const Record& workload_record() {
           .add(request_fields("each pod requests"))
           .add({
               Field{"gpu", integer(0, 1000), "GPUs likewise."}.by_default("0"),
-              {"node_selector", map(text()), "Labels that its nodes must have."},
+              {"node_selector", map(Shape{}), "Labels that its nodes must have."},
               {"tolerations", list(object(toleration_record())), "Taints that it puts up with."},
               {"max_unavailable", text(), "Its disruption budget: pods, or a share such as `25%`."},
               {"min_available", text(), "The other form of a budget."},
@@ -364,38 +378,37 @@ const Record& cluster_record() {
 
 const Record& autoscaler_record() {
   static const Record record =
-      Record{"Autoscaler",
-             {
-                 Field{"scaler_type", choice({"cluster-autoscaler", "goatscaler"}),
-                       "`goatscaler` is approximated (POOL-29)."}
-                     .by_default(R"("cluster-autoscaler")"),
-                 Field{"scan_interval", time(1), "Between scans."}.by_default(R"("30s")"),
-                 Field{"expander", choice<Expander>(), "Which pool grows."}.by_default(
-                     R"("least-waste")"),
-                 {"priorities", map(list(text())),
-                  "From a number, 1 to 100, to pools' names. The highest wins."},
-                 Field{"utilization_threshold", number(0, 1), "Below it, a node may be unneeded."}
-                     .by_default("0.5"),
-                 Field{"gpu_utilization_threshold", number(0, 1), "The same for a node with GPUs."}
-                     .by_default("0.5"),
-                 Field{"cool_down_duration", time(),
-                       "How long a node must be unneeded (not what the name suggests)."}
-                     .by_default(R"("10m")"),
-                 Field{"unneeded_duration", time(), "The wait after a scale-up (likewise)."}
-                     .by_default(R"("10m")"),
-                 flag_field("scale_down_enabled", "true", "Whether it removes nodes."),
-                 flag_field("scale_up_from_zero", "true", "Whether it grows an empty pool."),
-                 flag_field("skip_nodes_with_system_pods", "true",
-                            "Keeps nodes with a kube-system pod that has no budget."),
-                 flag_field("skip_nodes_with_local_storage", "false",
-                            "Keeps nodes with a pod that has local storage."),
-                 Field{"min_replica_count", integer(0, 1e9),
-                       "Keeps nodes with a pod of a smaller workload."}
-                     .by_default("0"),
-             }}
-          .add_inert(
-              "cluster_id max_graceful_termination_sec daemonset_eviction_for_nodes "
-              "recycle_node_deletion_enabled");
+      with_blanks(Record{
+          "Autoscaler",
+          {
+              Field{"scaler_type", choice({"cluster-autoscaler", "goatscaler"}),
+                    "`goatscaler` is approximated (POOL-29)."}
+                  .by_default(R"("cluster-autoscaler")"),
+              Field{"scan_interval", time(1), "Between scans."}.by_default(R"("30s")"),
+              Field{"expander", choice<Expander>(), "Which pool grows."}.by_default(
+                  R"("least-waste")"),
+              {"priorities", map(list(text())),
+               "From a number, 1 to 100, to pools' names. The highest wins."},
+              Field{"utilization_threshold", number(0, 1), "Below it, a node may be unneeded."}
+                  .by_default("0.5"),
+              Field{"gpu_utilization_threshold", number(0, 1), "The same for a node with GPUs."}
+                  .by_default("0.5"),
+              Field{"cool_down_duration", time(),
+                    "How long a node must be unneeded (not what the name suggests)."}
+                  .by_default(R"("10m")"),
+              Field{"unneeded_duration", time(), "The wait after a scale-up (likewise)."}
+                  .by_default(R"("10m")"),
+              flag_field("scale_down_enabled", "true", "Whether it removes nodes."),
+              flag_field("scale_up_from_zero", "true", "Whether it grows an empty pool."),
+              flag_field("skip_nodes_with_system_pods", "true",
+                         "Keeps nodes with a kube-system pod that has no budget."),
+              flag_field("skip_nodes_with_local_storage", "false",
+                         "Keeps nodes with a pod that has local storage."),
+              Field{"min_replica_count", integer(0, 1e9),
+                    "Keeps nodes with a pod of a smaller workload."}
+                  .by_default("0"),
+          }}.add_inert("cluster_id max_graceful_termination_sec daemonset_eviction_for_nodes "
+                       "recycle_node_deletion_enabled"));
   return record;
 }
 

@@ -69,7 +69,7 @@ std::vector<Field> own_fields(Verb verb) {
     case Verb::kSet:
       return changeable_group_fields();
     case Verb::kUpdateNodePool:
-      return changeable_pool_fields();
+      return pool_update_fields();
     case Verb::kOfferUpdate:
       return {Field{"kind", choice<ManagedUpdate>(), "What a managed pool is to take."}.by_default(
           R"("upgrade")")};

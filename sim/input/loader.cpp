@@ -87,7 +87,7 @@ Warning to_warning(const Diagnostic& diagnostic) {
     return text.ends_with('?') ? text : text + ".";
   };
   return {present(diagnostic.concern), diagnostic.path,
-          sentence(diagnostic.message) + " " + sentence(diagnostic.help)};
+          diagnostic.message + ". " + sentence(diagnostic.help)};
 }
 
 }  // namespace

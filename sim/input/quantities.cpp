@@ -60,11 +60,21 @@ Resources read_daemon_sets(const Context& context, const Node& object) {
   return read_requests(context, object) + Resources{.pods = object.value<int>("pods")};
 }
 
-std::string read_label_value(const Context& context, const Node& object) {
-  const Node* value = object.get("value");
+int read_minor_version(const Context& context, const Node& version) {
+  std::string_view text = trim(version.text);
+  if (text.starts_with('v')) text.remove_prefix(1);
+  const std::vector<std::string_view> parts = split(text, '.');
+  const double minor = parts.size() > 1 && parts[0] == "1" ? parse_number(parts[1]).value_or(0) : 0;
+  if (minor >= 20 && minor < 1000) return static_cast<int>(minor);
+  context.error(version, fmt::format("`{}` is no Kubernetes version from 1.20 on", version.text),
+                R"(write it in quotes, as in "1.30")");
+  return 0;
+}
+
+std::string read_label_value(const Context& context, const Node* value) {
   if (value == nullptr) return "";
   if (value->is_list() || value->is_object())
-    context.error(*value, "`value` must be text", "put it in quotes");
+    context.error(*value, "a label's value must be text", "put it in quotes");
   return value->is_text() ? value->text : to_json(*value);
 }
 

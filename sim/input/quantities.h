@@ -18,7 +18,10 @@ std::optional<Amount> read_amount(const Context& context, const Node& object, st
 Resources read_requests(const Context& context, const Node& object);
 Resources read_daemon_sets(const Context& context, const Node& object);
 
-/// A label's or a taint's `value`, which may be empty.
-std::string read_label_value(const Context& context, const Node& object);
+/// The value of a label or a taint, which may be empty or absent.
+std::string read_label_value(const Context& context, const Node* value);
+
+/// The 28 of "1.28.3-aliyun.1".
+int read_minor_version(const Context& context, const Node& version);
 
 }  // namespace fleetsim

@@ -12,17 +12,6 @@ namespace {
 
 constexpr std::size_t kWorkloadsMax = 10'000;
 
-int read_minor_version(const Context& context, const Node& version) {
-  std::string_view text = trim(version.text);
-  if (text.starts_with('v')) text.remove_prefix(1);
-  const std::vector<std::string_view> parts = split(text, '.');
-  const double minor = parts.size() > 1 && parts[0] == "1" ? parse_number(parts[1]).value_or(0) : 0;
-  if (minor >= 20 && minor < 1000) return static_cast<int>(minor);
-  context.error(version, fmt::format("`{}` is no Kubernetes version from 1.20 on", version.text),
-                R"(write it in quotes, as in "1.30")");
-  return 0;
-}
-
 std::optional<MaintenanceWindow> read_maintenance_window(const Context& context,
                                                          const Node& block) {
   MaintenanceWindow window;
@@ -78,7 +67,7 @@ std::map<GroupId, int> read_priorities(const Context& context, const Node& node)
   return priorities;
 }
 
-AutoscalerSpec read_autoscaler(const Context& context, const Node& node) {
+AutoscalerSpec read_autoscaler(const Context& context, const Node& node, const Node& root) {
   AutoscalerSpec spec{.batch_max = kUnlimited,
                       .scales_up_from_zero = node.value<bool>("scale_up_from_zero"),
                       .scales_down = node.value<bool>("scale_down_enabled"),
@@ -92,6 +81,12 @@ AutoscalerSpec read_autoscaler(const Context& context, const Node& node) {
   if (node.value<std::string>("scaler_type") == "goatscaler") {
     spec.scan_interval = 2 * kSecond;
     spec.batch_max = 180;
+    for (const Node& pool : root.items("node_pools")) {
+      if (pool.value<std::string>("scaling_policy") != "recycle") continue;
+      context.warn(Concern::kServiceLimit, present(pool.get("scaling_policy")),
+                   "instant scaling cannot recycle nodes",
+                   "it is simulated, but use `release` before you deploy it");
+    }
     context.warn(Concern::kNotModelled, present(node.get("scaler_type")),
                  "instant scaling is approximated: its algorithm is not published",
                  "it is simulated as the cluster autoscaler, with a scan every 2s and the "
@@ -116,7 +111,7 @@ Toleration read_toleration(const Context& context, const Node& node) {
                         .effect = node.maybe<TaintEffect>("effect")};
   if (node.value<std::string>("operator") == "Equal") {
     context.require(node, "key");
-    toleration.value = read_label_value(context, node);
+    toleration.value = read_label_value(context, node.get("value"));
   }
   if (toleration.key.empty() || toleration.key == "node.kubernetes.io/not-ready")
     toleration.patience = node.maybe<Duration>("toleration_seconds").value_or(kNever);
@@ -138,7 +133,7 @@ Workload read_workload(Context& context, const Node& node) {
       .has_local_storage = node.value<bool>("local_storage"),
       .safe_to_evict = node.maybe<bool>("safe_to_evict")};
   for (const Node& label : node.items("node_selector"))
-    workload.node_selector[label.key] = label.text;
+    workload.node_selector[label.key] = read_label_value(context, &label);
   for (const Node& toleration : node.items("tolerations"))
     workload.tolerations.push_back(read_toleration(context, toleration));
   if (workload.replicas &&
@@ -171,7 +166,7 @@ void read_cluster(Context& context, const Node& root) {
       spec.window = read_maintenance_window(context, *window);
   }
   if (const Node* autoscaler = root.get("autoscaler"))
-    spec.autoscaler = read_autoscaler(context, *autoscaler);
+    spec.autoscaler = read_autoscaler(context, *autoscaler, root);
   if (root.items("workloads").size() > kWorkloadsMax)
     fail_at(present(root.get("workloads")).place(),
             fmt::format("the limit is {} workloads", kWorkloadsMax), "merge those that are alike");

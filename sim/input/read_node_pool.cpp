@@ -20,12 +20,16 @@ void mark_read(const Node& node) {
   for (const Node& child : node.children) mark_read(child);
 }
 
-/// The same for equal blocks, however their keys are ordered.
+/// The same for blocks that mean the same, however they are spelt; 0 for an empty one.
 std::uint64_t revision_of(const Node& block) {
-  std::uint64_t sum =
-      block.children.empty() && !block.is_object() ? Luck().of(to_json(block)).bits() : 0;
-  for (const Node& child : block.children)
-    sum += Luck().of(child.key).of(revision_of(child)).bits();
+  if (block.is_null() || (block.is_text() && block.text.empty())) return 0;
+  if (!block.is_list() && !block.is_object())
+    return Luck().of(block.is_text() ? block.text : to_json(block)).bits();
+  std::uint64_t sum = 0;
+  for (const Node& child : block.children) {
+    const std::uint64_t part = revision_of(child);
+    sum += part == 0 || block.is_list() ? part : Luck().of(fold(child.key)).of(part).bits();
+  }
   return sum;
 }
 
@@ -115,16 +119,20 @@ RollingPolicy read_rolling(const Context& context, const Node& block, GroupSpec&
 void read_marks(const Context& context, const Node& node, Patch<PoolSettings>& patch) {
   if (const Node* given = node.get("labels")) {
     Labels labels;
-    for (const Node& label : given->children) {
-      labels[label.is_object() ? label.value<std::string>("key") : label.key] =
-          label.is_object() ? read_label_value(context, label) : label.text;
+    const bool is_one_block = given->find("key") != nullptr &&
+                              given->children.size() == (given->find("value") != nullptr ? 2U : 1U);
+    for (const Node& label : is_one_block ? std::span(given, 1) : std::span(given->children)) {
+      const bool is_block = is_one_block || given->is_list();
+      labels[is_block ? label.value<std::string>("key") : label.key] =
+          read_label_value(context, is_block ? label.get("value") : &label);
     }
     patch.set(&PoolSettings::labels, labels);
   }
   if (const Node* given = node.get("taints")) {
     std::vector<Taint> taints;
     for (const Node& taint : given->children)
-      taints.push_back({taint.value<std::string>("key"), read_label_value(context, taint),
+      taints.push_back({taint.value<std::string>("key"),
+                        read_label_value(context, taint.get("value")),
                         taint.value<TaintEffect>("effect")});
     patch.set(&PoolSettings::taints, taints);
   }
@@ -147,17 +155,18 @@ Patch<PoolSettings> read_pool_settings(Context& context, const Node& node, Group
   }
   read_marks(context, node, patch);
   if (const Node* block = node.get("daemon_sets"))
-    patch.set(&PoolSettings::daemon_sets, read_daemon_sets(context, *block));
+    patch.set(&PoolSettings::daemon_sets,
+              block->is_null() ? std::nullopt : std::optional(read_daemon_sets(context, *block)));
   if (const Node* block = node.get("management"))
     patch.set(&PoolSettings::management, read_management(context, *block));
   if (const Node* block = node.get("rolling_policy"))
     patch.set(&PoolSettings::rolling, read_rolling(context, *block, group));
   if (const Node* block = node.get("upgrade_policy")) {
-    const Node* image = block->get("image_id");
-    patch.set(
-        &PoolSettings::upgrade,
-        UpgradePolicy{block->value<bool>("use_replace"),
-                      image != nullptr ? std::optional(context.image(image->text)) : std::nullopt});
+    UpgradePolicy upgrade{block->value<bool>("use_replace")};
+    if (const Node* image = block->get("image_id")) upgrade.image = context.image(image->text);
+    if (const Node* version = block->get("kubernetes_version"))
+      upgrade.minor_version = read_minor_version(context, *version);
+    patch.set(&PoolSettings::upgrade, block->is_null() ? std::nullopt : std::optional(upgrade));
   }
   return patch;
 }
@@ -166,6 +175,9 @@ void read_patterns_as_types(Context& context, const Node& patterns, Patch<Config
   mark_read(patterns);
   Node configuration = Node::object();
   for (Node& pattern : configuration.put("instance_pattern_info", patterns).children) {
+    // A state file writes 0 for a limit that is not set.
+    std::erase_if(pattern.children,
+                  [](const Node& field) { return field.is_number() && field.number == 0; });
     for (Node& field : pattern.children) {
       const auto name = std::ranges::find(kPatternNames, field.key,
                                           &std::pair<std::string_view, std::string_view>::first);
@@ -177,18 +189,36 @@ void read_patterns_as_types(Context& context, const Node& patterns, Patch<Config
   patch.set(&Configuration::types, read.types);
 }
 
+std::optional<int> read_months(const Context& context, const Node& node, std::string_view name) {
+  constexpr std::array kSold{1, 2, 3, 6, 12};
+  const std::optional<int> months = unless_zero(node, name);
+  if (months && std::ranges::count(kSold, *months) == 0) {
+    context.warn(Concern::kServiceLimit, present(node.get(name)),
+                 "the service sells terms of 1, 2, 3, 6 and 12 months",
+                 "it is simulated, but change it before you deploy it");
+  }
+  return months;
+}
+
 Patch<Configuration> read_pool_configuration(Context& context, const Node& node) {
   Patch<Configuration> patch = read_configuration(context, node, false);
   const Node* types = context.one_of(node, {"instance_types", "instance_patterns"}, false);
   if (types != nullptr && types->key == "instance_patterns")
     read_patterns_as_types(context, *types, patch);
-  const Node* charge = node.get("instance_charge_type");
-  if (charge == nullptr) return patch;
-  const int months = unless_zero(node, "period").value_or(1);
-  const int renewal = unless_zero(node, "auto_renew_period").value_or(1);
-  const SubscriptionTerms terms{months, node.value<bool>("auto_renew") ? renewal : 0};
-  patch.set(&Configuration::subscription,
-            charge->text == "PrePaid" ? std::optional(terms) : std::nullopt);
+  const std::optional<std::string> charge = node.maybe<std::string>("instance_charge_type");
+  const std::optional<int> months = read_months(context, node, "period");
+  const std::optional<int> renewal = read_months(context, node, "auto_renew_period");
+  // An update keeps the terms that it does not mention.
+  patch.edit([=, renews = node.maybe<bool>("auto_renew")](Configuration& configuration) {
+    std::optional<SubscriptionTerms>& terms = configuration.subscription;
+    if (charge)
+      terms =
+          *charge == "PrePaid" ? std::optional(terms.value_or(SubscriptionTerms())) : std::nullopt;
+    if (!terms) return;
+    terms->months = months.value_or(terms->months);
+    const bool is_renewed = renews.value_or(terms->renewal_months > 0);
+    terms->renewal_months = is_renewed ? renewal.value_or(std::max(1, terms->renewal_months)) : 0;
+  });
   return patch;
 }
 
@@ -253,6 +283,12 @@ int read_first_size(Context& context, const Node& node, GroupSpec& group,
     size = std::ranges::count_if(*group.instances, [](const InitialInstance& each) {
       return each.state != State::kStopped;
     });
+  if (!size && !pool.autoscaling) {
+    context.warn(
+        Concern::kNoConfiguration, node,
+        fmt::format("{} has no `desired_size` and is not autoscaled, so it starts empty", node.key),
+        "give a size; 0 says that you mean it");
+  }
   return size.value_or(0);
 }
 
@@ -317,7 +353,11 @@ GroupSpec read_node_pool(Context& context, const Node& node) {
     settings.desired = std::clamp(size, bounds.min, bounds.max);
     for (InitialInstance& instance :
          group.instances ? std::span(*group.instances) : std::span<InitialInstance>()) {
-      if (configuration.subscription) instance.market = Market::kSubscription;
+      if (!configuration.subscription) break;
+      if (instance.market == Market::kSpot)
+        context.error(present(node.get("instances")), "a PrePaid pool has no spot nodes",
+                      "remove `market`");
+      instance.market = Market::kSubscription;
     }
   }
   group.node_pool = std::move(pool);

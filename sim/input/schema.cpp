@@ -216,7 +216,7 @@ class PageWriter {
       if (verb == Verb::kUpdateNodePool) {
         page_ +=
             "\nAny of a [Node pool](#node-pool)'s fields from `instance_types` on. A block "
-            "replaces the old one whole.\n";
+            "replaces the old one whole, and `null` removes it.\n";
       } else if (verb == Verb::kSet) {
         page_ +=
             "\nAny of a [Group](#group)'s fields from `min_size` to `server_groups`, and "

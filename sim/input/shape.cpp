@@ -64,7 +64,8 @@ const Field* Record::spelled(std::string_view key) const {
     const std::string name = fold(field.name);
     const auto is_key = [&](std::string_view spelling) { return fold(spelling) == folded; };
     if (name == folded || std::ranges::any_of(field.other_spellings, is_key)) return &field;
-    const bool is_list = field.shape.kind == Kind::kList || field.shape.kind == Kind::kAnything;
+    const bool is_list = field.shape.kind == Kind::kList || field.shape.kind == Kind::kAnything ||
+                         std::ranges::count(field.shape.parts, Kind::kList, &Shape::kind) > 0;
     if (is_list && name + "s" == folded) in_other_number = &field;
   }
   return in_other_number;

@@ -59,6 +59,8 @@ struct Field {
   Effect effect = Effect::kSimulated;
   bool is_required = false;
   bool keeps_null = false;
+  /// `""` and `[]` mean that it is not given, as in a Terraform state.
+  bool blank_is_unset = false;
 
   Field&& required() && {
     is_required = true;

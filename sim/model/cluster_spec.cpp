@@ -3,7 +3,7 @@
 namespace fleetsim {
 
 NodeTemplate NodePoolSettings::node_template() const {
-  NodeTemplate made{kubelet, labels, taints, unschedulable, daemon_sets};
+  NodeTemplate made{kubelet, labels, taints, unschedulable, daemon_sets, minor_version};
   if (is_lingjun) {
     made.labels["alibabacloud.com/lingjun-worker"] = "true";
     made.taints.push_back({.key = "node-role.alibabacloud.com/lingjun"});

@@ -101,7 +101,8 @@ NodeOffer offer_of(const Scenario& scenario, GroupId pool, const NodeTemplate& n
   for (const TypeId& type : types) {
     const Resources capacity =
         capacity_of(scenario.cloud.types[type], cluster, node.kubelet, memory_overhead);
-    const Resources allocatable = allocatable_of(capacity, node.kubelet, cluster.minor_version);
+    const Resources allocatable =
+        allocatable_of(capacity, node.kubelet, node.minor_version.value_or(cluster.minor_version));
     const bool is_first = &type == types.data();
     offer.capacity = is_first ? capacity : offer.capacity.least_with(capacity);
     offer.allocatable = is_first ? allocatable : offer.allocatable.least_with(allocatable);

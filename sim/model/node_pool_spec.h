@@ -49,8 +49,9 @@ struct NodeTemplate {
   Labels labels;
   std::vector<Taint> taints;
   bool unschedulable = false;
-  /// Instead of the cluster's.
+  /// These two are the cluster's unless given.
   std::optional<Resources> daemon_sets;
+  std::optional<int> minor_version;
 
   bool operator==(const NodeTemplate&) const = default;
 };
@@ -69,6 +70,7 @@ struct RollingPolicy {
 struct UpgradePolicy {
   bool replaces_disk = false;
   std::optional<ImageId> image;
+  std::optional<int> minor_version;
 };
 
 struct Management {
@@ -104,6 +106,8 @@ struct NodePoolSettings {
   std::optional<UpgradePolicy> upgrade;
   Management management;
   bool is_lingjun = false;
+  /// Set once an upgrade has named one.
+  std::optional<int> minor_version;
 
   NodeTemplate node_template() const;
 

@@ -17,6 +17,8 @@ class Patch {
         [member, kept = Member(std::move(value))](Target& target) { target.*member = kept; });
   }
 
+  void edit(std::function<void(Target&)> change) { edits_.push_back(std::move(change)); }
+
   void apply_to(Target& target) const {
     for (const auto& edit : edits_) edit(target);
   }

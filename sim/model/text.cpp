@@ -24,6 +24,34 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+std::string mask_secrets(std::string text) {
+  std::string lower = text;
+  for (char& letter : lower)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  for (const std::string_view key : {"password", "user_data", "userdata"}) {
+    for (std::size_t at = lower.find(key); at != std::string::npos; at = lower.find(key, at)) {
+      // Past the key's quote, the colon even if it is missing, and the value's quote.
+      const std::size_t after_key = at + key.size();
+      at = std::min(lower.find_first_not_of("\"' \t:=", after_key), lower.size());
+      const std::string_view between = std::string_view(lower).substr(after_key, at - after_key);
+      if (between.find_first_of(":=") == std::string_view::npos &&
+          std::ranges::count(between, '"') < 2)
+        continue;
+      const bool runs_to_end = between.find('=') != std::string_view::npos;
+      const std::string_view ends = between.ends_with('"') ? "\"" : ",}";
+      if (between.ends_with("\"\"")) continue;
+      for (bool escaped = false;
+           at < text.size() &&
+           (runs_to_end || escaped || ends.find(lower[at]) == std::string_view::npos);
+           ++at) {
+        escaped = !escaped && lower[at] == '\\';
+        text[at] = '*';
+      }
+    }
+  }
+  return text;
+}
+
 std::size_t character_count(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::count_if(
       text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; }));

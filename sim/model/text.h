@@ -8,6 +8,10 @@ namespace fleetsim {
 /// Replaces control characters, so that a user's text cannot move the cursor or start a new line.
 std::string printable(std::string_view text);
 
+/// Overwrites with `*` the values of keys such as `password` and `user_data`, in JSON that need not
+/// be valid or in `PATH=VALUE`. The length stays the same.
+std::string mask_secrets(std::string text);
+
 /// Characters, not bytes, of UTF-8 text.
 std::size_t character_count(std::string_view text);
 

@@ -8,9 +8,12 @@ namespace fleetsim {
 
 std::string_view explain(Why why) {
   constexpr auto kReasons = words(
-      "", "no pool has the labels that they select without a taint that they do not tolerate",
-      "they request more than any node that would take them offers",
-      "no node has room, and no pool that would take them is autoscaled",
+      "",
+      "no pool is sure to give them a node that is not cordoned, has the labels that they select, "
+      "and has no taint that they do not tolerate",
+      "they request more than any node offers, or than the smallest type of any pool that would "
+      "take them",
+      "no node has room, and no autoscaled pool is sure to give them one that suits",
       "no node has room, and the autoscaler has yet to scan", "new nodes are on their way",
       "the pool is empty, and scale_up_from_zero is off",
       "every pool that would take them is at max_size",
@@ -33,10 +36,11 @@ std::string cluster_words(const Scenario& scenario, const ClusterEvent& event,
   const std::string workload =
       event.workload ? scenario.cluster.workloads[*event.workload].name : "";
   const std::int64_t count = total.value_or(event.count);
-  const std::string nodes = count_of(count, "node");
+  const char* in_all = count > event.count ? " in all" : "";
+  const std::string nodes = count_of(count, "node") + in_all;
   const bool names_node = event.pool && event.node && (!total || *total <= event.count);
   const std::string node = names_node ? scenario.groups[*event.pool].instance_name(*event.node)
-                                      : fmt::format("{} of {}", nodes, pool);
+                                      : fmt::format("{} of {}", count_of(count, "node"), pool);
   const std::string why =
       fmt::format("{}{}", explain(event.why), workload.empty() ? "" : " (" + workload + ")");
   switch (event.kind) {

@@ -155,8 +155,8 @@ std::string Narrator::words(const ActionTaken& action) const {
       text = fmt::format("a fault hits {}{}", selection_of(entry.selection, "instance"), where);
       break;
     case Verb::kNodeNotReady:
-      text =
-          fmt::format("{}{} turn NotReady{}", selection_of(entry.selection, "node"), where, length);
+      text = fmt::format("a fault turns {}{} NotReady{}", selection_of(entry.selection, "node"),
+                         where, length);
       break;
     case Verb::kOfferUpdate:
       text = std::get<ManagedUpdate>(entry.detail) == ManagedUpdate::kUpgrade

@@ -63,17 +63,23 @@ void Cluster::wake_at(Time time) {
   }
 }
 
+void Cluster::advance_rollouts() {
+  // Pools go one after another: the earliest at work has the turn, or else whichever can start.
+  const auto busy = std::ranges::find_if(rollouts_, &Rollout::is_at_work);
+  if (busy != rollouts_.end()) busy->advance(true);
+  for (Rollout& rollout : rollouts_) {
+    rollout.advance(std::ranges::none_of(rollouts_, &Rollout::is_at_work));
+  }
+  rollouts_.remove_if([](const Rollout& rollout) { return rollout.has_ended(); });
+}
+
 void Cluster::reconcile() {
   // What one controller frees or evicts may let another go on.
   for (std::uint64_t seen = 0;
        std::exchange(seen, state_.nodes.version()) != state_.nodes.version();) {
     state_.pods.place();
     repairs_.advance();
-    for (bool is_first = true; Rollout & rollout : rollouts_) {
-      if (is_first || rollout.is_ending()) rollout.advance();
-      is_first = is_first && rollout.has_ended();
-    }
-    rollouts_.remove_if([](const Rollout& rollout) { return rollout.has_ended(); });
+    advance_rollouts();
     scale_down_.advance();
   }
   wakings_.erase(state_.now());

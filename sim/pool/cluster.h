@@ -30,6 +30,7 @@ class Cluster final : private Waker, private MemberWatcher {
   void on_change() override { wake_at(state_.now()); }
   void wake_at(Time time) override;
   void reconcile();
+  void advance_rollouts();
   void plan_scan(Time earliest);
   void scan();
   bool is_halted() const;
@@ -45,7 +46,7 @@ class Cluster final : private Waker, private MemberWatcher {
   ScaleUp scale_up_{state_};
   ScaleDown scale_down_{state_};
   Repairs repairs_{state_};
-  /// Pools go one after another, so only the first is at work.
+
   std::list<Rollout> rollouts_;
 
   std::set<Time> wakings_;

@@ -90,6 +90,8 @@ Answer Cluster::update(GroupId id, const GroupChange& change, EventId cause) {
   sized.settings.set(&GroupSettings::max_size, std::max(bounds.max, size));
   sized.settings.set(&GroupSettings::desired, size);
   if (const Answer refusal = pool.group->change(sized, cause)) return refusal;
+  if (plan && settings.upgrade && settings.upgrade->minor_version)
+    settings.minor_version = settings.upgrade->minor_version;
   pool.settings = std::move(settings);
 
   if (pool.settings.update_nodes) {

@@ -46,7 +46,7 @@ Answer Rollout::resume(EventId cause) {
   if (!is_held_ || ending_) return &refusal::kRefreshStatus;
   is_held_ = false;
   next_batch_ = {};
-  set_status(RefreshStatus::kInProgress, cause);
+  set_status(has_begun_ ? RefreshStatus::kInProgress : RefreshStatus::kPending, cause);
   return kAccepted;
 }
 
@@ -74,8 +74,15 @@ bool Rollout::has_surged() {
   return pool_.state().fleet.tally().starting == 0;
 }
 
+bool Rollout::awaits_scale_in() const {
+  const GroupState& group = pool_.state();
+  return group.fleet.stable_size() > pool_.size() && !group.is_suspended(Process::kScaleIn) &&
+         std::ranges::any_of(
+             pool_.nodes, [&](const auto& entry) { return cluster_.is_removable(entry.second); });
+}
+
 bool Rollout::may_start_batch() {
-  if (is_held_ || !cluster_.has_come(next_batch_)) return false;
+  if (is_held_ || awaits_scale_in() || !cluster_.has_come(next_batch_)) return false;
   const std::optional<MaintenanceWindow>& window = cluster_.spec().window;
   const Timestamp start = cluster_.world.scenario.start;
   if (plan_.keeps_to_window && window &&
@@ -129,8 +136,10 @@ void Rollout::begin_work(Job& job) {
 }
 
 void Rollout::finish_work(NodeId id) {
-  cluster_.reconfigure(id, last_event_,
-                       [&](NodeTemplate& node) { node.kubelet = pool_.settings.kubelet; });
+  cluster_.reconfigure(id, last_event_, [&](NodeTemplate& node) {
+    node.kubelet = pool_.settings.kubelet;
+    node.minor_version = pool_.settings.minor_version;
+  });
   const bool works =
       pool_.group->controls().renew(cluster_.nodes[id].member, plan_.image, last_event_);
   KubeNode& node = cluster_.nodes.notes(id);
@@ -193,7 +202,7 @@ void Rollout::start_shedding() {
   }
 }
 
-void Rollout::advance() {
+void Rollout::advance(bool has_turn) {
   while (!has_ended()) {
     cluster_.world.journal.meter().set_refresh_base(id_, pool_.size());
     if (!jobs_.empty()) {
@@ -213,7 +222,7 @@ void Rollout::advance() {
       pool_.resize(std::clamp(pool_.size(), bounds.min, bounds.max), last_event_);
       set_status(*ending_, last_event_);
     } else {
-      if (may_start_batch()) start_batch();
+      if (has_turn && may_start_batch()) start_batch();
       if (jobs_.empty()) return;
     }
   }

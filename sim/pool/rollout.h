@@ -23,11 +23,12 @@ class Rollout {
   Rollout(ClusterState& cluster, GroupId pool, RolloutPlan plan, EventId cause);
 
   GroupId pool() const { return id_; }
-  bool is_ending() const { return ending_.has_value(); }
+  /// One that waits for its window, or for an operator, holds up no other pool.
+  bool is_at_work() const { return !jobs_.empty() || status_ == RefreshStatus::kInProgress; }
   bool has_ended() const { return !is_open(status_); }
 
-  /// Does all that can be done now.
-  void advance();
+  /// Does all that can be done now. Out of turn, it starts no batch.
+  void advance(bool has_turn);
   Answer suspend(EventId cause);
   Answer resume(EventId cause);
   Answer cancel(EventId cause);
@@ -40,6 +41,8 @@ class Rollout {
   };
 
   void set_status(RefreshStatus status, EventId cause);
+  /// Nodes that are about to go must not use up the small first batches.
+  bool awaits_scale_in() const;
   bool may_start_batch();
   bool has_surged();
   void start_batch();

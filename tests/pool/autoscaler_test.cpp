@@ -139,6 +139,34 @@ TEST(PoolSize, AZeroFilledScalingConfigEmptiesThePool) {
   EXPECT_FALSE(kept.warns(Concern::kAutoscalingToZero));
 }
 
+TEST(ScaleUp, WarnsOfPodsThatOnlyPartOfAPoolSuits) {
+  EXPECT_FALSE(play_cluster(kTwoSizes).warns(Concern::kPodsFitNowhere));
+  EXPECT_TRUE(play_cluster(kTwoSizes,
+                           {R"(workloads.app.node_selector={"topology.kubernetes.io/zone": "b"})"})
+                  .warns(Concern::kPodsFitNowhere));
+}
+
+TEST(PoolArguments, ComeAsStatesAndPulumiWriteThem) {
+  const Play run = play_cluster(
+      R"("node_pools": {"main": {"desiredSize": "2", "spotStrategy": "SpotWithPriceLimit", "image_type": "", "on_demand_base_capacity": "",
+      "spotPriceLimits": [{"instanceType": "four", "priceLimit": "0.06"}], "instance_patterns": [], "data_disks": [], "scaling_config": [],
+      "rolling_policy": [{"batch_interval": "", "pause_policy": "", "max_parallelism": 0}], "labels": {"key": "role", "value": ""}}},
+    "workloads": {"app": {"replicas": 1, "node_selector": {"role": ""}, "tolerations": [{"key": "", "operator": "Exists", "effect": ""}]}})");
+  EXPECT_EQ(run.at_end("in_service{market=spot} + pods_running"), 3);
+  EXPECT_FALSE(run.warns(Concern::kNotModelled));
+}
+
+TEST(PoolArguments, SecretsAreNeverQuoted) {
+  for (const char* line :
+       {R"({"password": "HUN\"TER", "userData": "HUNTER", "x": 1})", R"({"password" "HUNTER"})",
+        R"({"user_data": HUNTER})", R"({"password": "HUNTER)"}) {
+    const std::string errors = errors_of({fmt::format(R"({{"node_pools": {{"p": {}}}}})", line)},
+                                         {"node_pools.q.password=HUNTER"});
+    EXPECT_NE(errors.find("***"), std::string::npos) << errors;
+    EXPECT_EQ(errors.find("TER"), std::string::npos) << errors;
+  }
+}
+
 TEST(PoolSize, IsAStringOrANumberButNeverGarbage) {
   EXPECT_EQ(play_cluster("", {R"(node_pools.main.desired_size="2")"}).at_end("in_service"), 2);
   EXPECT_EQ(play_cluster("", {R"(node_pools.main.desired_size="")"}).at_end("in_service"), 0);

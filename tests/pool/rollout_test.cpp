@@ -46,7 +46,9 @@ TEST(Rollout, StartsOnlyForSomeChanges) {
         {R"("kubelet_configuration": {"max_pods": 48})", 0},
         {R"("containerd_config": {"max_concurrent_downloads": 9})", 1},
         {R"("rolling_policy": {"max_parallelism": 2})", 0},
-        {R"("image_id": "new")", 0}}) {
+        {R"("image_id": "new")", 0},
+        {R"("containerd_config": [])", 0},
+        {R"("containerd_config": [{"ignore_image_defined_volume": ""}])", 0}}) {
     const Play run = play_cluster(
         fmt::format(R"("timeline": [{{"at": 0, "do": "update_node_pool", {}}}])", change),
         {"node_pools.main.desired_size=2"});
@@ -63,6 +65,40 @@ TEST(Rollout, ThePoolCanGrowButNotShrink) {
   };
   EXPECT_TRUE(resized(8).outcome().was_refused());
   EXPECT_EQ(resized(10).at_end("in_service"), 10);
+}
+
+TEST(Rollout, WaitsForAScaleInOfTheSameUpdate) {
+  const Play run =
+      play_cluster(kReplaceDisks, {"node_pools.main.desired_size=4", "timeline[0].desired_size=2"});
+  EXPECT_EQ(batch_sizes(run), "11");
+  EXPECT_EQ(run.at_end("min(in_service)"), 1);
+}
+
+TEST(Rollout, RemovingTheUpgradePolicyStartsNone) {
+  for (const char* removal : {"null", "[]"}) {
+    const Play run = play_cluster(
+        fmt::format(R"("node_pools": {{"main": {{"desired_size": 2, "upgrade_policy": {{}}}}}},
+      "timeline": [{{"at": 0, "do": "update_node_pool", "upgrade_policy": {}}}])",
+                    removal));
+    EXPECT_EQ(run.at_end("refreshes"), 0) << removal;
+  }
+}
+
+TEST(Rollout, ANewVersionChangesReservations) {
+  // Before 1.28 a node keeps 1843 MiB, and has 6049 left; afterwards it has 7109.
+  const Play run = play_cluster(
+      R"("cluster": {"kubernetes_version": "1.26"}, "node_pools": {"main": {"desired_size": 1}},
+    "workloads": {"app": {"replicas": 2, "memory": "3500Mi"}},
+    "timeline": [{"at": 0, "do": "update_node_pool", "upgrade_policy": {"kubernetes_version": "1.30.1-aliyun.1"}}])");
+  EXPECT_EQ(run.steps("pods_running"), "0s=1 7m30s=2");
+}
+
+TEST(Rollout, OneThatWaitsForItsWindowHoldsUpNoOther) {
+  const Play run =
+      play_cluster(R"("cluster": {"maintenance_window": {"maintenance_time": "02:00:00Z"}},
+    "node_pools": {"main": {"desired_size": 1, "management": {}}, "next": {"instance_types": ["four"], "desired_size": 1}}, "timeline": [
+    {"at": 0, "do": "offer_update", "group": "main"}, {"at": 60, "do": "update_node_pool", "group": "next", "upgrade_policy": {}}])");
+  EXPECT_EQ(happenings(run, Happening::kBatch), "60:1");
 }
 
 TEST(Rollout, ABrokenImageStopsItAtTheFirstNode) {

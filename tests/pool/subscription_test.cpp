@@ -44,6 +44,14 @@ TEST(Subscription, WithoutRenewalTheNodeStops) {
   EXPECT_TRUE(run.warns(Concern::kTermExpired));
 }
 
+TEST(Subscription, AnUpdateKeepsTheTermsThatItDoesNotMention) {
+  const Play run = play_cluster(
+      kBoughtInAugust,
+      {"node_pools.main.period=12",
+       R"(timeline=[{"at": 9, "do": "update_node_pool", "desired_size": 2, "instance_charge_type": "PrePaid"}])"});
+  EXPECT_EQ(run.at_end("prepaid"), 2 * 12 * 100);
+}
+
 TEST(Subscription, GoesWithNeitherSpotNorAutoscaling) {
   EXPECT_ANY_THROW(play_cluster(kBoughtInAugust, {"node_pools.main.spot_strategy=SpotAsPriceGo"}));
   EXPECT_TRUE(play_cluster(kBoughtInAugust, {"node_pools.main.scaling_config.max_size=2"})

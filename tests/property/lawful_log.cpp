@@ -98,8 +98,8 @@ class LawfulLog final : public Invariant {
     const bool is_idle_rollout =
         scene.scenario.groups[change.group].node_pool &&
         is_among(status, {RefreshStatus::kPending, RefreshStatus::kPaused}) &&
-        is_among(change.status,
-                 {RefreshStatus::kPaused, RefreshStatus::kCancelling, RefreshStatus::kSuccessful});
+        is_among(change.status, {RefreshStatus::kPending, RefreshStatus::kPaused,
+                                 RefreshStatus::kCancelling, RefreshStatus::kSuccessful});
     insist(may_follow(status, change.status) || is_idle_rollout, "a refresh went from {} to {}",
            name_of(status), name_of(change.status));
     insist(event.cause != kNoEvent, "a refresh changed without a cause");
