@@ -19,7 +19,7 @@ Duration minimum_top_up(Timestamp created, Timestamp released, double vcpus) {
   return std::max(Duration{}, minimum - (released - std::max(created, hour_start)));
 }
 
-Rate Billing::market_rate(const Pool& pool, double bid) {
+inline Rate Billing::market_rate(const Pool& pool, double bid) {
   return to_rate(std::min(pool.price, bid == kNoLimit ? pool.price_cap : bid));
 }
 

@@ -109,11 +109,11 @@ Obstacle Cloud::obstacle_to_restart(MachineId id) const {
   return obstacle_in_pool(pools_[machines_[id].pool], machines_[id].bid);
 }
 
-MachineId Cloud::create(const Machine& machine) {
+MachineId Cloud::create(const MachineOrder& order) {
   const MachineId id = machines_.add();
-  machines_[id] = machine;
-  ++addresses_used_[machine.vswitch];
-  billing_.count_extras(machine, 1);
+  static_cast<MachineOrder&>(machines_[id]) = order;
+  ++addresses_used_[order.vswitch];
+  billing_.count_extras(machines_[id], 1);
   run(id);
   return id;
 }

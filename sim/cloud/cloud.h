@@ -33,7 +33,7 @@ class Cloud {
   Obstacle obstacle_to_restart(MachineId id) const;
 
   /// Does not look for obstacles, since some machines exist before the group meets them.
-  MachineId create(const Machine& machine);
+  MachineId create(const MachineOrder& order);
   /// Economical mode: the machine gives up its stock, and keeps its address and disks.
   void stop(MachineId id);
   void restart(MachineId id, Time protected_until);

@@ -20,8 +20,8 @@ class MachineOwner {
 
 enum class Tariff : std::uint8_t { kInstance, kContainer, kFree };
 
-/// A virtual machine or container instance as the cloud sees it.
-struct Machine {
+/// What an owner says about a machine that it launches.
+struct MachineOrder {
   MachineOwner* owner = nullptr;
   std::uint64_t tag = 0;
   ProfileId profile{};
@@ -34,8 +34,10 @@ struct Machine {
   Time created{};
   Time protected_until{};
   Luck luck;
+};
 
-  // The cloud keeps the rest.
+/// A virtual machine or container instance as the cloud sees it.
+struct Machine : MachineOrder {
   bool running = false;
   EventId notice = kNoEvent;
   /// When its notice or reclaim is due. Timers from before a stop and restart do not match this.

@@ -1,32 +1,33 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace fleetsim {
 
 /// Storage for short-lived objects. Slots are reused, so memory follows the number alive; an id
 /// holds its slot's generation, so a timer that outlives its object finds nothing.
-/// `add` may move the objects: keep ids across it, not references.
+/// `add` may move the objects: keep ids across it, not references, and never pass it one.
 template <class Id, class T>
 class Slots {
  public:
   /// A new, default-valued object. `Id{}` is never handed out, so it can mean "none".
-  Id add() {
-    if (free_.empty()) {
-      free_.push_back(static_cast<std::uint32_t>(slots_.size()));
-      slots_.emplace_back();
-    }
-    const std::uint32_t index = free_.back();
-    free_.pop_back();
+  Id add() { return add(blank_); }
+  Id add(const T& value) {
+    if (first_free_ == kNone) grow();
+    const std::uint32_t index = std::exchange(first_free_, slots_[first_free_].next_free);
     Slot& slot = slots_[index];
-    slot.value = T{};
+    slot.value = value;
+    ++size_;
     return id_of(index, ++slot.generation);
   }
 
   void erase(Id id) {
-    ++slots_[slot_of(id)].generation;
-    free_.push_back(slot_of(id));
+    Slot& slot = slots_[slot_of(id)];
+    ++slot.generation;
+    slot.next_free = std::exchange(first_free_, slot_of(id));
+    --size_;
   }
 
   bool contains(Id id) const {
@@ -34,7 +35,7 @@ class Slots {
   }
   T& operator[](Id id) { return slots_[slot_of(id)].value; }
   const T& operator[](Id id) const { return slots_[slot_of(id)].value; }
-  std::size_t size() const { return slots_.size() - free_.size(); }
+  std::size_t size() const { return size_; }
 
   /// Every live id. This walks all slots, so it is for rare events.
   std::vector<Id> ids() const {
@@ -47,8 +48,11 @@ class Slots {
   }
 
  private:
+  static constexpr std::uint32_t kNone = ~std::uint32_t{0};
+
   struct Slot {
     std::uint32_t generation = 0;  // Odd while in use.
+    std::uint32_t next_free = kNone;
     T value;
   };
 
@@ -57,8 +61,16 @@ class Slots {
   }
   static std::uint32_t slot_of(Id id) { return static_cast<std::uint32_t>(id); }
 
+  [[gnu::noinline]] void grow() {
+    first_free_ = static_cast<std::uint32_t>(slots_.size());
+    slots_.emplace_back();
+  }
+
   std::vector<Slot> slots_;
-  std::vector<std::uint32_t> free_;
+  std::uint32_t first_free_ = kNone;
+  std::size_t size_ = 0;
+  // Copying this takes a few moves, where `T{}` compiles to a string instruction slow to start.
+  T blank_{};
 };
 
 }  // namespace fleetsim

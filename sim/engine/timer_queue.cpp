@@ -13,6 +13,18 @@ void TimerQueue::push_off_wheel(Link link) {
   std::vector<Link>& heap = slice_of(nodes_[link].timer.at) <= open_slice_ ? latecomers_ : distant_;
   heap.push_back(link);
   std::push_heap(heap.begin(), heap.end(), [this](Link a, Link b) { return runs_before(b, a); });
+  first_at_ = nodes_[first()].timer.at;
+}
+
+TimerQueue::Link TimerQueue::pop_among_latecomers() {
+  const Link link = first();
+  if (link == first_sorted_) {
+    first_sorted_ = nodes_[link].next;
+  } else {
+    pop_from(latecomers_);
+  }
+  first_at_ = nodes_[first()].timer.at;
+  return link;
 }
 
 TimerQueue::Link TimerQueue::pop_from(std::vector<Link>& heap) {
@@ -22,7 +34,7 @@ TimerQueue::Link TimerQueue::pop_from(std::vector<Link>& heap) {
   return link;
 }
 
-std::int64_t TimerQueue::next_occupied_slice() const {
+inline std::int64_t TimerQueue::next_occupied_slice() const {
   for (auto slice = static_cast<std::size_t>(open_slice_) + 1;;
        slice += kWordBits - slice % kWordBits) {
     const std::uint64_t ahead = occupied_[slice % kSlices / kWordBits] >> (slice % kWordBits);
@@ -41,9 +53,14 @@ void TimerQueue::open_next_slice() {
   const std::size_t position = static_cast<std::size_t>(open_slice_) % kSlices;
   occupied_[position / kWordBits] &= ~(std::uint64_t{1} << (position % kWordBits));
   sort_slice(std::exchange(first_in_slice_[position], kNone));
+  first_at_ = nodes_[first()].timer.at;
+  // Timers that were set hours ago have left the cache, so send for those that come soon.
+  for (const std::size_t ahead : {3, 4}) {
+    __builtin_prefetch(&nodes_[first_in_slice_[(position + ahead) % kSlices]]);
+  }
 }
 
-void TimerQueue::sort_slice(Link unsorted) {
+inline void TimerQueue::sort_slice(Link unsorted) {
   // Timers are mostly set in the order that they run, and hang newest first, so each goes at or
   // near the front. A slice that needs more steps than this is sorted as an array.
   int steps_left = 64;
@@ -54,8 +71,10 @@ void TimerQueue::sort_slice(Link unsorted) {
     nodes_[link].next = std::exchange(*place, link);
     --on_wheel_;
   }
-  if (unsorted == kNone) return;
+  if (unsorted != kNone) sort_crowded_slice(unsorted);
+}
 
+void TimerQueue::sort_crowded_slice(Link unsorted) {
   scratch_.clear();
   for (; unsorted != kNone; unsorted = nodes_[unsorted].next, --on_wheel_)
     scratch_.push_back(unsorted);

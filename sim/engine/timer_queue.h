@@ -36,7 +36,7 @@ class TimerQueue {
     node.timer.at = at;
     node.timer.order = order;
     const auto slices_ahead = static_cast<std::size_t>(slice_of(at) - open_slice_);
-    if (slices_ahead - 1 < kSlices - 1) {
+    if (slices_ahead - 1 < kSlices - 1) [[likely]] {
       const std::size_t position = static_cast<std::size_t>(slice_of(at)) % kSlices;
       node.next = std::exchange(first_in_slice_[position], link);
       occupied_[position / kWordBits] |= std::uint64_t{1} << (position % kWordBits);
@@ -51,21 +51,22 @@ class TimerQueue {
   void reach(Time now) { open_slice_ = std::max(open_slice_, slice_of(now)); }
 
   /// Whether the next timer is due at `now`, which must not be past `next_time`.
-  bool has_due(Time now) const { return nodes_[first()].timer.at == now; }
+  bool has_due(Time now) const { return first_at_ == now; }
 
   /// `kNever` when there is no timer.
   Time next_time() {
-    if (first() == kNone) open_next_slice();
-    return nodes_[first()].timer.at;
+    if (first_at_ == kNever) open_next_slice();
+    return first_at_;
   }
 
   /// The timer stays valid until the next `push`.
   const Timer& pop() {
-    const Link link = first();
-    if (link == first_sorted_) {
+    Link link = first_sorted_;
+    if (latecomers_.empty()) [[likely]] {
       first_sorted_ = nodes_[link].next;
+      first_at_ = nodes_[first_sorted_].timer.at;
     } else {
-      pop_from(latecomers_);
+      link = pop_among_latecomers();
     }
     nodes_[link].next = std::exchange(first_free_, link);
     return nodes_[link].timer;
@@ -97,12 +98,14 @@ class TimerQueue {
                : latecomers_.front();
   }
 
-  void grow();
-  void push_off_wheel(Link link);
+  [[gnu::cold, gnu::noinline]] void grow();
+  [[gnu::noinline]] void push_off_wheel(Link link);
+  [[gnu::noinline]] Link pop_among_latecomers();
   Link pop_from(std::vector<Link>& heap);
   std::int64_t next_occupied_slice() const;
   void open_next_slice();
   void sort_slice(Link unsorted);
+  [[gnu::noinline]] void sort_crowded_slice(Link unsorted);
 
   std::vector<Node> nodes_;
   Link first_free_ = kNone;
@@ -111,6 +114,7 @@ class TimerQueue {
   std::int64_t open_slice_ = 0;
   Link first_sorted_ = kNone;
   std::vector<Link> latecomers_;
+  Time first_at_ = kNever;  // Of the earliest of those.
 
   std::vector<Link> first_in_slice_;
   std::array<std::uint64_t, kSlices / kWordBits> occupied_{};

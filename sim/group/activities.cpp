@@ -8,8 +8,7 @@ ActivityId Activities::begin(const Activity& activity, EventId cause) {
     ++running_;
     exclusive_running_ = activity.overlap == Overlap::kExclusive;
   }
-  const ActivityId id = activities_.add();
-  activities_[id] = activity;
+  const ActivityId id = activities_.add(activity);
   activities_[id].started = world_.journal.record(
       ActivityChanged{group_, activity.kind, ActivityStatus::kInProgress}, cause);
   return id;

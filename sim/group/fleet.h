@@ -58,14 +58,14 @@ class Fleet {
   template <class Change>
   void update(MemberId id, Change change) {
     Member& member = members_[id];
-    const CohortId was_in = member.cohort;
+    const Labels before = labels_of(member);
     const bool was_listed = member.state == State::kInService;
-    count(member, -1);
     change(member);
-    count(member, 1);
+    if (labels_of(member) != before) withdraw(member, before);
+    count_anew(member);
     const bool is_listed = member.state == State::kInService;
-    if (was_listed == is_listed && was_in == member.cohort) return;
-    if (was_listed) unlink(member, cohorts_[was_in]);
+    if (was_listed == is_listed && before.cohort == member.cohort) return;
+    if (was_listed) unlink(member, cohorts_[before.cohort]);
     if (is_listed) link(id);
   }
   void set_role(MemberId id, Role role) {
@@ -86,7 +86,22 @@ class Fleet {
   Tally recount() const;
 
  private:
-  void count(const Member& member, int sign);
+  /// What a member's share of a sum depends on. Its state and health say which sums it is in.
+  struct Labels {
+    CohortId cohort;
+    Role role;
+    bool warming;
+    bool operator==(const Labels&) const = default;
+  };
+
+  static Labels labels_of(const Member& member) {
+    return {member.cohort, member.role, member.warming};
+  }
+  static void count_in(Tally& tally, unsigned sums, Labels member, const Cohort& cohort, int sign);
+  void count(unsigned sums, Labels member, int sign);
+  void withdraw(Member& member, Labels counted_as);
+  /// Touches only the sums that the member has left or entered.
+  void count_anew(Member& member);
   void link(MemberId id);
   void unlink(Member& member, Cohort& cohort);
 

@@ -120,7 +120,7 @@ void Group::on_change() {
     state_.world.scheduler.at<&Group::follow_up>(state_.now(), state_.turn(Phase::kFollowUp), this);
   }
   schedules_.on_change();
-  if (!checking_) plan_check();
+  plan_check();
 }
 
 void Group::follow_up() {
@@ -136,7 +136,7 @@ void Group::follow_up() {
 /// The periodic checks in the order that they run: each one's period, when it next has work, and
 /// the work. Each sees what those before it did.
 template <class Visit>
-void Group::for_each_check(Visit visit) {
+inline void Group::for_each_check(Visit visit) {
   constexpr Guess kTick = Guess::kCheckInterval;
   if (is_automatic()) {
     visit(kTick, sizing_.health_due(), [this] { sizing_.remove_unhealthy(); });
@@ -152,14 +152,16 @@ void Group::for_each_check(Visit visit) {
   visit(kTick, replacements_.expiry_due(), [this] { replacements_.replace_expired(); });
 }
 
-void Group::plan_check() {
-  if (!state_.enabled) return;
+inline void Group::plan_check() {
+  if (checking_ || !state_.enabled) return;
   const bool too_late = state_.world.scheduler.has_reached(state_.turn(Phase::kCheck));
   const Time earliest = state_.now() + Duration{too_late ? 1 : 0};
   // No check on the same grid could come before one that is due at its very next tick.
-  if (check_due_ - state_.assume.peek(Guess::kCheckInterval) < earliest &&
-      !replacements_.is_configured())
-    return;
+  const bool is_imminent = check_due_ - state_.assume.peek(Guess::kCheckInterval) < earliest;
+  if (!is_imminent || replacements_.is_configured()) plan_check_from(earliest);
+}
+
+void Group::plan_check_from(Time earliest) {
   for_each_check([&](Guess period, Time due, const auto&) {
     if (always_tick_) due = Time{};
     if (due < check_due_) {
@@ -168,7 +170,7 @@ void Group::plan_check() {
   });
 }
 
-void Group::schedule_check(Time time) {
+inline void Group::schedule_check(Time time) {
   if (time >= check_due_) return;
   check_due_ = time;
   state_.world.scheduler.at<&Group::run_checks>(time, state_.turn(Phase::kCheck), this);

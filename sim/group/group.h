@@ -43,6 +43,7 @@ class Group final : private ChangeListener {
   template <class Visit>
   void for_each_check(Visit visit);
   void plan_check();
+  void plan_check_from(Time earliest);
   void schedule_check(Time time);
   void run_checks();
   bool is_automatic() const { return state_.enabled && !state_.gave_up; }

@@ -13,12 +13,4 @@ void Ailing::add(MemberId id, Health health) {
   if (!group_.settings.recycles() || std::ranges::find(ids, id) == ids.end()) ids.push_back(id);
 }
 
-Time Ailing::visible_from(const Member& member) const {
-  if (member.health == Health::kHealthy) return kNever;
-  const HealthCheck needed =
-      member.health == Health::kBroken ? HealthCheck::kLoadBalancer : HealthCheck::kEcs;
-  if (group_.settings.health_check < needed) return kNever;
-  return member.joined + group_.assume.time(Guess::kHealthGrace);
-}
-
 }  // namespace fleetsim

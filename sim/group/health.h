@@ -14,7 +14,13 @@ class Ailing {
   /// Call it just before the member's health changes.
   void add(MemberId id, Health health);
   /// When the checks can first see that the member is unhealthy; `kNever` if they cannot.
-  Time visible_from(const Member& member) const;
+  Time visible_from(const Member& member) const {
+    if (member.health == Health::kHealthy) return kNever;
+    const HealthCheck needed =
+        member.health == Health::kBroken ? HealthCheck::kLoadBalancer : HealthCheck::kEcs;
+    if (group_.settings.health_check < needed) return kNever;
+    return member.joined + group_.assume.time(Guess::kHealthGrace);
+  }
   bool is_visible(const Member& member) const { return visible_from(member) <= group_.now(); }
 
   /// Calls `visit` with each ailing member of a kind that the checks can see, in order of failing.
@@ -28,11 +34,14 @@ class Ailing {
  private:
   template <class Visit>
   void sweep(std::vector<MemberId>& ids, bool broken, Visit& visit) const {
-    std::erase_if(ids, [&](MemberId id) {
-      if (!is_ailing(id, broken)) return true;
+    // By hand: this runs all the time on a list of one or two, where `erase_if` is slow to start.
+    auto kept = ids.begin();
+    for (const MemberId id : ids) {
+      if (!is_ailing(id, broken)) continue;
       visit(id, group_.fleet[id]);
-      return false;
-    });
+      *kept++ = id;
+    }
+    ids.erase(kept, ids.end());
   }
   bool is_ailing(MemberId id, bool broken) const {
     if (!group_.fleet.contains(id)) return false;

@@ -32,7 +32,8 @@ struct Member {
   /// A node that is not Ready, although its machine is sound.
   bool offline = false;
   bool under_notice = false;
-  int hook_rounds = 0;  // Each wait draws its own times.
+  std::uint8_t counted_in = 0;  // The fleet's own note of the sums that hold it.
+  int hook_rounds = 0;          // Each wait draws its own times.
   MachineId machine{};
   ActivityId activity{};  // The one that waits for it to settle.
   EventId last_event = kNoEvent;

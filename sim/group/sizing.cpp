@@ -6,7 +6,7 @@
 
 namespace fleetsim {
 
-bool Sizing::checks_health() const {
+inline bool Sizing::checks_health() const {
   return !group_.is_suspended(Process::kHealthCheck) && group_.admits(Overlap::kParallel) &&
          !(group_.is_suspended(Process::kScaleIn) &&
            group_.assume.flag(Guess::kScaleInBlocksHealth));
@@ -40,7 +40,7 @@ void Sizing::remove_unhealthy() {
   group_.activities.release(activity);
 }
 
-int Sizing::deficit() const {
+inline int Sizing::deficit() const {
   const GroupSettings& settings = group_.settings;
   const Fleet& fleet = group_.fleet;
   const int target = settings.desired.value_or(settings.min_size);
@@ -51,12 +51,12 @@ int Sizing::deficit() const {
   return target - fleet.committed_size();
 }
 
-bool Sizing::exceeds(int target) const {
+inline bool Sizing::exceeds(int target) const {
   const int excess = group_.fleet.stable_size() - target;
   return excess > 0 && excess >= group_.largest_weight();
 }
 
-int Sizing::stopped_excess() const {
+inline int Sizing::stopped_excess() const {
   const int stopped = group_.fleet.tally().stopped;
   return std::min(stopped, group_.fleet.committed_size() + stopped - group_.settings.max_size);
 }

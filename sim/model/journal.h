@@ -60,12 +60,12 @@ class Journal {
   Meter& meter() { return meter_; }
 
   template <class Body>
-  EventId record(const Body& body, EventId cause, EventId obstacle = kNoEvent) {
+  [[gnu::always_inline]] EventId record(const Body& body, EventId cause,
+                                        EventId obstacle = kNoEvent) {
     const auto id = static_cast<EventId>(++recorded_);
     if constexpr (requires { meter_.measure(body, id); }) meter_.measure(body, id);
-    for (Observer* observer : is_routine(body) ? routine_observers_ : observers_) {
-      observer->on_event({id, clock_.now(), cause, obstacle, body}, profiles_);
-    }
+    const std::vector<Observer*>& audience = is_routine(body) ? routine_observers_ : observers_;
+    if (!audience.empty()) announce({id, clock_.now(), cause, obstacle, body}, audience);
     return id;
   }
 
@@ -86,6 +86,10 @@ class Journal {
   const std::vector<Warning>& warnings() const { return warnings_; }
 
  private:
+  void announce(const Event& event, const std::vector<Observer*>& audience) const {
+    for (Observer* observer : audience) observer->on_event(event, profiles_);
+  }
+
   const Scheduler& clock_;
   Meter& meter_;
   std::vector<Observer*> observers_;

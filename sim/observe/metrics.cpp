@@ -1,5 +1,7 @@
 #include "sim/observe/metrics.h"
 
+#include <span>
+
 namespace fleetsim {
 namespace {
 
@@ -16,23 +18,48 @@ bool admits(const Selector& selector, const Profile& profile) {
          selector.admits(Label::kRefreshed, profile.refreshed);
 }
 
+/// Whether an instance in some state counts towards each of the levels, as 0 or 1.
+struct Counted {
+  int total;
+  int pending;
+  int serving;
+};
+
+constexpr auto kCountedInState = [] {
+  std::array<Counted, kCountOf<State>> counted{};
+  for (std::size_t index = 0; index < counted.size(); ++index) {
+    const auto state = static_cast<State>(index);
+    counted[index] = {state != State::kTerminated, is_starting(state), is_serving(state)};
+  }
+  return counted;
+}();
+
 }  // namespace
 
 Metrics::Metrics(const Scenario& scenario, const Scheduler& clock)
     : scenario_(scenario), clock_(clock), workloads_(scenario.cluster.workloads.size()) {
   for (const GroupId id : scenario.groups.ids()) {
-    groups_.add({.in_service = Table<ZoneId, int>(scenario.cloud.zones.size())});
+    groups_.add({.zones = Table<ZoneId, ZoneRow>(scenario.cloud.zones.size())});
     if (scenario.groups[id].load) groups_with_load_.push_back(id);
   }
-  for (const Metric metric : IdRange<Metric>(kCountOf<Metric>)) probe({metric});
+  for (const Metric metric : IdRange<Metric>(kCountOf<Metric>)) {
+    whole_[index_of(metric)].selector = {metric};
+    enlist(whole_[index_of(metric)]);
+  }
 }
 
 Metrics::Probe& Metrics::probe(const Selector& selector) {
   const auto found = std::ranges::find(probes_, selector, &Probe::selector);
-  if (found != probes_.end()) return *found;
+  if (found != probes_.end()) return **found;
   check(profiles_.empty(), "a selector was added after the run began");
-  Probe& added = probes_.emplace_back(Probe{.selector = selector});
-  if (is_about_instances(selector.metric)) return added;
+  enlist(narrowed_.emplace_back(Probe{.selector = selector}));
+  return narrowed_.back();
+}
+
+void Metrics::enlist(Probe& added) {
+  probes_.push_back(&added);
+  const Selector& selector = added.selector;
+  if (is_about_instances(selector.metric)) return;
   for (const WorkloadId id : workloads_.ids()) {
     if (is_about_pods(selector.metric) && selector.admits(Label::kWorkload, id))
       workloads_[id].routes[index_of(selector.metric)].push_back(&added);
@@ -42,28 +69,34 @@ Metrics::Probe& Metrics::probe(const Selector& selector) {
       groups_[id].routes[index_of(selector.metric)].push_back(&added);
     }
   }
-  return added;
 }
 
 std::uint64_t Metrics::changes() const {
   std::uint64_t sum = 0;
-  for (const Probe& each : probes_) sum += each.track.version();
+  for (const Probe* each : probes_) sum += each->track.version();
   return sum;
 }
 
 void Metrics::add_profile(const Profile& profile) {
   ProfileRow row{.labels = profile, .vcpus = scenario_.cloud.types[profile.type].vcpus};
-  for (Probe& candidate : probes_) {
-    const Metric metric = candidate.selector.metric;
-    if (is_about_instances(metric) && admits(candidate.selector, profile)) {
-      row.routes[index_of(metric)].push_back(&candidate);
+  for (Probe* candidate : probes_) {
+    const Metric metric = candidate->selector.metric;
+    if (is_about_instances(metric) && admits(candidate->selector, profile)) {
+      row.routes[index_of(metric)].push_back(candidate);
     }
   }
   profiles_.add(std::move(row));
 }
 
-void Metrics::add(const Routes& routes, Metric metric, double change) {
-  for (Probe* reached : routes[index_of(metric)]) reached->track.step(clock_.now(), change, event_);
+inline void Metrics::add(const Routes& routes, Metric metric, double change) {
+  whole_[index_of(metric)].track.step(clock_.now(), change, event_);
+  const std::vector<Probe*>& route = routes[index_of(metric)];
+  if (route.size() > 1) add_to_narrowed(route, change);
+}
+
+[[gnu::noinline]] void Metrics::add_to_narrowed(const std::vector<Probe*>& route, double change) {
+  for (Probe* reached : std::span(route).subspan(1))
+    reached->track.step(clock_.now(), change, event_);
 }
 
 template <class Visit>
@@ -89,13 +122,12 @@ void Metrics::measure(const InstanceChanged& change, EventId event) {
   }
 }
 
-void Metrics::count_states(const ProfileRow& row, State from, State to) {
-  const auto change = [&](auto is_counted) { return int{is_counted(to)} - int{is_counted(from)}; };
-  if (const int total = change([](State state) { return state != State::kTerminated; })) {
-    add(row.routes, Metric::kTotal, total);
-  }
-  if (const int pending = change(is_starting)) add(row.routes, Metric::kPending, pending);
-  if (const int serving = change(is_serving)) count_serving(row, serving);
+inline void Metrics::count_states(const ProfileRow& row, State from, State to) {
+  const Counted& was = kCountedInState[index_of(from)];
+  const Counted& is = kCountedInState[index_of(to)];
+  if (is.total != was.total) add(row.routes, Metric::kTotal, is.total - was.total);
+  if (is.pending != was.pending) add(row.routes, Metric::kPending, is.pending - was.pending);
+  if (is.serving != was.serving) count_serving(row, is.serving - was.serving);
 }
 
 void Metrics::count_serving(const ProfileRow& row, int sign) {
@@ -106,7 +138,7 @@ void Metrics::count_serving(const ProfileRow& row, int sign) {
 
   GroupRow& group = groups_[row.labels.group];
   group.capacity += weight;
-  group.in_service[row.labels.zone] += sign;
+  group.zones[row.labels.zone].in_service += sign;
   update_shortfall(group);
   update_skew(group);
   if (row.labels.refreshed) {
@@ -120,7 +152,7 @@ void Metrics::relabel(ProfileId from, ProfileId to, State state) {
   count_states(profiles_[to], State::kTerminated, state);
 }
 
-void Metrics::count_event(ProfileId profile, Metric metric, Reason reason, int count) {
+inline void Metrics::count_event(ProfileId profile, Metric metric, Reason reason, int count) {
   for (Probe* reached : profiles_[profile].routes[index_of(metric)]) {
     if (reached->selector.admits(Label::kReason, reason)) {
       reached->track.step(clock_.now(), count, event_);
@@ -151,7 +183,13 @@ void Metrics::charge(ProfileId profile, double amount) {
   }
 }
 
+void Metrics::prepay(ProfileId profile, double amount) {
+  add(profiles_[profile].routes, Metric::kPrepaid, amount);
+}
+
 // ---- Groups
+
+void Metrics::count_reversal(GroupId group) { add(groups_[group].routes, Metric::kReversals, 1); }
 
 void Metrics::measure(const SizeSet& sizes, EventId event) {
   event_ = event;
@@ -165,34 +203,36 @@ void Metrics::measure(const SizeSet& sizes, EventId event) {
   update_shortfall(group);
 }
 
-void Metrics::update_shortfall(GroupRow& group) {
+inline void Metrics::update_shortfall(GroupRow& group) {
   const int shortfall = std::max(0, group.target - group.capacity);
   if (shortfall == group.shortfall) return;
   add(group.routes, Metric::kShortfall, shortfall - std::exchange(group.shortfall, shortfall));
 }
 
 void Metrics::set_zones(GroupId group, ZoneSet zones) {
-  groups_[group].zones = zones;
+  Table<ZoneId, ZoneRow>& rows = groups_[group].zones;
+  for (const ZoneId zone : rows.ids()) rows[zone].is_used = (zones & zone_bit(zone)) != 0;
   update_skew(groups_[group]);
 }
 
 void Metrics::update_skew(GroupRow& group) {
   int fullest = 0;
   int emptiest = kUnlimited;
-  for (const ZoneId zone : group.in_service.ids()) {
-    fullest = std::max(fullest, group.in_service[zone]);
-    if ((group.zones & zone_bit(zone)) != 0) emptiest = std::min(emptiest, group.in_service[zone]);
+  for (const ZoneRow& zone : group.zones) {
+    fullest = std::max(fullest, zone.in_service);
+    if (zone.is_used) emptiest = std::min(emptiest, zone.in_service);
   }
   const int before = std::exchange(group.skew, std::max(0, fullest - emptiest));
   if (group.skew == before) return;
   for (Probe* skew : group.routes[index_of(Metric::kZoneSkew)]) {
-    const double largest = skew->track.line().value;
-    if (group.skew < largest && before < largest) continue;
+    const auto largest = static_cast<int>(skew->track.line().value);
+    // Only the group that had or now has the largest skew moves it.
+    if (std::max(group.skew, before) < largest) continue;
     int value = group.skew;
-    if (group.skew < largest) {
+    if (groups_.size() > 1 && group.skew < largest) {
       for_each_group(*skew, [&](const GroupRow& other) { value = std::max(value, other.skew); });
     }
-    skew->track.set(clock_.now(), value, event_);
+    skew->track.step(clock_.now(), value - largest, event_);
   }
 }
 

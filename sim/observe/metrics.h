@@ -15,14 +15,15 @@ namespace fleetsim {
 class Metrics final : public Meter {
  public:
   Metrics(const Scenario& scenario, const Scheduler& clock);
+  Metrics(const Metrics&) = delete;
 
   /// All selectors must be asked for before the run begins.
   const Track& track(const Selector& selector) { return probe(selector).track; }
-  const Track& track(Metric metric) const { return probes_[index_of(metric)].track; }
+  const Track& track(Metric metric) const { return whole_[index_of(metric)].track; }
   /// Differs from its last value if any selector has changed since.
   std::uint64_t changes() const;
   const std::vector<RefreshRecord>& refreshes() const { return history_.records(); }
-  Stats finish(Metric metric, Time end) { return probes_[index_of(metric)].track.finish(end); }
+  Stats finish(Metric metric, Time end) { return whole_[index_of(metric)].track.finish(end); }
 
   void measure(const InstanceChanged& change, EventId event) override;
   void measure(const SpotReclaimed& reclaim, EventId event) override;
@@ -33,12 +34,10 @@ class Metrics final : public Meter {
   void add_profile(const Profile& profile) override;
   void change_rate(ProfileId profile, Rate change) override;
   void charge(ProfileId profile, double amount) override;
-  void prepay(ProfileId profile, double amount) override {
-    add(profiles_[profile].routes, Metric::kPrepaid, amount);
-  }
+  void prepay(ProfileId profile, double amount) override;
   void set_pods(WorkloadId workload, int running, int pending, EventId cause) override;
   void relabel(ProfileId from, ProfileId to, State state) override;
-  void count_reversal(GroupId group) override { add(groups_[group].routes, Metric::kReversals, 1); }
+  void count_reversal(GroupId group) override;
   void set_zones(GroupId group, ZoneSet zones) override;
   void set_refresh_base(GroupId group, int capacity) override;
   void set_load(GroupId group, double demand, double capacity) override;
@@ -49,13 +48,17 @@ class Metrics final : public Meter {
     Track track;
     Rate rate = 0;
   };
-  /// The probes that an event about one profile or group reaches, by metric.
+  /// The probes that an event about one profile or group reaches, by metric; the whole comes first.
   using Routes = std::array<std::vector<Probe*>, kCountOf<Metric>>;
 
   struct ProfileRow {
     Profile labels;
     double vcpus = 0;
     Routes routes;
+  };
+  struct ZoneRow {
+    int in_service = 0;
+    bool is_used = false;  // The group has a vSwitch there.
   };
   struct GroupRow {
     Routes routes;
@@ -64,8 +67,7 @@ class Metrics final : public Meter {
     int max_size = 0;
     int capacity = 0;
     int shortfall = 0;
-    ZoneSet zones = 0;
-    Table<ZoneId, int> in_service;
+    Table<ZoneId, ZoneRow> zones;
     int skew = 0;
     std::optional<RefreshStatus> refresh;
     int refreshed_capacity = 0;
@@ -86,8 +88,10 @@ class Metrics final : public Meter {
   };
 
   Probe& probe(const Selector& selector);
+  void enlist(Probe& added);
   Load load_of(const Probe& probe) const;
   void add(const Routes& routes, Metric metric, double change);
+  void add_to_narrowed(const std::vector<Probe*>& route, double change);
   void count_event(ProfileId profile, Metric metric, Reason reason, int count);
   void count_states(const ProfileRow& row, State from, State to);
   void count_serving(const ProfileRow& row, int sign);
@@ -99,7 +103,9 @@ class Metrics final : public Meter {
 
   const Scenario& scenario_;
   const Scheduler& clock_;
-  std::deque<Probe> probes_;  // The unlabelled ones first, in the order of `Metric`.
+  std::array<Probe, kCountOf<Metric>> whole_;  // Those without labels.
+  std::deque<Probe> narrowed_;
+  std::vector<Probe*> probes_;  // Both kinds.
   Table<ProfileId, ProfileRow> profiles_;
   Table<GroupId, GroupRow> groups_;
   Table<WorkloadId, WorkloadRow> workloads_;

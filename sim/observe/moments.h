@@ -27,15 +27,33 @@ class Moments final : public Observer {
   bool is_cut_short() const { return cut_short_; }
 
  private:
-  /// The kind of event, the group, and up to three details of 8, 24 and 8 bits.
-  using Key = std::array<std::size_t, 5>;
+  /// A moment that later events of its kind can join.
+  struct Open {
+    std::uint64_t key;
+    std::size_t moment;
+  };
+
+  void note(const ActionTaken&, const Event& event, const Profiles&) { turn_page(event); }
+  void note(const FaultEnded&, const Event& event, const Profiles&) { turn_page(event); }
+  void note(const GaveUp&, const Event& event, const Profiles&) { turn_page(event); }
+  void note(const ActionRefused&, const Event& event, const Profiles&) { tell(event); }
+  void note(const SizeSet&, const Event&, const Profiles&) {}
+  void note(const InstanceChanged& change, const Event& event, const Profiles& profiles);
+  void note(const SpotNoticed& notice, const Event& event, const Profiles& profiles);
+  void note(const SpotReclaimed& reclaim, const Event& event, const Profiles& profiles);
+  void note(const LaunchFailed& failed, const Event& event, const Profiles& profiles);
+  void note(const ActivityChanged& activity, const Event& event, const Profiles&);
+  void note(const RefreshChanged& change, const Event& event, const Profiles&);
+  void note(const PolicyFired& fired, const Event& event, const Profiles&);
+  void note(const ClusterEvent& happening, const Event& event, const Profiles&);
 
   void tell(const Event& event, int instances = 0);
   void turn_page(const Event& event);
-  void merge(const Event& event, const Key& key, int instances);
+  void merge(const Event& event, std::uint64_t key, int instances);
+  void open(const Event& event, std::uint64_t key, int instances);
 
   std::vector<Moment> moments_;
-  std::vector<std::pair<std::uint64_t, std::size_t>> open_;
+  std::array<std::vector<Open>, std::variant_size_v<EventBody>> open_;
   std::vector<RefreshStatus> refresh_status_;
   Time last_action_ = kNever;
   bool cut_short_ = false;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -41,13 +40,16 @@ class Track {
     touch(now, cause);
     line_.value += change;
   }
-  /// The same for a quantity that has no slope. Whether time has passed is hard to predict, and
-  /// this runs a dozen times for each instance, so it does not branch.
+  /// The same for a quantity that has no slope. This runs a dozen times for each instance, and
+  /// whether time has passed is hard to predict, so it asks only when a record is at stake.
   void step(Time now, double change, EventId cause) {
     const Duration elapsed = now - std::exchange(line_.since, now);
-    const double disregard = kDisregard[std::size_t{elapsed == Duration{}}];
-    min_ = std::min(min_, line_.value + disregard);
-    max_ = std::max(max_, line_.value - disregard);
+    if (line_.value < min_ || line_.value > max_) [[unlikely]] {
+      if (elapsed > Duration{}) {
+        min_ = std::min(min_, line_.value);
+        max_ = std::max(max_, line_.value);
+      }
+    }
     integral_ += line_.value * static_cast<double>(elapsed.count());
     line_.value += change;
     line_.cause = cause;
@@ -72,7 +74,6 @@ class Track {
   }
 
  private:
-  static constexpr std::array<double, 2> kDisregard{0, std::numeric_limits<double>::infinity()};
   void touch(Time now, EventId cause) {
     ++version_;
     line_.cause = cause;

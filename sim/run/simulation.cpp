@@ -50,7 +50,7 @@ void Simulation::populate() {
   if (cluster_) cluster_->populate();
 }
 
-void Simulation::run_instant() {
+inline void Simulation::run_instant() {
   do {
     while (scheduler_.run_one()) {
       if (after_step_) after_step_();
