@@ -52,9 +52,20 @@ function(fleetsim_unite_folders target)
     UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 endfunction()
 
+# The HTML report carries its chart library, and that library's licence.
+find_file(DYGRAPHS_SCRIPT dygraph.min.js PATHS /usr/share/javascript/dygraphs REQUIRED)
+find_file(DYGRAPHS_LICENCE copyright PATHS /usr/share/doc/libjs-dygraphs NO_DEFAULT_PATH REQUIRED)
+file(GLOB html_parts CONFIGURE_DEPENDS sim/report/html/*)
+set(html_shell ${PROJECT_BINARY_DIR}/html_shell.cpp)
+add_custom_command(OUTPUT ${html_shell} DEPENDS ${html_parts} ${DYGRAPHS_SCRIPT} ${DYGRAPHS_LICENCE}
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=${html_shell} -DDYGRAPHS_SCRIPT=${DYGRAPHS_SCRIPT}
+          -DDYGRAPHS_LICENCE=${DYGRAPHS_LICENCE} -P ${PROJECT_SOURCE_DIR}/sim/report/html/embed.cmake
+  VERBATIM)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS sim/*.cpp tools/cli/*.cpp)
 add_library(fleetsim_library STATIC ${sources})
 fleetsim_unite_folders(fleetsim_library)
+target_sources(fleetsim_library PRIVATE ${html_shell})
 add_library(fleetsim::fleetsim ALIAS fleetsim_library)
 target_compile_features(fleetsim_library PUBLIC cxx_std_20)
 target_compile_definitions(fleetsim_library PRIVATE FLEETSIM_VERSION="${PROJECT_VERSION}")

@@ -29,6 +29,10 @@ endif()
 add_test(NAME scenarios COMMAND fleetsim test scenarios --strict
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+add_test(NAME browser COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/browser/run)
+set_tests_properties(browser PROPERTIES
+  ENVIRONMENT "FLEETSIM_BUILD=${PROJECT_BINARY_DIR}" SKIP_RETURN_CODE 77)
+
 file(GLOB command_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS command_tests)
   cmake_path(GET script STEM stem)

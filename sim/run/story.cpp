@@ -1,6 +1,5 @@
 #include "sim/run/story.h"
 
-#include "sim/model/text.h"
 #include "sim/observe/causes.h"
 
 namespace fleetsim {
@@ -25,22 +24,29 @@ Story StoryTeller::story() const {
   return story;
 }
 
+Scenario cut_at(const Scenario& scenario, Time end) {
+  Scenario part = scenario;
+  part.duration = end;
+  part.expectations.clear();
+  part.extra_metrics.clear();
+  return part;
+}
+
 std::vector<Sentence> explain(const Scenario& scenario, const RunId& id, const Verdict& verdict,
                               const RunOptions& options) {
-  Simulation simulation(scenario, id, options);
-  CauseRecorder recorder(verdict.origin);
+  const Scenario part = cut_at(scenario, verdict.origin.until);
+  Simulation simulation(part, id, options);
+  CauseRecorder recorder;
+  Effects effects{verdict.origin.cause};
+  recorder.pin(effects[0]);
   simulation.add_observer(recorder);
   simulation.run();
-  const Narrator narrator(scenario, simulation.world().journal.profiles());
-  std::vector<Sentence> chain;
-  for (const Event& event : recorder.chain()) chain.push_back(narrator.tell(event));
-  // The root and the last steps explain; a long middle is the same few steps over and over.
-  constexpr std::ptrdiff_t kEndsKept = 6;
-  if (const std::ptrdiff_t skipped = std::ssize(chain) - 2 * kEndsKept; skipped > 1) {
-    const auto gap = chain.erase(chain.begin() + kEndsKept + 1, chain.end() - kEndsKept) - 1;
-    gap->text = "... " + count_of(skipped, "more step");
-  }
-  return chain;
+  if (recorder.last_setback() > effects[0]) effects.push_back(recorder.last_setback());
+  const Narrator narrator(part, simulation.world().journal.profiles());
+  const std::vector<Chain> chains = recorder.chains({&effects, 1});
+  std::vector<Sentence> sentences;
+  for (const Link& link : chains[0]) sentences.push_back(tell(narrator, link));
+  return sentences;
 }
 
 }  // namespace fleetsim

@@ -36,6 +36,9 @@ class StoryTeller {
   const Strip& utilization_;
 };
 
+/// The same scenario, ending sooner and judging nothing. Its events are the same, ids and all.
+Scenario cut_at(const Scenario& scenario, Time end);
+
 /// The events behind a verdict, root causes first. Events are forgotten as they happen, so this
 /// replays the run.
 std::vector<Sentence> explain(const Scenario& scenario, const RunId& id, const Verdict& verdict,

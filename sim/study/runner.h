@@ -43,6 +43,12 @@ class Runner {
   std::size_t in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) const;
   const RunOptions& run_options() const { return options_.run; }
 
+  /// For work in many small parts, which reports the progress of the whole itself.
+  Runner quiet() const { return Runner({options_.threads, options_.shard, options_.run}); }
+  void report_progress(std::size_t done, std::size_t count) const {
+    if (options_.progress) options_.progress(done, count);
+  }
+
  private:
   Options options_;
   std::size_t jobs_done_ = 0;

@@ -8,20 +8,19 @@
 namespace fleetsim {
 namespace {
 
-/// Whether the term goes up and down with the fleet, so that its last value says little.
-bool is_level(const Expression& expression, TermId id) {
-  const Term& term = expression.terms[id];
-  if (term.operation == Operation::kSelector) return !is_running_total(term.selector.metric);
-  if (term.is_leaf() || is_function(term.operation)) return false;
-  return is_level(expression, term.left) || is_level(expression, term.right);
-}
-
 Subject::Figure figure_of(const Expression& expression, bool is_extra) {
   return {expression.text(), is_level(expression, expression.root()) ? Stat::kMean : Stat::kFinal,
           expression.terms[expression.root()].is_time(), is_extra};
 }
 
 }  // namespace
+
+bool is_level(const Expression& expression, TermId id) {
+  const Term& term = expression.terms[id];
+  if (term.operation == Operation::kSelector) return !is_running_total(term.selector.metric);
+  if (term.is_leaf() || is_function(term.operation)) return false;
+  return is_level(expression, term.left) || is_level(expression, term.right);
+}
 
 std::size_t Subject::figure(std::string_view wanted) const {
   const auto found = std::ranges::find(figures, wanted, &Figure::name);

@@ -19,6 +19,9 @@ constexpr double value_of(const Stats& stats, Stat stat) {
   return std::array{stats.min, stats.max, stats.mean, stats.final}[index_of(stat)];
 }
 
+/// Whether the term goes up and down with the fleet, so that its last value says little.
+bool is_level(const Expression& expression, TermId id);
+
 /// One `PATH=VALUE` that tells a variant from the others.
 struct Setting {
   std::string path;

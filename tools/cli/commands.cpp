@@ -7,11 +7,13 @@
 #include "sim/input/schema.h"
 #include "sim/model/text.h"
 #include "sim/report/event_log.h"
+#include "sim/report/html_reports.h"
 #include "sim/report/reports.h"
 #include "sim/report/series_csv.h"
 #include "sim/report/shard_file.h"
 #include "sim/study/sensitivity.h"
 #include "tools/cli/trials.h"
+#include "tools/cli/why_commands.h"
 
 namespace fleetsim {
 namespace {
@@ -24,8 +26,9 @@ ExitStatus status_of(bool passed, bool is_partial) {
 /// Runs this shard's part and prints it. The verdict comes with the merge.
 ExitStatus publish_shard(Session& session, Study study, Runner& runner) {
   const Options& options = session.options;
-  if (!options.events_file.empty() || !options.series_file.empty() || !options.junit_file.empty()) {
-    throw InputError("a shard writes no events, series or JUnit",
+  if (!options.events_file.empty() || !options.series_file.empty() || !options.junit_file.empty() ||
+      !options.html_file.empty()) {
+    throw InputError("a shard writes no events, series, JUnit or HTML",
                      "give --junit to `merge`, and replay the worst run for the others");
   }
   runner.run(study.trials);
@@ -64,9 +67,8 @@ std::optional<Story> record(Session& session, Trial& trial, std::size_t job, Out
 }
 
 ExitStatus run(Session& session) {
-  Trial trial = load_trial(session, {session.options.paths[0]});
-  std::size_t jobs = 0;
-  check_size({&trial, 1}, jobs);
+  Trial trial = load_only_trial(session);
+  const std::size_t jobs = trial.job_count();
   Runner runner = session.make_runner();
   if (session.options.shard) {
     if (trial.subject.runs == 1)
@@ -75,6 +77,7 @@ ExitStatus run(Session& session) {
   }
   OutputFile* events = session.open(session.options.events_file);
   OutputFile* series = session.open(session.options.series_file);
+  OutputFile* html = session.open(session.options.html_file);
 
   std::optional<Story> story;
   if (jobs == 1) story = record(session, trial, 0, events, series);
@@ -89,6 +92,7 @@ ExitStatus run(Session& session) {
   }
   if (jobs > 1 && (result.runs == 1 || events != nullptr || series != nullptr))
     story = record(session, trial, result.worst_job, events, series);
+  session.write_html(html, [&] { return run_html(trial, result, runner); });
   return publish_run(session, result, story);
 }
 
@@ -176,6 +180,7 @@ ExitStatus test(Session& session) {
                             : ExitStatus::kBadInput;
 
   OutputFile* junit = session.open(session.options.junit_file);
+  OutputFile* html = session.open(session.options.html_file);
   runner.run(study.trials);
   runner.explain_failures(study.trials);
   Suite suite = suite_of(session, study, std::move(rejected));
@@ -190,6 +195,7 @@ ExitStatus test(Session& session) {
     result.sensitivity = vary_assumptions(result, rebuild, runner);
   }
   suite.is_partial = runner.was_interrupted();
+  session.write_html(html, [&] { return suite_html(suite, study.trials, runner); });
   return publish_suite(session, suite, junit);
 }
 
@@ -214,6 +220,7 @@ ExitStatus compare_variants(Session& session) {
   }
   Runner runner = session.make_runner(true);
   if (session.options.shard) return publish_shard(session, std::move(study), runner);
+  OutputFile* html = session.open(session.options.html_file);
   runner.run(study.trials);
   // After Ctrl-C, every variant is shown on the same runs.
   const int finished =
@@ -221,6 +228,7 @@ ExitStatus compare_variants(Session& session) {
   for (Trial& trial : study.trials) {
     if (runner.was_interrupted()) trial.outcomes.resize(trial.job_of(finished, 0));
   }
+  session.write_html(html, [&] { return comparison_html(study.trials, runner); });
   return publish_comparison(session, study.trials);
 }
 
@@ -233,6 +241,8 @@ ExitStatus optimize_settings(Session& session) {
     session.tell("note: there is no `expect` list, so every setting passes\n");
   }
   Runner runner = session.make_runner();
+  OutputFile* html = session.open(session.options.html_file);
+  const std::vector<Candidate> unrun = html != nullptr ? grid : std::vector<Candidate>();
   const Optimum optimum = optimize(std::move(grid), session.options.objective, runner);
   if (optimum.best && std::isnan(optimum.best->objective.mean)) {
     throw InputError(fmt::format("`{}` is unknown, so there is no least", optimum.objective),
@@ -241,6 +251,7 @@ ExitStatus optimize_settings(Session& session) {
   if (const std::optional<Standing>& shown = optimum.best ? optimum.best : optimum.nearest_miss) {
     for (const Result& result : shown->cases) session.warn_about(result);
   }
+  session.write_html(html, [&] { return optimum_html(optimum, unrun, runner); });
   session.publish(session.wants_json() ? optimum_json(optimum)
                                        : optimum_page(optimum, session.style()));
   return status_of(optimum.best.has_value(), optimum.is_partial);
@@ -281,6 +292,8 @@ ExitStatus execute(Session& session) {
   if (command == "test" || command == "check") return test(session);
   if (command == "compare") return compare_variants(session);
   if (command == "optimize") return optimize_settings(session);
+  if (command == "hunt") return hunt_faults(session);
+  if (command == "explain") return explain_run(session);
   if (command == "merge") return merge(session);
   session.print(session.options.format == "markdown" ? field_reference() : json_schema());
   return ExitStatus::kFine;

@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "sim/input/diagnostics.h"
+#include "sim/input/literals.h"
 #include "sim/input/spelling.h"
 
 namespace fleetsim {
@@ -42,6 +43,33 @@ Shard parse_shard(const std::string& text) {
   const std::uint64_t count = whole_number("The N of --shard K/N", parts[1], 1, kRunsMax);
   return {static_cast<int>(whole_number("The K of --shard K/N", parts[0], 1, count)),
           static_cast<int>(count)};
+}
+
+Duration parse_length(std::string_view flag, const std::string& text, Duration min) {
+  constexpr Duration kLengthMax = 3650 * kDay;
+  const std::optional<Duration> length = parse_duration(text);
+  if (!length || *length < min || *length > kLengthMax) {
+    throw InputError(fmt::format("{} cannot be `{}`", flag, text),
+                     fmt::format("give a time from {} to {}, such as 30m", format_duration(min),
+                                 format_duration(kLengthMax)));
+  }
+  return *length;
+}
+
+std::vector<Verb> parse_kinds(const std::string& text) {
+  const std::vector<Verb> all = HuntBudget().kinds;
+  std::vector<Verb> kinds;
+  for (const std::string_view part : split(text, ',')) {
+    const std::optional<Verb> kind = from_name<Verb>(trim(part));
+    if (!kind || !is_fault(*kind)) {
+      Names known;
+      for (const Verb each : all) known.push_back(name_of(each));
+      throw InputError(fmt::format("--kinds: `{}` is no kind of fault", part),
+                       suggest(part, known));
+    }
+    if (std::ranges::count(kinds, *kind) == 0) kinds.push_back(*kind);
+  }
+  return kinds;
 }
 
 /// Declares one command's flags.
@@ -99,6 +127,10 @@ class Command {
     command_.get_option("--run")->excludes("--runs");
     command_.add_option("--zone", options_.zone, R"(The one zone that "zone": "each" stands for)")
         ->type_name("ZONE");
+    return *this;
+  }
+
+  Command& records() {
     file("--events", options_.events_file, "Write the worst run's events as JSON Lines");
     return file("--series", options_.series_file, "Write the worst run's metrics as CSV");
   }
@@ -127,9 +159,55 @@ class Command {
 
   Command& junit() { return file("--junit", options_.junit_file, "Write JUnit XML"); }
 
+  Command& html() { return file("--html", options_.html_file, "Write a report with charts"); }
+
+  Command& asks() {
+    Options& options = options_;
+    CLI::Option* instance = text("--instance", "NAME", "Why it came and went",
+                                 [&options](const std::string& name) { options.instance = name; });
+    CLI::Option* moment = text("--at", "TIME", "How the groups stand, and what holds them back",
+                               [&options](const std::string& time) { options.moment = time; });
+    instance->excludes(moment);
+    expectation("This expectation, by name or number (all that fail)")->excludes(instance, moment);
+    return *this;
+  }
+
+  Command& hunts() {
+    constexpr std::uint64_t kFaultsMax = 8;
+    Options& options = options_;
+    HuntBudget& budget = options.hunt;
+    number("--budget", "How many runs to search for (2000)", 1, kRunsMax,
+           [&budget](std::uint64_t runs) { budget.runs = runs; });
+    number("--faults", "How many faults to add at most (2)", 1, kFaultsMax,
+           [&budget](std::uint64_t faults) { budget.faults = faults; });
+    text("--kinds", "A,B", "Of zone_outage, stock_out, spot_reclaim, fail_instances (all)",
+         [&budget](const std::string& kinds) { budget.kinds = parse_kinds(kinds); });
+    number("--zones", "How many zones may suffer at once (1)", 1, kZonesMax,
+           [&budget](std::uint64_t zones) { budget.zones = zones; });
+    text("--longest", "TIME", "The longest outage or shortage (1h)",
+         [&budget](const std::string& time) {
+           budget.longest = parse_length("--longest", time, kSecond);
+         });
+    text("--rest", "TIME", "The time to mend before another zone is struck (15m)",
+         [&options](const std::string& time) { options.rest = parse_length("--rest", time, {}); });
+    expectation("Only this expectation, by name or number");
+    command_.add_flag("--blind", budget.is_blind, "Draw every fault at random, for comparison");
+    return file("--out", options.out_file, "Save what is found as a scenario");
+  }
+
   CLI::App& parser() { return command_; }
 
  private:
+  CLI::Option* text(const char* flag, const char* form, const char* meaning,
+                    const std::function<void(const std::string&)>& store) {
+    return command_.add_option_function<std::string>(flag, store, meaning)->type_name(form);
+  }
+
+  CLI::Option* expectation(const char* meaning) {
+    return text("--expect", "NAME", meaning,
+                [&options = options_](const std::string& name) { options.expectation = name; });
+  }
+
   void repeated(const char* flag, std::vector<std::string>& values, const char* form,
                 const char* meaning) {
     // Each is taken whole: CLI11 would split one that looks like [a,b].
@@ -167,6 +245,8 @@ void declare_commands(CLI::App& app, Options& options) {
       .paths("FILE", "A scenario", 1)
       .simulates()
       .replays()
+      .records()
+      .html()
       .shards();
   Command(app, options, "test", "Do the expectations hold?", "scenarios --junit report.xml")
       .paths("PATH", "Scenarios, or folders of them")
@@ -174,6 +254,7 @@ void declare_commands(CLI::App& app, Options& options) {
       .across()
       .shards()
       .junit()
+      .html()
       .parser()
       .add_flag("--vary-assumptions", options.varies_assumptions,
                 "Say which verdicts depend on undocumented behaviour")
@@ -187,15 +268,29 @@ void declare_commands(CLI::App& app, Options& options) {
       .paths("FILE", "Scenarios; the first is the baseline")
       .simulates()
       .varies()
+      .html()
       .shards();
   Command(app, options, "optimize", "What is the cheapest setting that meets the expectations?",
           "scenarios/any-zone.json --vary groups.web.desired_capacity=6..20")
       .paths("FILE", "A scenario", 1)
       .simulates()
       .varies()
+      .html()
       .parser()
       .add_option("--minimize", options.objective, "Another aim than cost")
       ->type_name("EXPRESSION");
+  Command(app, options, "hunt", "Which small set of faults breaks the expectations?",
+          "scenarios/canary-refresh.json --out weakness.json")
+      .paths("FILE", "A scenario with expectations", 1)
+      .simulates()
+      .hunts()
+      .html();
+  Command(app, options, "explain", "Why did that happen, or why not?",
+          "scenarios/canary-refresh.json --at 1h20m")
+      .paths("FILE", "A scenario", 1)
+      .simulates()
+      .replays()
+      .asks();
   Command(app, options, "merge", "Join the results of --shard", "shard-*.json")
       .paths("FILE", "Every shard of one study")
       .strict()

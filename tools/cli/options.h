@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "sim/study/runner.h"
+#include "sim/study/hunt.h"
 
 namespace fleetsim {
 
@@ -39,11 +39,19 @@ struct Options {
   bool strict = false;
   bool varies_assumptions = false;
 
+  std::optional<std::string> instance;
+  std::optional<std::string> moment;
+  std::optional<std::string> expectation;
+  HuntBudget hunt;
+  std::optional<Duration> rest;
+
   std::string format = "text";
   std::string colour = "auto";
   std::string events_file;
   std::string series_file;
   std::string junit_file;
+  std::string html_file;
+  std::string out_file;
 };
 
 /// The options, or the text that `--help` or `--version` asks for. Throws InputError.

@@ -6,6 +6,8 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "sim/model/text.h"
+
 namespace fleetsim {
 namespace {
 
@@ -116,6 +118,22 @@ OutputFile* Session::open(const std::string& name) {
   if (!claimed_.insert(identity).second && name != "/dev/null")
     throw InputError("two outputs would go to " + name, "give each its own file");
   return &files_.emplace_back(name);
+}
+
+void Session::discard(const OutputFile* file) {
+  files_.remove_if([&](const OutputFile& each) { return &each == file; });
+}
+
+void Session::write_html(OutputFile* file, const std::function<std::string()>& make) {
+  if (file == nullptr) return;
+  try {
+    if (interrupted()) throw Interrupted();
+    file->write(make());
+  } catch (const Interrupted&) {
+    discard(file);
+    tell(printable(fmt::format("note: interrupted, so {} is not written", options.html_file)) +
+         "\n");
+  }
 }
 
 void Session::print(const std::string& report) {

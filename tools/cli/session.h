@@ -1,7 +1,7 @@
 #pragma once
 
 #include <chrono>
-#include <deque>
+#include <list>
 #include <set>
 #include <span>
 #include <string>
@@ -38,6 +38,10 @@ class Session {
 
   /// Null for an empty name. Call after loading, so that an input is never overwritten.
   OutputFile* open(const std::string& name);
+  /// Leaves what is under that name as it was. Null does nothing.
+  void discard(const OutputFile* file);
+  /// Fills the file, if there is one. Ctrl-C, before or meanwhile, leaves the old one as it was.
+  void write_html(OutputFile* file, const std::function<std::string()>& make);
   /// Prints the report, and puts the opened files in place.
   void publish(const std::string& report);
   /// Prints the report only.
@@ -51,7 +55,7 @@ class Session {
 
   std::set<std::string> told_;
   std::set<std::string> claimed_;
-  std::deque<OutputFile> files_;
+  std::list<OutputFile> files_;
   std::chrono::steady_clock::time_point next_progress_;
   bool shows_progress_ = false;
 };

@@ -190,6 +190,13 @@ Trial load_trial(Session& session, const Recipe& recipe) {
   return trial;
 }
 
+Trial load_only_trial(Session& session) {
+  Trial trial = load_trial(session, {session.options.paths[0]});
+  std::size_t jobs = 0;
+  check_size({&trial, 1}, jobs);
+  return trial;
+}
+
 std::vector<Candidate> load_grid(Session& session) {
   const std::vector<std::string> cases = find_cases(session);
   const std::vector<std::vector<Setting>> points = points_of(session.options);

@@ -1,0 +1,27 @@
+// Expectations, and the answers to "why?".
+/* global el, withCode, badge, formatTime */
+/* exported accountView, checksView */
+
+function stepView(step, isTimed) {
+  return el("li",
+    isTimed && el("time", formatTime(step.t)),
+    el("div", el("span.sentence", withCode(step.text)),
+      step.settings.length > 0 &&
+        el("span.settings", step.settings.map(setting => el("code", setting)))));
+}
+
+function accountView({question, reasons, steps}) {
+  return el("div.account",
+    el("h4", withCode(question)),
+    reasons.length > 0 && el("ul.reasons", reasons.map(reason => stepView(reason, false))),
+    steps.length > 0 && el("ol.steps", steps.map(step => stepView(step, true))));
+}
+
+function checksView({checks}) {
+  return el("ul.checks.card", checks.map(check => el("li",
+    badge(check.passed),
+    el("div.claim", check.name && el("strong", check.name), el("code", check.text)),
+    el("div.evidence", check.evidence),
+    check.accounts &&
+      el("details", el("summary", "Why?"), el("div.accounts", check.accounts.map(accountView))))));
+}

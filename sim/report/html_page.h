@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "sim/report/json.h"
+#include "sim/report/page.h"
+#include "sim/study/recording.h"
+#include "sim/study/result.h"
+#include "sim/study/runner.h"
+
+namespace fleetsim {
+
+/// A report as data, which the page's script turns into elements (html/report.js). Since nothing
+/// here is ever markup, a user's text stays text.
+class HtmlPage {
+ public:
+  HtmlPage(std::string_view command, const std::string& title, const std::string& conditions);
+
+  /// `passed` is none where there is nothing to judge.
+  void verdict(std::optional<bool> passed, const std::string& text, const std::string& note = "");
+  /// Returns the block, to be filled before the next is added.
+  Json& add(std::string_view type, const std::string& heading, const std::string& note = "");
+  /// A cell is text, PASS or FAIL, or a sketch.
+  Json& table(const std::string& heading, const Page::Row& header, Json rows,
+              const std::string& note = "");
+  /// The warnings, and the assumptions that the results rest on.
+  void caveats(std::span<const Result> results);
+
+  std::string finish() const;
+
+ private:
+  Json data_;
+};
+
+/// Rows of the time in seconds, then each value.
+Json curves_json(const Curves& curves);
+
+/// A run to draw in a table's cell.
+struct SketchOrder {
+  const Trial* trial = nullptr;
+  std::size_t job = 0;
+  std::optional<GroupId> group;
+};
+/// A cell for each. Beyond some hundreds, they are empty.
+std::vector<Json> sketch_cells(std::span<const SketchOrder> orders, const Runner& runner);
+inline constexpr const char* kSketchNote =
+    "Each chart shows capacity in service against desired (dashed) in the worst run.";
+
+/// Tiles, expectations, charts and lanes. `job` is the run to show in full.
+void add_run_blocks(HtmlPage& page, const Trial& trial, const Result& result, std::size_t job,
+                    const Runner& runner);
+
+}  // namespace fleetsim

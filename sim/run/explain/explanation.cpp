@@ -1,0 +1,195 @@
+#include "sim/run/explain/explanation.h"
+
+#include <fmt/core.h>
+
+#include "sim/run/explain/cluster_why.h"
+#include "sim/run/explain/lives.h"
+#include "sim/run/explain/why_not.h"
+#include "sim/run/story.h"
+
+namespace fleetsim {
+namespace {
+
+/// The run as far as one moment, stopped there to be examined.
+class Scene {
+ public:
+  Scene(const Replay& replay, Time time)
+      : replay_(replay),
+        scenario_(cut_at(replay.scenario, time)),
+        simulation_(scenario_, replay.id, replay.options),
+        witness_(scenario_) {
+    simulation_.add_observer(causes);
+    simulation_.add_observer(witness_);
+    for (const GroupId group : scenario_.groups.ids())
+      demands_.add(&simulation_.track(Selector{Metric::kDemand}.with(Label::kGroup, group)));
+  }
+
+  void play() { simulation_.run(); }
+  Exhibit exhibit(GroupId group) const {
+    return {simulation_.groups()[group]->state(), witness_.of(group),
+            demands_[group]->line().value};
+  }
+  void add_holdups(GroupId group, Topics topics, std::vector<Query>& queries) const {
+    for (Query& query : holdups_of(exhibit(group), topics)) queries.push_back(std::move(query));
+    if (!scenario_.groups[group].node_pool) return;
+    const ClusterState& cluster = present(simulation_.cluster()).state();
+    if (topics.refresh) add(why_rollout_waits(cluster, group, witness_.of(group)), queries);
+    if (topics.surplus) add(why_nodes_stay(cluster, group, witness_.of(group)), queries);
+  }
+  void add_pending_pods(std::vector<Query>& queries) const {
+    for (const WorkloadId workload : scenario_.cluster.workloads.ids()) {
+      if (const Cluster* cluster = simulation_.cluster())
+        add(why_pods_wait(cluster->state(), workload), queries);
+    }
+  }
+
+  /// Each step is told once, under the first question that it bears on.
+  std::vector<Account> close(std::vector<Query> queries) const {
+    for (Query& query : queries) query.continues = true;
+    return answer(replay_, causes, std::move(queries));
+  }
+
+  CauseRecorder causes;
+
+ private:
+  static void add(std::optional<Query> query, std::vector<Query>& queries) {
+    if (query) queries.push_back(std::move(*query));
+  }
+
+  const Replay& replay_;
+  Scenario scenario_;
+  Simulation simulation_;
+  Witness witness_;
+  Table<GroupId, const Track*> demands_;
+};
+
+bool reads(const Expression& condition, const std::function<bool(const Selector&)>& is_wanted) {
+  return std::ranges::any_of(condition.terms, [&](const Term& term) {
+    return term.operation == Operation::kSelector && is_wanted(term.selector);
+  });
+}
+
+Topics topics_of(const Expression& condition) {
+  return {.load = reads(condition, [](const Selector& read) { return is_about_load(read.metric); }),
+          .refresh = reads(condition,
+                           [](const Selector& read) {
+                             return name_of(read.metric).starts_with("refresh") ||
+                                    read.labels[index_of(Label::kImage)] ||
+                                    read.labels[index_of(Label::kRefreshed)];
+                           }),
+          .zones = reads(condition,
+                         [](const Selector& read) {
+                           return read.metric == Metric::kZoneSkew ||
+                                  read.labels[index_of(Label::kZone)];
+                         }),
+          .surplus = reads(condition,
+                           [](const Selector& read) { return is_about_instances(read.metric); })};
+}
+
+/// When, within the window, requests were being dropped fastest; none if they never were.
+std::optional<Origin> worst_overload(const Replay& replay, Selector unserved, Time from,
+                                     Time until) {
+  const Scenario scenario = cut_at(replay.scenario, until);
+  Simulation simulation(scenario, replay.id, replay.options);
+  const Line& line = simulation.track(unserved).line();
+  std::optional<Origin> worst;
+  double fastest = 0;
+  simulation.sample_into([&](Time now, std::span<const double>) {
+    if (now > from && line.slope <= fastest) return;
+    fastest = line.slope;
+    const Time time = std::max(now, from);
+    worst = fastest > 0 ? std::optional(Origin{time, time, line.cause}) : std::nullopt;
+  });
+  simulation.run();
+  return worst;
+}
+
+/// A count of dropped requests is judged long after the harm was done.
+Origin focus_of(const Replay& replay, const Expectation& expectation, const Verdict& verdict) {
+  for (const Term& term : expectation.condition.terms) {
+    if (term.operation != Operation::kSelector || term.selector.metric != Metric::kUnserved)
+      continue;
+    return worst_overload(replay, term.selector, expectation.from, verdict.at)
+        .value_or(verdict.origin);
+  }
+  return verdict.origin;
+}
+
+}  // namespace
+
+std::vector<Account> explain_instance(const Replay& replay, const std::string& name) {
+  Simulation simulation(replay.scenario, replay.id, replay.options);
+  CauseRecorder causes;
+  Biographer biographer(causes, [&](GroupId group, InstanceName instance) {
+    return replay.scenario.groups[group].instance_name(instance) == name;
+  });
+  simulation.add_observer(causes);
+  simulation.add_observer(biographer);
+  simulation.run();
+  std::vector<Query> queries;
+  for (const Life& life : biographer.lives()) ask_about(life, replay.scenario, queries);
+  return answer(replay, causes, std::move(queries));
+}
+
+std::vector<Account> explain_moment(const Replay& replay, Time time) {
+  Scene scene(replay, time);
+  scene.play();
+  std::vector<Query> queries;
+  for (const GroupId group : replay.scenario.groups.ids()) {
+    const std::size_t first = queries.size();
+    queries.push_back(standing_of(scene.exhibit(group)));
+    scene.add_holdups(group, {}, queries);
+    if (queries.size() > first + 1) {
+      queries[first].effects.clear();  // The holdups tell the same story, with a point to it.
+    } else {
+      queries[first].account.reasons.push_back(
+          {time, "it is not short or overloaded, its zones are even, and no refresh is open"});
+    }
+  }
+  scene.add_pending_pods(queries);
+  return scene.close(std::move(queries));
+}
+
+std::vector<Account> explain_holdups(const Replay& replay, Time time) {
+  Scene scene(replay, time);
+  scene.play();
+  std::vector<Query> queries;
+  for (const GroupId group : replay.scenario.groups.ids()) scene.add_holdups(group, {}, queries);
+  scene.add_pending_pods(queries);
+  return scene.close(std::move(queries));
+}
+
+std::vector<Account> explain_verdict(const Replay& replay, std::size_t claim,
+                                     const Verdict& verdict) {
+  const Expectation& expectation = replay.scenario.expectations[claim];
+  const Origin origin = focus_of(replay, expectation, verdict);
+  // A stretch has been mended by its end, and has barely begun at its start.
+  const Time middle = std::max(origin.at, round_down((origin.at + origin.until) / 2, kSecond));
+  Scene scene(replay, middle);
+  scene.causes.pin(origin.cause);
+  scene.play();
+
+  Query root{{fmt::format("Why did `{}` {}?",
+                          expectation.name.empty() ? expectation.text : expectation.name,
+                          verdict.held ? "come as close as it did" : "fail")},
+             {origin.cause}};
+  if (origin.until > origin.at) {
+    root.account.reasons.push_back(
+        {middle, fmt::format("its longest stretch lasts from {} to {}", format_duration(origin.at),
+                             format_duration(origin.until))});
+  } else if (origin.cause == kNoEvent) {
+    root.account.reasons.push_back(
+        {middle, "no single event is to blame: it follows from the time, the load or the prices"});
+  }
+  std::vector<Query> queries{std::move(root)};
+  const Expression& condition = expectation.condition;
+  if (reads(condition, [](const Selector& read) { return is_about_pods(read.metric); }))
+    scene.add_pending_pods(queries);
+  for (const GroupId group : replay.scenario.groups.ids()) {
+    if (reads(condition, [&](const Selector& read) { return read.admits(Label::kGroup, group); }))
+      scene.add_holdups(group, topics_of(condition), queries);
+  }
+  return scene.close(std::move(queries));
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/engine/time.h"
+
+namespace fleetsim {
+
+/// Some quantities over a run, as rows that each hold until the next. Few rows are all kept. Of
+/// many, each slice of time keeps its last, and those in which a quantity is lowest or highest.
+class Curves {
+ public:
+  struct Row {
+    Time at{};
+    std::vector<double> values;
+  };
+
+  Curves(Time end, std::size_t slices);
+
+  /// Whether the row is the first, the last, or unlike the one before.
+  bool is_news(Time now, std::span<const double> values) const;
+  /// In order of time.
+  void add(Time now, std::span<const double> values);
+  /// Call after the last row.
+  void finish();
+
+  const std::vector<Row>& rows() const { return rows_; }
+  /// The length of a slice, or 0 if no row was left out.
+  Duration blur() const { return is_thinned_ ? slice_ : Duration{}; }
+
+ private:
+  void thin();
+
+  Time end_;
+  Duration slice_;
+  std::size_t room_;
+  std::vector<Row> rows_;
+  bool is_thinned_ = false;
+};
+
+}  // namespace fleetsim

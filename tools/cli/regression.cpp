@@ -1,0 +1,81 @@
+#include "tools/cli/regression.h"
+
+#include <fmt/core.h>
+
+#include "sim/input/json_text.h"
+#include "sim/input/settings.h"
+#include "sim/input/spelling.h"
+
+namespace fleetsim {
+namespace {
+
+/// Understands keys, and the names of entries in `timeline` and `expect`.
+void put_at_path(Node& layer, std::string_view path, const Node& value) {
+  Node* node = &layer;
+  for (const std::string_view step : split(path, '.')) {
+    if (node->is_list()) {
+      node = &node->children.emplace_back(Node::object());
+      node->put("name", Node::of(step));
+    } else if (Node* child = node->find(step)) {
+      node = child;
+    } else {
+      const bool is_list = node == &layer && (step == "timeline" || step == "expect");
+      node = &node->put(step, is_list ? Node::list() : Node::object());
+    }
+  }
+  const std::string key = node->key;
+  *node = value;
+  node->key = key;
+}
+
+Node layer_of(std::span<const std::string> settings) {
+  Node layer = Node::object();
+  for (const std::string& setting : settings) {
+    const std::size_t equals = setting.find('=');
+    const SourceText json{.text = value_as_json(setting.substr(equals + 1))};
+    const std::optional<Node> value =
+        try_parse_json({&json, 0, static_cast<std::uint32_t>(json.text.size())});
+    for (const std::string_view path : split(std::string_view(setting).substr(0, equals), '+'))
+      put_at_path(layer, path, present(value));
+  }
+  return layer;
+}
+
+/// Layers merge where settings replace, so the only sure test is to load it.
+bool amounts_to(Session& session, LoadRequest request, const Node& layer, const Trial& trial) {
+  request.files.emplace_back("<--set>");
+  session.loader.provide(request.files.back(), to_json(layer));
+  try {
+    return session.loader.load(request).scenario->fingerprint == trial.scenario->fingerprint;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+std::string regression_base(Session& session, const Trial& trial) {
+  namespace fs = std::filesystem;
+  const Options& options = session.options;
+  LoadRequest request{.files = options.paths, .metrics = options.metrics};
+  request.files.insert(request.files.end(), options.fragments.begin(), options.fragments.end());
+  if (std::ranges::count(request.files, "-") > 0)
+    throw InputError("--out extends the input, so that must be a file", "save it, and name it");
+
+  const Node layer = layer_of(options.settings);
+  if (!options.settings.empty() && !amounts_to(session, request, layer, trial)) {
+    throw InputError("--out cannot save these --set values in a scenario",
+                     "put them in a file, and name it with --with");
+  }
+  std::error_code ignored;
+  const fs::path folder =
+      fs::weakly_canonical(fs::absolute(options.out_file, ignored), ignored).parent_path();
+  Node base = Node::object();
+  Node& files = base.put("extends", Node::list());
+  for (const std::string& file : request.files)
+    files.children.push_back(Node::of(fs::proximate(file, folder, ignored).generic_string()));
+  base.children.insert(base.children.end(), layer.children.begin(), layer.children.end());
+  return to_json(base);
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,138 @@
+#include "tools/cli/why_commands.h"
+
+#include <fmt/core.h>
+
+#include "sim/input/literals.h"
+#include "sim/input/spelling.h"
+#include "sim/model/text.h"
+#include "sim/report/html_reports.h"
+#include "sim/report/why_reports.h"
+#include "tools/cli/regression.h"
+#include "tools/cli/trials.h"
+
+namespace fleetsim {
+namespace {
+
+/// By name, by text, or by position from 1.
+std::size_t find_claim(const Subject& subject, const std::string& wanted) {
+  Names known;
+  for (std::size_t index = 0; index < subject.claims.size(); ++index) {
+    const Subject::Claim& claim = subject.claims[index];
+    known.push_back(claim.name.empty() ? claim.text : claim.name);
+    if (known.back() == wanted || claim.text == wanted) return index;
+  }
+  for (std::size_t index = 0; index < known.size(); ++index) {
+    if (std::to_string(index + 1) == wanted) return index;
+  }
+  throw InputError(fmt::format("--expect: there is no expectation `{}`", wanted),
+                   known.empty() ? "add an `expect` list to the scenario"
+                                 : "give its name or its number from 1; " + suggest(wanted, known));
+}
+
+Time find_moment(const Scenario& scenario, const std::string& text) {
+  std::optional<Time> time = parse_duration(text);
+  if (const std::optional<Timestamp> date = time ? std::nullopt : parse_timestamp(text))
+    time = *date - scenario.start;
+  if (!time || *time < Time{} || *time > scenario.duration) {
+    throw InputError(fmt::format("--at cannot be `{}`", text),
+                     fmt::format("give a time from 0s to {}, or a timestamp within the run",
+                                 format_duration(scenario.duration)));
+  }
+  return *time;
+}
+
+std::string run_label(const RunName& run) {
+  return fmt::format("run {}{}", run.run, run.zone.empty() ? "" : ", zone " + run.zone);
+}
+
+/// Explains the chosen expectation, or else all that failed, each in its own worst run.
+void explain_claims(const Trial& trial, const Result& result, std::optional<std::size_t> chosen,
+                    const RunOptions& options, Explanation& explanation) {
+  for (std::size_t claim = 0; claim < result.findings.size(); ++claim) {
+    const Finding& finding = result.findings[claim];
+    if (chosen ? claim != *chosen : finding.passed) continue;
+    const std::size_t job =
+        worst_failure(trial, claim, trial.outcomes.size()).value_or(result.worst_job);
+    std::vector<Account> accounts =
+        explain_verdict({*trial.scenario, trial.id_of(job), options}, claim, finding.verdict);
+    if (explanation.accounts.empty()) explanation.run = finding.run;
+    if (run_label(finding.run) != run_label(explanation.run))
+      accounts[0].question += fmt::format(" (in {})", run_label(finding.run));
+    accounts[0].reasons.insert(accounts[0].reasons.begin(),
+                               {finding.verdict.at, verdict_line(result, claim)});
+    explanation.accounts.insert(explanation.accounts.end(), accounts.begin(), accounts.end());
+  }
+  if (explanation.accounts.empty())
+    explanation.remark =
+        "No expectation fails. Ask about something else with --at TIME, --instance NAME or "
+        "--expect NAME.";
+}
+
+}  // namespace
+
+ExitStatus explain_run(Session& session) {
+  const Options& options = session.options;
+  Trial trial = load_only_trial(session);
+  const Scenario& scenario = *trial.scenario;
+  std::optional<std::size_t> claim;
+  if (options.expectation) claim = find_claim(trial.subject, *options.expectation);
+  std::optional<Time> moment;
+  if (options.moment) moment = find_moment(scenario, *options.moment);
+
+  Runner runner = session.make_runner();
+  runner.run({&trial, 1});
+  if (runner.was_interrupted()) throw Interrupted();
+  const Result result = summarise(trial);
+  session.warn_about(result);
+
+  Explanation explanation{.subject = trial.subject, .run = result.worst_run};
+  const Replay worst{scenario, trial.id_of(result.worst_job), runner.run_options()};
+  if (moment) {
+    explanation.accounts = explain_moment(worst, *moment);
+  } else if (options.instance) {
+    explanation.accounts = explain_instance(worst, *options.instance);
+    if (explanation.accounts.empty()) {
+      throw InputError(
+          fmt::format("--instance: {} has no instance `{}`", run_label(result.worst_run),
+                      *options.instance),
+          fmt::format("names are like `{}`; `fleetsim run` lists them all under --events",
+                      scenario.groups.begin()->instance_name(InstanceName{1})));
+    }
+  } else {
+    explain_claims(trial, result, claim, runner.run_options(), explanation);
+  }
+  session.publish(session.wants_json() ? explanation_json(explanation)
+                                       : explanation_page(explanation, session.style()));
+  return ExitStatus::kFine;
+}
+
+ExitStatus hunt_faults(Session& session) {
+  const Options& options = session.options;
+  Trial trial = load_only_trial(session);
+  if (trial.subject.claims.empty())
+    throw InputError("there is nothing to break",
+                     "add an `expect` list, or lay one on with --with");
+  HuntBudget budget = options.hunt;
+  budget.rest = options.rest.value_or(std::min(budget.rest, trial.subject.duration / 4));
+  if (options.expectation) budget.claim = find_claim(trial.subject, *options.expectation);
+  const std::string base = options.out_file.empty() ? "" : regression_base(session, trial);
+  OutputFile* out = session.open(options.out_file);
+  OutputFile* html = session.open(options.html_file);
+
+  Runner runner = session.make_runner();
+  const Hunt found = hunt(trial, budget, runner);
+  session.warn_about(found.baseline);
+  if (found.passed() && found.runs == 0 && !found.is_partial) {
+    throw InputError("no fault that the limits allow can touch this scenario",
+                     "allow more with --kinds or --zones");
+  }
+  if (out != nullptr && found.weakness) out->write(regression_scenario(*found.weakness, base));
+  if (!found.weakness) session.discard(out);
+  session.write_html(html, [&] { return hunt_html(found, trial, runner); });
+  session.publish(session.wants_json() ? hunt_json(found)
+                                       : hunt_page(found, options.out_file, session.style()));
+  if (found.is_partial) return ExitStatus::kInterrupted;
+  return found.passed() ? ExitStatus::kFine : ExitStatus::kFailed;
+}
+
+}  // namespace fleetsim
