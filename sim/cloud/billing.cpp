@@ -44,21 +44,22 @@ void Billing::count_extras(const Machine& machine, int sign) {
   world_.journal.meter().change_rate(machine.profile, sign * machine.extra_rate);
 }
 
-void Billing::count_compute(const Machine& machine, int sign) {
-  Rate rate = machine.fixed_rate;
-  if (machine.follows_market) {
-    std::vector<Tab>& tabs = tabs_[machine.pool];
-    auto tab = std::ranges::find_if(tabs, [&](const Tab& open) {
-      return open.profile == machine.profile && open.bid == machine.bid;
-    });
-    if (tab == tabs.end()) {
-      const Rate current = market_rate(pools_[machine.pool], machine.bid);
-      tab = tabs.insert(tab, {machine.profile, machine.bid, current});
-    }
-    tab->machines += sign;
-    rate = tab->rate;
-  }
+inline void Billing::count_compute(const Machine& machine, int sign) {
+  const Rate rate = machine.follows_market ? count_on_tab(machine, sign) : machine.fixed_rate;
   world_.journal.meter().change_rate(machine.profile, sign * rate);
+}
+
+Rate Billing::count_on_tab(const Machine& machine, int sign) {
+  std::vector<Tab>& tabs = tabs_[machine.pool];
+  auto tab = std::ranges::find_if(tabs, [&](const Tab& open) {
+    return open.profile == machine.profile && open.bid == machine.bid;
+  });
+  if (tab == tabs.end()) {
+    const Rate current = market_rate(pools_[machine.pool], machine.bid);
+    tab = tabs.insert(tab, {machine.profile, machine.bid, current});
+  }
+  tab->machines += sign;
+  return tab->rate;
 }
 
 void Billing::charge_minimum(const Machine& machine) {

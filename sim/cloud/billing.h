@@ -36,6 +36,8 @@ class Billing {
 
   static Rate market_rate(const Pool& pool, double bid);
   void count_compute(const Machine& machine, int sign);
+  /// Returns the rate of one machine on that tab.
+  Rate count_on_tab(const Machine& machine, int sign);
   void report_unknown_price(const Machine& machine);
 
   World& world_;

@@ -39,13 +39,13 @@ struct MachineOrder {
 /// A virtual machine or container instance as the cloud sees it.
 struct Machine : MachineOrder {
   bool running = false;
+  bool follows_market = false;
+  std::uint32_t position_in_pool = 0;
   EventId notice = kNoEvent;
   /// When its notice or reclaim is due. Timers from before a stop and restart do not match this.
   Time next_spot_event = kNever;
-  std::uint32_t position_in_pool = 0;
   /// What compute costs while it does not follow the market.
   Rate fixed_rate = 0;
-  bool follows_market = false;
 };
 
 using Machines = Slots<MachineId, Machine>;

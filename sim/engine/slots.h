@@ -50,7 +50,8 @@ class Slots {
  private:
   static constexpr std::uint32_t kNone = ~std::uint32_t{0};
 
-  struct Slot {
+  // On cache lines of its own: an object that was last touched hours ago costs fewer misses.
+  struct alignas(64) Slot {
     std::uint32_t generation = 0;  // Odd while in use.
     std::uint32_t next_free = kNone;
     T value;

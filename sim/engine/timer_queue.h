@@ -79,7 +79,7 @@ class TimerQueue {
   static constexpr std::size_t kSlices = 1U << 14U;
   static constexpr std::size_t kWordBits = 64;
 
-  struct Node {
+  struct alignas(64) Node {  // One cache line.
     Timer timer;
     Link next = kNone;
   };

@@ -38,10 +38,8 @@ ActivityStatus Activities::outcome_of(const Activity& activity) const {
   return rejected ? ActivityStatus::kRejected : ActivityStatus::kFailed;
 }
 
-void Activities::release(ActivityId id) {
-  Activity& activity = activities_[id];
-  if (--activity.unsettled > 0) return;
-
+void Activities::end(ActivityId id) {
+  const Activity& activity = activities_[id];
   const EventId ended =
       world_.journal.record(ActivityChanged{group_, activity.kind, outcome_of(activity),
                                             activity.failure, activity.done, activity.failed},

@@ -52,7 +52,9 @@ class Activities {
   const Activity& operator[](ActivityId id) const { return activities_[id]; }
 
   void hold(ActivityId id) { ++activities_[id].unsettled; }
-  void release(ActivityId id);
+  void release(ActivityId id) {
+    if (--activities_[id].unsettled == 0) end(id);
+  }
   void count_done(ActivityId id) { ++activities_[id].done; }
   void count_failed(ActivityId id, int count, Failure failure, EventId obstacle);
 
@@ -64,6 +66,7 @@ class Activities {
   void forget_failures() { failing_since_ = kNever; }
 
  private:
+  void end(ActivityId id);
   ActivityStatus outcome_of(const Activity& activity) const;
 
   World& world_;

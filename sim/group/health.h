@@ -13,6 +13,7 @@ class Ailing {
 
   /// Call it just before the member's health changes.
   void add(MemberId id, Health health);
+  bool is_empty() const { return dead_.empty() && broken_.empty(); }
   /// When the checks can first see that the member is unhealthy; `kNever` if they cannot.
   Time visible_from(const Member& member) const {
     if (member.health == Health::kHealthy) return kNever;

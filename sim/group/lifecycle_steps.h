@@ -8,13 +8,13 @@ namespace fleetsim {
 template <class Change>
 EventId Lifecycle::change(MemberId id, EventId cause, Change edit) {
   Fleet& fleet = group_.fleet;
-  const State from = fleet[id].true_state();
-  fleet.update(id, edit);
   Member& member = fleet.notes(id);
-  if (member.true_state() != from) {
+  const State from = member.true_state();
+  fleet.update(id, edit);
+  if (const State to = member.true_state(); to != from) {
     member.last_event =
-        group_.world.journal.record(InstanceChanged{fleet.cohort_of(id).profile, member.name, from,
-                                                    member.true_state(), member.reason},
+        group_.world.journal.record(InstanceChanged{fleet.cohorts()[member.cohort].profile,
+                                                    member.name, from, to, member.reason},
                                     cause);
   }
   if (group_.watcher != nullptr) group_.watcher->on_member_change(group_.id, id);

@@ -2,7 +2,7 @@
 
 namespace fleetsim {
 
-Signals::Signals(GroupState& group) : group_(group) {
+Signals::Signals(GroupState& group) : group_(group), is_idle_(!group.spec.load) {
   if (!group.spec.load) return;
   demand_ = SeriesCursor(*group.spec.load->demand, group.luck.of("demand"));
   group.world.scheduler.at<&Signals::step_demand>(demand_.next_time(), group.turn(Phase::kSeries),
@@ -10,6 +10,7 @@ Signals::Signals(GroupState& group) : group_(group) {
 }
 
 TapId Signals::tap(const Signal& signal) {
+  is_idle_ = false;
   const TapId id = taps_.add({.signal = &signal});
   if (signal.series) {
     taps_[id].cursor = SeriesCursor(*signal.series, group_.luck.of(signal.name));

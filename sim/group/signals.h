@@ -34,7 +34,7 @@ class Signals {
   /// What was collected since the last call; none if there was no data.
   std::optional<Reading> take(TapId id);
 
-  bool is_idle() const { return !group_.spec.load && taps_.empty(); }
+  bool is_idle() const { return is_idle_; }
   /// Takes in the fleet as it is now.
   void update();
 
@@ -54,6 +54,7 @@ class Signals {
   std::optional<double> value_of(const Tap& tap) const;
 
   GroupState& group_;
+  bool is_idle_;  // Neither load nor taps.
   SeriesCursor demand_;
   double capacity_ = 0;  // Requests a second.
   int serving_ = 0;

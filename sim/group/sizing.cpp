@@ -12,7 +12,7 @@ inline bool Sizing::checks_health() const {
            group_.assume.flag(Guess::kScaleInBlocksHealth));
 }
 
-Time Sizing::health_due() const {
+Time Sizing::first_detection() const {
   Time due = kNever;
   Ailing& ailing = lifecycle_.ailing();
   ailing.for_each_detectable([&](MemberId, const Member& member) {

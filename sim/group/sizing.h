@@ -21,7 +21,7 @@ class Sizing {
  public:
   Sizing(GroupState& group, Lifecycle& lifecycle) : group_(group), lifecycle_(lifecycle) {}
 
-  Time health_due() const;
+  Time health_due() const { return lifecycle_.ailing().is_empty() ? kNever : first_detection(); }
   void remove_unhealthy();
   Time size_due() const;
   void converge();
@@ -32,6 +32,7 @@ class Sizing {
 
  private:
   bool checks_health() const;
+  Time first_detection() const;
   int deficit() const;
   bool exceeds(int target) const;
   int upper_target() const { return group_.settings.desired.value_or(group_.settings.max_size); }

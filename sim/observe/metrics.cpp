@@ -116,9 +116,9 @@ void Metrics::measure(const InstanceChanged& change, EventId event) {
   count_states(row, change.from, change.to);
   const bool starts = change.from == State::kTerminated || change.from == State::kStopped;
   if (starts && is_starting(change.to) && change.reason != Reason::kInitial) {
-    count_event(change.profile, Metric::kLaunched, change.reason, 1);
+    count_event(row, Metric::kLaunched, change.reason, 1);
   } else if (change.to == State::kTerminated) {
-    count_event(change.profile, Metric::kTerminated, change.reason, 1);
+    count_event(row, Metric::kTerminated, change.reason, 1);
   }
 }
 
@@ -152,8 +152,9 @@ void Metrics::relabel(ProfileId from, ProfileId to, State state) {
   count_states(profiles_[to], State::kTerminated, state);
 }
 
-inline void Metrics::count_event(ProfileId profile, Metric metric, Reason reason, int count) {
-  for (Probe* reached : profiles_[profile].routes[index_of(metric)]) {
+inline void Metrics::count_event(const ProfileRow& row, Metric metric, Reason reason, int count) {
+  whole_[index_of(metric)].track.step(clock_.now(), count, event_);
+  for (Probe* reached : std::span(row.routes[index_of(metric)]).subspan(1)) {
     if (reached->selector.admits(Label::kReason, reason)) {
       reached->track.step(clock_.now(), count, event_);
     }
@@ -167,7 +168,7 @@ void Metrics::measure(const SpotReclaimed& reclaim, EventId event) {
 
 void Metrics::measure(const LaunchFailed& failure, EventId event) {
   event_ = event;
-  count_event(failure.profile, Metric::kFailedLaunches, failure.reason, failure.count);
+  count_event(profiles_[failure.profile], Metric::kFailedLaunches, failure.reason, failure.count);
 }
 
 void Metrics::change_rate(ProfileId profile, Rate change) {

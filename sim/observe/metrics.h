@@ -92,7 +92,7 @@ class Metrics final : public Meter {
   Load load_of(const Probe& probe) const;
   void add(const Routes& routes, Metric metric, double change);
   void add_to_narrowed(const std::vector<Probe*>& route, double change);
-  void count_event(ProfileId profile, Metric metric, Reason reason, int count);
+  void count_event(const ProfileRow& row, Metric metric, Reason reason, int count);
   void count_states(const ProfileRow& row, State from, State to);
   void count_serving(const ProfileRow& row, int sign);
   void update_shortfall(GroupRow& group);
