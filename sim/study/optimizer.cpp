@@ -23,9 +23,7 @@ struct Entrant {
 
   bool is_complete() const { return std::ranges::none_of(standing.cases, &Result::is_partial); }
   /// Unknown sorts last.
-  double score() const {
-    return std::isnan(standing.objective.mean) ? kNoLimit : standing.objective.mean;
-  }
+  double score() const { return std::fmin(standing.objective.mean, kNoLimit); }
 };
 
 /// Run by run, the mean over the cases.
