@@ -91,6 +91,10 @@ class Chains(ExplainTest):
         self.assertIn("No expectation fails",
                       self.result("explain", "s.json", "--zone", "a")["remark"])
 
+    def test_a_refused_action_is_no_pass(self):
+        answer, = self.ask(small_scenario(timeline=[{"at": "1m", "do": "rebalance"}]))
+        self.assertIn("the zones are even enough already", sentences(answer)[0])
+
     def test_every_cited_setting_is_a_field(self):
         fields = set(re.findall(r"`(\w+)`", self.fleetsim("schema", "--format", "markdown").stdout))
         cited = set()

@@ -6,6 +6,7 @@
 #include "sim/input/spelling.h"
 #include "sim/model/text.h"
 #include "sim/report/html_reports.h"
+#include "sim/report/phrases.h"
 #include "sim/report/why_reports.h"
 #include "tools/cli/regression.h"
 #include "tools/cli/trials.h"
@@ -61,6 +62,12 @@ void explain_claims(const Trial& trial, const Result& result, std::optional<std:
     accounts[0].reasons.insert(accounts[0].reasons.begin(),
                                {finding.verdict.at, verdict_line(result, claim)});
     explanation.accounts.insert(explanation.accounts.end(), accounts.begin(), accounts.end());
+  }
+  for (const auto& [refusal, run] : result.refusals) {
+    if (chosen || !refusal.fails_run) continue;
+    explanation.accounts.push_back(
+        {fmt::format("Why was `{}` refused in {}?", refusal.verb, run_label(run)),
+         {{refusal.at, describe(refusal), {refusal.path}}}});
   }
   if (explanation.accounts.empty())
     explanation.remark =

@@ -5,7 +5,8 @@
 function verdictView({passed, text, note}) {
   const [look, sign] = passed === null ? ["none", "i"] : passed ? ["pass", "✓"] : ["fail", "✕"];
   return el(`div.verdict.${look}`, el("span.sign", sign),
-    el("div", el("p.headline", withCode(text)), note && el("p", withCode(note))));
+    el("div", el("p.headline", withCode(text).flatMap(withBreaks)),
+      note && el("p", withCode(note).flatMap(withBreaks))));
 }
 
 function tilesView({tiles}) {
@@ -71,7 +72,7 @@ function sectionView(block) {
     text: () => el("hr"),
   }[block.type](block);
   if (!content) return null;
-  const heading = block.heading && el("h2", block.heading);
+  const heading = block.heading && el("h2", withBreaks(block.heading));
   const note = block.note && el("p.note", withCode(block.note));
   if (block.folded) return el("section", el("details", el("summary", heading), content, note));
   return el("section", heading, content, note);

@@ -35,7 +35,7 @@ void ask_about(const Life& life, const Scenario& scenario, std::vector<Query>& q
   const std::string& image = cloud.images[labels.image].name;
   const Step nature{
       life.states.front().first,
-      fmt::format("it is {} {} in zone {}{}",
+      fmt::format("it began as {} {} in zone {}{}",
                   words("an on-demand", "a spot", "a subscription")[index_of(labels.market)],
                   cloud.types[labels.type].name, cloud.zones[labels.zone],
                   image.empty() ? "" : ", with image " + image)};
