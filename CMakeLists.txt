@@ -55,16 +55,6 @@ endfunction()
 # The HTML report carries its chart library, and that library's licence.
 find_file(DYGRAPHS_SCRIPT dygraph.min.js PATHS /usr/share/javascript/dygraphs REQUIRED)
 find_file(DYGRAPHS_LICENCE copyright PATHS /usr/share/doc/libjs-dygraphs NO_DEFAULT_PATH REQUIRED)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
-  # The inner loop is many small calls, in a unit so large that g++ stops inlining early. Vector
-  # loads would stall on the fields just stored. The two warnings are false alarms: g++'s inside
-  # Boost.Graph, and clang-tidy's about `--param`.
-  set(inner_loop_options -O3 -fno-tree-vectorize --param=inline-unit-growth=200
-                         -Wno-array-bounds -Wno-unused-command-line-argument)
-  set_source_files_properties(
-    ${PROJECT_BINARY_DIR}/CMakeFiles/fleetsim_library.dir/Unity/unity_core_cxx.cxx
-    PROPERTIES COMPILE_OPTIONS "${inner_loop_options}")
-endif()
 file(GLOB html_parts CONFIGURE_DEPENDS sim/report/html/*)
 set(html_shell ${PROJECT_BINARY_DIR}/html_shell.cpp)
 add_custom_command(OUTPUT ${html_shell} DEPENDS ${html_parts} ${DYGRAPHS_SCRIPT} ${DYGRAPHS_LICENCE}
@@ -82,6 +72,17 @@ target_compile_definitions(fleetsim_library PRIVATE FLEETSIM_VERSION="${PROJECT_
 target_include_directories(fleetsim_library PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(fleetsim_library
   PRIVATE Boost::headers CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
+  # The inner loop is many small calls, in a unit so large that g++ stops inlining early. Vector
+  # loads would stall on the fields just stored. The two warnings are false alarms: g++'s inside
+  # Boost.Graph, and clang-tidy's about `--param`.
+  set(inner_loop_options -O3 -fno-tree-vectorize --param=inline-unit-growth=200
+                         -Wno-array-bounds -Wno-unused-command-line-argument)
+  set_source_files_properties(
+    ${PROJECT_BINARY_DIR}/CMakeFiles/fleetsim_library.dir/Unity/unity_core_cxx.cxx
+    PROPERTIES COMPILE_OPTIONS "${inner_loop_options}")
+endif()
 
 add_executable(fleetsim tools/main.cpp)
 target_link_libraries(fleetsim PRIVATE fleetsim::fleetsim)

@@ -187,7 +187,7 @@ void Refresh::proceed() {
 
 bool Refresh::is_exempt(MemberId id) const {
   const State state = group_.fleet[id].state;
-  return group_.fleet.cohort_of(id).attached || !(state == State::kInService || is_starting(state));
+  return group_.fleet.cohort_of(id).attached || (state != State::kInService && !is_starting(state));
 }
 
 bool Refresh::has_candidates() {

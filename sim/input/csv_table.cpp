@@ -153,7 +153,7 @@ Layout choose_layout(const SourceText& source) {
     // A comma may be a decimal mark and a space may be part of a date, so a header must bear them
     // out.
     const bool doubtful = !layout.header && (layout.separator == ',' || layout.separator == ' ');
-    const bool splits = layout.width > 1 && !(doubtful && layout.separator == ' ');
+    const bool splits = layout.width > 1 && (!doubtful || layout.separator != ' ');
     return std::tuple(splits, !doubtful, splits && layout.separator != ' ' ? layout.agreeing : 0);
   };
   for (const char separator : kSeparators) {

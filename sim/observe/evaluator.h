@@ -36,7 +36,7 @@ class Evaluator {
 
   double value(TermId term) const { return value_at(term, now_); }
   bool is_true() const { return value(expression_.root()) != 0; }
-  Origin origin(TermId term) const;
+  Origin origin(TermId id) const;
 
  private:
   struct Memory {

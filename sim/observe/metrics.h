@@ -40,7 +40,7 @@ class Metrics final : public Meter {
   void count_reversal(GroupId group) override;
   void set_zones(GroupId group, ZoneSet zones) override;
   void set_refresh_base(GroupId group, int capacity) override;
-  void set_load(GroupId group, double demand, double capacity) override;
+  void set_load(GroupId id, double demand, double capacity) override;
 
  private:
   struct Probe {
