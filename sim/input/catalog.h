@@ -19,6 +19,8 @@ struct CatalogType {
   int enis = 0;
   int ips_per_eni = 0;
   std::optional<double> monthly_price;
+  /// On-demand, from its family's rate. Used only where nothing gives a price.
+  std::optional<double> estimated_price;
 };
 
 struct CatalogRegion {

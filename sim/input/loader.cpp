@@ -3,82 +3,50 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "sim/input/conform.h"
 #include "sim/input/format.h"
+#include "sim/input/idle_policies.h"
 #include "sim/input/json_text.h"
-#include "sim/input/literals.h"
-#include "sim/input/merge.h"
+#include "sim/input/layering.h"
 #include "sim/input/readers.h"
 #include "sim/input/settings.h"
 
 namespace fleetsim {
 namespace {
 
-constexpr std::size_t kExtendsDepthMax = 32;
-constexpr std::size_t kLayersMax = 1000;
-
-/// Merges files, each after those that it extends. A file that is reached twice counts once, or two
-/// bases with a common base would play its timeline twice.
-class Layering {
- public:
-  Layering(Files& files, Diagnostics& diagnostics) : files_(files), diagnostics_(diagnostics) {}
-
-  void add(const SourceText& source, const Span& named_at) {
-    if (std::ranges::count(open_, &source) > 0) {
-      fail_at(named_at, fmt::format("{} extends itself", source.name),
-              "remove this link of the circle");
-    }
-    if (std::ranges::count(merged_, &source) > 0) return;
-    if (open_.size() == kExtendsDepthMax || merged_.size() == kLayersMax) {
-      fail_at(named_at,
-              fmt::format("`extends` may go {} deep, over {} files", kExtendsDepthMax, kLayersMax),
-              "merge some of them");
-    }
-    Node layer = parse(source);
-    open_.push_back(&source);
-    for (const Node& base : layer.items("extends")) {
-      if (!base.is_text())
-        fail_at(base.span, "`extends` must name files", R"(write it as in "extends": "base.json")");
-      add(files_.open(base), base.span);
-    }
-    open_.pop_back();
-    merged_.push_back(&source);
-    std::erase_if(layer.children, [](const Node& child) { return child.key == "extends"; });
-    document_.span = layer.span;
-    merge_scenario(document_, std::move(layer), diagnostics_);
+/// One set of fragments serves both sides of a plan, so each side drops what is said of the groups
+/// that only the other has.
+void drop_other_side(Node& document, const ImportedScenario& side, const ImportedScenario& other) {
+  const auto is_absent = [&](const std::string& name) {
+    return std::ranges::count(other.groups, name) > 0 && std::ranges::count(side.groups, name) == 0;
+  };
+  for (Node& part : document.children) {
+    std::erase_if(part.children, [&](const Node& entry) {
+      if (part.key == "groups" || part.key == "node_pools") return is_absent(entry.key);
+      const Node* group = part.key == "timeline" ? entry.find("group") : nullptr;
+      return group != nullptr && is_absent(group->text);
+    });
   }
+}
 
-  Node& document() { return document_; }
+void find_overrides(const Node& node, const SourceText& imported, std::set<std::string>& paths) {
+  if (!node.is_default && node.span.source != &imported) paths.insert(node.path);
+  for (const Node& child : node.children) find_overrides(child, imported, paths);
+}
 
- private:
-  Node parse(const SourceText& source) {
-    Node layer = parse_json(source, diagnostics_);
-    if (!layer.is_object())
-      fail_at(layer.span, "a scenario must be a JSON object",
-              "see the files in scenarios/ for examples");
-    if (layer.find("terraform_version") != nullptr || layer.find("deployment") != nullptr ||
-        layer.find("RequestId") != nullptr) {
-      fail_at(layer.span, "Terraform, Pulumi and API files are not supported",
-              "write a scenario; its group arguments have Terraform's names");
-    }
-    respell(layer, scenario_shape(), diagnostics_);
-    const Node* version = layer.find("version");
-    if (version != nullptr &&
-        std::max(version->number, parse_number(version->text).value_or(0)) > kFormatVersion) {
-      fail_at(version->span,
-              fmt::format("this program reads scenarios up to version {}", kFormatVersion),
-              "upgrade fleetsim");
-    }
-    return layer;
-  }
-
-  Files& files_;
-  Diagnostics& diagnostics_;
-  std::vector<const SourceText*> open_;
-  std::vector<const SourceText*> merged_;
-  Node document_ = Node::object();
-};
+/// The importer's warnings, but for those that a later file or a setting has answered.
+std::vector<Diagnostic> open_questions(const ImportedScenario& imported, const Node& document) {
+  std::set<std::string> overrides;
+  find_overrides(document, imported.source, overrides);
+  std::vector<Diagnostic> warnings = imported.warnings;
+  std::erase_if(warnings, [&](const Diagnostic& warning) {
+    return (!warning.path.empty() && overrides.contains(warning.path)) ||
+           (warning.concern == Concern::kSetOrder && overrides.contains("assumptions.set_order"));
+  });
+  return warnings;
+}
 
 Warning to_warning(const Diagnostic& diagnostic) {
   const auto sentence = [](std::string text) {
@@ -93,14 +61,31 @@ Warning to_warning(const Diagnostic& diagnostic) {
 }  // namespace
 
 struct Loader::State {
+  State(Policies custom, std::unique_ptr<const Importer> given)
+      : policies(std::move(custom)), importer(std::move(given)) {}
+
   Policies policies;
+  std::unique_ptr<const Importer> importer;
+  Imports imports{importer.get()};
   Files files;
   SeriesCache series;
 
-  void build(const LoadRequest& request, Diagnostics& diagnostics, Scenario& scenario) {
-    Layering layering(files, diagnostics);
-    for (const std::string& file : request.files) layering.add(files.open(file), {});
-    Node& document = layering.document();
+  Layering stack(const std::vector<std::string>& paths, Diagnostics& diagnostics) {
+    Layering layering(files, imports, diagnostics);
+    for (const std::string& path : paths) layering.add(files.open(path));
+    return layering;
+  }
+
+  /// Returns the importer's warnings.
+  std::vector<Diagnostic> build(const LoadRequest& request, Diagnostics& diagnostics,
+                                Scenario& scenario) {
+    Layering layering = stack(request.files, diagnostics);
+    const Import* import = layering.import();
+    const ImportedScenario* side = import != nullptr ? &import->after : nullptr;
+    const ImportedScenario* other =
+        import != nullptr && import->before ? &*import->before : nullptr;
+    if (request.is_before_plan) std::swap(side, other);
+    Node document = layering.merge(side);
     std::deque<SourceText> arguments;
     for (const std::string& setting : request.settings) {
       try {
@@ -111,6 +96,10 @@ struct Loader::State {
         diagnostics.add(failure);
       }
     }
+    if (side != nullptr && other != nullptr) drop_other_side(document, *side, *other);
+    // Expectations are about what the plan leads to, and may name what only it brings.
+    std::erase_if(document.children,
+                  [&](const Node& part) { return request.is_before_plan && part.key == "expect"; });
     Luck fingerprint = Luck().of(to_json(document));
     std::vector<Node> metrics;
     for (const std::string& text : request.metrics) {
@@ -125,8 +114,10 @@ struct Loader::State {
     scenario.file = files.open(request.files.front()).name;
     scenario.fingerprint = fingerprint.bits();
     conform(document, scenario_shape(), diagnostics);
+    set_aside_idle_policies(document, diagnostics);
     Context context{files, series, policies, diagnostics, scenario};
     read_scenario(context, document, metrics);
+    return side != nullptr ? open_questions(*side, document) : std::vector<Diagnostic>();
   }
 
   /// With what it extends. Null if that cannot be parsed, which loading it will report.
@@ -134,37 +125,43 @@ struct Loader::State {
     try {
       Diagnostics ignored;
       const SourceText& source = files.open(path);
+      if (imports.is_importable(source)) return Node::object();
       Node root = parse_json(source, ignored);
       if (!root.is_object()) return root;
       respell(root, scenario_shape(), ignored);
       if (root.find("extends") == nullptr) return root;
-      Layering layering(files, ignored);
-      layering.add(source, {});
-      return std::move(layering.document());
+      Layering layering = stack({path}, ignored);
+      const Import* import = layering.import();
+      return layering.merge(import != nullptr ? &import->after : nullptr);
     } catch (const InputError&) {
       return std::nullopt;
     }
   }
 };
 
-Loader::Loader(Policies policies) : state_(std::make_unique<State>()) {
-  state_->policies = std::move(policies);
-}
+Loader::Loader(Policies policies, std::unique_ptr<const Importer> importer)
+    : state_(std::make_unique<State>(std::move(policies), std::move(importer))) {}
 
 Loader::~Loader() = default;
 
 Loaded Loader::load(const LoadRequest& request) {
   Diagnostics diagnostics;
   auto scenario = std::make_shared<Scenario>();
+  std::vector<Diagnostic> warnings;
   try {
-    state_->build(request, diagnostics, *scenario);
+    warnings = state_->build(request, diagnostics, *scenario);
   } catch (const InputError& failure) {
     diagnostics.add(failure);
   }
   diagnostics.stop_on_errors();
-  for (const Diagnostic& warning : diagnostics.warnings())
-    scenario->warnings.push_back(to_warning(warning));
-  return {std::move(scenario), diagnostics.warnings()};
+  std::ranges::copy(diagnostics.warnings(), std::back_inserter(warnings));
+  for (const Diagnostic& warning : warnings) scenario->warnings.push_back(to_warning(warning));
+  return {std::move(scenario), std::move(warnings)};
+}
+
+const Import* Loader::import_under(const std::vector<std::string>& files) {
+  Diagnostics ignored;
+  return state_->stack(files, ignored).import();
 }
 
 void Loader::provide(const std::string& name, std::string text) {

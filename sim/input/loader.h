@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/input/diagnostics.h"
+#include "sim/input/importer.h"
 #include "sim/model/scenario.h"
 
 namespace fleetsim {
@@ -16,6 +17,8 @@ struct LoadRequest {
   std::vector<std::string> settings;
   /// Expressions to report.
   std::vector<std::string> metrics;
+  /// Takes the infrastructure as it is before the plan among the files; see `import_under`.
+  bool is_before_plan = false;
 };
 
 struct Loaded {
@@ -34,11 +37,13 @@ enum class FileRole : std::uint8_t {
 /// Turns files into scenarios, reading each file once. Not for use by two threads at a time.
 class Loader {
  public:
-  explicit Loader(Policies policies = {});
+  explicit Loader(Policies policies = {}, std::unique_ptr<const Importer> importer = nullptr);
   ~Loader();
 
   /// Throws InputError with every error found.
   Loaded load(const LoadRequest& request);
+  /// What these files, and those that they extend, import; null if nothing. The loader owns it.
+  const Import* import_under(const std::vector<std::string>& files);
   /// Lets `name` be loaded or extended without touching the disk.
   void provide(const std::string& name, std::string text);
   /// What a JSON file found in a folder is for.

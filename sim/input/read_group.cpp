@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/crc.hpp>
 
 #include "sim/input/readers.h"
 
@@ -10,6 +11,14 @@ namespace fleetsim {
 namespace {
 
 using Settings = GroupSettings;
+
+/// Terraform's provider sends a set in the order of these texts (TF-4).
+std::string provider_hash(const std::string& id) {
+  const std::string bytes = id + ";";
+  boost::crc_32_type crc;
+  crc.process_bytes(bytes.data(), bytes.size());
+  return std::to_string(crc.checksum());
+}
 
 /// Copies the fields that are given into a patch.
 class SettingsReader {
@@ -74,7 +83,26 @@ class SettingsReader {
       }
       vswitches.push_back(*id);
     }
+    if (list->key != "zones") take_set_order(*list, vswitches);
     if (!vswitches.empty()) patch_.set(&Settings::vswitches, vswitches);
+  }
+
+  void take_set_order(const Node& list, std::vector<VSwitchId>& vswitches) const {
+    const Scenario& scenario = context_.scenario;
+    const auto order = static_cast<SetOrder>(scenario.assumptions[index_of(Guess::kSetOrder)]);
+    // A node pool's vSwitches are a list.
+    if (order == SetOrder::kInput || group_.node_pool || list.path.starts_with("node_pools"))
+      return;
+    const auto name_of_vswitch = [&](VSwitchId id) { return scenario.cloud.vswitches[id].name; };
+    if (std::ranges::all_of(
+            vswitches, [&](VSwitchId id) { return name_of_vswitch(id).starts_with("vsw-"); })) {
+      std::ranges::sort(vswitches, {},
+                        [&](VSwitchId id) { return provider_hash(name_of_vswitch(id)); });
+    } else {
+      context_.warn(Concern::kSetOrder, list,
+                    "the provider's order needs real ids, so these keep the order given",
+                    "import the state once the vSwitches exist");
+    }
   }
 
   void read_placement() {

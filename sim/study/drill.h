@@ -81,7 +81,7 @@ struct DrillFinding {
   std::string id() const { return group + ":" + std::string(name_of(fault)); }
 };
 
-enum class FailOn : std::uint8_t { kWorse, kExpect, kNever };
+enum class FailOn : std::uint8_t { kWorse, kExpect, kNothing };
 constexpr auto names(FailOn) { return words("worse", "expect", "never"); }
 
 struct DrillRequest {

@@ -1,0 +1,201 @@
+// A scaling group's own arguments, as the provider sends them (docs/model/terraform.md).
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/import/translation.h"
+#include "sim/input/format.h"
+
+namespace fleetsim {
+namespace {
+
+constexpr const char* kBaseField = "on_demand_base_capacity";
+constexpr const char* kPercentageField = "on_demand_percentage_above_base_capacity";
+
+class GroupTranslator {
+ public:
+  GroupTranslator(Translation& translation, GroupDraft& group)
+      : translation_(translation),
+        draft_(translation.draft),
+        group_(group),
+        resource_(*group.resource),
+        node_(group.node) {}
+
+  void translate() {
+    node_ = draft_.arguments(
+        resource_, group_record(), group_.path,
+        {"vswitch_ids", "vswitch_id", "launch_template_id", "launch_template_version",
+         "protected_instances", "alb_server_group", "alb_server_groups", "loadbalancer_ids"});
+    if (resource_.address != group_.name) draft_.remark(group_.path, resource_.address);
+    settle_sizes();
+    tidy();
+    translate_vswitches(translation_, group_);
+    translate_sources(translation_, group_);
+    settle_mix();
+    attach_server_groups();
+    for (const Resource* suspension : group_.members_of(ResourceKind::kSuspension))
+      suspend(*suspension);
+    translate_fleet(translation_, group_);
+    translate_policies(translation_, group_);
+    translate_refreshes(translation_, group_);
+  }
+
+ private:
+  std::optional<double> number(std::string_view name) const { return number_at(node_, name); }
+
+  void settle_sizes() {
+    constexpr double kGuessedHeadroom = 2;
+    const double desired = number("desired_capacity").value_or(0);
+    const auto require = [&](const char* name, double standard) {
+      if (node_.find(name) != nullptr) return;
+      node_.put(name, Node::of(standard));
+      draft_.guess(resource_, group_.path_of(name),
+                   fmt::format("`{}` is taken to be {}", name, standard), "NUMBER");
+    };
+    require("min_size", std::min(1.0, number("max_size").value_or(1)));
+    require("max_size",
+            kGuessedHeadroom * std::max({1.0, desired, number("min_size").value_or(0)}));
+
+    const bool is_off = is_zero(value_at(resource_.values, "enable_desired_capacity"));
+    const bool is_zero_size = number("desired_capacity") == 0;
+    const bool has_floor = number("min_size") > 0;
+    const bool zero_counts = resource_.is_from_api() ? !has_floor : resource_.is_emptied;
+    if (!is_off && (!is_zero_size || zero_counts)) return;
+    erase_values(node_, {"desired_capacity"});
+    if (resource_.is_from_api()) return;
+    if (resource_.origin == Resource::Origin::kToCreate) {
+      draft_.warn(
+          Concern::kProviderSends, resource_, group_.path,
+          "the provider does not send `desired_capacity = 0` on create, so the group has no "
+          "desired capacity and replaces no lost instance above `min_size` (TF-3)",
+          "create it with 1 or more, and lower it in a later apply");
+    } else if (!has_floor) {
+      draft_.guess(resource_, group_.path_of("desired_capacity"),
+                   "a stored `desired_capacity` of 0 is taken to mean that there is none", "0");
+    }
+  }
+
+  /// Drops what the service reports whether or not it applies.
+  void tidy() {
+    if (number("max_instance_lifetime") == 0) erase_values(node_, {"max_instance_lifetime"});
+    if (number("spot_instance_pools") == 0) erase_values(node_, {"spot_instance_pools"});
+    if (node_.find("health_check_types") != nullptr || text_at(node_, "health_check_type") == "ECS")
+      erase_values(node_, {"health_check_type"});
+    if (text_at(node_, "spot_allocation_strategy") == "priority")
+      drop_unless_written({"spot_allocation_strategy"});
+  }
+
+  void drop_unless_written(const Names& names) {
+    for (const std::string_view name : names) {
+      if (resource_.origin != Resource::Origin::kToCreate &&
+          !is_among(name, names_in(resource_.written))) {
+        erase_values(node_, {name});
+      }
+    }
+  }
+
+  bool has_spot() const {
+    const auto is_spot = [](const Node& source) { return source.find("spot_strategy") != nullptr; };
+    const Node* templates = draft_.root().find("launch_templates");
+    const Node* launch_template =
+        templates != nullptr ? templates->find(text_at(node_, "launch_template_id")) : nullptr;
+    return std::ranges::any_of(node_.items("configurations"), is_spot) ||
+           (launch_template != nullptr &&
+            std::ranges::any_of(launch_template->items("versions"), is_spot));
+  }
+
+  void settle_mix() {
+    for (const std::string name : {kBaseField, kPercentageField, "compensate_with_on_demand"}) {
+      const std::string nested = "capacity_options_" + name;
+      const Node* plain = node_.find(name);
+      const Node* option = node_.find(nested);
+      if (plain == nullptr || option == nullptr) continue;
+      if (plain->number == option->number || (is_zero(*option) && !resource_.means_zero(nested))) {
+        erase_values(node_, {nested});
+      } else if (is_zero(*plain) && !resource_.means_zero(name)) {
+        erase_values(node_, {name});
+      }
+    }
+    const std::string policy = text_at(node_, "multi_az_policy");
+    if (policy != "COMPOSABLE" && policy != "COST_OPTIMIZED") {
+      drop_unless_written({kBaseField, kPercentageField, "spot_instance_pools",
+                           "compensate_with_on_demand", "capacity_options_price_comparison_mode"});
+      return;
+    }
+    if (resource_.is_from_api() || (policy != "COMPOSABLE" && !has_spot())) return;
+    const auto is_given = [&](const std::string& name) {
+      return node_.find(name) != nullptr || node_.find("capacity_options_" + name) != nullptr;
+    };
+    if (!is_given(kBaseField)) node_.put(kBaseField, Node::of(0.0));
+    if (is_given(kPercentageField)) return;
+    node_.put(kPercentageField, Node::of(0.0));
+    if (policy != "COMPOSABLE" || !has_spot()) return;
+    draft_.warn(Concern::kProviderSends, resource_, group_.path_of(kPercentageField),
+                fmt::format("the provider sends an omitted `{}` as 0, not as the API's 100, so "
+                            "all above the base is spot (TF-1)",
+                            kPercentageField),
+                "write the percentage that you mean");
+  }
+
+  Node server_group(const Resource& owner, const Node& values, const std::string& path) {
+    const Node& weight = value_at(values, "weight");
+    // The API's default is the model's, and a gateway load balancer has no weights.
+    if (is_withheld(weight) || (is_unset(weight) && owner.is_from_api()) ||
+        text_at(values, "type") == "GWLB") {
+      return Node::object();
+    }
+    if (is_unset(weight)) {
+      draft_.warn(Concern::kProviderSends, owner, path,
+                  "the provider sends an omitted `weight` as 0, which gets no traffic (TF-8)",
+                  "write a `weight` from 1 to 100");
+    }
+    return object_of({{"weight", Node::of(number_in(weight).value_or(0))}});
+  }
+
+  void append(const char* name, Node entry) {
+    Node* list = node_.find(name);
+    (list != nullptr ? *list : node_.put(name, Node::list())).children.push_back(std::move(entry));
+  }
+
+  void attach_server_groups() {
+    for (const char* spelling : {"alb_server_group", "alb_server_groups"}) {
+      for (const Node& entry : entries_at(resource_.values, spelling))
+        append("alb_server_group",
+               server_group(resource_, entry, group_.path_of("alb_server_group")));
+    }
+    for (const Resource* attachment : group_.members_of(ResourceKind::kServerGroup)) {
+      const std::string path = group_.path_of("server_groups");
+      append("server_groups", server_group(*attachment, attachment->values, path));
+      translation_.report_guessed_link(*attachment, "scaling_group_id", path, "null");
+    }
+    // Only their number matters, and that is known even if their ids are not.
+    for (const Node& id : entries_at(resource_.values, "loadbalancer_ids"))
+      append("loadbalancer_ids", Node::of(translation_.printable_id(id, "balancer")));
+  }
+
+  void suspend(const Resource& suspension) {
+    const std::string process = text_at(suspension.values, "process");
+    if (process.empty()) {
+      draft_.skip(suspension, "its `process` is not known", "set `suspended_processes` instead");
+    } else if (std::ranges::count(node_.items("suspended_processes"), process, &Node::text) == 0) {
+      append("suspended_processes", Node::of(process));
+      translation_.report_guessed_link(suspension, "scaling_group_id",
+                                       group_.path_of("suspended_processes"), "null");
+    }
+  }
+
+  Translation& translation_;
+  Draft& draft_;
+  GroupDraft& group_;
+  const Resource& resource_;
+  Node& node_;
+};
+
+}  // namespace
+
+void translate_group(Translation& translation, GroupDraft& group) {
+  GroupTranslator(translation, group).translate();
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,132 @@
+#pragma once
+
+// What every format is read into: resources that refer to each other by id.
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "sim/import/values.h"
+#include "sim/input/diagnostics.h"
+#include "sim/model/planned_change.h"
+
+namespace fleetsim {
+
+enum class ResourceKind : std::uint8_t {
+  kVSwitch,
+  kGroup,
+  kConfiguration,
+  kContainerConfiguration,
+  kTemplate,
+  kRule,
+  kAlarm,
+  kTask,
+  kHook,
+  kRefresh,
+  kServerGroup,
+  kSuspension,
+  kPool,
+  kAutoscaler,
+  kCluster,
+  // Only the API gives the rest.
+  kInstance,
+  kActivity,
+  kSpotPrice,
+  kInstanceType,
+  kPrice,
+  kSample,
+};
+
+struct Resource {
+  enum class Origin : std::uint8_t {
+    kToCreate,
+    kExisting,  // As a provider stores it: 0 and false may mean unset.
+    kApi,
+  };
+
+  ResourceKind kind{};
+  Origin origin{};
+  std::string file;
+  /// As its tool names it.
+  std::string address;
+  /// The module instance or parent, the name within it, and the `count` or `for_each` key.
+  std::string scope;
+  std::string name;
+  std::string key;
+  /// The address stands in for an id that is not known yet.
+  std::string id;
+  /// The id of the resource that this one replaces.
+  std::string former_id;
+  Node values;
+  /// The arguments that the author wrote, where the file tells.
+  std::vector<std::string> written;
+  /// Whether the plan takes a group's desired capacity down to 0.
+  bool is_emptied = false;
+  /// Why a reference is only a guess, by argument.
+  std::map<std::string, std::string, std::less<>> guessed_links;
+
+  bool is_from_api() const { return origin == Origin::kApi; }
+  bool has_real_id() const { return id != address || is_from_api(); }
+  /// Whether a 0 or false there is the author's or the service's word.
+  bool means_zero(std::string_view argument) const {
+    return origin != Origin::kExisting || is_among(argument, names_in(written));
+  }
+};
+
+struct Inventory {
+  std::vector<Resource> resources;
+  /// How many resources of each type were passed over.
+  std::map<std::string, int> other_types;
+  std::vector<Diagnostic> warnings;
+};
+
+/// All that some files say.
+struct Findings {
+  Inventory after;
+  /// Empty unless there is a plan.
+  Inventory before;
+  /// Each `group` is the address of a group, a pool or a refresh.
+  std::vector<PlannedChange> changes;
+};
+
+/// By a Terraform type without `alicloud_`, or by Pulumi's module and class joined with `_`.
+std::optional<ResourceKind> kind_of_type(std::string_view type);
+
+/// Keeps what is needed of a plan's step for `PlannedChange`; `action` is a create, a destroy or a
+/// replacement.
+void note_change(Findings& findings, const Resource& resource, PlannedChange::Kind action,
+                 std::string cause = {});
+/// Tells `after` what it replaces or changes.
+void link_to_former(Resource& after, const Resource& before);
+
+/// An error about a whole file. It quotes nothing, since the file may hold secrets.
+[[noreturn]] void reject_file(const std::string& file, std::string message, std::string help);
+
+// The readers. Each takes the document apart as it goes.
+
+void read_terraform(const std::string& file, Node root, Findings& findings);
+void read_pulumi(const std::string& file, Node root, Findings& findings);
+
+/// The responses of the API. Pages of one list may be spread over several files.
+class ResponseReader {
+ public:
+  static bool is_response_key(std::string_view key);
+
+  void read(const std::string& file, const Node& root);
+  Inventory finish();
+
+ private:
+  struct Listing {
+    std::string file;
+    std::set<std::string> seen;
+    double total = 0;
+    bool has_last_page = false;
+  };
+
+  Inventory inventory_;
+  std::map<std::string, Listing> listings_;
+  std::set<std::string> imported_;
+};
+
+}  // namespace fleetsim

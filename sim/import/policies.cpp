@@ -1,0 +1,302 @@
+// A group's rules, alarms, scheduled tasks, hooks and refreshes.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/import/terraform_configuration.h"
+#include "sim/import/translation.h"
+#include "sim/input/format.h"
+#include "sim/model/calendar.h"
+
+namespace fleetsim {
+namespace {
+
+/// A stored rule has a value in every field, whatever its type.
+Names fields_of_rule_type(std::string_view type) {
+  if (type == "StepScalingRule") {
+    return {"scaling_rule_type", "adjustment_type", "min_adjustment_magnitude", "step_adjustment",
+            "estimated_instance_warmup"};
+  }
+  if (type == "TargetTrackingScalingRule") {
+    return {"scaling_rule_type",
+            "metric_name",
+            "metric_type",
+            "target_value",
+            "disable_scale_in",
+            "scale_out_evaluation_count",
+            "scale_in_evaluation_count",
+            "estimated_instance_warmup",
+            "alarm_options_period"};
+  }
+  if (type == "PredictiveScalingRule") {
+    return {"scaling_rule_type",
+            "metric_name",
+            "target_value",
+            "predictive_scaling_mode",
+            "initial_max_size",
+            "predictive_value_behavior",
+            "predictive_value_buffer",
+            "predictive_task_buffer_time"};
+  }
+  return {"adjustment_type", "adjustment_value", "min_adjustment_magnitude", "cooldown"};
+}
+
+bool withholds(const Node& value) {
+  return is_withheld(value) || std::ranges::any_of(value.children, withholds);
+}
+
+class PolicyTranslator {
+ public:
+  PolicyTranslator(Translation& translation, GroupDraft& group)
+      : translation_(translation), draft_(translation.draft), group_(group) {}
+
+  void translate() {
+    translate_all(ResourceKind::kRule, "rules", &PolicyTranslator::finish_rule);
+    translate_all(ResourceKind::kAlarm, "alarms", &PolicyTranslator::finish_alarm);
+    translate_all(ResourceKind::kTask, "scheduled_tasks", &PolicyTranslator::finish_task);
+    translate_all(ResourceKind::kHook, "lifecycle_hooks", &PolicyTranslator::finish_hook);
+    const auto watches = [](const Node& rule) { return rule.find("metric_name") != nullptr; };
+    if (group_.node.find("alarms") != nullptr ||
+        std::ranges::any_of(group_.node.items("rules"), watches)) {
+      group_.node.put("idle_without_data", Node::flag(true));
+    }
+  }
+
+ private:
+  struct Item {
+    const Resource& resource;
+    Node node;
+    std::string name;
+    std::string path;
+  };
+
+  /// `finish` says whether to keep it.
+  void translate_all(ResourceKind kind, const char* field,
+                     bool (PolicyTranslator::*finish)(Item&)) {
+    std::vector<const Resource*> resources = group_.members_of(kind);
+    // A tracking rule's own alarms are listed too, and would make it act twice.
+    std::erase_if(resources, [kind](const Resource* each) {
+      return kind == ResourceKind::kAlarm && each->is_from_api() &&
+             each->name.starts_with("TargetTracking-");
+    });
+    const std::vector<std::string> names = names_for(resources);
+    for (std::size_t index = 0; index < resources.size(); ++index) {
+      const Resource& resource = *resources[index];
+      Item item{resource, {}, names[index], path_to(group_.path_of(field), names[index])};
+      item.node = draft_.arguments(resource, record_under(group_record(), field), item.path,
+                                   {"alarm_actions", "scheduled_action"});
+      if (!(this->*finish)(item)) continue;
+      translation_.report_guessed_link(resource, "scaling_group_id", item.path, "null");
+      section(group_.node, field).put(item.name, std::move(item.node));
+    }
+  }
+
+  /// False, with a warning, if one of these is sensitive or not known yet.
+  bool knows(const Item& item, const Names& needed) {
+    const auto lost = std::ranges::find_if(needed, [&](std::string_view name) {
+      return withholds(value_at(item.resource.values, name));
+    });
+    if (lost == needed.end()) return true;
+    draft_.skip(item.resource, fmt::format("its `{}` is sensitive or not known yet", *lost),
+                fmt::format("describe it under `{}` in a --with file", item.path));
+    return false;
+  }
+
+  static void drop_stored_zeros(Item& item, const Names& names) {
+    for (const std::string_view name : names) {
+      if (is_zero(value_at(item.node, name)) && !item.resource.means_zero(name))
+        erase_values(item.node, {name});
+    }
+  }
+
+  bool finish_rule(Item& item) {
+    const Names fields = fields_of_rule_type(text_at(item.node, "scaling_rule_type"));
+    std::erase_if(item.node.children,
+                  [&](const Node& child) { return !is_among(child.key, fields); });
+    if (text_at(item.node, "adjustment_type") != "PercentChangeInCapacity" ||
+        is_zero(value_at(item.node, "min_adjustment_magnitude"))) {
+      erase_values(item.node, {"min_adjustment_magnitude"});
+    }
+    drop_stored_zeros(item, {"cooldown", "initial_max_size"});
+    if (text_at(item.node, "metric_type") == "system") erase_values(item.node, {"metric_type"});
+    if (!knows(item, {"scaling_rule_type", "adjustment_type", "adjustment_value", "step_adjustment",
+                      "step_adjustments", "metric_name", "target_value"})) {
+      return false;
+    }
+    rule_names_[&item.resource] = item.name;
+    return true;
+  }
+
+  /// The group's own rules among those that a link names.
+  Node rules_in(const Item& item, const char* argument) {
+    Node names = Node::list();
+    const std::span<const Node> links = entries_at(item.resource.values, argument);
+    for (const Node& link : links) {
+      const auto rule = rule_names_.find(translation_.find(ResourceKind::kRule, link));
+      if (rule != rule_names_.end()) names.children.push_back(Node::of(rule->second));
+    }
+    const char* help = "give the files that hold its group's rules too";
+    if (names.children.empty()) {
+      draft_.skip(item.resource, "it runs no rule of its group that is in these files", help);
+      return names;
+    }
+    if (names.children.size() < links.size()) {
+      draft_.warn(Concern::kImportSkipped, item.resource, item.path,
+                  "some of its rules are not its group's, or not in these files", help);
+    }
+    translation_.report_guessed_link(item.resource, argument, path_to(item.path, argument),
+                                     names.children[0].text);
+    return names;
+  }
+
+  bool finish_alarm(Item& item) {
+    if (item.node.find("expressions") != nullptr) {
+      erase_values(item.node,
+                   {"metric_name", "period", "statistics", "comparison_operator", "threshold"});
+    } else {
+      erase_values(item.node, {"expressions_logic_operator"});
+    }
+    if (!knows(item, {"metric_name", "comparison_operator", "threshold", "expressions"}))
+      return false;
+    return !item.node.put("alarm_actions", rules_in(item, "alarm_actions")).children.empty();
+  }
+
+  bool finish_task(Item& item) {
+    if (!knows(item, {"launch_time", "recurrence_type", "recurrence_value", "min_value",
+                      "max_value", "desired_capacity"})) {
+      return false;
+    }
+    if (item.node.find("recurrence_type") == nullptr)
+      erase_values(item.node, {"recurrence_value", "recurrence_end_time"});
+    if (is_unset(value_at(item.resource.values, "scheduled_action"))) {
+      const auto size = [&](const char* name) { return number_at(item.node, name).value_or(0); };
+      if (size("max_value") == 0 && size("desired_capacity") > 0)
+        drop_stored_zeros(item, {"min_value"});
+      if (size("min_value") > 0 || size("max_value") > 0 || size("desired_capacity") > 0)
+        drop_stored_zeros(item, {"max_value", "desired_capacity"});
+      return true;
+    }
+    erase_values(item.node, {"min_value", "max_value", "desired_capacity"});
+    const Node rules = rules_in(item, "scheduled_action");
+    if (!rules.children.empty()) item.node.put("scheduled_action", rules.children[0]);
+    return !rules.children.empty();
+  }
+
+  bool finish_hook(Item& item) { return knows(item, {"lifecycle_transition"}); }
+
+  Translation& translation_;
+  Draft& draft_;
+  GroupDraft& group_;
+  std::map<const Resource*, std::string> rule_names_;
+};
+
+void aim_refresh(Translation& translation, const GroupDraft& group, const Resource& refresh,
+                 Node& action) {
+  constexpr const char* kTemplateId = "desired_configuration_launch_template_id";
+  const Node& link = value_at(refresh.values, kTemplateId);
+  if (!is_unset(link)) {
+    const std::string name =
+        translate_template(translation, refresh, link,
+                           text_at(action, "desired_configuration_launch_template_version"),
+                           value_at(action, "desired_configuration_launch_template_overrides"));
+    action.put(kTemplateId, Node::of(name));
+  }
+  const auto configuration = group.configuration_names.find(
+      text_at(refresh.values, "desired_configuration_scaling_configuration_id"));
+  if (configuration != group.configuration_names.end() &&
+      action.find("desired_configuration_image_id") == nullptr) {
+    action.put("configuration", Node::of(configuration->second));
+  }
+  note_types(translation, refresh, action);
+}
+
+}  // namespace
+
+void translate_policies(Translation& translation, GroupDraft& group) {
+  PolicyTranslator(translation, group).translate();
+}
+
+void translate_refreshes(Translation& translation, const GroupDraft& group) {
+  Draft& draft = translation.draft;
+  bool has_one = false;
+  for (const Resource* refresh : group.members_of(ResourceKind::kRefresh)) {
+    const std::string status = text_at(refresh->values, "status");
+    if (refresh->is_from_api() && !status.empty() &&
+        !is_among(status, {"Pending", "InProgress", "Paused", "CheckpointPause"})) {
+      draft.pass_over("refreshes that have ended or are being undone");
+      continue;
+    }
+    if (std::exchange(has_one, true)) {
+      draft.skip(*refresh, "a group runs one refresh at a time", "add it to the `timeline`");
+      continue;
+    }
+    const std::string name = "refresh-" + label_of_address("", group.name, "");
+    const std::string path = path_to("timeline", name);
+    Node action = object_of({{"name", Node::of(name)},
+                             {"at", Node::of("10m")},
+                             {"do", Node::of("start_refresh")},
+                             {"group", Node::of(group.name)}});
+    for (Node& argument : draft
+                              .arguments(*refresh, action_record(Verb::kStartRefresh), path,
+                                         {"status", "desired_configuration_launch_template_id",
+                                          "desired_configuration_scaling_configuration_id"})
+                              .children) {
+      action.children.push_back(std::move(argument));
+    }
+    if (Node* checkpoints = action.find("checkpoints")) {
+      for (Node& checkpoint : checkpoints->children) {
+        if (checkpoint.is_object())
+          checkpoint = Node::of(number_at(checkpoint, "percentage").value_or(0));
+      }
+    } else {
+      erase_values(action, {"checkpoint_pause_time"});
+    }
+    aim_refresh(translation, group, *refresh, action);
+
+    Node* timeline = draft.root().find("timeline");
+    if (timeline == nullptr) timeline = &draft.root().put("timeline", Node::list());
+    const std::string place = fmt::format("timeline[{}]", timeline->children.size());
+    if (!refresh->is_from_api() && is_unset(value_at(refresh->values, "skip_matching"))) {
+      action.put("skip_matching", Node::flag(false));
+      draft.warn(
+          Concern::kProviderSends, *refresh, place + ".skip_matching",
+          "the provider sends an omitted `skip_matching` as false, not as the API's true, so "
+          "instances that already match are replaced too (REF-6)",
+          "write `skip_matching`");
+    }
+    if (!group.image.empty() && text_at(action, "desired_configuration_image_id") == group.image &&
+        action.find("skip_matching") == nullptr) {
+      action.put("may_fail", Node::flag(true));
+      draft.remark(place + ".may_fail",
+                   "The group launches this image already, so there may be nothing to refresh");
+    }
+    translation.report_guessed_link(*refresh, "scaling_group_id", place + ".group", "GROUP");
+    translation.refreshed_groups[refresh->address] = group.name;
+    timeline->children.push_back(std::move(action));
+  }
+}
+
+void translate_calendar(Translation& translation) {
+  std::vector<std::pair<Timestamp, Timestamp>> spans;
+  std::set<Timestamp> days;
+  for (const GroupDraft& group : translation.groups) {
+    for (const Node& task : group.node.items("scheduled_tasks")) {
+      const std::optional<Timestamp> first = time_at(task, "launch_time");
+      if (!first || task.find("task_enabled") != nullptr) continue;
+      const Timestamp end = task.find("recurrence_type") != nullptr ? kNever : *first;
+      spans.emplace_back(round_down(*first, kDay),
+                         time_at(task, "recurrence_end_time").value_or(end));
+      days.insert(spans.back().first);
+    }
+  }
+  if (days.empty()) return;
+  const Timestamp start = *std::ranges::max_element(days, {}, [&](Timestamp day) {
+    return std::ranges::count_if(
+        spans, [day](const auto& span) { return span.first <= day && day <= span.second; });
+  });
+  translation.draft.root().put("start", Node::of(format_timestamp(start)));
+  translation.draft.remark("start", "The first day on which the most scheduled tasks are in force");
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,151 @@
+// What the `aliyun` CLI prints, in either version of the Auto Scaling API.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "sim/import/inventory.h"
+#include "sim/input/json_text.h"
+
+namespace fleetsim {
+namespace {
+
+struct ResponseList {
+  std::string_view key;
+  ResourceKind kind;
+  /// The fields that tell entries apart, with spaces between; the first is the id.
+  std::string_view identity;
+  std::string_view name = {};
+};
+
+constexpr std::array kResponseLists{
+    ResponseList{"ScalingGroups", ResourceKind::kGroup, "ScalingGroupId", "ScalingGroupName"},
+    ResponseList{"ScalingConfigurations", ResourceKind::kConfiguration, "ScalingConfigurationId",
+                 "ScalingConfigurationName"},
+    ResponseList{"ScalingInstances", ResourceKind::kInstance, "InstanceId"},
+    ResponseList{"ScalingRules", ResourceKind::kRule, "ScalingRuleId", "ScalingRuleName"},
+    ResponseList{"AlarmList", ResourceKind::kAlarm, "AlarmTaskId Name ScalingGroupId", "Name"},
+    ResponseList{"ScheduledTasks", ResourceKind::kTask, "ScheduledTaskId", "ScheduledTaskName"},
+    ResponseList{"LifecycleHooks", ResourceKind::kHook, "LifecycleHookId", "LifecycleHookName"},
+    ResponseList{"InstanceRefreshTasks", ResourceKind::kRefresh, "InstanceRefreshTaskId"},
+    ResponseList{"ScalingActivities", ResourceKind::kActivity, "ScalingActivityId"},
+    ResponseList{"VSwitches", ResourceKind::kVSwitch, "VSwitchId"},
+    ResponseList{"LaunchTemplateVersionSets", ResourceKind::kTemplate,
+                 "LaunchTemplateId VersionNumber", "LaunchTemplateName"},
+    ResponseList{"SpotPrices", ResourceKind::kSpotPrice, "InstanceType ZoneId Timestamp"},
+    ResponseList{"InstanceTypes", ResourceKind::kInstanceType, "InstanceTypeId"},
+    ResponseList{"PriceInfo", ResourceKind::kPrice, ""},
+    ResponseList{"Datapoints", ResourceKind::kSample, "instanceId scaling_group timestamp"},
+};
+
+/// The API nests what Terraform writes flat.
+void flatten_response(Node& values) {
+  for (const auto& [nested, prefix] : {std::pair{"CapacityOptions", "CapacityOptions"},
+                                       {"DesiredConfiguration", "DesiredConfiguration"},
+                                       {"LaunchTemplateData", ""}}) {
+    for (Node& child : take_at(values, nested).children) {
+      const std::string name = prefix + child.key;
+      values.put(name, std::move(child));
+    }
+  }
+}
+
+/// CloudMonitor's points are JSON within a string.
+Node unpack_points(const std::string& file, const Node& points) {
+  if (!points.is_text()) return points;
+  const SourceText inner{.text = points.text};
+  std::optional<Node> parsed =
+      try_parse_json({&inner, 0, static_cast<std::uint32_t>(inner.text.size())});
+  if (!parsed) reject_file(file, "`Datapoints` does not hold valid JSON", "export it again");
+  return std::move(*parsed);
+}
+
+}  // namespace
+
+bool ResponseReader::is_response_key(std::string_view key) {
+  return key == "RequestId" || key == "Success" ||
+         std::ranges::count(kResponseLists, key, &ResponseList::key) > 0;
+}
+
+void ResponseReader::read(const std::string& file, const Node& root) {
+  const auto* list = std::ranges::find_if(
+      kResponseLists, [&](const ResponseList& each) { return root.find(each.key) != nullptr; });
+  const std::string code = text_at(root, "Code");
+  if (is_zero(value_at(root, "Success")) || (!code.empty() && code != "200")) {
+    reject_file(file, fmt::format("this is the answer to a call that failed (code {})", code),
+                "mend the call, and export it again");
+  }
+  const std::string points = text_at(root, "Datapoints");
+  if (root.find("Success") != nullptr &&
+      (list == kResponseLists.end() || list->kind == ResourceKind::kSample) &&
+      (is_unset(value_at(root, "Datapoints")) || points == "[]")) {
+    inventory_.warnings.push_back({.concern = Concern::kImportSkipped,
+                                   .message = "this response holds no samples",
+                                   .help = "check the call's metric, dimensions and times",
+                                   .file = file});
+    return;
+  }
+  if (list == kResponseLists.end()) {
+    Names known;
+    for (const ResponseList& each : kResponseLists) known.push_back(each.key);
+    reject_file(file, "this response holds nothing that can be imported",
+                "give one with " + list_names(known));
+  }
+  const Node body =
+      list->kind == ResourceKind::kSample
+          ? unpack_points(file, value_at(root, list->key))
+          : value_at(root, list->kind == ResourceKind::kPrice ? "PriceInfo.Price" : list->key);
+  const std::span<const Node> entries = entries_of(body);
+  // The pages of one call share their total; a call for another group most likely has another.
+  const double total = number_at(root, "TotalCount").value_or(0);
+  Listing& listing = listings_[fmt::format("{} {}", list->key, total)];
+  listing.file = file;
+  listing.total = total;
+  listing.has_last_page = listing.has_last_page ||
+                          (text_at(root, "NextToken").empty() &&
+                           (number_at(root, "NextOffset").value_or(0) == 0 || entries.empty()));
+  const std::vector<std::string_view> fields = split(list->identity, ' ');
+  for (const Node& entry : entries) {
+    if (!entry.is_object()) {
+      reject_file(file, fmt::format("`{}` must be a list of objects", list->key),
+                  "give the CLI's output as it is, without --output or a query");
+    }
+    std::string identity;
+    for (const std::string_view field : fields) identity += text_at(entry, field) + " ";
+    if (trim(identity).empty()) identity = fmt::format("{} {}", file, listing.seen.size());
+    listing.seen.insert(identity);
+    if (!imported_.insert(std::string(list->key) + identity).second) continue;
+    Resource resource{.kind = list->kind,
+                      .origin = Resource::Origin::kApi,
+                      .file = file,
+                      .name = text_at(entry, list->name),
+                      .id = text_at(entry, fields[0]),
+                      .values = entry};
+    if (resource.name.empty()) resource.name = resource.id;
+    if (resource.id.empty()) resource.id = resource.name;
+    resource.address = resource.id.empty() ? std::string(list->key) : resource.id;
+    if (root.find("Currency") != nullptr) resource.values.put("Currency", *root.find("Currency"));
+    if (entry.find("Containers") != nullptr) resource.kind = ResourceKind::kContainerConfiguration;
+    flatten_response(resource.values);
+    inventory_.resources.push_back(std::move(resource));
+  }
+}
+
+Inventory ResponseReader::finish() {
+  for (const auto& [name, listing] : listings_) {
+    const std::string_view key = split(name, ' ')[0];
+    const bool is_short = static_cast<double>(listing.seen.size()) < listing.total;
+    if (!is_short && listing.has_last_page) continue;
+    inventory_.warnings.push_back(
+        {.concern = Concern::kTruncatedPage,
+         .message = is_short ? fmt::format("only {} of {} `{}` are here", listing.seen.size(),
+                                           listing.total, key)
+                             : fmt::format("`{}` may go on in a further page", key),
+         .help = "add `--pager` to the `aliyun` command, or give every page as a file",
+         .file = listing.file});
+  }
+  return std::move(inventory_);
+}
+
+}  // namespace fleetsim

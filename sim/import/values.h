@@ -1,0 +1,60 @@
+#pragma once
+
+// Reading other tools' JSON, where one name has several spellings and little can be relied on.
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "sim/input/document.h"
+#include "sim/input/spelling.h"
+
+namespace fleetsim {
+
+/// `max_size`, `maxSize` and `MaxSize` are the same name.
+bool same_name(std::string_view a, std::string_view b);
+bool is_among(std::string_view name, const Names& names);
+
+/// The value at a path such as "change.after", under any spelling; null if there is none.
+const Node& value_at(const Node& object, std::string_view path);
+/// The same, moved out of a large document rather than copied.
+Node take_at(Node& object, std::string_view path);
+/// Under any spelling. Null if there is none.
+Node* find_value(Node& object, std::string_view name);
+void put_value(Node& object, std::string_view name, Node value);
+void erase_values(Node& object, const Names& names);
+
+/// Empty unless it is text or a number.
+std::string text_at(const Node& object, std::string_view path);
+/// Numbers may be quoted.
+std::optional<double> number_in(const Node& value);
+std::optional<double> number_at(const Node& object, std::string_view path);
+bool is_true_at(const Node& object, std::string_view path);
+std::optional<Duration> time_at(const Node& object, std::string_view path);
+
+/// A list's entries. The API wraps some lists in an object with one key, and writes some single
+/// entries without their list.
+std::span<const Node> entries_of(const Node& value);
+std::span<const Node> entries_at(const Node& object, std::string_view path);
+
+/// Stands for a value that is known only after apply.
+Node unknown_value();
+/// Hides a value. It looks like null to everything but `id_in`.
+Node sensitive_value(Node value);
+bool is_unknown(const Node& value);
+bool is_sensitive(const Node& value);
+inline bool is_withheld(const Node& value) { return is_unknown(value) || is_sensitive(value); }
+/// An id, even a sensitive one: look things up by it, and never print it.
+std::string id_in(const Node& value);
+
+/// Null, "", [] or {}, but not a withheld value.
+bool is_unset(const Node& value);
+/// 0, "0" or false, which a state also holds for what is unset.
+bool is_zero(const Node& value);
+
+Node list_of(std::vector<Node> entries);
+Node object_of(std::initializer_list<std::pair<std::string_view, Node>> members);
+/// The object under that key, which is added if need be.
+Node& section(Node& parent, std::string_view key);
+
+}  // namespace fleetsim

@@ -1,0 +1,179 @@
+#include "sim/report/drill_report.h"
+
+#include <fmt/core.h>
+
+#include "sim/model/text.h"
+#include "sim/report/json.h"
+#include "sim/report/phrases.h"
+#include "sim/study/drill_findings.h"
+
+namespace fleetsim {
+namespace {
+
+/// One value if the plan does not change it.
+std::string drill_cell(const DrillRow& row, std::string (*describe)(const DrillSide&)) {
+  const std::string after = describe(present(row.after));
+  const std::string before = row.before ? describe(*row.before) : after;
+  return before == after ? after : before + " → " + after;
+}
+
+std::string drill_note(const DrillRow& row) {
+  std::vector<std::string> notes;
+  if (row.change == DrillChange::kWorse) notes.emplace_back("WORSE");
+  if (row.change == DrillChange::kBetter) notes.emplace_back("better");
+  if (!row.after) return join(notes, "");
+  if (!row.after->failed_expectations.empty()) notes.emplace_back(verdict_word(false));
+  if (!row.after->refusal.empty()) notes.emplace_back("refused");
+  if (!row.after->spared.empty()) notes.push_back(row.after->spared);
+  return join(notes, ", ");
+}
+
+Page::Row drill_line(const DrillRow& row) {
+  if (!row.after) return {row.group, "not tested", row.why_not_tested, "", "", drill_note(row)};
+  return {row.group,
+          fmt::format("{}{}{}", name_of(row.fault), row.detail.empty() ? "" : " ", row.detail),
+          drill_cell(row, describe_lowest),
+          drill_cell(row, describe_recovery),
+          drill_cell(row, [](const DrillSide& side) { return format_number(side.cost); }),
+          drill_note(row)};
+}
+
+void write_drill_table(Page& page, const Drill& drill) {
+  std::vector<Page::Row> lines;
+  for (const DrillRow& row : drill.rows) lines.push_back(drill_line(row));
+  page.table({"Group", "Drill", "Lowest capacity", "Recovery", "Cost", ""}, lines);
+  const Subject& subject = drill.subject;
+  page.paragraph(fmt::format(
+      "{}Each fault strikes at {}; outages and shortages last {}. Cost is the group's over {}{}. "
+      "Seed {}, {}.",
+      drill.compares ? "An arrow leads from before the plan to after it. " : "",
+      format_duration(kDrillStart), format_duration(kDrillFaultLength),
+      format_duration(subject.duration), subject.currency.empty() ? "" : ", in " + subject.currency,
+      subject.seed,
+      subject.runs == 1 ? "1 run" : fmt::format("the worst of {} runs", subject.runs)));
+}
+
+void write_drill_findings(Page& page, const Drill& drill) {
+  if (drill.findings.empty()) return;
+  page.heading("Findings");
+  std::vector<Page::Row> lines;
+  for (const DrillFinding& finding : drill.findings) {
+    const std::string mark = finding.is_accepted ? "accepted" : finding.is_worse ? "WORSE" : "";
+    if (page.is_markdown()) {
+      lines.push_back({mark, finding.id(), finding.message, finding.remedy});
+    } else {
+      page.paragraph(fmt::format("{}{}{}: {}. Mend: {}.", mark, mark.empty() ? "" : " ",
+                                 finding.id(), finding.message, finding.remedy));
+    }
+  }
+  page.table({"", "Id", "Finding", "Mend"}, lines);
+}
+
+Json drill_side_json(const std::optional<DrillSide>& side) {
+  if (!side) return nullptr;
+  Json json = Json::object();
+  json["target"] = json_number(side->target);
+  json["lowest"] = json_number(side->lowest);
+  json["lowest_share"] = json_number(side->lowest_share);
+  json["final_share"] = json_number(side->final_share);
+  json["recovery_s"] = side->recovery ? json_seconds(*side->recovery) : Json();
+  json["cost"] = json_number(side->cost);
+  json["failed_expectations"] = side->failed_expectations;
+  if (!side->spared.empty()) json["spared"] = side->spared;
+  if (!side->refusal.empty()) json["refusal"] = side->refusal;
+  return json;
+}
+
+Json drill_row_json(const DrillRow& row) {
+  Json json = Json::object();
+  json["group"] = row.group;
+  json["drill"] = name_of(row.fault);
+  if (!row.detail.empty()) json["detail"] = row.detail;
+  json["tested"] = row.after.has_value();
+  if (!row.after) json["reason"] = "not tested: " + row.why_not_tested;
+  json["change"] = row.change ? Json(name_of(*row.change)) : Json();
+  json["before"] = drill_side_json(row.before);
+  json["after"] = drill_side_json(row.after);
+  return json;
+}
+
+}  // namespace
+
+std::string drill_headline(const Drill& drill) {
+  if (drill.groups_tested == 0 && drill.regressions == 0)
+    return "NOT TESTED: no group has instances";
+  std::vector<std::string> parts;
+  if (drill.compares) {
+    parts.push_back(drill.regressions > 0 ? "WORSE: " + count_of(drill.regressions, "regression")
+                                          : "No regression");
+  }
+  if (drill.failed_drills > 0) {
+    parts.push_back("FAIL: expectations fail in " + count_of(drill.failed_drills, "drill"));
+  } else if (!drill.subject.claims.empty()) {
+    parts.emplace_back("expectations hold");
+  }
+  parts.push_back(count_of(std::ssize(drill.findings), "finding"));
+  parts.push_back(count_of(drill.groups_tested, "group") + " drilled");
+  if (drill.groups_not_tested > 0)
+    parts.push_back(fmt::format("{} not tested", drill.groups_not_tested));
+  return join(parts, ", ");
+}
+
+std::string drill_page(const Drill& drill, Style style) {
+  Page page(style);
+  page.title("Drill of " + drill.subject.name);
+  if (!page.is_markdown()) {
+    write_drill_table(page, drill);
+    write_drill_findings(page, drill);
+    page.paragraph(drill_headline(drill));
+    return page.finish();
+  }
+  // A comment begins with the verdict, and has no standard error beside it.
+  page.paragraph(drill_headline(drill));
+  write_drill_findings(page, drill);
+  page.fold("Every drill, and what the results rest on");
+  write_drill_table(page, drill);
+  std::vector<Page::Row> warnings;
+  for (const Warning& warning : drill.subject.warnings) {
+    if (!drill.subject.allows(warning.code))
+      warnings.push_back({std::string(name_of(warning.code)), warning.message});
+  }
+  page.table({"Warning", ""}, warnings);
+  return page.finish();
+}
+
+std::string drill_json(const Drill& drill) {
+  const Subject& subject = drill.subject;
+  Json json = Json::object();
+  json["version"] = kFormatVersion;
+  json["name"] = subject.name;
+  json["seed"] = subject.seed;
+  json["runs"] = subject.runs;
+  json["duration_s"] = json_seconds(subject.duration);
+  json["currency"] = subject.currency;
+  json["passed"] = drill.passed;
+  json["regressions"] = drill.regressions;
+  json["groups_tested"] = drill.groups_tested;
+  json["groups_not_tested"] = drill.groups_not_tested;
+  for (const char* list : {"drills", "findings", "warnings"}) json[list] = Json::array();
+  for (const DrillRow& row : drill.rows) json["drills"].push_back(drill_row_json(row));
+  for (const DrillFinding& finding : drill.findings) {
+    Json& entry = json["findings"].emplace_back();
+    entry["id"] = finding.id();
+    entry["group"] = finding.group;
+    entry["drill"] = name_of(finding.fault);
+    entry["message"] = finding.message;
+    entry["remedy"] = finding.remedy;
+    entry["worse"] = finding.is_worse;
+    entry["accepted"] = finding.is_accepted;
+  }
+  for (const Warning& warning : subject.warnings) {
+    Json& entry = json["warnings"].emplace_back();
+    entry["code"] = name_of(warning.code);
+    entry["path"] = warning.path;
+    entry["message"] = warning.message;
+  }
+  return dump(json, 2) + "\n";
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,355 @@
+#include "sim/study/drill_faults.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/study/result.h"
+
+namespace fleetsim {
+namespace {
+
+constexpr Duration kShortestDrill = 2 * kHour;
+constexpr Duration kLongestDrill = kDay;
+
+/// Adds one drill's actions to a calm scenario.
+class DrillStager {
+ public:
+  DrillStager(const Scenario& given, Scenario& scenario, const DrillPlan& plan)
+      : given_(given), scenario_(scenario), plan_(plan), group_(scenario.groups[plan.group]) {}
+
+  /// Returns why the group is spared, if it is.
+  std::string stage() {
+    switch (plan_.fault) {
+      case DrillFault::kNone:
+        break;
+      case DrillFault::kApply:
+        apply();
+        break;
+      case DrillFault::kZoneLoss:
+        return lose_zone();
+      case DrillFault::kStockOut:
+        sell_out();
+        break;
+      case DrillFault::kSpotReclaim:
+        return reclaim_spot();
+      case DrillFault::kDoubling:
+        double_size();
+        break;
+      case DrillFault::kRefresh:
+      case DrillFault::kBrokenImage:
+        refresh(plan_.fault == DrillFault::kBrokenImage);
+        break;
+    }
+    return {};
+  }
+
+ private:
+  TimelineEntry& add(Verb verb) {
+    const std::string name = fmt::format("drill {}", name_of(verb));
+    TimelineEntry entry{.name = name,
+                        .path = std::string(name_of(plan_.fault)),
+                        .arguments = "{}",
+                        .luck_key = name,
+                        .at = kDrillStart,
+                        .verb = verb};
+    if (verb != Verb::kZoneOutage && verb != Verb::kStockOut) entry.group = plan_.group;
+    if (is_fault(verb) && verb != Verb::kFailInstances)
+      entry.length = RandomTime::fixed(kDrillFaultLength);
+    return scenario_.timeline[scenario_.timeline.add(std::move(entry))];
+  }
+
+  void apply() {
+    if (!plan_.new_size) {
+      group_.instances.emplace();
+      group_.protected_instances.clear();
+      return;
+    }
+    GroupChange change;
+    change.settings.set(&GroupSettings::desired, *plan_.new_size);
+    if (!group_.node_pool && *plan_.new_size < group_.settings.min_size)
+      change.settings.set(&GroupSettings::min_size, *plan_.new_size);
+    add(Verb::kSet).detail = std::move(change);
+  }
+
+  std::string lose_zone() {
+    const auto& zones = scenario_.cloud.zones;
+    const auto zone = std::ranges::find(zones, plan_.zone);
+    if (zone != zones.end())
+      add(Verb::kZoneOutage).where.zone = static_cast<ZoneId>(zone - zones.begin());
+    return std::ranges::count(zones_of_group(scenario_, plan_.group), plan_.zone) > 0
+               ? ""
+               : "not in the zone";
+  }
+
+  /// A shortage harms nothing until something must be launched, so one instance fails with it.
+  void sell_out() {
+    const std::span<const TypeChoice> types = launch_types_of(scenario_, plan_.group);
+    if (!types.empty()) add(Verb::kStockOut).where.type = types[0].type;
+    add(Verb::kFailInstances).selection.count = 1;
+  }
+
+  std::string reclaim_spot() {
+    const Configuration* source = launch_source_of(scenario_, plan_.group);
+    const bool lists_spot = group_.instances && std::ranges::count(*group_.instances, Market::kSpot,
+                                                                   &InitialInstance::market) > 0;
+    if (!lists_spot && (source == nullptr || !source->is_spot())) return "no spot";
+    // The hour of protection would only put the loss off.
+    for (InitialInstance& instance :
+         group_.instances ? std::span(*group_.instances) : std::span<InitialInstance>()) {
+      if (instance.age) *instance.age += kHour;
+    }
+    TimelineEntry& entry = add(Verb::kSpotReclaim);
+    entry.where.market = Market::kSpot;
+    entry.selection.percent = 100;
+    return {};
+  }
+
+  /// The minimum rises too, or an alarm or the autoscaler would take the capacity away again.
+  void double_size() {
+    const int most = group_.settings.max_size;
+    const int size = std::min(2 * plan_.size, most);
+    GroupChange change;
+    if (group_.node_pool && group_.node_pool->autoscaling) {
+      change.node_pool.set(&NodePoolSettings::autoscaling, SizeRange{size, most});
+    } else {
+      if (!group_.node_pool) change.settings.set(&GroupSettings::min_size, size);
+      if (group_.settings.desired) change.settings.set(&GroupSettings::desired, size);
+    }
+    add(Verb::kSet).detail = std::move(change);
+  }
+
+  void refresh(bool is_broken) {
+    CloudSpec& cloud = scenario_.cloud;
+    const Configuration* source = launch_source_of(scenario_, plan_.group);
+    Image image = cloud.images[source != nullptr ? source->image : ImageId{}];
+    image.name = is_broken ? "broken-image" : "new-image";
+    image.broken_rate = is_broken ? 1 : 0;
+    const ImageId id = cloud.images.add(std::move(image));
+    if (group_.node_pool) {
+      roll_pool(id, is_broken);
+      return;
+    }
+    RefreshRequest request{.min_healthy_percent = 80, .max_healthy_percent = 120};
+    for (const TimelineEntry& entry : given_.timeline) {
+      const auto* own = std::get_if<RefreshRequest>(&entry.detail);
+      if (own != nullptr && entry.group == plan_.group) request = *own;
+    }
+    // This target is whatever is active, with another image; launch templates allow it too.
+    request.target = RefreshRequest::Target::kContainers;
+    request.image = id;
+    add(Verb::kStartRefresh).detail = std::move(request);
+  }
+
+  /// A new image reaches a node only if its disk is replaced.
+  void roll_pool(ImageId image, bool is_broken) {
+    GroupChange change{.is_pool_update = true};
+    change.node_pool.set(&NodePoolSettings::upgrade, UpgradePolicy{true, image});
+    Patch<Configuration> patch;
+    patch.set(&Configuration::image, image);
+    change.configurations.emplace_back(group_.configurations[0].id, std::move(patch));
+    add(Verb::kUpdateNodePool).detail = std::move(change);
+    if (is_broken || present(group_.node_pool).rolling.pause == PausePolicy::kNotPause) return;
+    // An operator who sees a good batch lets the rollout go on.
+    TimelineEntry& resume = add(Verb::kResumeRefresh);
+    resume.every = RandomTime::fixed(kDrillStart);
+    resume.may_fail = true;
+  }
+
+  const Scenario& given_;
+  Scenario& scenario_;
+  const DrillPlan& plan_;
+  GroupSpec& group_;
+};
+
+class LevelRecorder final : public Watch {
+ public:
+  using Steps = std::vector<std::pair<Time, double>>;
+
+  LevelRecorder(const Selector& level, Metrics& metrics)
+      : Watch(Expression::of(level, ""), metrics, Time{}, kNever) {}
+  const Steps& steps() const { return steps_; }
+
+ private:
+  void observe() override {
+    const std::pair step{evaluator().now(), evaluator().value(TermId{})};
+    if (!steps_.empty() && steps_.back().first == step.first) steps_.pop_back();
+    if (steps_.empty() || steps_.back().second != step.second) steps_.push_back(step);
+  }
+
+  Steps steps_;
+};
+
+CapacityStep step_at(const CapacityTrace& trace, Time time) {
+  const auto later = std::ranges::upper_bound(trace, time, {}, &CapacityStep::at);
+  return later == trace.begin() ? CapacityStep{} : later[-1];
+}
+
+struct RunDamage {
+  double target = 0;
+  double lowest = 0;
+  double lowest_share = 1;
+  double final_share = 1;
+  Duration recovery{};  // kNever if it ends short.
+};
+
+RunDamage damage_of(const CapacityTrace& struck, const CapacityTrace& calm, Time from,
+                    bool doubles) {
+  const double size = size_when_struck(calm);
+  RunDamage damage{.target = doubles ? 2 * size : size, .lowest = size};
+  std::vector<Time> times{from};
+  for (const CapacityTrace* trace : {&struck, &calm}) {
+    for (const CapacityStep& step : *trace) times.push_back(std::max(from, step.at));
+  }
+  std::ranges::sort(times);
+  std::optional<Time> first_short;
+  for (const Time time : times) {
+    // What the group would have given up anyway is no loss, and later growth is not owed.
+    const CapacityStep usual = step_at(calm, time);
+    const double owed = std::min(size, std::max(usual.capacity, usual.desired));
+    // Once doubled, it may be scaled in again.
+    const bool has_doubled = first_short && damage.recovery != kNever;
+    const double wanted = doubles && !has_doubled ? damage.target : owed;
+    const double capacity = step_at(struck, time).capacity;
+    damage.final_share = capacity >= wanted ? 1 : capacity / wanted;
+    if (damage.final_share < damage.lowest_share) {
+      damage.lowest_share = damage.final_share;
+      damage.lowest = capacity;
+    }
+    if (capacity < wanted) {
+      first_short = first_short.value_or(time);
+      damage.recovery = kNever;
+    } else if (damage.recovery == kNever) {
+      damage.recovery = time - present(first_short);
+    }
+  }
+  return damage;
+}
+
+}  // namespace
+
+Scenario calm_scenario(const Scenario& scenario) {
+  Scenario calm = scenario;
+  calm.timeline = {};
+  calm.extra_metrics.clear();
+  calm.duration = std::clamp(scenario.duration, kShortestDrill, kLongestDrill);
+  for (Expectation& expectation : calm.expectations) {
+    if (expectation.until >= std::min(scenario.duration, calm.duration))
+      expectation.until = calm.duration;
+    expectation.from = std::min(expectation.from, expectation.until);
+  }
+  return calm;
+}
+
+const Configuration* launch_source_of(const Scenario& scenario, GroupId group) {
+  const GroupSpec& spec = scenario.groups[group];
+  if (spec.settings.launch_template) {
+    return scenario.launch_templates[*spec.settings.launch_template].find(
+        spec.settings.template_version);
+  }
+  const auto active = std::ranges::find_if(spec.configurations, [&](const Configuration& each) {
+    return each.id == spec.settings.active_configuration;
+  });
+  return active != spec.configurations.end() ? &*active : nullptr;
+}
+
+std::span<const TypeChoice> launch_types_of(const Scenario& scenario, GroupId group) {
+  const GroupSettings& settings = scenario.groups[group].settings;
+  if (settings.launch_template && !settings.template_overrides.empty())
+    return settings.template_overrides;
+  const Configuration* source = launch_source_of(scenario, group);
+  return source != nullptr ? source->types : std::span<const TypeChoice>();
+}
+
+std::vector<std::string> zones_of_group(const Scenario& scenario, GroupId group) {
+  const GroupSpec& spec = scenario.groups[group];
+  std::vector<std::string> zones;
+  const auto add = [&](VSwitchId vswitch) {
+    const std::string& zone = scenario.cloud.zones[scenario.cloud.vswitches[vswitch].zone];
+    if (std::ranges::count(zones, zone) == 0) zones.push_back(zone);
+  };
+  std::ranges::for_each(spec.settings.vswitches, add);
+  if (spec.instances) std::ranges::for_each(*spec.instances, add, &InitialInstance::vswitch);
+  return zones;
+}
+
+DrillSide stage_drill(const Trial& given, const Scenario& calm, const DrillPlan& plan) {
+  auto scenario = std::make_shared<Scenario>(calm);
+  scenario->warnings.clear();
+  scenario->extra_metrics = {
+      Expression::of(Selector{Metric::kCost}.with(Label::kGroup, plan.group),
+                     fmt::format("cost{{group={}}}", calm.groups[plan.group].name))};
+  std::string spared = DrillStager(*given.scenario, *scenario, plan).stage();
+  DrillSide side{
+      .trial = Trial(std::move(scenario)), .group = plan.group, .spared = std::move(spared)};
+  if (plan.fault == DrillFault::kApply && !plan.new_size) side.struck_at = {};
+  side.trial.subject.seed = given.subject.seed;
+  side.trial.subject.runs = given.subject.runs;
+  side.trial.outcomes.resize(side.trial.job_count());
+  return side;
+}
+
+CapacityTrace trace_capacity(Trial& trial, std::size_t job, GroupId group,
+                             const RunOptions& options) {
+  Simulation simulation(*trial.scenario, trial.id_of(job), options);
+  const auto record = [&](Metric metric) {
+    return &simulation.add_watch<LevelRecorder>(Selector{metric}.with(Label::kGroup, group))
+                .steps();
+  };
+  const auto* capacity = record(Metric::kCapacity);
+  const auto* desired = record(Metric::kDesired);
+  trial.outcomes[job] = simulation.run();
+
+  CapacityTrace trace;
+  CapacityStep step;
+  auto next_capacity = capacity->begin();
+  auto next_desired = desired->begin();
+  while (next_capacity != capacity->end() || next_desired != desired->end()) {
+    const Time capacity_at = next_capacity != capacity->end() ? next_capacity->first : kNever;
+    const Time desired_at = next_desired != desired->end() ? next_desired->first : kNever;
+    step.at = std::min(capacity_at, desired_at);
+    if (capacity_at == step.at) step.capacity = next_capacity++->second;
+    if (desired_at == step.at) step.desired = next_desired++->second;
+    trace.push_back(step);
+  }
+  return trace;
+}
+
+double size_when_struck(const CapacityTrace& calm) {
+  const CapacityStep step = step_at(calm, kDrillStart);
+  return std::max(step.capacity, step.desired);
+}
+
+void measure_drill(DrillSide& side, DrillFault fault, std::span<const CapacityTrace> struck,
+                   std::span<const CapacityTrace> calm) {
+  RunDamage worst;
+  Duration slowest{};
+  for (std::size_t job = 0; job < struck.size(); ++job) {
+    const RunDamage damage =
+        damage_of(struck[job], calm[job], side.struck_at, fault == DrillFault::kDoubling);
+    slowest = std::max(slowest, damage.recovery);
+    side.final_share = std::min(side.final_share, damage.final_share);
+    if (job == 0 || std::pair{damage.lowest_share, -damage.recovery} <
+                        std::pair{worst.lowest_share, -worst.recovery}) {
+      worst = damage;
+      side.worst_job = job;
+    }
+  }
+  side.target = worst.target;
+  side.lowest = worst.lowest;
+  side.lowest_share = worst.lowest_share;
+  if (slowest != kNever) side.recovery = slowest;
+
+  const Result result = summarise(side.trial);
+  side.cost = result.figures().back()[index_of(Stat::kFinal)].mean;
+  for (std::size_t claim = 0; claim < result.findings.size(); ++claim) {
+    const Subject::Claim& stated = result.subject.claims[claim];
+    if (!result.findings[claim].passed)
+      side.failed_expectations.push_back(stated.name.empty() ? stated.text : stated.name);
+  }
+  for (const auto& [refusal, run] : result.refusals) {
+    if (refusal.fails_run) side.refusal = refusal.reason;
+  }
+}
+
+}  // namespace fleetsim
