@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "sim/input/type_estimates.h"
+
 namespace fleetsim {
 namespace {
 
@@ -81,6 +83,8 @@ std::optional<TypeId> Context::type(const Node& name) {
   if (const auto known = known_types.find(name.text); known != known_types.end()) {
     return use_type(known->first, known->second);
   }
+  if (const std::optional<CatalogType> estimate = estimate_type(name.text))
+    return use_type(name.text, *estimate);
   Names names;
   for (const auto& [known, facts] : known_types) names.push_back(known);
   const std::string closest = suggest(name.text, names);

@@ -81,19 +81,22 @@ const Record& vswitch_record() {
 }
 
 const Record& instance_type_record() {
-  static const Record record = Record{
-      "Instance type",
-      {
-          Field{"vcpu", number(0.01, 10'000), "Required unless the catalogue has the type."}.also(
-              {"vcpus"}),
-          {"memory_gib", number(0, 1e6), "For pods, and for instance patterns."},
-          {"gpu", number(0, 1000), "For pods, which take whole ones."},
-          {"price", number(0, kPriceMax), "On-demand, for an hour."},
-          {"spot_price", number(0, kPriceMax), "Spot, for an hour."},
-          {"monthly_price", number(0, 1e7), "PrePaid, for a month."},
-          {"enis", integer(1, 1000), "Network interfaces, for Terway's limit on pods."},
-          {"ips_per_eni", integer(1, 1000), "Addresses of each, likewise."},
-      }};
+  static const Record record =
+      Record{"Instance type",
+             {
+                 Field{"vcpu", number(0.01, 10'000),
+                       "Required unless the catalogue or the type's name gives it."}
+                     .also({"vcpus"}),
+                 {"assumed_vcpu", number(0.01, 10'000),
+                  "An importer's guess, used if nothing else gives `vcpu`."},
+                 {"memory_gib", number(0, 1e6), "For pods, and for instance patterns."},
+                 {"gpu", number(0, 1000), "For pods, which take whole ones."},
+                 {"price", number(0, kPriceMax), "On-demand, for an hour."},
+                 {"spot_price", number(0, kPriceMax), "Spot, for an hour."},
+                 {"monthly_price", number(0, 1e7), "PrePaid, for a month."},
+                 {"enis", integer(1, 1000), "Network interfaces, for Terway's limit on pods."},
+                 {"ips_per_eni", integer(1, 1000), "Addresses of each, likewise."},
+             }};
   return record;
 }
 

@@ -301,6 +301,8 @@ const Record& group_record() {
                "The fleet at time 0. Without it the group starts settled; `[]` is a cold start."},
               {"protected_instances", list(text()), "Names of instances that start Protected."},
               {"suspended_processes", list(choice<Process>()), "Suspended from time 0."},
+              {"idle_without_data", boolean(),
+               "An alarm or rule whose metric nothing gives is a warning, not an error."},
           })
           .add(policy_fields())
           .add_inert(kInertGroupFields)

@@ -6,6 +6,8 @@
 
 #include "sim/input/literals.h"
 #include "sim/input/readers.h"
+#include "sim/input/type_estimates.h"
+#include "sim/model/text.h"
 
 namespace fleetsim {
 namespace {
@@ -109,7 +111,12 @@ void adopt_catalog(Context& context, const Node& cloud, const CatalogRegion& reg
 
 void read_types(Context& context, const Node& cloud) {
   for (const Node& node : cloud.items("instance_types")) {
-    if (!context.known_types.contains(node.key)) context.require(node, "vcpu");
+    const std::optional<double> assumed = node.maybe<double>("assumed_vcpu");
+    if (!context.known_types.contains(node.key)) {
+      const std::optional<CatalogType> estimate = estimate_type(node.key);
+      if (!estimate && !assumed) context.require(node, "vcpu");
+      context.known_types[node.key] = estimate.value_or(CatalogType{.vcpus = assumed.value_or(0)});
+    }
     CatalogType& type = context.known_types[node.key];
     type.vcpus = node.maybe<double>("vcpu").value_or(type.vcpus);
     if (const Node* memory = node.get("memory_gib")) type.memory_gib = memory->number;
@@ -166,6 +173,59 @@ void apply_pool_entry(Context& context, const Node& entry, const PoolFilter& fil
   }
 }
 
+/// Prices the types that have no on-demand price anywhere. Returns their names.
+Names apply_estimates(Context& context) {
+  CloudSpec& spec = context.scenario.cloud;
+  Names estimated;
+  for (const TypeId type : spec.types.ids()) {
+    const std::optional<double> price = context.used_types[type].estimated_price;
+    const bool is_priced = std::ranges::any_of(spec.pools, [type](const PoolSpec& pool) {
+      return pool.type == type && pool.market == Market::kOnDemand && pool.price;
+    });
+    if (!price || is_priced) continue;
+    estimated.push_back(spec.types[type].name);
+    for (PoolSpec& pool : spec.pools) {
+      if (pool.type != type || pool.price) continue;
+      pool.price =
+          constant_series(*price * (pool.market == Market::kSpot ? kEstimatedSpotShare : 1));
+    }
+  }
+  return estimated;
+}
+
+/// The default prices of container instances are in dollars, and must be added to yuan.
+void convert_container_prices(Context& context, const Node& cloud) {
+  CloudSpec& spec = context.scenario.cloud;
+  const Node* own_types = cloud.get("instance_types");
+  for (const TypeId type : spec.types.ids()) {
+    const std::string& name = spec.types[type].name;
+    const std::optional<double> price = context.used_types[type].price;
+    if (!name.starts_with("eci.") || !price || cloud.given("eci_prices") != nullptr ||
+        (own_types != nullptr && own_types->find(name) != nullptr)) {
+      continue;
+    }
+    for (PoolSpec& pool : spec.pools) {
+      if (pool.type == type && pool.price && pool.price->is_constant() &&
+          pool.price->steps[0].value == *price)
+        pool.price = constant_series(*price * kYuanPerDollar);
+    }
+  }
+}
+
+void estimate_prices(Context& context, const Node& cloud) {
+  std::string& currency = context.scenario.cloud.currency;
+  if (!currency.empty() && currency != kEstimateCurrency) return;
+  const Names estimated = apply_estimates(context);
+  if (estimated.empty()) return;
+  convert_container_prices(context, cloud);
+  currency = fmt::format("{} (estimated)", kEstimateCurrency);
+  context.warn(Concern::kEstimatedPrice, cloud,
+               fmt::format("costs are estimates: {} priced in {} from {}, and spot at {} of that",
+                           list_names(estimated), kEstimateCurrency, kEstimateBasis,
+                           format_percent(kEstimatedSpotShare)),
+               "name a `cloud.catalog`, or give each a `price` in `cloud.instance_types`");
+}
+
 }  // namespace
 
 void read_cloud(Context& context, const Node& cloud) {
@@ -215,6 +275,7 @@ void read_pools(Context& context, const Node& cloud) {
   }
   auto filter = filters.begin();
   for (const Node& entry : cloud.items("pools")) apply_pool_entry(context, entry, *filter++);
+  estimate_prices(context, cloud);
 }
 
 }  // namespace fleetsim

@@ -6,6 +6,7 @@
 
 #include "sim/input/literals.h"
 #include "sim/input/readers.h"
+#include "sim/input/type_estimates.h"
 
 namespace fleetsim {
 namespace {
@@ -13,6 +14,10 @@ namespace {
 constexpr std::size_t kTypesMax = 10;
 constexpr std::size_t kContainerTypesMax = 5;
 constexpr std::string_view kContainerTypePrefix = "eci.";
+
+std::optional<double> price_or_estimate(const CatalogType& type) {
+  return type.price ? type.price : type.estimated_price;
+}
 
 bool fits_pattern(const Node& pattern, const std::string& name, const CatalogType& type) {
   const auto within = [&](double value, const char* exact, const char* min, const char* max) {
@@ -27,8 +32,8 @@ bool fits_pattern(const Node& pattern, const std::string& name, const CatalogTyp
     const std::string_view text = excluded.text;
     return text.ends_with('*') ? name.starts_with(text.substr(0, text.size() - 1)) : name == text;
   };
-  const bool affordable =
-      type.price && *type.price <= pattern.maybe<double>("max_price").value_or(kNoLimit);
+  const std::optional<double> price = price_or_estimate(type);
+  const bool affordable = price && *price <= pattern.maybe<double>("max_price").value_or(kNoLimit);
   return within(type.vcpus, "cores", "minimum_cpu_core_count", "maximum_cpu_core_count") &&
          within(type.memory_gib, "memory", "minimum_memory_size", "maximum_memory_size") &&
          affordable && (families.empty() || std::ranges::any_of(families, is_family)) &&
@@ -41,6 +46,13 @@ bool is_sold_in_any_zone(const CloudSpec& cloud, const CatalogType& type) {
 }
 
 std::vector<TypeChoice> read_patterns(Context& context, const Node& patterns) {
+  const bool has_prices = std::ranges::any_of(context.known_types, [](const auto& known) {
+    return known.second.price && !known.first.starts_with(kContainerTypePrefix);
+  });
+  if (!has_prices) {
+    for (const std::string& name : estimated_type_names())
+      context.known_types.emplace(name, present(estimate_type(name)));
+  }
   std::vector<std::pair<double, std::string>> by_price;
   for (const auto& known : context.known_types) {
     if (known.first.starts_with(kContainerTypePrefix) ||
@@ -51,7 +63,7 @@ std::vector<TypeChoice> read_patterns(Context& context, const Node& patterns) {
       return fits_pattern(pattern, known.first, known.second);
     };
     if (std::ranges::count_if(patterns.children, fits) > 0)
-      by_price.emplace_back(present(known.second.price), known.first);
+      by_price.emplace_back(present(price_or_estimate(known.second)), known.first);
   }
   std::ranges::sort(by_price);
   by_price.resize(std::min(by_price.size(), kTypesMax));

@@ -91,7 +91,8 @@ TEST(Expression, StatesBetweenTheEventsOfOneInstantNeverShow) {
 }
 
 TEST(Expression, AnUnknownPriceIsNeverTakenForZero) {
-  const Play play({kSteppedFleet}, {R"(cloud.instance_types["ecs.g7.large"].price=null)"});
+  const Play play({kSteppedFleet},
+                  {R"(cloud.instance_types["ecs.g7.large"].price=null)", "cloud.currency=USD"});
   EXPECT_TRUE(std::isnan(play.at_end("max(cost)")));
   EXPECT_EQ(play.at_end("cost < 100"), 0);
   EXPECT_EQ(play.at_end("cost >= 100"), 0);

@@ -12,6 +12,7 @@
 #include "sim/report/series_csv.h"
 #include "sim/report/shard_file.h"
 #include "sim/study/sensitivity.h"
+#include "tools/cli/infrastructure_commands.h"
 #include "tools/cli/trials.h"
 #include "tools/cli/why_commands.h"
 
@@ -294,6 +295,8 @@ ExitStatus execute(Session& session) {
   if (command == "optimize") return optimize_settings(session);
   if (command == "hunt") return hunt_faults(session);
   if (command == "explain") return explain_run(session);
+  if (command == "import") return import_files(session);
+  if (command == "drill") return drill_input(session);
   if (command == "merge") return merge(session);
   session.print(session.options.format == "markdown" ? field_reference() : json_schema());
   return ExitStatus::kFine;

@@ -195,6 +195,46 @@ class Command {
     return file("--out", options.out_file, "Save what is found as a scenario");
   }
 
+  Command& imports() {
+    ImportOptions& import = options_.importing;
+    command_.add_option("--group", import.group, "The group that CloudMonitor samples are of")
+        ->type_name("NAME");
+    command_.add_option("--metric-name", import.metric_name, "Their metric (CpuUtilization)")
+        ->type_name("NAME");
+    command_.add_option("--statistic", import.statistic, "Their key to read (Average)")
+        ->type_name("KEY");
+    command_
+        .add_option("--instance-type", import.instance_type,
+                    "The type that a DescribePrice response is for")
+        ->type_name("TYPE");
+    number("--price-hours", "The instance-hours that it is for (1)", 1, kRunsMax,
+           [&import](std::uint64_t hours) { import.price_hours = static_cast<double>(hours); });
+    return strict();
+  }
+
+  Command& drills() {
+    repeated("--group", options_.drilled_groups, "NAME", "Drill only this group or node pool");
+    command_
+        .add_option("--fail-on", options_.fail_on,
+                    "worse (or a failed expectation), expect (the default) or never")
+        ->check(CLI::IsMember({"worse", "expect", "never"}).description(""))
+        ->type_name("WHAT");
+    repeated("--accept", options_.accepted, "GROUP:DRILL",
+             "Findings that do not fail; either half may be *");
+    const auto tolerate = [&options = options_](const std::string& text) {
+      options.tolerance_percent =
+          parse_number(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0))).value_or(-1);
+      if (options.tolerance_percent < 0 || options.tolerance_percent > 100)
+        throw InputError(fmt::format("--tolerance cannot be `{}`", text),
+                         "give a percentage from 0 to 100");
+    };
+    command_
+        .add_option_function<std::string>("--tolerance", tolerate,
+                                          "How much lower or slower is not yet worse (0)")
+        ->type_name("PERCENT");
+    return *this;
+  }
+
   CLI::App& parser() { return command_; }
 
  private:
@@ -291,6 +331,16 @@ void declare_commands(CLI::App& app, Options& options) {
       .simulates()
       .replays()
       .asks();
+  Command(app, options, "import",
+          "Print the scenario that Terraform, Pulumi or API files amount to",
+          "plan.json > scenario.json")
+      .paths("FILE", "Plans, states, stack exports, previews or `aliyun` responses")
+      .imports();
+  Command(app, options, "drill", "How does this set-up fare in the standard faults?",
+          "plan.json --fail-on worse --format markdown")
+      .paths("FILE", "A scenario, or a file that `import` reads", 1)
+      .simulates()
+      .drills();
   Command(app, options, "merge", "Join the results of --shard", "shard-*.json")
       .paths("FILE", "Every shard of one study")
       .strict()

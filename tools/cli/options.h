@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "sim/import/options.h"
 #include "sim/study/hunt.h"
 
 namespace fleetsim {
@@ -44,6 +45,11 @@ struct Options {
   std::optional<std::string> expectation;
   HuntBudget hunt;
   std::optional<Duration> rest;
+  ImportOptions importing;
+  std::vector<std::string> drilled_groups;
+  std::vector<std::string> accepted;
+  std::string fail_on = "expect";
+  double tolerance_percent = 0;
 
   std::string format = "text";
   std::string colour = "auto";

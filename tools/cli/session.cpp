@@ -6,6 +6,7 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "sim/import/importer.h"
 #include "sim/model/text.h"
 
 namespace fleetsim {
@@ -32,7 +33,7 @@ void print_error(std::string_view text) {
 
 Session::Session(Options parsed, const Policies& policies)
     : options(std::move(parsed)),
-      loader(policies),
+      loader(policies, std::make_unique<InfrastructureImporter>()),
       next_progress_(std::chrono::steady_clock::now() + kProgressPeriod) {
   interrupted() = false;
   // A closed pipe must unwind, or it would leave drafts behind.

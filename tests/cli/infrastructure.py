@@ -1,0 +1,67 @@
+"""Builds small Terraform plans, in the layout of `terraform show -json`."""
+
+from harness import ROOT, CommandTest
+
+FIXTURES = ROOT / "tests" / "fixtures"
+GROUP = "ess_scaling_group"
+CONFIGURATION = "ess_scaling_configuration"
+
+
+def change(kind, name, before, after, actions=None, **more):
+    actions = actions or ["create" if before is None else "delete" if after is None else "update"]
+    return {"address": f"alicloud_{kind}.{name}", "mode": "managed", "type": f"alicloud_{kind}",
+            "name": name, "change": {"actions": actions, "before": before, "after": after, **more}}
+
+
+def plan(*changes, **more):
+    return {"format_version": "1.2", "resource_changes": list(changes), **more}
+
+
+def vswitches():
+    return [change("vswitch", zone, *[{"id": f"vsw-{number}", "zone_id": zone}] * 2, ["no-op"])
+            for number, zone in enumerate("abc", start=1)]
+
+
+def group(**arguments):
+    return {"id": "asg-1", "min_size": 0, "max_size": 20, "desired_capacity": 6,
+            "vswitch_ids": ["vsw-1", "vsw-2", "vsw-3"], **arguments}
+
+
+def configuration(**arguments):
+    return {"id": "asc-1", "scaling_group_id": "asg-1", "active": True, "enable": True,
+            "image_id": "app-1", "instance_types": ["ecs.g7.large", "ecs.g6.large"], **arguments}
+
+
+def member(kind, name, **arguments):
+    """A new resource of the group `web`."""
+    return change(kind, name, None, {"id": name, "scaling_group_id": "asg-1", **arguments})
+
+
+def creation(web=None, source=None, *others):
+    return plan(*vswitches(), change(GROUP, "web", None, group(**web or {})),
+                change(CONFIGURATION, "web", None, configuration(**source or {})), *others)
+
+
+def update(before, after, *others, sources=({}, {}), **more):
+    return plan(*vswitches(), change(GROUP, "web", group(**before), group(**after)),
+                change(CONFIGURATION, "web", *(configuration(**each) for each in sources)),
+                *others, **more)
+
+
+class InfrastructureTest(CommandTest):
+    def files(self, *contents):
+        """Paths stay as they are; anything else is written to a file."""
+        self.count = getattr(self, "count", 0) + len(contents)
+        return [each if hasattr(each, "exists") else self.write(f"{self.count - index}.json", each)
+                for index, each in enumerate(contents)]
+
+    def over(self, command, first, *more, flags=(), **options):
+        names = self.files(first, *more)
+        layers = [word for name in names[1:] for word in ("--with", name)]
+        return self.result(command, names[0], *layers, *flags, **options)
+
+    def imported(self, *contents, flags=()):
+        return self.result("import", *self.files(*contents), *flags)
+
+    def warnings(self, result, code):
+        return [each["message"] for each in result["warnings"] if each["code"] == code]

@@ -1,0 +1,186 @@
+"""The standard faults, on scenarios and on both sides of a plan."""
+
+import unittest
+
+from harness import small_scenario
+from infrastructure import (CONFIGURATION, FIXTURES, GROUP, InfrastructureTest, change,
+                            configuration, creation, group, member, plan, update, vswitches)
+
+ZONE_DROPPED = FIXTURES / "terraform-plan.json"
+TIMES = {"cloud": {"boot_time": "90s", "remove_time": "30s"}}
+STRICT = ["--fail-on", "worse"]
+BALANCED = {"multi_az_policy": "BALANCE"}
+
+
+def row(result, drill, detail=None):
+    return next(each for each in result["drills"]
+                if each["drill"] == drill and detail in (None, each.get("detail")))
+
+
+def figures(side):
+    return side["lowest"], side["target"], side["recovery_s"]
+
+
+def finding(result, name):
+    return next(each for each in result["findings"] if each["id"] == name)
+
+
+class OneSide(InfrastructureTest):
+    def test_each_fault_on_a_balanced_group(self):
+        result = self.over("drill", small_scenario())
+        self.assertEqual([each["drill"] for each in result["drills"]],
+                         ["no-fault", *["zone-loss"] * 3, "stock-out", "spot-reclaim", "doubling",
+                          "refresh", "broken-image"])
+        self.assertAlmostEqual(row(result, "no-fault")["after"]["cost"], 6 * 2 * 0.1)
+        self.assertEqual(row(result, "zone-loss", "b")["after"]["lowest"], 4)
+        self.assertEqual(figures(row(result, "doubling")["after"]), (6, 12, 90))
+        self.assertEqual(row(result, "spot-reclaim")["after"]["spared"], "no spot")
+        # 80% of 6 rounds up to 5.
+        self.assertEqual(row(result, "refresh")["after"]["lowest"], 5)
+        self.assertEqual(figures(row(result, "broken-image")["after"]), (0, 6, None))
+        self.assertIn("LOAD_BALANCER", finding(result, "web:broken-image")["remedy"])
+
+    def test_the_remedy_of_a_finding_mends_it(self):
+        spot = {"configurations": {"v1": {"instance_types": ["t"],
+                                          "spot_strategy": "SpotAsPriceGo"}}}
+        for weak, name, setting, mended in (
+                ({"multi_az_policy": "PRIORITY"}, "zone-loss", "multi_az_policy",
+                 {"multi_az_policy": "BALANCE"}),
+                ({"balance_mode": "BalancedOnly"}, "zone-loss", "BalancedBestEffort",
+                 {"balance_mode": "BalancedBestEffort"}),
+                ({"max_size": 8}, "doubling", "from 8 to 12", {"max_size": 12}),
+                ({}, "stock-out", "second type",
+                 {"configurations": {"v1": {"instance_types": ["t", "ecs.g7.large"]}}}),
+                (spot, "spot-reclaim", "on_demand_base_capacity",
+                 {"multi_az_policy": "COST_OPTIMIZED", "on_demand_base_capacity": 3})):
+            with self.subTest(name):
+                result = self.over("drill", small_scenario(weak))
+                self.assertIn(setting, finding(result, f"web:{name}")["remedy"])
+                after = self.over("drill", small_scenario({**weak, **mended}))
+                self.assertNotIn(f"web:{name}", [each["id"] for each in after["findings"]])
+
+    def test_scaling_that_would_happen_anyway_is_no_damage(self):
+        tasks = {"up": {"launch_time": "40m", "desired_capacity": 12},
+                 "down": {"launch_time": "100m", "desired_capacity": 3}}
+        result = self.over("drill", small_scenario({"scheduled_tasks": tasks}))
+        self.assertEqual(figures(row(result, "no-fault")["after"]), (6, 6, 0))
+        self.assertEqual(row(result, "zone-loss")["after"]["lowest"], 4)
+
+    def test_an_empty_group_is_never_a_pass(self):
+        empty = creation({"desired_capacity": None})
+        result = self.over("drill", empty, status=1)
+        self.assertEqual((result["passed"], result["drills"][0]["tested"]), (False, False))
+        self.assertIn("not tested", self.fleetsim("drill", *self.files(empty), status=1).stdout)
+        live = {"ScalingInstances": [
+            {"InstanceId": zone, "ScalingGroupId": "asg-1", "ZoneId": zone} for zone in "abc"]}
+        result = self.over("drill", empty, live)
+        self.assertEqual(figures(row(result, "zone-loss")["after"]), (2, 3, None))
+        self.assertIn("desired_capacity", finding(result, "web:zone-loss")["remedy"])
+
+    def test_expectations_must_hold_in_every_drill_that_is_not_accepted(self):
+        scenario = small_scenario(expect=[{"always": "in_service >= 4"}])
+        result = self.over("drill", scenario, status=1)
+        self.assertEqual([each["drill"] for each in result["drills"]
+                          if each["after"]["failed_expectations"]], ["broken-image"])
+        self.over("drill", scenario, flags=["--accept", "*:broken-image"])
+        self.over("drill", scenario, flags=["--fail-on", "never"])
+
+    def test_a_node_pool_is_drilled_too(self):
+        for size in ({"desired_size": 4}, {"scaling_config": {"min_size": 4, "max_size": 8}}):
+            pool = {"instance_types": ["ecs.g7.xlarge"], "multi_az_policy": "BALANCE",
+                    "rolling_policy": {"max_parallelism": 1}, **size}
+            result = self.over("drill", {"cloud": {"zones": ["a", "b"], "boot_time": 100},
+                                         "node_pools": {"main": pool}})
+            self.assertEqual(row(result, "zone-loss")["after"]["lowest"], 2)
+            self.assertEqual(figures(row(result, "doubling")["after"]), (4, 8, 100))
+            self.assertEqual(row(result, "refresh")["after"]["lowest"], 3)
+
+    def test_threads_change_nothing(self):
+        scenario = small_scenario(runs=8, name="boots")
+        scenario["cloud"]["boot_time"] = {"distribution": "uniform", "min": 60, "max": 120}
+        one, four = (self.over("drill", scenario, flags=["--jobs", jobs]) for jobs in (1, 4))
+        self.assertEqual(one, four)
+
+    def test_bad_flags_are_named(self):
+        for flag, value in (("--accept", "web:zone-los"), ("--accept", "web"), ("--group", "wbe"),
+                            ("--tolerance", "lots"), ("--fail-on", "always")):
+            self.assertIn(flag, self.fleetsim("drill", ZONE_DROPPED, flag, value, status=2).stderr)
+
+
+class BeforeAndAfter(InfrastructureTest):
+    def test_dropping_a_zone_turns_a_dip_into_a_total_loss(self):
+        result = self.over("drill", ZONE_DROPPED, TIMES, flags=STRICT, status=1)
+        loss = row(result, "zone-loss", "a")
+        self.assertEqual((loss["before"]["lowest"], loss["after"]["lowest"], loss["change"]),
+                         (3, 0, "worse"))
+        self.assertLess(loss["before"]["recovery_s"], 300)
+        self.assertGreaterEqual(loss["after"]["recovery_s"], 3600 + 90)
+        self.assertEqual([each["id"] for each in result["findings"] if each["worse"]],
+                         ["web:zone-loss"])
+        self.over("drill", ZONE_DROPPED, flags=[*STRICT, "--accept", "web:zone-loss"])
+        self.over("drill", ZONE_DROPPED)
+
+    def test_markdown_begins_with_the_verdict(self):
+        text = self.fleetsim("drill", ZONE_DROPPED, "--format", "markdown").stdout
+        self.assertTrue(text.split("\n\n")[1].startswith("WORSE: 1 regression"), text)
+        self.assertIn("| web | zone-loss a | 50% (3 of 6) → 0% (0 of 6) |", text)
+        self.assertIn("<details>", text)
+
+    def test_a_downsize_is_no_regression(self):
+        for size in (5, 4, 3):
+            content = update(BALANCED, {**BALANCED, "desired_capacity": size})
+            result = self.over("drill", content, flags=STRICT)
+            self.assertEqual(result["regressions"], 0)
+
+    def test_another_first_zone_is_no_regression(self):
+        self.over("drill", update({}, {"vswitch_ids": ["vsw-2", "vsw-1"]}), flags=STRICT)
+
+    def test_the_tolerance_is_a_share_of_the_target(self):
+        # From 4 of 6 to 3 of 6 is 16.7 points.
+        content = update(BALANCED, {**BALANCED, "vswitch_ids": ["vsw-1", "vsw-2"]})
+        self.over("drill", content, flags=[*STRICT, "--tolerance", "16"], status=1)
+        self.over("drill", content, flags=[*STRICT, "--tolerance", "17%"])
+
+    def test_a_group_that_stops_serving_is_worse(self):
+        content = update({}, {}, sources=({}, {"enable": False}))
+        self.assertEqual(self.over("drill", content, flags=STRICT, status=1)["regressions"], 1)
+
+    def test_an_apply_resets_the_size_until_the_alarm_acts_again(self):
+        sizes = [{"min_size": 1, "max_size": 4, "desired_capacity": size} for size in (1, 3)]
+        rule = member("ess_scaling_rule", "up", adjustment_type="TotalCapacity", adjustment_value=3)
+        alarm = member("ess_alarm", "hot", alarm_actions=["up"], metric_name="CpuUtilization",
+                       threshold="90", period=60, evaluation_count=3)
+        for each in (rule, alarm):
+            each["change"].update(actions=["no-op"], before=each["change"]["after"])
+        content = update(sizes[1], sizes[0], rule, alarm, sources=({}, {"image_id": "app-2"}),
+                         resource_drift=[change(GROUP, "web", *sizes)])
+        load = {"groups": {"web": {"load": {"demand": 200, "per_instance": 100}}}}
+        result = self.over("drill", content, TIMES, load, flags=STRICT, status=1)
+        # Three periods of a minute, then a boot.
+        self.assertEqual(figures(row(result, "apply")["after"]), (1, 3, 3 * 60 + 90))
+        reset = finding(result, "web:apply")
+        self.assertIn("from 3 to 1, which removes 2 instances", reset["message"])
+        self.assertTrue(reset["worse"])
+
+    def test_a_group_at_a_new_address_is_replaced(self):
+        named = group(scaling_group_name="web")
+        content = plan(*vswitches(), change(GROUP, "old", named, None),
+                       change(GROUP, "new", None, {**named, "id": "asg-2"}),
+                       change(CONFIGURATION, "web", configuration(),
+                              configuration(scaling_group_id="asg-2")))
+        result = self.over("drill", content, TIMES, flags=STRICT, status=1)
+        self.assertEqual(figures(row(result, "apply")["after"]), (0, 6, 90))
+
+    def test_a_fragment_may_name_a_group_that_the_plan_adds(self):
+        content = update({}, {}, change(GROUP, "new", None, group(id="asg-2")),
+                         change(CONFIGURATION, "new", None,
+                                configuration(id="asc-2", scaling_group_id="asg-2")))
+        fragment = {"groups": {"new": {"desired_capacity": 2}},
+                    "expect": [{"finally": "total{group=new} <= 4"}]}
+        result = self.over("drill", content, fragment, flags=["--group", "new"])
+        calm = row(result, "no-fault")
+        self.assertEqual((calm["before"], calm["after"]["target"]), (None, 2))
+
+
+if __name__ == "__main__":
+    unittest.main()

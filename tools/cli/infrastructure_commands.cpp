@@ -1,0 +1,129 @@
+#include "tools/cli/infrastructure_commands.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/import/importer.h"
+#include "sim/input/files.h"
+#include "sim/input/spelling.h"
+#include "sim/model/text.h"
+#include "sim/report/drill_report.h"
+#include "tools/cli/trials.h"
+
+namespace fleetsim {
+namespace {
+
+/// Every drill keeps a scenario and its runs, and each run plays all groups.
+constexpr double kDrillWorkMax = 50'000;
+
+std::vector<std::string> accepted_findings(const Options& options) {
+  std::vector<std::string> ids;
+  Names faults = names_in(names(DrillFault{}));
+  faults.emplace_back("*");
+  for (const std::string& list : options.accepted) {
+    for (const std::string_view id : split(list, ',')) {
+      const std::size_t colon = id.rfind(':');
+      const std::string_view fault = trim(id.substr(colon + 1));
+      if (colon == std::string_view::npos || std::ranges::count(faults, fault) == 0) {
+        throw InputError(
+            fmt::format("--accept cannot be `{}`", id),
+            "write GROUP:DRILL, as in web:zone-loss; for the drill, " + suggest(fault, faults));
+      }
+      ids.emplace_back(trim(id));
+    }
+  }
+  return ids;
+}
+
+void check_drilled_groups(const DrillRequest& request) {
+  const auto& groups = request.after.scenario->groups;
+  for (const std::string& name : request.groups) {
+    if (std::ranges::count(groups, name, &GroupSpec::name) == 0) {
+      throw InputError(fmt::format("--group: there is no group `{}`", name),
+                       suggest(name, names_of(groups)));
+    }
+  }
+  const auto drilled =
+      static_cast<double>(request.groups.empty() ? groups.size() : request.groups.size());
+  if (drilled * std::max<double>(static_cast<double>(groups.size()), request.after.subject.runs) >
+      kDrillWorkMax) {
+    throw InputError(
+        fmt::format("drilling {} of {} groups, {} each, would not fit in memory", drilled,
+                    groups.size(), count_of(request.after.subject.runs, "run")),
+        "pick some with --group NAME, or take fewer runs");
+  }
+}
+
+}  // namespace
+
+ExitStatus import_files(Session& session) {
+  const Options& options = session.options;
+  Files files;
+  std::vector<const SourceText*> sources;
+  for (const std::string& path : options.paths) {
+    const SourceText* source = &files.open(path);
+    if (std::ranges::count(sources, source) == 0) sources.push_back(source);
+  }
+  Import import =
+      InfrastructureImporter(options.importing, !session.wants_json()).translate(sources);
+  session.warn(std::move(import.after.warnings));
+  const std::string& text = import.after.source.text;
+  if (session.style() != Style::kMarkdown) {
+    session.print(text);
+    return ExitStatus::kFine;
+  }
+  const std::vector<std::string_view> lines = split(trim(text), '\n');
+  Page page(Style::kMarkdown);
+  page.verbatim({lines.begin(), lines.end()});
+  session.print(page.finish());
+  return ExitStatus::kFine;
+}
+
+Drill perform_drill(Session& session) {
+  const Options& options = session.options;
+  if (!options.metrics.empty())
+    throw InputError("a drill has no place for --metric",
+                     "state it as an expectation in a --with file");
+  DrillRequest request{.groups = options.drilled_groups,
+                       .fail_on = present(from_name<FailOn>(options.fail_on)),
+                       .tolerance = options.tolerance_percent / 100,
+                       .accepted = accepted_findings(options)};
+  request.after = load_trial(session, {.file = options.paths[0], .is_quiet = true});
+  check_drilled_groups(request);
+
+  LoadRequest earlier{.files = options.paths, .settings = options.settings, .is_before_plan = true};
+  earlier.files.insert(earlier.files.end(), options.fragments.begin(), options.fragments.end());
+  if (const Import* import = session.loader.import_under(earlier.files)) {
+    request.changes = import->changes;
+    if (import->before) {
+      Trial& before = request.before.emplace(session.loader.load(earlier).scenario);
+      before.subject.seed = request.after.subject.seed;
+      before.subject.runs = request.after.subject.runs;
+    }
+  }
+  if (request.fail_on == FailOn::kWorse && !request.before)
+    session.tell("note: this is no plan that changes existing groups, so nothing can be worse\n");
+
+  Drill drill = run_drill(request, session.make_runner());
+  std::vector<Diagnostic> warnings;
+  for (const Warning& warning : drill.subject.warnings) {
+    if (drill.subject.allows(warning.code)) continue;
+    warnings.push_back(
+        {.concern = warning.code,
+         .message = (warning.path.empty() ? "" : warning.path + ": ") + warning.message});
+  }
+  session.warn(std::move(warnings));
+  for (const std::string& id : drill.needlessly_accepted)
+    session.tell(printable(fmt::format("note: --accept {} matches no finding", id)) + "\n");
+  return drill;
+}
+
+ExitStatus drill_input(Session& session) {
+  const Drill drill = perform_drill(session);
+  session.publish(session.wants_json() ? drill_json(drill) : drill_page(drill, session.style()));
+  const bool fails = !drill.passed && session.options.fail_on != name_of(FailOn::kNothing);
+  return fails ? ExitStatus::kFailed : ExitStatus::kFine;
+}
+
+}  // namespace fleetsim
