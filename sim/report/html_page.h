@@ -42,6 +42,7 @@ struct SketchOrder {
   const Trial* trial = nullptr;
   std::size_t job = 0;
   std::optional<GroupId> group;
+  Time until = kNever;
 };
 /// A cell for each. Beyond some hundreds, they are empty.
 std::vector<Json> sketch_cells(std::span<const SketchOrder> orders, const Runner& runner);

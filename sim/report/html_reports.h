@@ -6,6 +6,7 @@
 #include <string>
 
 #include "sim/report/reports.h"
+#include "sim/study/drill.h"
 #include "sim/study/hunt.h"
 
 namespace fleetsim {
@@ -13,6 +14,7 @@ namespace fleetsim {
 std::string run_html(const Trial& trial, const Result& result, const Runner& runner);
 /// `trial` is the one that was hunted in.
 std::string hunt_html(const Hunt& hunt, const Trial& trial, const Runner& runner);
+std::string drill_html(const Drill& drill, const Runner& runner);
 std::string suite_html(const Suite& suite, std::span<const Trial> trials, const Runner& runner);
 std::string comparison_html(std::span<const Trial> trials, const Runner& runner);
 /// `grid` is the candidates as they were before the search.

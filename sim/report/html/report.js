@@ -41,10 +41,13 @@ function cellContent(cell) {
 
 function tableView({header, rows, prose, sharesScale}) {
   if (rows.length === 0) return null;
-  const drawn = rows.flat().filter(cell => cell.sketch);
-  const highest = Math.max(...drawn.map(topOf));
-  for (const cell of drawn) cell.top = sharesScale ? highest : topOf(cell);
-  const isFigure = (cell = "") => cell.isFigure ||
+  // The charts of one row always share a scale.
+  for (const cells of sharesScale ? [rows.flat()] : rows) {
+    const drawn = cells.filter(cell => cell.sketch);
+    const top = Math.max(...drawn.map(topOf));
+    for (const cell of drawn) cell.top = top;
+  }
+  const isFigure = cell => cell.isFigure ||
     (typeof cell === "string" && /^([-+]?\d[\d.,%±dhms A-Z]*|unknown|)$/.test(cell));
   const looks = header.map((_, column) =>
     (column > 0 && !prose && rows.every(row => isFigure(row[column])) ? ".figure" : ""));
