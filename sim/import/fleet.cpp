@@ -15,7 +15,7 @@ std::optional<Duration> joined_at(const Resource& instance) {
 
 /// Empty for an instance that is on its way out.
 std::string state_of(const Resource& instance) {
-  const std::string state = text_at(instance.values, "lifecycle_state");
+  std::string state = text_at(instance.values, "lifecycle_state");
   if (state.starts_with("Removing")) return {};
   if (state.starts_with("Pending")) return "Pending";
   if (state == "Protected" || state == "Standby" || state == "Stopped") return state;
