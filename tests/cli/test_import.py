@@ -221,6 +221,30 @@ class Terraform(InfrastructureTest):
         self.assertAlmostEqual(final(result, "cost"),
                                24 * 0.2038 + 2 * 7.2 * (0.02772 + 2 * 0.003456), places=4)
 
+    def test_a_data_source_gives_the_zones_of_existing_vswitches(self):
+        found = {"mode": "data", "type": "alicloud_vswitches", "name": "all", "values": {
+            "vswitches": [{"id": "vsw-9", "zone_id": "k", "cidr_block": "10.0.0.0/29"}]}}
+        content = {**creation({"vswitch_ids": ["vsw-9"]}),
+                   "prior_state": {"values": {"root_module": {"resources": [found]}}}}
+        # Eight addresses, less four that are reserved.
+        self.assertEqual(final(self.over("run", content), "in_service"), 4)
+
+    def test_a_cluster_gives_its_version_and_window(self):
+        window = {"maintenance_time": "2027-01-01T03:00:00+08:00", "weekly_period": "Monday"}
+        content = plan(
+            *vswitches(),
+            change("cs_managed_kubernetes", "main", None,
+                   {"version": "1.26.3-aliyun.1", "node_cidr_mask": 26,
+                    "maintenance_window": [{"enable": True, **window}]}),
+            change("cs_kubernetes_node_pool", "main", None,
+                   {"vswitch_ids": ["vsw-1"], "desired_size": "2",
+                    "instance_patterns": [{"cores": 4, "memory": 16, "min_cpu_cores": 0}]}))
+        self.assertEqual(self.imported(content)["cluster"], {
+            "kubernetes_version": "1.26", "node_cidr_mask": 26, "maintenance_window": window})
+        # The lowest rate of a family with 4 GiB to the vCPU is 0.2.
+        result = self.over("run", content, {"duration": "1h"})
+        self.assertAlmostEqual(final(result, "cost"), 2 * 4 * 0.2)
+
     def test_alarms_wait_for_a_load(self):
         content = creation(
             {}, {}, member("ess_scaling_rule", "up", adjustment_type="TotalCapacity",
@@ -347,6 +371,27 @@ class Api(InfrastructureTest):
         web = scenario["groups"]["web"]
         self.assertEqual(web["alarms"], {"hot": {"metric_name": "CpuUtilization", "threshold": 70,
                                                  "alarm_actions": ["up"]}})
+
+    def test_templates_containers_tasks_and_hooks(self):
+        sizes = {"MinSize": 1, "MaxSize": 5, "VSwitchId": "vsw-a"}
+        versions = [{"LaunchTemplateId": "lt-1", "VersionNumber": number,
+                     "DefaultVersion": number == 2, "LaunchTemplateData": {"InstanceType": name}}
+                    for number, name in ((1, "ecs.g7.large"), (2, "ecs.g7.xlarge"))]
+        files = [
+            {"ScalingGroups": [{"ScalingGroupId": "vm", "LaunchTemplateId": "lt-1", **sizes},
+                               {"ScalingGroupId": "pod", "GroupType": "ECI", **sizes}]},
+            {"VSwitches": {"VSwitch": [{"VSwitchId": "vsw-a", "ZoneId": "h"}]}},
+            {"LaunchTemplateVersionSets": {"LaunchTemplateVersionSet": versions}},
+            {"ScalingConfigurations": [{"ScalingConfigurationId": "c", "ScalingGroupId": "pod",
+                                        "Containers": [{"Cpu": 0.5, "Memory": 1}]}]},
+            {"ScheduledTasks": [{"ScheduledTaskId": "t", "ScalingGroupId": "vm", "MinValue": 3,
+                                 "LaunchTime": "2026-03-01T08:05Z"}]},
+            {"LifecycleHooks": [{"LifecycleHookId": "h", "ScalingGroupId": "vm",
+                                 "LifecycleTransition": "SCALE_OUT", "HeartbeatTimeout": 300}]}]
+        waiting = "seconds(pending > 0)"
+        result = self.over("run", *files, {"cloud": {"boot_time": 60}}, flags=["--metric", waiting])
+        self.assertEqual((final(result, "vcpus"), final(result, waiting)), (3 * 4 + 0.5, 60 + 300))
+        self.assertEqual(self.warnings(result, "import-guess"), [])
 
     def test_only_an_open_refresh_is_played(self):
         tasks = [{"InstanceRefreshTaskId": image, "ScalingGroupId": "asg-1", "Status": status,
