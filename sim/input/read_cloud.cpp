@@ -215,14 +215,21 @@ void convert_container_prices(Context& context, const Node& cloud) {
 void estimate_prices(Context& context, const Node& cloud) {
   std::string& currency = context.scenario.cloud.currency;
   if (!currency.empty() && currency != kEstimateCurrency) return;
+  const bool may_mix_currencies =
+      currency.empty() &&
+      std::ranges::any_of(context.scenario.cloud.pools,
+                          [](const PoolSpec& pool) { return pool.price != nullptr; });
   const Names estimated = apply_estimates(context);
   if (estimated.empty()) return;
   convert_container_prices(context, cloud);
   currency = fmt::format("{} (estimated)", kEstimateCurrency);
   context.warn(Concern::kEstimatedPrice, cloud,
-               fmt::format("costs are estimates: {} priced in {} from {}, and spot at {} of that",
+               fmt::format("costs are estimates: {} priced in {} from {}, and spot at {} of that{}",
                            list_names(estimated), kEstimateCurrency, kEstimateBasis,
-                           format_percent(kEstimatedSpotShare)),
+                           format_percent(kEstimatedSpotShare),
+                           may_mix_currencies ? "; the prices that are given are taken to be in "
+                                                "CNY too, as there is no `cloud.currency`"
+                                              : ""),
                "name a `cloud.catalog`, or give each a `price` in `cloud.instance_types`");
 }
 

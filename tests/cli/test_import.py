@@ -475,6 +475,11 @@ class Estimates(InfrastructureTest):
             self.assertAlmostEqual(final(result, "cost"), 12)
             self.assertEqual(self.warnings(result, "estimated-price"), [])
 
+    def test_estimates_beside_given_prices_say_so(self):
+        scenario = small_scenario()
+        scenario["groups"]["web"]["configurations"]["v1"]["instance_types"].append("ecs.g7.large")
+        self.assertIn("in CNY too", self.fleetsim("check", self.write("s.json", scenario)).stderr)
+
     def test_what_cannot_be_estimated_is_unknown(self):
         for name, cloud in (("ecs.gn7i-c8g1.2xlarge", {}), ("ecs.g9i.2xlarge", {}),
                             ("ecs.g7.2xlarge", {"currency": "EUR"})):

@@ -89,6 +89,12 @@ class Run(CommandTest):
         self.fleetsim("test", "s.json", "--junit", "j.xml", status=1)
         self.assertEqual(ElementTree.fromstring(self.read("j.xml"))[0].get("name"), "<b>|*x*?[2J")
 
+    def test_a_secret_stays_out_of_the_replay_command(self):
+        secret = "groups.web.configurations.v1.password=hunter2"
+        done = self.fleetsim("run", self.write("s.json", FAILING), "--set", secret, status=1)
+        self.assertIn("password=*******", done.stdout)
+        self.assertNotIn("hunter2", done.stdout + done.stderr)
+
     def test_colour_only_on_request(self):
         self.write("s.json", PASSING)
         self.assertIn("\x1b[32mPASS", self.fleetsim("run", "s.json", "--color=always").stdout)

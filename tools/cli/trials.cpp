@@ -186,7 +186,7 @@ Trial load_trial(Session& session, const Recipe& recipe) {
     subject.arguments.push_back(file);
   }
   for (const std::string& setting : request.settings)
-    subject.arguments.insert(subject.arguments.end(), {"--set", setting});
+    subject.arguments.insert(subject.arguments.end(), {"--set", mask_secrets(setting)});
   return trial;
 }
 
