@@ -219,3 +219,16 @@ test("a hunt shows the run with the faults that it found", () =>
     assert.equal(await page.locator(".fault .band").count(), found.faults.length);
     await assertFigures(page, found.result);
   }));
+
+test("a drill of a plan has a row for each fault, with a chart before and one after", () =>
+  withReport(["drill", "tests/fixtures/terraform-plan.json"], async (page, drill) => {
+    assert.match(await page.textContent(".verdict.fail"), /WORSE/);
+    const rows = await rowsOf(page, "Group web");
+    assert.equal(rows.length, drill.drills.length);
+    drill.drills.forEach((row, index) => {
+      assertShows(rows[index][1], 100 * row.after.lowest_share);
+      assertShows(rows[index][3], row.after.cost);
+    });
+    assert.equal(await page.locator(".sketch .canvas").count(), 2 * rows.length);
+    assert.equal((await rowsOf(page, "Findings")).length, drill.findings.length);
+  }));

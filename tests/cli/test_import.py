@@ -3,6 +3,7 @@
 import json
 import unittest
 
+from harness import small_scenario
 from infrastructure import (CONFIGURATION, FIXTURES, GROUP, InfrastructureTest, change,
                             configuration, creation, group, member, plan, update, vswitches)
 

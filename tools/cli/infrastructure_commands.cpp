@@ -9,6 +9,7 @@
 #include "sim/input/spelling.h"
 #include "sim/model/text.h"
 #include "sim/report/drill_report.h"
+#include "sim/report/html_reports.h"
 #include "tools/cli/trials.h"
 
 namespace fleetsim {
@@ -121,6 +122,8 @@ Drill perform_drill(Session& session) {
 
 ExitStatus drill_input(Session& session) {
   const Drill drill = perform_drill(session);
+  session.write_html(session.open(session.options.html_file),
+                     [&] { return drill_html(drill, session.make_runner()); });
   session.publish(session.wants_json() ? drill_json(drill) : drill_page(drill, session.style()));
   const bool fails = !drill.passed && session.options.fail_on != name_of(FailOn::kNothing);
   return fails ? ExitStatus::kFailed : ExitStatus::kFine;

@@ -340,7 +340,8 @@ void declare_commands(CLI::App& app, Options& options) {
           "plan.json --fail-on worse --format markdown")
       .paths("FILE", "A scenario, or a file that `import` reads", 1)
       .simulates()
-      .drills();
+      .drills()
+      .html();
   Command(app, options, "merge", "Join the results of --shard", "shard-*.json")
       .paths("FILE", "Every shard of one study")
       .strict()
