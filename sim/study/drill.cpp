@@ -1,5 +1,7 @@
 #include "sim/study/drill.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -42,6 +44,7 @@ class Driller {
              warning.code == Concern::kNoConfiguration ||
              warning.code == Concern::kRefreshNeedsPriority;
     });
+    drop_timeline_expectations();
     for (const GroupSpec& group : calm_after_.groups) {
       if (request_.groups.empty() || std::ranges::count(request_.groups, group.name) > 0)
         drill_group(group.name);
@@ -53,6 +56,25 @@ class Driller {
   }
 
  private:
+  /// An expectation that only the scenario's own timeline makes true would fail in every drill.
+  void drop_timeline_expectations() {
+    const Scenario& given = *request_.after.scenario;
+    if (given.timeline.empty() || given.expectations.empty()) return;
+    const RunId first = request_.after.id_of(0);
+    const Outcome with = Simulation(given, first, runner_.run_options()).run();
+    const Outcome without = Simulation(calm_after_, first, runner_.run_options()).run();
+    for (std::size_t index = given.expectations.size(); index-- > 0;) {
+      if (!with.verdicts[index].held || without.verdicts[index].held) continue;
+      drill_.subject.warnings.push_back(
+          {Concern::kNoEffect, fmt::format("expect[{}]", index),
+           fmt::format("`{}` holds only with the timeline, which drills leave out, so it is not "
+                       "judged. Use `test` for it.",
+                       given.expectations[index].text)});
+      calm_after_.expectations.erase(calm_after_.expectations.begin() +
+                                     static_cast<std::ptrdiff_t>(index));
+    }
+  }
+
   std::vector<CapacityTrace> play(DrillSide& side) const {
     std::vector<CapacityTrace> traces(side.trial.job_count());
     runner_.in_parallel(traces.size(), [&](std::size_t job) {
@@ -228,7 +250,7 @@ class Driller {
 
   const DrillRequest& request_;
   const Runner& runner_;
-  const Scenario calm_after_;
+  Scenario calm_after_;
   std::optional<Scenario> calm_before_;
   Drill drill_;
 };

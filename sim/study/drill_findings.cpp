@@ -239,6 +239,10 @@ DrillFinding finding_about(std::span<const DrillRow> rows, const DrillRow& row) 
   const auto describe = row.fault == DrillFault::kDoubling ? describe_growth : describe_outcome;
   DrillFinding finding{row.group, row.fault, describe_fault(row) + " " + describe(side),
                        Remedies(side).remedy_for(row.fault), row.change == DrillChange::kWorse};
+  const bool needs_no_room = row.fault == DrillFault::kNone || row.fault == DrillFault::kDoubling;
+  if (needs_no_room && !finding.is_worse && !is_weak(side, row.fault)) {
+    finding.remedy = "capacity is no trouble here, so check the expectation against this size";
+  }
   if (finding.is_worse) {
     const DrillRow& earlier = present(worst_of(rows, row.fault, &DrillRow::before).deepest);
     finding.message +=

@@ -77,6 +77,12 @@ class OneSide(InfrastructureTest):
         self.assertEqual(figures(row(result, "zone-loss")["after"]), (2, 3, None))
         self.assertIn("desired_capacity", finding(result, "web:zone-loss")["remedy"])
 
+    def test_an_expectation_about_the_timeline_is_not_judged(self):
+        scenario = small_scenario(timeline=[{"at": "1m", "do": "set", "desired_capacity": 77}],
+                                  expect=[{"eventually": "desired == 77"}])
+        done = self.fleetsim("drill", self.write("s.json", scenario))
+        self.assertIn("holds only with the timeline", done.stderr)
+
     def test_expectations_must_hold_in_every_drill_that_is_not_accepted(self):
         scenario = small_scenario(expect=[{"always": "in_service >= 4"}])
         result = self.over("drill", scenario, status=1)
