@@ -207,16 +207,16 @@ LaunchTemplate read_launch_template(Context& context, const Node& node) {
 
 std::optional<ImageId> read_container_image(Context& context, std::span<const Node> containers) {
   std::optional<ImageId> chosen;
-  const auto is_described = [&](ImageId id) {
+  const auto weight_of = [&](ImageId id) {
     const Image& image = context.scenario.cloud.images[id];
-    return image.boot_time || image.failure_rate > 0 || image.broken_rate > 0;
+    return std::pair(image.failure_rate > 0 || image.broken_rate > 0, image.boot_time.has_value());
   };
   for (const Node& container : containers) {
     container.get("name");
     const Node* name = container.get("image");
     if (name == nullptr) continue;
     const ImageId id = context.image(name->text);
-    if (!chosen || (!is_described(*chosen) && is_described(id))) chosen = id;
+    if (!chosen || weight_of(id) > weight_of(*chosen)) chosen = id;
   }
   return chosen;
 }

@@ -180,26 +180,13 @@ void change_images(std::vector<Node>& containers, std::span<const Node> changes)
   }
 }
 
-/// A faulty image decides an instance's fate, whatever its other containers run.
-std::optional<ImageId> leading_image(Context& context, std::span<const Node> containers) {
-  const std::optional<ImageId> usual = read_container_image(context, containers);
-  for (const Node& container : containers) {
-    const Node* name = container.get("image");
-    if (name == nullptr) continue;
-    const ImageId id = context.image(name->text);
-    const Image& image = context.scenario.cloud.images[id];
-    if (image.failure_rate > 0 || image.broken_rate > 0) return id;
-  }
-  return usual;
-}
-
 /// One image stands for all of an instance's containers. This is the one that does after
 /// `changes`, or none if they leave it alone, as a change to a sidecar may.
 std::optional<ImageId> image_after(Context& context, const Node& changes, GroupId group_id,
                                    const Node& root) {
   const Scenario& scenario = context.scenario;
   const GroupSpec& group = scenario.groups[group_id];
-  const std::optional<ImageId> changed = leading_image(context, changes.children);
+  const std::optional<ImageId> changed = read_container_image(context, changes.children);
   const auto active = std::ranges::find(group.configurations, group.settings.active_configuration,
                                         &Configuration::id);
   if (active == group.configurations.end()) return changed;
@@ -214,9 +201,9 @@ std::optional<ImageId> image_after(Context& context, const Node& changes, GroupI
     if (scenario.timeline[earlier].group == group_id)
       change_images(containers, root.items("timeline")[index_of(earlier)].items(kContainers));
   }
-  const std::optional<ImageId> before = leading_image(context, containers);
+  const std::optional<ImageId> before = read_container_image(context, containers);
   change_images(containers, changes.children);
-  const std::optional<ImageId> after = leading_image(context, containers);
+  const std::optional<ImageId> after = read_container_image(context, containers);
   return after != before || after == changed ? after : std::nullopt;
 }
 

@@ -22,7 +22,8 @@ PoolFilter read_pool_filter(Context& context, const Node& entry, const Node* zon
 
 Patch<Configuration> read_configuration(Context& context, const Node& node, bool containers);
 Configuration read_whole_configuration(Context& context, const Node& node, bool containers);
-/// The first container image that `cloud.images` says something of, or else the first.
+/// The image that stands for all the containers: a faulty one, else one with a boot time, else the
+/// first.
 std::optional<ImageId> read_container_image(Context& context, std::span<const Node> containers);
 std::vector<TypeChoice> read_type_choices(Context& context, const Node& list);
 void read_launch_templates(Context& context, const Node& root);
