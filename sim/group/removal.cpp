@@ -3,19 +3,13 @@
 #include <algorithm>
 #include <vector>
 
+#include "sim/engine/ranking.h"
 #include "sim/group/mix.h"
 
 namespace fleetsim {
 namespace {
 
 using Cohorts = std::vector<const Cohort*>;
-
-template <class Item, class Score>
-void keep_highest(std::vector<Item>& items, Score score) {
-  if (items.size() < 2) return;
-  const auto best = score(*std::ranges::max_element(items, {}, score));
-  std::erase_if(items, [&](const Item& item) { return score(item) < best; });
-}
 
 template <class Value>
 bool differ_in(const Cohorts& cohorts, Value Profile::*label) {

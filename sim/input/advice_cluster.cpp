@@ -56,9 +56,7 @@ std::vector<NodeOffer> offers_of(const Scenario& scenario, GroupId id, const Rea
 void check_templates(const Context& context, const Node& node, WorkloadId id,
                      const Table<GroupId, Reach>& reach) {
   const Scenario& scenario = context.scenario;
-  const auto suits = [&](const NodeOffer& offer) {
-    return offer.takes(id) && offer.room.covers(scenario.cluster.workloads[id].requests);
-  };
+  const auto suits = [&](const NodeOffer& offer) { return offer.suits(scenario.cluster, id); };
   const GroupSpec* misleading = nullptr;
   for (const GroupId pool : scenario.groups.ids()) {
     const GroupSpec& group = scenario.groups[pool];

@@ -30,6 +30,10 @@ struct NodeOffer {
   Table<WorkloadId, Welcome> welcome;
 
   bool takes(WorkloadId workload) const { return welcome[workload] <= Welcome::kReluctant; }
+  /// Whether an empty node would take one of its pods.
+  bool suits(const ClusterSpec& cluster, WorkloadId workload) const {
+    return takes(workload) && room.covers(cluster.workloads[workload].requests);
+  }
 };
 
 /// What a node of any of these types, in any of these zones, is sure to offer.

@@ -64,7 +64,7 @@ std::optional<NodeId> Nodes::best_for(WorkloadId workload) const {
   std::optional<std::pair<Welcome, Rank>> best;
   for (const KindId kind : kinds_.ids()) {
     const NodeOffer& offer = kinds_[kind].offer;
-    if (!offer.takes(workload) || !offer.room.covers(requests)) continue;
+    if (!offer.suits(world_.scenario.cluster, workload)) continue;
     for (const Rank& rank : open_[kind]) {
       const std::pair choice{offer.welcome[workload], rank};
       if (best && *best < choice) break;

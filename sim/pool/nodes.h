@@ -34,7 +34,7 @@ struct KubeNode {
 
   bool has_registered = false;
   bool is_ready = false;
-  Time unready_since{};
+
   /// A rollout, a repair or the autoscaler is at work on it, so the others keep off.
   bool is_claimed = false;
   bool is_cordoned = false;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/engine/ranking.h"
+
 namespace fleetsim {
 namespace {
 
@@ -9,23 +11,13 @@ constexpr Duration kRegistrationLimit = 15 * kMinute;
 constexpr Duration kBackOffMemory = 3 * kHour;
 constexpr int kBackOffGrowthMax = 6;  // 5 minutes grow to 30.
 
-bool suits(const NodeOffer& offer, const ClusterSpec& cluster, WorkloadId workload) {
-  return offer.takes(workload) && offer.room.covers(cluster.workloads[workload].requests);
-}
-
-template <class Item, class Score>
-void keep_least(std::vector<Item>& items, Score score) {
-  const auto least = score(*std::ranges::min_element(items, {}, score));
-  std::erase_if(items, [&](const Item& item) { return least < score(item); });
-}
-
 }  // namespace
 
 std::vector<Resources> pack(const ClusterSpec& cluster, Backlog& backlog, const NodeOffer& offer,
                             int nodes_max) {
   std::vector<Resources> used;
   for (auto& [workload, count] : backlog) {
-    if (!suits(offer, cluster, workload)) continue;
+    if (!offer.suits(cluster, workload)) continue;
     const Resources& each = cluster.workloads[workload].requests;
     for (std::size_t node = 0; count > 0 && std::cmp_less(node, nodes_max); ++node) {
       if (node == used.size()) used.emplace_back();
@@ -52,7 +44,7 @@ Why ScaleUp::first_reason(WorkloadId workload) const {
   const auto consider = [&](const NodeOffer& offer, bool can_grow) {
     if (!offer.takes(workload)) return;
     const Why with_room = can_grow ? Why::kAwaitingScan : Why::kNoRoom;
-    why = std::max(why, suits(offer, cluster_.spec(), workload) ? with_room : Why::kTooLarge);
+    why = std::max(why, offer.suits(cluster_.spec(), workload) ? with_room : Why::kTooLarge);
   };
   for (const auto& [id, pool] : cluster_.pools)
     consider(template_of(id), pool.settings.autoscaling.has_value());
@@ -167,7 +159,7 @@ std::optional<ScaleUp::Option> ScaleUp::option_of(GroupId id, const Backlog& bac
   const NodePool& pool = cluster_.pools.at(id);
   const NodeOffer offer = template_of(id);
   const auto served = std::ranges::find_if(
-      backlog, [&](const auto& entry) { return suits(offer, cluster_.spec(), entry.first); });
+      backlog, [&](const auto& entry) { return offer.suits(cluster_.spec(), entry.first); });
   if (served == backlog.end()) return std::nullopt;
 
   Backlog rest = backlog;
@@ -185,17 +177,17 @@ std::optional<ScaleUp::Option> ScaleUp::option_of(GroupId id, const Backlog& bac
 ScaleUp::Option ScaleUp::choose(std::vector<Option> options) const {
   const AutoscalerSpec& autoscaler = cluster_.spec().autoscaler;
   if (autoscaler.expander == Expander::kPriority) {
-    keep_least(options, [&](const Option& option) {
-      return autoscaler.priorities.contains(option.pool) ? -autoscaler.priorities.at(option.pool)
+    keep_highest(options, [&](const Option& option) {
+      return autoscaler.priorities.contains(option.pool) ? autoscaler.priorities.at(option.pool)
                                                          : 0;
     });
   }
-  keep_least(options, [](const Option& option) { return option.has_gpus; });
+  keep_highest(options, [](const Option& option) { return !option.has_gpus; });
   if (autoscaler.expander == Expander::kLeastWaste)
-    keep_least(options, [](const Option& option) { return option.waste; });
+    keep_highest(options, [](const Option& option) { return -option.waste; });
   const Luck luck = cluster_.world.luck.of("expander").of(index_of(cluster_.now().count()));
-  keep_least(options, [&](const Option& option) {
-    return luck.of(cluster_.world.scenario.groups[option.pool].name).bits();
+  keep_highest(options, [&](const Option& option) {
+    return ~luck.of(cluster_.world.scenario.groups[option.pool].name).bits();
   });
   return options.front();
 }
@@ -211,8 +203,7 @@ void ScaleUp::explain(const Backlog& backlog) {
     Why why = first_reason(workload);
     EventId obstacle = kNoEvent;
     for (const auto& [id, pool] : cluster_.pools) {
-      if (!pool.settings.autoscaling || !suits(template_of(id), cluster_.spec(), workload))
-        continue;
+      if (!pool.settings.autoscaling || !template_of(id).suits(cluster_.spec(), workload)) continue;
       if (obstacle_to(id) == Why::kNone) {
         why = Why::kAwaitingScan;
         break;
