@@ -23,6 +23,15 @@ Field flag_field(std::string name, const char* standard, std::string meaning) {
   return Field{std::move(name), boolean(), std::move(meaning)}.by_default(standard);
 }
 
+/// Fields that change nothing, but must have this shape.
+std::vector<Field> without_effect(const Shape& shape, std::string_view names) {
+  std::vector<Field> fields = Record().add_inert(names).fields;
+  for (Field& field : fields) field.shape = shape;
+  return fields;
+}
+
+Shape any_block() { return either({list(map(Shape{})), map(Shape{})}); }
+
 /// For Terraform's blocks. An empty list of labels or taints is a list all the same.
 Record with_blanks(Record record) {
   for (Field& field : record.fields) {
@@ -298,15 +307,20 @@ std::vector<Field> changeable_pool_fields() {
             {.name = "cpu_policy",
              .shape = choice({"none", "static"}),
              .effect = Field::Effect::kNone}})
-      .add_inert(
-          "node_pool_name cluster_id cis_enabled force_delete format_disk install_cloud_monitor "
-          "instance_metadata_options keep_instance_name key_name "
-          "kms_encrypted_password kms_encryption_context login_as_non_root node_name_mode password "
-          "platform pre_user_data ram_role_name rds_instances "
-          "resource_group_id rollout_policy runtime_name runtime_version security_group_id "
-          "security_group_ids security_hardening_os soc_enabled "
-          "system_disk_encrypt_algorithm system_disk_encrypted system_disk_kms_key "
-          "system_disk_snapshot_policy_id tags tee_config user_data")
+      .add(without_effect(
+          boolean(),
+          "cis_enabled force_delete format_disk install_cloud_monitor keep_instance_name "
+          "login_as_non_root security_hardening_os soc_enabled system_disk_encrypted"))
+      .add(without_effect(
+          text(),
+          "node_pool_name cluster_id key_name kms_encrypted_password node_name_mode password "
+          "platform pre_user_data ram_role_name resource_group_id runtime_name runtime_version "
+          "security_group_id system_disk_encrypt_algorithm system_disk_kms_key "
+          "system_disk_snapshot_policy_id user_data"))
+      .add(without_effect(list(text()), "rds_instances security_group_ids"))
+      .add(without_effect(
+          any_block(),
+          "instance_metadata_options kms_encryption_context rollout_policy tags tee_config"))
       .fields;
 }
 
@@ -335,7 +349,8 @@ const Record& node_pool_record() {
                "size."},
               {"auto_mode", object(auto_mode_record()), "ACK picks the types and the size."},
           }}.add(changeable_pool_fields())
-                      .add_inert("eflo_node_group name id scaling_group_id node_pool_id"));
+                      .add(without_effect(any_block(), "eflo_node_group"))
+                      .add(without_effect(text(), "name id scaling_group_id node_pool_id")));
   return record;
 }
 

@@ -58,6 +58,12 @@ std::optional<SizeRange> read_scaling_config(const Context& context, const Node&
                      "lower the one or raise the other");
     return SizeRange{range.min, range.min};
   }
+  constexpr int kServiceMinSizeMax = 1000;
+  if (range.min > kServiceMinSizeMax) {
+    context.warn(Concern::kServiceLimit, block,
+                 fmt::format("the service allows a `min_size` of up to {}", kServiceMinSizeMax),
+                 "it is simulated, but lower it before you deploy it");
+  }
   if (range.max == 0) {
     context.warn(Concern::kAutoscalingToZero, block,
                  "this EMPTIES THE POOL: writing `scaling_config` turns autoscaling on, and its "

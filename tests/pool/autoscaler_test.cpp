@@ -156,6 +156,27 @@ TEST(PoolArguments, ComeAsStatesAndPulumiWriteThem) {
   EXPECT_FALSE(run.warns(Concern::kNotModelled));
 }
 
+TEST(PoolArguments, ThoseWithoutEffectAreStillChecked) {
+  for (const char* wrong :
+       {"cis_enabled=banana", "eflo_node_group=5", "key_name=[1]", "tags=x", "image_type=banana"}) {
+    EXPECT_ANY_THROW(play_cluster("", {fmt::format("node_pools.main.{}", wrong)})) << wrong;
+  }
+  EXPECT_NO_THROW(play_cluster(
+      R"("node_pools": {"main": {"cis_enabled": true, "key_name": "", "tags": {"a": "b"}, "security_group_ids": ["sg-1"], "tee_config": [{"tee_enable": true}]}})"));
+  EXPECT_TRUE(
+      play_cluster(
+          R"("node_pools": {"main": {"scaling_config": {"min_size": 1001, "max_size": 1001}}})")
+          .warns(Concern::kServiceLimit));
+}
+
+TEST(ScaleUp, InstantScalingScansEveryTwoSecondsAndAsksFor180AtMost) {
+  const Play run = play_cluster(R"("autoscaler": {"scaler_type": "goatscaler"},
+    "node_pools": {"main": {"scaling_config": {"max_size": 300}}},
+    "workloads": {"app": {"replicas": [[0, 0], [5, 200]], "cpu": 3}})");
+  EXPECT_EQ(happenings(run, Happening::kScaleUp), "6:180 8:20");
+  EXPECT_TRUE(run.warns(Concern::kNotModelled));
+}
+
 TEST(PoolArguments, SecretsAreNeverQuoted) {
   for (const char* line :
        {R"({"password": "HUN\"TER", "userData": "HUNTER", "x": 1})", R"({"password" "HUNTER"})",
