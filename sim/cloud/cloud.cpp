@@ -2,10 +2,19 @@
 
 #include <algorithm>
 
+#include "sim/model/limits.h"
+
 namespace fleetsim {
 namespace {
 
 bool moves(const SharedSeries& series) { return series && !series->is_constant(); }
+
+[[noreturn]] void refuse_more_machines(const World& world) {
+  throw OverLimit(world.scenario.file,
+                  "at " + format_duration(world.now()) + " the run goes " +
+                      over_limit(kInstancesMax, "instances at once"),
+                  "lower `max_size`, or split the scenario up");
+}
 
 Pools make_pools(const CloudSpec& cloud) {
   Pools pools;
@@ -110,6 +119,9 @@ Obstacle Cloud::obstacle_to_restart(MachineId id) const {
 }
 
 MachineId Cloud::create(const MachineOrder& order) {
+  if (machines_.size() == kInstancesMax) [[unlikely]] {
+    refuse_more_machines(world_);
+  }
   const MachineId id = machines_.add();
   static_cast<MachineOrder&>(machines_[id]) = order;
   ++addresses_used_[order.vswitch];

@@ -5,17 +5,15 @@
 #include <algorithm>
 
 #include "sim/input/type_estimates.h"
+#include "sim/model/limits.h"
 
 namespace fleetsim {
 namespace {
 
-/// Ids are 16 bits wide.
-constexpr std::size_t kNamesMax = 60'000;
-
 template <class Id, class Row>
 Id add_within_limit(Table<Id, Row>& table, Row row, std::string_view noun) {
-  if (table.size() == kNamesMax) {
-    throw InputError(fmt::format("the scenario has over {} {}", kNamesMax, noun), "split it up");
+  if (table.size() == kIdsMax) {
+    throw InputError("the scenario is " + over_limit(kIdsMax, noun), "split it up");
   }
   return table.add(std::move(row));
 }

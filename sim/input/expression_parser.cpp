@@ -7,11 +7,11 @@
 #include "sim/input/diagnostics.h"
 #include "sim/input/literals.h"
 #include "sim/input/spelling.h"
+#include "sim/model/limits.h"
 
 namespace fleetsim {
 namespace {
 
-constexpr std::size_t kTermsMax = 1000;
 constexpr int kNestingMax = 50;
 
 bool is_word_letter(char letter) {

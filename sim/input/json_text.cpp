@@ -6,13 +6,12 @@
 #include <nlohmann/json.hpp>
 
 #include "sim/input/spelling.h"
+#include "sim/model/limits.h"
 
 namespace fleetsim {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-constexpr std::size_t kJsonDepthMax = 100;
 
 /// Lets the builder see how far the parser has read, since JSON values carry no position.
 struct TellingIterator {

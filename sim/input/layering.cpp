@@ -9,15 +9,10 @@
 #include "sim/input/json_text.h"
 #include "sim/input/literals.h"
 #include "sim/input/merge.h"
+#include "sim/model/limits.h"
 #include "sim/model/scenario.h"
 
 namespace fleetsim {
-namespace {
-
-constexpr std::size_t kExtendsDepthMax = 32;
-constexpr std::size_t kLayersMax = 1000;
-
-}  // namespace
 
 bool Imports::is_importable(const SourceText& source) {
   const auto [entry, is_new] = importable_.try_emplace(&source);

@@ -8,13 +8,12 @@
 #include "sim/input/conform.h"
 #include "sim/input/expression_parser.h"
 #include "sim/input/readers.h"
+#include "sim/model/limits.h"
 
 namespace fleetsim {
 namespace {
 
-constexpr Duration kDurationMax = 3660 * kDay;
 constexpr std::size_t kGroupsMax = 10'000;
-constexpr std::size_t kEntriesMax = 1'000'000;
 
 void read_header(const Context& context, const Node& root) {
   Scenario& scenario = context.scenario;

@@ -7,13 +7,13 @@
 #include "sim/input/format.h"
 #include "sim/input/json_text.h"
 #include "sim/input/readers.h"
+#include "sim/model/limits.h"
 
 namespace fleetsim {
 namespace {
 
 using Target = RefreshRequest::Target;
 
-constexpr std::int64_t kRepeatsMax = 10'000'000;
 constexpr std::string_view kContainers = "desired_configuration_containers";
 
 /// Only what is simulated goes into the log: the rest may be a password.
@@ -52,9 +52,9 @@ void read_timing(const Context& context, const Node& node, TimelineEntry& entry)
         Concern::kNoEffect, present(node.get("every")),
         fmt::format("this never happens: its first time would be {}", format_duration(period)),
         "give the first time in `at`, or shorten `every`");
-  } else if (period < kDay && period * kRepeatsMax < context.scenario.duration) {
-    context.error(present(node.get("every")),
-                  fmt::format("this repeats over {} times", kRepeatsMax), "give a longer `every`");
+  } else if (period < kDay && period * std::int64_t{kRepeatsMax} < context.scenario.duration) {
+    context.error(present(node.get("every")), "this is " + over_limit(kRepeatsMax, "repeats"),
+                  "give a longer `every`");
   }
 }
 

@@ -13,6 +13,8 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "sim/model/limits.h"
+
 namespace fleetsim {
 namespace {
 

@@ -21,8 +21,6 @@ struct Span {
   std::uint32_t length = 0;
 };
 
-inline constexpr std::size_t kFileBytesMax = std::size_t{256} << 20U;
-
 /// Reads a file, or standard input for "-". Throws std::runtime_error with the reason.
 SourceText read_source(const std::string& path);
 

@@ -11,7 +11,8 @@ Simulation::Simulation(const Scenario& scenario, const RunId& id, const RunOptio
       spot_cost_(metrics_.track(Selector{Metric::kCost}.with(Label::kMarket, Market::kSpot))),
       subscription_cost_(
           metrics_.track(Selector{Metric::kCost}.with(Label::kMarket, Market::kSubscription))),
-      stop_(options.stop) {
+      stop_(options.stop),
+      events_(scenario, options.events_max) {
   for (const GroupId group : scenario.groups.ids()) {
     groups_.add(std::make_unique<Group>(world_, cloud_, group, options.always_tick));
   }
@@ -53,6 +54,7 @@ void Simulation::populate() {
 inline void Simulation::run_instant() {
   do {
     while (scheduler_.run_one()) {
+      events_.spend(scheduler_.now());
       if (after_step_) after_step_();
     }
   } while (timeline_.poll());

@@ -6,7 +6,9 @@
 #include <span>
 #include <vector>
 
+#include "sim/model/limits.h"
 #include "sim/observe/strip.h"
+#include "sim/run/event_budget.h"
 #include "sim/run/hindsight.h"
 #include "sim/run/timeline_player.h"
 
@@ -18,6 +20,7 @@ struct RunOptions {
   bool always_tick = false;
   /// Once this is set, the run throws `Interrupted`.
   const std::atomic<bool>* stop = nullptr;
+  std::size_t events_max = kEventsMax;
 };
 
 struct Interrupted : std::exception {};
@@ -72,6 +75,7 @@ class Simulation {
   const Track& spot_cost_;
   const Track& subscription_cost_;
   const std::atomic<bool>* stop_;
+  EventBudget events_;
   std::optional<Hindsight> hindsight_;
 
   std::vector<std::unique_ptr<Watch>> watches_;

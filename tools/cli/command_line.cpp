@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "fleetsim/fleetsim.h"
+#include "sim/model/limits.h"
 #include "sim/model/text.h"
 #include "tools/cli/commands.h"
 
@@ -18,6 +19,9 @@ ExitStatus parse_and_execute(int argc, const char* const* argv, const Policies& 
     return execute(session);
   } catch (const InputError& error) {
     print_error(error.what());
+    return ExitStatus::kBadInput;
+  } catch (const OverLimit& error) {
+    print_error(render({.message = error.what(), .help = error.remedy, .file = error.file}));
     return ExitStatus::kBadInput;
   } catch (const ReaderLeft&) {
     return ExitStatus::kFine;

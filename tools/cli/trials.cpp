@@ -7,6 +7,7 @@
 
 #include "sim/input/settings.h"
 #include "sim/input/spelling.h"
+#include "sim/model/limits.h"
 #include "sim/model/text.h"
 #include "sim/report/phrases.h"
 
@@ -14,9 +15,6 @@ namespace fleetsim {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::size_t kVariantsMax = 10'000;
-constexpr std::size_t kJobsMax = 2'000'000;
 
 std::vector<std::string> json_files_under(const std::string& folder) {
   std::vector<std::string> files;
@@ -49,7 +47,7 @@ std::vector<std::vector<Setting>> points_of(const Options& options) {
                        "list all of its values in one --vary");
     }
     if (points.size() * variation.values.size() * options.paths.size() > kVariantsMax) {
-      throw InputError(fmt::format("the grid has over {} points", kVariantsMax),
+      throw InputError("the grid is " + over_limit(kVariantsMax, "variants"),
                        "take larger steps, then search again near the best");
     }
     std::vector<std::vector<Setting>> longer;
@@ -232,8 +230,8 @@ std::vector<Candidate> load_grid(Session& session) {
 
 void check_size(std::span<const Trial> trials, std::size_t& jobs) {
   for (const Trial& trial : trials) jobs += trial.job_count();
-  if (jobs > kJobsMax)
-    throw InputError(fmt::format("this study has over {} runs in all", format_number(kJobsMax)),
+  if (jobs > kStudyRunsMax)
+    throw InputError("the study is " + over_limit(kStudyRunsMax, "runs in all"),
                      "take fewer runs or variants");
 }
 

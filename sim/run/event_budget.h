@@ -1,0 +1,37 @@
+#pragma once
+
+#include <algorithm>
+
+#include "sim/model/scenario.h"
+
+namespace fleetsim {
+
+/// Stops a run that is heading past its limit of events. It judges the pace of each fiftieth of the
+/// limit, so that the user hears within seconds rather than once all are spent.
+class EventBudget {
+ public:
+  EventBudget(const Scenario& scenario, std::size_t limit)
+      : scenario_(scenario),
+        limit_(limit),
+        lap_(std::max<std::size_t>(1, limit / 50)),
+        left_(lap_) {}
+
+  /// Throws OverLimit.
+  void spend(Time now) {
+    if (--left_ == 0) [[unlikely]] {
+      judge_lap(now);
+    }
+  }
+
+ private:
+  void judge_lap(Time now);
+
+  const Scenario& scenario_;
+  std::size_t limit_;
+  std::size_t lap_;
+  std::size_t left_;
+  std::size_t spent_ = 0;
+  Time lap_began_{};
+};
+
+}  // namespace fleetsim
