@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "sim/input/json_text.h"
+#include "sim/model/scenario.h"
+#include "sim/model/shell_word.h"
 #include "sim/model/text.h"
 
 namespace fleetsim {
@@ -13,12 +15,6 @@ namespace {
 using Remarks = std::map<std::string, std::vector<std::string>>;
 
 constexpr std::size_t kDraftWidth = 100;
-
-std::string shell_word(const std::string& text) {
-  std::string word = "'";
-  for (const char letter : text) word += letter == '\'' ? R"('\'')" : std::string(1, letter);
-  return word + "'";
-}
 
 /// JSON with comments, with whatever fits on one line kept there.
 class DraftPrinter {
@@ -162,8 +158,11 @@ std::vector<Diagnostic> Draft::finish(const std::string& file) {
 }
 
 std::string Draft::print(bool with_comments) const {
+  Node root = Node::object();
+  root.put("version", Node::of(kFormatVersion));
+  root.children.insert(root.children.end(), root_.children.begin(), root_.children.end());
   const Remarks none;
-  return DraftPrinter(with_comments ? remarks_ : none).print(root_);
+  return DraftPrinter(with_comments ? remarks_ : none).print(root);
 }
 
 }  // namespace fleetsim

@@ -1,5 +1,7 @@
 #include "sim/report/event_log.h"
 
+#include <utility>
+
 #include "sim/observe/cluster_words.h"
 #include "sim/observe/narrator.h"
 #include "sim/report/json.h"
@@ -16,7 +18,11 @@ class LineWriter {
   void operator()(const ActionTaken& action) {
     const TimelineEntry& entry = about_entry("action", action.entry);
     if (!entry.name.empty()) line_["name"] = entry.name;
-    line_.update(Json::parse(entry.arguments));
+    const Json arguments = Json::parse(entry.arguments);
+    // An argument named `id`, say, must not displace the line's own.
+    for (const auto& argument : arguments.items()) {
+      if (!line_.contains(argument.key())) line_[argument.key()] = argument.value();
+    }
     if (action.zone) line_["zone"] = scenario_.cloud.zones[*action.zone];
     if (entry.length) line_["for_s"] = json_seconds(action.length);
   }
@@ -40,7 +46,7 @@ class LineWriter {
 
   void operator()(const SpotNoticed& notice) {
     about_instances("spot_notice", notice.profile, notice.name);
-    line_["reason"] = name_of(notice.why);
+    line_["why"] = name_of(notice.why);
   }
 
   void operator()(const SpotReclaimed& reclaim) {
@@ -51,7 +57,7 @@ class LineWriter {
     about_instances("launch_failed", failed.profile, std::nullopt);
     line_["count"] = failed.count;
     line_["reason"] = name_of(failed.reason);
-    line_["failure"] = name_of(failed.failure);
+    line_["why"] = name_of(failed.failure);
   }
 
   void operator()(const ActivityChanged& activity) {
@@ -143,6 +149,7 @@ void EventLog::on_event(const Event& event, const Profiles& profiles) {
   if (event.cause != kNoEvent) line["cause"] = index_of(event.cause);
   if (event.obstacle != kNoEvent) line["obstacle"] = index_of(event.obstacle);
   std::visit(LineWriter(scenario_, profiles, line), event.body);
+  if (std::exchange(is_first_line_, false)) line["version"] = kFormatVersion;
   sink_(dump(line) + "\n");
 }
 

@@ -11,7 +11,7 @@ namespace fleetsim {
 
 using TextSink = std::function<void(std::string_view)>;
 
-/// Writes each event as a line of JSON.
+/// Writes each event as a line of JSON. The first line also has the format's `version`.
 class EventLog final : public Observer {
  public:
   EventLog(const Scenario& scenario, TextSink sink) : scenario_(scenario), sink_(std::move(sink)) {}
@@ -21,6 +21,7 @@ class EventLog final : public Observer {
  private:
   const Scenario& scenario_;
   TextSink sink_;
+  bool is_first_line_ = true;
 };
 
 }  // namespace fleetsim

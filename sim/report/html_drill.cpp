@@ -72,15 +72,12 @@ void add_group(HtmlPage& page, std::span<const DrillRow> drills, std::span<const
 
 std::string drill_html(const Drill& drill, const Runner& runner) {
   const Subject& subject = drill.subject;
-  Result caveats{.subject = subject, .warnings = subject.warnings};
+  const Result caveats{.subject = subject, .warnings = subject.warnings, .guesses = drill.guesses};
   std::vector<SketchOrder> orders;
   for (const DrillRow& row : drill.rows) {
     for (const std::optional<DrillSide>* side : {&row.before, &row.after}) {
       if (!row.after || !*side) continue;
-      const Trial& trial = (*side)->trial;
-      orders.push_back({&trial, (*side)->worst_job, (*side)->group, end_of_chart(row)});
-      for (const std::optional<Outcome>& outcome : trial.outcomes)
-        caveats.guesses |= present(outcome).guesses;
+      orders.push_back({&(*side)->trial, (*side)->worst_job, (*side)->group, end_of_chart(row)});
     }
   }
   const std::vector<Json> sketches = sketch_cells(orders, runner);

@@ -2,10 +2,10 @@
 #include <fmt/core.h>
 
 #include "sim/model/text.h"
-#include "sim/report/accounts_json.h"
 #include "sim/report/html_page.h"
 #include "sim/report/html_reports.h"
 #include "sim/report/phrases.h"
+#include "sim/report/result_json.h"
 #include "sim/report/why_reports.h"
 #include "sim/study/fan.h"
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <optional>
 #include <string>
 
 #include "sim/engine/time.h"
@@ -17,6 +18,20 @@ inline Json json_number(double value) {
 }
 
 inline Json json_seconds(Duration time) { return json_number(to_seconds(time)); }
+
+inline Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+template <class Range, class Convert>
+Json list_of(const Range& range, Convert convert) {
+  Json list = Json::array();
+  for (const auto& element : range) list.push_back(convert(element));
+  return list;
+}
+
+template <class Value, class Convert>
+Json or_null(const std::optional<Value>& value, Convert convert) {
+  return value ? convert(*value) : Json();
+}
 
 /// A file's name or an argument need not be valid UTF-8.
 inline std::string dump(const Json& json, int indent = -1) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "sim/model/shell_word.h"
 #include "sim/model/text.h"
 
 namespace fleetsim {
@@ -13,18 +14,6 @@ namespace {
 
 /// Enough to tell a value from the limit that it was compared with.
 constexpr int kEvidenceDigits = 6;
-
-std::string shell_word(const std::string& word) {
-  const auto is_plain = [](char letter) {
-    return std::isalnum(static_cast<unsigned char>(letter)) != 0 ||
-           std::string_view("_-+=./:,").find(letter) != std::string_view::npos;
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
-  std::string quoted = "'";
-  for (const char letter : word)
-    quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return quoted + "'";
-}
 
 std::string arguments_of(const Subject& subject) {
   std::string text;

@@ -24,8 +24,7 @@ struct Rejection {
 /// What `test` or `check` made of some files.
 struct Suite {
   std::vector<Result> results;
-  /// Valid files that were not run, with their warnings.
-  std::vector<std::pair<std::string, std::vector<Warning>>> checked;
+  std::vector<CheckedFile> checked;
   std::vector<Rejection> rejected;
   bool is_partial = false;
 

@@ -147,8 +147,7 @@ class RunPage {
     std::vector<Page::Row> rows;
     for (std::size_t index = 0; index < result_.zones.size(); ++index) {
       const auto show = [&](Metric metric, Stat stat) {
-        return format_estimate(
-            result_.zones[index].figures[result_.subject.figure(metric)][index_of(stat)]);
+        return format_estimate(result_.zones[index].figures[index_of(metric)][index_of(stat)]);
       };
       rows.push_back(
           {result_.subject.zones[index], verdict_word(result_.zones[index].passed),

@@ -2,193 +2,36 @@
 
 #include <fmt/core.h>
 
+#include <boost/crc.hpp>
+
 #include "sim/engine/random.h"
-#include "sim/report/json.h"
+#include "sim/report/shard_records.h"
 
 namespace fleetsim {
 namespace {
 
+using shard::pack;
+using shard::unpack;
+
 constexpr int kShardVersion = 1;
 constexpr int kShardsMax = 1'000'000;
-
-// One list of fields for each record serves both writing and reading. Names, not positions, stand
-// for enumerators, so that a stored shard outlives additions to them.
-template <class T, class Wanted>
-concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
-
-void fields(Is<Setting> auto& it, auto field) {
-  field("path", it.path);
-  field("value", it.value);
-  field("json", it.json);
-}
-void fields(Is<Warning> auto& it, auto field) {
-  field("code", it.code);
-  field("path", it.path);
-  field("message", it.message);
-}
-void fields(Is<Sentence> auto& it, auto field) {
-  field("at_ms", it.at);
-  field("text", it.text);
-}
-void fields(Is<Seen> auto& it, auto field) {
-  field("text", it.text);
-  field("value", it.value);
-  field("is_time", it.is_time);
-}
-void fields(Is<Stats> auto& it, auto field) {
-  field("min", it.min);
-  field("max", it.max);
-  field("mean", it.mean);
-  field("final", it.final);
-}
-void fields(Is<Verdict> auto& it, auto field) {
-  field("held", it.held);
-  field("at_ms", it.at);
-  field("seen", it.seen);
-  field("miss", it.miss);
-}
-void fields(Is<Subject::Figure> auto& it, auto field) {
-  field("name", it.name);
-  field("headline", it.headline);
-  field("is_time", it.is_time);
-  field("is_extra", it.is_extra);
-}
-void fields(Is<Subject::Claim> auto& it, auto field) {
-  field("name", it.name);
-  field("text", it.text);
-  field("probability", it.probability);
-  field("kind", it.kind);
-}
-void fields(Is<RefreshRecord::Pause> auto& it, auto field) {
-  field("percentage", it.percentage);
-  field("from_ms", it.from);
-  field("until_ms", it.until);
-}
-void fields(Is<RefreshRecord> auto& it, auto field) {
-  field("group", it.group);
-  field("status", it.status);
-  field("percent", it.percent);
-  field("started_ms", it.started);
-  field("ended_ms", it.ended);
-  field("pauses", it.pauses);
-}
-void fields(Is<RefusedAction> auto& it, auto field) {
-  field("at_ms", it.at);
-  field("path", it.path);
-  field("do", it.verb);
-  field("code", it.code);
-  field("reason", it.reason);
-  field("fails_run", it.fails_run);
-}
-void fields(Is<Outcome> auto& it, auto field) {
-  field("figures", it.figures);
-  field("verdicts", it.verdicts);
-  field("refreshes", it.refreshes);
-  field("refusals", it.refusals);
-  field("warnings", it.warnings);
-  field("assumptions", it.guesses);
-  field("spot_cost", it.spot_cost);
-  field("subscription_cost", it.subscription_cost);
-  field("hindsight_cost", it.hindsight_cost);
-}
-void fields(Is<Subject> auto& it, auto field) {
-  field("name", it.name);
-  field("file", it.file);
-  field("case", it.case_name);
-  field("settings", it.settings);
-  field("arguments", it.arguments);
-  field("seed", it.seed);
-  field("first_run", it.first_run);
-  field("runs", it.runs);
-  field("zones", it.zones);
-  field("duration_ms", it.duration);
-  field("currency", it.currency);
-  field("has_load", it.has_load);
-  field("figures", it.figures);
-  field("expectations", it.claims);
-  field("warnings", it.warnings);
-  field("allow", it.allowed_warnings);
-  field("assumptions", it.assumptions);
-}
-template <class Pair>
-  requires requires { typename Pair::first_type; }
-void fields(Pair& it, auto field) {
-  field("key", it.first);
-  field("value", it.second);
-}
+constexpr std::string_view kChecksumKey = R"(,"checksum":)";
 
 void require(bool holds) {
   if (!holds) throw std::invalid_argument("a damaged shard");
 }
 
-Guess guess_named(const std::string& name) {
-  for (const Guess guess : IdRange<Guess>(kGuessCount)) {
-    if (describe(guess).name == name) return guess;
-  }
-  throw std::invalid_argument("an unknown assumption");
+/// CRC-32 of the file up to its last field. It is of the text, so that it does not depend on how a
+/// later release would print the same numbers.
+std::string checksum_of(std::string_view text) {
+  boost::crc_32_type crc;
+  crc.process_bytes(text.data(), text.size());
+  return fmt::format("{:08x}", crc.checksum());
 }
 
-template <class T>
-Json pack(const T& value) {
-  if constexpr (Is<T, double>) {
-    return std::isfinite(value) ? Json(value)
-                                : Json(fmt::format("{}", std::isnan(value) ? std::nan("") : value));
-  } else if constexpr (Is<T, Duration>) {
-    return value.count();
-  } else if constexpr (std::is_enum_v<T>) {
-    return name_of(value);
-  } else if constexpr (std::is_arithmetic_v<T> || Is<T, std::string>) {
-    return value;
-  } else if constexpr (Is<T, GuessSet> || Is<T, AssumptionValues>) {
-    Json named = Json::object();
-    for (const Guess guess : IdRange<Guess>(kGuessCount)) {
-      if (Is<T, AssumptionValues> || value[index_of(guess)] != 0)
-        named[std::string(describe(guess).name)] = value[index_of(guess)];
-    }
-    return named;
-  } else if constexpr (requires { value.has_value(); }) {
-    return value ? pack(*value) : Json();
-  } else if constexpr (std::ranges::range<T>) {
-    Json list = Json::array();
-    for (const auto& element : value) list.push_back(pack(element));
-    return list;
-  } else {
-    Json record;
-    fields(value, [&](const char* name, const auto& member) { record[name] = pack(member); });
-    return record;
-  }
-}
-
-template <class T>
-void unpack(const Json& json, T& value) {
-  if constexpr (Is<T, double>) {
-    value = json.is_string() ? std::stod(json.get<std::string>()) : json.get<double>();
-  } else if constexpr (Is<T, Duration>) {
-    value = Duration{json.get<std::int64_t>()};
-  } else if constexpr (std::is_enum_v<T>) {
-    const std::optional<T> named = from_name<T>(json.get<std::string>());
-    require(named.has_value());
-    value = named.value_or(T{});
-  } else if constexpr (std::is_arithmetic_v<T> || Is<T, std::string>) {
-    json.get_to(value);
-  } else if constexpr (Is<T, GuessSet> || Is<T, AssumptionValues>) {
-    using Element = std::conditional_t<Is<T, GuessSet>, bool, double>;
-    for (const auto& item : json.items())
-      value[index_of(guess_named(item.key()))] = item.value().template get<Element>();
-  } else if constexpr (requires { value.has_value(); }) {
-    if (!json.is_null()) unpack(json, value.emplace());
-  } else if constexpr (std::ranges::range<T>) {
-    for (const Json& element : json) unpack(element, value.emplace_back());
-  } else {
-    fields(value, [&](const char* name, auto& member) { unpack(json.at(name), member); });
-  }
-}
-
-std::string hex_hash(Luck hash) { return fmt::format("{:016x}", hash.bits()); }
-
-/// Equal for the shards of one study, wherever its files were kept.
+/// Equal for the shards of one study, wherever its files were kept. Only ever compared with others.
 std::string fingerprint_of(const Study& study) {
-  Luck hash = Luck().of(study.command).of(FLEETSIM_VERSION);
+  Luck hash = Luck().of(study.command);
   for (const Trial& trial : study.trials) {
     const Subject& subject = trial.subject;
     hash = hash.of(subject.fingerprint)
@@ -197,88 +40,125 @@ std::string fingerprint_of(const Study& study) {
                .of(index_of(subject.runs))
                .of(dump(pack(subject.zones)));
   }
-  return hex_hash(hash);
+  return fmt::format("{:016x}", hash.bits());
 }
 
-void add_runs(const Json& json, Trial& trial) {
-  for (const Json& run : json.at("jobs")) {
-    std::optional<Outcome>& outcome = trial.outcomes.at(run.at("job").get<std::size_t>());
-    require(!outcome);
-    Outcome& read = outcome.emplace();
-    unpack(run, read);
-    require(read.figures.size() == trial.subject.figures.size() &&
-            read.verdicts.size() == trial.subject.claims.size());
+Json pack_trial(const Trial& trial) {
+  Json jobs = Json::array();
+  for (std::size_t job = 0; job < trial.outcomes.size(); ++job) {
+    if (const std::optional<Outcome>& outcome = trial.outcomes[job])
+      jobs.emplace_back(Json{{"job", job}}).update(pack(*outcome));
   }
-  std::vector<std::pair<std::pair<std::size_t, std::size_t>, std::vector<Sentence>>> chains;
-  unpack(json.at("causes"), chains);
-  trial.chains.insert(chains.begin(), chains.end());
+  Json causes = Json::array();
+  for (const auto& [failure, chain] : trial.chains)
+    causes.push_back(
+        {{"job", failure.first}, {"expectation", failure.second}, {"steps", pack(chain)}});
+  return {
+      {"subject", pack(trial.subject)}, {"jobs", std::move(jobs)}, {"causes", std::move(causes)}};
+}
+
+void unpack_jobs(const Json& json, Trial& trial) {
+  require(trial.subject.runs >= 1 && trial.subject.runs <= kRunsMax);
+  trial.outcomes.resize(trial.job_count());
+  for (const Json& job : json.at("jobs")) {
+    std::optional<Outcome>& slot = trial.outcomes.at(job.at("job").get<std::size_t>());
+    require(!slot);
+    Outcome& outcome = slot.emplace();
+    unpack(job, outcome);
+    require(outcome.figures.size() == trial.subject.figures.size() &&
+            outcome.verdicts.size() == trial.subject.claims.size());
+  }
+  for (const Json& cause : json.at("causes"))
+    unpack(cause.at("steps"), trial.chains[{cause.at("job"), cause.at("expectation")}]);
+}
+
+/// Puts this release's metrics first and in its order. One that the shards lack is unknown.
+void align_figures(Trial& trial) {
+  const std::vector<Subject::Figure> stored =
+      std::exchange(trial.subject.figures, standard_figures());
+  std::vector<Subject::Figure>& figures = trial.subject.figures;
+  std::vector<std::size_t> places;
+  for (const Subject::Figure& figure : stored) {
+    const std::optional<Metric> metric = from_name<Metric>(figure.name);
+    places.push_back(metric ? index_of(*metric) : figures.size());
+    if (!metric) figures.push_back(figure);
+  }
+  const double unknown = std::nan("");
+  for (std::optional<Outcome>& outcome : trial.outcomes) {
+    if (!outcome) throw ShardError("the shards leave out some runs", "run them all again");
+    std::vector<Stats> aligned(figures.size(), {unknown, unknown, unknown, unknown});
+    for (std::size_t index = 0; index < places.size(); ++index)
+      aligned[places[index]] = outcome->figures[index];
+    outcome->figures = std::move(aligned);
+  }
+}
+
+Json parse_shard(const std::string& file, std::string_view text) {
+  constexpr int kDepthMax = 16;
+  Json json = Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
+    require(depth < kDepthMax);
+    return true;
+  });
+  if (json.contains("shards") && json.at("version").get<int>() > kShardVersion)
+    throw ShardError(file + " is from a later release", "upgrade fleetsim");
+  require(json.at("checksum") == checksum_of(text.substr(0, text.rfind(kChecksumKey))));
+  return json;
 }
 
 }  // namespace
 
 std::string write_shard(const Study& study) {
-  Json trials = Json::array();
-  for (const Trial& trial : study.trials) {
-    Json jobs = Json::array();
-    for (std::size_t job = 0; job < trial.outcomes.size(); ++job) {
-      if (!trial.outcomes[job]) continue;
-      jobs.push_back(pack(trial.outcomes[job]));
-      jobs.back()["job"] = job;
-    }
-    trials.push_back({{"subject", pack(trial.subject)},
-                      {"jobs", std::move(jobs)},
-                      {"causes", pack(trial.chains)}});
-  }
-  Json json{{"version", kShardVersion},       {"shard", study.shard.number},
-            {"shards", study.shard.count},    {"command", study.command},
-            {"study", fingerprint_of(study)}, {"checked", pack(study.checked)},
-            {"trials", std::move(trials)}};
-  json["checksum"] = hex_hash(Luck().of(dump(json)));
-  return dump(json) + "\n";
+  std::string text = dump({{"version", kShardVersion},
+                           {"release", FLEETSIM_VERSION},
+                           {"shard", study.shard.number},
+                           {"shards", study.shard.count},
+                           {"command", study.command},
+                           {"study", fingerprint_of(study)},
+                           {"checked", pack(study.checked)},
+                           {"trials", list_of(study.trials, pack_trial)}});
+  text.pop_back();
+  return fmt::format("{}{}\"{}\"}}\n", text, kChecksumKey, checksum_of(text));
 }
 
 void ShardMerger::add(const std::string& file, const std::string& text) try {
-  constexpr int kDepthMax = 16;
-  const auto bound_depth = [](int depth, Json::parse_event_t, const Json&) {
-    require(depth < kDepthMax);
-    return true;
-  };
-  Json json = Json::parse(text, bound_depth);
-  if (json.contains("shards") && json.at("version").get<int>() > kShardVersion)
-    throw ShardError(file + " is from a later version", "upgrade fleetsim");
-  const std::string checksum = json.at("checksum");
-  json.erase("checksum");
-  require(checksum == hex_hash(Luck().of(dump(json))));
-
-  const Shard shard{json.at("shard"), json.at("shards")};
-  require(shard.number >= 1 && shard.number <= shard.count && shard.count <= kShardsMax);
+  const Json json = parse_shard(file, text);
+  const Shard part{json.at("shard"), json.at("shards")};
+  require(part.number >= 1 && part.number <= part.count && part.count <= kShardsMax);
+  const std::string release = json.at("release");
   if (files_.empty()) {
+    release_ = release;
     fingerprint_ = json.at("study");
     study_ = {.command = json.at("command"),
-              .shard = shard,
+              .shard = part,
               .trials = std::vector<Trial>(json.at("trials").size())};
-  } else if (json.at("study") != fingerprint_ || shard.count != study_.shard.count) {
-    throw ShardError(
-        fmt::format("{} is from another study than {}", file, files_.begin()->second),
-        "every shard needs the same version, command, files, flags and number of shards");
+    require(study_.command == "test" || !study_.trials.empty());
+  } else if (release != release_) {
+    // A mended fault may change results, and a mix would be neither release's answer.
+    throw ShardError(fmt::format("{} is from fleetsim {}, but {} is from {}", file, release,
+                                 files_.begin()->second, release_),
+                     "run every shard with one release; that or any later one can merge them");
+  } else if (json.at("study") != fingerprint_ || part.count != study_.shard.count) {
+    throw ShardError(fmt::format("{} is from another study than {}", file, files_.begin()->second),
+                     "every shard needs the same command, files, flags and number of shards");
   }
-  if (const auto [other, is_new] = files_.emplace(shard.number, file); !is_new) {
-    throw ShardError(fmt::format("{} and {} are both shard {}/{}", other->second, file,
-                                 shard.number, shard.count),
-                     "give each shard once");
+  if (const auto [other, is_new] = files_.emplace(part.number, file); !is_new) {
+    throw ShardError(
+        fmt::format("{} and {} are both shard {}/{}", other->second, file, part.number, part.count),
+        "give each shard once");
   }
   // Paths may differ between machines; those of shard 1 are shown.
-  const bool describes = files_.size() == 1 || shard.number == 1;
+  const bool describes = files_.size() == 1 || part.number == 1;
   if (describes) unpack(json.at("checked"), study_.checked = {});
   for (std::size_t index = 0; index < study_.trials.size(); ++index) {
-    Trial& trial = study_.trials[index];
-    if (describes) unpack(json.at("trials").at(index).at("subject"), trial.subject = {});
-    require(trial.subject.runs >= 1 && trial.subject.runs <= kRunsMax);
-    trial.outcomes.resize(trial.job_count());
-    add_runs(json.at("trials").at(index), trial);
+    const Json& stored = json.at("trials").at(index);
+    if (describes) unpack(stored.at("subject"), study_.trials[index].subject = {});
+    unpack_jobs(stored, study_.trials[index]);
   }
 } catch (const ShardError&) {
   throw;
+} catch (const shard::UnknownName& name) {
+  throw ShardError(fmt::format("{} names `{}`, which is from a later release", file, name.what()),
+                   "upgrade fleetsim");
 } catch (const std::exception&) {
   throw ShardError(file + " is not a shard, or was cut short or changed",
                    "give what `--shard K/N` printed, as it is");
@@ -297,6 +177,7 @@ Study ShardMerger::finish() {
                                  count > kNamedMax ? ", ..." : "", study_.shard.count),
                      "run what is missing, and merge them all");
   }
+  std::ranges::for_each(study_.trials, align_figures);
   study_.shard = {};
   return std::move(study_);
 }

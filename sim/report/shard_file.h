@@ -13,8 +13,7 @@ struct Study {
   std::string command;
   Shard shard;
   std::vector<Trial> trials;
-  /// For `test`: valid files that were not run, with their warnings.
-  std::vector<std::pair<std::string, std::vector<Warning>>> checked;
+  std::vector<CheckedFile> checked;
 };
 
 /// The shards do not add up to one study.
@@ -27,7 +26,7 @@ struct ShardError : std::runtime_error {
 /// Every run of the shard, unrounded, as JSON.
 std::string write_shard(const Study& study);
 
-/// Joins shards' files, in any order. Throws ShardError.
+/// Joins shards' files, in any order, from this release or an earlier one. Throws ShardError.
 class ShardMerger {
  public:
   void add(const std::string& file, const std::string& text);
@@ -35,6 +34,7 @@ class ShardMerger {
 
  private:
   Study study_;
+  std::string release_;
   std::string fingerprint_;
   std::map<int, std::string> files_;  // By shard.
 };

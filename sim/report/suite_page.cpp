@@ -20,15 +20,13 @@ void write_sensitivity(Page& page, const Result& result, const Sensitivity& sens
   for (const Doubt& doubt : sensitivity.doubts) {
     const bool passes_now =
         doubt.claim ? result.findings[*doubt.claim].passed : !result.was_refused();
-    const GuessInfo& info = describe(doubt.guess);
+    const GuessInfo& info = describe(doubt.reading.guess);
     rows.push_back(
         {"GUESS",
          doubt.claim ? label_of(result.subject.claims[*doubt.claim])
                      : "the timeline's actions are accepted",
          fmt::format("{} if {} is {}, not {} ({})", passes_now ? "fails" : "passes", info.name,
-                     doubt.reading,
-                     format_guess(doubt.guess, result.subject.assumptions[index_of(doubt.guess)]),
-                     info.rule)});
+                     doubt.reading.value, result.subject.assumed(doubt.reading.guess), info.rule)});
   }
   page.table({"", "Depends on a guess", "How"}, rows, false);
   if (rows.empty()) {

@@ -16,6 +16,7 @@ struct Explanation {
   /// Said before the accounts, or in their place.
   std::string remark;
   std::vector<Account> accounts;
+  std::vector<Warning> warnings;
 };
 
 /// The expectation, and what was seen.

@@ -75,17 +75,19 @@ class Driller {
     }
   }
 
-  std::vector<CapacityTrace> play(DrillSide& side) const {
+  std::vector<CapacityTrace> play(DrillSide& side) {
     std::vector<CapacityTrace> traces(side.trial.job_count());
     runner_.in_parallel(traces.size(), [&](std::size_t job) {
       traces[job] = trace_capacity(side.trial, job, side.group, runner_.run_options());
     });
     if (runner_.was_interrupted()) throw Interrupted();
+    for (const std::optional<Outcome>& outcome : side.trial.outcomes)
+      drill_.guesses |= present(outcome).guesses;
     return traces;
   }
 
   std::optional<DrillSubject> prepare(const Trial& given, const Scenario& calm,
-                                      const std::string& name) const {
+                                      const std::string& name) {
     const auto found = std::ranges::find(calm.groups, name, &GroupSpec::name);
     if (found == calm.groups.end()) return std::nullopt;
     const auto group = static_cast<GroupId>(found - calm.groups.begin());
@@ -96,7 +98,7 @@ class Driller {
     return subject;
   }
 
-  DrillSide strike(const DrillSubject& subject, DrillPlan plan) const {
+  DrillSide strike(const DrillSubject& subject, DrillPlan plan) {
     if (plan.fault == DrillFault::kNone) return subject.undisturbed;
     plan.group = subject.group;
     plan.size = subject.size;

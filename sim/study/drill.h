@@ -104,6 +104,8 @@ struct Drill {
   bool compares = false;
   std::vector<DrillRow> rows;
   std::vector<DrillFinding> findings;
+  /// Those that any drill consulted.
+  GuessSet guesses;
   /// Entries of `accepted` that match no finding.
   std::vector<std::string> needlessly_accepted;
   int groups_tested = 0;

@@ -117,8 +117,7 @@ class Search {
       });
     };
     const auto hours_short = [&](const Trial& trial, std::size_t zone) {
-      std::vector<double> hours =
-          trial.samples(trial.subject.figure(optimum_.risk), Stat::kMean, zone);
+      std::vector<double> hours = trial.samples(index_of(optimum_.risk), Stat::kMean, zone);
       for (double& value : hours) value *= to_seconds(trial.subject.duration) / to_seconds(kHour);
       return hours;
     };

@@ -46,11 +46,6 @@ class Summary {
     return values;
   }
 
-  RunName name_of_job(std::size_t job) const {
-    return {subject_.first_run + 1 + static_cast<int>(job / subject_.zone_count()),
-            subject_.zones.empty() ? "" : subject_.zones[job % subject_.zone_count()]};
-  }
-
   int times_held(std::size_t claim, std::size_t zone) const {
     int held = 0;
     for (int run = 0; run < result_.runs; ++run)
@@ -74,7 +69,7 @@ class Summary {
       for (int run = 0; run < result_.runs; ++run) {
         const Outcome& each = outcome(trial_.job_of(run, index));
         zone.passed = zone.passed && !each.was_refused();
-        std::ranges::transform(total, badness_of(subject_, each), total.begin(), std::plus());
+        std::ranges::transform(total, badness_of(each), total.begin(), std::plus());
       }
       if (const std::pair rank{!zone.passed, total}; index == 0 || rank > worst) {
         worst = rank;
@@ -95,12 +90,12 @@ class Summary {
     Badness worst{};
     for (int run = 0; run < result_.runs; ++run) {
       const std::size_t job = trial_.job_of(run, result_.worst_zone);
-      if (const Badness badness = badness_of(subject_, outcome(job)); run == 0 || badness > worst) {
+      if (const Badness badness = badness_of(outcome(job)); run == 0 || badness > worst) {
         worst = badness;
         result_.worst_job = job;
       }
     }
-    result_.worst_run = name_of_job(result_.worst_job);
+    result_.worst_run = trial_.name_of_job(result_.worst_job);
     result_.refreshes = outcome(result_.worst_job).refreshes;
   }
 
@@ -115,7 +110,7 @@ class Summary {
             .pass_rate = static_cast<double>(held) / result_.runs,
             .ci95 = wilson_interval(held, result_.runs),
             .verdict = outcome(job).verdicts[claim],
-            .run = name_of_job(job),
+            .run = trial_.name_of_job(job),
             .chain = chain == trial_.chains.end() ? std::vector<Sentence>() : chain->second};
   }
 
@@ -133,7 +128,7 @@ class Summary {
       for (const RefusedAction& refusal : outcome(job).refusals) {
         const auto same = [&](const auto& other) { return other.first.path == refusal.path; };
         if (std::ranges::none_of(result_.refusals, same))
-          result_.refusals.emplace_back(refusal, name_of_job(job));
+          result_.refusals.emplace_back(refusal, trial_.name_of_job(job));
       }
     }
   }

@@ -10,12 +10,6 @@
 
 namespace fleetsim {
 
-/// One run of a subject, as `--run` and `--zone` name it.
-struct RunName {
-  int run = 1;  // From 1.
-  std::string zone;
-};
-
 /// How one expectation fared.
 struct Finding {
   bool passed = true;
@@ -29,16 +23,21 @@ struct Finding {
   std::vector<Sentence> chain;
 };
 
-/// Whether a verdict turns if the service behaves otherwise than assumed.
-struct Doubt {
+/// Another value for a guess, as a scenario writes it.
+struct Alternative {
   Guess guess{};
-  std::string reading;
+  std::string value;
+};
+
+/// A verdict that turns if the service behaves otherwise than assumed.
+struct Doubt {
+  Alternative reading;
   /// Which expectation; none for the acceptance of the timeline's actions.
   std::optional<std::size_t> claim;
 };
 
 struct Sensitivity {
-  std::vector<Setting> tried;
+  std::vector<Alternative> tried;
   std::vector<Doubt> doubts;
 };
 
@@ -85,7 +84,7 @@ struct Result {
   }
   const std::vector<Estimates>& figures() const { return zones[worst_zone].figures; }
   const Estimate& of(Metric metric, Stat stat) const {
-    return figures()[subject.figure(metric)][index_of(stat)];
+    return figures()[index_of(metric)][index_of(stat)];
   }
 };
 

@@ -50,14 +50,14 @@ Sensitivity vary_assumptions(const Result& result, const Rebuild& rebuild, Runne
     if (runner.was_interrupted()) break;
     for (std::size_t index = 0; index < trials.size(); ++index) {
       const Result other = summarise(trials[index]);
-      const std::string& reading = settings[index].value;
-      sensitivity.tried.push_back(settings[index]);
+      const Alternative reading{guess, settings[index].value};
+      sensitivity.tried.push_back(reading);
       for (std::size_t claim = 0; claim < result.findings.size(); ++claim) {
         if (other.findings[claim].passed != result.findings[claim].passed)
-          sensitivity.doubts.push_back({guess, reading, claim});
+          sensitivity.doubts.push_back({reading, claim});
       }
       if (other.was_refused() != result.was_refused())
-        sensitivity.doubts.push_back({guess, reading, std::nullopt});
+        sensitivity.doubts.push_back({reading, std::nullopt});
     }
   }
   return sensitivity;

@@ -28,6 +28,13 @@ std::size_t Subject::figure(std::string_view wanted) const {
   return index_of(found - figures.begin());
 }
 
+std::vector<Subject::Figure> standard_figures() {
+  std::vector<Subject::Figure> figures;
+  for (const Metric metric : IdRange<Metric>(kCountOf<Metric>))
+    figures.push_back(figure_of(Expression::of({metric}, std::string(name_of(metric))), false));
+  return figures;
+}
+
 Trial::Trial(std::shared_ptr<const Scenario> played) : scenario(std::move(played)) {
   subject = {.name = scenario->name,
              .file = scenario->file,
@@ -37,16 +44,13 @@ Trial::Trial(std::shared_ptr<const Scenario> played) : scenario(std::move(played
              .duration = scenario->duration,
              .currency = scenario->cloud.currency,
              .has_load = scenario->has_load(),
+             .figures = standard_figures(),
              .warnings = scenario->warnings,
              .allowed_warnings = scenario->allowed_warnings,
              .assumptions = scenario->assumptions};
   if (std::ranges::count(scenario->timeline, TimelineEntry::ZoneChoice::kEach,
                          &TimelineEntry::zone_choice) > 0) {
     subject.zones.assign(scenario->cloud.zones.begin(), scenario->cloud.zones.end());
-  }
-  for (const Metric metric : IdRange<Metric>(kCountOf<Metric>)) {
-    subject.figures.push_back(
-        figure_of(Expression::of({metric}, std::string(name_of(metric))), false));
   }
   for (const Expression& metric : scenario->extra_metrics)
     subject.figures.push_back(figure_of(metric, true));
@@ -66,6 +70,11 @@ RunId Trial::id_of(std::size_t job) const {
   return id;
 }
 
+RunName Trial::name_of_job(std::size_t job) const {
+  return {subject.first_run + 1 + static_cast<int>(job / subject.zone_count()),
+          subject.zones.empty() ? "" : subject.zones[job % subject.zone_count()]};
+}
+
 int Trial::finished_runs() const {
   const auto gap = std::ranges::find_if(outcomes, [](const auto& outcome) { return !outcome; });
   return static_cast<int>(index_of(gap - outcomes.begin()) / subject.zone_count());
@@ -80,13 +89,16 @@ std::vector<double> Trial::samples(std::size_t figure, Stat stat, std::size_t zo
   return values;
 }
 
-Badness badness_of(const Subject& subject, const Outcome& outcome) {
+Badness badness_of(const Outcome& outcome) {
   const auto failures =
       std::ranges::count(outcome.verdicts, false, &Verdict::held) + (outcome.was_refused() ? 1 : 0);
-  const double cost = outcome.figures[subject.figure(Metric::kCost)].final;
-  return {static_cast<double>(failures), outcome.figures[subject.figure(Metric::kUnserved)].final,
-          outcome.figures[subject.figure(Metric::kPodsPending)].mean,
-          outcome.figures[subject.figure(Metric::kShortfall)].mean, std::isnan(cost) ? 0 : cost};
+  Badness badness{static_cast<double>(failures), outcome.of(Metric::kUnserved).final,
+                  outcome.of(Metric::kPodsPending).mean, outcome.of(Metric::kShortfall).mean,
+                  outcome.of(Metric::kCost).final};
+  // An unknown figure would leave the runs without an order.
+  std::ranges::replace_if(
+      badness, [](double figure) { return std::isnan(figure); }, 0);
+  return badness;
 }
 
 std::optional<std::size_t> worst_failure(const Trial& trial, std::size_t claim, std::size_t jobs) {
@@ -95,7 +107,7 @@ std::optional<std::size_t> worst_failure(const Trial& trial, std::size_t claim, 
   for (std::size_t job = 0; job < jobs; ++job) {
     const std::optional<Outcome>& outcome = trial.outcomes[job];
     if (!outcome || outcome->verdicts[claim].held) continue;
-    const std::pair rank{outcome->verdicts[claim].miss, badness_of(trial.subject, *outcome)};
+    const std::pair rank{outcome->verdicts[claim].miss, badness_of(*outcome)};
     if (worst && rank <= worst_rank) continue;
     worst = job;
     worst_rank = rank;

@@ -44,6 +44,8 @@ struct Subject {
     std::string text;
     double probability = 1;
     Expectation::Kind kind{};
+
+    const std::string& name_or_text() const { return name.empty() ? text : name; }
   };
 
   std::string name;
@@ -64,6 +66,7 @@ struct Subject {
   Duration duration{};
   std::string currency;
   bool has_load = false;
+  /// Every metric in the order of `Metric`, then the extra ones.
   std::vector<Figure> figures;
   std::vector<Claim> claims;
   std::vector<Warning> warnings;
@@ -71,9 +74,27 @@ struct Subject {
   AssumptionValues assumptions = default_assumptions();
 
   std::size_t figure(std::string_view wanted) const;
-  std::size_t figure(Metric metric) const { return figure(name_of(metric)); }
   std::size_t zone_count() const { return std::max<std::size_t>(1, zones.size()); }
+  /// The guess's value, as a scenario writes it.
+  std::string assumed(Guess guess) const {
+    return format_guess(guess, assumptions[index_of(guess)]);
+  }
   bool allows(Concern concern) const { return std::ranges::count(allowed_warnings, concern) > 0; }
+};
+
+/// A valid file that `test` or `check` did not run.
+struct CheckedFile {
+  std::string file;
+  std::vector<Warning> warnings;
+};
+
+/// The figures that every subject begins with.
+std::vector<Subject::Figure> standard_figures();
+
+/// One run of a subject, as `--run` and `--zone` name it.
+struct RunName {
+  int run = 1;  // From 1.
+  std::string zone;
 };
 
 /// One scenario in a study, with the runs made of it so far. A job is one run with one of the
@@ -93,6 +114,7 @@ struct Trial {
     return index_of(run) * subject.zone_count() + zone;
   }
   RunId id_of(std::size_t job) const;
+  RunName name_of_job(std::size_t job) const;
   /// The runs before the first unfinished one. Counting later ones would favour quick runs.
   int finished_runs() const;
   /// One figure in each finished run.
@@ -101,7 +123,7 @@ struct Trial {
 
 /// Orders runs by failed expectations, then dropped requests, pending pods, shortfall and cost.
 using Badness = std::array<double, 5>;
-Badness badness_of(const Subject& subject, const Outcome& outcome);
+Badness badness_of(const Outcome& outcome);
 
 /// Among the first `jobs`, the one in which the expectation failed by most; none if it never did.
 std::optional<std::size_t> worst_failure(const Trial& trial, std::size_t claim, std::size_t jobs);

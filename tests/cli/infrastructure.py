@@ -61,7 +61,9 @@ class InfrastructureTest(CommandTest):
         return self.result(command, names[0], *layers, *flags, **options)
 
     def imported(self, *contents, flags=()):
-        return self.result("import", *self.files(*contents), *flags)
+        scenario = self.result("import", *self.files(*contents), *flags)
+        self.assertEqual(scenario.pop("version"), 1)
+        return scenario
 
     def warnings(self, result, code):
         return [each["message"] for each in result["warnings"] if each["code"] == code]

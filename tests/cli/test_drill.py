@@ -14,11 +14,11 @@ BALANCED = {"multi_az_policy": "BALANCE"}
 
 def row(result, drill, detail=None):
     return next(each for each in result["drills"]
-                if each["drill"] == drill and detail in (None, each.get("detail")))
+                if each["drill"] == drill and detail in (None, each["detail"]))
 
 
 def figures(side):
-    return side["lowest"], side["target"], side["recovery_s"]
+    return side["lowest_capacity"], side["target_capacity"], side["recovery_s"]
 
 
 def finding(result, name):
@@ -32,11 +32,11 @@ class OneSide(InfrastructureTest):
                          ["no-fault", *["zone-loss"] * 3, "stock-out", "spot-reclaim", "doubling",
                           "refresh", "broken-image"])
         self.assertAlmostEqual(row(result, "no-fault")["after"]["cost"], 6 * 2 * 0.1)
-        self.assertEqual(row(result, "zone-loss", "b")["after"]["lowest"], 4)
+        self.assertEqual(row(result, "zone-loss", "b")["after"]["lowest_capacity"], 4)
         self.assertEqual(figures(row(result, "doubling")["after"]), (6, 12, 90))
         self.assertEqual(row(result, "spot-reclaim")["after"]["spared"], "no spot")
         # 80% of 6 rounds up to 5.
-        self.assertEqual(row(result, "refresh")["after"]["lowest"], 5)
+        self.assertEqual(row(result, "refresh")["after"]["lowest_capacity"], 5)
         self.assertEqual(figures(row(result, "broken-image")["after"]), (0, 6, None))
         self.assertIn("LOAD_BALANCER", finding(result, "web:broken-image")["remedy"])
 
@@ -64,7 +64,7 @@ class OneSide(InfrastructureTest):
                  "down": {"launch_time": "100m", "desired_capacity": 3}}
         result = self.over("drill", small_scenario({"scheduled_tasks": tasks}))
         self.assertEqual(figures(row(result, "no-fault")["after"]), (6, 6, 0))
-        self.assertEqual(row(result, "zone-loss")["after"]["lowest"], 4)
+        self.assertEqual(row(result, "zone-loss")["after"]["lowest_capacity"], 4)
 
     def test_an_empty_group_is_never_a_pass(self):
         empty = creation({"desired_capacity": None})
@@ -97,9 +97,9 @@ class OneSide(InfrastructureTest):
                     "rolling_policy": {"max_parallelism": 1}, **size}
             result = self.over("drill", {"cloud": {"zones": ["a", "b"], "boot_time": 100},
                                          "node_pools": {"main": pool}})
-            self.assertEqual(row(result, "zone-loss")["after"]["lowest"], 2)
+            self.assertEqual(row(result, "zone-loss")["after"]["lowest_capacity"], 2)
             self.assertEqual(figures(row(result, "doubling")["after"]), (4, 8, 100))
-            self.assertEqual(row(result, "refresh")["after"]["lowest"], 3)
+            self.assertEqual(row(result, "refresh")["after"]["lowest_capacity"], 3)
 
     def test_threads_change_nothing(self):
         scenario = small_scenario(runs=8, name="boots")
@@ -117,7 +117,7 @@ class BeforeAndAfter(InfrastructureTest):
     def test_dropping_a_zone_turns_a_dip_into_a_total_loss(self):
         result = self.over("drill", ZONE_DROPPED, TIMES, flags=STRICT, status=1)
         loss = row(result, "zone-loss", "a")
-        self.assertEqual((loss["before"]["lowest"], loss["after"]["lowest"], loss["change"]),
+        self.assertEqual((loss["before"]["lowest_capacity"], loss["after"]["lowest_capacity"], loss["change"]),
                          (3, 0, "worse"))
         self.assertLess(loss["before"]["recovery_s"], 300)
         self.assertGreaterEqual(loss["after"]["recovery_s"], 3600 + 90)
@@ -185,7 +185,7 @@ class BeforeAndAfter(InfrastructureTest):
                     "expect": [{"finally": "total{group=new} <= 4"}]}
         result = self.over("drill", content, fragment, flags=["--group", "new"])
         calm = row(result, "no-fault")
-        self.assertEqual((calm["before"], calm["after"]["target"]), (None, 2))
+        self.assertEqual((calm["before"], calm["after"]["target_capacity"]), (None, 2))
 
 
 if __name__ == "__main__":

@@ -37,8 +37,8 @@ class Chains(ExplainTest):
         # The outage falls on a check, so the replacement is launched at once and boots for 90 s.
         came, stayed = self.ask(small_scenario(timeline=[OUTAGE]), "--instance", "web-7")
         self.assertEqual(came["steps"][0], {
-            "t": 600, "text": "zone b goes down for 30m", "settings": ["timeline.outage"]})
-        self.assertEqual([step["t"] for step in came["steps"]], [600] * 5 + [690])
+            "at_s": 600, "text": "zone b goes down for 30m", "settings": ["timeline.outage"]})
+        self.assertEqual([step["at_s"] for step in came["steps"]], [600] * 5 + [690])
         self.assertRegex(came["steps"][-1]["text"], "web-7 in zone [ac] enters service")
         for setting in ("health_check_type=ECS", "desired_capacity=6", "multi_az_policy=BALANCE",
                         "cloud.boot_time=1m30s"):
@@ -53,7 +53,7 @@ class Chains(ExplainTest):
         self.assertIn("desired_capacity=7", settings(came))
         self.assertIn("desired_capacity=6", settings(went))
         self.assertIn("removal_policies=NewestInstance", settings(went))
-        self.assertEqual(went["steps"][-1]["t"], 1260)
+        self.assertEqual(went["steps"][-1]["at_s"], 1260)
 
     def test_a_long_run_keeps_the_causes_of_its_first_and_last_instances(self):
         # About a million events, far more than are kept.

@@ -87,7 +87,7 @@ class Limits(CommandTest):
         self.assertEqual(len(outputs), 1)
 
     def test_the_budget_counts_runs(self):
-        self.assertEqual(self.result("hunt", SOUND, "--budget", 77)["runs"], 77)
+        self.assertEqual(self.result("hunt", SOUND, "--budget", 77)["simulations"], 77)
 
     def test_two_zones_at_once_need_asking_for(self):
         hunt = self.result("hunt", SOUND, "--zones", 2, "--expect", "seven serve", status=1)
@@ -130,13 +130,13 @@ class Limits(CommandTest):
         scenario = small_scenario(
             runs=20, expect=[{"always": "in_service >= 5", "probability": 0.5}])
         hunt = self.hunt(scenario)
-        self.assertGreater(hunt["runs"], 20)
+        self.assertGreater(hunt["simulations"], 20)
         self.assertEqual(hunt["found"]["result"]["expectations"][0]["pass_rate"], 0)
 
     def test_what_fails_unaided_is_not_hunted(self):
         scenario = small_scenario(expect=[{"always": "in_service > 6"}, {"always": "total > 0"}])
         hunt = self.hunt(scenario)
-        self.assertEqual((hunt["fails_unaided"], hunt["runs"], hunt["found"]), (True, 0, None))
+        self.assertEqual((hunt["fails_unaided"], hunt["simulations"], hunt["found"]), (True, 0, None))
         self.hunt(scenario, "--expect", 2, "--budget", 50, status=0)
 
     def test_the_saved_scenario_carries_fragments_settings_and_luck(self):

@@ -239,8 +239,9 @@ class Assumptions(CommandTest):
             result["sensitivity"]["turns"],
             [{"assumption": "boot_time", "value": "3m", "expectation": "at 2m in_service == 6"}],
         )
-        self.assertIn("assumptions.boot_time=45s", result["sensitivity"]["tried"])
-        self.assertNotIn("assumptions.batch_mode=launch_first", result["sensitivity"]["tried"])
+        tried = result["sensitivity"]["tried"]
+        self.assertIn({"assumption": "boot_time", "value": "45s"}, tried)
+        self.assertNotIn("batch_mode", [each["assumption"] for each in tried])
 
 
 class OwnPolicy(CommandTest):

@@ -1,4 +1,4 @@
-"""Neither the number of threads nor sharding may change a byte. CI runs this under TSan too."""
+"""The number of threads may not change a byte. CI runs this under TSan too."""
 
 import json
 import signal
@@ -20,7 +20,7 @@ STORMY = small_scenario(
     expect=[{"always": "in_service >= 4", "probability": 0.5}, {"finally": "cost < 1.21"}],
 )
 VARY = ["--vary", "groups.web.desired_capacity=6,9"]
-STUDIES = [(["run"], 1), (["test"], 1), (["compare", *VARY], 0)]
+STUDIES = [(["run"], 1), (["test"], 1), (["compare", *VARY], 0), (["optimize", *VARY], 1)]
 
 
 class Threads(CommandTest):
@@ -28,68 +28,27 @@ class Threads(CommandTest):
         super().setUp()
         self.write("s.json", STORMY)
 
-    def shards(self, *study, count=3):
-        return [
-            self.write(
-                f"{number}.out", self.fleetsim(*study, "--shard", f"{number}/{count}").stdout
-            )
-            for number in range(1, count + 1)
-        ]
+    def assert_same_on_any_threads(self, *command, status):
+        outputs = set()
+        for jobs in (1, 2, 7):
+            printed = self.fleetsim(*command, "--format", "json", "--html", "report.html",
+                                    "--jobs", jobs, status=status).stdout
+            outputs.add((printed, self.read("report.html")))
+        self.assertEqual(len(outputs), 1)
 
-    def test_any_number_of_threads(self):
-        for study, status in [*STUDIES, (["optimize", *VARY], 1)]:
-            with self.subTest(study):
-                outputs = {
-                    self.fleetsim(
-                        *study,
-                        "s.json",
-                        "--runs",
-                        20,
-                        "--format",
-                        "json",
-                        "--jobs",
-                        jobs,
-                        status=status,
-                    ).stdout
-                    for jobs in (1, 2, 7)
-                }
-                self.assertEqual(len(outputs), 1)
-
-    def test_merged_equals_unsharded(self):
+    def test_studies(self):
         for study, status in STUDIES:
-            whole = [*study, "s.json", "--runs", 11]
-            parts = self.shards(*whole, count=4)[::-1]
-            for form in ("text", "json", "markdown"):
-                with self.subTest((study, form)):
-                    self.assertEqual(
-                        self.fleetsim("merge", *parts, "--format", form, status=status).stdout,
-                        self.fleetsim(*whole, "--format", form, status=status).stdout,
-                    )
+            with self.subTest(study):
+                self.assert_same_on_any_threads(*study, "s.json", "--runs", 12, status=status)
 
-    def test_shards_that_do_not_add_up(self):
-        study = ["run", "s.json", "--runs", 6]
-        one, two, three = self.shards(*study)
-        for number, other in enumerate(
-            [["--seed", 2], ["--set", "duration=3h"], ["--metric", "1"]]
-        ):
-            foreign = self.write(
-                f"foreign{number}", self.fleetsim(*study, *other, "--shard", "3/3").stdout
-            )
-            self.assertIn(
-                "another study", self.fleetsim("merge", one, two, foreign, status=2).stderr
-            )
-        for files, said in [
-            ([one, three], "missing shard 2 of 3"),
-            ([one, two, three, two], "both shard 2/3"),
-            ([one, two, "s.json"], "not a shard"),
-            ([one, two, self.write("cut", self.read(three)[:-99])], "cut short"),
-            (
-                [one, two, self.write("edited", self.read(three).replace("false", "true"))],
-                "changed",
-            ),
-        ]:
-            with self.subTest(said):
-                self.assertIn(said, self.fleetsim("merge", *files, status=2).stderr)
+    def test_hunt(self):
+        # One zone's loss leaves 4 of 6, so it takes a second fault.
+        self.write("s.json", small_scenario(expect=[{"always": "in_service >= 3"}]))
+        self.assert_same_on_any_threads("hunt", "s.json", "--zones", 2, "--budget", 300, status=1)
+
+    def test_drill(self):
+        self.write("s.json", {**STORMY, "expect": []})
+        self.assert_same_on_any_threads("drill", "s.json", "--runs", 3, status=0)
 
     def test_interrupt_prints_what_is_finished(self):
         self.write("s.json", {**STORMY, "duration": "2d"})

@@ -92,7 +92,8 @@ ExitStatus explain_run(Session& session) {
   const Result result = summarise(trial);
   session.warn_about(result);
 
-  Explanation explanation{.subject = trial.subject, .run = result.worst_run};
+  Explanation explanation{
+      .subject = trial.subject, .run = result.worst_run, .warnings = result.warnings};
   const Replay worst{scenario, trial.id_of(result.worst_job), runner.run_options()};
   if (moment) {
     explanation.accounts = explain_moment(worst, *moment);

@@ -4,7 +4,7 @@
 
 function stepView(step, isTimed) {
   return el("li",
-    isTimed && el("time", formatTime(step.t)),
+    isTimed && el("time", formatTime(step.at_s)),
     el("div", el("span.sentence", withCode(step.text)),
       step.settings.length > 0 &&
         el("span.settings", step.settings.map(setting => el("code", setting)))));

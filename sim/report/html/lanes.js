@@ -16,7 +16,8 @@ const stateLooks = {
 
 /** The data numbers its sentences and settings, since most of them recur. */
 function accountsOf(lane, phrases) {
-  const step = ([t, text, settings]) => ({t, text: phrases[text], settings: phrases[settings]});
+  const step = ([at, text, settings]) =>
+    ({at_s: at, text: phrases[text], settings: phrases[settings]});
   return lane.accounts.map(([question, reasons, steps]) =>
     accountView({question, reasons: reasons.map(step), steps: steps.map(step)}));
 }

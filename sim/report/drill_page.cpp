@@ -1,9 +1,8 @@
-#include "sim/report/drill_report.h"
-
+// The report of `drill`.
 #include <fmt/core.h>
 
 #include "sim/model/text.h"
-#include "sim/report/json.h"
+#include "sim/report/drill_report.h"
 #include "sim/report/phrases.h"
 #include "sim/study/drill_findings.h"
 
@@ -69,34 +68,6 @@ void write_drill_findings(Page& page, const Drill& drill) {
   page.table({"", "Id", "Finding", "Mend"}, lines);
 }
 
-Json drill_side_json(const std::optional<DrillSide>& side) {
-  if (!side) return nullptr;
-  Json json = Json::object();
-  json["target"] = json_number(side->target);
-  json["lowest"] = json_number(side->lowest);
-  json["lowest_share"] = json_number(side->lowest_share);
-  json["final_share"] = json_number(side->final_share);
-  json["recovery_s"] = side->recovery ? json_seconds(*side->recovery) : Json();
-  json["cost"] = json_number(side->cost);
-  json["failed_expectations"] = side->failed_expectations;
-  if (!side->spared.empty()) json["spared"] = side->spared;
-  if (!side->refusal.empty()) json["refusal"] = side->refusal;
-  return json;
-}
-
-Json drill_row_json(const DrillRow& row) {
-  Json json = Json::object();
-  json["group"] = row.group;
-  json["drill"] = name_of(row.fault);
-  if (!row.detail.empty()) json["detail"] = row.detail;
-  json["tested"] = row.after.has_value();
-  if (!row.after) json["reason"] = "not tested: " + row.why_not_tested;
-  json["change"] = row.change ? Json(name_of(*row.change)) : Json();
-  json["before"] = drill_side_json(row.before);
-  json["after"] = drill_side_json(row.after);
-  return json;
-}
-
 }  // namespace
 
 std::string drill_headline(const Drill& drill) {
@@ -140,40 +111,6 @@ std::string drill_page(const Drill& drill, Style style) {
   }
   page.table({"Warning", ""}, warnings);
   return page.finish();
-}
-
-std::string drill_json(const Drill& drill) {
-  const Subject& subject = drill.subject;
-  Json json = Json::object();
-  json["version"] = kFormatVersion;
-  json["name"] = subject.name;
-  json["seed"] = subject.seed;
-  json["runs"] = subject.runs;
-  json["duration_s"] = json_seconds(subject.duration);
-  json["currency"] = subject.currency;
-  json["passed"] = drill.passed;
-  json["regressions"] = drill.regressions;
-  json["groups_tested"] = drill.groups_tested;
-  json["groups_not_tested"] = drill.groups_not_tested;
-  for (const char* list : {"drills", "findings", "warnings"}) json[list] = Json::array();
-  for (const DrillRow& row : drill.rows) json["drills"].push_back(drill_row_json(row));
-  for (const DrillFinding& finding : drill.findings) {
-    Json& entry = json["findings"].emplace_back();
-    entry["id"] = finding.id();
-    entry["group"] = finding.group;
-    entry["drill"] = name_of(finding.fault);
-    entry["message"] = finding.message;
-    entry["remedy"] = finding.remedy;
-    entry["worse"] = finding.is_worse;
-    entry["accepted"] = finding.is_accepted;
-  }
-  for (const Warning& warning : subject.warnings) {
-    Json& entry = json["warnings"].emplace_back();
-    entry["code"] = name_of(warning.code);
-    entry["path"] = warning.path;
-    entry["message"] = warning.message;
-  }
-  return dump(json, 2) + "\n";
 }
 
 }  // namespace fleetsim
