@@ -6,6 +6,7 @@
 #include <string>
 
 #include "sim/engine/time.h"
+#include "sim/model/controls.h"
 
 namespace fleetsim {
 
@@ -35,7 +36,7 @@ Json or_null(const std::optional<Value>& value, Convert convert) {
 
 /// A file's name or an argument need not be valid UTF-8.
 inline std::string dump(const Json& json, int indent = -1) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+  return escape_controls_in_json(json.dump(indent, ' ', false, Json::error_handler_t::replace));
 }
 
 }  // namespace fleetsim

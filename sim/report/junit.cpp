@@ -4,29 +4,26 @@
 
 #include <set>
 
-#include "sim/model/text.h"
+#include "sim/model/controls.h"
 #include "sim/report/phrases.h"
 #include "sim/report/reports.h"
 
 namespace fleetsim {
 namespace {
 
-std::string escape_xml(std::string_view text) {
-  std::string safe;
-  for (const char letter : printable(text)) {
-    const bool is_markup = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
-    safe += is_markup ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
-  }
-  return safe;
+std::string character_reference(char32_t letter) {
+  return fmt::format("&#{};", std::uint32_t{letter});
 }
 
-std::string escape_lines(std::string_view text) {
+std::string escape_xml(std::string_view text) {
   std::string safe;
-  for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
-    safe += escape_xml(text.substr(0, end)) + "\n";
-    text.remove_prefix(end + 1);
+  for (const char letter : text) {
+    const bool is_markup = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
+    safe += is_markup ? character_reference(static_cast<char32_t>(letter)) : std::string(1, letter);
   }
-  return safe + escape_xml(text);
+  return replace_controls(safe, [](char32_t letter) {
+    return letter == '\t' || letter == '\n' ? character_reference(letter) : "?";
+  });
 }
 
 class SuiteWriter {
@@ -46,15 +43,15 @@ class SuiteWriter {
   void add(const std::string& name, std::string_view problem = "", const std::string& message = "",
            const std::string& body = "") {
     // GitLab drops cases whose names repeat.
-    std::string unique = name;
+    std::string unique = escape_xml(name);
     for (int copy = 2; !names_.insert(unique).second; ++copy)
-      unique = fmt::format("{} ({})", name, copy);
+      unique = fmt::format("{} ({})", escape_xml(name), copy);
     cases_ += fmt::format(R"(    <testcase classname="{}" name="{}" file="{}")",
-                          escape_xml(class_name_), escape_xml(unique), escape_xml(file_));
+                          escape_xml(class_name_), unique, escape_xml(file_));
     cases_ += problem.empty()
                   ? "/>\n"
                   : fmt::format(">\n      <{0} message=\"{1}\">{2}</{0}>\n    </testcase>\n",
-                                problem, escape_xml(message), escape_lines(body));
+                                problem, escape_xml(message), escape_xml(body));
     ++problems_[problem];
   }
 
@@ -83,8 +80,7 @@ std::string suite_of(const Result& result) {
     const Subject::Claim& claim = result.subject.claims[index];
     const std::string message =
         fmt::format("expected {}; {}", claim.text, evidence_of(result, index));
-    writer.add(claim.name.empty() ? claim.text : claim.name,
-               result.findings[index].passed ? "" : "failure", message,
+    writer.add(claim.name_or_text(), result.findings[index].passed ? "" : "failure", message,
                message + "\n" + join(causes_of(result, index), "\n"));
   }
   return writer.finish(result.subject.name);

@@ -26,13 +26,20 @@ std::string escape_markdown(std::string_view raw) {
       continue;
     }
     const bool within_word = letter == '_' && at > 0 && is_word(at - 1) && is_word(at + 1);
-    const bool begins_link = text.compare(at, 3, "://") == 0;
+    const bool begins_link =
+        text.compare(at, 3, "://") == 0 ||
+        (letter == '.' && std::string_view(text).substr(0, at).ends_with("www"));
     if (begins_link ||
         (!within_word && std::string_view("\\`*_[]|~#$@").find(letter) != std::string_view::npos))
       safe += '\\';
     safe += letter;
   }
   return safe;
+}
+
+/// Columns in a terminal, where a Chinese character takes two. fmt pads by that measure.
+std::size_t width_of(const std::string& text) {
+  return 2 * text.size() - fmt::formatted_size("{:{}}", text, text.size());
 }
 
 std::string wrap(const std::string& text) {
@@ -68,7 +75,7 @@ std::string aligned(const Page::Row& row, const std::vector<std::size_t>& widths
     line += in_colour && is_verdict
                 ? fmt::format("\x1b[{}m{}\x1b[0m", cell == verdict_word(true) ? "32" : "1;31", cell)
                 : cell;
-    line.append(2 + widths[column] - std::min(widths[column], character_count(cell)), ' ');
+    line.append(2 + widths[column] - std::min(widths[column], width_of(cell)), ' ');
   }
   line.erase(line.find_last_not_of(' ') + 1);
   return line;
@@ -114,7 +121,7 @@ void Page::table(const Row& header, const std::vector<Row>& rows, bool shows_hea
   const auto widen = [&](const Row& row) {
     for (std::size_t column = 0; column + 1 < row.size(); ++column) {
       widths[column] =
-          std::max(widths[column], std::min(kColumnWidthMax, character_count(row[column])));
+          std::max(widths[column], std::min(kColumnWidthMax, width_of(printable(row[column]))));
     }
   };
   if (shows_header) widen(header);
