@@ -40,7 +40,6 @@ std::string capacity_row(const Story& story, double top, int row) {
 
 std::vector<std::string> draw_chart(const Story& story, Duration duration, bool has_load) {
   double top = 1;
-
   for (std::size_t column = 0; column < story.capacity.size(); ++column) {
     top = std::max(top, story.capacity[column].min + story.shortfall[column].max);
   }

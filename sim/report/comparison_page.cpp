@@ -11,21 +11,6 @@
 namespace fleetsim {
 namespace {
 
-using Results = std::vector<const Result*>;
-
-/// Groups results by a key, in the order in which the keys first appear.
-template <class Key>
-std::vector<Results> grouped(std::span<const Result> results, Key key_of) {
-  std::map<std::string, std::size_t> positions;
-  std::vector<Results> groups;
-  for (const Result& result : results) {
-    const auto [position, is_new] = positions.emplace(key_of(result), groups.size());
-    if (is_new) groups.emplace_back();
-    groups[position->second].push_back(&result);
-  }
-  return groups;
-}
-
 std::string over_bound(double cost, std::optional<double> bound) {
   return bound && *bound > 0 && !std::isnan(cost) ? fmt::format("{:.2f}x", cost / *bound)
                                                   : "unknown";
@@ -34,16 +19,16 @@ std::string over_bound(double cost, std::optional<double> bound) {
 class ComparisonPage {
  public:
   ComparisonPage(std::span<const Result> results, Style style)
-      : results_(results), page_(style), columns_(columns_of(results)), names_(results) {
-    const auto any = [&](auto holds) { return std::ranges::any_of(results, holds); };
-    has_load_ = any([](const Result& result) { return result.subject.has_load; });
-    has_claims_ =
-        any([](const Result& result) { return !result.findings.empty() || result.was_refused(); });
-  }
+      : results_(results),
+        page_(style),
+        columns_(columns_of(results)),
+        names_(results),
+        has_load_(std::ranges::any_of(
+            results, [](const Result& result) { return result.subject.has_load; })),
+        is_judged_(std::ranges::any_of(results, &Result::is_judged)) {}
 
   std::string write() {
-    const std::vector<Results> cases =
-        grouped(results_, [](const Result& result) { return result.subject.case_name; });
+    const std::vector<Results> cases = by_case(results_);
     // The summary goes where the eye lands: at the top of a page, at the bottom of a terminal.
     const bool has_league = !results_[0].subject.case_name.empty();
     if (has_league && page_.is_markdown()) write_league(cases.size());
@@ -59,8 +44,7 @@ class ComparisonPage {
     if (has_load_)
       page_.paragraph(
           "The bound is the cost of the cheapest capacity in stock, spot included, that would have "
-          "served the "
-          "demand, with instant boots.");
+          "served the demand, with instant boots.");
     write_guesses(page_, results_);
     if (has_league && !page_.is_markdown()) write_league(cases.size());
     return page_.finish();
@@ -69,14 +53,10 @@ class ComparisonPage {
  private:
   void write_league(std::size_t cases) {
     std::vector<Page::Row> rows;
-    for (const Results& variant :
-         grouped(results_, [&](const Result& result) { return names_.label_of(result); })) {
-      double cost = 0;
+    for (const Results& variant : by_variant(results_)) {
+      const double cost = total_cost(variant);
       double bound = 0;
-      for (const Result* result : variant) {
-        cost += result->of(Metric::kCost, Stat::kFinal).mean;
-        bound += result->hindsight_cost.value_or(std::nan(""));
-      }
+      for (const Result* result : variant) bound += result->hindsight_cost.value_or(std::nan(""));
       const auto harm = [&](const Result* result) {
         const double requests = result->of(Metric::kRequests, Stat::kFinal).mean;
         return std::tuple{
@@ -113,7 +93,7 @@ class ComparisonPage {
     for (const Column& column : columns_) header.push_back(column.label);
     if (!subject.currency.empty()) header[1] += fmt::format(" ({})", subject.currency);
     if (has_load_) header.emplace_back("Over bound");
-    if (has_claims_) header.insert(header.end(), {"Verdict", ""});
+    if (is_judged_) header.insert(header.end(), {"Verdict", ""});
 
     std::vector<Page::Row> rows;
     for (const Result* result : variants) {
@@ -123,7 +103,7 @@ class ComparisonPage {
       if (has_load_)
         row.push_back(
             over_bound(result->of(Metric::kCost, Stat::kFinal).mean, result->hindsight_cost));
-      if (has_claims_)
+      if (is_judged_)
         row.insert(row.end(), {verdict_word(result->passed), weakest_expectation(*result)});
     }
     page_.table(header, rows);
@@ -150,8 +130,8 @@ class ComparisonPage {
   Page page_;
   std::vector<Column> columns_;
   VariantNames names_;
-  bool has_load_ = false;
-  bool has_claims_ = false;
+  bool has_load_;
+  bool is_judged_;
 };
 
 }  // namespace

@@ -9,13 +9,6 @@
 namespace fleetsim {
 namespace {
 
-/// One value if the plan does not change it.
-std::string drill_cell(const DrillRow& row, std::string (*describe)(const DrillSide&)) {
-  const std::string after = describe(present(row.after));
-  const std::string before = row.before ? describe(*row.before) : after;
-  return before == after ? after : before + " → " + after;
-}
-
 std::string drill_note(const DrillRow& row) {
   std::vector<std::string> notes;
   if (row.change == DrillChange::kWorse) notes.emplace_back("WORSE");
@@ -29,12 +22,11 @@ std::string drill_note(const DrillRow& row) {
 
 Page::Row drill_line(const DrillRow& row) {
   if (!row.after) return {row.group, "not tested", row.why_not_tested, "", "", drill_note(row)};
-  return {row.group,
-          fmt::format("{}{}{}", name_of(row.fault), row.detail.empty() ? "" : " ", row.detail),
-          drill_cell(row, describe_lowest),
-          drill_cell(row, describe_recovery),
-          drill_cell(row, [](const DrillSide& side) { return format_number(side.cost); }),
-          drill_note(row)};
+  Page::Row line{row.group, label_of(row)};
+  for (const auto& [before, after] : figures_of(row))
+    line.push_back(before == after ? after : fmt::format("{} → {}", before, after));
+  line.push_back(drill_note(row));
+  return line;
 }
 
 void write_drill_table(Page& page, const Drill& drill) {
@@ -42,14 +34,13 @@ void write_drill_table(Page& page, const Drill& drill) {
   for (const DrillRow& row : drill.rows) lines.push_back(drill_line(row));
   page.table({"Group", "Drill", "Lowest capacity", "Recovery", "Cost", ""}, lines);
   const Subject& subject = drill.subject;
-  page.paragraph(fmt::format(
-      "{}Each fault strikes at {}; outages and shortages last {}. Cost is the group's over {}{}. "
-      "Seed {}, {}.",
-      drill.compares ? "An arrow leads from before the plan to after it. " : "",
-      format_duration(kDrillStart), format_duration(kDrillFaultLength),
-      format_duration(subject.duration), subject.currency.empty() ? "" : ", in " + subject.currency,
-      subject.seed,
-      subject.runs == 1 ? "1 run" : fmt::format("the worst of {} runs", subject.runs)));
+  page.paragraph(
+      fmt::format("{}{} Cost is the group's over {}{}. "
+                  "Seed {}, {}.",
+                  drill.compares ? "An arrow leads from before the plan to after it. " : "",
+                  drill_timing(), format_duration(subject.duration),
+                  subject.currency.empty() ? "" : ", in " + subject.currency, subject.seed,
+                  subject.runs == 1 ? "1 run" : fmt::format("the worst of {} runs", subject.runs)));
 }
 
 void write_drill_findings(Page& page, const Drill& drill) {
@@ -69,6 +60,31 @@ void write_drill_findings(Page& page, const Drill& drill) {
 }
 
 }  // namespace
+
+std::string label_of(const DrillRow& row) {
+  return fmt::format("{}{}{}", name_of(row.fault), row.detail.empty() ? "" : " ", row.detail);
+}
+
+std::array<BeforeAndAfter, 3> figures_of(const DrillRow& row) {
+  const DrillSide& after = present(row.after);
+  const DrillSide& before = row.before ? *row.before : after;
+  return {{{describe_lowest(before), describe_lowest(after)},
+           {describe_recovery(before), describe_recovery(after)},
+           {format_number(before.cost), format_number(after.cost)}}};
+}
+
+std::string drill_timing() {
+  return fmt::format("Each fault strikes at {}; outages and shortages last {}.",
+                     format_duration(kDrillStart), format_duration(kDrillFaultLength));
+}
+
+Result caveats_of(const Drill& drill) {
+  Result caveats{
+      .subject = drill.subject, .warnings = drill.subject.warnings, .guesses = drill.guesses};
+  // `test --vary-assumptions` would judge them without the drills.
+  caveats.subject.claims.clear();
+  return caveats;
+}
 
 std::string drill_headline(const Drill& drill) {
   if (drill.groups_tested == 0 && drill.regressions == 0)
@@ -93,8 +109,10 @@ std::string drill_headline(const Drill& drill) {
 std::string drill_page(const Drill& drill, Style style) {
   Page page(style);
   page.title("Drill of " + drill.subject.name);
+  const Result caveats = caveats_of(drill);
   if (!page.is_markdown()) {
     write_drill_table(page, drill);
+    write_guesses(page, {&caveats, 1});
     write_drill_findings(page, drill);
     page.paragraph(drill_headline(drill));
     return page.finish();
@@ -110,6 +128,7 @@ std::string drill_page(const Drill& drill, Style style) {
       warnings.push_back({std::string(name_of(warning.code)), warning.message});
   }
   page.table({"Warning", ""}, warnings);
+  write_guesses(page, {&caveats, 1});
   return page.finish();
 }
 

@@ -1,11 +1,29 @@
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "sim/report/page.h"
 #include "sim/study/drill.h"
+#include "sim/study/result.h"
 
 namespace fleetsim {
+
+/// "zone-loss b".
+std::string label_of(const DrillRow& row);
+
+/// Equal if there is no plan, or if it changes nothing.
+struct BeforeAndAfter {
+  std::string before;
+  std::string after;
+};
+/// A tested row's lowest capacity, recovery and cost.
+std::array<BeforeAndAfter, 3> figures_of(const DrillRow& row);
+
+std::string drill_timing();
+
+/// A result with only the drill's warnings and guesses.
+Result caveats_of(const Drill& drill);
 
 /// The verdict in one line, with the counts behind it.
 std::string drill_headline(const Drill& drill);

@@ -5,7 +5,6 @@
 #include "sim/report/drill_report.h"
 #include "sim/report/html_page.h"
 #include "sim/report/html_reports.h"
-#include "sim/study/drill_findings.h"
 
 namespace fleetsim {
 namespace {
@@ -20,19 +19,12 @@ void add_findings(HtmlPage& page, const Drill& drill) {
   page.table("Findings", {"Id", "Finding", "Mend"}, std::move(rows))["prose"] = true;
 }
 
-/// With what it was before the plan, if that differs.
-Json figure_cell(const DrillRow& row, std::string (*describe)(const DrillSide&)) {
-  const std::string after = describe(present(row.after));
-  const std::string before = row.before ? describe(*row.before) : after;
-  return {{"text", after}, {"note", before == after ? "" : "was " + before}, {"isFigure", true}};
-}
-
 Json drill_name_cell(const DrillRow& row) {
   const DrillSide& side = present(row.after);
   std::string note = side.refusal.empty() ? side.spared : "refused: " + side.refusal;
   if (!side.failed_expectations.empty()) note = side.failed_expectations[0];
   if (note.empty() && row.change == DrillChange::kBetter) note = "better";
-  Json cell{{"text", fmt::format("{} {}", name_of(row.fault), row.detail)}, {"note", note}};
+  Json cell{{"text", label_of(row)}, {"note", note}};
   if (!side.failed_expectations.empty()) cell["alarm"] = verdict_word(false);
   if (row.change == DrillChange::kWorse) cell["alarm"] = "WORSE";
   return cell;
@@ -58,10 +50,10 @@ void add_group(HtmlPage& page, std::span<const DrillRow> drills, std::span<const
   Json rows;
   for (const DrillRow& row : drills) {
     if (!row.after) continue;  // It is among the findings.
-    Json& cells = rows.emplace_back(Json::array(
-        {drill_name_cell(row), figure_cell(row, describe_lowest),
-         figure_cell(row, describe_recovery),
-         figure_cell(row, [](const DrillSide& side) { return format_number(side.cost); })}));
+    Json& cells = rows.emplace_back(Json::array({drill_name_cell(row)}));
+    for (const auto& [before, after] : figures_of(row))
+      cells.push_back(
+          {{"text", after}, {"note", before == after ? "" : "was " + before}, {"isFigure", true}});
     if (compares) cells.push_back(row.before ? next_sketch() : Json(""));
     cells.push_back(next_sketch());
   }
@@ -72,7 +64,7 @@ void add_group(HtmlPage& page, std::span<const DrillRow> drills, std::span<const
 
 std::string drill_html(const Drill& drill, const Runner& runner) {
   const Subject& subject = drill.subject;
-  const Result caveats{.subject = subject, .warnings = subject.warnings, .guesses = drill.guesses};
+  const Result caveats = caveats_of(drill);
   std::vector<SketchOrder> orders;
   for (const DrillRow& row : drill.rows) {
     for (const std::optional<DrillSide>* side : {&row.before, &row.after}) {
@@ -89,10 +81,7 @@ std::string drill_html(const Drill& drill, const Runner& runner) {
   std::optional<bool> passed;
   if (drill.regressions + drill.failed_drills > 0 || !drill.passed) passed = false;
   if (!passed && drill.findings.empty() && drill.groups_not_tested == 0) passed = true;
-  page.verdict(
-      passed, drill_headline(drill),
-      fmt::format("Each fault strikes at {}; outages and shortages last {}. {}",
-                  format_duration(kDrillStart), format_duration(kDrillFaultLength), kSketchNote));
+  page.verdict(passed, drill_headline(drill), drill_timing() + " " + kSketchNote);
   add_findings(page, drill);
   std::span<const Json> unused = sketches;
   for (auto first = drill.rows.begin(); first != drill.rows.end();) {

@@ -1,7 +1,5 @@
 #include "sim/report/html_page.h"
 
-#include <set>
-
 #include "sim/report/html/shell.h"
 #include "sim/report/phrases.h"
 
@@ -44,16 +42,9 @@ void HtmlPage::caveats(std::span<const Result> results) {
   table("Warnings", {"Code", "Where", "What"}, warnings)["prose"] = true;
 
   std::vector<Page::Row> guesses;
-  for (const Guess guess : IdRange<Guess>(kGuessCount)) {
-    std::set<std::string> readings;
-    for (const Result& result : results) {
-      if (result.guesses[index_of(guess)])
-        readings.insert(format_guess(guess, result.subject.assumptions[index_of(guess)]));
-    }
-    const std::string values = join(std::vector(readings.begin(), readings.end()), " or ");
+  for (const auto& [guess, values] : assumed_in(results)) {
     const GuessInfo& info = describe(guess);
-    if (!values.empty())
-      guesses.push_back({std::string(info.name), values, std::string(info.meaning)});
+    guesses.push_back({std::string(info.name), join(values, " or "), std::string(info.meaning)});
   }
   table("Assumptions", {"Assumption", "Value", "Meaning"}, guesses,
         "The vendor does not document these, and the runs consulted them. `fleetsim test "

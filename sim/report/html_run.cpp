@@ -224,7 +224,7 @@ std::string run_html(const Trial& trial, const Result& result, const Runner& run
   } else if (result.runs == 1 && !result.refreshes.empty()) {
     note = "Refresh of " + describe_refresh(result.refreshes.back());
   }
-  if (result.findings.empty() && result.passed) {
+  if (!result.is_judged()) {
     page.verdict(std::nullopt, "No expectations to judge", note);
   } else {
     page.verdict(result.passed, tally_of(result), note);

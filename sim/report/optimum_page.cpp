@@ -4,6 +4,7 @@
 #include "sim/model/text.h"
 #include "sim/report/phrases.h"
 #include "sim/report/reports.h"
+#include "sim/report/variants.h"
 
 namespace fleetsim {
 namespace {
@@ -13,11 +14,8 @@ void write_standing(Page& page, const Optimum& optimum, const Standing& standing
   std::vector<Page::Row> rows;
   for (const Setting& setting : subject.settings)
     rows.push_back({"Setting", setting.path + "=" + setting.value});
-  if (optimum.objective != name_of(Metric::kCost)) {
-    rows.push_back({optimum.objective,
-                    format_estimate(standing.objective,
-                                    subject.figures[subject.figure(optimum.objective)].is_time)});
-  }
+  if (optimum.objective != name_of(Metric::kCost))
+    rows.push_back({optimum.objective, format_objective(optimum, standing)});
   rows.push_back({"Cost", format_estimate(standing.cost) +
                               (subject.currency.empty() ? "" : " " + subject.currency)});
   rows.push_back({optimum.risk_label(), format_estimate(standing.risk)});
@@ -34,14 +32,7 @@ void write_standing(Page& page, const Optimum& optimum, const Standing& standing
 
 void write_front(Page& page, const Optimum& optimum) {
   std::vector<Page::Row> rows;
-  for (const Standing& standing : optimum.front) {
-    const Result& result = standing.telling_case();
-    const bool was_dropped = std::ranges::any_of(standing.cases, &Result::is_partial);
-    rows.push_back(
-        {settings_label(result.subject.settings), format_estimate(standing.cost),
-         format_estimate(standing.risk), std::to_string(result.runs),
-         was_dropped && standing.passed() ? "met so far" : verdict_word(standing.passed())});
-  }
+  std::ranges::transform(optimum.front, std::back_inserter(rows), front_row);
   if (!rows.empty()) page.heading("The front: nothing else is both cheaper and safer");
   page.table({"Setting", "Cost", optimum.risk_label(), "Runs", "Verdict"}, rows);
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 
 #include "sim/model/shell_word.h"
 #include "sim/model/text.h"
@@ -82,8 +81,12 @@ std::string conditions_of(const Result& result) {
   return fmt::format("{}, seed {}, {}", format_duration(subject.duration), subject.seed, runs);
 }
 
+std::string name_of_test(const Subject& subject) {
+  return subject.case_name.empty() ? subject.file : subject.file + " over " + subject.case_name;
+}
+
 std::string label_of(const Subject::Claim& claim) {
-  return claim.name.empty() ? claim.text : claim.name + ": " + claim.text;
+  return claim.name_or_text() + ": " + claim.text;
 }
 
 std::string evidence_of(const Result& result, std::size_t claim) {
@@ -108,6 +111,19 @@ std::string evidence_of(const Result& result, std::size_t claim) {
 std::string describe(const RefusedAction& refusal) {
   return fmt::format("refused at {}: {} ({})", format_duration(refusal.at), refusal.reason,
                      refusal.code);
+}
+
+std::string subject_of(const Result& result, const Doubt& doubt) {
+  return doubt.claim ? label_of(result.subject.claims[*doubt.claim])
+                     : "the timeline's actions are accepted";
+}
+
+std::string describe(const Result& result, const Doubt& doubt) {
+  const bool passes_now =
+      doubt.claim ? result.findings[*doubt.claim].passed : !result.was_refused();
+  const GuessInfo& info = describe(doubt.reading.guess);
+  return fmt::format("{} if {} is {}, not {} ({})", passes_now ? "fails" : "passes", info.name,
+                     doubt.reading.value, result.subject.assumed(doubt.reading.guess), info.rule);
 }
 
 std::string describe_refresh(const RefreshRecord& refresh) {
@@ -183,18 +199,24 @@ void write_verdicts(Page& page, const Result& result) {
   page.verbatim(details);
 }
 
-void write_guesses(Page& page, std::span<const Result> results) {
-  std::vector<std::string> guesses;
+std::vector<Assumed> assumed_in(std::span<const Result> results) {
+  std::vector<Assumed> all;
   for (const Guess guess : IdRange<Guess>(kGuessCount)) {
     std::vector<std::string> values;
     for (const Result& result : results) {
-      const std::string value = format_guess(guess, result.subject.assumptions[index_of(guess)]);
-      if (result.guesses[index_of(guess)] && std::ranges::count(values, value) == 0)
-        values.push_back(value);
+      if (!result.guesses[index_of(guess)]) continue;
+      std::string value = result.subject.assumed(guess);
+      if (std::ranges::count(values, value) == 0) values.push_back(std::move(value));
     }
-    if (!values.empty())
-      guesses.push_back(fmt::format("{}={}", describe(guess).name, join(values, "/")));
+    if (!values.empty()) all.push_back({guess, std::move(values)});
   }
+  return all;
+}
+
+void write_guesses(Page& page, std::span<const Result> results) {
+  std::vector<std::string> guesses;
+  for (const auto& [guess, values] : assumed_in(results))
+    guesses.push_back(fmt::format("{}={}", describe(guess).name, join(values, "/")));
   if (guesses.empty()) return;
   page.heading("Assumed, where the vendor is silent");
   page.paragraph(join(guesses, ", "));
@@ -202,19 +224,6 @@ void write_guesses(Page& page, std::span<const Result> results) {
   if (subject.claims.empty()) return;
   page.verbatim({fmt::format("Which of them decide a verdict: fleetsim test{} --vary-assumptions",
                              arguments_of(subject))});
-}
-
-std::string short_name(const std::string& file, std::span<const Result> results) {
-  const auto stem = [](const std::string& path) {
-    return std::filesystem::path(path).stem().string();
-  };
-  const auto clashes = [&](const std::string& other) {
-    return other != file && stem(other) == stem(file);
-  };
-  const bool is_ambiguous = std::ranges::any_of(results, [&](const Result& result) {
-    return clashes(result.subject.file) || clashes(result.subject.case_name);
-  });
-  return is_ambiguous ? file : stem(file);
 }
 
 std::string settings_label(std::span<const Setting> settings) {

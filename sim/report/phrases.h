@@ -20,6 +20,9 @@ std::string format_cost(double cost, const Subject& subject);
 /// "6h, seed 1, 200 runs".
 std::string conditions_of(const Result& result);
 
+/// Its file and, under `--across`, its case.
+std::string name_of_test(const Subject& subject);
+
 /// Its name if it has one, then its condition.
 std::string label_of(const Subject::Claim& claim);
 
@@ -27,12 +30,15 @@ std::string label_of(const Subject::Claim& claim);
 std::string evidence_of(const Result& result, std::size_t claim);
 
 std::string describe(const RefusedAction& refusal);
+/// Which verdict depends on a guess, and how.
+std::string subject_of(const Result& result, const Doubt& doubt);
+std::string describe(const Result& result, const Doubt& doubt);
 std::string describe_refresh(const RefreshRecord& refresh);
 
 /// "5 expectations met", or what failed.
 std::string tally_of(const Result& result);
 
-/// The events behind a failure and, if there were other runs, the command that replays it.
+/// The events behind a failure, and the command that replays it.
 std::vector<std::string> causes_of(const Result& result, std::size_t claim);
 
 std::string replay_command(const Subject& subject, const RunName& run);
@@ -40,11 +46,15 @@ std::string replay_command(const Subject& subject, const RunName& run);
 /// A row for each expectation and each refused action, the failed ones with their causes.
 void write_verdicts(Page& page, const Result& result);
 
+/// A guess that some results rest on, with the values that they gave it.
+struct Assumed {
+  Guess guess{};
+  std::vector<std::string> values;
+};
+std::vector<Assumed> assumed_in(std::span<const Result> results);
+
 /// The undocumented behaviour that the results rest on.
 void write_guesses(Page& page, std::span<const Result> results);
-
-/// A file's name without folder and extension, unless the results have another of that name.
-std::string short_name(const std::string& file, std::span<const Result> results);
 
 /// Shows the end of each setting's path, as far as is needed to tell them apart.
 std::string settings_label(std::span<const Setting> settings);

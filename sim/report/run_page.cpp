@@ -27,7 +27,7 @@ class RunPage {
     if (story_)
       page_.verbatim(draw_chart(*story_, result_.subject.duration, result_.subject.has_load));
     if (!page_.is_markdown()) write_moments();
-    if (!result_.findings.empty() || result_.was_refused()) page_.heading("Expectations");
+    if (result_.is_judged()) page_.heading("Expectations");
     write_verdicts(page_, result_);
     page_.fold("Details");
     if (page_.is_markdown()) write_moments();
@@ -80,7 +80,6 @@ class RunPage {
     const double total = mean(Metric::kCost, Stat::kFinal);
     if (std::isnan(total)) return "unknown: a price is missing";
     const double spot = result_.spot_cost.mean;
-
     const double subscription = result_.subscription_cost.mean;
     const double rest = total - spot - subscription;
     std::string markets =
@@ -106,8 +105,7 @@ class RunPage {
 
   void write_answer() {
     std::vector<Page::Row> rows;
-    if (!result_.findings.empty() || result_.was_refused())
-      rows.push_back({"Verdict", tally_of(result_)});
+    if (result_.is_judged()) rows.push_back({"Verdict", tally_of(result_)});
     if (!result_.worst_run.zone.empty())
       rows.push_back(
           {"Zone", result_.worst_run.zone + (result_.zones.size() > 1 ? ", the worst case" : "")});

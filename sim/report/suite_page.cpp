@@ -11,23 +11,10 @@ namespace {
 /// With more scenarios than this, each one that passes gets a single line.
 constexpr std::size_t kShownInFullMax = 3;
 
-std::string name_of_test(const Subject& subject) {
-  return subject.case_name.empty() ? subject.file : subject.file + " over " + subject.case_name;
-}
-
 void write_sensitivity(Page& page, const Result& result, const Sensitivity& sensitivity) {
   std::vector<Page::Row> rows;
-  for (const Doubt& doubt : sensitivity.doubts) {
-    const bool passes_now =
-        doubt.claim ? result.findings[*doubt.claim].passed : !result.was_refused();
-    const GuessInfo& info = describe(doubt.reading.guess);
-    rows.push_back(
-        {"GUESS",
-         doubt.claim ? label_of(result.subject.claims[*doubt.claim])
-                     : "the timeline's actions are accepted",
-         fmt::format("{} if {} is {}, not {} ({})", passes_now ? "fails" : "passes", info.name,
-                     doubt.reading.value, result.subject.assumed(doubt.reading.guess), info.rule)});
-  }
+  for (const Doubt& doubt : sensitivity.doubts)
+    rows.push_back({"GUESS", subject_of(result, doubt), describe(result, doubt)});
   page.table({"", "Depends on a guess", "How"}, rows, false);
   if (rows.empty()) {
     page.paragraph(fmt::format("No verdict turns under {} of what is assumed.",

@@ -3,11 +3,56 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <filesystem>
 
 #include "sim/model/text.h"
 #include "sim/report/phrases.h"
 
 namespace fleetsim {
+namespace {
+
+/// A file's name without folder and extension, unless the results have another of that name.
+std::string short_name(const std::string& file, std::span<const Result> results) {
+  const auto stem = [](const std::string& path) {
+    return std::filesystem::path(path).stem().string();
+  };
+  const auto clashes = [&](const std::string& other) {
+    return other != file && stem(other) == stem(file);
+  };
+  const bool is_ambiguous = std::ranges::any_of(results, [&](const Result& result) {
+    return clashes(result.subject.file) || clashes(result.subject.case_name);
+  });
+  return is_ambiguous ? file : stem(file);
+}
+
+}  // namespace
+
+std::vector<Results> by_case(std::span<const Result> results) {
+  std::map<std::string, std::size_t> positions;
+  std::vector<Results> cases;
+  for (const Result& result : results) {
+    const auto [position, is_new] = positions.emplace(result.subject.case_name, cases.size());
+    if (is_new) cases.emplace_back();
+    cases[position->second].push_back(&result);
+  }
+  return cases;
+}
+
+std::vector<Results> by_variant(std::span<const Result> results) {
+  std::vector<Results> variants;
+  for (const Results& in_case : by_case(results)) {
+    variants.resize(in_case.size());
+    for (std::size_t index = 0; index < in_case.size(); ++index)
+      variants[index].push_back(in_case[index]);
+  }
+  return variants;
+}
+
+double total_cost(const Results& results) {
+  double cost = 0;
+  for (const Result* result : results) cost += result->of(Metric::kCost, Stat::kFinal).mean;
+  return cost;
+}
 
 std::vector<Column> columns_of(std::span<const Result> results) {
   std::vector<Column> columns;
@@ -76,11 +121,25 @@ std::string weakest_expectation(const Result& result) {
   if (weakest == result.findings.end() || weakest->pass_rate == 1) return "";
   const Subject::Claim& claim = result.subject.claims[index_of(weakest - result.findings.begin())];
   const auto others = std::ranges::count(result.findings, false, &Finding::passed) - 1;
-  return fmt::format("{}{}{}", claim.name.empty() ? claim.text : claim.name,
+  return fmt::format("{}{}{}", claim.name_or_text(),
                      result.runs > 1
                          ? fmt::format(": held in {} of runs", format_percent(weakest->pass_rate))
                          : "",
                      others > 0 ? fmt::format(", and {} more", others) : "");
+}
+
+Page::Row front_row(const Standing& standing) {
+  const Result& result = standing.telling_case();
+  const bool was_dropped = std::ranges::any_of(standing.cases, &Result::is_partial);
+  return {settings_label(result.subject.settings), format_estimate(standing.cost),
+          format_estimate(standing.risk), std::to_string(result.runs),
+          was_dropped && standing.passed() ? "met so far" : verdict_word(standing.passed())};
+}
+
+std::string format_objective(const Optimum& optimum, const Standing& standing) {
+  const Subject& subject = standing.cases[0].subject;
+  return format_estimate(standing.objective,
+                         subject.figures[subject.figure(optimum.objective)].is_time);
 }
 
 }  // namespace fleetsim

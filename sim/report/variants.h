@@ -7,9 +7,18 @@
 #include <string>
 #include <vector>
 
-#include "sim/study/result.h"
+#include "sim/report/page.h"
+#include "sim/study/optimizer.h"
 
 namespace fleetsim {
+
+using Results = std::vector<const Result*>;
+
+/// For each case its variants, and for each variant its cases, in the order given.
+std::vector<Results> by_case(std::span<const Result> results);
+std::vector<Results> by_variant(std::span<const Result> results);
+
+double total_cost(const Results& results);
 
 /// A figure by which variants are compared.
 struct Column {
@@ -44,5 +53,9 @@ std::string describe_change(const Estimate& change, double baseline, bool is_tim
 
 /// The expectation that failed, or else came closest to failing.
 std::string weakest_expectation(const Result& result);
+
+/// Its setting, cost, risk, runs and verdict.
+Page::Row front_row(const Standing& standing);
+std::string format_objective(const Optimum& optimum, const Standing& standing);
 
 }  // namespace fleetsim

@@ -69,8 +69,7 @@ std::string headline_of(const Hunt& hunt) {
   const Weakness& weakness = *hunt.weakness;
   const Subject::Claim& claim = weakness.result.subject.claims[weakness.claim];
   return fmt::format("FOUND: {} break{} `{}`", counted(weakness.faults.size(), "fault"),
-                     weakness.faults.size() == 1 ? "s" : "",
-                     claim.name.empty() ? claim.text : claim.name);
+                     weakness.faults.size() == 1 ? "s" : "", claim.name_or_text());
 }
 
 std::string effort_of(const Hunt& hunt) {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/study/drill_changes.h"
+#include "sim/study/drill_damage.h"
 #include "sim/study/drill_faults.h"
 #include "sim/study/drill_findings.h"
 
@@ -46,8 +48,7 @@ class Driller {
     });
     drop_timeline_expectations();
     for (const GroupSpec& group : calm_after_.groups) {
-      if (request_.groups.empty() || std::ranges::count(request_.groups, group.name) > 0)
-        drill_group(group.name);
+      if (request_.covers(group.name)) drill_group(group.name);
     }
     std::vector<DrillFinding> effects = find_apply_effects(request_, drill_.rows);
     drill_.findings.insert(drill_.findings.begin(), effects.begin(), effects.end());
@@ -70,8 +71,11 @@ class Driller {
            fmt::format("`{}` holds only with the timeline, which drills leave out, so it is not "
                        "judged. Use `test` for it.",
                        given.expectations[index].text)});
-      calm_after_.expectations.erase(calm_after_.expectations.begin() +
-                                     static_cast<std::ptrdiff_t>(index));
+      const auto drop = [index](auto& list) {
+        list.erase(list.begin() + static_cast<std::ptrdiff_t>(index));
+      };
+      drop(drill_.subject.claims);
+      drop(calm_after_.expectations);
     }
   }
 

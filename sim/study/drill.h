@@ -27,6 +27,8 @@ constexpr auto names(DrillFault) {
 /// When each fault strikes, and how long outages and shortages last.
 inline constexpr Time kDrillStart = 10 * kMinute;
 inline constexpr Duration kDrillFaultLength = kHour;
+/// A recovery that takes longer than this is a finding.
+inline constexpr Duration kSlowRecovery = 30 * kMinute;
 
 /// One group under one fault, on one side of a plan. The figures are those of the worst run.
 struct DrillSide {
@@ -50,6 +52,8 @@ struct DrillSide {
   std::vector<std::string> failed_expectations;
   /// Why the service turned the drill's action down, if it did.
   std::string refusal;
+
+  Duration recovery_time() const { return recovery.value_or(kNever); }
 };
 
 /// Against the same drill before the plan.
@@ -96,6 +100,10 @@ struct DrillRequest {
   double tolerance = 0;
   /// Ids of findings; either half may be `*`.
   std::vector<std::string> accepted;
+
+  bool covers(const std::string& group) const {
+    return groups.empty() || std::ranges::count(groups, group) > 0;
+  }
 };
 
 struct Drill {

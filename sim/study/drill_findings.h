@@ -9,9 +9,6 @@ std::string describe_lowest(const DrillSide& side);
 /// "3m", "never", or "-" if nothing was lost.
 std::string describe_recovery(const DrillSide& side);
 
-/// Sets each row's `change`. The rows are those of one group.
-void compare_sides(std::span<DrillRow> rows, double tolerance);
-
 /// What is weak or worse in one group's rows, and what would mend it.
 std::vector<DrillFinding> find_weaknesses(std::span<const DrillRow> rows);
 

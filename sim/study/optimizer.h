@@ -17,7 +17,6 @@ struct Standing {
   std::vector<Result> cases;
   Estimate objective;
   Estimate cost;
-
   Estimate risk;
 
   bool passed() const { return std::ranges::all_of(cases, &Result::passed); }

@@ -78,6 +78,8 @@ struct Result {
     return of(Metric::kPodsRunning, Stat::kMax).mean + of(Metric::kPodsPending, Stat::kMax).mean >
            0;
   }
+  /// Whether there is anything to pass or fail.
+  bool is_judged() const { return !findings.empty() || was_refused(); }
   bool was_refused() const {
     return std::ranges::any_of(refusals,
                                [](const auto& refusal) { return refusal.first.fails_run; });

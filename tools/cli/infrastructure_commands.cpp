@@ -56,6 +56,47 @@ void check_drilled_groups(const DrillRequest& request) {
   }
 }
 
+DrillRequest load_drill(Session& session) {
+  const Options& options = session.options;
+  if (!options.metrics.empty())
+    throw InputError("a drill has no place for --metric",
+                     "state it as an expectation in a --with file");
+  DrillRequest request{.groups = options.drilled_groups,
+                       .fail_on = present(from_name<FailOn>(options.fail_on)),
+                       .tolerance = options.tolerance_percent / 100,
+                       .accepted = accepted_findings(options)};
+  request.after = load_trial(session, {.file = options.paths[0], .is_quiet = true});
+  check_drilled_groups(request);
+
+  LoadRequest earlier = request_for(options, {options.paths[0]});
+  earlier.is_before_plan = true;
+  if (const Import* import = session.loader.import_under(earlier.files)) {
+    request.changes = import->changes;
+    if (import->before) {
+      Trial& before = request.before.emplace(session.loader.load(earlier).scenario);
+      before.subject.seed = request.after.subject.seed;
+      before.subject.runs = request.after.subject.runs;
+    }
+  }
+  if (request.fail_on == FailOn::kWorse && !request.before)
+    session.tell("note: this is no plan that changes existing groups, so nothing can be worse\n");
+
+  return request;
+}
+
+void warn_about_drill(Session& session, const Drill& drill) {
+  std::vector<Diagnostic> warnings;
+  for (const Warning& warning : drill.subject.warnings) {
+    if (drill.subject.allows(warning.code)) continue;
+    warnings.push_back(
+        {.concern = warning.code,
+         .message = (warning.path.empty() ? "" : warning.path + ": ") + warning.message});
+  }
+  session.warn(std::move(warnings));
+  for (const std::string& id : drill.needlessly_accepted)
+    session.tell(printable(fmt::format("note: --accept {} matches no finding", id)) + "\n");
+}
+
 }  // namespace
 
 ExitStatus import_files(Session& session) {
@@ -81,51 +122,15 @@ ExitStatus import_files(Session& session) {
   return ExitStatus::kFine;
 }
 
-Drill perform_drill(Session& session) {
-  const Options& options = session.options;
-  if (!options.metrics.empty())
-    throw InputError("a drill has no place for --metric",
-                     "state it as an expectation in a --with file");
-  DrillRequest request{.groups = options.drilled_groups,
-                       .fail_on = present(from_name<FailOn>(options.fail_on)),
-                       .tolerance = options.tolerance_percent / 100,
-                       .accepted = accepted_findings(options)};
-  request.after = load_trial(session, {.file = options.paths[0], .is_quiet = true});
-  check_drilled_groups(request);
-
-  LoadRequest earlier{.files = options.paths, .settings = options.settings, .is_before_plan = true};
-  earlier.files.insert(earlier.files.end(), options.fragments.begin(), options.fragments.end());
-  if (const Import* import = session.loader.import_under(earlier.files)) {
-    request.changes = import->changes;
-    if (import->before) {
-      Trial& before = request.before.emplace(session.loader.load(earlier).scenario);
-      before.subject.seed = request.after.subject.seed;
-      before.subject.runs = request.after.subject.runs;
-    }
-  }
-  if (request.fail_on == FailOn::kWorse && !request.before)
-    session.tell("note: this is no plan that changes existing groups, so nothing can be worse\n");
-
-  Drill drill = run_drill(request, session.make_runner());
-  std::vector<Diagnostic> warnings;
-  for (const Warning& warning : drill.subject.warnings) {
-    if (drill.subject.allows(warning.code)) continue;
-    warnings.push_back(
-        {.concern = warning.code,
-         .message = (warning.path.empty() ? "" : warning.path + ": ") + warning.message});
-  }
-  session.warn(std::move(warnings));
-  for (const std::string& id : drill.needlessly_accepted)
-    session.tell(printable(fmt::format("note: --accept {} matches no finding", id)) + "\n");
-  return drill;
-}
-
 ExitStatus drill_input(Session& session) {
-  const Drill drill = perform_drill(session);
-  session.write_html(session.open(session.options.html_file),
-                     [&] { return drill_html(drill, session.make_runner()); });
+  const DrillRequest request = load_drill(session);
+  OutputFile* html = session.open(session.options.html_file);
+  const Runner runner = session.make_runner();
+  const Drill drill = run_drill(request, runner);
+  warn_about_drill(session, drill);
+  session.write_html(html, [&] { return drill_html(drill, runner); });
   session.publish(session.wants_json() ? drill_json(drill) : drill_page(drill, session.style()));
-  const bool fails = !drill.passed && session.options.fail_on != name_of(FailOn::kNothing);
+  const bool fails = !drill.passed && request.fail_on != FailOn::kNothing;
   return fails ? ExitStatus::kFailed : ExitStatus::kFine;
 }
 

@@ -5,6 +5,7 @@
 #include "sim/input/json_text.h"
 #include "sim/input/settings.h"
 #include "sim/input/spelling.h"
+#include "tools/cli/trials.h"
 
 namespace fleetsim {
 namespace {
@@ -43,6 +44,7 @@ Node layer_of(std::span<const std::string> settings) {
 
 /// Layers merge where settings replace, so the only sure test is to load it.
 bool amounts_to(Session& session, LoadRequest request, const Node& layer, const Trial& trial) {
+  request.settings.clear();
   request.files.emplace_back("<--set>");
   session.loader.provide(request.files.back(), to_json(layer));
   try {
@@ -57,8 +59,7 @@ bool amounts_to(Session& session, LoadRequest request, const Node& layer, const 
 std::string regression_base(Session& session, const Trial& trial) {
   namespace fs = std::filesystem;
   const Options& options = session.options;
-  LoadRequest request{.files = options.paths, .metrics = options.metrics};
-  request.files.insert(request.files.end(), options.fragments.begin(), options.fragments.end());
+  const LoadRequest request = request_for(options, {options.paths[0]});
   if (std::ranges::count(request.files, "-") > 0)
     throw InputError("--out extends the input, so that must be a file", "save it, and name it");
 

@@ -151,8 +151,7 @@ std::vector<std::string> find_cases(Session& session) {
   return cases;
 }
 
-Trial load_trial(Session& session, const Recipe& recipe) {
-  const Options& options = session.options;
+LoadRequest request_for(const Options& options, const Recipe& recipe) {
   LoadRequest request{.settings = options.settings, .metrics = options.metrics};
   if (!recipe.case_name.empty()) request.files.push_back(recipe.case_name);
   request.files.push_back(recipe.file);
@@ -160,7 +159,12 @@ Trial load_trial(Session& session, const Recipe& recipe) {
   for (const Setting& setting : recipe.settings)
     request.settings.push_back(setting.path + "=" + setting.value);
   request.metrics.push_back(options.objective);
+  return request;
+}
 
+Trial load_trial(Session& session, const Recipe& recipe) {
+  const Options& options = session.options;
+  const LoadRequest request = request_for(options, recipe);
   Loaded loaded = session.loader.load(request);
   Trial trial(loaded.scenario);
   Subject& subject = trial.subject;

@@ -33,6 +33,9 @@ struct Recipe {
   bool is_quiet = false;
 };
 
+/// The layers and settings that make up the recipe's scenario.
+LoadRequest request_for(const Options& options, const Recipe& recipe);
+
 /// Prints its warnings. Throws InputError.
 Trial load_trial(Session& session, const Recipe& recipe);
 

@@ -19,7 +19,7 @@ std::size_t find_claim(const Subject& subject, const std::string& wanted) {
   Names known;
   for (std::size_t index = 0; index < subject.claims.size(); ++index) {
     const Subject::Claim& claim = subject.claims[index];
-    known.push_back(claim.name.empty() ? claim.text : claim.name);
+    known.push_back(claim.name_or_text());
     if (known.back() == wanted || claim.text == wanted) return index;
   }
   for (std::size_t index = 0; index < known.size(); ++index) {
@@ -79,6 +79,8 @@ void explain_claims(const Trial& trial, const Result& result, std::optional<std:
 
 ExitStatus explain_run(Session& session) {
   const Options& options = session.options;
+  if (!options.metrics.empty())
+    throw InputError("an explanation has no place for --metric", "give it to `fleetsim run`");
   Trial trial = load_only_trial(session);
   const Scenario& scenario = *trial.scenario;
   std::optional<std::size_t> claim;

@@ -1,0 +1,21 @@
+#pragma once
+
+// Whether a plan makes a drill better or worse.
+
+#include "sim/study/drill.h"
+
+namespace fleetsim {
+
+/// Of one fault's rows, the side that sinks lowest, and the one that is slowest.
+struct WorstSides {
+  const DrillRow* deepest = nullptr;
+  const DrillRow* slowest = nullptr;
+};
+
+WorstSides worst_of(std::span<const DrillRow> rows, DrillFault fault,
+                    std::optional<DrillSide> DrillRow::*which);
+
+/// Sets each row's `change`. The rows are those of one group.
+void compare_sides(std::span<DrillRow> rows, double tolerance);
+
+}  // namespace fleetsim
