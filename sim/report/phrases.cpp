@@ -86,7 +86,7 @@ std::string name_of_test(const Subject& subject) {
 }
 
 std::string label_of(const Subject::Claim& claim) {
-  return claim.name_or_text() + ": " + claim.text;
+  return claim.name.empty() ? claim.text : claim.name + ": " + claim.text;
 }
 
 std::string evidence_of(const Result& result, std::size_t claim) {
