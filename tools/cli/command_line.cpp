@@ -23,8 +23,11 @@ ExitStatus parse_and_execute(int argc, const char* const* argv, const Policies& 
   } catch (const OverLimit& error) {
     print_error(render({.message = error.what(), .help = error.remedy, .file = error.file}));
     return ExitStatus::kBadInput;
-  } catch (const ReaderLeft&) {
-    return ExitStatus::kFine;
+  } catch (const std::bad_alloc&) {
+    print_error(
+        render({.message = "out of memory",
+                .help = "take fewer --jobs, runs or variants, or cut the study up with --shard"}));
+    return ExitStatus::kInternalError;
   } catch (const Interrupted&) {
     print_error("interrupted before there was anything to show\n");
     return ExitStatus::kInterrupted;

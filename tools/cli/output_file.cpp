@@ -9,8 +9,26 @@
 #include "sim/input/diagnostics.h"
 
 namespace fleetsim {
+namespace {
 
 namespace fs = std::filesystem;
+
+/// Such a name may lead to a regular file, but the shell has that open already.
+bool names_a_descriptor(const std::string& name) {
+  return name.starts_with("/dev/std") || name.starts_with("/dev/fd/") ||
+         name.starts_with("/proc/self/fd/");
+}
+
+/// Where the links lead, whether or not a file is there yet.
+fs::path through_links(fs::path path) {
+  constexpr int kLinksMax = 40;
+  std::error_code ignored;
+  for (int links = 0; links < kLinksMax && fs::is_symlink(path, ignored); ++links)
+    path = path.parent_path() / fs::read_symlink(path, ignored);
+  return path;
+}
+
+}  // namespace
 
 OutputFile::OutputFile(std::string name) : name_(std::move(name)) {
   if (name_ == "-") {
@@ -19,18 +37,24 @@ OutputFile::OutputFile(std::string name) : name_(std::move(name)) {
   }
   std::error_code ignored;
   const fs::file_status old = fs::status(name_, ignored);
-  if (fs::exists(old) && (!fs::is_regular_file(old) || name_.starts_with("/dev/"))) {
+  const bool is_new = old.type() == fs::file_type::not_found;
+  if (!is_new && (!fs::is_regular_file(old) || names_a_descriptor(name_))) {
     stream_ = std::fopen(name_.c_str(), "a");
-    if (stream_ == nullptr) fail();
+    require(stream_ != nullptr);
     return;
   }
-  if (fs::exists(old) && access(name_.c_str(), W_OK) != 0) fail();
-  target_ = fs::exists(old) ? fs::canonical(name_, ignored) : fs::path(name_);  // Through links.
-  const std::string draft = fmt::format("{}.{}.part", target_.string(), getpid());
-  stream_ = std::fopen(draft.c_str(), "wx");
-  if (stream_ == nullptr) fail();
-  draft_ = draft;
-  if (fs::exists(old)) fs::permissions(draft_, old.permissions(), ignored);
+  require(is_new || access(name_.c_str(), W_OK) == 0);
+  target_ = through_links(name_);
+  open_draft();
+  if (!is_new) fs::permissions(draft_, old.permissions(), ignored);
+}
+
+void OutputFile::open_draft() {
+  for (int attempt = 0; stream_ == nullptr; ++attempt) {
+    draft_ = target_.parent_path() / fmt::format(".fleetsim-{}-{}.part", getpid(), attempt);
+    stream_ = std::fopen(draft_.c_str(), "wx");
+    require(stream_ != nullptr || errno == EEXIST);
+  }
 }
 
 OutputFile::~OutputFile() {
@@ -38,26 +62,30 @@ OutputFile::~OutputFile() {
   if (!draft_.empty()) static_cast<void>(std::remove(draft_.c_str()));
 }
 
-void OutputFile::fail() const {
+void OutputFile::require(bool succeeded) {
+  if (succeeded) return;
   const int cause = errno;
-  if (cause == EPIPE) throw ReaderLeft();
+  reader_left_ = cause == EPIPE;
+  if (reader_left_) return;
   throw InputError(fmt::format("cannot write {}: {}", name_ == "-" ? "to standard output" : name_,
                                std::generic_category().message(cause)),
                    "check the path, its permissions and the free space");
 }
 
 void OutputFile::write(std::string_view text) {
-  if (std::fwrite(text.data(), 1, text.size(), stream_) != text.size()) fail();
+  if (!reader_left_) require(std::fwrite(text.data(), 1, text.size(), stream_) == text.size());
 }
 
 void OutputFile::flush() {
-  if (std::fflush(stream_) != 0) fail();
+  if (!reader_left_) require(std::fflush(stream_) == 0);
+  // A network disk reports that it is full only now, and a power cut must not leave an empty file.
+  if (!draft_.empty()) require(fsync(fileno(stream_)) == 0 || errno == EINVAL);
 }
 
 void OutputFile::commit() {
   flush();
   if (draft_.empty()) return;
-  if (std::rename(draft_.c_str(), target_.c_str()) != 0) fail();
+  require(std::rename(draft_.c_str(), target_.c_str()) == 0);
   draft_.clear();
 }
 

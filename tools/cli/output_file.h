@@ -7,10 +7,9 @@
 
 namespace fleetsim {
 
-/// Whoever was reading a pipe has closed it.
-struct ReaderLeft : std::exception {};
-
 /// A file that replaces its predecessor only when complete. Every method throws InputError.
+/// A closed pipe is no error: `| head` has seen enough, and the exit status still gives the
+/// verdict.
 class OutputFile {
  public:
   /// "-" is standard output.
@@ -25,12 +24,14 @@ class OutputFile {
   void commit();
 
  private:
-  [[noreturn]] void fail() const;
+  void open_draft();
+  void require(bool succeeded);
 
   std::string name_;
   std::filesystem::path target_;
-  std::string draft_;  // Empty for a device or a pipe, which is written directly.
+  std::filesystem::path draft_;  // Empty for a device or a pipe, which is written directly.
   std::FILE* stream_ = nullptr;
+  bool reader_left_ = false;
 };
 
 }  // namespace fleetsim

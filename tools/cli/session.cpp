@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <csignal>
 #include <cstdlib>
 
 #include "sim/import/importer.h"
@@ -14,17 +13,6 @@ namespace {
 
 constexpr std::chrono::milliseconds kProgressPeriod{200};
 
-std::atomic<bool>& interrupted() {
-  static std::atomic<bool> flag = false;
-  return flag;
-}
-
-extern "C" void on_interrupt(int) { interrupted() = true; }
-
-void on_stop_signals(void (*handler)(int)) {
-  for (const int signal : {SIGINT, SIGTERM}) static_cast<void>(std::signal(signal, handler));
-}
-
 }  // namespace
 
 void print_error(std::string_view text) {
@@ -34,13 +22,7 @@ void print_error(std::string_view text) {
 Session::Session(Options parsed, const Policies& policies)
     : options(std::move(parsed)),
       loader(policies, std::make_unique<InfrastructureImporter>()),
-      next_progress_(std::chrono::steady_clock::now() + kProgressPeriod) {
-  interrupted() = false;
-  // A closed pipe must unwind, or it would leave drafts behind.
-  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
-}
-
-Session::~Session() { on_stop_signals(SIG_DFL); }
+      next_progress_(std::chrono::steady_clock::now() + kProgressPeriod) {}
 
 Style Session::style() const {
   if (options.format == "markdown") return Style::kMarkdown;
@@ -50,10 +32,10 @@ Style Session::style() const {
                                                                            : Style::kPlain;
 }
 
-RunOptions Session::run_options() const { return {.stop = &interrupted()}; }
+RunOptions Session::run_options() const { return {.stop = &SignalGuard::interrupted()}; }
 
 Runner Session::make_runner(bool with_hindsight) {
-  on_stop_signals(on_interrupt);
+  signals_.catch_interrupts();
   Runner::Options runner{
       .threads = options.threads, .shard = options.shard.value_or(Shard{}), .run = run_options()};
   runner.run.with_hindsight = with_hindsight;
@@ -118,6 +100,7 @@ OutputFile* Session::open(const std::string& name) {
   }
   if (!claimed_.insert(identity).second && name != "/dev/null")
     throw InputError("two outputs would go to " + name, "give each its own file");
+  signals_.catch_interrupts();  // Or one would leave the draft behind.
   return &files_.emplace_back(name);
 }
 
@@ -128,7 +111,7 @@ void Session::discard(const OutputFile* file) {
 void Session::write_html(OutputFile* file, const std::function<std::string()>& make) {
   if (file == nullptr) return;
   try {
-    if (interrupted()) throw Interrupted();
+    if (SignalGuard::interrupted()) throw Interrupted();
     file->write(make());
   } catch (const Interrupted&) {
     discard(file);
@@ -143,13 +126,9 @@ void Session::print(const std::string& report) {
     print_error(report);
     return;
   }
-  try {
-    OutputFile out("-");
-    out.write(report);
-    out.commit();
-  } catch (const ReaderLeft&) {
-    return;  // `| head` has seen enough; the exit status still gives the verdict.
-  }
+  OutputFile out("-");
+  out.write(report);
+  out.commit();
 }
 
 void Session::publish(const std::string& report) {

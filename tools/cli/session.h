@@ -11,6 +11,7 @@
 #include "sim/study/result.h"
 #include "tools/cli/options.h"
 #include "tools/cli/output_file.h"
+#include "tools/cli/signal_guard.h"
 
 namespace fleetsim {
 
@@ -18,9 +19,6 @@ namespace fleetsim {
 class Session {
  public:
   Session(Options parsed, const Policies& policies);
-  Session(const Session&) = delete;
-  Session& operator=(const Session&) = delete;
-  ~Session();
 
   bool wants_json() const { return options.format == "json"; }
   Style style() const;
@@ -53,6 +51,7 @@ class Session {
  private:
   void show_progress(std::size_t done, std::size_t count);
 
+  SignalGuard signals_;
   std::set<std::string> told_;
   std::set<std::string> claimed_;
   std::list<OutputFile> files_;

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <atomic>
+#include <utility>
+#include <vector>
+
+namespace fleetsim {
+
+/// One command's handling of signals. The program that holds the library gets its own back.
+class SignalGuard {
+ public:
+  /// A closed pipe or a file-size limit must unwind, or it would leave drafts behind.
+  SignalGuard();
+  SignalGuard(const SignalGuard&) = delete;
+  SignalGuard& operator=(const SignalGuard&) = delete;
+  ~SignalGuard();
+
+  /// From here on, Ctrl-C, SIGTERM and a hang-up set `interrupted` rather than end the program.
+  void catch_interrupts();
+  static std::atomic<bool>& interrupted();
+
+ private:
+  using Handler = void (*)(int);
+  void handle(int signal, Handler handler);
+
+  std::vector<std::pair<int, Handler>> replaced_;
+};
+
+}  // namespace fleetsim
