@@ -25,6 +25,30 @@ double amount(const Node& node) {
   return narrow == *number ? parse_number(fmt::format("{}", narrow)).value_or(*number) : *number;
 }
 
+std::vector<std::string> zones_in(const Node& field) {
+  std::vector<std::string> zones;
+  for (const Node& zone :
+       field.is_list() || field.is_null() ? field.children : std::span(&field, 1)) {
+    if (!zone.is_text())
+      fail_at(zone.place(), "`zones` must list names", R"(write it as in ["cn-hangzhou-h"])");
+    zones.emplace_back(trim(zone.text));
+  }
+  return zones;
+}
+
+std::map<std::string, double> prices_by_zone(const Node& field) {
+  // Some tools write an empty object as [].
+  const bool is_empty = field.is_null() || (field.is_list() && field.children.empty());
+  if (!field.is_object() && !is_empty)
+    fail_at(field.place(), fmt::format("`{}` must give a price for each zone", field.key),
+            R"(write it as in {"cn-hangzhou-h": 0.1})");
+  std::map<std::string, double> prices;
+  for (const Node& price : field.children) {
+    if (amount(price) > 0) prices[price.key] = amount(price);
+  }
+  return prices;
+}
+
 CatalogType read_type(const Node& entry) {
   CatalogType type;
   for (const Node& field : entry.children) {
@@ -34,11 +58,8 @@ CatalogType read_type(const Node& entry) {
     if (name == "gpu") type.gpus = static_cast<int>(std::min(amount(field), 1e3));
     // A price of 0 means that it is not known.
     if (name == "ondemandpriceperhour" && amount(field) > 0) type.price = amount(field);
-    if (name == "zones" && field.is_text()) type.zones.push_back(field.text);
-    for (const Node& item : field.children) {
-      if (name == "zones") type.zones.push_back(item.text);
-      if (name == "spotpriceperhour" && amount(item) > 0) type.spot_prices[item.key] = amount(item);
-    }
+    if (name == "zones") type.zones = zones_in(field);
+    if (name == "spotpriceperhour") type.spot_prices = prices_by_zone(field);
   }
   if (type.vcpus == 0) fail_at(entry.place(), fmt::format("`{}` has no `vcpu`", entry.key), kForm);
   return type;
@@ -47,6 +68,10 @@ CatalogType read_type(const Node& entry) {
 }  // namespace
 
 Catalog read_catalog(const SourceText& source) {
+  const std::string_view text = trim(source.text);
+  if (!text.empty() && !text.starts_with('{') && !text.starts_with('/'))
+    fail_at({&source}, "a catalogue must be a JSON object",
+            std::string(kForm) + "; a table of prices over time goes in `cloud.pools`");
   Diagnostics diagnostics;
   const Node root = parse_json(source, diagnostics);
   diagnostics.stop_on_errors();

@@ -89,7 +89,8 @@ bool mostly(const Column& column, Fits fits) {
 
 bool is_timestamp(std::string_view text) {
   return parse_timestamp(text, DateOrder::kDayFirst) ||
-         parse_timestamp(text, DateOrder::kMonthFirst);
+         parse_timestamp(text, DateOrder::kMonthFirst) ||
+         parse_timestamp(text, DateOrder::kYearFirst);
 }
 
 /// The unit that a heading such as `time_ms` or `minute` gives its numbers; 0 if it names a time
@@ -111,7 +112,7 @@ std::optional<Duration> unit_in_heading(std::string_view heading) {
   return names_time || name.size() > 3 || name == "day" ? parse_duration("1" + name) : std::nullopt;
 }
 
-DateOrder find_date_order(const Column& column) {
+DateOrder find_day_and_month_order(const Column& column) {
   const DataTable::Cell* doubtful = nullptr;
   for (std::size_t position = 0; position < column.rows.size(); ++position) {
     const DataTable::Cell& cell = column.at(position);
@@ -127,6 +128,30 @@ DateOrder find_date_order(const Column& column) {
   fail_at(column.table.span_of(*doubtful),
           fmt::format("`{}` could have the day or the month first", doubtful->text),
           R"(add "date_order": "dmy" or "date_order": "mdy" to the series)");
+}
+
+/// From the earliest to the latest; `kNever` if some cell cannot be read in this order.
+Duration extent_of(const Column& column, DateOrder order) {
+  Timestamp earliest = kNever;
+  Timestamp latest = -kNever;
+  for (std::size_t position = 0; position < column.rows.size(); ++position) {
+    const std::optional<Timestamp> time = parse_timestamp(column.at(position).text, order);
+    if (!time) return kNever;
+    earliest = std::min(earliest, *time);
+    latest = std::max(latest, *time);
+  }
+  return latest - earliest;
+}
+
+/// 26/3/11 and 26/3/12 are valid with the day first, but then lie a year apart.
+DateOrder find_date_order(const Column& column) {
+  const DateOrder order = find_day_and_month_order(column);
+  if (order == DateOrder::kUnknown ||
+      extent_of(column, order) <= extent_of(column, DateOrder::kYearFirst))
+    return order;
+  fail_at(column.table.span_of(column.at(0)),
+          fmt::format("`{}` could have the year first or last", column.at(0).text),
+          R"(add "date_order" to the series: "ymd", "dmy" or "mdy")");
 }
 
 Duration find_unit(const Column& column, const std::vector<double>& numbers) {
@@ -153,11 +178,29 @@ std::optional<Duration> parse_offset(std::string_view text) {
       fmt::format("{}h{}m{}s", parts[0], parts[1], parts.size() > 2 ? parts[2] : "0"));
 }
 
+/// "08:30" or "8:30 PM", as the time since midnight.
+std::optional<Duration> parse_clock(std::string_view text) {
+  return text.find(':') == kNowhere ? std::nullopt
+                                    : parse_timestamp(fmt::format("1970-01-01 {}", text));
+}
+
 [[noreturn]] void fail_on_time(const Column& column, std::size_t position) {
   const DataTable::Cell& cell = column.at(position);
   fail_at(column.table.span_of(cell),
           fmt::format("`{}` in the column `{}` is not a time", cell.text, column.name()),
           "write it like the others, as in 2026-01-05 08:00:00, or remove the row");
+}
+
+/// Sorting 23:00, 00:00, 01:00 would put the evening after the night.
+void refuse_passing_midnight(const Column& column, const std::vector<Timestamp>& times) {
+  const auto turn = std::ranges::is_sorted_until(times);
+  if (turn == times.end() || std::ranges::is_sorted(times, std::greater())) return;
+  const DataTable::Cell& cell = column.at(index_of(turn - times.begin()));
+  if (cell.text.find(':') == kNowhere) return;
+  fail_at(column.table.span_of(cell),
+          fmt::format("the clock goes back to `{}`, which could be the next day or the same",
+                      cell.text),
+          "add a column of dates, or sort the rows");
 }
 
 }  // namespace
@@ -221,6 +264,27 @@ std::vector<Timestamp> read_times(const Column& column, DateOrder order,
   for (std::size_t position = 0; position < column.rows.size(); ++position) {
     const std::string_view text = column.at(position).text;
     const std::optional<Timestamp> time = dated ? parse_timestamp(text, order) : parse_offset(text);
+    if (!time) fail_on_time(column, position);
+    times.push_back(*time);
+  }
+  if (!dated) refuse_passing_midnight(column, times);
+  return times;
+}
+
+bool holds_days(const Column& column) {
+  return mostly(column, [](std::string_view text) {
+    return is_timestamp(text) && text.find(':') == kNowhere;
+  });
+}
+
+bool holds_clock_times(const Column& column) {
+  return mostly(column, [](std::string_view text) { return parse_clock(text).has_value(); });
+}
+
+std::vector<Duration> read_clock_times(const Column& column) {
+  std::vector<Duration> times;
+  for (std::size_t position = 0; position < column.rows.size(); ++position) {
+    const std::optional<Duration> time = parse_clock(column.at(position).text);
     if (!time) fail_on_time(column, position);
     times.push_back(*time);
   }

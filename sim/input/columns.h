@@ -23,6 +23,10 @@ bool is_blank(std::string_view text);
 
 bool holds_numbers(const Column& column);
 bool holds_times(const Column& column);
+/// Dates without a time of day, and times of day without a date.
+bool holds_days(const Column& column);
+bool holds_clock_times(const Column& column);
+std::vector<Duration> read_clock_times(const Column& column);
 
 /// NaN for a blank cell. The decimal mark is worked out from the whole column unless it is given;
 /// if the column could be read both ways, that is an error.

@@ -7,6 +7,7 @@
 #include "sim/input/format.h"
 #include "sim/input/json_text.h"
 #include "sim/input/literals.h"
+#include "sim/model/limits.h"
 
 namespace fleetsim {
 namespace {
@@ -80,6 +81,22 @@ std::string example_of(const Shape& shape) {
     default:
       return "give " + describe(shape);
   }
+}
+
+/// Text that could be read two ways says so.
+std::string help_for(const Node& node, const Shape& shape) {
+  const std::string_view text = trim(node.text);
+  const bool is_figure = !text.empty() && text[0] >= '0' && text[0] <= '9';
+  const bool wants_number = shape.kind == Kind::kInteger || shape.kind == Kind::kNumber;
+  const bool wants_date = shape.kind == Kind::kMoment || shape.kind == Kind::kTimestamp;
+  if (wants_number && is_figure && !parse_number(text))
+    return "write the number alone: no unit, no thousands separator, and a point for decimals";
+  if (wants_date && (parse_timestamp(text, DateOrder::kDayFirst) ||
+                     parse_timestamp(text, DateOrder::kMonthFirst)))
+    return R"(the day or the month could come first; put the year first, as in "2026-01-05T08:00:00Z")";
+  if ((wants_date || shape.kind == Kind::kTime) && is_figure && text.ends_with('M'))
+    return "`M` could be minutes or months; write `m` for minutes, or count in days";
+  return example_of(shape);
 }
 
 void mark_as_default(Node& node, const Span& span) {
@@ -179,6 +196,7 @@ class Checker {
     if (shape.kind == Kind::kObject) {
       check_record(node, *shape.record);
     } else {
+      require_within(node, kNamesMax, "names");
       check_children(node, [&](Node& child, std::size_t) {
         child.was_read = true;
         return !child.is_null() && check(child, shape.parts[0], path_to(path, child.key));
@@ -193,6 +211,12 @@ class Checker {
     return fmt::format("`{}`", node.path);
   }
 
+  static void require_within(const Node& node, std::size_t limit, std::string_view what) {
+    if (node.children.size() > limit)
+      fail_at(node.place(), title_of(node) + " is " + over_limit(limit, what),
+              "split the scenario up");
+  }
+
   bool mismatch(const Node& node, const Shape& declared, const Shape& shape) {
     if (shape.kind == Kind::kChoice && node.is_text()) {
       const bool out_of_scope = node.text == "CustomPolicy";
@@ -204,7 +228,7 @@ class Checker {
       diagnostics_.error(
           node.place(),
           fmt::format("{} must be {}, not {}", title_of(node), describe(declared), show(node)),
-          example_of(shape));
+          help_for(node, shape));
     }
     return false;
   }
@@ -224,6 +248,7 @@ class Checker {
   }
 
   bool check_list(Node& node, const Shape& shape) {
+    require_within(node, kEntriesMax, "entries");
     const auto length = static_cast<double>(node.children.size());
     if (length < shape.min || length > shape.max) {
       const bool too_few = length < shape.min;

@@ -70,11 +70,18 @@ std::optional<ZoneId> Context::zone(const Node& name) const {
 }
 
 std::optional<VSwitchId> Context::vswitch(const Node& name) const {
-  // From the back, so that a declared vSwitch hides a zone of the same name.
-  Names names = names_of(scenario.cloud.vswitches);
-  std::ranges::reverse(names);
-  const std::optional<std::size_t> index = position_of(name, names, "vSwitch");
-  return index ? std::optional(static_cast<VSwitchId>(names.size() - 1 - *index)) : std::nullopt;
+  // A declared vSwitch comes later, so it hides a zone of the same name.
+  const auto id = vswitch_index.find(scenario.cloud.vswitches, name.text, &VSwitch::name);
+  return id ? id : look_up<VSwitchId>(name, names_of(scenario.cloud.vswitches), "vSwitch");
+}
+
+std::optional<GroupId> Context::find_group(const std::string& name) const {
+  return group_index.find(scenario.groups, name, &GroupSpec::name);
+}
+
+std::optional<GroupId> Context::group(const Node& name, std::string_view noun) const {
+  const std::optional<GroupId> id = find_group(name.text);
+  return id ? id : look_up<GroupId>(name, names_of(scenario.groups), noun);
 }
 
 std::optional<TypeId> Context::type(const Node& name) {
@@ -94,8 +101,7 @@ std::optional<TypeId> Context::type(const Node& name) {
 
 TypeId Context::use_type(const std::string& name, const CatalogType& facts) {
   Table<TypeId, InstanceType>& types = scenario.cloud.types;
-  const auto used = std::ranges::find(types, name, &InstanceType::name);
-  if (used != types.end()) return static_cast<TypeId>(used - types.begin());
+  if (const auto used = type_index.find(types, name, &InstanceType::name)) return *used;
   used_types.add(facts);
   return add_within_limit(types,
                           {name, facts.vcpus, facts.memory_gib, facts.gpus, facts.enis,
@@ -105,15 +111,13 @@ TypeId Context::use_type(const std::string& name, const CatalogType& facts) {
 
 ImageId Context::image(const std::string& name) {
   Table<ImageId, Image>& images = scenario.cloud.images;
-  const auto found = std::ranges::find(images, name, &Image::name);
-  if (found != images.end()) return static_cast<ImageId>(found - images.begin());
+  if (const auto known = image_index.find(images, name, &Image::name)) return *known;
   return add_within_limit(images, {.name = name}, "images");
 }
 
 ConfigurationId Context::configuration_name(const std::string& name) {
   Table<ConfigurationId, std::string>& names = scenario.configuration_names;
-  const auto found = std::ranges::find(names, name);
-  if (found != names.end()) return static_cast<ConfigurationId>(found - names.begin());
+  if (const auto known = configuration_index.find(names, name)) return *known;
   return add_within_limit(names, name, "configurations");
 }
 

@@ -6,6 +6,7 @@
 
 #include "sim/input/diagnostics.h"
 #include "sim/input/files.h"
+#include "sim/input/name_index.h"
 #include "sim/input/series_file.h"
 #include "sim/input/spelling.h"
 #include "sim/model/scenario.h"
@@ -40,6 +41,9 @@ struct Context {
     const std::optional<std::size_t> index = position_of(name, names, noun);
     return index ? std::optional(static_cast<Id>(*index)) : std::nullopt;
   }
+  std::optional<GroupId> group(const Node& name, std::string_view noun) const;
+  /// Reports nothing.
+  std::optional<GroupId> find_group(const std::string& name) const;
   std::optional<ZoneId> zone(const Node& name) const;
   std::optional<VSwitchId> vswitch(const Node& name) const;
   /// The first vSwitches are the unlimited ones that stand for whole zones.
@@ -65,6 +69,14 @@ struct Context {
   Table<TypeId, CatalogType> used_types;
   double eci_vcpu_price = 0;
   double eci_memory_price = 0;
+  /// In all the series read so far.
+  std::size_t series_steps = 0;
+
+  mutable NameIndex<GroupId> group_index;
+  mutable NameIndex<VSwitchId> vswitch_index;
+  NameIndex<TypeId> type_index;
+  NameIndex<ImageId> image_index;
+  NameIndex<ConfigurationId> configuration_index;
 };
 
 }  // namespace fleetsim

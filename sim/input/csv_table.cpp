@@ -7,6 +7,7 @@
 #include "sim/input/data_table.h"
 #include "sim/input/diagnostics.h"
 #include "sim/input/spelling.h"
+#include "sim/model/limits.h"
 #include "sim/model/vocabulary.h"
 
 namespace fleetsim {
@@ -42,7 +43,9 @@ class RowReader {
       const bool ends_crlf = at_ > 0 && text_.substr(at_ - 1, 2) == "\r\n";
       if (comment) at_ = std::min(text_.find_first_of("\r\n", at_), text_.size());
       do {
-        row.push_back(read_cell());
+        // One cell over the limit is enough to have the row refused.
+        const Cell cell = read_cell();
+        if (row.size() < kColumnsMax + (cell.text.empty() ? 0 : 1)) row.push_back(cell);
       } while (at_ < text_.size() && text_[at_++] == separator_);
       while (!row.empty() && row.back().text.empty()) row.pop_back();
       if (!row.empty()) return true;
@@ -146,6 +149,18 @@ Layout find_layout(const SourceText& source, char separator) {
   return layout;
 }
 
+void drop_summary(DataTable& table) {
+  if (table.row_count() < 2) return;
+  const Cell first = table.at(table.row_count() - 1, 0);
+  std::string word = fold(first.text);
+  if (word.ends_with(':')) word.pop_back();
+  if (std::ranges::count(words("total", "totals", "grandtotal", "sum", "average", "合计", "总计"),
+                         word) == 0)
+    return;
+  table.summary = first;
+  table.cells.resize(table.cells.size() - table.columns.size());
+}
+
 Layout choose_layout(const SourceText& source) {
   const Layout single = find_layout(source, kNoSeparator);
   Layout best = single;
@@ -178,6 +193,7 @@ DataTable read_csv(const SourceText& source) {
   Row header(layout.width);
   for (std::size_t index = 0; index < layout.first_data && reader.next(row); ++index) {
     if (index == layout.header) header = row;
+    if (index + 1 == layout.header) table.has_names_above = row.size() >= layout.width;
   }
   for (const Cell& name : header) {
     table.columns.push_back(name.text.empty() ? std::to_string(table.columns.size() + 1)
@@ -194,20 +210,12 @@ DataTable read_csv(const SourceText& source) {
                           header.size()),
               "put quotes around a value that holds the separator");
     }
-    row.resize(header.size(), {{}, row.back().offset});
-    table.cells.insert(table.cells.end(), row.begin(), row.end());
+    std::ranges::copy(row, table.add_row(row.back().offset).begin());
   }
+  drop_summary(table);
   if (const auto quote = reader.unclosed_quote()) {
     fail_at({&source, *quote, 1}, "this quote is never closed", "close it, or remove it");
   }
-  return table;
-}
-
-DataTable read_table(const SourceText& source) {
-  const std::string_view text = trim(source.text);
-  const bool is_json = text.starts_with('{') || text.starts_with('[') || text.starts_with('/');
-  DataTable table = is_json ? read_json_table(source) : read_csv(source);
-  if (table.row_count() == 0) fail_at({&source}, "the file has no rows of data", "export it again");
   return table;
 }
 

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,10 @@ struct DataTable {
   bool labels_name_series = false;
   /// Titles above the header, and empty rows among the data.
   std::size_t skipped_rows = 0;
+  /// A row of names above the header, which may mean that the header is a row of units.
+  bool has_names_above = false;
+  /// A last row such as "Total", which is left out.
+  std::optional<Cell> summary;
   /// The time between rows, if the file states one.
   std::optional<Duration> step;
   /// Holds the text of cells that is not in the source as it stands.
@@ -35,6 +40,8 @@ struct DataTable {
   const Cell& at(std::size_t row, std::size_t column) const {
     return cells[row * columns.size() + column];
   }
+  /// Adds a row of blank cells that point at `offset`. Throws InputError past the limit.
+  std::span<Cell> add_row(std::uint32_t offset);
   Span span_of(const Cell& cell) const {
     return {source, cell.offset, static_cast<std::uint32_t>(cell.text.size())};
   }

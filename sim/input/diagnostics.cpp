@@ -14,10 +14,6 @@ constexpr std::size_t kErrorsMax = 100;
 constexpr std::size_t kContextBytes = 60;
 constexpr std::size_t kSecretBytesMax = 65'536;
 
-bool is_inside_character(std::string_view text, std::size_t index) {
-  return index < text.size() && (static_cast<unsigned char>(text[index]) & 0xC0U) == 0x80;
-}
-
 int width(std::string_view text) { return static_cast<int>(character_count(printable(text))); }
 
 std::string render_all(const std::vector<Diagnostic>& diagnostics) {
@@ -33,19 +29,18 @@ Diagnostic diagnostic_at(const Span& span, std::string message, std::string help
   if (span.source == nullptr) return diagnostic;
   const std::string_view text = span.source->text;
   const std::size_t at = std::min<std::size_t>(span.offset, text.size());
-  const std::string_view before = text.substr(0, at);
-  const std::size_t line_start = before.find_last_of("\r\n") + 1;  // npos + 1 is 0.
-  const std::size_t line_end = std::min(text.find_first_of("\r\n", at), text.size());
-  const char line_break = text.find('\n') == std::string_view::npos ? '\r' : '\n';
+  const auto [line, column, line_start] = span.source->milestones.place_of(text, at);
+  const std::string_view ahead = text.substr(at, 3 * kContextBytes);
+  const std::size_t line_end = at + std::min(ahead.find_first_of("\r\n"), ahead.size());
   diagnostic.file = span.source->name;
-  diagnostic.line = 1 + static_cast<int>(std::ranges::count(before, line_break));
-  diagnostic.column = 1 + width(before.substr(line_start));
+  diagnostic.line = line;
+  diagnostic.column = column;
 
   // A whole file may be one line, so only the neighbourhood is shown.
   const std::size_t mark_end = std::min({at + span.length, at + kContextBytes, line_end});
   std::size_t from = at - std::min(at - line_start, kContextBytes);
   std::size_t until = std::min(mark_end + kContextBytes, line_end);
-  while (is_inside_character(text, from)) --from;
+  while (from > line_start && is_inside_character(text, from)) --from;
   while (is_inside_character(text, until)) ++until;
   // From well before, since the key of a long secret may lie outside the excerpt.
   const std::size_t lead = std::min(from - line_start, kSecretBytesMax);
@@ -82,11 +77,11 @@ void Diagnostics::add_error(Diagnostic error) {
   if (errors_.size() < kErrorsMax && std::ranges::find(errors_, error) == errors_.end()) {
     errors_.push_back(std::move(error));
   }
+  if (errors_.size() >= kErrorsMax) stop_on_errors();
 }
 
 void Diagnostics::error(const Span& span, std::string message, std::string help) {
-  if (errors_.size() < kErrorsMax)
-    add_error(diagnostic_at(span, std::move(message), std::move(help)));
+  add_error(diagnostic_at(span, std::move(message), std::move(help)));
 }
 
 void Diagnostics::add(const InputError& failure) {
@@ -98,7 +93,7 @@ void Diagnostics::warn(Concern concern, const Span& span, std::string path, std:
   Diagnostic warning = diagnostic_at(span, std::move(message), std::move(help));
   warning.concern = concern;
   warning.path = std::move(path);
-  if (std::ranges::find(warnings_, warning) == warnings_.end())
+  if (warned_.insert(warning.path + render(warning)).second)
     warnings_.push_back(std::move(warning));
 }
 
@@ -107,10 +102,10 @@ void Diagnostics::stop_on_errors() {
   std::ranges::stable_sort(errors_, {}, [](const Diagnostic& error) {
     return std::tie(error.file, error.line, error.column);
   });
-  if (errors_.size() == kErrorsMax) {
-    errors_.push_back({.message = fmt::format("stopped after {} errors", kErrorsMax)});
-  }
-  throw InputError(errors_);
+  std::vector<Diagnostic> errors = errors_;
+  if (errors.size() == kErrorsMax)
+    errors.push_back({.message = fmt::format("stopped after {} errors", kErrorsMax)});
+  throw InputError(std::move(errors));
 }
 
 void fail_at(const Span& span, std::string message, std::string help) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "sim/input/source.h"
@@ -44,7 +45,8 @@ class InputError : public std::runtime_error {
   std::vector<Diagnostic> errors_;
 };
 
-/// Collects every problem, so that the user can mend them all in one go.
+/// Collects every problem, so that the user can mend them all in one go. The hundredth error
+/// throws them all.
 class Diagnostics {
  public:
   void error(const Span& span, std::string message, std::string help);
@@ -62,6 +64,7 @@ class Diagnostics {
 
   std::vector<Diagnostic> errors_;
   std::vector<Diagnostic> warnings_;
+  std::unordered_set<std::string> warned_;
 };
 
 [[noreturn]] void fail_at(const Span& span, std::string message, std::string help);

@@ -12,11 +12,18 @@
 namespace fleetsim {
 namespace {
 
-constexpr int kNestingMax = 50;
-
 bool is_word_letter(char letter) {
   return letter == '_' || (letter >= '0' && letter <= '9') ||
          ((letter | ' ') >= 'a' && (letter | ' ') <= 'z');
+}
+
+const char* help_for_left_over(char first) {
+  if (first == '=') return "write `==` to compare";
+  if (first == ',')
+    return "write a number without thousands separators, and with a point for decimals";
+  if (first == '%')
+    return "leave the sign out: `utilization` is in percent already, and 1% of a ratio is 0.01";
+  return "join the parts with an operator, such as `>=`, `and` or `or`";
 }
 
 /// Recursive descent, loosest first: or, and, not, comparison, sum, product, sign, atom.
@@ -29,8 +36,7 @@ class Parser {
     const TermId root = parse_or();
     if (skip_spaces() < text_.size()) {
       fail(at_, text_.size(), "this is left over after the expression",
-           text_[at_] == '=' ? "write `==` to compare"
-                             : "join the parts with an operator, `and` or `or`");
+           help_for_left_over(text_[at_]));
     }
     if (wanted == Wanted::kCondition) require(root, true, 0);
     expression_.terms[root].text = trim(text_);
@@ -89,8 +95,7 @@ class Parser {
 
   TermId add(Term term, std::size_t from) {
     if (expression_.terms.size() == kTermsMax) {
-      fail(0, text_.size(), fmt::format("an expression may have {} terms", kTermsMax),
-           "split it up");
+      fail(0, text_.size(), "the expression is " + over_limit(kTermsMax, "terms"), "split it up");
     }
     if (!term.is_leaf()) {
       const bool of_conditions = term.operation >= Operation::kAnd ||
@@ -133,8 +138,9 @@ class Parser {
   }
 
   TermId nested(TermId (Parser::*part)()) {
-    if (++depth_ > kNestingMax)
-      fail(at_, at_ + 1, fmt::format("an expression may nest {} deep", kNestingMax), "simplify it");
+    if (++depth_ > kExpressionDepthMax)
+      fail(at_, at_ + 1, "the expression is nested " + over_limit(kExpressionDepthMax, "levels"),
+           "simplify it");
     const TermId id = (this->*part)();
     --depth_;
     return id;
@@ -193,7 +199,8 @@ class Parser {
     if (const std::optional<Duration> time = parse_duration(word.text))
       return add({.number = to_seconds(*time)}, from);
     fail_at(word.span, fmt::format("`{}` is neither a number nor a time", word.text),
-            "write it as in 12, 0.5, 90s or 1h30m");
+            word.text.ends_with('M') ? "write 5m for minutes, or 5e6 for millions"
+                                     : "write it as in 12, 0.5, 90s or 1h30m");
   }
 
   TermId parse_call(const Word& name, std::size_t from) {
@@ -243,7 +250,7 @@ class Parser {
   std::string_view text_;
   const SelectorNames& selectors_;
   std::size_t at_ = 0;
-  int depth_ = 0;
+  std::size_t depth_ = 0;
   Expression expression_;
 };
 

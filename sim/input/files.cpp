@@ -26,7 +26,7 @@ const SourceText& Files::open(const std::string& path, const Span& named_at) {
   if (failed) identity = path;
   if (const auto found = by_path_.find(identity); found != by_path_.end()) return *found->second;
   try {
-    return *(by_path_[identity] = &texts_.emplace_back(read_source(path)));
+    return *(by_path_[identity] = &texts_.emplace_back(read_(path)));
   } catch (const std::runtime_error& error) {
     by_path_.erase(identity);
     const char* help = named_at.source != nullptr ? "a path is relative to the file that names it"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <string>
 
@@ -14,6 +15,9 @@ namespace fleetsim {
 /// file once; spans point in here, so it must outlive them.
 class Files {
  public:
+  using Read = std::function<SourceText(const std::string& path)>;
+  explicit Files(Read read = read_source) : read_(std::move(read)) {}
+
   /// `named_at` is where to point if it cannot be read.
   const SourceText& open(const std::string& path, const Span& named_at = {});
   /// The file that a text value names, relative to the file that the value is in.
@@ -32,6 +36,7 @@ class Files {
   std::vector<std::string> paths() const;
 
  private:
+  Read read_;
   std::deque<SourceText> texts_;
   std::map<std::string, const SourceText*> by_path_;
   std::map<const SourceText*, DataTable> tables_;

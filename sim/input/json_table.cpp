@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 #include "sim/input/data_table.h"
 #include "sim/input/json_text.h"
@@ -22,23 +23,20 @@ const Node* member(const Node* object, std::string_view name) {
 
 DataTable tabulate(const SourceText& source, const std::vector<Fields>& rows) {
   DataTable table{.source = &source};
-  const auto column_of = [&](std::string_view name) {
-    return static_cast<std::size_t>(std::ranges::find(table.columns, name) - table.columns.begin());
-  };
+  std::unordered_map<std::string_view, std::size_t> column_of;
   for (const Fields& row : rows) {
     for (const auto& [name, value] : row) {
-      if (column_of(name) == table.columns.size()) table.columns.emplace_back(name);
+      if (column_of.try_emplace(name, column_of.size()).second) table.columns.emplace_back(name);
     }
   }
   for (const Fields& row : rows) {
-    const std::size_t first = table.cells.size();
-    table.cells.resize(first + table.columns.size(),
-                       {{}, row.empty() ? 0 : row[0].second->span.offset});
+    const std::span<DataTable::Cell> cells =
+        table.add_row(row.empty() ? 0 : row[0].second->span.offset);
     for (const auto& [name, value] : row) {
       std::string_view text =
           std::string_view(source.text).substr(value->span.offset, value->span.length);
       if (value->is_text()) text = trim(table.storage.emplace_back(value->text));
-      table.cells[first + column_of(name)] = {value->is_null() ? "" : text, value->span.offset};
+      cells[column_of[name]] = {value->is_null() ? "" : text, value->span.offset};
     }
   }
   return table;

@@ -56,6 +56,9 @@ std::string syntax_help(std::string_view between, std::string_view rest) {
   if (rest.starts_with("NaN") || rest.starts_with("Infinity") || rest.starts_with("-Infinity")) {
     return "JSON has no NaN or Infinity; write a number, or null";
   }
+  if (after_comma && rest[0] >= '0' && rest[0] <= '9')
+    return "write a number without thousands separators, and with a point for decimals";
+  if (rest.starts_with("\xEF\xBC")) return "replace this full-width mark with a plain one";
   if (rest[0] == '#') return "a comment starts with //";
   return "check the commas, colons, quotes and brackets here; a backslash in text is written \\\\";
 }
@@ -123,6 +126,9 @@ class Builder {
 
   bool add(Node node) {
     node.span = take_token(node.is_number());
+    if (++values_ > kJsonValuesMax)
+      fail_at(node.span, "the file is " + over_limit(kJsonValuesMax, "JSON values"),
+              "export only what is simulated; a long series takes less room as CSV");
     Node* added = &root_;
     if (open_.empty()) {
       root_ = std::move(node);
@@ -135,7 +141,7 @@ class Builder {
     }
     if (added->kind < Node::Kind::kList) return true;
     if (open_.size() == kJsonDepthMax) {
-      fail_at(added->span, fmt::format("nested deeper than the limit of {}", kJsonDepthMax),
+      fail_at(added->span, "this is nested " + over_limit(kJsonDepthMax, "levels"),
               "check for brackets that are opened and never closed");
     }
     open_.push_back(added);
@@ -165,6 +171,7 @@ class Builder {
   const char* reached_ = nullptr;
   std::size_t base_ = 0;
   std::size_t token_end_;
+  std::size_t values_ = 0;
   Node root_;
   std::vector<Node*> open_;
   std::string key_;
@@ -188,16 +195,23 @@ Json to_library_json(const Node& node) {
     default:
       break;
   }
-  Json json = node.is_list() ? Json::array() : Json::object();
-  for (const Node& child : node.children) {
-    (node.is_list() ? json.emplace_back() : json[child.key]) = to_library_json(child);
+  if (node.is_list()) {
+    Json list = Json::array();
+    for (const Node& child : node.children) list.push_back(to_library_json(child));
+    return list;
   }
-  return json;
+  // Appended, since the library would search all the keys for each.
+  Json::object_t members;
+  members.reserve(node.children.size());
+  for (const Node& child : node.children) members.emplace_back(child.key, to_library_json(child));
+  return members;
 }
 
 }  // namespace
 
 Node parse_json(const SourceText& source, Diagnostics& diagnostics) {
+  if (trim(source.text).empty())
+    fail_at({&source}, "the file is empty", "check the command that wrote it");
   return Builder({&source}, diagnostics).build(source.text.size());
 }
 

@@ -32,11 +32,11 @@ void Layering::add(const SourceText& source, const Span& named_at) {
             "remove this link of the circle");
   }
   if (std::ranges::count(seen_, &source) > 0) return;
-  if (open_.size() == kExtendsDepthMax || seen_.size() == kLayersMax) {
-    fail_at(named_at,
-            fmt::format("`extends` may go {} deep, over {} files", kExtendsDepthMax, kLayersMax),
+  if (open_.size() == kExtendsDepthMax)
+    fail_at(named_at, "`extends` is " + over_limit(kExtendsDepthMax, "levels"),
             "merge some of them");
-  }
+  if (seen_.size() == kLayersMax)
+    fail_at(named_at, "the scenario is " + over_limit(kLayersMax, "files"), "merge some of them");
   seen_.push_back(&source);
   if (imports_.is_importable(source)) {
     if (importable_.empty()) {

@@ -20,7 +20,7 @@ class Scanner {
   bool at_end() const { return rest_.empty(); }
   char peek() const { return at_end() ? '\0' : rest_.front(); }
   bool take(char expected) {
-    if (peek() != expected) return false;
+    if (at_end() || peek() != expected) return false;
     rest_.remove_prefix(1);
     return true;
   }
@@ -31,12 +31,16 @@ class Scanner {
     rest_.remove_prefix(taken.size());
     return taken;
   }
-  /// Spaces and the given marks; anything beyond ASCII too, such as 年, 月 and 日.
+  /// Spaces of any kind, the given marks, and the words within a Chinese date.
   void skip(std::string_view marks = "") {
-    take_while([marks](char letter) {
-      return letter == ' ' || static_cast<signed char>(letter) < 0 ||
-             marks.find(letter) != std::string_view::npos;
-    });
+    constexpr auto kFillers =
+        words(" ", "\u00A0", "\u202F", "\u3000", "年", "月", "日", "上午", "下午");
+    while (!at_end()) {
+      const auto* filler = std::ranges::find_if(
+          kFillers, [this](std::string_view word) { return rest_.starts_with(word); });
+      if (filler == kFillers.end() && marks.find(peek()) == std::string_view::npos) return;
+      rest_.remove_prefix(filler == kFillers.end() ? 1 : filler->size());
+    }
   }
   std::string_view digits() { return take_while(is_digit); }
   std::string_view letters() { return take_while(is_letter); }
@@ -104,7 +108,8 @@ std::optional<Timestamp> scan_date(Scanner& scanner, DateOrder order) {
   if (first.empty() || second.empty()) return std::nullopt;
   if (is_letter(first[0])) return to_date(third, month_of(first), to_int(second));
   const int middle = is_letter(second[0]) ? month_of(second) : to_int(second);
-  if (first.size() == 4) return to_date(to_int(first), middle, third);
+  if (first.size() == 4 || order == DateOrder::kYearFirst)
+    return to_date(to_int(first), middle, third);
   if (is_letter(second[0]) || order == DateOrder::kDayFirst)
     return to_date(third, middle, to_int(first));
   if (order == DateOrder::kMonthFirst) return to_date(third, to_int(first), middle);
@@ -152,7 +157,9 @@ std::optional<Duration> parse_duration(std::string_view text) {
   if (const std::optional<double> seconds = parse_number(text)) {
     return *seconds < 0 ? std::nullopt : std::optional(from_seconds(*seconds));
   }
-  Scanner scanner(trim(text));
+  text = trim(text);
+  if (text.ends_with('M') && parse_number(text.substr(0, text.size() - 1))) return std::nullopt;
+  Scanner scanner(text);
   double seconds = 0;
   do {
     const auto amount = parse_number(

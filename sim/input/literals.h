@@ -10,11 +10,12 @@ namespace fleetsim {
 /// A finite number in plain or exponent form, with a point for decimals.
 std::optional<double> parse_number(std::string_view text);
 
-/// "90s", "1h30m", "1.5d", "2w", "500ms", or a bare number of seconds.
+/// "90s", "1h30m", "1.5d", "2w", "500ms", or a bare number of seconds. Not "5M", which could
+/// as well be months or millions.
 std::optional<Duration> parse_duration(std::string_view text);
 
 /// How to read 3/4/2026.
-enum class DateOrder : std::uint8_t { kUnknown, kDayFirst, kMonthFirst };
+enum class DateOrder : std::uint8_t { kUnknown, kDayFirst, kMonthFirst, kYearFirst };
 
 /// A date with an optional time and offset, as ISO 8601, spreadsheets and logs spell it. No offset
 /// means UTC. Without an `order`, dates such as 3/4/2026 are not read.

@@ -61,8 +61,8 @@ Warning to_warning(const Diagnostic& diagnostic) {
 }  // namespace
 
 struct Loader::State {
-  State(Policies custom, std::unique_ptr<const Importer> given)
-      : policies(std::move(custom)), importer(std::move(given)) {}
+  State(Policies custom, std::unique_ptr<const Importer> given, Files::Read read)
+      : policies(std::move(custom)), importer(std::move(given)), files(std::move(read)) {}
 
   Policies policies;
   std::unique_ptr<const Importer> importer;
@@ -139,8 +139,8 @@ struct Loader::State {
   }
 };
 
-Loader::Loader(Policies policies, std::unique_ptr<const Importer> importer)
-    : state_(std::make_unique<State>(std::move(policies), std::move(importer))) {}
+Loader::Loader(Policies policies, std::unique_ptr<const Importer> importer, Files::Read read)
+    : state_(std::make_unique<State>(std::move(policies), std::move(importer), std::move(read))) {}
 
 Loader::~Loader() = default;
 

@@ -37,7 +37,8 @@ enum class FileRole : std::uint8_t {
 /// Turns files into scenarios, reading each file once. Not for use by two threads at a time.
 class Loader {
  public:
-  explicit Loader(Policies policies = {}, std::unique_ptr<const Importer> importer = nullptr);
+  explicit Loader(Policies policies = {}, std::unique_ptr<const Importer> importer = nullptr,
+                  std::function<SourceText(const std::string& path)> read = read_source);
   ~Loader();
 
   /// Throws InputError with every error found.

@@ -7,6 +7,7 @@
 #include "sim/input/literals.h"
 #include "sim/input/readers.h"
 #include "sim/input/type_estimates.h"
+#include "sim/model/limits.h"
 #include "sim/model/text.h"
 
 namespace fleetsim {
@@ -17,7 +18,10 @@ constexpr int kReservedAddresses = 4;
 void read_zones(Context& context, const Node& cloud, const CatalogRegion* region) {
   Table<ZoneId, std::string>& zones = context.scenario.cloud.zones;
   const auto add = [&](const std::string& name) {
-    const bool is_new = std::ranges::find(zones, name) == zones.end() && zones.size() < kZonesMax;
+    const bool is_new = std::ranges::find(zones, name) == zones.end();
+    if (is_new && zones.size() == kZonesMax)
+      fail_at(cloud.place(), "`cloud` is " + over_limit(kZonesMax, "zones"),
+              "list those that matter in `zones`");
     if (is_new) zones.add(name);
     return is_new;
   };
@@ -146,6 +150,11 @@ PoolSpec plain_pool(const Context& context, TypeId type, ZoneId zone, Market mar
   return pool;
 }
 
+std::span<PoolSpec> pools_of(CloudSpec& spec, TypeId type) {
+  return {&spec.pools[spec.pool_of(ZoneId{}, type, Market{})],
+          spec.zones.size() * CloudSpec::kPoolMarkets};
+}
+
 void apply_pool_entry(Context& context, const Node& entry, const PoolFilter& filter) {
   const auto series = [&](std::string_view name, SeriesUse use) {
     const Node* node = entry.get(name);
@@ -162,7 +171,8 @@ void apply_pool_entry(Context& context, const Node& entry, const PoolFilter& fil
     context.error(present(entry.get("price")), fmt::format("a price is over {} an hour", kPriceMax),
                   "check its `column` and `scale`");
   }
-  for (PoolSpec& pool : context.scenario.cloud.pools) {
+  CloudSpec& spec = context.scenario.cloud;
+  for (PoolSpec& pool : filter.type ? pools_of(spec, *filter.type) : std::span(spec.pools)) {
     if (!filter.matches(pool)) continue;
     if (price) pool.price = price;
     if (stock) pool.stock = stock;
@@ -179,13 +189,13 @@ Names apply_estimates(Context& context) {
   Names estimated;
   for (const TypeId type : spec.types.ids()) {
     const std::optional<double> price = context.used_types[type].estimated_price;
-    const bool is_priced = std::ranges::any_of(spec.pools, [type](const PoolSpec& pool) {
-      return pool.type == type && pool.market == Market::kOnDemand && pool.price;
-    });
+    const std::span<PoolSpec> pools = pools_of(spec, type);
+    const bool is_priced = std::ranges::any_of(
+        pools, [](const PoolSpec& pool) { return pool.market == Market::kOnDemand && pool.price; });
     if (!price || is_priced) continue;
     estimated.push_back(spec.types[type].name);
-    for (PoolSpec& pool : spec.pools) {
-      if (pool.type != type || pool.price) continue;
+    for (PoolSpec& pool : pools) {
+      if (pool.price) continue;
       pool.price =
           constant_series(*price * (pool.market == Market::kSpot ? kEstimatedSpotShare : 1));
     }
@@ -204,9 +214,8 @@ void convert_container_prices(Context& context, const Node& cloud) {
         (own_types != nullptr && own_types->find(name) != nullptr)) {
       continue;
     }
-    for (PoolSpec& pool : spec.pools) {
-      if (pool.type == type && pool.price && pool.price->is_constant() &&
-          pool.price->steps[0].value == *price)
+    for (PoolSpec& pool : pools_of(spec, type)) {
+      if (pool.price && pool.price->is_constant() && pool.price->steps[0].value == *price)
         pool.price = constant_series(*price * kYuanPerDollar);
     }
   }

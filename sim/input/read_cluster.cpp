@@ -6,11 +6,10 @@
 #include "sim/input/literals.h"
 #include "sim/input/quantities.h"
 #include "sim/input/readers.h"
+#include "sim/model/limits.h"
 
 namespace fleetsim {
 namespace {
-
-constexpr std::size_t kWorkloadsMax = 10'000;
 
 std::optional<MaintenanceWindow> read_maintenance_window(const Context& context,
                                                          const Node& block) {
@@ -58,8 +57,7 @@ std::map<GroupId, int> read_priorities(const Context& context, const Node& node)
       for (const std::string_view part : split(names.text, ',')) {
         Node name = names;
         name.text = trim(part);
-        const auto pool =
-            context.look_up<GroupId>(name, names_of(context.scenario.groups), "node pool");
+        const auto pool = context.group(name, "node pool");
         if (pool) priorities[*pool] = std::max(priorities[*pool], static_cast<int>(number));
       }
     }
@@ -139,7 +137,7 @@ Workload read_workload(Context& context, const Node& node) {
   if (workload.replicas &&
       std::ranges::any_of(workload.replicas->steps,
                           [](const Series::Step& step) { return step.value > kReplicasMax; })) {
-    context.error(present(replicas), fmt::format("a workload may have {} replicas", kReplicasMax),
+    context.error(present(replicas), "the workload is " + over_limit(kReplicasMax, "replicas"),
                   "check the series' `scale`");
   }
   return workload;
@@ -167,9 +165,7 @@ void read_cluster(Context& context, const Node& root) {
   }
   if (const Node* autoscaler = root.get("autoscaler"))
     spec.autoscaler = read_autoscaler(context, *autoscaler, root);
-  if (root.items("workloads").size() > kWorkloadsMax)
-    fail_at(present(root.get("workloads")).place(),
-            fmt::format("the limit is {} workloads", kWorkloadsMax), "merge those that are alike");
+
   for (const Node& workload : root.items("workloads"))
     spec.workloads.add(read_workload(context, workload));
 }

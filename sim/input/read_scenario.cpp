@@ -13,8 +13,6 @@
 namespace fleetsim {
 namespace {
 
-constexpr std::size_t kGroupsMax = 10'000;
-
 void read_header(const Context& context, const Node& root) {
   Scenario& scenario = context.scenario;
   root.get("version");
@@ -30,13 +28,6 @@ void read_header(const Context& context, const Node& root) {
   scenario.runs = root.value<int>("runs");
   for (const Node& code : root.items("allow"))
     scenario.allowed_warnings.push_back(code.as<Concern>());
-  if (root.items("groups").size() + root.items("node_pools").size() > kGroupsMax ||
-      root.items("timeline").size() > kEntriesMax) {
-    fail_at(
-        root.span,
-        fmt::format("the limits are {} groups and {} timeline entries", kGroupsMax, kEntriesMax),
-        "split the scenario up");
-  }
 }
 
 void read_assumptions(const Node& node, AssumptionValues& values) {
@@ -48,6 +39,27 @@ void read_assumptions(const Node& node, AssumptionValues& values) {
     const bool composable =
         std::ranges::count(policies->children, name_of(ZonePolicy::kComposable), &Node::text) > 0;
     values[index_of(Guess::kRemedyUnderComposable)] = composable ? 1 : 0;
+  }
+}
+
+void read_groups(Context& context, const Node& root) {
+  std::size_t instances = 0;
+  const auto add = [&](const Node& node, GroupSpec group) {
+    instances += group.instances
+                     ? group.instances->size()
+                     : index_of(group.settings.desired.value_or(group.settings.min_size));
+    if (instances > kInstancesMax)
+      fail_at(
+          node.place(),
+          "with this group, the scenario starts " + over_limit(kInstancesMax, "instances at once"),
+          "split the scenario up");
+    context.scenario.groups.add(std::move(group));
+  };
+  for (const Node& group : root.items("groups")) add(group, read_group(context, group));
+  for (const Node& pool : root.items("node_pools")) {
+    if (context.find_group(pool.key))
+      context.error(pool, fmt::format("a group is called `{}` too", pool.key), "rename one");
+    add(pool, read_node_pool(context, pool));
   }
 }
 
@@ -139,12 +151,7 @@ void read_scenario(Context& context, const Node& root, std::span<const Node> ext
   if (scenario.cloud.zones.empty() || is_empty) return;
 
   read_launch_templates(context, root);
-  for (const Node& group : root.items("groups")) scenario.groups.add(read_group(context, group));
-  for (const Node& pool : root.items("node_pools")) {
-    if (std::ranges::count(scenario.groups, pool.key, &GroupSpec::name) > 0)
-      context.error(pool, fmt::format("a group is called `{}` too", pool.key), "rename one");
-    scenario.groups.add(read_node_pool(context, pool));
-  }
+  read_groups(context, root);
   read_cluster(context, root);
   read_timeline(context, root);
   read_pools(context, present(cloud));

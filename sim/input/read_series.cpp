@@ -8,13 +8,12 @@
 #include "sim/input/json_text.h"
 #include "sim/input/literals.h"
 #include "sim/input/readers.h"
+#include "sim/model/limits.h"
 
 namespace fleetsim {
 namespace {
 
 using Steps = std::vector<Series::Step>;
-
-constexpr std::int64_t kShapeStepsMax = 10'000'000;
 
 template <class Value>
 Value required(const Context& context, const Node& object, std::string_view name) {
@@ -58,7 +57,6 @@ Steps read_steps(const Context& context, const Node& list) {
 /// Adds a straight line as stairs, each at the line's mean over that stair.
 void add_slope(Steps& steps, Time from, Duration length, double first, double last,
                Duration stair) {
-  stair = std::max(stair, length / kShapeStepsMax);
   const auto add = [&](Time at, double value) {
     if (steps.back().at == at) steps.pop_back();
     steps.push_back({at, value});
@@ -97,6 +95,11 @@ Series read_shape(const Context& context, const Node& spec, const std::string& s
   const auto at = spec.value<Duration>("at");
   const Duration over =
       ramp ? required<Duration>(context, spec, "over") : spec.value<Duration>("over");
+  if (index_of(over / stair) > kMadeStepsMax) {
+    context.error(spec, "this shape is " + over_limit(kMadeStepsMax, "steps"),
+                  "give a longer `step`");
+    return {};
+  }
   Series series{.steps = {{Time{}, first}}};
   add_slope(series.steps, at, over, first, last, stair);
   if (!ramp)
@@ -117,9 +120,14 @@ void read_repeat(const Context& context, const Node& spec, Duration natural, Ser
   std::erase_if(series.steps, [&](const Series::Step& step) { return step.at >= series.period; });
 }
 
-SharedSeries finish(const Context& context, const Node& spec, Series series, Duration natural,
+SharedSeries finish(Context& context, const Node& spec, Series series, Duration natural,
                     double factor) {
   read_repeat(context, spec, natural, series);
+  context.series_steps += series.steps.size();
+  if (context.series_steps > kAllStepsMax)
+    fail_at(spec.place(),
+            "with this series, the scenario is " + over_limit(kAllStepsMax, "steps in all"),
+            "give longer steps, or split the scenario up");
   factor *= spec.maybe<double>("scale").value_or(1);
   const double seconds = to_seconds(spec.maybe<Duration>("per").value_or(kSecond));
   for (Series::Step& step : series.steps)

@@ -61,14 +61,14 @@ void read_timing(const Context& context, const Node& node, TimelineEntry& entry)
 void read_group_name(const Context& context, const Node& node, TimelineEntry& entry) {
   // These two hit the cloud itself, whoever is in it.
   if (entry.verb == Verb::kZoneOutage || entry.verb == Verb::kStockOut) return;
-  const Names groups = names_of(context.scenario.groups);
+  const auto& groups = context.scenario.groups;
   if (const Node* name = node.get("group")) {
-    entry.group = context.look_up<GroupId>(*name, groups, "group");
+    entry.group = context.group(*name, "group");
   } else if (groups.size() == 1) {
     entry.group = GroupId{};
   } else if (!is_fault(entry.verb) || node.find("instances") != nullptr) {
     context.conflict(node, node, "there are several groups, so this action must name one",
-                     "add `group`: " + list_names(groups));
+                     "add `group`: " + list_names(names_of(groups)));
   }
 }
 

@@ -8,13 +8,12 @@
 #include "sim/input/columns.h"
 #include "sim/input/diagnostics.h"
 #include "sim/input/spelling.h"
+#include "sim/model/limits.h"
 #include "sim/model/text.h"
 #include "sim/model/vocabulary.h"
 
 namespace fleetsim {
 namespace {
-
-constexpr std::int64_t kSlicesMax = 10'000'000;
 
 struct Sample {
   Timestamp at;
@@ -29,6 +28,9 @@ class Extractor {
     std::iota(rows_.begin(), rows_.end(), 0);
     for (const Node& filter : spec.items("where")) keep_rows(filter);
     if (const auto mark = spec.maybe<std::string>("decimal")) decimal_ = mark->front();
+    if (table.summary)
+      series_.doubts.emplace_back(fmt::format("skipped the last row, `{}`", table.summary->text),
+                                  "it is taken for a summary; delete it");
   }
 
   FileSeries extract(SeriesUse use) {
@@ -85,11 +87,11 @@ class Extractor {
       found = columns_that(
           [&](std::size_t index) { return fold(table_.columns[index]) == fold(name); });
     if (found.size() == 1) return found[0];
-    fail_at(
-        span,
-        fmt::format("{} has {} named `{}`", table_.source->name,
-                    count_of(std::ssize(found), "column"), name),
-        found.empty() ? suggest(name, names_in(table_.columns)) : "rename one of them in the file");
+    fail_at(span,
+            fmt::format("{} has {} named `{}`", table_.source->name,
+                        count_of(std::ssize(found), "column"), name),
+            found.empty() ? suggest(name, names_in(table_.columns)) + units_hint()
+                          : "rename one of them in the file");
   }
 
   /// Up to a few dozen of a column's different values.
@@ -120,9 +122,33 @@ class Extractor {
         suggest(filter.text, values));
   }
 
+  /// Spreadsheets often keep the time of day in the column after the date.
+  std::optional<std::size_t> clock_column_beside(std::size_t dates) const {
+    const bool is_split = dates + 1 < table_.columns.size() && holds_days(column(dates)) &&
+                          holds_clock_times(column(dates + 1));
+    return is_split ? std::optional(dates + 1) : std::nullopt;
+  }
+
+  std::vector<Timestamp> read_time_column(std::size_t index) const {
+    const auto order = spec_.maybe<int>("date_order");
+    const auto unit = spec_.maybe<std::string>("time_unit");
+    std::vector<Timestamp> times =
+        read_times(column(index), order ? static_cast<DateOrder>(*order + 1) : DateOrder::kUnknown,
+                   unit ? parse_duration("1" + *unit) : std::nullopt, decimal_);
+    if (const std::optional<std::size_t> clock = clock_column_beside(index))
+      std::ranges::transform(times, read_clock_times(column(*clock)), times.begin(), std::plus());
+    return times;
+  }
+
+  /// For an error about headings, which may have been read from the wrong row.
+  const char* units_hint() const {
+    return table_.has_names_above ? "; if the last row above the data holds units, delete it" : "";
+  }
+
   std::optional<std::size_t> find_time_column() const {
     if (const Node* name = spec_.get("time_column")) return column_named(name->text, name->span);
-    const auto found = columns_that([&](std::size_t index) { return holds_times(column(index)); });
+    auto found = columns_that([&](std::size_t index) { return holds_times(column(index)); });
+    if (!found.empty()) std::erase(found, clock_column_beside(found[0]));
     if (found.size() > 1) {
       fail("several columns hold times",
            "add `time_column` with one of " + list_names(names_at(found)));
@@ -145,7 +171,8 @@ class Extractor {
     const char* or_count = R"(if each row is one request, add "count_per": "60s")";
     if (numeric.empty()) fail("no column holds numbers", or_count);
     fail("several columns hold numbers",
-         fmt::format("add `column` with one of {}; {}", list_names(names_at(numeric)), or_count));
+         fmt::format("add `column` with one of {}; {}{}", list_names(names_at(numeric)), or_count,
+                     units_hint()));
   }
 
   /// Several zones' prices in one file would otherwise pass for one jumpy series.
@@ -173,13 +200,7 @@ class Extractor {
   }
 
   std::vector<Timestamp> times_of_rows(std::optional<std::size_t> time_column) {
-    if (time_column) {
-      const auto order = spec_.maybe<int>("date_order");
-      const auto unit = spec_.maybe<std::string>("time_unit");
-      return read_times(column(*time_column),
-                        order ? static_cast<DateOrder>(*order + 1) : DateOrder::kUnknown,
-                        unit ? parse_duration("1" + *unit) : std::nullopt, decimal_);
-    }
+    if (time_column) return read_time_column(*time_column);
     const Duration step = spec_.maybe<Duration>("step").value_or(table_.step.value_or(Duration{}));
     if (step == Duration{}) {
       fail("no column holds times",
@@ -235,9 +256,8 @@ class Extractor {
   std::vector<Sample> count_in_slices(const std::vector<Sample>& samples, Duration slice,
                                       bool sums) {
     const std::int64_t count = samples.back().at / slice + 1;
-    if (count > kSlicesMax) {
-      fail(fmt::format("`count_per` makes over {} slices", kSlicesMax),
-           "give a longer `count_per`");
+    if (index_of(count) > kMadeStepsMax) {
+      fail("`count_per` goes " + over_limit(kMadeStepsMax, "steps"), "give a longer `count_per`");
     }
     std::vector<Sample> slices;
     for (std::int64_t index = 0; index < count; ++index) slices.push_back({index * slice, 0, 0});

@@ -8,11 +8,10 @@
 #include "sim/input/format.h"
 #include "sim/input/json_text.h"
 #include "sim/input/literals.h"
+#include "sim/model/limits.h"
 
 namespace fleetsim {
 namespace {
-
-constexpr double kRangeValuesMax = 10'000;
 
 /// Splits at each `mark` that is outside quotes and brackets.
 std::vector<std::string_view> split_outside(std::string_view text, char mark) {
@@ -151,8 +150,10 @@ std::optional<std::vector<std::string>> expand_range(std::string_view text, cons
   if (!from || !to) return std::nullopt;
   const double step = colon == text.size() ? 1 : read(text.substr(colon + 1)).value_or(0);
   const double steps = (*to - *from) / step + 1e-9;
-  if (step <= 0 || steps < 0 || steps >= kRangeValuesMax) {
-    fail_at(span, fmt::format("a range must rise, in at most {} steps", kRangeValuesMax),
+  if (step <= 0 || steps < 0 || steps >= kVariantsMax) {
+    fail_at(span,
+            step <= 0 || steps < 0 ? "a range must rise"
+                                   : "the range is " + over_limit(kVariantsMax, "variants"),
             "write it as in 0..100:10 or 1m..10m:30s");
   }
   std::vector<std::string> values;
@@ -190,6 +191,10 @@ Variation parse_variation(const std::string& argument) {
   Variation variation{.path = std::string(path)};
   for (const std::string_view part : split_outside(text, ',')) {
     if (trim(part).empty()) fail_at(span_in(source, part), "a value is missing", "write PATH=A,B");
+    if (part.size() == 3 && part[0] == '0' &&
+        part.find_first_not_of("0123456789") == std::string_view::npos)
+      fail_at(span_in(source, part), "this looks like the end of a number such as 1,000",
+              "write numbers without thousands separators");
     const auto range = expand_range(trim(part), span_in(source, part));
     const std::vector<std::string> values = range.value_or(std::vector{std::string(trim(part))});
     variation.values.insert(variation.values.end(), values.begin(), values.end());

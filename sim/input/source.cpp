@@ -1,6 +1,5 @@
 #include "sim/input/source.h"
 
-#include <fmt/core.h>
 #include <iconv.h>
 
 #include <algorithm>
@@ -43,13 +42,20 @@ const char* wide_encoding(std::string_view bytes) {
   return nullptr;
 }
 
+/// Chinese text has such pairs. The "ée" of a Western "Durée" would be valid GBK too.
+bool has_two_high_bytes_together(std::string_view bytes) {
+  return std::ranges::adjacent_find(bytes, [](char a, char b) {
+           return static_cast<signed char>(a) < 0 && static_cast<signed char>(b) < 0;
+         }) != bytes.end();
+}
+
 std::string read_all(std::FILE* file) {
   std::string bytes;
   std::array<char, 1U << 16U> chunk{};
   while (const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file)) {
     bytes.append(chunk.data(), count);
     if (bytes.size() > kFileBytesMax) {
-      throw std::runtime_error(fmt::format("it is over the limit of {} MiB", kFileBytesMax >> 20U));
+      throw std::runtime_error("it is " + over_limit(kFileBytesMax >> 20U, "MiB"));
     }
   }
   if (std::ferror(file) != 0) throw std::runtime_error(std::generic_category().message(errno));
@@ -76,9 +82,9 @@ std::string to_utf8(std::string bytes) {
                                  [](char byte) { return static_cast<signed char>(byte) > 0; })) {
     return bytes;
   } else {
-    for (const char* encoding : {"UTF-8", "GB18030", "WINDOWS-1252"}) {
-      if (!text) text = convert(bytes, encoding);
-    }
+    text = convert(bytes, "UTF-8");
+    if (!text && has_two_high_bytes_together(bytes)) text = convert(bytes, "GB18030");
+    if (!text) text = convert(bytes, "WINDOWS-1252");
   }
   if (!text || text->find('\0') != std::string::npos) {
     throw std::runtime_error("it is not text; save it as UTF-8");

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "sim/input/place.h"
+
 namespace fleetsim {
 
 /// The text of a file or of a command-line argument, as UTF-8.
@@ -12,6 +14,7 @@ struct SourceText {
   /// Where the paths that it names are relative to.
   std::string folder;
   std::string text;
+  mutable Milestones milestones;
 };
 
 /// A stretch of a source, for pointing at it.

@@ -12,6 +12,11 @@ std::string printable(std::string_view text);
 /// be valid or in `PATH=VALUE`. The length stays the same.
 std::string mask_secrets(std::string text);
 
+/// Whether this byte of UTF-8 text continues a character. False past the end.
+inline bool is_inside_character(std::string_view text, std::size_t index) {
+  return index < text.size() && (static_cast<unsigned char>(text[index]) & 0xC0U) == 0x80;
+}
+
 /// Characters, not bytes, of UTF-8 text.
 std::size_t character_count(std::string_view text);
 
