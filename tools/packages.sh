@@ -40,7 +40,7 @@ build() {
       if command -v ccache >/dev/null; then launcher=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
       cmake -S "$root" -B "$folder" -G Ninja --log-level=WARNING "${launcher[@]}" "$@" >/dev/null
     fi
-    if [[ ! -x $folder/fleetsim ]]; then echo "fleetsim: building; this takes a few minutes" >&2; fi
+    if [[ ! -f $folder/build.log ]]; then echo "fleetsim: building; this takes a few minutes" >&2; fi
     local log=$folder/build.log
     if ! ninja -C "$folder" -j "$(getconf _NPROCESSORS_ONLN)" "$target" >"$log" 2>&1; then
       cat "$log" >&2
