@@ -68,7 +68,7 @@ class Draft::Copier {
   }
 
   void note_unsimulated(const Field* field, const Node& value) {
-    if (is_zero(value) || value.text == "None") return;
+    if (is_zero(value) || same_name(value.text, "None")) return;
     if (field == nullptr ? !resource_.is_from_api() && !is_bookkeeping(value.key)
                          : field->effect != Field::Effect::kNone) {
       draft_.pass_over(field != nullptr ? field->name : value.key);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/import/draft_text.h"
 #include "sim/import/inventory.h"
 #include "sim/input/shape.h"
 
@@ -41,7 +42,7 @@ class Draft {
   class Copier;
 
   Node root_ = Node::object();
-  std::map<std::string, std::vector<std::string>> remarks_;
+  Remarks remarks_;
   std::vector<Diagnostic> warnings_;
   std::map<std::string, int> passed_over_;
   /// Looking a spelling up is slow, and a large state repeats the same few.

@@ -1,5 +1,7 @@
 // The instances that a group has now.
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "sim/import/translation.h"
@@ -13,13 +15,22 @@ std::optional<Duration> joined_at(const Resource& instance) {
   return exact ? exact : time_at(instance.values, "creation_time");
 }
 
-/// Empty for an instance that is on its way out.
-std::string state_of(const Resource& instance) {
-  std::string state = text_at(instance.values, "lifecycle_state");
-  if (state.starts_with("Removing")) return {};
-  if (state.starts_with("Pending")) return "Pending";
-  if (state == "Protected" || state == "Standby" || state == "Stopped") return state;
-  return text_at(instance.values, "health_status") == "Unhealthy" ? "Unhealthy" : "InService";
+/// A hook's wait is a part of the state before the colon, as in `Removing:Wait`.
+bool is_in_state(const Resource& instance, std::string_view state) {
+  return same_name(split(text_at(instance.values, "lifecycle_state"), ':')[0], state);
+}
+
+std::string_view state_of(Draft& draft, const Resource& instance) {
+  for (const std::string_view state : words("Pending", "Protected", "Standby", "Stopped")) {
+    if (is_in_state(instance, state)) return state;
+  }
+  if (!is_in_state(instance, "InService") && !is_in_state(instance, "")) {
+    draft.warn(Concern::kImportGuess, instance, "",
+               fmt::format("its state {} is not known, and is taken to be InService",
+                           text_at(instance.values, "lifecycle_state")),
+               "export the instances again once it has settled");
+  }
+  return is_word_at(instance.values, "health_status", "Unhealthy") ? "Unhealthy" : "InService";
 }
 
 /// The response names no type, but a weight may tell it.
@@ -32,10 +43,11 @@ std::string type_by_weight(const Node* configuration, const Resource& instance) 
   return {};
 }
 
-Node describe_instance(const GroupDraft& group, const Resource& instance, Duration newest) {
+Node describe_instance(Draft& draft, const GroupDraft& group, const Resource& instance,
+                       Duration newest) {
   const Node& values = instance.values;
   Node entry = object_of({{"zone", Node::of(text_at(values, "zone_id"))}});
-  const auto put_text = [&](const char* name, const std::string& text, std::string_view standard) {
+  const auto put_text = [&](const char* name, std::string_view text, std::string_view standard) {
     if (!text.empty() && text != standard) entry.put(name, Node::of(text));
   };
   const auto source = group.configuration_names.find(text_at(values, "scaling_configuration_id"));
@@ -46,12 +58,13 @@ Node describe_instance(const GroupDraft& group, const Resource& instance, Durati
              "");
   }
   const std::string strategy = text_at(values, "spot_strategy");
-  if (!strategy.empty()) put_text("market", strategy == "NoSpot" ? "on_demand" : "spot", "");
+  if (!strategy.empty())
+    put_text("market", same_name(strategy, "NoSpot") ? "on_demand" : "spot", "");
   // The export has no time of its own. Whole hours keep the list short.
   if (const auto joined = joined_at(instance))
     put_text("age", format_duration(round_down(newest - *joined, kHour) + kHour), "");
-  put_text("state", state_of(instance), "InService");
-  if (text_at(values, "creation_type") == "Attached") entry.put("attached", Node::flag(true));
+  put_text("state", state_of(draft, instance), "InService");
+  if (is_word_at(values, "creation_type", "Attached")) entry.put("attached", Node::flag(true));
   return entry;
 }
 
@@ -86,13 +99,13 @@ void translate_fleet(Translation& translation, GroupDraft& group) {
   Node fleet = Node::list();
   std::map<std::string, std::size_t> positions;
   for (const Resource* instance : instances) {
-    if (state_of(*instance).empty()) continue;
+    if (is_in_state(*instance, "Removing")) continue;
     if (text_at(instance->values, "zone_id").empty()) {
       draft.skip(*instance, "it has no `ZoneId`", "export the instances again");
       continue;
     }
     add_zone(translation, text_at(instance->values, "zone_id"));
-    Node entry = describe_instance(group, *instance, newest);
+    Node entry = describe_instance(draft, group, *instance, newest);
     const auto [position, is_new] = positions.emplace(to_json(entry), fleet.children.size());
     if (is_new) fleet.children.push_back(std::move(entry));
     Node& kept = fleet.children[position->second];

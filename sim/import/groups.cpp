@@ -142,44 +142,39 @@ class GroupTranslator {
     const Node& weight = value_at(values, "weight");
     // The API's default is the model's, and a gateway load balancer has no weights.
     if (is_withheld(weight) || (is_unset(weight) && owner.is_from_api()) ||
-        text_at(values, "type") == "GWLB") {
+        is_word_at(values, "type", "GWLB")) {
       return Node::object();
     }
-    if (is_unset(weight)) {
-      draft_.warn(Concern::kProviderSends, owner, path,
-                  "the provider sends an omitted `weight` as 0, which gets no traffic (TF-8)",
-                  "write a `weight` from 1 to 100");
-    }
-    return object_of({{"weight", Node::of(number_in(weight).value_or(0))}});
-  }
-
-  void append(const char* name, Node entry) {
-    Node* list = node_.find(name);
-    (list != nullptr ? *list : node_.put(name, Node::list())).children.push_back(std::move(entry));
+    if (!is_unset(weight)) return object_of({{"weight", number_or_itself(weight)}});
+    draft_.warn(Concern::kProviderSends, owner, path,
+                "the provider sends an omitted `weight` as 0, which gets no traffic (TF-8)",
+                "write a `weight` from 1 to 100");
+    return object_of({{"weight", Node::of(0.0)}});
   }
 
   void attach_server_groups() {
     for (const char* spelling : {"alb_server_group", "alb_server_groups"}) {
       for (const Node& entry : entries_at(resource_.values, spelling))
-        append("alb_server_group",
-               server_group(resource_, entry, group_.path_of("alb_server_group")));
+        append_to(node_, "alb_server_group",
+                  server_group(resource_, entry, group_.path_of("alb_server_group")));
     }
     for (const Resource* attachment : group_.members_of(ResourceKind::kServerGroup)) {
       const std::string path = group_.path_of("server_groups");
-      append("server_groups", server_group(*attachment, attachment->values, path));
+      append_to(node_, "server_groups", server_group(*attachment, attachment->values, path));
       translation_.report_guessed_link(*attachment, "scaling_group_id", path, "null");
     }
     // Only their number matters, and that is known even if their ids are not.
     for (const Node& id : entries_at(resource_.values, "loadbalancer_ids"))
-      append("loadbalancer_ids", Node::of(translation_.printable_id(id, "balancer")));
+      append_to(node_, "loadbalancer_ids", Node::of(translation_.printable_id(id, "balancer")));
   }
 
   void suspend(const Resource& suspension) {
     const std::string process = text_at(suspension.values, "process");
+    const auto is_same = [&](const Node& other) { return same_name(other.text, process); };
     if (process.empty()) {
       draft_.skip(suspension, "its `process` is not known", "set `suspended_processes` instead");
-    } else if (std::ranges::count(node_.items("suspended_processes"), process, &Node::text) == 0) {
-      append("suspended_processes", Node::of(process));
+    } else if (std::ranges::none_of(node_.items("suspended_processes"), is_same)) {
+      append_to(node_, "suspended_processes", Node::of(process));
       translation_.report_guessed_link(suspension, "scaling_group_id",
                                        group_.path_of("suspended_processes"), "null");
     }

@@ -51,6 +51,20 @@ Findings read_files(std::span<const SourceText* const> sources) {
   return findings;
 }
 
+void reject_idle_options(const Translation& translation) {
+  const ImportOptions& options = translation.options;
+  if (!(options.group + options.metric_name + options.statistic).empty() &&
+      translation.all(ResourceKind::kSample).empty()) {
+    throw InputError("--group, --metric-name and --statistic describe samples, and there are none",
+                     "give a DescribeMetricList response too, or remove the flag");
+  }
+  if ((!options.instance_type.empty() || options.price_hours > 0) &&
+      translation.all(ResourceKind::kPrice).empty()) {
+    throw InputError("--instance-type and --price-hours describe a price, and there is none",
+                     "give a DescribePrice response too, or remove the flag");
+  }
+}
+
 ImportedScenario write_scenario(Translation& translation, const Inventory& inventory,
                                 const std::string& file, bool with_comments) {
   Draft& draft = translation.draft;
@@ -111,6 +125,7 @@ Import InfrastructureImporter::translate(std::span<const SourceText* const> sour
   Findings findings = read_files(sources);
   const std::string& file = sources.front()->name;
   Translation after(findings.after, options_);
+  reject_idle_options(after);
   Import import{.after = write_scenario(after, findings.after, file, with_comments_)};
   import.after.source.name = file + " (imported)";
   Translation before(findings.before, options_);

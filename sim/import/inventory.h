@@ -124,9 +124,14 @@ class ResponseReader {
     bool has_last_page = false;
   };
 
+  /// False for a repeat, as on two pages that overlap. One that differs draws a warning.
+  bool is_new(const std::string& file, std::string_view list, const std::string& identity,
+              const Node& entry);
+
   Inventory inventory_;
   std::map<std::string, Listing> listings_;
-  std::set<std::string> imported_;
+  /// A hash of each entry's text, by what tells it apart.
+  std::map<std::string, std::size_t> imported_;
 };
 
 }  // namespace fleetsim

@@ -37,9 +37,9 @@ void declare_vswitch(Translation& translation, const std::string& name, Node vsw
 
 void warn_of_set_order(Translation& translation, const GroupDraft& group, const Node& names) {
   const Resource& resource = *group.resource;
-  const std::string policy = text_at(resource.values, "multi_az_policy");
+  const std::string policy = text_at(group.node, "multi_az_policy");
   const bool order_decides = policy.empty() || policy == "PRIORITY" ||
-                             (policy == "COMPOSABLE" && !is_true_at(resource.values, "az_balance"));
+                             (policy == "COMPOSABLE" && !is_true_at(group.node, "az_balance"));
   if (resource.kind != ResourceKind::kGroup || resource.is_from_api() ||
       names.children.size() < 2 || !order_decides) {
     return;

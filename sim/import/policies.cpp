@@ -1,10 +1,9 @@
-// A group's rules, alarms, scheduled tasks, hooks and refreshes.
+// A group's rules, alarms, scheduled tasks and hooks.
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "sim/import/terraform_configuration.h"
 #include "sim/import/translation.h"
 #include "sim/input/format.h"
 #include "sim/model/calendar.h"
@@ -191,90 +190,10 @@ class PolicyTranslator {
   std::map<const Resource*, std::string> rule_names_;
 };
 
-void aim_refresh(Translation& translation, const GroupDraft& group, const Resource& refresh,
-                 Node& action) {
-  constexpr const char* kTemplateId = "desired_configuration_launch_template_id";
-  const Node& link = value_at(refresh.values, kTemplateId);
-  if (!is_unset(link)) {
-    const std::string name =
-        translate_template(translation, refresh, link,
-                           text_at(action, "desired_configuration_launch_template_version"),
-                           value_at(action, "desired_configuration_launch_template_overrides"));
-    action.put(kTemplateId, Node::of(name));
-  }
-  const auto configuration = group.configuration_names.find(
-      text_at(refresh.values, "desired_configuration_scaling_configuration_id"));
-  if (configuration != group.configuration_names.end() &&
-      action.find("desired_configuration_image_id") == nullptr) {
-    action.put("configuration", Node::of(configuration->second));
-  }
-  note_types(translation, refresh, action);
-}
-
 }  // namespace
 
 void translate_policies(Translation& translation, GroupDraft& group) {
   PolicyTranslator(translation, group).translate();
-}
-
-void translate_refreshes(Translation& translation, const GroupDraft& group) {
-  Draft& draft = translation.draft;
-  bool has_one = false;
-  for (const Resource* refresh : group.members_of(ResourceKind::kRefresh)) {
-    const std::string status = text_at(refresh->values, "status");
-    if (refresh->is_from_api() && !status.empty() &&
-        !is_among(status, {"Pending", "InProgress", "Paused", "CheckpointPause"})) {
-      draft.pass_over("refreshes that have ended or are being undone");
-      continue;
-    }
-    if (std::exchange(has_one, true)) {
-      draft.skip(*refresh, "a group runs one refresh at a time", "add it to the `timeline`");
-      continue;
-    }
-    const std::string name = "refresh-" + label_of_address("", group.name, "");
-    const std::string path = path_to("timeline", name);
-    Node action = object_of({{"name", Node::of(name)},
-                             {"at", Node::of("10m")},
-                             {"do", Node::of("start_refresh")},
-                             {"group", Node::of(group.name)}});
-    for (Node& argument : draft
-                              .arguments(*refresh, action_record(Verb::kStartRefresh), path,
-                                         {"status", "desired_configuration_launch_template_id",
-                                          "desired_configuration_scaling_configuration_id"})
-                              .children) {
-      action.children.push_back(std::move(argument));
-    }
-    if (Node* checkpoints = action.find("checkpoints")) {
-      for (Node& checkpoint : checkpoints->children) {
-        if (checkpoint.is_object())
-          checkpoint = Node::of(number_at(checkpoint, "percentage").value_or(0));
-      }
-    } else {
-      erase_values(action, {"checkpoint_pause_time"});
-    }
-    aim_refresh(translation, group, *refresh, action);
-
-    Node* timeline = draft.root().find("timeline");
-    if (timeline == nullptr) timeline = &draft.root().put("timeline", Node::list());
-    const std::string place = fmt::format("timeline[{}]", timeline->children.size());
-    if (!refresh->is_from_api() && is_unset(value_at(refresh->values, "skip_matching"))) {
-      action.put("skip_matching", Node::flag(false));
-      draft.warn(
-          Concern::kProviderSends, *refresh, place + ".skip_matching",
-          "the provider sends an omitted `skip_matching` as false, not as the API's true, so "
-          "instances that already match are replaced too (REF-6)",
-          "write `skip_matching`");
-    }
-    if (!group.image.empty() && text_at(action, "desired_configuration_image_id") == group.image &&
-        action.find("skip_matching") == nullptr) {
-      action.put("may_fail", Node::flag(true));
-      draft.remark(place + ".may_fail",
-                   "The group launches this image already, so there may be nothing to refresh");
-    }
-    translation.report_guessed_link(*refresh, "scaling_group_id", place + ".group", "GROUP");
-    translation.refreshed_groups[refresh->address] = group.name;
-    timeline->children.push_back(std::move(action));
-  }
 }
 
 void translate_calendar(Translation& translation) {

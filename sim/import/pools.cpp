@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sim/import/translation.h"
+#include "sim/import/launch_settings.h"
 #include "sim/input/format.h"
 
 namespace fleetsim {

@@ -68,6 +68,23 @@ bool ResponseReader::is_response_key(std::string_view key) {
          std::ranges::count(kResponseLists, key, &ResponseList::key) > 0;
 }
 
+bool ResponseReader::is_new(const std::string& file, std::string_view list,
+                            const std::string& identity, const Node& entry) {
+  const std::size_t hash = std::hash<std::string>()(to_json(entry));
+  const auto [first, is_first] = imported_.emplace(std::string(list) + identity, hash);
+  if (is_first || first->second == hash) return is_first;
+  const auto is_told = [&](const Diagnostic& warning) { return warning.file == file; };
+  if (std::ranges::none_of(inventory_.warnings, is_told)) {
+    inventory_.warnings.push_back(
+        {.concern = Concern::kImportSkipped,
+         .message = fmt::format("`{}` has {} again with other values, and only the first counts",
+                                list, trim(identity)),
+         .help = "give the responses of one moment, and import each metric on its own",
+         .file = file});
+  }
+  return false;
+}
+
 void ResponseReader::read(const std::string& file, const Node& root) {
   const auto* list = std::ranges::find_if(
       kResponseLists, [&](const ResponseList& each) { return root.find(each.key) != nullptr; });
@@ -115,7 +132,7 @@ void ResponseReader::read(const std::string& file, const Node& root) {
     for (const std::string_view field : fields) identity += text_at(entry, field) + " ";
     if (trim(identity).empty()) identity = fmt::format("{} {}", file, listing.seen.size());
     listing.seen.insert(identity);
-    if (!imported_.insert(std::string(list->key) + identity).second) continue;
+    if (!is_new(file, list->key, identity, entry)) continue;
     Resource resource{.kind = list->kind,
                       .origin = Resource::Origin::kApi,
                       .file = file,

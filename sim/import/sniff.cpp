@@ -102,6 +102,9 @@ void require_readable(const SourceText& source, FileFormat format) {
                   "run `pulumi preview --json --show-sames > preview.json` or `pulumi stack export "
                   "> stack.json`, and give that file");
     case FileFormat::kOther:
+      if (source.text.find_first_not_of(" \t\r\n") == std::string::npos)
+        reject_file(source.name, "this file is empty",
+                    "see whether the command that wrote it failed");
       reject_file(source.name, "this is no Terraform, Pulumi or `aliyun` output that can be read",
                   "give the JSON of `terraform show -json`, `pulumi stack export`, `pulumi preview "
                   "--json` or `aliyun ess Describe...`; a scenario needs no import");

@@ -78,14 +78,10 @@ void translate_vswitches(Translation& translation, GroupDraft& group);
 /// Makes a zone known although no vSwitch of the files lies in it.
 void add_zone(Translation& translation, const std::string& zone);
 void translate_sources(Translation& translation, GroupDraft& group);
+void use_template(Translation& translation, GroupDraft& group);
 /// The name of the launch template in `link`, which is made to hold `version`.
 std::string translate_template(Translation& translation, const Resource& user, const Node& link,
                                const std::string& version, const Node& overrides);
-/// Records the instance types under a configuration, a group or an action.
-void note_types(Translation& translation, const Resource& resource, const Node& node);
-/// Gives what lacks them a guessed instance type.
-void ensure_types(Translation& translation, const Resource& resource, Node& node,
-                  const std::string& path);
 void translate_fleet(Translation& translation, GroupDraft& group);
 void translate_policies(Translation& translation, GroupDraft& group);
 void translate_refreshes(Translation& translation, const GroupDraft& group);

@@ -80,9 +80,13 @@ std::optional<double> number_at(const Node& object, std::string_view path) {
   return number_in(value_at(object, path));
 }
 
+bool is_word_at(const Node& object, std::string_view path, std::string_view word) {
+  return same_name(text_at(object, path), word);
+}
+
 bool is_true_at(const Node& object, std::string_view path) {
   const Node& value = value_at(object, path);
-  return value.number != 0 || same_name(value.text, "true");
+  return number_in(value).value_or(value.number) != 0 || same_name(value.text, "true");
 }
 
 std::optional<Duration> time_at(const Node& object, std::string_view path) {
@@ -134,7 +138,13 @@ bool is_unset(const Node& value) {
 }
 
 bool is_zero(const Node& value) {
-  return value.kind == Node::Kind::kBoolean ? value.number == 0 : number_in(value) == 0;
+  if (value.kind == Node::Kind::kBoolean) return value.number == 0;
+  return number_in(value) == 0 || same_name(value.text, "false");
+}
+
+Node number_or_itself(const Node& value) {
+  const std::optional<double> number = number_in(value);
+  return number ? Node::of(*number) : Node{.kind = value.kind, .text = value.text};
 }
 
 Node list_of(std::vector<Node> entries) {
@@ -150,6 +160,11 @@ Node object_of(std::initializer_list<std::pair<std::string_view, Node>> members)
 Node& section(Node& parent, std::string_view key) {
   Node* found = parent.find(key);
   return found != nullptr ? *found : parent.put(key, Node::object());
+}
+
+void append_to(Node& parent, std::string_view key, Node entry) {
+  Node* found = parent.find(key);
+  (found != nullptr ? *found : parent.put(key, Node::list())).children.push_back(std::move(entry));
 }
 
 }  // namespace fleetsim

@@ -29,6 +29,8 @@ std::string text_at(const Node& object, std::string_view path);
 /// Numbers may be quoted.
 std::optional<double> number_in(const Node& value);
 std::optional<double> number_at(const Node& object, std::string_view path);
+/// Whether the text there is that word, in any letter case.
+bool is_word_at(const Node& object, std::string_view path, std::string_view word);
 bool is_true_at(const Node& object, std::string_view path);
 std::optional<Duration> time_at(const Node& object, std::string_view path);
 
@@ -49,12 +51,17 @@ std::string id_in(const Node& value);
 
 /// Null, "", [] or {}, but not a withheld value.
 bool is_unset(const Node& value);
-/// 0, "0" or false, which a state also holds for what is unset.
+/// 0 or false, quoted or not, which a state also holds for what is unset.
 bool is_zero(const Node& value);
+
+/// The number or, if it is none, the value itself, for the scenario's reader to object to.
+Node number_or_itself(const Node& value);
 
 Node list_of(std::vector<Node> entries);
 Node object_of(std::initializer_list<std::pair<std::string_view, Node>> members);
 /// The object under that key, which is added if need be.
 Node& section(Node& parent, std::string_view key);
+/// To the list under that key, which is added if need be.
+void append_to(Node& parent, std::string_view key, Node entry);
 
 }  // namespace fleetsim

@@ -159,6 +159,9 @@ class Terraform(InfrastructureTest):
                 self.assertIn(command,
                               self.fleetsim(verb, self.write(name, content), status=2).stderr)
 
+    def test_an_empty_file_is_called_empty(self):
+        self.assertIn("is empty", self.fleetsim("import", "-", stdin="\r\n", status=2).stderr)
+
     def test_a_failed_plan_and_an_empty_state_are_refused(self):
         for content, cause in (({**creation(), "errored": True}, "partial"),
                                ({"format_version": "1.0"}, "no scaling group")):
@@ -453,6 +456,85 @@ class Api(InfrastructureTest):
         cloud = self.imported(GROUPS, CONFIGURATIONS, history)["cloud"]
         self.assertEqual(cloud["boot_time"], {"distribution": "empirical", "samples": ["2m", "4m"]})
         self.assertEqual(cloud["images"], {"app-1": {"failure_rate": 2 / (4 + 3 + 3)}})
+
+
+def respelled(value, case):
+    """Numbers and booleans in quotes, and the service's words in another case."""
+    if isinstance(value, list):
+        return [respelled(each, case) for each in value]
+    if isinstance(value, dict):
+        return {key: respelled(each, case) for key, each in value.items()}
+    if isinstance(value, str):
+        return case(value) if value[:1].isupper() else value
+    return value if value is None else case(json.dumps(value))
+
+
+class Spellings(InfrastructureTest):
+    def assert_same_however_spelled(self, *contents):
+        def read(each):
+            self.count = 0
+            done = self.fleetsim("import", *self.files(*each))
+            return done.stdout, done.stderr
+
+        for case in (str.lower, str.upper):
+            with self.subTest(case.__name__):
+                self.assertEqual(read(respelled(list(contents), case)), read(contents))
+
+    def test_responses(self):
+        groups, configurations = (json.loads(each.read_text()) for each in (GROUPS, CONFIGURATIONS))
+        web = groups["ScalingGroups"]["ScalingGroup"][0]
+        groups["ScalingGroups"]["ScalingGroup"].append(
+            {**web, "ScalingGroupId": "asg-2", "ScalingGroupName": "idle",
+             "LifecycleState": "Inactive", "EnableDesiredCapacity": False})
+        fleet = [instance(1, "a", SpotStrategy="NoSpot", CreationType="Attached"),
+                 instance(2, "a", HealthStatus="Unhealthy"),
+                 *(instance(state, "b", LifecycleState=state)
+                   for state in ("Protected", "Standby", "Pending:Wait", "Removing:Wait"))]
+        for each in fleet:
+            each["InstanceId"] = each["InstanceId"].lower()
+        self.assert_same_however_spelled(groups, configurations, {"ScalingInstances": fleet})
+
+    def test_a_plan(self):
+        content = creation(
+            {"multi_az_policy": "PRIORITY", "removal_policies": ["NewestInstance"]}, SPOT,
+            member("ess_server_group_attachment", "gateway", type="GWLB"),
+            member("ess_server_group_attachment", "web", type="ALB", weight=50),
+            member("ess_instance_refresh", "web", desired_configuration_image_id="app-2",
+                   skip_matching=True, checkpoints=[{"percentage": 50}, {"percentage": 100}]))
+        self.assert_same_however_spelled({**content, "complete": False})
+
+
+class NothingIsIgnored(InfrastructureTest):
+    def test_a_weight_that_is_no_number_is_an_error(self):
+        attachment = member("ess_server_group_attachment", "web", weight="heavy")
+        source = {"ScalingConfigurationId": "asc-1", "ScalingGroupId": "asg-1",
+                  "InstanceTypes": ["ecs.g7.large"], "WeightedCapacities": ["heavy"]}
+        for files in ([creation({}, {}, attachment)],
+                      [GROUPS, {"ScalingConfigurations": [source]}]):
+            errors = self.over("check", *files, status=2)["errors"]
+            self.assertIn('"heavy"', errors[0]["message"])
+
+    def test_an_unknown_state_is_a_guess(self):
+        fleet = {"ScalingInstances": [instance(1, "h", LifecycleState="Hibernating")]}
+        result = self.over("run", GROUPS, CONFIGURATIONS, fleet)
+        self.assertIn("Hibernating", " ".join(self.warnings(result, "import-guess")))
+
+    def test_a_refresh_to_a_configuration_that_is_not_there_is_a_guess(self):
+        task = {"InstanceRefreshTaskId": "r", "ScalingGroupId": "asg-1", "Status": "InProgress",
+                "DesiredConfiguration": {"ScalingConfigurationId": "asc-9"}}
+        files = self.files(GROUPS, CONFIGURATIONS, {"InstanceRefreshTasks": [task]})
+        self.assertIn("asc-9 is not in these files", self.fleetsim("import", *files).stderr)
+
+    def test_a_second_metric_is_not_dropped_as_a_repeat(self):
+        cpu, memory = ({"Datapoints": [{"timestamp": 0, "instanceId": "i-1", "Average": value}]}
+                       for value in (40, 70))
+        said = "again with other values"
+        self.assertIn(said, self.fleetsim("import", *self.files(GROUPS, cpu, memory)).stderr)
+        self.assertNotIn(said, self.fleetsim("import", *self.files(GROUPS, cpu, cpu)).stderr)
+
+    def test_a_flag_without_its_response_is_an_error(self):
+        for flag in ("--group", "--metric-name", "--statistic", "--instance-type", "--price-hours"):
+            self.assertIn(flag, self.fleetsim("import", GROUPS, flag, 1, status=2).stderr)
 
 
 class Estimates(InfrastructureTest):

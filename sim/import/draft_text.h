@@ -1,0 +1,17 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "sim/input/document.h"
+
+namespace fleetsim {
+
+/// Comments, by the path of the field that they go above.
+using Remarks = std::map<std::string, std::vector<std::string>>;
+
+/// JSON with comments, with whatever fits on one line kept there.
+std::string print_draft(const Node& root, const Remarks& remarks);
+
+}  // namespace fleetsim
