@@ -82,6 +82,14 @@ class OneSide(InfrastructureTest):
                                   expect=[{"eventually": "desired == 77"}])
         done = self.fleetsim("drill", self.write("s.json", scenario))
         self.assertIn("holds only with the timeline", done.stderr)
+        self.assertNotIn("expectations hold", done.stdout)
+
+    def test_it_says_which_guesses_it_rests_on(self):
+        result = self.over("drill", small_scenario())
+        self.assertIn("check_interval", [each["name"] for each in result["assumptions"]])
+        for form in ("text", "markdown"):
+            printed = self.fleetsim("drill", *self.files(small_scenario()), "--format", form).stdout
+            self.assertIn("check_interval=30s", printed)
 
     def test_expectations_must_hold_in_every_drill_that_is_not_accepted(self):
         scenario = small_scenario(expect=[{"always": "in_service >= 4"}])
@@ -117,8 +125,8 @@ class BeforeAndAfter(InfrastructureTest):
     def test_dropping_a_zone_turns_a_dip_into_a_total_loss(self):
         result = self.over("drill", ZONE_DROPPED, TIMES, flags=STRICT, status=1)
         loss = row(result, "zone-loss", "a")
-        self.assertEqual((loss["before"]["lowest_capacity"], loss["after"]["lowest_capacity"], loss["change"]),
-                         (3, 0, "worse"))
+        self.assertEqual([loss[side]["lowest_capacity"] for side in ("before", "after")], [3, 0])
+        self.assertEqual(loss["change"], "worse")
         self.assertLess(loss["before"]["recovery_s"], 300)
         self.assertGreaterEqual(loss["after"]["recovery_s"], 3600 + 90)
         self.assertEqual([each["id"] for each in result["findings"] if each["worse"]],

@@ -235,6 +235,7 @@ class BadQuestions(ExplainTest):
             (["--at", "soon"], "--at cannot be `soon`"),
             (["--expect", "whle"], "did you mean `whole`?"),
             (["--at", "1h", "--instance", "web-1"], "excludes"),
+            (["--metric", "cost"], "--metric"),
         ]:
             self.assertIn(message, self.fleetsim("explain", "s.json", *flags, status=2).stderr)
 

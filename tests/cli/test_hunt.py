@@ -136,7 +136,8 @@ class Limits(CommandTest):
     def test_what_fails_unaided_is_not_hunted(self):
         scenario = small_scenario(expect=[{"always": "in_service > 6"}, {"always": "total > 0"}])
         hunt = self.hunt(scenario)
-        self.assertEqual((hunt["fails_unaided"], hunt["simulations"], hunt["found"]), (True, 0, None))
+        self.assertEqual((hunt["fails_unaided"], hunt["simulations"], hunt["found"]),
+                         (True, 0, None))
         self.hunt(scenario, "--expect", 2, "--budget", 50, status=0)
 
     def test_the_saved_scenario_carries_fragments_settings_and_luck(self):

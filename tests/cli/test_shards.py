@@ -27,8 +27,8 @@ class Shards(CommandTest):
         self.write("s.json", STORMY)
 
     def shards(self, *study, count=3):
-        return [self.write(f"{part}.out", self.fleetsim(*study, "--shard", f"{part}/{count}").stdout)
-                for part in range(1, count + 1)]
+        return [self.write(f"{k}.out", self.fleetsim(*study, "--shard", f"{k}/{count}").stdout)
+                for k in range(1, count + 1)]
 
     def rewritten(self, change, names=None):
         """The shards of RUN, as another release would have written them."""

@@ -66,6 +66,12 @@ class ManyRuns(CommandTest):
             "run", "s.json", "--runs", 4000, "--set", "expect[0].probability=0.7", status=1
         )
 
+    def test_an_expectation_is_shown_with_its_name_if_it_has_one(self):
+        self.write("s.json", small_scenario(expect=[{"always": "total > 0"},
+                                                    {"name": "whole", "always": "total == 6"}]))
+        self.assertRegex(self.fleetsim("test", "s.json", "--runs", 2).stdout,
+                         r"PASS  always total > 0  .*\nPASS  whole: always total == 6  ")
+
     def test_the_worst_run_replays(self):
         self.write("s.json", cold_start())
         worst = self.result("run", "s.json", "--runs", 8, "--events", "all")["worst_run"]
@@ -222,6 +228,35 @@ class Optimize(CommandTest):
         self.assertEqual((missed["best"], size(missed["nearest_miss"])), (None, 8))
 
 
+class NodePools(CommandTest):
+    """A node has 3720m for pods, so it takes 3 of the 10, and costs 0.40 over the two hours."""
+
+    SIZE = "node_pools.main.desired_size"
+
+    def setUp(self):
+        super().setUp()
+        self.write("s.json", {
+            "extends": str(ROOT / "scenarios/base/cluster.json"), "duration": "2h",
+            "node_pools": {"main": {"instance_types": ["ecs.g7.xlarge"], "desired_size": 1}},
+            "workloads": {"web": {"replicas": 10, "cpu": "1", "memory": "1Gi"}},
+            "expect": [{"always": "pods_pending == 0"}]})
+
+    def test_compare_weighs_cost_against_pending_pods(self):
+        study = ["compare", "s.json", "--vary", self.SIZE + "=2,4"]
+        few, enough = self.result(*study)["variants"]
+        self.assertEqual((few["passed"], enough["passed"]), (False, True))
+        self.assertEqual(enough["difference"]["pods_pending"]["mean"]["mean"], -4)
+        self.assertAlmostEqual(enough["difference"]["cost"]["final"]["mean"], 0.8)
+        self.assertRegex(self.fleetsim(*study).stdout, r"Mean pods pending +-4 \(-100%\)")
+
+    def test_optimize_finds_the_fewest_nodes_that_hold_the_pods(self):
+        optimum = self.result("optimize", "s.json", "--vary", self.SIZE + "=1..6")
+        self.assertEqual((optimum["best"]["settings"], optimum["risk_metric"]),
+                         ({self.SIZE: 4}, "hours(pods_pending)"))
+        self.assertEqual([point["risk"]["mean"] for point in optimum["front"]], [14, 8, 2, 0])
+        self.assertAlmostEqual(optimum["best"]["cost"]["mean"], 1.6)
+
+
 class Assumptions(CommandTest):
     def test_says_which_verdicts_rest_on_a_guess(self):
         scenario = small_scenario(
@@ -232,9 +267,9 @@ class Assumptions(CommandTest):
             ],
         )
         del scenario["cloud"]["boot_time"]
-        result = self.result("test", self.write("s.json", scenario), "--vary-assumptions")[
-            "results"
-        ][0]
+        result, = self.result("test", self.write("s.json", scenario), "--vary-assumptions",
+                              "--html", "r.html")["results"]
+        self.assertIn("fails if boot_time is 3m, not 1m30s", self.read("r.html"))
         self.assertEqual(
             result["sensitivity"]["turns"],
             [{"assumption": "boot_time", "value": "3m", "expectation": "at 2m in_service == 6"}],
