@@ -1,5 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
-project(fleetsim VERSION 0.1.0 LANGUAGES CXX)
+project(fleetsim VERSION 1.0.0 LANGUAGES CXX
+        DESCRIPTION "offline simulator of Alibaba Cloud scaling groups and node pools")
+include(GNUInstallDirs)
 
 option(FLEETSIM_TESTS "Build the tests, benchmarks and examples" OFF)
 option(FLEETSIM_WERROR "Treat compiler warnings as errors" OFF)
@@ -14,7 +16,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_SANITIZED "-Og -g1")
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
 
 find_package(Boost 1.74 REQUIRED)
 find_package(fmt REQUIRED)
@@ -69,9 +71,12 @@ target_sources(fleetsim_library PRIVATE ${html_shell})
 add_library(fleetsim::fleetsim ALIAS fleetsim_library)
 target_compile_features(fleetsim_library PUBLIC cxx_std_20)
 target_compile_definitions(fleetsim_library PRIVATE FLEETSIM_VERSION="${PROJECT_VERSION}")
-target_include_directories(fleetsim_library PUBLIC include PRIVATE ${PROJECT_SOURCE_DIR})
-target_link_libraries(fleetsim_library
-  PRIVATE Boost::headers CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+set_target_properties(fleetsim_library PROPERTIES OUTPUT_NAME fleetsim EXPORT_NAME fleetsim)
+target_include_directories(fleetsim_library PRIVATE ${PROJECT_SOURCE_DIR} PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+# Users of the installed library need none of those that are only headers.
+target_link_libraries(fleetsim_library PRIVATE fmt::fmt Threads::Threads
+  "$<BUILD_INTERFACE:Boost::headers;CLI11::CLI11;nlohmann_json::nlohmann_json>")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
   # The inner loop is many small calls, in a unit so large that g++ stops inlining early. Vector
@@ -86,6 +91,12 @@ endif()
 
 add_executable(fleetsim tools/main.cpp)
 target_link_libraries(fleetsim PRIVATE fleetsim::fleetsim)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/install.cmake)
+else()
+  set_target_properties(fleetsim PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
 
 if(FLEETSIM_TESTS)
   # The library with its private headers.

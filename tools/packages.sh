@@ -3,8 +3,10 @@
 
 build_packages=(g++ cmake ninja-build ccache libboost-dev libboost-graph-dev libfmt-dev
   nlohmann-json3-dev libcli11-dev libjs-dygraphs)
+deb_packages=(dpkg-dev file)
 # shellcheck disable=SC2034 # For the scripts that source this file.
-test_packages=("${build_packages[@]}" libgtest-dev libgmock-dev libbenchmark-dev python3)
+test_packages=("${build_packages[@]}" "${deb_packages[@]}" libgtest-dev libgmock-dev
+  libbenchmark-dev python3 python3-jsonschema jq)
 
 install_packages() {
   if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then

@@ -4,96 +4,64 @@
 #include <sched.h>
 
 #include <CLI/CLI.hpp>
-#include <charconv>
 
 #include "sim/input/diagnostics.h"
-#include "sim/input/literals.h"
 #include "sim/input/spelling.h"
+#include "tools/cli/completion.h"
+#include "tools/cli/flag_values.h"
 
 namespace fleetsim {
 namespace {
 
 constexpr int kThreadsMax = 1024;
 constexpr std::uint64_t kSeedMax = (std::uint64_t{1} << 53U) - 1;
-constexpr const char* kExitStatuses =
-    "Exit status: 0 fine, 1 an expectation failed, 2 bad input or usage, 3 internal error,\n130 "
-    "interrupted. `-` stands for standard input or output.";
+constexpr const char* kFooter =
+    "`-` stands for standard input or output. The examples' files and the manual, docs/, are in\n"
+    "the checkout or in an installation's share/fleetsim.\n"
+    "Exit status: 0 fine, 1 an expectation failed, 2 bad input or usage, 3 internal error,\n"
+    "130 interrupted.";
 
 int usable_cores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-/// Decimal only: CLI11 would read 010 as 8.
-std::uint64_t whole_number(std::string_view flag, std::string_view text, std::uint64_t min,
-                           std::uint64_t max) {
-  std::uint64_t value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error != std::errc() || end != text.end() || value < min || value > max) {
-    throw InputError(fmt::format("{} cannot be `{}`", flag, text),
-                     fmt::format("give a whole number from {} to {}", min, max));
-  }
-  return value;
-}
-
-Shard parse_shard(const std::string& text) {
-  const std::vector<std::string_view> parts = split(text, '/');
-  if (parts.size() != 2)
-    throw InputError(fmt::format("--shard cannot be `{}`", text), "write K/N, as in 1/4");
-  const std::uint64_t count = whole_number("The N of --shard K/N", parts[1], 1, kRunsMax);
-  return {static_cast<int>(whole_number("The K of --shard K/N", parts[0], 1, count)),
-          static_cast<int>(count)};
-}
-
-Duration parse_length(std::string_view flag, const std::string& text, Duration min) {
-  constexpr Duration kLengthMax = 3650 * kDay;
-  const std::optional<Duration> length = parse_duration(text);
-  if (!length || *length < min || *length > kLengthMax) {
-    throw InputError(fmt::format("{} cannot be `{}`", flag, text),
-                     fmt::format("give a time from {} to {}, such as 30m", format_duration(min),
-                                 format_duration(kLengthMax)));
-  }
-  return *length;
-}
-
-std::vector<Verb> parse_kinds(const std::string& text) {
-  const std::vector<Verb> all = HuntBudget().kinds;
-  std::vector<Verb> kinds;
-  for (const std::string_view part : split(text, ',')) {
-    const std::optional<Verb> kind = from_name<Verb>(trim(part));
-    if (!kind || !is_fault(*kind)) {
-      Names known;
-      for (const Verb each : all) known.push_back(name_of(each));
-      throw InputError(fmt::format("--kinds: `{}` is no kind of fault", part),
-                       suggest(part, known));
-    }
-    if (std::ranges::count(kinds, *kind) == 0) kinds.push_back(*kind);
-  }
-  return kinds;
-}
-
 /// Declares one command's flags.
 class Command {
  public:
   Command(CLI::App& app, Options& options, const char* name, const char* purpose,
-          const char* example)
+          const Names& examples)
       : command_(*app.add_subcommand(name, purpose)), options_(options) {
-    command_.footer(fmt::format("Example:\n  fleetsim {} {}\n\n{}", name, example, kExitStatuses));
-    command_.add_option("--format", options.format, "text, json or markdown")
-        ->transform(CLI::IsMember({"text", "json", "markdown"}, CLI::ignore_case).description(""))
-        ->type_name("FORM");
-    command_.add_option("--color", options.colour, "auto, always or never")
-        ->check(CLI::IsMember({"auto", "always", "never"}).description(""))
-        ->type_name("WHEN");
+    std::string footer = "Examples:\n";
+    for (const std::string_view example : examples)
+      footer += fmt::format("  fleetsim {}\n", example);
+    command_.footer(fmt::format("{}\n{}", footer, kFooter));
   }
 
-  Command& paths(const char* name, const char* meaning, int most = -1) {
-    command_.add_option(name, options_.paths, meaning)
+  Command& reports() {
+    choice("--format", options_.format, "text|json|markdown", "The form of the result");
+    choice("--color", options_.colour, "auto|always|never", "Whether to colour it");
+    return *this;
+  }
+
+  /// `form` is FILE, or PATH if a folder will do. By default there may be any number.
+  Command& paths(const char* form, const char* meaning, int most = -1) {
+    command_.add_option(form, options_.paths, meaning)
         ->required()
         ->expected(1, most)
         ->allow_extra_args(most != 1)
         ->type_name("");
-    return *this;
+    return reports();
+  }
+
+  CLI::Option* choice(const char* flag, std::string& value, const char* form, const char* meaning) {
+    return text(flag, form, meaning, [=, &value](const std::string& given) {
+      const Names choices = split(form, '|');
+      const auto found = std::ranges::find(choices, fold(given));
+      if (found == choices.end())
+        throw InputError(fmt::format("{} cannot be `{}`", flag, given), suggest(given, choices));
+      value = *found;
+    });
   }
 
   Command& reads() {
@@ -214,24 +182,14 @@ class Command {
 
   Command& drills() {
     repeated("--group", options_.drilled_groups, "NAME", "Drill only this group or node pool");
-    command_
-        .add_option("--fail-on", options_.fail_on,
-                    "worse (or a failed expectation), expect (the default) or never")
-        ->check(CLI::IsMember({"worse", "expect", "never"}).description(""))
-        ->type_name("WHAT");
+    choice("--fail-on", options_.fail_on, "worse|expect|never",
+           "What fails it (expect); worse includes a failed expectation");
     repeated("--accept", options_.accepted, "GROUP:DRILL",
              "Findings that do not fail; either half may be *");
-    const auto tolerate = [&options = options_](const std::string& text) {
-      options.tolerance_percent =
-          parse_number(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0))).value_or(-1);
-      if (options.tolerance_percent < 0 || options.tolerance_percent > 100)
-        throw InputError(fmt::format("--tolerance cannot be `{}`", text),
-                         "give a percentage from 0 to 100");
-    };
-    command_
-        .add_option_function<std::string>("--tolerance", tolerate,
-                                          "How much lower or slower is not yet worse (0)")
-        ->type_name("PERCENT");
+    text("--tolerance", "PERCENT", "How much lower or slower is not yet worse (0)",
+         [&options = options_](const std::string& percent) {
+           options.tolerance_percent = parse_percentage("--tolerance", percent);
+         });
     return *this;
   }
 
@@ -262,7 +220,9 @@ class Command {
     const auto is_named = [](const std::string& name) {
       return name.empty() ? "the file's name is empty" : "";
     };
-    command_.add_option(flag, path, meaning)->check(is_named)->type_name("FILE");
+    command_.add_option(flag, path, meaning)
+        ->check(CLI::Validator(is_named, ""))
+        ->type_name("FILE");
     return *this;
   }
 
@@ -270,7 +230,7 @@ class Command {
               const std::function<void(std::uint64_t)>& store) {
     command_
         .add_option_function<std::string>(
-            flag, [=](const std::string& text) { store(whole_number(flag, text, min, max)); },
+            flag, [=](const std::string& text) { store(parse_whole_number(flag, text, min, max)); },
             meaning)
         ->type_name("N");
   }
@@ -281,14 +241,18 @@ class Command {
 
 void declare_commands(CLI::App& app, Options& options) {
   Command(app, options, "run", "What happens?",
-          "scenarios/zone-outage.json --set groups.web.desired_capacity=18")
+          {"run scenarios/zone-outage.json",
+           "run scenarios/spot-mix.json --runs 500 --html report.html",
+           "run scenarios/zone-outage.json --set cloud.boot_time=60s --format json"})
       .paths("FILE", "A scenario", 1)
       .simulates()
       .replays()
       .records()
       .html()
       .shards();
-  Command(app, options, "test", "Do the expectations hold?", "scenarios --junit report.xml")
+  Command(app, options, "test", "Do the expectations hold?",
+          {"test scenarios --strict --junit report.xml",
+           "test scenarios/canary-rollback.json --vary-assumptions"})
       .paths("PATH", "Scenarios, or folders of them")
       .simulates()
       .across()
@@ -299,19 +263,19 @@ void declare_commands(CLI::App& app, Options& options) {
       .add_flag("--vary-assumptions", options.varies_assumptions,
                 "Say which verdicts depend on undocumented behaviour")
       ->excludes("--shard");
-  Command(app, options, "check", "Is this input valid?", "scenarios --strict")
+  Command(app, options, "check", "Is this input valid?", {"check scenarios --strict"})
       .paths("PATH", "Scenarios, or folders of them")
       .reads();
-  Command(
-      app, options, "compare", "Which variant is better, and is the difference real?",
-      "scenarios/zone-outage.json --vary groups.web.balance_mode=BalancedOnly,BalancedBestEffort")
-      .paths("FILE", "Scenarios; the first is the baseline")
+  Command(app, options, "compare", "Which variant is better, and is the difference real?",
+          {"compare scenarios/zone-outage.json --vary groups.web.desired_capacity=12,15",
+           "compare scenarios/policies --across scenarios/stress --runs 20"})
+      .paths("PATH", "Scenarios, or folders of them; the first is the baseline")
       .simulates()
       .varies()
       .html()
       .shards();
   Command(app, options, "optimize", "What is the cheapest setting that meets the expectations?",
-          "scenarios/any-zone.json --vary groups.web.desired_capacity=6..20")
+          {"optimize scenarios/any-zone.json --vary groups.web.desired_capacity=6..20"})
       .paths("FILE", "A scenario", 1)
       .simulates()
       .varies()
@@ -320,35 +284,62 @@ void declare_commands(CLI::App& app, Options& options) {
       .add_option("--minimize", options.objective, "Another aim than cost")
       ->type_name("EXPRESSION");
   Command(app, options, "hunt", "Which small set of faults breaks the expectations?",
-          "scenarios/canary-refresh.json --out weakness.json")
+          {"hunt scenarios/canary-refresh.json --out weakness.json"})
       .paths("FILE", "A scenario with expectations", 1)
       .simulates()
       .hunts()
       .html();
   Command(app, options, "explain", "Why did that happen, or why not?",
-          "scenarios/canary-refresh.json --at 1h20m")
+          {"explain scenarios/zone-outage.json --at 1h",
+           "explain scenarios/zone-outage.json --instance web-2"})
       .paths("FILE", "A scenario", 1)
       .simulates()
       .replays()
       .asks();
   Command(app, options, "import",
           "Print the scenario that Terraform, Pulumi or API files amount to",
-          "plan.json > scenario.json")
+          {"import examples/drill/plan.json > scenario.json"})
       .paths("FILE", "Plans, states, stack exports, previews or `aliyun` responses")
       .imports();
   Command(app, options, "drill", "How does this set-up fare in the standard faults?",
-          "plan.json --fail-on worse --format markdown")
+          {"drill scenarios/any-zone.json --fail-on never",
+           "drill examples/drill/plan.json --format markdown"})
       .paths("FILE", "A scenario, or a file that `import` reads", 1)
       .simulates()
       .drills()
       .html();
-  Command(app, options, "merge", "Join the results of --shard", "shard-*.json")
+  Command(
+      app, options, "merge", "Join the results of --shard",
+      {"run scenarios/spot-mix.json --shard 1/2 > shard-1.json",
+       "run scenarios/spot-mix.json --shard 2/2 > shard-2.json", "merge shard-1.json shard-2.json"})
       .paths("FILE", "Every shard of one study")
       .strict()
       .junit();
   Command(app, options, "schema",
           "Print the scenario format's JSON Schema, or its fields as Markdown",
-          "> fleetsim.schema.json");
+          {"schema > fleetsim.schema.json"})
+      .reports();
+  Command(app, options, "completion", "Print a script that completes commands and flags",
+          {"completion bash > fleetsim.bash"})
+      .choice("SHELL", options.shell, "bash|zsh|fish", "The shell")
+      ->required();
+}
+
+std::vector<CommandOutline> outline(const CLI::App& app) {
+  std::vector<CommandOutline> commands;
+  for (const CLI::App* command : app.get_subcommands({})) {
+    CommandOutline& added =
+        commands.emplace_back(CommandOutline{command->get_name(), command->get_description()});
+    for (const CLI::Option* option : command->get_options()) {
+      const std::string form = option->get_expected_max() == 0 ? "" : option->get_type_name();
+      if (option->nonpositional()) {
+        added.flags.push_back({option->get_name(), option->get_description(), form});
+      } else {
+        added.form = form.empty() ? option->get_name() : form;
+      }
+    }
+  }
+  return commands;
 }
 
 [[noreturn]] void fail_usage(CLI::App& app, const CLI::ParseError& error) {
@@ -357,7 +348,7 @@ void declare_commands(CLI::App& app, Options& options) {
   const std::string help =
       fmt::format("see `fleetsim {}--help`", chosen.empty() ? "" : scope.get_name() + " ");
   const std::vector<std::string> extras = app.remaining(true);
-  if (extras.empty()) throw InputError(error.what(), help);
+  if (extras.empty()) throw InputError(chosen.empty() ? "give a command" : error.what(), help);
 
   const std::string wrong = extras[0].substr(0, extras[0].find('='));
   std::vector<std::string> known;
@@ -377,8 +368,11 @@ void declare_commands(CLI::App& app, Options& options) {
 
 std::variant<Options, std::string> parse_options(int argc, const char* const* argv) {
   Options options{.threads = usable_cores()};
-  CLI::App app("Simulates Alibaba Cloud scaling groups, offline.", "fleetsim");
-  app.footer(fmt::format("`fleetsim COMMAND --help` has each command's flags.\n{}", kExitStatuses));
+  CLI::App app("Simulates Alibaba Cloud scaling groups and node pools, offline.", "fleetsim");
+  app.footer(
+      fmt::format("Start with:\n  fleetsim run scenarios/zone-outage.json\n\n`fleetsim COMMAND "
+                  "--help` has each command's flags and examples.\n{}",
+                  kFooter));
   app.set_version_flag("--version", "fleetsim " FLEETSIM_VERSION);
   app.require_subcommand(1);
   declare_commands(app, options);
@@ -392,6 +386,7 @@ std::variant<Options, std::string> parse_options(int argc, const char* const* ar
     fail_usage(app, error);
   }
   options.command = app.get_subcommands()[0]->get_name();
+  if (options.command == "completion") return completion_script(options.shell, outline(app));
   return options;
 }
 

@@ -51,6 +51,7 @@ struct Options {
   std::string fail_on = "expect";
   double tolerance_percent = 0;
 
+  std::string shell;
   std::string format = "text";
   std::string colour = "auto";
   std::string events_file;
@@ -60,7 +61,7 @@ struct Options {
   std::string out_file;
 };
 
-/// The options, or the text that `--help` or `--version` asks for. Throws InputError.
+/// The options, or the text that `--help`, `--version` or `completion` asks for. Throws InputError.
 std::variant<Options, std::string> parse_options(int argc, const char* const* argv);
 
 }  // namespace fleetsim

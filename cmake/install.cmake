@@ -1,0 +1,43 @@
+# `cmake --install`, the CMake package and the .deb.
+include(CMakePackageConfigHelpers)
+
+set(shared_folder ${CMAKE_INSTALL_DATADIR}/fleetsim)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/fleetsim)
+
+install(TARGETS fleetsim)
+install(TARGETS fleetsim_library EXPORT fleetsim-targets)
+install(DIRECTORY include/ TYPE INCLUDE)
+install(EXPORT fleetsim-targets NAMESPACE fleetsim:: DESTINATION ${package_folder})
+write_basic_package_version_file(fleetsim-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES cmake/fleetsim-config.cmake ${PROJECT_BINARY_DIR}/fleetsim-config-version.cmake
+        DESTINATION ${package_folder})
+
+# The manual stays beside the examples, which it links to.
+install(DIRECTORY docs examples scenarios DESTINATION ${shared_folder})
+install(FILES README.md DESTINATION ${shared_folder})
+install(FILES ${DYGRAPHS_LICENCE} TYPE DOC RENAME copyright.dygraphs)
+
+# Installs what the program prints when given the remaining arguments.
+function(fleetsim_install_printed folder name)
+  set(file ${PROJECT_BINARY_DIR}/printed/${name})
+  add_custom_command(OUTPUT ${file} COMMAND fleetsim ${ARGN} > ${file} DEPENDS fleetsim)
+  add_custom_target(print_${name} ALL DEPENDS ${file})
+  install(FILES ${file} DESTINATION ${folder})
+endfunction()
+
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/printed)
+fleetsim_install_printed(${shared_folder} fleetsim.schema.json schema)
+fleetsim_install_printed(${CMAKE_INSTALL_DATADIR}/bash-completion/completions fleetsim completion bash)
+fleetsim_install_printed(${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions _fleetsim completion zsh)
+fleetsim_install_printed(${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d fleetsim.fish completion fish)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "fleetsim maintainers")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "Plays out zone outages, spot reclaims, instance refreshes and node pool upgrades\nfrom a scenario file or a Terraform plan. Includes the C++ library.")
+set(CPACK_DEBIAN_PACKAGE_SECTION admin)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS libfmt-dev)
+include(CPack)
