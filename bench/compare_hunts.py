@@ -23,7 +23,7 @@ def describe(scenario: Path, *flags: str) -> str:
         if done.returncode > 1:
             sys.exit(done.stderr.decode())
         hunt = json.loads(done.stdout)
-        runs.append(hunt["runs"] if hunt["found"] else float("inf"))
+        runs.append(hunt["simulations"] if hunt["found"] else float("inf"))
     found = sum(count != float("inf") for count in runs)
     return f"{found} of {len(SEEDS)} | {statistics.median(runs):g} | {slowest:.2f} s"
 

@@ -5,23 +5,14 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/model/controls.h"
+
 namespace fleetsim {
 
 std::string printable(std::string_view text) {
-  std::string safe;
-  for (std::size_t index = 0; index < text.size(); ++index) {
-    const auto byte = static_cast<unsigned char>(text[index]);
-    // U+0080 to U+009F are controls too, and some terminals obey them.
-    const bool high_control = byte == 0xC2 && index + 1 < text.size() &&
-                              static_cast<unsigned char>(text[index + 1]) < 0xA0;
-    if (high_control) ++index;
-    if (byte == '\t' || byte == '\n' || byte == '\r') {
-      safe += ' ';
-    } else {
-      safe += byte < ' ' || byte == 0x7F || high_control ? '?' : text[index];
-    }
-  }
-  return safe;
+  return replace_controls(text, [](char32_t letter) -> std::string {
+    return letter == '\t' || letter == '\n' || letter == '\r' ? " " : "?";
+  });
 }
 
 std::string mask_secrets(std::string text) {
