@@ -56,11 +56,6 @@ Node take_at(Node& object, std::string_view path) {
 
 Node* find_value(Node& object, std::string_view name) { return descend(object, name); }
 
-void put_value(Node& object, std::string_view name, Node value) {
-  erase_values(object, {name});
-  object.put(name, std::move(value));
-}
-
 void erase_values(Node& object, const Names& names) {
   std::erase_if(object.children, [&](const Node& child) { return is_among(child.key, names); });
 }

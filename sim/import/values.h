@@ -21,7 +21,6 @@ const Node& value_at(const Node& object, std::string_view path);
 Node take_at(Node& object, std::string_view path);
 /// Under any spelling. Null if there is none.
 Node* find_value(Node& object, std::string_view name);
-void put_value(Node& object, std::string_view name, Node value);
 void erase_values(Node& object, const Names& names);
 
 /// Empty unless it is text or a number.
