@@ -51,6 +51,7 @@ enum class Concern : std::uint8_t {
   kAutoscalerWaitsDiffer,
   kPodsFitNowhere,
   kTermExpired,
+  kAddressesExceeded,
 };
 constexpr auto names(Concern) {
   return words("no-effect", "not-modelled", "service-limit", "no-configuration", "twins-differ",
@@ -64,7 +65,7 @@ constexpr auto names(Concern) {
                "alarm-cannot-grow-empty-group", "flapping", "task-never-runs", "task-rejected",
                "action-refused", "fault-fell-short", "unknown-instance", "service-gave-up",
                "autoscaling-to-zero", "size-with-autoscaling", "prepaid-autoscaled",
-               "autoscaler-waits-differ", "pods-fit-nowhere", "term-expired");
+               "autoscaler-waits-differ", "pods-fit-nowhere", "term-expired", "addresses-exceeded");
 }
 
 struct Warning {
