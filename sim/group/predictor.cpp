@@ -2,7 +2,7 @@
 
 namespace fleetsim {
 
-Bounds predicted_bounds(const Prediction& prediction, int forecast) {
+SizeRange predicted_bounds(const Prediction& prediction, int forecast) {
   int max_size = prediction.initial_max;
   if (prediction.behavior != PredictiveBehavior::kKeepMax) {
     const bool buffered = prediction.behavior == PredictiveBehavior::kRaiseMaxWithBuffer;
@@ -33,10 +33,15 @@ std::size_t Predictor::hour_of_day(Time time) const {
   return index_of((moment - round_down(moment, kDay)) / kHour);
 }
 
+int Predictor::need_of(const Reading& hour) const {
+  const bool by_peak = group_.assume.is(Guess::kDayBeforeForecast, DayBeforeForecast::kPeak);
+  return round_up_whole((by_peak ? hour.peak_work : hour.mean_work) / rule_.target);
+}
+
 void Predictor::remember_hour() {
   const std::optional<Reading> reading = signals_.take(tap_);
   yesterday_[hour_of_day(group_.now() - kHour)] =
-      reading ? std::optional(round_up_whole(reading->peak_work / rule_.target)) : std::nullopt;
+      reading ? std::optional(need_of(*reading)) : std::nullopt;
   group_.world.scheduler.at<&Predictor::remember_hour>(group_.now() + kHour,
                                                        group_.turn(Phase::kSeries), this);
 }
@@ -60,15 +65,15 @@ void Predictor::prepare_hour() {
       this);
   if (!forecast || !group_.enabled || group_.is_suspended(Process::kScheduledAction)) return;
 
-  const Bounds bounds = predicted_bounds(rule_.prediction, std::clamp(*forecast, 0, kGroupSizeMax));
+  const SizeRange bounds =
+      predicted_bounds(rule_.prediction, std::clamp(*forecast, 0, kGroupSizeMax));
   const GroupSettings& settings = group_.settings;
-  if (bounds.min_size == settings.min_size && bounds.max_size == settings.max_size) return;
+  if (bounds.min == settings.min_size && bounds.max == settings.max_size) return;
   std::optional<int> desired = settings.desired;
-  if (desired) desired = std::clamp(*desired, bounds.min_size, bounds.max_size);
+  if (desired) desired = std::clamp(*desired, bounds.min, bounds.max);
   const PolicyFired fired{group_.id, PolicyFired::Kind::kRule, static_cast<std::uint32_t>(id_),
                           1.0 * *forecast};
-  group_.set_sizes(bounds.min_size, bounds.max_size, desired,
-                   group_.world.journal.record(fired, kNoEvent));
+  group_.set_sizes(bounds.min, bounds.max, desired, group_.world.journal.record(fired, kNoEvent));
   group_.listener.on_change();
 }
 

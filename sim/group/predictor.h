@@ -7,13 +7,8 @@
 
 namespace fleetsim {
 
-struct Bounds {
-  int min_size = 0;
-  int max_size = 0;
-};
-
 /// RULE-16: the bounds that a forecast capacity leads to.
-Bounds predicted_bounds(const Prediction& prediction, int forecast);
+SizeRange predicted_bounds(const Prediction& prediction, int forecast);
 
 /// A predictive rule: ahead of each hour, it sets the group's bounds from that hour's forecast.
 class Predictor {
@@ -24,6 +19,7 @@ class Predictor {
   static constexpr std::size_t kHoursPerDay = 24;
 
   std::size_t hour_of_day(Time time) const;
+  int need_of(const Reading& hour) const;
   void remember_hour();
   std::optional<int> forecast_for(Time hour);
   void prepare_hour();

@@ -41,7 +41,9 @@ void Signals::collect() {
   for (Tap& tap : taps_) {
     if (!tap.value) continue;
     const double value = *tap.value;
-    tap.integral += value * static_cast<double>(elapsed.count());
+    const double area = value * static_cast<double>(elapsed.count());
+    tap.integral += area;
+    tap.work_integral += area * serving_;
     tap.covered += elapsed;
     tap.reading.min = std::min(tap.reading.min, value);
     tap.reading.max = std::max(tap.reading.max, value);
@@ -81,8 +83,9 @@ std::optional<Reading> Signals::take(TapId id) {
   Tap& tap = taps_[id];
   if (tap.covered == Duration{}) return std::nullopt;
   Reading reading = std::exchange(tap.reading, {});
-  reading.mean =
-      std::exchange(tap.integral, 0) / static_cast<double>(std::exchange(tap.covered, {}).count());
+  const auto covered = static_cast<double>(std::exchange(tap.covered, {}).count());
+  reading.mean = std::exchange(tap.integral, 0) / covered;
+  reading.mean_work = std::exchange(tap.work_integral, 0) / covered;
   return reading;
 }
 

@@ -14,8 +14,9 @@ struct Reading {
   double mean = 0;
   double min = kNoLimit;
   double max = -kNoLimit;
-  /// The highest product of the signal and the capacity that served: the work to be shared out.
+  // Work is the signal times the capacity that served: what is to be shared out.
   double peak_work = 0;
+  double mean_work = 0;
 
   double statistic(Statistic which) const {
     if (which == Statistic::kAverage) return mean;
@@ -45,6 +46,7 @@ class Signals {
     std::optional<double> value;
     Reading reading;
     double integral = 0;
+    double work_integral = 0;
     Duration covered{};
   };
 

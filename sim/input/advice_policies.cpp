@@ -141,6 +141,18 @@ void check_thresholds(const Context& context, const Node& node, const GroupSpec&
   }
 }
 
+void check_history(const Context& context, const Node& node, const Rule& rule) {
+  const Prediction& prediction = rule.prediction;
+  if (rule.type != RuleType::kPredictive || !prediction.scales || prediction.forecast) return;
+  const Scenario& scenario = context.scenario;
+  const Timestamp first_act = round_down(scenario.start, kHour) + kDay - prediction.lead;
+  if (first_act < scenario.start + scenario.duration) return;
+  context.warn(Concern::kNoEffect, node,
+               fmt::format("{} forecasts from the day before, so it does nothing in a run of {}",
+                           rule.name, format_duration(scenario.duration)),
+               "give it a `forecast`, or lengthen `duration`");
+}
+
 void check_empty_group(const Context& context, const Node& node, const GroupSpec& group) {
   const bool tracks = std::ranges::any_of(group.rules, [](const Rule& rule) {
     return rule.type == RuleType::kTargetTracking && rule.signal.needs_instances;
@@ -225,6 +237,9 @@ void advise_on_policies(const Context& context, const Node& root) {
     }
     for (std::size_t alarm = 0; alarm < group.alarms.size(); ++alarm) {
       check_thresholds(context, node.items("alarms")[alarm], group, group.alarms[alarm]);
+    }
+    for (const RuleId rule : group.rules.ids()) {
+      check_history(context, node.items("rules")[index_of(rule)], group.rules[rule]);
     }
     check_empty_group(context, node, group);
     check_policy_limits(context, node, group);

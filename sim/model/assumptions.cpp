@@ -31,6 +31,10 @@ GuessInfo count(Guess guess, Text name, Text rule, int standard, int min, int ma
   return {guess, name, rule, Kind::kInteger, 1.0 * standard, meaning, {}, 1.0 * min, 1.0 * max};
 }
 
+GuessInfo share(Guess guess, Text name, Text rule, double standard, double max, Text meaning) {
+  return {guess, name, rule, Kind::kNumber, standard, meaning, {}, 0, max};
+}
+
 std::vector<GuessInfo> all_guesses() {
   using enum Guess;
   return {
@@ -58,7 +62,7 @@ std::vector<GuessInfo> all_guesses() {
       period(kAutoRebalanceInterval, "auto_rebalance_interval", "ZONE-17", 5 * kMinute,
              "How often `auto_rebalance` looks at the zones."),
       flag(kDrainDroppedZones, "drain_dropped_zones", "ZONE-18", true,
-           "Whether a balanced group first empties a zone that it no longer lists."),
+           "Whether a zone that a group no longer lists is emptied first and gets no restarts."),
       choice(kOnDemandRounding, "on_demand_rounding", "MIX-4", {"up", "nearest", "down"},
              "How the on-demand percentage becomes whole instances."),
       flag(kMixNeedsSpotConfig, "mix_needs_spot_config", "MIX-5", true,
@@ -106,16 +110,9 @@ std::vector<GuessInfo> all_guesses() {
            "From launch to Ready for a node, when no boot time is given."),
       time(kNodeRestartTime, "node_restart_time", "POOL-8", kMinute,
            "The same for a node that is rebooted, or started again under `recycle`."),
-      {kMemoryOverhead,
-       "memory_overhead",
-       "POOL-12",
-       Kind::kNumber,
-       0.065,
-       "The share of a type's memory that the operating system does not see.",
-       {},
-       0,
-       0.5},
-      count(kMaxParallelism, "default_max_parallelism", "POOL-16", 10, 1, 1000,
+      share(kMemoryOverhead, "memory_overhead", "POOL-12", 0.065, 0.5,
+            "The share of a type's memory that the operating system does not see."),
+      count(kDefaultMaxParallelism, "default_max_parallelism", "POOL-16", 10, 1, 1000,
             "The largest batch of a rollout whose `rolling_policy` gives none."),
       period(kInPlaceTime, "in_place_time", "POOL-18", 450 * kSecond,
              "How long a batch of nodes takes to upgrade in place."),
@@ -125,8 +122,8 @@ std::vector<GuessInfo> all_guesses() {
            "How long a repair takes to restart a node's components."),
       flag(kLaunchFailuresReported, "launch_failures_reported", "POOL-26", true,
            "Whether the autoscaler hears of a failed launch at once, not after 15 minutes."),
-      period(kPoolBackOff, "pool_back_off", "POOL-26", 5 * kMinute,
-             "A pool's first back-off. It doubles, up to six times as long."),
+      period(kNodePoolBackoff, "node_pool_backoff", "POOL-26", 5 * kMinute,
+             "A node pool's first back-off. It doubles, up to six times as long."),
       choice(kPodPlacement, "pod_placement", "POOL-30", {"spread", "pack"},
              "Whether a pod goes to the emptiest node with room, or the fullest."),
       choice(kSetOrder, "set_order", "TF-5", {"input", "provider_hash"},
@@ -149,15 +146,10 @@ std::vector<GuessInfo> all_guesses() {
              "Whose activities start a cooldown."),
       flag(kCooldownAllRuleTypes, "cooldown_all_rule_types", "RULE-9", false,
            "Whether step and target tracking rules start and obey cooldowns too."),
-      {kScaleInRatio,
-       "scale_in_ratio",
-       "RULE-14",
-       Kind::kNumber,
-       0.9,
-       "The share of its target below which a tracking rule scales in.",
-       {},
-       0,
-       1},
+      share(kScaleInRatio, "scale_in_ratio", "RULE-14", 0.9, 1,
+            "The share of its target below which a tracking rule scales in."),
+      choice(kDayBeforeForecast, "day_before_forecast", "RULE-15", {"peak", "mean"},
+             "What a predictive rule without a `forecast` takes from that hour a day before."),
       time(kMetricDelay, "metric_delay", "ALM-1", {},
            "From the end of an alarm's period to its evaluation."),
       flag(kLaunchTimeAlwaysFires, "launch_time_always_fires", "SCH-5", false,

@@ -49,12 +49,12 @@ enum class Guess : std::uint8_t {
   kNodeBootTime,
   kNodeRestartTime,
   kMemoryOverhead,
-  kMaxParallelism,
+  kDefaultMaxParallelism,
   kInPlaceTime,
   kDiskReplaceTime,
   kRepairTime,
   kLaunchFailuresReported,
-  kPoolBackOff,
+  kNodePoolBackoff,
   kPodPlacement,
   kSetOrder,
   kEnforcePreconditions,
@@ -68,6 +68,7 @@ enum class Guess : std::uint8_t {
   kCooldownStartedBy,
   kCooldownAllRuleTypes,
   kScaleInRatio,
+  kDayBeforeForecast,
   kMetricDelay,
   kLaunchTimeAlwaysFires,
   kScheduleRequiresDesired,
@@ -91,6 +92,7 @@ enum class SetOrder : std::uint8_t { kInput, kProviderHash };
 enum class BatchMode : std::uint8_t { kOverlap, kLaunchFirst };
 enum class RefreshReady : std::uint8_t { kInService, kHealthy };
 enum class CooldownStarter : std::uint8_t { kAlarm, kAnyRule };
+enum class DayBeforeForecast : std::uint8_t { kPeak, kMean };
 enum class HookDecider : std::uint8_t { kLast, kAnyAbandon };
 
 struct GuessInfo {

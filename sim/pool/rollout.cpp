@@ -102,8 +102,9 @@ void Rollout::start_batch() {
            !is_starting(pool_.state().fleet[cluster_.nodes[id].member].state);
   };
   const auto cap = [&] {
-    return plan_.rolling.max_parallelism ? *plan_.rolling.max_parallelism
-                                         : cluster_.world.assume.integer(Guess::kMaxParallelism);
+    return plan_.rolling.max_parallelism
+               ? *plan_.rolling.max_parallelism
+               : cluster_.world.assume.integer(Guess::kDefaultMaxParallelism);
   };
   const int size = batch_size_ == 1 ? 1 : std::min(batch_size_, cap());
   const bool drains = plan_.work != RolloutPlan::Work::kInPlace;

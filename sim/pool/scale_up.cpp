@@ -55,7 +55,7 @@ Why ScaleUp::first_reason(WorkloadId workload) const {
 }
 
 void ScaleUp::back_off(GroupId id, Record& record, Why why) {
-  const Duration first = cluster_.world.assume.time(Guess::kPoolBackOff);
+  const Duration first = cluster_.world.assume.time(Guess::kNodePoolBackoff);
   const bool is_remembered = cluster_.now() - record.failed_at < kBackOffMemory;
   // A second failure of the same attempt does not lengthen the wait.
   if (cluster_.now() <= record.failed_at + record.back_off) return;
