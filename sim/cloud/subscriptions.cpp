@@ -38,7 +38,7 @@ void Subscriptions::buy(MachineId id, const SubscriptionTerms& terms) {
                                      "in `cloud.instance_types`.",
                                      type.name)});
   }
-  const TermId term = contracts_.add();
+  const ContractId term = contracts_.add();
   contracts_[term] = {id, machine.profile, type.monthly_price.value_or(std::nan("")),
                       machine.extra_rate, terms.renewal_months};
   // Nodes that are there at time 0 begin their term then, unless their `age` lies within one.
@@ -47,7 +47,7 @@ void Subscriptions::buy(MachineId id, const SubscriptionTerms& terms) {
   begin_term(term, bought, term_from(bought, terms.months), terms.months);
 }
 
-void Subscriptions::begin_term(TermId id, Time from, Time until, int months) {
+void Subscriptions::begin_term(ContractId id, Time from, Time until, int months) {
   Contract& contract = contracts_[id];
   const double price = contract.monthly_price * months;
   contract.ends = until;
@@ -60,7 +60,7 @@ void Subscriptions::begin_term(TermId id, Time from, Time until, int months) {
   world_.scheduler.at<&Subscriptions::end_term>(until + Duration{1}, {Phase::kSeries}, this, id);
 }
 
-void Subscriptions::end_term(TermId id) {
+void Subscriptions::end_term(ContractId id) {
   const Contract contract = contracts_[id];
   world_.journal.meter().change_rate(contract.profile, -contract.rate);
   if (contract.renewal_months > 0) {
@@ -73,12 +73,11 @@ void Subscriptions::end_term(TermId id) {
   contracts_.erase(id);
   if (!machines_.contains(contract.machine)) return;
   const Machine& machine = machines_[contract.machine];
-  const std::string& pool =
-      world_.scenario.groups[world_.journal.profiles()[contract.profile].group].name;
+  const GroupSpec& pool = world_.scenario.groups[world_.journal.profiles()[contract.profile].group];
   world_.journal.warn(
-      {Concern::kTermExpired, "node_pools." + pool,
+      {Concern::kTermExpired, pool.path(),
        fmt::format("A PrePaid node of {} stopped at {}, as its term ran out. Set `auto_renew`.",
-                   pool, format_duration(contract.ends))});
+                   pool.name, format_duration(contract.ends))});
   machine.owner->on_failed(machine.tag, kNoEvent);
 }
 

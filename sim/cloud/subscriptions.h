@@ -17,7 +17,7 @@ class Subscriptions {
   void buy(MachineId id, const SubscriptionTerms& terms);
 
  private:
-  enum class TermId : std::uint64_t {};
+  enum class ContractId : std::uint64_t {};
   struct Contract {
     MachineId machine{};
     ProfileId profile{};
@@ -28,13 +28,13 @@ class Subscriptions {
     Rate rate = 0;
   };
 
-  void begin_term(TermId id, Time from, Time until, int months);
-  void end_term(TermId id);
+  void begin_term(ContractId id, Time from, Time until, int months);
+  void end_term(ContractId id);
   Time term_from(Time bought, int months) const;
 
   World& world_;
   Machines& machines_;
-  Slots<TermId, Contract> contracts_;
+  Slots<ContractId, Contract> contracts_;
 };
 
 }  // namespace fleetsim

@@ -80,6 +80,8 @@ class Scheduler {
 
   /// Whether this instant has already reached `turn`.
   bool has_reached(Turn turn) const { return reached_ >= order_of(turn); }
+  /// The first instant whose `turn` is still to come.
+  Time earliest_for(Turn turn) const { return now_ + Duration{has_reached(turn) ? 1 : 0}; }
 
  private:
   static constexpr std::uint64_t kTimersPerInstantMax = 100'000'000;

@@ -28,15 +28,16 @@ void Group::populate() {
   } else if (starts_enabled) {
     lifecycle_.settle(spec.settings.desired.value_or(spec.settings.min_size));
   }
+  const std::vector<MemberId> members =
+      spec.protected_instances.empty() ? std::vector<MemberId>() : state_.fleet.oldest_first();
   for (const InstanceName name : spec.protected_instances) {
-    const std::vector<MemberId> members = state_.fleet.oldest_first();
     const auto found =
         std::ranges::find(members, name, [&](MemberId id) { return state_.fleet[id].name; });
     if (found != members.end() && is_stable(state_.fleet[*found].state)) {
       lifecycle_.set_state(*found, State::kProtected, kNoEvent);
     } else {
       state_.world.journal.warn(
-          {Concern::kUnknownInstance, fmt::format("groups.{}.protected_instances", spec.name),
+          {Concern::kUnknownInstance, spec.path() + ".protected_instances",
            fmt::format("{} is not in service at time 0, so it was not protected.",
                        spec.instance_name(name))});
     }
@@ -154,8 +155,7 @@ inline void Group::for_each_check(Visit visit) {
 
 inline void Group::plan_check() {
   if (checking_ || !state_.enabled) return;
-  const bool too_late = state_.world.scheduler.has_reached(state_.turn(Phase::kCheck));
-  const Time earliest = state_.now() + Duration{too_late ? 1 : 0};
+  const Time earliest = state_.world.scheduler.earliest_for(state_.turn(Phase::kCheck));
   // No check on the same grid could come before one that is due at its very next tick.
   const bool is_imminent = check_due_ - state_.assume.peek(Guess::kCheckInterval) < earliest;
   if (!is_imminent || replacements_.is_configured()) plan_check_from(earliest);

@@ -18,7 +18,7 @@ GroupState::GroupState(World& run, Cloud& region, GroupId group, ChangeListener&
 int GroupState::largest_weight() const {
   int largest = 1;
   if (active_source) {
-    for (const TypeChoice& choice : sources[launch_source()].configuration.types) {
+    for (const TypeChoice& choice : launch_configuration().types) {
       largest = std::max(largest, choice.weight.value_or(1));
     }
   }
@@ -40,7 +40,7 @@ void GroupState::adopt(GroupSettings changed, EventId cause) {
   zone_set = 0;
   for (const VSwitchId vswitch : settings.vswitches) {
     const ZoneId zone = world.scenario.cloud.vswitches[vswitch].zone;
-    if ((zone_set & zone_bit(zone)) == 0) zones.push_back(zone);
+    if (!lists(zone)) zones.push_back(zone);
     zone_set |= zone_bit(zone);
   }
   world.journal.meter().set_zones(id, zone_set);

@@ -39,6 +39,15 @@ struct GroupState {
   }
   /// A running refresh has scale-outs use its target.
   SourceId launch_source() const { return refresh_source.value_or(present(active_source)); }
+  const Configuration& launch_configuration() const {
+    return sources[launch_source()].configuration;
+  }
+  Exit scale_in_exit() const { return settings.recycles() ? Exit::kStop : Exit::kRelease; }
+  bool lists(ZoneId zone) const { return (zone_set & zone_bit(zone)) != 0; }
+  /// ZONE-18: whether the group has dropped the zone, and so wants nothing there.
+  bool is_draining(ZoneId zone) const {
+    return !lists(zone) && assume.flag(Guess::kDrainDroppedZones);
+  }
   /// The desired capacity or, without one, the present size.
   int capacity() const { return settings.desired.value_or(fleet.committed_size()); }
   int largest_weight() const;

@@ -22,7 +22,7 @@ void PoolControls::dismiss(MemberId id, EventId cause) {
   lifecycle_.remove(id, {.reason = Reason::kScaleIn,
                          .cause = group_.activities[activity].started,
                          .activity = activity,
-                         .exit = settings.recycles() ? Exit::kStop : Exit::kRelease});
+                         .exit = group_.scale_in_exit()});
   group_.activities.release(activity);
 }
 

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <tuple>
 
-#include "sim/group/removal.h"
-
 namespace fleetsim {
 
 std::optional<Move> plan_move(const GroupState& group, const Table<ZoneId, int>& counts) {
   const auto fullness = [&](ZoneId zone) {
     const auto place = std::ranges::find(group.zones, zone) - group.zones.begin();
-    return std::tuple(is_draining(group, zone), counts[zone], -place);
+    return std::tuple(group.is_draining(zone), counts[zone], -place);
   };
   std::optional<ZoneId> from;
   for (const Cohort& cohort : group.fleet.cohorts()) {
@@ -20,7 +18,7 @@ std::optional<Move> plan_move(const GroupState& group, const Table<ZoneId, int>&
   if (!from) return std::nullopt;
 
   const ZoneId to = *std::ranges::min_element(group.zones, {}, [&](ZoneId z) { return counts[z]; });
-  if (is_draining(group, *from)) return Move{*from, to};
+  if (group.is_draining(*from)) return Move{*from, to};
   const int skew = counts[*from] - counts[to];
   // A gap of one can never be narrowed, whatever the threshold.
   if (skew < 2 || skew < group.assume.integer(Guess::kRebalanceMinSkew) * group.largest_weight()) {

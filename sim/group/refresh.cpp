@@ -18,7 +18,7 @@ Answer Refresh::check_preconditions(const RefreshRequest& request) const {
     return &refusal::kImageOnTemplate;
   }
   const bool supported = settings.policy == ZonePolicy::kPriority && !settings.recycles() &&
-                         !group_.sources[group_.launch_source()].configuration.is_weighted();
+                         !group_.launch_configuration().is_weighted();
   if (!supported && group_.assume.flag(Guess::kEnforcePreconditions)) {
     return &refusal::kRefreshUnsupported;
   }

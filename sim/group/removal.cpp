@@ -23,7 +23,7 @@ void keep_by_zone(const GroupState& group, Cohorts& cohorts) {
   if (group.settings.is_balanced()) {
     keep_highest(cohorts, [&](const Cohort* cohort) {
       const ZoneId zone = cohort->labels.zone;
-      return std::pair(is_draining(group, zone), group.fleet.tally().by_zone[zone]);
+      return std::pair(group.is_draining(zone), group.fleet.tally().by_zone[zone]);
     });
   } else if (group.settings.policy == ZonePolicy::kPriority &&
              !group.assume.is(Guess::kPriorityScaleIn, PriorityScaleIn::kIgnoreZones)) {
@@ -49,7 +49,7 @@ void keep_by_market(const GroupState& group, const Mix& mix, int final_size, Coh
 }
 
 void keep_by_zone_policy(const GroupState& group, int final_size, Cohorts& cohorts) {
-  const Mix mix(group, group.sources[group.launch_source()].configuration);
+  const Mix mix(group, group.launch_configuration());
   const bool by_market = differ_in(cohorts, &Profile::market) && mix.splits();
   const bool market_first = by_market && group.settings.is_balanced() &&
                             group.assume.is(Guess::kScaleInOrder, ScaleInOrder::kBillingFirst);
@@ -105,10 +105,6 @@ std::vector<MemberId> keep_by_removal_policies(const GroupState& group, Cohorts&
 }
 
 }  // namespace
-
-bool is_draining(const GroupState& group, ZoneId zone) {
-  return (group.zone_set & zone_bit(zone)) == 0 && group.assume.flag(Guess::kDrainDroppedZones);
-}
 
 std::optional<MemberId> pick_removal(const GroupState& group, const RemovalQuery& query) {
   Cohorts cohorts;

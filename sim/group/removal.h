@@ -21,7 +21,4 @@ struct RemovalQuery {
 /// policy, and a lot breaks the last tie. None if there is no candidate.
 std::optional<MemberId> pick_removal(const GroupState& group, const RemovalQuery& query);
 
-/// Whether a balanced group no longer lists the zone, and so empties it first.
-bool is_draining(const GroupState& group, ZoneId zone);
-
 }  // namespace fleetsim

@@ -32,7 +32,7 @@ void Replacements::replace(std::span<const Leaver> leavers, LaunchOrder order) {
     batch_.add(leaver.id, leaver.timing);
     const ZoneId own = group_.fleet.cohort_of(leaver.id).labels.zone;
     const bool is_emptiest =
-        (group_.zone_set & zone_bit(own)) != 0 &&
+        group_.lists(own) &&
         std::ranges::all_of(group_.zones, [&](ZoneId zone) { return counts[own] <= counts[zone]; });
     order.zone = is_emptiest ? std::optional(own) : std::nullopt;
     launch(order);
@@ -171,7 +171,7 @@ void Replacements::remedy() {
 // ---- The way back to spot
 
 int Replacements::surplus_on_demand() const {
-  const Mix mix(group_, group_.sources[group_.launch_source()].configuration);
+  const Mix mix(group_, group_.launch_configuration());
   if (!mix.splits()) return 0;
   const Tally& tally = group_.fleet.tally();
   const int surplus = tally.created(Market::kOnDemand) - mix.on_demand_of(tally.created());
@@ -187,7 +187,7 @@ int Replacements::surplus_on_demand() const {
 ZoneSet Replacements::zones_open_to_spot() const {
   if (!group_.settings.is_balanced_only()) return kAllZones;
   const CloudSpec& cloud = group_.world.scenario.cloud;
-  const Configuration& configuration = group_.sources[group_.launch_source()].configuration;
+  const Configuration& configuration = group_.launch_configuration();
   ZoneSet open = 0;
   for (const VSwitchId vswitch : group_.settings.vswitches) {
     const ZoneId zone = cloud.vswitches[vswitch].zone;

@@ -156,12 +156,11 @@ Answer Requests::take_out(const TimelineEntry& entry, std::optional<ZoneId> zone
   }
 
   const ActivityId activity = group_.activities.begin({.kind = reason}, cause);
-  const Exit removal = settings.recycles() ? Exit::kStop : Exit::kRelease;
   for (const MemberId id : *members) {
     lifecycle_.remove(id, {.reason = reason,
                            .cause = group_.activities[activity].started,
                            .activity = activity,
-                           .exit = detach ? Exit::kDetach : removal,
+                           .exit = detach ? Exit::kDetach : group_.scale_in_exit(),
                            .hooks = entry.run_hooks});
   }
   group_.activities.release(activity);

@@ -75,8 +75,7 @@ void Schedules::execute(std::uint32_t task) {
   } else if (const Answer refusal = set_sizes(spec, cause)) {
     group_.activities.reject(Reason::kManual, refusal, cause);
     group_.world.journal.warn(
-        {Concern::kTaskRejected,
-         fmt::format("groups.{}.scheduled_tasks.{}", group_.spec.name, spec.name),
+        {Concern::kTaskRejected, group_.spec.path() + ".scheduled_tasks." + spec.name,
          fmt::format("The task {} was rejected: {}. Have it set `min_value`, `max_value` and "
                      "`desired_capacity` so that they agree.",
                      spec.name, refusal->reason)});
@@ -105,10 +104,10 @@ Answer Schedules::set_sizes(const ScheduledTask& task, EventId cause) {
 void Schedules::hold_until_check() {
   Scheduler& scheduler = group_.world.scheduler;
   const Turn turn = group_.turn(Phase::kCheck);
-  const Time earliest = group_.now() + Duration{scheduler.has_reached(turn) ? 1 : 0};
+  const Time next_check =
+      round_up(scheduler.earliest_for(turn), group_.assume.time(Guess::kCheckInterval));
   held_ = true;
-  scheduler.at<&Schedules::end_hold>(round_up(earliest, group_.assume.time(Guess::kCheckInterval)),
-                                     turn, this);
+  scheduler.at<&Schedules::end_hold>(next_check, turn, this);
 }
 
 void Schedules::end_hold() {

@@ -94,7 +94,7 @@ bool Sizing::gives_up() {
   group_.gave_up = true;
   group_.world.journal.record(GaveUp{group_.id}, group_.activities.last_failure());
   group_.world.journal.warn(
-      {Concern::kServiceGaveUp, fmt::format("groups.{}", group_.spec.name),
+      {Concern::kServiceGaveUp, group_.spec.path(),
        fmt::format("Every launch of {} failed for {}, so the service stopped scaling it. Only a "
                    "`set` or `enable` action starts it again; see "
                    "`assumptions.system_suspend_after`.",
@@ -117,7 +117,7 @@ void Sizing::shrink_to(int target, const Activity& activity, EventId cause) {
   const Leaving leaving{.reason = Reason::kScaleIn,
                         .cause = activities[id].started,
                         .activity = id,
-                        .exit = group_.settings.recycles() ? Exit::kStop : Exit::kRelease};
+                        .exit = group_.scale_in_exit()};
   for (int left = kInstancesPerActivityMax; left > 0; --left) {
     const int excess = group_.fleet.stable_size() - target;
     const auto victim = pick_removal(group_, {.final_size = target, .weight_max = excess});
@@ -143,7 +143,7 @@ void Sizing::note_direction(bool up) {
   group_.world.journal.meter().count_reversal(group_.id);
   if (rest > kQuick || ++quick_reversals_ != kFlapping) return;
   group_.world.journal.warn(
-      {Concern::kFlapping, fmt::format("groups.{}", group_.spec.name),
+      {Concern::kFlapping, group_.spec.path(),
        fmt::format("{} flaps: it reversed direction {} times in a row, each within {} of its last "
                    "move. Widen the gap between the thresholds, or make scale-in wait longer.",
                    group_.spec.name, kFlapping, format_duration(kQuick))});

@@ -47,6 +47,9 @@ struct GroupSpec {
   std::optional<CustomPolicy> custom_policy;
   std::optional<NodePoolSettings> node_pool;
 
+  /// Where a warning about the group points.
+  std::string path() const { return (node_pool ? "node_pools." : "groups.") + name; }
+
   std::string instance_name(InstanceName instance) const {
     const auto number = static_cast<std::int32_t>(instance);
     return number > 0 ? name + "-" + std::to_string(number)

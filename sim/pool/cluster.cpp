@@ -58,8 +58,7 @@ void Cluster::on_member_change(GroupId group, MemberId member) {
 
 void Cluster::wake_at(Time time) {
   if (time <= state_.world.scheduler.end() && wakings_.insert(time).second) {
-    state_.world.scheduler.at<&Cluster::reconcile>(
-        time, {Phase::kFollowUp, state_.world.scenario.groups.size()}, this);
+    state_.world.scheduler.at<&Cluster::reconcile>(time, turn(Phase::kFollowUp), this);
   }
 }
 
@@ -95,9 +94,7 @@ void Cluster::reconcile() {
     }
   }
   state_.pods.publish();
-  const bool too_late =
-      state_.world.scheduler.has_reached({Phase::kCheck, state_.world.scenario.groups.size()});
-  plan_scan(state_.now() + Duration{too_late ? 1 : 0});
+  plan_scan(state_.world.scheduler.earliest_for(turn(Phase::kCheck)));
 }
 
 void Cluster::plan_scan(Time earliest) {
@@ -112,9 +109,7 @@ void Cluster::plan_scan(Time earliest) {
   }();
   if ((!autoscales && !has_stale_reason) || scan_due_ != kNever) return;
   scan_due_ = round_up(earliest, state_.spec().autoscaler.scan_interval);
-  // After the groups' own checks, so that it sees what they have done.
-  state_.world.scheduler.at<&Cluster::scan>(
-      scan_due_, {Phase::kCheck, state_.world.scenario.groups.size()}, this);
+  state_.world.scheduler.at<&Cluster::scan>(scan_due_, turn(Phase::kCheck), this);
 }
 
 bool Cluster::is_halted() const {

@@ -29,6 +29,8 @@ class Cluster final : private Waker, private MemberWatcher {
   void on_member_change(GroupId group, MemberId member) override;
   void on_change() override { wake_at(state_.now()); }
   void wake_at(Time time) override;
+  /// After every group's, so that it sees what they have done.
+  Turn turn(Phase phase) const { return {phase, state_.world.scenario.groups.size()}; }
   void reconcile();
   void advance_rollouts();
   void plan_scan(Time earliest);

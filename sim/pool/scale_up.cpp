@@ -33,8 +33,7 @@ std::vector<Resources> pack(const ClusterSpec& cluster, Backlog& backlog, const 
 NodeOffer ScaleUp::template_of(GroupId id) const {
   const NodePool& pool = cluster_.pools.at(id);
   std::vector<TypeId> types;
-  for (const TypeChoice& choice :
-       pool.state().sources[pool.state().launch_source()].configuration.types)
+  for (const TypeChoice& choice : pool.state().launch_configuration().types)
     types.push_back(choice.type);
   return cluster_.nodes.offer_for(id, pool.settings.node_template(), types, pool.state().zones);
 }
