@@ -61,5 +61,27 @@ TEST(PredictiveRules, WithoutAForecastRepeatTheDayBefore) {
   EXPECT_EQ(run.steps("min_size"), "0s=4 1d=2 1d9h=6 1d11h=2");
 }
 
+constexpr const char* kSpikeAtNine = R"("min_size": 4,
+    "load": {"per_instance": 100,
+             "demand": {"steps": [[0, 100], ["9h", 300], ["9h30m", 100]], "repeat": "1d"}},
+    "rules": {"ahead": {"scaling_rule_type": "PredictiveScalingRule",
+                        "metric_name": "CpuUtilization", "target_value": 50}})";
+
+TEST(PredictiveRules, TheDayBeforeIsANamedAssumption) {
+  // From 9h to 10h the need is 6 instances for half the time and 2 for the rest.
+  const Play peak = play(4, kSpikeAtNine, "", {"duration=2d"});
+  EXPECT_EQ(peak.at("1d9h", "min_size"), 6);
+  EXPECT_TRUE(peak.outcome().guesses[index_of(Guess::kDayBeforeForecast)]);
+  const Play mean =
+      play(4, kSpikeAtNine, "", {"duration=2d", "assumptions.day_before_forecast=mean"});
+  EXPECT_EQ(mean.at("1d9h", "min_size"), 4);
+  EXPECT_FALSE(predict({}).outcome().guesses[index_of(Guess::kDayBeforeForecast)]);
+}
+
+TEST(PredictiveRules, WarnWhenTheRunHasNoDayBefore) {
+  EXPECT_TRUE(play(4, kSpikeAtNine, "", {"duration=1d"}).warns(Concern::kNoEffect));
+  EXPECT_FALSE(play(4, kSpikeAtNine, "", {"duration=25h"}).warns(Concern::kNoEffect));
+}
+
 }  // namespace
 }  // namespace fleetsim::policy
