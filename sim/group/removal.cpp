@@ -71,44 +71,17 @@ Time seniority(const GroupState& group, const Cohort& cohort) {
   return cohort.attached ? -kNever : -group.sources[cohort.source].added;
 }
 
-/// Each cohort's candidates, or only those that tie for its oldest or newest.
-std::vector<MemberId> gather(const Fleet& fleet, const Cohorts& cohorts,
-                             std::optional<RemovalPolicy> by_age) {
-  const bool from_newest = by_age == RemovalPolicy::kNewestInstance;
-  std::vector<MemberId> members;
-  for (const Cohort* cohort : cohorts) {
-    const std::size_t first = members.size();
-    for (MemberId id = from_newest ? cohort->newest : cohort->oldest; id != MemberId{};
-         id = from_newest ? fleet[id].older : fleet[id].newer) {
-      if (by_age && members.size() > first && fleet[id].joined != fleet[members[first]].joined)
-        break;
-      if (fleet[id].is_candidate()) members.push_back(id);
-    }
-  }
-  return members;
-}
-
-std::vector<MemberId> keep_by_removal_policies(const GroupState& group, Cohorts& cohorts) {
-  const Fleet& fleet = group.fleet;
-  std::vector<MemberId> members;
-  for (const RemovalPolicy policy : group.settings.removal_policies) {
-    if (policy == RemovalPolicy::kOldestConfiguration) {
-      keep_highest(cohorts, [&](const Cohort* cohort) { return seniority(group, *cohort); });
-      keep_highest(members, [&](MemberId id) { return seniority(group, fleet.cohort_of(id)); });
-      continue;
-    }
-    if (members.empty()) members = gather(fleet, cohorts, policy);
-    const int sign = policy == RemovalPolicy::kNewestInstance ? 1 : -1;
-    keep_highest(members, [&](MemberId id) { return sign * fleet[id].joined; });
-  }
-  return members.empty() ? gather(fleet, cohorts, std::nullopt) : members;
-}
-
 }  // namespace
 
-std::optional<MemberId> pick_removal(const GroupState& group, const RemovalQuery& query) {
+RemovalOrder::RemovalOrder(const GroupState& group) : group_(group) {
+  for (const RemovalPolicy policy : group.settings.removal_policies) {
+    if (!by_age_ && policy != RemovalPolicy::kOldestConfiguration) by_age_ = policy;
+  }
+}
+
+std::optional<MemberId> RemovalOrder::next(const RemovalQuery& query) {
   Cohorts cohorts;
-  for (const Cohort& cohort : group.fleet.cohorts()) {
+  for (const Cohort& cohort : group_.fleet.cohorts()) {
     const Profile& labels = cohort.labels;
     if (cohort.candidates == 0 || labels.weight > query.weight_max) continue;
     if ((query.zones & zone_bit(labels.zone)) == 0) continue;
@@ -116,16 +89,65 @@ std::optional<MemberId> pick_removal(const GroupState& group, const RemovalQuery
     cohorts.push_back(&cohort);
   }
   if (cohorts.empty()) return std::nullopt;
+  keep_by_zone_policy(group_, query.final_size, cohorts);
+  keep_by_removal_policies(cohorts);
+  std::optional<MemberId> pick;
+  for (const Cohort* cohort : cohorts) {
+    const MemberId id = first_by_lot(*cohort);
+    if (!pick || goes_before(id, *pick)) pick = id;
+  }
+  return pick;
+}
 
-  keep_by_zone_policy(group, query.final_size, cohorts);
-  const std::vector<MemberId> members = keep_by_removal_policies(group, cohorts);
-  check(!members.empty(), "a removal filter left no candidate");
-  const bool by_id =
-      members.size() == 1 || group.assume.is(Guess::kRemovalTieBreak, RemovalTieBreak::kLowestId);
-  return *std::ranges::min_element(members, {}, [&](MemberId id) {
-    const Member& member = group.fleet[id];
-    return by_id ? index_of(member.ordinal) : member.luck.bits();
-  });
+void RemovalOrder::keep_by_removal_policies(Cohorts& cohorts) const {
+  for (const RemovalPolicy policy : group_.settings.removal_policies) {
+    if (policy == RemovalPolicy::kOldestConfiguration) {
+      keep_highest(cohorts, [&](const Cohort* cohort) { return seniority(group_, *cohort); });
+    } else if (policy == by_age_) {
+      const int sign = policy == RemovalPolicy::kNewestInstance ? 1 : -1;
+      keep_highest(cohorts, [&](const Cohort* cohort) {
+        return sign * group_.fleet[first_by_age(*cohort)].joined;
+      });
+    }
+  }
+}
+
+MemberId RemovalOrder::step_from(MemberId id) const {
+  return by_age_ == RemovalPolicy::kNewestInstance ? group_.fleet[id].older
+                                                   : group_.fleet[id].newer;
+}
+
+MemberId RemovalOrder::first_by_age(const Cohort& cohort) const {
+  MemberId id = by_age_ == RemovalPolicy::kNewestInstance ? cohort.newest : cohort.oldest;
+  while (!group_.fleet[id].is_candidate()) id = step_from(id);
+  return id;
+}
+
+MemberId RemovalOrder::first_by_lot(const Cohort& cohort) {
+  const Fleet& fleet = group_.fleet;
+  const auto goes_after = [this](MemberId a, MemberId b) { return goes_before(b, a); };
+  std::vector<MemberId>& tied = tied_[cohort.profile];
+  while (!tied.empty() && !fleet[tied.front()].is_candidate()) {
+    std::ranges::pop_heap(tied, goes_after);
+    tied.pop_back();
+  }
+  if (tied.empty()) {
+    const MemberId first = first_by_age(cohort);
+    for (MemberId id = first; id != MemberId{}; id = step_from(id)) {
+      if (by_age_ && fleet[id].joined != fleet[first].joined) break;
+      if (fleet[id].is_candidate()) tied.push_back(id);
+    }
+    std::ranges::make_heap(tied, goes_after);
+  }
+  return tied.front();
+}
+
+bool RemovalOrder::goes_before(MemberId a, MemberId b) const {
+  const Member& left = group_.fleet[a];
+  const Member& right = group_.fleet[b];
+  return group_.assume.is(Guess::kRemovalTieBreak, RemovalTieBreak::kLowestId)
+             ? left.ordinal < right.ordinal
+             : left.luck.bits() < right.luck.bits();
 }
 
 }  // namespace fleetsim

@@ -118,9 +118,10 @@ void Sizing::shrink_to(int target, const Activity& activity, EventId cause) {
                         .cause = activities[id].started,
                         .activity = id,
                         .exit = group_.scale_in_exit()};
+  RemovalOrder order(group_);
   for (int left = kInstancesPerActivityMax; left > 0; --left) {
     const int excess = group_.fleet.stable_size() - target;
-    const auto victim = pick_removal(group_, {.final_size = target, .weight_max = excess});
+    const auto victim = order.next({.final_size = target, .weight_max = excess});
     if (!victim) {
       if (exceeds(target)) activities.count_failed(id, excess, Failure::kNoCandidate, kNoEvent);
       break;
