@@ -42,6 +42,8 @@ struct GroupState {
   const Configuration& launch_configuration() const {
     return sources[launch_source()].configuration;
   }
+  /// Changes whenever the settings or a source may have. It is never 0.
+  std::uint64_t revision() const { return settings_revision + sources.revision(); }
   Exit scale_in_exit() const { return settings.recycles() ? Exit::kStop : Exit::kRelease; }
   bool lists(ZoneId zone) const { return (zone_set & zone_bit(zone)) != 0; }
   /// ZONE-18: whether the group has dropped the zone, and so wants nothing there.

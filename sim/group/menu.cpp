@@ -8,7 +8,7 @@
 namespace fleetsim {
 
 void Menu::prepare(SourceId source) {
-  const std::uint64_t revision = group_.sources.revision() + group_.settings_revision;
+  const std::uint64_t revision = group_.revision();
   const bool relist = source != source_ || revision != revision_;
   if (!relist && price_epoch_ == group_.cloud.price_epoch()) return;
   for (const Market market : {Market::kOnDemand, Market::kSpot}) {

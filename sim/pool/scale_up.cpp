@@ -30,15 +30,22 @@ std::vector<Resources> pack(const ClusterSpec& cluster, Backlog& backlog, const 
   return used;
 }
 
-NodeOffer ScaleUp::template_of(GroupId id) const {
+const NodeOffer& ScaleUp::template_of(GroupId id) {
   const NodePool& pool = cluster_.pools.at(id);
-  std::vector<TypeId> types;
-  for (const TypeChoice& choice : pool.state().launch_configuration().types)
-    types.push_back(choice.type);
-  return cluster_.nodes.offer_for(id, pool.settings.node_template(), types, pool.state().zones);
+  const GroupState& group = pool.state();
+  // An update of the pool always reaches its group, so the group's revision covers both.
+  const std::pair revision{group.revision(), group.launch_source()};
+  Template& kept = templates_[id];
+  if (std::exchange(kept.revision, revision) != revision) {
+    std::vector<TypeId> types;
+    for (const TypeChoice& choice : group.launch_configuration().types)
+      types.push_back(choice.type);
+    kept.offer = cluster_.nodes.offer_for(id, pool.settings.node_template(), types, group.zones);
+  }
+  return kept.offer;
 }
 
-Why ScaleUp::first_reason(WorkloadId workload) const {
+Why ScaleUp::first_reason(WorkloadId workload) {
   Why why = Why::kNoMatch;
   const auto consider = [&](const NodeOffer& offer, bool can_grow) {
     if (!offer.takes(workload)) return;
@@ -53,7 +60,8 @@ Why ScaleUp::first_reason(WorkloadId workload) const {
   return why;
 }
 
-void ScaleUp::back_off(GroupId id, Record& record, Why why) {
+void ScaleUp::back_off(GroupId id, Why why) {
+  Record& record = records_[id];
   const Duration first = cluster_.world.assume.time(Guess::kNodePoolBackoff);
   const bool is_remembered = cluster_.now() - record.failed_at < kBackOffMemory;
   // A second failure of the same attempt does not lengthen the wait.
@@ -70,35 +78,45 @@ void ScaleUp::back_off(GroupId id, Record& record, Why why) {
       event, group.gap_cause, why == Why::kLaunchFailed ? group.last_launch_failure : kNoEvent);
 }
 
-bool ScaleUp::review(GroupId id, Record& record) {
-  const NodePool& pool = cluster_.pools.at(id);
-  const GroupState& group = pool.state();
-  const Time now = cluster_.now();
+bool ScaleUp::review(GroupId id) {
+  const bool is_booting = review_booting(id);
+  return review_missing(id) || is_booting;
+}
 
+bool ScaleUp::review_booting(GroupId id) {
+  const NodePool& pool = cluster_.pools.at(id);
+  if (pool.is_all_ready()) return false;
+  const Time now = cluster_.now();
   bool is_waiting = false;
   std::vector<NodeId> overdue;
   for (const auto& [member, node] : pool.nodes) {
-    if (pool.is_all_ready()) break;
     if (cluster_.nodes[node].has_registered) continue;
     is_waiting = true;
     if (now - cluster_.nodes[node].launched >= kRegistrationLimit) overdue.push_back(node);
   }
+  Record& record = records_[id];
   for (const NodeId node : overdue) {
-    if (cluster_.nodes[node].launched > record.written_off)
-      back_off(id, record, Why::kNeverRegistered);
+    if (cluster_.nodes[node].launched > record.written_off) back_off(id, Why::kNeverRegistered);
     if (cluster_.is_removable(node))
       pool.group->controls().dismiss(cluster_.nodes[node].member, record.back_off_event);
   }
   if (!overdue.empty()) record.written_off = now - kRegistrationLimit;
+  return is_waiting;
+}
 
+bool ScaleUp::review_missing(GroupId id) {
+  const NodePool& pool = cluster_.pools.at(id);
+  const GroupState& group = pool.state();
+  const Time now = cluster_.now();
+  Record& record = records_[id];
   const int floor = std::max(group.fleet.committed_size(), group.settings.min_size);
   record.short_since =
       pool.size() > group.fleet.committed_size() ? std::min(record.short_since, now) : kNever;
-  if (record.short_since == kNever) return is_waiting;
+  if (record.short_since == kNever) return false;
   const bool has_failed = group.last_failed_launch >= record.short_since &&
                           cluster_.world.assume.flag(Guess::kLaunchFailuresReported);
   if (!has_failed && now - record.short_since < kRegistrationLimit) return true;
-  back_off(id, record, has_failed ? Why::kLaunchFailed : Why::kNeverRegistered);
+  back_off(id, has_failed ? Why::kLaunchFailed : Why::kNeverRegistered);
   pool.resize(floor, record.back_off_event);
   // Below `min_size` the group goes on trying, but no pod waits for it.
   if (floor == group.fleet.committed_size()) record.short_since = kNever;
@@ -108,7 +126,7 @@ bool ScaleUp::review(GroupId id, Record& record) {
 bool ScaleUp::review_requests() {
   bool is_waiting = false;
   for (const auto& [id, pool] : cluster_.pools) {
-    if (pool.settings.autoscaling && pool.surge == 0 && review(id, records_[id])) is_waiting = true;
+    if (pool.settings.autoscaling && pool.surge == 0 && review(id)) is_waiting = true;
   }
   return is_waiting;
 }
@@ -156,7 +174,7 @@ Why ScaleUp::obstacle_to(GroupId id) {
 std::optional<ScaleUp::Option> ScaleUp::option_of(GroupId id, const Backlog& backlog) {
   if (obstacle_to(id) != Why::kNone) return std::nullopt;
   const NodePool& pool = cluster_.pools.at(id);
-  const NodeOffer offer = template_of(id);
+  const NodeOffer& offer = template_of(id);
   const auto served = std::ranges::find_if(
       backlog, [&](const auto& entry) { return offer.suits(cluster_.spec(), entry.first); });
   if (served == backlog.end()) return std::nullopt;
@@ -230,7 +248,7 @@ bool ScaleUp::grow() {
         pool.size() + chosen.nodes,
         cluster_.world.journal.record(event, cluster_.pods.last_event(chosen.for_workload)));
     last_growth_ = cluster_.now();
-    if (pool.surge == 0) review(chosen.pool, records_[chosen.pool]);
+    if (pool.surge == 0) review(chosen.pool);
     backlog = backlog_beyond_coming();
   }
   explain(backlog);

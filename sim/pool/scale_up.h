@@ -23,7 +23,7 @@ class ScaleUp {
   bool grow();
 
   /// Why a workload's pods wait, as far as can be said before a scan.
-  Why first_reason(WorkloadId workload) const;
+  Why first_reason(WorkloadId workload);
 
   Time last_growth() const { return last_growth_; }
 
@@ -37,6 +37,10 @@ class ScaleUp {
     Duration back_off{};
     EventId back_off_event = kNoEvent;
   };
+  struct Template {
+    std::pair<std::uint64_t, SourceId> revision;
+    NodeOffer offer;
+  };
   struct Option {
     GroupId pool;
     int nodes;
@@ -45,9 +49,13 @@ class ScaleUp {
     WorkloadId for_workload;
   };
 
-  NodeOffer template_of(GroupId id) const;
-  bool review(GroupId id, Record& record);
-  void back_off(GroupId id, Record& record, Why why);
+  /// What a new node of the pool is sure to offer.
+  const NodeOffer& template_of(GroupId id);
+  // Each is true while the pool waits: for machines to register, or to be launched at all.
+  bool review(GroupId id);
+  bool review_booting(GroupId id);
+  bool review_missing(GroupId id);
+  void back_off(GroupId id, Why why);
   int nodes_coming(GroupId id);
   /// `Why::kNone` if the pool may grow.
   Why obstacle_to(GroupId id);
@@ -58,6 +66,7 @@ class ScaleUp {
 
   ClusterState& cluster_;
   std::map<GroupId, Record> records_;
+  std::map<GroupId, Template> templates_;
   Time last_growth_ = -kNever;
 };
 

@@ -196,5 +196,46 @@ TEST(PoolSize, IsAStringOrANumberButNeverGarbage) {
   EXPECT_ANY_THROW(play_cluster("", {"node_pools.main.desired_size=two"}));
 }
 
+TEST(ScaleUp, GoesByThePoolsNewTemplateAfterAnUpdate) {
+  const Play run = play_cluster(R"(
+    "node_pools": {"main": {"scaling_config": {"max_size": 5}}},
+    "workloads": {"web": {"replicas": 1, "cpu": "6"}},
+    "timeline": [{"at": "1h", "do": "update_node_pool", "instance_types": ["eight"]}])");
+  EXPECT_EQ(run.steps("pods_running"), "0s=0 1h2m=1");
+}
+
+Play play_auto_mode(const std::string& replicas, std::vector<std::string> settings = {}) {
+  // `two` is too small for auto mode and `huge` too large, although both are cheaper.
+  return Play({R"({"duration": "1h",
+    "cloud": {"zones": ["a"], "instance_types": {
+      "two": {"vcpu": 2, "memory_gib": 8, "price": 0.1},
+      "eight": {"vcpu": 8, "memory_gib": 16, "price": 0.6},
+      "four": {"vcpu": 4, "memory_gib": 8, "price": 0.3},
+      "huge": {"vcpu": 32, "memory_gib": 32, "price": 0.2}}},
+    "node_pools": {"main": {"auto_mode": {"enabled": true}}},
+    "workloads": {"web": {"cpu": "1", "replicas": )" +
+               replicas + "}}}"},
+              std::move(settings));
+}
+
+TEST(AutoMode, AutoscalesFromNothingOnTheCheapestTypeOfItsRange) {
+  // 3920m hold three pods, so seven need three nodes.
+  const Play run = play_auto_mode("7");
+  EXPECT_EQ(run.steps("in_service"), "0s=0 2m=3");
+  EXPECT_NEAR(run.at_end("cost"), 0.9, 1e-9);
+  EXPECT_TRUE(run.warns(Concern::kNotModelled));
+}
+
+TEST(AutoMode, StopsAtFiftyNodesUnlessToldOtherwise) {
+  EXPECT_EQ(play_auto_mode("200").at_end("in_service"), 50);
+  EXPECT_EQ(
+      play_auto_mode("200", {"node_pools.main.scaling_config.max_size=60"}).at_end("in_service"),
+      60);
+  // 7910m hold seven.
+  EXPECT_EQ(
+      play_auto_mode("200", {R"(node_pools.main.instance_types=["eight"])"}).at_end("in_service"),
+      29);
+}
+
 }  // namespace
 }  // namespace fleetsim
