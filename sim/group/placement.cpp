@@ -110,10 +110,11 @@ Placement::Choice Placement::choose(Market market, std::optional<ZoneId> zone) {
 Placement::Choice Placement::choose_anywhere(Market market) {
   if (!group_.settings.is_balanced()) return choose_in(market, std::nullopt);
   fallback_zones_ = group_.zones;
-  if (fallback_zones_.size() > 2 &&
+  const Table<ZoneId, int>& counts = group_.fleet.tally().by_zone;
+  const auto fullness = [&](ZoneId zone) { return counts[zone]; };
+  if (!std::ranges::is_sorted(fallback_zones_, {}, fullness) &&
       group_.assume.is(Guess::kBestEffortFallback, Fallback::kEmptiest)) {
-    const Table<ZoneId, int>& counts = group_.fleet.tally().by_zone;
-    std::ranges::stable_sort(fallback_zones_, {}, [&](ZoneId zone) { return counts[zone]; });
+    std::ranges::stable_sort(fallback_zones_, {}, fullness);
   }
   Choice choice;
   for (const ZoneId zone : fallback_zones_) {

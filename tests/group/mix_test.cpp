@@ -136,5 +136,17 @@ TEST(Mix, ComposableCompensatesOnlyOnRequestAndAfterEveryZoneThatItMayUse) {
   EXPECT_EQ(by_market(web.play({compensate}), "1h"), "0+6");
 }
 
+TEST(Compensation, KeepsTwoZonesEven) {
+  const Play play = Web{.group = R"("desired_capacity": 6, "instances": [], "zones": ["a", "b"],
+                          "multi_az_policy": "COMPOSABLE", "az_balance": true,
+                          "on_demand_percentage_above_base_capacity": 0,
+                          "compensate_with_on_demand": true)",
+                        .configuration = kSpot,
+                        .timeline = R"({"at": 0, "do": "stock_out", "market": "spot"})"}
+                        .play();
+  EXPECT_EQ(by_market(play, "1h"), "6+0");
+  EXPECT_EQ(spread(play, "1h"), "3/3/0");
+}
+
 }  // namespace
 }  // namespace fleetsim::one_group
