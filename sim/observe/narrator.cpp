@@ -44,6 +44,10 @@ std::string selection_of(const Selection& selection, std::string_view noun) {
   return count_of(selection.count_among(0), noun);
 }
 
+std::string lasting(Duration length) {
+  return length == kNever ? " for good" : " for " + format_duration(length);
+}
+
 std::string refresh_terms(const RefreshRequest& request) {
   std::string text = fmt::format("keeping {}% to {}% healthy", request.min_healthy_percent,
                                  request.max_healthy_percent);
@@ -136,7 +140,7 @@ std::string Narrator::place(const TimelineEntry& entry, std::optional<ZoneId> zo
 
 std::string Narrator::words(const ActionTaken& action) const {
   const TimelineEntry& entry = scenario_.timeline[action.entry];
-  const std::string length = entry.length ? " for " + format_duration(action.length) : "";
+  const std::string length = entry.length ? lasting(action.length) : "";
   const std::string where = place(entry, action.zone);
   std::string text;
   switch (entry.verb) {

@@ -5,10 +5,13 @@
 namespace fleetsim {
 
 void RefreshHistory::add(const std::string& group, const RefreshChanged& change, Time now) {
-  if (change.status == RefreshStatus::kPending)
-    records_.push_back({.group = group, .started = now});
-  RefreshRecord& record = *std::find_if(records_.rbegin(), records_.rend(),
-                                        [&](const RefreshRecord& r) { return r.group == group; });
+  // Pending is no sure sign of a new task: a rollout that is resumed before it began returns to it.
+  const auto latest =
+      std::ranges::find(records_.rbegin(), records_.rend(), group, &RefreshRecord::group);
+  RefreshRecord& record =
+      latest != records_.rend() && !latest->ended
+          ? *latest
+          : records_.emplace_back(RefreshRecord{.group = group, .started = now});
   if (record.status == RefreshStatus::kCheckpointPause) record.pauses.back().until = now;
   if (change.checkpoint != 0) record.pauses.push_back({change.checkpoint, now, std::nullopt});
   if (!is_open(change.status)) record.ended = now;

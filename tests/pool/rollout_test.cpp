@@ -171,5 +171,19 @@ TEST(ManagedUpgrade, NeedsAManagedPool) {
       play_cluster(R"("timeline": [{"at": 0, "do": "offer_update"}])").outcome().was_refused());
 }
 
+TEST(Rollout, PausedBeforeItBeganIsStillOneTask) {
+  // Its one node takes 7m30s in place, from the resume on.
+  const Play run = play_cluster(R"("node_pools": {"main": {"desired_size": 1},
+                                                  "other": {"desired_size": 1, "instance_types": ["four"]}},
+    "timeline": [
+      {"at": 0, "do": "update_node_pool", "group": "other", "upgrade_policy": {"runtime_version": "2"}},
+      {"at": "1m", "do": "update_node_pool", "group": "main", "upgrade_policy": {"runtime_version": "2"}},
+      {"at": "2m", "do": "suspend_refresh", "group": "main"},
+      {"at": "1h", "do": "resume_refresh", "group": "main"}])");
+  ASSERT_EQ(run.outcome().refreshes.size(), 2);
+  EXPECT_EQ(run.outcome().refreshes[1].started, kMinute);
+  EXPECT_EQ(run.outcome().refreshes[1].ended, kHour + 450 * kSecond);
+}
+
 }  // namespace
 }  // namespace fleetsim
