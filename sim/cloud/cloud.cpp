@@ -108,7 +108,7 @@ Obstacle Cloud::obstacle_in_pool(const Pool& pool, double bid) const {
 
 Obstacle Cloud::obstacle_to_launch(PoolId pool, VSwitchId vswitch, double bid) const {
   const Obstacle obstacle = obstacle_in_pool(pools_[pool], bid);
-  if (!obstacle.blocks() && addresses_used_[vswitch] >= spec_.vswitches[vswitch].addresses) {
+  if (!obstacle.blocks() && !has_address(vswitch)) {
     return {Failure::kAddresses};
   }
   return obstacle;
@@ -161,6 +161,15 @@ void Cloud::restart(MachineId id, Time protected_until) {
   machine.protected_until = protected_until;
   machine.luck = machine.luck.of("restart");
   run(id);
+}
+
+void Cloud::fail(MachineId id) {
+  Machine& machine = machines_[id];
+  if (machine.tariff != Tariff::kContainer || !machine.running) return;
+  billing_.stop(machine);
+  billing_.count_extras(machine, -1);
+  machine.tariff = Tariff::kFree;
+  billing_.start(machine);
 }
 
 void Cloud::release(MachineId id) {

@@ -29,6 +29,9 @@ class Cloud {
   /// How many machines could run in the pool if all had to be launched now.
   int supply_of(PoolId id) const;
   bool is_down(ZoneId zone) const { return !outages_[zone].empty(); }
+  bool has_address(VSwitchId id) const {
+    return addresses_used_[id] < spec_.vswitches[id].addresses;
+  }
   Obstacle obstacle_to_launch(PoolId pool, VSwitchId vswitch, double bid) const;
   Obstacle obstacle_to_restart(MachineId id) const;
 
@@ -37,6 +40,8 @@ class Cloud {
   /// Economical mode: the machine gives up its stock, and keeps its address and disks.
   void stop(MachineId id);
   void restart(MachineId id, Time protected_until);
+  /// BILL-13: a dead container instance has ended, and so has its bill. A machine's goes on.
+  void fail(MachineId id);
   void release(MachineId id);
   /// Leaves the simulation without being released, so no minimum is charged.
   void forget(MachineId id);

@@ -66,9 +66,10 @@ void Lifecycle::on_reclaimed(std::uint64_t tag, EventId reclaim) {
   lose(id, Health::kReclaimed, reclaim);
   if (!group_.fleet.contains(id)) return;
   const Member& member = group_.fleet[id];
-  if (member.state != State::kInService) return;
-  if (member.role == Role::kOutgoing ||
-      group_.assume.is(Guess::kReclaimDetection, ReclaimDetection::kImmediate)) {
+  // One that has been replaced goes even if it is Protected: nothing else would ever remove it.
+  const bool is_replaced = member.role == Role::kOutgoing && is_stable(member.state);
+  if (is_replaced || (member.state == State::kInService &&
+                      group_.assume.is(Guess::kReclaimDetection, ReclaimDetection::kImmediate))) {
     remove(id, {.reason = Reason::kReclaim, .cause = member.last_event});
   }
 }
@@ -83,6 +84,7 @@ void Lifecycle::lose(MemberId id, Health health, EventId cause) {
     return;
   }
   if (member.health < Health::kDead) ailing_.add(id, health);
+  if (health == Health::kDead) group_.cloud.fail(member.machine);
   if (is_stable(member.state)) {
     member.reason = health == Health::kReclaimed ? Reason::kReclaim : Reason::kHealth;
   }

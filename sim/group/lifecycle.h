@@ -100,6 +100,7 @@ class Lifecycle final : private MachineOwner {
   void after(Duration delay, MemberId id);
   const Image& image_of(MemberId id) const;
   const Configuration& configuration_of(MemberId id) const;
+  bool can_restart(MemberId id) const;
   bool fails_to_start(MemberId id) const;
   Duration boot_time(MemberId id, bool is_restart) const;
   Duration shutdown_time(MemberId id) const;

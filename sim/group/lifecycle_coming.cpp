@@ -86,6 +86,7 @@ void Lifecycle::add_initial(const InitialInstance& instance) {
     enter(id, State::kStopped, kNoEvent);
   } else if (instance.state == State::kUnhealthy) {
     group_.fleet.notes(id).health = Health::kDead;
+    group_.cloud.fail(group_.fleet[id].machine);
     join(id, State::kInService, joined);
   } else if (is_starting(instance.state)) {
     begin_boot(id, {});
@@ -132,14 +133,20 @@ bool Lifecycle::can_launch_spot() {
   return placement_.next() != nullptr;
 }
 
+bool Lifecycle::can_restart(MemberId id) const {
+  const Member& member = group_.fleet[id];
+  return member.health < Health::kDead &&
+         !group_.cloud.obstacle_to_restart(member.machine).blocks() &&
+         !group_.is_draining(group_.fleet.cohort_of(id).labels.zone);
+}
+
 int Lifecycle::restart_stopped(int capacity, const Joining& joining) {
   int started = 0;
   while (started < capacity && !stopped_.empty()) {
     const MemberId id = stopped_.back();
     stopped_.pop_back();
     Member& member = group_.fleet.notes(id);
-    const Obstacle obstacle = group_.cloud.obstacle_to_restart(member.machine);
-    if (obstacle.blocks()) {
+    if (!can_restart(id)) {
       member.reason = Reason::kFailedStart;
       terminate(id, group_.activities[joining.activity].started);
       continue;

@@ -1,5 +1,7 @@
 #include "sim/group/requests.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace fleetsim {
@@ -91,11 +93,22 @@ Answer Requests::move(const TimelineEntry& entry, std::optional<ZoneId> zone, St
 }
 
 std::optional<VSwitchId> Requests::vswitch_for(std::optional<ZoneId> zone) const {
+  std::optional<VSwitchId> full;
   for (const VSwitchId id : group_.settings.vswitches) {
     const ZoneId own = group_.world.scenario.cloud.vswitches[id].zone;
-    if (zone.value_or(own) == own && !group_.cloud.is_down(own)) return id;
+    if (zone.value_or(own) != own || group_.cloud.is_down(own)) continue;
+    if (group_.cloud.has_address(id)) return id;
+    if (!full) full = id;
   }
-  return std::nullopt;
+  return full;
+}
+
+void Requests::warn_of_addresses(const TimelineEntry& entry, VSwitchId full) const {
+  group_.world.journal.warn(
+      {Concern::kAddressesExceeded, entry.path,
+       fmt::format("{} has no address left for an attached instance, which joins all the same. "
+                   "Count its address in `free_addresses`, or widen `cidr_block`.",
+                   group_.world.scenario.cloud.vswitches[full].name)});
 }
 
 Answer Requests::refuse_attach(const Selection& selection, std::optional<ZoneId> zone) const {
@@ -124,7 +137,9 @@ Answer Requests::attach(const TimelineEntry& entry, std::optional<ZoneId> zone, 
   for (std::size_t index = 0; index < index_of(count); ++index) {
     const auto name =
         selection.names.empty() ? std::nullopt : std::optional(selection.names[index]);
-    lifecycle_.attach(present(vswitch_for(zone)), name, entry.run_hooks, activity);
+    const VSwitchId vswitch = present(vswitch_for(zone));
+    if (!group_.cloud.has_address(vswitch)) warn_of_addresses(entry, vswitch);
+    lifecycle_.attach(vswitch, name, entry.run_hooks, activity);
   }
   group_.activities.release(activity);
   return kAccepted;

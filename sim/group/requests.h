@@ -23,7 +23,9 @@ class Requests {
   std::optional<std::vector<MemberId>> select(const Selection& selection,
                                               std::optional<ZoneId> zone,
                                               Qualifies qualifies) const;
+  /// The first that is up, with a free address if any has one.
   std::optional<VSwitchId> vswitch_for(std::optional<ZoneId> zone) const;
+  void warn_of_addresses(const TimelineEntry& entry, VSwitchId full) const;
   Answer refuse_attach(const Selection& selection, std::optional<ZoneId> zone) const;
   void revalue_members();
 

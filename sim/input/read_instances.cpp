@@ -6,6 +6,7 @@
 
 #include "sim/input/literals.h"
 #include "sim/input/readers.h"
+#include "sim/model/text.h"
 
 namespace fleetsim {
 namespace {
@@ -60,6 +61,26 @@ std::optional<InitialInstance> read_instance(Context& context, const Node& entry
   return instance;
 }
 
+/// What the groups that have been read already hold of each vSwitch.
+Table<VSwitchId, int> addresses_of_listed(const Scenario& scenario) {
+  Table<VSwitchId, int> used(scenario.cloud.vswitches.size());
+  for (const GroupSpec& group : scenario.groups) {
+    if (!group.instances) continue;
+    for (const InitialInstance& instance : *group.instances) ++used[instance.vswitch];
+  }
+  return used;
+}
+
+void check_addresses(const Context& context, const Node& entry, VSwitchId id, int used) {
+  const VSwitch& vswitch = context.scenario.cloud.vswitches[id];
+  if (used <= vswitch.addresses) return;
+  context.warn(Concern::kAddressesExceeded, entry,
+               fmt::format("the instances listed so far need {} of {}, which has {}",
+                           count_of(used, "address"), vswitch.name, vswitch.addresses),
+               "they all run, but none can be launched there; count their addresses in "
+               "`free_addresses`, or widen `cidr_block`");
+}
+
 /// The zone's first vSwitch that has room. An instance exists even where none has.
 VSwitchId take_address(const CloudSpec& cloud, const GroupSpec& group, ZoneId zone,
                        Table<VSwitchId, int>& used) {
@@ -106,7 +127,7 @@ std::optional<InstanceName> read_instance_name(const Context& context, const Nod
 void read_instances(Context& context, const Node& node, GroupSpec& group) {
   const CloudSpec& cloud = context.scenario.cloud;
   std::vector<InitialInstance> fleet;
-  Table<VSwitchId, int> addresses_used(cloud.vswitches.size());
+  Table<VSwitchId, int> addresses_used = addresses_of_listed(context.scenario);
   for (const Node& entry : node.items("instances")) {
     const Node* zone_name = entry.get("zone");
     const std::optional<ZoneId> zone =
@@ -127,6 +148,8 @@ void read_instances(Context& context, const Node& node, GroupSpec& group) {
       instance->vswitch = take_address(cloud, group, *zone, addresses_used);
       fleet.push_back(*instance);
     }
+    if (count > 0)
+      check_addresses(context, entry, instance->vswitch, addresses_used[instance->vswitch]);
   }
   if (node.get("instances") != nullptr) group.instances = std::move(fleet);
   for (const Node& name : node.items("protected_instances")) {

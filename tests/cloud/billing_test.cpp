@@ -168,5 +168,27 @@ TEST(ContainerBilling, AFailureToStartIsFree) {
   EXPECT_EQ(play.at_end("cost"), 0);
 }
 
+TEST(ContainerBilling, EndsWhenTheInstanceDoes) {
+  // Ten minutes at 0.069264 an hour, and at 0.6 for the extras. No check removes the instance.
+  Web web{.group = R"("group_type": "ECI", "min_size": 1, "health_check_type": "NONE")",
+          .configuration = R"("cpu": 2, "memory": 4, "extra_price": 0.6)"};
+  const Play expired = web.play({"groups.web.configurations.v1.active_deadline_seconds=600"});
+  EXPECT_NEAR(expired.at_end("cost"), 0.111544, kExact);
+  EXPECT_EQ(expired.at_end("total"), 1);
+  for (const char* fault : {R"("fail_instances", "count": 1)", R"("zone_outage", "zone": "a")"}) {
+    web.timeline = std::string(R"({"at": "10m", "do": )") + fault + "}";
+    EXPECT_NEAR(web.play().at_end("cost"), 0.111544, kExact) << fault;
+  }
+}
+
+TEST(ContainerBilling, TheRemovalOfADeadInstanceIsFree) {
+  const Play play = Web{.group = R"("group_type": "ECI", "instances": [{"zone": "a"}])",
+                        .configuration = R"("cpu": 2, "memory": 4, "active_deadline_seconds": 600)"}
+                        .play();
+  EXPECT_EQ(play.steps("total"), "0s=1 11m=0");
+  EXPECT_NEAR(play.at_end("cost"), 0.011544, kExact);
+  EXPECT_EQ(play.at_end("cost"), play.at("10m", "cost"));
+}
+
 }  // namespace
 }  // namespace fleetsim::one_group

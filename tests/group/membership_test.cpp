@@ -105,5 +105,19 @@ TEST(Recycle, ADeadInstanceIsReleased) {
   EXPECT_EQ(life_of(play, "web-1"), "0s=InService 1m=Unhealthy 1m=Removing 2m=Terminated");
 }
 
+TEST(Recycle, NothingRestartsInADroppedZone) {
+  Web web = recycled_at_1m_and_wanted_at_10m();
+  web.timeline += R"(, {"at": "5m", "do": "set", "zones": ["b"]})";
+  EXPECT_EQ(life_of(web.play(), "web-1"), "0s=InService 1m=Removing 2m=Stopped 10m=Terminated");
+  EXPECT_EQ(spread(web.play(), "11m30s"), "0/2/0");
+  EXPECT_EQ(spread(web.play({"assumptions.drain_dropped_zones=false"}), "11m30s"), "1/1/0");
+}
+
+TEST(Recycle, AnInstanceThatFailedWhileStoppedStaysDead) {
+  Web web = recycled_at_1m_and_wanted_at_10m();
+  web.timeline += R"(, {"at": "5m", "do": "fail_instances", "instances": ["web-1"]})";
+  EXPECT_EQ(life_of(web.play(), "web-1"), "0s=InService 1m=Removing 2m=Stopped 10m=Terminated");
+}
+
 }  // namespace
 }  // namespace fleetsim::one_group

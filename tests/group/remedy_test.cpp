@@ -84,5 +84,12 @@ TEST(Remedy, ProtectionDoesNotPreventAReclaim) {
   EXPECT_EQ(play.steps("total"), "0s=1");  // No health check looks at it, so it is never replaced.
 }
 
+TEST(Remedy, AProtectedInstanceThatItReplacedLeavesAtItsReclaim) {
+  const Play play = one_notice(true).play(
+      {"groups.web.desired_capacity=1", R"(groups.web.protected_instances=["web-1"])"});
+  EXPECT_EQ(play.steps("in_service"), "0s=1 1h8m10s=2 1h11m40s=1");
+  EXPECT_EQ(play.steps("total"), "0s=1 1h6m40s=2 1h12m40s=1");
+}
+
 }  // namespace
 }  // namespace fleetsim::one_group

@@ -59,8 +59,6 @@ class GroupsSettle final : public Invariant {
     const int excess = size - settings.desired.value_or(settings.max_size);
     for (const MemberId id : fleet.oldest_first()) {
       const Member& member = fleet[id];
-      // A protected member stays when it is dead, even if a remedy has replaced it.
-      if (member.state == State::kProtected && member.health == Health::kReclaimed) continue;
       insist(member.role == Role::kRegular && !member.warming &&
                  (is_stable(member.state) || member.state == State::kStopped),
              "a member of {} is stuck in {}", name, name_of(member.state));
