@@ -171,5 +171,11 @@ TEST(Placement, AzBalanceActsOnlyUnderComposable) {
   EXPECT_EQ(spread(web.play(), "0s"), "6/0/0");
 }
 
+TEST(Placement, EquallyEmptyZonesAreFilledAsListed) {
+  const Web web{.group = R"("multi_az_policy": "BALANCE", "desired_capacity": 4, "instances": [])"};
+  EXPECT_EQ(spread(web.play(), "1h"), "2/1/1");
+  EXPECT_EQ(spread(web.play({R"(groups.web.zones=["b","c","a"])"}), "1h"), "1/2/1");
+}
+
 }  // namespace
 }  // namespace fleetsim::one_group

@@ -128,5 +128,12 @@ TEST(Rebalance, ComesToRestWhenReplacementsWeighMoreThanTheOld) {
   EXPECT_LT(play.at_end("capacity{zone=a} - capacity{zone=b}"), 2 * 4);
 }
 
+TEST(Rebalance, TakesFromTheFirstOfTwoFullestZones) {
+  const Play play = Web{.group = both(R"("multi_az_policy": "BALANCE")", fleet(2, 2, 0)),
+                        .timeline = R"({"at": "1m", "do": "rebalance"})"}
+                        .play();
+  EXPECT_EQ(spread(play, "1h"), "1/2/1");
+}
+
 }  // namespace
 }  // namespace fleetsim::one_group

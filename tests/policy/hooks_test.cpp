@@ -62,5 +62,10 @@ TEST(HookResults, AHeartbeatExtendsTheWait) {
       "1100=InService");
 }
 
+TEST(HookResults, ACompletionAtTheDeadlineCounts) {
+  EXPECT_EQ(states("SCALE_OUT", {times_out(300, "ABANDON") + R"(, "completes_after": 300)"}),
+            "300=InService");
+}
+
 }  // namespace
 }  // namespace fleetsim::policy

@@ -83,5 +83,13 @@ TEST(PredictiveRules, WarnWhenTheRunHasNoDayBefore) {
   EXPECT_FALSE(play(4, kSpikeAtNine, "", {"duration=25h"}).warns(Concern::kNoEffect));
 }
 
+TEST(PredictiveRules, RoundTheBufferUp) {
+  // 110% of 91 is 100.1.
+  const Play run = predict(
+      {"groups.web.rules.ahead.predictive_value_behavior=PredictiveValueOverrideMaxWithBuffer",
+       "groups.web.rules.ahead.forecast=91"});
+  EXPECT_EQ(run.at_end("max_size"), 101);
+}
+
 }  // namespace
 }  // namespace fleetsim::policy

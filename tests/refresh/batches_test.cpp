@@ -1,3 +1,4 @@
+#include "sim/group/refresh_plan.h"
 #include "tests/refresh/rollout.h"
 
 namespace fleetsim::rollout {
@@ -123,6 +124,30 @@ TEST(RefreshBatches, DoNotBeginWhileScalingIsSuspended) {
                              process));
     EXPECT_EQ(launches(run), "0=4 1000=4 1150=2") << process;
   }
+}
+
+TEST(RefreshBatches, StillDipUnderLaunchFirstWhenTheyMayNotSurge) {
+  EXPECT_EQ(launches(play(healthy(80, 100, {"assumptions.batch_mode=launch_first"}))),
+            "0=2 120=2 240=2 360=2 480=2");
+}
+
+TEST(RefreshBatches, TakeInstancesOfOneAgeByTheirNumber) {
+  // The first two make the dip, and their replacements go to a.
+  const Play run =
+      play({R"(groups.web.instances=[{"zone": "b", "count": 2}, {"zone": "a", "count": 8}])"});
+  EXPECT_EQ(run.steps("in_service{zone=b}"), "0s=0");
+}
+
+TEST(RefreshBatches, WithNoRoomTakeOneIfThatJustFitsMaxSize) {
+  AssumptionValues values = default_assumptions();
+  values[index_of(Guess::kSurgeAboveMaxSize)] = 0;
+  const auto surge_under = [&](int max_size) {
+    return batch_room({.capacity = 10, .max_size = max_size, .committed = 11, .serving = 10},
+                      {.floor = 10, .ceiling = 11}, Assumptions(values))
+        .surge;
+  };
+  EXPECT_EQ(surge_under(12), 1);
+  EXPECT_EQ(surge_under(11), 0);
 }
 
 }  // namespace

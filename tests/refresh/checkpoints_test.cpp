@@ -70,5 +70,17 @@ TEST(RefreshCheckpoints, FailTheTaskWhenTheirPausesOutlastTheWeek) {
   EXPECT_EQ(run.at_end("in_service{configuration=A}"), 3);
 }
 
+TEST(RefreshCheckpoints, NeedTheirShareRoundedUp) {
+  // 21% of 10 is 2.1, so 3.
+  EXPECT_EQ(launches(play(checkpoints("21,100", 10))), "0=3 750=4 900=3");
+}
+
+TEST(RefreshCheckpoints, TheLastLimitsNoBatch) {
+  // One more new instance would make 10 of 10, but the dip has room for 2.
+  const Play run = play(checkpoints("50,100", 10, {R"(groups.web.instances=[
+      {"zone": "a", "count": 9, "configuration": "B"}, {"zone": "a", "count": 3}])"}));
+  EXPECT_EQ(launches(run), "0=2");
+}
+
 }  // namespace
 }  // namespace fleetsim::rollout

@@ -115,5 +115,13 @@ TEST(RefreshControl, ArgumentsOutOfRangeAreInputErrors) {
   }
 }
 
+TEST(RefreshControl, RollbackSparesAKeptInstanceThatWasTheLastToBeLaunched) {
+  // 4 of the checkpoint's 5 are kept, so only one is replaced, and only that one goes back.
+  const Play run = play(checkpoints("50,100", 60, {R"(groups.web.instances=[
+      {"zone": "a", "count": 6}, {"zone": "a", "count": 4, "configuration": "B"}])"}),
+                        R"({"at": 1000, "do": "rollback_refresh"})");
+  EXPECT_EQ(launches(run), "0=1 1000=1");
+}
+
 }  // namespace
 }  // namespace fleetsim::rollout

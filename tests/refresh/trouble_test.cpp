@@ -138,5 +138,9 @@ TEST(RefreshTrouble, ABrokenImageSucceedsUnderTheEcsCheck) {
   EXPECT_EQ(run.at_end("in_service"), 0);
 }
 
+TEST(RefreshTrouble, AFailedLaunchIsNotRetriedInTheSameInstant) {
+  EXPECT_EQ(play({"duration=60"}, "", kNoStockOfB).steps("failed_launches"), "0s=4 30s=8 1m=12");
+}
+
 }  // namespace
 }  // namespace fleetsim::rollout
