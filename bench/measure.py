@@ -1,51 +1,18 @@
 """Times whole programs, start-up and report included: measure.py BUILD [WORLD_CUP_CSV]."""
 
 import json
-import resource
-import statistics
-import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
+
+from timing import costs_of
 
 BENCH = Path(__file__).resolve().parent
 SPOT_MONTH = str(BENCH / "spot-month.json")
 
 
-@dataclass
-class Cost:
-    cpu_s: float
-    wall_s: float
-    memory_mb: float
-
-
-def cpu_of_children() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def seconds_of(command: list[str]) -> tuple[float, float]:
-    cpu, wall = cpu_of_children(), time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True)
-    return cpu_of_children() - cpu, time.perf_counter() - wall
-
-
-def memory_of(command: list[str]) -> float:
-    # Through GNU time: a child of Python would count Python's own pages.
-    done = subprocess.run(["/usr/bin/time", "-f", "%M", *command], check=True, capture_output=True)
-    return int(done.stderr.split()[-1]) / 1024
-
-
 def table(title: str, commands: dict[str, list[str]], repeats: int, wall: bool = False) -> None:
-    """Medians, with the commands taking turns so that a busy moment hits them alike."""
-    rounds = [[seconds_of(command) for command in commands.values()] for _ in range(repeats)]
-    costs = [
-        Cost(statistics.median(cpu for cpu, _ in samples),
-             statistics.median(elapsed for _, elapsed in samples), memory_of(command))
-        for samples, command in zip(zip(*rounds), commands.values())
-    ]
+    costs = costs_of(list(commands.values()), repeats)
     print(f"\n{title:44}{'CPU s':>8}{'wall s':>8}{'MB':>7}{'ratio':>8}")
     for name, cost in zip(commands, costs):
         ratio = costs[0].wall_s / cost.wall_s if wall else cost.cpu_s / costs[0].cpu_s
@@ -71,13 +38,7 @@ def main(build: str, world_cup: str | None = None) -> None:
     with tempfile.TemporaryDirectory() as folder:
         many = Path(folder) / "hundred-groups.json"
         write_hundred_groups(many)
-        table("growth", {
-            "spot-month": month,
-            "ten times the fleet":
-                [*month, "--set", "groups.web.max_size+groups.web.desired_capacity=10000"],
-            "ten times the duration": [*month, "--set", "duration=300d"],
-            "100 groups of 2,000, for a day": [*run, str(many)],
-        }, repeats=5)
+        table("many groups", {"100 groups of 2,000, for a day": [*run, str(many)]}, repeats=5)
     table("threads, 40 runs (ratio: speed-up)", {
         f"--jobs {jobs}": [*month, "--runs", "40", "--jobs", str(jobs)] for jobs in (1, 2)
     }, repeats=5, wall=True)
