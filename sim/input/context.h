@@ -74,6 +74,8 @@ struct Context {
 
   mutable NameIndex<GroupId> group_index;
   mutable NameIndex<VSwitchId> vswitch_index;
+  /// By group, then by the `id` that the user gave.
+  mutable std::map<std::pair<std::string, std::string>, InstanceName> instance_index;
   NameIndex<TypeId> type_index;
   NameIndex<ImageId> image_index;
   NameIndex<ConfigurationId> configuration_index;

@@ -27,11 +27,11 @@ const SourceText& Files::open(const std::string& path, const Span& named_at) {
   if (const auto found = by_path_.find(identity); found != by_path_.end()) return *found->second;
   try {
     return *(by_path_[identity] = &texts_.emplace_back(read_(path)));
-  } catch (const std::runtime_error& error) {
+  } catch (const Unreadable& error) {
     by_path_.erase(identity);
-    const char* help = named_at.source != nullptr ? "a path is relative to the file that names it"
-                                                  : "check the path";
-    if (std::filesystem::is_regular_file(identity, failed)) help = "mend the file, or name another";
+    const bool is_misplaced = named_at.source != nullptr && !std::filesystem::exists(path, failed);
+    const std::string help =
+        is_misplaced ? "a path is relative to the file that names it" : error.remedy;
     fail_at(named_at, fmt::format("cannot read {}: {}", path, error.what()), help);
   }
 }

@@ -99,8 +99,9 @@ VSwitchId take_address(const CloudSpec& cloud, const GroupSpec& group, ZoneId zo
 std::optional<InstanceName> read_instance_name(const Context& context, const Node& name,
                                                GroupSpec& group, bool is_new) {
   std::vector<std::string>& given = group.instance_names;
-  const auto known = std::ranges::find(given, name.text);
-  if (known != given.end()) return static_cast<InstanceName>(given.begin() - known);
+  const std::pair key(group.name, name.text);
+  const auto known = context.instance_index.find(key);
+  if (known != context.instance_index.end()) return known->second;
 
   const std::string prefix = group.name + "-";
   const double ordinal =
@@ -113,7 +114,7 @@ std::optional<InstanceName> read_instance_name(const Context& context, const Nod
                   "choose another, such as `i-1`");
   } else if (is_new) {
     given.push_back(name.text);
-    return static_cast<InstanceName>(1 - std::ssize(given));
+    return context.instance_index[key] = static_cast<InstanceName>(1 - std::ssize(given));
   } else {
     context.error(
         name, fmt::format("unknown instance `{}`", name.text),

@@ -9,7 +9,6 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
-#include <stdexcept>
 #include <system_error>
 
 #include "sim/model/limits.h"
@@ -49,16 +48,23 @@ bool has_two_high_bytes_together(std::string_view bytes) {
          }) != bytes.end();
 }
 
+Unreadable system_refusal() {
+  const int cause = errno;
+  return Unreadable(std::generic_category().message(cause),
+                    cause == EACCES ? "check its permissions" : "check the path");
+}
+
 std::string read_all(std::FILE* file) {
   std::string bytes;
   std::array<char, 1U << 16U> chunk{};
   while (const std::size_t count = std::fread(chunk.data(), 1, chunk.size(), file)) {
     bytes.append(chunk.data(), count);
     if (bytes.size() > kFileBytesMax) {
-      throw std::runtime_error("it is " + over_limit(kFileBytesMax >> 20U, "MiB"));
+      throw Unreadable("it is " + over_limit(kFileBytesMax >> 20U, "MiB"),
+                       "export only what is simulated");
     }
   }
-  if (std::ferror(file) != 0) throw std::runtime_error(std::generic_category().message(errno));
+  if (std::ferror(file) != 0) throw system_refusal();
   return bytes;
 }
 
@@ -66,14 +72,14 @@ std::string read_all(std::FILE* file) {
 
 std::string to_utf8(std::string bytes) {
   if (bytes.starts_with("PK\x03\x04") && bytes.find("tfplan") != std::string::npos) {
-    throw std::runtime_error(
-        "it is a saved plan; make it readable with `terraform show -json FILE > plan.json`");
+    throw Unreadable("it is a saved plan",
+                     "make it readable with `terraform show -json FILE > plan.json`");
   }
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\x1F\x8B")) {
-    throw std::runtime_error("it is an archive or a workbook; unpack it, or save it as CSV");
+    throw Unreadable("it is an archive or a workbook", "unpack it, or save it as CSV");
   }
   if (bytes.starts_with("```")) {
-    throw std::runtime_error("it is wrapped in a Markdown fence; delete the lines of backticks");
+    throw Unreadable("it is wrapped in a Markdown fence", "delete the lines of backticks");
   }
   std::optional<std::string> text;
   if (const char* wide = wide_encoding(bytes)) {
@@ -87,7 +93,7 @@ std::string to_utf8(std::string bytes) {
     if (!text) text = convert(bytes, "WINDOWS-1252");
   }
   if (!text || text->find('\0') != std::string::npos) {
-    throw std::runtime_error("it is not text; save it as UTF-8");
+    throw Unreadable("it is not text", "save it as UTF-8");
   }
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   while (text->starts_with(kByteOrderMark)) text->erase(0, kByteOrderMark.size());
@@ -98,7 +104,7 @@ SourceText read_source(const std::string& path) {
   if (path == "-") return {"<stdin>", "", to_utf8(read_all(stdin))};
   const auto close = [](std::FILE* file) { static_cast<void>(std::fclose(file)); };
   const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
-  if (!file) throw std::runtime_error(std::generic_category().message(errno));
+  if (!file) throw system_refusal();
   return {path, std::filesystem::path(path).parent_path().string(), to_utf8(read_all(file.get()))};
 }
 

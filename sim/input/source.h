@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 
@@ -24,11 +25,19 @@ struct Span {
   std::uint32_t length = 0;
 };
 
-/// Reads a file, or standard input for "-". Throws std::runtime_error with the reason.
+/// Why a file cannot be read as text.
+struct Unreadable : std::runtime_error {
+  explicit Unreadable(const std::string& cause, std::string what_to_do = "check the path")
+      : std::runtime_error(cause), remedy(std::move(what_to_do)) {}
+
+  std::string remedy;
+};
+
+/// Reads a file, or standard input for "-". Throws Unreadable.
 SourceText read_source(const std::string& path);
 
 /// UTF-8 without a byte order mark, from that or from UTF-16, GBK or Windows-1252.
-/// Throws std::runtime_error for a file that is not text.
+/// Throws Unreadable for a file that is not text.
 std::string to_utf8(std::string bytes);
 
 }  // namespace fleetsim

@@ -29,7 +29,7 @@ constexpr const char* kBusyScenario = R"({
 Loader loader_of(FileTexts files) {
   const auto read = [files = std::move(files)](const std::string& path) {
     const auto found = files.find(path);
-    if (found == files.end()) throw std::runtime_error("there is no such file");
+    if (found == files.end()) throw Unreadable("there is no such file");
     return SourceText{.name = path, .text = to_utf8(found->second)};
   };
   return Loader({}, std::make_unique<InfrastructureImporter>(), read);

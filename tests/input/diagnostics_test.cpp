@@ -90,8 +90,8 @@ TEST(Diagnostics, ABadExpressionPointsAtItsBadPart) {
 }
 
 TEST(Diagnostics, AnEndlessExpressionIsRefusedWithoutACrash) {
-  EXPECT_TRUE(is_one_error(errors_in_condition(std::string(100'000, '(')), "may nest"));
-  EXPECT_TRUE(is_one_error(errors_in_condition(std::string(100'000, '-')), "may nest"));
+  EXPECT_TRUE(is_one_error(errors_in_condition(std::string(100'000, '(')), "nested over"));
+  EXPECT_TRUE(is_one_error(errors_in_condition(std::string(100'000, '-')), "nested over"));
 }
 
 TEST(Diagnostics, ASelectorThatCanMatchNothingIsQuoted) {

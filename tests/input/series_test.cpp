@@ -62,6 +62,9 @@ TEST(CsvSeries, ReadsATableHoweverItWasSaved) {
            "minute,load\n0,¥1200.5\n30,€980\n60,15%\n",
            "time,load\n1773442800000,1200.5\n1773444600000,980\n1773446400000,15\n",
            "2026-03-13 23:00,1200.5\n2026-03-13 23:30,980\n2026-03-14 00:00,15\n",
+           "date,time,load\n2026-03-13,23:00,1200.5\n2026-03-13,23:30,980\n2026-03-14,00:00,15\n",
+           ("time,load\n2026-03-14T07:00:00+08:00,1200.5\n2026-03-13T23:30:00Z,980\n"
+            "2026-03-13T19:00:00-05:00,15\n"),
            "date,load\n13/03/2026 23:00,1200.5\n13/03/2026 23:30,980\n14/03/2026 00:00,15\n",
            ("时间,请求\n2026/3/13 上午 11:30,1200.5\n2026/3/13 下午 12:00,980\n2026/3/13 下午 "
             "12:30,15\n"),
@@ -113,6 +116,8 @@ TEST(CsvSeries, WhatCouldBeReadTwoWaysNeedsAnOption) {
       {"time;load\n0;1,200\n60;7\n", "decimal", R"(, "decimal": ".")", "0s=1200 1m=7"},
       {"date,load\n3/4/2026 8:00,5\n3/4/2026 9:00,7\n", "date_order", R"(, "date_order": "dmy")",
        "0s=5 1h=7"},
+      {"date,load\n26/3/11 23:00,5\n26/3/12 0:00,7\n", "date_order", R"(, "date_order": "ymd")",
+       "0s=5 1h=7"},
       {"date,load\n46095,5\n46095.04167,7\n", "time_unit", R"(, "time_unit": "d")", "0s=5 1h=7"},
       {"time,cpu,load\n0,1,5\n60,2,7\n", "`cpu`, `load`", R"(, "column": "load")", "0s=5 1m=7"},
       {"time,zone,load\n0,a,5\n30,b,6\n60,a,7\n", "where", R"(, "where": {"zone": "a"})",
@@ -122,6 +127,23 @@ TEST(CsvSeries, WhatCouldBeReadTwoWaysNeedsAnOption) {
     EXPECT_TRUE(is_one_error(errors_in_data(each.data), each.remedy)) << each.data;
     EXPECT_EQ(read_data(each.data, each.option), each.changes);
   }
+}
+
+TEST(CsvSeries, AClockThatPassesMidnightNeedsItsDates) {
+  EXPECT_TRUE(is_one_error(errors_in_data("time,load\n23:00,5\n23:30,6\n00:00,7\n"), "dates"));
+}
+
+TEST(CsvSeries, ALastRowOfTotalsIsSkippedWithAWarning) {
+  for (const std::string word : {"Total", "合计"}) {
+    const std::string data = "time,load\n0,5\n60,7\n" + word + ",12\n";
+    EXPECT_EQ(read_data(data), "0s=5 1m=7");
+    EXPECT_TRUE(draws_doubt(data));
+  }
+}
+
+TEST(CsvSeries, ARowOfUnitsIsNamedAsTheCause) {
+  EXPECT_TRUE(is_one_error(errors_in_data("time,load\ns,rps\n0,5\n", R"(, "column": "load")"),
+                           "holds units"));
 }
 
 TEST(CsvSeries, OptionsScaleShiftAndRepeatIt) {

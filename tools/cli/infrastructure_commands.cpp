@@ -1,4 +1,4 @@
-#include "tools/cli/infrastructure_commands.h"
+// The commands that start from Terraform, Pulumi or API files.
 
 #include <fmt/core.h>
 
@@ -10,6 +10,7 @@
 #include "sim/model/text.h"
 #include "sim/report/drill_report.h"
 #include "sim/report/html_reports.h"
+#include "tools/cli/commands.h"
 #include "tools/cli/trials.h"
 
 namespace fleetsim {
@@ -58,9 +59,6 @@ void check_drilled_groups(const DrillRequest& request) {
 
 DrillRequest load_drill(Session& session) {
   const Options& options = session.options;
-  if (!options.metrics.empty())
-    throw InputError("a drill has no place for --metric",
-                     "state it as an expectation in a --with file");
   DrillRequest request{.groups = options.drilled_groups,
                        .fail_on = present(from_name<FailOn>(options.fail_on)),
                        .tolerance = options.tolerance_percent / 100,

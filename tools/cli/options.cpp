@@ -68,9 +68,13 @@ class Command {
     repeated("--set", options_.settings, "PATH=VALUE",
              "Override a field, as in groups.web.max_size=40");
     repeated("--with", options_.fragments, "FILE", "Lay a scenario fragment over the input");
+    return strict();
+  }
+
+  Command& measures() {
     repeated("--metric", options_.metrics, "EXPRESSION",
              "Report this too, as in 'cost{market=spot}'");
-    return strict();
+    return *this;
   }
 
   Command& strict() {
@@ -246,6 +250,7 @@ void declare_commands(CLI::App& app, Options& options) {
            "run scenarios/zone-outage.json --set cloud.boot_time=60s --format json"})
       .paths("FILE", "A scenario", 1)
       .simulates()
+      .measures()
       .replays()
       .records()
       .html()
@@ -255,6 +260,7 @@ void declare_commands(CLI::App& app, Options& options) {
            "test scenarios/canary-rollback.json --vary-assumptions"})
       .paths("PATH", "Scenarios, or folders of them")
       .simulates()
+      .measures()
       .across()
       .shards()
       .junit()
@@ -265,12 +271,14 @@ void declare_commands(CLI::App& app, Options& options) {
       ->excludes("--shard");
   Command(app, options, "check", "Is this input valid?", {"check scenarios --strict"})
       .paths("PATH", "Scenarios, or folders of them")
-      .reads();
+      .reads()
+      .measures();
   Command(app, options, "compare", "Which variant is better, and is the difference real?",
           {"compare scenarios/zone-outage.json --vary groups.web.desired_capacity=12,15",
            "compare scenarios/policies --across scenarios/stress --runs 20"})
       .paths("PATH", "Scenarios, or folders of them; the first is the baseline")
       .simulates()
+      .measures()
       .varies()
       .html()
       .shards();
@@ -278,15 +286,17 @@ void declare_commands(CLI::App& app, Options& options) {
           {"optimize scenarios/any-zone.json --vary groups.web.desired_capacity=6..20"})
       .paths("FILE", "A scenario", 1)
       .simulates()
+      .measures()
       .varies()
       .html()
       .parser()
       .add_option("--minimize", options.objective, "Another aim than cost")
       ->type_name("EXPRESSION");
   Command(app, options, "hunt", "Which small set of faults breaks the expectations?",
-          {"hunt scenarios/canary-refresh.json --out weakness.json"})
+          {"hunt scenarios/canary-refresh.json --out weakness.json  # exits 1"})
       .paths("FILE", "A scenario with expectations", 1)
       .simulates()
+      .measures()
       .hunts()
       .html();
   Command(app, options, "explain", "Why did that happen, or why not?",

@@ -1,4 +1,4 @@
-#include "tools/cli/why_commands.h"
+// `explain` and `hunt`.
 
 #include <fmt/core.h>
 
@@ -8,6 +8,7 @@
 #include "sim/report/html_reports.h"
 #include "sim/report/phrases.h"
 #include "sim/report/why_reports.h"
+#include "tools/cli/commands.h"
 #include "tools/cli/regression.h"
 #include "tools/cli/trials.h"
 
@@ -79,8 +80,6 @@ void explain_claims(const Trial& trial, const Result& result, std::optional<std:
 
 ExitStatus explain_run(Session& session) {
   const Options& options = session.options;
-  if (!options.metrics.empty())
-    throw InputError("an explanation has no place for --metric", "give it to `fleetsim run`");
   Trial trial = load_only_trial(session);
   const Scenario& scenario = *trial.scenario;
   std::optional<std::size_t> claim;
@@ -141,8 +140,7 @@ ExitStatus hunt_faults(Session& session) {
   session.write_html(html, [&] { return hunt_html(found, trial, runner); });
   session.publish(session.wants_json() ? hunt_json(found)
                                        : hunt_page(found, options.out_file, session.style()));
-  if (found.is_partial) return ExitStatus::kInterrupted;
-  return found.passed() ? ExitStatus::kFine : ExitStatus::kFailed;
+  return status_of(found.passed(), found.is_partial);
 }
 
 }  // namespace fleetsim

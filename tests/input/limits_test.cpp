@@ -1,0 +1,133 @@
+#include "sim/model/limits.h"
+
+#include <fmt/core.h>
+
+#include "sim/input/settings.h"
+#include "sim/run/simulation.h"
+#include "tests/input/loading.h"
+
+namespace fleetsim {
+namespace {
+
+/// `pattern` for each number from 0, with `between` between.
+std::string listed(int count, const char* pattern, const char* between = ",") {
+  std::string text;
+  for (int index = 0; index < count; ++index)
+    text += (index > 0 ? between : "") + fmt::format(fmt::runtime(pattern), index);
+  return text;
+}
+
+std::vector<Diagnostic> errors_with_fields(const std::string& fields,
+                                           const std::string& data = "") {
+  return errors_from([&] {
+    load_files({{"s.json", R"({"extends": "plain.json", )" + fields + "}"}, {"data", data}});
+  });
+}
+
+std::string demand_of(const std::string& series) {
+  return R"("groups": {"web": {"load": {"per_instance": 1, "demand": )" + series + "}}}";
+}
+
+std::vector<Diagnostic> errors_in_chain(int files) {
+  NamedTexts chain;
+  for (int link = 1; link < files; ++link) {
+    const std::string base = link + 1 < files ? fmt::format("{}.json", link + 1) : "plain.json";
+    chain.emplace_back(fmt::format("{}.json", link), R"({"extends": ")" + base + "\"}");
+  }
+  return errors_from([&] { load_files(chain); });
+}
+
+TEST(Limits, Duration) {
+  EXPECT_TRUE(errors_with_fields(R"("duration": "3660d")").empty());
+  EXPECT_TRUE(is_one_error(errors_with_fields(R"("duration": "3661d")"), "3660d"));
+}
+
+TEST(Limits, Nesting) {
+  EXPECT_TRUE(is_one_error(errors_with_fields(R"("name": )" + std::string(100'000, '[')),
+                           "limit of 100 levels"));
+}
+
+TEST(Limits, AChainOfExtends) {
+  EXPECT_TRUE(errors_in_chain(32).empty());
+  EXPECT_TRUE(is_one_error(errors_in_chain(34), "limit of 32 levels"));
+}
+
+TEST(Limits, FilesInExtends) {
+  NamedTexts files{{"s.json", R"({"extends": [)" + listed(1000, R"("{}.json")") + "]}"}};
+  for (int index = 0; index < 1000; ++index)
+    files.emplace_back(fmt::format("{}.json", index), "{}");
+  EXPECT_TRUE(is_one_error(errors_from([&] { load_files(files); }), "limit of 1,000 files"));
+}
+
+TEST(Limits, Zones) {
+  const auto zones = [](int more) {
+    return errors_with_fields(R"("cloud": {"zones": ["a", )" + listed(more, R"("z{}")") + "]}");
+  };
+  EXPECT_TRUE(zones(63).empty());
+  EXPECT_TRUE(is_one_error(zones(64), "64"));
+}
+
+TEST(Limits, Groups) {
+  EXPECT_TRUE(
+      is_one_error(errors_with_fields(R"("groups": {)" + listed(10'000, R"("g{}": {{}})") + "}"),
+                   "limit of 10,000"));
+}
+
+TEST(Limits, InstancesAtTheStart) {
+  const auto groups = [](int count) {
+    return errors_with_fields(R"("groups": {"web": null, )" + listed(count, R"("g{}": {{
+      "min_size": 100000, "max_size": 100000,
+      "configurations": {{"v1": {{"instance_types": ["spare"]}}}}}})") +
+                              "}");
+  };
+  EXPECT_TRUE(groups(20).empty());
+  EXPECT_TRUE(is_one_error(groups(21), "limit of 2,000,000 instances"));
+}
+
+TEST(Limits, RepeatsOfAnAction) {
+  // Three hours have 10,800,000 milliseconds.
+  EXPECT_TRUE(
+      is_one_error(errors_with_fields(R"("timeline": [{"every": "1ms", "do": "rebalance"}])"),
+                   "limit of 10,000,000 repeats"));
+}
+
+TEST(Limits, StepsOfASeries) {
+  EXPECT_TRUE(is_one_error(errors_with_fields(demand_of(R"({"file": "data", "count_per": "1s"})"),
+                                              "time,path\n0,/a\n10000000,/b\n"),
+                           "limit of 10,000,000 steps"));
+}
+
+TEST(Limits, ColumnsOfATable) {
+  const std::string row = listed(16'385, "{}") + "\n";
+  EXPECT_TRUE(is_one_error(errors_with_fields(demand_of(R"({"file": "data"})"), row + row),
+                           "limit of 16,384 columns"));
+}
+
+TEST(Limits, TermsOfAnExpression) {
+  EXPECT_TRUE(is_one_error(
+      errors_with_fields(R"("expect": [{"always": ")" + listed(1001, "{}", "+") + R"( > 0"}])"),
+      "limit of 1,000 terms"));
+}
+
+TEST(Limits, ARangeOfVariants) {
+  EXPECT_EQ(parse_variation("seed=1..10000").values.size(), 10'000U);
+  EXPECT_TRUE(is_one_error(errors_from([] { parse_variation("seed=0..10000"); }),
+                           "limit of 10,000 variants"));
+}
+
+TEST(Limits, ARunThatWouldHaveTooManyEventsStopsEarly) {
+  // An event a second, for 10,800 seconds.
+  const auto scenario = load_files({{"s.json", R"({"extends": "plain.json", )" + demand_of(R"(
+    {"shape": "noise", "base": 3, "noise": 0.1, "noise_step": "1s"})") +
+                                                   "}"}});
+  EXPECT_NO_THROW(Simulation(*scenario, {}, {.events_max = 50'000}).run());
+
+  Simulation simulation(*scenario, {}, {.events_max = 5000});
+  int events = 0;
+  simulation.after_each_step([&] { ++events; });
+  EXPECT_THROW(simulation.run(), OverLimit);
+  EXPECT_LE(events, 5000 / 50);
+}
+
+}  // namespace
+}  // namespace fleetsim
