@@ -1,4 +1,6 @@
 find_package(GTest REQUIRED)
+# Debian's Python, which has the packages that tools/test installs.
+set(Python3_ROOT_DIR /usr CACHE PATH "Where to look for Python first")
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
@@ -32,6 +34,10 @@ if(FLEETSIM_SANITIZE MATCHES fuzzer)
   target_link_libraries(fuzzer PRIVATE fuzzer_entry_points fleetsim_internals)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 endif()
+
+# Only the public header is on its path.
+add_executable(version_1_program compatibility/v1/program.cpp)
+target_link_libraries(version_1_program PRIVATE fleetsim::fleetsim)
 
 add_test(NAME scenarios COMMAND fleetsim test scenarios --strict
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

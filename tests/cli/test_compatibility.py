@@ -1,0 +1,91 @@
+"""What was written against version 1, or stored with it, goes on working.
+
+The files in tests/compatibility/v1 are never made again. A later version may add to what they hold,
+and reword its prose. If it corrects a wrong figure, exempt that figure here and say why.
+"""
+
+import csv
+import json
+import shutil
+import unittest
+
+from harness import ROOT, CommandTest, small_scenario
+from interface import names_today
+
+PROSE = {"text", "message", "causes", "assumptions", "warnings"}
+
+
+class Version1(CommandTest):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(ROOT / "tests/compatibility/v1", self.folder, dirs_exist_ok=True)
+
+    def assert_keeps(self, stored, today, path=""):
+        if isinstance(stored, dict):
+            for key, value in stored.items():
+                self.assertIn(key, today, path)
+                if key in PROSE or (key == "reason" and " " in value):
+                    self.assertIs(type(today[key]), type(value), f"{path}.{key}")
+                else:
+                    self.assert_keeps(value, today[key], f"{path}.{key}")
+        elif isinstance(stored, list):
+            self.assertEqual(len(today), len(stored), path)
+            for index, (old, new) in enumerate(zip(stored, today)):
+                self.assert_keeps(old, new, f"{path}[{index}]")
+        elif isinstance(stored, float):
+            self.assertAlmostEqual(today, stored, 6, path)
+        else:
+            self.assertEqual(today, stored, path)
+
+    def test_the_scenario_gives_the_stored_result(self):
+        today = self.result("run", "scenario.json", status=1)
+        self.assertEqual([each["passed"] for each in today["expectations"]], [True] * 6 + [False])
+        self.assert_keeps(json.loads(self.read("result.json")), today)
+
+    def test_the_scenario_gives_the_stored_log(self):
+        self.fleetsim("run", "scenario.json", "--events", "today.jsonl", status=1)
+        stored, today = ([json.loads(line) for line in self.read(name).splitlines()]
+                         for name in ("events.jsonl", "today.jsonl"))
+        # A new kind of event shifts the ids, so a cause is compared by what it was.
+        kinds = {line["event"] for line in stored}
+        for log in (stored, today):
+            by_id = {line.pop("id"): (line["t"], line["event"]) for line in log}
+            for line in log:
+                line.update({key: by_id.get(line[key]) for key in ("cause", "obstacle") if key in line})
+        self.assert_keeps(stored, [line for line in today if line["event"] in kinds])
+
+    def test_the_scenario_gives_the_stored_series(self):
+        self.fleetsim("run", "scenario.json", "--series", "today.csv", status=1)
+        stored, today = ([{name: float(cell) if cell else None for name, cell in row.items()}
+                          for row in csv.DictReader(self.read(name).splitlines())]
+                         for name in ("series.csv", "today.csv"))
+        self.assert_keeps(stored, today)
+
+    def test_the_stored_shards_merge(self):
+        merged = self.result("merge", "1.shard", "2.shard", status=1)
+        self.assertEqual(merged["runs"], 2)
+        self.assert_keeps(json.loads(self.read("result.json"))["metrics"], merged["metrics"])
+
+    def test_no_flag_field_or_value_is_gone(self):
+        today = names_today()
+        for line in self.read("names.txt").splitlines():
+            place, _, names = line.partition(": ")
+            self.assertEqual(set(names.split()) - today.get(place, set()), set(), place)
+
+    def test_the_program_sees_and_steers_its_group(self):
+        program = "tests/version_1_program"
+        policy = {"name": "witness", "period": "1m", "parameters": {"size": 8}}
+        self.write("s.json", small_scenario(
+            {"custom_policy": policy, "load": {"demand": 300, "per_instance": 100}}, duration="270s"))
+        seen = self.fleetsim("run", "s.json", program=program).stderr.splitlines()
+        # The two that are asked for at 120 s serve from 210 s: half a minute at 50%, half at 37.5%.
+        self.assertEqual(seen[:4], ["60 6 0 6 0 100 300 50", "120 6 0 6 0 100 300 50",
+                                    "180 6 2 8 0 100 300 50", "240 8 0 8 0 100 300 43.75"])
+        refusal = self.fleetsim("run", "s.json", "--set", "groups.web.custom_policy.parameters=null",
+                                program=program, status=2)
+        self.assertIn("it needs a size", refusal.stderr)
+        self.assertIn("fleetsim", self.fleetsim("--version", program=program).stdout)
+
+
+if __name__ == "__main__":
+    unittest.main()
