@@ -14,6 +14,7 @@ install(FILES cmake/fleetsim-config.cmake ${PROJECT_BINARY_DIR}/fleetsim-config-
 
 # The manual stays beside the examples, which it links to.
 install(DIRECTORY docs examples scenarios DESTINATION ${shared_folder})
+install(DIRECTORY bench/hunt DESTINATION ${shared_folder}/bench)
 install(FILES README.md DESTINATION ${shared_folder})
 install(FILES ${DYGRAPHS_LICENCE} TYPE DOC RENAME copyright.dygraphs)
 

@@ -6,7 +6,7 @@ build_packages=(g++ cmake ninja-build ccache libboost-dev libboost-graph-dev lib
 deb_packages=(dpkg-dev file)
 # shellcheck disable=SC2034 # For the scripts that source this file.
 test_packages=("${build_packages[@]}" "${deb_packages[@]}" libgtest-dev libgmock-dev
-  libbenchmark-dev python3 python3-jsonschema jq)
+  libbenchmark-dev python3 python3-jsonschema jq fish zsh)
 
 install_packages() {
   if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then

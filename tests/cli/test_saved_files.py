@@ -1,0 +1,103 @@
+"""Files as Windows, PowerShell and spreadsheets save them, through each reader."""
+
+import codecs
+import json
+import unittest
+
+from harness import ROOT, CommandTest, small_scenario
+
+SAVED_AS = {
+    "UTF-8 with a mark": lambda text: codecs.BOM_UTF8 + text.encode(),
+    "a PowerShell redirect": lambda text: codecs.BOM_UTF16_LE + text.encode("utf-16-le"),
+    "big-endian UTF-16": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
+    "GBK": lambda text: text.encode("gbk"),
+}
+
+
+def in_chinese(content):
+    return json.dumps(content, ensure_ascii=False, indent=1)
+
+
+class Encodings(CommandTest):
+    def each_saving(self, name, text):
+        for saving, encode in SAVED_AS.items():
+            self.write(name, encode(text.replace("\n", "\r\n")))
+            yield saving
+
+    def test_a_scenario(self):
+        for saving in self.each_saving("s.json", in_chinese(small_scenario(name="杭州机房"))):
+            result = self.result("run", "s.json")
+            self.assertEqual(result["name"], "杭州机房", saving)
+            self.assertAlmostEqual(result["metrics"]["cost"]["final"], 6 * 2 * 0.1)
+
+    def test_a_series(self):
+        demand = {"file": "load.csv", "column": "请求数"}
+        self.write("s.json", small_scenario({"load": {"demand": demand, "per_instance": 500}}))
+        table = "流量报表\n\n时间;请求数\n2026/3/13 8:00;1.200,5\n2026/3/13 9:00;300\n"
+        for saving in self.each_saving("load.csv", table):
+            requests = self.result("run", "s.json")["metrics"]["requests"]["final"]
+            self.assertAlmostEqual(requests, (1200.5 + 300) * 3600, 3, saving)
+
+    def test_a_catalogue(self):
+        cloud = {"zones": ["a"], "catalog": {"file": "prices.json", "region": "杭州"}}
+        self.write("s.json", small_scenario(cloud=cloud))
+        prices = {"杭州": {"instanceTypePrices": {"t": {"vcpu": "2", "onDemandPricePerHour": "0.5"}}}}
+        for saving in self.each_saving("prices.json", in_chinese(prices)):
+            cost = self.result("run", "s.json")["metrics"]["cost"]["final"]
+            self.assertAlmostEqual(cost, 6 * 2 * 0.5, 9, saving)
+
+    def test_a_plan(self):
+        plan = (ROOT / "examples/drill/plan.json").read_text()
+        clean = self.fleetsim("import", self.write("plan.json", plan)).stdout
+        for saving in self.each_saving("plan.json", plan):
+            self.assertEqual(self.fleetsim("import", "plan.json").stdout, clean, saving)
+
+    def test_western_accents_are_not_taken_for_chinese(self):
+        self.write("s.json", in_chinese(small_scenario(name="Durée prévue")).encode("cp1252"))
+        self.assertEqual(self.result("run", "s.json")["name"], "Durée prévue")
+
+
+class Typing(CommandTest):
+    def test_quoted_numbers_and_letter_case(self):
+        self.write("s.json", small_scenario({"desired_capacity": "9", "multi_az_policy": "balance"}))
+        metrics = self.result("run", "s.json")["metrics"]
+        self.assertEqual((metrics["in_service"]["min"], metrics["zone_skew"]["max"]), (9, 0))
+
+    def test_each_refusal_has_its_own_remedy(self):
+        sound = json.dumps(small_scenario())
+        for content, words in [
+            (sound.replace('"min_size": 0', '"min_size": 0, "min_size": 1'), "`min_size` is repeated"),
+            (sound.replace('"2h"', '"5M"'), "5M"),
+            (sound.replace('"max_size": 100', '"max_size": "1,200"'), "no thousands separator"),
+            (sound.replace('"duration"', '"start": "3/4/2026", "duration"'), "year first"),
+            (f"```json\n{sound}\n```", "help: delete the lines of backticks"),
+            (b"PK\x03\x04 tfplan", "help: make it readable with `terraform show"),
+            (b"PK\x03\x04", "help: unpack it, or save it as CSV"),
+            (b"\x7fELF\x02\x01\x01\x00", "help: save it as UTF-8"),
+            ("", "empty"),
+        ]:
+            with self.subTest(words):
+                self.write("s.json", content)
+                message = self.fleetsim("run", "s.json", status=2).stderr
+                self.assertIn("s.json", message)
+                self.assertIn(words, message)
+
+
+class Limits(CommandTest):
+    def test_a_file_that_is_too_large(self):
+        with open(self.folder / "s.json", "wb") as sparse:
+            sparse.truncate(256 * 2**20 + 1)
+        self.assertIn("limit of 256 MiB", self.fleetsim("run", "s.json", status=2).stderr)
+
+    def test_a_study_that_is_too_large(self):
+        self.write("s.json", small_scenario())
+        for flags, words in [
+            (["--vary", "groups.web.max_size=10..110", "--vary", "cloud.boot_time=1..100"],
+             "limit of 10,000 variants"),
+            (["--vary", "groups.web.max_size=7,8,9", "--runs", 700_000], "limit of 2,000,000 runs"),
+        ]:
+            self.assertIn(words, self.fleetsim("compare", "s.json", *flags, status=2).stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
