@@ -39,7 +39,8 @@ std::string escape_markdown(std::string_view raw) {
 
 /// Columns in a terminal, where a Chinese character takes two. fmt pads by that measure.
 std::size_t width_of(const std::string& text) {
-  return 2 * text.size() - fmt::formatted_size("{:{}}", text, text.size());
+  // Not formatted_size: Clang cannot link that against a fmt 9 that g++ built.
+  return 2 * text.size() - fmt::format("{:{}}", text, text.size()).size();
 }
 
 std::string wrap(const std::string& text) {
