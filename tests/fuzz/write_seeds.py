@@ -58,7 +58,8 @@ CRON = ["1", "1,2,3", "1-5", "0 8 ? * 1-5", "30 */2 LW * ?", "0 0 ? 1-6/2 5#3", 
 def quoted_words(pattern):
     """The short string literals of these sources, as a libFuzzer dictionary."""
     text = "".join(path.read_text() for path in ROOT.glob(pattern))
-    return "".join(f'"{word}"\n' for word in sorted(set(re.findall(r'"([\w.@/-]{2,60})"', text))))
+    words = set(re.findall(r'"([\w.@/-]{2,60})"', text, re.ASCII))
+    return "".join(f'"{word}"\n' for word in sorted(words))
 
 
 def main(folder):
