@@ -10,9 +10,12 @@ namespace fleetsim {
 
 /// Zones, the spot mix, health checks and load balancers.
 void advise_on_groups(const Context& context, const Node& root, const Table<GroupId, Reach>& reach);
-/// Refreshes, alarms and schedules.
+/// Node pools and their workloads.
 void advise_on_cluster(const Context& context, const Node& root,
                        const Table<GroupId, Reach>& reach);
+/// Refreshes, alarms and schedules.
 void advise_on_policies(const Context& context, const Node& root);
+/// How a load meets the alarms, the schedules and the expectations.
+void advise_on_load(const Context& context, const Node& root);
 
 }  // namespace fleetsim

@@ -154,19 +154,43 @@ DateOrder find_date_order(const Column& column) {
           R"(add "date_order" to the series: "ymd", "dmy" or "mdy")");
 }
 
-Duration find_unit(const Column& column, const std::vector<double>& numbers) {
+/// 20260301, with or without the hour, the minute and the second after it.
+std::optional<Timestamp> parse_packed_date(std::string_view digits) {
+  constexpr std::size_t kDate = 8;
+  const bool fits = digits.size() >= kDate && digits.size() <= 14 && digits.size() % 2 == 0 &&
+                    (digits.starts_with("199") || digits.starts_with("20")) &&
+                    digits.find_first_not_of("0123456789") == kNowhere;
+  if (!fits) return std::nullopt;
+  return parse_timestamp(fmt::format("{}T{:0<6}", digits.substr(0, kDate), digits.substr(kDate)));
+}
+
+/// None unless every cell is one.
+std::optional<std::vector<Timestamp>> read_packed_dates(const Column& column) {
+  std::vector<Timestamp> times;
+  for (std::size_t position = 0; position < column.rows.size(); ++position) {
+    const std::optional<Timestamp> time = parse_packed_date(column.at(position).text);
+    if (!time) return std::nullopt;
+    times.push_back(*time);
+  }
+  return times;
+}
+
+/// In seconds.
+double find_unit(const Column& column, const std::vector<double>& numbers) {
   const Duration stated = unit_in_heading(column.name()).value_or(Duration{});
-  if (stated > Duration{}) return stated;
+  if (stated > Duration{}) return to_seconds(stated);
   const auto [least, most] = std::ranges::minmax(numbers);
-  constexpr double kEpochMilliseconds = 1e11;
-  if (least > kEpochMilliseconds && most < 1000 * kEpochMilliseconds) return Duration{1};
+  // From 1979 to 2096, the number of digits tells an epoch's unit.
+  for (const double unit : {1e-3, 1e-6, 1e-9}) {
+    if (least * unit > 3e8 && most * unit < 4e9) return unit;
+  }
   const bool serial_days = least > 20'000 && most < 80'000;  // 1954 to 2119 in a spreadsheet.
-  const bool packed_dates = (least > 19e6 && most < 21e6) || most >= kEpochMilliseconds;
-  if (!serial_days && !packed_dates) return kSecond;
-  fail_at(
-      column.table.span_of(column.at(0)),
-      fmt::format("`{}` could be a number of seconds or a date", column.at(0).text),
-      R"(add "time_unit": "s", or "d" for a spreadsheet's day numbers, or write dates as 2026-01-05)");
+  const bool packed_dates = (least > 19e6 && most < 21e6) || most >= 1e11;
+  if (!serial_days && !packed_dates) return 1;
+  fail_at(column.table.span_of(column.at(0)),
+          fmt::format("`{}` could be a number of seconds or a date", column.at(0).text),
+          serial_days ? R"(add "time_unit": "s", or "d" for a spreadsheet's day numbers)"
+                      : R"(add "time_unit", or check the dates and write them as 2026-01-05)");
 }
 
 /// "1h30m", or a stopwatch's "01:30:00".
@@ -188,7 +212,7 @@ std::optional<Duration> parse_clock(std::string_view text) {
   const DataTable::Cell& cell = column.at(position);
   fail_at(column.table.span_of(cell),
           fmt::format("`{}` in the column `{}` is not a time", cell.text, column.name()),
-          "write it like the others, as in 2026-01-05 08:00:00, or remove the row");
+          "write it as in 2026-01-05 08:00:00, with any time zone as +08:00, or remove the row");
 }
 
 /// Sorting 23:00, 00:00, 01:00 would put the evening after the night.
@@ -218,8 +242,17 @@ bool holds_numbers(const Column& column) {
   });
 }
 
+bool holds_a_figure(const Column& column) {
+  return std::ranges::any_of(column.rows, [&](std::size_t row) {
+    const std::string start = bare(column.table.at(row, column.index).text.substr(0, 4));
+    return !start.empty() && start[0] >= '0' && start[0] <= '9';
+  });
+}
+
+bool is_headed_as_time(const Column& column) { return unit_in_heading(column.name()).has_value(); }
+
 bool holds_times(const Column& column) {
-  if (holds_numbers(column)) return unit_in_heading(column.name()).has_value();
+  if (holds_numbers(column)) return is_headed_as_time(column);
   return mostly(column,
                 [](std::string_view text) { return is_timestamp(text) || parse_offset(text); });
 }
@@ -231,9 +264,9 @@ std::vector<double> read_numbers(const Column& column, std::optional<char> decim
     const DataTable::Cell& cell = column.at(position);
     if (is_blank(cell.text)) continue;
     const std::optional<double> number = parse_figure(cell.text, mark);
-    if (!number || *number < 0 || *number > 1e18) {
+    if (!number || *number < 0 || *number > 1e19) {
       fail_at(column.table.span_of(cell),
-              fmt::format("`{}` in the column `{}` is not a number of 0 or more", cell.text,
+              fmt::format("`{}` in the column `{}` is not a number from 0 to 1e19", cell.text,
                           column.name()),
               "correct it, or leave it blank to keep the value before it");
     }
@@ -246,16 +279,17 @@ std::vector<Timestamp> read_times(const Column& column, DateOrder order,
                                   std::optional<Duration> unit, std::optional<char> decimal) {
   std::vector<Timestamp> times;
   if (holds_numbers(column)) {
+    if (auto dates = unit ? std::nullopt : read_packed_dates(column)) return std::move(*dates);
     const std::vector<double> numbers = read_numbers(column, decimal);
     const auto blank =
         std::ranges::find_if(numbers, [](double number) { return std::isnan(number); });
     if (blank != numbers.end()) fail_on_time(column, index_of(blank - numbers.begin()));
-    const Duration length = unit ? *unit : find_unit(column, numbers);
+    const double length = unit ? to_seconds(*unit) : find_unit(column, numbers);
     for (const double number : numbers) {
-      const double seconds = number * to_seconds(length);
+      const double seconds = number * length;
       // A fraction of a day is seldom written exactly, and a sample must not slip into the second
       // before.
-      times.push_back(from_seconds(length > kSecond ? std::round(seconds) : seconds));
+      times.push_back(from_seconds(length > 1 ? std::round(seconds) : seconds));
     }
     return times;
   }

@@ -84,13 +84,18 @@ std::string example_of(const Shape& shape) {
 }
 
 /// Text that could be read two ways says so.
-std::string help_for(const Node& node, const Shape& shape) {
+std::string help_for(const Node& node, const Shape& shape, std::string_view meaning) {
   const std::string_view text = trim(node.text);
   const bool is_figure = !text.empty() && text[0] >= '0' && text[0] <= '9';
   const bool wants_number = shape.kind == Kind::kInteger || shape.kind == Kind::kNumber;
   const bool wants_date = shape.kind == Kind::kMoment || shape.kind == Kind::kTimestamp;
-  if (wants_number && is_figure && !parse_number(text))
+  if (wants_number && is_figure && !parse_number(text)) {
+    if (parse_duration(text))
+      return fmt::format("write a number in the field's own unit. {}", meaning);
+    if (text.find('-') != std::string_view::npos)
+      return "write one number; a range for --vary is 9..12";
     return "write the number alone: no unit, no thousands separator, and a point for decimals";
+  }
   if (wants_date && (parse_timestamp(text, DateOrder::kDayFirst) ||
                      parse_timestamp(text, DateOrder::kMonthFirst)))
     return R"(the day or the month could come first; put the year first, as in "2026-01-05T08:00:00Z")";
@@ -228,7 +233,7 @@ class Checker {
       diagnostics_.error(
           node.place(),
           fmt::format("{} must be {}, not {}", title_of(node), describe(declared), show(node)),
-          help_for(node, shape));
+          help_for(node, shape, meaning_));
     }
     return false;
   }
@@ -252,9 +257,12 @@ class Checker {
     const auto length = static_cast<double>(node.children.size());
     if (length < shape.min || length > shape.max) {
       const bool too_few = length < shape.min;
-      diagnostics_.error(node.place(), fmt::format("{} has {} entries", title_of(node), length),
-                         fmt::format("give at {} {}", too_few ? "least" : "most",
-                                     too_few ? shape.min : shape.max));
+      diagnostics_.error(
+          node.place(),
+          fmt::format("{} has {} {}", title_of(node), length, length == 1 ? "entry" : "entries"),
+          !shape.label.empty() ? fmt::format("write it as {}", shape.label)
+                               : fmt::format("give at {} {}", too_few ? "least" : "most",
+                                             too_few ? shape.min : shape.max));
       return false;
     }
     check_children(node, [&](Node& child, std::size_t index) {
@@ -308,6 +316,7 @@ class Checker {
                         fmt::format("`{}` is not simulated", child.key), field->meaning);
     }
     child.is_inert = field->effect != Field::Effect::kSimulated;
+    meaning_ = field->meaning;
     return check(child, field->shape, path);
   }
 
@@ -343,6 +352,7 @@ class Checker {
 
   Diagnostics& diagnostics_;
   bool is_fragment_;
+  std::string_view meaning_;  // Of the field that is being checked.
 };
 
 }  // namespace
@@ -395,9 +405,12 @@ void warn_of_unread(const Node& root, Diagnostics& diagnostics) {
     if (child.was_read) {
       warn_of_unread(child, diagnostics);
     } else {
-      diagnostics.warn(Concern::kNoEffect, child.key_span, child.path,
-                       fmt::format("`{}` has no effect here", child.key),
-                       "it does not go with the fields beside it; remove it, or change those");
+      diagnostics.warn(
+          Concern::kNoEffect, child.key_span, child.path,
+          fmt::format("`{}` has no effect here", child.key),
+          child.key == "until" && root.find("do") != nullptr
+              ? "`until` ends an `every`; a fault's length is `for`"
+              : "it does not go with the fields beside it; remove it, or change those");
     }
   }
 }

@@ -71,6 +71,8 @@ struct Context {
   double eci_memory_price = 0;
   /// In all the series read so far.
   std::size_t series_steps = 0;
+  /// The series files that have timestamps and no `origin`, each with its earliest.
+  std::vector<std::pair<const Node*, Timestamp>> dated_files;
 
   mutable NameIndex<GroupId> group_index;
   mutable NameIndex<VSwitchId> vswitch_index;

@@ -9,7 +9,11 @@ using namespace shapes;
 
 Shape pool_market() { return choice({name_of(Market::kOnDemand), name_of(Market::kSpot)}); }
 
-Shape steps() { return list(list(Shape{}, 2, 2), 1); }
+Shape steps() {
+  Shape step = list(Shape{}, 2, 2);
+  step.label = R"(["1h", 400])";
+  return list(std::move(step), 1);
+}
 
 const Record& distribution_record() {
   static const Record record{

@@ -175,7 +175,8 @@ FileRole Loader::role_of(const std::string& path) {
   if (has("cloud") && (has("groups") || has("node_pools"))) return FileRole::kScenario;
   if (has("expect")) return FileRole::kFragmentThatExpects;
   const bool is_ours = has("cloud") || has("groups") || has("node_pools") || has("workloads") ||
-                       has("autoscaler") || has("timeline") || has("assumptions");
+                       has("autoscaler") || has("timeline") || has("assumptions") ||
+                       has("duration") || has("extend");
   return is_ours ? FileRole::kFragment : FileRole::kData;
 }
 

@@ -150,11 +150,6 @@ PoolSpec plain_pool(const Context& context, TypeId type, ZoneId zone, Market mar
   return pool;
 }
 
-std::span<PoolSpec> pools_of(CloudSpec& spec, TypeId type) {
-  return {&spec.pools[spec.pool_of(ZoneId{}, type, Market{})],
-          spec.zones.size() * CloudSpec::kPoolMarkets};
-}
-
 void apply_pool_entry(Context& context, const Node& entry, const PoolFilter& filter) {
   const auto series = [&](std::string_view name, SeriesUse use) {
     const Node* node = entry.get(name);
@@ -181,65 +176,6 @@ void apply_pool_entry(Context& context, const Node& entry, const PoolFilter& fil
     // The scenario's word on one zone outranks the catalogue's.
     if (filter.zone && (price || (stock && pool.price))) pool.sold = true;
   }
-}
-
-/// Prices the types that have no on-demand price anywhere. Returns their names.
-Names apply_estimates(Context& context) {
-  CloudSpec& spec = context.scenario.cloud;
-  Names estimated;
-  for (const TypeId type : spec.types.ids()) {
-    const std::optional<double> price = context.used_types[type].estimated_price;
-    const std::span<PoolSpec> pools = pools_of(spec, type);
-    const bool is_priced = std::ranges::any_of(
-        pools, [](const PoolSpec& pool) { return pool.market == Market::kOnDemand && pool.price; });
-    if (!price || is_priced) continue;
-    estimated.push_back(spec.types[type].name);
-    for (PoolSpec& pool : pools) {
-      if (pool.price) continue;
-      pool.price =
-          constant_series(*price * (pool.market == Market::kSpot ? kEstimatedSpotShare : 1));
-    }
-  }
-  return estimated;
-}
-
-/// The default prices of container instances are in dollars, and must be added to yuan.
-void convert_container_prices(Context& context, const Node& cloud) {
-  CloudSpec& spec = context.scenario.cloud;
-  const Node* own_types = cloud.get("instance_types");
-  for (const TypeId type : spec.types.ids()) {
-    const std::string& name = spec.types[type].name;
-    const std::optional<double> price = context.used_types[type].price;
-    if (!name.starts_with("eci.") || !price || cloud.given("eci_prices") != nullptr ||
-        (own_types != nullptr && own_types->find(name) != nullptr)) {
-      continue;
-    }
-    for (PoolSpec& pool : pools_of(spec, type)) {
-      if (pool.price && pool.price->is_constant() && pool.price->steps[0].value == *price)
-        pool.price = constant_series(*price * kYuanPerDollar);
-    }
-  }
-}
-
-void estimate_prices(Context& context, const Node& cloud) {
-  std::string& currency = context.scenario.cloud.currency;
-  if (!currency.empty() && currency != kEstimateCurrency) return;
-  const bool may_mix_currencies =
-      currency.empty() &&
-      std::ranges::any_of(context.scenario.cloud.pools,
-                          [](const PoolSpec& pool) { return pool.price != nullptr; });
-  const Names estimated = apply_estimates(context);
-  if (estimated.empty()) return;
-  convert_container_prices(context, cloud);
-  currency = fmt::format("{} (estimated)", kEstimateCurrency);
-  context.warn(Concern::kEstimatedPrice, cloud,
-               fmt::format("costs are estimates: {} priced in {} from {}, and spot at {} of that{}",
-                           list_names(estimated), kEstimateCurrency, kEstimateBasis,
-                           format_percent(kEstimatedSpotShare),
-                           may_mix_currencies ? "; the prices that are given are taken to be in "
-                                                "CNY too, as there is no `cloud.currency`"
-                                              : ""),
-               "name a `cloud.catalog`, or give each a `price` in `cloud.instance_types`");
 }
 
 }  // namespace
@@ -277,6 +213,11 @@ PoolFilter read_pool_filter(Context& context, const Node& entry, const Node* zon
   return filter;
 }
 
+std::span<PoolSpec> pools_of(CloudSpec& spec, TypeId type) {
+  return {&spec.pools[spec.pool_of(ZoneId{}, type, Market{})],
+          spec.zones.size() * CloudSpec::kPoolMarkets};
+}
+
 void read_pools(Context& context, const Node& cloud) {
   CloudSpec& spec = context.scenario.cloud;
   std::vector<PoolFilter> filters;
@@ -291,7 +232,7 @@ void read_pools(Context& context, const Node& cloud) {
   }
   auto filter = filters.begin();
   for (const Node& entry : cloud.items("pools")) apply_pool_entry(context, entry, *filter++);
-  estimate_prices(context, cloud);
+  add_default_prices(context, cloud);
 }
 
 }  // namespace fleetsim

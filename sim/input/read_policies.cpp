@@ -46,7 +46,8 @@ class PolicyReader {
     if (series->key == "cpu" && context_.require(node, "recorded_on") != nullptr) {
       factor = node.value<double>("recorded_on") * (load.per_vcpu + load.per_instance) / 100;
     }
-    load.demand = read_series(context_, *series, SeriesUse::kAmount, factor);
+    const SeriesUse use = series->key == "cpu" ? SeriesUse::kPercent : SeriesUse::kAmount;
+    load.demand = read_series(context_, *series, use, factor);
     return load;
   }
 

@@ -173,6 +173,7 @@ void read_scenario(Context& context, const Node& root, std::span<const Node> ext
   warn_of_unread(root, context.diagnostics);
   advise_on_groups(context, root, reach);
   advise_on_policies(context, root);
+  advise_on_load(context, root);
   advise_on_cluster(context, root, reach);
 }
 

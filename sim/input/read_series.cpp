@@ -95,6 +95,12 @@ Series read_shape(const Context& context, const Node& spec, const std::string& s
   const auto at = spec.value<Duration>("at");
   const Duration over =
       ramp ? required<Duration>(context, spec, "over") : spec.value<Duration>("over");
+  if (at > context.scenario.duration) {
+    context.warn(Concern::kNoEffect, present(spec.get("at")),
+                 fmt::format("the {} begins after the run's end at {}", shape,
+                             format_duration(context.scenario.duration)),
+                 "move it, or lengthen `duration`");
+  }
   if (index_of(over / stair) > kMadeStepsMax) {
     context.error(spec, "this shape is " + over_limit(kMadeStepsMax, "steps"),
                   "give a longer `step`");
@@ -176,6 +182,7 @@ SharedSeries read_file_series(Context& context, const Node& spec, SeriesUse use,
   for (std::size_t index = 0; index < spec.children.size(); ++index) {
     spec.children[index].was_read = found.options_read[index];
   }
+  if (found.facts.began) context.dated_files.emplace_back(&file, *found.facts.began);
   warn_of_coverage(context, file, found.facts, found.series->period != kNever);
   return found.series;
 }

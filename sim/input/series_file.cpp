@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "sim/input/columns.h"
 #include "sim/input/diagnostics.h"
@@ -43,6 +44,9 @@ class Extractor {
 
     std::vector<Sample> samples = read_samples(time_column, value_column);
     const Timestamp origin = spec_.maybe<Duration>("origin").value_or(samples.front().at);
+    constexpr Timestamp kLongestOffset = 20 * 365 * kDay;
+    if (spec_.find("origin") == nullptr && origin > kLongestOffset) series_.began = origin;
+    if (use == SeriesUse::kPercent) doubt_fractions(samples);
     for (Sample& sample : samples) sample.at -= origin;
     if (samples.back().at < Time{}) {
       fail("`origin` is after the last sample, which is at " +
@@ -108,6 +112,7 @@ class Extractor {
 
   void keep_rows(const Node& filter) {
     const std::size_t index = column_named(filter.key, filter.key_span);
+    filtered_.insert(index);
     const Names values = values_in(index);
     const auto lower = [](char letter) {
       return letter >= 'A' && letter <= 'Z' ? letter | ' ' : +letter;
@@ -149,6 +154,9 @@ class Extractor {
     if (const Node* name = spec_.get("time_column")) return column_named(name->text, name->span);
     auto found = columns_that([&](std::size_t index) { return holds_times(column(index)); });
     if (!found.empty()) std::erase(found, clock_column_beside(found[0]));
+    // Reading it will point at the cell that is no time.
+    if (found.empty() && spec_.find("step") == nullptr && !table_.step)
+      found = columns_that([&](std::size_t index) { return is_headed_as_time(column(index)); });
     if (found.size() > 1) {
       fail("several columns hold times",
            "add `time_column` with one of " + list_names(names_at(found)));
@@ -157,8 +165,13 @@ class Extractor {
   }
 
   std::size_t find_value_column(std::optional<std::size_t> time_column, SeriesUse use) const {
-    const auto numeric = columns_that(
-        [&](std::size_t index) { return index != time_column && holds_numbers(column(index)); });
+    // A column of "1.2K" or "950 req/s" counts, or the one beside it would be read in its place.
+    const auto numeric = columns_that([&](std::size_t index) {
+      const Column cells = column(index);
+      if (index == time_column || filtered_.contains(index)) return false;
+      return holds_numbers(cells) || (holds_a_figure(cells) && !holds_times(cells) &&
+                                      !holds_clock_times(cells) && !is_headed_as_time(cells));
+    });
     if (numeric.size() == 1) return numeric[0];
     const Names usual = use == SeriesUse::kPrice ? Names{"spotprice", "price", "prices", "value"}
                                                  : Names{"value", "data"};
@@ -169,7 +182,8 @@ class Extractor {
         return found[0];
     }
     const char* or_count = R"(if each row is one request, add "count_per": "60s")";
-    if (numeric.empty()) fail("no column holds numbers", or_count);
+    if (numeric.empty())
+      fail("no column holds numbers", fmt::format("each row needs one value; or, {}", or_count));
     fail("several columns hold numbers",
          fmt::format("add `column` with one of {}; {}{}", list_names(names_at(numeric)), or_count,
                      units_hint()));
@@ -242,6 +256,13 @@ class Extractor {
     return samples;
   }
 
+  void doubt_fractions(const std::vector<Sample>& samples) {
+    const double most = std::ranges::max(samples, {}, &Sample::value).value;
+    if (most == 0 || most > 1 || spec_.find("scale") != nullptr) return;
+    series_.doubts.emplace_back("no value is above 1, but `cpu` is in percent",
+                                R"(add "scale": 100 for fractions, or "scale": 1)");
+  }
+
   static void refuse_repeated_times(const std::vector<Sample>& samples, const Column& times) {
     const auto clash = std::ranges::adjacent_find(samples, [](const Sample& a, const Sample& b) {
       return a.at == b.at && a.value != b.value;
@@ -296,6 +317,7 @@ class Extractor {
   const DataTable& table_;
   const Node& spec_;
   std::vector<std::size_t> rows_;
+  std::set<std::size_t> filtered_;  // The columns under `where`.
   std::optional<char> decimal_;
   FileSeries series_;
 };

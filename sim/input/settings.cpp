@@ -84,6 +84,17 @@ bool needs_more_fields(const Shape& shape) {
   return shape.record != nullptr && std::ranges::any_of(shape.record->fields, &Field::is_required);
 }
 
+/// `instance_types.ecs.g7.large` would otherwise make a type called `ecs`.
+void refuse_split_name(const Node& map, std::string_view key, const Span& span) {
+  if (map.find(key) != nullptr) return;
+  for (const Node& child : map.children) {
+    if (child.key.starts_with(key) && child.key[key.size()] == '.') {
+      fail_at(span, fmt::format("`{}` has no `{}`", map.key, key),
+              fmt::format(R"(quote a name with dots, as in {}["{}"])", map.key, child.key));
+    }
+  }
+}
+
 void assign(Node& scenario, std::string_view path, Node value, const SourceText& source,
             Diagnostics& diagnostics) {
   static const Shape anything;
@@ -106,6 +117,7 @@ void assign(Node& scenario, std::string_view path, Node value, const SourceText&
     if (!is_map) shape = field != nullptr ? &field->shape : &anything;
     if (!node->is_object())
       *node = {.kind = Node::Kind::kObject, .key = node->key, .span = span, .key_span = span};
+    if (is_map && &step != &steps.back()) refuse_split_name(*node, key, span);
     if (is_map && node->find(key) == nullptr && &step != &steps.back() &&
         needs_more_fields(*shape)) {
       Names names;

@@ -104,7 +104,7 @@ std::string describe(const Shape& shape) {
     case Kind::kText:
       return "text";
     case Kind::kChoice:
-      return "one of " + list_names(shape.choices);
+      return "one of " + list_names(shape.choices, shape.choices.size());
     case Kind::kTime:
       return shape.min == 0 ? "a time"
                             : "a time of at least " + format_duration(from_seconds(shape.min));

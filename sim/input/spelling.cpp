@@ -65,13 +65,12 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
-std::string list_names(const Names& names) {
-  constexpr std::size_t kShownMax = 24;
+std::string list_names(const Names& names, std::size_t shown_max) {
   std::string text;
-  for (std::size_t index = 0; index < std::min(names.size(), kShownMax); ++index) {
+  for (std::size_t index = 0; index < std::min(names.size(), shown_max); ++index) {
     text += fmt::format("{}`{}`", index == 0 ? "" : ", ", names[index]);
   }
-  if (names.size() > kShownMax) text += fmt::format(" and {} more", names.size() - kShownMax);
+  if (names.size() > shown_max) text += fmt::format(" and {} more", names.size() - shown_max);
   return text;
 }
 

@@ -17,7 +17,7 @@ std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 
 /// "`a`, `b` and 3 more".
-std::string list_names(const Names& names);
+std::string list_names(const Names& names, std::size_t shown_max = 24);
 
 /// "did you mean `x`?" if a name is close, or else the choices.
 std::string suggest(std::string_view wrong, const Names& names);

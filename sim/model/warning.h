@@ -52,6 +52,7 @@ enum class Concern : std::uint8_t {
   kPodsFitNowhere,
   kTermExpired,
   kAddressesExceeded,
+  kPooledUtilization,
 };
 constexpr auto names(Concern) {
   return words("no-effect", "not-modelled", "service-limit", "no-configuration", "twins-differ",
@@ -65,7 +66,8 @@ constexpr auto names(Concern) {
                "alarm-cannot-grow-empty-group", "flapping", "task-never-runs", "task-rejected",
                "action-refused", "fault-fell-short", "unknown-instance", "service-gave-up",
                "autoscaling-to-zero", "size-with-autoscaling", "prepaid-autoscaled",
-               "autoscaler-waits-differ", "pods-fit-nowhere", "term-expired", "addresses-exceeded");
+               "autoscaler-waits-differ", "pods-fit-nowhere", "term-expired", "addresses-exceeded",
+               "pooled-utilization");
 }
 
 struct Warning {

@@ -163,7 +163,8 @@ void TimelinePlayer::fail_instances(const TimelineEntry& entry, const PoolFilter
 }
 
 void TimelinePlayer::warn_if_short(const TimelineEntry& entry, int asked, int hit, int shielded) {
-  if (entry.every || (hit == asked && hit > 0)) return;
+  const bool asks_for_none = entry.selection.count_among(1) == 0;
+  if (entry.every || asks_for_none || (hit == asked && hit > 0)) return;
   const std::string why =
       shielded > 0 ? fmt::format(
                          "the protected hour shields {}; set `spot_duration` to 0, or move "

@@ -169,6 +169,11 @@ class Suites(CommandTest):
         self.fleetsim("test", "d", "--junit", self.write("old.xml", "old"), status=2)
         self.assertEqual(self.read("old.xml"), "old")
 
+    def test_a_misspelt_extends_is_not_taken_for_data(self):
+        self.write("d/pass.json", PASSING)
+        self.write("d/longer.json", {"extend": "pass.json", "duration": "4h"})
+        self.assertIn("did you mean `extends`", self.fleetsim("test", "d", status=2).stderr)
+
     def test_no_scenario_is_no_pass(self):
         self.write("d/notes.txt", "")
         self.fleetsim("test", "d", status=2)

@@ -152,6 +152,16 @@ TEST(ContainerBilling, ChargesVcpusAndMemoryByTheSecondWithNoMinimum) {
   EXPECT_NEAR(container_between("0s", "1m").play().at_end("cost"), 0.0011544, kExact);
 }
 
+TEST(ContainerBilling, TheDefaultPricesAreInDollars) {
+  const auto in = [](const std::string& currency) {
+    return container_between("0s", "1h").play({"cloud.currency=" + currency});
+  };
+  EXPECT_NEAR(in("CNY").at_end("cost"), 0.069264 * 7.2, kExact);
+  EXPECT_NEAR(in("USD").at_end("cost"), 0.069264, kExact);
+  EXPECT_FALSE(in("USD").warns(Concern::kEstimatedPrice));
+  EXPECT_TRUE(in("EUR").warns(Concern::kEstimatedPrice));
+}
+
 TEST(ContainerBilling, SumsContainersOrTakesTheTypesPrice) {
   Web web = container_between("0s", "1h");
   web.configuration = R"("containers": [{"cpu": 0.5, "memory": 1}, {"cpu": 1.5, "memory": 3}])";

@@ -61,6 +61,10 @@ TEST(CsvSeries, ReadsATableHoweverItWasSaved) {
            "time,load\n0,1200.5\ntime,load\n1800,980\n3600,15\n",
            "minute,load\n0,¥1200.5\n30,€980\n60,15%\n",
            "time,load\n1773442800000,1200.5\n1773444600000,980\n1773446400000,15\n",
+           "time,load\n1773442800000000,1200.5\n1773444600000000,980\n1773446400000000,15\n",
+           "time,load\n1773442800000000000,1200.5\n1773444600000000000,980\n1773446400000000000,15",
+           "time,load\n202603132300,1200.5\n202603132330,980\n202603140000,15\n",
+           "time,load\n20260313230000,1200.5\n20260313233000,980\n20260314000000,15\n",
            "2026-03-13 23:00,1200.5\n2026-03-13 23:30,980\n2026-03-14 00:00,15\n",
            "date,time,load\n2026-03-13,23:00,1200.5\n2026-03-13,23:30,980\n2026-03-14,00:00,15\n",
            ("time,load\n2026-03-14T07:00:00+08:00,1200.5\n2026-03-13T23:30:00Z,980\n"
@@ -120,6 +124,8 @@ TEST(CsvSeries, WhatCouldBeReadTwoWaysNeedsAnOption) {
        "0s=5 1h=7"},
       {"date,load\n46095,5\n46095.04167,7\n", "time_unit", R"(, "time_unit": "d")", "0s=5 1h=7"},
       {"time,cpu,load\n0,1,5\n60,2,7\n", "`cpu`, `load`", R"(, "column": "load")", "0s=5 1m=7"},
+      {"time,qps,errors\n0,950,5\n60,1.2K,7\n120,1.5K,7\n", "`qps`, `errors`",
+       R"(, "column": "errors")", "0s=5 1m=7"},
       {"time,zone,load\n0,a,5\n30,b,6\n60,a,7\n", "where", R"(, "where": {"zone": "a"})",
        "0s=5 1m=7"},
       {"load\n5\n7\n", "step", kHalfHourly, "0s=5 30m=7"}};
@@ -127,6 +133,17 @@ TEST(CsvSeries, WhatCouldBeReadTwoWaysNeedsAnOption) {
     EXPECT_TRUE(is_one_error(errors_in_data(each.data), each.remedy)) << each.data;
     EXPECT_EQ(read_data(each.data, each.option), each.changes);
   }
+}
+
+TEST(CsvSeries, PackedDatesCrossAMonthsEnd) {
+  EXPECT_EQ(read_data("time,load\n2026013123,5\n2026020100,7\n"), "0s=5 1h=7");
+  EXPECT_EQ(read_data("date,load\n20260131,5\n20260201,7\n", R"(, "origin": "2026-01-31T23:00Z")"),
+            "0s=5 1h=7");
+}
+
+TEST(CsvSeries, AColumnThatIsAllInAnUnknownFormIsShown) {
+  EXPECT_TRUE(is_one_error(errors_in_data("time,qps\n0,950 req/s\n60,980 req/s\n"), "`950 req/s`"));
+  EXPECT_TRUE(is_one_error(errors_in_data("time,qps\n2026-03-01 00:00 CST,5\n"), "00:00 CST`"));
 }
 
 TEST(CsvSeries, AClockThatPassesMidnightNeedsItsDates) {

@@ -57,17 +57,21 @@ TEST(Settings, NullUnsetsAField) {
 }
 
 TEST(Settings, AWrongPathIsNeverIgnored) {
-  for (const auto& [setting, words] :
-       NamedTexts{{"groups.wbe.max_size=4", "did you mean `web`?"},
-                  {"groups.web.max_sise=4", "did you mean `max_size`?"},
-                  {"groups.web.max_sise=null", "did you mean `max_size`?"},
-                  {"groups.web.configurations.v2.image_id=x", "v2"},
-                  {"timeline.rolout.at=2h", "did you mean `rollout`?"},
-                  {"timeline[1].at=2h", "give an index from 0 to 0"},
-                  {"groups.web.max_size.x=4", "max_size"},
-                  {"groups..web=4", "not a path"},
-                  {"groups.web.max_size", "has no `=`"},
-                  {"groups.web.zones=[a]", "not valid JSON"}}) {
+  for (const auto& [setting, words] : NamedTexts{
+           {"groups.wbe.max_size=4", "did you mean `web`?"},
+           {"groups.web.max_sise=4", "did you mean `max_size`?"},
+           {"groups.web.max_sise=null", "did you mean `max_size`?"},
+           {"groups.web.configurations.v2.image_id=x", "v2"},
+           {"cloud.instance_types.ecs.g7.large.price=1", R"(instance_types["ecs.g7.large"])"},
+           {"groups.web.default_cooldown=5m", "own unit. Seconds"},
+           {"groups.web.max_size=9-12", "9..12"},
+           {R"(groups.web.load={"per_instance": 1, "demand": [5]})", R"(["1h", 400])"},
+           {"timeline.rolout.at=2h", "did you mean `rollout`?"},
+           {"timeline[1].at=2h", "give an index from 0 to 0"},
+           {"groups.web.max_size.x=4", "max_size"},
+           {"groups..web=4", "not a path"},
+           {"groups.web.max_size", "has no `=`"},
+           {"groups.web.zones=[a]", "not valid JSON"}}) {
     const std::vector<std::string> settings{setting};
     const auto errors = errors_from([&] { with_settings(settings); });
     ASSERT_FALSE(errors.empty()) << setting;

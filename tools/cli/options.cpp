@@ -18,8 +18,8 @@ constexpr std::uint64_t kSeedMax = (std::uint64_t{1} << 53U) - 1;
 constexpr const char* kFooter =
     "`-` stands for standard input or output. The examples' files and the manual, docs/, are in\n"
     "the checkout or in an installation's share/fleetsim.\n"
-    "Exit status: 0 fine, 1 an expectation failed, 2 bad input or usage, 3 internal error,\n"
-    "130 interrupted.";
+    "Exit status: 0 fine, 1 an expectation failed, 2 bad input or usage, 3 out of memory or\n"
+    "internal error, 130 interrupted.";
 
 int usable_cores() {
   cpu_set_t cores;
