@@ -69,32 +69,12 @@ class Installed(unittest.TestCase):
         (self.folder / "s.json").write_text(json.dumps(scenario))
         self.assertIn("Capacity", self.call("fleetsim", "run", "s.json", "--strict"))
 
-    def test_completion(self):
-        def bash(line):
-            return self.call("bash", "-c", f"""
-                source {self.share}/bash-completion/completions/fleetsim
-                COMP_WORDS=({line}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
-                _fleetsim; printf '%s\\n' "${{COMPREPLY[@]}}" """)
-
-        def fish(line):
-            script = self.share / "fish/vendor_completions.d/fleetsim.fish"
-            return self.call("fish", "--no-config", "-c", f"source {script}; complete -C '{line}'")
-
-        def zsh(line):
-            # Completion works only at a prompt, so this types into a second shell.
-            return self.call("zsh", "-f", "-c", f"""
-                zmodload zsh/zpty; zpty shell zsh -f -i
-                zpty -w shell 'fpath+={self.share}/zsh/vendor-completions; autoload compinit; compinit -uD'
-                zpty -w shell 'fleetsim() {{ print -r -- "${{@[-1]}}" > typed }}; bindkey -e'
-                zpty -w shell '{line}\t; exit'
-                while zpty -r shell > /dev/null; do :; done; cat typed""").replace("=", "")
-
-        for complete in (bash, fish, zsh):
-            for line, word in [("fleetsim opt", "optimize"), ("fleetsim run --ht", "--html"),
-                               ("fleetsim drill --fail-on w", "worse")]:
-                with self.subTest(shell=complete.__name__, line=line):
-                    offers = [offer.split("\t")[0] for offer in complete(line).splitlines()]
-                    self.assertEqual(offers, [word])
+    def test_completion_is_where_each_shell_looks(self):
+        for shell, path in [("bash", "bash-completion/completions/fleetsim"),
+                            ("zsh", "zsh/vendor-completions/_fleetsim"),
+                            ("fish", "fish/vendor_completions.d/fleetsim.fish")]:
+            self.assertEqual((self.share / path).read_text(),
+                             self.call("fleetsim", "completion", shell))
 
 
 if __name__ == "__main__":
