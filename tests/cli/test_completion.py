@@ -15,7 +15,8 @@ class Completion(CommandTest):
         self.write("_fleetsim", self.fleetsim("completion", shell).stdout)
         for line, word in CASES:
             offers = subprocess.run([shell, flag, "-c", script_for(line)], cwd=self.folder,
-                                    capture_output=True, text=True, check=True).stdout.splitlines()
+                                    capture_output=True, text=True, check=True,
+                                    timeout=120).stdout.splitlines()
             self.assertEqual([offer.split("\t")[0].rstrip("=") for offer in offers], [word])
 
     def test_bash(self):
@@ -35,7 +36,7 @@ class Completion(CommandTest):
             self.skipTest("zsh completes only at a terminal, and there is no /dev/pts")
         self.check("zsh", "-f", lambda line: f"""
             zmodload zsh/zpty; zpty shell zsh -f -i
-            zpty -w shell 'fpath+=$PWD; autoload compinit; compinit -uD'
+            zpty -w shell 'fpath+=$PWD; autoload compinit; compinit -u -D'
             zpty -w shell 'fleetsim() {{ print -r -- "${{@[-1]}}" > typed }}; bindkey -e'
             zpty -w shell '{line}\t; exit'
             while zpty -r shell > /dev/null; do :; done; cat typed""")
