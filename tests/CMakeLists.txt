@@ -7,7 +7,7 @@ include(GoogleTest)
 # Real traces and catalogues are not in the repository. Tests that need them skip without them.
 set(FLEETSIM_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Public traces and catalogues")
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp fuzz/readers.cpp)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC fleetsim_internals GTest::gtest_main)
 
@@ -27,10 +27,10 @@ target_link_libraries(property_tests PRIVATE test_support)
 gtest_discover_tests(property_tests DISCOVERY_MODE PRE_TEST)
 
 # Always compiled, so that it keeps up with the readers, but linked only by tools/fuzz.
-add_library(fuzzer_entry_points OBJECT fuzz/entry_points.cpp fuzz/json_mutator.cpp)
+add_library(fuzzer_entry_points OBJECT fuzz/entry_points.cpp fuzz/json_mutator.cpp fuzz/readers.cpp)
 target_link_libraries(fuzzer_entry_points PRIVATE fleetsim_internals)
 if(FLEETSIM_SANITIZE MATCHES fuzzer)
-  add_executable(fuzzer fuzz/readers.cpp)
+  add_executable(fuzzer)
   target_link_libraries(fuzzer PRIVATE fuzzer_entry_points fleetsim_internals)
   target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 endif()

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "sim/input/advice.h"
 #include "sim/input/readers.h"
@@ -287,11 +288,11 @@ class GroupAdvisor {
                                 group_.name),
                     "give a `weight`; Terraform sends 0 when it is left out");
     }
-    for (const ImageId id : scenario_.cloud.images.ids()) {
+    std::set<ImageId> images;
+    for (const Configuration& source : reach_.sources) images.insert(source.image);
+    for (const ImageId id : images) {
       const Image& image = scenario_.cloud.images[id];
-      if (image.broken_rate == 0 || !reach_.has_image(id) ||
-          settings.health_check == HealthCheck::kLoadBalancer)
-        continue;
+      if (image.broken_rate == 0 || settings.health_check == HealthCheck::kLoadBalancer) continue;
       context_.warn(
           Concern::kBrokenImageUnnoticed, at("health_check_type"),
           fmt::format(
@@ -314,26 +315,22 @@ class GroupAdvisor {
 /// What the cloud describes but no group uses is most likely misspelt.
 void check_unused(const Context& context, const Node& cloud, const Table<GroupId, Reach>& reach) {
   const CloudSpec& spec = context.scenario.cloud;
+  std::set<std::string_view> images;
+  std::set<VSwitchId> vswitches;
+  for (const Reach& group : reach) {
+    for (const Configuration& source : group.sources) images.insert(spec.images[source.image].name);
+    for (const GroupSettings& settings : group.settings)
+      vswitches.insert(settings.vswitches.begin(), settings.vswitches.end());
+  }
   for (const Node& node : cloud.items("images")) {
-    const auto id = static_cast<ImageId>(std::ranges::find(spec.images, node.key, &Image::name) -
-                                         spec.images.begin());
-    if (std::ranges::any_of(reach, [id](const Reach& group) { return group.has_image(id); }))
-      continue;
+    if (images.contains(node.key)) continue;
     context.warn(Concern::kNoEffect, node, fmt::format("no group runs the image `{}`", node.key),
                  "check its spelling, or remove it");
   }
   std::size_t index = spec.zones.size();
   for (const Node& node : cloud.items("vswitches")) {
     const auto id = static_cast<VSwitchId>(index++);
-    const auto lists = [id](const GroupSettings& settings) {
-      return std::ranges::count(settings.vswitches, id) > 0;
-    };
-    if (spec.vswitches[id].addresses == kUnlimited ||
-        std::ranges::any_of(reach, [&](const Reach& group) {
-          return std::ranges::any_of(group.settings, lists);
-        })) {
-      continue;
-    }
+    if (spec.vswitches[id].addresses == kUnlimited || vswitches.contains(id)) continue;
     context.warn(Concern::kNoEffect, node,
                  fmt::format("no group uses `{}`, so its addresses limit nothing", node.key),
                  "add it to a group's `vswitch_ids`");

@@ -67,6 +67,8 @@ struct Context {
   /// the scenario's zone names; no zones means all.
   std::map<std::string, CatalogType, std::less<>> known_types;
   Table<TypeId, CatalogType> used_types;
+  /// By the instances listed so far.
+  Table<VSwitchId, int> addresses_used;
   double eci_vcpu_price = 0;
   double eci_memory_price = 0;
   /// In all the series read so far.

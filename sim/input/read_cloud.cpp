@@ -185,6 +185,7 @@ void read_cloud(Context& context, const Node& cloud) {
   const CatalogRegion* region = read_region(context, cloud.get("catalog"));
   read_zones(context, cloud, region);
   read_vswitches(context, cloud);
+  context.addresses_used = Table<VSwitchId, int>(spec.vswitches.size());
   if (region != nullptr) adopt_catalog(context, cloud, *region);
   read_types(context, cloud);
 

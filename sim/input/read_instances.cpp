@@ -61,16 +61,6 @@ std::optional<InitialInstance> read_instance(Context& context, const Node& entry
   return instance;
 }
 
-/// What the groups that have been read already hold of each vSwitch.
-Table<VSwitchId, int> addresses_of_listed(const Scenario& scenario) {
-  Table<VSwitchId, int> used(scenario.cloud.vswitches.size());
-  for (const GroupSpec& group : scenario.groups) {
-    if (!group.instances) continue;
-    for (const InitialInstance& instance : *group.instances) ++used[instance.vswitch];
-  }
-  return used;
-}
-
 void check_addresses(const Context& context, const Node& entry, VSwitchId id, int used) {
   const VSwitch& vswitch = context.scenario.cloud.vswitches[id];
   if (used <= vswitch.addresses) return;
@@ -128,7 +118,7 @@ std::optional<InstanceName> read_instance_name(const Context& context, const Nod
 void read_instances(Context& context, const Node& node, GroupSpec& group) {
   const CloudSpec& cloud = context.scenario.cloud;
   std::vector<InitialInstance> fleet;
-  Table<VSwitchId, int> addresses_used = addresses_of_listed(context.scenario);
+  Table<VSwitchId, int>& addresses_used = context.addresses_used;
   for (const Node& entry : node.items("instances")) {
     const Node* zone_name = entry.get("zone");
     const std::optional<ZoneId> zone =
