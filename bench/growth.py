@@ -98,7 +98,8 @@ def groups_in_a_plan(folder: Path, size: int) -> list[str]:
         resource("ess_scaling_configuration", index, id=f"asc-{index}", active=True, enable=True,
                  scaling_group_id=f"asg-{index}", image_id=f"m-{index}",
                  instance_types=["ecs.g7.large"]))]
-    return ["run", save(folder / "plan.json", {"format_version": "1.2", "resource_changes": changes})]
+    plan = {"format_version": "1.2", "resource_changes": changes}
+    return ["run", save(folder / "plan.json", plan)]
 
 
 def files_in_extends(folder: Path, size: int) -> list[str]:
@@ -129,8 +130,9 @@ def main(build: str, word: str = "") -> None:
         if word not in job.__name__:
             continue
         with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as ten:
-            usual, large = costs_of([[f"{build}/fleetsim", *job(Path(folder), scaled), "--jobs", "1"]
-                                     for folder, scaled in ((one, size), (ten, 10 * size))], 3)
+            commands = [[f"{build}/fleetsim", *job(Path(folder), scaled), "--jobs", "1"]
+                        for folder, scaled in ((one, size), (ten, 10 * size))]
+            usual, large = costs_of(commands, 3)
         print(f"| {job.__name__.replace('_', ' ').capitalize()} | {size:,} | {usual.cpu_s:.3f} "
               f"| {usual.memory_mb:.0f} | ×{large.cpu_s / usual.cpu_s:.1f} "
               f"| ×{large.memory_mb / usual.memory_mb:.1f} |", flush=True)

@@ -11,13 +11,13 @@ from harness import BUILD, ROOT
 
 STORED = "tests/compatibility/v1/scenario.json"
 VARY = ["--vary", "groups.web.desired_capacity=6,10"]
-ACROSS = ["scenarios/policies/fixed.json", "--across", "scenarios/stress/zone-loss.json", "--runs", "2"]
+ACROSS = ["scenarios/policies/fixed.json", "--across", "scenarios/stress/zone-loss.json"]
 REPORTS = [
     ["run", STORED, "--runs", "2"],
     ["run", "scenarios/any-zone.json"],
     ["test", "scenarios/canary-rollback.json", "--vary-assumptions"],
     ["check", STORED, "no-such-file"],
-    ["compare", *ACROSS, *VARY],
+    ["compare", *ACROSS, *VARY, "--runs", "2"],
     ["optimize", "scenarios/any-zone.json", "--vary", "groups.web.desired_capacity=6..20"],
     ["hunt", "bench/hunt/one-zone.json"],
     ["explain", STORED],

@@ -51,7 +51,8 @@ class Version1(CommandTest):
         for log in (stored, today):
             by_id = {line.pop("id"): (line["t"], line["event"]) for line in log}
             for line in log:
-                line.update({key: by_id.get(line[key]) for key in ("cause", "obstacle") if key in line})
+                for key in {"cause", "obstacle"} & line.keys():
+                    line[key] = by_id.get(line[key])
         self.assert_keeps(stored, [line for line in today if line["event"] in kinds])
 
     def test_the_scenario_gives_the_stored_series(self):
@@ -75,10 +76,10 @@ class Version1(CommandTest):
     def test_the_program_sees_and_steers_its_group(self):
         program = "tests/version_1_program"
         policy = {"name": "witness", "period": "1m", "parameters": {"size": 8}}
-        self.write("s.json", small_scenario(
-            {"custom_policy": policy, "load": {"demand": 300, "per_instance": 100}}, duration="270s"))
+        group = {"custom_policy": policy, "load": {"demand": 300, "per_instance": 100}}
+        self.write("s.json", small_scenario(group, duration="270s"))
         seen = self.fleetsim("run", "s.json", program=program).stderr.splitlines()
-        # The two that are asked for at 120 s serve from 210 s: half a minute at 50%, half at 37.5%.
+        # The two asked for at 120 s serve from 210 s: half a minute at 50%, half at 37.5%.
         self.assertEqual(seen[:4], ["60 6 0 6 0 100 300 50", "120 6 0 6 0 100 300 50",
                                     "180 6 2 8 0 100 300 50", "240 8 0 8 0 100 300 43.75"])
         refusal = self.fleetsim("run", "s.json", "--set", "groups.web.custom_policy.parameters=null",

@@ -1,4 +1,4 @@
-"""The .deb, unpacked away from the checkout: the program, the library, the schema and completion."""
+"""The .deb, unpacked away from the checkout: program, library, schema and completion."""
 
 import json
 import os
@@ -38,16 +38,16 @@ class Installed(unittest.TestCase):
     def test_the_program_runs_an_installed_example(self):
         version = self.call("dpkg-deb", "--field", self.deb, "Version")
         self.assertEqual(self.call("fleetsim", "--version"), f"fleetsim {version}")
-        self.assertIn("3 expectations met",
-                      self.call("fleetsim", "run", self.share / "fleetsim/scenarios/zone-outage.json"))
+        example = self.share / "fleetsim/scenarios/zone-outage.json"
+        self.assertIn("3 expectations met", self.call("fleetsim", "run", example))
 
     def test_another_project_finds_the_library(self):
         example = self.share / "fleetsim/examples/custom-policy"
         self.call("cmake", "-S", example, "-B", "theirs", "-G", "Ninja",
                   f"-DCMAKE_PREFIX_PATH={self.prefix}")
         self.call("cmake", "--build", "theirs")
-        result = json.loads(self.call("theirs/fleetsim-lookahead", "run", example / "lookahead.json",
-                                      "--format", "json"))
+        result = json.loads(self.call(
+            "theirs/fleetsim-lookahead", "run", example / "lookahead.json", "--format", "json"))
         self.assertGreater(result["metrics"]["launched"]["final"], 0)
 
     def test_the_schema_takes_the_examples_and_refuses_mistakes(self):

@@ -75,7 +75,7 @@ class Outputs(CommandTest):
 
     def test_an_interrupt_leaves_no_draft(self):
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            with self.start("run", "s.json", "--set", "duration=3000d", "--events", "old") as process:
+            with self.start("run", "s.json", "--set=duration=3000d", "--events=old") as process:
                 while process.poll() is None and not list(self.folder.glob(".fleetsim-*")):
                     time.sleep(0.005)
                 process.send_signal(number)
@@ -93,7 +93,8 @@ class Outputs(CommandTest):
 
     def test_an_input_is_never_overwritten(self):
         before = self.read("s.json")
-        self.assertIn("is an input", self.fleetsim("run", "s.json", "--html", "./s.json", status=2).stderr)
+        refusal = self.fleetsim("run", "s.json", "--html", "./s.json", status=2)
+        self.assertIn("is an input", refusal.stderr)
         self.assertEqual(self.read("s.json"), before)
 
 

@@ -41,7 +41,8 @@ class Encodings(CommandTest):
     def test_a_catalogue(self):
         cloud = {"zones": ["a"], "catalog": {"file": "prices.json", "region": "杭州"}}
         self.write("s.json", small_scenario(cloud=cloud))
-        prices = {"杭州": {"instanceTypePrices": {"t": {"vcpu": "2", "onDemandPricePerHour": "0.5"}}}}
+        types = {"t": {"vcpu": "2", "onDemandPricePerHour": "0.5"}}
+        prices = {"杭州": {"instanceTypePrices": types}}
         for saving in self.each_saving("prices.json", in_chinese(prices)):
             cost = self.result("run", "s.json")["metrics"]["cost"]["final"]
             self.assertAlmostEqual(cost, 6 * 2 * 0.5, 9, saving)
@@ -59,7 +60,8 @@ class Encodings(CommandTest):
 
 class Typing(CommandTest):
     def test_quoted_numbers_and_letter_case(self):
-        self.write("s.json", small_scenario({"desired_capacity": "9", "multi_az_policy": "balance"}))
+        group = {"desired_capacity": "9", "multi_az_policy": "balance"}
+        self.write("s.json", small_scenario(group))
         metrics = self.result("run", "s.json")["metrics"]
         self.assertEqual((metrics["in_service"]["min"], metrics["zone_skew"]["max"]), (9, 0))
 
