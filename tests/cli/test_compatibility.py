@@ -82,7 +82,7 @@ class Version1(CommandTest):
         # The two asked for at 120 s serve from 210 s: half a minute at 50%, half at 37.5%.
         self.assertEqual(seen[:4], ["60 6 0 6 0 100 300 50", "120 6 0 6 0 100 300 50",
                                     "180 6 2 8 0 100 300 50", "240 8 0 8 0 100 300 43.75"])
-        refusal = self.fleetsim("run", "s.json", "--set", "groups.web.custom_policy.parameters=null",
+        refusal = self.fleetsim("run", "s.json", "--set=groups.web.custom_policy.parameters=null",
                                 program=program, status=2)
         self.assertIn("it needs a size", refusal.stderr)
         self.assertIn("fleetsim", self.fleetsim("--version", program=program).stdout)

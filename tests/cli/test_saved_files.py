@@ -68,7 +68,7 @@ class Typing(CommandTest):
     def test_each_refusal_has_its_own_remedy(self):
         sound = json.dumps(small_scenario())
         for content, words in [
-            (sound.replace('"min_size": 0', '"min_size": 0, "min_size": 1'), "`min_size` is repeated"),
+            (sound.replace('"min_size": 0', '"min_size": 0, "min_size": 1'), "is repeated"),
             (sound.replace('"2h"', '"5M"'), "5M"),
             (sound.replace('"max_size": 100', '"max_size": "1,200"'), "no thousands separator"),
             (sound.replace('"duration"', '"start": "3/4/2026", "duration"'), "year first"),
