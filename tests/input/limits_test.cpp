@@ -84,6 +84,23 @@ TEST(Limits, InstancesAtTheStart) {
   EXPECT_TRUE(is_one_error(groups(21), "limit of 2,000,000 instances"));
 }
 
+TEST(Limits, EntriesOfAList) {
+  EXPECT_TRUE(is_one_error(errors_with_fields(R"("allow": [)" + listed(1'000'001, "0") + "]"),
+                           "limit of 1,000,000 entries"));
+}
+
+TEST(Limits, Replicas) {
+  const auto replicas = [](const std::string& count) {
+    return errors_with_fields(
+        R"("node_pools": {"main": {"instance_types": ["big"], "desired_size": 1}},
+      "cloud": {"instance_types": {"big": {"vcpu": 4, "memory_gib": 16}}},
+      "workloads": {"api": {"cpu": "1", "replicas": )" +
+        count + "}}");
+  };
+  EXPECT_TRUE(replicas("1000000").empty());
+  EXPECT_TRUE(is_one_error(replicas("1000001"), "limit of 1,000,000 replicas"));
+}
+
 TEST(Limits, RepeatsOfAnAction) {
   // Three hours have 10,800,000 milliseconds.
   EXPECT_TRUE(
