@@ -230,7 +230,7 @@ void refuse_passing_midnight(const Column& column, const std::vector<Timestamp>&
 }  // namespace
 
 bool is_blank(std::string_view text) {
-  if (text.size() > 4 || (!text.empty() && text[0] >= '0' && text[0] <= '9')) return false;
+  if (text.size() > 4 || begins_with_digit(text)) return false;
   const std::string word = fold(text);
   return word.empty() || word == "nan" || word == "null" || word == "n/a" || word == "na" ||
          word == "#n/a";
@@ -244,8 +244,7 @@ bool holds_numbers(const Column& column) {
 
 bool holds_a_figure(const Column& column) {
   return std::ranges::any_of(column.rows, [&](std::size_t row) {
-    const std::string start = bare(column.table.at(row, column.index).text.substr(0, 4));
-    return !start.empty() && start[0] >= '0' && start[0] <= '9';
+    return begins_with_digit(bare(column.table.at(row, column.index).text.substr(0, 4)));
   });
 }
 

@@ -86,7 +86,7 @@ std::string example_of(const Shape& shape) {
 /// Text that could be read two ways says so.
 std::string help_for(const Node& node, const Shape& shape, std::string_view meaning) {
   const std::string_view text = trim(node.text);
-  const bool is_figure = !text.empty() && text[0] >= '0' && text[0] <= '9';
+  const bool is_figure = begins_with_digit(text);
   const bool wants_number = shape.kind == Kind::kInteger || shape.kind == Kind::kNumber;
   const bool wants_date = shape.kind == Kind::kMoment || shape.kind == Kind::kTimestamp;
   if (wants_number && is_figure && !parse_number(text)) {

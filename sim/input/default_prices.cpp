@@ -59,7 +59,7 @@ std::vector<PoolSpec*> pools_in_dollars(Context& context, const Node& cloud) {
   for (const TypeId type : spec.types.ids()) {
     const std::string& name = spec.types[type].name;
     const std::optional<double> price = context.used_types[type].price;
-    if (!name.starts_with("eci.") || !price || cloud.given("eci_prices") != nullptr ||
+    if (!name.starts_with(kContainerTypePrefix) || !price || cloud.given("eci_prices") != nullptr ||
         (own_types != nullptr && own_types->find(name) != nullptr)) {
       continue;
     }
@@ -74,11 +74,11 @@ std::vector<PoolSpec*> pools_in_dollars(Context& context, const Node& cloud) {
 void reconcile_dollars(Context& context, const Node& cloud) {
   const CloudSpec& spec = context.scenario.cloud;
   const std::vector<PoolSpec*> pools = pools_in_dollars(context, cloud);
+  if (pools.empty()) return;
   const auto priced =
       std::ranges::count_if(spec.pools, [](const PoolSpec& pool) { return pool.price != nullptr; });
   const std::string currency = fold(spec.currency);
-  if (pools.empty() || currency == "usd" || (currency.empty() && priced == std::ssize(pools)))
-    return;
+  if (currency == "usd" || (currency.empty() && priced == std::ssize(pools))) return;
   const bool is_yuan = currency.starts_with("cny");
   for (PoolSpec* pool : pools) {
     if (is_yuan) pool->price = constant_series(pool->price->steps[0].value * kYuanPerDollar);

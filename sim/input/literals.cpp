@@ -142,6 +142,8 @@ std::optional<Duration> scan_clock(Scanner& scanner) {
 
 }  // namespace
 
+bool begins_with_digit(std::string_view text) { return !text.empty() && is_digit(text[0]); }
+
 std::optional<double> parse_number(std::string_view text) {
   text = trim(text);
   if (text.starts_with('+')) text.remove_prefix(1);

@@ -10,6 +10,8 @@ namespace fleetsim {
 /// A finite number in plain or exponent form, with a point for decimals.
 std::optional<double> parse_number(std::string_view text);
 
+bool begins_with_digit(std::string_view text);
+
 /// "90s", "1h30m", "1.5d", "2w", "500ms", or a bare number of seconds. Not "5M", which could
 /// as well be months or millions.
 std::optional<Duration> parse_duration(std::string_view text);

@@ -13,7 +13,6 @@ namespace {
 
 constexpr std::size_t kTypesMax = 10;
 constexpr std::size_t kContainerTypesMax = 5;
-constexpr std::string_view kContainerTypePrefix = "eci.";
 
 std::optional<double> price_or_estimate(const CatalogType& type) {
   return type.price ? type.price : type.estimated_price;

@@ -17,6 +17,8 @@ SharedSeries read_series(Context& context, const Node& node, SeriesUse use = Ser
 /// Everything in `cloud` but its pools, which wait until the types in use are known.
 void read_cloud(Context& context, const Node& cloud);
 void read_pools(Context& context, const Node& cloud);
+/// Of the types that are made up for container instances sized by `cpu`.
+inline constexpr std::string_view kContainerTypePrefix = "eci.";
 void add_default_prices(Context& context, const Node& cloud);
 std::span<PoolSpec> pools_of(CloudSpec& spec, TypeId type);
 /// The zone, instance type and market of a pool entry or a fault; `zone` may be null.
