@@ -142,16 +142,6 @@ Node number_or_itself(const Node& value) {
   return number ? Node::of(*number) : Node{.kind = value.kind, .text = value.text};
 }
 
-Node list_of(std::vector<Node> entries) {
-  return {.kind = Node::Kind::kList, .children = std::move(entries)};
-}
-
-Node object_of(std::initializer_list<std::pair<std::string_view, Node>> members) {
-  Node object = Node::object();
-  for (const auto& [key, value] : members) object.put(key, value);
-  return object;
-}
-
 Node& section(Node& parent, std::string_view key) {
   Node* found = parent.find(key);
   return found != nullptr ? *found : parent.put(key, Node::object());

@@ -56,8 +56,6 @@ bool is_zero(const Node& value);
 /// The number or, if it is none, the value itself, for the scenario's reader to object to.
 Node number_or_itself(const Node& value);
 
-Node list_of(std::vector<Node> entries);
-Node object_of(std::initializer_list<std::pair<std::string_view, Node>> members);
 /// The object under that key, which is added if need be.
 Node& section(Node& parent, std::string_view key);
 /// To the list under that key, which is added if need be.

@@ -38,6 +38,16 @@ std::span<const Node> Node::items(std::string_view name) const {
   return child != nullptr ? child->children : std::span<const Node>();
 }
 
+Node list_of(std::vector<Node> entries) {
+  return {.kind = Node::Kind::kList, .children = std::move(entries)};
+}
+
+Node object_of(std::initializer_list<std::pair<std::string_view, Node>> members) {
+  Node object = Node::object();
+  for (const auto& [key, value] : members) object.put(key, value);
+  return object;
+}
+
 std::string path_to(const std::string& parent, std::string_view key) {
   if (key.find_first_of(".[]=+") != std::string_view::npos) {
     return fmt::format("{}[\"{}\"]", parent, key);

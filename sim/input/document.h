@@ -84,6 +84,9 @@ struct Node {
   static Node flag(bool on) { return {.kind = Kind::kBoolean, .number = on ? 1.0 : 0.0}; }
 };
 
+Node list_of(std::vector<Node> entries);
+Node object_of(std::initializer_list<std::pair<std::string_view, Node>> members);
+
 /// A path one step deeper, in the form that `--set` takes.
 std::string path_to(const std::string& parent, std::string_view key);
 

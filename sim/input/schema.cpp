@@ -11,27 +11,23 @@ namespace {
 using Kind = Shape::Kind;
 using Effect = Field::Effect;
 
-Node object_of(std::initializer_list<std::pair<std::string_view, Node>> members) {
-  Node object = Node::object();
-  for (const auto& [key, value] : members) object.put(key, value);
-  return object;
-}
-
-Node list_of(const Names& names) {
+Node texts_of(const Names& names) {
   Node list = Node::list();
   for (const std::string_view name : names) list.children.push_back(Node::of(name));
   return list;
 }
 
 Node any_of(std::vector<Node> alternatives) {
-  return object_of({{"anyOf", {.kind = Node::Kind::kList, .children = std::move(alternatives)}}});
+  return object_of({{"anyOf", list_of(std::move(alternatives))}});
 }
 
 Node typed(std::string_view type) { return object_of({{"type", Node::of(type)}}); }
 
 /// Terraform writes some numbers as text.
-Node number_or_quoted(std::string_view type) {
-  return object_of({{"type", list_of({type, "string"})}, {"pattern", Node::of("^[0-9.]*$")}});
+Node number_or_quoted(const Shape& shape) {
+  const std::string_view type = shape.kind == Kind::kInteger ? "integer" : "number";
+  const std::string_view pattern = shape.min < 0 ? "^-?[0-9.]*$" : "^[0-9.]*$";
+  return object_of({{"type", texts_of({type, "string"})}, {"pattern", Node::of(pattern)}});
 }
 
 /// Each record is defined once and referred to. No field is required, since any file may be a
@@ -104,16 +100,15 @@ class SchemaWriter {
         return typed("boolean");
       case Kind::kInteger:
       case Kind::kNumber:
-        return bounded(number_or_quoted(shape.kind == Kind::kInteger ? "integer" : "number"), shape,
-                       "minimum", "maximum");
+        return bounded(number_or_quoted(shape), shape, "minimum", "maximum");
       case Kind::kChoice:
-        return object_of({{"enum", list_of(shape.choices)}});
+        return object_of({{"enum", texts_of(shape.choices)}});
       case Kind::kTimestamp:
         return typed("string");
       case Kind::kText:
       case Kind::kTime:
       case Kind::kMoment:
-        return object_of({{"type", list_of({"string", "number"})}});
+        return object_of({{"type", texts_of({"string", "number"})}});
       case Kind::kList: {
         const Node item = of(shape.parts[0]);
         const Node list = bounded(object_of({{"type", Node::of("array")}, {"items", item}}), shape,

@@ -61,8 +61,9 @@ class Installed(unittest.TestCase):
             with self.subTest(example.name):
                 validator.validate(json.loads("\n".join(line.split("// ")[0] for line in lines)))
         for mistake in ({"max_sise": 3}, {"max_size": -1}, {"max_size": "many"},
-                        {"multi_az_policy": "EVEN"}):
+                        {"max_size": "-1"}, {"multi_az_policy": "EVEN"}):
             self.assertFalse(validator.is_valid(small_scenario(mistake)), mistake)
+        validator.validate(small_scenario({"rules": {"in": {"adjustment_value": "-1"}}}))
 
     def test_a_scenario_may_name_the_schema(self):
         scenario = small_scenario(**{"$schema": str(self.share / "fleetsim/fleetsim.schema.json")})
