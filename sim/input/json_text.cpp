@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "sim/input/spelling.h"
 #include "sim/model/limits.h"
@@ -66,8 +67,14 @@ std::string syntax_help(std::string_view between, std::string_view rest) {
 /// Builds Nodes from nlohmann's SAX events.
 class Builder {
  public:
-  Builder(const Span& part, Diagnostics& diagnostics)
-      : source_(*part.source), diagnostics_(diagnostics), token_end_(part.offset) {}
+  /// To count, it drops each value when the next comes, and so checks the limits in no memory.
+  enum class Purpose : std::uint8_t { kBuild, kCount };
+
+  Builder(const Span& part, Diagnostics& diagnostics, Purpose purpose = Purpose::kBuild)
+      : source_(*part.source),
+        diagnostics_(diagnostics),
+        purpose_(purpose),
+        token_end_(part.offset) {}
 
   Node build(std::size_t end) {
     reached_ = source_.text.data() + token_end_;
@@ -137,6 +144,7 @@ class Builder {
         node.key = std::move(key_);
         node.key_span = key_span_;
       }
+      if (purpose_ == Purpose::kCount) open_.back()->children.clear();
       added = &open_.back()->children.emplace_back(std::move(node));
     }
     if (added->kind < Node::Kind::kList) return true;
@@ -168,6 +176,7 @@ class Builder {
 
   const SourceText& source_;
   Diagnostics& diagnostics_;
+  Purpose purpose_;
   const char* reached_ = nullptr;
   std::size_t base_ = 0;
   std::size_t token_end_;
@@ -177,6 +186,13 @@ class Builder {
   std::string key_;
   Span key_span_;
 };
+
+/// Each value but the outermost follows a comma or an opening bracket.
+bool may_have_too_many_values(std::string_view text) {
+  const auto marks =
+      std::ranges::count_if(text, [](char c) { return c == ',' || c == '[' || c == '{'; });
+  return std::cmp_greater(marks + 1, kJsonValuesMax);
+}
 
 Json to_library_json(const Node& node) {
   constexpr double kLargestExactInteger = 0x1p53;
@@ -212,6 +228,8 @@ Json to_library_json(const Node& node) {
 Node parse_json(const SourceText& source, Diagnostics& diagnostics) {
   if (trim(source.text).empty())
     fail_at({&source}, "the file is empty", "check the command that wrote it");
+  if (may_have_too_many_values(source.text))
+    Builder({&source}, diagnostics, Builder::Purpose::kCount).build(source.text.size());
   return Builder({&source}, diagnostics).build(source.text.size());
 }
 
