@@ -96,6 +96,8 @@ bool is_timestamp(std::string_view text) {
 /// The unit that a heading such as `time_ms` or `minute` gives its numbers; 0 if it names a time
 /// but no unit, and none if it names no time.
 std::optional<Duration> unit_in_heading(std::string_view heading) {
+  // In `time2` or `5min`, the digits may count anything.
+  if (heading.find_first_of("0123456789") != std::string_view::npos) return std::nullopt;
   std::string name = fold(heading);
   std::erase_if(name, [](char letter) { return letter == '(' || letter == ')'; });
   bool names_time = name == "t" || name == "ts";
@@ -248,10 +250,10 @@ bool holds_a_figure(const Column& column) {
   });
 }
 
-bool is_headed_as_time(const Column& column) { return unit_in_heading(column.name()).has_value(); }
+bool is_time_heading(std::string_view heading) { return unit_in_heading(heading).has_value(); }
 
 bool holds_times(const Column& column) {
-  if (holds_numbers(column)) return is_headed_as_time(column);
+  if (holds_numbers(column)) return is_time_heading(column.name());
   return mostly(column,
                 [](std::string_view text) { return is_timestamp(text) || parse_offset(text); });
 }

@@ -25,7 +25,7 @@ bool holds_numbers(const Column& column);
 /// Whether some cell begins like a number, as "1.2K" does.
 bool holds_a_figure(const Column& column);
 bool holds_times(const Column& column);
-bool is_headed_as_time(const Column& column);
+bool is_time_heading(std::string_view heading);
 /// Dates without a time of day, and times of day without a date.
 bool holds_days(const Column& column);
 bool holds_clock_times(const Column& column);

@@ -106,6 +106,16 @@ bool is_split_number(const Row& row) {
          });
 }
 
+/// Whether `row` heads a column of times in the row below, before any number or date of its own.
+/// Its other headings may then look like figures, as the host in `Time,10.0.0.1:9100` does.
+bool heads_times(const Row& row, const Row& below) {
+  for (std::size_t index = 0; index < std::min(row.size(), below.size()); ++index) {
+    if (parse_number(row[index].text) || parse_timestamp(row[index].text)) return false;
+    if (is_time_heading(row[index].text) && is_figure(below[index])) return true;
+  }
+  return false;
+}
+
 struct Layout {
   char separator = ',';
   std::size_t width = 1;
@@ -134,9 +144,13 @@ Layout find_layout(const SourceText& source, char separator) {
   // The header is the last row of names, wide enough for the data, before the data is under way.
   std::size_t data_rows = 0;
   for (std::size_t index = 0; index < rows.size() && data_rows < 3; ++index) {
-    const bool has_figure = std::ranges::any_of(rows[index], is_figure);
+    const bool is_under_times = layout.header && heads_times(rows[*layout.header], rows[index]);
+    const bool is_above_times =
+        index + 1 < rows.size() && heads_times(rows[index], rows[index + 1]);
+    const bool is_data =
+        std::ranges::any_of(rows[index], is_figure) && (is_under_times || !is_above_times);
     if (rows[index].size() < layout.width) continue;
-    if (has_figure || (layout.header && layout.width == 1 && is_blank(rows[index][0].text))) {
+    if (is_data || (layout.header && layout.width == 1 && is_blank(rows[index][0].text))) {
       layout.first_data = std::min(layout.first_data, index);
       ++data_rows;
     } else if (!layout.header || data_rows == 0) {
@@ -183,6 +197,26 @@ Layout choose_layout(const SourceText& source) {
   return find_layout(source, trails ? text.back() : '\t');
 }
 
+/// As happens where files were joined.
+bool repeats_header(const Row& row, const Row& header) {
+  return std::ranges::equal(row, header, {}, &Cell::text, &Cell::text);
+}
+
+/// Counts rows without keeping them, so that too large a table is refused before it fills memory.
+void refuse_too_many_cells(const DataTable& table, const Layout& layout, const Row& header) {
+  const auto line_ends =
+      std::ranges::count_if(table.source->text, [](char c) { return c == '\n' || c == '\r'; });
+  if ((static_cast<std::size_t>(line_ends) + 1) * header.size() <= kCellsMax) return;
+  std::deque<std::string> storage;
+  RowReader reader(*table.source, layout.separator, storage);
+  Row row;
+  for (std::size_t index = 0, kept = 0; reader.next(row); ++index) {
+    if (index >= layout.first_data && !repeats_header(row, header))
+      table.require_room(++kept, row.back().offset);
+    storage.clear();
+  }
+}
+
 }  // namespace
 
 DataTable read_csv(const SourceText& source) {
@@ -199,11 +233,11 @@ DataTable read_csv(const SourceText& source) {
     table.columns.push_back(name.text.empty() ? std::to_string(table.columns.size() + 1)
                                               : std::string(name.text));
   }
+  refuse_too_many_cells(table, layout, header);
   const std::size_t empty_above = reader.empty_rows();
   while (reader.next(row)) {
     table.skipped_rows = layout.header.value_or(0) + reader.empty_rows() - empty_above;
-    if (std::ranges::equal(row, header, {}, &Cell::text, &Cell::text))
-      continue;  // Files were joined.
+    if (repeats_header(row, header)) continue;
     if (row.size() > header.size()) {
       fail_at(table.span_of(row[header.size()]),
               fmt::format("this row has {} cells, but the table has {} columns", row.size(),

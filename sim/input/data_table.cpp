@@ -6,14 +6,18 @@
 
 namespace fleetsim {
 
-std::span<DataTable::Cell> DataTable::add_row(std::uint32_t offset) {
+void DataTable::require_room(std::size_t rows, std::uint32_t offset) const {
   const auto require = [&](std::size_t count, std::size_t limit, std::string_view what) {
     if (count > limit)
       fail_at({source, offset}, "the table is " + over_limit(limit, what),
               "export only the columns and the days that are needed");
   };
   require(columns.size(), kColumnsMax, "columns");
-  require(cells.size() + columns.size(), kCellsMax, "cells");
+  require(rows * columns.size(), kCellsMax, "cells");
+}
+
+std::span<DataTable::Cell> DataTable::add_row(std::uint32_t offset) {
+  require_room(row_count() + 1, offset);
   cells.resize(cells.size() + columns.size(), {{}, offset});
   return std::span(cells).last(columns.size());
 }

@@ -40,6 +40,8 @@ struct DataTable {
   const Cell& at(std::size_t row, std::size_t column) const {
     return cells[row * columns.size() + column];
   }
+  /// Throws InputError, pointing at `offset`, if that many rows in all would be past a limit.
+  void require_room(std::size_t rows, std::uint32_t offset) const;
   /// Adds a row of blank cells that point at `offset`. Throws InputError past the limit.
   std::span<Cell> add_row(std::uint32_t offset);
   Span span_of(const Cell& cell) const {

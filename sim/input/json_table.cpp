@@ -29,6 +29,7 @@ DataTable tabulate(const SourceText& source, const std::vector<Fields>& rows) {
       if (column_of.try_emplace(name, column_of.size()).second) table.columns.emplace_back(name);
     }
   }
+  table.require_room(rows.size(), 0);
   for (const Fields& row : rows) {
     const std::span<DataTable::Cell> cells =
         table.add_row(row.empty() ? 0 : row[0].second->span.offset);

@@ -156,7 +156,8 @@ class Extractor {
     if (!found.empty()) std::erase(found, clock_column_beside(found[0]));
     // Reading it will point at the cell that is no time.
     if (found.empty() && spec_.find("step") == nullptr && !table_.step)
-      found = columns_that([&](std::size_t index) { return is_headed_as_time(column(index)); });
+      found =
+          columns_that([&](std::size_t index) { return is_time_heading(table_.columns[index]); });
     if (found.size() > 1) {
       fail("several columns hold times",
            "add `time_column` with one of " + list_names(names_at(found)));
@@ -170,7 +171,7 @@ class Extractor {
       const Column cells = column(index);
       if (index == time_column || filtered_.contains(index)) return false;
       return holds_numbers(cells) || (holds_a_figure(cells) && !holds_times(cells) &&
-                                      !holds_clock_times(cells) && !is_headed_as_time(cells));
+                                      !holds_clock_times(cells) && !is_time_heading(cells.name()));
     });
     if (numeric.size() == 1) return numeric[0];
     const Names usual = use == SeriesUse::kPrice ? Names{"spotprice", "price", "prices", "value"}

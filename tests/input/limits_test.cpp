@@ -47,6 +47,13 @@ TEST(Limits, Nesting) {
                            "limit of 100 levels"));
 }
 
+TEST(Limits, ValuesOfAJsonFile) {
+  EXPECT_TRUE(is_one_error(errors_with_fields(R"("allow": [)" + listed(10'000'000, "0") + "]"),
+                           "limit of 10,000,000 JSON values"));
+  // Commas that separate no values do not count.
+  EXPECT_TRUE(errors_with_fields(R"("seed": 2 /*)" + listed(10'000'001, "") + "*/").empty());
+}
+
 TEST(Limits, AChainOfExtends) {
   EXPECT_TRUE(errors_in_chain(32).empty());
   EXPECT_TRUE(is_one_error(errors_in_chain(34), "limit of 32 levels"));
@@ -84,6 +91,31 @@ TEST(Limits, InstancesAtTheStart) {
   EXPECT_TRUE(is_one_error(groups(21), "limit of 2,000,000 instances"));
 }
 
+TEST(Limits, InstancesDuringARun) {
+  // 21 groups each grow to 100,000.
+  const std::string groups = listed(21, R"("g{}": {{"min_size": 0, "max_size": 100000,
+      "configurations": {{"v1": {{"instance_types": ["spare"]}}}}}})");
+  const std::string actions =
+      listed(21, R"({{"at": "1m", "do": "set", "group": "g{}", "min_size": 100000}})");
+  const auto scenario =
+      load_files({{"s.json", R"({"extends": "plain.json", "groups": {"web": null, )" + groups +
+                                 R"(}, "timeline": [)" + actions + "]}"}});
+  try {
+    Simulation(*scenario, {}, {}).run();
+    ADD_FAILURE() << "the run went on to its end";
+  } catch (const OverLimit& failure) {
+    EXPECT_TRUE(std::string_view(failure.what()).ends_with("2,000,000 instances at once"));
+  }
+}
+
+TEST(Limits, Images) {
+  const std::string refreshes = listed(
+      60'000, R"({{"at": "1m", "do": "start_refresh", "desired_configuration_image_id": "i{}"}})");
+  // With the default image, that is one too many.
+  EXPECT_TRUE(is_one_error(errors_with_fields(R"("timeline": [)" + refreshes + "]"),
+                           "limit of 60,000 images"));
+}
+
 TEST(Limits, EntriesOfAList) {
   EXPECT_TRUE(is_one_error(errors_with_fields(R"("allow": [)" + listed(1'000'001, "0") + "]"),
                            "limit of 1,000,000 entries"));
@@ -118,6 +150,22 @@ TEST(Limits, ColumnsOfATable) {
   const std::string row = listed(16'385, "{}") + "\n";
   EXPECT_TRUE(is_one_error(errors_with_fields(demand_of(R"({"file": "data"})"), row + row),
                            "limit of 16,384 columns"));
+}
+
+TEST(Limits, CellsOfATable) {
+  const auto errors_in = [](const std::string& table) {
+    return errors_with_fields(demand_of(R"({"file": "data"})"), table);
+  };
+  // 10,000 columns leave room for 5,000 rows.
+  const std::string header = "time,value," + listed(9998, "c{}") + "\n";
+  const std::string too_many = "limit of 50,000,000 cells";
+  EXPECT_TRUE(is_one_error(errors_in(header + listed(5001, "{},1", "\n")), too_many));
+  // Each record brings a column of its own, and 7,072 squared is 50,013,184.
+  EXPECT_TRUE(is_one_error(errors_in("[" + listed(7072, R"({{"c{}": 1}})") + "]"), too_many));
+  // Empty lines are no rows.
+  EXPECT_TRUE(errors_with_fields(demand_of(R"({"file": "data", "column": "value"})"),
+                                 header + "0,1\n60,2" + std::string(5001, '\n'))
+                  .empty());
 }
 
 TEST(Limits, TermsOfAnExpression) {

@@ -77,6 +77,28 @@ TEST(CsvSeries, ReadsATableHoweverItWasSaved) {
   }
 }
 
+TEST(CsvSeries, AHeadingMayLookLikeAFigureOrAUnit) {
+  for (const std::string header : {"Time,10.0.0.1:9100", "time,lb-20260301", "timestamp,2026",
+                                   "time,5min", "Exported,2026-03-01\ntime,c1000"}) {
+    EXPECT_EQ(read_data(header + "\n0,1200.5\n1800,980\n3600,15\n"), kThreeSamples) << header;
+  }
+  EXPECT_EQ(read_data("Time;10.0.0.1;10.0.0.2\n0;1;5\n60;2;7\n", R"(, "column": "10.0.0.2")"),
+            "0s=5 1m=7");
+  EXPECT_EQ(read_data("10.0.0.1:9100,Time\n5,0\n7,60\n"), "0s=5 1m=7");
+  // A label that could be a heading does not make its row the header.
+  EXPECT_EQ(read_data("grain,time,load\nhour,0,5\n5m,0,6\nhour,60,7\n",
+                      R"(, "time_column": "time", "column": "load", "where": {"grain": "hour"})"),
+            "0s=5 1m=7");
+}
+
+TEST(CsvSeries, DigitsInAHeadingAreNoUnitOfTime) {
+  for (const std::string heading : {"time1", "time_5m"}) {
+    const std::string data = heading + ",load\n0,5\n60,7\n";
+    EXPECT_TRUE(is_one_error(errors_in_data(data), "`" + heading + "`")) << heading;
+    EXPECT_EQ(read_data(data, R"(, "time_column": ")" + heading + "\""), "0s=5 1m=7") << heading;
+  }
+}
+
 TEST(CsvSeries, ReadsASingleColumn) {
   for (const char* data :
        {"load\n1200.5\n980\n15\n", "1200.5\n980\n15\n\n", "load\r\n1200.5\r\n980\r\n15\r\n",
