@@ -53,6 +53,7 @@ enum class Concern : std::uint8_t {
   kTermExpired,
   kAddressesExceeded,
   kPooledUtilization,
+  kNothingToCompare,
 };
 constexpr auto names(Concern) {
   return words("no-effect", "not-modelled", "service-limit", "no-configuration", "twins-differ",
@@ -67,7 +68,7 @@ constexpr auto names(Concern) {
                "action-refused", "fault-fell-short", "unknown-instance", "service-gave-up",
                "autoscaling-to-zero", "size-with-autoscaling", "prepaid-autoscaled",
                "autoscaler-waits-differ", "pods-fit-nowhere", "term-expired", "addresses-exceeded",
-               "pooled-utilization");
+               "pooled-utilization", "nothing-to-compare");
 }
 
 struct Warning {
