@@ -38,7 +38,11 @@ constexpr Time round_up(Time time, Duration step) {
   return round_down(time + step - Duration{1}, step);
 }
 
-/// "1h30m", "90s" as "1m30s", "0s": the form that scenarios accept.
+/// Exact to the millisecond, for writing into a scenario: "1m30s", "2h55.38s", "0s".
+std::string duration_literal(Duration duration);
+
+/// For people to read. A zero between two units is written out, since "2h55s" is misread as 2 hours
+/// and 55 minutes, and a minute or more is rounded to the second: "2h00m55s". Scenarios accept it.
 std::string format_duration(Duration duration);
 
 }  // namespace fleetsim

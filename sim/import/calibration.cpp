@@ -58,12 +58,12 @@ std::optional<ScaleOut> as_scale_out(const Resource& activity) {
 
 Node boot_time_of(std::vector<Duration> boots) {
   std::ranges::sort(boots);
-  if (boots.front() == boots.back()) return Node::of(format_duration(boots.front()));
+  if (boots.front() == boots.back()) return Node::of(duration_literal(boots.front()));
   Node samples = Node::list();
   const std::size_t count = std::min(boots.size(), kBootSamplesMax);
   for (std::size_t index = 0; index < count; ++index) {
     samples.children.push_back(
-        Node::of(format_duration(boots[(2 * index + 1) * boots.size() / (2 * count)])));
+        Node::of(duration_literal(boots[(2 * index + 1) * boots.size() / (2 * count)])));
   }
   return object_of({{"distribution", Node::of("empirical")}, {"samples", std::move(samples)}});
 }

@@ -62,7 +62,7 @@ Node describe_instance(Draft& draft, const GroupDraft& group, const Resource& in
     put_text("market", same_name(strategy, "NoSpot") ? "on_demand" : "spot", "");
   // The export has no time of its own. Whole hours keep the list short.
   if (const auto joined = joined_at(instance))
-    put_text("age", format_duration(round_down(newest - *joined, kHour) + kHour), "");
+    put_text("age", duration_literal(round_down(newest - *joined, kHour) + kHour), "");
   put_text("state", state_of(draft, instance), "InService");
   if (is_word_at(values, "creation_type", "Attached")) entry.put("attached", Node::flag(true));
   return entry;

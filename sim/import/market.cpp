@@ -51,7 +51,7 @@ Node price_series(const PriceHistory& history, Duration origin) {
     // The first price holds from the start.
     const Duration at = last ? time - origin : Duration{};
     if (std::exchange(last, price) != price)
-      steps.children.push_back(list_of({Node::of(format_duration(at)), Node::of(price)}));
+      steps.children.push_back(list_of({Node::of(duration_literal(at)), Node::of(price)}));
   }
   return steps.children.size() == 1 ? Node::of(present(last)) : steps;
 }

@@ -70,7 +70,7 @@ void add_series(Translation& translation, const std::string& name, const GroupSa
     if (is_load) value = samples.is_by_instance ? point.sum : value * size;
     const Duration at = from_seconds((time - samples.by_time.begin()->first) / 1000);
     steps.children.push_back(
-        list_of({Node::of(format_duration(at)), Node::of(std::round(value * 1e4) / 1e4)}));
+        list_of({Node::of(duration_literal(at)), Node::of(std::round(value * 1e4) / 1e4)}));
   }
   if (!is_load) {
     section(group, "metrics").put(metric, std::move(steps));

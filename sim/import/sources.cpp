@@ -47,7 +47,8 @@ void date_configurations(std::span<const Resource* const> resources, Node& confi
   for (std::size_t index = 0; index < resources.size(); ++index) {
     const Duration age =
         newest - time_at(resources[index]->values, "creation_time").value_or(newest);
-    if (age > Duration{}) configurations.children[index].put("age", Node::of(format_duration(age)));
+    if (age > Duration{})
+      configurations.children[index].put("age", Node::of(duration_literal(age)));
   }
 }
 

@@ -171,7 +171,7 @@ std::optional<std::vector<std::string>> expand_range(std::string_view text, cons
   std::vector<std::string> values;
   for (int index = 0; index <= static_cast<int>(steps); ++index) {
     const double value = *from + index * step;
-    values.push_back(times ? format_duration(from_seconds(value)) : fmt::format("{:.12g}", value));
+    values.push_back(times ? duration_literal(from_seconds(value)) : fmt::format("{:.12g}", value));
   }
   return values;
 }

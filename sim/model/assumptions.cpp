@@ -178,7 +178,7 @@ std::string format_guess(Guess guess, double value) {
     case Kind::kChoice:
       return std::string(info.choices.at(static_cast<std::size_t>(value)));
     case Kind::kTime:
-      return from_seconds(value) == kNever ? "never" : format_duration(from_seconds(value));
+      return from_seconds(value) == kNever ? "never" : duration_literal(from_seconds(value));
     default:
       return fmt::format("{}", value);
   }

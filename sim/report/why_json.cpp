@@ -12,12 +12,12 @@ Json faults_json(const Weakness& weakness) {
   Json list = Json::array();
   for (const Fault& fault : weakness.faults) {
     Json json{
-        {"name", (entry++)->name}, {"at", format_duration(fault.at)}, {"do", name_of(fault.kind)}};
+        {"name", (entry++)->name}, {"at", duration_literal(fault.at)}, {"do", name_of(fault.kind)}};
     if (fault.zone) json["zone"] = scenario.cloud.zones[*fault.zone];
     if (fault.takes_instances())
       json[fault.count ? "count" : "percent"] = fault.count.value_or(100);
     if (fault.length > Duration{})
-      json[fault.takes_instances() ? "stock_out_for" : "for"] = format_duration(fault.length);
+      json[fault.takes_instances() ? "stock_out_for" : "for"] = duration_literal(fault.length);
     list.push_back(std::move(json));
   }
   return list;

@@ -26,7 +26,7 @@ std::string changes_in(const Scenario& scenario) {
   while (cursor.next_time() < scenario.duration) {
     const Time at = cursor.next_time();
     cursor.advance();
-    text += fmt::format(" {}={:.9g}", format_duration(at), cursor.value());
+    text += fmt::format(" {}={:.9g}", duration_literal(at), cursor.value());
   }
   return text;
 }

@@ -104,7 +104,7 @@ Lines activities(const Play& play, std::size_t at_most) {
   Lines lines;
   for (const auto& [time, activity] : play.all<ActivityChanged>()) {
     if (activity.status == ActivityStatus::kInProgress || lines.size() == at_most) continue;
-    lines.push_back(fmt::format("{} {} {}", format_duration(time), name_of(activity.kind),
+    lines.push_back(fmt::format("{} {} {}", duration_literal(time), name_of(activity.kind),
                                 name_of(activity.status)));
     if (activity.failure != Failure::kNone) {
       lines.back() += fmt::format(" {}", name_of(activity.failure));
@@ -126,7 +126,7 @@ std::string life_of(const Play& play, const std::string& instance) {
   for (const auto& [time, change] : play.all<InstanceChanged>()) {
     if (name_in_web(play, change.name) != instance) continue;
     life +=
-        fmt::format("{}{}={}", life.empty() ? "" : " ", format_duration(time), name_of(change.to));
+        fmt::format("{}{}={}", life.empty() ? "" : " ", duration_literal(time), name_of(change.to));
   }
   return life;
 }

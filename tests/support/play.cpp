@@ -31,7 +31,7 @@ class StepWatch final : public Watch {
     const double value = evaluator().value(evaluator().expression().root());
     if (std::exchange(last_, value) == value) return;
     steps_ += fmt::format("{}{}={:g}", steps_.empty() ? "" : " ",
-                          format_duration(evaluator().now()), value);
+                          duration_literal(evaluator().now()), value);
   }
 
   std::optional<double> last_;
@@ -87,7 +87,7 @@ double Play::at(const std::string& time, const std::string& expression) const {
 }
 
 double Play::at_end(const std::string& expression) const {
-  return at(format_duration(scenario_->duration), expression);
+  return at(duration_literal(scenario_->duration), expression);
 }
 
 std::string Play::steps(const std::string& expression) const {
