@@ -23,6 +23,9 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(Threads REQUIRED)
+include(cmake/libcsv.cmake)
+find_path(LIBCSV_INCLUDE_DIR csv.h REQUIRED)
+find_path(DATE_INCLUDE_DIR date/date.h REQUIRED)
 
 # Fused multiply-adds would make results differ between processors.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
@@ -74,8 +77,9 @@ target_compile_definitions(fleetsim_library PRIVATE FLEETSIM_VERSION="${PROJECT_
 set_target_properties(fleetsim_library PROPERTIES OUTPUT_NAME fleetsim EXPORT_NAME fleetsim)
 target_include_directories(fleetsim_library PRIVATE ${PROJECT_SOURCE_DIR} PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_include_directories(fleetsim_library SYSTEM PRIVATE ${LIBCSV_INCLUDE_DIR} ${DATE_INCLUDE_DIR})
 # Users of the installed library need none of those that are only headers.
-target_link_libraries(fleetsim_library PRIVATE fmt::fmt Threads::Threads
+target_link_libraries(fleetsim_library PRIVATE fmt::fmt fleetsim::libcsv Threads::Threads
   "$<BUILD_INTERFACE:Boost::headers;CLI11::CLI11;nlohmann_json::nlohmann_json>")
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")

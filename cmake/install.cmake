@@ -9,8 +9,8 @@ install(TARGETS fleetsim_library EXPORT fleetsim-targets)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(EXPORT fleetsim-targets NAMESPACE fleetsim:: DESTINATION ${package_folder})
 write_basic_package_version_file(fleetsim-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/fleetsim-config.cmake ${PROJECT_BINARY_DIR}/fleetsim-config-version.cmake
-        DESTINATION ${package_folder})
+install(FILES cmake/fleetsim-config.cmake cmake/libcsv.cmake
+        ${PROJECT_BINARY_DIR}/fleetsim-config-version.cmake DESTINATION ${package_folder})
 
 # The manual stays beside the examples, which it links to.
 install(DIRECTORY docs examples scenarios DESTINATION ${shared_folder})
