@@ -7,7 +7,10 @@
 namespace fleetsim {
 
 Rate to_rate(double hourly_price) {
-  return static_cast<Rate>(std::rint(hourly_price * kRatePerUnit));
+  const double billionths = std::rint(hourly_price * kRatePerUnit);
+  // Converting to 128 bits is a slow library call, which only an enormous price needs.
+  return billionths < 0x1p63 ? static_cast<std::int64_t>(billionths)
+                             : static_cast<Rate>(billionths);
 }
 
 Duration minimum_top_up(Timestamp created, Timestamp released, double vcpus) {
@@ -68,7 +71,7 @@ void Billing::charge_minimum(const Machine& machine) {
   const Timestamp start = world_.scenario.start;
   const Duration top_up = minimum_top_up(start + machine.created, start + world_.now(), pool.vcpus);
   if (top_up == Duration{}) return;
-  const double hourly = pool.price + static_cast<double>(machine.extra_rate) / kRatePerUnit;
+  const double hourly = pool.price + to_double(machine.extra_rate) / kRatePerUnit;
   world_.journal.meter().charge(machine.profile, hourly * to_seconds(top_up) / to_seconds(kHour));
 }
 

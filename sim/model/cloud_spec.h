@@ -12,7 +12,7 @@
 namespace fleetsim {
 
 inline constexpr int kUnlimited = std::numeric_limits<int>::max();
-/// For an hour. It keeps sums of rates within 64 bits.
+/// For an hour. A higher price is taken for a mistake, such as the wrong column of a file.
 inline constexpr double kPriceMax = 1e5;
 inline constexpr double kNoLimit = std::numeric_limits<double>::infinity();
 

@@ -9,9 +9,16 @@
 
 namespace fleetsim {
 
-/// Money an hour, in billionths: sums of rates stay exact however often they change.
-using Rate = std::int64_t;
+/// Money an hour, in billionths: sums of rates stay exact however often they change. It takes
+/// 128 bits because 2,000,000 instances at 100,000 an hour come to 2e20, and 64 bits end at 9e18.
+using Rate = __int128_t;
 inline constexpr double kRatePerUnit = 1e9;
+
+/// Converting from 128 bits is a slow library call, and nearly every rate fits in 64.
+inline double to_double(Rate rate) {
+  const auto narrow = static_cast<std::int64_t>(rate);
+  return narrow == rate ? static_cast<double>(narrow) : static_cast<double>(rate);
+}
 
 enum class Interest : std::uint8_t { kEverything, kNotable };
 

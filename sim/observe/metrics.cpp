@@ -174,7 +174,7 @@ void Metrics::measure(const LaunchFailed& failure, EventId event) {
 void Metrics::change_rate(ProfileId profile, Rate change) {
   for (Probe* cost : profiles_[profile].routes[index_of(Metric::kCost)]) {
     cost->rate += change;
-    cost->track.set_slope(clock_.now(), static_cast<double>(cost->rate) * kPerRate, kNoEvent);
+    cost->track.set_slope(clock_.now(), to_double(cost->rate) * kPerRate, kNoEvent);
   }
 }
 
@@ -252,7 +252,7 @@ void Metrics::measure(const RefreshChanged& change, EventId event) {
   }
   for (Probe* seconds : group.routes[index_of(Metric::kRefreshSeconds)]) {
     seconds->rate += int{is_open(change.status)} - int{was_open};
-    seconds->track.set_slope(now, static_cast<double>(seconds->rate) * kPerSecond, event);
+    seconds->track.set_slope(now, to_double(seconds->rate) * kPerSecond, event);
   }
   for (Probe* pauses : group.routes[index_of(Metric::kRefreshPauses)]) {
     const bool counts =
