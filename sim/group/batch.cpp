@@ -25,8 +25,8 @@ int Batch::add(MemberId old, Timing timing, int spare) {
   return fleet.weight_of(old) - need;
 }
 
-void Batch::launch(LaunchOrder order, ActivityId activity) {
-  order.capacity = missing();
+void Batch::launch(LaunchOrder order, ActivityId activity, int most) {
+  order.capacity = std::min(missing(), most);
   lifecycle_.launch(order, {.activity = activity, .role = Role::kIncoming, .members = &fresh_});
 }
 
@@ -45,6 +45,24 @@ int Batch::missing() const { return std::max(0, needed_ - launched()); }
 void Batch::give_up_missing() {
   const int covered = launched();
   while (needed_ > covered) drop_last();
+}
+
+std::vector<MemberId> Batch::cut_to(int room) {
+  const Fleet& fleet = group_.fleet;
+  const auto room_to_come = [&](const Old& old) {
+    const bool is_held = old.timing == Timing::kAtOnce && fleet.contains(old.id) &&
+                         fleet[old.id].state <= State::kRemovingWait;
+    return is_held ? old.need : 0;
+  };
+  int covered = launched() + room;
+  for (const Old& old : olds_) covered += room_to_come(old);
+  std::vector<MemberId> staying;
+  while (needed_ > covered) {
+    covered -= room_to_come(olds_.back());
+    staying.push_back(olds_.back().id);
+    drop_last();
+  }
+  return staying;
 }
 
 void Batch::drop_last() {

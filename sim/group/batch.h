@@ -23,12 +23,15 @@ class Batch {
   /// Up to `spare` of its weight goes unreplaced if the group is above its desired capacity.
   /// Returns how much does.
   int add(MemberId old, Timing timing, int spare = 0);
-  /// Launches what is still missing; `order.capacity` is filled in here.
-  void launch(LaunchOrder order, ActivityId activity);
+  /// Launches what is still missing, but no more than `most`; `order.capacity` is filled in here.
+  void launch(LaunchOrder order, ActivityId activity, int most = kUnlimited);
   /// Capacity that has no living replacement.
   int missing() const;
   /// Lets the old instances that lack a replacement stay.
   void give_up_missing();
+  /// Lets old instances stay until no more than `room` is missing, and returns them, last first.
+  /// Those that were told to leave at once, but are still held by a hook, will make their own room.
+  std::vector<MemberId> cut_to(int room);
 
   /// Notes losses, and removes each old instance whose time has come.
   void advance();

@@ -15,6 +15,7 @@ enum Sums : std::uint8_t {
   kInServiceSums = 16,
   kCandidateSums = 32,
   kServingSums = 64,
+  kHeldSums = 128,
 };
 
 constexpr auto kSumsOfState = [] {
@@ -27,6 +28,7 @@ constexpr auto kSumsOfState = [] {
     if (is_stable(state)) sums[index] |= kStableSums;
     if (is_serving(state)) sums[index] |= kInServiceSums | kServingSums;
     if (state == State::kInService) sums[index] |= kCandidateSums;
+    if (state == State::kRemovingWait) sums[index] |= kHeldSums;
   }
   return sums;
 }();
@@ -76,10 +78,15 @@ CohortId Fleet::find_or_add_cohort(const Profile& labels, SourceId source, bool 
   const int weight = sign * cohort.labels.weight;
   if ((sums & kStoppedSums) != 0) tally.stopped += weight;
   if ((sums & kTotalSums) != 0) tally.total += weight;
+  if ((sums & kHeldSums) != 0) tally.held_by_hooks += weight;
   if ((sums & kCommittedSums) != 0) {
     tally.committed += weight;
     tally.starting += weight;
-    if (member.role != Role::kOutgoing) count_placement(tally, cohort, weight);
+    if (member.role == Role::kOutgoing) {
+      tally.outgoing += weight;
+    } else {
+      count_placement(tally, cohort, weight);
+    }
     if (member.role == Role::kRegular) tally.regular_committed += weight;
   }
   if ((sums & kStableSums) != 0) {

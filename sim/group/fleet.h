@@ -14,6 +14,8 @@ struct Tally {
   int stopped = 0;
   int starting = 0;
   int committed = 0;
+  int outgoing = 0;       // Committed, but being replaced.
+  int held_by_hooks = 0;  // In Removing:Wait.
   int regular_committed = 0;
   int regular_stable = 0;
   int in_service = 0;  // Without the outgoing.

@@ -146,6 +146,7 @@ inline void Group::for_each_check(Visit visit) {
   if (refresh_.is_running()) visit(kTick, refresh_.retry_due(), [this] { refresh_.retry(); });
   if (!is_automatic() || !replacements_.is_configured()) return;
   visit(kTick, replacements_.remedy_due(), [this] { replacements_.remedy(); });
+  visit(kTick, replacements_.waiting_rebalance_due(), [this] { replacements_.resume_rebalance(); });
   visit(Guess::kAutoRebalanceInterval, replacements_.auto_rebalance_due(),
         [this] { replacements_.auto_rebalance(); });
   visit(Guess::kSpotReplaceInterval, replacements_.spot_return_due(),

@@ -19,6 +19,14 @@ class MemberWatcher {
   virtual void on_member_change(GroupId group, MemberId member) = 0;
 };
 
+/// The healthy percentages of a refresh that is open.
+struct RefreshLimits {
+  int min_percent = 0;
+  int max_percent = 0;
+  /// REF-32: how far above the capacity the running batch goes, if the percentages left no room.
+  int least_surge = 0;
+};
+
 /// Everything that the parts of one group's controller read. Planners take it as const.
 struct GroupState {
   GroupState(World& run, Cloud& region, GroupId group, ChangeListener& controller);
@@ -81,6 +89,7 @@ struct GroupState {
   Sources sources;
   std::optional<SourceId> active_source;
   std::optional<SourceId> refresh_source;
+  std::optional<RefreshLimits> refresh_limits;
   Fleet fleet;
   Activities activities;
 

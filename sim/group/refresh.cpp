@@ -1,8 +1,7 @@
 #include "sim/group/refresh.h"
 
 #include <algorithm>
-
-#include "sim/group/refresh_plan.h"
+#include <ranges>
 
 namespace fleetsim {
 
@@ -79,6 +78,7 @@ Answer Refresh::start(const RefreshRequest& request, EventId cause) {
   request_ = &request;
   target_ = *target;
   group_.refresh_source = target;
+  group_.refresh_limits = {request.min_healthy_percent, request.max_healthy_percent};
   group_.sources.mark_refreshed_only(target_);
   launches_before_ = group_.launches;
   next_batch_at_ = group_.now();
@@ -155,6 +155,7 @@ void Refresh::advance_batch() {
   if (winding_down_) batch_.give_up_missing();
   if (!batch_.is_done(winding_down_)) return;
   batch_.close();
+  present(group_.refresh_limits).least_surge = 0;
   next_batch_at_ = group_.now() + group_.assume.time(Guess::kBatchGap);
   wake_at(next_batch_at_);
   set_status(status_, last_event_);
@@ -229,67 +230,106 @@ void Refresh::pause_at(int checkpoint) {
   set_status(RefreshStatus::kCheckpointPause, last_event_, checkpoint);
 }
 
-std::vector<MemberId> Refresh::take_candidates(int capacity) {
+std::vector<MemberId> Refresh::next_candidates(int capacity) const {
   const Fleet& fleet = group_.fleet;
-  std::vector<MemberId> taken;
-  auto reached = candidates_.end();
-  while (capacity > 0 && reached != candidates_.begin()) {
-    MemberId& id = *--reached;
+  std::vector<MemberId> next;
+  for (const MemberId id : std::views::reverse(candidates_)) {
     if (!fleet.contains(id) || is_exempt(id) || !fleet[id].is_candidate()) continue;
-    // An instance heavier than the whole room goes alone, or it could never be replaced.
-    if (fleet.weight_of(id) > capacity && !taken.empty()) break;
+    if (fleet.weight_of(id) > capacity && !next.empty()) break;
     capacity -= fleet.weight_of(id);
-    taken.push_back(std::exchange(id, {}));
+    next.push_back(id);
   }
-  candidates_.erase(
-      std::remove_if(reached, candidates_.end(), [&](MemberId id) { return !fleet.contains(id); }),
-      candidates_.end());
-  return taken;
+  return next;
+}
+
+void Refresh::strike_off(std::span<const MemberId> taken) {
+  auto reached = candidates_.end();
+  for (const MemberId id : taken) {
+    while (*--reached != id) {
+    }
+    *reached = {};
+  }
+  const auto is_gone = [&](MemberId id) { return !group_.fleet.contains(id); };
+  candidates_.erase(std::remove_if(reached, candidates_.end(), is_gone), candidates_.end());
+}
+
+bool Refresh::is_group_at_rest() const {
+  const Fleet& fleet = group_.fleet;
+  const int surplus = fleet.committed_size() - group_.capacity();
+  if (fleet.tally().starting > 0 || ceiling_.count() != fleet.tally().regular_committed ||
+      surplus < 0 || surplus >= group_.largest_weight()) {
+    return false;
+  }
+  bool awaits_health_check = false;
+  Ailing& ailing = lifecycle_.ailing();
+  ailing.for_each_detectable([&](MemberId, const Member& member) {
+    if (member.state == State::kInService && ailing.is_visible(member)) awaits_health_check = true;
+  });
+  return !awaits_health_check || group_.is_suspended(Process::kHealthCheck);
 }
 
 void Refresh::start_batch() {
   const Fleet& fleet = group_.fleet;
   const RefreshView view{.capacity = group_.capacity(),
                          .max_size = group_.settings.max_size,
-                         .committed = fleet.tally().committed,
-                         .serving = serving_as_checked().all,
-                         .has_launches_under_way = fleet.tally().starting > 0};
+                         .committed = ceiling_.count_when_filled(),
+                         .serving = serving_as_checked().all};
   const HealthyBounds bounds =
       healthy_bounds(view.capacity, request_->min_healthy_percent, request_->max_healthy_percent);
   const BatchRoom room = batch_room(view, bounds, group_.assume);
-  const std::vector<MemberId> olds =
-      take_candidates(std::min(room.surge + room.dip, quota().value_or(kUnlimited)));
+  std::vector<MemberId> olds =
+      next_candidates(std::min(room.surge + room.dip, quota().value_or(kUnlimited)));
   if (olds.empty()) return;
+  std::vector<int> weights(olds.size());
+  std::ranges::transform(olds, weights.begin(), [&](MemberId id) { return fleet.weight_of(id); });
+  const LaunchWeights launched = ceiling_.launch_weights();
+  std::vector<bool> leaves_at_once = plan_batch(weights, room, launched);
+  if (leaves_at_once.empty()) {
+    // REF-32: if waiting cannot make room, one instance goes alone, or none ever could.
+    if (!is_group_at_rest() || !may_reach(view.committed + 1, view.max_size, group_.assume)) return;
+    leaves_at_once = {weights.front() <= room.dip};
+    present(group_.refresh_limits).least_surge = view.committed - view.capacity +
+                                                 launched.most_for(weights.front()) -
+                                                 (leaves_at_once.front() ? weights.front() : 0);
+  }
+  olds.resize(leaves_at_once.size());
+  strike_off(olds);
 
   batch_.open(Reason::kRefresh, last_event_);
   winding_down_ = false;
   batch_started_ = group_.now();
   wake_at(batch_started_ + group_.assume.peek(Guess::kStallTimeout));
-  int beyond_surge = -room.surge;
-  for (const MemberId id : olds) beyond_surge += fleet.weight_of(id);
-  int dipped = 0;
   // Surplus that is starting, on standby or dead cannot stand in for what serves.
   int above_floor = view.serving - bounds.floor;
-  for (const MemberId id : olds) {
-    const int weight = fleet.weight_of(id);
-    if (dipped < beyond_surge && weight <= std::min(room.dip - dipped, above_floor)) {
-      batch_.add(id, Batch::Timing::kAtOnce, weight);
-      dipped += weight;
-      above_floor -= weight;
+  for (std::size_t index = 0; index < olds.size(); ++index) {
+    if (leaves_at_once[index]) above_floor -= weights[index];
+  }
+  for (std::size_t index = 0; index < olds.size(); ++index) {
+    if (leaves_at_once[index]) {
+      batch_.add(olds[index], Batch::Timing::kAtOnce, weights[index]);
     } else {
-      above_floor -= batch_.add(id, Batch::Timing::kWhenReady, above_floor);
+      above_floor -= batch_.add(olds[index], Batch::Timing::kWhenReady, above_floor);
     }
   }
-  launch_missing();
+  // An instance that a hook may send back makes room only once the hook has let it go.
+  launch_missing(ceiling_.removals_may_return() ? room_to_launch() : kUnlimited);
   batch_.advance();
 }
 
-void Refresh::launch_missing() {
+int Refresh::room_to_launch() const {
+  int limit = ceiling_.limit();
+  const int max_size = group_.settings.max_size;
+  const bool goes_alone = present(group_.refresh_limits).least_surge > 0;
+  if (!goes_alone && !may_reach(limit, max_size, group_.assume)) limit = max_size;
+  return ceiling_.launch_weights().sure_to_fit(limit - ceiling_.count_when_filled());
+}
+
+void Refresh::launch_missing(int most) {
   last_attempt_ = group_.now();
-  if (batch_.missing() == 0) return;
+  if (std::min(batch_.missing(), most) == 0) return;
   const ActivityId activity =
       group_.activities.begin({.kind = Reason::kRefresh, .overlap = Overlap::kFree}, last_event_);
-  batch_.launch({.source = group_.launch_source()}, activity);
+  batch_.launch({.source = group_.launch_source()}, activity, most);
   group_.activities.release(activity);
 }
 
@@ -300,7 +340,10 @@ Time Refresh::retry_due() const {
 }
 
 void Refresh::retry() {
-  launch_missing();
+  // The desired capacity may have fallen since the batch was planned, and the ceiling with it.
+  // The pairs that no longer fit are left to a scale-in or to a later batch.
+  for (const MemberId id : batch_.cut_to(room_to_launch())) candidates_.push_back(id);
+  launch_missing(room_to_launch());
   batch_.retry_removals();
 }
 
@@ -340,6 +383,7 @@ void Refresh::succeed() {
 void Refresh::finish(RefreshStatus status) {
   if (batch_.is_open()) batch_.close();
   group_.refresh_source.reset();
+  group_.refresh_limits.reset();
   candidates_.clear();
   set_status(status, last_event_);
   group_.gap_cause = last_event_;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/group/batch.h"
+#include "sim/group/ceiling.h"
 
 namespace fleetsim {
 
@@ -11,7 +12,7 @@ namespace fleetsim {
 class Refresh {
  public:
   Refresh(GroupState& group, Lifecycle& lifecycle)
-      : group_(group), lifecycle_(lifecycle), batch_(group, lifecycle) {}
+      : group_(group), lifecycle_(lifecycle), batch_(group, lifecycle), ceiling_(group) {}
 
   Answer start(const RefreshRequest& request, EventId cause);
   Answer suspend(EventId cause);
@@ -49,8 +50,14 @@ class Refresh {
   int pass_checkpoints();
   void pause_at(int checkpoint);
   void start_batch();
-  std::vector<MemberId> take_candidates(int capacity);
-  void launch_missing();
+  /// The oldest candidates, up to `capacity`. The first is among them however heavy it is.
+  std::vector<MemberId> next_candidates(int capacity) const;
+  void strike_off(std::span<const MemberId> taken);
+  /// Whether nothing is under way that would give a batch more room.
+  bool is_group_at_rest() const;
+  /// The capacity that may be launched for the open batch without passing the ceiling.
+  int room_to_launch() const;
+  void launch_missing(int most);
   void start_clock();
   bool is_out_of_time() const;
   void succeed();
@@ -61,6 +68,7 @@ class Refresh {
   GroupState& group_;
   Lifecycle& lifecycle_;
   Batch batch_;
+  Ceiling ceiling_;
 
   const RefreshRequest* request_ = nullptr;
   RefreshStatus status_ = RefreshStatus::kPending;

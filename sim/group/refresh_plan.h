@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
+#include <vector>
 
 #include "sim/model/assumptions.h"
 
@@ -12,18 +14,31 @@ struct HealthyBounds {
   int ceiling = 0;
 };
 
-HealthyBounds healthy_bounds(int capacity, int min_percent, int max_percent);
+HealthyBounds healthy_bounds(std::int64_t capacity, int min_percent, int max_percent);
 
 /// REF-17: the new capacity in service that a checkpoint needs.
-constexpr int checkpoint_need(int capacity, int percent) { return (capacity * percent + 99) / 100; }
+constexpr int checkpoint_need(std::int64_t capacity, int percent) {
+  return static_cast<int>((capacity * percent + 99) / 100);
+}
+
+/// The weights of the instances that a launch may bring. Its last one can overshoot (WGT-2).
+struct LaunchWeights {
+  int lightest = 1;
+  int heaviest = 1;
+
+  /// The most that a launch of `capacity` can add.
+  int most_for(int capacity) const;
+  /// The largest launch that cannot add more than `room`.
+  int sure_to_fit(int room) const;
+};
 
 /// A group as a refresh sees it when a batch is due.
 struct RefreshView {
   int capacity = 0;
   int max_size = 0;
+  /// What counts against the ceiling, with the shortfall that the size check is about to fill.
   int committed = 0;
   int serving = 0;
-  bool has_launches_under_way = false;
 };
 
 /// How much a batch may replace launch-first (`surge`) and how much at once (`dip`).
@@ -32,6 +47,13 @@ struct BatchRoom {
   int dip = 0;
 };
 
+/// REF-14: whether a refresh may take a group to `size`.
+bool may_reach(int size, int max_size, const Assumptions& assume);
+
 BatchRoom batch_room(const RefreshView& group, HealthyBounds bounds, const Assumptions& assume);
+
+/// REF-12: the longest run of candidates, given by their weights, that fits the room. For each,
+/// whether it leaves at once. Empty if not even the first fits.
+std::vector<bool> plan_batch(std::span<const int> weights, BatchRoom room, LaunchWeights launched);
 
 }  // namespace fleetsim

@@ -22,13 +22,16 @@ void Replacements::launch(LaunchOrder order) {
 
 void Replacements::replace(std::span<const Leaver> leavers, LaunchOrder order) {
   if (!group_.settings.is_balanced_only()) {
-    for (const Leaver& leaver : leavers) batch_.add(leaver.id, leaver.timing);
+    for (const Leaver& leaver : leavers) {
+      if (ceiling_.admits_replacement()) batch_.add(leaver.id, leaver.timing);
+    }
     launch(order);
     return;
   }
   // One by one, or a launch in one zone would retire an instance of a zone where launches fail.
   const Table<ZoneId, int>& counts = group_.fleet.tally().by_zone;
   for (const Leaver& leaver : leavers) {
+    if (!ceiling_.admits_replacement()) break;
     batch_.add(leaver.id, leaver.timing);
     const ZoneId own = group_.fleet.cohort_of(leaver.id).labels.zone;
     const bool is_emptiest =
@@ -59,6 +62,10 @@ bool Replacements::start_next_wave() {
                   : activity.kind == Reason::kSpotReturn && next_for_spot(surplus_on_demand());
   if (!has_more || activity.failed > 0 || moves_left_ == 0 || wave_room() <= 0 ||
       !group_.assume.flag(Guess::kRebalanceWaves)) {
+    return false;
+  }
+  if (!ceiling_.admits_replacement()) {
+    if (rebalancing) waiting_rebalance_ = {activity.started, moves_left_};
     return false;
   }
   batch_.open(activity.kind, activity.started);
@@ -97,10 +104,35 @@ Answer Replacements::rebalance(EventId cause) {
     }
   }
   if (refusal != kAccepted) return group_.activities.reject(Reason::kRebalance, refusal, cause);
-  begin(Reason::kRebalance, cause);
+  if (ceiling_.admits_replacement()) {
+    begin_rebalance({cause, kMovesPerActivityMax});
+  } else {
+    waiting_rebalance_ = {cause, kMovesPerActivityMax};
+  }
+  return kAccepted;
+}
+
+void Replacements::begin_rebalance(const Rebalance& rebalance) {
+  waiting_rebalance_.reset();
+  begin(Reason::kRebalance, rebalance.cause);
+  moves_left_ = rebalance.moves_left;
   start_rebalance_wave();
   advance();
-  return kAccepted;
+}
+
+Time Replacements::waiting_rebalance_due() const {
+  const bool may_resume = waiting_rebalance_ && group_.admits(Overlap::kExclusive) &&
+                          group_.may_replace() && wave_room() > 0 && ceiling_.admits_replacement();
+  return may_resume ? Time{} : kNever;
+}
+
+void Replacements::resume_rebalance() {
+  const Rebalance rebalance = present(waiting_rebalance_);
+  waiting_rebalance_.reset();
+  // The refresh may have evened the zones out in the meantime.
+  if (group_.settings.is_balanced() && plan_move(group_, group_.fleet.tally().by_zone)) {
+    begin_rebalance(rebalance);
+  }
 }
 
 void Replacements::start_rebalance_wave() {
@@ -108,7 +140,7 @@ void Replacements::start_rebalance_wave() {
   Table<ZoneId, int> counts = group_.fleet.tally().by_zone;
   for (int room = wave_room(); room > 0 && moves_left_ > 0; --moves_left_) {
     const std::optional<Move> move = plan_move(group_, counts);
-    if (!move) break;
+    if (!move || !ceiling_.admits_replacement()) break;
     const MemberId old = present(
         pick_removal(group_, {.final_size = group_.capacity(), .zones = zone_bit(move->from)}));
     const int weight = group_.fleet.weight_of(old);
@@ -124,7 +156,8 @@ void Replacements::start_rebalance_wave() {
 Time Replacements::auto_rebalance_due() const {
   const bool has_work = group_.settings.auto_rebalance && group_.settings.is_balanced_only() &&
                         is_idle_and_whole() && wave_room() > 0 &&
-                        plan_move(group_, group_.fleet.tally().by_zone);
+                        plan_move(group_, group_.fleet.tally().by_zone) &&
+                        ceiling_.admits_replacement();
   return has_work ? Time{} : kNever;
 }
 
@@ -143,7 +176,8 @@ Time Replacements::remedy_due() const {
   const bool has_work =
       !notices.empty() && lifecycle_.has_remedy() && !group_.is_suspended(Process::kScaleOut) &&
       group_.admits(Overlap::kExclusive) &&
-      std::ranges::any_of(notices, [&](const auto& notice) { return can_remedy(notice.first); });
+      std::ranges::any_of(notices, [&](const auto& notice) { return can_remedy(notice.first); }) &&
+      ceiling_.admits_replacement();
   return has_work ? Time{} : kNever;
 }
 
@@ -209,7 +243,7 @@ std::optional<MemberId> Replacements::next_for_spot(int surplus) const {
 
 Time Replacements::spot_return_due() const {
   const bool has_work = group_.settings.spot_auto_replace && is_idle_and_whole() &&
-                        wave_room() > 0 && surplus_on_demand() > 0;
+                        wave_room() > 0 && surplus_on_demand() > 0 && ceiling_.admits_replacement();
   return has_work ? Time{} : kNever;
 }
 
@@ -228,7 +262,7 @@ void Replacements::start_spot_return_wave() {
   int surplus = surplus_on_demand();
   for (int room = wave_room(); room > 0 && moves_left_ > 0; --moves_left_) {
     const std::optional<MemberId> old = next_for_spot(surplus);
-    if (!old) break;
+    if (!old || !ceiling_.admits_replacement()) break;
     surplus -= group_.fleet.weight_of(*old);
     room -= group_.fleet.weight_of(*old);
     batch_.add(*old, Batch::Timing::kWhenReady);
@@ -259,7 +293,9 @@ Time Replacements::expiry_due() const {
   if (group_.settings.max_lifetime == kNever || !group_.may_replace()) return kNever;
   const std::optional<MemberId> oldest = oldest_created();
   if (!oldest || !group_.admits(Overlap::kExclusive)) return kNever;
-  return std::max(group_.fleet[*oldest].joined + group_.settings.max_lifetime, group_.retry_time());
+  const Time due =
+      std::max(group_.fleet[*oldest].joined + group_.settings.max_lifetime, group_.retry_time());
+  return due > group_.now() || ceiling_.admits_replacement() ? due : kNever;
 }
 
 std::optional<MemberId> Replacements::oldest_expired() const {

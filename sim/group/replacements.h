@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/group/batch.h"
+#include "sim/group/ceiling.h"
 
 namespace fleetsim {
 
@@ -11,15 +12,18 @@ namespace fleetsim {
 class Replacements {
  public:
   Replacements(GroupState& group, Lifecycle& lifecycle)
-      : group_(group), lifecycle_(lifecycle), batch_(group, lifecycle) {}
+      : group_(group), lifecycle_(lifecycle), batch_(group, lifecycle), ceiling_(group) {}
 
   Answer rebalance(EventId cause);
   /// Whether any of the four can start by itself.
   bool is_configured() const {
     const GroupSettings& settings = group_.settings;
     return settings.auto_rebalance || settings.spot_remedy || settings.spot_auto_replace ||
-           settings.max_lifetime != kNever;
+           settings.max_lifetime != kNever || waiting_rebalance_;
   }
+  /// A rebalance that was asked for waits while a refresh's ceiling leaves it no room.
+  Time waiting_rebalance_due() const;
+  void resume_rebalance();
   Time auto_rebalance_due() const;
   void auto_rebalance();
   Time remedy_due() const;
@@ -38,7 +42,13 @@ class Replacements {
     Batch::Timing timing;
   };
 
+  struct Rebalance {
+    EventId cause;
+    int moves_left;
+  };
+
   void begin(Reason kind, EventId cause);
+  void begin_rebalance(const Rebalance& rebalance);
   void launch(LaunchOrder order);
   void replace(std::span<const Leaver> leavers, LaunchOrder order);
   bool start_next_wave();
@@ -56,6 +66,8 @@ class Replacements {
   GroupState& group_;
   Lifecycle& lifecycle_;
   Batch batch_;
+  Ceiling ceiling_;
+  std::optional<Rebalance> waiting_rebalance_;
   ActivityId activity_{};
   int moves_left_ = 0;
 };

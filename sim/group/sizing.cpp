@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/group/ceiling.h"
 #include "sim/group/removal.h"
 
 namespace fleetsim {
@@ -67,7 +68,10 @@ Time Sizing::size_due() const {
       !group_.is_suspended(Process::kScaleIn)) {
     return Time{};
   }
-  return deficit() > 0 && !group_.is_suspended(Process::kScaleOut) ? group_.retry_time() : kNever;
+  const int missing = deficit();
+  const bool may_grow = missing > 0 && !group_.is_suspended(Process::kScaleOut) &&
+                        Ceiling(group_).limit_scale_out(missing) > 0;
+  return may_grow ? group_.retry_time() : kNever;
 }
 
 void Sizing::converge() {
@@ -104,6 +108,8 @@ bool Sizing::gives_up() {
 }
 
 void Sizing::grow(int capacity, const Activity& activity, Duration warmup, EventId cause) {
+  capacity = Ceiling(group_).limit_scale_out(capacity);
+  if (capacity == 0) return;
   const Joining joining{.activity = group_.activities.begin(activity, cause), .warmup = warmup};
   capacity -= lifecycle_.restart_stopped(capacity, joining);
   if (capacity > 0)

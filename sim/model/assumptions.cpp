@@ -67,6 +67,8 @@ std::vector<GuessInfo> all_guesses() {
              "How the on-demand percentage becomes whole instances."),
       flag(kMixNeedsSpotConfig, "mix_needs_spot_config", "MIX-5", true,
            "Whether the on-demand percentage needs a spot configuration to buy any spot."),
+      flag(kCompensateUnderComposable, "compensate_under_composable", "MIX-8", true,
+           "Whether `compensate_with_on_demand` works under COMPOSABLE as under COST_OPTIMIZED."),
       flag(kRemedyUnderComposable, "remedy_under_composable", "MIX-11", true,
            "Whether `spot_instance_remedy` works under COMPOSABLE as under COST_OPTIMIZED."),
       choice(kRemedyRemovesOld, "remedy_removes_old", "MIX-12", {"when_ready", "at_reclaim"},
@@ -111,7 +113,10 @@ std::vector<GuessInfo> all_guesses() {
       time(kNodeRestartTime, "node_restart_time", "POOL-8", kMinute,
            "The same for a node that is rebooted, or started again under `recycle`."),
       share(kMemoryOverhead, "memory_overhead", "POOL-12", 0.065, 0.5,
-            "The share of a type's memory that the operating system does not see."),
+            "The share of a type's memory that the operating system does not see, up to 8 GiB. "
+            "Given alone, it holds for every size."),
+      share(kLargeMemoryOverhead, "large_memory_overhead", "POOL-12", 0.02, 0.5,
+            "The same share for types of 60 GiB and more."),
       count(kDefaultMaxParallelism, "default_max_parallelism", "POOL-16", 10, 1, 1000,
             "The largest batch of a rollout whose `rolling_policy` gives none."),
       period(kInPlaceTime, "in_place_time", "POOL-18", 450 * kSecond,
@@ -142,6 +147,8 @@ std::vector<GuessInfo> all_guesses() {
              "How long one batch may take before the refresh fails."),
       period(kMaxDuration, "max_duration", "REF-30", 7 * kDay,
              "How long a refresh may take, pauses included."),
+      flag(kCeilingCapsGroup, "ceiling_caps_group", "REF-31", true,
+           "Whether scale-outs and other replacements wait for room under a refresh's ceiling."),
       choice(kCooldownStartedBy, "cooldown_started_by", "RULE-8", {"alarm", "any_rule"},
              "Whose activities start a cooldown."),
       flag(kCooldownAllRuleTypes, "cooldown_all_rule_types", "RULE-9", false,
@@ -166,7 +173,7 @@ std::vector<GuessInfo> all_guesses() {
 const GuessInfo& describe(Guess guess) {
   static const std::vector<GuessInfo> guesses = all_guesses();
   const GuessInfo& info = guesses.at(index_of(guess));
-  check(info.guess == guess, "the table of guesses is out of order");
+  check(info.guess == guess, "the table of assumptions is out of order");
   return info;
 }
 

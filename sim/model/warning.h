@@ -54,6 +54,10 @@ enum class Concern : std::uint8_t {
   kAddressesExceeded,
   kPooledUtilization,
   kNothingToCompare,
+  kEndlessDrain,
+  kMetricIgnoresSize,
+  kRefreshFailed,
+  kRefreshStalled,
 };
 constexpr auto names(Concern) {
   return words("no-effect", "not-modelled", "service-limit", "no-configuration", "twins-differ",
@@ -68,7 +72,8 @@ constexpr auto names(Concern) {
                "action-refused", "fault-fell-short", "unknown-instance", "service-gave-up",
                "autoscaling-to-zero", "size-with-autoscaling", "prepaid-autoscaled",
                "autoscaler-waits-differ", "pods-fit-nowhere", "term-expired", "addresses-exceeded",
-               "pooled-utilization", "nothing-to-compare");
+               "pooled-utilization", "nothing-to-compare", "endless-drain", "metric-ignores-size",
+               "refresh-failed", "refresh-stalled");
 }
 
 struct Warning {

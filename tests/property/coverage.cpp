@@ -2,33 +2,40 @@
 
 #include <fmt/core.h>
 
-#include "tests/property/ledger.h"
-
 namespace fleetsim {
 namespace {
 
 constexpr auto kPolicyKinds = words("alarm", "rule", "task", "dropped task");
 constexpr auto kLaunchKinds = words("spot", "weighted", "container", "restart", "balanced only",
-                                    "behind a balancer", "from a template");
+                                    "behind a balancer", "from a template", "prepaid");
+constexpr auto kRefreshedKinds = words("short group", "containers", "template", "weighted");
+/// What else launches instances while a refresh is open, and so shares its ceiling.
+constexpr auto kBesideRefresh =
+    words("scale_out", "rebalance", "remedy", "spot_return", "lifetime", "attach");
+
+bool is_from_template(const GroupState& group, const Profile& labels) {
+  return std::ranges::count(group.spec.configurations, labels.configuration, &Configuration::id) ==
+         0;
+}
 
 }  // namespace
 
-void Coverage::note(const Scenario& scenario, const Event& event, const Profiles& profiles) {
+void Coverage::note(const Scene& scene, const Event& event) {
   const auto saw = [&](std::string_view kind, auto value) {
     this_run_.emplace(kind, name_of(value));
   };
   const Overloaded visitor{[&](const ActionTaken& action) {
                              if (pending_ != nullptr) note_action(*pending_);
-                             pending_ = &scenario.timeline[action.entry];
+                             pending_ = &scene.scenario.timeline[action.entry];
                            },
                            [&](const ActionRefused&) { pending_ = nullptr; },
                            [&](const InstanceChanged& change) {
                              if (change.reason == Reason::kInitial) return;
-                             const Profile& labels = profiles[change.profile];
+                             const Profile& labels = scene.profile(change.profile);
                              saw("state", change.to);
                              saw("reason", change.reason);
                              if (is_arrival(change))
-                               note_launch(scenario.groups[labels.group], labels, change);
+                               note_launch(scene.group(labels.group), labels, change);
                            },
                            [&](const SpotNoticed& notice) { saw("notice", notice.why); },
                            [&](const LaunchFailed& failure) { saw("failure", failure.failure); },
@@ -36,7 +43,10 @@ void Coverage::note(const Scenario& scenario, const Event& event, const Profiles
                              saw("activity", change.status);
                              saw("failure", change.failure);
                            },
-                           [&](const RefreshChanged& change) { saw("refresh", change.status); },
+                           [&](const RefreshChanged& change) {
+                             saw("refresh", change.status);
+                             is_refreshing_[change.group] = is_open(change.status);
+                           },
                            [&](const PolicyFired& fired) {
                              this_run_.emplace("policy", kPolicyKinds.at(index_of(fired.kind)));
                            },
@@ -49,30 +59,48 @@ void Coverage::note(const Scenario& scenario, const Event& event, const Profiles
   std::visit(visitor, event.body);
 }
 
+void Coverage::note(const Outcome& outcome) {
+  for (const Warning& warning : outcome.warnings)
+    this_run_.emplace("warning", name_of(warning.code));
+}
+
 void Coverage::note_action(const TimelineEntry& entry) {
   this_run_.emplace("action", name_of(entry.verb));
   if (entry.when) this_run_.emplace("timing", "when");
   if (entry.every) this_run_.emplace("timing", "every");
 }
 
-void Coverage::note_launch(const GroupSpec& group, const Profile& labels,
+void Coverage::note_launch(const GroupState& group, const Profile& labels,
                            const InstanceChanged& change) {
   const GroupSettings& settings = group.settings;
   this_run_.emplace("zone policy", name_of(settings.policy));
-  const std::array<bool, kLaunchKinds.size()> kinds{labels.market == Market::kSpot,
-                                                    labels.weight > 1,
-                                                    group.containers,
-                                                    change.from == State::kStopped,
-                                                    settings.is_balanced_only(),
-                                                    settings.has_load_balancer(),
-                                                    settings.launch_template.has_value()};
+  const std::array<bool, kLaunchKinds.size()> kinds{
+      labels.market == Market::kSpot,  labels.weight > 1,
+      group.spec.containers,           change.from == State::kStopped,
+      settings.is_balanced_only(),     settings.has_load_balancer(),
+      is_from_template(group, labels), labels.market == Market::kSubscription};
   for (std::size_t index = 0; index < kinds.size(); ++index) {
     if (kinds[index]) this_run_.emplace("launch", kLaunchKinds[index]);
+  }
+  if (is_refreshing_[group.id] && !group.spec.node_pool)
+    note_launch_in_refresh(group, labels, change.reason);
+}
+
+void Coverage::note_launch_in_refresh(const GroupState& group, const Profile& labels,
+                                      Reason reason) {
+  this_run_.emplace("beside a refresh", name_of(reason));
+  if (reason != Reason::kRefresh) return;
+  const std::array<bool, kRefreshedKinds.size()> kinds{
+      group.fleet.committed_size() < group.capacity(), group.spec.containers,
+      is_from_template(group, labels), labels.weight > 1};
+  for (std::size_t index = 0; index < kinds.size(); ++index) {
+    if (kinds[index]) this_run_.emplace("refresh of", kRefreshedKinds[index]);
   }
 }
 
 void Coverage::end_run() {
   pending_ = nullptr;
+  is_refreshing_.clear();
   for (const Feature& feature : std::exchange(this_run_, {})) ++runs_[feature];
 }
 
@@ -100,6 +128,9 @@ std::vector<std::string> Coverage::rarer_than(int runs) const {
   want("policy", kPolicyKinds);
   want("zone policy", names(ZonePolicy{}));
   want("launch", kLaunchKinds);
+  want("refresh of", kRefreshedKinds);
+  want("beside a refresh", kBesideRefresh);
+  want("warning", words("term-expired"));
   want("cluster", names(ClusterEvent::Kind{}));
   want("why", names(Why{}));
   want("service", words("gave up"));

@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/model/event.h"
-#include "sim/model/scenario.h"
+#include "tests/property/invariants.h"
 
 namespace fleetsim {
 
@@ -14,7 +13,8 @@ namespace fleetsim {
 /// scenarios in which nothing happens shows nothing.
 class Coverage {
  public:
-  void note(const Scenario& scenario, const Event& event, const Profiles& profiles);
+  void note(const Scene& scene, const Event& event);
+  void note(const Outcome& outcome);
   void end_run();
   /// The features that fewer than `runs` runs reached, each with its count.
   std::vector<std::string> rarer_than(int runs) const;
@@ -24,10 +24,12 @@ class Coverage {
   using Feature = std::pair<std::string_view, std::string_view>;
 
   void note_action(const TimelineEntry& entry);
-  void note_launch(const GroupSpec& group, const Profile& labels, const InstanceChanged& change);
+  void note_launch(const GroupState& group, const Profile& labels, const InstanceChanged& change);
+  void note_launch_in_refresh(const GroupState& group, const Profile& labels, Reason reason);
 
   std::set<Feature> this_run_;
   std::map<Feature, int> runs_;
+  std::map<GroupId, bool> is_refreshing_;
   /// The latest action, until it is known whether the service refused it.
   const TimelineEntry* pending_ = nullptr;
 };

@@ -75,6 +75,7 @@ Draft draw_assumptions(Sketch& sketch) {
       {"drain_dropped_zones", "false"},
       {"on_demand_rounding", R"("down")"},
       {"mix_needs_spot_config", "false"},
+      {"compensate_under_composable", "false"},
       {"remedy_removes_old", R"("at_reclaim")"},
       {"reclaim_detection", R"("immediate")"},
       {"initial_spot_protected", "true"},

@@ -85,6 +85,15 @@ class ClusterDrawer {
         .set("pause_policy", dice_.pick({"NotPause", "NotPause", "FirstBatch"}));
   }
 
+  void add_subscription(Draft& pool) {
+    constexpr int kTerm = 30 * 86400;
+    pool.set("instance_charge_type", "PrePaid").set("auto_renew", dice_.chance(50));
+    if (dice_.chance(40)) return;
+    // These nodes were bought nearly a month ago, so their term ends during the storm.
+    Draft nodes = Draft::object().set("zone", "a").set("count", dice_.between(1, 3));
+    pool.set("instances", Draft::list().add(nodes.set("age", kTerm - 1 - sketch_.moment())));
+  }
+
   Draft pool() {
     Draft pool =
         Draft::object().set("instance_types", dice_.some_of(sketch_.types)).set("taints", taints());
@@ -99,8 +108,8 @@ class ClusterDrawer {
       pool.set("spot_strategy", "SpotAsPriceGo")
           .set("spot_duration", 0)
           .set("spot_instance_remedy", dice_.chance(50));
-    } else if (dice_.chance(20)) {
-      pool.set("instance_charge_type", "PrePaid");
+    } else if (dice_.chance(35)) {
+      add_subscription(pool);
     }
     if (dice_.chance(20)) pool.set("scaling_policy", "recycle");
     if (dice_.chance(60)) {

@@ -97,10 +97,19 @@ void draw_upkeep(Dice& dice, Draft& arguments) {
 Draft draw_launch_template(Sketch& sketch) {
   Draft launch_template = Draft::object().set("instance_type", "small").set("image_id", "good");
   draw_market(sketch.dice, launch_template);
+  if (sketch.dice.chance(30)) launch_template.set("default_version", 2);
   return launch_template.set("versions",
                              Draft::object()
                                  .set("1", Draft::object())
                                  .set("2", Draft::object().set("image_id", sketch.image())));
+}
+
+Draft draw_overrides(Sketch& sketch) {
+  Draft overrides = Draft::list();
+  for (const std::string& type : sketch.dice.some_of(sketch.types)) {
+    overrides.add(Draft::object().set("instance_type", type));
+  }
+  return overrides;
 }
 
 std::vector<std::string> draw_placement(Sketch& sketch, Draft& arguments) {
@@ -129,8 +138,8 @@ std::vector<std::string> draw_placement(Sketch& sketch, Draft& arguments) {
 Draft draw_group(Sketch& sketch, GroupSketch& group) {
   Dice& dice = sketch.dice;
   group.max_size = dice.between(1, 20);
-  group.containers = dice.chance(12);
-  group.uses_template = !group.containers && dice.chance(12);
+  group.containers = dice.chance(15);
+  group.uses_template = !group.containers && dice.chance(20);
   const int min_size = dice.between(0, group.max_size / 2);
   Draft arguments = Draft::object().set("min_size", min_size).set("max_size", group.max_size);
   if (dice.chance(75)) arguments.set("desired_capacity", dice.between(min_size, group.max_size));
@@ -149,6 +158,7 @@ Draft draw_group(Sketch& sketch, GroupSketch& group) {
   arguments.set("configurations", configurations);
   if (group.uses_template) {
     arguments.set("launch_template_id", "lt");
+    if (dice.chance(40)) arguments.set("launch_template_override", draw_overrides(sketch));
   } else {
     arguments.set("active_configuration", "v1");
   }

@@ -55,7 +55,9 @@ Draft draw_change(Sketch& sketch, const GroupSketch& group) {
       draw_placement(sketch, change);
       return change;
     case 1:
-      return change.set("active_configuration", "v2");
+      return group.uses_template && dice.chance(60)
+                 ? change.set("launch_template_version", dice.pick({"1", "2", "Latest"}))
+                 : change.set("active_configuration", "v2");
     case 2:
       return change.set("desired_capacity", Draft::raw("null"));
     case 3:
@@ -108,9 +110,29 @@ void draw_refresh_target(Sketch& sketch, const GroupSketch& group, Draft& start)
               Draft::list().add(Draft::object().set("name", "app").set("image", sketch.image())));
   } else if (group.uses_template || dice.chance(10)) {
     start.set("desired_configuration_launch_template_id", "lt");
-    start.set("desired_configuration_launch_template_version", dice.pick({"2", "2", "Latest"}));
+    start.set("desired_configuration_launch_template_version",
+              dice.pick({"2", "2", "Latest", "Default"}));
+    if (dice.chance(30)) {
+      start.set("desired_configuration_launch_template_overrides", draw_overrides(sketch));
+    }
   } else {
     start.set("desired_configuration_image_id", sketch.image());
+  }
+}
+
+/// Something that competes with a refresh for the room under its ceiling.
+Draft draw_rival(Sketch& sketch, const GroupSketch& group) {
+  Dice& dice = sketch.dice;
+  switch (dice.between(0, 5)) {
+    case 0:
+    case 1:
+      return request_to(group, "set").set("desired_capacity", group.max_size);
+    case 2:
+      return request_to(group, "set").set("desired_capacity", dice.between(0, group.max_size));
+    case 3:
+      return request_to(group, "rebalance");
+    default:
+      return draw_fault(sketch);
   }
 }
 
@@ -128,7 +150,13 @@ void draw_refresh(Sketch& sketch, const GroupSketch& group, Draft& timeline) {
     start.set("checkpoints", checkpoints.add(100));
     start.set("checkpoint_pause_time", dice.between(1, 20));
   }
+  // One that comes in the same instant leaves the group short when the first batch is sized.
+  if (dice.chance(35)) timeline.add(draw_rival(sketch, group).set("at", at));
   timeline.add(start);
+  for (int left = dice.pick({0, 0, 1, 2}); left > 0; --left) {
+    const int later = at + 15 * dice.between(0, 30);
+    timeline.add(draw_rival(sketch, group).set("at", later));
+  }
   for (int left = dice.between(0, 3); left > 0; --left) {
     at += 15 * dice.between(0, 30) / 2;
     timeline.add(request_to(group, dice.pick({"suspend_refresh", "resume_refresh", "cancel_refresh",

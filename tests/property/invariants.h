@@ -51,7 +51,7 @@ std::unique_ptr<Invariant> supply_is_respected(const Scene& scene);
 std::unique_ptr<Invariant> sizes_are_bounded(const Scene& scene);
 /// A refresh never itself takes a group under its healthy floor.
 std::unique_ptr<Invariant> refresh_keeps_its_floor(const Scene& scene);
-/// Nor does it take an unweighted group above its ceiling.
+/// While it is open, nothing takes the group above its ceiling.
 std::unique_ptr<Invariant> refresh_keeps_its_ceiling(const Scene& scene);
 /// No node is overcommitted, no pod sits where it may not, no drain breaks a budget, and once
 /// troubles end every pod that could run does.

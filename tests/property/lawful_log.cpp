@@ -76,10 +76,12 @@ class LawfulLog final : public Invariant {
   void examine(const InstanceChanged& change, const Event& event) const {
     insist(is_legal(change), "an instance went from {} to {} for {}", name_of(change.from),
            name_of(change.to), name_of(change.reason));
-    // A container's deadline is no event.
-    const bool may_expire = scene.scenario.groups[scene.profile(change.profile).group].containers &&
-                            change.to == State::kUnhealthy;
-    insist(event.cause != kNoEvent || event.at == Time{} || may_expire,
+    // Neither a container's deadline nor the end of a PrePaid term is an event.
+    const Profile& labels = scene.profile(change.profile);
+    const bool may_expire =
+        scene.scenario.groups[labels.group].containers || labels.market == Market::kSubscription;
+    insist(event.cause != kNoEvent || event.at == Time{} ||
+               (may_expire && change.to == State::kUnhealthy),
            "an instance became {} without a cause", name_of(change.to));
   }
 

@@ -14,12 +14,12 @@ namespace {
 constexpr int kShards = 4;
 constexpr int kFailuresShown = 20;
 constexpr int kRunsPerFeature = 2;
+constexpr int kUsualScenarios = 4200;
 
-/// Set FLEETSIM_SCENARIOS for a longer search.
+/// Set FLEETSIM_SCENARIOS for a longer search, or for a shorter one that skips the coverage check.
 int scenario_count() {
-  constexpr int kUsual = 4200;
   const char* asked = std::getenv("FLEETSIM_SCENARIOS");
-  return asked != nullptr ? std::max(kUsual, std::stoi(asked)) : kUsual;
+  return asked != nullptr ? std::stoi(asked) : kUsualScenarios;
 }
 
 /// One run under all the invariants.
@@ -49,6 +49,7 @@ class Audit final : private Observer {
     try {
       const Outcome outcome = simulation_.run();
       for (const auto& invariant : invariants_) invariant->at_end(outcome);
+      coverage_.note(outcome);
     } catch (const std::exception& broken) {
       insist(false, "{} (at {} s, after event {})", broken.what(),
              to_seconds(simulation_.world().now()), transcript_.lines().size());
@@ -58,7 +59,7 @@ class Audit final : private Observer {
 
  private:
   void on_event(const Event& event, const Profiles& profiles) override {
-    coverage_.note(scenario_, event, profiles);
+    coverage_.note({simulation_, scenario_, ledger_}, event);
     ledger_.enter(event, profiles);
     for (const auto& invariant : invariants_) invariant->on_event(event);
   }
@@ -104,6 +105,7 @@ TEST_P(RandomScenarios, KeepEveryInvariant) {
     }
     coverage.end_run();
   }
+  if (count < kUsualScenarios) return;
   EXPECT_EQ(coverage.rarer_than(kRunsPerFeature), std::vector<std::string>());
 }
 

@@ -3,8 +3,8 @@
 namespace fleetsim {
 namespace {
 
-/// Each batch is held to the ceiling or, where that leaves no room, to one more than it found.
-/// What others add meanwhile is not the refresh's doing.
+/// While a refresh is open, no step raises the group's count above the ceiling, whoever launches.
+/// The count comes from the log, and the ceiling is worked out here, apart from the controller's.
 class RefreshKeepsItsCeiling final : public Invariant {
  public:
   explicit RefreshKeepsItsCeiling(const Scene& watched)
@@ -17,21 +17,10 @@ class RefreshKeepsItsCeiling final : public Invariant {
       Account& account = accounts_[refresh->group];
       const bool starts = refresh->status == RefreshStatus::kPending;
       const bool batch_ended = std::exchange(account.status, refresh->status) == refresh->status;
-      if (starts) account.max_percent = present(requested_).max_healthy_percent;
-      if (!starts && !batch_ended) return;
-      account.allowed = scene.group(refresh->group).fleet.tally().committed + 1;
-      account.greatest_capacity = 0;
-      account.added_by_others = 0;
+      if (starts) account.request = &present(requested_);
+      if (starts || batch_ended) account.had_idle_member = has_idle_member(refresh->group);
     } else if (const auto* change = std::get_if<InstanceChanged>(&event.body)) {
-      const Profile& labels = scene.profile(change->profile);
-      Account& account = accounts_[labels.group];
-      account.weighted = account.weighted || labels.weight > 1;
-      const bool returns = change->from == State::kRemovingWait && change->to != State::kRemoving;
-      if (is_arrival(*change) && change->reason == Reason::kRefresh) {
-        account.has_launched = true;
-      } else if (is_arrival(*change) || returns) {
-        ++account.added_by_others;
-      }
+      on_instance(*change);
     }
   }
 
@@ -39,26 +28,74 @@ class RefreshKeepsItsCeiling final : public Invariant {
   void after_step() override {
     for (const GroupId id : accounts_.ids()) {
       Account& account = accounts_[id];
-      const GroupState& group = scene.group(id);
-      account.greatest_capacity = std::max(account.greatest_capacity, group.capacity());
-      if (!std::exchange(account.has_launched, false) || account.weighted) continue;
-      const int ceiling = account.greatest_capacity * account.max_percent / 100;
-      const int own = group.fleet.tally().committed - account.added_by_others;
-      insist(own <= std::max({ceiling, account.greatest_capacity + 1, account.allowed}),
-             "a refresh took the group to {}, above a ceiling of {}", own, ceiling);
+      const bool has_risen = std::exchange(account.count_before, account.count) < account.count;
+      const bool has_launched = std::exchange(account.has_launched, false);
+      if (!has_risen || !has_launched || !is_open(account.status)) continue;
+      const int allowed = most_allowed(scene.group(id), account);
+      insist(account.count <= allowed, "a refresh is open, yet the group rose to {}, above {}",
+             account.count, allowed);
     }
   }
 
  private:
   struct Account {
     RefreshStatus status = RefreshStatus::kSuccessful;
-    int max_percent = 0;
-    int allowed = 0;
-    int greatest_capacity = 0;
-    int added_by_others = 0;
-    bool weighted = false;
+    const RefreshRequest* request = nullptr;
+    int count = 0;
+    int count_before = 0;
+    int held_by_hooks = 0;
+    int heaviest = 1;
     bool has_launched = false;
+    bool had_idle_member = false;  // Since the last batch ended.
   };
+
+  static bool is_idle(State state) {
+    return state == State::kStandby || state == State::kUnhealthy;
+  }
+
+  bool has_idle_member(GroupId group) const {
+    return 0 < scene.ledger.sum([&](const Ledger::Entry& entry) {
+      return entry.labels.group == group && is_idle(entry.state);
+    });
+  }
+
+  void on_instance(const InstanceChanged& change) {
+    const Profile& labels = scene.profile(change.profile);
+    const GroupState& group = scene.group(labels.group);
+    Account& account = accounts_[labels.group];
+    // The hooks that are drawn roll back only by their default result.
+    const bool may_return = std::ranges::count(group.spec.scale_in_hooks, HookResult::kRollback,
+                                               &Hook::default_result) > 0;
+    const auto held = [&](State state) { return int{may_return && state == State::kRemovingWait}; };
+    const auto counted = [&](State state) { return int{state <= State::kUnhealthy} + held(state); };
+    account.count += labels.weight * (counted(change.to) - counted(change.from));
+    account.held_by_hooks += labels.weight * (held(change.to) - held(change.from));
+    account.heaviest = std::max({account.heaviest, labels.weight, group.largest_weight()});
+    account.had_idle_member = account.had_idle_member || is_idle(change.to);
+    // These two raise the capacity by as much as they add, so they use none of the surge.
+    const bool raises_capacity = change.reason == Reason::kAttach ||
+                                 (change.reason == Reason::kScaleOut && !group.settings.desired);
+    if (is_arrival(change) && !raises_capacity) account.has_launched = true;
+  }
+
+  static int most_allowed(const GroupState& group, const Account& account) {
+    const int capacity = group.capacity();
+    const int floor = (capacity * account.request->min_healthy_percent + 99) / 100;
+    const int ceiling = capacity * account.request->max_healthy_percent / 100;
+    const auto outgoing = std::ranges::count(group.fleet.oldest_first(), Role::kOutgoing,
+                                             [&](MemberId id) { return group.fleet[id].role; });
+    const int overshoot = account.heaviest - 1;
+    int allowed = floor == ceiling ? capacity + 1 : ceiling;
+    if (outgoing <= 1 && (account.had_idle_member || overshoot > 0)) {
+      // REF-32: one instance goes alone. The group, it and its replacement may each be too heavy.
+      allowed = std::max(allowed, capacity + 1 + 3 * overshoot);
+    }
+    if (outgoing == 0 && group.fleet.reserved() == 0) {
+      // With nothing being replaced, the group may fill up as it would without a refresh.
+      allowed = std::max(allowed, capacity + overshoot + account.held_by_hooks);
+    }
+    return allowed;
+  }
 
   Table<GroupId, Account> accounts_;
   const RefreshRequest* requested_ = nullptr;

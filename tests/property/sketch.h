@@ -43,6 +43,8 @@ struct Sketch {
 Draft draw_cloud(Sketch& sketch);
 Draft draw_assumptions(Sketch& sketch);
 Draft draw_launch_template(Sketch& sketch);
+/// Instance types that stand in for a launch template's own.
+Draft draw_overrides(Sketch& sketch);
 Draft draw_group(Sketch& sketch, GroupSketch& group);
 /// The arguments that say where instances go, which `set` takes too. Returns the zones.
 std::vector<std::string> draw_placement(Sketch& sketch, Draft& arguments);

@@ -1,4 +1,3 @@
-#include "sim/group/refresh_plan.h"
 #include "tests/refresh/rollout.h"
 
 namespace fleetsim::rollout {
@@ -139,15 +138,17 @@ TEST(RefreshBatches, TakeInstancesOfOneAgeByTheirNumber) {
 }
 
 TEST(RefreshBatches, WithNoRoomTakeOneIfThatJustFitsMaxSize) {
-  AssumptionValues values = default_assumptions();
-  values[index_of(Guess::kSurgeAboveMaxSize)] = 0;
-  const auto surge_under = [&](int max_size) {
-    return batch_room({.capacity = 10, .max_size = max_size, .committed = 11, .serving = 10},
-                      {.floor = 10, .ceiling = 11}, Assumptions(values))
-        .surge;
+  // Two on standby use up the dip of 80/100.
+  const auto launches_under = [](int max_size) {
+    return launches(
+        play(healthy(80, 100,
+                     {"duration=200", "assumptions.surge_above_max_size=false",
+                      fmt::format("groups.web.max_size={}", max_size),
+                      R"(groups.web.instances=[{"zone": "a", "count": 2, "state": "Standby"},
+                                  {"zone": "a", "count": 8}])"})));
   };
-  EXPECT_EQ(surge_under(12), 1);
-  EXPECT_EQ(surge_under(11), 0);
+  EXPECT_EQ(launches_under(11), "0=1 150=1");
+  EXPECT_EQ(launches_under(10), "");
 }
 
 }  // namespace

@@ -89,14 +89,16 @@ TEST(RefreshTrouble, AReclaimInMidBatchRefillsOnlyTheUnpairedInstances) {
 }
 
 TEST(RefreshTrouble, ARebalanceInMidBatchMovesOtherInstancesAndMakesThemNew) {
-  // The batch's 2 replacements go to b, which leaves 8 against 2: three moves even that out.
+  // The batch's 2 replacements go to b and take all the room, until their old ones leave at 120.
+  // The rebalance then moves 2, and the next batch evens out the rest.
   const Play run = play(healthy(100, 120,
                                 {"groups.web.multi_az_policy=BALANCE",
                                  R"(groups.web.instances=[{"zone": "a", "count": 10}])"}),
                         R"({"at": 60, "do": "rebalance"})");
   EXPECT_EQ(refusals(run), "");
-  EXPECT_EQ(launches(run, Reason::kRebalance), "60=3");
-  EXPECT_EQ(run.at_end("launched{reason=refresh}"), 7);
+  EXPECT_EQ(launches(run, Reason::kRebalance), "120=2");
+  EXPECT_EQ(run.at_end("launched{reason=refresh}"), 8);
+  EXPECT_EQ(most_committed(run), 12);
   EXPECT_EQ(run.at_end("min(in_service)"), 10);
   EXPECT_EQ(run.at_end("total{configuration=B,zone=a}"), 5);
   EXPECT_EQ(run.at_end("total{configuration=B,zone=b}"), 5);
