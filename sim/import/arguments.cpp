@@ -6,18 +6,12 @@
 #include <algorithm>
 
 #include "sim/import/draft.h"
+#include "sim/import/unsimulated.h"
 #include "sim/input/conform.h"
 #include "sim/input/json_text.h"
 
 namespace fleetsim {
 namespace {
-
-/// What providers add to every resource.
-bool is_bookkeeping(std::string_view key) {
-  static const Names names{"id",        "timeouts",    "status", "create_time",
-                           "region_id", "description", "name",   "tags"};
-  return is_among(key, names);
-}
 
 bool is_default_of(const Field& field, const Node& value) {
   if (field.default_json.empty()) return false;
@@ -68,8 +62,8 @@ class Draft::Copier {
   }
 
   void note_unsimulated(const Field* field, const Node& value) {
-    if (is_zero(value) || same_name(value.text, "None")) return;
-    if (field == nullptr ? !resource_.is_from_api() && !is_bookkeeping(value.key)
+    if (asks_for_nothing(value)) return;
+    if (field == nullptr ? !needs_no_mention(resource_, value.key)
                          : field->effect != Field::Effect::kNone) {
       draft_.pass_over(field != nullptr ? field->name : value.key);
     }
@@ -145,6 +139,10 @@ class Draft::Copier {
 
 Node Draft::arguments(const Resource& resource, const Record& record, const std::string& path,
                       const Names& handled) {
+  for (const Caveat& caveat : resource.caveats) {
+    warn(Concern::kProviderSends, resource, path_to(path, caveat.argument), caveat.message,
+         caveat.help);
+  }
   return Copier(*this, resource).copy_object(resource.values, record, path, handled);
 }
 

@@ -43,11 +43,11 @@ std::vector<Diagnostic> Draft::finish(const std::string& file) {
   }
   if (!list.empty()) {
     remark("", "Not simulated: " + list);
-    warnings_.push_back(
-        {.concern = Concern::kImportSkipped,
-         .message = "not simulated: " + list,
-         .help = "costs such as disks and bandwidth can go in a configuration's `extra_price`",
-         .file = file});
+    warnings_.push_back({.concern = Concern::kImportSkipped,
+                         .message = "not simulated: " + list,
+                         .help = "the results leave these out; a cost, such as that of disks, can "
+                                 "go in a configuration's `extra_price`",
+                         .file = file});
   }
   constexpr auto kOrder = words("start", "cloud", "launch_templates", "groups", "cluster",
                                 "autoscaler", "node_pools", "timeline");

@@ -26,14 +26,16 @@ class GroupTranslator {
     node_ = draft_.arguments(
         resource_, group_record(), group_.path,
         {"vswitch_ids", "vswitch_id", "launch_template_id", "launch_template_version",
-         "protected_instances", "alb_server_group", "alb_server_groups", "loadbalancer_ids"});
+         "protected_instances", "alb_server_group", "alb_server_groups", "loadbalancer_ids",
+         "LoadBalancerConfigs", "VServerGroups"});
     if (resource_.address != group_.name) draft_.remark(group_.path, resource_.address);
     settle_sizes();
     tidy();
     translate_vswitches(translation_, group_);
     translate_sources(translation_, group_);
     settle_mix();
-    attach_server_groups();
+    translate_balancers(translation_, group_);
+    warn_of_system_suspension();
     for (const Resource* suspension : group_.members_of(ResourceKind::kSuspension))
       suspend(*suspension);
     translate_fleet(translation_, group_);
@@ -57,14 +59,23 @@ class GroupTranslator {
     require("max_size",
             kGuessedHeadroom * std::max({1.0, desired, number("min_size").value_or(0)}));
 
+    settle_desired_capacity();
+  }
+
+  /// The provider stores 0 for a group without a desired capacity. Only the API tells them apart.
+  void settle_desired_capacity() {
     const bool is_off = is_zero(value_at(resource_.values, "enable_desired_capacity"));
-    const bool is_zero_size = number("desired_capacity") == 0;
+    if (!is_off && number("desired_capacity") != 0) return;
+    if (number_at(resource_.former_values(), "desired_capacity") > 0 && !is_off) return;
     const bool has_floor = number("min_size") > 0;
-    const bool zero_counts = resource_.is_from_api() ? !has_floor : resource_.is_emptied;
-    if (!is_off && (!is_zero_size || zero_counts)) return;
+    const Resource* live = group_.live;
+    if (live != nullptr && !has_floor && number_at(live->values, "desired_capacity") &&
+        !is_zero(value_at(live->values, "enable_desired_capacity"))) {
+      return;
+    }
     erase_values(node_, {"desired_capacity"});
-    if (resource_.is_from_api()) return;
-    if (resource_.origin == Resource::Origin::kToCreate) {
+    if (live != nullptr) return;
+    if (resource_.is_new()) {
       draft_.warn(
           Concern::kProviderSends, resource_, group_.path,
           "the provider does not send `desired_capacity = 0` on create, so the group has no "
@@ -80,18 +91,21 @@ class GroupTranslator {
   void tidy() {
     if (number("max_instance_lifetime") == 0) erase_values(node_, {"max_instance_lifetime"});
     if (number("spot_instance_pools") == 0) erase_values(node_, {"spot_instance_pools"});
+    if (resource_.is_written("health_check_type") && !resource_.is_written("health_check_types") &&
+        node_.find("health_check_type") != nullptr) {
+      erase_values(node_, {"health_check_types"});
+    }
     if (node_.find("health_check_types") != nullptr || text_at(node_, "health_check_type") == "ECS")
       erase_values(node_, {"health_check_type"});
-    if (text_at(node_, "spot_allocation_strategy") == "priority")
-      drop_unless_written({"spot_allocation_strategy"});
+    if (text_at(node_, "spot_allocation_strategy") == "priority" &&
+        node_.find("allocation_strategy") == nullptr) {
+      erase_values(node_, {"spot_allocation_strategy"});
+    }
   }
 
   void drop_unless_written(const Names& names) {
     for (const std::string_view name : names) {
-      if (resource_.origin != Resource::Origin::kToCreate &&
-          !is_among(name, names_in(resource_.written))) {
-        erase_values(node_, {name});
-      }
+      if (!resource_.is_new() && !resource_.is_written(name)) erase_values(node_, {name});
     }
   }
 
@@ -105,22 +119,31 @@ class GroupTranslator {
             std::ranges::any_of(launch_template->items("versions"), is_spot));
   }
 
+  /// Of two forms of one setting the written one holds. Failing that, a stored 0 stands for unset.
+  void settle_twins(const std::string& plain, const std::string& nested) {
+    const Node* first = node_.find(plain);
+    const Node* second = node_.find(nested);
+    if (first == nullptr || second == nullptr) return;
+    const bool is_stored = resource_.origin == Resource::Origin::kExisting;
+    if (first->number == second->number) {
+      erase_values(node_, {nested});
+    } else if (resource_.is_written(plain) != resource_.is_written(nested)) {
+      erase_values(node_, {resource_.is_written(plain) ? nested : plain});
+    } else if (is_stored && !resource_.is_written(plain) && (is_zero(*first) || is_zero(*second))) {
+      erase_values(node_, {is_zero(*second) ? nested : plain});
+    }
+  }
+
   void settle_mix() {
+    const std::string policy = text_at(node_, "multi_az_policy");
+    const bool has_mix = policy == "COMPOSABLE" || policy == "COST_OPTIMIZED";
     for (const std::string name : {kBaseField, kPercentageField, "compensate_with_on_demand"}) {
       const std::string nested = "capacity_options_" + name;
-      const Node* plain = node_.find(name);
-      const Node* option = node_.find(nested);
-      if (plain == nullptr || option == nullptr) continue;
-      if (plain->number == option->number || (is_zero(*option) && !resource_.means_zero(nested))) {
-        erase_values(node_, {nested});
-      } else if (is_zero(*plain) && !resource_.means_zero(name)) {
-        erase_values(node_, {name});
-      }
+      settle_twins(name, nested);
+      if (!has_mix) drop_unless_written({name, nested});
     }
-    const std::string policy = text_at(node_, "multi_az_policy");
-    if (policy != "COMPOSABLE" && policy != "COST_OPTIMIZED") {
-      drop_unless_written({kBaseField, kPercentageField, "spot_instance_pools",
-                           "compensate_with_on_demand", "capacity_options_price_comparison_mode"});
+    if (!has_mix) {
+      drop_unless_written({"spot_instance_pools", "capacity_options_price_comparison_mode"});
       return;
     }
     if (resource_.is_from_api() || (policy != "COMPOSABLE" && !has_spot())) return;
@@ -138,36 +161,6 @@ class GroupTranslator {
                 "write the percentage that you mean");
   }
 
-  Node server_group(const Resource& owner, const Node& values, const std::string& path) {
-    const Node& weight = value_at(values, "weight");
-    // The API's default is the model's, and a gateway load balancer has no weights.
-    if (is_withheld(weight) || (is_unset(weight) && owner.is_from_api()) ||
-        is_word_at(values, "type", "GWLB")) {
-      return Node::object();
-    }
-    if (!is_unset(weight)) return object_of({{"weight", number_or_itself(weight)}});
-    draft_.warn(Concern::kProviderSends, owner, path,
-                "the provider sends an omitted `weight` as 0, which gets no traffic (TF-8)",
-                "write a `weight` from 1 to 100");
-    return object_of({{"weight", Node::of(0.0)}});
-  }
-
-  void attach_server_groups() {
-    for (const char* spelling : {"alb_server_group", "alb_server_groups"}) {
-      for (const Node& entry : entries_at(resource_.values, spelling))
-        append_to(node_, "alb_server_group",
-                  server_group(resource_, entry, group_.path_of("alb_server_group")));
-    }
-    for (const Resource* attachment : group_.members_of(ResourceKind::kServerGroup)) {
-      const std::string path = group_.path_of("server_groups");
-      append_to(node_, "server_groups", server_group(*attachment, attachment->values, path));
-      translation_.report_guessed_link(*attachment, "scaling_group_id", path, "null");
-    }
-    // Only their number matters, and that is known even if their ids are not.
-    for (const Node& id : entries_at(resource_.values, "loadbalancer_ids"))
-      append_to(node_, "loadbalancer_ids", Node::of(translation_.printable_id(id, "balancer")));
-  }
-
   void suspend(const Resource& suspension) {
     const std::string process = text_at(suspension.values, "process");
     const auto is_same = [&](const Node& other) { return same_name(other.text, process); };
@@ -178,6 +171,14 @@ class GroupTranslator {
       translation_.report_guessed_link(suspension, "scaling_group_id",
                                        group_.path_of("suspended_processes"), "null");
     }
+  }
+
+  void warn_of_system_suspension() {
+    if (group_.live == nullptr || !is_true_at(group_.live->values, "SystemSuspended")) return;
+    draft_.warn(Concern::kNotModelled, *group_.live, group_.path,
+                "the service has stopped scaling it after days of failed launches "
+                "(`SystemSuspended`); it is simulated as if it scaled again",
+                "fix what makes its launches fail, and modify the group to resume it");
   }
 
   Translation& translation_;

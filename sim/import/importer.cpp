@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/import/provider.h"
 #include "sim/import/sniff.h"
 #include "sim/import/translation.h"
 #include "sim/input/json_text.h"
@@ -28,9 +29,44 @@ Node parse_unquoted(const SourceText& source) {
   }
 }
 
+using ResourceIds = std::set<std::pair<ResourceKind, std::string>>;
+
+/// What the plans delete, and put nothing in the place of.
+ResourceIds destroyed_by(const Findings& plans) {
+  ResourceIds destroyed;
+  for (const Resource& resource : plans.before.resources)
+    destroyed.emplace(resource.kind, resource.id);
+  for (const Resource& resource : plans.after.resources) {
+    destroyed.erase({resource.kind, resource.id});
+    destroyed.erase({resource.kind, resource.former_id});
+  }
+  return destroyed;
+}
+
+/// What states and responses report holds on both sides of a plan, unless the plan destroys it.
+/// They come after the plan's own resources, since the first of two with one id counts.
+void add_to_both_sides(std::vector<Resource> standing, Findings& findings) {
+  const ResourceIds destroyed = destroyed_by(findings);
+  if (!findings.before.resources.empty())
+    std::ranges::copy(standing, std::back_inserter(findings.before.resources));
+  std::erase_if(standing, [&](const Resource& resource) {
+    return !destroyed.empty() &&
+           (destroyed.contains({resource.kind, resource.id}) ||
+            destroyed.contains(
+                {ResourceKind::kGroup, id_in(value_at(resource.values, "scaling_group_id"))}));
+  });
+  if (findings.after.resources.empty()) {
+    findings.after.resources = std::move(standing);
+  } else {
+    std::ranges::move(standing, std::back_inserter(findings.after.resources));
+  }
+}
+
 Findings read_files(std::span<const SourceText* const> sources) {
   Findings findings;
   ResponseReader responses;
+  std::vector<Resource> standing;
+  std::vector<Resource>& planned = findings.after.resources;
   for (const SourceText* source : sources) {
     const FileFormat format = format_of(*source);
     require_readable(*source, format);
@@ -39,15 +75,18 @@ Findings read_files(std::span<const SourceText* const> sources) {
       responses.read(source->name, root);
       continue;
     }
-    (format == FileFormat::kPulumi ? read_pulumi : read_terraform)(source->name, std::move(root),
-                                                                   findings);
+    const std::ptrdiff_t first = std::ssize(planned);
+    const auto read = format == FileFormat::kPulumi ? read_pulumi : read_terraform;
+    if (read(source->name, std::move(root), findings)) continue;
+    standing.insert(standing.end(), std::make_move_iterator(planned.begin() + first),
+                    std::make_move_iterator(planned.end()));
+    planned.erase(planned.begin() + first, planned.end());
   }
-  // What the API reports holds before a plan as much as after it.
+  std::ranges::for_each(planned, apply_provider_rules);
   Inventory live = responses.finish();
-  if (!findings.before.resources.empty())
-    std::ranges::copy(live.resources, std::back_inserter(findings.before.resources));
-  std::ranges::move(live.resources, std::back_inserter(findings.after.resources));
+  std::ranges::move(live.resources, std::back_inserter(standing));
   std::ranges::move(live.warnings, std::back_inserter(findings.after.warnings));
+  add_to_both_sides(std::move(standing), findings);
   return findings;
 }
 
@@ -126,10 +165,18 @@ Import InfrastructureImporter::translate(std::span<const SourceText* const> sour
   const std::string& file = sources.front()->name;
   Translation after(findings.after, options_);
   reject_idle_options(after);
+  // The addresses that are free were counted before the plan, whatever it goes on to launch.
+  after.addresses_in_use =
+      count_addresses_in_use(findings.before.resources.empty() ? findings.after : findings.before);
   Import import{.after = write_scenario(after, findings.after, file, with_comments_)};
   import.after.source.name = file + " (imported)";
   Translation before(findings.before, options_);
   before.names = after.names;
+  before.addresses_in_use = after.addresses_in_use;
+  for (const PlannedChange& change : findings.changes) {
+    const auto group = after.refreshed_groups.find(change.group);
+    if (group != after.refreshed_groups.end()) before.groups_to_be_refreshed.insert(group->second);
+  }
   if (!findings.before.resources.empty()) {
     ImportedScenario earlier = write_scenario(before, findings.before, file, with_comments_);
     earlier.source.name = file + " (imported, before the plan)";

@@ -3,6 +3,7 @@
 // What every format is read into: resources that refer to each other by id.
 
 #include <map>
+#include <memory>
 #include <set>
 #include <string>
 #include <vector>
@@ -38,6 +39,13 @@ enum class ResourceKind : std::uint8_t {
   kSample,
 };
 
+/// Something that the provider does to an argument, and that its author would not expect.
+struct Caveat {
+  std::string_view argument;
+  std::string message;
+  std::string help;
+};
+
 struct Resource {
   enum class Origin : std::uint8_t {
     kToCreate,
@@ -61,17 +69,30 @@ struct Resource {
   Node values;
   /// The arguments that the author wrote, where the file tells.
   std::vector<std::string> written;
-  /// Whether the plan takes a group's desired capacity down to 0.
-  bool is_emptied = false;
+  /// The arguments whose values differ between the two sides of an update. Both sides hold them.
+  std::vector<std::string> edited;
+  /// On the later side of an update, the values before it.
+  std::shared_ptr<const Node> former;
+  /// On the earlier side of a plan, whether a new resource takes its place.
+  bool is_replaced = false;
+  std::vector<Caveat> caveats;
   /// Why a reference is only a guess, by argument.
   std::map<std::string, std::string, std::less<>> guessed_links;
 
   bool is_from_api() const { return origin == Origin::kApi; }
   bool has_real_id() const { return id != address || is_from_api(); }
-  /// Whether a 0 or false there is the author's or the service's word.
-  bool means_zero(std::string_view argument) const {
-    return origin != Origin::kExisting || is_among(argument, names_in(written));
+  bool is_new() const { return origin == Origin::kToCreate; }
+  bool is_written(std::string_view argument) const { return is_among(argument, names_in(written)); }
+  /// Whether the file shows that the author has not written it. A state never does.
+  bool is_omitted(std::string_view argument) const {
+    return !written.empty() && !is_written(argument) && !is_among(argument, names_in(edited));
   }
+  /// Whether an update has just given it this value. Always false on the earlier side of a plan.
+  bool is_edited(std::string_view argument) const {
+    return former != nullptr && is_among(argument, names_in(edited));
+  }
+  /// The values as they are before any update.
+  const Node& former_values() const { return former != nullptr ? *former : values; }
 };
 
 struct Inventory {
@@ -97,16 +118,25 @@ std::optional<ResourceKind> kind_of_type(std::string_view type);
 /// replacement.
 void note_change(Findings& findings, const Resource& resource, PlannedChange::Kind action,
                  std::string cause = {});
-/// Tells `after` what it replaces or changes.
-void link_to_former(Resource& after, const Resource& before);
+/// Tells the two sides of a plan's step what is replaced or edited.
+void link_sides(Resource& before, Resource& after);
+/// Whether it is a refresh that is still replacing instances, or has no status to say otherwise.
+bool is_open_refresh(const Resource& resource);
+bool is_open_status(std::string_view status);
+/// The id by which the API knows it. The provider puts the group's id before some.
+std::string service_id(ResourceKind kind, const std::string& id);
 
 /// An error about a whole file. It quotes nothing, since the file may hold secrets.
 [[noreturn]] void reject_file(const std::string& file, std::string message, std::string help);
 
-// The readers. Each takes the document apart as it goes.
+// The readers. Each takes the document apart as it goes, and says whether it was a plan.
 
-void read_terraform(const std::string& file, Node root, Findings& findings);
-void read_pulumi(const std::string& file, Node root, Findings& findings);
+bool read_terraform(const std::string& file, Node root, Findings& findings);
+bool read_pulumi(const std::string& file, Node root, Findings& findings);
+
+constexpr std::string_view kNumberedPagesHelp =
+    "add `--pager NextToken=` to the `aliyun` command, since a bare `--pager` stops after one "
+    "page; or give every page as a file";
 
 /// The responses of the API. Pages of one list may be spread over several files.
 class ResponseReader {
@@ -122,11 +152,14 @@ class ResponseReader {
     std::set<std::string> seen;
     double total = 0;
     bool has_last_page = false;
+    std::string_view help;
   };
 
   /// False for a repeat, as on two pages that overlap. One that differs draws a warning.
   bool is_new(const std::string& file, std::string_view list, const std::string& identity,
               const Node& entry);
+
+  void add(Resource resource);
 
   Inventory inventory_;
   std::map<std::string, Listing> listings_;

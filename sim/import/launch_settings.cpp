@@ -56,6 +56,20 @@ void settle_bids(Draft& draft, const Resource& resource, Node& node, const std::
   for (Node& entry : bids->children) round_bid(draft, resource, entry.find("price_limit"), place);
 }
 
+void settle_protection(Draft& draft, const Resource& resource, Node& node,
+                       const std::string& path) {
+  const double hours = number_at(node, "spot_duration").value_or(1);
+  const bool is_spot = node.find("spot_strategy") != nullptr;
+  // A launch template may ask for up to six hours.
+  const bool is_too_long = hours > 1 && resource.kind == ResourceKind::kTemplate;
+  if (is_too_long || (hours == 0 && !is_spot)) erase_values(node, {"spot_duration"});
+  if (is_too_long && is_spot) {
+    draft.warn(Concern::kNotModelled, resource, path,
+               fmt::format("a `spot_duration` of {} hours is simulated as 1", hours),
+               "expect reclaims to come sooner here than on the service");
+  }
+}
+
 }  // namespace
 
 void settle_weights(Draft& draft, const Resource& resource, Node* overrides,
@@ -68,7 +82,7 @@ void settle_weights(Draft& draft, const Resource& resource, Node* overrides,
   for (Node& entry : overrides->children) {
     if (some_have && !has_weight(entry)) entry.put("weighted_capacity", Node::of(1.0));
   }
-  if (provider_sends_zero && resource.origin == Resource::Origin::kToCreate) {
+  if (provider_sends_zero && resource.is_new()) {
     draft.warn(Concern::kProviderSends, resource, path,
                "the provider sends an omitted `weighted_capacity` as 0, which the API does not "
                "allow; it is simulated as 1 (TF-8)",
@@ -101,19 +115,13 @@ Node translate_source(Translation& translation, const Resource& resource, const 
                 "template_tags",
                 "template_resource_group_id",
                 "network_type",
-                "vpc_id"};
+                "vpc_id",
+                "launch_template_name",
+                "weighted_capacities"};
   if (!containers) handled.insert(handled.end(), {"cpu", "memory"});
   Node node =
       draft.arguments(resource, record_under(group_record(), "configurations"), path, handled);
-  if (number_at(node, "spot_duration") == 0 &&
-      (!resource.means_zero("spot_duration") || node.find("spot_strategy") == nullptr)) {
-    erase_values(node, {"spot_duration"});
-    if (node.find("spot_strategy") != nullptr) {
-      draft.guess(resource, path_to(path, "spot_duration"),
-                  "a stored `spot_duration` of 0 is taken to mean unset, so an hour is protected",
-                  "0");
-    }
-  }
+  settle_protection(draft, resource, node, path_to(path, "spot_duration"));
   if (number_at(node, "termination_grace_period_seconds") == 0)
     erase_values(node, {"termination_grace_period_seconds"});
   if (number_at(node, "memory") == 0) erase_values(node, {"memory"});

@@ -126,12 +126,28 @@ void translate_quotes(Translation& translation) {
       "--price-hours N`");
 }
 
+/// `--pager` keeps only the list of a response, and the currency stands beside it.
+void warn_of_lost_currency(Translation& translation) {
+  if (!text_at(value_at(translation.draft.root(), "cloud"), "currency").empty()) return;
+  const auto price = std::ranges::find_if(translation.resources, [&](const Resource& each) {
+    return each.kind == ResourceKind::kPrice ||
+           (each.kind == ResourceKind::kSpotPrice && translation.types.contains(each.id));
+  });
+  if (price == translation.resources.end()) return;
+  translation.draft.warn(
+      Concern::kImportGuess, *price, "cloud.currency",
+      "these prices name no currency, so they may be added to estimates in CNY",
+      "export them without `--pager`, which drops the currency and all pages but "
+      "the first, or give it with --set cloud.currency=USD");
+}
+
 }  // namespace
 
 void translate_market(Translation& translation) {
   Draft& draft = translation.draft;
   translate_spot_prices(translation);
   translate_quotes(translation);
+  warn_of_lost_currency(translation);
   translate_type_facts(translation);
   for (const auto& [type, user] : translation.types) {
     if (estimate_type(type) || type_entry(draft, type).find("vcpu") != nullptr) continue;

@@ -84,7 +84,8 @@ class PolicyTranslator {
       const Resource& resource = *resources[index];
       Item item{resource, {}, names[index], path_to(group_.path_of(field), names[index])};
       item.node = draft_.arguments(resource, record_under(group_record(), field), item.path,
-                                   {"alarm_actions", "scheduled_action"});
+                                   {"alarm_actions", "scheduled_action", "metric_type", "PromQL",
+                                    "hybrid_metrics", "hybrid_monitor_namespace"});
       if (!(this->*finish)(item)) continue;
       translation_.report_guessed_link(resource, "scaling_group_id", item.path, "null");
       section(group_.node, field).put(item.name, std::move(item.node));
@@ -102,10 +103,39 @@ class PolicyTranslator {
     return false;
   }
 
-  static void drop_stored_zeros(Item& item, const Names& names) {
-    for (const std::string_view name : names) {
-      if (is_zero(value_at(item.node, name)) && !item.resource.means_zero(name))
-        erase_values(item.node, {name});
+  /// False, with a warning, if a policy that the service holds lacks what the model needs. In one
+  /// that is yet to be made, that is a mistake, which the scenario's reader reports.
+  bool has(const Item& item, std::string_view name) {
+    if (item.resource.is_new() || item.node.find(name) != nullptr) return true;
+    draft_.skip(item.resource, fmt::format("it has no `{}`", name),
+                fmt::format("describe it under `{}` in a --with file", item.path));
+    return false;
+  }
+
+  /// A hybrid metric is a query or a formula, and has no name. It gets one, under which the user
+  /// can supply its series.
+  void name_metric(Item& item) {
+    const std::string type = text_at(item.resource.values, "metric_type");
+    if (type.empty() || same_name(type, "system")) return;
+    const bool is_hybrid = same_name(type, "hybrid");
+    item.node.put("metric_type", Node::of(is_hybrid ? "custom" : fold(type)));
+    if (!is_hybrid || item.node.find("metric_name") != nullptr ||
+        item.node.find("expressions") != nullptr) {
+      return;
+    }
+    item.node.put("metric_name", Node::of("hybrid-" + item.name));
+    draft_.remark(path_to(item.path, "metric_name"), "Stands for its hybrid metric");
+  }
+
+  /// The API lists the alarms that run a rule, which shows whether their own list is whole.
+  void warn_of_missing_alarms(const Item& item) {
+    if (!item.resource.is_from_api() || item.node.find("adjustment_type") == nullptr) return;
+    for (const Node& alarm : entries_at(item.resource.values, "Alarms")) {
+      const Node& id = value_at(alarm, "AlarmTaskId");
+      if (!id.is_text() || translation_.find(ResourceKind::kAlarm, id) != nullptr) continue;
+      draft_.warn(Concern::kTruncatedPage, item.resource, item.path,
+                  fmt::format("the alarm {} runs it, and is not in these files", id.text),
+                  "give the whole of `aliyun ess DescribeAlarms --pager NextToken=` too");
     }
   }
 
@@ -117,12 +147,21 @@ class PolicyTranslator {
         is_zero(value_at(item.node, "min_adjustment_magnitude"))) {
       erase_values(item.node, {"min_adjustment_magnitude"});
     }
-    drop_stored_zeros(item, {"cooldown", "initial_max_size"});
-    if (text_at(item.node, "metric_type") == "system") erase_values(item.node, {"metric_type"});
+    if (is_among("metric_type", fields)) name_metric(item);
     if (!knows(item, {"scaling_rule_type", "adjustment_type", "adjustment_value", "step_adjustment",
                       "step_adjustments", "metric_name", "target_value"})) {
       return false;
     }
+    const std::string type = text_at(item.resource.values, "scaling_rule_type");
+    if (!type.empty() && item.node.find("scaling_rule_type") == nullptr &&
+        !same_name(type, "SimpleScalingRule")) {
+      return false;  // Copying the type has warned that it is not simulated.
+    }
+    for (const char* needed : {"adjustment_type", "adjustment_value", "step_adjustment",
+                               "metric_name", "target_value"}) {
+      if (is_among(needed, fields) && !has(item, needed)) return false;
+    }
+    warn_of_missing_alarms(item);
     rule_names_[&item.resource] = item.name;
     return true;
   }
@@ -149,16 +188,61 @@ class PolicyTranslator {
     return names;
   }
 
-  bool finish_alarm(Item& item) {
-    if (item.node.find("expressions") != nullptr) {
-      erase_values(item.node,
-                   {"metric_name", "period", "statistics", "comparison_operator", "threshold"});
-    } else {
-      erase_values(item.node, {"expressions_logic_operator"});
+  /// The service reports a lone condition twice: in the alarm's own fields and as an expression.
+  static void settle_conditions(Item& item) {
+    const Names own{"metric_name", "period", "statistics", "comparison_operator", "threshold"};
+    if (item.resource.is_written("threshold") && item.resource.is_omitted("expressions") &&
+        item.node.find("threshold") != nullptr && item.node.items("expressions").size() == 1) {
+      erase_values(item.node, {"expressions"});
     }
+    if (item.node.find("expressions") != nullptr) erase_values(item.node, own);
+    if (item.node.items("expressions").size() > 1) return;
+    for (Node& condition : take_at(item.node, "expressions").children)
+      std::ranges::move(condition.children, std::back_inserter(item.node.children));
+    erase_values(item.node, {"expressions_logic_operator"});
+    std::erase_if(item.node.children, [](const Node& field) { return field.key.empty(); });
+  }
+
+  bool finish_alarm(Item& item) {
     if (!knows(item, {"metric_name", "comparison_operator", "threshold", "expressions"}))
       return false;
+    settle_conditions(item);
+    name_metric(item);
+    if (item.node.find("expressions") == nullptr &&
+        !(has(item, "metric_name") && has(item, "threshold"))) {
+      return false;
+    }
     return !item.node.put("alarm_actions", rules_in(item, "alarm_actions")).children.empty();
+  }
+
+  /// The provider stores null for a size that is not set, but its older releases stored 0.
+  void settle_stored_sizes(Item& item) {
+    const Resource& task = item.resource;
+    const Names sizes{"min_value", "max_value", "desired_capacity"};
+    const auto size = [&](std::string_view name) { return number_at(item.node, name); };
+    const auto drop_zero = [&](std::string_view name) {
+      if (size(name) == 0 && !task.is_written(name) && !task.is_edited(name))
+        erase_values(item.node, {name});
+    };
+    const bool has_null =
+        !std::ranges::all_of(sizes, [&](std::string_view name) { return size(name).has_value(); });
+    // A size of 0 under one that must not exceed it was never sent.
+    if (size("max_value") == 0 && (size("min_value") > 0 || size("desired_capacity") > 0)) {
+      if (!has_null) drop_zero("min_value");
+      drop_zero("max_value");
+    }
+    if (size("min_value") > 0) drop_zero("desired_capacity");
+    if (has_null) return;
+    for (const std::string_view name : sizes) {
+      if (task.is_omitted(name)) drop_zero(name);
+    }
+    if (size("desired_capacity") == 0 && size("max_value") > 0 && task.written.empty() &&
+        task.edited.empty()) {
+      draft_.guess(task, path_to(item.path, "desired_capacity"),
+                   "its stored `desired_capacity` of 0 is taken as meant, although older providers "
+                   "store 0 for none",
+                   "null");
+    }
   }
 
   bool finish_task(Item& item) {
@@ -169,11 +253,7 @@ class PolicyTranslator {
     if (item.node.find("recurrence_type") == nullptr)
       erase_values(item.node, {"recurrence_value", "recurrence_end_time"});
     if (is_unset(value_at(item.resource.values, "scheduled_action"))) {
-      const auto size = [&](const char* name) { return number_at(item.node, name).value_or(0); };
-      if (size("max_value") == 0 && size("desired_capacity") > 0)
-        drop_stored_zeros(item, {"min_value"});
-      if (size("min_value") > 0 || size("max_value") > 0 || size("desired_capacity") > 0)
-        drop_stored_zeros(item, {"max_value", "desired_capacity"});
+      if (item.resource.origin == Resource::Origin::kExisting) settle_stored_sizes(item);
       return true;
     }
     erase_values(item.node, {"min_value", "max_value", "desired_capacity"});
@@ -182,7 +262,14 @@ class PolicyTranslator {
     return !rules.children.empty();
   }
 
-  bool finish_hook(Item& item) { return knows(item, {"lifecycle_transition"}); }
+  bool finish_hook(Item& item) {
+    const Resource* live = translation_.live(item.resource);
+    if (live != nullptr && is_word_at(live->values, "LifecycleHookStatus", "InActive")) {
+      draft_.skip(item.resource, "it is disabled", "enable it, if it should hold instances up");
+      return false;
+    }
+    return knows(item, {"lifecycle_transition"});
+  }
 
   Translation& translation_;
   Draft& draft_;

@@ -28,15 +28,12 @@ void drop_unused_pool_fields(const Resource& resource, Node& node) {
   }
   if (text_at(node, "instance_charge_type") != "PrePaid")
     erase_values(node, {"instance_charge_type", "period", "auto_renew", "auto_renew_period"});
-  if (text_at(node, "multi_az_policy") != "COST_OPTIMIZED" &&
-      resource.origin != Resource::Origin::kToCreate) {
+  if (text_at(node, "multi_az_policy") != "COST_OPTIMIZED" && !resource.is_new()) {
     erase_values(node, {"on_demand_base_capacity", "on_demand_percentage_above_base_capacity",
                         "spot_instance_pools", "compensate_with_on_demand"});
   }
-  if (text_at(node, "spot_strategy") != "SpotWithPriceLimit" &&
-      resource.origin != Resource::Origin::kToCreate) {
+  if (text_at(node, "spot_strategy") != "SpotWithPriceLimit" && !resource.is_new())
     erase_values(node, {"spot_price_limit"});
-  }
   std::erase_if(node.children, [](const Node& field) {
     return is_among(field.text, {"NoSpot", "PRIORITY", "release"}) ||
            (is_zero(field) && is_among(field.key, {"spot_instance_pools", "spot_instance_remedy",
@@ -44,19 +41,36 @@ void drop_unused_pool_fields(const Resource& resource, Node& node) {
   });
 }
 
-void settle_pool_size(const Resource& resource, Node& node) {
+void settle_pool_size(Draft& draft, GroupDraft& pool) {
+  const Resource& resource = *pool.resource;
+  Node& node = pool.node;
   const Node& wanted = value_at(resource.values, "desired_size");
   const std::span<const Node> machines = entries_at(resource.values, "instances");
+  const std::optional<double> running = number_at(resource.values, "node_count");
+  const bool autoscales =
+      node.find("scaling_config") != nullptr || node.find("auto_mode") != nullptr;
   std::optional<double> size = number_in(wanted);
-  if (!size) size = number_at(resource.values, "node_count");
+  // A state may hold a `desired_size` of 0 for a pool that is sized in another way.
+  const bool is_stored_zero =
+      size == 0 && !resource.is_new() && !resource.is_written("desired_size");
+  if (running && (!size || is_stored_zero || autoscales)) size = running;
   if (!size && !machines.empty()) size = machines.size();
-  const bool autoscales = node.find("scaling_config") != nullptr;
   if (autoscales && size <= number_at(node, "scaling_config.min_size").value_or(0)) return;
   if (size) {
     node.put("desired_size", Node::of(*size));
   } else if (!wanted.text.empty() && wanted.is_text()) {
     node.put("desired_size", Node::of(wanted.text));  // The reader says what is wrong with it.
   }
+  if (!autoscales) return;
+  if (!running || resource.is_written("desired_size")) {
+    draft.warn(Concern::kSizeWithAutoscaling, resource, pool.path_of("desired_size"),
+               "the autoscaler sets this pool's size, so `desired_size` is only where it starts",
+               "remove it");
+    return;
+  }
+  draft.remark(pool.path_of("desired_size"),
+               "The nodes that it has now, which the autoscaler starts from");
+  draft.root().put("allow", list_of({Node::of(name_of(Concern::kSizeWithAutoscaling))}));
 }
 
 /// The scenario has one cluster; so the first resource of a kind stands for all.
@@ -137,7 +151,7 @@ void translate_pool(Translation& translation, GroupDraft& pool) {
     if (translation.zones.empty()) add_zone(translation, "zone-1");
     return;
   }
-  settle_pool_size(resource, pool.node);
+  settle_pool_size(draft, pool);
   if (is_withheld(value_at(resource.values, "desired_size"))) {
     draft.guess(resource, pool.path_of("desired_size"),
                 fmt::format("`desired_size` is left out, since {}",

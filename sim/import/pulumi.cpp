@@ -38,8 +38,15 @@ class PulumiReader {
   PulumiReader(const std::string& file, Findings& findings)
       : file_(file), findings_(findings), first_(findings.after.resources.size()) {}
 
-  void read_stack(const Node& resources) {
-    for (const Node& state : resources.children) {
+  void read_stack(const Node& deployment) {
+    if (!value_at(deployment, "pending_operations").children.empty()) {
+      findings_.after.warnings.push_back(
+          {.concern = Concern::kImportSkipped,
+           .message = "an update of this stack was interrupted, so the service may hold more",
+           .help = "run `pulumi refresh`, and export the stack again",
+           .file = file_});
+    }
+    for (const Node& state : value_at(deployment, "resources").children) {
       // An old copy that awaits deletion.
       if (is_true_at(state, "delete")) continue;
       if (auto resource = read_state(state, {})) add(std::move(*resource), state);
@@ -49,6 +56,12 @@ class PulumiReader {
   }
 
   void read_preview(const Node& root) {
+    // The message is not quoted, since a program may print secrets.
+    const auto is_error = [](const Node& each) { return is_word_at(each, "severity", "error"); };
+    if (std::ranges::any_of(value_at(root, "diagnostics").children, is_error)) {
+      reject_file(file_, "Pulumi failed while making this preview, so it is partial",
+                  "fix the errors that `pulumi preview` prints, and preview again");
+    }
     // A replacement is several steps on one resource.
     std::vector<std::string> order;
     std::map<std::string, std::vector<const Node*>> steps;
@@ -80,7 +93,7 @@ class PulumiReader {
                       .file = file_,
                       .address = text_at(state, "urn"),
                       .name = name_in_urn(text_at(state, "urn")),
-                      .id = text_at(former.is_null() ? state : former, "id"),
+                      .id = service_id(*kind, text_at(former.is_null() ? state : former, "id")),
                       .values = Node::object()};
     if (parent.find("pulumi:pulumi:Stack::") == std::string::npos)
       resource.scope = name_in_urn(parent);
@@ -101,9 +114,10 @@ class PulumiReader {
     for (const Node& output : value_at(state, "outputs").children) {
       const Node* input = resource.values.find(output.key);
       const bool was_written = value_at(state, "inputs").find(output.key) != nullptr;
-      // An update sends its inputs; otherwise the service's size is newer than the written one.
-      const bool is_live_size = former.is_null() && output.key.starts_with("desired");
-      if (input == nullptr ? !was_written : is_live_size && !is_unset(output))
+      // An update sends its inputs; otherwise what the service moves by itself is newer.
+      const bool is_live = former.is_null() && (output.key.starts_with("desired") ||
+                                                is_among(output.key, {"active", "status"}));
+      if (input == nullptr ? !was_written : is_live && !is_unset(output))
         resource.values.put(output.key, output);
     }
   }
@@ -126,12 +140,16 @@ class PulumiReader {
       }
     }
     const bool is_same = text_at(*steps.back(), "op") == "same" && !old_state->is_null();
-    const std::optional<Resource> before = read_state(*old_state, none);
+    std::optional<Resource> before = read_state(*old_state, none);
     std::optional<Resource> after =
         is_same ? before : read_state(*new_state, replaces ? none : *old_state);
     count_if_other(*new_state);
-    if (before) findings_.before.resources.push_back(*before);
-    if (before && !after) note_change(findings_, *before, PlannedChange::Kind::kDestroy);
+    if (before && !after) {
+      findings_.before.resources.push_back(*before);
+      note_change(findings_, *before, PlannedChange::Kind::kDestroy);
+      // Deleting its resource does not stop a refresh.
+      if (is_open_refresh(*before)) add(*before, *old_state);
+    }
     if (!after) return;
     if (replaces) {
       after->id = after->address;
@@ -145,7 +163,10 @@ class PulumiReader {
                size == number_at(*old_state, "inputs.desired_capacity")) {
       note_change(findings_, *after, PlannedChange::Kind::kResetSize);
     }
-    if (before) link_to_former(*after, *before);
+    if (before) {
+      link_sides(*before, *after);
+      findings_.before.resources.push_back(std::move(*before));
+    }
     add(std::move(*after), *new_state);
   }
 
@@ -197,15 +218,15 @@ class PulumiReader {
 
 }  // namespace
 
-void read_pulumi(const std::string& file, Node root, Findings& findings) {
+bool read_pulumi(const std::string& file, Node root, Findings& findings) {
   PulumiReader reader(file, findings);
-  if (root.find("deployment") != nullptr) {
-    reader.read_stack(take_at(root, "deployment.resources"));
-  } else if (root.find("checkpoint") != nullptr) {
-    reader.read_stack(take_at(root, "checkpoint.latest.resources"));
-  } else {
+  if (root.find("deployment") == nullptr && root.find("checkpoint") == nullptr) {
     reader.read_preview(root);
+    return true;
   }
+  reader.read_stack(
+      value_at(root, root.find("deployment") != nullptr ? "deployment" : "checkpoint.latest"));
+  return false;
 }
 
 }  // namespace fleetsim

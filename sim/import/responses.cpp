@@ -11,12 +11,16 @@
 namespace fleetsim {
 namespace {
 
+/// How the CLI gets the whole of a list.
+enum class Paging : std::uint8_t { kNumbered, kToken, kByHand };
+
 struct ResponseList {
   std::string_view key;
   ResourceKind kind;
   /// The fields that tell entries apart, with spaces between; the first is the id.
   std::string_view identity;
   std::string_view name = {};
+  Paging paging = Paging::kNumbered;
 };
 
 constexpr std::array kResponseLists{
@@ -28,16 +32,38 @@ constexpr std::array kResponseLists{
     ResponseList{"AlarmList", ResourceKind::kAlarm, "AlarmTaskId Name ScalingGroupId", "Name"},
     ResponseList{"ScheduledTasks", ResourceKind::kTask, "ScheduledTaskId", "ScheduledTaskName"},
     ResponseList{"LifecycleHooks", ResourceKind::kHook, "LifecycleHookId", "LifecycleHookName"},
-    ResponseList{"InstanceRefreshTasks", ResourceKind::kRefresh, "InstanceRefreshTaskId"},
+    ResponseList{"InstanceRefreshTasks", ResourceKind::kRefresh, "InstanceRefreshTaskId", "",
+                 Paging::kToken},
     ResponseList{"ScalingActivities", ResourceKind::kActivity, "ScalingActivityId"},
     ResponseList{"VSwitches", ResourceKind::kVSwitch, "VSwitchId"},
     ResponseList{"LaunchTemplateVersionSets", ResourceKind::kTemplate,
                  "LaunchTemplateId VersionNumber", "LaunchTemplateName"},
-    ResponseList{"SpotPrices", ResourceKind::kSpotPrice, "InstanceType ZoneId Timestamp"},
-    ResponseList{"InstanceTypes", ResourceKind::kInstanceType, "InstanceTypeId"},
-    ResponseList{"PriceInfo", ResourceKind::kPrice, ""},
-    ResponseList{"Datapoints", ResourceKind::kSample, "instanceId scaling_group timestamp"},
+    ResponseList{"SpotPrices", ResourceKind::kSpotPrice, "InstanceType ZoneId Timestamp", "",
+                 Paging::kByHand},
+    ResponseList{"InstanceTypes", ResourceKind::kInstanceType, "InstanceTypeId", "",
+                 Paging::kToken},
+    ResponseList{"PriceInfo", ResourceKind::kPrice, "", "", Paging::kByHand},
+    ResponseList{"Datapoints", ResourceKind::kSample, "instanceId scaling_group timestamp", "",
+                 Paging::kByHand},
 };
+
+std::string_view help_with(Paging paging) {
+  if (paging == Paging::kByHand) return "give every page as a file; `--pager` cannot join these";
+  return paging == Paging::kToken
+             ? "add `--pager` to the `aliyun` command, or give every page as a file"
+             : kNumberedPagesHelp;
+}
+
+/// A bare `--pager` stops after one numbered page and strips `TotalCount`, so the only sign of it
+/// is a list as long as the default or the largest page. Instances are checked against their group
+/// instead, and any stretch of the activities will do.
+bool looks_like_one_page(const ResponseList& list, const Node& root, std::size_t length) {
+  constexpr std::size_t kDefaultPage = 10;
+  constexpr std::size_t kLargestPage = 50;
+  return list.paging == Paging::kNumbered && list.kind != ResourceKind::kInstance &&
+         list.kind != ResourceKind::kActivity && !number_at(root, "TotalCount") &&
+         (length == kDefaultPage || length == kLargestPage);
+}
 
 /// The API nests what Terraform writes flat.
 void flatten_response(Node& values) {
@@ -91,7 +117,7 @@ void ResponseReader::read(const std::string& file, const Node& root) {
   const std::string code = text_at(root, "Code");
   if (is_zero(value_at(root, "Success")) || (!code.empty() && code != "200")) {
     reject_file(file, fmt::format("this is the answer to a call that failed (code {})", code),
-                "mend the call, and export it again");
+                "fix the call, and export it again");
   }
   const std::string points = text_at(root, "Datapoints");
   if (root.find("Success") != nullptr &&
@@ -119,6 +145,16 @@ void ResponseReader::read(const std::string& file, const Node& root) {
   Listing& listing = listings_[fmt::format("{} {}", list->key, total)];
   listing.file = file;
   listing.total = total;
+  listing.help = help_with(list->paging);
+  if (looks_like_one_page(*list, root, entries.size())) {
+    inventory_.warnings.push_back(
+        {.concern = Concern::kTruncatedPage,
+         .message = fmt::format("these {} `{}` fill exactly one page, and have no `TotalCount`, so "
+                                "there may be more",
+                                entries.size(), list->key),
+         .help = std::string(listing.help),
+         .file = file});
+  }
   listing.has_last_page = listing.has_last_page ||
                           (text_at(root, "NextToken").empty() &&
                            (number_at(root, "NextOffset").value_or(0) == 0 || entries.empty()));
@@ -145,8 +181,23 @@ void ResponseReader::read(const std::string& file, const Node& root) {
     if (root.find("Currency") != nullptr) resource.values.put("Currency", *root.find("Currency"));
     if (entry.find("Containers") != nullptr) resource.kind = ResourceKind::kContainerConfiguration;
     flatten_response(resource.values);
-    inventory_.resources.push_back(std::move(resource));
+    add(std::move(resource));
   }
+}
+
+void ResponseReader::add(Resource resource) {
+  // As resources of their own, under the provider's ids, suspensions reach a group that Terraform
+  // describes, and a plan can end them.
+  for (const Node& process : entries_at(resource.values, "SuspendedProcesses")) {
+    inventory_.resources.push_back(
+        {.kind = ResourceKind::kSuspension,
+         .origin = Resource::Origin::kApi,
+         .file = resource.file,
+         .address = resource.address,
+         .id = resource.id + ":" + process.text,
+         .values = object_of({{"scaling_group_id", Node::of(resource.id)}, {"process", process}})});
+  }
+  inventory_.resources.push_back(std::move(resource));
 }
 
 Inventory ResponseReader::finish() {
@@ -159,7 +210,7 @@ Inventory ResponseReader::finish() {
          .message = is_short ? fmt::format("only {} of {} `{}` are here", listing.seen.size(),
                                            listing.total, key)
                              : fmt::format("`{}` may go on in a further page", key),
-         .help = "add `--pager` to the `aliyun` command, or give every page as a file",
+         .help = std::string(listing.help),
          .file = listing.file});
   }
   return std::move(inventory_);

@@ -38,6 +38,13 @@ Names outer_keys(std::string_view text) {
   return keys;
 }
 
+/// The version line of both formats may be missing, but their resources' types tell them apart.
+FileFormat format_of_stack_template(const SourceText& source) {
+  if (source.text.find("ALIYUN::") != std::string::npos) return FileFormat::kRosTemplate;
+  return source.text.find("AWS::") != std::string::npos ? FileFormat::kCloudFormation
+                                                        : FileFormat::kOther;
+}
+
 FileFormat format_of_plain_text(const SourceText& source) {
   const auto has_line = [&](const Names& beginnings) {
     return std::ranges::any_of(beginnings, [&](std::string_view beginning) {
@@ -56,6 +63,11 @@ FileFormat format_of_plain_text(const SourceText& source) {
       has_line({"resource \"", "module \"", "provider \"", "variable \"", "terraform {"})) {
     return FileFormat::kTerraformSource;
   }
+  if (has_line({"ROSTemplateFormatVersion:"})) return FileFormat::kRosTemplate;
+  if (has_line({"AWSTemplateFormatVersion:"})) return FileFormat::kCloudFormation;
+  if (has_line({"Resources:"}) && source.text.find("::") != std::string::npos)
+    return format_of_stack_template(source);
+  if (has_line({"apiVersion:"})) return FileFormat::kKubernetes;
   return has_line({"runtime:"}) || source.text.find("@pulumi/") != std::string::npos
              ? FileFormat::kPulumiSource
              : FileFormat::kOther;
@@ -74,7 +86,23 @@ FileFormat format_of(const SourceText& source) {
   if (has({"@level", "@module"})) return FileFormat::kTerraformLog;
   if (has({"format_version", "terraform_version", "lineage", "planned_values", "resource_changes"}))
     return FileFormat::kTerraform;
-  if (has({"deployment", "checkpoint", "steps", "changeSummary"})) return FileFormat::kPulumi;
+  if (has({"deployment", "checkpoint", "steps", "changeSummary", "diagnostics"}))
+    return FileFormat::kPulumi;
+  const auto holds = [&](std::string_view text) {
+    return source.text.find(text) != std::string::npos;
+  };
+  if (has({"ROSTemplateFormatVersion"})) return FileFormat::kRosTemplate;
+  if (has({"AWSTemplateFormatVersion"})) return FileFormat::kCloudFormation;
+  if (has({"Resources"})) return format_of_stack_template(source);
+  if (has({"contentVersion"})) return FileFormat::kAzureTemplate;
+  if (has({"apiVersion"}) && has({"kind"})) return FileFormat::kKubernetes;
+  if (has({"nodepools", "nodepool_info"}) && holds(R"("nodepool_info")"))
+    return FileFormat::kAckResponse;
+  if (has({"AutoScalingGroups", "LaunchTemplateVersions", "ScalingPolicies", "InstanceRefreshes",
+           "ScheduledUpdateGroupActions"}) ||
+      (has({"LifecycleHooks"}) && holds(R"("AutoScalingGroupName")"))) {
+    return FileFormat::kAwsResponse;
+  }
   if (has({"resource", "terraform", "module"})) return FileFormat::kTerraformSource;
   if (has({"runtime"})) return FileFormat::kPulumiSource;
   return std::ranges::any_of(keys, ResponseReader::is_response_key) ? FileFormat::kApi
@@ -85,7 +113,31 @@ void require_readable(const SourceText& source, FileFormat format) {
   constexpr const char* kShowPlan =
       "run `terraform plan -out=tfplan && terraform show -json tfplan > plan.json` (or the same "
       "with `tofu`), and give plan.json";
+  constexpr const char* kWriteScenario =
+      "only Alibaba Cloud's groups are simulated; describe this one in a scenario, as in "
+      "docs/tutorial.md";
   switch (format) {
+    case FileFormat::kRosTemplate:
+      reject_file(source.name, "this is a ROS template, which cannot be imported",
+                  "once the stack exists, give the output of `aliyun ess DescribeScalingGroups` "
+                  "and `aliyun ess DescribeScalingConfigurations`; or write a scenario");
+    case FileFormat::kCloudFormation:
+      reject_file(source.name, "this is an AWS CloudFormation template, which cannot be imported",
+                  kWriteScenario);
+    case FileFormat::kAwsResponse:
+      reject_file(source.name, "this is output of the AWS CLI, which cannot be imported",
+                  kWriteScenario);
+    case FileFormat::kAzureTemplate:
+      reject_file(source.name,
+                  "this is an Azure Resource Manager template, which cannot be imported",
+                  kWriteScenario);
+    case FileFormat::kAckResponse:
+      reject_file(source.name, "this is a response of ACK's API, which cannot be imported",
+                  "give the node pool's Terraform state, or describe it under `node_pools` in a "
+                  "scenario");
+    case FileFormat::kKubernetes:
+      reject_file(source.name, "this is a Kubernetes manifest, which cannot be imported",
+                  "describe its pods under `workloads` in a scenario");
     case FileFormat::kTerraformSource:
       reject_file(source.name, "this is Terraform source, whose values only Terraform can work out",
                   kShowPlan);

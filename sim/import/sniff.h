@@ -15,6 +15,13 @@ enum class FileFormat : std::uint8_t {
   kTerraformText,
   kEncryptedState,
   kPulumiSource,
+  // Other tools' files, which are known only so that they can be refused by name.
+  kRosTemplate,
+  kCloudFormation,
+  kAwsResponse,
+  kAzureTemplate,
+  kAckResponse,
+  kKubernetes,
 };
 
 /// By content. It needs no valid JSON, so that a damaged state is never quoted as a scenario is.

@@ -63,14 +63,16 @@ class TerraformReader {
         declarations_(take_at(root, "configuration")),
         configuration_(declarations_) {}
 
-  void read() {
+  bool read() {
     if (is_true_at(root_, "errored")) {
       reject_file(file_, "Terraform failed while making this plan, so it is partial",
-                  "mend the errors that `terraform plan` printed, and plan again");
+                  "fix the errors that `terraform plan` printed, and plan again");
     }
     if (root_.find("planned_values") != nullptr || root_.find("resource_changes") != nullptr) {
       read_plan();
-    } else if (root_.find("format_version") != nullptr) {
+      return true;
+    }
+    if (root_.find("format_version") != nullptr) {
       read_module(take_at(root_, "values.root_module"), false);
     } else if (number_at(root_, "version") == 4) {
       read_raw_state();
@@ -78,6 +80,7 @@ class TerraformReader {
       reject_file(file_, "only version 4 of the raw state can be read",
                   "run `terraform show -json > state.json`, and give that file");
     }
+    return false;
   }
 
  private:
@@ -114,7 +117,7 @@ class TerraformReader {
     apply_mask(resource.values, sensitive, hide);
     std::erase_if(resource.values.children, is_unset);
     resource.values.children.shrink_to_fit();
-    resource.id = text_at(resource.values, "id");
+    resource.id = service_id(resource.kind, text_at(resource.values, "id"));
     if (resource.id.empty()) resource.id = resource.address;
     return resource;
   }
@@ -189,17 +192,16 @@ class TerraformReader {
       return std::ranges::count(value_at(change, "actions").children, action, &Node::text) > 0;
     };
     std::optional<Resource> before;
-    if (value_at(change, "before").is_object()) {
+    if (value_at(change, "before").is_object())
       before = with_values(*blank, take_at(change, "before"), value_at(change, "before_sensitive"));
-      add(findings_.before, *before);
-    }
     if (!value_at(change, "after").is_object()) {
-      // What is forgotten goes on running.
-      if (before && does("forget")) add(findings_.after, *before);
+      if (before) add(findings_.before, *before);
+      // What is forgotten goes on running, and so does a refresh whose resource is deleted.
+      if (before && (does("forget") || is_open_refresh(*before))) add(findings_.after, *before);
       if (does("delete")) note_change(findings_, *blank, PlannedChange::Kind::kDestroy);
       return;
     }
-    Resource after = read_after(*blank, change);
+    Resource after = read_after(*blank, change, before && !does("create") ? &*before : nullptr);
     if (does("create")) {
       after.origin = Resource::Origin::kToCreate;
       Names causes;
@@ -212,20 +214,31 @@ class TerraformReader {
     } else if (before && undoes_drift(*before, after)) {
       note_change(findings_, after, PlannedChange::Kind::kResetSize);
     }
-    if (before) link_to_former(after, *before);
+    if (before) {
+      link_sides(*before, after);
+      add(findings_.before, std::move(*before));
+    }
     add(findings_.after, std::move(after));
   }
 
-  Resource read_after(const Resource& blank, Node& change) const {
+  /// `updated` is the resource as it was, if it is changed in place.
+  Resource read_after(const Resource& blank, Node& change, const Resource* updated) const {
     Node values = take_at(change, "after");
     apply_mask(values, value_at(change, "after_unknown"),
                [](Node& value) { value = unknown_value(); });
-    // What is not written, or comes to null, is unknown only because it is left to the provider.
-    std::erase_if(values.children, [&](const Node& value) {
-      return is_unknown(value) &&
-             (declarations_.is_null() ? !is_link(blank, value.key)
-                                      : !configuration_.may_be_unknown(blank, value.key));
-    });
+    for (Node& value : values.children) {
+      // What is not written, or comes to null, is unknown only because it is left to the provider.
+      const bool is_computed =
+          is_unknown(value) &&
+          (declarations_.is_null() ? !is_link(blank, value.key)
+                                   : !configuration_.may_be_unknown(blank, value.key));
+      if (!is_computed) continue;
+      // The provider marks a template's number as unknown when it is about to add a version.
+      if (updated != nullptr && value.key == "latest_version_number") continue;
+      const Node* stored = updated != nullptr ? updated->values.find(value.key) : nullptr;
+      if (stored != nullptr && declarations_.is_null()) continue;
+      value = stored != nullptr ? *stored : Node{.key = value.key};
+    }
     return with_values(blank, std::move(values), value_at(change, "after_sensitive"));
   }
 
@@ -250,8 +263,8 @@ class TerraformReader {
 
 }  // namespace
 
-void read_terraform(const std::string& file, Node root, Findings& findings) {
-  TerraformReader(file, root, findings).read();
+bool read_terraform(const std::string& file, Node root, Findings& findings) {
+  return TerraformReader(file, root, findings).read();
 }
 
 }  // namespace fleetsim

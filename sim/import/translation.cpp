@@ -68,6 +68,10 @@ Translation::Translation(const Inventory& inventory, const ImportOptions& given)
     : resources(inventory.resources), options(given) {
   for (const Resource& resource : resources) {
     by_id_.emplace(std::pair{resource.kind, resource.id}, &resource);
+    if (resource.kind == ResourceKind::kTemplate)
+      template_sources[resource.id].push_back(&resource);
+    if (resource.is_from_api())
+      live_by_id_.emplace(std::pair{resource.kind, resource.id}, &resource);
     if (!resource.former_id.empty())
       by_id_.emplace(std::pair{resource.kind, resource.former_id}, &resource);
   }
@@ -87,6 +91,12 @@ const Resource* Translation::find(ResourceKind kind, const Node& link) const {
   if (id.starts_with("ari:")) id.erase(0, id.rfind('/') + 1);
   const auto found = by_id_.find({kind, id});
   return found != by_id_.end() && !id.empty() ? found->second : nullptr;
+}
+
+const Resource* Translation::live(const Resource& resource) const {
+  if (resource.is_from_api()) return &resource;
+  const auto found = live_by_id_.find({resource.kind, resource.id});
+  return found != live_by_id_.end() && !resource.is_new() ? found->second : nullptr;
 }
 
 void Translation::report_guessed_link(const Resource& resource, std::string_view argument,
@@ -137,6 +147,7 @@ void gather_groups(Translation& translation) {
     translation.names[owner.address] = names[index];
     translation.groups.push_back(
         {&owner, names[index], path_to(is_pool ? "node_pools" : "groups", names[index])});
+    translation.groups.back().live = translation.live(owner);
     if (!is_pool) by_id.insert({{owner.id, index}, {owner.former_id, index}});
   }
   by_id.erase("");
@@ -147,6 +158,8 @@ void gather_groups(Translation& translation) {
     const auto owner = by_id.find(id_in(group_link(translation, member)));
     const Resource* first = translation.find(member.kind, Node::of(member.id));
     if (owner == by_id.end()) {
+      // The API's copy of a resource, or a second file's, needs no warning of its own.
+      if (first != nullptr && first != &member) continue;
       if (member.kind == ResourceKind::kInstance && !strays.insert(member.file).second) continue;
       translation.draft.skip(member, "its scaling group is not in these files",
                              "give the group's own state or DescribeScalingGroups response too");

@@ -21,6 +21,13 @@ struct GroupDraft {
   std::map<std::string, std::string> configuration_names;
   /// What it launches now; empty if that is not known.
   std::string image;
+  /// The group as the API reports it, which may be `resource` itself; null without that response.
+  const Resource* live = nullptr;
+  /// The version of a launch template that it launches, as `TemplateUse::configuration` names it.
+  std::string template_version;
+  bool launches_spot = false;
+  /// Whether the plan changes what it launches from.
+  bool is_source_edited = false;
 
   std::vector<const Resource*> members_of(ResourceKind kind) const;
   std::string path_of(std::string_view field) const { return path_to(path, field); }
@@ -33,6 +40,9 @@ struct Translation {
   std::vector<const Resource*> all(ResourceKind kind) const;
   /// By the id in a link; null if the files do not hold it.
   const Resource* find(ResourceKind kind, const Node& link) const;
+  /// What the API reports of the resource; null if there is no such response, or it is yet to be
+  /// made.
+  const Resource* live(const Resource& resource) const;
   /// Warns if the reference in `argument` was a guess.
   void report_guessed_link(const Resource& resource, std::string_view argument,
                            const std::string& path, std::string_view example);
@@ -47,6 +57,12 @@ struct Translation {
   std::map<std::string, std::string> names;
   /// The group that each refresh is for, by address.
   std::map<std::string, std::string> refreshed_groups;
+  /// On the earlier side of a plan, the groups whose refresh the plan starts.
+  std::set<std::string> groups_to_be_refreshed;
+  /// All that describes each launch template, by its id.
+  std::map<std::string, std::vector<const Resource*>> template_sources;
+  /// By the vSwitch's id.
+  std::map<std::string, double> addresses_in_use;
   std::set<std::string> zones;
   std::set<std::string> vswitches;
   /// The types in use, each with a resource that names it.
@@ -54,11 +70,29 @@ struct Translation {
 
  private:
   std::map<std::pair<ResourceKind, std::string>, const Resource*> by_id_;
+  std::map<std::pair<ResourceKind, std::string>, const Resource*> live_by_id_;
   std::map<std::string, std::size_t> stand_ins_;
 };
 
 /// A name for each resource, unique among them: a short one where that is enough.
 std::vector<std::string> names_for(std::span<const Resource* const> resources);
+
+/// How many addresses of each vSwitch, by its id, the instances at time 0 hold.
+std::map<std::string, double> count_addresses_in_use(const Inventory& inventory);
+
+/// A version of a launch template.
+struct TemplateUse {
+  std::string name;
+  /// As its user asks for it: a number, `Latest`, `Default` or nothing.
+  std::string version;
+  /// The number that this stands for.
+  std::string number;
+  /// Whether the plan makes or changes the template.
+  bool is_edited = false;
+
+  /// What the scenario's `instances` call it.
+  std::string configuration() const { return name + ":" + number; }
+};
 
 // The translators, in the order in which they run.
 
@@ -79,9 +113,10 @@ void translate_vswitches(Translation& translation, GroupDraft& group);
 void add_zone(Translation& translation, const std::string& zone);
 void translate_sources(Translation& translation, GroupDraft& group);
 void use_template(Translation& translation, GroupDraft& group);
-/// The name of the launch template in `link`, which is made to hold `version`.
-std::string translate_template(Translation& translation, const Resource& user, const Node& link,
-                               const std::string& version, const Node& overrides);
+/// Declares the launch template in `link`, and makes it hold `version`.
+TemplateUse translate_template(Translation& translation, const Resource& user, const Node& link,
+                               const Node& version, const Node& overrides);
+void translate_balancers(Translation& translation, GroupDraft& group);
 void translate_fleet(Translation& translation, GroupDraft& group);
 void translate_policies(Translation& translation, GroupDraft& group);
 void translate_refreshes(Translation& translation, const GroupDraft& group);

@@ -36,8 +36,10 @@ void find_overrides(const Node& node, const SourceText& imported, std::set<std::
   for (const Node& child : node.children) find_overrides(child, imported, paths);
 }
 
-/// The importer's warnings, but for those that a later file or a setting has answered.
-std::vector<Diagnostic> open_questions(const ImportedScenario& imported, const Node& document) {
+/// The importer's warnings, but for those that a later file or a setting has answered, and then the
+/// reader's.
+std::vector<Diagnostic> warnings_about(const ImportedScenario& imported, const Node& document,
+                                       const Diagnostics& diagnostics) {
   std::set<std::string> overrides;
   find_overrides(document, imported.source, overrides);
   std::vector<Diagnostic> warnings = imported.warnings;
@@ -45,6 +47,11 @@ std::vector<Diagnostic> open_questions(const ImportedScenario& imported, const N
     return (!warning.path.empty() && overrides.contains(warning.path)) ||
            (warning.concern == Concern::kSetOrder && overrides.contains("assumptions.set_order"));
   });
+  for (const Diagnostic& warning : diagnostics.warnings()) {
+    // The importer gives an autoscaled pool its present size on purpose, and warns of any other.
+    if (warning.concern != Concern::kSizeWithAutoscaling || overrides.contains(warning.path))
+      warnings.push_back(warning);
+  }
   return warnings;
 }
 
@@ -76,7 +83,7 @@ struct Loader::State {
     return layering;
   }
 
-  /// Returns the importer's warnings.
+  /// Returns the warnings.
   std::vector<Diagnostic> build(const LoadRequest& request, Diagnostics& diagnostics,
                                 Scenario& scenario) {
     Layering layering = stack(request.files, diagnostics);
@@ -117,7 +124,8 @@ struct Loader::State {
     set_aside_idle_policies(document, diagnostics);
     Context context{files, series, policies, diagnostics, scenario};
     read_scenario(context, document, metrics);
-    return side != nullptr ? open_questions(*side, document) : std::vector<Diagnostic>();
+    if (side == nullptr) return diagnostics.warnings();
+    return warnings_about(*side, document, diagnostics);
   }
 
   /// With what it extends. Null if that cannot be parsed, which loading it will report.
@@ -154,7 +162,6 @@ Loaded Loader::load(const LoadRequest& request) {
     diagnostics.add(failure);
   }
   diagnostics.stop_on_errors();
-  std::ranges::copy(diagnostics.warnings(), std::back_inserter(warnings));
   for (const Diagnostic& warning : warnings) scenario->warnings.push_back(to_warning(warning));
   return {std::move(scenario), std::move(warnings)};
 }

@@ -48,6 +48,41 @@ def update(before, after, *others, sources=({}, {}), **more):
                 *others, **more)
 
 
+def kept(kind, name, values):
+    return change(kind, name, values, values, ["no-op"])
+
+
+def existing(web=None, source=None, *others):
+    """A plan that leaves the group `web` and its configuration as they are."""
+    return plan(*vswitches(), kept(GROUP, "web", group(**web or {})),
+                kept(CONFIGURATION, "web", configuration(**source or {})), *others)
+
+
+def state_of(content, side="after"):
+    """The raw state that holds one side of a plan."""
+    return {"version": 4, "lineage": "test", "resources": [
+        {"mode": "managed", "type": each["type"], "name": each["name"],
+         "instances": [{"attributes": each["change"][side]}]}
+        for each in content["resource_changes"] if each["change"][side] is not None]}
+
+
+def declaring(content, **written):
+    """Adds a `configuration` in which each `kind__name` has those arguments."""
+    blocks = [{"address": "alicloud_" + address.replace("__", "."),
+               "expressions": {name: {"constant_value": None} for name in names}}
+              for address, names in written.items()]
+    return {**content, "configuration": {"root_module": {"resources": blocks}}}
+
+
+def instance(number, zone, **fields):
+    return {"InstanceId": f"i-{number}", "ScalingGroupId": "asg-1", "ZoneId": zone,
+            "LifecycleState": "InService", **fields}
+
+
+def final(result, metric):
+    return result["metrics"][metric]["final"]
+
+
 class InfrastructureTest(CommandTest):
     def files(self, *contents):
         """Paths stay as they are; anything else is written to a file."""
@@ -64,6 +99,15 @@ class InfrastructureTest(CommandTest):
         scenario = self.result("import", *self.files(*contents), *flags)
         self.assertEqual(scenario.pop("version"), 1)
         return scenario
+
+    def regressions(self, *contents):
+        """The ids of the findings that make `drill --fail-on worse` fail."""
+        result = self.over("drill", *contents, flags=["--fail-on", "never"])
+        return [each["id"] for each in result["findings"] if each["worse"]]
+
+    def said(self, *contents):
+        """The importer's warnings."""
+        return self.fleetsim("import", *self.files(*contents)).stderr
 
     def warnings(self, result, code):
         return [each["message"] for each in result["warnings"] if each["code"] == code]

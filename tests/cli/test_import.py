@@ -5,17 +5,14 @@ import unittest
 
 from harness import small_scenario
 from infrastructure import (CONFIGURATION, FIXTURES, GROUP, InfrastructureTest, change,
-                            configuration, creation, group, member, plan, update, vswitches)
+                            configuration, creation, final, group, instance, member, plan, update,
+                            vswitches)
 
 SPOT = {"spot_strategy": "SpotAsPriceGo"}
 MARKETS = ["--metric", "in_service{market=spot}", "--metric", "in_service{market=on_demand}"]
 STATE = FIXTURES / "terraform.tfstate"
 GROUPS = FIXTURES / "aliyun-groups.json"
 CONFIGURATIONS = FIXTURES / "aliyun-configurations.json"
-
-
-def final(result, metric):
-    return result["metrics"][metric]["final"]
 
 
 class WhatTheProviderSends(InfrastructureTest):
@@ -121,7 +118,8 @@ class Terraform(InfrastructureTest):
             "min_size": 2, "max_size": 8, "multi_az_policy": "BALANCE",
             "vswitch_ids": ["vsw-1", "vsw-2"],
             "configurations": {"this": {"instance_types": ["ecs.c7.large", "ecs.c6.large"]}},
-            "rules": {"up": {"adjustment_type": "QuantityChangeInCapacity", "adjustment_value": 1}},
+            "rules": {"up": {"adjustment_type": "QuantityChangeInCapacity", "adjustment_value": 1,
+                             "cooldown": 0}},
             "scheduled_tasks": {"sale": {"launch_time": "2027-06-18T02:00Z",
                                          "scheduled_action": "up"}}}})
         self.assertEqual(final(self.over("run", STATE), "in_service"), 3)
@@ -333,11 +331,6 @@ def unwrapped(value):
     return {key + "s" * (key == "SpotPriceLimit"): unwrapped(each) for key, each in value.items()}
 
 
-def instance(number, zone, **fields):
-    return {"InstanceId": f"i-{number}", "ScalingGroupId": "asg-1", "ZoneId": zone,
-            "LifecycleState": "InService", **fields}
-
-
 class Api(InfrastructureTest):
     def test_both_versions_give_one_scenario(self):
         old = self.imported(GROUPS, CONFIGURATIONS)
@@ -361,7 +354,8 @@ class Api(InfrastructureTest):
         self.assertEqual(self.warnings(whole, "truncated-page"), [])
         scenario = self.imported(GROUPS, CONFIGURATIONS, *pages)
         self.assertEqual(scenario["groups"]["web"]["instances"], [
-            {"zone": "h", "state": "Protected", "count": 1}, {"zone": "k", "count": 2}])
+            {"zone": "h", "market": "on_demand", "state": "Protected", "count": 1},
+            {"zone": "k", "market": "on_demand", "count": 2}])
         self.assertEqual(scenario["cloud"]["vswitches"],
                          {"vsw-a": {"zone": "h"}, "vsw-b": {"zone": "k"}})
 
