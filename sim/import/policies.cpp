@@ -221,8 +221,8 @@ class PolicyTranslator {
     const Names sizes{"min_value", "max_value", "desired_capacity"};
     const auto size = [&](std::string_view name) { return number_at(item.node, name); };
     const auto drop_zero = [&](std::string_view name) {
-      if (size(name) == 0 && !task.is_written(name) && !task.is_edited(name))
-        erase_values(item.node, {name});
+      const bool is_lowered = number_at(task.former_values(), name) > 0;
+      if (size(name) == 0 && !task.is_written(name) && !is_lowered) erase_values(item.node, {name});
     };
     const bool has_null =
         !std::ranges::all_of(sizes, [&](std::string_view name) { return size(name).has_value(); });

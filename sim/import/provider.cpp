@@ -86,6 +86,17 @@ constexpr auto kQuirks = [] {
   });
 }();
 
+/// Most of these arguments count only beside some other setting.
+bool has_effect(const Resource& resource, const Quirk& quirk) {
+  const Node& values = resource.values;
+  if (resource.kind == ResourceKind::kPool)
+    return is_word_at(values, "multi_az_policy", "COST_OPTIMIZED");
+  if (resource.kind == ResourceKind::kConfiguration)
+    return fold(text_at(values, "spot_strategy")).starts_with("spot");
+  return quirk.kind != Quirk::Kind::kRemovalSendsZero ||
+         is_unset(value_at(values, "scheduled_action"));
+}
+
 void set_value(Resource& resource, std::string_view argument, Node value) {
   erase_values(resource.values, {argument});
   resource.values.put(argument, std::move(value));
@@ -112,9 +123,11 @@ void settle_removal(Resource& resource, const Quirk& quirk) {
   if (!is_unset(value_at(resource.values, quirk.argument)) || is_unset(former)) return;
   const bool is_kept = quirk.kind == Quirk::Kind::kRemovalNotSent || is_zero(former);
   Node held = former.kind == Node::Kind::kBoolean ? Node::flag(false) : Node::of(0.0);
-  // The service cannot go below the group's minimum.
-  if (resource.kind == ResourceKind::kGroup)
-    held = Node::of(number_at(resource.values, "min_size").value_or(0));
+  // A desired capacity cannot go below the minimum beside it.
+  if (quirk.argument == "desired_capacity") {
+    const char* minimum = resource.kind == ResourceKind::kGroup ? "min_size" : "min_value";
+    held = Node::of(number_at(resource.values, minimum).value_or(0));
+  }
   set_value(resource, quirk.argument, is_kept ? former : held);
   if (is_zero(former)) return;
   resource.caveats.push_back(
@@ -156,14 +169,12 @@ void apply_provider_rules(Resource& resource) {
   for (const Twins& twins : kTwins) {
     if (twins.kind == resource.kind) drop_stale_twins(resource, twins);
   }
-  // A task that runs a rule sends no sizes.
-  const bool runs_rule = !is_unset(value_at(resource.values, "scheduled_action"));
   for (const Quirk& quirk : kQuirks) {
-    if (quirk.resource != resource.kind) continue;
+    if (quirk.resource != resource.kind || !has_effect(resource, quirk)) continue;
     if (quirk.kind == Quirk::Kind::kZeroNotSent ||
         quirk.kind == Quirk::Kind::kZeroNotSentOnCreate) {
       drop_unsent_zero(resource, quirk);
-    } else if (!runs_rule) {
+    } else {
       settle_removal(resource, quirk);
     }
   }

@@ -139,7 +139,8 @@ def meaning(scenario):
 
 
 def figures(result, side):
-    return {(row["group"], row["drill"], row.get("zone")):
+    """A stock-out's row names the later side's type, so only a zone tells rows apart."""
+    return {(row["group"], row["drill"], row["drill"] == "zone-loss" and row["detail"]):
             {name: row[side][name] for name in ("lowest_capacity", "recovery_s")}
             for row in result["drills"] if row.get(side)}
 

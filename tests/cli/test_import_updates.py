@@ -185,6 +185,10 @@ class Zeros(InfrastructureTest):
                 "max_value": 9}
         edit = change("ess_scheduled_task", "it", {**task, "desired_capacity": 4}, task)
         self.assertEqual(self.sizes(existing({}, {}, edit)), (None, 9, 0))
+        task["min_value"] = 2
+        for stored, simulated in ((4, 2), (0, None)):
+            edit = change("ess_scheduled_task", "it", {**task, "desired_capacity": stored}, task)
+            self.assertEqual(self.sizes(existing({}, {}, edit)), (2, 9, simulated))
 
 
 class Twins(InfrastructureTest):
@@ -307,7 +311,10 @@ class BesideAPlan(InfrastructureTest):
         content = existing({"multi_az_policy": "BALANCE"})
         network = state_of(plan(*content["resource_changes"][:3]))
         del content["resource_changes"][:3]
-        self.assertEqual(self.regressions(content, network), [])
+        losses = [row for row in self.over("drill", content, network)["drills"]
+                  if row["drill"] == "zone-loss"]
+        self.assertEqual([(row["detail"], row["before"]["lowest_capacity"]) for row in losses],
+                         [("a", 4), ("b", 4), ("c", 4)])
 
     def test_a_plan_outranks_a_state_that_comes_first(self):
         content = update({}, {"desired_capacity": 9})
