@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <deque>
 #include <vector>
 
 #include "sim/model/journal.h"
@@ -13,18 +14,33 @@ struct Moment {
   Time until{};
   int times = 1;  // Distinct instants.
   std::int64_t instances = 0;
+  /// For random spot reclaims: the instances that were launched in their place.
+  std::int64_t replacements = 0;
+  /// For a policy: whether it scaled out or in, and the furthest sizes that it set, if any.
+  bool grows = false;
+  std::optional<SizeSet> sizes;
 };
 
-/// Picks a run's key moments. Alike events merge until the next action or change of refresh
-/// status, so a thousand identical retries are one moment.
+/// Picks a run's key moments. Alike events merge until the next action, change of refresh status or
+/// spike in demand, so a thousand identical retries are one moment. A group's random spot reclaims,
+/// with the routine work of replacing them, are one moment for the whole run. It needs all events.
 class Moments final : public Observer {
  public:
   static constexpr std::size_t kKeptMax = 40;
 
+  explicit Moments(const Scenario& scenario);
+
   void on_event(const Event& event, const Profiles& profiles) override;
+  /// Later events no longer merge into the moments so far.
+  void start_afresh();
+
   const std::vector<Moment>& moments() const { return moments_; }
   /// Whether later moments were left out.
   bool is_cut_short() const { return cut_short_; }
+  /// The instances that were wanted and did not launch, each once however often it was retried.
+  std::int64_t failed_to_launch() const { return failed_to_launch_; }
+  /// The instances that stopped serving or never began to, other than by a reclaim or a rollout.
+  std::int64_t failed() const { return failed_; }
 
  private:
   /// A moment that later events of its kind can join.
@@ -32,31 +48,54 @@ class Moments final : public Observer {
     std::uint64_t key;
     std::size_t moment;
   };
+  struct GroupNotes {
+    RefreshStatus refresh_status{};
+    std::optional<int> desired;
+    std::optional<std::size_t> random_reclaims;
+    std::deque<Time> recent_random_notices;
+    /// By purpose, the launches that the last activity left undone, which the next one retries.
+    std::array<int, kCountOf<Reason>> to_retry{};
+  };
 
-  void note(const ActionTaken&, const Event& event, const Profiles&) { turn_page(event); }
-  void note(const FaultEnded&, const Event& event, const Profiles&) { turn_page(event); }
-  void note(const GaveUp&, const Event& event, const Profiles&) { turn_page(event); }
+  void note(const ActionTaken&, const Event& event, const Profiles&) { tell_afresh(event); }
+  void note(const FaultEnded&, const Event& event, const Profiles&) { tell_afresh(event); }
+  void note(const GaveUp&, const Event& event, const Profiles&) { tell_afresh(event); }
   void note(const ActionRefused&, const Event& event, const Profiles&) { tell(event); }
-  void note(const SizeSet&, const Event&, const Profiles&) {}
+  void note(const PolicyFired&, const Event& event, const Profiles&) { request_ = event; }
+  void note(const SizeSet& sizes, const Event& event, const Profiles&);
   void note(const InstanceChanged& change, const Event& event, const Profiles& profiles);
   void note(const SpotNoticed& notice, const Event& event, const Profiles& profiles);
   void note(const SpotReclaimed& reclaim, const Event& event, const Profiles& profiles);
   void note(const LaunchFailed& failed, const Event& event, const Profiles& profiles);
   void note(const ActivityChanged& activity, const Event& event, const Profiles&);
   void note(const RefreshChanged& change, const Event& event, const Profiles&);
-  void note(const PolicyFired& fired, const Event& event, const Profiles&);
   void note(const ClusterEvent& happening, const Event& event, const Profiles&);
 
-  void tell(const Event& event, int instances = 0);
-  void turn_page(const Event& event);
-  void merge(const Event& event, std::uint64_t key, int instances);
-  void open(const Event& event, std::uint64_t key, int instances);
+  /// Tells a policy's request if `effect` is the first change that it made.
+  void note_request(const Event& effect, bool grows, const std::optional<SizeSet>& sizes);
+  /// Whether the activity did no more than make up for random spot reclaims.
+  bool is_routine_replacement(const ActivityChanged& activity, const Event& event);
+  std::uint8_t& follows_random_reclaim(EventId id) {
+    return follows_random_reclaim_[index_of(id) % kEventsTraced];
+  }
+
+  /// These two return null once no more moments are kept.
+  Moment* tell(const Event& event, int instances = 0);
+  Moment* merge(const Event& event, std::uint64_t key, int instances);
+  void tell_afresh(const Event& event);
+
+  /// A cause further back than this many events is taken to be no random reclaim.
+  static constexpr std::size_t kEventsTraced = 1U << 16U;
 
   std::vector<Moment> moments_;
   std::array<std::vector<Open>, std::variant_size_v<EventBody>> open_;
-  std::vector<RefreshStatus> refresh_status_;
+  Table<GroupId, GroupNotes> groups_;
+  std::vector<std::uint8_t> follows_random_reclaim_;
+  std::optional<Event> request_;
   Time last_action_ = kNever;
   bool cut_short_ = false;
+  std::int64_t failed_to_launch_ = 0;
+  std::int64_t failed_ = 0;
 };
 
 }  // namespace fleetsim

@@ -4,6 +4,7 @@
 
 #include "sim/engine/check.h"
 #include "sim/model/text.h"
+#include "sim/observe/action_words.h"
 #include "sim/observe/cluster_words.h"
 
 namespace fleetsim {
@@ -34,26 +35,43 @@ std::string_view achievement(Reason kind) {
 }
 
 std::string_view explain(ReclaimCause cause) {
-  constexpr auto kCauses = words("the price passed the bid", "stock fell",
-                                 "the drawn lifetime ran out", "a reclaim on the timeline");
+  constexpr auto kCauses = words("the price passed the bid", "stock fell", "a random spot reclaim",
+                                 "a reclaim on the timeline");
   return kCauses[index_of(cause)];
 }
 
-std::string selection_of(const Selection& selection, std::string_view noun) {
-  if (selection.percent) return fmt::format("{}% of {}s", format_number(*selection.percent), noun);
-  return count_of(selection.count_among(0), noun);
+std::string repeats(int times, Time until, std::string_view remark = "") {
+  if (times == 1) return "";
+  return fmt::format(" ({}{}, until {})", count_of(times, "time"), remark, format_duration(until));
 }
 
-std::string lasting(Duration length) {
-  return length == kNever ? " for good" : " for " + format_duration(length);
+std::string size_words(const SizeSet& sizes) {
+  const std::string desired =
+      sizes.desired ? fmt::format("desired capacity is {}, and ", *sizes.desired) : "";
+  return fmt::format("{}the bounds are {} to {}", desired, sizes.min_size, sizes.max_size);
 }
 
-std::string refresh_terms(const RefreshRequest& request) {
-  std::string text = fmt::format("keeping {}% to {}% healthy", request.min_healthy_percent,
-                                 request.max_healthy_percent);
-  if (request.checkpoints.size() > 1)
-    text += fmt::format(", pausing {} at each checkpoint", format_duration(request.pause));
-  return text;
+std::string random_reclaim_words(const Moment& moment) {
+  const std::string reclaims = moment.instances == 1
+                                   ? "a random spot reclaim"
+                                   : fmt::format("the first of {}, until {}",
+                                                 count_of(moment.instances, "random spot reclaim"),
+                                                 format_duration(moment.until));
+  if (moment.replacements == 0) return reclaims;
+  return fmt::format("{}; {} launched", reclaims, count_of(moment.replacements, "replacement"));
+}
+
+std::string rejection_reason(const GroupSpec& group, const RejectedRequest& request) {
+  const SizeSet& sizes = request.sizes;
+  if (request.refusal == &refusal::kNoChange)
+    return fmt::format("the group is at its max_size of {}", sizes.max_size);
+  std::string reason(request.refusal->reason);
+  if (request.refusal != &refusal::kBadSizes || !request.is_task()) return reason;
+  const ScheduledTask& task = group.scheduled_tasks[request.policy.index];
+  const std::optional<int> desired = task.desired ? task.desired : sizes.desired;
+  return fmt::format("{} ({} <= {}{})", reason, task.min_size.value_or(sizes.min_size),
+                     desired ? fmt::format("{} <= ", *desired) : "",
+                     task.max_size.value_or(sizes.max_size));
 }
 
 }  // namespace
@@ -94,7 +112,10 @@ Sentence Narrator::tell(const Moment& moment) const {
                          instances + (is_serving(change.from) ? " stopped serving"
                                                               : " never began to serve"));
           },
+          [&](const PolicyFired& fired) { return in_group(fired.group, decision(fired, moment)); },
           [&](const SpotNoticed& notice) {
+            if (notice.why == ReclaimCause::kLifetime)
+              return about(notice.profile, random_reclaim_words(moment));
             return about(notice.profile, fmt::format("{} given notice: {}",
                                                      count_of(moment.instances, "spot instance"),
                                                      explain(notice.why)));
@@ -115,14 +136,61 @@ Sentence Narrator::tell(const Moment& moment) const {
           [&](const auto& body) { return words(body); },
       },
       moment.event.body);
-  if (moment.times > 1)
-    text += fmt::format(" ({}, until {})", count_of(moment.times, "time"),
-                        format_duration(moment.until));
+  const bool is_retried = std::holds_alternative<LaunchFailed>(moment.event.body);
+  text += repeats(moment.times, moment.until, is_retried ? " with retries" : "");
   return {moment.event.at, text};
 }
 
-std::string Narrator::in_group(GroupId group, const std::string& text) const {
-  return scenario_.groups.size() == 1 ? text : scenario_.groups[group].name + ": " + text;
+Sentence Narrator::tell(const RejectedRequest& request) const {
+  const PolicyFired& fired = request.policy;
+  const std::string times = repeats(request.times, request.last);
+  if (request.refusal == kAccepted) return {request.first, words(fired) + times, true};
+  const std::string subject =
+      request.is_task()
+          ? policy(fired)
+          : fmt::format("a {} by {}", request.direction.more ? "scale-out" : "scale-in",
+                        policy(fired));
+  const std::string reason = rejection_reason(scenario_.groups[fired.group], request);
+  return {request.first,
+          in_group(fired.group, fmt::format("{} is rejected: {}{}", subject, reason, times)), true};
+}
+
+Sentence Narrator::tell(const Spike& spike, std::optional<GroupId> group) const {
+  std::string text = fmt::format("demand spikes from {} to {} requests a second",
+                                 format_number(spike.low), format_number(spike.peak));
+  if (spike.peaked > spike.began) text += " by " + format_duration(spike.peaked);
+  if (spike.low > 0)
+    text += fmt::format(", {} times as much", format_number(spike.peak / spike.low, 2));
+  return {spike.began, in_group(group, text)};
+}
+
+Sentence Narrator::tell(const Overload& overload, std::optional<GroupId> group) const {
+  return {overload.from, in_group(group, fmt::format("requests are dropped until {}: {} in all",
+                                                     format_duration(overload.until),
+                                                     format_number(overload.dropped)))};
+}
+
+std::string Narrator::policy(const PolicyFired& fired) const {
+  constexpr auto kNouns =
+      fleetsim::words("alarm", "rule", "scheduled task", "scheduled task", "policy");
+  return fmt::format("{} {}", kNouns[index_of(fired.kind)], name_of_policy(fired));
+}
+
+std::string Narrator::decision(const PolicyFired& fired, const Moment& moment) const {
+  if (fired.kind == PolicyFired::Kind::kTask)
+    return policy(fired) + " runs" + (moment.sizes ? ": " + size_words(*moment.sizes) : "");
+  std::string text = policy(fired) + (moment.grows ? " scales out" : " scales in");
+  if (fired.kind != PolicyFired::Kind::kCustom)
+    text += " at a reading of " + format_number(fired.value);
+  if (moment.sizes && moment.sizes->desired)
+    text += fmt::format(", {} {}", moment.times > 1 ? "and goes as far as" : "to",
+                        *moment.sizes->desired);
+  return text;
+}
+
+std::string Narrator::in_group(std::optional<GroupId> group, const std::string& text) const {
+  if (!group || scenario_.groups.size() == 1) return text;
+  return scenario_.groups[*group].name + ": " + text;
 }
 
 std::string Narrator::instance(ProfileId profile, InstanceName name) const {
@@ -131,52 +199,13 @@ std::string Narrator::instance(ProfileId profile, InstanceName name) const {
                      scenario_.cloud.zones[labels.zone]);
 }
 
-std::string Narrator::place(const TimelineEntry& entry, std::optional<ZoneId> zone) const {
-  std::string text;
-  if (entry.where.type) text += " of " + scenario_.cloud.types[*entry.where.type].name;
-  if (zone) text += " in zone " + scenario_.cloud.zones[*zone];
-  return text;
-}
-
 std::string Narrator::words(const ActionTaken& action) const {
   const TimelineEntry& entry = scenario_.timeline[action.entry];
-  const std::string length = entry.length ? lasting(action.length) : "";
-  const std::string where = place(entry, action.zone);
-  std::string text;
-  switch (entry.verb) {
-    case Verb::kZoneOutage:
-      return fmt::format("zone {} goes down{}", scenario_.cloud.zones[present(action.zone)],
-                         length);
-    case Verb::kStockOut:
-      return fmt::format("{}stock{} runs out{}",
-                         entry.where.market ? std::string(name_of(*entry.where.market)) + " " : "",
-                         where, length);
-    case Verb::kSpotReclaim:
-      text = fmt::format("a reclaim hits {}{}{}", selection_of(entry.selection, "spot instance"),
-                         where, length.empty() ? "" : ", with no stock" + length);
-      break;
-    case Verb::kFailInstances:
-      text = fmt::format("a fault hits {}{}", selection_of(entry.selection, "instance"), where);
-      break;
-    case Verb::kNodeNotReady:
-      text = fmt::format("a fault turns {}{} NotReady{}", selection_of(entry.selection, "node"),
-                         where, length);
-      break;
-    case Verb::kOfferUpdate:
-      text = std::get<ManagedUpdate>(entry.detail) == ManagedUpdate::kUpgrade
-                 ? "an upgrade is offered"
-                 : "a vulnerability fix is offered";
-      break;
-    case Verb::kStartRefresh:
-      text = "a refresh is requested, " + refresh_terms(std::get<RefreshRequest>(entry.detail));
-      break;
-    default:
-      text = fmt::format("the operator calls {} {}", name_of(entry.verb),
-                         entry.arguments == "{}" ? "" : entry.arguments);
-      if (text.ends_with(' ')) text.pop_back();
-  }
+  std::string text = action_words(scenario_, action);
+  // These two strike a zone or a type, whichever groups use it.
+  if (entry.verb == Verb::kZoneOutage || entry.verb == Verb::kStockOut) return text;
   if (entry.when) text += fmt::format(", having seen {}", entry.when->text());
-  return entry.group ? in_group(*entry.group, text) : text;
+  return in_group(entry.group, text);
 }
 
 std::string Narrator::words(const ActionRefused& refused) const {
@@ -188,7 +217,7 @@ std::string Narrator::words(const FaultEnded& ended) const {
   const TimelineEntry& entry = scenario_.timeline[ended.entry];
   if (entry.verb == Verb::kZoneOutage)
     return fmt::format("the outage of zone {} ends", scenario_.cloud.zones[present(ended.zone)]);
-  return fmt::format("the shortage{} ends", place(entry, ended.zone));
+  return fmt::format("the shortage{} ends", place_words(scenario_, entry, ended.zone));
 }
 
 std::string Narrator::words(const InstanceChanged& change) const {
@@ -242,10 +271,7 @@ std::string Narrator::words(const RefreshChanged& change) const {
 }
 
 std::string Narrator::words(const SizeSet& sizes) const {
-  const std::string desired =
-      sizes.desired ? fmt::format("desired capacity is {}, and ", *sizes.desired) : "";
-  return in_group(sizes.group, fmt::format("{}the bounds are {} to {}", desired, sizes.min_size,
-                                           sizes.max_size));
+  return in_group(sizes.group, size_words(sizes));
 }
 
 const std::string& Narrator::name_of_policy(const PolicyFired& fired) const {

@@ -3,7 +3,9 @@
 #include <string>
 
 #include "sim/model/scenario.h"
+#include "sim/observe/load_history.h"
 #include "sim/observe/moments.h"
+#include "sim/observe/rejected_requests.h"
 
 namespace fleetsim {
 
@@ -11,6 +13,8 @@ namespace fleetsim {
 struct Sentence {
   Time at{};
   std::string text;
+  /// Whether it tells of a request that the service rejected, which a verdict repeats.
+  bool is_rejection = false;
 };
 
 /// Why a launch failed, or a removal found nothing to remove.
@@ -27,6 +31,10 @@ class Narrator {
 
   Sentence tell(const Event& event) const;
   Sentence tell(const Moment& moment) const;
+  Sentence tell(const RejectedRequest& request) const;
+  /// Without a group, these speak of the whole fleet.
+  Sentence tell(const Spike& spike, std::optional<GroupId> group) const;
+  Sentence tell(const Overload& overload, std::optional<GroupId> group) const;
 
   /// The name of the alarm, rule, task or policy.
   const std::string& name_of_policy(const PolicyFired& fired) const;
@@ -46,9 +54,10 @@ class Narrator {
   std::string words(const GaveUp& gave_up) const;
   std::string words(const ClusterEvent& event) const;
 
-  std::string in_group(GroupId group, const std::string& text) const;
+  std::string policy(const PolicyFired& fired) const;
+  std::string decision(const PolicyFired& fired, const Moment& moment) const;
+  std::string in_group(std::optional<GroupId> group, const std::string& text) const;
   std::string instance(ProfileId profile, InstanceName name) const;
-  std::string place(const TimelineEntry& entry, std::optional<ZoneId> zone) const;
 
   const Scenario& scenario_;
   const Profiles& profiles_;

@@ -22,6 +22,8 @@ struct RefreshRecord {
   Time started{};
   std::optional<Time> ended;
   std::vector<Pause> pauses;
+
+  bool succeeded() const { return status == RefreshStatus::kSuccessful; }
 };
 
 /// One record for each refresh task of a run, in the order that they began.

@@ -26,10 +26,17 @@ class Strip {
     time_above_ += (now - since_) * int{value_ > limit_};
     since_ = now;
     value_ = track_.line().value;
+    if (value_ < lowest_) {
+      lowest_ = value_;
+      lowest_at_ = now;
+    }
     paint();
   }
 
   const std::vector<Column>& columns() const { return columns_; }
+  /// When it first reached its lowest value.
+  Time lowest_at() const { return lowest_at_; }
+  double lowest() const { return lowest_; }
   Duration time_above() const { return time_above_ + (end_ - since_) * int{value_ > limit_}; }
 
  private:
@@ -63,6 +70,8 @@ class Strip {
   Time since_{};
   double value_ = -kNoLimit;  // Differs from whatever comes first.
   Duration time_above_{};
+  double lowest_ = kNoLimit;
+  Time lowest_at_{};
 };
 
 }  // namespace fleetsim

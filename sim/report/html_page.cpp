@@ -18,6 +18,8 @@ void HtmlPage::verdict(std::optional<bool> passed, const std::string& text,
   data_["verdict"] = {{"passed", passed ? Json(*passed) : Json()}, {"text", text}, {"note", note}};
 }
 
+void HtmlPage::remark(const std::string& text) { data_["verdict"]["remarks"].push_back(text); }
+
 Json& HtmlPage::add(std::string_view type, const std::string& heading, const std::string& note) {
   return data_["blocks"].emplace_back(Json{{"type", type}, {"heading", heading}, {"note", note}});
 }

@@ -20,6 +20,8 @@ class HtmlPage {
 
   /// `passed` is none where there is nothing to judge.
   void verdict(std::optional<bool> passed, const std::string& text, const std::string& note = "");
+  /// Adds a line to the verdict, after it is given.
+  void remark(const std::string& text);
   /// Returns the block, to be filled before the next is added.
   Json& add(std::string_view type, const std::string& heading, const std::string& note = "");
   /// A cell is text, PASS or FAIL, or a sketch.
@@ -48,6 +50,12 @@ struct SketchOrder {
 std::vector<Json> sketch_cells(std::span<const SketchOrder> orders, const Runner& runner);
 inline constexpr const char* kSketchNote =
     "Each chart shows capacity in service against desired (dashed) in the worst run.";
+
+/// The refused actions and the expectations, failures first, each with the command that replays it.
+/// With `explains`, a failure has its full explanation, which takes some replays of the run;
+/// otherwise it has its chain of causes.
+Json checks_json(const Trial& trial, const Result& result, const RunOptions& options,
+                 bool explains);
 
 /// Tiles, expectations, charts and lanes. `job` is the run to show in full.
 void add_run_blocks(HtmlPage& page, const Trial& trial, const Result& result, std::size_t job,

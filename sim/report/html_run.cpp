@@ -4,6 +4,7 @@
 #include "sim/model/text.h"
 #include "sim/report/html_page.h"
 #include "sim/report/html_reports.h"
+#include "sim/report/losses.h"
 #include "sim/report/phrases.h"
 #include "sim/report/result_json.h"
 #include "sim/report/why_reports.h"
@@ -29,13 +30,7 @@ void add_tiles(HtmlPage& page, const Result& result, const Story& story) {
                                                 format_number(estimate.p95, 4))}});
   };
   using enum Metric;
-  add("Lowest capacity", kCapacity, Stat::kMin, "",
-      fmt::format("mean {}, highest {}", show(kCapacity, Stat::kMean),
-                  show(kCapacity, Stat::kMax)));
-  add("Worst shortfall", kShortfall, Stat::kMax, "",
-      story.time_short > Duration{}
-          ? "short for " + format_duration(round_up(story.time_short, kSecond))
-          : "never short");
+  // What was lost comes first: a fleet that scales is lowest at night, and short whenever it boots.
   if (result.subject.has_load) {
     add("Requests dropped", kUnserved, Stat::kFinal, "", "of " + show(kRequests, Stat::kFinal));
     add("Peak utilisation", kUtilization, Stat::kMax, "%",
@@ -45,42 +40,41 @@ void add_tiles(HtmlPage& page, const Result& result, const Story& story) {
     add("Most pods pending", kPodsPending, Stat::kMax, "",
         show(kPodsEvicted, Stat::kFinal) + " evicted");
   }
-  add("Cost", kCost, Stat::kFinal, result.subject.currency,
-      std::isnan(mean(kCost, Stat::kFinal))
-          ? "a price is missing"
-          : "spot's part " + format_number(result.spot_cost.mean, 4));
+  if (leads_with_lost_instances(result) && result.runs == 1) {
+    const double lost = static_cast<double>(story.failed) + mean(kReclaimed, Stat::kFinal);
+    tiles.push_back({{"label", "Instances lost"},
+                     {"value", format_number(lost)},
+                     {"note", describe_lost_instances(result, story)}});
+  }
+  const std::string lowest_at = format_duration(story.lowest_at);
+  add("Lowest capacity", kCapacity, Stat::kMin, "",
+      fmt::format("at {}; mean {}, highest {}", lowest_at, show(kCapacity, Stat::kMean),
+                  show(kCapacity, Stat::kMax)));
+  if (result.runs > 1) {
+    tiles.back()["remark"] =
+        fmt::format("worst run: {} at {}", format_number(story.lowest_capacity), lowest_at);
+  }
+  add("Worst shortfall", kShortfall, Stat::kMax, "",
+      story.time_short > Duration{} ? "short for " + format_duration(story.time_short)
+                                    : "never short");
+  if (result.is_resized() && mean(kShortfall, Stat::kMax) > 0)
+    tiles.back()["remark"] = "counts boots after a scale-out";
+  const bool is_priced = !std::isnan(mean(kCost, Stat::kFinal));
+  add("Cost", kCost, Stat::kFinal, "",
+      is_priced ? "spot's part " + format_number(result.spot_cost.mean, 4) : "a price is missing");
+  if (is_priced) tiles.back()["unit"] = cost_unit(result.subject);
   add("Instances launched", kLaunched, Stat::kFinal, "",
-      mean(kFailedLaunches, Stat::kFinal) > 0
-          ? show(kFailedLaunches, Stat::kFinal) + " tries failed"
-          : show(kTerminated, Stat::kFinal) + " released");
+      mean(kFailedLaunches, Stat::kFinal) > 0 ? describe_failed_launches(result, &story)
+                                              : show(kTerminated, Stat::kFinal) + " released");
   page.add("tiles", "", result.runs > 1 ? "Means over the runs, ± a 95% interval." : "")["tiles"] =
       std::move(tiles);
 }
 
-void add_checks(HtmlPage& page, const Trial& trial, const Result& result, const Runner& runner) {
-  Json checks = Json::array();
-  for (const auto& [refusal, run] : result.refusals) {
-    if (refusal.fails_run)
-      checks.push_back({{"passed", false},
-                        {"name", refusal.verb},
-                        {"text", refusal.path},
-                        {"evidence", describe(refusal)}});
-  }
-  for (const bool passed : {false, true}) {
-    for (std::size_t claim = 0; claim < result.findings.size(); ++claim) {
-      if (result.findings[claim].passed != passed) continue;
-      Json& check = checks.emplace_back(Json{{"passed", passed},
-                                             {"name", result.subject.claims[claim].name},
-                                             {"text", result.subject.claims[claim].text},
-                                             {"evidence", evidence_of(result, claim)}});
-      if (passed) continue;
-      const std::size_t job = present(worst_failure(trial, claim, trial.outcomes.size()));
-      check["accounts"] =
-          accounts_json(explain_verdict({*trial.scenario, trial.id_of(job), runner.run_options()},
-                                        claim, result.findings[claim].verdict));
-    }
-  }
-  if (!checks.empty()) page.add("checks", "Expectations")["checks"] = std::move(checks);
+/// The verdict's chain of causes, in the form of an explanation.
+Account chain_account(const Finding& finding) {
+  Account account{"What led to it?"};
+  for (const Sentence& step : finding.chain) account.steps.push_back({step.at, step.text});
+  return account;
 }
 
 void add_zones(HtmlPage& page, const Trial& trial, const Result& result, const Runner& runner) {
@@ -89,15 +83,19 @@ void add_zones(HtmlPage& page, const Trial& trial, const Result& result, const R
     orders.push_back(
         {&trial, trial.job_of(result.worst_run.run - 1 - trial.subject.first_run, zone)});
   const std::vector<Json> sketches = sketch_cells(orders, runner);
+  const Loss loss = loss_of(result);
   Json rows;
   for (std::size_t zone = 0; zone < result.zones.size(); ++zone) {
-    const std::vector<Estimates>& figures = result.zones[zone].figures;
+    const auto show = [&](Metric metric, Stat stat) {
+      return format_estimate(result.zones[zone].figures[index_of(metric)][index_of(stat)]);
+    };
     rows.push_back({result.subject.zones[zone], verdict_word(result.zones[zone].passed),
-                    format_estimate(figures[index_of(Metric::kCapacity)][index_of(Stat::kMin)]),
-                    format_estimate(figures[index_of(Metric::kCost)][index_of(Stat::kFinal)]),
-                    sketches[zone]});
+                    show(loss.metric, loss.stat), show(Metric::kCapacity, Stat::kMin),
+                    show(Metric::kCost, Stat::kFinal), sketches[zone]});
   }
-  page.table("Zone by zone", {"Zone", "Verdict", "Lowest capacity", "Cost", "Capacity"},
+  page.table("Zone by zone",
+             {"Zone", "Verdict", loss.label, "Lowest capacity",
+              "Cost, " + cost_unit(result.subject), "Capacity"},
              std::move(rows),
              "The rest of this report is about zone " + result.worst_run.zone + ".");
 }
@@ -129,10 +127,9 @@ void add_lanes(Json& timeline, const Recording& recording, const Scenario& scena
     Json lane{{"name", group.instance_name(life.name)},
               {"zone", index_of(life.labels.zone)},
               {"market", index_of(life.labels.market)},
-              {"image", index_of(life.labels.image)},
               {"group", index_of(life.labels.group)}};
-    for (const auto& [time, state] : life.states)
-      lane["states"].push_back({json_seconds(time), index_of(state)});
+    for (const auto& [since, state, image] : life.states)
+      lane["states"].push_back({json_seconds(since), index_of(state), index_of(image)});
     for (const auto end = account + 2; account != end; ++account) {
       Json told{account->question, Json::array(), Json::array()};
       for (const Step& reason : account->reasons) told[1].push_back(book.entry_of(reason));
@@ -143,6 +140,7 @@ void add_lanes(Json& timeline, const Recording& recording, const Scenario& scena
   }
   timeline["phrases"] = std::move(book.phrases);
   timeline["states"] = names(State{});
+  timeline["groups"] = list_of(scenario.groups, [](const GroupSpec& group) { return group.name; });
 }
 
 Json fans_json(const Fans& fans) {
@@ -167,6 +165,7 @@ void add_timeline(HtmlPage& page, const Recording& recording, const Trial& trial
                                   {"title", panel.title},
                                   {"labels", panel.labels},
                                   {"blur", json_seconds(panel.curves.blur())},
+                                  {"isCurved", panel.is_curved},
                                   {"rows", curves_json(panel.curves)}});
   }
   timeline["bands"] = Json::array();
@@ -195,12 +194,47 @@ void add_figures(HtmlPage& page, const Result& result) {
 
 }  // namespace
 
+Json checks_json(const Trial& trial, const Result& result, const RunOptions& options,
+                 bool explains) {
+  Json checks = Json::array();
+  for (const auto& [refusal, run] : result.refusals) {
+    if (!refusal.fails_run) continue;
+    checks.push_back({{"passed", false},
+                      {"name", refusal.verb},
+                      {"text", refusal.path},
+                      {"evidence", describe(refusal)},
+                      {"replay", replay_command(result.subject, run)}});
+  }
+  for (const bool passed : {false, true}) {
+    for (std::size_t claim = 0; claim < result.findings.size(); ++claim) {
+      const Finding& finding = result.findings[claim];
+      if (finding.passed != passed) continue;
+      Json& check = checks.emplace_back(Json{{"passed", passed},
+                                             {"name", result.subject.claims[claim].name},
+                                             {"text", result.subject.claims[claim].text},
+                                             {"evidence", evidence_of(result, claim)}});
+      if (passed) continue;
+      check["replay"] = replay_command(result.subject, finding.run);
+      const std::size_t job = present(worst_failure(trial, claim, trial.outcomes.size()));
+      const Replay replay{*trial.scenario, trial.id_of(job), options};
+      if (explains) {
+        check["accounts"] = accounts_json(explain_verdict(replay, claim, finding.verdict));
+      } else if (!finding.chain.empty()) {
+        check["accounts"] = accounts_json(std::array{chain_account(finding)});
+      }
+    }
+  }
+  return checks;
+}
+
 void add_run_blocks(HtmlPage& page, const Trial& trial, const Result& result, std::size_t job,
                     const Runner& runner) {
   const Recording recording = record_run({*trial.scenario, trial.id_of(job), runner.run_options()},
                                          present(trial.outcomes[job]));
   add_tiles(page, result, recording.story);
-  add_checks(page, trial, result, runner);
+  if (result.is_judged())
+    page.add("checks", "Expectations")["checks"] =
+        checks_json(trial, result, runner.run_options(), true);
   if (result.zones.size() > 1) add_zones(page, trial, result, runner);
   add_timeline(page, recording, trial, job,
                result.runs > 1 ? fans_of(trial, result.worst_zone, runner) : Fans());
@@ -217,18 +251,16 @@ void add_run_blocks(HtmlPage& page, const Trial& trial, const Result& result, st
 std::string run_html(const Trial& trial, const Result& result, const Runner& runner) {
   HtmlPage page("run", result.subject.name, conditions_of(result));
   const auto failed = std::ranges::find(result.findings, false, &Finding::passed);
-  std::string note;
-  if (failed != result.findings.end()) {
-    const std::size_t claim = index_of(failed - result.findings.begin());
-    note = verdict_line(result, claim);
-  } else if (result.runs == 1 && !result.refreshes.empty()) {
-    note = "Refresh of " + describe_refresh(result.refreshes.back());
-  }
+  const std::string note = failed == result.findings.end()
+                               ? ""
+                               : verdict_line(result, index_of(failed - result.findings.begin()));
   if (!result.is_judged()) {
-    page.verdict(std::nullopt, "No expectations to judge", note);
+    page.verdict(std::nullopt, "No expectations to judge");
   } else {
     page.verdict(result.passed, tally_of(result), note);
   }
+  for (const std::string& line : rejection_lines(result)) page.remark(line);
+  for (const std::string& line : refresh_lines(result, 3)) page.remark("Refresh " + line);
   add_run_blocks(page, trial, result, result.worst_job, runner);
   page.caveats({&result, 1});
   page.add("command", "To replay")["text"] = replay_command(result.subject, result.worst_run);

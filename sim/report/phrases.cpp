@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "sim/model/shell_word.h"
 #include "sim/model/text.h"
@@ -41,6 +42,20 @@ std::string sighting(const Subject::Claim& claim, const Verdict& verdict) {
                      seen, at);
 }
 
+/// What it takes to tell the share that was seen from the share that is needed, if these runs
+/// cannot.
+std::string doubt_about(const Subject::Claim& wanted, const Finding& finding) {
+  const double needed = wanted.probability;
+  if (!(finding.ci95.low < needed && needed < finding.ci95.high)) return "";
+  // Wilson's interval leaves out `needed` once the gap to it is z standard errors, where z is the
+  // normal quantile for 95%. With every run holding and 95% needed, that takes 73 runs.
+  constexpr double kZ = 1.959963984540054;
+  const double gap = finding.pass_rate - needed;
+  const double runs = std::ceil(kZ * kZ * needed * (1 - needed) / (gap * gap));
+  if (!(runs <= kRunsMax)) return ": so near that limit that more runs may go either way";
+  return fmt::format(": at this rate it takes {} runs to be sure", format_number(runs));
+}
+
 std::string last_step(const std::string& path) {
   const std::string first = path.substr(0, path.find('+'));
   return first.ends_with(']') ? first : first.substr(first.rfind('.') + 1);
@@ -68,6 +83,15 @@ std::string format_estimate(const Estimate& estimate, bool is_time) {
 std::string format_cost(double cost, const Subject& subject) {
   return format_number(cost, 4) +
          (subject.currency.empty() || std::isnan(cost) ? "" : " " + subject.currency);
+}
+
+std::string cost_unit(const Subject& subject) {
+  return fmt::format("{} over {}", subject.currency.empty() ? "price units" : subject.currency,
+                     format_duration(subject.duration));
+}
+
+std::string describe_cost(double cost, const Subject& subject) {
+  return format_number(cost, 4) + (std::isnan(cost) ? "" : " " + cost_unit(subject));
 }
 
 std::string conditions_of(const Result& result) {
@@ -99,13 +123,16 @@ std::string evidence_of(const Result& result, std::size_t claim) {
   std::string tally =
       fmt::format("held in {} of {} runs ({} to {})", finding.held, result.runs,
                   format_percent(finding.ci95.low), format_percent(finding.ci95.high));
-  if (wanted.probability < 1) {
-    const bool is_close =
-        finding.ci95.low < wanted.probability && wanted.probability < finding.ci95.high;
-    tally += fmt::format(", needs {}{}", format_percent(wanted.probability),
-                         is_close ? ": too few runs to be sure" : "");
-  }
+  if (wanted.probability < 1 || !finding.passed)
+    tally += ", needs " + format_percent(wanted.probability) + doubt_about(wanted, finding);
   return finding.passed ? tally : fmt::format("{}; run {}: {}", tally, finding.run.run, text);
+}
+
+std::string share_held(const Result& result, std::size_t claim) {
+  const Subject::Claim& wanted = result.subject.claims[claim];
+  const Finding& finding = result.findings[claim];
+  return fmt::format("held in {} of runs, needs {}{}", format_percent(finding.pass_rate),
+                     format_percent(wanted.probability), doubt_about(wanted, finding));
 }
 
 std::string describe(const RefusedAction& refusal) {
@@ -142,12 +169,53 @@ std::string describe_refresh(const RefreshRecord& refresh) {
                      pauses.empty() ? "" : "; paused at " + join(pauses, ", "));
 }
 
+std::vector<std::string> refresh_lines(const Result& result, std::size_t limit) {
+  std::vector<RefreshRecord> refreshes = result.refreshes;
+  std::ranges::stable_sort(refreshes, {}, &RefreshRecord::succeeded);
+  const std::span shown = std::span(refreshes).first(std::min(limit, refreshes.size()));
+  const std::span rest = std::span(refreshes).subspan(shown.size());
+  std::vector<std::string> lines;
+  for (const RefreshRecord& refresh : shown)
+    lines.push_back(describe_refresh(refresh) + (result.runs > 1 ? " (worst run)" : ""));
+  if (!rest.empty()) {
+    lines.push_back(fmt::format("{} more, {} of them Successful", rest.size(),
+                                std::ranges::count_if(rest, &RefreshRecord::succeeded)));
+  }
+  if (result.runs > 1 && result.runs_with_unsuccessful_refresh > 0) {
+    lines.push_back(fmt::format("not Successful in {} of {} runs",
+                                result.runs_with_unsuccessful_refresh, result.runs));
+  }
+  return lines;
+}
+
+std::string refresh_remark(const Result& result) {
+  return "Refresh " + join(refresh_lines(result, 2), "; ");
+}
+
+std::vector<std::string> rejection_lines(const Result& result) {
+  constexpr std::size_t kLinesMax = 3;
+  std::vector<std::string> lines;
+  // The runs of two failures mostly share their rejections, and differ only in the figures.
+  std::set<std::string> told;
+  for (const Finding& finding : result.findings) {
+    for (const Sentence& step : finding.chain) {
+      if (finding.passed || !step.is_rejection || lines.size() == kLinesMax) continue;
+      if (told.insert(step.text.substr(0, step.text.find(" ("))).second)
+        lines.push_back(fmt::format("At {}, {}", format_duration(step.at), step.text));
+    }
+  }
+  return lines;
+}
+
 std::string tally_of(const Result& result) {
   const auto failed = std::ranges::count(result.findings, false, &Finding::passed);
-  if (result.was_refused()) return "FAILED: the service refused an action";
-  if (failed > 0)
-    return fmt::format("FAILED: {} of {}", failed,
-                       count_of(std::ssize(result.findings), "expectation"));
+  std::vector<std::string> failures;
+  if (result.was_refused()) failures.emplace_back("the service refused an action");
+  if (failed > 0) {
+    failures.push_back(
+        fmt::format("{} of {}", failed, count_of(std::ssize(result.findings), "expectation")));
+  }
+  if (!failures.empty()) return "FAILED: " + join(failures, "; ");
   return fmt::format("{} met{}", count_of(std::ssize(result.findings), "expectation"),
                      result.is_partial() ? " so far" : "");
 }

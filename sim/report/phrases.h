@@ -16,6 +16,10 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 /// "12.3 ± 0.4", or only the mean if the runs agree.
 std::string format_estimate(const Estimate& estimate, bool is_time = false);
 std::string format_cost(double cost, const Subject& subject);
+/// The cost of one run, with its unit and period: "3.2 USD over 3h".
+std::string describe_cost(double cost, const Subject& subject);
+/// What a run's cost is measured in, for a heading or a label: "USD over 3h".
+std::string cost_unit(const Subject& subject);
 
 /// "6h, seed 1, 200 runs".
 std::string conditions_of(const Result& result);
@@ -29,11 +33,21 @@ std::string label_of(const Subject::Claim& claim);
 /// When the expectation was decided, what was seen, and how often it held.
 std::string evidence_of(const Result& result, std::size_t claim);
 
+/// For a table's cell: "held in 95% of runs, needs 100%".
+std::string share_held(const Result& result, std::size_t claim);
+
 std::string describe(const RefusedAction& refusal);
-/// Which verdict depends on a guess, and how.
+/// Which verdict depends on an assumption, and how.
 std::string subject_of(const Result& result, const Doubt& doubt);
 std::string describe(const Result& result, const Doubt& doubt);
 std::string describe_refresh(const RefreshRecord& refresh);
+/// A line for each refresh of the worst run, up to `limit`, and for what those lines leave out. The
+/// ones that did not succeed come first.
+std::vector<std::string> refresh_lines(const Result& result, std::size_t limit);
+/// The first few of those lines, as one.
+std::string refresh_remark(const Result& result);
+/// A line for each rejected request that is among the causes of a failure, up to three.
+std::vector<std::string> rejection_lines(const Result& result);
 
 /// "5 expectations met", or what failed.
 std::string tally_of(const Result& result);
@@ -46,7 +60,7 @@ std::string replay_command(const Subject& subject, const RunName& run);
 /// A row for each expectation and each refused action, the failed ones with their causes.
 void write_verdicts(Page& page, const Result& result);
 
-/// A guess that some results rest on, with the values that they gave it.
+/// An assumption that some results rest on, with the values that they gave it.
 struct Assumed {
   Guess guess{};
   std::vector<std::string> values;

@@ -5,6 +5,7 @@
 
 #include "sim/model/text.h"
 #include "sim/report/chart.h"
+#include "sim/report/losses.h"
 #include "sim/report/phrases.h"
 #include "sim/report/reports.h"
 
@@ -39,25 +40,35 @@ class RunPage {
   double mean(Metric metric, Stat stat) const { return result_.of(metric, stat).mean; }
   std::string number(Metric metric, Stat stat) const { return format_number(mean(metric, stat)); }
 
+  std::string capacity() const {
+    return fmt::format(
+        "lowest {}{}, mean {}, highest {}; {} at the end", number(Metric::kCapacity, Stat::kMin),
+        story_ ? " at " + format_duration(story_->lowest_at) : "",
+        number(Metric::kCapacity, Stat::kMean), number(Metric::kCapacity, Stat::kMax),
+        number(Metric::kCapacity, Stat::kFinal));
+  }
+
   std::string shortfall() const {
     if (mean(Metric::kShortfall, Stat::kMax) == 0) return "none";
-    const std::string time =
-        story_ ? fmt::format(", for {} in all", format_duration(story_->time_short)) : "";
-    const bool remains = mean(Metric::kShortfall, Stat::kFinal) > 0;
-    return fmt::format(
-        "up to {}{}{}", number(Metric::kShortfall, Stat::kMax), time,
-        remains ? "; " + number(Metric::kShortfall, Stat::kFinal) + " at the end" : "");
+    std::string text = "up to " + number(Metric::kShortfall, Stat::kMax);
+    if (story_) text += fmt::format(", for {} in all", format_duration(story_->time_short));
+    if (result_.is_resized()) text += ", counting instances that boot after a scale-out";
+    if (mean(Metric::kShortfall, Stat::kFinal) > 0)
+      text += "; " + number(Metric::kShortfall, Stat::kFinal) + " at the end";
+    return text;
+  }
+
+  std::string dropped() const {
+    const double requests = mean(Metric::kRequests, Stat::kFinal);
+    const double lost = mean(Metric::kUnserved, Stat::kFinal);
+    if (lost == 0) return fmt::format("none of {} requests", format_number(requests));
+    return fmt::format("{} of {} requests ({})", format_number(lost), format_number(requests),
+                       format_percent(lost / requests));
   }
 
   std::string load() const {
-    const double requests = mean(Metric::kRequests, Stat::kFinal);
-    const double dropped = mean(Metric::kUnserved, Stat::kFinal);
-    std::string text = format_number(requests) + " requests, ";
-    text += dropped == 0 ? "none dropped"
-                         : fmt::format("{} dropped ({})", format_number(dropped),
-                                       format_percent(dropped / requests));
-    text +=
-        fmt::format("; utilisation mean {}%, peak {}%", number(Metric::kUtilization, Stat::kMean),
+    std::string text =
+        fmt::format("utilisation mean {}%, peak {}%", number(Metric::kUtilization, Stat::kMean),
                     number(Metric::kUtilization, Stat::kMax));
     if (story_ && story_->time_overloaded > Duration{})
       text += ", over 100% for " + format_duration(story_->time_overloaded);
@@ -70,10 +81,10 @@ class RunPage {
     const std::string pending =
         fmt::format("up to {} pending, {} pod-minutes in all",
                     number(Metric::kPodsPending, Stat::kMax), format_number(minutes));
-    return fmt::format("{} to {} running; {}; {} evicted", number(Metric::kPodsRunning, Stat::kMin),
-                       number(Metric::kPodsRunning, Stat::kMax),
-                       minutes > 0 ? pending : "none ever pending",
-                       number(Metric::kPodsEvicted, Stat::kFinal));
+    return fmt::format(
+        "{}; {} evicted; {} to {} running", minutes > 0 ? pending : "none ever pending",
+        number(Metric::kPodsEvicted, Stat::kFinal), number(Metric::kPodsRunning, Stat::kMin),
+        number(Metric::kPodsRunning, Stat::kMax));
   }
 
   std::string cost() const {
@@ -87,7 +98,7 @@ class RunPage {
                     format_number(spot, 4));
     if (subscription > 0) markets += ", subscription " + format_number(subscription, 4);
     const double prepaid = mean(Metric::kPrepaid, Stat::kFinal);
-    return fmt::format("{} ({}){}", format_cost(total, result_.subject), markets,
+    return fmt::format("{} ({}){}", describe_cost(total, result_.subject), markets,
                        prepaid > 0 ? "; " + format_number(prepaid, 4) + " paid up front" : "");
   }
 
@@ -95,36 +106,36 @@ class RunPage {
     std::vector<std::string> parts;
     for (const auto& [metric, word] : {std::pair{Metric::kLaunched, "launched"},
                                        {Metric::kTerminated, "released"},
-                                       {Metric::kReclaimed, "reclaimed"},
-                                       {Metric::kFailedLaunches, "failed to launch"}}) {
+                                       {Metric::kReclaimed, "reclaimed"}}) {
       if (mean(metric, Stat::kFinal) > 0)
         parts.push_back(number(metric, Stat::kFinal) + " " + word);
     }
+    if (mean(Metric::kFailedLaunches, Stat::kFinal) > 0)
+      parts.push_back(describe_failed_launches(result_, story_ ? &*story_ : nullptr));
     return parts.empty() ? "none came or went" : join(parts, ", ");
   }
 
+  /// What was lost comes first. In a fleet that scales, the lowest capacity is mostly the night and
+  /// the shortfall mostly boots, so they follow it.
   void write_answer() {
     std::vector<Page::Row> rows;
     if (result_.is_judged()) rows.push_back({"Verdict", tally_of(result_)});
+    for (const std::string& line : rejection_lines(result_)) rows.push_back({"", line});
     if (!result_.worst_run.zone.empty())
       rows.push_back(
           {"Zone", result_.worst_run.zone + (result_.zones.size() > 1 ? ", the worst case" : "")});
-    rows.push_back({"Capacity", fmt::format("lowest {}, mean {}, highest {}; {} at the end",
-                                            number(Metric::kCapacity, Stat::kMin),
-                                            number(Metric::kCapacity, Stat::kMean),
-                                            number(Metric::kCapacity, Stat::kMax),
-                                            number(Metric::kCapacity, Stat::kFinal))});
-    rows.push_back({"Shortfall", shortfall()});
-    if (result_.subject.has_load) rows.push_back({"Load", load()});
-    if (result_.has_pods()) rows.push_back({"Pods", pods()});
-    rows.push_back({"Cost", cost()});
-    for (std::size_t index = 0; index < std::min(kRefreshesShown, result_.refreshes.size());
-         ++index) {
-      rows.push_back({"Refresh", describe_refresh(result_.refreshes[index]) +
-                                     (result_.runs > 1 ? " (worst run)" : "")});
+    if (result_.subject.has_load) {
+      rows.push_back({"Dropped", dropped()});
+      rows.push_back({"Load", load()});
     }
-    if (result_.refreshes.size() > kRefreshesShown)
-      rows.push_back({"", fmt::format("and {} more", result_.refreshes.size() - kRefreshesShown)});
+    if (result_.has_pods()) rows.push_back({"Pods", pods()});
+    if (leads_with_lost_instances(result_) && story_)
+      rows.push_back({"Lost", describe_lost_instances(result_, *story_)});
+    rows.push_back({"Capacity", capacity()});
+    rows.push_back({"Shortfall", shortfall()});
+    rows.push_back({"Cost", cost()});
+    for (const std::string& line : refresh_lines(result_, kRefreshesShown))
+      rows.push_back({"Refresh", line});
     rows.push_back({"Instances", churn()});
     for (std::size_t index = 0; index < result_.subject.figures.size(); ++index) {
       const Subject::Figure& figure = result_.subject.figures[index];
@@ -143,19 +154,18 @@ class RunPage {
 
   void write_zones() {
     std::vector<Page::Row> rows;
+    const Loss loss = loss_of(result_);
     for (std::size_t index = 0; index < result_.zones.size(); ++index) {
       const auto show = [&](Metric metric, Stat stat) {
         return format_estimate(result_.zones[index].figures[index_of(metric)][index_of(stat)]);
       };
-      rows.push_back(
-          {result_.subject.zones[index], verdict_word(result_.zones[index].passed),
-           show(Metric::kCapacity, Stat::kMin),
-           show(result_.subject.has_load ? Metric::kUnserved : Metric::kShortfall, Stat::kMax),
-           show(Metric::kCost, Stat::kFinal)});
+      rows.push_back({result_.subject.zones[index], verdict_word(result_.zones[index].passed),
+                      show(loss.metric, loss.stat), show(Metric::kCapacity, Stat::kMin),
+                      show(Metric::kCost, Stat::kFinal)});
     }
-    page_.table({"Zone", "Verdict", "Lowest capacity",
-                 result_.subject.has_load ? "Dropped" : "Worst shortfall", "Cost"},
-                rows);
+    page_.table(
+        {"Zone", "Verdict", loss.label, "Lowest capacity", "Cost, " + cost_unit(result_.subject)},
+        rows);
   }
 
   void write_spread() {
@@ -165,12 +175,12 @@ class RunPage {
       rows.push_back({label, format_estimate(estimate, is_time), show(estimate.p5),
                       show(estimate.p50), show(estimate.p95)});
     };
-    add("Cost", result_.of(Metric::kCost, Stat::kFinal));
-    add("Lowest capacity", result_.of(Metric::kCapacity, Stat::kMin));
-    add("Mean shortfall", result_.of(Metric::kShortfall, Stat::kMean));
     if (result_.subject.has_load)
       add("Requests dropped", result_.of(Metric::kUnserved, Stat::kFinal));
     if (result_.has_pods()) add("Mean pods pending", result_.of(Metric::kPodsPending, Stat::kMean));
+    add("Lowest capacity", result_.of(Metric::kCapacity, Stat::kMin));
+    add("Mean shortfall", result_.of(Metric::kShortfall, Stat::kMean));
+    add("Cost, " + cost_unit(result_.subject), result_.of(Metric::kCost, Stat::kFinal));
     if (!result_.refreshes.empty())
       add("Time refreshing", result_.of(Metric::kRefreshSeconds, Stat::kFinal), true);
     for (std::size_t index = 0; index < result_.subject.figures.size(); ++index) {

@@ -35,6 +35,7 @@ void fields(Is<Warning> auto& it, auto field) {
 void fields(Is<Sentence> auto& it, auto field) {
   field("at_ms", it.at);
   field("text", it.text);
+  field("is_rejection", it.is_rejection);
 }
 void fields(Is<Seen> auto& it, auto field) {
   field("text", it.text);

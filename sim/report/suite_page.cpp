@@ -14,11 +14,11 @@ constexpr std::size_t kShownInFullMax = 3;
 void write_sensitivity(Page& page, const Result& result, const Sensitivity& sensitivity) {
   std::vector<Page::Row> rows;
   for (const Doubt& doubt : sensitivity.doubts)
-    rows.push_back({"GUESS", subject_of(result, doubt), describe(result, doubt)});
-  page.table({"", "Depends on a guess", "How"}, rows, false);
+    rows.push_back({"FLIPS", subject_of(result, doubt), describe(result, doubt)});
+  page.table({"", "Depends on an assumption", "How"}, rows, false);
   if (rows.empty()) {
-    page.paragraph(fmt::format("No verdict turns under {} of what is assumed.",
-                               count_of(std::ssize(sensitivity.tried), "other reading")));
+    page.paragraph(fmt::format("No verdict flips under {} of the assumptions.",
+                               count_of(std::ssize(sensitivity.tried), "other value")));
   }
 }
 
@@ -38,7 +38,7 @@ std::string totals_of(const Suite& suite) {
   if (!suite.results.empty())
     parts.push_back(fmt::format("{} passed, {} failed, in {}", passed, failed,
                                 count_of(std::ssize(suite.results), "scenario")));
-  if (doubted > 0) parts.push_back(fmt::format("a guess decides a verdict in {}", doubted));
+  if (doubted > 0) parts.push_back(fmt::format("an assumption decides a verdict in {}", doubted));
   if (!suite.checked.empty())
     parts.push_back(count_of(std::ssize(suite.checked), "file") +
                     (suite.results.empty() ? " valid" : " only checked"));
@@ -54,6 +54,7 @@ std::string suite_page(const Suite& suite, Style style) {
   const auto write = [&](const Result& result) {
     page.heading(fmt::format("{} ({})", name_of_test(result.subject), conditions_of(result)));
     write_verdicts(page, result);
+    if (result.runs_with_unsuccessful_refresh > 0) page.paragraph(refresh_remark(result));
     if (result.sensitivity) write_sensitivity(page, result, *result.sensitivity);
   };
   const auto is_quiet = [&](const Result& result) {
@@ -65,10 +66,11 @@ std::string suite_page(const Suite& suite, Style style) {
     page.title(fmt::format("{}: {}", verdict_word(suite.passed()), totals_of(suite)));
   std::vector<Page::Row> passes;
   for (const Result& result : suite.results) {
-    if (is_quiet(result))
-      passes.push_back(
-          {verdict_word(true), name_of_test(result.subject),
-           count_of(std::ssize(result.findings), "expectation") + ", " + conditions_of(result)});
+    if (!is_quiet(result)) continue;
+    std::string tested =
+        count_of(std::ssize(result.findings), "expectation") + ", " + conditions_of(result);
+    if (result.runs_with_unsuccessful_refresh > 0) tested += ". " + refresh_remark(result);
+    passes.push_back({verdict_word(true), name_of_test(result.subject), tested});
   }
   const auto write_passes = [&] { page.table({"Verdict", "Scenario", "Tested"}, passes, false); };
   if (!page.is_markdown()) write_passes();

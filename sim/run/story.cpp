@@ -1,26 +1,136 @@
 #include "sim/run/story.h"
 
+#include <fmt/core.h>
+
+#include "sim/engine/check.h"
+#include "sim/model/text.h"
 #include "sim/observe/causes.h"
 
 namespace fleetsim {
+namespace {
+
+/// Each load is looked at after every instant, so with more groups than this only their sum is.
+constexpr std::size_t kLoadsFollowedMax = 16;
+constexpr std::size_t kRejectionsToldMax = 6;
+
+/// Keeps the few that say most: the tasks, then the requests that were repeated most often.
+void keep_most_telling(std::vector<RejectedRequest>& requests) {
+  std::ranges::stable_sort(requests, std::greater(), [](const RejectedRequest& request) {
+    return std::pair(request.is_task(), request.times);
+  });
+  requests.resize(std::min(requests.size(), kRejectionsToldMax));
+  std::ranges::stable_sort(requests, {}, &RejectedRequest::first);
+}
+
+bool has_policies(const GroupSpec& group) {
+  return !group.rules.empty() || !group.scheduled_tasks.empty() || group.custom_policy;
+}
+
+const Selector* dropped_requests_in(const Expression& condition) {
+  const auto found = std::ranges::find_if(condition.terms, [](const Term& term) {
+    return term.operation == Operation::kSelector && term.selector.metric == Metric::kUnserved;
+  });
+  return found == condition.terms.end() ? nullptr : &found->selector;
+}
+
+/// The expectation whose window and terms the verdict has. If several do, they read the same
+/// metrics at the same time, and so have the same causes.
+const Expectation& expectation_behind(const Scenario& scenario, const Verdict& verdict) {
+  const auto found = std::ranges::find_if(scenario.expectations, [&](const Expectation& each) {
+    return each.from <= verdict.at && verdict.at <= each.until &&
+           std::ranges::all_of(verdict.seen, [&](const Seen& seen) {
+             return std::ranges::count(each.condition.terms, seen.text, &Term::text) > 0;
+           });
+  });
+  check(found != scenario.expectations.end(), "a verdict without an expectation");
+  return *found;
+}
+
+}  // namespace
 
 StoryTeller::StoryTeller(Simulation& simulation)
     : simulation_(simulation),
+      moments_(simulation.world().scenario),
+      rejected_(simulation.world().scenario),
       capacity_(simulation.add_strip({Metric::kCapacity}, Story::kChartColumns)),
       shortfall_(simulation.add_strip({Metric::kShortfall}, Story::kChartColumns, 0)),
       utilization_(simulation.add_strip({Metric::kUtilization}, Story::kChartColumns, 100)) {
-  simulation.add_observer(moments_, Interest::kNotable);
+  simulation.add_observer(moments_);
+  simulation.add_observer(rejected_, Interest::kNotable);
+
+  const Scenario& scenario = simulation.world().scenario;
+  std::vector<std::optional<GroupId>> loaded;
+  for (const GroupId group : scenario.groups.ids()) {
+    if (scenario.groups[group].load) loaded.emplace_back(group);
+  }
+  if (loaded.size() > kLoadsFollowedMax) loaded.assign(1, std::nullopt);
+  for (const std::optional<GroupId> group : loaded) {
+    const auto of_group = [&](Metric metric) {
+      return group ? Selector{metric}.with(Label::kGroup, *group) : Selector{metric};
+    };
+    loads_.push_back({group,
+                      &simulation.add_watch<SpikeWatch>(of_group(Metric::kDemand),
+                                                        [this] { moments_.start_afresh(); }),
+                      &simulation.add_watch<OverloadWatch>(of_group(Metric::kUnserved))});
+  }
 }
 
-Story StoryTeller::story() const {
+std::vector<RejectedRequest> StoryTeller::rejections_that_matter(const Outcome& outcome) const {
+  const Scenario& scenario = simulation_.world().scenario;
+  std::vector<RejectedRequest> blamed;
+  for (std::size_t claim = 0; claim < outcome.verdicts.size(); ++claim) {
+    if (outcome.verdicts[claim].held) continue;
+    const Origin& origin = outcome.verdicts[claim].origin;
+    std::ranges::copy(
+        rejected_.bearing_on(scenario.expectations[claim].condition, origin.at, origin.until),
+        std::back_inserter(blamed));
+  }
+  const auto leads_to_drops = [&](const RejectedRequest& request) {
+    return std::ranges::any_of(loads_, [&](const Load& load) {
+      return load.group.value_or(request.policy.group) == request.policy.group &&
+             std::ranges::any_of(load.unserved->overloads(), [&](const Overload& overload) {
+               return request.direction.more && request.leads_into(overload.from, overload.until);
+             });
+    });
+  };
+  // A busy group turns its rules away all day, and mostly no harm comes of it.
+  std::vector<RejectedRequest> requests = rejected_.all();
+  std::erase_if(requests, [&](const RejectedRequest& request) {
+    const bool is_blamed = std::ranges::any_of(blamed, [&](const RejectedRequest& other) {
+      return other.first == request.first && other.policy.group == request.policy.group;
+    });
+    return !request.is_task() && request.refusal != &refusal::kSuspended && !is_blamed &&
+           !leads_to_drops(request);
+  });
+  keep_most_telling(requests);
+  return requests;
+}
+
+Story StoryTeller::story(const Outcome& outcome) const {
   Story story{.has_more_moments = moments_.is_cut_short(),
               .capacity = capacity_.columns(),
               .shortfall = shortfall_.columns(),
               .utilization = utilization_.columns(),
+              .lowest_capacity = capacity_.lowest(),
+              .lowest_at = capacity_.lowest_at(),
               .time_short = shortfall_.time_above(),
-              .time_overloaded = utilization_.time_above()};
+              .time_overloaded = utilization_.time_above(),
+              .failed = moments_.failed(),
+              .failed_to_launch = moments_.failed_to_launch()};
   const Narrator narrator(simulation_.world().scenario, simulation_.world().journal.profiles());
+  // Within one instant, this is the order of cause and effect.
+  for (const Load& load : loads_) {
+    for (const Spike& spike : load.demand->spikes())
+      story.moments.push_back(narrator.tell(spike, load.group));
+  }
   for (const Moment& moment : moments_.moments()) story.moments.push_back(narrator.tell(moment));
+  for (const RejectedRequest& request : rejections_that_matter(outcome))
+    story.moments.push_back(narrator.tell(request));
+  for (const Load& load : loads_) {
+    for (const Overload& overload : load.unserved->overloads())
+      story.moments.push_back(narrator.tell(overload, load.group));
+  }
+  std::ranges::stable_sort(story.moments, {}, &Sentence::at);
   return story;
 }
 
@@ -32,20 +142,69 @@ Scenario cut_at(const Scenario& scenario, Time end) {
   return part;
 }
 
+Focus focus_of(const Scenario& scenario, const RunId& id, const Expectation& expectation,
+               const Verdict& verdict, const RunOptions& options) {
+  Focus focus{verdict.origin};
+  const Selector* unserved = dropped_requests_in(expectation.condition);
+  if (unserved == nullptr && std::ranges::none_of(scenario.groups, has_policies)) return focus;
+
+  const Scenario part = cut_at(scenario, unserved != nullptr ? verdict.at : verdict.origin.until);
+  Simulation simulation(part, id, options);
+  RejectedRequests rejected(part);
+  simulation.add_observer(rejected, Interest::kNotable);
+  double fastest = 0;
+  // The stretch without a break in which requests were dropped fastest, and the latest such
+  // stretch.
+  Origin worst = verdict.origin;
+  std::optional<Time> dropping_since;
+  if (unserved != nullptr) {
+    simulation.sample_into([&, line = &simulation.track(*unserved).line()](Time now, auto) {
+      const Time time = std::max(now, expectation.from);
+      if (dropping_since == worst.at) worst.until = time;
+      dropping_since =
+          line->slope > 0 ? std::optional(dropping_since.value_or(time)) : std::nullopt;
+      if (now > expectation.from && line->slope <= fastest) return;
+      fastest = line->slope;
+      focus.origin = dropping_since ? Origin{time, time, line->cause} : verdict.origin;
+      worst = dropping_since ? Origin{*dropping_since, time} : verdict.origin;
+    });
+  }
+  simulation.run();
+  focus.rejected = rejected.bearing_on(expectation.condition, worst.at, worst.until);
+  keep_most_telling(focus.rejected);
+  return focus;
+}
+
 std::vector<Sentence> explain(const Scenario& scenario, const RunId& id, const Verdict& verdict,
                               const RunOptions& options) {
-  const Scenario part = cut_at(scenario, verdict.origin.until);
+  const Expectation& expectation = expectation_behind(scenario, verdict);
+  const auto [origin, rejected] = focus_of(scenario, id, expectation, verdict, options);
+  const Scenario part = cut_at(scenario, origin.until);
   Simulation simulation(part, id, options);
   CauseRecorder recorder;
-  Effects effects{verdict.origin.cause};
+  Effects effects{origin.cause};
   recorder.pin(effects[0]);
   simulation.add_observer(recorder);
+  const Selector* read = dropped_requests_in(expectation.condition);
+  const Selector unserved = read != nullptr ? *read : Selector{Metric::kUnserved};
+  const Line& dropped = simulation.track(unserved).line();
+  const Line& demand = simulation.track({Metric::kDemand, unserved.labels}).line();
   simulation.run();
+
   if (recorder.last_setback() > effects[0]) effects.push_back(recorder.last_setback());
   const Narrator narrator(part, simulation.world().journal.profiles());
   const std::vector<Chain> chains = recorder.chains({&effects, 1});
   std::vector<Sentence> sentences;
   for (const Link& link : chains[0]) sentences.push_back(tell(narrator, link));
+  for (const RejectedRequest& request : rejected) sentences.push_back(narrator.tell(request));
+  if (read != nullptr && dropped.slope > 0) {
+    sentences.push_back(
+        {origin.until,
+         fmt::format("demand is {} requests a second, of which {} are dropped",
+                     format_number(demand.value),
+                     format_number(dropped.slope * static_cast<double>(kSecond.count())))});
+  }
+  std::ranges::stable_sort(sentences, {}, &Sentence::at);
   return sentences;
 }
 

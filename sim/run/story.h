@@ -16,8 +16,13 @@ struct Story {
   std::vector<Strip::Column> capacity;
   std::vector<Strip::Column> shortfall;
   std::vector<Strip::Column> utilization;
+  double lowest_capacity = 0;
+  Time lowest_at{};
   Duration time_short{};
   Duration time_overloaded{};
+  /// See `Moments`.
+  std::int64_t failed = 0;
+  std::int64_t failed_to_launch = 0;
 };
 
 /// Attaches to a run what its story needs.
@@ -25,12 +30,23 @@ class StoryTeller {
  public:
   explicit StoryTeller(Simulation& simulation);
 
-  /// Call after the run.
-  Story story() const;
+  /// Call after the run, with its outcome.
+  Story story(const Outcome& outcome) const;
 
  private:
+  /// The load of one group, or of all.
+  struct Load {
+    std::optional<GroupId> group;
+    const SpikeWatch* demand;
+    const OverloadWatch* unserved;
+  };
+
+  std::vector<RejectedRequest> rejections_that_matter(const Outcome& outcome) const;
+
   const Simulation& simulation_;
   Moments moments_;
+  RejectedRequests rejected_;
+  std::vector<Load> loads_;
   const Strip& capacity_;
   const Strip& shortfall_;
   const Strip& utilization_;
@@ -38,6 +54,17 @@ class StoryTeller {
 
 /// The same scenario, ending sooner and judging nothing. Its events are the same, ids and all.
 Scenario cut_at(const Scenario& scenario, Time end);
+
+/// Where to look for the cause of a verdict.
+struct Focus {
+  /// The verdict's own, except for a count of dropped requests, which is judged long after the
+  /// harm: then it is when they were dropped fastest.
+  Origin origin;
+  /// The few rejected requests that bear most on it, in order of time.
+  std::vector<RejectedRequest> rejected;
+};
+Focus focus_of(const Scenario& scenario, const RunId& id, const Expectation& expectation,
+               const Verdict& verdict, const RunOptions& options);
 
 /// The events behind a verdict, root causes first. Events are forgotten as they happen, so this
 /// replays the run.

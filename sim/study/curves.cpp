@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/model/comparison.h"
+
 namespace fleetsim {
 
 Curves::Curves(Time end, std::size_t slices)
@@ -18,6 +20,12 @@ void Curves::add(Time now, std::span<const double> values) {
   if (rows_.size() <= room_) return;
   thin();
   room_ = std::max(room_, 2 * rows_.size());
+}
+
+void Curves::add_jump(Time now, std::span<const double> before, std::span<const double> after) {
+  const auto is_same = [](double one, double other) { return order_of(one, other) == 0; };
+  if (!rows_.empty() && !std::ranges::equal(before, after, is_same)) add(now, before);
+  add(now, after);
 }
 
 void Curves::finish() {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/study/trial.h"
+#include "sim/study/metric_plot.h"
 
 namespace fleetsim {
 namespace {
@@ -45,14 +45,14 @@ class Plotter {
         plot("spot", Selector{Metric::kCost}.with(Label::kMarket, Market::kSpot));
     }
     for (const Expression& metric : scenario_.extra_metrics) {
-      open(is_level(metric, metric.root()) ? Panel::Kind::kLevel : Panel::Kind::kTotal,
-           metric.text());
-      panels_.back().labels.emplace_back("value");
+      metrics_.push_back(
+          &simulation.add_watch<MetricPlot>(metric, Curves(scenario_.duration, kChartSlices)));
     }
-    simulation.sample_into([this](Time now, std::span<const double> all) { sample(now, all); });
+    simulation.sample_into([this](Time now, std::span<const double>) { sample(now); });
   }
 
   std::vector<Panel> finish() {
+    for (MetricPlot* metric : metrics_) panels_.push_back(std::move(metric->panel));
     for (Panel& panel : panels_) panel.curves.finish();
     return std::move(panels_);
   }
@@ -65,7 +65,7 @@ class Plotter {
 
   void plot(std::string_view label, const Selector& selector) {
     panels_.back().labels.emplace_back(label);
-    tracks_.back().push_back(&simulation_.track(selector));
+    tracks_.back().push_back({&simulation_.track(selector)});
   }
 
   void plot_groups(Metric metric, const std::function<bool(const GroupSpec&)>& has_it) {
@@ -100,23 +100,35 @@ class Plotter {
     });
   }
 
-  void sample(Time now, std::span<const double> figures) {
-    const std::size_t first_extra = panels_.size() - scenario_.extra_metrics.size();
+  void sample(Time now) {
     for (std::size_t index = 0; index < panels_.size(); ++index) {
+      before_.clear();
       values_.clear();
-      for (const Track* track : tracks_[index]) values_.push_back(track->line().at(now));
-      if (index >= first_extra) values_.push_back(figures[kCountOf<Metric> + index - first_extra]);
+      for (Series& series : tracks_[index]) {
+        before_.push_back(std::exchange(series.sampled, series.track->line()).at(now));
+        values_.push_back(series.sampled.at(now));
+      }
       Curves& curves = panels_[index].curves;
-      // An unchanged total may be just starting to rise.
-      if (panels_[index].kind == Panel::Kind::kTotal || curves.is_news(now, values_))
+      if (panels_[index].kind == Panel::Kind::kTotal) {
+        curves.add_jump(now, before_, values_);
+      } else if (curves.is_news(now, values_)) {
         curves.add(now, values_);
+      }
     }
   }
+
+  struct Series {
+    const Track* track = nullptr;
+    /// Its line at the last sample, which gives its value just before the next.
+    Line sampled;
+  };
 
   Simulation& simulation_;
   const Scenario& scenario_;
   std::vector<Panel> panels_;
-  std::vector<std::vector<const Track*>> tracks_;
+  std::vector<std::vector<Series>> tracks_;
+  std::vector<MetricPlot*> metrics_;
+  std::vector<double> before_;
   std::vector<double> values_;
 };
 
@@ -215,7 +227,7 @@ Recording record_run(const Replay& replay, const Outcome& outcome) {
   Simulation simulation(replay.scenario, replay.id, replay.options);
   Plotter plotter(simulation, outcome);
   BandMaker bands(simulation, outcome, recording);
-  const StoryTeller teller(simulation);
+  StoryTeller teller(simulation);
 
   const double instances = outcome.of(Metric::kTotal).final + outcome.of(Metric::kTerminated).final;
   recording.instances = static_cast<std::size_t>(instances);
@@ -229,7 +241,7 @@ Recording record_run(const Replay& replay, const Outcome& outcome) {
 
   recording.panels = plotter.finish();
   bands.finish();
-  recording.story = teller.story();
+  recording.story = teller.story(outcome);
   recording.lives = biographer.lives();
   std::vector<Query> queries;
   for (const Life& life : recording.lives) ask_about(life, replay.scenario, queries);

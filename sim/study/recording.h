@@ -17,13 +17,15 @@ struct Panel {
     kLevel,
     kPercent,
     kProgress,
-    kTotal,  // It rises steadily between rows.
+    kTotal,  // It changes steadily between rows. The others hold their value until the next.
   };
 
   Kind kind{};
   std::string title;
   std::vector<std::string> labels;
   Curves curves;
+  /// Whether it bends between its rows, as a mean does, so that a straight line is only close.
+  bool is_curved = false;
 };
 constexpr auto names(Panel::Kind) {
   return words("stack", "level", "percent", "progress", "total");

@@ -90,6 +90,8 @@ class Summary {
     Badness worst{};
     for (int run = 0; run < result_.runs; ++run) {
       const std::size_t job = trial_.job_of(run, result_.worst_zone);
+      if (!std::ranges::all_of(outcome(job).refreshes, &RefreshRecord::succeeded))
+        ++result_.runs_with_unsuccessful_refresh;
       if (const Badness badness = badness_of(outcome(job)); run == 0 || badness > worst) {
         worst = badness;
         result_.worst_job = job;

@@ -23,13 +23,13 @@ struct Finding {
   std::vector<Sentence> chain;
 };
 
-/// Another value for a guess, as a scenario writes it.
+/// Another value for an assumption, as a scenario writes it.
 struct Alternative {
   Guess guess{};
   std::string value;
 };
 
-/// A verdict that turns if the service behaves otherwise than assumed.
+/// A verdict that flips if the service behaves otherwise than assumed.
 struct Doubt {
   Alternative reading;
   /// Which expectation; none for the acceptance of the timeline's actions.
@@ -67,6 +67,8 @@ struct Result {
   std::size_t worst_job = 0;
   RunName worst_run;
   std::vector<RefreshRecord> refreshes;  // Of the worst run.
+  /// Of the worst zone's runs, those with a refresh that was not Successful at the end.
+  int runs_with_unsuccessful_refresh = 0;
   std::vector<std::pair<RefusedAction, RunName>> refusals;
   /// The subject's, then those that came up while running.
   std::vector<Warning> warnings;
@@ -77,6 +79,10 @@ struct Result {
   bool has_pods() const {
     return of(Metric::kPodsRunning, Stat::kMax).mean + of(Metric::kPodsPending, Stat::kMax).mean >
            0;
+  }
+  /// Whether the desired capacity moves, so that a low capacity may be no more than a quiet hour.
+  bool is_resized() const {
+    return of(Metric::kDesired, Stat::kMax).mean > of(Metric::kDesired, Stat::kMin).mean;
   }
   /// Whether there is anything to pass or fail.
   bool is_judged() const { return !findings.empty() || was_refused(); }

@@ -23,8 +23,8 @@ std::optional<Story> record(Session& session, Trial& trial, std::size_t job, Out
     });
   }
   trial.outcomes.resize(trial.job_count());
-  trial.outcomes[job] = simulation.run();
-  return teller ? std::optional(teller->story()) : std::nullopt;
+  const Outcome& outcome = trial.outcomes[job].emplace(simulation.run());
+  return teller ? std::optional(teller->story(outcome)) : std::nullopt;
 }
 
 }  // namespace

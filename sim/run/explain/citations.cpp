@@ -216,7 +216,18 @@ Cite& Cite::policy(const PolicyFired& fired) {
     const Rule& rule = group_.spec.rules[static_cast<RuleId>(fired.index)];
     return number(fmt::format("rules.{}.target_value", rule.name), rule.target);
   }
-  if (fired.kind != PolicyFired::Kind::kAlarm) return *this;
+  if (fired.kind == PolicyFired::Kind::kCustom) return *this;
+  if (fired.kind != PolicyFired::Kind::kAlarm) {
+    const ScheduledTask& task = group_.spec.scheduled_tasks[fired.index];
+    const std::string path = fmt::format("scheduled_tasks.{}.", task.name);
+    if (task.rule) add(path + "scheduled_action", group_.spec.rules[*task.rule].name);
+    if (task.min_size) number(path + "min_value", *task.min_size);
+    if (task.max_size) number(path + "max_value", *task.max_size);
+    if (task.desired) number(path + "desired_capacity", *task.desired);
+    if (fired.kind == PolicyFired::Kind::kTaskDropped)
+      number(path + "launch_expiration_time", to_seconds(task.retry_window));
+    return *this;
+  }
   const Alarm& alarm = group_.spec.alarms[fired.index];
   for (const AlarmCondition& condition : alarm.conditions)
     number(fmt::format("alarms.{}.threshold", alarm.name), condition.threshold);
@@ -227,6 +238,14 @@ Cite& Cite::policy(const PolicyFired& fired) {
       number(fmt::format("rules.{}.adjustment_value", rule.name), rule.adjustment);
   }
   return *this;
+}
+
+Cite& Cite::rejected(const RejectedRequest& request) {
+  policy(request.policy);
+  if (request.refusal == &refusal::kNoChange) return number("max_size", request.sizes.max_size);
+  if (request.refusal == &refusal::kNeedsDesired) return assumed(Guess::kScheduleRequiresDesired);
+  // The reason for sizes that do not agree names them as they were, which they may no longer be.
+  return request.refusal == &refusal::kBadSizes ? *this : refusal(request.refusal);
 }
 
 Cite& Cite::change(const InstanceChanged& changed, const Profile& labels) {

@@ -34,6 +34,7 @@ class Cite {
   Cite& failure(const Profile& labels, Failure why);
   Cite& bid(const Profile& labels);
   Cite& policy(const PolicyFired& fired);
+  Cite& rejected(const RejectedRequest& request);
   Cite& change(const InstanceChanged& changed, const Profile& labels);
 
  private:

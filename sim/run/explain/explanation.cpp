@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/run/explain/citations.h"
 #include "sim/run/explain/cluster_why.h"
 #include "sim/run/explain/lives.h"
 #include "sim/run/explain/why_not.h"
@@ -17,7 +18,9 @@ class Scene {
       : replay_(replay),
         scenario_(cut_at(replay.scenario, time)),
         simulation_(scenario_, replay.id, replay.options),
-        witness_(scenario_) {
+        witness_(scenario_),
+        rejected_(scenario_) {
+    simulation_.add_observer(rejected_, Interest::kNotable);
     simulation_.add_observer(causes);
     simulation_.add_observer(witness_);
     for (const GroupId group : scenario_.groups.ids())
@@ -43,6 +46,20 @@ class Scene {
     }
   }
 
+  const RejectedRequests& rejected() const { return rejected_; }
+  void add_rejections(std::span<const RejectedRequest> requests, Account& account) const {
+    const Narrator narrator(scenario_, simulation_.world().journal.profiles());
+    for (const RejectedRequest& request : requests) {
+      const GroupId group = request.policy.group;
+      account.reasons.push_back(
+          {request.first,
+           fmt::format("at {}, {}", format_duration(request.first), narrator.tell(request).text),
+           Cite(simulation_.groups()[group]->state(), witness_.of(group))
+               .rejected(request)
+               .done()});
+    }
+  }
+
   /// Each step is told once, under the first question that it bears on.
   std::vector<Account> close(std::vector<Query> queries) const {
     for (Query& query : queries) query.continues = true;
@@ -60,6 +77,7 @@ class Scene {
   Scenario scenario_;
   Simulation simulation_;
   Witness witness_;
+  RejectedRequests rejected_;
   Table<GroupId, const Track*> demands_;
 };
 
@@ -86,35 +104,6 @@ Topics topics_of(const Expression& condition) {
                            [](const Selector& read) { return is_about_instances(read.metric); })};
 }
 
-/// When, within the window, requests were being dropped fastest; none if they never were.
-std::optional<Origin> worst_overload(const Replay& replay, Selector unserved, Time from,
-                                     Time until) {
-  const Scenario scenario = cut_at(replay.scenario, until);
-  Simulation simulation(scenario, replay.id, replay.options);
-  const Line& line = simulation.track(unserved).line();
-  std::optional<Origin> worst;
-  double fastest = 0;
-  simulation.sample_into([&](Time now, std::span<const double>) {
-    if (now > from && line.slope <= fastest) return;
-    fastest = line.slope;
-    const Time time = std::max(now, from);
-    worst = fastest > 0 ? std::optional(Origin{time, time, line.cause}) : std::nullopt;
-  });
-  simulation.run();
-  return worst;
-}
-
-/// A count of dropped requests is judged long after the harm was done.
-Origin focus_of(const Replay& replay, const Expectation& expectation, const Verdict& verdict) {
-  for (const Term& term : expectation.condition.terms) {
-    if (term.operation != Operation::kSelector || term.selector.metric != Metric::kUnserved)
-      continue;
-    return worst_overload(replay, term.selector, expectation.from, verdict.at)
-        .value_or(verdict.origin);
-  }
-  return verdict.origin;
-}
-
 }  // namespace
 
 std::vector<Account> explain_instance(const Replay& replay, const std::string& name) {
@@ -138,6 +127,7 @@ std::vector<Account> explain_moment(const Replay& replay, Time time) {
   for (const GroupId group : replay.scenario.groups.ids()) {
     const std::size_t first = queries.size();
     queries.push_back(standing_of(scene.exhibit(group)));
+    scene.add_rejections(scene.rejected().standing(group, time), queries.back().account);
     scene.add_holdups(group, {}, queries);
     if (queries.size() > first + 1) {
       queries[first].effects.clear();  // The holdups tell the same story, with a point to it.
@@ -162,8 +152,9 @@ std::vector<Account> explain_holdups(const Replay& replay, Time time) {
 std::vector<Account> explain_verdict(const Replay& replay, std::size_t claim,
                                      const Verdict& verdict) {
   const Expectation& expectation = replay.scenario.expectations[claim];
-  const Origin origin = focus_of(replay, expectation, verdict);
-  // A stretch has been mended by its end, and has barely begun at its start.
+  const auto [origin, rejected] =
+      focus_of(replay.scenario, replay.id, expectation, verdict, replay.options);
+  // A stretch is over at its end, and has barely begun at its start.
   const Time middle = std::max(origin.at, round_down((origin.at + origin.until) / 2, kSecond));
   Scene scene(replay, middle);
   scene.causes.pin(origin.cause);
@@ -173,11 +164,12 @@ std::vector<Account> explain_verdict(const Replay& replay, std::size_t claim,
                           expectation.name.empty() ? expectation.text : expectation.name,
                           verdict.held ? "come as close as it did" : "fail")},
              {origin.cause}};
+  scene.add_rejections(rejected, root.account);
   if (origin.until > origin.at) {
     root.account.reasons.push_back(
         {middle, fmt::format("its longest stretch lasts from {} to {}", format_duration(origin.at),
                              format_duration(origin.until))});
-  } else if (origin.cause == kNoEvent) {
+  } else if (origin.cause == kNoEvent && root.account.reasons.empty()) {
     root.account.reasons.push_back(
         {middle, "no single event is to blame: it follows from the time, the load or the prices"});
   }

@@ -9,9 +9,16 @@ namespace fleetsim {
 
 /// One instance from launch to release.
 struct Life {
+  /// A state that it entered, and its image then, which a disk replacement changes.
+  struct Stage {
+    Time since{};
+    State state{};
+    ImageId image{};
+  };
+
   Profile labels;
   InstanceName name{};
-  std::vector<std::pair<Time, State>> states;
+  std::vector<Stage> states;
   /// Its events until it first settled, and those since.
   Effects coming;
   Effects going;

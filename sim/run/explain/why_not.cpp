@@ -285,6 +285,13 @@ class Examination {
     }
   }
 
+  bool was_just_turned_away() const {
+    constexpr Duration kJust = 5 * kMinute;
+    const std::optional<Event>& last = testimony_.rejection;
+    return last && last->id > testimony_.resize && last->at + kJust >= group_.now() &&
+           std::get<ActivityChanged>(last->body).kind == Reason::kScaleOut;
+  }
+
   void why_policy_waits() {
     if (group_.fleet.tally().starting > 0) {
       count_starting(std::nullopt);
@@ -294,6 +301,9 @@ class Examination {
     } else if (group_.fleet.tally().warming > 0) {
       say("new instances are warming up, and a rule counts them as help on its way", cite());
       trace(testimony_.resize);
+    } else if (was_just_turned_away()) {
+      say("a policy has asked for more, and was rejected", cite());
+      trace(present(testimony_.rejection).id);
     } else {
       Cite settings = cite();
       for (const Alarm& alarm : group_.spec.alarms)
