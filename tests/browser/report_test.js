@@ -1,57 +1,13 @@
-// Opens each kind of report as a reader would. `run` sets up what this needs.
+// Opens each kind of report, and compares it with the JSON result.
 "use strict";
 
 const assert = require("node:assert/strict");
-const {spawnSync} = require("node:child_process");
-const fs = require("node:fs");
-const os = require("node:os");
-const path = require("node:path");
-const {after, before, test} = require("node:test");
-const {pathToFileURL} = require("node:url");
-const {chromium} = require("playwright-core");
+const {test} = require("node:test");
+const {write, withReport, panel, pointOn, smallScenario, phone} = require("./harness");
 
-const root = path.resolve(__dirname, "../..");
 const canary = "scenarios/canary-refresh.json";
 const mix = ["scenarios/spot-mix.json", "--runs", "12"];
 const share = "groups.web.on_demand_percentage_above_base_capacity";
-const folder = fs.mkdtempSync(path.join(os.tmpdir(), "fleetsim-"));
-let browser;
-
-before(async () => {
-  browser = await chromium.launch({executablePath: process.env.CHROMIUM, args: ["--disable-gpu"]});
-});
-after(async () => {
-  await browser.close();
-  fs.rmSync(folder, {recursive: true});
-});
-
-function write(name, content) {
-  fs.writeFileSync(path.join(folder, name), JSON.stringify(content));
-  return path.join(folder, name);
-}
-
-/** Hands `look` the page and the JSON result. Any message, error or request fails the test. */
-async function withReport(command, look) {
-  const file = path.join(folder, "report.html");
-  const done = spawnSync(path.resolve(process.env.FLEETSIM_BUILD, "fleetsim"),
-    [...command, "--format", "json", "--html", file], {cwd: root, encoding: "utf8"});
-  assert.ok(done.status <= 1, done.stderr);
-  const url = pathToFileURL(file).href;
-  const page = await browser.newPage({viewport: {width: 1200, height: 900}});
-  const complaints = [];
-  page.on("console", message => complaints.push(message.text()));
-  page.on("pageerror", error => complaints.push(error.stack));
-  page.on("request", request => request.url() === url || complaints.push(request.url()));
-  page.setDefaultTimeout(20000);
-  await page.goto(url);
-  await look(page, JSON.parse(done.stdout));
-
-  await page.emulateMedia({colorScheme: "dark"});
-  await page.setViewportSize({width: 360, height: 700});
-  await page.waitForFunction(() => document.documentElement.scrollWidth <= innerWidth);
-  assert.deepEqual(complaints, []);
-  await page.close();
-}
 
 /** Whether the first number in the text is the value, to as many digits as it shows. */
 function assertShows(text, value) {
@@ -84,18 +40,6 @@ async function assertFigures(page, result) {
     result.expectations.filter(each => each.passed).length);
 }
 
-function panel(page, title) {
-  return page.locator(".panel", {has: page.locator("h3", {hasText: title})});
-}
-
-/** Where a share of the time axis is on the screen, over the capacity chart. */
-async function pointOn(page, shareOfAxis) {
-  const plot = page.locator(".plot.tall");
-  await plot.scrollIntoViewIfNeeded();
-  const axis = await page.locator(".overlay").boundingBox();
-  return [axis.x + shareOfAxis * axis.width, (await plot.boundingBox()).y + 80];
-}
-
 test("a run shows the verdict first, and the figures of its JSON result", () => {
   const stricter = write("nine.json", {expect: [{name: "nine", always: "in_service >= 9"}]});
   return withReport(["run", canary, "--with", stricter, "--metric", "total"], async (page, run) => {
@@ -115,32 +59,6 @@ test("a run shows the verdict first, and the figures of its JSON result", () => 
       ["on_demand3", "spot9", "in service12", "desired12"]);
   });
 });
-
-test("a drag zooms every chart and the lanes, and a click tells an instance's story", () =>
-  withReport(["run", canary], async page => {
-    const ticks = () => page.locator(".axis .plot").evaluateAll(plots => plots.map(plot =>
-      [...plot.querySelectorAll(".dygraph-axis-label-x")].map(tick => tick.textContent).join()));
-    const lanesAre = count => page.waitForFunction(
-      wanted => document.querySelectorAll(".lane").length === wanted, count);
-    const whole = await ticks();
-    // The twelve at the start, twelve replacements, and one more for the canary lost with zone b.
-    await lanesAre(25);
-
-    await page.mouse.move(...await pointOn(page, 0.49));
-    await page.mouse.down();
-    await page.mouse.move(...await pointOn(page, 0.68), {steps: 4});
-    await page.mouse.up();
-    assert.match(await page.textContent(".range"), /^2h5\dm\S* to 4h\dm/);
-    assert.deepEqual(await ticks(), whole.map(() => (
-      "3h,3h5m,3h10m,3h15m,3h20m,3h25m,3h30m,3h35m,3h40m,3h45m,3h50m,3h55m,4h")));
-    await lanesAre(12);
-
-    await page.getByRole("button", {name: "Show the whole run"}).click();
-    assert.deepEqual(await ticks(), whole);
-    await page.click(".lane[title=web-14]");
-    assert.match(await page.innerText(".story"),
-      /Why did web-14 come[^]*refresh is requested[^]*Why did web-14 go[^]*zone b goes down/);
-  }));
 
 test("a user's text stays text", () => {
   const text = "</script><!--<img src=x onerror=alert(1)>&amp;";
@@ -213,6 +131,43 @@ test("a suite has a row and a chart for each scenario", () =>
   withReport(["test", "scenarios", "--runs", "2"], async (page, {results}) => {
     assert.equal(await page.locator(".sketch .canvas").count(), results.length);
   }));
+
+test("a suite shows each failure with its time, cause, settings and replay command", () => {
+  const outage = write("outage.json", smallScenario({}, {
+    timeline: [{name: "loss", at: "30m", do: "zone_outage", zone: "b", for: "30m"}],
+    expect: [{name: "whole", always: "in_service >= 6"}, {name: "cheap", finally: "cost < 1"}],
+  }));
+  const sale = write("sale.json", smallScenario({
+    load: {demand: [["0s", 300], ["1h", 1000]], per_instance: 100},
+    scheduled_tasks: {early: {launch_time: "40m", min_value: 12}},
+  }, {expect: [{name: "served", finally: "unserved == 0"}]}));
+  return withReport(["test", outage, sale], async page => {
+    assert.match(await page.innerText(".verdict"), /At 40m, scheduled task early is rejected/);
+    const failuresOf = async file => {
+      await page.getByRole("link", {name: file}).click();
+      return page.locator("section:target li", {has: page.locator(".badge.fail")}).allInnerTexts();
+    };
+    const [whole, cheap] = await failuresOf("outage.json");
+    assert.match(whole, /got 4 at 30m[^]*zone b goes down for 30m[^]*timeline\.loss/);
+    assert.match(whole, /desired_capacity=6|cloud\.boot_time=1m30s/);
+    assert.ok(whole.endsWith(`fleetsim run ${outage} --seed 1 --run 1`), whole);
+    assert.match(cheap, /cost < 1[^]*at 2h[^]*fleetsim run/);
+    assert.match((await failuresOf("sale.json"))[0],
+      /task early is rejected[^]*scheduled_tasks\.early\.min_value=12/);
+  });
+});
+
+test("on a phone, a table's cells carry their headings", () => {
+  const cases = ["calm", "stormy"].flatMap(name =>
+    ["--across", write(`${name}.json`, smallScenario({}, {expect: [{always: "total > 4"}]}))]);
+  const sizes = ["three", "nine"].map((name, index) =>
+    write(`${name}.json`, {groups: {web: {desired_capacity: 3 + 6 * index}}}));
+  return withReport(["compare", ...sizes, ...cases], async page => {
+    const row = page.locator("section", {hasText: "Across the cases"}).locator("tbody tr").first();
+    assert.deepEqual(await row.locator("td", {has: page.locator(".badge")}).evaluateAll(cells =>
+      cells.map(cell => getComputedStyle(cell, "::before").content)), ['"calm"', '"stormy"']);
+  }, phone);
+});
 
 test("a hunt shows the run with the faults that it found", () =>
   withReport(["hunt", "bench/hunt/skewed-at-peak.json"], async (page, {found}) => {

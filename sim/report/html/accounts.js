@@ -17,11 +17,17 @@ function accountView({question, reasons, steps}) {
     steps.length > 0 && el("ol.steps", steps.map(step => stepView(step, true))));
 }
 
-function checksView({checks}) {
+/** With `isOpen`, each failure shows its explanation at once. */
+function checksView({checks, isOpen}) {
+  const whyView = accounts => {
+    const why = el("details", el("summary", "Why?"), el("div.accounts", accounts.map(accountView)));
+    why.open = Boolean(isOpen);
+    return why;
+  };
   return el("ul.checks.card", checks.map(check => el("li",
     badge(check.passed),
     el("div.claim", check.name && el("strong", check.name), el("code", check.text)),
     el("div.evidence", check.evidence),
-    check.accounts &&
-      el("details", el("summary", "Why?"), el("div.accounts", check.accounts.map(accountView))))));
+    check.accounts && whyView(check.accounts),
+    check.replay && el("div.replay", "Replay: ", el("code", check.replay)))));
 }

@@ -1,6 +1,6 @@
 // What all charts share. dygraphs gets numbers only, since it would take a label for markup.
 /* global el, cssValue, formatNumber, formatTime */
-/* exported addChart, drawCharts, timeAxis, valueAxis, legendItem, sketchView */
+/* exported addChart, drawCharts, timeSteps, timeAxis, valueAxis, legendItem, sketchView */
 
 const charts = [];
 
@@ -35,13 +35,15 @@ function drawCharts() {
   for (const chart of charts) chart.draw();
 }
 
+/** Round lengths of time, in seconds. */
+const timeSteps = [1, 5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200,
+  ...[1, 2, 5, 10, 30, 100, 365].map(days => days * 86400)];
+
 function timeAxis() {
-  const steps = [1, 5, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200,
-    ...[1, 2, 5, 10, 30, 100, 365].map(days => days * 86400)];
   return {
     drawGrid: false,
     ticker(from, until, pixels) {
-      const step = steps.find(each => each / (until - from) * pixels >= 64) || until - from;
+      const step = timeSteps.find(each => each / (until - from) * pixels >= 64) || until - from;
       const ticks = [];
       for (let v = Math.ceil(from / step) * step; v <= until; v += step) {
         ticks.push({v, label: formatTime(v)});

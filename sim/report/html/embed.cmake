@@ -6,7 +6,7 @@ string(REPLACE "&" "&amp;" dygraphs_licence "${dygraphs_licence}")
 string(REPLACE "<" "&lt;" dygraphs_licence "${dygraphs_licence}")
 
 file(READ ${CMAKE_CURRENT_LIST_DIR}/report.css style)
-foreach(name elements accounts charts timeline lanes studies report)
+foreach(name elements accounts charts readings viewport bands timeline lanes studies tables report)
   file(READ ${CMAKE_CURRENT_LIST_DIR}/${name}.js part)
   string(APPEND script "${part}")
 endforeach()

@@ -1,5 +1,5 @@
 // A lane for each instance, and its story.
-/* global el, button, withCode, partColour, formatNumber, legendItem, accountView */
+/* global el, button, oneTabStop, withCode, partColour, formatNumber, legendItem, accountView */
 /* exported lanesView */
 
 const stateLooks = {
@@ -24,27 +24,30 @@ function accountsOf(lane, phrases) {
 
 function laneTrack(view, lane, names) {
   const track = el("span.track");
-  const part = view.stack.parts.indexOf(lane[view.stack.title]);
-  track.style.setProperty("--colour", `var(${part < 0 ? "--faint" : partColour(part)})`);
-  lane.states.forEach(([from, state], index) => {
+  const {title, parts} = view.stack;
+  lane.states.forEach(([from, state, image], index) => {
     const until = index + 1 < lane.states.length ? lane.states[index + 1][0] : view.duration;
     const look = stateLooks[names[state]];
-    if (look && until > from && until > view.from && from < view.until) {
-      track.append(view.place(el(`i.${look}`), from, until));
-    }
+    if (!look || until <= from || until <= view.from || from >= view.until) return;
+    const part = parts.indexOf(title === "image" ? image : lane[title]);
+    const bar = view.place(el(`i.${look}`), from, until);
+    bar.style.setProperty("--colour", `var(${part < 0 ? "--faint" : partColour(part)})`);
+    track.append(bar);
   });
   return track;
 }
 
-function lanesView(view, {lanes, phrases, states, instances}) {
+function lanesView(view, {lanes, phrases, states, groups, instances}) {
   const story = el("div.story.accounts");
   story.setAttribute("aria-live", "polite");
   const list = el("div.lanes");
+  const keepTabStop = oneTabStop(list, "ArrowUp", "ArrowDown");
   const count = el("span.note");
   let chosen = null;
   const choose = (lane, row) => {
     chosen = lane;
-    for (const other of list.children) other.setAttribute("aria-pressed", other === row);
+    for (const other of list.querySelectorAll(".lane"))
+      other.setAttribute("aria-pressed", other === row);
     story.replaceChildren(...accountsOf(lane, phrases));
     story.scrollIntoView({block: "nearest"});
   };
@@ -58,17 +61,25 @@ function lanesView(view, {lanes, phrases, states, instances}) {
   };
   // Thousands of lanes would be slow to open and to zoom, so they come as the list is scrolled.
   let shown = [];
+  let drawn = 0;
   const drawMore = () => {
-    const drawn = list.children.length;
-    list.append(...shown.slice(drawn, drawn + 150).map(rowOf));
+    for (const end = Math.min(shown.length, drawn + 150); drawn < end; ++drawn) {
+      const {group} = shown[drawn];
+      // A lane has room only for the end of its name, so a heading says whose it is.
+      if (groups.length > 1 && (drawn === 0 || shown[drawn - 1].group !== group))
+        list.append(el("div.group", el("h4", groups[group])));
+      (groups.length > 1 ? list.lastChild : list).append(rowOf(shown[drawn]));
+    }
+    keepTabStop();
   };
   const draw = () => {
     shown = lanes.filter(lane => {
       const [last, state] = lane.states[lane.states.length - 1];
       return lane.states[0][0] <= view.until && (stateLooks[states[state]] || last >= view.from);
-    });
+    }).sort((one, other) => one.group - other.group);
     count.textContent = `${formatNumber(shown.length)} in this stretch`;
     list.replaceChildren();
+    drawn = 0;
     drawMore();
   };
   draw();
@@ -86,8 +97,9 @@ function lanesView(view, {lanes, phrases, states, instances}) {
     "`fleetsim explain --instance` tells of any other.";
   return {
     story,
-    lanes: lanes.length > 0 && el("figure.panel",
+    lanes: lanes.length > 0 && el("figure.panel.instances",
       el("figcaption", el("h3", "Instances"), count, legend), list,
-      el("p.note", withCode(`Click a lane to see why the instance came and went.${sample || ""}`))),
+      el("p.note", withCode("Pick a lane to see why the instance came and went; the arrow keys " +
+        `move between lanes.${sample || ""}`))),
   };
 }

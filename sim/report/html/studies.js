@@ -53,7 +53,7 @@ function frontView(block) {
   const points = block.points.map((point, index) => ({...point, number: index + 1}))
     .filter(point => point.cost[0] !== null)
     .sort((a, b) => a.cost[0] - b.cost[0] || a.risk[0] - b.risk[0]);
-  // With one risk for all there is no trade to show.
+  // With one risk for all there is no trade-off to show.
   if (points.every(point => point.risk[0] === points[0].risk[0])) return null;
   const front = [];
   for (const {cost, risk} of points) {

@@ -1,0 +1,52 @@
+// Tables, which turn into a card for each row where they are too wide for the screen.
+/* global el, withCode, withBreaks, badge, sketchView */
+/* exported tableView, fitTables */
+
+function topOf({sketch}) {
+  return Math.max(1, ...sketch.flatMap(row => row.slice(1)));
+}
+
+function cellContent(cell) {
+  if (cell === "PASS" || cell === "FAIL") return badge(cell === "PASS");
+  if (typeof cell === "string") return withCode(cell).flatMap(withBreaks);
+  if (cell.sketch) return sketchView(cell);
+  if (cell.link) return Object.assign(el("a", withBreaks(cell.text)), {href: `#${cell.link}`});
+  return ["passed" in cell ? badge(cell.passed) : cell.text,
+    cell.alarm && el("span.badge.fail.alarm", `✕ ${cell.alarm}`),
+    cell.note && el("small", cell.note)];
+}
+
+function tableView({header, rows, prose, sharesScale}) {
+  if (rows.length === 0) return null;
+  // The charts of one row always share a scale.
+  for (const cells of sharesScale ? [rows.flat()] : rows) {
+    const drawn = cells.filter(cell => cell.sketch);
+    const top = Math.max(...drawn.map(topOf));
+    for (const cell of drawn) cell.top = top;
+  }
+  const isFigure = cell => cell.isFigure ||
+    (typeof cell === "string" && /^([-+]?\d[\d.,%±dhms A-Z]*|unknown|)$/.test(cell));
+  const looks = header.map((_, column) =>
+    (column > 0 && !prose && rows.every(row => isFigure(row[column])) ? ".figure" : ""));
+  const cellView = (cell, column) => {
+    const view = el(`td${cell.sketch ? ".drawn" : looks[column]}`, cellContent(cell));
+    // A card has no header row, so a cell carries its heading, unless it names the row or is the
+    // only thing said of it.
+    view.classList.toggle("title", column === 0 || (column === 1 && header[0] === "#"));
+    if (!view.classList.contains("title") && !(prose && header.length === 2))
+      view.dataset.label = header[column];
+    return view;
+  };
+  return el("div.card.scrolls", el(prose ? "table.prose" : "table.figures",
+    el("thead", el("tr", header.map((label, column) =>
+      el(`th${looks[column]}`, withBreaks(label))))),
+    el("tbody", rows.map(row => el("tr", row.map(cellView))))));
+}
+
+function fitTables() {
+  const frames = [...document.querySelectorAll(".scrolls")];
+  for (const frame of frames) frame.classList.remove("stacked");
+  const isPhone = matchMedia("(max-width: 700px)").matches;
+  const tooWide = frames.filter(frame => isPhone || frame.scrollWidth > frame.clientWidth);
+  for (const frame of tooWide) frame.classList.add("stacked");
+}
