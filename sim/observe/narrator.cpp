@@ -179,6 +179,11 @@ std::string Narrator::policy(const PolicyFired& fired) const {
 std::string Narrator::decision(const PolicyFired& fired, const Moment& moment) const {
   if (fired.kind == PolicyFired::Kind::kTask)
     return policy(fired) + " runs" + (moment.sizes ? ": " + size_words(*moment.sizes) : "");
+  if (fired.kind == PolicyFired::Kind::kRule &&
+      scenario_.groups[fired.group].rules[static_cast<RuleId>(fired.index)].type ==
+          RuleType::kPredictive)
+    return policy(fired) + (moment.grows ? " scales out" : " moves the bounds") +
+           " to its forecast";
   std::string text = policy(fired) + (moment.grows ? " scales out" : " scales in");
   if (fired.kind != PolicyFired::Kind::kCustom)
     text += " at a reading of " + format_number(fired.value);

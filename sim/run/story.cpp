@@ -33,17 +33,18 @@ const Selector* dropped_requests_in(const Expression& condition) {
   return found == condition.terms.end() ? nullptr : &found->selector;
 }
 
-/// The expectation whose window and terms the verdict has. If several do, they read the same
-/// metrics at the same time, and so have the same causes.
-const Expectation& expectation_behind(const Scenario& scenario, const Verdict& verdict) {
-  const auto found = std::ranges::find_if(scenario.expectations, [&](const Expectation& each) {
-    return each.from <= verdict.at && verdict.at <= each.until &&
-           std::ranges::all_of(verdict.seen, [&](const Seen& seen) {
-             return std::ranges::count(each.condition.terms, seen.text, &Term::text) > 0;
-           });
+/// A verdict does not say whose it is. If there is a choice, a replay shows which expectation gives
+/// that very verdict.
+const Expectation& expectation_behind(const Scenario& scenario, const RunId& id,
+                                      const Verdict& verdict, const RunOptions& options) {
+  if (scenario.expectations.size() == 1) return scenario.expectations[0];
+  const std::vector<Verdict> all = Simulation(scenario, id, options).run().verdicts;
+  const auto found = std::ranges::find_if(all, [&](const Verdict& each) {
+    return each.held == verdict.held && each.at == verdict.at && each.miss == verdict.miss &&
+           std::ranges::equal(each.seen, verdict.seen, {}, &Seen::text, &Seen::text);
   });
-  check(found != scenario.expectations.end(), "a verdict without an expectation");
-  return *found;
+  check(found != all.end(), "a verdict without an expectation");
+  return scenario.expectations[index_of(found - all.begin())];
 }
 
 }  // namespace
@@ -177,7 +178,7 @@ Focus focus_of(const Scenario& scenario, const RunId& id, const Expectation& exp
 
 std::vector<Sentence> explain(const Scenario& scenario, const RunId& id, const Verdict& verdict,
                               const RunOptions& options) {
-  const Expectation& expectation = expectation_behind(scenario, verdict);
+  const Expectation& expectation = expectation_behind(scenario, id, verdict, options);
   const auto [origin, rejected] = focus_of(scenario, id, expectation, verdict, options);
   const Scenario part = cut_at(scenario, origin.until);
   Simulation simulation(part, id, options);

@@ -84,6 +84,13 @@ class RejectedRequests(StoryTest):
             with self.subTest(why):
                 self.assertEqual("rejected" in str(self.causes(scenario)), is_blamed)
 
+    def test_of_two_expectations_on_one_metric_only_one_may_blame_it(self):
+        scenario = self.sale({"early": {"launch_time": "10m", "min_value": 12}},
+                             [{"finally": "capacity >= 12"}, {"finally": "capacity <= 2"}])
+        result = self.result("run", self.write("s.json", scenario), status=1)
+        self.assertEqual(["rejected" in str(each["failure"]) for each in result["expectations"]],
+                         [True, False])
+
     def test_a_task_that_never_found_its_turn(self):
         scenario = self.sale({"early": {"launch_time": "40m", "desired_capacity": 12,
                                         "launch_expiration_time": 60}})
