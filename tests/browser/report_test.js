@@ -43,7 +43,7 @@ async function assertFigures(page, result) {
 test("a run shows the verdict first, and the figures of its JSON result", () => {
   const stricter = write("nine.json", {expect: [{name: "nine", always: "in_service >= 9"}]});
   return withReport(["run", canary, "--with", stricter, "--metric", "total"], async (page, run) => {
-    assert.match(await page.textContent("header .verdict.fail"), /1 of 6.*got 8 at 45m/);
+    assert.match(await page.textContent("header .verdict.fail"), /1 of 7.*got 8 at 45m/);
     await assertFigures(page, run);
     assertShows(await panel(page, "Cost").locator("b").first().textContent(),
       run.metrics.cost.final);
@@ -104,7 +104,7 @@ test("a month of spot opens, with a sample of its lanes", () =>
     assert.match(await page.innerText(".story"), /given notice[^]*is launched/);
   }));
 
-test("a comparison shows its differences and its front", () =>
+test("a comparison shows its differences and its trade-offs", () =>
   withReport(["compare", ...mix, "--vary", `${share}=0,50,100`], async (page, {variants}) => {
     const rows = await rowsOf(page, "Variants");
     const changes = await page.locator(".differences .change").allTextContents();
@@ -119,7 +119,7 @@ test("a comparison shows its differences and its front", () =>
     assert.equal(await page.locator(".sketch .canvas").count(), 3);
   }));
 
-test("an optimum shows the winner among its front", () =>
+test("an optimum shows the winner among its trade-offs", () =>
   withReport(["optimize", ...mix, "--vary", `${share}=0..100:50`], async (page, {best, front}) => {
     assert.match(await page.textContent(".headline"), new RegExp(`=${best.settings[share]}$`));
     assertShows(await page.textContent("[data-figure='cost.final']"), best.metrics.cost.final);
