@@ -65,7 +65,8 @@ void Lifecycle::end_removal(MemberId id) {
 void Lifecycle::terminate(MemberId id, EventId cause, Failure failure) {
   const Member& member = group_.fleet[id];
   if (member.health != Health::kReclaimed) {
-    if (member.exit == Exit::kDetach) {
+    // The group never releases an attached instance, not even one that failed to join (HLT-7).
+    if (member.exit == Exit::kDetach || group_.fleet.cohort_of(id).attached) {
       group_.cloud.forget(member.machine);
     } else {
       group_.cloud.release(member.machine);

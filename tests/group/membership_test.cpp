@@ -119,5 +119,16 @@ TEST(Recycle, AnInstanceThatFailedWhileStoppedStaysDead) {
   EXPECT_EQ(life_of(web.play(), "web-1"), "0s=InService 1m=Removing 2m=Stopped 10m=Terminated");
 }
 
+TEST(Attach, ThatAHookAbandonsIsNotReleased) {
+  // It is a member for 200 s at 0.36 an hour. A release would round that up to 5 minutes.
+  const Play play =
+      Web{.group = R"("lifecycle_hooks": {"test": {"lifecycle_transition": "SCALE_OUT",
+                          "heartbeat_timeout": 200, "default_result": "ABANDON"}})",
+          .timeline = R"({"at": "10m", "do": "attach", "count": 1, "lifecycle_hook": true})"}
+          .play();
+  EXPECT_EQ(play.steps("total"), "0s=0 10m=1 13m20s=0");
+  EXPECT_NEAR(play.at_end("cost"), 0.02, 1e-12);
+}
+
 }  // namespace
 }  // namespace fleetsim::one_group
