@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "sim/cloud/billing.h"
+#include "sim/model/limits.h"
 
 namespace fleetsim {
 
@@ -42,7 +43,9 @@ void Subscriptions::buy(MachineId id, const SubscriptionTerms& terms) {
   contracts_[term] = {id, machine.profile, type.monthly_price.value_or(std::nan("")),
                       machine.extra_rate, terms.renewal_months};
   // Nodes that are there at time 0 begin their term then, unless their `age` lies within one.
-  const bool is_running = term_from(machine.created, terms.months) > world_.now();
+  // No term is as long as the longest run, and a greater age might not fit the calendar.
+  const bool is_running =
+      machine.created > -kDurationMax && term_from(machine.created, terms.months) > world_.now();
   const Time bought = is_running ? machine.created : world_.now();
   begin_term(term, bought, term_from(bought, terms.months), terms.months);
 }

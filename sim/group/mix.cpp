@@ -7,7 +7,8 @@ int on_demand_share(int size, int base, int percentage, Rounding rounding) {
   int bias = 0;
   if (rounding == Rounding::kUp) bias = 99;
   if (rounding == Rounding::kNearest) bias = 50;
-  return std::min(size, base) + (std::max(0, size - base) * percentage + bias) / 100;
+  const std::int64_t above_base = std::max(0, size - base);
+  return std::min(size, base) + static_cast<int>((above_base * percentage + bias) / 100);
 }
 
 std::optional<int> Mix::base() const {
@@ -35,9 +36,10 @@ int Mix::on_demand_of(int size) const {
 }
 
 bool Mix::compensates() const {
-  return settings_.splits_markets() &&
-         either(settings_.compensate, settings_.option_compensate)
-             .value_or(settings_.policy == ZonePolicy::kCostOptimized);
+  if (!settings_.splits_markets()) return false;
+  const std::optional<bool> asked = either(settings_.compensate, settings_.option_compensate);
+  if (settings_.policy == ZonePolicy::kCostOptimized) return asked.value_or(true);
+  return asked.value_or(false) && assume_.flag(Guess::kCompensateUnderComposable);
 }
 
 bool Mix::orders_by_price(Market market) const {

@@ -9,8 +9,10 @@ int change_by(const Rule& rule, int adjustment, int base) {
   if (rule.adjustment_type == AdjustmentType::kTotal) return adjustment - base;
   if (adjustment == 0) return 0;
   // The magnitude rounds to the nearest, halves up: 25% of 10 is 3, and -25% is -3.
-  const auto rounded = static_cast<int>((std::int64_t{base} * std::abs(adjustment) + 50) / 100);
-  const int magnitude = std::max(rounded, rule.min_magnitude);
+  const std::int64_t rounded = (std::int64_t{base} * std::abs(adjustment) + 50) / 100;
+  // No group is this large, so the cut changes no goal, and adding the base cannot overflow.
+  constexpr std::int64_t kLargest = 1'000'000'000;
+  const int magnitude = std::max(static_cast<int>(std::min(rounded, kLargest)), rule.min_magnitude);
   return adjustment < 0 ? -magnitude : magnitude;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/engine/ranking.h"
+#include "sim/model/limits.h"
 
 namespace fleetsim {
 namespace {
@@ -69,10 +70,11 @@ void ScaleUp::back_off(GroupId id, Why why) {
   record.back_off =
       is_remembered ? std::min(2 * record.back_off, kBackOffGrowthMax * first) : first;
   record.failed_at = cluster_.now();
-  const ClusterEvent event{.kind = ClusterEvent::Kind::kBackOff,
-                           .why = why,
-                           .pool = id,
-                           .count = static_cast<int>(record.back_off / kSecond)};
+  const ClusterEvent event{
+      .kind = ClusterEvent::Kind::kBackOff,
+      .why = why,
+      .pool = id,
+      .count = static_cast<int>(std::min(record.back_off, kDurationMax) / kSecond)};
   const GroupState& group = cluster_.pools.at(id).state();
   record.back_off_event = cluster_.world.journal.record(
       event, group.gap_cause, why == Why::kLaunchFailed ? group.last_launch_failure : kNoEvent);
@@ -183,11 +185,15 @@ std::optional<ScaleUp::Option> ScaleUp::option_of(GroupId id, const Backlog& bac
   const int room = std::min(present(pool.settings.autoscaling).max - pool.size(),
                             cluster_.spec().autoscaler.batch_max);
   const std::vector<Resources> nodes = pack(cluster_.spec(), rest, offer, room);
-  Resources used;
-  for (const Resources& node : nodes) used = used + node;
-  const Resources bought = offer.capacity * std::ssize(nodes);
-  const double waste =
-      2 - share_of(used.millicores, bought.millicores) - share_of(used.bytes, bought.bytes);
+  // The bytes of many large nodes together can pass 64 bits, so these sums are in doubles.
+  const auto used_share = [&](std::int64_t Resources::*resource) {
+    double used = 0;
+    for (const Resources& node : nodes) used += static_cast<double>(node.*resource);
+    const double bought =
+        static_cast<double>(offer.capacity.*resource) * static_cast<double>(nodes.size());
+    return bought > 0 ? used / bought : 1;
+  };
+  const double waste = 2 - used_share(&Resources::millicores) - used_share(&Resources::bytes);
   return Option{id, static_cast<int>(nodes.size()), waste, offer.capacity.gpus > 0, served->first};
 }
 

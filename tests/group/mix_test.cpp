@@ -136,6 +136,23 @@ TEST(Mix, ComposableCompensatesOnlyOnRequestAndAfterEveryZoneThatItMayUse) {
   EXPECT_EQ(by_market(web.play({compensate}), "1h"), "0+6");
 }
 
+TEST(Compensation, IsAnAssumptionUnderComposableOnly) {
+  const Web web{.group = R"("multi_az_policy": "COMPOSABLE", "instances": [], "desired_capacity": 4,
+                  "on_demand_percentage_above_base_capacity": 0, "compensate_with_on_demand": true)",
+                .configuration = kSpot,
+                .pools = R"({"market": "spot", "stock": 0})"};
+  const auto is_assumed = [](const Play& play) {
+    return play.outcome().guesses[index_of(Guess::kCompensateUnderComposable)];
+  };
+  const std::string denied = "assumptions.compensate_under_composable=false";
+  EXPECT_EQ(by_market(web.play(), "1h"), "4+0");
+  EXPECT_TRUE(is_assumed(web.play()));
+  EXPECT_EQ(by_market(web.play({denied}), "1h"), "0+0");
+  const Play documented = web.play({denied, "groups.web.multi_az_policy=COST_OPTIMIZED"});
+  EXPECT_EQ(by_market(documented, "1h"), "4+0");
+  EXPECT_FALSE(is_assumed(documented));
+}
+
 TEST(Compensation, KeepsTwoZonesEven) {
   const Play play = Web{.group = R"("desired_capacity": 6, "instances": [], "zones": ["a", "b"],
                           "multi_az_policy": "COMPOSABLE", "az_balance": true,
