@@ -39,13 +39,14 @@ std::vector<NodePoolSettings> settings_over_time(const Scenario& scenario, Group
 
 /// Every kind of node that the pool may come to have.
 std::vector<NodeOffer> offers_of(const Scenario& scenario, GroupId id, const Reach& reach) {
+  const Assumptions assume(scenario.assumptions);
   std::vector<NodeOffer> offers;
   for (const NodePoolSettings& settings : settings_over_time(scenario, id)) {
     for (const TypeId type : scenario.cloud.types.ids()) {
       for (const ZoneId zone : scenario.cloud.zones.ids()) {
         if (!reach.has_type(type) || (reach.zones & zone_bit(zone)) == 0) continue;
-        offers.push_back(offer_of(scenario, id, settings.node_template(), {&type, 1}, {&zone, 1},
-                                  scenario.assumptions[index_of(Guess::kMemoryOverhead)]));
+        offers.push_back(
+            offer_of(scenario, id, settings.node_template(), {&type, 1}, {&zone, 1}, assume));
       }
     }
   }
@@ -57,6 +58,7 @@ void check_templates(const Context& context, const Node& node, WorkloadId id,
                      const Table<GroupId, Reach>& reach) {
   const Scenario& scenario = context.scenario;
   const auto suits = [&](const NodeOffer& offer) { return offer.suits(scenario.cluster, id); };
+  const Assumptions assume(scenario.assumptions);
   const GroupSpec* misleading = nullptr;
   for (const GroupId pool : scenario.groups.ids()) {
     const GroupSpec& group = scenario.groups[pool];
@@ -70,9 +72,7 @@ void check_templates(const Context& context, const Node& node, WorkloadId id,
       if ((reach[pool].zones & zone_bit(zone)) != 0) zones.push_back(zone);
     }
     for (const NodePoolSettings& settings : settings_over_time(scenario, pool)) {
-      if (suits(offer_of(scenario, pool, settings.node_template(), types, zones,
-                         scenario.assumptions[index_of(Guess::kMemoryOverhead)])))
-        return;
+      if (suits(offer_of(scenario, pool, settings.node_template(), types, zones, assume))) return;
     }
     misleading = &group;
   }

@@ -35,6 +35,11 @@ void read_assumptions(const Node& node, AssumptionValues& values) {
     if (const Node* given = node.given(describe(guess).name))
       values[index_of(guess)] = given->number;
   }
+  // A scenario that gives a single share of memory means it for types of every size.
+  if (node.given(describe(Guess::kMemoryOverhead).name) != nullptr &&
+      node.given(describe(Guess::kLargeMemoryOverhead).name) == nullptr) {
+    values[index_of(Guess::kLargeMemoryOverhead)] = values[index_of(Guess::kMemoryOverhead)];
+  }
   if (const Node* policies = node.get("remedy_policies")) {
     const bool composable =
         std::ranges::count(policies->children, name_of(ZonePolicy::kComposable), &Node::text) > 0;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/model/node_labels.h"
+
 namespace fleetsim {
 namespace {
 
@@ -85,6 +87,19 @@ Resources allocatable_of(const Resources& capacity, const Kubelet& kubelet, int 
          reserved(kubelet.system_reserved, both - half) - eviction;
 }
 
+double memory_overhead_of(double memory_gib, const Assumptions& assume) {
+  constexpr double kSmallGib = 8;
+  constexpr double kLargeGib = 60;
+  if (memory_gib <= kSmallGib) return assume.number(Guess::kMemoryOverhead);
+  const double large = assume.number(Guess::kLargeMemoryOverhead);
+  if (memory_gib >= kLargeGib) return large;
+  const double small = assume.number(Guess::kMemoryOverhead);
+  if (small == large) return small;
+  // The hidden amount, not its share, grows evenly: from 0.52 GiB of 8 to 1.2 GiB of 60.
+  const double way = (memory_gib - kSmallGib) / (kLargeGib - kSmallGib);
+  return std::lerp(small * kSmallGib, large * kLargeGib, way) / memory_gib;
+}
+
 Resources capacity_of(const InstanceType& type, const ClusterSpec& cluster, const Kubelet& kubelet,
                       double memory_overhead) {
   return {.millicores = std::llround(type.vcpus * kCore),
@@ -95,12 +110,15 @@ Resources capacity_of(const InstanceType& type, const ClusterSpec& cluster, cons
 
 NodeOffer offer_of(const Scenario& scenario, GroupId pool, const NodeTemplate& node,
                    std::span<const TypeId> types, std::span<const ZoneId> zones,
-                   double memory_overhead) {
+                   const Assumptions& assume) {
   const ClusterSpec& cluster = scenario.cluster;
   NodeOffer offer;
   for (const TypeId& type : types) {
-    const Resources capacity =
-        capacity_of(scenario.cloud.types[type], cluster, node.kubelet, memory_overhead);
+    const InstanceType& facts = scenario.cloud.types[type];
+    // Without pods, memory matters to no result, so none should list the assumption.
+    const double overhead =
+        cluster.workloads.empty() ? 0 : memory_overhead_of(facts.memory_gib, assume);
+    const Resources capacity = capacity_of(facts, cluster, node.kubelet, overhead);
     const Resources allocatable =
         allocatable_of(capacity, node.kubelet, node.minor_version.value_or(cluster.minor_version));
     const bool is_first = &type == types.data();
@@ -109,13 +127,7 @@ NodeOffer offer_of(const Scenario& scenario, GroupId pool, const NodeTemplate& n
   }
   offer.room = offer.allocatable - node.daemon_sets.value_or(cluster.daemon_sets);
 
-  Labels labels = node.labels;
-  labels.emplace("alibabacloud.com/nodepool-id", scenario.groups[pool].name);
-  labels.emplace("kubernetes.io/os", "linux");
-  if (zones.size() == 1)
-    labels.emplace("topology.kubernetes.io/zone", scenario.cloud.zones[zones[0]]);
-  if (types.size() == 1)
-    labels.emplace("node.kubernetes.io/instance-type", scenario.cloud.types[types[0]].name);
+  const Labels labels = labels_of_node(scenario, pool, node.labels, types, zones);
   for (const Workload& workload : cluster.workloads) {
     offer.welcome.add(std::max(welcome_of(workload, labels, node.taints),
                                node.unschedulable ? Welcome::kStayOnly : Welcome::kYes));

@@ -15,6 +15,9 @@ Resources default_reservation(const Resources& capacity, int minor_version);
 /// POOL-10.
 Resources allocatable_of(const Resources& capacity, const Kubelet& kubelet, int minor_version);
 
+/// POOL-12: the share of a type's memory that the operating system does not see.
+double memory_overhead_of(double memory_gib, const Assumptions& assume);
+
 /// What the operating system sees of a machine, with POOL-13's limit on pods.
 Resources capacity_of(const InstanceType& type, const ClusterSpec& cluster, const Kubelet& kubelet,
                       double memory_overhead);
@@ -39,7 +42,7 @@ struct NodeOffer {
 /// What a node of any of these types, in any of these zones, is sure to offer.
 NodeOffer offer_of(const Scenario& scenario, GroupId pool, const NodeTemplate& node,
                    std::span<const TypeId> types, std::span<const ZoneId> zones,
-                   double memory_overhead);
+                   const Assumptions& assume);
 
 /// How long a workload's pods stay on a node that is not Ready.
 Duration patience_of(const Workload& workload);

@@ -6,9 +6,7 @@ namespace fleetsim {
 
 NodeOffer Nodes::offer_for(GroupId pool, const NodeTemplate& node, std::span<const TypeId> types,
                            std::span<const ZoneId> zones) const {
-  const bool has_pods = !world_.scenario.cluster.workloads.empty();
-  return offer_of(world_.scenario, pool, node, types, zones,
-                  has_pods ? world_.assume.number(Guess::kMemoryOverhead) : 0);
+  return offer_of(world_.scenario, pool, node, types, zones, world_.assume);
 }
 
 KindId Nodes::kind_for(GroupId pool, ZoneId zone, TypeId type, const NodeTemplate& node) {

@@ -94,5 +94,64 @@ TEST(Scheduling, MemoryNeedsItsUnit) {
   }
 }
 
+TEST(Allocatable, TheHiddenShareOfMemoryFallsWithSize) {
+  const Assumptions assume(default_assumptions());
+  const auto hidden_share = [](double kibibytes, double gib) {
+    return 1 - kibibytes / 0x1p20 / gib;
+  };
+  // Published nodes of 8 and 16 GiB.
+  EXPECT_NEAR(memory_overhead_of(8, assume), hidden_share(7'925'980, 8), 0.01);
+  EXPECT_NEAR(memory_overhead_of(16, assume), hidden_share(16'117'896, 16), 0.001);
+  // Halfway from 8 to 60 GiB, halfway from 0.52 to 1.2 GiB is hidden.
+  EXPECT_DOUBLE_EQ(memory_overhead_of(34, assume), 0.86 / 34);
+  EXPECT_EQ(memory_overhead_of(60, assume), 0.02);
+  EXPECT_EQ(memory_overhead_of(768, assume), 0.02);
+}
+
+TEST(Allocatable, ALargeNodeHoldsALargePodUnlessOneShareIsGivenForAll) {
+  // 98% of 768 GiB is 752.6, and 95% is 729.6. Reservations take about 1 more.
+  const auto running = [](const std::string& assumptions) {
+    return play_cluster(R"("node_pools": {"main": {"desired_size": 1}},
+                           "workloads": {"job": {"replicas": 1, "memory": "740Gi"}})",
+                        {"cloud.instance_types.four.memory_gib=768", "assumptions=null",
+                         "assumptions=" + assumptions})
+        .at_end("pods_running");
+  };
+  EXPECT_EQ(running("{}"), 1);
+  EXPECT_EQ(running(R"({"memory_overhead": 0.05})"), 0);
+  EXPECT_EQ(running(R"({"memory_overhead": 0.05, "large_memory_overhead": 0.02})"), 1);
+}
+
+TEST(Scheduling, NodesCarryTheStandardLabels) {
+  const struct {
+    const char *type, *zone, *key, *value;
+    int running;
+  } rows[] = {
+      {"four", "a", "kubernetes.io/arch", "amd64", 1},
+      {"four", "a", "kubernetes.io/arch", "arm64", 0},
+      {"four", "a", "beta.kubernetes.io/arch", "amd64", 1},
+      {"four", "a", "beta.kubernetes.io/os", "linux", 1},
+      {"four", "a", "beta.kubernetes.io/instance-type", "four", 1},
+      {"four", "a", "failure-domain.beta.kubernetes.io/zone", "a", 1},
+      {"four", "a", "topology.diskplugin.csi.alibabacloud.com/zone", "a", 1},
+      {"four", "cn-hangzhou-h", "topology.kubernetes.io/region", "cn-hangzhou", 1},
+      {"four", "ap-southeast-1a", "failure-domain.beta.kubernetes.io/region", "ap-southeast-1", 1},
+      {"four", "cn-hangzhou-h", "topology.kubernetes.io/region", "cn-beijing", 0},
+      {"gpu", "a", "aliyun.accelerator/nvidia_count", "2", 1},
+      {"ecs.g8y.xlarge", "a", "kubernetes.io/arch", "arm64", 1},
+      {"ecs.c6r.xlarge", "a", "kubernetes.io/arch", "amd64", 0},
+      {"ecs.r7.xlarge", "a", "kubernetes.io/arch", "amd64", 1},
+  };
+  for (const auto& row : rows) {
+    // The pool starts empty, so the autoscaler's template must carry the label too.
+    const Play run = play_cluster(fmt::format(R"("cloud": {{"zones": ["{}"]}},
+      "node_pools": {{"main": {{"instance_types": ["{}"], "scaling_config": {{"max_size": 1}}}}}},
+      "workloads": {{"app": {{"replicas": 1, "node_selector": {{"{}": "{}"}}}}}})",
+                                              row.zone, row.type, row.key, row.value));
+    EXPECT_EQ(run.at_end("pods_running"), row.running) << row.key << "=" << row.value;
+    EXPECT_EQ(run.warns(Concern::kPodsFitNowhere), row.running == 0) << row.key << "=" << row.value;
+  }
+}
+
 }  // namespace
 }  // namespace fleetsim
