@@ -23,6 +23,8 @@ class Group final : private ChangeListener {
 
   /// Creates the fleet at time 0.
   void populate();
+  /// Warns of what the end of the run leaves stuck.
+  void conclude() const { refresh_.warn_if_stalled(); }
   /// Carries out a timeline entry that is not a fault.
   Answer request(const TimelineEntry& entry, std::optional<ZoneId> zone, EventId cause);
   void kill(MemberId id, EventId cause) { lifecycle_.kill(id, cause); }

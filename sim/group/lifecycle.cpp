@@ -17,16 +17,15 @@ void Lifecycle::set_offline(MemberId id, bool offline, Reason reason, EventId ca
   change(id, cause, [offline](Member& member) { member.offline = offline; });
 }
 
-bool Lifecycle::renew(MemberId id, std::optional<ImageId> image, EventId cause) {
+void Lifecycle::renew(MemberId id, std::optional<ImageId> image, EventId cause) {
   relabel(id, true, group_.fleet.weight_of(id), image);
-  if (!image) return true;
+  if (!image) return;
   const double fails = 1 - (1 - image_of(id).failure_rate) * (1 - image_of(id).broken_rate);
   const bool works = group_.fleet[id].luck.of("renewal").of(index_of(*image)).fraction() >= fails;
   const Health health = works ? Health::kHealthy : Health::kBroken;
   if (!works && group_.fleet[id].health != health) ailing_.add(id, health);
   group_.fleet.notes(id).reason = Reason::kRollout;
   change(id, cause, [health](Member& member) { member.health = health; });
-  return works;
 }
 
 void Lifecycle::relabel(MemberId id, bool refreshed, int weight, std::optional<ImageId> image) {

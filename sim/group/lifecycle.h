@@ -48,8 +48,8 @@ class Lifecycle final : private MachineOwner {
   void relabel(MemberId id, bool refreshed, int weight,
                std::optional<ImageId> image = std::nullopt);
   void set_offline(MemberId id, bool offline, Reason reason, EventId cause);
-  /// Marks a member as refreshed where it stands. False if it cannot serve with that image.
-  bool renew(MemberId id, std::optional<ImageId> image, EventId cause);
+  /// Marks a member as refreshed where it stands. A new image may break it, or cure it.
+  void renew(MemberId id, std::optional<ImageId> image, EventId cause);
 
   Ailing& ailing() { return ailing_; }
   /// Members that have had a spot notice while remedy was on, and each notice.

@@ -24,9 +24,8 @@ class PoolControls {
 
   /// From now on, `refreshed` marks what is launched or renewed.
   void begin_generation();
-  /// False if the member cannot serve with that image.
-  bool renew(MemberId id, std::optional<ImageId> image, EventId cause) {
-    return lifecycle_.renew(id, image, cause);
+  void renew(MemberId id, std::optional<ImageId> image, EventId cause) {
+    lifecycle_.renew(id, image, cause);
   }
 
  private:

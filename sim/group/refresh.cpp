@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "sim/group/refresh_warnings.h"
+
 namespace fleetsim {
 
 using Target = RefreshRequest::Target;
@@ -144,10 +146,7 @@ void Refresh::advance() {
   }
   if (batch_.is_open()) advance_batch();
   if (!batch_.is_open()) proceed();
-  if (is_running() && is_out_of_time()) {
-    finish(status_ == RefreshStatus::kRollbackInProgress ? RefreshStatus::kRollbackFailed
-                                                         : RefreshStatus::kFailed);
-  }
+  if (is_running() && is_out_of_time()) fail();
 }
 
 void Refresh::advance_batch() {
@@ -243,14 +242,13 @@ std::vector<MemberId> Refresh::next_candidates(int capacity) const {
 }
 
 void Refresh::strike_off(std::span<const MemberId> taken) {
-  auto reached = candidates_.end();
+  auto reached = candidates_.rbegin();
   for (const MemberId id : taken) {
-    while (*--reached != id) {
-    }
-    *reached = {};
+    reached = std::find(reached, candidates_.rend(), id);
+    *reached++ = {};
   }
   const auto is_gone = [&](MemberId id) { return !group_.fleet.contains(id); };
-  candidates_.erase(std::remove_if(reached, candidates_.end(), is_gone), candidates_.end());
+  candidates_.erase(std::remove_if(reached.base(), candidates_.end(), is_gone), candidates_.end());
 }
 
 bool Refresh::is_group_at_rest() const {
@@ -297,6 +295,7 @@ void Refresh::start_batch() {
 
   batch_.open(Reason::kRefresh, last_event_);
   winding_down_ = false;
+  has_retried_ = false;
   batch_started_ = group_.now();
   wake_at(batch_started_ + group_.assume.peek(Guess::kStallTimeout));
   // Surplus that is starting, on standby or dead cannot stand in for what serves.
@@ -340,6 +339,7 @@ Time Refresh::retry_due() const {
 }
 
 void Refresh::retry() {
+  has_retried_ = true;
   // The desired capacity may have fallen since the batch was planned, and the ceiling with it.
   // The pairs that no longer fit are left to a scale-in or to a later batch.
   for (const MemberId id : batch_.cut_to(room_to_launch())) candidates_.push_back(id);
@@ -359,6 +359,35 @@ bool Refresh::is_out_of_time() const {
   return assume.has_run_out(Guess::kMaxDuration, group_.now() - clock_started_) ||
          (batch_.is_open() &&
           assume.has_run_out(Guess::kStallTimeout, group_.now() - batch_started_));
+}
+
+void Refresh::fail() {
+  const bool is_overdue = group_.now() - clock_started_ >= group_.assume.peek(Guess::kMaxDuration);
+  warn_of_failed_refresh(
+      group_.world, group_.spec,
+      is_overdue
+          ? "it outlasted `assumptions.max_duration`. Shorten its pauses, or see with `explain` "
+            "what held it up"
+          : "a batch outlasted `assumptions.stall_timeout`. See with `explain` what held it up");
+  finish(status_ == RefreshStatus::kRollbackInProgress ? RefreshStatus::kRollbackFailed
+                                                       : RefreshStatus::kFailed);
+}
+
+void Refresh::warn_if_stalled() const {
+  const bool is_at_work =
+      status_ == RefreshStatus::kInProgress || status_ == RefreshStatus::kRollbackInProgress;
+  // A batch that has needed no retry is only slow.
+  if (!is_at_work || (batch_.is_open() && !has_retried_)) return;
+  std::string_view why =
+      "its healthy percentages leave no room for a batch. Widen them, or see with `explain` what "
+      "takes the room";
+  if (batch_.is_open()) {
+    why = "its batch is tried again and again. Check the stock, the image and the hooks";
+  } else if (!group_.enabled || !group_.may_replace()) {
+    why =
+        "the group is disabled, or its scaling is suspended. Add an `enable` or a `resume_process`";
+  }
+  warn_of_stalled_refresh(group_.world, group_.spec, std::max(reported_at_, next_batch_at_), why);
 }
 
 void Refresh::succeed() {
@@ -391,6 +420,7 @@ void Refresh::finish(RefreshStatus status) {
 
 void Refresh::set_status(RefreshStatus status, EventId cause, int checkpoint) {
   status_ = status;
+  reported_at_ = group_.now();
   const int capacity = group_.capacity();
   const double percent =
       capacity == 0 ? 0 : std::min(100.0, 100.0 * serving_as_checked().fresh / capacity);

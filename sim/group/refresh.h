@@ -27,6 +27,8 @@ class Refresh {
   /// When failed launches or removals should be tried again, or `kNever`.
   Time retry_due() const;
   void retry();
+  /// For the end of the run.
+  void warn_if_stalled() const;
 
  private:
   struct Serving {
@@ -60,6 +62,7 @@ class Refresh {
   void launch_missing(int most);
   void start_clock();
   bool is_out_of_time() const;
+  void fail();
   void succeed();
   void finish(RefreshStatus status);
   void set_status(RefreshStatus status, EventId cause, int checkpoint = 0);
@@ -83,6 +86,8 @@ class Refresh {
 
   Time batch_started_{};
   Time last_attempt_{};
+  Time reported_at_{};
+  bool has_retried_ = false;  // In the open batch.
   /// The open batch was overtaken by a cancel or a rollback, so its failures are not retried.
   bool winding_down_ = false;
 };

@@ -47,6 +47,23 @@ void check_cpu_target(const Context& context, const Node& node, const Rule& rule
                "lower its `target_value`");
 }
 
+/// These rules size the group as its instances times the metric over the target, which settles
+/// only if more instances bring the metric down.
+void check_feedback(const Context& context, const Node& node, const GroupSpec& group,
+                    const Rule& rule) {
+  const bool predicts =
+      rule.type == RuleType::kPredictive && rule.prediction.scales && !rule.prediction.forecast;
+  if ((rule.type != RuleType::kTargetTracking && !predicts) ||
+      rule.signal.kind != Signal::Kind::kSeries)
+    return;
+  context.warn(
+      Concern::kMetricIgnoresSize, node,
+      fmt::format("{} follows {}, a fixed series that scaling does not change, so it drives {} "
+                  "towards `max_size` or `min_size`",
+                  rule.name, rule.signal.name, group.name),
+      "give the series as the group's `load` instead, so that the metric falls as the group grows");
+}
+
 void check_pooling(const Context& context, const Node& node, const Expression& condition) {
   const bool pools = std::ranges::any_of(condition.terms, [](const Term& term) {
     return term.operation == Operation::kSelector && term.selector.metric == Metric::kUtilization &&
@@ -105,8 +122,10 @@ void advise_on_load(const Context& context, const Node& root) {
     if (group.load) ++groups_with_load;
     for (std::size_t alarm = 0; alarm < group.alarms.size(); ++alarm)
       check_cpu_alarm(context, node.items("alarms")[alarm], group, group.alarms[alarm]);
-    for (const RuleId rule : group.rules.ids())
+    for (const RuleId rule : group.rules.ids()) {
       check_cpu_target(context, node.items("rules")[index_of(rule)], group.rules[rule]);
+      check_feedback(context, node.items("rules")[index_of(rule)], group, group.rules[rule]);
+    }
   }
   for (std::size_t index = 0; groups_with_load > 1 && index < scenario.expectations.size(); ++index)
     check_pooling(context, root.items("expect")[index], scenario.expectations[index].condition);

@@ -46,7 +46,7 @@ const Record& instance_type_record() {
                        "Required unless the catalogue or the type's name gives it."}
                      .also({"vcpus"}),
                  {"assumed_vcpu", number(0.01, 10'000),
-                  "An importer's guess, used if nothing else gives `vcpu`."},
+                  "An importer's assumption, used if nothing else gives `vcpu`."},
                  {"memory_gib", number(0, 1e6), "For pods, and for instance patterns."},
                  {"gpu", number(0, 1000), "For pods, which take whole ones."},
                  {"price", number(0, kPriceMax), "On-demand, for an hour."},

@@ -123,7 +123,7 @@ const Record& management_record() {
       "Management",
       {
           flag_field("enable", "true", "Whether the pool is managed."),
-          flag_field("auto_repair", "true", "Mends nodes that are not Ready."),
+          flag_field("auto_repair", "true", "Repairs nodes that are not Ready."),
           flag_field("auto_upgrade", "true", "Takes an upgrade that `offer_update` brings."),
           flag_field("auto_vul_fix", "true", "Takes a vulnerability fix likewise."),
           {"auto_repair_policy", object(restart_policy_record()), "For repairs."},

@@ -182,9 +182,9 @@ const Record& scenario_record() {
           Field{"duration", time(1), "How long to simulate, up to 3660d."}.by_default(R"("24h")"),
           Field{"start", timestamp(), "The calendar time of time 0. The default is a Monday."}
               .by_default(R"("2026-01-05T00:00:00Z")"),
-          Field{"seed", integer(0, 0x1p53 - 1), "The luck."}.by_default("1"),
-          Field{"runs", integer(1, kRunsMax), "How many runs, each with other luck."}.by_default(
-              "1"),
+          Field{"seed", integer(0, 0x1p53 - 1), "The random seed."}.by_default("1"),
+          Field{"runs", integer(1, kRunsMax), "How many runs, each with its own random draws."}
+              .by_default("1"),
           Field{"cloud", object(cloud_record()), "Zones, types, prices and stock."}.required(),
           {"launch_templates", map(object(launch_template_record())), "By id."},
           {"groups", map(object(group_record())),

@@ -19,6 +19,10 @@ void Cluster::populate() {
   on_change();
 }
 
+void Cluster::conclude() const {
+  for (const Rollout& rollout : rollouts_) rollout.warn_if_stalled();
+}
+
 void Cluster::on_member_change(GroupId group, MemberId member) {
   NodePool& pool = state_.pools.at(group);
   const Member& machine = pool.state().fleet[member];
@@ -48,6 +52,9 @@ void Cluster::on_member_change(GroupId group, MemberId member) {
   const NodeId id = known->second;
   const bool is_ready = is_serving(machine.true_state());
   state_.nodes.notes(id).last_event = machine.last_event;
+  // A machine that never joined is no node to ACK, so nothing repairs it.
+  if (machine.health == Health::kBroken && state_.nodes[id].has_registered)
+    repairs_.note_broken(id);
   if (is_ready == state_.nodes[id].is_ready) return;
   state_.nodes.update(id, [is_ready](KubeNode& node) {
     node.is_ready = is_ready;

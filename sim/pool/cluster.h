@@ -19,6 +19,8 @@ class Cluster final : private Waker, private MemberWatcher {
 
   /// Places the pods that run at time 0.
   void populate();
+  /// Warns of what the end of the run leaves stuck.
+  void conclude() const;
 
   /// Carries out a timeline entry for a pool, or hands it to the pool's group.
   Answer request(const TimelineEntry& entry, const ActionTaken& action, Luck luck, EventId cause);

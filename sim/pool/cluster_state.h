@@ -47,6 +47,11 @@ struct ClusterState {
     return pools.at(nodes[id].pool).state().fleet[nodes[id].member].is_candidate();
   }
 
+  /// Whether it runs an image that keeps it from being Ready.
+  bool is_broken(NodeId id) const {
+    return pools.at(nodes[id].pool).state().fleet[nodes[id].member].health == Health::kBroken;
+  }
+
   /// True once `time` has come. Until then, it makes sure that the cluster wakes for it.
   bool has_come(Time time) {
     if (time > now()) waker.wake_at(time);

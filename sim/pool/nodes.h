@@ -41,6 +41,7 @@ struct KubeNode {
   // Either one keeps it from being Ready.
   bool is_ailing = false;
   bool is_down = false;
+  NodeFault::Cure cure = NodeFault::Cure::kRestart;  // While it is ailing.
 
   EventId last_event = kNoEvent;
 

@@ -6,27 +6,43 @@ namespace fleetsim {
 namespace {
 
 constexpr Duration kRepairDrainLimit = 30 * kMinute;
+constexpr Duration kNotReadyNoticed = 180 * kSecond;
+constexpr Duration kDeadRuntimeNoticed = 90 * kSecond;
 
 }  // namespace
 
 void Repairs::afflict(NodeId id, const NodeFault& fault, Duration length, EventId cause) {
-  const Duration unnoticed = (fault.is_runtime ? 90 : 180) * kSecond;
+  const Duration unnoticed = fault.is_runtime ? kDeadRuntimeNoticed : kNotReadyNoticed;
   cluster_.nodes.notes(id).is_ailing = true;
+  cluster_.nodes.notes(id).cure = fault.cure;
   cluster_.tell_group(id, Reason::kHealth, cause);
   cases_.push_back({id, fault.cure, cluster_.now() + length, Stage::kUnnoticed,
                     cluster_.now() + unnoticed, cluster_.nodes[id].last_event});
 }
 
+void Repairs::note_broken(NodeId id) {
+  const auto is_known = [id](const Case& other) { return other.node == id && other.is_of_image; };
+  if (std::ranges::any_of(cases_, is_known)) return;
+  cases_.push_back({id, NodeFault::Cure::kNothing, kNever, Stage::kUnnoticed,
+                    cluster_.now() + kNotReadyNoticed, cluster_.nodes[id].last_event, true});
+}
+
+bool Repairs::is_unwell(const Case& patient) const {
+  return patient.is_of_image ? cluster_.is_broken(patient.node)
+                             : cluster_.nodes[patient.node].is_ailing;
+}
+
 bool Repairs::is_halted(GroupId pool) const {
   return std::ranges::any_of(cases_, [&](const Case& other) {
     return other.stage == Stage::kFailed && cluster_.nodes.contains(other.node) &&
-           cluster_.nodes[other.node].pool == pool && cluster_.nodes[other.node].is_ailing;
+           cluster_.nodes[other.node].pool == pool && is_unwell(other);
   });
 }
 
 void Repairs::discharge(const Case& patient) {
   if (patient.stage != Stage::kUnnoticed && patient.stage != Stage::kFailed)
     cluster_.unclaim(patient.node);
+  if (patient.is_of_image) return;
   cluster_.nodes.notes(patient.node).is_ailing = false;
   cluster_.tell_group(patient.node, Reason::kRepair, patient.last_event);
 }
@@ -76,7 +92,7 @@ bool Repairs::take_step(Case& patient) {
 
 bool Repairs::advance(Case& patient) {
   if (!cluster_.nodes.contains(patient.node)) return true;
-  while (cluster_.nodes[patient.node].is_ailing && !cluster_.has_come(patient.heals)) {
+  while (is_unwell(patient) && !cluster_.has_come(patient.heals)) {
     if (!take_step(patient)) return false;
   }
   discharge(patient);

@@ -11,6 +11,8 @@ class Repairs {
 
   /// It heals by itself after `length`.
   void afflict(NodeId id, const NodeFault& fault, Duration length, EventId cause);
+  /// Call when a node that was Ready has got a broken image. Only another image can cure that.
+  void note_broken(NodeId id);
   void advance();
 
  private:
@@ -22,10 +24,12 @@ class Repairs {
     Stage stage;
     Time due;
     EventId last_event;
+    bool is_of_image = false;
   };
 
   /// True once the node is well again, or gone.
   bool advance(Case& patient);
+  bool is_unwell(const Case& patient) const;
   bool take_step(Case& patient);
   void discharge(const Case& patient);
   void give_up(Case& patient);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/group/refresh_warnings.h"
+
 namespace fleetsim {
 namespace {
 
@@ -10,7 +12,11 @@ constexpr Duration kRolloutDrainLimit = 30 * kMinute;
 }  // namespace
 
 Rollout::Rollout(ClusterState& cluster, GroupId pool, RolloutPlan plan, EventId cause)
-    : cluster_(cluster), id_(pool), pool_(cluster.pools.at(pool)), plan_(std::move(plan)) {
+    : cluster_(cluster),
+      id_(pool),
+      pool_(cluster.pools.at(pool)),
+      plan_(std::move(plan)),
+      reported_at_(cluster.now()) {
   const std::vector<InstanceName>& named = plan_.rolling.nodes;
   for (const NodeId id : cluster.nodes.ids()) {
     const KubeNode& node = cluster.nodes[id];
@@ -28,10 +34,30 @@ Rollout::Rollout(ClusterState& cluster, GroupId pool, RolloutPlan plan, EventId 
 
 void Rollout::set_status(RefreshStatus status, EventId cause) {
   status_ = status;
+  reported_at_ = cluster_.now();
   const double percent =
       total_ == 0 ? 100 : 100.0 * static_cast<double>(done_) / static_cast<double>(total_);
   last_event_ = cluster_.world.journal.record(RefreshChanged{id_, status, 0, percent}, cause);
   pool_.is_rolling = has_begun_ && is_open(status);
+  if (status == RefreshStatus::kFailed)
+    warn_of_failed_refresh(cluster_.world, pool_.state().spec, failure_);
+}
+
+void Rollout::fail(std::string_view why) {
+  if (ending_) return;
+  ending_ = RefreshStatus::kFailed;
+  failure_ = why;
+}
+
+void Rollout::warn_if_stalled() const {
+  const auto warn = [&](std::string_view why) {
+    warn_of_stalled_refresh(cluster_.world, pool_.state().spec, reported_at_, why);
+  };
+  if (is_held_by_policy_) {
+    warn("its `pause_policy` waits for an operator. Add a `resume_refresh`");
+  } else if (!has_begun_ && !is_held_ && plan_.keeps_to_window && cluster_.spec().window) {
+    warn("it never gets a turn in the maintenance window. Move `start`, or lengthen `duration`");
+  }
 }
 
 Answer Rollout::suspend(EventId cause) {
@@ -44,7 +70,7 @@ Answer Rollout::suspend(EventId cause) {
 
 Answer Rollout::resume(EventId cause) {
   if (!is_held_ || ending_) return &refusal::kRefreshStatus;
-  is_held_ = false;
+  is_held_ = is_held_by_policy_ = false;
   next_batch_ = {};
   set_status(has_begun_ ? RefreshStatus::kInProgress : RefreshStatus::kPending, cause);
   return kAccepted;
@@ -141,14 +167,21 @@ void Rollout::finish_work(NodeId id) {
     node.kubelet = pool_.settings.kubelet;
     node.minor_version = pool_.settings.minor_version;
   });
-  const bool works =
-      pool_.group->controls().renew(cluster_.nodes[id].member, plan_.image, last_event_);
+  pool_.group->controls().renew(cluster_.nodes[id].member, plan_.image, last_event_);
   KubeNode& node = cluster_.nodes.notes(id);
   node.is_down = false;
-  if (plan_.work == RolloutPlan::Work::kReplaceDisk) node.is_ailing = false;
+  const bool is_cured =
+      plan_.work == RolloutPlan::Work::kReplaceDisk ||
+      (plan_.work == RolloutPlan::Work::kReboot && node.cure <= NodeFault::Cure::kReboot);
+  if (is_cured) node.is_ailing = false;
   cluster_.tell_group(id, Reason::kRollout, last_event_);
-  if (works) ++done_;
-  if (!works && !ending_) ending_ = RefreshStatus::kFailed;
+  if (cluster_.is_broken(id)) {
+    fail("a node's image keeps it from being Ready. Roll out one that works, or remove the node");
+  } else if (node.is_ailing) {
+    fail("a node was still NotReady after its turn. Repair it first, or set `use_replace`");
+  } else {
+    ++done_;
+  }
 }
 
 bool Rollout::advance(Job& job) {
@@ -166,7 +199,9 @@ bool Rollout::advance(Job& job) {
       return true;
     }
     if (!is_empty || is_shedding_) {
-      if (!ending_) ending_ = RefreshStatus::kFailed;
+      fail(is_empty ? "a surge node could not be removed. Leave it unprotected until the end"
+                    : "a disruption budget blocked a drain for 30 minutes. Loosen the budget, or "
+                      "make room for the pods");
       cluster_.unclaim(id);
       return true;
     }
@@ -182,7 +217,7 @@ void Rollout::end_batch() {
   if (ending_ || !has_nodes_left()) return;
   const PausePolicy pause = plan_.rolling.pause;
   if (pause == PausePolicy::kEveryBatch || (pause == PausePolicy::kFirstBatch && batches_ == 1)) {
-    suspend(last_event_);
+    is_held_by_policy_ = suspend(last_event_) == kAccepted;
   } else if (pause == PausePolicy::kNotPause) {
     next_batch_ = cluster_.now() + plan_.rolling.batch_interval;
   }

@@ -32,6 +32,8 @@ class Rollout {
   Answer suspend(EventId cause);
   Answer resume(EventId cause);
   Answer cancel(EventId cause);
+  /// For the end of the run.
+  void warn_if_stalled() const;
 
  private:
   struct Job {
@@ -50,6 +52,8 @@ class Rollout {
   /// True once the job is over.
   bool advance(Job& job);
   void finish_work(NodeId id);
+  /// Starts no further batch. `why` gives the cause and then the fix.
+  void fail(std::string_view why);
   void end_batch();
   void start_shedding();
   bool has_nodes_left();
@@ -63,6 +67,9 @@ class Rollout {
   /// Set once no further batch will start.
   std::optional<RefreshStatus> ending_;
   bool is_held_ = false;  // Until an operator resumes it.
+  bool is_held_by_policy_ = false;
+  std::string_view failure_;
+  Time reported_at_;
   bool has_begun_ = false;
   bool is_shedding_ = false;
   Time surged_at_ = kNever;

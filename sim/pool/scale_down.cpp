@@ -1,5 +1,7 @@
 #include "sim/pool/scale_down.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <ranges>
 
@@ -184,16 +186,33 @@ void ScaleDown::scan(Time last_growth) {
   }
 }
 
+void ScaleDown::abandon_drain(NodeId id, EventId cause) {
+  constexpr int kEndless = 3;
+  cluster_.record_stuck_drain(id, cause);
+  rests_until_ = cluster_.now() + kRestAfterFailure;
+  resting_[id] = cluster_.now() + kNodeRestAfterFailure;
+  const KubeNode& node = cluster_.nodes[id];
+  if (++failed_drains_[node.pool] != kEndless) return;
+  const GroupSpec& pool = cluster_.pool_of(id).state().spec;
+  cluster_.world.journal.warn(
+      {Concern::kEndlessDrain, pool.path(),
+       fmt::format("The autoscaler evicts pods from {} but removes no node: {} drains in a row ran "
+                   "out of their {}, waiting for the disruption budget of {}. Loosen the budget, "
+                   "shorten `startup_time`, or set `safe_to_evict` to false.",
+                   pool.name, kEndless, format_duration(kEvictionLimit),
+                   cluster_.pods.spec(node.pods.front().workload).name)});
+}
+
 void ScaleDown::advance() {
   if (!drain_) return;
   const auto [id, deadline, cause] = *drain_;
   if (cluster_.nodes.contains(id)) {
     const bool is_empty = cluster_.pods.drain(id, cause);
     if (!is_empty && !cluster_.has_come(deadline)) return;
-    if (!is_empty) {
-      cluster_.record_stuck_drain(id, cause);
-      rests_until_ = cluster_.now() + kRestAfterFailure;
-      resting_[id] = cluster_.now() + kNodeRestAfterFailure;
+    if (is_empty) {
+      failed_drains_.erase(cluster_.nodes[id].pool);
+    } else {
+      abandon_drain(id, cause);
     }
     if (is_empty && cluster_.is_removable(id) && has_room_to_shrink(id)) {
       remove(id, cause);

@@ -31,11 +31,13 @@ class ScaleDown {
   void find_unneeded();
   bool has_room_to_shrink(NodeId id) const;
   void remove(NodeId id, EventId cause);
+  void abandon_drain(NodeId id, EventId cause);
 
   ClusterState& cluster_;
-  std::map<NodeId, Time> unneeded_;  // Since when.
-  std::map<NodeId, Why> kept_;       // What has been logged.
-  std::map<NodeId, Time> resting_;   // Until when, after a failed drain.
+  std::map<NodeId, Time> unneeded_;       // Since when.
+  std::map<NodeId, Why> kept_;            // What has been logged.
+  std::map<NodeId, Time> resting_;        // Until when, after a failed drain.
+  std::map<GroupId, int> failed_drains_;  // In a row.
   Time rests_until_ = -kNever;
   std::optional<Drain> drain_;
   std::uint64_t looked_at_ = 0;

@@ -90,6 +90,8 @@ void Simulation::sample_into(SampleSink sink) {
 Outcome Simulation::conclude() {
   const Time end = scheduler_.end();
   for (const std::unique_ptr<Watch>& watch : watches_) watch->catch_up(end);
+  for (const std::unique_ptr<Group>& group : groups_) group->conclude();
+  if (cluster_) cluster_->conclude();
   Outcome outcome{.refreshes = metrics_.refreshes(),
                   .refusals = timeline_.refusals(),
                   .warnings = world_.journal.warnings(),

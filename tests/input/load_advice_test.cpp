@@ -16,6 +16,18 @@ bool draws(Concern concern, const std::vector<std::string>& settings, const char
   return std::ranges::count(scenario->warnings, concern, &Warning::code) > 0;
 }
 
+TEST(LoadAdvice, ARuleThatFollowsAFixedSeries) {
+  const char* series = "groups.web.metrics.CpuUtilization=80";
+  for (const char* type : {"TargetTrackingScalingRule", "PredictiveScalingRule"}) {
+    const std::string rule = fmt::format(R"(groups.web.rules.follow={{"scaling_rule_type": "{}",
+      "metric_name": "CpuUtilization", "target_value": 50}})",
+                                         type);
+    EXPECT_TRUE(draws(Concern::kMetricIgnoresSize, {rule, series})) << type;
+    EXPECT_FALSE(draws(Concern::kMetricIgnoresSize, {rule})) << type;
+  }
+  EXPECT_FALSE(draws(Concern::kMetricIgnoresSize, {series}));
+}
+
 TEST(LoadAdvice, ACpuThatCannotBeReached) {
   const auto is_idle = [](const char* path, int value) {
     return draws(Concern::kNoEffect, {fmt::format("groups.web.{}={}", path, value)});

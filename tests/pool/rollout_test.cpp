@@ -155,6 +155,84 @@ TEST(Repair, OneFailureHaltsThePool) {
   EXPECT_EQ(run.at_end("launched"), 0);
 }
 
+/// The first node gets a broken disk from 0 to 8m.
+Play play_broken_rollout(const std::string& actions = "") {
+  return play_cluster(R"("cloud": {"images": {"bad": {"failure_rate": 1}}},
+    "node_pools": {"main": {"desired_size": 3, "management": {}}}, "timeline": [
+    {"at": 0, "do": "update_node_pool", "upgrade_policy": {"use_replace": true, "image_id": "bad"}})" +
+                      actions + "]");
+}
+
+TEST(Repair, TriesANodeThatARolloutBrokeAndThenHalts) {
+  // It is noticed after 180 s. The restart and the reboot take a minute each, and neither helps.
+  const Play run = play_broken_rollout(R"(, {"at": "1h", "do": "node_not_ready", "count": 1})");
+  EXPECT_EQ(happenings(run, Happening::kRepairBegan), "660:1");
+  EXPECT_EQ(happenings(run, Happening::kReboot), "720:1");
+  EXPECT_EQ(happenings(run, Happening::kRepairFailed), "780:1");
+  EXPECT_EQ(run.steps("in_service"), "0s=2 1h=1");
+}
+
+TEST(Repair, ResumesOnceAGoodImageHasCuredThatNode) {
+  const Play run = play_broken_rollout(R"(,
+    {"at": "1h", "do": "update_node_pool", "upgrade_policy": {"use_replace": true, "image_id": "good"}},
+    {"at": "2h", "do": "node_not_ready", "count": 1})");
+  EXPECT_EQ(happenings(run, Happening::kRepairBegan), "660:1 7380:1");
+  EXPECT_EQ(run.at_end("in_service"), 3);
+}
+
+TEST(ManagedUpgrade, FailsAtANodeThatIsBroken) {
+  const Play run = play_broken_rollout(R"(, {"at": "1h", "do": "offer_update"})");
+  EXPECT_EQ(run.steps("refreshes{status=Failed}"), "0s=0 8m=1 1h7m30s=2");
+}
+
+TEST(ManagedUpgrade, FailsAtANodeThatStaysNotReady) {
+  const std::string fields = R"("node_pools": {"main": {"desired_size": 1,
+      "management": {"auto_repair": false, "auto_vul_fix_policy": {"restart_node": true}}}},
+    "timeline": [{"at": 0, "do": "node_not_ready", "count": 1, "cured_by": "reboot"},
+                 {"at": "1h", "do": "offer_update"}])";
+  EXPECT_EQ(play_cluster(fields).at_end("refreshes{status=Failed}"), 1);
+  const Play rebooted = play_cluster(fields, {"timeline[1].kind=vulnerability_fix"});
+  EXPECT_EQ(rebooted.at_end("refreshes{status=Successful}"), 1);
+  EXPECT_EQ(rebooted.steps("in_service"), "0s=0 1h1m=1");
+}
+
+TEST(Rollout, ThatFailsIsWarnedOf) {
+  EXPECT_TRUE(play_broken_rollout().warns(Concern::kRefreshFailed));
+  EXPECT_FALSE(play_broken_rollout(R"(, {"at": "1m", "do": "cancel_refresh"})")
+                   .warns(Concern::kRefreshFailed));
+}
+
+TEST(Rollout, ThatNobodyResumesIsWarnedOf) {
+  const std::string pauses = R"("node_pools": {"main": {"desired_size": 3}}, "timeline": [
+    {"at": 0, "do": "update_node_pool", "upgrade_policy": {"runtime_version": "2"},
+     "rolling_policy": {"pause_policy": "FirstBatch"}})";
+  EXPECT_TRUE(play_cluster(pauses + "]").warns(Concern::kRefreshStalled));
+  EXPECT_FALSE(play_cluster(pauses + R"(, {"at": "2h", "do": "resume_refresh"}])")
+                   .warns(Concern::kRefreshStalled));
+}
+
+TEST(ManagedUpgrade, WhoseWindowNeverOpensIsWarnedOf) {
+  // The run starts on a Monday.
+  const std::string fields = R"("node_pools": {"main": {"desired_size": 1, "management": {}}},
+    "cluster": {"maintenance_window": {"maintenance_time": "01:00:00Z", "weekly_period": "Friday"}},
+    "timeline": [{"at": 0, "do": "offer_update"}])";
+  EXPECT_TRUE(play_cluster(fields).warns(Concern::kRefreshStalled));
+  EXPECT_FALSE(play_cluster(fields, {"duration=7d"}).warns(Concern::kRefreshStalled));
+}
+
+TEST(Budget, ThatOutlastsEveryDrainOfTheAutoscalerIsWarnedOf) {
+  // Each node holds 3 of the 12 pods, which go one at a time. The third goes after two starts,
+  // and a drain is abandoned after 120 s.
+  const std::string fields = R"("node_pools": {"main": {"scaling_config": {"max_size": 9},
+      "instances": [{"zone": "a", "count": 4}]}},
+    "workloads": {"app": {"replicas": 12, "cpu": "100m", "max_unavailable": 1, "startup_time": 150}})";
+  const Play endless = play_cluster(fields);
+  EXPECT_TRUE(endless.warns(Concern::kEndlessDrain));
+  const Play quick = play_cluster(fields, {"workloads.app.startup_time=5"});
+  EXPECT_FALSE(quick.warns(Concern::kEndlessDrain));
+  EXPECT_EQ(quick.at_end("total"), 1);
+}
+
 TEST(ManagedUpgrade, SurgesAndKeepsToTheWindow) {
   // Time 0 is Monday 08:00 in UTC+8. Batches of 25 minutes: three begin before the window closes.
   const Play run = play_cluster(R"("duration": "8d", "assumptions": {"in_place_time": "25m"},

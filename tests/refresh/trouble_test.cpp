@@ -144,5 +144,20 @@ TEST(RefreshTrouble, AFailedLaunchIsNotRetriedInTheSameInstant) {
   EXPECT_EQ(play({"duration=60"}, "", kNoStockOfB).steps("failed_launches"), "0s=4 30s=8 1m=12");
 }
 
+TEST(RefreshTrouble, AFailureOrAStallIsWarnedOf) {
+  const Play failed = play({}, "", kNoStockOfB);
+  EXPECT_TRUE(failed.warns(Concern::kRefreshFailed));
+  EXPECT_FALSE(failed.warns(Concern::kRefreshStalled));
+  EXPECT_TRUE(play({"duration=1h"}, "", kNoStockOfB).warns(Concern::kRefreshStalled));
+  EXPECT_FALSE(play({"duration=59m"}, "", kNoStockOfB).warns(Concern::kRefreshStalled));
+  const Settings no_room{"groups.web.max_size=10", "assumptions.surge_above_max_size=false"};
+  EXPECT_TRUE(play(healthy(100, 120, no_room)).warns(Concern::kRefreshStalled));
+}
+
+TEST(RefreshTrouble, ASlowBatchOrAPauseIsNoStall) {
+  EXPECT_FALSE(play({"cloud.boot_time=5h"}).warns(Concern::kRefreshStalled));
+  EXPECT_FALSE(play(checkpoints("20,100", 2000)).warns(Concern::kRefreshStalled));
+}
+
 }  // namespace
 }  // namespace fleetsim::rollout
