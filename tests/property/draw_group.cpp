@@ -44,7 +44,8 @@ Draft draw_container_configuration(Sketch& sketch) {
   return configuration;
 }
 
-Draft draw_instances(Sketch& sketch, const std::vector<std::string>& zones, bool has_lifetime) {
+Draft draw_instances(Sketch& sketch, GroupSketch& group, const std::vector<std::string>& zones,
+                     bool has_lifetime) {
   Dice& dice = sketch.dice;
   Draft instances = Draft::list();
   for (int left = dice.between(0, 5); left > 0; --left) {
@@ -55,7 +56,9 @@ Draft draw_instances(Sketch& sketch, const std::vector<std::string>& zones, bool
     }
     if (dice.chance(10)) entry.set("attached", true);
     // Instances that expire do so during the storm.
-    if (has_lifetime || dice.chance(30)) entry.set("age", 86400 - sketch.moment());
+    const int expiry = sketch.moment();
+    if (has_lifetime || dice.chance(30)) entry.set("age", 86400 - expiry);
+    if (has_lifetime) group.expiry = expiry;
     instances.add(entry);
   }
   return instances;
@@ -166,7 +169,7 @@ Draft draw_group(Sketch& sketch, GroupSketch& group) {
   if (dice.chance(35)) {
     const bool has_lifetime = !group.containers && !recycles && dice.chance(40);
     if (has_lifetime) arguments.set("max_instance_lifetime", 86400);
-    arguments.set("instances", draw_instances(sketch, zones, has_lifetime));
+    arguments.set("instances", draw_instances(sketch, group, zones, has_lifetime));
   }
   draw_policies(sketch, group, arguments);
   return arguments;

@@ -139,6 +139,8 @@ Draft draw_rival(Sketch& sketch, const GroupSketch& group) {
 void draw_refresh(Sketch& sketch, const GroupSketch& group, Draft& timeline) {
   Dice& dice = sketch.dice;
   int at = sketch.moment() / 2;
+  // A refresh that starts just before instances expire has to share its room with them.
+  if (group.expiry && *group.expiry < kStormEnds / 2) at = std::max(0, *group.expiry - 30);
   Draft start = request_to(group, "start_refresh").set("at", at);
   draw_refresh_target(sketch, group, start);
   start.set("min_healthy_percentage", dice.pick({0, 50, 80, 90, 100}));
@@ -153,6 +155,11 @@ void draw_refresh(Sketch& sketch, const GroupSketch& group, Draft& timeline) {
   // One that comes in the same instant leaves the group short when the first batch is sized.
   if (dice.chance(35)) timeline.add(draw_rival(sketch, group).set("at", at));
   timeline.add(start);
+  if (dice.chance(12)) {
+    // Most fleets are uneven under this policy, so the rebalance has work to do.
+    timeline.add(request_to(group, "set").set("at", at + 15).set("multi_az_policy", "BALANCE"));
+    timeline.add(request_to(group, "rebalance").set("at", at + 15));
+  }
   for (int left = dice.pick({0, 0, 1, 2}); left > 0; --left) {
     const int later = at + 15 * dice.between(0, 30);
     timeline.add(draw_rival(sketch, group).set("at", later));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,6 +21,8 @@ struct GroupSketch {
   bool containers = false;
   bool uses_template = false;
   std::vector<std::string> simple_rules;
+  /// When one of its first instances reaches `max_instance_lifetime`.
+  std::optional<int> expiry;
 };
 
 /// A scenario while it is being drawn.
