@@ -6,8 +6,8 @@
 #include <string>
 
 #include "sim/input/catalog.h"
-#include "sim/input/data_table.h"
 #include "sim/input/document.h"
+#include "sim/input/series/data_table.h"
 
 namespace fleetsim {
 

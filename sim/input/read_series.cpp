@@ -148,21 +148,39 @@ SharedSeries finish(Context& context, const Node& spec, Series series, Duration 
 
 void warn_of_coverage(const Context& context, const Node& file, const FileSeries& series,
                       bool repeats) {
-  for (const auto& [doubt, remedy] : series.doubts) {
-    context.warn(Concern::kSeriesDoubtful, file, fmt::format("{}: {}", file.text, doubt), remedy);
+  for (const auto& [doubt, remedy, concern] : series.doubts) {
+    context.warn(concern, file, fmt::format("{}: {}", file.text, doubt), remedy);
   }
   if (series.starts > Time{}) {
     context.warn(Concern::kSeriesCoverage, file,
                  fmt::format("{} begins at {}, so its first value is used until then", file.text,
                              format_duration(series.starts)),
-                 "give a later `origin`");
+                 R"(give a later `origin`, or add "gaps": "zero" if there was nothing before)");
   }
   if (!repeats && series.ends + series.longest_gap < context.scenario.duration) {
-    context.warn(Concern::kSeriesCoverage, file,
-                 fmt::format("{} ends at {}, so its last value holds from then on", file.text,
-                             format_duration(series.ends)),
-                 R"(shorten `duration`, or add "repeat": true)");
+    context.warn(
+        Concern::kSeriesCoverage, file,
+        fmt::format("{} ends at {}, so {} from then on", file.text, format_duration(series.ends),
+                    series.ends_at_zero ? "it is 0" : "its last value holds"),
+        R"(shorten `duration`, or add "repeat": true)");
   }
+}
+
+/// Each file's first row falls on time 0. Files that begin within one run's length of each other
+/// were probably recorded together, and that shifts one against the other.
+void note_beginning(Context& context, const Node& file, Timestamp began) {
+  constexpr Duration kSlack = 5 * kMinute;
+  if (!context.dated_files.empty()) {
+    const auto& [other, other_began] = context.dated_files.front();
+    const Duration shift = std::chrono::abs(began - other_began);
+    if (shift > kSlack && shift < context.scenario.duration) {
+      context.warn(Concern::kSeriesCoverage, file,
+                   fmt::format("{} begins at {} and {} at {}, but both play from time 0", file.text,
+                               format_timestamp(began), other->text, format_timestamp(other_began)),
+                   "give both the same `origin`");
+    }
+  }
+  context.dated_files.emplace_back(&file, began);
 }
 
 SharedSeries read_file_series(Context& context, const Node& spec, SeriesUse use, double factor) {
@@ -174,7 +192,7 @@ SharedSeries read_file_series(Context& context, const Node& spec, SeriesUse use,
   if (cached == context.series_cache.end()) {
     CachedSeries made{extract_series(context.files.table(source), spec, use)};
     made.series =
-        finish(context, spec, {.steps = std::move(made.facts.steps)}, made.facts.ends, factor);
+        finish(context, spec, {.steps = std::move(made.facts.steps)}, made.facts.length, factor);
     for (const Node& option : spec.children) made.options_read.push_back(option.was_read);
     cached = context.series_cache.emplace(key, std::move(made)).first;
   }
@@ -182,7 +200,7 @@ SharedSeries read_file_series(Context& context, const Node& spec, SeriesUse use,
   for (std::size_t index = 0; index < spec.children.size(); ++index) {
     spec.children[index].was_read = found.options_read[index];
   }
-  if (found.facts.began) context.dated_files.emplace_back(&file, *found.facts.began);
+  if (found.facts.began) note_beginning(context, file, *found.facts.began);
   warn_of_coverage(context, file, found.facts, found.series->period != kNever);
   return found.series;
 }

@@ -178,9 +178,10 @@ class WorldCup(RealDataTest):
 
 @needs_data
 class EveryFile(RealDataTest):
-    def check_series(self, path, samples, **options):
-        """Reads the file as demand, whose total is the series' integral."""
-        start, end = samples[0][0], samples[-1][0] + 60
+    def check_series(self, path, samples, start=None, **options):
+        """Reads the file as demand, whose total is the series' integral from the file's start."""
+        start, end = start or samples[0][0], samples[-1][0] + 60
+        samples = [(start, samples[0][1]), *samples]
         load = {"demand": {"file": str(path), **options}, "per_instance": 1}
         metrics = self.metrics(small_scenario({"load": load}, duration=end - start))
         self.assert_close(metrics["requests"]["final"], integral(samples, start, end))
@@ -202,10 +203,11 @@ class EveryFile(RealDataTest):
             self.check_series(path, samples_of(rows, *columns))
 
     def check_each_series(self, path, rows, keys, time, value):
+        start = samples_of(rows, time, value)[0][0]
         for labels in sorted({tuple(row[key] for key in keys) for row in rows}):
             where = dict(zip(keys, labels))
             chosen = [row for row in rows if where.items() <= row.items()]
-            self.check_series(path, samples_of(chosen, time, value),
+            self.check_series(path, samples_of(chosen, time, value), start,
                               where=where, time_column=time, column=value)
 
     def check_spot(self, path):

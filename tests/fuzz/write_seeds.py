@@ -47,6 +47,27 @@ SERIES = [
     b"\n" + "time\tload\n0:00\t1\n0:30\t2\n".encode("utf-16"),
     b'\n{"metadata": {"gap_seconds": 60}, "data": [1, 2]}',
     b'\n{"data": {"result": [{"metric": {"job": "a"}, "values": [[1773442800, "5"]]}]}}',
+    b',"count_per":"1s","where":{"status":"200"}\n'
+    b'192.0.2.1 - - [05/Jan/2026:00:00:05 +0800] "GET /a?b HTTP/1.1" 200 512 "-" "c"\n',
+    b',"per":"1m","gaps":"zero"\n Time [min] | n\n-----+---\n 0 | 1.2K req/m\n 1 | undefined\n'
+    b" 9 | 1 200\n(3 rows)\n",
+    b'\nReport,,\nPeriod,60,\n"@timestamp",Count\n"Mar 3rd, 2026 @ 00:00:00.000","1,100"\n'
+    b"Tue Mar 3 01:00:00 UTC 2026,9\nTotal,1109\nMax,1100\n",
+    b'\n{"time": 0, "v": 1}\n{"time": 60, "v": 2}\n',
+    b'\n{"status": "error", "errorType": "timeout", "error": "slow", "errors": [{"title": "a"}]}',
+    b'\n{"warnings": ["w"], "data": {"resultType": "vector", "result": [{"metric":'
+    b' {"__name__": "a_total"}, "value": [1773442800, "5"]}]}}',
+    b'\n[{"target": "a", "tags": {"b": "c"}, "datapoints": [[5, 1773442800], [null, 1773442860]]}]',
+    b'\n{"res_type": "time_series", "series": [{"tag_set": ["host:a"], "expression": "a",'
+    b' "pointlist": [[1773442800000, 5]]}]}',
+    b'\n{"data": {"attributes": {"series": [{"group_tags": ["a:b"]}], "times": [1773442800000],'
+    b' "values": [[5]]}}}',
+    b'\n{"MetricDataResults": [{"Id": "q", "Label": "RequestCount", "StatusCode": "PartialData",'
+    b' "Timestamps": ["2026-01-05T00:00:00Z"], "Values": [5]}], "Messages": []}',
+    b'\n{"Label": "a", "Datapoints": [{"Timestamp": "2026-01-05T00:00:00Z", "Unit": "Count",'
+    b' "ExtendedStatistics": {"p99": 5}}]}',
+    b'\n[{"Success": true, "NextToken": "a", "Datapoints":'
+    rb' "[{\"timestamp\":1773442800000,\"instanceId\":\"i\",\"Sum\":5}]"}]',
     b'\n[{"Timestamp": "2016-01-01T01:00:00Z", "SpotPrice": "15"}]',
     b'\n{"r": {"instanceTypePrices": {"t": {"vcpu": 2, "memory": 8, "gpu": 1, "zones": ["a"],'
     b' "onDemandPricePerHour": 0.5, "spotPricePerHour": {"a": 0.1}}}}}',
@@ -73,7 +94,7 @@ def main(folder):
                    for path in imports],
     }
     sources = {"scenario": "sim/input/format_*.cpp", "expression": "sim/model/*.h",
-               "series": "sim/input/[cjls]*.cpp", "cron": "sim/input/cron.cpp",
+               "series": "sim/input/series/*.cpp", "cron": "sim/input/cron.cpp",
                "import": "sim/import/*.cpp"}
     for reader, inputs in seeds.items():
         (folder / reader).mkdir(parents=True, exist_ok=True)

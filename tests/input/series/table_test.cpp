@@ -1,52 +1,7 @@
-#include <fmt/core.h>
-
-#include "tests/input/loading.h"
+#include "tests/input/series/reading.h"
 
 namespace fleetsim {
 namespace {
-
-constexpr const char* kThreeSamples = "0s=1200.5 30m=980 1h=15";
-constexpr const char* kHalfHourly = R"(, "step": "30m")";
-
-std::shared_ptr<const Scenario> load_demand(const std::string& series, const std::string& data) {
-  return load_files({{"load.json", R"({"extends": "plain.json", "groups": {"web": {"load": {
-                         "per_instance": 1, "demand": )" +
-                                       series + "}}}}"},
-                     {"data", data}});
-}
-
-std::shared_ptr<const Scenario> load_data(const std::string& data, const std::string& options) {
-  return load_demand(R"({"file": "data")" + options + "}", data);
-}
-
-/// Each change of the demand in the first three hours.
-std::string changes_in(const Scenario& scenario) {
-  SeriesCursor cursor(*present(scenario.groups[GroupId{}].load).demand, Luck());
-  std::string text = fmt::format("0s={:.9g}", cursor.value());
-  while (cursor.next_time() < scenario.duration) {
-    const Time at = cursor.next_time();
-    cursor.advance();
-    text += fmt::format(" {}={:.9g}", duration_literal(at), cursor.value());
-  }
-  return text;
-}
-
-std::string read_data(const std::string& data, const std::string& options = "") {
-  try {
-    return changes_in(*load_data(data, options));
-  } catch (const InputError& failure) {
-    return failure.what();
-  }
-}
-
-bool draws_doubt(const std::string& data, const std::string& options = "") {
-  return std::ranges::count(load_data(data, options)->warnings, Concern::kSeriesDoubtful,
-                            &Warning::code) > 0;
-}
-
-std::vector<Diagnostic> errors_in_data(const std::string& data, const std::string& options = "") {
-  return errors_from([&] { load_data(data, options); });
-}
 
 TEST(CsvSeries, ReadsATableHoweverItWasSaved) {
   for (const char* data : {
@@ -112,7 +67,7 @@ TEST(CsvSeries, AMissingSampleKeepsItsTimeAndDrawsAWarning) {
   EXPECT_EQ(read_data("time,load\n0,5\n1800,\n3600,7\n"), "0s=5 1h=7");
   EXPECT_TRUE(draws_doubt("time,load\n0,5\n1800,\n3600,7\n"));
   EXPECT_EQ(read_data("load\n5\n#N/A\n7\n", kHalfHourly), "0s=5 1h=7");
-  EXPECT_EQ(read_data("load\nNaN\n5\n7\n", kHalfHourly), "0s=5 30m=7");
+  EXPECT_EQ(read_data("load\nNaN\n5\n7\n", kHalfHourly), "0s=5 1h=7");
   EXPECT_TRUE(draws_doubt("load\nNaN\n5\n7\n", kHalfHourly));
 }
 
@@ -164,7 +119,7 @@ TEST(CsvSeries, PackedDatesCrossAMonthsEnd) {
 }
 
 TEST(CsvSeries, AColumnThatIsAllInAnUnknownFormIsShown) {
-  EXPECT_TRUE(is_one_error(errors_in_data("time,qps\n0,950 req/s\n60,980 req/s\n"), "`950 req/s`"));
+  EXPECT_TRUE(is_one_error(errors_in_data("time,qps\n0,950 kB/s\n60,1.2 MB/s\n"), "`950 kB/s`"));
   EXPECT_TRUE(is_one_error(errors_in_data("time,qps\n2026-03-01 00:00 CST,5\n"), "00:00 CST`"));
 }
 
@@ -197,35 +152,93 @@ TEST(CsvSeries, OneRowForEachRequestBecomesARate) {
             "0s=0.3 10s=0 20s=0.1");
 }
 
-TEST(JsonSeries, EachKindIsRecognisedByItsContent) {
+TEST(CsvSeries, ReadsWhatDatabaseClientsAndConsolesPrint) {
   for (const char* data : {
-           R"({"metadata": {"gap_seconds": 1800}, "data": [1200.5, 980, 15]})",
-           R"([[0, 1200.5], [1800, 980], [3600, 15]])",
-           R"({"SpotPriceHistory": [{"Timestamp": "2016-01-01T01:00:00Z", "SpotPrice": "15"},
-               {"Timestamp": "2016-01-01T00:30:00Z", "SpotPrice": "980"},
-               {"Timestamp": "2016-01-01T00:00:00Z", "SpotPrice": "1200.5"}]})",
-           R"({"status": "success", "data": {"result": [{"metric": {"job": "web"}, "values":
-               [[1773442800, "1200.5"], [1773444600, "980"], [1773446400, "15"]]}]}})",
+           " time |  load\n------+--------\n    0 | 1200.5\n 1800 |    980\n 3600 |     15\n(3 "
+           "rows)\n",
+           "+------+--------+\n| time | load   |\n+------+--------+\n|    0 | 1200.5 |\n"
+           "| 1800 |    980 |\n| 3600 |     15 |\n+------+--------+\n3 rows in set (0.00 sec)\n",
+           "| time | load |\n|:--|--:|\n| 0 | 1200.5 |\n| 1800 | 980 |\n| 3600 | 15 |\n",
+           "time  load\n----  ------\n0     1200.5\n1800  980\n3600  15\n\n(3 rows affected)\n",
+           "Report,,\nRegion,west,\nPeriod,60,\n,,\ntime,load,\n0,1200.5,\n1800,980,\n3600,15,\n",
+           "Id,m1\nPeriod,1800\nAccount,1234\nPages,1\nLabel,Requests\n2026/03/13 23:00:00,1200.5\n"
+           "2026/03/13 23:30:00,980\n2026/03/14 00:00:00,15\n",
+           "\"Shop\" traffic\ntime,load\n0,1200.5\n1800,980\n3600,15",
+           "time,note,load\n0,\"a, \"\"b\"\"\nc\",1200.5\n1800,,980\n3600,a 5\" disk,\"15\"",
+           "time,host,load\n0,10.0.0.1:80,1200.5\n1800,10.0.0.1:80,980\n3600,10.0.0.1:80,15\n",
+           "time,zone,load\n0,west,1200.5\n1800,WEST,980\n3600,west,15\n",
+           "Report [2026-03-13] \"shop\"\ntime,load\n0,1200.5\n1800,980\n3600,15\n",
+           "2026-03-13T23:00Z 1200.5\n2026-03-13T23:30Z 980\n2026-03-14T00:00Z 15\n",
+           "2026-03-13 23:00 1200.5\n2026-03-13 23:30 980\n2026-03-14 00:00 15\n",
        }) {
     EXPECT_EQ(read_data(data), kThreeSamples) << data;
+    EXPECT_EQ(warnings_about(data), "") << data;
   }
 }
 
-TEST(JsonSeries, SeveralPrometheusSeriesAreNeverMixed) {
-  const char* data = R"({"data": {"result": [
-    {"metric": {"code": "200"}, "values": [[1773442800, "5"]]},
-    {"metric": {"code": "500"}, "values": [[1773442860, "7"]]}]}})";
-  EXPECT_TRUE(is_one_error(errors_in_data(data), "several series"));
-  EXPECT_EQ(read_data(data, R"(, "where": {"code": "500"})"), "0s=7");
+TEST(CsvSeries, AQuoteThatIsNeverClosedIsAnErrorAtItsLine) {
+  const auto errors = errors_in_data("time,load\n0,5\n60,\"7\n120,9\n");
+  ASSERT_TRUE(is_one_error(errors, "never closed"));
+  EXPECT_EQ(errors[0].line, 3);
 }
 
-TEST(ShapedSeries, RampsAndSpikesKeepTheAreaUnderThem) {
-  EXPECT_EQ(changes_in(*load_demand(
-                R"({"shape": "ramp", "from": 0, "to": 100, "at": "1h", "over": "2m"})", "")),
-            "0s=0 1h=25 1h1m=75 1h2m=100");
-  EXPECT_EQ(changes_in(*load_demand(
-                R"({"shape": "spike", "base": 10, "peak": 50, "at": "1h", "for": "5m"})", "")),
-            "0s=10 1h=50 1h5m=10");
+TEST(CsvSeries, ADamagedFirstRowIsNotTakenForTheHeader) {
+  EXPECT_TRUE(is_one_error(errors_in_data("time,load\nsoon,5\n60,7\n120,9\n"), "`soon`"));
+}
+
+TEST(CsvSeries, EveryRowOfASummaryIsSkipped) {
+  const char* data = "time,load\n0,5\n60,7\nTotal,12\nAverage,6\nMax:,7\n";
+  EXPECT_EQ(read_data(data), "0s=5 1m=7");
+  EXPECT_TRUE(warns_of(data, "", "`Total`, `Average`, `Max:`"));
+  // A series that is named `total` keeps its last row.
+  EXPECT_EQ(read_data("host,time,load\na,0,2\ntotal,0,5\na,60,3\ntotal,60,7\n",
+                      R"(, "where": {"host": "total"})"),
+            "0s=5 1m=7");
+}
+
+TEST(CsvSeries, SeveralSeriesWithoutAHeaderAreNeverMixed) {
+  const char* data =
+      "north\tsmall\t0.04\t2026-01-05T00:00:00Z\nsouth\tlarge\t0.9\t2026-01-05T00:30:00Z\n"
+      "north\tsmall\t0.05\t2026-01-05T01:00:00Z\n";
+  EXPECT_TRUE(is_one_error(errors_in_data(data), R"("where": {"1": "north"})"));
+  EXPECT_EQ(read_data(data, R"(, "where": {"1": "north"})"), "0s=0.04 1h=0.05");
+  // One zone's prices after the other's are refused too, under any heading or none.
+  for (const char* prices : {"a,2026-01-05 00:00,0.1\nb,2026-01-05 01:00,0.9\n",
+                             "az,time,price\na,0,0.1\nb,60,0.9\na,120,0.1\n"}) {
+    const auto load = [&] {
+      load_files({{"s.json", R"({"extends": "plain.json", "cloud": {"pools": [
+                       {"market": "spot", "price": {"file": "data"}}]}})"},
+                  {"data", prices}});
+    };
+    EXPECT_TRUE(is_one_error(errors_from(load), "several series")) << prices;
+  }
+}
+
+TEST(CsvSeries, TextThatMayLabelSeveralSeriesDrawsAWarning) {
+  EXPECT_TRUE(warns_of("time,env,load\n0,a,5\n1,b,9\n60,a,5\n61,b,9\n", "", "several series"));
+  EXPECT_TRUE(warns_of("2026-01-05 00:00,a,5\n2026-01-05 01:00,b,9\n", "", "several series"));
+  for (const char* one : {"2026-01-05,Mon,5\n2026-01-06,Tue,6\n2026-01-12,Mon,7\n",
+                          "time,load,note\n0,5,calm\n60,9,sale\n120,5,\n180,4,calm\n"}) {
+    EXPECT_EQ(warnings_about(one), "") << one;
+  }
+}
+
+TEST(AccessLog, EachLineIsOneRequest) {
+  const char* log =
+      "203.0.113.5 - - [14/Mar/2026:08:00:00 +0800] \"GET /a?x=1 HTTP/1.1\" 200 51 \"-\" \"b, c\"\n"
+      "203.0.113.6 - al [14/Mar/2026:00:00:09 +0000] \"POST /b HTTP/2.0\" 502 -\n"
+      "2001:db8::1 - - [14/Mar/2026:08:00:09 +0800] \"-\" 400 0\n"
+      "203.0.113.5 - - [14/Mar/2026:08:00:25 +0800] \"GET /a HTTP/1.1\" 200 49\n";
+  const std::string counted = R"(, "count_per": "10s")";
+  EXPECT_EQ(read_data(log, counted), "0s=0.3 10s=0 20s=0.1");
+  EXPECT_EQ(read_data(log, counted + R"(, "where": {"path": "/a"}, "column": "bytes")"),
+            "0s=5.1 10s=0 20s=4.9");
+  // The errors stop before the log does.
+  EXPECT_EQ(read_data(log, counted + R"(, "where": {"status": "502"})"), "0s=0.1 10s=0");
+  EXPECT_TRUE(is_one_error(errors_in_data(log), "count_per"));
+  const auto errors = errors_in_data(std::string(log) + "restarting\n", counted);
+  ASSERT_TRUE(is_one_error(errors, "no request"));
+  EXPECT_EQ(errors[0].line, 5);
 }
 
 }  // namespace

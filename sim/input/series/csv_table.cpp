@@ -1,11 +1,16 @@
+// Finds the separator, the header and the data of delimited text.
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
 
-#include "sim/input/columns.h"
-#include "sim/input/data_table.h"
 #include "sim/input/diagnostics.h"
+#include "sim/input/series/csv_rows.h"
+#include "sim/input/series/headings.h"
+#include "sim/input/series/numbers.h"
+#include "sim/input/series/table_readers.h"
+#include "sim/input/series/timestamps.h"
 #include "sim/input/spelling.h"
 #include "sim/model/limits.h"
 #include "sim/model/vocabulary.h"
@@ -14,7 +19,7 @@ namespace fleetsim {
 namespace {
 
 using Cell = DataTable::Cell;
-using Row = std::vector<Cell>;
+using Row = CsvRows::Row;
 
 constexpr std::size_t kSampleRows = 200;
 constexpr std::string_view kSeparators = "\t;|, ";
@@ -22,82 +27,20 @@ constexpr std::string_view kSeparators = "\t;|, ";
 /// No text holds this, so each line is one cell.
 constexpr char kNoSeparator = '\0';
 
-/// A spreadsheet's error, such as #N/A, is a cell: skipping its row would hide a lost sample.
-bool starts_comment(std::string_view line) {
-  const auto starts_with = [line](std::string_view error) { return line.starts_with(error); };
-  return line.starts_with('#') && std::ranges::none_of(words("#N/A", "#DIV/0!", "#VALUE!", "#REF!",
-                                                             "#NAME?", "#NUM!", "#NULL!"),
-                                                       starts_with);
-}
-
-class RowReader {
- public:
-  RowReader(const SourceText& source, char separator, std::deque<std::string>& storage)
-      : text_(source.text), separator_(separator), storage_(storage) {}
-
-  /// The next row that is neither empty nor a comment, without its trailing empty cells.
-  bool next(Row& row) {
-    while (at_ < text_.size()) {
-      row.clear();
-      const bool comment = starts_comment(text_.substr(at_));
-      const bool ends_crlf = at_ > 0 && text_.substr(at_ - 1, 2) == "\r\n";
-      if (comment) at_ = std::min(text_.find_first_of("\r\n", at_), text_.size());
-      do {
-        // One cell over the limit is enough to have the row refused.
-        const Cell cell = read_cell();
-        if (row.size() < kColumnsMax + (cell.text.empty() ? 0 : 1)) row.push_back(cell);
-      } while (at_ < text_.size() && text_[at_++] == separator_);
-      while (!row.empty() && row.back().text.empty()) row.pop_back();
-      if (!row.empty()) return true;
-      if (!comment && !ends_crlf) ++empty_rows_;
-    }
-    return false;
-  }
-  std::size_t empty_rows() const { return empty_rows_; }
-  std::optional<std::uint32_t> unclosed_quote() const { return unclosed_quote_; }
-
- private:
-  Cell read_cell() {
-    while (at_ < text_.size() && text_[at_] == ' ') ++at_;
-    const std::size_t start = at_;
-    const bool quoted = at_ < text_.size() && text_[at_] == '"';
-    std::string_view text = quoted ? read_quoted() : std::string_view();
-    const std::size_t rest = at_;
-    while (at_ < text_.size() && text_[at_] != separator_ && text_[at_] != '\n' &&
-           text_[at_] != '\r')
-      ++at_;
-    if (!quoted || !trim(text_.substr(rest, at_ - rest)).empty())
-      text = text_.substr(start, at_ - start);
-    return {trim(text), static_cast<std::uint32_t>(start)};
-  }
-
-  std::string_view read_quoted() {
-    std::string& text = storage_.emplace_back();
-    const std::size_t start = at_;
-    for (++at_; at_ < text_.size(); ++at_) {
-      if (text_[at_] == '"' && (++at_ == text_.size() || text_[at_] != '"')) return text;
-      text += text_[at_];
-    }
-    unclosed_quote_ = start;
-    return text;
-  }
-
-  std::string_view text_;
-  char separator_;
-  std::deque<std::string>& storage_;
-  std::size_t at_ = 0;
-  std::size_t empty_rows_ = 0;
-  std::optional<std::uint32_t> unclosed_quote_;
-};
-
 /// Whether a cell could be a number or a time rather than a heading.
 bool is_figure(const Cell& cell) {
-  const auto digits = std::ranges::count_if(cell.text, [](char c) { return c >= '0' && c <= '9'; });
-  const auto letters =
-      std::ranges::count_if(cell.text, [](char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; });
-  const bool starts_with_letter =
-      letters > 0 && (cell.text[0] | ' ') >= 'a' && (cell.text[0] | ' ') <= 'z';
-  return digits > 0 && (starts_with_letter ? digits > letters + 2 : digits >= letters);
+  const auto digits = std::ranges::count_if(cell.text, is_ascii_digit);
+  const auto letters = std::ranges::count_if(cell.text, is_ascii_letter);
+  if (digits == 0) return false;
+  return is_ascii_letter(cell.text[0]) ? digits > letters + 2
+                                       : digits >= letters || is_number(cell.text);
+}
+
+bool has_figure(const Row& row) { return std::ranges::any_of(row, is_figure); }
+
+/// Past the empty cell that a bar at the start of each line makes.
+const Cell& first_filled(std::span<const Cell> row) {
+  return *std::find_if(row.begin(), row.end() - 1, [](const Cell& c) { return !c.text.empty(); });
 }
 
 bool is_split_number(const Row& row) {
@@ -124,16 +67,55 @@ struct Layout {
   std::size_t first_data = 0;
   /// Each row below the first could be one number, of which the separator is the decimal mark.
   bool splits_numbers = false;
+  /// Some row's first cell is a number or a timestamp, just as it stands.
+  bool holds_whole_values = false;
 };
 
-Layout find_layout(const SourceText& source, char separator) {
-  std::deque<std::string> storage;
-  RowReader reader(source, separator, storage);
+/// The first rows. One that ends in a time and empty cells keeps them: it lacks only its value.
+std::vector<Row> sample_rows(DataTable& table) {
+  CsvRows reader(table);
   std::vector<Row> rows;
-  std::map<std::size_t, std::size_t> widths;
+  std::vector<std::size_t> written;
+  std::size_t widest = 0;
   for (Row row; rows.size() < kSampleRows && reader.next(row);) {
-    if (std::ranges::any_of(row, is_figure)) ++widths[row.size()];
+    if (has_figure(row)) widest = std::max(widest, row.size());
     rows.push_back(row);
+    written.push_back(reader.written_width());
+  }
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    Row& row = rows[index];
+    if (row.size() + 1 != widest || written[index] != widest) continue;
+    if (is_timestamp(row.back().text) || (row.size() == 1 && parse_number(row[0].text)))
+      row.emplace_back();
+  }
+  return rows;
+}
+
+/// Lines such as `Period,60` above a table look like data. Where the data begins with a figure, a
+/// row of names just before it is the header all the same.
+std::optional<std::size_t> header_below_preamble(const std::vector<Row>& rows,
+                                                 const Layout& layout) {
+  const auto data = std::ranges::find_if(rows, [&](const Row& row) {
+    const Cell& first = first_filled(row);
+    return row.size() >= layout.width && (is_figure(first) || is_timestamp(first.text));
+  });
+  if (layout.width == 1 || data == rows.begin() || data == rows.end()) return layout.header;
+  const Row& above = *(data - 1);
+  const std::size_t index = index_of(data - rows.begin()) - 1;
+  const bool is_settled =
+      layout.header &&
+      (*layout.header >= index || heads_times(rows[*layout.header], rows[*layout.header + 1]));
+  const bool is_names =
+      above.size() >= layout.width && (!has_figure(above) || heads_times(above, *data));
+  return is_names && !is_settled ? index : layout.header;
+}
+
+Layout find_layout(const SourceText& source, char separator) {
+  DataTable sample{.source = &source, .separator = separator};
+  const std::vector<Row> rows = sample_rows(sample);
+  std::map<std::size_t, std::size_t> widths;
+  for (const Row& row : rows) {
+    if (has_figure(row)) ++widths[row.size()];
   }
   Layout layout{.separator = separator, .first_data = rows.size()};
   for (const auto& [width, count] : widths) {
@@ -147,8 +129,7 @@ Layout find_layout(const SourceText& source, char separator) {
     const bool is_under_times = layout.header && heads_times(rows[*layout.header], rows[index]);
     const bool is_above_times =
         index + 1 < rows.size() && heads_times(rows[index], rows[index + 1]);
-    const bool is_data =
-        std::ranges::any_of(rows[index], is_figure) && (is_under_times || !is_above_times);
+    const bool is_data = has_figure(rows[index]) && (is_under_times || !is_above_times);
     if (rows[index].size() < layout.width) continue;
     if (is_data || (layout.header && layout.width == 1 && is_blank(rows[index][0].text))) {
       layout.first_data = std::min(layout.first_data, index);
@@ -159,30 +140,56 @@ Layout find_layout(const SourceText& source, char separator) {
   }
   layout.splits_numbers = separator == ',' && std::all_of(rows.begin() + (rows.empty() ? 0 : 1),
                                                           rows.end(), is_split_number);
+  layout.header = header_below_preamble(rows, layout);
+  layout.holds_whole_values = std::ranges::any_of(
+      rows, [](const Row& row) { return is_number(row[0].text) || is_timestamp(row[0].text); });
   if (layout.header) layout.first_data = *layout.header + 1;
   return layout;
 }
 
-void drop_summary(DataTable& table) {
-  if (table.row_count() < 2) return;
-  const Cell first = table.at(table.row_count() - 1, 0);
-  std::string word = fold(first.text);
+/// Whether the last row is one such as `Total,300`, rather than part of a series of that name.
+bool ends_in_summary(const DataTable& table) {
+  const std::size_t last = table.row_count() - 1;
+  const Cell& cell = first_filled(std::span(table.cells).last(table.columns.size()));
+  const std::size_t column = index_of(&cell - &table.at(last, 0));
+  std::string word = fold(cell.text);
   if (word.ends_with(':')) word.pop_back();
-  if (std::ranges::count(words("total", "totals", "grandtotal", "sum", "average", "合计", "总计"),
-                         word) == 0)
-    return;
-  table.summary = first;
-  table.cells.resize(table.cells.size() - table.columns.size());
+  constexpr auto kTotals = words("total", "totals", "grandtotal", "sum", "average", "合计", "总计");
+  constexpr auto kStatistics =
+      words("subtotal", "avg", "mean", "median", "min", "minimum", "max", "maximum", "count",
+            "小计", "总和", "平均", "平均值", "最小值", "最大值");
+  if (std::ranges::count(kTotals, word) == 0 &&
+      (std::ranges::count(kStatistics, word) == 0 || !is_figure(table.at(0, column))))
+    return false;
+  for (std::size_t row = 0; row < last; ++row) {
+    if (table.at(row, column).text == cell.text) return false;
+  }
+  return true;
+}
+
+void drop_summaries(DataTable& table) {
+  constexpr std::size_t kSummariesMax = 10;
+  Names dropped;
+  while (table.row_count() > 1 && dropped.size() < kSummariesMax && ends_in_summary(table)) {
+    dropped.insert(dropped.begin(),
+                   first_filled(std::span(table.cells).last(table.columns.size())).text);
+    table.cells.resize(table.cells.size() - table.columns.size());
+  }
+  if (dropped.empty()) return;
+  table.doubts.push_back({fmt::format("skipped the summary at the end: {}", list_names(dropped)),
+                          "delete those rows"});
 }
 
 Layout choose_layout(const SourceText& source) {
   const Layout single = find_layout(source, kNoSeparator);
   Layout best = single;
-  const auto merit = [](const Layout& layout) {
+  // `2026-01-05T08:00Z 400` can only be two cells, but `1 200` may be one.
+  const bool needs_spaces = !single.header && !single.holds_whole_values;
+  const auto merit = [needs_spaces](const Layout& layout) {
     // A comma may be a decimal mark and a space may be part of a date, so a header must bear them
     // out.
     const bool doubtful = !layout.header && (layout.separator == ',' || layout.separator == ' ');
-    const bool splits = layout.width > 1 && (!doubtful || layout.separator != ' ');
+    const bool splits = layout.width > 1 && (!doubtful || layout.separator != ' ' || needs_spaces);
     return std::tuple(splits, !doubtful, splits && layout.separator != ' ' ? layout.agreeing : 0);
   };
   for (const char separator : kSeparators) {
@@ -207,13 +214,13 @@ void refuse_too_many_cells(const DataTable& table, const Layout& layout, const R
   const auto line_ends =
       std::ranges::count_if(table.source->text, [](char c) { return c == '\n' || c == '\r'; });
   if ((static_cast<std::size_t>(line_ends) + 1) * header.size() <= kCellsMax) return;
-  std::deque<std::string> storage;
-  RowReader reader(*table.source, layout.separator, storage);
+  DataTable scratch{.source = table.source, .separator = layout.separator};
+  CsvRows reader(scratch);
   Row row;
   for (std::size_t index = 0, kept = 0; reader.next(row); ++index) {
     if (index >= layout.first_data && !repeats_header(row, header))
       table.require_room(++kept, row.back().offset);
-    storage.clear();
+    scratch.storage.clear();
   }
 }
 
@@ -221,8 +228,9 @@ void refuse_too_many_cells(const DataTable& table, const Layout& layout, const R
 
 DataTable read_csv(const SourceText& source) {
   const Layout layout = choose_layout(source);
-  DataTable table{.source = &source, .separator = layout.separator};
-  RowReader reader(source, layout.separator, table.storage);
+  DataTable table{
+      .source = &source, .separator = layout.separator, .has_header = layout.header.has_value()};
+  CsvRows reader(table);
   Row row;
   Row header(layout.width);
   for (std::size_t index = 0; index < layout.first_data && reader.next(row); ++index) {
@@ -246,7 +254,7 @@ DataTable read_csv(const SourceText& source) {
     }
     std::ranges::copy(row, table.add_row(row.back().offset).begin());
   }
-  drop_summary(table);
+  drop_summaries(table);
   if (const auto quote = reader.unclosed_quote()) {
     fail_at({&source, *quote, 1}, "this quote is never closed", "close it, or remove it");
   }

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "sim/input/series/column.h"
+#include "sim/input/series/json_rows.h"
+
+namespace fleetsim {
+
+/// Adds the series of a reply from Prometheus, Graphite, Datadog, CloudWatch or CloudMonitor. It
+/// may also be a part of one, or a list of its pages. False if it is none of these.
+bool read_monitoring_reply(const Node& reply, JsonRows& rows);
+
+/// Throws InputError, with the service's own words, if the reply reports that the query failed.
+void refuse_error_reply(const Node& reply);
+
+/// Notes a token for a further page in what should be the last one.
+void doubt_paging(const Node& last_page, JsonRows& rows);
+
+/// Whether the reply shows that these values are totals, which must not pass for rates.
+std::optional<SeriesDoubt> doubt_about_totals(const TableColumn& column,
+                                              const std::vector<double>& values);
+
+}  // namespace fleetsim
