@@ -67,6 +67,26 @@ class Version1(CommandTest):
         self.assertEqual(merged["runs"], 2)
         self.assert_keeps(json.loads(self.read("result.json"))["metrics"], merged["metrics"])
 
+    def test_files_in_other_encodings_still_open(self):
+        # Each table has two hours of demand, whose rows and column the scenario picks by names
+        # that are not ASCII. Two instances serve 200 a second, at their zone's price of 0.25.
+        for encoding, name, demands in [
+            ("utf-16le", "Größe der Flotte, 杭州", (150, 260)),
+            ("utf-16be", "Нагрузка 🚀", (210, 40)),
+            ("gbk", "杭州机房", (120, 300)),
+            ("windows-1252", "Durée prévue à 5 €", (80.5, 1200.5)),
+        ]:
+            with self.subTest(encoding):
+                for suffix in ("json", "csv"):
+                    stored = (self.folder / f"encodings/{encoding}.{suffix}").read_bytes()
+                    self.assertRaises(UnicodeDecodeError, stored.decode, "utf-8")
+                result = self.result("run", f"encodings/{encoding}.json", "--strict")
+                self.assertEqual(result["name"], name)
+                for metric, expected in [("requests", sum(demands) * 3600),
+                                         ("unserved", (max(demands) - 200) * 3600),
+                                         ("cost", 2 * 2 * 0.25)]:
+                    self.assertAlmostEqual(result["metrics"][metric]["final"], expected, 3)
+
     def test_no_flag_field_or_value_is_gone(self):
         today = names_today()
         for line in self.read("names.txt").splitlines():
