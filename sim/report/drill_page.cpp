@@ -4,7 +4,7 @@
 #include "sim/model/text.h"
 #include "sim/report/drill_report.h"
 #include "sim/report/phrases.h"
-#include "sim/study/drill_findings.h"
+#include "sim/study/drill/findings.h"
 
 namespace fleetsim {
 namespace {

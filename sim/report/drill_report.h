@@ -4,7 +4,7 @@
 #include <string>
 
 #include "sim/report/page.h"
-#include "sim/study/drill.h"
+#include "sim/study/drill/drill.h"
 #include "sim/study/result.h"
 
 namespace fleetsim {

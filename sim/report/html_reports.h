@@ -6,7 +6,7 @@
 #include <string>
 
 #include "sim/report/reports.h"
-#include "sim/study/drill.h"
+#include "sim/study/drill/drill.h"
 #include "sim/study/hunt.h"
 
 namespace fleetsim {

@@ -1,4 +1,4 @@
-#include "sim/study/drill_findings.h"
+#include "sim/study/drill/findings.h"
 
 #include <fmt/core.h>
 
@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "sim/model/text.h"
-#include "sim/study/drill_changes.h"
-#include "sim/study/drill_remedies.h"
+#include "sim/study/drill/changes.h"
+#include "sim/study/drill/remedies.h"
 
 namespace fleetsim {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/study/drill_damage.h"
+#include "sim/study/drill/damage.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "sim/study/drill_faults.h"
+#include "sim/study/drill/faults.h"
 
 #include <fmt/core.h>
 

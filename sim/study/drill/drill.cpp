@@ -1,14 +1,14 @@
-#include "sim/study/drill.h"
+#include "sim/study/drill/drill.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "sim/study/drill_changes.h"
-#include "sim/study/drill_damage.h"
-#include "sim/study/drill_faults.h"
-#include "sim/study/drill_findings.h"
+#include "sim/study/drill/changes.h"
+#include "sim/study/drill/damage.h"
+#include "sim/study/drill/faults.h"
+#include "sim/study/drill/findings.h"
 
 namespace fleetsim {
 namespace {

@@ -2,7 +2,7 @@
 
 // What a drill does to a group, against the same run without the fault.
 
-#include "sim/study/drill.h"
+#include "sim/study/drill/drill.h"
 
 namespace fleetsim {
 

@@ -2,7 +2,7 @@
 
 // The scenario that each drill plays.
 
-#include "sim/study/drill.h"
+#include "sim/study/drill/drill.h"
 
 namespace fleetsim {
 

@@ -2,7 +2,7 @@
 
 // Whether a plan makes a drill better or worse.
 
-#include "sim/study/drill.h"
+#include "sim/study/drill/drill.h"
 
 namespace fleetsim {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/study/drill.h"
+#include "sim/study/drill/drill.h"
 
 namespace fleetsim {
 

@@ -2,7 +2,7 @@
 
 // What to change in a group, so that it fares better in a drill.
 
-#include "sim/study/drill.h"
+#include "sim/study/drill/drill.h"
 
 namespace fleetsim {
 

@@ -1,4 +1,4 @@
-#include "sim/study/drill_changes.h"
+#include "sim/study/drill/changes.h"
 
 #include <cmath>
 

@@ -1,8 +1,8 @@
-#include "sim/study/drill_remedies.h"
+#include "sim/study/drill/remedies.h"
 
 #include <fmt/core.h>
 
-#include "sim/study/drill_faults.h"
+#include "sim/study/drill/faults.h"
 
 namespace fleetsim {
 namespace {
