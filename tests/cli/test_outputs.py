@@ -37,6 +37,28 @@ class Outputs(CommandTest):
         self.assertEqual(self.read("old"), "precious")
         self.assertEqual(sorted(os.listdir(self.folder)), ["old", "s.json", "sound.json"])
 
+    def test_a_closed_standard_output_does_not_send_the_report_into_a_file(self):
+        for writer in WRITERS:
+            with self.subTest(writer):
+                status, errors = self.finish(*writer, "old", preexec_fn=lambda: os.close(1))
+                self.assertEqual(status, 2)
+                self.assertIn("standard output", errors)
+                self.assert_nothing_changed()
+
+    def test_a_closed_standard_error_does_not_send_warnings_into_a_file(self):
+        too_many = ["--set", 'timeline=[{"at":"1m","do":"fail_instances","count":7}]']
+        self.finish("run", "sound.json", *too_many, "--events", "old",
+                    preexec_fn=lambda: os.close(2))
+        self.assertNotIn("warning", self.read("old"))
+
+    def test_another_name_for_standard_output_gets_it_to_itself(self):
+        self.finish("run", "sound.json", "--series", "expected.csv")
+        for name in ("/dev/stdout", "/dev/fd/1", "out.csv"):
+            with self.subTest(name), open(self.folder / "out.csv", "w") as out:
+                _, errors = self.finish("run", "sound.json", "--series", name, stdout=out)
+                self.assertEqual(self.read("out.csv"), self.read("expected.csv"))
+                self.assertIn("1 expectation met", errors)
+
     def test_no_room_for_the_file(self):
         def leave_no_room():
             resource.setrlimit(resource.RLIMIT_FSIZE, (20, 20))

@@ -42,6 +42,7 @@ ExitStatus parse_and_execute(int argc, const char* const* argv, const Policies& 
 }  // namespace
 
 int run_command_line(int argc, const char* const* argv, const Policies& policies) {
+  reserve_standard_descriptors();
   return static_cast<int>(parse_and_execute(argc, argv, policies));
 }
 

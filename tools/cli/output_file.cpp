@@ -1,6 +1,8 @@
 #include "tools/cli/output_file.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -28,11 +30,32 @@ fs::path through_links(fs::path path) {
   return path;
 }
 
+bool leads_to(const std::string& name, int descriptor) {
+  struct stat named {};
+  struct stat opened {};
+  return name != "/dev/null" && stat(name.c_str(), &named) == 0 &&
+         fstat(descriptor, &opened) == 0 && named.st_dev == opened.st_dev &&
+         named.st_ino == opened.st_ino;
+}
+
 }  // namespace
 
+void reserve_standard_descriptors() {
+  // Each is opened the wrong way round, so that using it fails just as it did while it was closed.
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(descriptor, F_GETFD) == -1)
+      open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
+bool is_standard_output(const std::string& name) {
+  return name == "-" || leads_to(name, STDOUT_FILENO);
+}
+
 OutputFile::OutputFile(std::string name) : name_(std::move(name)) {
-  if (name_ == "-") {
-    stream_ = stdout;
+  // Opened a second time, such a file would be written at two positions that overrun each other.
+  if (is_standard_output(name_) || leads_to(name_, STDERR_FILENO)) {
+    stream_ = is_standard_output(name_) ? stdout : stderr;
     return;
   }
   std::error_code ignored;
@@ -58,7 +81,7 @@ void OutputFile::open_draft() {
 }
 
 OutputFile::~OutputFile() {
-  if (stream_ != stdout) static_cast<void>(std::fclose(stream_));
+  if (stream_ != stdout && stream_ != stderr) static_cast<void>(std::fclose(stream_));
   if (!draft_.empty()) static_cast<void>(std::remove(draft_.c_str()));
 }
 

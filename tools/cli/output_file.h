@@ -7,6 +7,13 @@
 
 namespace fleetsim {
 
+/// Occupies standard input, output and error where they are closed. Otherwise the next file to be
+/// opened would get that descriptor, and with it the report or the warnings.
+void reserve_standard_descriptors();
+
+/// Whether the name leads to where standard output goes, as `/dev/stdout` does.
+bool is_standard_output(const std::string& name);
+
 /// A file that replaces its predecessor only when complete. Every method throws InputError.
 /// A closed pipe is no error: `| head` has seen enough, and the exit status still gives the
 /// verdict.

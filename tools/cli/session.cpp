@@ -87,10 +87,11 @@ void Session::warn_about(const Result& result) {
 OutputFile* Session::open(const std::string& name) {
   if (name.empty()) return nullptr;
   std::error_code ignored;
-  const std::string identity = name == "-" ? name
-                                           : std::filesystem::weakly_canonical(
-                                                 std::filesystem::absolute(name, ignored), ignored)
-                                                 .string();
+  const std::string identity =
+      is_standard_output(name)
+          ? "-"
+          : std::filesystem::weakly_canonical(std::filesystem::absolute(name, ignored), ignored)
+                .string();
   std::vector<std::string> inputs = loader.paths();
   inputs.insert(inputs.end(), options.paths.begin(), options.paths.end());
   for (const std::string& input : inputs) {
