@@ -5,15 +5,22 @@
 namespace fleetsim {
 namespace {
 
+Json damage_json(const Damage& damage) {
+  return {{"target_capacity", json_number(damage.target)},
+          {"lowest_capacity", json_number(damage.lowest)},
+          {"lowest_share", json_number(damage.lowest_share())},
+          {"final_share", json_number(damage.final_share)},
+          {"recovery_s", or_null(damage.recovery, json_seconds)}};
+}
+
 Json drill_side_json(const DrillSide& side) {
-  return {{"target_capacity", json_number(side.target)},
-          {"lowest_capacity", json_number(side.lowest)},
-          {"lowest_share", json_number(side.lowest_share)},
-          {"final_share", json_number(side.final_share)},
-          {"recovery_s", or_null(side.recovery, json_seconds)},
-          {"cost", json_number(side.cost)},
-          {"spared", text_or_null(side.spared)},
-          {"refusal", text_or_null(side.refusal)}};
+  Json json = damage_json(side);
+  json.update({{"struck_at_s", json_seconds(side.struck_at)},
+               {"cost", json_number(side.cost)},
+               {"spared", text_or_null(side.spared)},
+               {"refusal", text_or_null(side.refusal)},
+               {"unfinished_refresh", text_or_null(side.unfinished_refresh)}});
+  return json;
 }
 
 /// Expectations are judged only after the plan.
@@ -30,16 +37,30 @@ Json drill_row_json(const DrillRow& row) {
           {"tested", row.after.has_value()},
           {"reason", row.after ? Json() : Json("not tested: " + row.why_not_tested)},
           {"change", row.change ? Json(name_of(*row.change)) : Json()},
+          {"what_if", row.is_what_if},
           {"before", or_null(row.before, drill_side_json)},
           {"after", or_null(row.after, drill_after_json)}};
 }
 
-Json drill_finding_json(const DrillFinding& finding) {
+Json fix_json(const DrillFix& fix) {
+  Json json{{"settings", fix.settings},
+            {"resolves", fix.resolves},
+            {"cost_without", json_number(fix.cost_without)},
+            {"cost_with", json_number(fix.cost_with)}};
+  json.update(damage_json(fix.damage));
+  return json;
+}
+
+Json drill_finding_json(const DrillFinding& finding, const Subject& subject) {
+  const std::string remedy =
+      finding.fix ? fix_flags(*finding.fix) + " (" + describe_fix_search(finding, subject) + ")"
+                  : finding.advice;
   return {{"id", finding.id()},
           {"group", finding.group},
           {"drill", name_of(finding.fault)},
           {"message", finding.message},
-          {"remedy", finding.remedy},
+          {"remedy", remedy},
+          {"fix", or_null(finding.fix, fix_json)},
           {"worse", finding.is_worse},
           {"accepted", finding.is_accepted}};
 }
@@ -48,6 +69,9 @@ Json drill_finding_json(const DrillFinding& finding) {
 
 std::string drill_json(const Drill& drill) {
   const Subject& subject = drill.subject;
+  const auto finding_json = [&](const DrillFinding& finding) {
+    return drill_finding_json(finding, subject);
+  };
   return json_document({{"name", subject.name},
                         {"seed", subject.seed},
                         {"runs", subject.runs},
@@ -56,10 +80,11 @@ std::string drill_json(const Drill& drill) {
                         {"passed", drill.passed},
                         {"regressions", drill.regressions},
                         {"failed_drills", drill.failed_drills},
+                        {"failed_without_fault", drill.failed_without_fault},
                         {"groups_tested", drill.groups_tested},
                         {"groups_not_tested", drill.groups_not_tested},
                         {"drills", list_of(drill.rows, drill_row_json)},
-                        {"findings", list_of(drill.findings, drill_finding_json)},
+                        {"findings", list_of(drill.findings, finding_json)},
                         {"warnings", warnings_json(subject.warnings)},
                         {"assumptions", assumptions_json(drill.guesses, subject)}});
 }

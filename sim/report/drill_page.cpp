@@ -1,7 +1,11 @@
 // The report of `drill`.
 #include <fmt/core.h>
 
+#include <cmath>
+
+#include "sim/model/shell_word.h"
 #include "sim/model/text.h"
+#include "sim/report/backticks.h"
 #include "sim/report/drill_report.h"
 #include "sim/report/phrases.h"
 #include "sim/study/drill/findings.h"
@@ -16,7 +20,9 @@ std::string drill_note(const DrillRow& row) {
   if (!row.after) return join(notes, "");
   if (!row.after->failed_expectations.empty()) notes.emplace_back(verdict_word(false));
   if (!row.after->refusal.empty()) notes.emplace_back("refused");
+  if (!row.after->unfinished_refresh.empty()) notes.emplace_back("does not finish");
   if (!row.after->spared.empty()) notes.push_back(row.after->spared);
+  if (row.is_what_if) notes.emplace_back("what-if");
   return join(notes, ", ");
 }
 
@@ -35,28 +41,84 @@ void write_drill_table(Page& page, const Drill& drill) {
   page.table({"Group", "Drill", "Lowest capacity", "Recovery", "Cost", ""}, lines);
   const Subject& subject = drill.subject;
   page.paragraph(
-      fmt::format("{}{} Cost is the group's over {}{}. "
-                  "Seed {}, {}.",
+      fmt::format("{}{} Seed {}, {}.",
                   drill.compares ? "An arrow leads from before the plan to after it. " : "",
-                  drill_timing(), format_duration(subject.duration),
-                  subject.currency.empty() ? "" : ", in " + subject.currency, subject.seed,
+                  drill_method(drill), subject.seed,
                   subject.runs == 1 ? "1 run" : fmt::format("the worst of {} runs", subject.runs)));
 }
 
-void write_drill_findings(Page& page, const Drill& drill) {
-  if (drill.findings.empty()) return;
-  page.heading("Findings");
-  std::vector<Page::Row> lines;
-  for (const DrillFinding& finding : drill.findings) {
-    const std::string mark = finding.is_accepted ? "accepted" : finding.is_worse ? "WORSE" : "";
-    if (page.is_markdown()) {
-      lines.push_back({mark, finding.id(), finding.message, finding.remedy});
-    } else {
-      page.paragraph(fmt::format("{}{}{}: {}. Mend: {}.", mark, mark.empty() ? "" : " ",
-                                 finding.id(), finding.message, finding.remedy));
-    }
+void write_findings(Page& page, const Drill& drill, std::string_view heading,
+                    std::span<const DrillFinding> findings) {
+  if (findings.empty()) return;
+  page.heading(heading);
+  for (const DrillFinding& finding : findings) {
+    const char* mark = finding.is_accepted ? "accepted " : (finding.is_worse ? "WORSE " : "");
+    page.paragraph(fmt::format("{}{}: {}.", mark, finding.id(), finding.message));
+    if (finding.fix) page.command_item("Fix: ", fix_flags(*finding.fix));
+    const std::string outcome = describe_fix_search(finding, drill.subject);
+    if (!outcome.empty()) page.item(outcome);
   }
-  page.table({"", "Id", "Finding", "Mend"}, lines);
+}
+
+bool has_backtick_in_rows(const Drill& drill) {
+  return std::ranges::any_of(drill.rows, [](const DrillRow& row) {
+    return (row.group + row.detail).find('`') != std::string::npos;
+  });
+}
+
+/// A comment on a pull request is read from the top, and has no standard error beside it.
+void write_comment(Page& page, const Drill& drill) {
+  page.paragraph(drill_headline(drill));
+  std::vector<DrillFinding> findings = drill.findings;
+  const auto others = std::ranges::stable_partition(findings, [](const DrillFinding& each) {
+    return !each.is_accepted && (each.is_worse || each.breaks_expectation);
+  });
+  write_findings(page, drill, drill.regressions > 0 ? "Regressions and failures" : "Failures",
+                 {findings.begin(), others.begin()});
+  // What a plan leaves as it was is background to its review.
+  if (drill.compares && !others.empty())
+    page.fold(count_of(std::ssize(others), "other finding") + ", every drill and the warnings");
+  write_findings(page, drill, others.size() < findings.size() ? "Other findings" : "Findings",
+                 others);
+  page.fold("Every drill, and what the results rest on");
+  page.heading("Drills");
+  write_drill_table(page, drill);
+  std::vector<Page::Row> warnings;
+  for (const Warning& warning : drill.subject.warnings) {
+    if (!drill.subject.allows(warning.code))
+      warnings.push_back({std::string(name_of(warning.code)), warning.message});
+  }
+  page.table({"Warning", ""}, warnings);
+}
+
+std::string describe_cost(const DrillFix& fix, const Subject& subject) {
+  const double change = fix.cost_with / fix.cost_without - 1;
+  if (std::isnan(fix.cost_with + fix.cost_without))
+    return "Its cost is unknown, for want of a price.";
+  if (fix.cost_with == fix.cost_without || std::abs(change) < 0.001)
+    return "It costs nothing more in normal running.";
+  const std::string share = std::isfinite(change) ? format_percent(std::abs(change)) + " " : "";
+  return fmt::format("It costs {}{} in normal running: {} against {} over {}.", share,
+                     change > 0 ? "more" : "less", format_cost(fix.cost_with, subject),
+                     format_number(fix.cost_without, 4), format_duration(subject.duration));
+}
+
+/// "10m", or "14h for web and 10m for batch".
+std::string describe_strikes(const Drill& drill) {
+  constexpr std::size_t kNamedMax = 4;
+  std::vector<std::string> peaks;
+  bool has_others = false;
+  for (const DrillRow& row : drill.rows) {
+    if (row.fault != DrillFault::kNone || !row.after) continue;
+    const Time strike = row.after->struck_at;
+    has_others |= strike == kDrillStart;
+    if (strike != kDrillStart) peaks.push_back(format_duration(strike) + " for " + row.group);
+  }
+  const std::string usual = format_duration(kDrillStart);
+  if (peaks.empty()) return usual;
+  return fmt::format("the load's peak{}{}",
+                     peaks.size() > kNamedMax ? "" : " (" + join(peaks, ", ") + ")",
+                     has_others ? ", or else at " + usual : "");
 }
 
 }  // namespace
@@ -73,9 +135,43 @@ std::array<BeforeAndAfter, 3> figures_of(const DrillRow& row) {
            {format_number(before.cost), format_number(after.cost)}}};
 }
 
-std::string drill_timing() {
-  return fmt::format("Each fault strikes at {}; outages and shortages last {}.",
-                     format_duration(kDrillStart), format_duration(kDrillFaultLength));
+std::string drill_method(const Drill& drill) {
+  const Subject& subject = drill.subject;
+  return fmt::format(
+      "Each fault strikes at {}; outages and shortages last {}. Capacity is held against the same "
+      "run without the fault. Cost is the group's over {}{}.{}",
+      describe_strikes(drill), format_duration(kDrillFaultLength),
+      format_duration(subject.duration), subject.currency.empty() ? "" : ", in " + subject.currency,
+      std::ranges::any_of(drill.rows, &DrillRow::is_what_if)
+          ? " A what-if is a refresh that the service would refuse: it refreshes only PRIORITY "
+            "groups."
+          : "");
+}
+
+std::string fix_flags(const DrillFix& fix) {
+  std::vector<std::string> flags;
+  for (const std::string& setting : fix.settings) flags.push_back("--set " + shell_word(setting));
+  return join(flags, " ");
+}
+
+std::string describe_fix_search(const DrillFinding& finding, const Subject& subject) {
+  if (!finding.advice.empty()) return fmt::format("Note: {}.", finding.advice);
+  if (finding.is_accepted) return "";
+  if (!finding.fixes_tried)
+    return fmt::format("No fix was tried, as only {} findings get one; pick a group with --group.",
+                       kFixSearchesMax);
+  if (*finding.fixes_tried == 0)
+    return "No fix found: no setting that fleetsim tries applies here.";
+  if (!finding.fix) {
+    return fmt::format("No fix found: {} tried did not help, or made another drill worse.",
+                       *finding.fixes_tried == 1
+                           ? "the one change"
+                           : "the " + count_of(*finding.fixes_tried, "change"));
+  }
+  const DrillFix& fix = *finding.fix;
+  return fmt::format("Tried, and it {}: {}. {}{}", fix.resolves ? "works" : "helps in part",
+                     fix.effect, describe_cost(fix, subject),
+                     fix.caveat.empty() ? "" : " " + fix.caveat + ".");
 }
 
 Result caveats_of(const Drill& drill) {
@@ -94,10 +190,18 @@ std::string drill_headline(const Drill& drill) {
     parts.push_back(drill.regressions > 0 ? "WORSE: " + count_of(drill.regressions, "regression")
                                           : "No regression");
   }
+  const bool fails_anywhere = std::ranges::any_of(drill.rows, [](const DrillRow& row) {
+    return row.after && !row.after->failed_expectations.empty();
+  });
   if (drill.failed_drills > 0) {
     parts.push_back("FAIL: expectations fail in " + count_of(drill.failed_drills, "drill"));
+    if (!drill.failed_without_fault.empty()) {
+      parts.back() +=
+          fmt::format(" (`{}` even with no fault)", join(drill.failed_without_fault, "` and `"));
+    }
   } else if (!drill.subject.claims.empty()) {
-    parts.emplace_back("expectations hold");
+    parts.emplace_back(fails_anywhere ? "expectations fail only where accepted"
+                                      : "expectations hold");
   }
   parts.push_back(count_of(std::ssize(drill.findings), "finding"));
   parts.push_back(count_of(drill.groups_tested, "group") + " drilled");
@@ -107,28 +211,19 @@ std::string drill_headline(const Drill& drill) {
 }
 
 std::string drill_page(const Drill& drill, Style style) {
-  Page page(style);
+  Page page(style, !has_backtick_in_name(drill.subject) && !has_backtick_in_rows(drill));
   page.title("Drill of " + drill.subject.name);
   const Result caveats = caveats_of(drill);
-  if (!page.is_markdown()) {
-    write_drill_table(page, drill);
+  if (page.is_markdown()) {
+    write_comment(page, drill);
     write_guesses(page, {&caveats, 1});
-    write_drill_findings(page, drill);
-    page.paragraph(drill_headline(drill));
     return page.finish();
   }
-  // A comment begins with the verdict, and has no standard error beside it.
-  page.paragraph(drill_headline(drill));
-  write_drill_findings(page, drill);
-  page.fold("Every drill, and what the results rest on");
+  // A terminal is read from the bottom, so the verdict comes last.
   write_drill_table(page, drill);
-  std::vector<Page::Row> warnings;
-  for (const Warning& warning : drill.subject.warnings) {
-    if (!drill.subject.allows(warning.code))
-      warnings.push_back({std::string(name_of(warning.code)), warning.message});
-  }
-  page.table({"Warning", ""}, warnings);
   write_guesses(page, {&caveats, 1});
+  write_findings(page, drill, "Findings", drill.findings);
+  page.paragraph(drill_headline(drill));
   return page.finish();
 }
 

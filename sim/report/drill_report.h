@@ -20,7 +20,13 @@ struct BeforeAndAfter {
 /// A tested row's lowest capacity, recovery and cost.
 std::array<BeforeAndAfter, 3> figures_of(const DrillRow& row);
 
-std::string drill_timing();
+/// When the faults strike, and what the figures mean.
+std::string drill_method(const Drill& drill);
+
+/// The `--set` flags of a fix, ready for a shell.
+std::string fix_flags(const DrillFix& fix);
+/// What the fix did when it was tried and what it costs, or why there is none.
+std::string describe_fix_search(const DrillFinding& finding, const Subject& subject);
 
 /// A result with only the drill's warnings and guesses.
 Result caveats_of(const Drill& drill);

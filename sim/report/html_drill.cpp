@@ -14,14 +14,19 @@ void add_findings(HtmlPage& page, const Drill& drill) {
   for (const DrillFinding& finding : drill.findings) {
     Json id{{"text", finding.id()}, {"note", finding.is_accepted ? "accepted" : ""}};
     if (finding.is_worse && !finding.is_accepted) id["alarm"] = "WORSE";
-    rows.push_back({std::move(id), finding.message, finding.remedy});
+    const std::string outcome = describe_fix_search(finding, drill.subject);
+    rows.push_back(
+        {std::move(id), finding.message,
+         finding.fix ? fmt::format("`{}` {}", fix_flags(*finding.fix), outcome) : outcome});
   }
-  page.table("Findings", {"Id", "Finding", "Mend"}, std::move(rows))["prose"] = true;
+  page.table("Findings", {"Id", "Finding", "Fix"}, std::move(rows))["prose"] = true;
 }
 
 Json drill_name_cell(const DrillRow& row) {
   const DrillSide& side = present(row.after);
   std::string note = side.refusal.empty() ? side.spared : "refused: " + side.refusal;
+  if (!side.unfinished_refresh.empty()) note = "does not finish";
+  if (note.empty() && row.is_what_if) note = "what-if";
   if (!side.failed_expectations.empty()) note = side.failed_expectations[0];
   if (note.empty() && row.change == DrillChange::kBetter) note = "better";
   Json cell{{"text", label_of(row)}, {"note", note}};
@@ -32,7 +37,7 @@ Json drill_name_cell(const DrillRow& row) {
 
 /// Soon after the recovery: over a whole day, a dip of minutes would be a hair at the left edge.
 Time end_of_chart(const DrillRow& row) {
-  Time end = kDrillStart + kDrillFaultLength;
+  Time end = present(row.after).struck_at + kDrillFaultLength;
   for (const std::optional<DrillSide>* side : {&row.before, &row.after}) {
     if (*side) end = std::max(end, (*side)->struck_at + (*side)->recovery.value_or(Duration{}));
   }
@@ -81,7 +86,7 @@ std::string drill_html(const Drill& drill, const Runner& runner) {
   std::optional<bool> passed;
   if (drill.regressions + drill.failed_drills > 0 || !drill.passed) passed = false;
   if (!passed && drill.findings.empty() && drill.groups_not_tested == 0) passed = true;
-  page.verdict(passed, drill_headline(drill), drill_timing() + " " + kSketchNote);
+  page.verdict(passed, drill_headline(drill), drill_method(drill) + " " + kSketchNote);
   add_findings(page, drill);
   std::span<const Json> unused = sketches;
   for (auto first = drill.rows.begin(); first != drill.rows.end();) {

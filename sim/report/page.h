@@ -14,7 +14,8 @@ class Page {
  public:
   using Row = std::vector<std::string>;
 
-  explicit Page(Style style) : style_(style) {}
+  /// With `shows_code`, Markdown shows what a sentence has in backticks as code.
+  explicit Page(Style style, bool shows_code = false) : style_(style), shows_code_(shows_code) {}
 
   bool is_markdown() const { return style_ == Style::kMarkdown; }
 
@@ -22,6 +23,10 @@ class Page {
   void heading(std::string_view text);
   /// Wrapped in the terminal.
   void paragraph(std::string_view text);
+  /// An indented line that belongs to the paragraph before it.
+  void item(std::string_view text);
+  /// The same for a command, which is never wrapped, so that it can be copied.
+  void command_item(std::string_view lead, std::string_view command);
   /// A cell that is exactly PASS or FAIL gets its colour. The terminal leaves out the header
   /// unless `shows_header`.
   void table(const Row& header, const std::vector<Row>& rows, bool shows_header = true);
@@ -34,9 +39,12 @@ class Page {
 
  private:
   void begin_block();
+  std::string markdown(std::string_view text) const;
+  std::string markdown_table(const Row& header, const std::vector<Row>& rows) const;
   std::string bold(const std::string& text) const;
 
   Style style_;
+  bool shows_code_;
   std::string text_;
   bool follows_heading_ = false;
   bool is_folded_ = false;

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "sim/model/text.h"
+#include "sim/report/backticks.h"
 #include "sim/report/phrases.h"
 #include "sim/report/why_reports.h"
 
@@ -51,7 +52,7 @@ std::string verdict_line(const Result& result, std::size_t claim) {
 }
 
 std::string explanation_page(const Explanation& explanation, Style style) {
-  Page page(style);
+  Page page(style, !has_backtick_in_name(explanation.subject));
   const RunName& run = explanation.run;
   page.title(explanation.subject.name);
   page.paragraph(fmt::format("{}, seed {}, run {}{}", format_duration(explanation.subject.duration),
@@ -95,7 +96,7 @@ std::string effort_of(const Hunt& hunt) {
     return text + fmt::format(" Shrinking took {} more{}.", counted(hunt.shrinking_runs, "run"),
                               hunt.is_partial ? ", and was interrupted" : "");
   }
-  return text + " This is no proof: other times, other luck or more faults may break it.";
+  return text + " This is no proof: other times, other seeds or more faults may break it.";
 }
 
 std::vector<Page::Row> fault_rows(const Weakness& weakness) {
@@ -106,20 +107,20 @@ std::vector<Page::Row> fault_rows(const Weakness& weakness) {
   std::size_t entry = scenario.timeline.size() - weakness.faults.size();
   for (const Fault& fault : weakness.faults) {
     const Event event{.body = ActionTaken{static_cast<EntryId>(entry++), fault.zone, fault.length}};
-    rows.push_back({format_duration(fault.at), narrator.tell(event).text,
-                    fmt::format("aimed at {}", name_of(fault.aim))});
+    rows.push_back(
+        {format_duration(fault.at), narrator.tell(event).text, weakness.occasions[rows.size()]});
   }
   return rows;
 }
 
 std::string hunt_page(const Hunt& hunt, const std::string& saved_as, Style style) {
-  Page page(style);
+  Page page(style, !has_backtick_in_name(hunt.baseline.subject));
   page.title(hunt.baseline.subject.name);
   page.paragraph(conditions_of(hunt.baseline));
   page.heading(headline_of(hunt));
   if (hunt.fails_unaided) {
     write_verdicts(page, hunt.baseline);
-    page.paragraph("Mend that first, or aim at an expectation that holds with --expect.");
+    page.paragraph("Fix that first, or aim at an expectation that holds with --expect.");
     return page.finish();
   }
   if (const std::optional<Weakness>& weakness = hunt.weakness) {
@@ -133,8 +134,8 @@ std::string hunt_page(const Hunt& hunt, const std::string& saved_as, Style style
   page.paragraph(effort_of(hunt));
   if (hunt.weakness) {
     page.paragraph(saved_as.empty()
-                       ? "--out FILE saves this as a scenario that fails until it is mended."
-                       : "Saved as a scenario that fails until this is mended: " + saved_as);
+                       ? "--out FILE saves this as a scenario that fails until it is fixed."
+                       : "Saved as a scenario that fails until this is fixed: " + saved_as);
   }
   page.fold("Details");
   write_guesses(page, {hunt.weakness ? &hunt.weakness->result : &hunt.baseline, 1});

@@ -4,6 +4,11 @@
 
 namespace fleetsim {
 
+Duration spot_notice_of(const Scenario& scenario, const GroupSpec& group) {
+  return group.containers ? from_seconds(scenario.assumptions[index_of(Guess::kEciSpotNotice)])
+                          : 5 * kMinute;
+}
+
 Scenario with_faults(const Scenario& scenario, std::span<const Fault> faults) {
   Scenario struck = scenario;
   int number = 0;

@@ -20,17 +20,15 @@ enum class Aim : std::uint8_t {
   kClosestCall,
   kAction,
   kQuiet,
-  kChance,
 };
 constexpr auto names(Aim) {
   return words("another fault", "the time after another fault", "peak load",
                "the middle of a batch", "the end of a checkpoint", "a rebalance", "a scale-out",
-               "an expectation's closest call", "an operator's action", "a quiet time",
-               "a random time");
+               "an expectation's closest call", "an operator's action", "a quiet time");
 }
 
-/// How long after its notice a spot instance is lost.
-inline constexpr Duration kReclaimDelay = 5 * kMinute;
+/// How long after its notice one of the group's spot instances is lost.
+Duration spot_notice_of(const Scenario& scenario, const GroupSpec& group);
 
 /// One fault that a hunt adds to the timeline.
 struct Fault {
@@ -42,14 +40,13 @@ struct Fault {
   Duration length{};
   /// How many instances it takes; none for all that it can.
   std::optional<int> count;
-  Aim aim = Aim::kChance;
+  /// For a spot reclaim, the time from `at` to the loss; otherwise 0.
+  Duration notice{};
 
   bool takes_instances() const {
     return kind == Verb::kSpotReclaim || kind == Verb::kFailInstances;
   }
-  Time end() const {
-    return at + std::max(length, kind == Verb::kSpotReclaim ? kReclaimDelay : Duration{});
-  }
+  Time end() const { return at + std::max(length, notice); }
   bool operator==(const Fault&) const = default;
 };
 using Faults = std::vector<Fault>;

@@ -2,25 +2,9 @@
 
 #include <bit>
 
+#include "sim/study/margin.h"
+
 namespace fleetsim {
-namespace {
-
-/// How far a verdict was from turning; none if the condition is no single comparison.
-std::optional<double> slack_of(const Expectation& expectation, const Verdict& verdict) {
-  const Table<TermId, Term>& terms = expectation.condition.terms;
-  const Term& root = terms[expectation.condition.root()];
-  if (expectation.kind == Expectation::Kind::kEventually)
-    return to_seconds(expectation.until - verdict.at);
-  if (root.operation != Operation::kCompare || verdict.seen.empty()) return std::nullopt;
-  if (verdict.seen.size() == 2) return std::abs(verdict.seen[0].value - verdict.seen[1].value);
-  for (const TermId side : {root.left, root.right}) {
-    if (terms[side].operation == Operation::kNumber)
-      return std::abs(verdict.seen[0].value - terms[side].number);
-  }
-  return std::nullopt;
-}
-
-}  // namespace
 
 Gauntlet::Gauntlet(const Trial& trial, std::size_t job, const HuntBudget& budget,
                    const RunOptions& options)
@@ -32,14 +16,16 @@ Gauntlet::Gauntlet(const Trial& trial, std::size_t job, const HuntBudget& budget
       options_(options),
       terrain_(survey(scenario_, id_, options, Time{}, budget.rest)) {
   for (const Verb kind : budget.kinds) {
-    if (kind == Verb::kSpotReclaim && !terrain_.has_spot) continue;
     const Duration length = kind == Verb::kFailInstances ? Duration{} : budget.longest;
-    if (kind != Verb::kZoneOutage && terrain_.zones.size() > 1 &&
-        budget.zones >= terrain_.zones.size()) {
-      shapes_.push_back({.kind = kind, .length = length});
+    for (const Duration notice :
+         kind == Verb::kSpotReclaim ? terrain_.spot_notices : std::set{Duration{}}) {
+      if (kind != Verb::kZoneOutage && terrain_.zones.size() > 1 &&
+          budget.zones >= terrain_.zones.size()) {
+        shapes_.push_back({.kind = kind, .length = length, .notice = notice});
+      }
+      for (const ZoneId zone : terrain_.zones)
+        shapes_.push_back({.kind = kind, .zone = zone, .length = length, .notice = notice});
     }
-    for (const ZoneId zone : terrain_.zones)
-      shapes_.push_back({.kind = kind, .zone = zone, .length = length});
   }
 }
 
@@ -95,8 +81,8 @@ Attempt Gauntlet::play(Faults faults) const {
     if (!is_hunted(claim, attempt.faults)) continue;
     if (!outcome.verdicts[claim].held) attempt.broken.push_back(claim);
     const Expectation& expectation = scenario_.expectations[claim];
-    const double before = slack_of(expectation, undisturbed_.verdicts[claim]).value_or(0);
-    const double after = slack_of(expectation, outcome.verdicts[claim]).value_or(0);
+    const double before = gap_to_limit(expectation, undisturbed_.verdicts[claim]).value_or(0);
+    const double after = gap_to_limit(expectation, outcome.verdicts[claim]).value_or(0);
     if (after < before) attempt.pressure = std::max(attempt.pressure, 1 - after / before);
   }
   // Where margins say nothing, faults that leave the groups short or uneven are the better bet.

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "sim/study/gauntlet.h"
+#include "sim/study/hunt_reasons.h"
 #include "sim/study/shrink.h"
 
 namespace fleetsim {
@@ -91,10 +92,8 @@ class Hunter {
     std::deque<Faults> sets;
     for (const Survey::Opening& opening : survey.openings) {
       for (Fault fault : gauntlet_.shapes()) {
-        fault.aim = opening.aim;
         // The loss is to fall on the moment, not the notice.
-        const Duration lead = fault.kind == Verb::kSpotReclaim ? kReclaimDelay : Duration{};
-        fault.at = std::max(Time{}, opening.at - lead);
+        fault.at = std::max(Time{}, opening.at - fault.notice);
         Faults faults = base;
         faults.push_back(fault);
         if (gauntlet_.allows(faults)) sets.push_back(std::move(faults));
@@ -187,22 +186,6 @@ std::size_t job_to_hunt_in(const Trial& trial, std::size_t zone) {
   return trial.job_of(0, zone);
 }
 
-void account_for(Weakness& weakness, Runner runner) {
-  Trial& trial = weakness.trial;
-  runner.run({&trial, 1});
-  runner.explain_failures({&trial, 1});
-  if (runner.was_interrupted()) throw Interrupted();
-  weakness.result = summarise(trial);
-  weakness.job = present(worst_failure(trial, weakness.claim, trial.outcomes.size()));
-  const Replay replay{*trial.scenario, trial.id_of(weakness.job), runner.run_options()};
-  // What the earlier faults left behind is no cause of the last one, so no chain would show it.
-  const auto [first, last] = std::ranges::minmax(weakness.faults, {}, &Fault::at);
-  if (last.at - kSecond >= first.at) weakness.accounts = explain_holdups(replay, last.at - kSecond);
-  for (Account& account :
-       explain_verdict(replay, weakness.claim, weakness.result.findings[weakness.claim].verdict))
-    weakness.accounts.push_back(std::move(account));
-}
-
 }  // namespace
 
 Hunt hunt(Trial& trial, const HuntBudget& budget, Runner& runner) {
@@ -227,7 +210,8 @@ Hunt hunt(Trial& trial, const HuntBudget& budget, Runner& runner) {
   }
   runner.report_progress(budget.runs, budget.runs);
   // What was found before Ctrl-C is worth the few runs that it takes to report it.
-  if (hunt.weakness) account_for(*hunt.weakness, hunt.is_partial ? Runner({}) : runner);
+  if (hunt.weakness)
+    explain_weakness(*hunt.weakness, trial, budget.rest, hunt.is_partial ? Runner({}) : runner);
   return hunt;
 }
 

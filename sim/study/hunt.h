@@ -20,7 +20,7 @@ struct HuntBudget {
   std::size_t zones = 1;
   Duration longest = kHour;
   /// How long a zone counts as suffering after its fault. A level that is judged at one moment is
-  /// given as long to mend.
+  /// given as long to recover.
   Duration rest = 15 * kMinute;
   /// Only this expectation.
   std::optional<std::size_t> claim;
@@ -31,6 +31,8 @@ struct HuntBudget {
 struct Weakness {
   /// Shrunk. They are the last entries of the trial's timeline.
   Faults faults;
+  /// For each fault, what goes on in the run when it strikes.
+  std::vector<std::string> occasions;
   Trial trial;
   Result result;
   std::size_t claim = 0;

@@ -13,7 +13,9 @@ class Surveyor final : public Observer {
 
   void on_event(const Event& event, const Profiles& profiles) override {
     if (const auto* instance = std::get_if<InstanceChanged>(&event.body)) {
-      if (profiles[instance->profile].market == Market::kSpot) survey_.has_spot = true;
+      const Profile& profile = profiles[instance->profile];
+      if (profile.market == Market::kSpot)
+        survey_.spot_notices.insert(spot_notice_of(scenario_, scenario_.groups[profile.group]));
     } else if (const auto* action = std::get_if<ActionTaken>(&event.body)) {
       note_action(*action, event.at);
     } else if (const auto* activity = std::get_if<ActivityChanged>(&event.body)) {
@@ -37,7 +39,7 @@ class Surveyor final : public Observer {
 
   void note(Aim aim, Time time) {
     const Time whole = round_up(std::max(time, Time{}), kSecond);
-    std::vector<Time>& times = times_[index_of(aim)];
+    std::vector<Time>& times = survey_.moments[index_of(aim)];
     if (whole >= from_ && whole < scenario_.duration && (times.empty() || times.back() != whole))
       times.push_back(whole);
   }
@@ -53,7 +55,7 @@ class Surveyor final : public Observer {
     std::set<Time> taken;
     for (std::size_t turn = 0; turn < kEachAimMax; ++turn) {
       for (const Aim aim : IdRange<Aim>(kCountOf<Aim>)) {
-        const std::vector<Time>& times = times_[index_of(aim)];
+        const std::vector<Time>& times = survey_.moments[index_of(aim)];
         if (turn >= times.size()) continue;
         // Of many alike moments, some from the first to the last.
         const Time time =
@@ -79,9 +81,11 @@ class Surveyor final : public Observer {
       note(Aim::kAction, now - kSecond);
       return;
     }
-    survey_.faults.push_back({verb, action.zone, now, action.length});
+    Fault& fault = survey_.faults.emplace_back(Fault{verb, action.zone, now, action.length});
+    if (verb == Verb::kSpotReclaim && !survey_.spot_notices.empty())
+      fault.notice = *survey_.spot_notices.rbegin();
     note(Aim::kFault, now);
-    note(Aim::kRecovery, survey_.faults.back().end() + rest_);
+    note(Aim::kRecovery, fault.end() + rest_);
   }
 
   void note_activity(const ActivityChanged& activity, Time now) {
@@ -96,7 +100,6 @@ class Surveyor final : public Observer {
   Duration rest_;
   Table<GroupId, int> pausing_;
   std::array<Peak, 3> peaks_{{{Metric::kUtilization}, {Metric::kDemand}, {Metric::kPodsRunning}}};
-  std::array<std::vector<Time>, kCountOf<Aim>> times_;
   Survey survey_;
 };
 

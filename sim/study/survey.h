@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <set>
 #include <vector>
 
 #include "sim/run/simulation.h"
@@ -14,13 +16,17 @@ struct Survey {
     Aim aim{};
   };
 
-  /// The fragile moments, each once. Every aim has one before any has two.
+  /// A sample of the fragile moments, each once: one of every kind, then a second of every kind,
+  /// and so on.
   std::vector<Opening> openings;
+  /// All the fragile moments of each kind.
+  std::array<std::vector<Time>, kCountOf<Aim>> moments;
   /// The faults that were played.
   Faults faults;
   /// Where the groups may launch.
   std::vector<ZoneId> zones;
-  bool has_spot = false;
+  /// The notices that its spot instances get; empty if it has none.
+  std::set<Duration> spot_notices;
 };
 
 /// Plays a run, and notes its fragile moments from `from` on. `rest` is how long after one fault

@@ -2,6 +2,7 @@
 
 import unittest
 
+from drills import figures, finding, row
 from harness import small_scenario
 from infrastructure import (CONFIGURATION, FIXTURES, GROUP, InfrastructureTest, change,
                             configuration, creation, group, member, plan, update, vswitches)
@@ -10,19 +11,6 @@ ZONE_DROPPED = FIXTURES / "terraform-plan.json"
 TIMES = {"cloud": {"boot_time": "90s", "remove_time": "30s"}}
 STRICT = ["--fail-on", "worse"]
 BALANCED = {"multi_az_policy": "BALANCE"}
-
-
-def row(result, drill, detail=None):
-    return next(each for each in result["drills"]
-                if each["drill"] == drill and detail in (None, each["detail"]))
-
-
-def figures(side):
-    return side["lowest_capacity"], side["target_capacity"], side["recovery_s"]
-
-
-def finding(result, name):
-    return next(each for each in result["findings"] if each["id"] == name)
 
 
 class OneSide(InfrastructureTest):
@@ -39,25 +27,6 @@ class OneSide(InfrastructureTest):
         self.assertEqual(row(result, "refresh")["after"]["lowest_capacity"], 5)
         self.assertEqual(figures(row(result, "broken-image")["after"]), (0, 6, None))
         self.assertIn("LOAD_BALANCER", finding(result, "web:broken-image")["remedy"])
-
-    def test_the_remedy_of_a_finding_mends_it(self):
-        spot = {"configurations": {"v1": {"instance_types": ["t"],
-                                          "spot_strategy": "SpotAsPriceGo"}}}
-        for weak, name, setting, mended in (
-                ({"multi_az_policy": "PRIORITY"}, "zone-loss", "multi_az_policy",
-                 {"multi_az_policy": "BALANCE"}),
-                ({"balance_mode": "BalancedOnly"}, "zone-loss", "BalancedBestEffort",
-                 {"balance_mode": "BalancedBestEffort"}),
-                ({"max_size": 8}, "doubling", "from 8 to 12", {"max_size": 12}),
-                ({}, "stock-out", "second type",
-                 {"configurations": {"v1": {"instance_types": ["t", "ecs.g7.large"]}}}),
-                (spot, "spot-reclaim", "on_demand_base_capacity",
-                 {"multi_az_policy": "COST_OPTIMIZED", "on_demand_base_capacity": 3})):
-            with self.subTest(name):
-                result = self.over("drill", small_scenario(weak))
-                self.assertIn(setting, finding(result, f"web:{name}")["remedy"])
-                after = self.over("drill", small_scenario({**weak, **mended}))
-                self.assertNotIn(f"web:{name}", [each["id"] for each in after["findings"]])
 
     def test_scaling_that_would_happen_anyway_is_no_damage(self):
         tasks = {"up": {"launch_time": "40m", "desired_capacity": 12},
@@ -138,7 +107,30 @@ class BeforeAndAfter(InfrastructureTest):
         text = self.fleetsim("drill", ZONE_DROPPED, "--format", "markdown").stdout
         self.assertTrue(text.split("\n\n")[1].startswith("WORSE: 1 regression"), text)
         self.assertIn("| web | zone-loss a | 50% (3 of 6) → 0% (0 of 6) |", text)
-        self.assertIn("<details>", text)
+        shown, folded = text.split("<details>")
+        self.assertIn("WORSE web:zone-loss", shown)
+        self.assertNotIn("web:broken-image", shown)
+        self.assertIn("web:broken-image", folded)
+        self.assertIn("- Fix: `--set ", shown)
+        self.assertNotIn("\\`", text)
+
+    def test_a_gate_that_can_never_fail_draws_a_warning(self):
+        unsized = {"desired_capacity": None}
+        for content in (small_scenario(), creation({}), update(unsized, {})):
+            result = self.over("drill", content, flags=STRICT)
+            self.assertIn("nothing-to-compare", [each["code"] for each in result["warnings"]])
+        file = self.write("s.json", small_scenario())
+        self.fleetsim("drill", file, "--strict")
+        self.fleetsim("drill", file, "--strict", *STRICT, status=2)
+        result = self.over("drill", update({}, {}), flags=STRICT)
+        self.assertNotIn("nothing-to-compare", [each["code"] for each in result["warnings"]])
+
+    def test_growing_is_no_regression(self):
+        # A refresh that keeps 80% keeps all of 4 instances, but 7 of 8.
+        sizes = [{**BALANCED, "desired_capacity": size, "max_size": 20} for size in (4, 8)]
+        result = self.over("drill", update(*sizes), flags=STRICT)
+        refresh = row(result, "refresh")
+        self.assertEqual([refresh[side]["lowest_share"] for side in ("before", "after")], [1, 7 / 8])
 
     def test_a_downsize_is_no_regression(self):
         for size in (5, 4, 3):

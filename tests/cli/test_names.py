@@ -75,8 +75,13 @@ class Names(CommandTest):
             (["explain", file, f"--instance={name}-1"], 0), (["hunt", file, *calm], 1),
             (["drill", file], 1), (["drill", planned], 0), (["import", planned], 0)]
 
-    def assert_inert_markdown(self, page):
+    def assert_inert_markdown(self, page, name):
         page = re.sub(r"(?ms)^(`{3,})text\n.*?^\1$", "", page)
+        # The program's own list items and code spans. A name's backticks must be escaped.
+        page = re.sub(r"(?m)^- (Fix|Tried|No fix|Note)", r"\1", page)
+        page = re.sub(r"(?m)^Fix: `[^`|]*`$", "x", page)
+        if "`" not in name:
+            page = re.sub(r"(?<!\\)`[^`|\n]+`", "x", page)
         columns = None
         for line in re.sub(r"\\[!-/:-@\[-`{-~]", "x", page).split("\n"):
             if line.startswith("|"):
@@ -99,7 +104,7 @@ class Names(CommandTest):
                         done = self.fleetsim(*command, "--format", form, status=status)
                         self.assertNotRegex(done.stdout + done.stderr, CONTROL)
                         printed[form] = done.stdout
-                    self.assert_inert_markdown(printed["markdown"])
+                    self.assert_inert_markdown(printed["markdown"], name)
                     texts = texts_in(json.loads(printed["json"]))
                     self.assertTrue(any(name in str(text) for text in texts))
 

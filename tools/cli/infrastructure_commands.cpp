@@ -57,6 +57,29 @@ void check_drilled_groups(const DrillRequest& request) {
   }
 }
 
+std::shared_ptr<const Scenario> load_if_valid(Session& session, const LoadRequest& request) {
+  try {
+    return session.loader.load(request).scenario;
+  } catch (const InputError&) {
+    return nullptr;
+  }
+}
+
+/// A `--set` may name something that only the plan brings, such as its refresh.
+std::shared_ptr<const Scenario> load_before_plan(Session& session, LoadRequest request) {
+  request.is_before_plan = true;
+  if (auto scenario = load_if_valid(session, request)) return scenario;
+  for (const std::string& setting : std::exchange(request.settings, {})) {
+    request.settings.push_back(setting);
+    if (load_if_valid(session, request)) continue;
+    request.settings.pop_back();
+    session.tell(printable(fmt::format("note: --set {} applies only after the plan",
+                                       mask_secrets(setting))) +
+                 "\n");
+  }
+  return session.loader.load(request).scenario;
+}
+
 DrillRequest load_drill(Session& session) {
   const Options& options = session.options;
   DrillRequest request{.groups = options.drilled_groups,
@@ -66,19 +89,20 @@ DrillRequest load_drill(Session& session) {
   request.after = load_trial(session, {.file = options.paths[0], .is_quiet = true});
   check_drilled_groups(request);
 
-  LoadRequest earlier = request_for(options, {options.paths[0]});
-  earlier.is_before_plan = true;
-  if (const Import* import = session.loader.import_under(earlier.files)) {
+  const LoadRequest layers = request_for(options, {options.paths[0]});
+  if (const Import* import = session.loader.import_under(layers.files)) {
     request.changes = import->changes;
     if (import->before) {
-      Trial& before = request.before.emplace(session.loader.load(earlier).scenario);
+      Trial& before = request.before.emplace(load_before_plan(session, layers));
       before.subject.seed = request.after.subject.seed;
       before.subject.runs = request.after.subject.runs;
     }
   }
-  if (request.fail_on == FailOn::kWorse && !request.before)
-    session.tell("note: this is no plan that changes existing groups, so nothing can be worse\n");
-
+  request.load_with = [&session, layers](const std::vector<std::string>& settings) {
+    LoadRequest fixed = layers;
+    fixed.settings.insert(fixed.settings.end(), settings.begin(), settings.end());
+    return load_if_valid(session, fixed);
+  };
   return request;
 }
 

@@ -1,138 +1,129 @@
 #include "sim/study/drill/damage.h"
 
 #include <algorithm>
-
-#include "sim/study/result.h"
+#include <set>
 
 namespace fleetsim {
 namespace {
 
-class LevelRecorder final : public Watch {
- public:
-  using Steps = std::vector<std::pair<Time, double>>;
-
-  LevelRecorder(const Selector& level, Metrics& metrics)
-      : Watch(Expression::of(level, ""), metrics, Time{}, kNever) {}
-  const Steps& steps() const { return steps_; }
-
- private:
-  void observe() override {
-    const std::pair step{evaluator().now(), evaluator().value(TermId{})};
-    if (!steps_.empty() && steps_.back().first == step.first) steps_.pop_back();
-    if (steps_.empty() || steps_.back().second != step.second) steps_.push_back(step);
-  }
-
-  Steps steps_;
-};
-
-CapacityStep step_at(const CapacityTrace& trace, Time time) {
-  const auto later = std::ranges::upper_bound(trace, time, {}, &CapacityStep::at);
-  return later == trace.begin() ? CapacityStep{} : later[-1];
-}
-
-struct RunDamage {
-  double target = 0;
-  double lowest = 0;
-  double lowest_share = 1;
-  double final_share = 1;
-  Duration recovery{};  // kNever if it ends short.
-};
-
-RunDamage damage_of(const CapacityTrace& struck, const CapacityTrace& calm, Time from,
-                    bool doubles) {
-  const double size = size_when_struck(calm);
-  RunDamage damage{.target = doubles ? 2 * size : size, .lowest = size};
-  std::vector<Time> times{from};
-  for (const CapacityTrace* trace : {&struck, &calm}) {
-    for (const CapacityStep& step : *trace) times.push_back(std::max(from, step.at));
+/// The first of `times`, and every later one of them or moment at which a level changes, in order.
+std::vector<Time> changes_of(std::vector<Time> times,
+                             std::initializer_list<const LevelHistory*> levels) {
+  const Time from = times[0];
+  for (const LevelHistory* level : levels) {
+    for (const auto& [time, value] : level->steps) times.push_back(std::max(from, time));
   }
   std::ranges::sort(times);
-  std::optional<Time> first_short;
-  for (const Time time : times) {
-    // What the group would have given up anyway is no loss, and later growth is not owed.
-    const CapacityStep usual = step_at(calm, time);
-    const double owed = std::min(size, std::max(usual.capacity, usual.desired));
-    // Once doubled, it may be scaled in again.
-    const bool has_doubled = first_short && damage.recovery != kNever;
-    const double wanted = doubles && !has_doubled ? damage.target : owed;
-    const double capacity = step_at(struck, time).capacity;
-    damage.final_share = capacity >= wanted ? 1 : capacity / wanted;
-    if (damage.final_share < damage.lowest_share) {
-      damage.lowest_share = damage.final_share;
-      damage.lowest = capacity;
+  times.erase(std::unique(times.begin(), times.end()), times.end());
+  return times;
+}
+
+Damage no_damage(double target) {
+  return {.target = target, .lowest = target, .needed_at_lowest = target};
+}
+
+void note_shortfall(Damage& damage, double capacity, double needed) {
+  if (capacity / needed >= damage.lowest_share()) return;
+  damage.lowest = capacity;
+  damage.needed_at_lowest = needed;
+}
+
+double needed_at(Time time, const GroupTrace& struck, const GroupTrace& calm,
+                 const DamageWindow& window) {
+  if (window.goal) return *window.goal;
+  // A group that has all that its own rules ask for is whole, even if the other run's rules ask for
+  // more. The cluster autoscaler, though, lowers the desired size when a launch fails.
+  const bool is_desired_true = window.trusts_desired && struck.pods_pending.at(time) == 0;
+  return std::min(calm.capacity.at(time), is_desired_true ? struck.desired.at(time) : kNoLimit);
+}
+
+/// A large spot fleet is always replacing a few instances, so up to a tenth that is still starting
+/// counts as there. More than that is a group whose launches hang, or fail again and again.
+double capacity_with_starting(const GroupTrace& trace, Time time) {
+  const double capacity = trace.capacity.at(time);
+  return capacity + std::min(trace.starting.at(time), capacity / 10);
+}
+
+/// Whether some capacity is wanted for half an hour on end, and never reached in that time. The
+/// `times` are the steps of one unbroken shortfall, which lasts until `end`.
+bool is_lasting(const GroupTrace& trace, std::span<const Time> times, Time end) {
+  std::multiset<double> capacities;
+  std::multiset<double> desired;
+  auto next = times.begin();
+  for (const Time from : times) {
+    if (from + kSlowRecovery >= end) break;
+    for (; next != times.end() && *next <= from + kSlowRecovery; ++next) {
+      capacities.insert(capacity_with_starting(trace, *next));
+      desired.insert(trace.desired.at(*next));
     }
-    if (capacity < wanted) {
-      first_short = first_short.value_or(time);
-      damage.recovery = kNever;
-    } else if (damage.recovery == kNever) {
-      damage.recovery = time - present(first_short);
-    }
+    if (*capacities.rbegin() < *desired.begin()) return true;
+    capacities.erase(capacities.find(capacity_with_starting(trace, from)));
+    desired.erase(desired.find(trace.desired.at(from)));
   }
-  return damage;
+  return false;
 }
 
 }  // namespace
 
-CapacityTrace trace_capacity(Trial& trial, std::size_t job, GroupId group,
-                             const RunOptions& options) {
-  Simulation simulation(*trial.scenario, trial.id_of(job), options);
-  const auto record = [&](Metric metric) {
-    return &simulation.add_watch<LevelRecorder>(Selector{metric}.with(Label::kGroup, group))
-                .steps();
-  };
-  const auto* capacity = record(Metric::kCapacity);
-  const auto* desired = record(Metric::kDesired);
-  trial.outcomes[job] = simulation.run();
-
-  CapacityTrace trace;
-  CapacityStep step;
-  auto next_capacity = capacity->begin();
-  auto next_desired = desired->begin();
-  while (next_capacity != capacity->end() || next_desired != desired->end()) {
-    const Time capacity_at = next_capacity != capacity->end() ? next_capacity->first : kNever;
-    const Time desired_at = next_desired != desired->end() ? next_desired->first : kNever;
-    step.at = std::min(capacity_at, desired_at);
-    if (capacity_at == step.at) step.capacity = next_capacity++->second;
-    if (desired_at == step.at) step.desired = next_desired++->second;
-    trace.push_back(step);
-  }
-  return trace;
-}
-
-double size_when_struck(const CapacityTrace& calm) {
-  const CapacityStep step = step_at(calm, kDrillStart);
-  return std::max(step.capacity, step.desired);
-}
-
-void measure_drill(DrillSide& side, DrillFault fault, std::span<const CapacityTrace> struck,
-                   std::span<const CapacityTrace> calm) {
-  RunDamage worst;
-  Duration slowest{};
-  for (std::size_t job = 0; job < struck.size(); ++job) {
-    const RunDamage damage =
-        damage_of(struck[job], calm[job], side.struck_at, fault == DrillFault::kDoubling);
-    slowest = std::max(slowest, damage.recovery);
-    side.final_share = std::min(side.final_share, damage.final_share);
-    if (job == 0 || std::pair{damage.lowest_share, -damage.recovery} <
-                        std::pair{worst.lowest_share, -worst.recovery}) {
-      worst = damage;
-      side.worst_job = job;
+Damage damage_of_fault(const GroupTrace& struck, const GroupTrace& calm,
+                       const DamageWindow& window) {
+  Damage damage = no_damage(window.goal.value_or(calm.capacity.at(window.struck_at)));
+  std::optional<Time> first_short;
+  double previous = 0;
+  for (const Time time :
+       changes_of({window.struck_at, std::min(window.last_loss, struck.end)},
+                  {&struck.capacity, &struck.desired, &struck.pods_pending, &calm.capacity})) {
+    const double capacity = struck.capacity.at(time);
+    const double needed = needed_at(time, struck, calm, window);
+    if (capacity < needed) {
+      note_shortfall(damage, capacity, needed);
+      first_short = first_short.value_or(time);
+      damage.final_share = capacity / needed;
+      damage.recovery.reset();
+    } else if (!damage.recovery) {
+      damage.final_share = 1;
+      damage.recovery = time - present(first_short);
+      damage.ended_by_scale_in = capacity <= previous;
     }
+    if (damage.recovery && time >= window.last_loss) break;
+    previous = capacity;
   }
-  side.target = worst.target;
-  side.lowest = worst.lowest;
-  side.lowest_share = worst.lowest_share;
-  if (slowest != kNever) side.recovery = slowest;
+  return damage;
+}
 
-  const Result result = summarise(side.trial);
-  side.cost = result.figures().back()[index_of(Stat::kFinal)].mean;
-  for (std::size_t claim = 0; claim < result.findings.size(); ++claim) {
-    if (!result.findings[claim].passed)
-      side.failed_expectations.push_back(result.subject.claims[claim].name_or_text());
+Damage lasting_shortfall(const GroupTrace& calm, Time struck_at) {
+  Damage damage = no_damage(calm.size_at(struck_at));
+  const std::vector<Time> times =
+      changes_of({kDrillStart}, {&calm.capacity, &calm.desired, &calm.starting});
+  const auto is_short = [&](Time time) { return calm.capacity.at(time) < calm.desired.at(time); };
+  for (auto first = std::ranges::find_if(times, is_short); first != times.end();) {
+    const auto last = std::find_if_not(first, times.end(), is_short);
+    const std::span<const Time> stretch(first, last);
+    if (is_lasting(calm, stretch, last != times.end() ? *last : calm.end)) {
+      for (const Time time : stretch)
+        note_shortfall(damage, calm.capacity.at(time), calm.desired.at(time));
+      if (last != times.end()) {
+        damage.recovery = std::max(damage.recovery_time(), *last - *first);
+      } else {
+        damage.recovery.reset();
+        damage.final_share = calm.capacity.at(calm.end) / calm.desired.at(calm.end);
+      }
+    }
+    first = std::find_if(last, times.end(), is_short);
   }
-  for (const auto& [refusal, run] : result.refusals) {
-    if (refusal.fails_run) side.refusal = refusal.reason;
-  }
+  return damage;
+}
+
+std::pair<Damage, std::size_t> worst_damage(std::span<const Damage> runs) {
+  const auto deepest = std::ranges::min_element(runs, {}, [](const Damage& run) {
+    return std::pair{run.lowest_share(), -run.recovery_time()};
+  });
+  const Damage& slowest = *std::ranges::max_element(runs, {}, &Damage::recovery_time);
+  Damage worst = *deepest;
+  worst.recovery = slowest.recovery;
+  worst.ended_by_scale_in = slowest.ended_by_scale_in;
+  worst.final_share = std::ranges::min(runs, {}, &Damage::final_share).final_share;
+  return {worst, index_of(deepest - runs.begin())};
 }
 
 }  // namespace fleetsim

@@ -1,28 +1,32 @@
 #pragma once
 
-// What a drill does to a group, against the same run without the fault.
+// What a fault costs a group, from the traces of its runs.
 
-#include "sim/study/drill/drill.h"
+#include "sim/study/drill/trace.h"
 
 namespace fleetsim {
 
-/// A group's capacity and desired capacity, from each moment at which one changes.
-struct CapacityStep {
-  Time at{};
-  double capacity = 0;
-  double desired = 0;
+/// How one fault's damage is measured.
+struct DamageWindow {
+  Time struck_at{};
+  /// Until then the fault may still take capacity, so a group that is whole has not yet recovered.
+  Time last_loss{};
+  /// Whether the group's own desired capacity says how much it needs.
+  bool trusts_desired = false;
+  /// A capacity that it must reach, whatever the run without the fault has.
+  std::optional<double> goal;
 };
-using CapacityTrace = std::vector<CapacityStep>;
 
-/// Plays one job, and keeps its outcome in the trial.
-CapacityTrace trace_capacity(Trial& trial, std::size_t job, GroupId group,
-                             const RunOptions& options);
+/// What the fault adds to the same run without it, until the group first recovers. From then on the
+/// two runs differ by chance, in boot times and alarm periods, and that is no damage.
+Damage damage_of_fault(const GroupTrace& struck, const GroupTrace& calm,
+                       const DamageWindow& window);
 
-/// The capacity that a trace has, or should have, when the faults strike.
-double size_when_struck(const CapacityTrace& calm);
+/// Where the run without a fault stays under its desired capacity. Waiting for a boot, after a
+/// scale-out or a spot reclaim, does not count. `target` is taken at `struck_at`.
+Damage lasting_shortfall(const GroupTrace& calm, Time struck_at);
 
-/// Fills in the side's figures from each run and from the same run without the fault.
-void measure_drill(DrillSide& side, DrillFault fault, std::span<const CapacityTrace> struck,
-                   std::span<const CapacityTrace> calm);
+/// The deepest dip, with the slowest recovery and the lowest end of any run; and that dip's run.
+std::pair<Damage, std::size_t> worst_damage(std::span<const Damage> runs);
 
 }  // namespace fleetsim

@@ -3,209 +3,142 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
-#include "sim/study/drill/changes.h"
-#include "sim/study/drill/damage.h"
-#include "sim/study/drill/faults.h"
+#include "sim/study/drill/apply.h"
 #include "sim/study/drill/findings.h"
+#include "sim/study/drill/fix_search.h"
+#include "sim/study/drill/timing.h"
 
 namespace fleetsim {
 namespace {
 
-/// One group on one side of a plan, with the runs that no fault disturbs.
-struct DrillSubject {
-  const Trial* given = nullptr;
-  const Scenario* calm = nullptr;
-  GroupId group{};
-  DrillSide undisturbed;
-  std::vector<CapacityTrace> traces;
-  int size = 0;
+bool accepts(std::string_view pattern, const std::string& group, DrillFault fault) {
+  const std::size_t colon = pattern.rfind(':');
+  const auto matches = [](std::string_view part, std::string_view name) {
+    return part == "*" || part == name;
+  };
+  return matches(pattern.substr(0, colon), group) &&
+         matches(pattern.substr(colon + 1), name_of(fault));
+}
 
-  const GroupSpec& spec() const { return calm->groups[group]; }
-  bool has_served() const {
-    return std::ranges::any_of(traces[0],
-                               [](const CapacityStep& step) { return step.capacity > 0; });
-  }
-  bool is_testable() const { return size > 0 && has_served(); }
+bool fails_expectation(const DrillRow& row) {
+  return row.after && !row.after->failed_expectations.empty();
+}
+
+/// One group on both sides of a plan.
+struct GroupSides {
+  GroupDrill after;
+  /// None without a plan, and for a group that had no instances before it.
+  std::optional<GroupDrill> earlier;
+
+  GroupDrill* before() { return earlier ? &*earlier : nullptr; }
 };
 
 class Driller {
  public:
   Driller(const DrillRequest& request, const Runner& runner)
-      : request_(request), runner_(runner), calm_after_(calm_scenario(*request.after.scenario)) {
-    if (request.before) calm_before_ = calm_scenario(*request.before->scenario);
-  }
+      : request_(request), runner_(runner), timing_(time_drills(*request.after.scenario)) {}
 
   Drill run() {
     drill_ = {.subject = request_.after.subject, .compares = request_.before.has_value()};
-    drill_.subject.duration = calm_after_.duration;
-    // The drills reclaim spot themselves, and their findings say the rest.
+    drill_.subject.duration = timing_.duration;
+    // The drills reclaim spot themselves, and their rows say the rest.
     std::erase_if(drill_.subject.warnings, [](const Warning& warning) {
       return warning.code == Concern::kSpotNeverReclaimed ||
              warning.code == Concern::kNoConfiguration ||
              warning.code == Concern::kRefreshNeedsPriority;
     });
-    drop_timeline_expectations();
-    for (const GroupSpec& group : calm_after_.groups) {
+    set_aside_expectations();
+    after_ = prepare(request_.after.scenario);
+    if (request_.before) before_ = prepare(request_.before->scenario);
+    for (const GroupSpec& group : after_.calm->groups) {
       if (request_.covers(group.name)) drill_group(group.name);
     }
     std::vector<DrillFinding> effects = find_apply_effects(request_, drill_.rows);
     drill_.findings.insert(drill_.findings.begin(), effects.begin(), effects.end());
     conclude();
+    find_fixes();
     return std::move(drill_);
   }
 
  private:
-  /// An expectation that only the scenario's own timeline makes true would fail in every drill.
-  void drop_timeline_expectations() {
+  /// An expectation that only the scenario's own timeline or duration makes true would fail in
+  /// every drill.
+  void set_aside_expectations() {
     const Scenario& given = *request_.after.scenario;
-    if (given.timeline.empty() || given.expectations.empty()) return;
+    if (given.expectations.empty()) return;
+    if (given.timeline.empty() && given.duration >= timing_.duration) return;
     const RunId first = request_.after.id_of(0);
+    const Scenario calm = calm_scenario(given, timing_.duration);
     const Outcome with = Simulation(given, first, runner_.run_options()).run();
-    const Outcome without = Simulation(calm_after_, first, runner_.run_options()).run();
+    const Outcome without = Simulation(calm, first, runner_.run_options()).run();
+    const std::string reason =
+        given.timeline.empty()
+            ? fmt::format("over the scenario's {}, not the drills' {}",
+                          format_duration(given.duration), format_duration(timing_.duration))
+            : "with the timeline, which drills leave out";
     for (std::size_t index = given.expectations.size(); index-- > 0;) {
       if (!with.verdicts[index].held || without.verdicts[index].held) continue;
       drill_.subject.warnings.push_back(
           {Concern::kNoEffect, fmt::format("expect[{}]", index),
-           fmt::format("`{}` holds only with the timeline, which drills leave out, so it is not "
-                       "judged. Use `test` for it.",
-                       given.expectations[index].text)});
-      const auto drop = [index](auto& list) {
-        list.erase(list.begin() + static_cast<std::ptrdiff_t>(index));
-      };
-      drop(drill_.subject.claims);
-      drop(calm_after_.expectations);
+           fmt::format("`{}` holds only {}, so it is not judged. Use `test` for it.",
+                       given.expectations[index].text, reason)});
+      unjudged_.push_back(static_cast<std::ptrdiff_t>(index));
+      drill_.subject.claims.erase(drill_.subject.claims.begin() + unjudged_.back());
     }
   }
 
-  std::vector<CapacityTrace> play(DrillSide& side) {
-    std::vector<CapacityTrace> traces(side.trial.job_count());
-    runner_.in_parallel(traces.size(), [&](std::size_t job) {
-      traces[job] = trace_capacity(side.trial, job, side.group, runner_.run_options());
-    });
-    if (runner_.was_interrupted()) throw Interrupted();
-    for (const std::optional<Outcome>& outcome : side.trial.outcomes)
-      drill_.guesses |= present(outcome).guesses;
-    return traces;
-  }
-
-  std::optional<DrillSubject> prepare(const Trial& given, const Scenario& calm,
-                                      const std::string& name) {
-    const auto found = std::ranges::find(calm.groups, name, &GroupSpec::name);
-    if (found == calm.groups.end()) return std::nullopt;
-    const auto group = static_cast<GroupId>(found - calm.groups.begin());
-    DrillSubject subject{&given, &calm, group, stage_drill(given, calm, {.group = group})};
-    subject.traces = play(subject.undisturbed);
-    subject.size = static_cast<int>(std::lround(size_when_struck(subject.traces[0])));
-    measure_drill(subject.undisturbed, DrillFault::kNone, subject.traces, subject.traces);
-    return subject;
-  }
-
-  DrillSide strike(const DrillSubject& subject, DrillPlan plan) {
-    if (plan.fault == DrillFault::kNone) return subject.undisturbed;
-    plan.group = subject.group;
-    plan.size = subject.size;
-    DrillSide side = stage_drill(*subject.given, *subject.calm, plan);
-    measure_drill(side, plan.fault, play(side), subject.traces);
-    return side;
-  }
-
-  bool is_planned(const std::string& group, PlannedChange::Kind kind) const {
-    return std::ranges::any_of(request_.changes, [&](const PlannedChange& change) {
-      return change.group == group && change.kind == kind;
-    });
-  }
-
-  void drill_apply(const DrillSubject& before, const DrillSubject& after) {
-    const std::string& name = after.spec().name;
-    const std::optional<int> new_size = after.spec().settings.desired;
-    DrillRow row{.group = name, .fault = DrillFault::kApply};
-    if (is_planned(name, PlannedChange::Kind::kReplace) && after.is_testable()) {
-      row.detail = "replaced";
-      row.after = strike(after, {.fault = DrillFault::kApply});
-      row.change = DrillChange::kWorse;
-    } else if (new_size && new_size < before.spec().settings.desired &&
-               !(after.spec().node_pool && after.spec().node_pool->autoscaling)) {
-      const bool is_reset = is_planned(name, PlannedChange::Kind::kResetSize);
-      row.detail = is_reset ? "size reset" : "size lowered";
-      row.after = strike(before, {.fault = DrillFault::kApply, .new_size = new_size});
-      if (is_reset) row.change = DrillChange::kWorse;
-    } else {
-      return;
+  DrillInput prepare(std::shared_ptr<const Scenario> given) const {
+    auto calm = std::make_shared<Scenario>(calm_scenario(*given, timing_.duration));
+    // The side before a plan has no expectations.
+    for (const std::ptrdiff_t index : unjudged_) {
+      if (!given->expectations.empty())
+        calm->expectations.erase(calm->expectations.begin() + index);
     }
-    drill_.rows.push_back(std::move(row));
+    return {std::move(given), std::move(calm), drill_.subject.seed, drill_.subject.runs};
   }
 
-  static std::string why_untestable(const DrillSubject& subject) {
-    if (launch_source_of(*subject.calm, subject.group) == nullptr)
-      return "it has nothing to launch from";
-    if (!subject.spec().enabled && !subject.spec().node_pool) return "it is Inactive";
-    return subject.size == 0 ? "it is empty" : "it cannot launch";
-  }
-
-  void skip_group(const DrillSubject* before, const DrillSubject& after) {
-    DrillRow row{.group = after.spec().name, .why_not_tested = why_untestable(after)};
-    ++drill_.groups_not_tested;
-    // Asking for no capacity is a choice; asking for some and getting none is a fault.
-    const bool is_worse = before != nullptr && after.size > 0;
-    if (before != nullptr) row.before = before->undisturbed;
-    if (is_worse) row.change = DrillChange::kWorse;
-    drill_.findings.push_back(
-        {row.group, DrillFault::kNone,
-         std::string(is_worse ? "it served before the plan, but now " : "not tested, since ") +
-             row.why_not_tested,
-         after.size == 0 && row.why_not_tested == "it is empty"
-             ? "give its live size with --with, as `instances` or `desired_capacity`"
-             : "give it an active, enabled configuration that can launch in its vSwitches",
-         is_worse});
-    drill_.rows.push_back(std::move(row));
-  }
-
-  static std::vector<DrillPlan> plans_for(const DrillSubject* before, const DrillSubject& after) {
-    std::vector<DrillPlan> plans{{DrillFault::kNone}};
-    for (const DrillSubject* subject : {&after, before}) {
-      if (subject == nullptr) continue;
-      for (const std::string& zone : zones_of_group(*subject->calm, subject->group)) {
-        if (std::ranges::count(plans, zone, &DrillPlan::zone) == 0)
-          plans.push_back({.fault = DrillFault::kZoneLoss, .zone = zone});
-      }
+  GroupSides sides_of(const std::string& name) const {
+    const GroupId group = present(after_.find_group(name));
+    const Time strike = timing_.strikes[group];
+    GroupSides sides{GroupDrill(after_, group, strike, runner_)};
+    if (const std::optional<GroupId> old = before_ ? before_->find_group(name) : std::nullopt) {
+      if (!sides.earlier.emplace(*before_, *old, strike, runner_).is_testable())
+        sides.earlier.reset();
     }
-    // Nothing can be bought for a fixed set of machines.
-    if (after.spec().node_pool && after.spec().node_pool->is_lingjun) return plans;
-    for (const DrillFault fault :
-         {DrillFault::kStockOut, DrillFault::kSpotReclaim, DrillFault::kDoubling,
-          DrillFault::kRefresh, DrillFault::kBrokenImage}) {
-      plans.push_back({fault});
-    }
-    return plans;
+    return sides;
   }
 
   void drill_group(const std::string& name) {
-    const DrillSubject after = present(prepare(request_.after, calm_after_, name));
-    const std::optional<DrillSubject> earlier =
-        calm_before_ ? prepare(present(request_.before), *calm_before_, name) : std::nullopt;
-    const DrillSubject* before = earlier && earlier->is_testable() ? &*earlier : nullptr;
-    if (before != nullptr) drill_apply(*before, after);
-    if (!after.is_testable()) {
-      skip_group(before, after);
+    GroupSides sides = sides_of(name);
+    if (sides.earlier) {
+      if (std::optional<DrillRow> row = drill_apply(request_, *sides.earlier, sides.after))
+        add_row(std::move(*row));
+    }
+    if (!sides.after.is_testable()) {
+      skip_group(sides);
       return;
     }
     ++drill_.groups_tested;
-    const std::size_t first = drill_.rows.size();
-    for (const DrillPlan& plan : plans_for(before, after)) {
-      DrillRow row{
-          .group = name, .fault = plan.fault, .detail = plan.zone, .after = strike(after, plan)};
-      if (plan.fault == DrillFault::kStockOut)
-        row.detail =
-            calm_after_.cloud.types[launch_types_of(calm_after_, after.group)[0].type].name;
-      if (before != nullptr) row.before = strike(*before, plan);
-      keep_warnings(row.after->trial);
-      drill_.rows.push_back(std::move(row));
+    // Every group's baseline is the same run.
+    drill_.failed_without_fault = sides.after.baseline().failed_expectations;
+    for (const DrillFault fault : faults_for(sides.after.spec())) {
+      std::vector<DrillRow> rows =
+          drill_rows(sides.before(), sides.after, fault, request_.tolerance);
+      if (std::optional<DrillFinding> finding = find_weakness(rows))
+        drill_.findings.push_back(std::move(*finding));
+      for (DrillRow& row : rows) add_row(std::move(row));
     }
-    const std::span<DrillRow> rows = std::span(drill_.rows).subspan(first);
-    compare_sides(rows, request_.tolerance);
-    std::ranges::move(find_weaknesses(rows), std::back_inserter(drill_.findings));
+  }
+
+  void add_row(DrillRow row) {
+    for (const std::optional<DrillSide>* side : {&row.before, &row.after}) {
+      if (!*side) continue;
+      for (const std::optional<Outcome>& outcome : (*side)->trial.outcomes)
+        drill_.guesses |= present(outcome).guesses;
+    }
+    if (row.after) keep_warnings(row.after->trial);
+    drill_.rows.push_back(std::move(row));
   }
 
   /// The other warnings of a run are about the drill's own faults.
@@ -217,13 +150,30 @@ class Driller {
     }
   }
 
-  static bool accepts(std::string_view pattern, const std::string& group, DrillFault fault) {
-    const std::size_t colon = pattern.rfind(':');
-    const auto matches = [](std::string_view part, std::string_view name) {
-      return part == "*" || part == name;
-    };
-    return matches(pattern.substr(0, colon), group) &&
-           matches(pattern.substr(colon + 1), name_of(fault));
+  void skip_group(const GroupSides& sides) {
+    const GroupDrill& after = sides.after;
+    DrillRow row{.group = after.spec().name, .why_not_tested = "it cannot launch"};
+    std::string advice =
+        "give it an active, enabled configuration that can launch in its vSwitches";
+    if (launch_source_of(*after_.calm, after.group()) == nullptr) {
+      row.why_not_tested = "it has nothing to launch from";
+    } else if (!after.spec().enabled && !after.spec().node_pool) {
+      row.why_not_tested = "it is Inactive";
+    } else if (after.size() == 0) {
+      row.why_not_tested = "it is empty";
+      advice = "give its live size with --with, as `instances` or `desired_capacity`";
+    }
+    ++drill_.groups_not_tested;
+    // Asking for no capacity is a choice; asking for some and getting none is a fault.
+    const bool is_worse = sides.earlier && after.size() > 0;
+    if (sides.earlier) row.before = sides.earlier->baseline();
+    if (is_worse) row.change = DrillChange::kWorse;
+    drill_.findings.push_back(
+        {row.group, DrillFault::kNone,
+         (is_worse ? "it served before the plan, but now " : "not tested, since ") +
+             row.why_not_tested,
+         std::move(advice), is_worse});
+    add_row(std::move(row));
   }
 
   bool is_accepted(const std::string& group, DrillFault fault) const {
@@ -232,32 +182,79 @@ class Driller {
     });
   }
 
+  void warn_if_nothing_is_compared() {
+    const bool compares = std::ranges::any_of(
+        drill_.rows, [](const DrillRow& row) { return row.before || row.change; });
+    if (request_.fail_on != FailOn::kWorse || compares) return;
+    drill_.subject.warnings.push_back(
+        {Concern::kNothingToCompare, "",
+         request_.before
+             ? "--fail-on worse can never fail here: no drilled group has instances before the "
+               "plan. Give their live sizes with --with."
+             : "--fail-on worse can never fail here: the input is not a plan with existing groups, "
+               "so there is no before. Give such a plan, or use --fail-on expect."});
+  }
+
   void conclude() {
-    for (DrillFinding& finding : drill_.findings) {
+    for (DrillFinding& finding : drill_.findings)
       finding.is_accepted = is_accepted(finding.group, finding.fault);
-      if (finding.is_worse && !finding.is_accepted) ++drill_.regressions;
-    }
+    drill_.regressions =
+        static_cast<int>(std::ranges::count_if(drill_.findings, &DrillFinding::is_regression));
     std::ranges::stable_partition(drill_.findings, &DrillFinding::is_worse);
     for (const std::string& pattern : request_.accepted) {
-      const auto is_meant = [&](const DrillFinding& each) {
+      const auto is_meant = [&](const auto& each) {
         return accepts(pattern, each.group, each.fault);
       };
-      if (std::ranges::none_of(drill_.findings, is_meant))
+      const auto is_excused = [&](const DrillRow& row) {
+        return fails_expectation(row) && is_meant(row);
+      };
+      if (std::ranges::none_of(drill_.findings, is_meant) &&
+          std::ranges::none_of(drill_.rows, is_excused)) {
         drill_.needlessly_accepted.push_back(pattern);
+      }
     }
     drill_.failed_drills =
         static_cast<int>(std::ranges::count_if(drill_.rows, [&](const DrillRow& row) {
-          return row.after && !row.after->failed_expectations.empty() &&
-                 !is_accepted(row.group, row.fault);
+          return fails_expectation(row) && !is_accepted(row.group, row.fault);
         }));
     drill_.passed = drill_.groups_tested > 0 && drill_.failed_drills == 0 &&
                     (request_.fail_on == FailOn::kExpect || drill_.regressions == 0);
+    warn_if_nothing_is_compared();
+  }
+
+  void find_fixes() {
+    std::vector<DrillFinding*> open;
+    for (DrillFinding& finding : drill_.findings) {
+      if (finding.advice.empty() && !finding.is_accepted) open.push_back(&finding);
+    }
+    std::ranges::stable_partition(
+        open, [](const DrillFinding* each) { return each->is_worse || each->breaks_expectation; });
+    open.resize(std::min(open.size(), index_of(kFixSearchesMax)));
+    std::ranges::stable_sort(open, {}, &DrillFinding::group);
+
+    const LoadDrillInput load = [&](const std::vector<std::string>& settings) {
+      std::shared_ptr<const Scenario> fixed = request_.load_with(settings);
+      return fixed ? std::optional(prepare(std::move(fixed))) : std::nullopt;
+    };
+    std::optional<GroupSides> sides;
+    for (DrillFinding* finding : open) {
+      if (!sides || sides->after.spec().name != finding->group)
+        sides.emplace(sides_of(finding->group));
+      FixSearchResult search = find_fix(sides->before(), sides->after, finding->fault, load,
+                                        request_.tolerance, runner_);
+      finding->fix = std::move(search.fix);
+      finding->fixes_tried = search.tried;
+      drill_.guesses |= search.guesses;
+    }
   }
 
   const DrillRequest& request_;
   const Runner& runner_;
-  Scenario calm_after_;
-  std::optional<Scenario> calm_before_;
+  DrillTiming timing_;
+  /// The positions of the expectations that are set aside, from the last to the first.
+  std::vector<std::ptrdiff_t> unjudged_;
+  DrillInput after_;
+  std::optional<DrillInput> before_;
   Drill drill_;
 };
 

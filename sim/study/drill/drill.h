@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -23,15 +24,37 @@ constexpr auto names(DrillFault) {
   return words("no-fault", "apply", "zone-loss", "stock-out", "spot-reclaim", "doubling", "refresh",
                "broken-image");
 }
+constexpr bool is_refresh(DrillFault fault) {
+  return fault == DrillFault::kRefresh || fault == DrillFault::kBrokenImage;
+}
 
-/// When each fault strikes, and how long outages and shortages last.
+/// When faults strike a group whose load has no peak, and the earliest that they strike any.
 inline constexpr Time kDrillStart = 10 * kMinute;
+/// How long outages and shortages last.
 inline constexpr Duration kDrillFaultLength = kHour;
 /// A recovery that takes longer than this is a finding.
 inline constexpr Duration kSlowRecovery = 30 * kMinute;
 
+/// The capacity that a fault costs a group.
+struct Damage {
+  /// The capacity that the group has, or is asked for, when the fault strikes.
+  double target = 0;
+  /// The capacity at the worst moment, and what it should have been at that moment.
+  double lowest = 0;
+  double needed_at_lowest = 0;
+  /// The share of the needed capacity at the end of the run; 1 once the group has recovered.
+  double final_share = 1;
+  /// From the first shortfall to the end of the last; none if the group never recovers.
+  std::optional<Duration> recovery = Duration{};
+  /// The shortfall ended because less capacity was needed, so a real recovery would take longer.
+  bool ended_by_scale_in = false;
+
+  double lowest_share() const { return lowest < needed_at_lowest ? lowest / needed_at_lowest : 1; }
+  Duration recovery_time() const { return recovery.value_or(kNever); }
+};
+
 /// One group under one fault, on one side of a plan. The figures are those of the worst run.
-struct DrillSide {
+struct DrillSide : Damage {
   /// Replay `worst_job` of it for a chart of `capacity{group=...}`.
   Trial trial;
   GroupId group{};
@@ -39,21 +62,17 @@ struct DrillSide {
   Time struck_at = kDrillStart;
   /// Why the fault cannot touch the group, such as "no spot"; empty if it can.
   std::string spared;
-
-  /// The capacity that the group should have. The shares are of this.
-  double target = 0;
-  double lowest = 0;
-  double lowest_share = 1;
-  double final_share = 1;
-  /// From the first shortfall to the end of the last; none if the run ends short.
-  std::optional<Duration> recovery;
   /// The group's, over the whole run, as a mean over runs. NaN if a price is unknown.
   double cost = 0;
   std::vector<std::string> failed_expectations;
+  /// Those of them that hold without the fault.
+  std::vector<std::string> broken_expectations;
   /// Why the service turned the drill's action down, if it did.
   std::string refusal;
+  /// Where and why a refresh to a good image stopped; empty if it finished.
+  std::string unfinished_refresh;
 
-  Duration recovery_time() const { return recovery.value_or(kNever); }
+  bool is_blocked() const { return !refusal.empty() || !unfinished_refresh.empty(); }
 };
 
 /// Against the same drill before the plan.
@@ -71,18 +90,42 @@ struct DrillRow {
   std::optional<DrillSide> before;
   std::string why_not_tested;
   std::optional<DrillChange> change;
+  /// A refresh of a group that the real service would refuse to refresh.
+  bool is_what_if = false;
+};
+
+/// Settings that helped when the drills were run again with them, and that harmed no other drill.
+struct DrillFix {
+  /// Each is PATH=VALUE, as `--set` takes it.
+  std::vector<std::string> settings;
+  /// Whether the finding is gone, and not only smaller.
+  bool resolves = false;
+  /// What the fault does with these settings, in figures and in words.
+  Damage damage;
+  std::string effect;
+  /// The group's cost with no fault, without the fix and with it. NaN if a price is unknown.
+  double cost_without = 0;
+  double cost_with = 0;
+  /// What else follows from these settings in the real service; may be empty.
+  std::string caveat;
 };
 
 struct DrillFinding {
   std::string group;
   DrillFault fault{};
   std::string message;
-  std::string remedy;
+  /// For a finding about the apply or the input, which no setting of the group can change.
+  std::string advice;
   bool is_worse = false;
+  bool breaks_expectation = false;
   bool is_accepted = false;
+  std::optional<DrillFix> fix;
+  /// How many sets of settings were run in search of a fix; none if there was no search.
+  std::optional<int> fixes_tried;
 
   /// What `--accept` takes.
   std::string id() const { return group + ":" + std::string(name_of(fault)); }
+  bool is_regression() const { return is_worse && !is_accepted; }
 };
 
 enum class FailOn : std::uint8_t { kWorse, kExpect, kNothing };
@@ -92,6 +135,8 @@ struct DrillRequest {
   Trial after;
   /// For a plan that changes existing groups.
   std::optional<Trial> before;
+  /// Loads `after` again with these PATH=VALUE settings added. Null if they make it invalid.
+  std::function<std::shared_ptr<const Scenario>(const std::vector<std::string>&)> load_with;
   std::vector<PlannedChange> changes;
   /// Only these; all if empty.
   std::vector<std::string> groups;
@@ -111,10 +156,13 @@ struct Drill {
   Subject subject;
   bool compares = false;
   std::vector<DrillRow> rows;
+  /// Regressions first.
   std::vector<DrillFinding> findings;
+  /// Expectations that fail before any fault is added, and so fail in every drill.
+  std::vector<std::string> failed_without_fault;
   /// Those that any drill consulted.
   GuessSet guesses;
-  /// Entries of `accepted` that match no finding.
+  /// Entries of `accepted` that match no finding and no failed drill.
   std::vector<std::string> needlessly_accepted;
   int groups_tested = 0;
   int groups_not_tested = 0;
@@ -122,6 +170,10 @@ struct Drill {
   int failed_drills = 0;  // Rows in which an expectation failed, unless accepted.
   bool passed = true;
 };
+
+/// Each search for a fix runs a group's drills many times over, so a large input gets only this
+/// many. Regressions and broken expectations have their turn first.
+inline constexpr int kFixSearchesMax = 40;
 
 /// Throws Interrupted.
 Drill run_drill(const DrillRequest& request, const Runner& runner);

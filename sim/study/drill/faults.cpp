@@ -7,17 +7,13 @@
 namespace fleetsim {
 namespace {
 
-constexpr Duration kShortestDrill = 2 * kHour;
-constexpr Duration kLongestDrill = kDay;
-
 /// Adds one drill's actions to a calm scenario.
 class DrillStager {
  public:
   DrillStager(const Scenario& given, Scenario& scenario, const DrillPlan& plan)
       : given_(given), scenario_(scenario), plan_(plan), group_(scenario.groups[plan.group]) {}
 
-  /// Returns why the group is spared, if it is.
-  std::string stage() {
+  void stage() {
     switch (plan_.fault) {
       case DrillFault::kNone:
         break;
@@ -25,12 +21,14 @@ class DrillStager {
         apply();
         break;
       case DrillFault::kZoneLoss:
-        return lose_zone();
+        lose_zone();
+        break;
       case DrillFault::kStockOut:
         sell_out();
         break;
       case DrillFault::kSpotReclaim:
-        return reclaim_spot();
+        reclaim_spot();
+        break;
       case DrillFault::kDoubling:
         double_size();
         break;
@@ -39,7 +37,6 @@ class DrillStager {
         refresh(plan_.fault == DrillFault::kBrokenImage);
         break;
     }
-    return {};
   }
 
  private:
@@ -49,7 +46,7 @@ class DrillStager {
                         .path = std::string(name_of(plan_.fault)),
                         .arguments = "{}",
                         .luck_key = name,
-                        .at = kDrillStart,
+                        .at = plan_.at,
                         .verb = verb};
     if (verb != Verb::kZoneOutage && verb != Verb::kStockOut) entry.group = plan_.group;
     if (is_fault(verb) && verb != Verb::kFailInstances)
@@ -70,14 +67,11 @@ class DrillStager {
     add(Verb::kSet).detail = std::move(change);
   }
 
-  std::string lose_zone() {
+  void lose_zone() {
     const auto& zones = scenario_.cloud.zones;
     const auto zone = std::ranges::find(zones, plan_.zone);
     if (zone != zones.end())
       add(Verb::kZoneOutage).where.zone = static_cast<ZoneId>(zone - zones.begin());
-    return std::ranges::count(zones_of_group(scenario_, plan_.group), plan_.zone) > 0
-               ? ""
-               : "not in the zone";
   }
 
   /// A shortage harms nothing until something must be launched, so one instance fails with it.
@@ -87,11 +81,7 @@ class DrillStager {
     add(Verb::kFailInstances).selection.count = 1;
   }
 
-  std::string reclaim_spot() {
-    const Configuration* source = launch_source_of(scenario_, plan_.group);
-    const bool lists_spot = group_.instances && std::ranges::count(*group_.instances, Market::kSpot,
-                                                                   &InitialInstance::market) > 0;
-    if (!lists_spot && (source == nullptr || !source->is_spot())) return "no spot";
+  void reclaim_spot() {
     // The hour of protection would only put the loss off.
     for (InitialInstance& instance :
          group_.instances ? std::span(*group_.instances) : std::span<InitialInstance>()) {
@@ -100,7 +90,6 @@ class DrillStager {
     TimelineEntry& entry = add(Verb::kSpotReclaim);
     entry.where.market = Market::kSpot;
     entry.selection.percent = 100;
-    return {};
   }
 
   /// The minimum rises too, or an alarm or the autoscaler would take the capacity away again.
@@ -129,10 +118,8 @@ class DrillStager {
       return;
     }
     RefreshRequest request{.min_healthy_percent = 80, .max_healthy_percent = 120};
-    for (const TimelineEntry& entry : given_.timeline) {
-      const auto* own = std::get_if<RefreshRequest>(&entry.detail);
-      if (own != nullptr && entry.group == plan_.group) request = *own;
-    }
+    if (const std::optional<EntryId> own = own_refresh_of(given_, plan_.group))
+      request = std::get<RefreshRequest>(given_.timeline[*own].detail);
     // This target is whatever is active, with another image; launch templates allow it too.
     request.target = RefreshRequest::Target::kContainers;
     request.image = id;
@@ -162,11 +149,12 @@ class DrillStager {
 
 }  // namespace
 
-Scenario calm_scenario(const Scenario& scenario) {
+Scenario calm_scenario(const Scenario& scenario, Duration duration) {
   Scenario calm = scenario;
   calm.timeline = {};
   calm.extra_metrics.clear();
-  calm.duration = std::clamp(scenario.duration, kShortestDrill, kLongestDrill);
+  calm.warnings.clear();
+  calm.duration = duration;
   for (Expectation& expectation : calm.expectations) {
     if (expectation.until >= std::min(scenario.duration, calm.duration))
       expectation.until = calm.duration;
@@ -207,20 +195,17 @@ std::vector<std::string> zones_of_group(const Scenario& scenario, GroupId group)
   return zones;
 }
 
-DrillSide stage_drill(const Trial& given, const Scenario& calm, const DrillPlan& plan) {
-  auto scenario = std::make_shared<Scenario>(calm);
-  scenario->warnings.clear();
-  scenario->extra_metrics = {
-      Expression::of(Selector{Metric::kCost}.with(Label::kGroup, plan.group),
-                     fmt::format("cost{{group={}}}", calm.groups[plan.group].name))};
-  std::string spared = DrillStager(*given.scenario, *scenario, plan).stage();
-  DrillSide side{
-      .trial = Trial(std::move(scenario)), .group = plan.group, .spared = std::move(spared)};
-  if (plan.fault == DrillFault::kApply && !plan.new_size) side.struck_at = {};
-  side.trial.subject.seed = given.subject.seed;
-  side.trial.subject.runs = given.subject.runs;
-  side.trial.outcomes.resize(side.trial.job_count());
-  return side;
+std::optional<EntryId> own_refresh_of(const Scenario& scenario, GroupId group) {
+  std::optional<EntryId> last;
+  for (const EntryId id : scenario.timeline.ids()) {
+    const TimelineEntry& entry = scenario.timeline[id];
+    if (entry.group == group && std::holds_alternative<RefreshRequest>(entry.detail)) last = id;
+  }
+  return last;
+}
+
+void add_fault(Scenario& scenario, const Scenario& given, const DrillPlan& plan) {
+  DrillStager(given, scenario, plan).stage();
 }
 
 }  // namespace fleetsim

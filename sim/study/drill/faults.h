@@ -6,8 +6,8 @@
 
 namespace fleetsim {
 
-/// The scenario without its timeline, and with a duration that suits the drills.
-Scenario calm_scenario(const Scenario& scenario);
+/// The scenario without its timeline, and with the drills' duration.
+Scenario calm_scenario(const Scenario& scenario, Duration duration);
 
 /// What the group launches at time 0; null if it has nothing to launch from.
 const Configuration* launch_source_of(const Scenario& scenario, GroupId group);
@@ -17,18 +17,22 @@ std::span<const TypeChoice> launch_types_of(const Scenario& scenario, GroupId gr
 /// The zones that the group's vSwitches lie in, each once.
 std::vector<std::string> zones_of_group(const Scenario& scenario, GroupId group);
 
-/// One side of one row, before it is run.
+/// The timeline's last `start_refresh` of the group, whose pace the drill's refresh takes.
+std::optional<EntryId> own_refresh_of(const Scenario& scenario, GroupId group);
+
+/// One fault for one group.
 struct DrillPlan {
   DrillFault fault{};
   GroupId group{};
+  Time at{};
   std::string zone;
-  /// The capacity when the fault strikes.
+  /// For kDoubling: the capacity when the fault strikes.
   int size = 0;
   /// For kApply: the new desired capacity, or none if the group starts from nothing.
   std::optional<int> new_size;
 };
 
-/// Ready to be measured. `given` has the user's own timeline, whose refresh sets the pace of ours.
-DrillSide stage_drill(const Trial& given, const Scenario& calm, const DrillPlan& plan);
+/// Adds the fault to a calm scenario. `given` is that scenario with the user's own timeline.
+void add_fault(Scenario& scenario, const Scenario& given, const DrillPlan& plan);
 
 }  // namespace fleetsim

@@ -1,19 +1,25 @@
 #pragma once
 
+// Which drills are findings, and how they are worded.
+
 #include "sim/study/drill/drill.h"
 
 namespace fleetsim {
 
 /// "0% (0 of 6)".
-std::string describe_lowest(const DrillSide& side);
+std::string describe_lowest(const Damage& damage);
 /// "3m", "never", or "-" if nothing was lost.
-std::string describe_recovery(const DrillSide& side);
+std::string describe_recovery(const Damage& damage);
+/// "losing zone a leaves 50% (3 of 6) for 1m30s".
+std::string describe_row(const DrillRow& row);
 
-/// What is weak or worse in one group's rows, and what would mend it.
-std::vector<DrillFinding> find_weaknesses(std::span<const DrillRow> rows);
+/// Whether the side is a finding by its own figures, whatever the plan or the expectations.
+bool is_weak(const DrillSide& side, DrillFault fault);
 
-/// What applying the plan does to each group that it disturbs.
-std::vector<DrillFinding> find_apply_effects(const DrillRequest& request,
-                                             std::span<const DrillRow> rows);
+/// Of one fault's rows for one group, the one that a finding would quote.
+const DrillRow& worst_row(std::span<const DrillRow> rows);
+
+/// What is weak, worse or broken in one fault's rows for one group.
+std::optional<DrillFinding> find_weakness(std::span<const DrillRow> rows);
 
 }  // namespace fleetsim

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "sim/study/trial.h"
+
+namespace fleetsim {
+
+/// Whether one of the user's names holds a backtick, so that a page cannot tell fleetsim's own
+/// backticks from the user's.
+inline bool has_backtick_in_name(const Subject& subject) {
+  std::string names = subject.name + subject.file;
+  for (const std::string& zone : subject.zones) names += zone;
+  for (const Subject::Claim& claim : subject.claims) names += claim.name + claim.text;
+  return names.find('`') != std::string::npos;
+}
+
+}  // namespace fleetsim

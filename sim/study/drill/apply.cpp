@@ -1,0 +1,120 @@
+#include "sim/study/drill/apply.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/model/text.h"
+#include "sim/study/drill/findings.h"
+
+namespace fleetsim {
+namespace {
+
+using ChangeKind = PlannedChange::Kind;
+
+constexpr std::string_view kReplaced = "replaced";
+
+DrillFinding finding_about_replacement(const PlannedChange& change,
+                                       std::span<const DrillRow> rows) {
+  // As Terraform and as Pulumi spell it.
+  const bool is_for_policy = change.cause.find("_policy") != std::string::npos ||
+                             change.cause.find("Policy") != std::string::npos;
+  DrillFinding finding{
+      change.group, DrillFault::kApply,
+      fmt::format("the apply replaces {}{}, destroying every instance that it has", change.group,
+                  change.cause.empty() ? "" : " because " + change.cause + " changes"),
+      is_for_policy ? "change the policy in place through the API first, or add the new group "
+                      "before removing the old"
+                    : "add the new group before removing the old, or use a `moved` block if only "
+                      "its address changes"};
+  const auto row = std::ranges::find_if(rows, [&](const DrillRow& each) {
+    return each.group == change.group && each.detail == kReplaced &&
+           each.fault == DrillFault::kApply;
+  });
+  if (row == rows.end()) return finding;
+  const DrillSide& side = present(row->after);
+  if (side.recovery)
+    finding.message +=
+        fmt::format("; the new one serves in full {} after it is made", describe_recovery(side));
+  for (const std::string& broken : side.broken_expectations)
+    finding.message += fmt::format("; `{}` fails", broken);
+  finding.breaks_expectation = !side.broken_expectations.empty();
+  finding.is_worse = row->change == DrillChange::kWorse;
+  return finding;
+}
+
+int desired_of(const Trial& trial, const std::string& group) {
+  const auto& groups = trial.scenario->groups;
+  return std::ranges::find(groups, group, &GroupSpec::name)->settings.desired.value_or(0);
+}
+
+DrillFinding finding_about_resize(const DrillRequest& request, const DrillRow& row) {
+  const int from = desired_of(present(request.before), row.group);
+  const int to = desired_of(request.after, row.group);
+  const bool is_reset = row.change == DrillChange::kWorse;
+  const DrillSide& side = present(row.after);
+  const bool comes_back = side.recovery && side.lowest_share() < 1 && !side.ended_by_scale_in;
+  return {row.group, DrillFault::kApply,
+          fmt::format("the apply {} the desired capacity from {} to {}, which removes {}{}",
+                      is_reset ? "resets" : "takes", from, to, count_of(from - to, "instance"),
+                      comes_back ? fmt::format(" until a rule brings them back {} later",
+                                               describe_recovery(side))
+                                 : ""),
+          fmt::format("{}leave the size to the rules, with `ignore_changes = [desired_capacity]`",
+                      is_reset ? "" : "unless that is meant, "),
+          is_reset};
+}
+
+}  // namespace
+
+std::optional<DrillRow> drill_apply(const DrillRequest& request, GroupDrill& before,
+                                    GroupDrill& after) {
+  const GroupSpec& spec = after.spec();
+  const auto is_planned = [&](ChangeKind kind) {
+    return std::ranges::any_of(request.changes, [&](const PlannedChange& change) {
+      return change.group == spec.name && change.kind == kind;
+    });
+  };
+  DrillRow row{.group = spec.name, .fault = DrillFault::kApply};
+  if (is_planned(ChangeKind::kReplace) && after.is_testable()) {
+    row.detail = kReplaced;
+    row.after = after.apply(std::nullopt);
+    row.change = DrillChange::kWorse;
+    return row;
+  }
+  const std::optional<int> new_size = spec.settings.desired;
+  const bool is_autoscaled = spec.node_pool && spec.node_pool->autoscaling;
+  if (!new_size || new_size >= before.spec().settings.desired || is_autoscaled) return std::nullopt;
+  const bool is_reset = is_planned(ChangeKind::kResetSize);
+  row.detail = is_reset ? "size reset" : "size lowered";
+  row.after = before.apply(new_size);
+  if (is_reset) row.change = DrillChange::kWorse;
+  return row;
+}
+
+std::vector<DrillFinding> find_apply_effects(const DrillRequest& request,
+                                             std::span<const DrillRow> rows) {
+  std::vector<DrillFinding> findings;
+  for (const PlannedChange& change : request.changes) {
+    if (!request.covers(change.group)) continue;
+    if (change.kind == ChangeKind::kReplace) {
+      findings.push_back(finding_about_replacement(change, rows));
+    } else if (change.kind == ChangeKind::kDestroy) {
+      findings.push_back(
+          {change.group, DrillFault::kApply,
+           fmt::format("the apply destroys {}, with every instance that it has", change.group),
+           "unless that is meant, keep the resource, or give it a `moved` block"});
+    } else if (change.kind == ChangeKind::kRefresh) {
+      findings.push_back({change.group, DrillFault::kApply,
+                          "the apply starts an instance refresh, and does not wait for it",
+                          "watch it to its end; the two refresh drills show what it can do"});
+    }
+  }
+  for (const DrillRow& row : rows) {
+    if (row.fault == DrillFault::kApply && row.detail != kReplaced)
+      findings.push_back(finding_about_resize(request, row));
+  }
+  return findings;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,218 @@
+#include "sim/study/drill/fix_search.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <set>
+
+#include "sim/study/drill/findings.h"
+#include "sim/study/drill/fix_candidates.h"
+
+namespace fleetsim {
+namespace {
+
+/// A fix that only helps is built on this many times, as when a group needs more zones and more
+/// instances too.
+constexpr int kFixStepsMax = 3;
+
+/// The ways in which one fault's rows are a finding.
+struct Severity {
+  bool is_worse = false;
+  std::set<std::string> failed_expectations;
+  bool breaks_expectation = false;
+  bool is_weak = false;
+
+  explicit Severity(std::span<const DrillRow> rows) {
+    for (const DrillRow& row : rows) {
+      const DrillSide& side = present(row.after);
+      is_worse |= row.change == DrillChange::kWorse;
+      failed_expectations.insert(side.failed_expectations.begin(), side.failed_expectations.end());
+      breaks_expectation |= !side.broken_expectations.empty();
+      is_weak |= fleetsim::is_weak(side, row.fault);
+    }
+  }
+
+  bool is_finding() const { return is_worse || breaks_expectation || is_weak; }
+  auto rank() const { return std::tuple(is_worse, failed_expectations.size(), is_weak); }
+  bool adds_to(const Severity& other) const {
+    return (is_worse && !other.is_worse) || (is_weak && !other.is_weak) ||
+           !std::ranges::includes(other.failed_expectations, failed_expectations);
+  }
+};
+
+/// The group with some settings changed, and how it fares under the finding's fault.
+struct Rerun {
+  std::vector<std::string> settings;
+  std::shared_ptr<GroupDrill> drill;
+  Severity severity;
+  DrillRow worst;
+
+  double cost() const { return drill->baseline().cost; }
+  /// Among those that resolve the finding only the cost counts; among the others, the damage first.
+  auto rank() const {
+    const Damage damage = severity.is_finding() ? Damage(present(worst.after)) : Damage();
+    return std::tuple(severity.rank(), -damage.lowest_share(), damage.recovery_time(),
+                      std::fmin(std::round(100 * std::log(cost())), kNoLimit));
+  }
+};
+
+bool has_change(std::span<const DrillRow> rows, DrillChange change) {
+  return std::ranges::count(rows, change, &DrillRow::change) > 0;
+}
+
+std::size_t count_warnings(const Scenario& scenario, Concern code) {
+  return index_of(std::ranges::count(scenario.warnings, code, &Warning::code));
+}
+
+/// A later setting of a path takes the place of an earlier one.
+std::vector<std::string> merge_settings(std::vector<std::string> settings,
+                                        const FixCandidate& more) {
+  for (const std::string& setting : more) {
+    const std::string path = setting.substr(0, setting.find('=') + 1);
+    std::erase_if(settings, [&](const std::string& old) { return old.starts_with(path); });
+    settings.push_back(setting);
+  }
+  return settings;
+}
+
+class FixSearch {
+ public:
+  FixSearch(GroupDrill* before, GroupDrill& current, DrillFault fault, const LoadDrillInput& load,
+            double tolerance, const Runner& runner)
+      : before_(before),
+        current_(current),
+        fault_(fault),
+        load_(load),
+        tolerance_(tolerance),
+        runner_(runner) {}
+
+  FixSearchResult run() {
+    std::optional<Rerun> best;
+    for (int step = 0; step < kFixStepsMax && (!best || best->severity.is_finding()); ++step) {
+      std::optional<Rerun> next =
+          best ? improve(*best->drill, best->settings) : improve(current_, {});
+      if (!next) break;
+      best = std::move(next);
+    }
+    if (best) report(*best);
+    return std::move(result_);
+  }
+
+ private:
+  Severity severity_of(GroupDrill& drill, DrillFault fault) const {
+    return Severity(drill_rows(before_, drill, fault, tolerance_));
+  }
+
+  /// The best candidate that helps on top of `settings`, which make `base`, and does no harm.
+  std::optional<Rerun> improve(GroupDrill& base, const std::vector<std::string>& settings) {
+    const Severity now = severity_of(base, fault_);
+    // More instances change no share that a fault leaves, unless there is only one.
+    const bool lacks_headroom = now.breaks_expectation || base.size() == 1;
+    std::vector<Rerun> helpful;
+    for (const FixCandidate& candidate : fix_candidates(base, before_, fault_, lacks_headroom)) {
+      std::optional<Rerun> rerun = try_settings(merge_settings(settings, candidate));
+      if (rerun && helps(*rerun, base, now)) helpful.push_back(std::move(*rerun));
+    }
+    std::ranges::stable_sort(helpful, {}, &Rerun::rank);
+    const auto safe =
+        std::ranges::find_if(helpful, [&](const Rerun& each) { return !harms(*each.drill); });
+    return safe != helpful.end() ? std::optional(std::move(*safe)) : std::nullopt;
+  }
+
+  std::optional<Rerun> try_settings(std::vector<std::string> settings) {
+    if (!seen_.insert(settings).second) return std::nullopt;
+    std::optional<DrillInput> input = load_(settings);
+    if (!input || draws_new_warning(*input->given, settings)) return std::nullopt;
+    auto drill = std::make_shared<GroupDrill>(std::move(*input), current_.group(),
+                                              current_.strike(), runner_);
+    ++result_.tried;
+    if (!drill->is_testable() || loses_spot_unasked(*drill)) return std::nullopt;
+    const std::vector<DrillRow> rows = drill_rows(before_, *drill, fault_, tolerance_);
+    return Rerun{std::move(settings), std::move(drill), Severity(rows), worst_row(rows)};
+  }
+
+  /// A setting that has no effect, or contradicts another, is no fix.
+  bool draws_new_warning(const Scenario& fixed, std::span<const std::string> settings) const {
+    return std::ranges::any_of(fixed.warnings, [&](const Warning& warning) {
+      // These say only that the result rests on an estimate, or are in the fix's caveat.
+      if (warning.code == Concern::kEstimatedPrice ||
+          warning.code == Concern::kSpotNeverReclaimed ||
+          warning.code == Concern::kRefreshNeedsPriority) {
+        return false;
+      }
+      if (warning.code != Concern::kNoEffect) {
+        return count_warnings(fixed, warning.code) >
+               count_warnings(*current_.input().given, warning.code);
+      }
+      // A fix may well leave another field idle, as NoSpot does a price limit.
+      const std::string field = warning.path.substr(warning.path.rfind('.') + 1);
+      return std::ranges::any_of(settings, [&](const std::string& setting) {
+        return setting.find("." + field + "=") != std::string::npos;
+      });
+    });
+  }
+
+  /// Settings that seem to keep spot, but buy none, would mislead. NoSpot says what it does.
+  bool loses_spot_unasked(const GroupDrill& fixed) const {
+    return current_.has_spot() && !fixed.has_spot() &&
+           present(launch_source_of(*fixed.input().calm, fixed.group())).is_spot();
+  }
+
+  bool helps(const Rerun& rerun, GroupDrill& base, const Severity& now) const {
+    if (rerun.severity.adds_to(now)) return false;
+    if (rerun.severity.rank() < now.rank()) return true;
+    const std::vector<DrillRow> rows = drill_rows(&base, *rerun.drill, fault_, 0);
+    return has_change(rows, DrillChange::kBetter) && !has_change(rows, DrillChange::kWorse);
+  }
+
+  bool harms(GroupDrill& fixed) const {
+    return std::ranges::any_of(faults_for(current_.spec()), [&](DrillFault fault) {
+      if (fault == DrillFault::kBrokenImage && !current_.can_refresh()) return false;
+      const Severity with = severity_of(fixed, fault);
+      return with.adds_to(severity_of(current_, fault)) ||
+             (with.is_weak &&
+              has_change(drill_rows(&current_, fixed, fault, 0), DrillChange::kWorse));
+    });
+  }
+
+  void report(const Rerun& best) {
+    const DrillSide& side = present(best.worst.after);
+    DrillFix& fix = result_.fix.emplace(DrillFix{
+        .settings = best.settings,
+        .resolves = !best.severity.is_finding(),
+        .damage = side,
+        .effect = side.spared.empty() ? describe_row(best.worst) : "the group has " + side.spared,
+        .cost_without = current_.baseline().cost,
+        .cost_with = best.cost(),
+        .caveat = caveat_of_fix(current_.spec(), best.drill->spec())});
+    for (const std::string& expectation : severity_of(current_, fault_).failed_expectations) {
+      const bool still_fails = best.severity.failed_expectations.contains(expectation);
+      fix.effect +=
+          fmt::format(", and `{}` {}", expectation, still_fails ? "still fails" : "holds");
+    }
+    // A type that only the fix brings has an estimated price, which may be in another currency.
+    const bool mixes_prices = count_warnings(*best.drill->input().given, Concern::kEstimatedPrice) >
+                              count_warnings(*current_.input().given, Concern::kEstimatedPrice);
+    if (mixes_prices && fix.cost_with != fix.cost_without) fix.cost_with = std::nan("");
+    for (const std::optional<Outcome>& outcome : side.trial.outcomes)
+      result_.guesses |= present(outcome).guesses;
+  }
+
+  GroupDrill* before_;
+  GroupDrill& current_;
+  DrillFault fault_;
+  const LoadDrillInput& load_;
+  double tolerance_;
+  const Runner& runner_;
+  std::set<std::vector<std::string>> seen_;
+  FixSearchResult result_;
+};
+
+}  // namespace
+
+FixSearchResult find_fix(GroupDrill* before, GroupDrill& current, DrillFault fault,
+                         const LoadDrillInput& load, double tolerance, const Runner& runner) {
+  return FixSearch(before, current, fault, load, tolerance, runner).run();
+}
+
+}  // namespace fleetsim

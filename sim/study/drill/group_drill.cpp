@@ -1,0 +1,206 @@
+#include "sim/study/drill/group_drill.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "sim/model/text.h"
+#include "sim/study/drill/changes.h"
+#include "sim/study/drill/damage.h"
+#include "sim/study/fault.h"
+#include "sim/study/result.h"
+
+namespace fleetsim {
+namespace {
+
+/// The service fails a refresh after a week, so by then any refresh has ended.
+constexpr Duration kRefreshFollowedFor = 8 * kDay;
+
+void add_results(DrillSide& side) {
+  const Result result = summarise(side.trial);
+  side.cost = result.figures().back()[index_of(Stat::kFinal)].mean;
+  for (std::size_t claim = 0; claim < result.findings.size(); ++claim) {
+    if (!result.findings[claim].passed)
+      side.failed_expectations.push_back(result.subject.claims[claim].name_or_text());
+  }
+  for (const auto& [refusal, run] : result.refusals) {
+    if (refusal.fails_run) side.refusal = refusal.reason;
+  }
+}
+
+void keep_worst(DrillSide& side, std::span<const Damage> runs) {
+  std::tie(static_cast<Damage&>(side), side.worst_job) = worst_damage(runs);
+}
+
+std::string why_unfinished(std::span<const GroupTrace> traces) {
+  for (const GroupTrace& trace : traces) {
+    if (!trace.refresh || trace.refresh->status == RefreshStatus::kSuccessful) continue;
+    const RefreshRecord& refresh = *trace.refresh;
+    return fmt::format("it {} {} after {}, at {}%{}{}", refresh.ended ? "ends" : "is still",
+                       name_of(refresh.status),
+                       format_duration(refresh.ended.value_or(trace.end) - refresh.started),
+                       format_number(refresh.percent),
+                       trace.refresh_obstacle.empty() ? "" : ", because ", trace.refresh_obstacle);
+  }
+  return {};
+}
+
+}  // namespace
+
+std::optional<GroupId> DrillInput::find_group(const std::string& name) const {
+  const auto found = std::ranges::find(calm->groups, name, &GroupSpec::name);
+  if (found == calm->groups.end()) return std::nullopt;
+  return static_cast<GroupId>(found - calm->groups.begin());
+}
+
+GroupDrill::GroupDrill(DrillInput input, GroupId group, Time strike, const Runner& runner)
+    : input_(std::move(input)), group_(group), strike_(strike), runner_(runner) {
+  baseline_.trial = trial_for({.group = group}, input_.calm->duration);
+  baseline_.group = group;
+  baseline_.struck_at = strike;
+  calm_traces_ = trace_group(baseline_.trial, group, runner);
+  size_ = static_cast<int>(std::lround(calm_traces_[0].size_at(strike)));
+  std::vector<Damage> runs;
+  for (const GroupTrace& trace : calm_traces_) runs.push_back(lasting_shortfall(trace, strike));
+  keep_worst(baseline_, runs);
+  add_results(baseline_);
+}
+
+bool GroupDrill::is_testable() const {
+  return size_ > 0 && std::ranges::any_of(calm_traces_[0].capacity.steps,
+                                          [](const auto& step) { return step.second > 0; });
+}
+
+bool GroupDrill::has_spot() const {
+  return std::ranges::any_of(
+      calm_traces_, [&](const GroupTrace& trace) { return trace.spot_capacity.at(strike_) > 0; });
+}
+
+const DrillSide& GroupDrill::side(DrillFault fault, const std::string& zone) {
+  if (fault == DrillFault::kNone) return baseline_;
+  const auto known = sides_.find({fault, zone});
+  if (known != sides_.end()) return known->second;
+  return sides_[{fault, zone}] = run({fault, group_, strike_, zone, size_});
+}
+
+bool GroupDrill::can_refresh() { return !side(DrillFault::kRefresh, "").is_blocked(); }
+
+DrillSide GroupDrill::apply(std::optional<int> new_size) {
+  // A plan describes the fleet as it is at the start, so its apply does not wait for the peak.
+  return run({.fault = DrillFault::kApply,
+              .group = group_,
+              .at = new_size ? kDrillStart : Time{},
+              .new_size = new_size});
+}
+
+Trial GroupDrill::trial_for(const DrillPlan& plan, Duration duration) const {
+  auto scenario = std::make_shared<Scenario>(*input_.calm);
+  scenario->duration = duration;
+  scenario->seed = input_.seed;
+  scenario->runs = input_.runs;
+  scenario->extra_metrics = {Expression::of(Selector{Metric::kCost}.with(Label::kGroup, group_),
+                                            fmt::format("cost{{group={}}}", spec().name))};
+  add_fault(*scenario, *input_.given, plan);
+  return Trial(std::move(scenario));
+}
+
+std::string GroupDrill::why_spared(const DrillPlan& plan) const {
+  if (plan.fault == DrillFault::kSpotReclaim && !has_spot()) return "no spot";
+  const bool is_elsewhere =
+      plan.fault == DrillFault::kZoneLoss &&
+      std::ranges::count(zones_of_group(*input_.calm, group_), plan.zone) == 0;
+  return is_elsewhere ? "not in the zone" : "";
+}
+
+/// A refresh that outlasts the drill's run would look stuck, and a broken image harmless, only
+/// because of its pauses. This is how much longer to follow it; 0 if it has ended.
+Duration GroupDrill::time_to_follow(const DrillPlan& plan,
+                                    std::span<const GroupTrace> struck) const {
+  if (std::ranges::none_of(struck, &GroupTrace::has_open_refresh)) return {};
+  if (plan.fault == DrillFault::kRefresh) return kRefreshFollowedFor;
+  const std::optional<EntryId> own = own_refresh_of(*input_.given, group_);
+  if (!own) return {};
+  const auto& request = std::get<RefreshRequest>(input_.given->timeline[*own].detail);
+  return std::min(kRefreshFollowedFor, std::ssize(request.checkpoints) * request.pause);
+}
+
+DrillSide GroupDrill::run(const DrillPlan& plan) {
+  DrillSide side;
+  side.group = group_;
+  side.struck_at = plan.at;
+  side.spared = why_spared(plan);
+  const Duration duration = input_.calm->duration;
+  side.trial = side.spared.empty() ? trial_for(plan, duration) : baseline_.trial;
+  const std::vector<GroupTrace> struck =
+      side.spared.empty() ? trace_group(side.trial, group_, runner_) : calm_traces_;
+  add_results(side);
+  for (const std::string& failed : side.failed_expectations) {
+    if (std::ranges::count(baseline_.failed_expectations, failed) == 0)
+      side.broken_expectations.push_back(failed);
+  }
+  if (const Duration more = time_to_follow(plan, struck); more > Duration{}) {
+    Trial longer = trial_for(plan, duration + more);
+    Trial longer_calm = trial_for({.group = group_}, duration + more);
+    const std::vector<GroupTrace> followed = trace_group(longer, group_, runner_);
+    measure(side, plan, followed, trace_group(longer_calm, group_, runner_));
+  } else {
+    measure(side, plan, struck, calm_traces_);
+  }
+  return side;
+}
+
+void GroupDrill::measure(DrillSide& side, const DrillPlan& plan, std::span<const GroupTrace> struck,
+                         std::span<const GroupTrace> calm) const {
+  std::vector<Damage> runs;
+  for (std::size_t job = 0; job < struck.size(); ++job) {
+    DamageWindow window{.struck_at = plan.at,
+                        .last_loss = plan.at,
+                        .trusts_desired = spec().settings.desired && !plan.new_size};
+    if (plan.fault == DrillFault::kSpotReclaim)
+      window.last_loss += spot_notice_of(*input_.calm, spec());
+    if (struck[job].refresh) window.last_loss = struck[job].refresh->ended.value_or(kNever);
+    if (plan.fault == DrillFault::kDoubling) window.goal = 2 * plan.size;
+    runs.push_back(damage_of_fault(struck[job], calm[job], window));
+  }
+  keep_worst(side, runs);
+  if (plan.fault == DrillFault::kRefresh) side.unfinished_refresh = why_unfinished(struck);
+}
+
+std::vector<DrillFault> faults_for(const GroupSpec& group) {
+  using enum DrillFault;
+  // Nothing can be bought for a fixed set of machines.
+  if (group.node_pool && group.node_pool->is_lingjun) return {kNone, kZoneLoss};
+  return {kNone, kZoneLoss, kStockOut, kSpotReclaim, kDoubling, kRefresh, kBrokenImage};
+}
+
+std::vector<DrillRow> drill_rows(GroupDrill* before, GroupDrill& after, DrillFault fault,
+                                 double tolerance) {
+  const Scenario& scenario = *after.input().calm;
+  std::vector<std::string> zones{""};
+  if (fault == DrillFault::kZoneLoss) {
+    zones = zones_of_group(scenario, after.group());
+    for (const std::string& zone : before != nullptr
+                                       ? zones_of_group(*before->input().calm, before->group())
+                                       : std::vector<std::string>()) {
+      if (std::ranges::count(zones, zone) == 0) zones.push_back(zone);
+    }
+  }
+  std::vector<DrillRow> rows;
+  for (const std::string& zone : zones) {
+    DrillRow& row = rows.emplace_back(DrillRow{after.spec().name, fault, zone});
+    row.after = after.side(fault, zone);
+    if (before != nullptr) row.before = before->side(fault, zone);
+    const std::span<const TypeChoice> types = launch_types_of(scenario, after.group());
+    if (fault == DrillFault::kStockOut && !types.empty())
+      row.detail = scenario.cloud.types[types[0].type].name;
+    row.is_what_if = is_refresh(fault) && row.after->refusal.empty() && !after.spec().node_pool &&
+                     after.spec().settings.policy != ZonePolicy::kPriority;
+  }
+  compare_sides(rows, tolerance);
+  if (fault == DrillFault::kBrokenImage && before != nullptr &&
+      before->can_refresh() != after.can_refresh())
+    rows[0].change = DrillChange::kSame;
+  return rows;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,91 @@
+#include "sim/study/drill/timing.h"
+
+#include <deque>
+
+#include "sim/study/drill/drill.h"
+
+namespace fleetsim {
+namespace {
+
+constexpr Duration kShortestDrill = 2 * kHour;
+constexpr Duration kUsualLongestDrill = kDay;
+
+/// A weighted sum of series without their noise, so that every run strikes at the same time.
+class PlannedLoad {
+ public:
+  void add(const Series& series, double weight) {
+    if (series.steps.size() < 2) return;
+    Series& plain = series_.emplace_back(series);
+    plain.noise = 0;
+    parts_.emplace_back(SeriesCursor(plain, {}), weight);
+    // A repeating series has shown its peak after one lap.
+    horizon_ = std::max(horizon_, std::min(kNever, kDrillStart + series.period));
+  }
+
+  /// A moment in the first of the highest stretches. It lies up to 10 minutes into the stretch, so
+  /// that the group has had some time to follow a sudden rise.
+  Time peak(Time end) && {
+    end = std::min(end, horizon_);
+    double highest = -kNoLimit;
+    Time from{};
+    Time until = kNever;
+    for (Time now{}; now < end;) {
+      const auto [value, next] = advance_to(now);
+      if (next > kDrillStart && value > highest) {
+        highest = value;
+        from = now;
+        until = now;
+      }
+      if (value == highest && until == now) until = next;
+      now = next;
+    }
+    const Duration wait = round_down(std::min(kDrillStart, (until - from) / 2), kMinute);
+    return std::max(kDrillStart, from + wait);
+  }
+
+ private:
+  /// The sum at `now`, and when it may next change.
+  std::pair<double, Time> advance_to(Time now) {
+    double sum = 0;
+    Time next = kNever;
+    for (auto& [cursor, weight] : parts_) {
+      if (cursor.next_time() == now) cursor.advance();
+      sum += weight * cursor.value();
+      next = std::min(next, cursor.next_time());
+    }
+    return {sum, next};
+  }
+
+  std::deque<Series> series_;
+  std::vector<std::pair<SeriesCursor, double>> parts_;
+  Time horizon_{};
+};
+
+Time peak_of_pods(const Scenario& scenario) {
+  PlannedLoad pods;
+  for (const Workload& workload : scenario.cluster.workloads) {
+    pods.add(*workload.replicas, std::max(1.0, static_cast<double>(workload.requests.millicores)));
+  }
+  return std::move(pods).peak(scenario.duration);
+}
+
+Time peak_of_demand(const Scenario& scenario, const GroupSpec& group) {
+  PlannedLoad demand;
+  if (group.load) demand.add(*group.load->demand, 1);
+  return std::move(demand).peak(scenario.duration);
+}
+
+}  // namespace
+
+DrillTiming time_drills(const Scenario& scenario) {
+  DrillTiming timing{.duration = std::clamp(scenario.duration, kShortestDrill, kUsualLongestDrill)};
+  const Time pods = peak_of_pods(scenario);
+  for (const GroupSpec& group : scenario.groups) {
+    const Time strike = group.node_pool ? pods : peak_of_demand(scenario, group);
+    timing.strikes.add(strike);
+    timing.duration = std::max(timing.duration, strike + kShortestDrill - kDrillStart);
+  }
+  return timing;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,18 @@
+#pragma once
+
+// When the drills' faults strike, and how long their runs last.
+
+#include "sim/model/scenario.h"
+
+namespace fleetsim {
+
+struct DrillTiming {
+  /// At the peak of each group's load; for a node pool, of the pods' CPU requests.
+  Table<GroupId, Time> strikes;
+  /// Long enough for every group to recover from a fault at its peak.
+  Duration duration{};
+};
+
+DrillTiming time_drills(const Scenario& scenario);
+
+}  // namespace fleetsim

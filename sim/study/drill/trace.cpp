@@ -1,0 +1,88 @@
+#include "sim/study/drill/trace.h"
+
+#include <algorithm>
+
+namespace fleetsim {
+namespace {
+
+class LevelRecorder final : public Watch {
+ public:
+  LevelRecorder(const Selector& level, Metrics& metrics, LevelHistory* history)
+      : Watch(Expression::of(level, ""), metrics, Time{}, kNever), steps_(history->steps) {}
+
+ private:
+  void observe() override {
+    const std::pair step{evaluator().now(), evaluator().value(TermId{})};
+    if (!steps_.empty() && steps_.back().first == step.first) steps_.pop_back();
+    if (steps_.empty() || steps_.back().second != step.second) steps_.push_back(step);
+  }
+
+  std::vector<std::pair<Time, double>>& steps_;
+};
+
+/// Keeps the last drain that was stuck, or launch that failed, in a group's refresh.
+class ObstacleRecorder final : public Observer {
+ public:
+  explicit ObstacleRecorder(GroupId group) : group_(group) {}
+
+  void on_event(const Event& event, const Profiles& profiles) override {
+    const auto* cluster = std::get_if<ClusterEvent>(&event.body);
+    const auto* launch = std::get_if<LaunchFailed>(&event.body);
+    const bool is_stuck = cluster != nullptr && cluster->kind == ClusterEvent::Kind::kDrainStuck &&
+                          cluster->pool == group_;
+    const bool has_failed = launch != nullptr && launch->reason == Reason::kRefresh &&
+                            profiles[launch->profile].group == group_;
+    if (is_stuck || has_failed) last = event;
+  }
+
+  std::optional<Event> last;
+
+ private:
+  GroupId group_;
+};
+
+GroupTrace trace_job(Trial& trial, std::size_t job, GroupId group, const RunOptions& options) {
+  const Scenario& scenario = *trial.scenario;
+  GroupTrace trace{.end = scenario.duration};
+  Simulation simulation(scenario, trial.id_of(job), options);
+  const Selector capacity = Selector{Metric::kCapacity}.with(Label::kGroup, group);
+  simulation.add_watch<LevelRecorder>(capacity, &trace.capacity);
+  simulation.add_watch<LevelRecorder>(capacity.with(Label::kMarket, Market::kSpot),
+                                      &trace.spot_capacity);
+  simulation.add_watch<LevelRecorder>(Selector{Metric::kDesired}.with(Label::kGroup, group),
+                                      &trace.desired);
+  simulation.add_watch<LevelRecorder>(Selector{Metric::kPending}.with(Label::kGroup, group),
+                                      &trace.starting);
+  if (scenario.groups[group].node_pool)
+    simulation.add_watch<LevelRecorder>(Selector{Metric::kPodsPending}, &trace.pods_pending);
+  ObstacleRecorder obstacles(group);
+  simulation.add_observer(obstacles);
+
+  for (const RefreshRecord& refresh : trial.outcomes[job].emplace(simulation.run()).refreshes) {
+    if (refresh.group == scenario.groups[group].name) trace.refresh = refresh;
+  }
+  if (obstacles.last) {
+    trace.refresh_obstacle =
+        Narrator(scenario, simulation.world().journal.profiles()).tell(*obstacles.last).text;
+  }
+  return trace;
+}
+
+}  // namespace
+
+double LevelHistory::at(Time time) const {
+  const auto later = std::ranges::upper_bound(steps, time, {}, &std::pair<Time, double>::first);
+  return later == steps.begin() ? 0 : later[-1].second;
+}
+
+std::vector<GroupTrace> trace_group(Trial& trial, GroupId group, const Runner& runner) {
+  trial.outcomes.resize(trial.job_count());
+  std::vector<GroupTrace> traces(trial.job_count());
+  runner.in_parallel(traces.size(), [&](std::size_t job) {
+    traces[job] = trace_job(trial, job, group, runner.run_options());
+  });
+  if (runner.was_interrupted()) throw Interrupted();
+  return traces;
+}
+
+}  // namespace fleetsim

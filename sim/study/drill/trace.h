@@ -1,0 +1,36 @@
+#pragma once
+
+// What a drill notes of one group in one run.
+
+#include "sim/study/drill/drill.h"
+
+namespace fleetsim {
+
+/// A metric's value from each moment at which it changes.
+struct LevelHistory {
+  std::vector<std::pair<Time, double>> steps;
+
+  double at(Time time) const;
+};
+
+struct GroupTrace {
+  LevelHistory capacity;
+  LevelHistory desired;
+  LevelHistory starting;
+  LevelHistory spot_capacity;
+  LevelHistory pods_pending;
+  Time end{};
+  /// The refresh that the drill started, as it stood at the end.
+  std::optional<RefreshRecord> refresh;
+  /// The last thing that held that refresh up, in words; may be empty.
+  std::string refresh_obstacle;
+
+  /// The capacity that the group has, or is asked for.
+  double size_at(Time time) const { return std::max(capacity.at(time), desired.at(time)); }
+  bool has_open_refresh() const { return refresh && !refresh->ended; }
+};
+
+/// Plays every job of the trial, and keeps the outcomes in it. Throws Interrupted.
+std::vector<GroupTrace> trace_group(Trial& trial, GroupId group, const Runner& runner);
+
+}  // namespace fleetsim
