@@ -11,7 +11,7 @@
 namespace fleetsim {
 namespace {
 
-std::string over_bound(double cost, std::optional<double> bound) {
+std::string cost_over_ideal(double cost, std::optional<double> bound) {
   return bound && *bound > 0 && !std::isnan(cost) ? fmt::format("{:.2f}x", cost / *bound)
                                                   : "unknown";
 }
@@ -34,16 +34,20 @@ class ComparisonPage {
     if (has_league && page_.is_markdown()) write_league(cases.size());
     if (cases.size() > 1) page_.fold("Case by case");
     for (const Results& variants : cases) write_case(variants);
+    if (const std::string shared = names_.shared_settings(); !shared.empty())
+      page_.paragraph(shared);
     page_.fold("Details");
     page_.paragraph(
         std::ranges::any_of(results_, [](const Result& result) { return result.runs > 1; })
-            ? "± is a 95% interval. Differences are taken run by run, under the same luck; about "
+            ? "± is a 95% interval. Differences are taken run by run, on the same random seeds; "
+              "about "
               "one interval in twenty misses."
-            : "One run each, under the same luck. If anything is random, add --runs 100 to see "
+            : "One run each, on the same random seeds. If anything is random, add --runs 100 to "
+              "see "
               "whether a difference is real.");
     if (has_load_)
       page_.paragraph(
-          "The bound is the cost of the cheapest capacity in stock, spot included, that would have "
+          "The ideal is the cost of the cheapest capacity in stock, spot included, that would have "
           "served the demand, with instant boots.");
     write_guesses(page_, results_);
     if (has_league && !page_.is_markdown()) write_league(cases.size());
@@ -51,6 +55,12 @@ class ComparisonPage {
   }
 
  private:
+  Page::Row header_with(const Page::Row& figures) const {
+    Page::Row header = names_.header();
+    header.insert(header.end(), figures.begin(), figures.end());
+    return header;
+  }
+
   void write_league(std::size_t cases) {
     std::vector<Page::Row> rows;
     for (const Results& variant : by_variant(results_)) {
@@ -68,18 +78,19 @@ class ComparisonPage {
       const auto [failed, dropped, shortfall] = harm(worst);
       const std::string damage = has_load_ ? format_percent(dropped) + " dropped"
                                            : "mean shortfall " + format_number(shortfall);
-      rows.push_back({names_.label_of(*variant[0]),
-                      fmt::format("{} of {}", std::ranges::count(variant, true, &Result::passed),
-                                  variant.size()),
-                      format_cost(cost, variant[0]->subject),
-                      has_load_ ? over_bound(cost, bound) : "",
-                      failed || dropped > 0 || shortfall > 0
-                          ? fmt::format("{} ({})", names_.of_file(worst->subject.case_name), damage)
-                          : "no harm in any"});
+      Page::Row& row = rows.emplace_back(names_.cells_of(*variant[0]));
+      row.insert(
+          row.end(),
+          {fmt::format("{} of {}", std::ranges::count(variant, true, &Result::passed),
+                       variant.size()),
+           format_cost(cost, variant[0]->subject), has_load_ ? cost_over_ideal(cost, bound) : "",
+           failed || dropped > 0 || shortfall > 0
+               ? fmt::format("{} ({})", names_.of_file(worst->subject.case_name), damage)
+               : "no harm in any"});
     }
     page_.title("Across " + count_of(static_cast<long long>(cases), "case"));
-    page_.table({"Variant", "Passes", "Total cost", has_load_ ? "Over bound" : "", "Worst case"},
-                rows);
+    page_.table(
+        header_with({"Passes", "Total cost", has_load_ ? "Cost / ideal" : "", "Worst case"}), rows);
   }
 
   void write_case(const Results& variants) {
@@ -89,20 +100,19 @@ class ComparisonPage {
         names_.names_files() ? count_of(std::ssize(variants), "variant") : subject.name;
     page_.heading(fmt::format("{} ({})", subject.case_name.empty() ? name : subject.case_name,
                               conditions_of(first)));
-    Page::Row header{"Variant"};
-    for (const Column& column : columns_) header.push_back(column.label);
-    if (!subject.currency.empty()) header[1] += fmt::format(" ({})", subject.currency);
-    if (has_load_) header.emplace_back("Over bound");
+    Page::Row header = names_.header();
+    for (const Column& column : columns_) header.push_back(heading_of(column, subject));
+    if (has_load_) header.emplace_back("Cost / ideal");
     if (is_judged_) header.insert(header.end(), {"Verdict", ""});
 
     std::vector<Page::Row> rows;
     for (const Result* result : variants) {
-      Page::Row& row = rows.emplace_back(Page::Row{names_.label_of(*result)});
+      Page::Row& row = rows.emplace_back(names_.cells_of(*result));
       for (const Column& column : columns_)
         row.push_back(format_estimate(estimate_of(*result, column), column.is_time));
       if (has_load_)
         row.push_back(
-            over_bound(result->of(Metric::kCost, Stat::kFinal).mean, result->hindsight_cost));
+            cost_over_ideal(result->of(Metric::kCost, Stat::kFinal).mean, result->hindsight_cost));
       if (is_judged_)
         row.insert(row.end(), {verdict_word(result->passed), weakest_expectation(*result)});
     }
@@ -118,12 +128,14 @@ class ComparisonPage {
         const std::optional<Estimates>& change =
             result->differences[result->subject.figure(column.figure)];
         if (!change) continue;
-        rows.push_back({&column == columns_.data() ? names_.label_of(*result) : "", column.label,
-                        describe_change((*change)[index_of(column.stat)],
-                                        estimate_of(*variants[0], column).mean, column.is_time)});
+        Page::Row& row = rows.emplace_back(names_.cells_of(*result));
+        if (&column != columns_.data()) std::ranges::fill(row, "");
+        row.insert(row.end(), {column.label, describe_change((*change)[index_of(column.stat)],
+                                                             estimate_of(*variants[0], column).mean,
+                                                             column.is_time)});
       }
     }
-    page_.table({"Variant", "Figure", "Against " + names_.label_of(*variants[0])}, rows);
+    page_.table(header_with({"Figure", "Against the first"}), rows);
   }
 
   std::span<const Result> results_;

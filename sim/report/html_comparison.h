@@ -7,8 +7,8 @@
 namespace fleetsim {
 
 Json point_json(const std::string& label, const Estimate& cost, const Estimate& risk, bool passed);
-/// A chart of such points; `risk` labels its axis.
-void add_front(HtmlPage& page, Json points, const Subject& subject, const std::string& risk);
+/// A chart of such points; `cost` and `risk` label its axes.
+void add_front(HtmlPage& page, Json points, const std::string& cost, const std::string& risk);
 
 /// For each case, how its variants differ from the first.
 void add_differences(HtmlPage& page, std::span<const Result> results);

@@ -5,14 +5,10 @@
 #include "sim/report/html_comparison.h"
 #include "sim/report/html_reports.h"
 #include "sim/report/phrases.h"
-#include "sim/report/variants.h"
+#include "sim/report/trade_offs.h"
 
 namespace fleetsim {
 namespace {
-
-bool has_same_settings(const Subject& one, const Subject& other) {
-  return std::ranges::equal(one.settings, other.settings, {}, &Setting::value, &Setting::value);
-}
 
 /// The search gave its candidates unequal runs. To be told apart, they need the same.
 std::vector<Trial> rerun(std::span<const Standing* const> standings,
@@ -20,7 +16,7 @@ std::vector<Trial> rerun(std::span<const Standing* const> standings,
   std::vector<Trial> trials;
   for (const Standing* standing : standings) {
     const auto candidate = std::ranges::find_if(grid, [&](const Candidate& each) {
-      return has_same_settings(each[0].subject, standing->cases[0].subject);
+      return standing->has_settings(each[0].subject.settings);
     });
     for (Trial trial : *candidate) {
       trial.subject.first_run = standings[0]->cases[0].subject.first_run;
@@ -32,16 +28,13 @@ std::vector<Trial> rerun(std::span<const Standing* const> standings,
   return trials;
 }
 
-/// The winner, then its neighbours in cost on the front.
+/// The answer, then the neighbours that come closest to it in the objective.
 std::vector<const Standing*> rivals_of(const Standing& shown, const Optimum& optimum) {
   constexpr std::size_t kRivalsMax = 6;
   std::vector<const Standing*> rivals;
-  for (const Standing& standing : optimum.front) {
-    if (!has_same_settings(standing.cases[0].subject, shown.cases[0].subject))
-      rivals.push_back(&standing);
-  }
+  for (const Standing& standing : optimum.neighbours) rivals.push_back(&standing);
   const auto distance = [&](const Standing* rival) {
-    return std::abs(rival->cost.mean - shown.cost.mean);
+    return std::abs(rival->objective.mean - shown.objective.mean);
   };
   while (rivals.size() > kRivalsMax)
     rivals.erase(distance(rivals.front()) > distance(rivals.back()) ? rivals.begin()
@@ -50,20 +43,21 @@ std::vector<const Standing*> rivals_of(const Standing& shown, const Optimum& opt
   return rivals;
 }
 
-void add_searched_front(HtmlPage& page, const Optimum& optimum, const Standing& shown) {
-  const std::string risk = optimum.risk_label();
-  Json rows;
+void add_trade_offs(HtmlPage& page, const Optimum& optimum, const Standing& shown) {
+  TradeOffs table = trade_offs_of(optimum);
   Json points = Json::array();
-  for (const Standing& standing : optimum.front) {
-    Page::Row row = front_row(standing);
-    points.push_back(point_json(row[0], standing.cost, standing.risk, standing.passed()));
-    points.back()["chosen"] = has_same_settings(standing.cases[0].subject, shown.cases[0].subject);
-    row.insert(row.begin(), std::to_string(rows.size() + 1));
-    rows.push_back(std::move(row));
+  for (const Standing* standing : table.standings) {
+    Page::Row& row = table.rows[points.size()];
+    points.push_back(point_json(settings_label(standing->settings()), standing->objective,
+                                standing->risk, standing->passed()));
+    points.back()["chosen"] = standing == &shown;
+    row.insert(row.begin(), std::to_string(points.size()));
   }
-  add_front(page, std::move(points), shown.cases[0].subject, risk);
-  page.table("The front", {"#", "Setting", "Cost", risk, "Runs", "Verdict"}, std::move(rows),
-             fmt::format("These figures are the search's own, in which {} took {}.",
+  add_front(page, std::move(points), objective_heading(optimum, shown.cases[0].subject),
+            optimum.risk_label());
+  table.header.insert(table.header.begin(), "#");
+  page.table("Trade-offs", table.header, table.rows,
+             fmt::format("{} The search of {} took {}.", table.note,
                          count_of(static_cast<long long>(optimum.candidates), "setting"),
                          count_of(static_cast<long long>(optimum.simulations), "run")));
 }
@@ -71,20 +65,25 @@ void add_searched_front(HtmlPage& page, const Optimum& optimum, const Standing& 
 }  // namespace
 
 std::string optimum_html(const Optimum& optimum, std::span<const Candidate> grid, Runner& runner) {
-  const Standing& shown = present(optimum.best ? optimum.best : optimum.nearest_miss);
+  const Standing& shown = present(optimum.answer());
   const Result& telling = shown.telling_case();
   const std::string label = settings_label(telling.subject.settings);
   HtmlPage page("optimize", telling.subject.name, conditions_of(telling));
   if (optimum.best) {
+    const std::string value =
+        optimum.objective == name_of(Metric::kCost)
+            ? fmt::format("{} over {}", format_cost(shown.cost.mean, telling.subject),
+                          format_duration(telling.subject.duration))
+            : format_objective(optimum, shown);
     page.verdict(
         true, label,
-        fmt::format(
-            "The least {} that meets the expectations: {}, on luck that the search never saw.",
-            optimum.objective, format_objective(optimum, shown)));
+        fmt::format("The least {} that meets the expectations: {}, measured on fresh seeds.",
+                    optimum.objective, value));
   } else {
-    page.verdict(false, "No setting meets the expectations", "The nearest miss is " + label + ".");
+    page.verdict(false, "No setting meets the expectations",
+                 fmt::format("The nearest miss is {} ({}).", label, weakest_expectation(telling)));
   }
-  add_searched_front(page, optimum, shown);
+  add_trade_offs(page, optimum, shown);
 
   const std::vector<Trial> trials = rerun(rivals_of(shown, optimum), grid, runner);
   const std::vector<Result> results = compare(trials);

@@ -53,6 +53,7 @@ std::string optimum_json(const Optimum& optimum) {
                         {"best", or_null(optimum.best, standing_json)},
                         {"nearest_miss", or_null(optimum.nearest_miss, standing_json)},
                         {"front", list_of(optimum.front, standing_json)},
+                        {"neighbours", list_of(optimum.neighbours, standing_json)},
                         {"unconfirmed", list_of(optimum.unconfirmed, standing_json)}});
 }
 

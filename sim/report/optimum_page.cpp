@@ -4,7 +4,7 @@
 #include "sim/model/text.h"
 #include "sim/report/phrases.h"
 #include "sim/report/reports.h"
-#include "sim/report/variants.h"
+#include "sim/report/trade_offs.h"
 
 namespace fleetsim {
 namespace {
@@ -16,10 +16,9 @@ void write_standing(Page& page, const Optimum& optimum, const Standing& standing
     rows.push_back({"Setting", setting.path + "=" + setting.value});
   if (optimum.objective != name_of(Metric::kCost))
     rows.push_back({optimum.objective, format_objective(optimum, standing)});
-  rows.push_back({"Cost", format_estimate(standing.cost) +
-                              (subject.currency.empty() ? "" : " " + subject.currency)});
+  rows.push_back({cost_heading(subject), format_estimate(standing.cost)});
   rows.push_back({optimum.risk_label(), format_estimate(standing.risk)});
-  const std::string fresh = subject.first_run > 0 ? "; luck that the search never saw" : "";
+  const std::string fresh = subject.first_run > 0 ? ", on fresh seeds" : "";
   const std::string cases =
       standing.cases.size() > 1 ? fmt::format("; mean of {} cases", standing.cases.size()) : "";
   rows.push_back({"Measured on", conditions_of(standing.cases[0]) + fresh + cases});
@@ -30,18 +29,19 @@ void write_standing(Page& page, const Optimum& optimum, const Standing& standing
   }
 }
 
-void write_front(Page& page, const Optimum& optimum) {
-  std::vector<Page::Row> rows;
-  std::ranges::transform(optimum.front, std::back_inserter(rows), front_row);
-  if (!rows.empty()) page.heading("The front: nothing else is both cheaper and safer");
-  page.table({"Setting", "Cost", optimum.risk_label(), "Runs", "Verdict"}, rows);
+void write_trade_offs(Page& page, const Optimum& optimum) {
+  const TradeOffs table = trade_offs_of(optimum);
+  if (table.rows.empty()) return;
+  page.heading("Trade-offs");
+  page.table(table.header, table.rows);
+  page.paragraph(table.note);
 }
 
 }  // namespace
 
 std::string optimum_page(const Optimum& optimum, Style style) {
   Page page(style);
-  const std::optional<Standing>& shown = optimum.best ? optimum.best : optimum.nearest_miss;
+  const std::optional<Standing>& shown = optimum.answer();
   if (optimum.is_partial) page.title("PARTIAL: interrupted before a winner was confirmed");
   if (shown) {
     page.title(optimum.best
@@ -49,9 +49,9 @@ std::string optimum_page(const Optimum& optimum, Style style) {
                    : "No setting meets the expectations; the nearest miss");
     write_standing(page, optimum, *shown);
   }
-  write_front(page, optimum);
+  write_trade_offs(page, optimum);
   for (const Standing& loser : optimum.unconfirmed) {
-    page.paragraph(fmt::format("Passed the search, but failed on fresh runs: {}.",
+    page.paragraph(fmt::format("Passed the search, but failed on fresh seeds: {}.",
                                settings_label(loser.cases[0].subject.settings)));
   }
   page.paragraph(

@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <filesystem>
+#include <ranges>
 
 #include "sim/model/text.h"
 #include "sim/report/phrases.h"
@@ -12,17 +13,44 @@ namespace fleetsim {
 namespace {
 
 /// A file's name without folder and extension, unless the results have another of that name.
-std::string short_name(const std::string& file, std::span<const Result> results) {
+std::string short_name(const std::string& file, const Results& results) {
   const auto stem = [](const std::string& path) {
     return std::filesystem::path(path).stem().string();
   };
   const auto clashes = [&](const std::string& other) {
     return other != file && stem(other) == stem(file);
   };
-  const bool is_ambiguous = std::ranges::any_of(results, [&](const Result& result) {
-    return clashes(result.subject.file) || clashes(result.subject.case_name);
+  const bool is_ambiguous = std::ranges::any_of(results, [&](const Result* result) {
+    return clashes(result->subject.file) || clashes(result->subject.case_name);
   });
   return is_ambiguous ? file : stem(file);
+}
+
+/// The end of each setting's path or, where two end alike, the whole path.
+std::vector<std::string> setting_names(std::span<const Setting> settings) {
+  const auto end_of = [](const Setting& setting) {
+    const std::string label = settings_label({&setting, 1});
+    return label.substr(0, label.size() - setting.value.size() - 1);
+  };
+  std::vector<std::string> names;
+  for (const Setting& setting : settings) {
+    const bool has_twin = std::ranges::count(settings, end_of(setting), end_of) > 1;
+    names.push_back(has_twin ? setting.path : end_of(setting));
+  }
+  return names;
+}
+
+Results pointers_to(std::span<const Result> results) {
+  Results pointers;
+  for (const Result& result : results) pointers.push_back(&result);
+  return pointers;
+}
+
+/// Whether something scales the fleet, so that its lowest capacity is only the quietest hour's.
+bool follows_its_load(const Result& result) {
+  return (result.subject.has_load || result.has_pods()) &&
+         result.of(Metric::kDesired, Stat::kMin).mean <
+             result.of(Metric::kDesired, Stat::kMax).mean;
 }
 
 }  // namespace
@@ -62,13 +90,14 @@ std::vector<Column> columns_of(std::span<const Result> results) {
   };
   add("Cost", Metric::kCost, Stat::kFinal);
   if (std::ranges::any_of(results, [](const Result& result) { return result.subject.has_load; })) {
-    add("Dropped", Metric::kUnserved, Stat::kFinal);
+    add("Requests dropped", Metric::kUnserved, Stat::kFinal);
   } else if (std::ranges::any_of(results, &Result::has_pods)) {
     add("Mean pods pending", Metric::kPodsPending, Stat::kMean);
   } else {
     add("Mean shortfall", Metric::kShortfall, Stat::kMean);
   }
-  add("Lowest capacity", Metric::kCapacity, Stat::kMin);
+  if (std::ranges::none_of(results, follows_its_load))
+    add("Lowest capacity", Metric::kCapacity, Stat::kMin);
   if (std::ranges::any_of(results, [](const Result& result) { return !result.refreshes.empty(); }))
     add("Time refreshing", Metric::kRefreshSeconds, Stat::kFinal);
   for (const Subject::Figure& figure : results[0].subject.figures) {
@@ -78,20 +107,67 @@ std::vector<Column> columns_of(std::span<const Result> results) {
   return columns;
 }
 
-VariantNames::VariantNames(std::span<const Result> results) {
-  for (const Result& result : results) {
-    const Subject& subject = result.subject;
+std::string cost_heading(const Subject& subject) {
+  return fmt::format("Cost over {}{}", format_duration(subject.duration),
+                     subject.currency.empty() ? "" : " (" + subject.currency + ")");
+}
+
+VariantNames::VariantNames(std::span<const Result> results) : VariantNames(pointers_to(results)) {}
+
+VariantNames::VariantNames(const Results& results) {
+  const Subject& first = results[0]->subject;
+  for (const Result* result : results) {
+    const Subject& subject = result->subject;
     for (const std::string& file : {subject.file, subject.case_name}) {
       if (!short_names_.contains(file)) short_names_[file] = short_name(file, results);
     }
-    if (subject.file != results[0].subject.file || subject.settings.empty()) names_files_ = true;
+    if (subject.file != first.file || subject.settings.empty()) names_files_ = true;
+  }
+  const std::vector<std::string> names = setting_names(first.settings);
+  const auto varies = [&](std::size_t index) {
+    return std::ranges::any_of(results, [&](const Result* result) {
+      return result->subject.settings[index].value != first.settings[index].value;
+    });
+  };
+  // A variant that stands alone still needs a name.
+  const bool is_alone =
+      !names_files_ && std::ranges::none_of(std::views::iota(std::size_t{0}, names.size()), varies);
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    if (is_alone || varies(index)) {
+      varying_.push_back({index, names[index]});
+    } else {
+      shared_.push_back(names[index] + "=" + first.settings[index].value);
+    }
   }
 }
 
 std::string VariantNames::label_of(const Result& result) const {
-  std::string settings = settings_label(result.subject.settings);
-  if (!names_files_) return settings;
-  return of_file(result.subject.file) + (settings.empty() ? "" : " " + settings);
+  std::vector<std::string> parts;
+  if (names_files_) parts.push_back(of_file(result.subject.file));
+  for (const auto& [index, name] : varying_)
+    parts.push_back(name + "=" + result.subject.settings[index].value);
+  return join(parts, " ");
+}
+
+Page::Row VariantNames::header() const {
+  if (varying_.size() < 2) return {"Variant"};
+  Page::Row header;
+  if (names_files_) header.emplace_back("File");
+  for (const NamedSetting& setting : varying_) header.push_back(setting.name);
+  return header;
+}
+
+Page::Row VariantNames::cells_of(const Result& result) const {
+  if (varying_.size() < 2) return {label_of(result)};
+  Page::Row cells;
+  if (names_files_) cells.push_back(of_file(result.subject.file));
+  for (const NamedSetting& setting : varying_)
+    cells.push_back(result.subject.settings[setting.index].value);
+  return cells;
+}
+
+std::string VariantNames::shared_settings() const {
+  return shared_.empty() ? "" : fmt::format("All of these have {}.", join(shared_, " "));
 }
 
 std::string describe_change(const Estimate& change, double baseline, bool is_time) {
@@ -119,27 +195,15 @@ std::string weakest_expectation(const Result& result) {
     return std::pair{finding.passed, finding.pass_rate};
   });
   if (weakest == result.findings.end() || weakest->pass_rate == 1) return "";
-  const Subject::Claim& claim = result.subject.claims[index_of(weakest - result.findings.begin())];
+  const std::size_t index = index_of(weakest - result.findings.begin());
+  const Subject::Claim& claim = result.subject.claims[index];
   const auto others = std::ranges::count(result.findings, false, &Finding::passed) - 1;
-  return fmt::format("{}{}{}", claim.name_or_text(),
-                     result.runs > 1
-                         ? fmt::format(": held in {} of runs", format_percent(weakest->pass_rate))
-                         : "",
-                     others > 0 ? fmt::format(", and {} more", others) : "");
-}
-
-Page::Row front_row(const Standing& standing) {
-  const Result& result = standing.telling_case();
-  const bool was_dropped = std::ranges::any_of(standing.cases, &Result::is_partial);
-  return {settings_label(result.subject.settings), format_estimate(standing.cost),
-          format_estimate(standing.risk), std::to_string(result.runs),
-          was_dropped && standing.passed() ? "met so far" : verdict_word(standing.passed())};
-}
-
-std::string format_objective(const Optimum& optimum, const Standing& standing) {
-  const Subject& subject = standing.cases[0].subject;
-  return format_estimate(standing.objective,
-                         subject.figures[subject.figure(optimum.objective)].is_time);
+  const std::string evidence = result.runs == 1 ? evidence_of(result, index)
+                                                : fmt::format("held in {} of runs, needs {}",
+                                                              format_percent(weakest->pass_rate),
+                                                              format_percent(claim.probability));
+  return fmt::format("{}: {}{}", claim.name_or_text(), evidence,
+                     others > 0 ? fmt::format("; {} more failed", others) : "");
 }
 
 }  // namespace fleetsim

@@ -35,17 +35,37 @@ inline const Estimate& estimate_of(const Result& result, const Column& column) {
   return result.figures()[result.subject.figure(column.figure)][index_of(column.stat)];
 }
 
+/// "Cost over 3h (CNY)".
+std::string cost_heading(const Subject& subject);
+inline std::string heading_of(const Column& column, const Subject& subject) {
+  return column.label == "Cost" ? cost_heading(subject) : column.label;
+}
+
 /// Names each variant by what tells it from the others.
 class VariantNames {
  public:
+  explicit VariantNames(const Results& results);
   explicit VariantNames(std::span<const Result> results);
 
   std::string label_of(const Result& result) const;
+  /// A table's first columns: the label or, if several settings vary, one column for each.
+  Page::Row header() const;
+  Page::Row cells_of(const Result& result) const;
+  /// A sentence with the settings that all variants share; empty if there are none.
+  std::string shared_settings() const;
+
   const std::string& of_file(const std::string& file) const { return short_names_.at(file); }
   bool names_files() const { return names_files_; }
 
  private:
+  struct NamedSetting {
+    std::size_t index = 0;
+    std::string name;
+  };
+
   std::map<std::string, std::string> short_names_;
+  std::vector<NamedSetting> varying_;
+  std::vector<std::string> shared_;
   bool names_files_ = false;
 };
 
@@ -53,9 +73,5 @@ std::string describe_change(const Estimate& change, double baseline, bool is_tim
 
 /// The expectation that failed, or else came closest to failing.
 std::string weakest_expectation(const Result& result);
-
-/// Its setting, cost, risk, runs and verdict.
-Page::Row front_row(const Standing& standing);
-std::string format_objective(const Optimum& optimum, const Standing& standing);
 
 }  // namespace fleetsim

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "sim/engine/check.h"
+#include "sim/study/margin.h"
 
 namespace fleetsim {
 namespace {
@@ -18,6 +20,8 @@ struct Entrant {
   Candidate trials;
   Standing standing;
   std::vector<double> objective;
+  /// For each setting, the position of its value among those that were asked for.
+  std::vector<std::ptrdiff_t> place;
   int runs = 0;
   bool is_out = false;
 
@@ -52,34 +56,54 @@ bool is_hopeless(const Result& result) {
   return false;
 }
 
-/// Missing passes count first, then how badly the worst runs missed.
-std::tuple<double, double, double> distance_to_passing(const Entrant& entrant) {
+/// Missing passes count first, then how badly the worst runs missed. A miss is relative, so against
+/// a limit of 0 all miss alike; then the plain gap decides, and then the risk.
+std::array<double, 5> distance_to_passing(const Entrant& entrant) {
   double deficit = 0;
   double miss = 0;
-  for (const Result& result : entrant.standing.cases) {
+  double gap = 0;
+  for (std::size_t place = 0; place < entrant.standing.cases.size(); ++place) {
+    const Result& result = entrant.standing.cases[place];
     for (const auto& [refusal, run] : result.refusals) deficit += refusal.fails_run ? 1 : 0;
     for (std::size_t index = 0; index < result.findings.size(); ++index) {
       const Finding& finding = result.findings[index];
       if (finding.passed) continue;
       deficit += result.subject.claims[index].probability - finding.pass_rate;
       miss += finding.verdict.miss;
+      // An `always` keeps what it saw when it first failed, which says nothing of how far it fell.
+      const Expectation& expectation = entrant.trials[place].scenario->expectations[index];
+      if (expectation.kind != Expectation::Kind::kAlways)
+        gap += std::fmin(gap_to_limit(expectation, finding.verdict).value_or(0), kNoLimit);
     }
   }
-  return {deficit, miss, entrant.score()};
+  return {deficit, miss, gap, entrant.standing.risk.mean, entrant.score()};
+}
+
+/// How many single steps of the grid lie between two candidates.
+std::ptrdiff_t steps_between(const Entrant& one, const Entrant& other) {
+  return std::transform_reduce(one.place.begin(), one.place.end(), other.place.begin(),
+                               std::ptrdiff_t{0}, std::plus(),
+                               [](auto here, auto there) { return std::abs(here - there); });
 }
 
 class Search {
  public:
   Search(std::vector<Candidate> candidates, const std::string& objective, Runner& runner)
       : runner_(runner), optimum_{.objective = objective, .candidates = candidates.size()} {
+    std::map<std::string, std::map<std::string, std::ptrdiff_t>> places;
     for (Candidate& candidate : candidates) {
+      std::vector<std::ptrdiff_t> place;
+      for (const Setting& setting : candidate[0].subject.settings) {
+        auto& values = places[setting.path];
+        place.push_back(values.emplace(setting.value, std::ssize(values)).first->second);
+      }
       for (const Trial& trial : candidate) {
         optimum_.exhaustive_simulations += trial.job_count();
         if (trial.subject.has_load) optimum_.risk = Metric::kUnserved;
         if (optimum_.risk == Metric::kShortfall && !trial.scenario->cluster.workloads.empty())
           optimum_.risk = Metric::kPodsPending;
       }
-      entrants_.push_back({.trials = std::move(candidate)});
+      entrants_.push_back({.trials = std::move(candidate), .place = std::move(place)});
     }
   }
 
@@ -95,6 +119,7 @@ class Search {
       optimum_.is_partial = true;
     }
     find_front();
+    if (optimum_.answer()) find_neighbours(*optimum_.answer());
     optimum_.simulations = runner_.jobs_done() - jobs_before;
     return std::move(optimum_);
   }
@@ -169,7 +194,7 @@ class Search {
     return leader;
   }
 
-  /// The winner of a search owes part of its lead to luck, so it must win again on other runs.
+  /// The winner of a search owes part of its lead to its seeds, so it must win again on other runs.
   bool confirm(Entrant& winner) {
     Entrant fresh{.trials = winner.trials};
     for (Trial& trial : fresh.trials) {
@@ -196,7 +221,7 @@ class Search {
       } else if (!nearest.standing.passed()) {
         optimum_.nearest_miss = nearest.standing;
         return;
-      } else if (confirm(nearest)) {  // It was dropped by bad luck.
+      } else if (confirm(nearest)) {  // It was dropped on unlucky seeds.
         return;
       }
     }
@@ -205,15 +230,28 @@ class Search {
   void find_front() {
     std::vector<const Standing*> measured;
     for (const Entrant& entrant : entrants_) {
-      if (entrant.runs > 0 && !std::isnan(entrant.standing.cost.mean))
+      if (entrant.runs > 0 && !std::isnan(entrant.standing.objective.mean))
         measured.push_back(&entrant.standing);
     }
     std::ranges::stable_sort(measured, {}, [](const Standing* standing) {
-      return std::pair{standing->cost.mean, standing->risk.mean};
+      return std::pair{standing->objective.mean, standing->risk.mean};
     });
     for (const Standing* standing : measured) {
       if (optimum_.front.empty() || standing->risk.mean < optimum_.front.back().risk.mean)
         optimum_.front.push_back(*standing);
+    }
+  }
+
+  void find_neighbours(const Standing& answer) {
+    std::ranges::stable_sort(entrants_, {}, &Entrant::score);
+    const auto own = std::ranges::find_if(entrants_, [&](const Entrant& entrant) {
+      return entrant.standing.has_settings(answer.settings());
+    });
+    const auto [equal, dearer] =
+        std::ranges::equal_range(entrants_, own->score(), {}, &Entrant::score);
+    for (auto other = entrants_.begin(); other != entrants_.end(); ++other) {
+      if (steps_between(*other, *own) == 1 || other + 1 == equal || other == dearer)
+        optimum_.neighbours.push_back(other->standing);
     }
   }
 

@@ -22,6 +22,10 @@ struct Standing {
   bool passed() const { return std::ranges::all_of(cases, &Result::passed); }
   /// The first case that fails, or else the first.
   const Result& telling_case() const;
+  const std::vector<Setting>& settings() const { return cases[0].subject.settings; }
+  bool has_settings(const std::vector<Setting>& others) const {
+    return std::ranges::equal(settings(), others, {}, &Setting::value, &Setting::value);
+  }
 };
 
 struct Optimum {
@@ -35,8 +39,13 @@ struct Optimum {
   /// Measured on runs that the search never saw.
   std::optional<Standing> best;
   std::optional<Standing> nearest_miss;
-  /// Cheapest first: the candidates that no other beats on both cost and risk.
+  /// The winner or, without one, the nearest miss.
+  const std::optional<Standing>& answer() const { return best ? best : nearest_miss; }
+  /// Lowest objective first: the candidates that no other beats on both objective and risk.
   std::vector<Standing> front;
+  /// The candidates one step from the answer in one setting, and the next on either side of it by
+  /// objective.
+  std::vector<Standing> neighbours;
   /// Those that won the search and then failed on fresh runs.
   std::vector<Standing> unconfirmed;
 

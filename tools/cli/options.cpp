@@ -73,7 +73,7 @@ class Command {
 
   Command& measures() {
     repeated("--metric", options_.metrics, "EXPRESSION",
-             "Report this too, as in 'cost{market=spot}'");
+             "Report this too, as in zone_skew or 'spot=cost{market=spot}', which names it");
     return *this;
   }
 
@@ -84,9 +84,9 @@ class Command {
   }
 
   Command& simulates() {
-    number("--seed", "The luck", 0, kSeedMax,
+    number("--seed", "The random seed", 0, kSeedMax,
            [&options = options_](std::uint64_t seed) { options.seed = seed; });
-    number("--runs", "How many runs, each with other luck", 1, kRunsMax,
+    number("--runs", "How many runs, each with its own random numbers", 1, kRunsMax,
            [&options = options_](std::uint64_t runs) { options.runs = static_cast<int>(runs); });
     number("--jobs", "How many threads (all cores)", 1, kThreadsMax,
            [&options = options_](std::uint64_t jobs) { options.threads = static_cast<int>(jobs); });
@@ -160,7 +160,7 @@ class Command {
          [&budget](const std::string& time) {
            budget.longest = parse_length("--longest", time, kSecond);
          });
-    text("--rest", "TIME", "The time to mend before another zone is struck (15m)",
+    text("--rest", "TIME", "The time to recover before another zone is struck (15m)",
          [&options](const std::string& time) { options.rest = parse_length("--rest", time, {}); });
     expectation("Only this expectation, by name or number");
     command_.add_flag("--blind", budget.is_blind, "Draw every fault at random, for comparison");

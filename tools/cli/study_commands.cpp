@@ -58,7 +58,7 @@ ExitStatus optimize_settings(Session& session) {
     throw InputError(fmt::format("`{}` is unknown, so there is no least", optimum.objective),
                      "give every instance type a price, or use --minimize");
   }
-  if (const std::optional<Standing>& shown = optimum.best ? optimum.best : optimum.nearest_miss) {
+  if (const std::optional<Standing>& shown = optimum.answer()) {
     for (const Result& result : shown->cases) session.warn_about(result);
   }
   session.write_html(html, [&] { return optimum_html(optimum, unrun, runner); });

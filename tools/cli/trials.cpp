@@ -90,12 +90,12 @@ void pick_zone(Subject& subject, const std::string& zone) {
 }
 
 /// Paired differences mean something only under one seed and one number of runs.
-void share_luck(Session& session, std::vector<Candidate>& grid) {
-  const bool varies_luck = std::ranges::any_of(
+void share_seeds(Session& session, std::vector<Candidate>& grid) {
+  const bool varies_seeds = std::ranges::any_of(
       grid[0][0].subject.settings,
       [](const Setting& setting) { return setting.path == "seed" || setting.path == "runs"; });
-  if (varies_luck)
-    throw InputError("variants must meet the same luck",
+  if (varies_seeds)
+    throw InputError("variants must run on the same random seeds",
                      "use --seed and --runs rather than varying them");
   for (Candidate& candidate : grid) {
     for (std::size_t index = 0; index < candidate.size(); ++index) {
@@ -228,7 +228,7 @@ std::vector<Candidate> load_grid(Session& session) {
       session.tell(printable(fmt::format("skipped {}: {}", label, error.errors()[0].message)) +
                    "\n");
   }
-  share_luck(session, grid);
+  share_seeds(session, grid);
   return grid;
 }
 

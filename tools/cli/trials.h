@@ -42,7 +42,7 @@ Trial load_trial(Session& session, const Recipe& recipe);
 /// For a command that takes one file.
 Trial load_only_trial(Session& session);
 
-/// Each file at each point of `--vary`, in each case, all with the same luck. An invalid point is
+/// Each file at each point of `--vary`, in each case, all with the same seeds. An invalid point is
 /// reported and skipped.
 std::vector<Candidate> load_grid(Session& session);
 

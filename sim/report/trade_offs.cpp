@@ -1,0 +1,106 @@
+#include "sim/report/trade_offs.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "sim/report/phrases.h"
+
+namespace fleetsim {
+namespace {
+
+bool minimises_cost(const Optimum& optimum) { return optimum.objective == name_of(Metric::kCost); }
+
+std::vector<const Standing*> standings_to_show(const Optimum& optimum) {
+  std::vector<const Standing*> shown;
+  if (optimum.answer()) shown.push_back(&*optimum.answer());
+  for (const std::vector<Standing>* list : {&optimum.neighbours, &optimum.front}) {
+    for (const Standing& standing : *list) {
+      const auto is_same = [&](const Standing* other) {
+        return other->has_settings(standing.settings());
+      };
+      if (std::ranges::none_of(shown, is_same)) shown.push_back(&standing);
+    }
+  }
+  std::ranges::stable_sort(shown, {}, [](const Standing* standing) {
+    return std::fmin(standing->objective.mean, kNoLimit);
+  });
+  return shown;
+}
+
+/// The figures of `--metric`, as means over the cases like the others.
+void add_extra_figures(TradeOffs& table, const Optimum& optimum) {
+  for (const Subject::Figure& figure : table.standings[0]->cases[0].subject.figures) {
+    if (!figure.is_extra || figure.name == optimum.objective) continue;
+    table.header.push_back(figure.name);
+    const Column column{figure.name, figure.name, figure.headline};
+    for (std::size_t row = 0; row < table.rows.size(); ++row) {
+      const std::vector<Result>& cases = table.standings[row]->cases;
+      Estimate mean;
+      for (const Result& result : cases)
+        mean.mean += estimate_of(result, column).mean / static_cast<double>(cases.size());
+      table.rows[row].push_back(format_estimate(
+          cases.size() == 1 ? estimate_of(cases[0], column) : mean, figure.is_time));
+    }
+  }
+}
+
+std::string remark_on(const Standing& standing, const Optimum& optimum, const VariantNames& names) {
+  if (optimum.best && &standing == &*optimum.best) return "the winner";
+  if (standing.passed()) return "";
+  const Result& result = standing.telling_case();
+  const std::string& case_name = result.subject.case_name;
+  const bool is_nearest = optimum.nearest_miss && &standing == &*optimum.nearest_miss;
+  return fmt::format("{}{}{}", is_nearest ? "the nearest miss; " : "",
+                     case_name.empty() ? "" : "in " + names.of_file(case_name) + ", ",
+                     weakest_expectation(result));
+}
+
+}  // namespace
+
+TradeOffs trade_offs_of(const Optimum& optimum) {
+  TradeOffs table{.standings = standings_to_show(optimum)};
+  if (table.standings.empty()) return table;
+  Results telling;
+  for (const Standing* standing : table.standings) telling.push_back(&standing->telling_case());
+  const VariantNames names(telling);
+  const Subject& subject = telling[0]->subject;
+
+  table.header = names.header();
+  if (!minimises_cost(optimum)) table.header.push_back(optimum.objective);
+  table.header.insert(table.header.end(), {cost_heading(subject), optimum.risk_label()});
+  for (const Standing* standing : table.standings) {
+    Page::Row& row = table.rows.emplace_back(names.cells_of(standing->telling_case()));
+    if (!minimises_cost(optimum)) row.push_back(format_objective(optimum, *standing));
+    row.insert(row.end(), {format_estimate(standing->cost), format_estimate(standing->risk)});
+  }
+  add_extra_figures(table, optimum);
+  table.header.insert(table.header.end(), {"Runs", "Verdict", ""});
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    const Standing& standing = *table.standings[row];
+    const bool was_dropped = std::ranges::any_of(standing.cases, &Result::is_partial);
+    table.rows[row].insert(
+        table.rows[row].end(),
+        {std::to_string(telling[row]->runs),
+         was_dropped && standing.passed() ? "met so far" : verdict_word(standing.passed()),
+         remark_on(standing, optimum, names)});
+  }
+  table.note = fmt::format(
+      "These are the {}, its neighbours, and the settings that no other beats on both {} and risk.",
+      optimum.best ? "winner" : "nearest miss", optimum.objective);
+  if (const std::string shared = names.shared_settings(); !shared.empty())
+    table.note += " " + shared;
+  return table;
+}
+
+std::string objective_heading(const Optimum& optimum, const Subject& subject) {
+  return minimises_cost(optimum) ? cost_heading(subject) : optimum.objective;
+}
+
+std::string format_objective(const Optimum& optimum, const Standing& standing) {
+  const Subject& subject = standing.cases[0].subject;
+  return format_estimate(standing.objective,
+                         subject.figures[subject.figure(optimum.objective)].is_time);
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,26 @@
+#pragma once
+
+// The settings that `optimize` shows around its answer, as text and in HTML alike.
+
+#include "sim/report/variants.h"
+
+namespace fleetsim {
+
+struct TradeOffs {
+  /// The answer, its neighbours and the settings that nothing beats, lowest objective first.
+  std::vector<const Standing*> standings;
+  /// A row for each of them.
+  Page::Row header;
+  std::vector<Page::Row> rows;
+  /// What the table holds.
+  std::string note;
+};
+
+/// Empty if the search was interrupted before it had measured anything.
+TradeOffs trade_offs_of(const Optimum& optimum);
+
+/// "Cost over 3h", or the expression of `--minimize`.
+std::string objective_heading(const Optimum& optimum, const Subject& subject);
+std::string format_objective(const Optimum& optimum, const Standing& standing);
+
+}  // namespace fleetsim
