@@ -99,7 +99,7 @@ FileFormat format_of(const SourceText& source) {
   if (has({"nodepools", "nodepool_info"}) && holds(R"("nodepool_info")"))
     return FileFormat::kAckResponse;
   if (has({"AutoScalingGroups", "LaunchTemplateVersions", "ScalingPolicies", "InstanceRefreshes",
-           "ScheduledUpdateGroupActions"}) ||
+           "ScheduledUpdateGroupActions", "MetricAlarms", "Subnets", "TargetGroups"}) ||
       (has({"LifecycleHooks"}) && holds(R"("AutoScalingGroupName")"))) {
     return FileFormat::kAwsResponse;
   }
