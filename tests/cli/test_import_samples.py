@@ -51,7 +51,7 @@ class Samples(InfrastructureTest):
                            flags=["--fail-on", "worse"], status=1)
         worse = {each["id"]: each["message"] for each in result["findings"] if each["worse"]}
         self.assertIn("replaces worker because `multi_az_policy` changes", worse["worker:apply"])
-        self.assertIn("stops at 9 of 12", worse["web:doubling"])
+        self.assertIn("ends at 9 of 12", worse["web:doubling"])
         self.assertEqual(result["groups_not_tested"], 2)
 
     def test_pulumis_registrations_give_the_same_group_as_export_and_as_preview(self):
