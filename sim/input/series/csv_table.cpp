@@ -49,6 +49,16 @@ bool is_split_number(const Row& row) {
          });
 }
 
+/// `2026-01-05T08:00Z 400` can only be two cells, but `1 200`, `1h 30m` and `8:30 PM` are one.
+bool needs_its_spaces(std::string_view line) {
+  constexpr std::size_t kLongestSearched = 1000;
+  const auto is_half_of_day = [](std::string_view word) {
+    return std::ranges::count(words("am", "pm", "上午", "下午"), fold(word)) > 0;
+  };
+  return is_number(line) || is_timestamp(line) || parse_duration(line) ||
+         std::ranges::any_of(split(line.substr(0, kLongestSearched), ' '), is_half_of_day);
+}
+
 /// Whether `row` heads a column of times in the row below, before any number or date of its own.
 /// Its other headings may then look like figures, as the host in `Time,10.0.0.1:9100` does.
 bool heads_times(const Row& row, const Row& below) {
@@ -67,8 +77,8 @@ struct Layout {
   std::size_t first_data = 0;
   /// Each row below the first could be one number, of which the separator is the decimal mark.
   bool splits_numbers = false;
-  /// Some row's first cell is a number or a timestamp, just as it stands.
-  bool holds_whole_values = false;
+  /// The first cell would lose its meaning if it were split at spaces.
+  bool needs_its_spaces = false;
 };
 
 /// The first rows. One that ends in a time and empty cells keeps them: it lacks only its value.
@@ -141,8 +151,7 @@ Layout find_layout(const SourceText& source, char separator) {
   layout.splits_numbers = separator == ',' && std::all_of(rows.begin() + (rows.empty() ? 0 : 1),
                                                           rows.end(), is_split_number);
   layout.header = header_below_preamble(rows, layout);
-  layout.holds_whole_values = std::ranges::any_of(
-      rows, [](const Row& row) { return is_number(row[0].text) || is_timestamp(row[0].text); });
+  layout.needs_its_spaces = !rows.empty() && needs_its_spaces(rows[0][0].text);
   if (layout.header) layout.first_data = *layout.header + 1;
   return layout;
 }
@@ -183,13 +192,13 @@ void drop_summaries(DataTable& table) {
 Layout choose_layout(const SourceText& source) {
   const Layout single = find_layout(source, kNoSeparator);
   Layout best = single;
-  // `2026-01-05T08:00Z 400` can only be two cells, but `1 200` may be one.
-  const bool needs_spaces = !single.header && !single.holds_whole_values;
-  const auto merit = [needs_spaces](const Layout& layout) {
+  const bool spaces_separate = !single.header && !single.needs_its_spaces;
+  const auto merit = [spaces_separate](const Layout& layout) {
     // A comma may be a decimal mark and a space may be part of a date, so a header must bear them
     // out.
     const bool doubtful = !layout.header && (layout.separator == ',' || layout.separator == ' ');
-    const bool splits = layout.width > 1 && (!doubtful || layout.separator != ' ' || needs_spaces);
+    const bool splits =
+        layout.width > 1 && (!doubtful || layout.separator != ' ' || spaces_separate);
     return std::tuple(splits, !doubtful, splits && layout.separator != ' ' ? layout.agreeing : 0);
   };
   for (const char separator : kSeparators) {

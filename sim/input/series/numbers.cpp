@@ -116,13 +116,16 @@ std::optional<Figure> parse_figure(std::string_view text, char decimal) {
   return std::nullopt;
 }
 
-[[noreturn]] void fail_on_number(const TableColumn& column, const DataTable::Cell& cell) {
-  const bool has_unit = begins_with_digit(cell.text) && is_ascii_letter(cell.text.back());
+[[noreturn]] void fail_on_number(const TableColumn& column, const DataTable::Cell& cell,
+                                 bool is_time) {
+  const char* remedy = "correct it, or leave it blank to keep the value before it";
+  if (begins_with_digit(cell.text) && is_ascii_letter(cell.text.back()))
+    remedy = "its unit is not known; export the values without formatting";
+  if (is_time) remedy = "correct this time, or remove the row";
   fail_at(column.table.span_of(cell),
           fmt::format("`{}` in the column `{}` is not a number from 0 to 1e19", cell.text,
                       column.name()),
-          has_unit ? "its unit is not known; export the values without formatting"
-                   : "correct it, or leave it blank to keep the value before it");
+          remedy);
 }
 
 }  // namespace
@@ -190,7 +193,7 @@ std::vector<double> read_numbers(const TableColumn& column, char decimal,
     if (is_blank(cell.text)) continue;
     const std::optional<Figure> figure = parse_figure(cell.text, decimal);
     if (!figure || figure->value < 0 || figure->value > 1e19 || (figure->has_suffix && !per))
-      fail_on_number(column, cell);
+      fail_on_number(column, cell, !per);
     if (figure->per != Duration{} && figure->per != per) {
       fail_at(column.table.span_of(cell),
               fmt::format("`{}` is a count for {}, but the series is read as counts for {}",

@@ -27,8 +27,8 @@ bool is_same_label(std::string_view a, std::string_view b) {
 bool names_series(std::string_view heading) {
   const std::string name = fold(heading);
   return std::ranges::any_of(
-      words("zone", "region", "instance", "name", "product", "host", "service", "group", "可用区",
-            "地域", "实例", "规格", "主机"),
+      words("zone", "region", "instance", "name", "product", "host", "service", "group", "series",
+            "可用区", "地域", "实例", "规格", "主机"),
       [&](std::string_view word) { return name.find(word) != std::string::npos; });
 }
 

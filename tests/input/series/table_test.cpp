@@ -176,6 +176,20 @@ TEST(CsvSeries, ReadsWhatDatabaseClientsAndConsolesPrint) {
   }
 }
 
+TEST(CsvSeries, WithoutAHeaderASpaceMayBelongToTheValue) {
+  EXPECT_EQ(read_data("1 200\n1 300\n", kHalfHourly), "0s=1200 30m=1300");
+  EXPECT_EQ(read_data("0 100\n60 200\n", R"(, "time_column": "1")"), "0s=100 1m=200");
+  EXPECT_EQ(read_data("1h 30m\n2h 5m\n", R"(, "count_per": "1000s")"),
+            "0s=0.001 16m40s=0 33m20s=0.001");
+  // The clock must not be read without its PM.
+  EXPECT_TRUE(is_one_error(errors_in_data("12:30 PM 5\n1:30 PM 7\n"), "hold times"));
+}
+
+TEST(CsvSeries, AFooterIsAnErrorThatSaysToRemoveIt) {
+  EXPECT_TRUE(
+      is_one_error(errors_in_data("time,load\n0,5\n60,7\nEnd of report\n"), "remove the row"));
+}
+
 TEST(CsvSeries, AQuoteThatIsNeverClosedIsAnErrorAtItsLine) {
   const auto errors = errors_in_data("time,load\n0,5\n60,\"7\n120,9\n");
   ASSERT_TRUE(is_one_error(errors, "never closed"));
