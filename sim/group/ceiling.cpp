@@ -3,12 +3,18 @@
 #include <algorithm>
 
 namespace fleetsim {
+namespace {
+
+int ceiling_by_percentages(const GroupState& group) {
+  const RefreshLimits& limits = present(group.refresh_limits);
+  return healthy_bounds(group.capacity(), limits.min_percent, limits.max_percent).ceiling;
+}
+
+}  // namespace
 
 int Ceiling::limit() const {
-  const RefreshLimits& limits = present(group_.refresh_limits);
-  const int capacity = group_.capacity();
-  return std::max(healthy_bounds(capacity, limits.min_percent, limits.max_percent).ceiling,
-                  capacity + limits.least_surge);
+  return std::max(ceiling_by_percentages(group_),
+                  group_.capacity() + present(group_.refresh_limits).least_surge);
 }
 
 bool Ceiling::removals_may_return() const {
@@ -61,7 +67,9 @@ bool Ceiling::admits_replacement_in_refresh() const {
   const int staying = tally.committed - tally.outgoing;
   const int unlaunched = std::max(group_.capacity(), group_.fleet.committed_size()) - staying;
   const int needed = launch_weights().most_for(std::max(0, unlaunched) + group_.largest_weight());
-  return count() + needed <= limit() || !group_.assume.flag(Guess::kCeilingCapsGroup);
+  // The extra room of an instance that goes alone (REF-32) is not for others to use after it.
+  return count() + needed <= ceiling_by_percentages(group_) ||
+         !group_.assume.flag(Guess::kCeilingCapsGroup);
 }
 
 }  // namespace fleetsim

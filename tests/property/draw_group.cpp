@@ -138,6 +138,29 @@ std::vector<std::string> draw_placement(Sketch& sketch, Draft& arguments) {
   return zones;
 }
 
+Draft draw_busy_group(Sketch& sketch, GroupSketch& group) {
+  constexpr int kExpiry = 30;
+  Dice& dice = sketch.dice;
+  group.max_size = 20;
+  group.expiry = kExpiry;
+  const int size = dice.between(6, 14);
+  Draft arguments = Draft::object().set("min_size", 0).set("max_size", group.max_size);
+  arguments.set("desired_capacity", size).set("max_instance_lifetime", 86400);
+  arguments.set("multi_az_policy", "COMPOSABLE").set("az_balance", true);
+  arguments.set("balance_mode", "BalancedOnly").set("auto_rebalance", dice.chance(35));
+  arguments.set("on_demand_percentage_above_base_capacity", dice.pick({0, 50, 100}));
+  arguments.set("spot_instance_remedy", true).set("spot_auto_replace_on_demand", true);
+  const Draft spot = Draft::raw(R"({"instance_types": ["small"], "image_id": "good",
+    "spot_strategy": "SpotAsPriceGo", "spot_duration": 0})");
+  arguments.set("configurations", Draft::object().set("v1", spot).set("v2", spot));
+  arguments.set("active_configuration", "v1");
+  Draft instances = Draft::object().set("zone", sketch.zones.front()).set("count", size);
+  instances.set("market", "on_demand").set("age", 86400 - kExpiry);
+  arguments.set("instances", Draft::list().add(instances));
+  draw_policies(sketch, group, arguments);
+  return arguments;
+}
+
 Draft draw_group(Sketch& sketch, GroupSketch& group) {
   Dice& dice = sketch.dice;
   group.max_size = dice.between(1, 20);

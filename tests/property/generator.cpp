@@ -30,7 +30,11 @@ RandomScenario generate_scenario(std::uint64_t seed) {
   Draft groups = Draft::object();
   sketch.groups.push_back({"web"});
   if (sketch.dice.chance(25)) sketch.groups.push_back({"jobs"});
-  for (GroupSketch& group : sketch.groups) groups.set(group.name, draw_group(sketch, group));
+  for (GroupSketch& group : sketch.groups) {
+    const auto draw =
+        !sketch.has_vswitches && sketch.dice.chance(15) ? draw_busy_group : draw_group;
+    groups.set(group.name, draw(sketch, group));
+  }
   scenario.set("groups", groups).set("timeline", draw_timeline(sketch));
   return {scenario.text(), sketch.chronic};
 }

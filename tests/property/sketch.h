@@ -49,6 +49,9 @@ Draft draw_launch_template(Sketch& sketch);
 /// Instance types that stand in for a launch template's own.
 Draft draw_overrides(Sketch& sketch);
 Draft draw_group(Sketch& sketch, GroupSketch& group);
+/// A group that has instances to swap for spot, to rebalance and to retire from the start. Chance
+/// alone would seldom set those against a refresh.
+Draft draw_busy_group(Sketch& sketch, GroupSketch& group);
 /// The arguments that say where instances go, which `set` takes too. Returns the zones.
 std::vector<std::string> draw_placement(Sketch& sketch, Draft& arguments);
 void draw_policies(Sketch& sketch, GroupSketch& group, Draft& arguments);

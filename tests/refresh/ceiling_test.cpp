@@ -79,6 +79,17 @@ TEST(RefreshCeiling, HoldsAnExpiredInstanceUntilThereIsRoom) {
   EXPECT_EQ(most_committed(run), 12);
 }
 
+TEST(RefreshCeiling, LendsNobodyTheRoomOfAnInstanceThatGoesAlone) {
+  // Two on standby use up the dip, so each batch goes to 11. It is back at 10 from 120 to 150.
+  const Play run =
+      play(healthy(80, 100,
+                   {"duration=200", "groups.web.max_instance_lifetime=86400",
+                    R"(groups.web.instances=[{"zone": "a", "count": 2, "state": "Standby"},
+                               {"zone": "a", "count": 8, "age": 86370}])"}));
+  EXPECT_EQ(launches(run), "0=1 150=1");
+  EXPECT_EQ(launches(run, Reason::kLifetime), "");
+}
+
 TEST(RefreshCeiling, HoldsASpotRemedyUntilThereIsRoom) {
   // All ten get a notice at 30. The batch's two old ones leave at 120, which makes room for two.
   const Play run = play(
