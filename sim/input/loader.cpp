@@ -10,6 +10,7 @@
 #include "sim/input/idle_policies.h"
 #include "sim/input/json_text.h"
 #include "sim/input/layering.h"
+#include "sim/input/metric_flag.h"
 #include "sim/input/readers.h"
 #include "sim/input/settings.h"
 
@@ -110,13 +111,20 @@ struct Loader::State {
     Luck fingerprint = Luck().of(to_json(document));
     std::vector<Node> metrics;
     for (const std::string& text : request.metrics) {
-      if (from_name<Metric>(text) || std::ranges::count(metrics, text, &Node::text) > 0) continue;
-      const SourceText& source =
-          arguments.emplace_back(SourceText{.name = "--metric", .text = text});
-      metrics.push_back({.kind = Node::Kind::kText,
-                         .text = text,
-                         .span = {&source, 0, static_cast<std::uint32_t>(text.size())}});
       fingerprint = fingerprint.of(text);
+      if (const std::optional<Metric> standard = from_name<Metric>(text)) {
+        scenario.requested_metrics.insert(*standard);
+        continue;
+      }
+      Node metric =
+          read_metric_flag(arguments.emplace_back(SourceText{.name = "--metric", .text = text}));
+      const auto namesake = std::ranges::find(metrics, metric.key, &Node::key);
+      if (namesake == metrics.end()) {
+        metrics.push_back(std::move(metric));
+      } else if (namesake->text != metric.text) {
+        diagnostics.error(metric.span, fmt::format("two metrics are named `{}`", metric.key),
+                          "give each its own name");
+      }
     }
     scenario.file = files.open(request.files.front()).name;
     scenario.fingerprint = fingerprint.bits();

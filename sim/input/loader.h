@@ -15,7 +15,7 @@ struct LoadRequest {
   std::vector<std::string> files;
   /// `PATH=VALUE`, applied in order after the files.
   std::vector<std::string> settings;
-  /// Expressions to report.
+  /// Expressions to report, each perhaps as `NAME=EXPRESSION`.
   std::vector<std::string> metrics;
   /// Takes the infrastructure as it is before the plan among the files; see `import_under`.
   bool is_before_plan = false;

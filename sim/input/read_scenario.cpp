@@ -170,7 +170,7 @@ void read_scenario(Context& context, const Node& root, std::span<const Node> ext
   for (const Node& node : root.items("expect")) expressions.read_expectation(node);
   for (const Node& text : extra_metrics) {
     if (auto metric = expressions.read(&text, Wanted::kAnything)) {
-      metric->terms[metric->root()].text = text.text;
+      metric->terms[metric->root()].text = text.key;
       scenario.extra_metrics.push_back(std::move(*metric));
     }
   }

@@ -21,17 +21,6 @@ constexpr auto kLabelAliases = std::to_array<std::pair<const char*, const char*>
     {kZone, "topology.diskplugin.csi.alibabacloud.com/zone"},
 });
 
-/// In an Arm family, `y` (Yitian) or `r` (Ampere) follows the generation: g8y, ebmc8y, c6r, gn7r.
-bool is_arm(std::string_view type) {
-  constexpr std::string_view kPrefix = "ecs.";
-  if (!type.starts_with(kPrefix)) return false;
-  const std::string_view family = type.substr(0, type.find_first_of(".-", kPrefix.size()));
-  const std::size_t generation = family.find_last_of("0123456789");
-  if (generation == std::string_view::npos) return false;
-  const std::string_view suffix = family.substr(generation + 1);
-  return suffix == "y" || suffix == "r";
-}
-
 /// A zone is its region and a letter: cn-hangzhou-h, or ap-southeast-1a. Empty for other names.
 std::string region_of(std::string_view zone) {
   if (std::ranges::count(zone, '-') < 2) return "";
@@ -52,6 +41,17 @@ void add_if_shared(Labels& labels, const char* key, std::span<const Item> items,
 }
 
 }  // namespace
+
+/// In an Arm family, `y` (Yitian) or `r` (Ampere) follows the generation: g8y, ebmc8y, c6r, gn7r.
+bool is_arm(std::string_view type) {
+  constexpr std::string_view kPrefix = "ecs.";
+  if (!type.starts_with(kPrefix)) return false;
+  const std::string_view family = type.substr(0, type.find_first_of(".-", kPrefix.size()));
+  const std::size_t generation = family.find_last_of("0123456789");
+  if (generation == std::string_view::npos) return false;
+  const std::string_view suffix = family.substr(generation + 1);
+  return suffix == "y" || suffix == "r";
+}
 
 Labels labels_of_node(const Scenario& scenario, GroupId pool, Labels own,
                       std::span<const TypeId> types, std::span<const ZoneId> zones) {

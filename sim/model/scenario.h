@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,8 @@ struct Scenario {
   std::vector<Expectation> expectations;
   /// Figures to report beside the unlabelled metrics.
   std::vector<Expression> extra_metrics;
+  /// The unlabelled metrics that were asked for by name, which reports show like those figures.
+  std::set<Metric> requested_metrics;
   AssumptionValues assumptions = default_assumptions();
 
   std::vector<Warning> warnings;

@@ -91,7 +91,7 @@ void write_comment(Page& page, const Drill& drill) {
   page.table({"Warning", ""}, warnings);
 }
 
-std::string describe_cost(const DrillFix& fix, const Subject& subject) {
+std::string describe_fix_cost(const DrillFix& fix, const Subject& subject) {
   const double change = fix.cost_with / fix.cost_without - 1;
   if (std::isnan(fix.cost_with + fix.cost_without))
     return "Its cost is unknown, for want of a price.";
@@ -170,7 +170,7 @@ std::string describe_fix_search(const DrillFinding& finding, const Subject& subj
   }
   const DrillFix& fix = *finding.fix;
   return fmt::format("Tried, and it {}: {}. {}{}", fix.resolves ? "works" : "helps in part",
-                     fix.effect, describe_cost(fix, subject),
+                     fix.effect, describe_fix_cost(fix, subject),
                      fix.caveat.empty() ? "" : " " + fix.caveat + ".");
 }
 

@@ -112,9 +112,10 @@ std::string name_extremes(const std::vector<Results>& variants, std::span<const 
   const VariantNames names(results);
   const auto describe = [&](std::string_view title, const Results& variant) {
     const Subject& subject = variant[0]->subject;
-    return fmt::format("{}: {}. Cost {} over {}; {}: {}.", title, names.label_of(*variant[0]),
-                       format_cost(total_cost(variant), subject),
-                       variant.size() == 1 ? format_duration(subject.duration) : "all cases",
+    const double cost = total_cost(variant);
+    return fmt::format("{}: {}. Cost {}; {}: {}.", title, names.label_of(*variant[0]),
+                       variant.size() == 1 ? describe_cost(cost, subject)
+                                           : format_cost(cost, subject) + " over all cases",
                        boost::to_lower_copy(risk.label), format_number(risk_of(variant)));
   };
   if (cost_of(cheapest) == kNoLimit) return describe("Safest", safest);

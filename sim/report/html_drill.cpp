@@ -74,7 +74,8 @@ std::string drill_html(const Drill& drill, const Runner& runner) {
   for (const DrillRow& row : drill.rows) {
     for (const std::optional<DrillSide>* side : {&row.before, &row.after}) {
       if (!row.after || !*side) continue;
-      orders.push_back({&(*side)->trial, (*side)->worst_job, (*side)->group, end_of_chart(row)});
+      orders.push_back({&(*side)->trial, (*side)->worst_job, (*side)->group, end_of_chart(row),
+                        std::max(Time{}, (*side)->struck_at - kDrillStart)});
     }
   }
   const std::vector<Json> sketches = sketch_cells(orders, runner);
@@ -86,7 +87,8 @@ std::string drill_html(const Drill& drill, const Runner& runner) {
   std::optional<bool> passed;
   if (drill.regressions + drill.failed_drills > 0 || !drill.passed) passed = false;
   if (!passed && drill.findings.empty() && drill.groups_not_tested == 0) passed = true;
-  page.verdict(passed, drill_headline(drill), drill_method(drill) + " " + kSketchNote);
+  page.verdict(passed, drill_headline(drill),
+               drill_method(drill) + " " + kSketchNote + " It begins 10m before the fault.");
   add_findings(page, drill);
   std::span<const Json> unused = sketches;
   for (auto first = drill.rows.begin(); first != drill.rows.end();) {

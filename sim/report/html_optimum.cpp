@@ -70,11 +70,9 @@ std::string optimum_html(const Optimum& optimum, std::span<const Candidate> grid
   const std::string label = settings_label(telling.subject.settings);
   HtmlPage page("optimize", telling.subject.name, conditions_of(telling));
   if (optimum.best) {
-    const std::string value =
-        optimum.objective == name_of(Metric::kCost)
-            ? fmt::format("{} over {}", format_cost(shown.cost.mean, telling.subject),
-                          format_duration(telling.subject.duration))
-            : format_objective(optimum, shown);
+    const std::string value = optimum.objective == name_of(Metric::kCost)
+                                  ? describe_cost(shown.cost.mean, telling.subject)
+                                  : format_objective(optimum, shown);
     page.verdict(
         true, label,
         fmt::format("The least {} that meets the expectations: {}, measured on fresh seeds.",

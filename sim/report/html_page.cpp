@@ -82,10 +82,10 @@ std::vector<Json> sketch_cells(std::span<const SketchOrder> orders, const Runner
   constexpr std::size_t kSketchesMax = 400;
   std::vector<Json> cells(orders.size(), Json(""));
   runner.in_parallel(std::min(orders.size(), kSketchesMax), [&](std::size_t index) {
-    const auto& [trial, job, group, until] = orders[index];
+    const auto& [trial, job, group, until, from] = orders[index];
     const Scenario part = cut_at(*trial->scenario, std::min(until, trial->scenario->duration));
     const Replay replay{part, trial->id_of(job), runner.run_options()};
-    cells[index] = {{"sketch", curves_json(sketch_run(replay, group))}};
+    cells[index] = {{"sketch", curves_json(sketch_run(replay, group, from))}};
   });
   if (runner.was_interrupted()) throw Interrupted();
   return cells;

@@ -45,6 +45,7 @@ struct SketchOrder {
   std::size_t job = 0;
   std::optional<GroupId> group;
   Time until = kNever;
+  Time from{};
 };
 /// A cell for each. Beyond some hundreds, they are empty.
 std::vector<Json> sketch_cells(std::span<const SketchOrder> orders, const Runner& runner);

@@ -6,6 +6,7 @@
 #include "sim/report/html_reports.h"
 #include "sim/report/losses.h"
 #include "sim/report/phrases.h"
+#include "sim/report/variants.h"
 
 namespace fleetsim {
 namespace {
@@ -26,17 +27,8 @@ void add_doubts(HtmlPage& page, std::span<const Result> results) {
 /// What failed or else, over many runs, the expectation that held least often.
 std::string verdict_note(const Result& result) {
   std::vector<std::string> notes;
-  if (result.was_refused()) notes.emplace_back("an action was refused");
-  const auto weakest = std::ranges::min_element(result.findings, {}, [](const Finding& finding) {
-    return std::pair{finding.passed, finding.pass_rate};
-  });
-  if (weakest != result.findings.end() && weakest->pass_rate < 1) {
-    const std::size_t claim = index_of(weakest - result.findings.begin());
-    notes.push_back(result.subject.claims[claim].name_or_text() + ": " +
-                    (result.runs > 1 ? share_held(result, claim) : evidence_of(result, claim)));
-  }
-  if (const auto failed = std::ranges::count(result.findings, false, &Finding::passed); failed > 1)
-    notes.push_back(fmt::format("{} more failed", failed - 1));
+  if (std::string weakest = weakest_expectation(result); !weakest.empty())
+    notes.push_back(std::move(weakest));
   if (result.runs_with_unsuccessful_refresh > 0) notes.push_back(refresh_remark(result));
   return join(notes, "; ");
 }
@@ -89,6 +81,15 @@ void add_scenarios(HtmlPage& page, std::span<const Tested> tests, const Runner& 
              std::move(rows), kSketchNote);
 }
 
+void add_metrics(HtmlPage& page, std::span<const Tested> tests) {
+  std::vector<Page::Row> rows;
+  for (const auto& [trial, result] : tests) {
+    for (const std::string& line : metric_lines(*result))
+      rows.push_back({name_of_test(result->subject), line});
+  }
+  page.table("Metrics", {"Scenario", "Metric"}, rows)["prose"] = true;
+}
+
 /// Every failure of every scenario, with its cause and the command that replays it.
 void add_failures(HtmlPage& page, std::span<const Tested> failed, const Runner& runner) {
   constexpr std::size_t kExplainedMax = 100;
@@ -136,6 +137,7 @@ std::string suite_html(const Suite& suite, std::span<const Trial> trials, const 
   for (const Rejection& file : suite.rejected)
     page.add("command", "Errors in " + file.file)["text"] = file.message;
   add_scenarios(page, tests, runner);
+  add_metrics(page, tests);
   add_failures(page, failed, runner);
   add_doubts(page, suite.results);
   page.caveats(suite.results);

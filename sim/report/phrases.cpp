@@ -207,6 +207,28 @@ std::vector<std::string> rejection_lines(const Result& result) {
   return lines;
 }
 
+std::vector<std::string> metric_lines(const Result& result) {
+  std::vector<std::string> lines;
+  for (std::size_t index = 0; index < result.subject.figures.size(); ++index) {
+    const Subject::Figure& figure = result.subject.figures[index];
+    if (!figure.is_extra) continue;
+    const auto show = [&](Stat stat) {
+      return format_estimate(result.figures()[index][index_of(stat)], figure.is_time);
+    };
+    const std::string range = fmt::format("lowest {}, mean {}, highest {}; ", show(Stat::kMin),
+                                          show(Stat::kMean), show(Stat::kMax));
+    lines.push_back(fmt::format("{}: {}{} at the end", figure.name,
+                                figure.headline == Stat::kMean ? range : "", show(Stat::kFinal)));
+  }
+  return lines;
+}
+
+void write_metrics(Page& page, const Result& result) {
+  std::vector<Page::Row> rows;
+  for (const std::string& line : metric_lines(result)) rows.push_back({"Metric", line});
+  page.table({"", "Result"}, rows, false);
+}
+
 std::string tally_of(const Result& result) {
   const auto failed = std::ranges::count(result.findings, false, &Finding::passed);
   std::vector<std::string> failures;

@@ -49,6 +49,10 @@ std::string refresh_remark(const Result& result);
 /// A line for each rejected request that is among the causes of a failure, up to three.
 std::vector<std::string> rejection_lines(const Result& result);
 
+/// A line for each figure that `--metric` asks for.
+std::vector<std::string> metric_lines(const Result& result);
+void write_metrics(Page& page, const Result& result);
+
 /// "5 expectations met", or what failed.
 std::string tally_of(const Result& result);
 

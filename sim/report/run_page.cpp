@@ -137,18 +137,7 @@ class RunPage {
     for (const std::string& line : refresh_lines(result_, kRefreshesShown))
       rows.push_back({"Refresh", line});
     rows.push_back({"Instances", churn()});
-    for (std::size_t index = 0; index < result_.subject.figures.size(); ++index) {
-      const Subject::Figure& figure = result_.subject.figures[index];
-      if (!figure.is_extra) continue;
-      const auto show = [&](Stat stat) {
-        return format_estimate(result_.figures()[index][index_of(stat)], figure.is_time);
-      };
-      const std::string range = fmt::format("lowest {}, mean {}, highest {}; ", show(Stat::kMin),
-                                            show(Stat::kMean), show(Stat::kMax));
-      rows.push_back(
-          {"Metric", fmt::format("{}: {}{} at the end", figure.name,
-                                 figure.headline == Stat::kMean ? range : "", show(Stat::kFinal))});
-    }
+    for (const std::string& line : metric_lines(result_)) rows.push_back({"Metric", line});
     page_.table({"", result_.runs > 1 ? "Mean of the runs" : "Result"}, rows, result_.runs > 1);
   }
 

@@ -82,6 +82,7 @@ void align_figures(Trial& trial) {
     const std::optional<Metric> metric = from_name<Metric>(figure.name);
     places.push_back(metric ? index_of(*metric) : figures.size());
     if (!metric) figures.push_back(figure);
+    figures[places.back()].is_extra = figure.is_extra;
   }
   const double unknown = std::nan("");
   for (std::optional<Outcome>& outcome : trial.outcomes) {

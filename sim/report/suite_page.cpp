@@ -54,11 +54,13 @@ std::string suite_page(const Suite& suite, Style style) {
   const auto write = [&](const Result& result) {
     page.heading(fmt::format("{} ({})", name_of_test(result.subject), conditions_of(result)));
     write_verdicts(page, result);
+    write_metrics(page, result);
     if (result.runs_with_unsuccessful_refresh > 0) page.paragraph(refresh_remark(result));
     if (result.sensitivity) write_sensitivity(page, result, *result.sensitivity);
   };
   const auto is_quiet = [&](const Result& result) {
     return result.passed && suite.results.size() > kShownInFullMax &&
+           metric_lines(result).empty() &&
            (!result.sensitivity || result.sensitivity->doubts.empty());
   };
 

@@ -48,9 +48,7 @@ Results pointers_to(std::span<const Result> results) {
 
 /// Whether something scales the fleet, so that its lowest capacity is only the quietest hour's.
 bool follows_its_load(const Result& result) {
-  return (result.subject.has_load || result.has_pods()) &&
-         result.of(Metric::kDesired, Stat::kMin).mean <
-             result.of(Metric::kDesired, Stat::kMax).mean;
+  return (result.subject.has_load || result.has_pods()) && result.is_resized();
 }
 
 }  // namespace
@@ -196,13 +194,10 @@ std::string weakest_expectation(const Result& result) {
   });
   if (weakest == result.findings.end() || weakest->pass_rate == 1) return "";
   const std::size_t index = index_of(weakest - result.findings.begin());
-  const Subject::Claim& claim = result.subject.claims[index];
   const auto others = std::ranges::count(result.findings, false, &Finding::passed) - 1;
-  const std::string evidence = result.runs == 1 ? evidence_of(result, index)
-                                                : fmt::format("held in {} of runs, needs {}",
-                                                              format_percent(weakest->pass_rate),
-                                                              format_percent(claim.probability));
-  return fmt::format("{}: {}{}", claim.name_or_text(), evidence,
+  const std::string evidence =
+      result.runs == 1 ? evidence_of(result, index) : share_held(result, index);
+  return fmt::format("{}: {}{}", result.subject.claims[index].name_or_text(), evidence,
                      others > 0 ? fmt::format("; {} more failed", others) : "");
 }
 

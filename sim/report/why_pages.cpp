@@ -120,6 +120,7 @@ std::string hunt_page(const Hunt& hunt, const std::string& saved_as, Style style
   page.heading(headline_of(hunt));
   if (hunt.fails_unaided) {
     write_verdicts(page, hunt.baseline);
+    write_metrics(page, hunt.baseline);
     page.paragraph("Fix that first, or aim at an expectation that holds with --expect.");
     return page.finish();
   }
@@ -129,7 +130,10 @@ std::string hunt_page(const Hunt& hunt, const std::string& saved_as, Style style
                {{verdict_word(false), label_of(weakness->result.subject.claims[weakness->claim]),
                  evidence_of(weakness->result, weakness->claim)}},
                false);
+    write_metrics(page, weakness->result);
     write_accounts(page, weakness->accounts);
+  } else {
+    write_metrics(page, hunt.baseline);
   }
   page.paragraph(effort_of(hunt));
   if (hunt.weakness) {

@@ -44,7 +44,10 @@ class Plotter {
       if (outcome.spot_cost > 0 && order_of(outcome.spot_cost, outcome.of(Metric::kCost).final) < 0)
         plot("spot", Selector{Metric::kCost}.with(Label::kMarket, Market::kSpot));
     }
-    for (const Expression& metric : scenario_.extra_metrics) {
+    std::vector<Expression> asked = scenario_.extra_metrics;
+    for (const Metric metric : scenario_.requested_metrics)
+      asked.push_back(Expression::of({metric}, std::string(name_of(metric))));
+    for (const Expression& metric : asked) {
       metrics_.push_back(
           &simulation.add_watch<MetricPlot>(metric, Curves(scenario_.duration, kChartSlices)));
     }
@@ -249,7 +252,7 @@ Recording record_run(const Replay& replay, const Outcome& outcome) {
   return recording;
 }
 
-Curves sketch_run(const Replay& replay, std::optional<GroupId> group) {
+Curves sketch_run(const Replay& replay, std::optional<GroupId> group, Time from) {
   Simulation simulation(replay.scenario, replay.id, replay.options);
   const auto track = [&](Metric metric) -> const Track& {
     return simulation.track(group ? Selector{metric}.with(Label::kGroup, *group)
@@ -257,9 +260,16 @@ Curves sketch_run(const Replay& replay, std::optional<GroupId> group) {
   };
   const Track& capacity = track(Metric::kCapacity);
   const Track& desired = track(Metric::kDesired);
-  Curves curves(replay.scenario.duration, kSketchSlices);
+  const Duration duration = replay.scenario.duration;
+  Curves curves(duration, kSketchSlices * index_of(duration / (duration - from)));
+  std::optional<std::array<double, 2>> at_start;
   simulation.sample_into([&](Time now, std::span<const double>) {
     const std::array values{capacity.line().value, desired.line().value};
+    if (now <= from) {
+      at_start = values;
+      return;
+    }
+    if (at_start) curves.add(from, *std::exchange(at_start, std::nullopt));
     if (curves.is_news(now, values)) curves.add(now, values);
   });
   simulation.run();

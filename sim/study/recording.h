@@ -58,6 +58,7 @@ struct Recording {
 Recording record_run(const Replay& replay, const Outcome& outcome);
 
 /// Capacity and desired capacity, of one group or of all, coarse enough for a table's cell.
-Curves sketch_run(const Replay& replay, std::optional<GroupId> group = std::nullopt);
+/// It begins at `from`, which is before the end of the run.
+Curves sketch_run(const Replay& replay, std::optional<GroupId> group, Time from);
 
 }  // namespace fleetsim

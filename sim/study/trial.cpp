@@ -52,6 +52,8 @@ Trial::Trial(std::shared_ptr<const Scenario> played) : scenario(std::move(played
                          &TimelineEntry::zone_choice) > 0) {
     subject.zones.assign(scenario->cloud.zones.begin(), scenario->cloud.zones.end());
   }
+  for (const Metric metric : scenario->requested_metrics)
+    subject.figures[index_of(metric)].is_extra = true;
   for (const Expression& metric : scenario->extra_metrics)
     subject.figures.push_back(figure_of(metric, true));
   for (const Expectation& expectation : scenario->expectations) {

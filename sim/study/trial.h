@@ -37,6 +37,7 @@ struct Subject {
     /// The statistic to quote: the end of a running total, or the mean of a level.
     Stat headline = Stat::kMean;
     bool is_time = false;
+    /// Whether `--metric` asks for it.
     bool is_extra = false;
   };
   struct Claim {

@@ -65,7 +65,7 @@ class Compare(Reports):
     def test_the_banner_names_the_safest_beside_the_cheapest(self):
         note = self.page_data("compare", self.file, "--vary", f"{SIZE}=6,9")["verdict"]["note"]
         # Four instances serve 400 of 500 requests a second, until a 90 s boot ends.
-        self.assertRegex(note, r"Cheapest: desired_capacity=6\. Cost [\d.]+ over 2h; "
+        self.assertRegex(note, r"Cheapest: desired_capacity=6\. Cost [\d.]+ price units over 2h; "
                                r"requests dropped: 9,000\. Safest: desired_capacity=9")
 
     def test_several_settings_have_a_column_each_and_shared_ones_are_said_once(self):
@@ -86,6 +86,41 @@ class Compare(Reports):
         scenario = small_scenario(runs=2, expect=[{"always": "in_service >= 7", "probability": 0.9}])
         text = self.fleetsim("compare", self.write("p.json", scenario), "--vary", f"{SIZE}=6,7")
         self.assertIn("held in 0% of runs, needs 90%", text.stdout)
+
+
+class Metrics(Reports):
+    def setUp(self):
+        super().setUp()
+        self.file = self.write("s.json", small_scenario(
+            timeline=OUTAGE, expect=[{"always": "in_service >= 4"}]))
+
+    def test_every_command_reports_a_bare_name_and_a_named_expression(self):
+        asked = ["--metric", "zone_skew", "--metric", "in b=in_service{zone=b}"]
+        vary = ["--vary", f"{SIZE}=6,9"]
+        for command, status in ((["run"], 0), (["test"], 0), (["compare", *vary], 0),
+                                (["optimize", *vary], 0), (["hunt"], 1)):
+            with self.subTest(command[0]):
+                text = self.fleetsim(*command, self.file, *asked, status=status).stdout
+                page = json.dumps(self.page_data(*command, self.file, *asked, status=status))
+                for name in ("zone_skew", "in b"):
+                    self.assertRegex(text, rf"(Metric +{name}: lowest|Cost over 2h.*  {name}  )")
+                    self.assertIn(f'"{name}', page)
+
+    def test_the_name_is_the_key_and_the_column_and_survives_a_merge(self):
+        asked = ["--metric", "zone_skew", "--metric", "b=in_service{zone=b}", "--runs", 2]
+        metrics = self.result("run", self.file, *asked, "--series", "out.csv")["metrics"]
+        # Zone b's two instances are replaced in a and c.
+        self.assertEqual((metrics["b"]["final"], metrics["zone_skew"]["final"]), (0, 3))
+        columns = self.read("out.csv").splitlines()[0].split(",")
+        self.assertEqual((columns.count("zone_skew"), columns[-1]), (1, "b"))
+        shard = self.write("1.shard", self.fleetsim("run", self.file, *asked, "--shard=1/1").stdout)
+        self.assertEqual(self.fleetsim("merge", shard).stdout,
+                         self.fleetsim("run", self.file, *asked).stdout)
+
+    def test_a_comparison_is_no_name_and_a_name_must_be_free(self):
+        self.assertIn("desired==6", self.result("run", self.file, "--metric=desired==6")["metrics"])
+        for flags in (["--metric=cost=total"], ["--metric=x=total", "--metric=x=cost"]):
+            self.assertIn("name", self.fleetsim("run", self.file, *flags, status=2).stderr)
 
 
 class Hunt(Reports):

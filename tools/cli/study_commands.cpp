@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "sim/input/metric_flag.h"
 #include "sim/report/html_reports.h"
 #include "sim/report/reports.h"
 #include "tools/cli/commands.h"
@@ -53,7 +54,8 @@ ExitStatus optimize_settings(Session& session) {
   Runner runner = session.make_runner();
   OutputFile* html = session.open(session.options.html_file);
   const std::vector<Candidate> unrun = html != nullptr ? grid : std::vector<Candidate>();
-  const Optimum optimum = optimize(std::move(grid), session.options.objective, runner);
+  const Optimum optimum =
+      optimize(std::move(grid), std::string(metric_name_in(session.options.objective)), runner);
   if (optimum.best && std::isnan(optimum.best->objective.mean)) {
     throw InputError(fmt::format("`{}` is unknown, so there is no least", optimum.objective),
                      "give every instance type a price, or use --minimize");

@@ -158,7 +158,7 @@ LoadRequest request_for(const Options& options, const Recipe& recipe) {
   request.files.insert(request.files.end(), options.fragments.begin(), options.fragments.end());
   for (const Setting& setting : recipe.settings)
     request.settings.push_back(setting.path + "=" + setting.value);
-  request.metrics.push_back(options.objective);
+  if (!from_name<Metric>(options.objective)) request.metrics.push_back(options.objective);
   return request;
 }
 

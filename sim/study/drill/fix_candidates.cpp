@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "sim/model/node_labels.h"
+
 namespace fleetsim {
 namespace {
 
@@ -28,18 +30,11 @@ FixCandidate operator+(FixCandidate first, const FixCandidate& second) {
   return first;
 }
 
-/// Arm families end in `y` or `r` after their generation, as `ecs.g8y.large` and `ecs.c6r.large`
-/// do.
-bool is_arm(const InstanceType& type) {
-  const std::string family = type.name.substr(0, type.name.rfind('.'));
-  return family.starts_with("ecs.") && (family.ends_with('y') || family.ends_with('r'));
-}
-
 /// General x86 types of the same size and at least the same memory, in two generations.
 std::vector<std::string> standard_types_like(const InstanceType& type) {
   const double memory_per_vcpu = type.memory_gib / type.vcpus;
   const std::array<double, 8> sizes{2, 4, 8, 12, 16, 24, 32, 64};
-  if (type.gpus > 0 || is_arm(type) || memory_per_vcpu > 8 ||
+  if (type.gpus > 0 || is_arm(type.name) || memory_per_vcpu > 8 ||
       std::ranges::count(sizes, type.vcpus) == 0) {
     return {};
   }
@@ -276,7 +271,7 @@ class CandidateList {
     std::vector<std::string> others;
     for (const InstanceType& type : cloud_.types) {
       if (type.vcpus == first.vcpus && type.memory_gib >= first.memory_gib &&
-          type.gpus == first.gpus && is_arm(type) == is_arm(first)) {
+          type.gpus == first.gpus && is_arm(type.name) == is_arm(first.name)) {
         others.push_back(type.name);
       }
     }
