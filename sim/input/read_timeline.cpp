@@ -8,6 +8,7 @@
 #include "sim/input/json_text.h"
 #include "sim/input/readers.h"
 #include "sim/model/limits.h"
+#include "sim/model/text.h"
 
 namespace fleetsim {
 namespace {
@@ -23,12 +24,38 @@ void keep_loggable(Node& node) {
   for (Node& child : node.children) keep_loggable(child);
 }
 
-std::string arguments_of(Node entry) {
+Node arguments_of(Node entry) {
   keep_loggable(entry);
   std::erase_if(entry.children, [](const Node& child) {
     return common_action_record().exactly(child.key) != nullptr;
   });
-  return to_json(entry);
+  return entry;
+}
+
+std::string value_in_words(const Node& value) {
+  if (value.is_text()) return value.text;
+  if (value.is_number()) return format_number(value.number, 6);
+  if (value.kind == Node::Kind::kBoolean) return to_json(value);
+  std::string words;
+  for (const Node& item : value.children)
+    words += (words.empty() ? "" : "/") + value_in_words(item);
+  return words.empty() ? "none" : words;
+}
+
+void list_changes(const Node& block, const std::string& path, TimelineEntry& entry) {
+  for (std::size_t index = 0; index < block.children.size(); ++index) {
+    const Node& value = block.children[index];
+    const std::string inner = block.is_list() ? fmt::format("{}[{}]", path, index)
+                                              : path + (path.empty() ? "" : ".") + value.key;
+    const bool has_parts =
+        !value.children.empty() &&
+        (value.is_object() || value.children[0].is_object() || value.children[0].is_list());
+    if (has_parts) {
+      list_changes(value, inner, entry);
+    } else {
+      entry.changes.emplace_back(inner, value_in_words(value));
+    }
+  }
 }
 
 void read_timing(const Context& context, const Node& node, TimelineEntry& entry) {
@@ -273,11 +300,14 @@ void read_pool_action(Context& context, const Node& node, TimelineEntry& entry) 
 }
 
 TimelineEntry read_entry(Context& context, const Node& node, const Node& root) {
+  const Node arguments = arguments_of(node);
   TimelineEntry entry{.name = node.value<std::string>("name"),
                       .path = node.path,
-                      .arguments = arguments_of(node),
+                      .arguments = to_json(arguments),
                       .may_fail = node.value<bool>("may_fail"),
                       .verb = node.value<Verb>("do")};
+  if (entry.verb == Verb::kSet || entry.verb == Verb::kUpdateNodePool)
+    list_changes(arguments, "", entry);
   read_timing(context, node, entry);
   read_group_name(context, node, entry);
   read_place(context, node, entry);

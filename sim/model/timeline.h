@@ -117,6 +117,8 @@ struct TimelineEntry {
   std::string path;
   /// The action's own fields as a JSON object, which the event log repeats.
   std::string arguments;
+  /// For an action that changes settings, each as its path and its new value in words.
+  std::vector<std::pair<std::string, std::string>> changes;
   /// The key of the entry's random stream. It survives adding other entries and varying this one.
   std::string luck_key;
 

@@ -2,15 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <nlohmann/json.hpp>
-
 #include "sim/engine/check.h"
 #include "sim/model/text.h"
 
 namespace fleetsim {
 namespace {
-
-using Arguments = nlohmann::ordered_json;
 
 /// "a", "a and b", "a, b and c".
 std::string listing(std::vector<std::string> items) {
@@ -23,35 +19,10 @@ std::string listing(std::vector<std::string> items) {
   return fmt::format("{} and {}", fmt::join(items.begin(), items.end() - 1, ", "), items.back());
 }
 
-std::string value_words(const Arguments& value) {
-  if (value.is_string()) return value.get<std::string>();
-  if (value.is_number()) return format_number(value.get<double>(), 6);
-  if (value.is_boolean()) return value.get<bool>() ? "true" : "false";
-  std::vector<std::string> items;
-  for (const Arguments& item : value) items.push_back(value_words(item));
-  return items.empty() ? "none" : fmt::format("{}", fmt::join(items, "/"));
-}
-
-/// Adds "path to value" for each setting within `value`.
-void add_changes(const Arguments& value, const std::string& path,
-                 std::vector<std::string>& changes) {
-  const bool has_parts =
-      !value.empty() && (value.is_object() || (value.is_array() && value[0].is_structured()));
-  if (!has_parts) {
-    changes.push_back(path + " to " + value_words(value));
-    return;
-  }
-  for (const auto& part : value.items()) {
-    const std::string step = value.is_array() ? "[" + part.key() + "]" : "." + part.key();
-    add_changes(part.value(), path + step, changes);
-  }
-}
-
 std::string change_words(const TimelineEntry& entry) {
-  const Arguments arguments = Arguments::parse(entry.arguments);
   std::vector<std::string> changes;
-  for (const auto& argument : arguments.items())
-    add_changes(argument.value(), argument.key(), changes);
+  for (const auto& [path, value] : entry.changes)
+    changes.push_back(fmt::format("{} to {}", path, value));
   return changes.empty() ? "saves the settings" : "sets " + listing(std::move(changes));
 }
 

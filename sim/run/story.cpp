@@ -33,20 +33,6 @@ const Selector* dropped_requests_in(const Expression& condition) {
   return found == condition.terms.end() ? nullptr : &found->selector;
 }
 
-/// A verdict does not say whose it is. If there is a choice, a replay shows which expectation gives
-/// that very verdict.
-const Expectation& expectation_behind(const Scenario& scenario, const RunId& id,
-                                      const Verdict& verdict, const RunOptions& options) {
-  if (scenario.expectations.size() == 1) return scenario.expectations[0];
-  const std::vector<Verdict> all = Simulation(scenario, id, options).run().verdicts;
-  const auto found = std::ranges::find_if(all, [&](const Verdict& each) {
-    return each.held == verdict.held && each.at == verdict.at && each.miss == verdict.miss &&
-           std::ranges::equal(each.seen, verdict.seen, {}, &Seen::text, &Seen::text);
-  });
-  check(found != all.end(), "a verdict without an expectation");
-  return scenario.expectations[index_of(found - all.begin())];
-}
-
 }  // namespace
 
 StoryTeller::StoryTeller(Simulation& simulation)
@@ -176,9 +162,9 @@ Focus focus_of(const Scenario& scenario, const RunId& id, const Expectation& exp
   return focus;
 }
 
-std::vector<Sentence> explain(const Scenario& scenario, const RunId& id, const Verdict& verdict,
+std::vector<Sentence> explain(const Scenario& scenario, const RunId& id,
+                              const Expectation& expectation, const Verdict& verdict,
                               const RunOptions& options) {
-  const Expectation& expectation = expectation_behind(scenario, id, verdict, options);
   const auto [origin, rejected] = focus_of(scenario, id, expectation, verdict, options);
   const Scenario part = cut_at(scenario, origin.until);
   Simulation simulation(part, id, options);

@@ -68,7 +68,8 @@ Focus focus_of(const Scenario& scenario, const RunId& id, const Expectation& exp
 
 /// The events behind a verdict, root causes first. Events are forgotten as they happen, so this
 /// replays the run.
-std::vector<Sentence> explain(const Scenario& scenario, const RunId& id, const Verdict& verdict,
+std::vector<Sentence> explain(const Scenario& scenario, const RunId& id,
+                              const Expectation& expectation, const Verdict& verdict,
                               const RunOptions& options = {});
 
 }  // namespace fleetsim

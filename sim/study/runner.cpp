@@ -101,7 +101,7 @@ void Runner::explain_failures(std::span<Trial> trials) const {
   }
   in_parallel(questions.size(), [&](std::size_t position) {
     const auto [trial, job, claim, answer] = questions[position];
-    *answer = explain(*trial->scenario, trial->id_of(job),
+    *answer = explain(*trial->scenario, trial->id_of(job), trial->scenario->expectations[claim],
                       present(trial->outcomes[job]).verdicts[claim], {.stop = options_.run.stop});
   });
 }

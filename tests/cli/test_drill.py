@@ -125,6 +125,21 @@ class BeforeAndAfter(InfrastructureTest):
         result = self.over("drill", update({}, {}), flags=STRICT)
         self.assertNotIn("nothing-to-compare", [each["code"] for each in result["warnings"]])
 
+    def test_a_plan_is_judged_by_what_its_refresh_leads_to(self):
+        stored = {"id": "lt-1", "image_id": "app-1", "instance_type": "ecs.g7.large",
+                  "latest_version_number": 1, "default_version_number": 1}
+        web = group(launch_template_id="lt-1", launch_template_version="1", **BALANCED)
+        refresh = {"scaling_group_id": "asg-1", "desired_configuration_launch_template_id": "lt-1",
+                   "desired_configuration_launch_template_version": "2"}
+        for edit, regressions in (({"spot_strategy": "SpotAsPriceGo"}, ["web:spot-reclaim"]),
+                                  ({"image_id": "app-2"}, [])):
+            content = plan(*vswitches(), change(GROUP, "web", web, web, ["no-op"]),
+                           change("ecs_launch_template", "web", stored, {**stored, **edit}),
+                           change("ess_instance_refresh", "web", None, refresh))
+            result = self.over("drill", content, flags=STRICT, status=len(regressions))
+            self.assertEqual([each["id"] for each in result["findings"] if each["worse"]],
+                             regressions)
+
     def test_growing_is_no_regression(self):
         # A refresh that keeps 80% keeps all of 4 instances, but 7 of 8.
         sizes = [{**BALANCED, "desired_capacity": size, "max_size": 20} for size in (4, 8)]

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/group/ceiling.h"
 #include "sim/group/rebalance_plan.h"
 #include "sim/group/refresh_plan.h"
 #include "sim/model/text.h"
@@ -185,6 +186,12 @@ class Examination {
     return true;
   }
 
+  void name_ceiling() {
+    say(fmt::format("the open refresh lets at most {} exist, so other launches wait for room",
+                    Ceiling(group_).limit()),
+        cite().refresh_bounds().assumed(Guess::kCeilingCapsGroup));
+  }
+
   bool has_given_up() {
     if (!group_.gave_up) return false;
     say("the service has stopped trying, after failing for too long",
@@ -259,6 +266,8 @@ class Examination {
     }
     if (!group_.admits(Overlap::kParallel)) {
       say("another activity is running, and a scale-out must wait for its end", cite());
+    } else if (Ceiling(group_).limit_scale_out(missing) <= 0) {
+      name_ceiling();
     } else {
       say("the next check is at " + next_tick(Guess::kCheckInterval),
           cite().assumed(Guess::kCheckInterval).assumed(Guess::kRetryBackoff));
@@ -369,8 +378,10 @@ class Examination {
     } else if (group_.now() < last_report + group_.assume.peek(Guess::kBatchGap)) {
       say("it rests between two batches", cite().assumed(Guess::kBatchGap));
     } else {
-      say(fmt::format("it has no room for a batch: {} must serve and {} do; {} may exist and {} do",
-                      bounds.floor, capacity_, bounds.ceiling, group_.fleet.tally().committed),
+      say(fmt::format("it has no room for a batch: {} must serve and {} do; {} may exist and {} "
+                      "do, or are yet to be launched",
+                      bounds.floor, capacity_, Ceiling(group_).limit(),
+                      Ceiling(group_).count_when_filled()),
           cite().refresh_bounds());
       count_starting(std::nullopt);
     }
@@ -404,6 +415,8 @@ class Examination {
       say("by the service's count, which includes what is starting or unhealthy, no zone with an "
           "instance that may be moved is far enough ahead",
           cite().rebalancing());
+    } else if (!Ceiling(group_).admits_replacement()) {
+      name_ceiling();
     } else if (tally.total >= highest_total(settings_.max_size)) {
       say("there is no room for the extra instances",
           cite().number("max_size", settings_.max_size));

@@ -90,6 +90,7 @@ class Driller {
 
   DrillInput prepare(std::shared_ptr<const Scenario> given) const {
     auto calm = std::make_shared<Scenario>(calm_scenario(*given, timing_.duration));
+    if (request_.before) adopt_refresh_targets(*calm, *given);
     // The side before a plan has no expectations.
     for (const std::ptrdiff_t index : unjudged_) {
       if (!given->expectations.empty())

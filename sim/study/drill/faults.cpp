@@ -147,6 +147,32 @@ class DrillStager {
   GroupSpec& group_;
 };
 
+void adopt_target(Scenario& scenario, GroupId id, const RefreshRequest& request) {
+  GroupSpec& group = scenario.groups[id];
+  const Configuration* old = launch_source_of(scenario, id);
+  if (request.target == RefreshRequest::Target::kTemplate) {
+    group.settings.launch_template = request.launch_template;
+    group.settings.template_version = request.version;
+    group.settings.template_overrides = request.overrides;
+  } else if (request.target == RefreshRequest::Target::kConfiguration) {
+    group.settings.launch_template.reset();
+    group.settings.active_configuration = request.configuration;
+  }
+  const Configuration* target = launch_source_of(scenario, id);
+  if (!group.instances || old == nullptr || target == nullptr ||
+      old->is_spot() == target->is_spot())
+    return;
+  // The listed instances would keep their market, and hide the move.
+  if (group.settings.desired) {
+    group.instances.reset();
+    group.protected_instances.clear();
+    return;
+  }
+  for (InitialInstance& instance : *group.instances) {
+    if (!instance.attached) instance.market = target->is_spot() ? Market::kSpot : Market::kOnDemand;
+  }
+}
+
 }  // namespace
 
 Scenario calm_scenario(const Scenario& scenario, Duration duration) {
@@ -202,6 +228,18 @@ std::optional<EntryId> own_refresh_of(const Scenario& scenario, GroupId group) {
     if (entry.group == group && std::holds_alternative<RefreshRequest>(entry.detail)) last = id;
   }
   return last;
+}
+
+void adopt_refresh_targets(Scenario& calm, const Scenario& given) {
+  for (const TimelineEntry& entry : given.timeline) {
+    const auto* request = std::get_if<RefreshRequest>(&entry.detail);
+    const auto undoes_it = [&](const TimelineEntry& other) {
+      return other.group == entry.group &&
+             (other.verb == Verb::kCancelRefresh || other.verb == Verb::kRollbackRefresh);
+    };
+    if (request != nullptr && std::ranges::none_of(given.timeline, undoes_it))
+      adopt_target(calm, present(entry.group), *request);
+  }
 }
 
 void add_fault(Scenario& scenario, const Scenario& given, const DrillPlan& plan) {

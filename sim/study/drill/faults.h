@@ -20,6 +20,10 @@ std::vector<std::string> zones_of_group(const Scenario& scenario, GroupId group)
 /// The timeline's last `start_refresh` of the group, whose pace the drill's refresh takes.
 std::optional<EntryId> own_refresh_of(const Scenario& scenario, GroupId group);
 
+/// Puts each group where its own refresh leads, unless the timeline cancels or rolls that back. A
+/// plan that refreshes to another template or configuration is judged by what then runs.
+void adopt_refresh_targets(Scenario& calm, const Scenario& given);
+
 /// One fault for one group.
 struct DrillPlan {
   DrillFault fault{};

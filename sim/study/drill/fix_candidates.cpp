@@ -49,7 +49,7 @@ class CandidateList {
  public:
   explicit CandidateList(const GroupDrill& drill)
       : drill_(drill),
-        scenario_(*drill.input().given),
+        scenario_(*drill.input().calm),
         cloud_(scenario_.cloud),
         group_(drill.spec()),
         settings_(group_.settings),
@@ -91,8 +91,13 @@ class CandidateList {
   std::optional<std::string> launch_path() const {
     if (group_.node_pool) return path_;
     if (settings_.launch_template) {
-      return "launch_templates" +
-             path_step(scenario_.launch_templates[*settings_.launch_template].name);
+      const LaunchTemplate& used = scenario_.launch_templates[*settings_.launch_template];
+      std::string path = "launch_templates" + path_step(used.name);
+      for (const auto& [number, configuration] : used.versions) {
+        if (&configuration == used.find(settings_.template_version))
+          path += fmt::format(".versions.{}", number);
+      }
+      return path;
     }
     if (!settings_.active_configuration) return std::nullopt;
     return path_ + ".configurations" +
@@ -214,9 +219,10 @@ class CandidateList {
       add(set("health_check_type", "LOAD_BALANCER") + balancer);
       add(set("health_check_types", R"(["ECS","LOAD_BALANCER"])") + balancer);
     }
-    const std::optional<EntryId> own = own_refresh_of(scenario_, drill_.group());
+    const Scenario& given = *drill_.input().given;
+    const std::optional<EntryId> own = own_refresh_of(given, drill_.group());
     if (!own) return;
-    const auto& request = std::get<RefreshRequest>(scenario_.timeline[*own].detail);
+    const auto& request = std::get<RefreshRequest>(given.timeline[*own].detail);
     const auto in_refresh = [&](std::string_view field, int value) {
       return FixCandidate{fmt::format("timeline.{}.{}={}", index_of(*own), field, value)};
     };
