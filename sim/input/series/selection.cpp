@@ -229,9 +229,11 @@ void Selection::require_one_series(const std::vector<std::size_t>& by_time,
     const bool is_price = use_ == SeriesUse::kPrice;
     const bool is_unnamed = !table_.has_header && changes > 0;
     const std::string either = remedy + "; if they are one series, delete that column";
-    if ((is_unnamed && is_price) || (returns > 0 && (is_unnamed || is_price)))
+    // A status such as OK or WARN comes back too, but it holds for many rows at a time.
+    const bool alternates = returns > 0 && 2 * changes > cells.size();
+    if ((is_unnamed && is_price) || (alternates && (is_unnamed || is_price)))
       fail("the rows belong to several series: " + which, either);
-    if (!first_doubt && (is_unnamed || 4 * returns >= cells.size()))
+    if (!first_doubt && (is_unnamed || (is_price && returns > 0) || 4 * returns >= cells.size()))
       first_doubt = {"the rows may belong to several series: " + which, either};
   }
   if (first_doubt) doubts.push_back(*first_doubt);

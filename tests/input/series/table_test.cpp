@@ -231,6 +231,8 @@ TEST(CsvSeries, SeveralSeriesWithoutAHeaderAreNeverMixed) {
 TEST(CsvSeries, TextThatMayLabelSeveralSeriesDrawsAWarning) {
   EXPECT_TRUE(warns_of("time,env,load\n0,a,5\n1,b,9\n60,a,5\n61,b,9\n", "", "several series"));
   EXPECT_TRUE(warns_of("2026-01-05 00:00,a,5\n2026-01-05 01:00,b,9\n", "", "several series"));
+  EXPECT_TRUE(warns_of("2026-01-05,ok,5\n2026-01-06,ok,6\n2026-01-07,high,9\n2026-01-08,ok,5\n", "",
+                       "several series"));
   for (const char* one : {"2026-01-05,Mon,5\n2026-01-06,Tue,6\n2026-01-12,Mon,7\n",
                           "time,load,note\n0,5,calm\n60,9,sale\n120,5,\n180,4,calm\n"}) {
     EXPECT_EQ(warnings_about(one), "") << one;
