@@ -109,8 +109,9 @@ SpotMarket::Wave SpotMarket::reclaim_some(const PoolFilter& filter, std::optiona
     }
   }
   Wave wave{.asked = selection.count_among(victims.size())};
-  wave.shielded =
-      static_cast<int>(std::erase_if(victims, [&](MachineId id) { return is_protected(id); }));
+  if (!selection.ignores_protection)
+    wave.shielded =
+        static_cast<int>(std::erase_if(victims, [&](MachineId id) { return is_protected(id); }));
   order_for_reclaim(victims, luck);
   for (const MachineId id : victims) {
     if (wave.noticed == wave.asked) break;

@@ -134,7 +134,7 @@ class TemplateTranslator {
   }
 
   std::string resolve_withheld(const Node& version) {
-    const std::string latest = versions().children.back().key;
+    std::string latest = versions().children.back().key;
     const bool is_being_made = resource_ != nullptr && is_unknown(version) &&
                                (resource_->is_new() || adds_version(*resource_));
     if (!is_being_made) {

@@ -147,7 +147,8 @@ SharedSeries finish(Context& context, const Node& spec, Series series, Duration 
 }
 
 void warn_of_coverage(const Context& context, const Node& file, const FileSeries& series,
-                      bool repeats) {
+                      Duration period) {
+  const bool repeats = period != kNever;
   for (const auto& [doubt, remedy, concern] : series.doubts) {
     context.warn(concern, file, fmt::format("{}: {}", file.text, doubt), remedy);
   }
@@ -156,6 +157,15 @@ void warn_of_coverage(const Context& context, const Node& file, const FileSeries
                  fmt::format("{} begins at {}, so its first value is used until then", file.text,
                              format_duration(series.starts)),
                  R"(give a later `origin`, or add "gaps": "zero" if there was nothing before)");
+  }
+  if (period == series.length && !series.ends_at_zero &&
+      series.ends + series.longest_gap < period) {
+    context.warn(Concern::kSeriesCoverage, file,
+                 fmt::format("the chosen rows of {} end at {}, so their last value holds for the "
+                             "rest of each lap of {}",
+                             file.text, format_duration(series.ends), format_duration(period)),
+                 fmt::format(R"(to repeat only these rows, give "repeat": "{}")",
+                             duration_literal(series.ends)));
   }
   if (!repeats && series.ends + series.longest_gap < context.scenario.duration) {
     context.warn(
@@ -201,7 +211,7 @@ SharedSeries read_file_series(Context& context, const Node& spec, SeriesUse use,
     spec.children[index].was_read = found.options_read[index];
   }
   if (found.facts.began) note_beginning(context, file, *found.facts.began);
-  warn_of_coverage(context, file, found.facts, found.series->period != kNever);
+  warn_of_coverage(context, file, found.facts, found.series->period);
   return found.series;
 }
 

@@ -58,6 +58,8 @@ struct Selection {
   int count = 0;
   std::optional<double> percent;
   std::vector<InstanceName> names;
+  /// For the drill's reclaim: spot instances go even within their protected hour.
+  bool ignores_protection = false;
 
   /// A percentage rounds to the nearest instance, but never to none.
   int count_among(std::size_t available) const {

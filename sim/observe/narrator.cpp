@@ -52,11 +52,11 @@ std::string size_words(const SizeSet& sizes) {
 }
 
 std::string random_reclaim_words(const Moment& moment) {
-  const std::string reclaims = moment.instances == 1
-                                   ? "a random spot reclaim"
-                                   : fmt::format("the first of {}, until {}",
-                                                 count_of(moment.instances, "random spot reclaim"),
-                                                 format_duration(moment.until));
+  std::string reclaims = moment.instances == 1
+                             ? "a random spot reclaim"
+                             : fmt::format("the first of {}, until {}",
+                                           count_of(moment.instances, "random spot reclaim"),
+                                           format_duration(moment.until));
   if (moment.replacements == 0) return reclaims;
   return fmt::format("{}; {} launched", reclaims, count_of(moment.replacements, "replacement"));
 }

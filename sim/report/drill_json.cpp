@@ -17,6 +17,7 @@ Json drill_side_json(const DrillSide& side) {
   Json json = damage_json(side);
   json.update({{"struck_at_s", json_seconds(side.struck_at)},
                {"cost", json_number(side.cost)},
+               {"unserved_share", or_null(side.unserved_share, json_number)},
                {"spared", text_or_null(side.spared)},
                {"refusal", text_or_null(side.refusal)},
                {"unfinished_refresh", text_or_null(side.unfinished_refresh)}});

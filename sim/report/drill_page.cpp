@@ -22,6 +22,8 @@ std::string drill_note(const DrillRow& row) {
   if (!row.after->refusal.empty()) notes.emplace_back("refused");
   if (!row.after->unfinished_refresh.empty()) notes.emplace_back("does not finish");
   if (!row.after->spared.empty()) notes.push_back(row.after->spared);
+  if (row.fault == DrillFault::kNone && row.after->unserved_share > 0)
+    notes.push_back(describe_unserved(*row.after));
   if (row.is_what_if) notes.emplace_back("what-if");
   return join(notes, ", ");
 }
@@ -114,7 +116,7 @@ std::string describe_strikes(const Drill& drill) {
     has_others |= strike == kDrillStart;
     if (strike != kDrillStart) peaks.push_back(format_duration(strike) + " for " + row.group);
   }
-  const std::string usual = format_duration(kDrillStart);
+  std::string usual = format_duration(kDrillStart);
   if (peaks.empty()) return usual;
   return fmt::format("the load's peak{}{}",
                      peaks.size() > kNamedMax ? "" : " (" + join(peaks, ", ") + ")",

@@ -5,6 +5,7 @@
 #include "sim/report/drill_report.h"
 #include "sim/report/html_page.h"
 #include "sim/report/html_reports.h"
+#include "sim/study/drill/findings.h"
 
 namespace fleetsim {
 namespace {
@@ -17,7 +18,7 @@ void add_findings(HtmlPage& page, const Drill& drill) {
     const std::string outcome = describe_fix_search(finding, drill.subject);
     rows.push_back(
         {std::move(id), finding.message,
-         finding.fix ? fmt::format("`{}` {}", fix_flags(*finding.fix), outcome) : outcome});
+         finding.fix ? fmt::format("`{}`. {}", fix_flags(*finding.fix), outcome) : outcome});
   }
   page.table("Findings", {"Id", "Finding", "Fix"}, std::move(rows))["prose"] = true;
 }
@@ -26,6 +27,7 @@ Json drill_name_cell(const DrillRow& row) {
   const DrillSide& side = present(row.after);
   std::string note = side.refusal.empty() ? side.spared : "refused: " + side.refusal;
   if (!side.unfinished_refresh.empty()) note = "does not finish";
+  if (row.fault == DrillFault::kNone && side.unserved_share > 0) note = describe_unserved(side);
   if (note.empty() && row.is_what_if) note = "what-if";
   if (!side.failed_expectations.empty()) note = side.failed_expectations[0];
   if (note.empty() && row.change == DrillChange::kBetter) note = "better";
@@ -87,9 +89,15 @@ std::string drill_html(const Drill& drill, const Runner& runner) {
   std::optional<bool> passed;
   if (drill.regressions + drill.failed_drills > 0 || !drill.passed) passed = false;
   if (!passed && drill.findings.empty() && drill.groups_not_tested == 0) passed = true;
-  page.verdict(passed, drill_headline(drill),
-               drill_method(drill) + " " + kSketchNote + " It begins 10m before the fault.");
+  page.verdict(passed, drill_headline(drill));
+  for (const DrillFinding& finding : drill.findings) {
+    if (finding.is_regression()) page.remark(fmt::format("{}: {}.", finding.id(), finding.message));
+  }
   add_findings(page, drill);
+  page.add("text", "The drills",
+           fmt::format("{} {} It begins 10m before the fault. Without a desired capacity, the "
+                       "dashed line is `min_size`.",
+                       drill_method(drill), kSketchNote));
   std::span<const Json> unused = sketches;
   for (auto first = drill.rows.begin(); first != drill.rows.end();) {
     const auto last = std::find_if(first, drill.rows.end(),

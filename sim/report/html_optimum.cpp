@@ -85,6 +85,11 @@ std::string optimum_html(const Optimum& optimum, std::span<const Candidate> grid
 
   const std::vector<Trial> trials = rerun(rivals_of(shown, optimum), grid, runner);
   const std::vector<Result> results = compare(trials);
+  if (results.size() > 1) {
+    page.add("text", "Its neighbours, on the same seeds",
+             "The search gave its settings unequal runs on other seeds, so these figures can "
+             "differ from the table's.");
+  }
   add_differences(page, results);
   const auto index = index_of(&telling - shown.cases.data());
   const std::string& case_name = telling.subject.case_name;

@@ -44,7 +44,7 @@ std::string when_lowest(const Json& cell, const Result& result) {
   const Json& lowest =
       *std::min_element(rows.begin(), rows.end(),
                         [](const Json& one, const Json& other) { return one[1] < other[1]; });
-  const std::string at = "at " + format_duration(from_seconds(lowest[0].get<double>()));
+  std::string at = "at " + format_duration(from_seconds(lowest[0].get<double>()));
   if (result.runs == 1) return at;
   return fmt::format("worst run: {} {}", format_number(lowest[1].get<double>()), at);
 }

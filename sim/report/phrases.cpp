@@ -46,7 +46,7 @@ std::string sighting(const Subject::Claim& claim, const Verdict& verdict) {
 /// cannot.
 std::string doubt_about(const Subject::Claim& wanted, const Finding& finding) {
   const double needed = wanted.probability;
-  if (!(finding.ci95.low < needed && needed < finding.ci95.high)) return "";
+  if (needed <= finding.ci95.low || needed >= finding.ci95.high) return "";
   // Wilson's interval leaves out `needed` once the gap to it is z standard errors, where z is the
   // normal quantile for 95%. With every run holding and 95% needed, that takes 73 runs.
   constexpr double kZ = 1.959963984540054;

@@ -32,8 +32,8 @@ std::vector<const Standing*> standings_to_show(const Optimum& optimum) {
 void add_extra_figures(TradeOffs& table, const Optimum& optimum) {
   for (const Subject::Figure& figure : table.standings[0]->cases[0].subject.figures) {
     if (!figure.is_extra || figure.name == optimum.objective) continue;
-    table.header.push_back(figure.name);
-    const Column column{figure.name, figure.name, figure.headline};
+    const Column column = column_of(figure);
+    table.header.push_back(column.label);
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
       const std::vector<Result>& cases = table.standings[row]->cases;
       Estimate mean;

@@ -99,8 +99,7 @@ std::vector<Column> columns_of(std::span<const Result> results) {
   if (std::ranges::any_of(results, [](const Result& result) { return !result.refreshes.empty(); }))
     add("Time refreshing", Metric::kRefreshSeconds, Stat::kFinal);
   for (const Subject::Figure& figure : results[0].subject.figures) {
-    if (figure.is_extra)
-      columns.push_back({figure.name, figure.name, figure.headline, figure.is_time});
+    if (figure.is_extra) columns.push_back(column_of(figure));
   }
   return columns;
 }

@@ -28,6 +28,12 @@ struct Column {
   bool is_time = false;
 };
 
+/// For a figure of `--metric`. A level is quoted by its mean over time, and its label says so.
+inline Column column_of(const Subject::Figure& figure) {
+  return {figure.name + (figure.headline == Stat::kMean ? " (mean)" : ""), figure.name,
+          figure.headline, figure.is_time};
+}
+
 /// Cost comes first, then the measure of risk.
 std::vector<Column> columns_of(std::span<const Result> results);
 

@@ -10,12 +10,14 @@ namespace {
 /// Shrinking moves a fault away from the moment that it was aimed at, so this looks at where it
 /// ended up. `without` is the run with only the other faults.
 std::string occasion_of(const Fault& fault, const Survey& without, Duration rest) {
+  std::optional<Time> last_end;
   for (const Fault& other : without.faults) {
-    if (other.at > fault.at || fault.at > other.end() + rest) continue;
-    if (fault.at < other.end()) return "during another fault";
-    return fault.at == other.end()
-               ? "as another fault ends"
-               : format_duration(fault.at - other.end()) + " after another fault";
+    if (other.at <= fault.at) last_end = std::max(last_end.value_or(Time{}), other.end());
+  }
+  if (last_end && fault.at <= *last_end + rest) {
+    if (fault.at < *last_end) return "during another fault";
+    return fault.at == *last_end ? "as another fault ends"
+                                 : format_duration(fault.at - *last_end) + " after another fault";
   }
   // The survey notes some moments a second early or late.
   const Time from = fault.at + fault.notice - 2 * kSecond;

@@ -145,7 +145,15 @@ class BeforeAndAfter(InfrastructureTest):
         sizes = [{**BALANCED, "desired_capacity": size, "max_size": 20} for size in (4, 8)]
         result = self.over("drill", update(*sizes), flags=STRICT)
         refresh = row(result, "refresh")
-        self.assertEqual([refresh[side]["lowest_share"] for side in ("before", "after")], [1, 7 / 8])
+        self.assertEqual([refresh[side]["lowest_share"] for side in ("before", "after")],
+                         [1, 7 / 8])
+
+    def test_growing_does_not_excuse_a_dropped_zone(self):
+        content = update({**BALANCED, "desired_capacity": 3, "max_size": 60},
+                         {**BALANCED, "desired_capacity": 30, "max_size": 60,
+                          "vswitch_ids": ["vsw-1", "vsw-2"]})
+        result = self.over("drill", content, flags=STRICT, status=1)
+        self.assertTrue(finding(result, "web:zone-loss")["worse"])
 
     def test_a_downsize_is_no_regression(self):
         for size in (5, 4, 3):

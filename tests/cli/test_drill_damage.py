@@ -75,6 +75,36 @@ class Autoscaled(InfrastructureTest):
         self.assertEqual({each["change"] for each in result["drills"]}, {"same"})
 
 
+class GateUnderLoad(InfrastructureTest):
+    """Demand steps from 500 to 1,500 requests a second at 1h, which takes 30 instances at 50%."""
+
+    def gate(self, before, after, status=0, **options):
+        sizes = {"desired_capacity": None, "min_size": 10, "max_size": 40,
+                 "multi_az_policy": "BALANCE"}
+        live = {"duration": "4h", "groups": {"web": {"rules": TRACKING, "load": {
+            "demand": [["0s", 500], ["1h", 1500]], "per_instance": 100}}}}
+        return self.over("drill", update({**sizes, **before}, {**sizes, **after}, **options), live,
+                         flags=["--fail-on", "worse"], status=status)
+
+    def test_a_cap_that_drops_requests_is_worse_and_is_undone(self):
+        result = self.gate({"max_size": 30}, {"max_size": 10}, status=1)
+        # A third of three hours' 1,500 is dropped, out of 500 + 3 x 1,500.
+        self.assertAlmostEqual(row(result, "no-fault")["after"]["unserved_share"], 0.3)
+        capped = finding(result, "web:no-fault")
+        self.assertIn("drops 30% of its requests", capped["message"])
+        self.assertTrue(capped["worse"] and capped["fix"]["resolves"])
+
+    def test_more_room_or_more_instances_are_no_regression(self):
+        self.gate({"max_size": 30}, {"max_size": 40})
+        self.gate({}, {"min_size": 36})
+
+    def test_spot_that_was_just_launched_is_reclaimed_too(self):
+        mix = {"multi_az_policy": "COMPOSABLE", "az_balance": True, "on_demand_base_capacity": 10,
+               "on_demand_percentage_above_base_capacity": 0}
+        result = self.gate(mix, mix, status=1, sources=({}, {"spot_strategy": "SpotAsPriceGo"}))
+        self.assertEqual(row(result, "spot-reclaim")["after"]["lowest_capacity"], 10)
+
+
 class Refreshes(InfrastructureTest):
     def test_a_rollout_that_a_budget_blocks_is_a_finding(self):
         self.assertNotIn("main:refresh", finding_ids(self.over("drill", pool(2))))

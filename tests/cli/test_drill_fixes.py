@@ -35,12 +35,31 @@ class Fixes(InfrastructureTest):
                 ({"zones": ["a"]}, "zone-loss", 'zones=["a","b"]'),
                 ({"health_check_type": "NONE"}, "zone-loss", "health_check_type=ECS"),
                 ({"suspended_processes": ["ScaleOut"]}, "zone-loss", "suspended_processes=[]"),
-                ({"max_size": 8}, "doubling", "max_size=12"),
-                ({}, "stock-out", 'configurations.v1.instance_types=["t","ecs.g7.large"]')):
+                ({"max_size": 8}, "doubling", "max_size=12")):
             with self.subTest(setting):
                 fix, _ = self.follow(small_scenario(weak), f"web:{drill}")
                 self.assertEqual(fix["settings"], [f"groups.web.{setting}"])
                 self.assertTrue(fix["resolves"])
+
+    def test_a_second_type_is_priced_in_the_scenarios_own_currency(self):
+        fix, again = self.follow(small_scenario(), "web:stock-out")
+        self.assertEqual(fix["settings"], [
+            'cloud.instance_types["ecs.g7.large"]={"price":0.1,"spot_price":0.03}',
+            'groups.web.configurations.v1.instance_types=["t","ecs.g7.large"]'])
+        self.assertEqual(self.warnings(again, "estimated-price"), [])
+
+    def test_the_fix_of_a_regression_clears_the_gate_when_pasted(self):
+        content = update({"multi_az_policy": "BALANCE", "vswitch_ids": ["vsw-1", "vsw-2"]},
+                         {"multi_az_policy": "BALANCE", "vswitch_ids": ["vsw-1", "vsw-2"],
+                          "health_check_type": "NONE"})
+        fix, again = self.follow(content, "web:zone-loss")
+        self.assertEqual(fix["settings"], ["groups.web.health_check_type=ECS"])
+        self.assertEqual(again["regressions"], 0)
+
+    def test_a_fix_from_a_few_runs_is_confirmed_on_all(self):
+        scenario = small_scenario({"multi_az_policy": "PRIORITY"}, runs=20)
+        scenario["cloud"]["boot_time"] = {"distribution": "uniform", "min": 60, "max": 120}
+        self.assertTrue(self.follow(scenario, "web:zone-loss")[0]["resolves"])
 
     def test_the_fix_for_a_spot_reclaim_still_buys_spot(self):
         fix, again = self.follow(small_scenario(SPOT), "web:spot-reclaim")

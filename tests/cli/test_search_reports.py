@@ -83,7 +83,8 @@ class Compare(Reports):
                          lines[1].index("Cost over"))
 
     def test_a_failure_says_what_share_is_needed(self):
-        scenario = small_scenario(runs=2, expect=[{"always": "in_service >= 7", "probability": 0.9}])
+        scenario = small_scenario(runs=2,
+                                  expect=[{"always": "in_service >= 7", "probability": 0.9}])
         text = self.fleetsim("compare", self.write("p.json", scenario), "--vary", f"{SIZE}=6,7")
         self.assertIn("held in 0% of runs, needs 90%", text.stdout)
 
@@ -103,7 +104,7 @@ class Metrics(Reports):
                 text = self.fleetsim(*command, self.file, *asked, status=status).stdout
                 page = json.dumps(self.page_data(*command, self.file, *asked, status=status))
                 for name in ("zone_skew", "in b"):
-                    self.assertRegex(text, rf"(Metric +{name}: lowest|Cost over 2h.*  {name}  )")
+                    self.assertRegex(text, rf"(Metric +{name}: lowest|Cost over 2h.*  {name} \(mean)")
                     self.assertIn(f'"{name}', page)
 
     def test_the_name_is_the_key_and_the_column_and_survives_a_merge(self):

@@ -98,8 +98,10 @@ DrillRequest load_drill(Session& session) {
       before.subject.runs = request.after.subject.runs;
     }
   }
-  request.load_with = [&session, layers](const std::vector<std::string>& settings) {
+  request.load_with = [&session, layers](const std::vector<std::string>& settings,
+                                         bool is_before_plan) {
     LoadRequest fixed = layers;
+    fixed.is_before_plan = is_before_plan;
     fixed.settings.insert(fixed.settings.end(), settings.begin(), settings.end());
     return load_if_valid(session, fixed);
   };

@@ -43,6 +43,9 @@ bool CsvRows::next(Row& row) {
     const std::string_view line(rest.begin(), std::ranges::find_if(rest, is_line_end));
     const bool ends_crlf = at_ > 0 && text_.substr(at_ - 1, 2) == "\r\n";
     if (ends_crlf || is_decoration(line)) {
+      // Among the data, plain dashes may stand for a missing value.
+      if (!ends_crlf && has_seen_data_ && line.find_first_not_of('-') == std::string_view::npos)
+        ++empty_rows_;
       at_ += line.size() + 1;
       continue;
     }
@@ -54,6 +57,7 @@ bool CsvRows::next(Row& row) {
     } while (at_ < text_.size() && text_[at_++] == table_.separator);
     written_width_ = row.size();
     while (!row.empty() && row.back().text.empty()) row.pop_back();
+    has_seen_data_ |= !row.empty() && begins_with_digit(row[0].text);
     if (!row.empty()) return true;
     ++empty_rows_;
   }

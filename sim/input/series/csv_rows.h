@@ -36,6 +36,7 @@ class CsvRows {
   std::size_t at_ = 0;
   std::size_t written_width_ = 0;
   std::size_t empty_rows_ = 0;
+  bool has_seen_data_ = false;
   std::optional<std::uint32_t> unclosed_quote_;
 };
 

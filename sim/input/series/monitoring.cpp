@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "sim/input/diagnostics.h"
 #include "sim/input/json_text.h"
@@ -197,8 +198,16 @@ bool is_statistic(const Node& field) {
   return std::ranges::count(kStatistics, fold(field.key)) > 0;
 }
 
-/// Each point is an object with a timestamp and statistics. Its other texts are dimensions.
+/// Each point is an object with a timestamp and statistics. Its other texts are dimensions if
+/// they look like ids, or if points share their times; otherwise they may be mere notes.
 void add_statistics(const Node& points, JsonRows& rows) {
+  std::set<std::pair<std::string_view, double>> times;
+  for (const Node& point : points.children) {
+    for (const Node& field : point.children) {
+      if (fold(field.key) == "timestamp") times.emplace(field.text, field.number);
+    }
+  }
+  const bool shares_times = times.size() < points.children.size();
   for (const Node& point : points.children) {
     rows.add_row();
     for (const Node& field : point.children) {
@@ -207,7 +216,8 @@ void add_statistics(const Node& points, JsonRows& rows) {
         continue;
       }
       rows.put(field.key, field);
-      if (field.is_text() && !is_statistic(field) && fold(field.key) != "timestamp")
+      if (field.is_text() && !is_statistic(field) && fold(field.key) != "timestamp" &&
+          (shares_times || begins_with_digit(field.text)))
         rows.mark_as_label(field.key);
     }
   }

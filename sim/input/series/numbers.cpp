@@ -173,7 +173,7 @@ char find_decimal_mark(const TableColumn& column, std::vector<SeriesDoubt>& doub
   };
   // Kibana, whose dates are like no others, writes a count as 1,100.
   const bool is_kibana = column.table.at(0, 0).text.find(" @ ") != kNowhere;
-  if (doubtful != nullptr && !(is_kibana && column.table.separator == ',')) {
+  if (doubtful != nullptr && (!is_kibana || column.table.separator != ',')) {
     const SeriesDoubt doubt = doubt_about(*doubtful);
     fail_at(column.table.span_of(*doubtful), doubt.message, doubt.remedy);
   }

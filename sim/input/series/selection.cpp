@@ -44,6 +44,13 @@ bool is_calendar_word(std::string_view text) {
               abbreviates));
 }
 
+bool is_status_word(std::string_view text) {
+  return std::ranges::count(words("ok", "warn", "warning", "error", "alarm", "alert", "critical",
+                                  "normal", "healthy", "unhealthy", "degraded", "high", "low", "up",
+                                  "down", "true", "false", "yes", "no"),
+                            fold(text)) > 0;
+}
+
 /// How a column of text varies over time.
 struct Variation {
   std::size_t changes = 0;
@@ -224,12 +231,13 @@ void Selection::require_one_series(const std::vector<std::size_t>& by_time,
       fail("the rows belong to several series: " + which, remedy);
 
     // The heading does not say whether these are labels, so the way that they vary must.
-    if (holds_times(cells) || cells.mostly(is_calendar_word)) continue;
+    if (holds_times(cells) || cells.mostly(is_calendar_word) || cells.mostly(is_status_word))
+      continue;
     const auto [changes, returns] = variation_of(cells, by_time);
     const bool is_price = use_ == SeriesUse::kPrice;
     const bool is_unnamed = !table_.has_header && changes > 0;
     const std::string either = remedy + "; if they are one series, delete that column";
-    // A status such as OK or WARN comes back too, but it holds for many rows at a time.
+    // A phase such as `sale` comes back too, but it holds for many rows at a time.
     const bool alternates = returns > 0 && 2 * changes > cells.size();
     if ((is_unnamed && is_price) || (alternates && (is_unnamed || is_price)))
       fail("the rows belong to several series: " + which, either);

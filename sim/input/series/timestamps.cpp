@@ -83,7 +83,9 @@ std::optional<Timestamp> parse_date(const std::string& text, DateOrder order) {
   for (const auto& [format, only_in] : kDateFormats) {
     if (only_in != DateOrder::kUnknown && only_in != order) continue;
     const std::optional<DateFields> fields = match_format(stream, format);
-    if (fields && fields->ymd.ok() && fields->ymd.year() >= date::year{1900})
+    // The library takes 26 for the year 26, so an early year must be written with four digits.
+    if (fields && fields->ymd.ok() &&
+        (fields->ymd.year() >= date::year{1900} || text.find('/') == 4))
       return date::sys_days(fields->ymd).time_since_epoch();
   }
   return std::nullopt;

@@ -31,8 +31,9 @@ function tableView({header, rows, prose, sharesScale}) {
   const cellView = (cell, column) => {
     const view = el(`td${cell.sketch ? ".drawn" : looks[column]}`, cellContent(cell));
     // A card has no header row, so a cell carries its heading, unless it names the row or is the
-    // only thing said of it.
-    view.classList.toggle("title", column === 0 || (column === 1 && header[0] === "#"));
+    // only thing said of it. A setting's value, under a lower-case heading, names nothing alone.
+    const isFirst = column === 0 || (column === 1 && header[0] === "#");
+    view.classList.toggle("title", isFirst && !/^[a-z]/.test(header[column]));
     if (!view.classList.contains("title") && !(prose && header.length === 2))
       view.dataset.label = header[column];
     return view;

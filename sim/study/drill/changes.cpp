@@ -9,21 +9,33 @@ namespace {
 constexpr Duration kRecoveryNoise = 2 * kMinute;
 constexpr double kShareNoise = 1e-9;
 
-bool is_deeper(const DrillSide& side, const DrillSide& other, double tolerance) {
+/// A group with a load needs what that load takes, so a larger one that keeps as many instances
+/// is no less safe, although its share is lower.
+bool keeps_as_many(const DrillSide& side, const DrillSide& other, double kept, double other_kept) {
+  return side.unserved_share && side.target > other.target && kept >= other_kept - kShareNoise;
+}
+
+bool is_deeper(const DrillSide& side, const DrillSide& other, DrillFault fault, double tolerance) {
   if (side.lowest_share() >= other.lowest_share() - tolerance - kShareNoise) return false;
   const double size = side.needed_at_lowest;
   const double other_size = other.needed_at_lowest;
   if (side.lowest == 0 || size == other_size) return true;
-  // Instances are whole. A group of 4 cannot keep the two thirds that one of 6 keeps, and a refresh
-  // that must keep 80% keeps all of 4 but only 7 of 8.
+  if (keeps_as_many(side, other, side.lowest, other.lowest)) return false;
+  // Instances are whole: a group of 4 cannot keep the two thirds that one of 6 keeps.
   if (side.lowest >= std::floor(other.lowest_share() * size + kShareNoise)) return false;
-  return size < other_size ||
+  // A refresh rounds up what it must keep, so 80% is all of 4 but only 7 of 8.
+  return !is_refresh(fault) || size < other_size ||
          other.lowest > std::ceil(side.lowest_share() * other_size - kShareNoise);
 }
 
 bool is_slower(const DrillSide& side, const DrillSide& other, DrillFault fault, double tolerance) {
-  if (!side.recovery)
+  if (!side.recovery) {
+    if (fault == DrillFault::kDoubling && keeps_as_many(side, other, side.final_share * side.target,
+                                                        other.final_share * other.target)) {
+      return false;
+    }
     return other.recovery || side.final_share < other.final_share - tolerance - kShareNoise;
+  }
   // A refresh takes as long as its batches and pauses, which follow from the size and the wish.
   if (!other.recovery || fault == DrillFault::kRefresh) return false;
   // When the load falls, and the shortfall ends with it, is chance and says nothing of the group.
@@ -35,7 +47,8 @@ bool is_slower(const DrillSide& side, const DrillSide& other, DrillFault fault, 
 bool is_less_safe(const DrillSide& side, const DrillSide& other, DrillFault fault,
                   double tolerance) {
   if (side.is_blocked() != other.is_blocked()) return side.is_blocked();
-  return is_deeper(side, other, tolerance) || is_slower(side, other, fault, tolerance);
+  if (fault == DrillFault::kNone && serves_less(side, other, tolerance)) return true;
+  return is_deeper(side, other, fault, tolerance) || is_slower(side, other, fault, tolerance);
 }
 
 /// Against the worst of the other side's rows: which zone fills first is beside the point.
@@ -45,11 +58,20 @@ bool is_below_all(const DrillSide& side, std::span<const DrillRow> rows, DrillFa
   const DrillSide& deepest = present(present(worst.deepest).*other);
   // A refresh that stops early dips less, so its figures cannot be held against one that finishes.
   if (side.is_blocked() != deepest.is_blocked()) return side.is_blocked();
-  return is_deeper(side, deepest, tolerance) ||
+  if (fault == DrillFault::kNone && serves_less(side, deepest, tolerance)) return true;
+  return is_deeper(side, deepest, fault, tolerance) ||
          is_slower(side, present(present(worst.slowest).*other), fault, tolerance);
 }
 
 }  // namespace
+
+bool serves_less(const DrillSide& side, const DrillSide& other, double tolerance) {
+  // Any change to a scaling rule moves what is lost in ordinary scale-outs a little.
+  constexpr double kLeastRise = 0.001;
+  constexpr double kLeastFactor = 1.25;
+  return side.unserved_share && other.unserved_share &&
+         *side.unserved_share > kLeastFactor * *other.unserved_share + kLeastRise + tolerance;
+}
 
 WorstSides worst_of(std::span<const DrillRow> rows, DrillFault fault,
                     std::optional<DrillSide> DrillRow::*which) {

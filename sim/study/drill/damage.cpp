@@ -22,19 +22,23 @@ Damage no_damage(double target) {
   return {.target = target, .lowest = target, .needed_at_lowest = target};
 }
 
-void note_shortfall(Damage& damage, double capacity, double needed) {
+void note_shortfall(Damage& damage, Time time, double capacity, double needed) {
   if (capacity / needed >= damage.lowest_share()) return;
   damage.lowest = capacity;
+  damage.lowest_at = time;
   damage.needed_at_lowest = needed;
 }
 
 double needed_at(Time time, const GroupTrace& struck, const GroupTrace& calm,
                  const DamageWindow& window) {
   if (window.goal) return *window.goal;
+  const double usual = calm.capacity.at(time);
+  // Without a desired capacity, only the other run says what is needed. When its rules add more,
+  // and when this run's do, is chance, so growth after the strike does not count.
+  if (!window.trusts_desired) return std::min(usual, calm.size_at(window.struck_at));
   // A group that has all that its own rules ask for is whole, even if the other run's rules ask for
   // more. The cluster autoscaler, though, lowers the desired size when a launch fails.
-  const bool is_desired_true = window.trusts_desired && struck.pods_pending.at(time) == 0;
-  return std::min(calm.capacity.at(time), is_desired_true ? struck.desired.at(time) : kNoLimit);
+  return struck.pods_pending.at(time) > 0 ? usual : std::min(usual, struck.desired.at(time));
 }
 
 /// A large spot fleet is always replacing a few instances, so up to a tenth that is still starting
@@ -76,7 +80,7 @@ Damage damage_of_fault(const GroupTrace& struck, const GroupTrace& calm,
     const double capacity = struck.capacity.at(time);
     const double needed = needed_at(time, struck, calm, window);
     if (capacity < needed) {
-      note_shortfall(damage, capacity, needed);
+      note_shortfall(damage, time, capacity, needed);
       first_short = first_short.value_or(time);
       damage.final_share = capacity / needed;
       damage.recovery.reset();
@@ -101,7 +105,7 @@ Damage lasting_shortfall(const GroupTrace& calm, Time struck_at) {
     const std::span<const Time> stretch(first, last);
     if (is_lasting(calm, stretch, last != times.end() ? *last : calm.end)) {
       for (const Time time : stretch)
-        note_shortfall(damage, calm.capacity.at(time), calm.desired.at(time));
+        note_shortfall(damage, time, calm.capacity.at(time), calm.desired.at(time));
       if (last != times.end()) {
         damage.recovery = std::max(damage.recovery_time(), *last - *first);
       } else {

@@ -11,7 +11,7 @@ struct DamageWindow {
   Time struck_at{};
   /// Until then the fault may still take capacity, so a group that is whole has not yet recovered.
   Time last_loss{};
-  /// Whether the group's own desired capacity says how much it needs.
+  /// Whether the group has a desired capacity, which the fault leaves to its own rules.
   bool trusts_desired = false;
   /// A capacity that it must reach, whatever the run without the fault has.
   std::optional<double> goal;

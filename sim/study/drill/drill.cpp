@@ -25,6 +25,11 @@ bool fails_expectation(const DrillRow& row) {
   return row.after && !row.after->failed_expectations.empty();
 }
 
+DrillInput with_runs(DrillInput input, int runs) {
+  input.runs = runs;
+  return input;
+}
+
 /// One group on both sides of a plan.
 struct GroupSides {
   GroupDrill after;
@@ -99,19 +104,19 @@ class Driller {
     return {std::move(given), std::move(calm), drill_.subject.seed, drill_.subject.runs};
   }
 
-  GroupSides sides_of(const std::string& name) const {
+  GroupSides sides_of(const std::string& name, int runs) const {
     const GroupId group = present(after_.find_group(name));
     const Time strike = timing_.strikes[group];
-    GroupSides sides{GroupDrill(after_, group, strike, runner_)};
+    GroupSides sides{GroupDrill(with_runs(after_, runs), group, strike, runner_)};
     if (const std::optional<GroupId> old = before_ ? before_->find_group(name) : std::nullopt) {
-      if (!sides.earlier.emplace(*before_, *old, strike, runner_).is_testable())
+      if (!sides.earlier.emplace(with_runs(*before_, runs), *old, strike, runner_).is_testable())
         sides.earlier.reset();
     }
     return sides;
   }
 
   void drill_group(const std::string& name) {
-    GroupSides sides = sides_of(name);
+    GroupSides sides = sides_of(name, drill_.subject.runs);
     if (sides.earlier) {
       if (std::optional<DrillRow> row = drill_apply(request_, *sides.earlier, sides.after))
         add_row(std::move(*row));
@@ -233,20 +238,37 @@ class Driller {
     open.resize(std::min(open.size(), index_of(kFixSearchesMax)));
     std::ranges::stable_sort(open, {}, &DrillFinding::group);
 
-    const LoadDrillInput load = [&](const std::vector<std::string>& settings) {
-      std::shared_ptr<const Scenario> fixed = request_.load_with(settings);
-      return fixed ? std::optional(prepare(std::move(fixed))) : std::nullopt;
-    };
+    // With many runs, the candidates are tried on a few, and only the best of them on all.
+    constexpr int kSampleRuns = 8;
     std::optional<GroupSides> sides;
+    std::optional<GroupSides> sample;
     for (DrillFinding* finding : open) {
-      if (!sides || sides->after.spec().name != finding->group)
-        sides.emplace(sides_of(finding->group));
-      FixSearchResult search = find_fix(sides->before(), sides->after, finding->fault, load,
-                                        request_.tolerance, runner_);
+      if (!sides || sides->after.spec().name != finding->group) {
+        sides.emplace(sides_of(finding->group, drill_.subject.runs));
+        if (drill_.subject.runs > 2 * kSampleRuns)
+          sample.emplace(sides_of(finding->group, kSampleRuns));
+      }
+      const bool shows_in_sample =
+          sample && find_weakness(drill_rows(sample->before(), sample->after, finding->fault,
+                                             request_.tolerance));
+      FixSearchResult search = search_fix(shows_in_sample ? *sample : *sides, finding->fault, {});
+      if (shows_in_sample && search.fix)
+        search = search_fix(*sides, finding->fault, search.fix->settings);
       finding->fix = std::move(search.fix);
       finding->fixes_tried = search.tried;
       drill_.guesses |= search.guesses;
     }
+  }
+
+  FixSearchResult search_fix(GroupSides& sides, DrillFault fault,
+                             const std::vector<std::string>& favourite) const {
+    const LoadDrillInput load = [&](const std::vector<std::string>& settings, bool is_before_plan) {
+      std::shared_ptr<const Scenario> fixed = request_.load_with(settings, is_before_plan);
+      return fixed ? std::optional(with_runs(prepare(std::move(fixed)), sides.after.input().runs))
+                   : std::nullopt;
+    };
+    return find_fix(sides.before(), sides.after, fault, load, request_.tolerance, runner_,
+                    favourite);
   }
 
   const DrillRequest& request_;

@@ -42,6 +42,7 @@ struct Damage {
   /// The capacity at the worst moment, and what it should have been at that moment.
   double lowest = 0;
   double needed_at_lowest = 0;
+  Time lowest_at{};
   /// The share of the needed capacity at the end of the run; 1 once the group has recovered.
   double final_share = 1;
   /// From the first shortfall to the end of the last; none if the group never recovers.
@@ -64,6 +65,10 @@ struct DrillSide : Damage {
   std::string spared;
   /// The group's, over the whole run, as a mean over runs. NaN if a price is unknown.
   double cost = 0;
+  /// The share of its requests that are dropped or, for a node pool, of the time that pods spend
+  /// pending; as a mean over runs. None without a load or pods.
+  std::optional<double> unserved_share;
+  bool serves_pods = false;
   std::vector<std::string> failed_expectations;
   /// Those of them that hold without the fault.
   std::vector<std::string> broken_expectations;
@@ -135,8 +140,10 @@ struct DrillRequest {
   Trial after;
   /// For a plan that changes existing groups.
   std::optional<Trial> before;
-  /// Loads `after` again with these PATH=VALUE settings added. Null if they make it invalid.
-  std::function<std::shared_ptr<const Scenario>(const std::vector<std::string>&)> load_with;
+  /// Loads one side again with these PATH=VALUE settings added. Null if they make it invalid.
+  std::function<std::shared_ptr<const Scenario>(const std::vector<std::string>& settings,
+                                                bool is_before_plan)>
+      load_with;
   std::vector<PlannedChange> changes;
   /// Only these; all if empty.
   std::vector<std::string> groups;

@@ -82,14 +82,11 @@ class DrillStager {
   }
 
   void reclaim_spot() {
-    // The hour of protection would only put the loss off.
-    for (InitialInstance& instance :
-         group_.instances ? std::span(*group_.instances) : std::span<InitialInstance>()) {
-      if (instance.age) *instance.age += kHour;
-    }
     TimelineEntry& entry = add(Verb::kSpotReclaim);
     entry.where.market = Market::kSpot;
     entry.selection.percent = 100;
+    // At the peak many instances are new, and their hour of protection would only put the loss off.
+    entry.selection.ignores_protection = true;
   }
 
   /// The minimum rises too, or an alarm or the autoscaler would take the capacity away again.

@@ -13,8 +13,9 @@ namespace {
 
 std::string describe_loss(const DrillSide& side) {
   if (side.lowest_share() == 1) return "costs no capacity";
-  const std::string depth =
-      side.lowest == 0 ? "is a total loss" : "leaves " + describe_lowest(side);
+  std::string depth = side.lowest == 0 ? "is a total loss" : "leaves " + describe_lowest(side);
+  if (side.lowest > 0 && side.lowest_at > side.struck_at + kDrillFaultLength)
+    depth += " at " + format_duration(side.lowest_at);
   if (!side.recovery)
     return fmt::format("{}, and the group stays at {}", depth, format_percent(side.final_share));
   return fmt::format("{}{} for {}{}", depth, side.lowest == 0 ? "" : " and is short",
@@ -25,7 +26,8 @@ std::string describe_loss(const DrillSide& side) {
 std::string describe_effect(const DrillSide& side, DrillFault fault) {
   if (!side.refusal.empty()) return fmt::format("is refused: {}", side.refusal);
   if (!side.unfinished_refresh.empty()) return "does not finish: " + side.unfinished_refresh;
-  if (fault == DrillFault::kNone && side.lowest_share() == 1) return "keeps its desired capacity";
+  if (fault == DrillFault::kNone && side.lowest_share() == 1)
+    return side.unserved_share ? describe_unserved(side) : "keeps its desired capacity";
   if (fault == DrillFault::kNone) {
     return fmt::format("stays under its desired capacity {}, at worst with {}",
                        side.recovery ? "for " + describe_recovery(side) : "to the end",
@@ -74,6 +76,13 @@ std::string describe_recovery(const Damage& damage) {
                                         : format_duration(round_up(*damage.recovery, kSecond));
 }
 
+std::string describe_unserved(const DrillSide& side) {
+  if (!side.unserved_share) return {};
+  return fmt::format(fmt::runtime(side.serves_pods ? "leaves pods pending {} of the time"
+                                                   : "drops {} of its requests"),
+                     format_percent(*side.unserved_share));
+}
+
 std::string describe_row(const DrillRow& row) {
   return describe_fault(row) + " " + describe_effect(present(row.after), row.fault);
 }
@@ -81,7 +90,7 @@ std::string describe_row(const DrillRow& row) {
 bool is_weak(const DrillSide& side, DrillFault fault) {
   if (side.is_blocked() || !side.recovery) return true;
   // A refresh dips on purpose, for as long as it runs, and doubling always begins at half.
-  const bool is_slow = *side.recovery > kSlowRecovery && !is_refresh(fault);
+  const bool is_slow = *side.recovery > kSlowRecovery && fault != DrillFault::kRefresh;
   return is_slow || (side.lowest_share() < 0.5 && fault != DrillFault::kDoubling);
 }
 

@@ -10,6 +10,8 @@ namespace fleetsim {
 std::string describe_lowest(const Damage& damage);
 /// "3m", "never", or "-" if nothing was lost.
 std::string describe_recovery(const Damage& damage);
+/// "drops 3% of its requests"; empty without a load or pods.
+std::string describe_unserved(const DrillSide& side);
 /// "losing zone a leaves 50% (3 of 6) for 1m30s".
 std::string describe_row(const DrillRow& row);
 

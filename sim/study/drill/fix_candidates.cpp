@@ -57,10 +57,10 @@ class CandidateList {
 
   std::vector<FixCandidate> make(const GroupDrill* before, DrillFault fault,
                                  bool lacks_headroom) && {
-    if (before != nullptr && fault != DrillFault::kBrokenImage) restore_vswitches(*before);
+    if (before != nullptr) undo_plan(*before);
     if (fault == DrillFault::kZoneLoss) spread_over_zones();
     if (fault == DrillFault::kSpotReclaim) rely_less_on_spot();
-    if (fault == DrillFault::kDoubling) raise_max_size();
+    if (fault == DrillFault::kDoubling || fault == DrillFault::kNone) raise_max_size();
     if (is_refresh(fault)) pace_refresh(fault);
     if (fault == DrillFault::kRefresh) loosen_budgets();
     if (fault != DrillFault::kBrokenImage) {
@@ -115,6 +115,38 @@ class CandidateList {
     if (!settings_.compensate && !settings_.option_compensate)
       composable = composable + set("compensate_with_on_demand", true);
     return composable;
+  }
+
+  /// Each setting that the plan changes, back at its old value.
+  void undo_plan(const GroupDrill& before) {
+    const GroupSettings& old = before.spec().settings;
+    const auto undo = [&](std::string_view field, const auto& was, const auto& is) {
+      if (was != is) add(set(field, was));
+    };
+    restore_vswitches(before);
+    if (!group_.node_pool) {
+      undo("min_size", old.min_size, settings_.min_size);
+      undo("max_size", old.max_size, settings_.max_size);
+    } else if (group_.node_pool->autoscaling) {
+      undo("scaling_config.max_size", old.max_size, settings_.max_size);
+    }
+    if (old.desired)
+      undo(group_.node_pool ? "desired_size" : "desired_capacity", *old.desired, settings_.desired);
+    undo("multi_az_policy", name_of(old.policy), name_of(settings_.policy));
+    undo("health_check_type", name_of(old.health_check), name_of(settings_.health_check));
+    if (old.health_check != settings_.health_check)
+      add(set("health_check_types", json_list({std::string(name_of(old.health_check))})));
+    if (old.on_demand_base)
+      undo("on_demand_base_capacity", *old.on_demand_base, settings_.on_demand_base);
+    if (old.on_demand_percentage) {
+      undo("on_demand_percentage_above_base_capacity", *old.on_demand_percentage,
+           settings_.on_demand_percentage);
+    }
+    for (const Rule& rule : group_.rules) {
+      const auto was = std::ranges::find(before.spec().rules, rule.name, &Rule::name);
+      if (was != before.spec().rules.end())
+        undo("rules" + path_step(rule.name) + ".target_value", was->target, rule.target);
+    }
   }
 
   /// An import knows only the vSwitches that are in use, so one that a plan drops is declared
@@ -203,7 +235,10 @@ class CandidateList {
 
   void raise_max_size() {
     if (settings_.max_size >= 2 * drill_.size()) return;
-    add(set(group_.node_pool ? "scaling_config.max_size" : "max_size", 2 * drill_.size()));
+    const char* field = group_.node_pool ? "scaling_config.max_size" : "max_size";
+    add(set(field, 2 * drill_.size()));
+    // A group that its load presses against the bound grows with it, and has more to double.
+    if (drill_.size() >= settings_.max_size) add(set(field, 4 * drill_.size()));
   }
 
   void pace_refresh(DrillFault fault) {
@@ -286,10 +321,26 @@ class CandidateList {
         others, [&](const std::string& name) { return std::ranges::count(types, name) == 0; });
     if (other == others.end()) return;
     types.push_back(*other);
-    add(settings_.launch_template ? set("launch_template_override",
-                                        fmt::format(R"([{{"instance_type":{:?}}}])",
-                                                    fmt::join(types, R"(},{"instance_type":)")))
-                                  : FixCandidate{*launch + ".instance_types=" + json_list(types)});
+    const FixCandidate listed = settings_.launch_template
+                                    ? set("launch_template_override",
+                                          fmt::format(R"([{{"instance_type":{:?}}}])",
+                                                      fmt::join(types, R"(},{"instance_type":)")))
+                                    : FixCandidate{*launch + ".instance_types=" + json_list(types)};
+    add(listed);
+    if (std::ranges::count(cloud_.types, *other, &InstanceType::name) == 0)
+      add(priced_like(choices[0].type, *other) + listed);
+  }
+
+  /// Beside the input's own prices, an estimate for the new type could be in another currency.
+  FixCandidate priced_like(TypeId model, const std::string& name) const {
+    std::vector<std::string> prices;
+    const ZoneId zone = cloud_.vswitches[settings_.vswitches[0]].zone;
+    for (const auto& [market, field] :
+         {std::pair{Market::kOnDemand, "price"}, {Market::kSpot, "spot_price"}}) {
+      if (const SharedSeries& price = cloud_.pools[cloud_.pool_of(zone, model, market)].price)
+        prices.push_back(fmt::format(R"("{}":{})", field, price->steps[0].value));
+    }
+    return {fmt::format("cloud.instance_types{}={{{}}}", path_step(name), fmt::join(prices, ","))};
   }
 
   /// Enough addresses and quota for the whole group at twice its size, in any one vSwitch.

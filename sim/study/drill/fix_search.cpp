@@ -14,6 +14,9 @@ namespace {
 /// A fix that only helps is built on this many times, as when a group needs more zones and more
 /// instances too.
 constexpr int kFixStepsMax = 3;
+/// A fix shifts which instances a fault meets, so another finding's figures move a little by
+/// chance.
+constexpr double kSideEffectTolerance = 0.1;
 
 /// The ways in which one fault's rows are a finding.
 struct Severity {
@@ -86,8 +89,13 @@ class FixSearch {
         tolerance_(tolerance),
         runner_(runner) {}
 
-  FixSearchResult run() {
-    std::optional<Rerun> best;
+  FixSearchResult run(const std::vector<std::string>& favourite) {
+    std::optional<Rerun> best = favourite.empty() ? std::nullopt : try_settings(favourite);
+    if (best && helps(*best, current_, severity_of(current_, fault_)) && !harms(*best->drill)) {
+      report(*best);
+      return std::move(result_);
+    }
+    best.reset();
     for (int step = 0; step < kFixStepsMax && (!best || best->severity.is_finding()); ++step) {
       std::optional<Rerun> next =
           best ? improve(*best->drill, best->settings) : improve(current_, {});
@@ -121,28 +129,42 @@ class FixSearch {
 
   std::optional<Rerun> try_settings(std::vector<std::string> settings) {
     if (!seen_.insert(settings).second) return std::nullopt;
-    std::optional<DrillInput> input = load_(settings);
+    std::optional<DrillInput> input = load_(settings, false);
     if (!input || draws_new_warning(*input->given, settings)) return std::nullopt;
     auto drill = std::make_shared<GroupDrill>(std::move(*input), current_.group(),
                                               current_.strike(), runner_);
     ++result_.tried;
     if (!drill->is_testable() || loses_spot_unasked(*drill)) return std::nullopt;
     const std::vector<DrillRow> rows = drill_rows(before_, *drill, fault_, tolerance_);
-    return Rerun{std::move(settings), std::move(drill), Severity(rows), worst_row(rows)};
+    Severity severity(rows);
+    if (!severity.is_worse && severity_of(current_, fault_).is_worse)
+      severity.is_worse = is_worse_on_both_sides(*drill, settings);
+    return Rerun{std::move(settings), std::move(drill), std::move(severity), worst_row(rows)};
+  }
+
+  /// `--set` reaches both sides of a plan. A setting that would have helped before the plan just as
+  /// much only covers the regression up, and would leave the gate failing when it is pasted.
+  bool is_worse_on_both_sides(GroupDrill& fixed, const std::vector<std::string>& settings) const {
+    std::optional<DrillInput> input = load_(settings, true);
+    if (!input) return false;
+    GroupDrill earlier(std::move(*input), before_->group(), before_->strike(), runner_);
+    return earlier.is_testable() &&
+           has_change(drill_rows(&earlier, fixed, fault_, tolerance_), DrillChange::kWorse);
   }
 
   /// A setting that has no effect, or contradicts another, is no fix.
   bool draws_new_warning(const Scenario& fixed, std::span<const std::string> settings) const {
     return std::ranges::any_of(fixed.warnings, [&](const Warning& warning) {
-      // These say only that the result rests on an estimate, or are in the fix's caveat.
-      if (warning.code == Concern::kEstimatedPrice ||
-          warning.code == Concern::kSpotNeverReclaimed ||
+      // The drill reclaims spot itself, and the other is in the fix's caveat.
+      if (warning.code == Concern::kSpotNeverReclaimed ||
           warning.code == Concern::kRefreshNeedsPriority) {
         return false;
       }
       if (warning.code != Concern::kNoEffect) {
-        return count_warnings(fixed, warning.code) >
-               count_warnings(*current_.input().given, warning.code);
+        const std::size_t count = count_warnings(fixed, warning.code);
+        return count > count_warnings(*current_.input().given, warning.code) &&
+               (before_ == nullptr ||
+                count > count_warnings(*before_->input().given, warning.code));
       }
       // A fix may well leave another field idle, as NoSpot does a price limit.
       const std::string field = warning.path.substr(warning.path.rfind('.') + 1);
@@ -169,9 +191,14 @@ class FixSearch {
     return std::ranges::any_of(faults_for(current_.spec()), [&](DrillFault fault) {
       if (fault == DrillFault::kBrokenImage && !current_.can_refresh()) return false;
       const Severity with = severity_of(fixed, fault);
+      // Going back to how the group fared before the plan is no harm.
+      if (before_ != nullptr && !with.is_worse && with.failed_expectations.empty() &&
+          Severity(drill_rows(nullptr, *before_, fault, 0)).is_weak) {
+        return false;
+      }
       return with.adds_to(severity_of(current_, fault)) ||
-             (with.is_weak &&
-              has_change(drill_rows(&current_, fixed, fault, 0), DrillChange::kWorse));
+             (with.is_weak && has_change(drill_rows(&current_, fixed, fault, kSideEffectTolerance),
+                                         DrillChange::kWorse));
     });
   }
 
@@ -186,14 +213,13 @@ class FixSearch {
         .cost_with = best.cost(),
         .caveat = caveat_of_fix(current_.spec(), best.drill->spec())});
     for (const std::string& expectation : severity_of(current_, fault_).failed_expectations) {
+      if (std::ranges::count(current_.baseline().failed_expectations, expectation) > 0) continue;
       const bool still_fails = best.severity.failed_expectations.contains(expectation);
       fix.effect +=
           fmt::format(", and `{}` {}", expectation, still_fails ? "still fails" : "holds");
     }
-    // A type that only the fix brings has an estimated price, which may be in another currency.
-    const bool mixes_prices = count_warnings(*best.drill->input().given, Concern::kEstimatedPrice) >
-                              count_warnings(*current_.input().given, Concern::kEstimatedPrice);
-    if (mixes_prices && fix.cost_with != fix.cost_without) fix.cost_with = std::nan("");
+    if (best.settings[0].starts_with("cloud.instance_types"))
+      fix.caveat = "The new type is taken to cost what the first does";
     for (const std::optional<Outcome>& outcome : side.trial.outcomes)
       result_.guesses |= present(outcome).guesses;
   }
@@ -211,8 +237,9 @@ class FixSearch {
 }  // namespace
 
 FixSearchResult find_fix(GroupDrill* before, GroupDrill& current, DrillFault fault,
-                         const LoadDrillInput& load, double tolerance, const Runner& runner) {
-  return FixSearch(before, current, fault, load, tolerance, runner).run();
+                         const LoadDrillInput& load, double tolerance, const Runner& runner,
+                         const std::vector<std::string>& favourite) {
+  return FixSearch(before, current, fault, load, tolerance, runner).run(favourite);
 }
 
 }  // namespace fleetsim

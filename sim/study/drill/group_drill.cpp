@@ -16,9 +16,22 @@ namespace {
 /// The service fails a refresh after a week, so by then any refresh has ended.
 constexpr Duration kRefreshFollowedFor = 8 * kDay;
 
+/// The group's own figures, which follow the unlabelled metrics in this order.
+constexpr std::array kGroupFigures{Metric::kCost, Metric::kUnserved, Metric::kRequests};
+
 void add_results(DrillSide& side) {
   const Result result = summarise(side.trial);
-  side.cost = result.figures().back()[index_of(Stat::kFinal)].mean;
+  const auto own = [&](std::size_t figure) {
+    return result.figures()[kCountOf<Metric> + figure][index_of(Stat::kFinal)].mean;
+  };
+  side.cost = own(0);
+  const double pending = result.of(Metric::kPodsPending, Stat::kMean).mean;
+  side.serves_pods = side.trial.scenario->groups[side.group].node_pool && result.has_pods();
+  if (side.serves_pods) {
+    side.unserved_share = pending / (pending + result.of(Metric::kPodsRunning, Stat::kMean).mean);
+  } else if (own(2) > 0) {
+    side.unserved_share = own(1) / own(2);
+  }
   for (std::size_t claim = 0; claim < result.findings.size(); ++claim) {
     if (!result.findings[claim].passed)
       side.failed_expectations.push_back(result.subject.claims[claim].name_or_text());
@@ -98,8 +111,11 @@ Trial GroupDrill::trial_for(const DrillPlan& plan, Duration duration) const {
   scenario->duration = duration;
   scenario->seed = input_.seed;
   scenario->runs = input_.runs;
-  scenario->extra_metrics = {Expression::of(Selector{Metric::kCost}.with(Label::kGroup, group_),
-                                            fmt::format("cost{{group={}}}", spec().name))};
+  for (const Metric metric : kGroupFigures) {
+    scenario->extra_metrics.push_back(
+        Expression::of(Selector{metric}.with(Label::kGroup, group_),
+                       fmt::format("{}{{group={}}}", name_of(metric), spec().name)));
+  }
   add_fault(*scenario, *input_.given, plan);
   return Trial(std::move(scenario));
 }

@@ -73,10 +73,10 @@ TEST(MonitoringReplies, EachServiceGivesTheSameSeries) {
                {"Timestamp": "2026-03-13T23:30:00Z", "ExtendedStatistics": {"p99": 980}, "Unit": "Count"},
                {"Timestamp": "2026-03-14T00:00:00Z", "ExtendedStatistics": {"p99": 15}, "Unit": "Count"},
                {"Timestamp": "2026-03-13T23:00:00Z", "ExtendedStatistics": {"p99": 1200.5}, "Unit": "Count"}]})",
-          R"({"Code": "200", "Success": true, "Period": "1800", "Datapoints": )"
-          R"("[{\"timestamp\":1773442800000,\"userId\":\"12\",\"Average\":1200.5},)"
-          R"({\"timestamp\":1773444600000,\"userId\":\"12\",\"Average\":980},)"
-          R"({\"timestamp\":1773446400000,\"userId\":\"12\",\"Average\":15}]"})",
+          (R"({"Code": "200", "Success": true, "Period": "1800", "Datapoints": )"
+           R"("[{\"timestamp\":1773442800000,\"userId\":\"12\",\"Average\":1200.5},)"
+           R"({\"timestamp\":1773444600000,\"userId\":\"12\",\"Average\":980},)"
+           R"({\"timestamp\":1773446400000,\"userId\":\"12\",\"Average\":15}]"})"),
       }) {
     EXPECT_EQ(read_data(data), kThreeSamples) << data;
     EXPECT_EQ(warnings_about(data), "") << data;

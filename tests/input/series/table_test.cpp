@@ -231,12 +231,24 @@ TEST(CsvSeries, SeveralSeriesWithoutAHeaderAreNeverMixed) {
 TEST(CsvSeries, TextThatMayLabelSeveralSeriesDrawsAWarning) {
   EXPECT_TRUE(warns_of("time,env,load\n0,a,5\n1,b,9\n60,a,5\n61,b,9\n", "", "several series"));
   EXPECT_TRUE(warns_of("2026-01-05 00:00,a,5\n2026-01-05 01:00,b,9\n", "", "several series"));
-  EXPECT_TRUE(warns_of("2026-01-05,ok,5\n2026-01-06,ok,6\n2026-01-07,high,9\n2026-01-08,ok,5\n", "",
-                       "several series"));
-  for (const char* one : {"2026-01-05,Mon,5\n2026-01-06,Tue,6\n2026-01-12,Mon,7\n",
-                          "time,load,note\n0,5,calm\n60,9,sale\n120,5,\n180,4,calm\n"}) {
+  EXPECT_TRUE(
+      warns_of("2026-01-05,calm,5\n2026-01-06,calm,6\n2026-01-07,sale,9\n2026-01-08,calm,5\n", "",
+               "several series"));
+  for (
+      const char* one :
+      {"2026-01-05,ok,5\n2026-01-06,warn,6\n2026-01-07,ok,7\n",
+       R"({"Datapoints": [{"Timestamp": 1767571200, "Value": 1, "Note": "a"}, {"Timestamp": 1767574800, "Value": 7, "Note": "b"}]})",
+       "time,qps\n0001-01-01 00:00,1\n0001-01-01 01:00,7\n",
+       "2026-01-05,Mon,5\n2026-01-06,Tue,6\n2026-01-12,Mon,7\n",
+       "time,load,note\n0,5,calm\n60,9,sale\n120,5,\n180,4,calm\n"}) {
     EXPECT_EQ(warnings_about(one), "") << one;
   }
+}
+
+TEST(CsvSeries, ALostSampleOrAShortLapIsNeverPassedOverInSilence) {
+  EXPECT_TRUE(warns_of("qps\n100\n-----\n700\n", R"(, "step": "1h")", "1 row"));
+  EXPECT_TRUE(warns_of("time,host,qps\n0,a,1\n60,a,2\n0,b,1\n60,b,1\n120,b,1\n180,b,1\n240,b,1\n",
+                       R"(, "where": {"host": "a"}, "repeat": true)", "each lap"));
 }
 
 TEST(AccessLog, EachLineIsOneRequest) {
