@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(fleetsim VERSION 1.0.0 LANGUAGES CXX
+project(fleetsim VERSION 1.1.0 LANGUAGES CXX
         DESCRIPTION "offline simulator of Alibaba Cloud scaling groups and node pools")
 include(GNUInstallDirs)
 

@@ -171,8 +171,11 @@ std::string describe_fix_search(const DrillFinding& finding, const Subject& subj
                            : "the " + count_of(*finding.fixes_tried, "change"));
   }
   const DrillFix& fix = *finding.fix;
-  return fmt::format("Tried, and it {}: {}. {}{}", fix.resolves ? "works" : "helps in part",
-                     fix.effect, describe_fix_cost(fix, subject),
+  const char* in_part = finding.is_worse && !fix.is_still_worse
+                            ? "ends the regression, but not the weakness"
+                            : "helps in part";
+  return fmt::format("Tried, and it {}: {}. {}{}", fix.resolves ? "works" : in_part, fix.effect,
+                     describe_fix_cost(fix, subject),
                      fix.caveat.empty() ? "" : " " + fix.caveat + ".");
 }
 

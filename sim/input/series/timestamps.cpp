@@ -83,9 +83,10 @@ std::optional<Timestamp> parse_date(const std::string& text, DateOrder order) {
   for (const auto& [format, only_in] : kDateFormats) {
     if (only_in != DateOrder::kUnknown && only_in != order) continue;
     const std::optional<DateFields> fields = match_format(stream, format);
-    // The library takes 26 for the year 26, so an early year must be written with four digits.
+    // The library takes 26 for the year 26, so an early year counts only as 0001 and the like.
+    // 1899-12-30 is a spreadsheet's empty date.
     if (fields && fields->ymd.ok() &&
-        (fields->ymd.year() >= date::year{1900} || text.find('/') == 4))
+        (fields->ymd.year() >= date::year{1900} || (text.starts_with("00") && text.find('/') == 4)))
       return date::sys_days(fields->ymd).time_since_epoch();
   }
   return std::nullopt;

@@ -1,5 +1,5 @@
 // Variants side by side: differences with their intervals, and cost against risk.
-/* global el, cssValue, formatNumber, addChart, valueAxis, legendItem */
+/* global el, withBreaks, cssValue, formatNumber, addChart, valueAxis, legendItem */
 /* exported differencesView, frontView */
 
 function differenceRow({label, reach: [mean, low, high], text}, scale) {
@@ -9,8 +9,8 @@ function differenceRow({label, reach: [mean, low, high], text}, scale) {
   bar.style.width = `${position(high) - position(low)}%`;
   const dot = el(low > 0 || high < 0 ? "i.dot" : "i.dot.hollow");
   dot.style.left = `${position(mean)}%`;
-  return el("li", el("span.variant", label), el("span.scale", mean !== null && [bar, dot]),
-    el("span.change", text));
+  return el("li", el("span.variant", withBreaks(label)),
+    el("span.scale", mean !== null && [bar, dot]), el("span.change", text));
 }
 
 function differencesView({figures}) {

@@ -105,6 +105,8 @@ struct DrillFix {
   std::vector<std::string> settings;
   /// Whether the finding is gone, and not only smaller.
   bool resolves = false;
+  /// Whether the drill is still worse than before the plan.
+  bool is_still_worse = false;
   /// What the fault does with these settings, in figures and in words.
   Damage damage;
   std::string effect;

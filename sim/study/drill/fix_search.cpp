@@ -207,6 +207,7 @@ class FixSearch {
     DrillFix& fix = result_.fix.emplace(DrillFix{
         .settings = best.settings,
         .resolves = !best.severity.is_finding(),
+        .is_still_worse = best.severity.is_worse,
         .damage = side,
         .effect = side.spared.empty() ? describe_row(best.worst) : "the group has " + side.spared,
         .cost_without = current_.baseline().cost,
