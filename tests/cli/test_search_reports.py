@@ -104,7 +104,8 @@ class Metrics(Reports):
                 text = self.fleetsim(*command, self.file, *asked, status=status).stdout
                 page = json.dumps(self.page_data(*command, self.file, *asked, status=status))
                 for name in ("zone_skew", "in b"):
-                    self.assertRegex(text, rf"(Metric +{name}: lowest|Cost over 2h.*  {name} \(mean)")
+                    self.assertRegex(
+                        text, rf"(Metric +{name}: lowest|Cost over 2h.*  {name} \(mean)")
                     self.assertIn(f'"{name}', page)
 
     def test_the_name_is_the_key_and_the_column_and_survives_a_merge(self):
