@@ -140,6 +140,16 @@ class BeforeAndAfter(InfrastructureTest):
             self.assertEqual([each["id"] for each in result["findings"] if each["worse"]],
                              regressions)
 
+    def test_listed_instances_do_not_hide_a_larger_share_of_spot(self):
+        shares = [{"multi_az_policy": "COMPOSABLE", "az_balance": True,
+                   "on_demand_percentage_above_base_capacity": share} for share in (100, 0)]
+        live = {"ScalingInstances": [
+            {"InstanceId": f"i-{index}", "ScalingGroupId": "asg-1", "ZoneId": zone}
+            for index, zone in enumerate("abcabc")]}
+        content = update(*shares, sources=[{"spot_strategy": "SpotAsPriceGo"}] * 2)
+        result = self.over("drill", content, live, flags=STRICT, status=1)
+        self.assertEqual(row(result, "spot-reclaim")["after"]["lowest_capacity"], 0)
+
     def test_growing_is_no_regression(self):
         # A refresh that keeps 80% keeps all of 4 instances, but 7 of 8.
         sizes = [{**BALANCED, "desired_capacity": size, "max_size": 20} for size in (4, 8)]

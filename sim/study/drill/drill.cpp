@@ -54,8 +54,8 @@ class Driller {
              warning.code == Concern::kRefreshNeedsPriority;
     });
     set_aside_expectations();
-    after_ = prepare(request_.after.scenario);
-    if (request_.before) before_ = prepare(request_.before->scenario);
+    after_ = prepare(request_.after.scenario, false);
+    if (request_.before) before_ = prepare(request_.before->scenario, true);
     for (const GroupSpec& group : after_.calm->groups) {
       if (request_.covers(group.name)) drill_group(group.name);
     }
@@ -93,9 +93,12 @@ class Driller {
     }
   }
 
-  DrillInput prepare(std::shared_ptr<const Scenario> given) const {
+  DrillInput prepare(std::shared_ptr<const Scenario> given, bool is_before_plan) const {
     auto calm = std::make_shared<Scenario>(calm_scenario(*given, timing_.duration));
-    if (request_.before) adopt_refresh_targets(*calm, *given);
+    if (request_.before) {
+      settle_changed_markets(*calm, *(is_before_plan ? request_.after : *request_.before).scenario);
+      adopt_refresh_targets(*calm, *given);
+    }
     // The side before a plan has no expectations.
     for (const std::ptrdiff_t index : unjudged_) {
       if (!given->expectations.empty())
@@ -264,7 +267,8 @@ class Driller {
                              const std::vector<std::string>& favourite) const {
     const LoadDrillInput load = [&](const std::vector<std::string>& settings, bool is_before_plan) {
       std::shared_ptr<const Scenario> fixed = request_.load_with(settings, is_before_plan);
-      return fixed ? std::optional(with_runs(prepare(std::move(fixed)), sides.after.input().runs))
+      return fixed ? std::optional(with_runs(prepare(std::move(fixed), is_before_plan),
+                                             sides.after.input().runs))
                    : std::nullopt;
     };
     return find_fix(sides.before(), sides.after, fault, load, request_.tolerance, runner_,

@@ -144,6 +144,11 @@ class DrillStager {
   GroupSpec& group_;
 };
 
+void start_settled(GroupSpec& group) {
+  group.instances.reset();
+  group.protected_instances.clear();
+}
+
 void adopt_target(Scenario& scenario, GroupId id, const RefreshRequest& request) {
   GroupSpec& group = scenario.groups[id];
   const Configuration* old = launch_source_of(scenario, id);
@@ -161,8 +166,7 @@ void adopt_target(Scenario& scenario, GroupId id, const RefreshRequest& request)
     return;
   // The listed instances would keep their market, and hide the move.
   if (group.settings.desired) {
-    group.instances.reset();
-    group.protected_instances.clear();
+    start_settled(group);
     return;
   }
   for (InitialInstance& instance : *group.instances) {
@@ -236,6 +240,27 @@ void adopt_refresh_targets(Scenario& calm, const Scenario& given) {
     };
     if (request != nullptr && std::ranges::none_of(given.timeline, undoes_it))
       adopt_target(calm, present(entry.group), *request);
+  }
+}
+
+void settle_changed_markets(Scenario& calm, const Scenario& other) {
+  const auto mix_of = [](const Scenario& scenario, GroupId id) {
+    const GroupSettings& settings = scenario.groups[id].settings;
+    const Configuration* source = launch_source_of(scenario, id);
+    return std::tuple(settings.splits_markets(), source != nullptr && source->is_spot(),
+                      settings.on_demand_base, settings.on_demand_percentage,
+                      settings.option_on_demand_base, settings.option_on_demand_percentage);
+  };
+  for (const GroupId id : calm.groups.ids()) {
+    GroupSpec& group = calm.groups[id];
+    if (!group.instances || !group.settings.desired) continue;
+    const auto twin = std::ranges::find(other.groups, group.name, &GroupSpec::name);
+    if (twin == other.groups.end() ||
+        (!group.settings.splits_markets() && !twin->settings.splits_markets())) {
+      continue;
+    }
+    if (mix_of(calm, id) != mix_of(other, static_cast<GroupId>(twin - other.groups.begin())))
+      start_settled(group);
   }
 }
 

@@ -24,6 +24,10 @@ std::optional<EntryId> own_refresh_of(const Scenario& scenario, GroupId group);
 /// plan that refreshes to another template or configuration is judged by what then runs.
 void adopt_refresh_targets(Scenario& calm, const Scenario& given);
 
+/// Listed instances keep their market, which would hide a plan's change to the share of spot. So a
+/// group whose share differs in `other`, the plan's other side, starts settled at its desired size.
+void settle_changed_markets(Scenario& calm, const Scenario& other);
+
 /// One fault for one group.
 struct DrillPlan {
   DrillFault fault{};
