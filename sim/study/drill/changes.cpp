@@ -50,27 +50,9 @@ bool is_slower(const DrillSide& side, const DrillSide& other, DrillFault fault, 
          (1 + tolerance) * to_seconds(*other.recovery);
 }
 
-bool is_less_safe(const DrillSide& side, const DrillSide& other, DrillFault fault,
-                  double tolerance) {
-  if (side.is_blocked() != other.is_blocked()) return side.is_blocked();
-  if (fault == DrillFault::kNone && serves_less(side, other, tolerance)) return true;
-  return is_deeper(side, other, fault, tolerance) || is_slower(side, other, fault, tolerance);
-}
-
-/// Against the worst of the other side's rows: which zone fills first is beside the point.
-bool is_below_all(const DrillSide& side, std::span<const DrillRow> rows, DrillFault fault,
-                  std::optional<DrillSide> DrillRow::*other, double tolerance) {
-  const WorstSides worst = worst_of(rows, fault, other);
-  const DrillSide& deepest = present(present(worst.deepest).*other);
-  // A refresh that stops early dips less, so its figures cannot be held against one that finishes.
-  if (side.is_blocked() != deepest.is_blocked()) return side.is_blocked();
-  if (fault == DrillFault::kNone && serves_less(side, deepest, tolerance)) return true;
-  return is_deeper(side, deepest, fault, tolerance) ||
-         is_slower(side, present(present(worst.slowest).*other), fault, tolerance);
-}
-
-}  // namespace
-
+/// Whether it drops clearly more requests, or leaves clearly more pods pending. Capacity cannot
+/// show that a plan takes a group's scaling away, as each side is held against its own desired
+/// size.
 bool serves_less(const DrillSide& side, const DrillSide& other, double tolerance) {
   // Any change to a scaling rule moves what is lost in ordinary scale-outs a little.
   constexpr double kLeastRise = 0.001;
@@ -78,6 +60,25 @@ bool serves_less(const DrillSide& side, const DrillSide& other, double tolerance
   return side.unserved_share && other.unserved_share &&
          *side.unserved_share > kLeastFactor * *other.unserved_share + kLeastRise + tolerance;
 }
+
+/// Its dip is held against `deepest`, and its recovery against `slowest`.
+bool is_less_safe(const DrillSide& side, const DrillSide& deepest, const DrillSide& slowest,
+                  DrillFault fault, double tolerance) {
+  // A refresh that stops early dips less, so its figures cannot be held against one that finishes.
+  if (side.is_blocked() != deepest.is_blocked()) return side.is_blocked();
+  if (fault == DrillFault::kNone && serves_less(side, deepest, tolerance)) return true;
+  return is_deeper(side, deepest, fault, tolerance) || is_slower(side, slowest, fault, tolerance);
+}
+
+/// Against the worst of the other side's rows: which zone fills first is beside the point.
+bool is_below_all(const DrillSide& side, std::span<const DrillRow> rows, DrillFault fault,
+                  std::optional<DrillSide> DrillRow::*other, double tolerance) {
+  const WorstSides worst = worst_of(rows, fault, other);
+  return is_less_safe(side, present(present(worst.deepest).*other),
+                      present(present(worst.slowest).*other), fault, tolerance);
+}
+
+}  // namespace
 
 WorstSides worst_of(std::span<const DrillRow> rows, DrillFault fault,
                     std::optional<DrillSide> DrillRow::*which) {
@@ -100,7 +101,7 @@ void compare_sides(std::span<DrillRow> rows, double tolerance) {
     if (is_below_all(*row.after, rows, row.fault, &DrillRow::before, tolerance)) {
       row.change = DrillChange::kWorse;
     } else if (is_below_all(*row.before, rows, row.fault, &DrillRow::after, tolerance) &&
-               !is_less_safe(*row.after, *row.before, row.fault, tolerance)) {
+               !is_less_safe(*row.after, *row.before, *row.before, row.fault, tolerance)) {
       row.change = DrillChange::kBetter;
     }
   }
