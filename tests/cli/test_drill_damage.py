@@ -98,6 +98,19 @@ class GateUnderLoad(InfrastructureTest):
         self.gate({"max_size": 30}, {"max_size": 40})
         self.gate({}, {"min_size": 36})
 
+    def test_a_loss_that_becomes_total_is_worse_even_by_one_instance(self):
+        mix = {"multi_az_policy": "COMPOSABLE", "az_balance": True, "desired_capacity": 30,
+               "on_demand_percentage_above_base_capacity": 0}
+        content = update({**mix, "max_size": 60, "on_demand_base_capacity": 1},
+                         {**mix, "max_size": 60, "on_demand_base_capacity": 0},
+                         sources=[{"spot_strategy": "SpotAsPriceGo"}] * 2)
+        # With no rule, both sides recover at the same time, so only the dip differs.
+        live = {"groups": {"web": {"load": {"demand": 500, "per_instance": 100}}}}
+        result = self.over("drill", content, live, flags=["--fail-on", "worse"], status=1)
+        reclaim = row(result, "spot-reclaim")
+        self.assertEqual([reclaim[side]["lowest_capacity"] for side in ("before", "after")], [1, 0])
+        self.assertEqual(reclaim["change"], "worse")
+
     def test_spot_that_was_just_launched_is_reclaimed_too(self):
         mix = {"multi_az_policy": "COMPOSABLE", "az_balance": True, "on_demand_base_capacity": 10,
                "on_demand_percentage_above_base_capacity": 0}

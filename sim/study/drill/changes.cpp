@@ -17,6 +17,7 @@ bool keeps_as_many(const DrillSide& side, const DrillSide& other, double kept, d
 
 bool is_deeper(const DrillSide& side, const DrillSide& other, DrillFault fault, double tolerance) {
   if (side.lowest_share() >= other.lowest_share() - tolerance - kShareNoise) return false;
+  if (side.lowest == 0) return true;
   const double size = side.needed_at_lowest;
   const double other_size = other.needed_at_lowest;
   // Under a load, when a rule last acted is chance, and moves a large group's dip by one instance.
@@ -25,7 +26,7 @@ bool is_deeper(const DrillSide& side, const DrillSide& other, DrillFault fault, 
       side.lowest + 1 >= other.lowest_share() * size - kShareNoise) {
     return false;
   }
-  if (side.lowest == 0 || size == other_size) return true;
+  if (size == other_size) return true;
   if (keeps_as_many(side, other, side.lowest, other.lowest)) return false;
   // Instances are whole: a group of 4 cannot keep the two thirds that one of 6 keeps.
   if (side.lowest >= std::floor(other.lowest_share() * size + kShareNoise)) return false;

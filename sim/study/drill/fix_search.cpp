@@ -219,8 +219,13 @@ class FixSearch {
       fix.effect +=
           fmt::format(", and `{}` {}", expectation, still_fails ? "still fails" : "holds");
     }
-    if (best.settings[0].starts_with("cloud.instance_types"))
-      fix.caveat = "The new type is taken to cost what the first does";
+    const auto prices_a_type = [](const std::string& setting) {
+      return setting.starts_with("cloud.instance_types");
+    };
+    if (std::ranges::any_of(best.settings, prices_a_type)) {
+      fix.caveat += fix.caveat.empty() ? "" : ". ";
+      fix.caveat += "The new type is taken to cost what the first does";
+    }
     for (const std::optional<Outcome>& outcome : side.trial.outcomes)
       result_.guesses |= present(outcome).guesses;
   }
