@@ -46,9 +46,10 @@ function(fleetsim_unite_folders target)
   get_target_property(files ${target} SOURCES)
   foreach(file IN LISTS files)
     cmake_path(GET file PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
+    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE group)
+    string(REPLACE / _ group ${group})
     # The inner loop crosses these folders all the time, so the compiler should see them together.
-    if(folder MATCHES "/sim/(engine|cloud|group|pool|observe|run)$")
+    if(folder MATCHES "/sim/(engine|cloud|fleet.*|traffic|scaling|observe/metrics|run|providers/[^/]+/controller.*)$")
       set(group core)
     endif()
     set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})
@@ -60,11 +61,11 @@ endfunction()
 # The HTML report carries its chart library, and that library's licence.
 find_file(DYGRAPHS_SCRIPT dygraph.min.js PATHS /usr/share/javascript/dygraphs REQUIRED)
 find_file(DYGRAPHS_LICENCE copyright PATHS /usr/share/doc/libjs-dygraphs NO_DEFAULT_PATH REQUIRED)
-file(GLOB html_parts CONFIGURE_DEPENDS sim/report/html/*)
+file(GLOB html_parts CONFIGURE_DEPENDS sim/report/html/assets/*)
 set(html_shell ${PROJECT_BINARY_DIR}/html_shell.cpp)
 add_custom_command(OUTPUT ${html_shell} DEPENDS ${html_parts} ${DYGRAPHS_SCRIPT} ${DYGRAPHS_LICENCE}
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=${html_shell} -DDYGRAPHS_SCRIPT=${DYGRAPHS_SCRIPT}
-          -DDYGRAPHS_LICENCE=${DYGRAPHS_LICENCE} -P ${PROJECT_SOURCE_DIR}/sim/report/html/embed.cmake
+          -DDYGRAPHS_LICENCE=${DYGRAPHS_LICENCE} -P ${PROJECT_SOURCE_DIR}/sim/report/html/assets/embed.cmake
   VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS sim/*.cpp tools/cli/*.cpp)

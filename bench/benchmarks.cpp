@@ -1,7 +1,7 @@
 // The parts, without process start-up. measure.py times the whole program.
 #include <benchmark/benchmark.h>
 
-#include "sim/input/loader.h"
+#include "sim/input/loading/loader.h"
 #include "sim/run/simulation.h"
 
 namespace fleetsim {

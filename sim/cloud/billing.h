@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/cloud/pool.h"
+#include "sim/cloud/capacity_pool.h"
 
 namespace fleetsim {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/model/limits.h"
+#include "sim/base/limits.h"
 
 namespace fleetsim {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/cloud/world.h"
-#include "sim/engine/slots.h"
+#include "sim/base/slots.h"
 
 namespace fleetsim {
 

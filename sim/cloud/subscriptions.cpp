@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "sim/cloud/billing.h"
-#include "sim/model/limits.h"
+#include "sim/base/limits.h"
 
 namespace fleetsim {
 

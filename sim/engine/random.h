@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/engine/time.h"
+#include "sim/base/time.h"
 
 namespace fleetsim {
 

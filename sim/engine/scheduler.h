@@ -5,7 +5,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "sim/engine/check.h"
+#include "sim/base/check.h"
 #include "sim/engine/timer_queue.h"
 
 namespace fleetsim {

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "sim/engine/time.h"
+#include "sim/base/time.h"
 
 namespace fleetsim {
 

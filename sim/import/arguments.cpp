@@ -7,8 +7,8 @@
 
 #include "sim/import/draft.h"
 #include "sim/import/unsimulated.h"
-#include "sim/input/conform.h"
-#include "sim/input/json_text.h"
+#include "sim/input/schema/conform.h"
+#include "sim/input/document/json_text.h"
 
 namespace fleetsim {
 namespace {

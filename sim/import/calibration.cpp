@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "sim/import/translation.h"
-#include "sim/input/literals.h"
-#include "sim/model/text.h"
+#include "sim/input/document/literals.h"
+#include "sim/base/text/text.h"
 
 namespace fleetsim {
 namespace {

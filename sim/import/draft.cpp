@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "sim/model/scenario.h"
-#include "sim/model/shell_word.h"
+#include "sim/model/spec/scenario.h"
+#include "sim/base/text/shell_word.h"
 
 namespace fleetsim {
 

@@ -6,7 +6,7 @@
 
 #include "sim/import/draft_text.h"
 #include "sim/import/inventory.h"
-#include "sim/input/shape.h"
+#include "sim/input/schema/shape.h"
 
 namespace fleetsim {
 

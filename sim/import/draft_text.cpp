@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "sim/input/json_text.h"
-#include "sim/input/spelling.h"
-#include "sim/model/controls.h"
-#include "sim/model/text.h"
+#include "sim/input/document/json_text.h"
+#include "sim/input/document/spelling.h"
+#include "sim/base/text/controls.h"
+#include "sim/base/text/text.h"
 
 namespace fleetsim {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/input/document.h"
+#include "sim/input/document/document.h"
 
 namespace fleetsim {
 

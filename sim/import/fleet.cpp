@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "sim/import/translation.h"
-#include "sim/input/json_text.h"
+#include "sim/input/document/json_text.h"
 
 namespace fleetsim {
 namespace {

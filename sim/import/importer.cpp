@@ -7,7 +7,7 @@
 #include "sim/import/provider.h"
 #include "sim/import/sniff.h"
 #include "sim/import/translation.h"
-#include "sim/input/json_text.h"
+#include "sim/input/document/json_text.h"
 
 namespace fleetsim {
 namespace {

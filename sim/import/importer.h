@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/import/options.h"
-#include "sim/input/importer.h"
+#include "sim/input/loading/importer.h"
 
 namespace fleetsim {
 

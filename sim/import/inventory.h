@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "sim/import/values.h"
-#include "sim/input/diagnostics.h"
-#include "sim/model/planned_change.h"
+#include "sim/input/document/diagnostics.h"
+#include "sim/model/spec/planned_change.h"
 
 namespace fleetsim {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "sim/input/format.h"
-#include "sim/input/literals.h"
+#include "sim/input/scenario/format.h"
+#include "sim/input/document/literals.h"
 
 namespace fleetsim {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "sim/import/translation.h"
-#include "sim/input/type_estimates.h"
+#include "sim/providers/alibaba/prices/type_estimates.h"
 
 namespace fleetsim {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "sim/import/terraform_configuration.h"
 #include "sim/import/translation.h"
-#include "sim/input/json_text.h"
+#include "sim/input/document/json_text.h"
 
 namespace fleetsim {
 namespace {

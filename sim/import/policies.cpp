@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "sim/import/translation.h"
-#include "sim/input/format.h"
-#include "sim/model/calendar.h"
+#include "sim/input/scenario/format.h"
+#include "sim/base/calendar.h"
 
 namespace fleetsim {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "sim/import/launch_settings.h"
-#include "sim/input/format.h"
+#include "sim/input/scenario/format.h"
 
 namespace fleetsim {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "sim/input/json_text.h"
+#include "sim/input/document/json_text.h"
 
 namespace fleetsim {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "sim/import/launch_settings.h"
 #include "sim/import/terraform_configuration.h"
-#include "sim/input/format.h"
+#include "sim/input/scenario/format.h"
 
 namespace fleetsim {
 namespace {

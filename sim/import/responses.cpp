@@ -6,7 +6,7 @@
 #include <array>
 
 #include "sim/import/inventory.h"
-#include "sim/input/json_text.h"
+#include "sim/input/document/json_text.h"
 
 namespace fleetsim {
 namespace {

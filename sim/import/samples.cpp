@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "sim/import/translation.h"
-#include "sim/input/readers.h"
+#include "sim/input/scenario/readers.h"
 
 namespace fleetsim {
 namespace {

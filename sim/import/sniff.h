@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/input/source.h"
+#include "sim/input/document/source.h"
 
 namespace fleetsim {
 

@@ -6,7 +6,7 @@
 
 #include "sim/import/launch_settings.h"
 #include "sim/import/terraform_configuration.h"
-#include "sim/input/literals.h"
+#include "sim/input/document/literals.h"
 
 namespace fleetsim {
 namespace {

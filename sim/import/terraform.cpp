@@ -7,7 +7,7 @@
 
 #include "sim/import/references.h"
 #include "sim/import/terraform_configuration.h"
-#include "sim/input/json_text.h"
+#include "sim/input/document/json_text.h"
 
 namespace fleetsim {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sim/input/json_text.h"
-#include "sim/input/literals.h"
+#include "sim/input/document/json_text.h"
+#include "sim/input/document/literals.h"
 
 namespace fleetsim {
 namespace {

@@ -6,8 +6,8 @@
 #include <span>
 #include <string>
 
-#include "sim/input/document.h"
-#include "sim/input/spelling.h"
+#include "sim/input/document/document.h"
+#include "sim/input/document/spelling.h"
 
 namespace fleetsim {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/engine/check.h"
+#include "sim/base/check.h"
 
 namespace fleetsim {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/engine/time.h"
+#include "sim/base/time.h"
 #include "sim/model/vocabulary.h"
 
 namespace fleetsim {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <variant>
 
-#include "sim/engine/time.h"
-#include "sim/model/cluster_event.h"
+#include "sim/base/time.h"
+#include "sim/model/kube/cluster_event.h"
 #include "sim/model/refusal.h"
 #include "sim/model/vocabulary.h"
 

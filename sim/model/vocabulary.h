@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "sim/engine/table.h"
+#include "sim/base/table.h"
 
 namespace fleetsim {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/study/trial.h"
+#include "sim/study/runner/trial.h"
 
 namespace fleetsim {
 

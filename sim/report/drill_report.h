@@ -3,9 +3,9 @@
 #include <array>
 #include <string>
 
-#include "sim/report/page.h"
+#include "sim/report/text/page.h"
 #include "sim/study/drill/drill.h"
-#include "sim/study/result.h"
+#include "sim/study/runner/result.h"
 
 namespace fleetsim {
 

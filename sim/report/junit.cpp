@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "sim/model/controls.h"
+#include "sim/base/text/controls.h"
 #include "sim/report/phrases.h"
 #include "sim/report/reports.h"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/model/text.h"
+#include "sim/base/text/text.h"
 
 namespace fleetsim {
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "sim/run/story.h"
-#include "sim/study/result.h"
+#include "sim/study/runner/result.h"
 
 namespace fleetsim {
 

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <set>
 
-#include "sim/model/shell_word.h"
-#include "sim/model/text.h"
+#include "sim/base/text/shell_word.h"
+#include "sim/base/text/text.h"
 
 namespace fleetsim {
 namespace {

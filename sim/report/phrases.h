@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/report/page.h"
-#include "sim/study/result.h"
+#include "sim/report/text/page.h"
+#include "sim/study/runner/result.h"
 
 namespace fleetsim {
 

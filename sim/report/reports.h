@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "sim/report/page.h"
+#include "sim/report/text/page.h"
 #include "sim/run/story.h"
-#include "sim/study/optimizer.h"
+#include "sim/study/optimize/optimizer.h"
 
 namespace fleetsim {
 

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "sim/model/text.h"
+#include "sim/base/text/text.h"
 
 namespace fleetsim {
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "sim/study/trial.h"
+#include "sim/study/runner/trial.h"
 
 namespace fleetsim {
 

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <ranges>
 
-#include "sim/model/text.h"
+#include "sim/base/text/text.h"
 #include "sim/report/phrases.h"
 
 namespace fleetsim {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/report/page.h"
-#include "sim/study/optimizer.h"
+#include "sim/report/text/page.h"
+#include "sim/study/optimize/optimizer.h"
 
 namespace fleetsim {
 

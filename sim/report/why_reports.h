@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/report/page.h"
-#include "sim/study/hunt.h"
+#include "sim/report/text/page.h"
+#include "sim/study/hunt/hunt.h"
 
 namespace fleetsim {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "sim/model/limits.h"
-#include "sim/model/text.h"
+#include "sim/base/limits.h"
+#include "sim/base/text/text.h"
 
 namespace fleetsim {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/model/scenario.h"
+#include "sim/model/spec/scenario.h"
 
 namespace fleetsim {
 

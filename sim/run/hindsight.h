@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sim/cloud/cloud.h"
-#include "sim/observe/metrics.h"
+#include "sim/observe/metrics/metrics.h"
 
 namespace fleetsim {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/observe/refresh_history.h"
-#include "sim/observe/watch.h"
+#include "sim/observe/metrics/refresh_history.h"
+#include "sim/observe/expressions/watch.h"
 
 namespace fleetsim {
 

@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "sim/model/limits.h"
-#include "sim/observe/strip.h"
+#include "sim/base/limits.h"
+#include "sim/observe/metrics/sparkline.h"
 #include "sim/run/event_budget.h"
 #include "sim/run/hindsight.h"
 #include "sim/run/timeline_player.h"

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "sim/engine/check.h"
-#include "sim/model/text.h"
-#include "sim/observe/causes.h"
+#include "sim/base/check.h"
+#include "sim/base/text/text.h"
+#include "sim/observe/story/causes.h"
 
 namespace fleetsim {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/observe/narrator.h"
+#include "sim/observe/story/narrator.h"
 #include "sim/run/simulation.h"
 
 namespace fleetsim {

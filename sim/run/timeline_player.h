@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "sim/group/group.h"
-#include "sim/pool/cluster.h"
+#include "sim/providers/alibaba/controller/controller.h"
+#include "sim/kube/cluster.h"
 #include "sim/run/outcome.h"
 
 namespace fleetsim {

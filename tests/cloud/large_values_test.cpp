@@ -2,9 +2,9 @@
 
 #include <gtest/gtest.h>
 
-#include "sim/group/mix.h"
-#include "sim/group/refresh_plan.h"
-#include "sim/group/rules.h"
+#include "sim/providers/alibaba/controller/spot_mix.h"
+#include "sim/fleet/replacement/batch_plan.h"
+#include "sim/scaling/rules.h"
 #include "tests/pool/cluster_play.h"
 #include "tests/support/one_group.h"
 

@@ -1,4 +1,4 @@
-#include "sim/engine/time.h"
+#include "sim/base/time.h"
 
 #include <gtest/gtest.h>
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "sim/input/shape.h"
+#include "sim/input/schema/shape.h"
 
 namespace fleetsim {
 

@@ -3,9 +3,9 @@
 #include <map>
 
 #include "sim/import/importer.h"
-#include "sim/input/catalog.h"
-#include "sim/input/cron.h"
-#include "sim/input/loader.h"
+#include "sim/providers/alibaba/prices/catalog.h"
+#include "sim/providers/alibaba/scenario/cron.h"
+#include "sim/input/loading/loader.h"
 #include "sim/report/reports.h"
 #include "sim/run/simulation.h"
 

@@ -94,7 +94,7 @@ def main(folder):
                    for path in imports],
     }
     sources = {"scenario": "sim/input/format_*.cpp", "expression": "sim/model/*.h",
-               "series": "sim/input/series/*.cpp", "cron": "sim/input/cron.cpp",
+               "series": "sim/input/series/*.cpp", "cron": "sim/providers/alibaba/scenario/cron.cpp",
                "import": "sim/import/*.cpp"}
     for reader, inputs in seeds.items():
         (folder / reader).mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-#include "sim/input/catalog.h"
+#include "sim/providers/alibaba/prices/catalog.h"
 
 #include "tests/input/loading.h"
 

@@ -1,8 +1,8 @@
-#include "sim/model/limits.h"
+#include "sim/base/limits.h"
 
 #include <fmt/core.h>
 
-#include "sim/input/settings.h"
+#include "sim/input/loading/settings.h"
 #include "sim/run/simulation.h"
 #include "tests/input/loading.h"
 

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/engine/check.h"
-#include "sim/input/loader.h"
+#include "sim/base/check.h"
+#include "sim/input/loading/loader.h"
 
 namespace fleetsim {
 

@@ -1,4 +1,4 @@
-#include "sim/input/settings.h"
+#include "sim/input/loading/settings.h"
 
 #include "tests/input/loading.h"
 

@@ -1,4 +1,4 @@
-#include "sim/observe/narrator.h"
+#include "sim/observe/story/narrator.h"
 
 #include <gtest/gtest.h>
 

@@ -1,4 +1,4 @@
-#include "sim/input/cron.h"
+#include "sim/providers/alibaba/scenario/cron.h"
 #include "tests/policy/policy.h"
 
 namespace fleetsim::policy {

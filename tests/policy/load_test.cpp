@@ -1,4 +1,4 @@
-#include "sim/input/loader.h"
+#include "sim/input/loading/loader.h"
 #include "sim/run/simulation.h"
 #include "tests/policy/policy.h"
 

@@ -1,4 +1,4 @@
-#include "sim/model/node_offer.h"
+#include "sim/model/kube/node_offer.h"
 #include "tests/pool/cluster_play.h"
 
 namespace fleetsim {

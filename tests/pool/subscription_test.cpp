@@ -1,5 +1,5 @@
 #include "sim/cloud/subscriptions.h"
-#include "sim/input/literals.h"
+#include "sim/input/document/literals.h"
 #include "tests/pool/cluster_play.h"
 
 namespace fleetsim {

@@ -1,11 +1,11 @@
-#include "sim/study/statistics.h"
+#include "sim/study/runner/statistics.h"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
 #include <numeric>
 
-#include "sim/engine/check.h"
+#include "sim/base/check.h"
 
 namespace fleetsim {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "sim/input/literals.h"
+#include "sim/input/document/literals.h"
 
 namespace fleetsim::one_group {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "sim/input/literals.h"
-#include "sim/input/loader.h"
+#include "sim/input/document/literals.h"
+#include "sim/input/loading/loader.h"
 #include "sim/run/simulation.h"
 
 namespace fleetsim {

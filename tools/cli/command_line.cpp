@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "fleetsim/fleetsim.h"
-#include "sim/model/limits.h"
-#include "sim/model/text.h"
+#include "sim/base/limits.h"
+#include "sim/base/text/text.h"
 #include "tools/cli/commands.h"
 
 namespace fleetsim {

@@ -1,6 +1,6 @@
 #include "tools/cli/commands.h"
 
-#include "sim/input/schema.h"
+#include "sim/input/schema/schema.h"
 
 namespace fleetsim {
 

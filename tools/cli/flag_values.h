@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/study/hunt.h"
+#include "sim/study/hunt/hunt.h"
 
 namespace fleetsim {
 

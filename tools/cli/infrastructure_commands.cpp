@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "sim/import/importer.h"
-#include "sim/input/files.h"
-#include "sim/input/spelling.h"
-#include "sim/model/text.h"
+#include "sim/input/loading/files.h"
+#include "sim/input/document/spelling.h"
+#include "sim/base/text/text.h"
 #include "sim/report/drill_report.h"
-#include "sim/report/html_reports.h"
+#include "sim/report/html/html_reports.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/trials.h"
 

@@ -5,8 +5,8 @@
 
 #include <CLI/CLI.hpp>
 
-#include "sim/input/diagnostics.h"
-#include "sim/input/spelling.h"
+#include "sim/input/document/diagnostics.h"
+#include "sim/input/document/spelling.h"
 #include "tools/cli/completion.h"
 #include "tools/cli/flag_values.h"
 

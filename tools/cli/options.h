@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "sim/import/options.h"
-#include "sim/study/hunt.h"
+#include "sim/study/hunt/hunt.h"
 
 namespace fleetsim {
 

@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "sim/input/diagnostics.h"
+#include "sim/input/document/diagnostics.h"
 
 namespace fleetsim {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "sim/input/json_text.h"
-#include "sim/input/settings.h"
-#include "sim/input/spelling.h"
+#include "sim/input/document/json_text.h"
+#include "sim/input/loading/settings.h"
+#include "sim/input/document/spelling.h"
 #include "tools/cli/trials.h"
 
 namespace fleetsim {

@@ -6,7 +6,7 @@
 #include <cstdlib>
 
 #include "sim/import/importer.h"
-#include "sim/model/text.h"
+#include "sim/base/text/text.h"
 
 namespace fleetsim {
 namespace {

@@ -6,9 +6,9 @@
 #include <span>
 #include <string>
 
-#include "sim/input/loader.h"
-#include "sim/report/page.h"
-#include "sim/study/result.h"
+#include "sim/input/loading/loader.h"
+#include "sim/report/text/page.h"
+#include "sim/study/runner/result.h"
 #include "tools/cli/options.h"
 #include "tools/cli/output_file.h"
 #include "tools/cli/signal_guard.h"

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "sim/input/metric_flag.h"
-#include "sim/report/html_reports.h"
+#include "sim/input/expressions/metric_flag.h"
+#include "sim/report/html/html_reports.h"
 #include "sim/report/reports.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/trials.h"

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include "sim/model/text.h"
-#include "sim/report/html_reports.h"
+#include "sim/base/text/text.h"
+#include "sim/report/html/html_reports.h"
 #include "sim/report/reports.h"
-#include "sim/study/sensitivity.h"
+#include "sim/study/runner/sensitivity.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/trials.h"
 

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "sim/input/settings.h"
-#include "sim/input/spelling.h"
-#include "sim/model/limits.h"
-#include "sim/model/text.h"
+#include "sim/input/loading/settings.h"
+#include "sim/input/document/spelling.h"
+#include "sim/base/limits.h"
+#include "sim/base/text/text.h"
 #include "sim/report/phrases.h"
 
 namespace fleetsim {

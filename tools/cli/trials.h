@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/study/optimizer.h"
+#include "sim/study/optimize/optimizer.h"
 #include "tools/cli/session.h"
 
 namespace fleetsim {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "sim/input/literals.h"
-#include "sim/input/spelling.h"
-#include "sim/model/text.h"
-#include "sim/report/html_reports.h"
+#include "sim/input/document/literals.h"
+#include "sim/input/document/spelling.h"
+#include "sim/base/text/text.h"
+#include "sim/report/html/html_reports.h"
 #include "sim/report/phrases.h"
 #include "sim/report/why_reports.h"
 #include "tools/cli/commands.h"

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <array>
 
-#include "sim/input/diagnostics.h"
-#include "sim/input/literals.h"
+#include "sim/input/document/diagnostics.h"
+#include "sim/input/document/literals.h"
 #include "sim/input/series/table_readers.h"
-#include "sim/input/spelling.h"
+#include "sim/input/document/spelling.h"
 #include "sim/model/vocabulary.h"
 
 namespace fleetsim {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "sim/input/literals.h"
-#include "sim/input/spelling.h"
-#include "sim/model/limits.h"
+#include "sim/input/document/literals.h"
+#include "sim/input/document/spelling.h"
+#include "sim/base/limits.h"
 #include "sim/model/vocabulary.h"
 
 namespace fleetsim {

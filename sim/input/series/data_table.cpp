@@ -1,9 +1,9 @@
 #include "sim/input/series/data_table.h"
 
-#include "sim/input/diagnostics.h"
+#include "sim/input/document/diagnostics.h"
 #include "sim/input/series/table_readers.h"
-#include "sim/input/spelling.h"
-#include "sim/model/limits.h"
+#include "sim/input/document/spelling.h"
+#include "sim/base/limits.h"
 
 namespace fleetsim {
 namespace {

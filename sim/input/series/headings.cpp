@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/input/literals.h"
-#include "sim/input/spelling.h"
+#include "sim/input/document/literals.h"
+#include "sim/input/document/spelling.h"
 #include "sim/model/vocabulary.h"
 
 namespace fleetsim {

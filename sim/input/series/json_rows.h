@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "sim/input/document.h"
+#include "sim/input/document/document.h"
 #include "sim/input/series/data_table.h"
 
 namespace fleetsim {

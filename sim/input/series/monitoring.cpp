@@ -8,12 +8,12 @@
 #include <algorithm>
 #include <set>
 
-#include "sim/input/diagnostics.h"
-#include "sim/input/json_text.h"
-#include "sim/input/literals.h"
+#include "sim/input/document/diagnostics.h"
+#include "sim/input/document/json_text.h"
+#include "sim/input/document/literals.h"
 #include "sim/input/series/times.h"
-#include "sim/input/spelling.h"
-#include "sim/model/text.h"
+#include "sim/input/document/spelling.h"
+#include "sim/base/text/text.h"
 #include "sim/model/vocabulary.h"
 
 namespace fleetsim {

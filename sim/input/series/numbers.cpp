@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "sim/input/diagnostics.h"
-#include "sim/input/literals.h"
-#include "sim/input/spelling.h"
+#include "sim/input/document/diagnostics.h"
+#include "sim/input/document/literals.h"
+#include "sim/input/document/spelling.h"
 #include "sim/model/vocabulary.h"
 
 namespace fleetsim {

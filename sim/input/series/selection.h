@@ -4,9 +4,9 @@
 #include <set>
 #include <vector>
 
-#include "sim/input/document.h"
+#include "sim/input/document/document.h"
 #include "sim/input/series/column.h"
-#include "sim/input/spelling.h"
+#include "sim/input/document/spelling.h"
 
 namespace fleetsim {
 

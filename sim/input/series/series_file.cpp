@@ -1,20 +1,20 @@
 // From the chosen rows and columns of a table to the steps of a series.
 
-#include "sim/input/series_file.h"
+#include "sim/input/series/series_file.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <numeric>
 
-#include "sim/input/diagnostics.h"
+#include "sim/input/document/diagnostics.h"
 #include "sim/input/series/headings.h"
 #include "sim/input/series/monitoring.h"
 #include "sim/input/series/numbers.h"
 #include "sim/input/series/selection.h"
 #include "sim/input/series/times.h"
-#include "sim/model/limits.h"
-#include "sim/model/text.h"
+#include "sim/base/limits.h"
+#include "sim/base/text/text.h"
 #include "sim/model/vocabulary.h"
 
 namespace fleetsim {

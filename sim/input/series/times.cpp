@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "sim/input/diagnostics.h"
+#include "sim/input/document/diagnostics.h"
 #include "sim/input/series/headings.h"
 #include "sim/input/series/numbers.h"
 #include "sim/input/series/timestamps.h"
-#include "sim/input/spelling.h"
+#include "sim/input/document/spelling.h"
 #include "sim/model/vocabulary.h"
 
 namespace fleetsim {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/input/literals.h"
+#include "sim/input/document/literals.h"
 #include "sim/input/series/column.h"
 
 namespace fleetsim {

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "sim/input/spelling.h"
+#include "sim/input/document/spelling.h"
 #include "sim/model/vocabulary.h"
 
 namespace fleetsim {

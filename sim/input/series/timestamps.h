@@ -4,7 +4,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "sim/input/literals.h"
+#include "sim/input/document/literals.h"
 
 namespace fleetsim {
 

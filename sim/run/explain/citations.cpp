@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "sim/group/mix.h"
-#include "sim/run/explain/cluster_why.h"
+#include "sim/providers/alibaba/controller/spot_mix.h"
+#include "sim/run/explain/cluster_questions.h"
 
 namespace fleetsim {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/run/explain/inquiry.h"
+#include "sim/run/explain/query.h"
 
 namespace fleetsim {
 

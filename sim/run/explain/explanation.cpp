@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "sim/run/explain/citations.h"
-#include "sim/run/explain/cluster_why.h"
-#include "sim/run/explain/lives.h"
-#include "sim/run/explain/why_not.h"
+#include "sim/run/explain/cluster_questions.h"
+#include "sim/run/explain/instance_history.h"
+#include "sim/run/explain/group_questions.h"
 #include "sim/run/story.h"
 
 namespace fleetsim {

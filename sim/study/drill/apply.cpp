@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sim/model/text.h"
+#include "sim/base/text/text.h"
 #include "sim/study/drill/findings.h"
 
 namespace fleetsim {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/model/planned_change.h"
-#include "sim/study/runner.h"
+#include "sim/model/spec/planned_change.h"
+#include "sim/study/runner/runner.h"
 
 namespace fleetsim {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/model/text.h"
+#include "sim/base/text/text.h"
 #include "sim/study/drill/changes.h"
 
 namespace fleetsim {

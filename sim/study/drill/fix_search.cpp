@@ -6,7 +6,7 @@
 #include <set>
 
 #include "sim/study/drill/findings.h"
-#include "sim/study/drill/fix_candidates.h"
+#include "sim/providers/alibaba/drill/fix_candidates.h"
 
 namespace fleetsim {
 namespace {

@@ -4,11 +4,11 @@
 
 #include <cmath>
 
-#include "sim/model/text.h"
+#include "sim/base/text/text.h"
 #include "sim/study/drill/changes.h"
 #include "sim/study/drill/damage.h"
-#include "sim/study/fault.h"
-#include "sim/study/result.h"
+#include "sim/study/hunt/fault.h"
+#include "sim/study/runner/result.h"
 
 namespace fleetsim {
 namespace {

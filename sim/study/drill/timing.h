@@ -2,7 +2,7 @@
 
 // When the drills' faults strike, and how long their runs last.
 
-#include "sim/model/scenario.h"
+#include "sim/model/spec/scenario.h"
 
 namespace fleetsim {
 

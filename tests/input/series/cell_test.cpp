@@ -1,4 +1,4 @@
-#include "sim/input/literals.h"
+#include "sim/input/document/literals.h"
 #include "tests/input/series/reading.h"
 
 namespace fleetsim {

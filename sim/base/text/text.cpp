@@ -1,0 +1,80 @@
+#include "sim/base/text/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/base/text/controls.h"
+
+namespace fleetsim {
+
+std::string printable(std::string_view text) {
+  return replace_controls(text, [](char32_t letter) -> std::string {
+    return letter == '\t' || letter == '\n' || letter == '\r' ? " " : "?";
+  });
+}
+
+std::string mask_secrets(std::string text) {
+  std::string lower = text;
+  for (char& letter : lower)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  for (const std::string_view key : {"password", "user_data", "userdata"}) {
+    for (std::size_t at = lower.find(key); at != std::string::npos; at = lower.find(key, at)) {
+      // Past the key's quote, the colon even if it is missing, and the value's quote.
+      const std::size_t after_key = at + key.size();
+      at = std::min(lower.find_first_not_of("\"' \t:=", after_key), lower.size());
+      const std::string_view between = std::string_view(lower).substr(after_key, at - after_key);
+      if (between.find_first_of(":=") == std::string_view::npos &&
+          std::ranges::count(between, '"') < 2)
+        continue;
+      const bool runs_to_end = between.find('=') != std::string_view::npos;
+      const std::string_view ends = between.ends_with('"') ? "\"" : ",}";
+      if (between.ends_with("\"\"")) continue;
+      for (bool escaped = false;
+           at < text.size() &&
+           (runs_to_end || escaped || ends.find(lower[at]) == std::string_view::npos);
+           ++at) {
+        escaped = !escaped && lower[at] == '\\';
+        text[at] = '*';
+      }
+    }
+  }
+  return text;
+}
+
+std::size_t character_count(std::string_view text) {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; }));
+}
+
+std::string count_of(long long count, std::string_view noun) {
+  const bool sibilant = noun.ends_with("ch") || noun.ends_with('s');
+  const char* plural = sibilant ? "es" : "s";
+  return fmt::format("{} {}{}", format_number(static_cast<double>(count)), noun,
+                     count == 1 ? "" : plural);
+}
+
+std::string format_number(double value, int digits) {
+  if (std::isnan(value)) return "unknown";
+  if (value == 0) return "0";
+  const double size = std::abs(value);
+  if (size >= 1e15 || size < 1e-6) return fmt::format("{:.{}g}", value, digits);
+  const int whole_digits = static_cast<int>(std::floor(std::log10(size))) + 1;
+  std::string text = fmt::format("{:.{}f}", size, std::max(0, digits - whole_digits));
+  if (text.find('.') != std::string::npos) {
+    text.erase(text.find_last_not_of('0') + 1);
+    if (text.ends_with('.')) text.pop_back();
+  }
+  for (std::size_t at = std::min(text.find('.'), text.size()); at > 3; at -= 3)
+    text.insert(at - 3, ",");
+  return value < 0 ? "-" + text : text;
+}
+
+std::string format_percent(double share) {
+  // 99.96% must not read as all.
+  const int digits = share > 0.999 && share < 1 ? 6 : 3;
+  return std::isnan(share) ? "unknown" : format_number(100 * share, digits) + "%";
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "sim/fleet/member.h"
+
+namespace fleetsim {
+
+/// Sums over a group's members, in capacity units unless named otherwise.
+struct Tally {
+  // The service's view.
+  int total = 0;  // Not Stopped or Terminated.
+  int stopped = 0;
+  int starting = 0;
+  int committed = 0;
+  int outgoing = 0;       // Committed, but being replaced.
+  int held_by_hooks = 0;  // In Removing:Wait.
+  int regular_committed = 0;
+  int regular_stable = 0;
+  int in_service = 0;  // Without the outgoing.
+  int refreshed_in_service = 0;
+  int warming = 0;
+
+  // What placement sees: committed, without the outgoing.
+  Table<ZoneId, int> by_zone;
+  std::array<int, kCountOf<Market>> created_by_market{};
+  Table<TypeId, int> spot_by_type;
+  int attached = 0;
+
+  // What really serves.
+  int serving = 0;
+  int serving_warming = 0;
+  int serving_instances = 0;
+  double serving_vcpus = 0;
+
+  int created(Market market) const { return created_by_market[index_of(market)]; }
+  int created() const { return created(Market::kOnDemand) + created(Market::kSpot); }
+  bool operator==(const Tally&) const = default;
+};
+
+/// A group's members and the one index of their counts. Every change goes through `update`.
+class Fleet {
+ public:
+  explicit Fleet(World& world);
+
+  CohortId find_or_add_cohort(const Profile& labels, SourceId source, bool attached);
+  const Table<CohortId, Cohort>& cohorts() const { return cohorts_; }
+  const Cohort& cohort_of(MemberId id) const { return cohorts_[members_[id].cohort]; }
+  int weight_of(MemberId id) const { return cohort_of(id).labels.weight; }
+
+  /// A member that counts for nothing until it is given a state.
+  MemberId add() { return members_.add(); }
+  void erase(MemberId id) { members_.erase(id); }
+  bool contains(MemberId id) const { return members_.contains(id); }
+  const Member& operator[](MemberId id) const { return members_[id]; }
+  /// For the fields that no count depends on.
+  Member& notes(MemberId id) { return members_[id]; }
+
+  template <class Change>
+  void update(MemberId id, Change change) {
+    Member& member = members_[id];
+    const Labels before = labels_of(member);
+    const bool was_listed = member.state == State::kInService;
+    change(member);
+    if (labels_of(member) != before) withdraw(member, before);
+    count_anew(member);
+    const bool is_listed = member.state == State::kInService;
+    if (was_listed == is_listed && before.cohort == member.cohort) return;
+    if (was_listed) unlink(member, cohorts_[before.cohort]);
+    if (is_listed) link(id);
+  }
+  void set_role(MemberId id, Role role) {
+    update(id, [role](Member& member) { member.role = role; });
+  }
+
+  const Tally& tally() const { return tally_; }
+  /// Capacity that open pairs stand for, whatever their halves are doing.
+  void reserve(int capacity) { reserved_ += capacity; }
+  int reserved() const { return reserved_; }
+  /// The sizes that checks and rules see, in which a pair counts once.
+  int committed_size() const { return tally_.regular_committed + reserved_; }
+  int stable_size() const { return tally_.regular_stable + reserved_; }
+
+  /// All members, oldest first. This walks the fleet, so it is for an operator's requests.
+  std::vector<MemberId> oldest_first() const;
+  /// The counts worked out from scratch, to check the index against.
+  Tally recount() const;
+
+ private:
+  /// What a member's share of a sum depends on. Its state and health say which sums it is in.
+  struct Labels {
+    CohortId cohort;
+    Role role;
+    bool warming;
+    bool operator==(const Labels&) const = default;
+  };
+
+  static Labels labels_of(const Member& member) {
+    return {member.cohort, member.role, member.warming};
+  }
+  static void count_in(Tally& tally, unsigned sums, Labels member, const Cohort& cohort, int sign);
+  void count(unsigned sums, Labels member, int sign);
+  void withdraw(Member& member, Labels counted_as);
+  /// Touches only the sums that the member has left or entered.
+  void count_anew(Member& member);
+  void link(MemberId id);
+  void unlink(Member& member, Cohort& cohort);
+
+  World& world_;
+  Slots<MemberId, Member> members_;
+  Table<CohortId, Cohort> cohorts_;
+  Tally tally_;
+  int reserved_ = 0;
+};
+
+}  // namespace fleetsim

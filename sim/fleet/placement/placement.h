@@ -1,0 +1,77 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/fleet/placement/launch_options.h"
+#include "sim/providers/alibaba/controller/spot_mix.h"
+
+namespace fleetsim {
+
+struct LaunchOrder {
+  enum class Markets : std::uint8_t { kByShare, kSpotFirst, kSpotOnly };
+
+  SourceId source{};
+  int capacity = 0;
+  Markets markets = Markets::kByShare;
+  /// This zone and no other.
+  std::optional<ZoneId> zone;
+  std::span<const PoolId> avoid;
+  int instances_max = kInstancesPerActivityMax;
+};
+
+/// Launches that could not be placed, under the offer that was tried first.
+struct Miss {
+  CohortId cohort{};
+  Obstacle obstacle;
+  int count = 0;
+};
+
+/// Decides where each instance of an order goes. It changes nothing itself: the caller launches
+/// each offer before asking for the next, so that every choice sees the stock that is left.
+class Placement {
+ public:
+  explicit Placement(GroupState& group) : group_(group), menu_(group) {}
+
+  void begin(const LaunchOrder& order);
+  /// Null once the order is filled, or the rest of it has failed.
+  const Offer* next();
+  const std::vector<Miss>& misses() const { return misses_; }
+
+ private:
+  /// The offer to take or, failing that, the one to blame.
+  struct Choice {
+    const Offer* offer = nullptr;
+    Obstacle obstacle;
+    bool found() const { return offer != nullptr && !obstacle.blocks(); }
+    /// A quota failure is the one that nothing falls back from.
+    bool is_final() const { return found() || obstacle.failure == Failure::kQuota; }
+    void consider(const Choice& other);
+  };
+
+  Mix mix() const { return {group_, group_.sources[order_.source].configuration}; }
+  ZoneId emptiest_planned_zone() const;
+  Choice choose_in(Market market, std::optional<ZoneId> zone) const;
+  Choice choose_anywhere(Market market);
+  Choice choose(Market market, std::optional<ZoneId> zone);
+  const Offer* place_as_planned();
+  const Offer* place_anywhere();
+  const Offer* conclude(const Choice& choice, Market market);
+
+  GroupState& group_;
+  Menu menu_;
+  LaunchOrder order_;
+  int spot_pools_ = 0;
+  int left_ = 0;  // Neither launched nor given up.
+  int on_demand_left_ = 0;
+  int instances_left_ = 0;
+  // A balanced group first goes through its plan; what fails there is placed afterwards.
+  int unplanned_ = 0;
+  int on_demand_unplanned_ = 0;
+  Table<ZoneId, int> planned_;
+  std::vector<ZoneId> fallback_zones_;
+  std::vector<Miss> misses_;
+};
+
+}  // namespace fleetsim

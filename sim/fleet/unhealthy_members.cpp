@@ -1,0 +1,16 @@
+#include "sim/fleet/unhealthy_members.h"
+
+namespace fleetsim {
+
+void Ailing::add(MemberId id, Health health) {
+  const bool broken = health == Health::kBroken;
+  std::vector<MemberId>& ids = broken ? broken_ : dead_;
+  // A list that no check reads is swept here, or it would grow for ever.
+  if (ids.size() == ids.capacity()) {
+    std::erase_if(ids, [&](MemberId other) { return !is_ailing(other, broken); });
+  }
+  // A restarted member may still be listed from before it was stopped.
+  if (!group_.settings.recycles() || std::ranges::find(ids, id) == ids.end()) ids.push_back(id);
+}
+
+}  // namespace fleetsim

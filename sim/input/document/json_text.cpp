@@ -1,0 +1,251 @@
+#include "sim/input/document/json_text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <utility>
+
+#include "sim/input/document/spelling.h"
+#include "sim/base/limits.h"
+
+namespace fleetsim {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Lets the builder see how far the parser has read, since JSON values carry no position.
+struct TellingIterator {
+  using iterator_category = std::input_iterator_tag;
+  using value_type = char;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+
+  const char* at;
+  const char** reached;
+
+  reference operator*() const { return *at; }
+  TellingIterator& operator++() {
+    *reached = ++at;
+    return *this;
+  }
+  bool operator==(const TellingIterator& other) const { return at == other.at; }
+};
+
+/// The first position from `at` that is not white space, a comment, a comma or a colon.
+std::size_t skip_filler(std::string_view text, std::size_t at) {
+  while (at < text.size()) {
+    if (text.substr(at, 2) == "//") {
+      at = text.find_first_of("\r\n", at);
+    } else if (text.substr(at, 2) == "/*") {
+      at = std::min(text.find("*/", at + 2), text.size()) + 2;
+    } else if (text[at] == ',' || text[at] == ':' || static_cast<unsigned char>(text[at]) <= ' ') {
+      ++at;
+    } else {
+      return at;
+    }
+  }
+  return text.size();
+}
+
+std::string syntax_help(std::string_view between, std::string_view rest) {
+  if (rest.empty()) return "the file ends too early; check that every { and [ is closed";
+  const bool after_comma = between.find(',') != std::string_view::npos;
+  if (after_comma && (rest[0] == '}' || rest[0] == ']')) return "remove the comma before this";
+  if (rest[0] == '\'' || rest.starts_with("\xE2\x80")) return "use straight double quotes";
+  if (rest.starts_with("NaN") || rest.starts_with("Infinity") || rest.starts_with("-Infinity")) {
+    return "JSON has no NaN or Infinity; write a number, or null";
+  }
+  if (after_comma && rest[0] >= '0' && rest[0] <= '9')
+    return "write a number without thousands separators, and with a point for decimals";
+  if (rest.starts_with("\xEF\xBC")) return "replace this full-width mark with a plain one";
+  if (rest[0] == '#') return "a comment starts with //";
+  return "check the commas, colons, quotes and brackets here; a backslash in text is written \\\\";
+}
+
+/// Builds Nodes from nlohmann's SAX events.
+class Builder {
+ public:
+  /// To count, it drops each value when the next comes, and so checks the limits in no memory.
+  enum class Purpose : std::uint8_t { kBuild, kCount };
+
+  Builder(const Span& part, Diagnostics& diagnostics, Purpose purpose = Purpose::kBuild)
+      : source_(*part.source),
+        diagnostics_(diagnostics),
+        purpose_(purpose),
+        token_end_(part.offset) {}
+
+  Node build(std::size_t end) {
+    reached_ = source_.text.data() + token_end_;
+    base_ = token_end_;
+    Json::sax_parse(TellingIterator{reached_, &reached_},
+                    TellingIterator{source_.text.data() + end, &reached_}, this,
+                    Json::input_format_t::json, true, true);
+    return std::move(root_);
+  }
+
+  bool null() { return add({}); }
+  bool boolean(bool value) { return add(Node::flag(value)); }
+  bool number_integer(std::int64_t value) { return add(Node::of(static_cast<double>(value))); }
+  bool number_unsigned(std::uint64_t value) { return add(Node::of(static_cast<double>(value))); }
+  bool number_float(double value, const std::string&) { return add(Node::of(value)); }
+  bool string(std::string& value) { return add(Node::of(value)); }
+  static bool binary(Json::binary_t&) { return false; }
+  bool start_object(std::size_t) { return add(Node::object()); }
+  bool start_array(std::size_t) { return add(Node::list()); }
+  bool end_array() { return close(); }
+  bool end_object() {
+    report_repeated_keys(*open_.back());
+    return close();
+  }
+  bool key(std::string& name) {
+    key_ = name;
+    key_span_ = take_token(false);
+    return true;
+  }
+
+  bool parse_error(std::size_t position, const std::string&, const Json::exception& error) {
+    const std::string_view text = source_.text;
+    const std::size_t start = skip_filler(text, token_end_);
+    const std::size_t end = std::clamp(base_ + position, start, text.size());
+    // The library's message begins with its own code and position, and may end with raw input.
+    std::string_view reason = error.what();
+    reason = reason.substr(reason.find(reason.find(" - ") != std::string::npos ? " - " : "] ") + 2);
+    fail_at(span_of(start, end),
+            fmt::format("not valid JSON: {}", trim(reason.substr(0, reason.find("; last read")))),
+            syntax_help(text.substr(token_end_, start - token_end_), text.substr(start)));
+  }
+
+ private:
+  Span span_of(std::size_t from, std::size_t until) const {
+    return {&source_, static_cast<std::uint32_t>(from), static_cast<std::uint32_t>(until - from)};
+  }
+
+  Span take_token(bool is_number) {
+    const std::string_view text = source_.text;
+    const std::size_t start = skip_filler(text, token_end_);
+    token_end_ = static_cast<std::size_t>(reached_ - text.data());
+    // The parser reads one character past a number to see that it has ended.
+    if (is_number && (text[token_end_ - 1] < '0' || text[token_end_ - 1] > '9')) --token_end_;
+    return span_of(start, token_end_);
+  }
+
+  bool add(Node node) {
+    node.span = take_token(node.is_number());
+    if (++values_ > kJsonValuesMax)
+      fail_at(node.span, "the file is " + over_limit(kJsonValuesMax, "JSON values"),
+              "export only what is simulated; a long series takes less room as CSV");
+    Node* added = &root_;
+    if (open_.empty()) {
+      root_ = std::move(node);
+    } else {
+      if (open_.back()->is_object()) {
+        node.key = std::move(key_);
+        node.key_span = key_span_;
+      }
+      if (purpose_ == Purpose::kCount) open_.back()->children.clear();
+      added = &open_.back()->children.emplace_back(std::move(node));
+    }
+    if (added->kind < Node::Kind::kList) return true;
+    if (open_.size() == kJsonDepthMax) {
+      fail_at(added->span, "this is nested " + over_limit(kJsonDepthMax, "levels"),
+              "check for brackets that are opened and never closed");
+    }
+    open_.push_back(added);
+    return true;
+  }
+
+  bool close() {
+    take_token(false);
+    open_.pop_back();
+    return true;
+  }
+
+  void report_repeated_keys(const Node& object) {
+    std::vector<const Node*> members;
+    for (const Node& child : object.children) members.push_back(&child);
+    std::ranges::stable_sort(members, {}, &Node::key);
+    for (std::size_t index = 1; index < members.size(); ++index) {
+      if (members[index]->key != members[index - 1]->key) continue;
+      diagnostics_.error(members[index]->key_span,
+                         fmt::format("the key `{}` is repeated", members[index]->key),
+                         "keep one of the two");
+    }
+  }
+
+  const SourceText& source_;
+  Diagnostics& diagnostics_;
+  Purpose purpose_;
+  const char* reached_ = nullptr;
+  std::size_t base_ = 0;
+  std::size_t token_end_;
+  std::size_t values_ = 0;
+  Node root_;
+  std::vector<Node*> open_;
+  std::string key_;
+  Span key_span_;
+};
+
+/// Each value but the outermost follows a comma or an opening bracket.
+bool may_have_too_many_values(std::string_view text) {
+  const auto marks =
+      std::ranges::count_if(text, [](char c) { return c == ',' || c == '[' || c == '{'; });
+  return std::cmp_greater(marks + 1, kJsonValuesMax);
+}
+
+Json to_library_json(const Node& node) {
+  constexpr double kLargestExactInteger = 0x1p53;
+  switch (node.kind) {
+    case Node::Kind::kNull:
+      return nullptr;
+    case Node::Kind::kBoolean:
+      return node.number != 0;
+    case Node::Kind::kText:
+      return node.text;
+    case Node::Kind::kNumber:
+      if (std::trunc(node.number) != node.number || std::abs(node.number) > kLargestExactInteger) {
+        return node.number;
+      }
+      return static_cast<std::int64_t>(node.number);
+    default:
+      break;
+  }
+  if (node.is_list()) {
+    Json list = Json::array();
+    for (const Node& child : node.children) list.push_back(to_library_json(child));
+    return list;
+  }
+  // Appended, since the library would search all the keys for each.
+  Json::object_t members;
+  members.reserve(node.children.size());
+  for (const Node& child : node.children) members.emplace_back(child.key, to_library_json(child));
+  return members;
+}
+
+}  // namespace
+
+Node parse_json(const SourceText& source, Diagnostics& diagnostics) {
+  if (trim(source.text).empty())
+    fail_at({&source}, "the file is empty", "check the command that wrote it");
+  if (may_have_too_many_values(source.text))
+    Builder({&source}, diagnostics, Builder::Purpose::kCount).build(source.text.size());
+  return Builder({&source}, diagnostics).build(source.text.size());
+}
+
+std::optional<Node> try_parse_json(const Span& part) {
+  Diagnostics diagnostics;
+  try {
+    Node node = Builder(part, diagnostics).build(part.offset + part.length);
+    diagnostics.stop_on_errors();
+    return node;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
+std::string to_json(const Node& node, int indent) {
+  return to_library_json(node).dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace fleetsim

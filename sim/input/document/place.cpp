@@ -1,0 +1,37 @@
+#include "sim/input/document/place.h"
+
+#include <algorithm>
+
+#include "sim/base/text/text.h"
+
+namespace fleetsim {
+namespace {
+
+constexpr std::size_t kBytesPerMilestone = 4096;
+
+/// Lines end in LF, CRLF or a lone CR.
+Place walk(Place place, std::string_view text, std::size_t from, std::size_t until) {
+  for (std::size_t at = from; at < until; ++at) {
+    if (text[at] == '\n' || text[at] == '\r') {
+      const bool ends_crlf = text[at] == '\n' && at > 0 && text[at - 1] == '\r';
+      place = {place.line + (ends_crlf ? 0 : 1), 1, at + 1};
+    } else if (!is_inside_character(text, at)) {
+      ++place.column;
+    }
+  }
+  return place;
+}
+
+}  // namespace
+
+Place Milestones::place_of(std::string_view text, std::size_t offset) {
+  const std::size_t nearest = offset / kBytesPerMilestone;
+  while (places_.size() <= nearest) {
+    const std::size_t until = places_.size() * kBytesPerMilestone;
+    places_.push_back(until == 0 ? Place{}
+                                 : walk(places_.back(), text, until - kBytesPerMilestone, until));
+  }
+  return walk(places_[nearest], text, nearest * kBytesPerMilestone, offset);
+}
+
+}  // namespace fleetsim

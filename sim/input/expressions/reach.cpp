@@ -1,0 +1,99 @@
+#include "sim/input/expressions/reach.h"
+
+#include <algorithm>
+
+#include "sim/input/scenario/readers.h"
+
+namespace fleetsim {
+namespace {
+
+void add_settings(const Scenario& scenario, const GroupSpec& group, const GroupSettings& settings,
+                  Reach& reach) {
+  reach.settings.push_back(settings);
+  for (const VSwitchId id : settings.vswitches)
+    reach.zones |= zone_bit(scenario.cloud.vswitches[id].zone);
+  if (const auto active = settings.launch_template ? active_configuration(scenario, group, settings)
+                                                   : std::nullopt) {
+    reach.sources.push_back(*active);
+  }
+}
+
+void add_change(const Scenario& scenario, const GroupSpec& group, const GroupChange& change,
+                Reach& reach) {
+  GroupSettings settings = reach.settings.back();
+  change.settings.apply_to(settings);
+  add_settings(scenario, group, settings, reach);
+  for (const auto& [id, patch] : change.configurations) {
+    Configuration edited =
+        *std::ranges::find(reach.sources.rbegin(), reach.sources.rend(), id, &Configuration::id);
+    patch.apply_to(edited);
+    reach.sources.push_back(std::move(edited));
+  }
+}
+
+void add_refresh(const Scenario& scenario, const GroupSpec& group, const RefreshRequest& refresh,
+                 Reach& reach) {
+  reach.checkpoints.insert(reach.checkpoints.end(), refresh.checkpoints.begin(),
+                           refresh.checkpoints.end());
+  GroupSettings settings = reach.settings.back();
+  if (refresh.target == RefreshRequest::Target::kTemplate) {
+    settings.launch_template = refresh.launch_template;
+    settings.template_version = refresh.version;
+    settings.template_overrides = refresh.overrides;
+  } else if (!refresh.image) {
+    return;
+  }
+  if (std::optional<Configuration> target = active_configuration(scenario, group, settings)) {
+    target->image = refresh.image.value_or(target->image);
+    reach.sources.push_back(std::move(*target));
+  }
+}
+
+void add_instances(const Scenario& scenario, const std::vector<InitialInstance>& instances,
+                   Reach& reach) {
+  for (const InitialInstance& instance : instances) {
+    reach.zones |= zone_bit(scenario.cloud.vswitches[instance.vswitch].zone);
+    const bool is_named = std::ranges::find(reach.sources, instance.configuration,
+                                            &Configuration::id) != reach.sources.end();
+    if (!is_named || !reach.has_type(instance.type.type) || !reach.has_image(instance.image)) {
+      reach.sources.push_back(
+          {.id = instance.configuration, .types = {instance.type}, .image = instance.image});
+    }
+  }
+}
+
+}  // namespace
+
+bool Reach::has_type(TypeId type) const {
+  return std::ranges::any_of(sources, [type](const Configuration& source) {
+    return std::ranges::find(source.types, type, &TypeChoice::type) != source.types.end();
+  });
+}
+
+bool Reach::has_image(ImageId image) const {
+  return std::ranges::find(sources, image, &Configuration::image) != sources.end();
+}
+
+Table<GroupId, Reach> find_reach(const Scenario& scenario) {
+  Table<GroupId, Reach> all;
+  for (const GroupSpec& group : scenario.groups) {
+    Reach reach{.sources = group.configurations};
+    add_settings(scenario, group, group.settings, reach);
+    all.add(std::move(reach));
+  }
+  for (const TimelineEntry& entry : scenario.timeline) {
+    if (!entry.group) continue;
+    const GroupSpec& group = scenario.groups[*entry.group];
+    if (const auto* change = std::get_if<GroupChange>(&entry.detail))
+      add_change(scenario, group, *change, all[*entry.group]);
+    if (const auto* refresh = std::get_if<RefreshRequest>(&entry.detail))
+      add_refresh(scenario, group, *refresh, all[*entry.group]);
+  }
+  for (const GroupId id : all.ids()) {
+    if (const auto& instances = scenario.groups[id].instances)
+      add_instances(scenario, *instances, all[id]);
+  }
+  return all;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string_view>
+
+#include "sim/input/expressions/reach.h"
+#include "sim/input/document/source.h"
+
+namespace fleetsim {
+
+struct Word {
+  std::string_view text;
+  Span span;
+};
+
+/// Resolves the names in selectors. A selector that could match nothing is an error, never a
+/// silent 0. Each function throws InputError.
+class SelectorNames {
+ public:
+  SelectorNames(const Scenario& scenario, const Table<GroupId, Reach>& reach)
+      : scenario_(scenario), reach_(reach) {}
+
+  void add_label(Selector& selector, const Word& label, const Word& value) const;
+  void require_match(const Selector& selector, const Word& whole) const;
+
+ private:
+  std::size_t resolve(Label label, const Word& value) const;
+  bool can_match(const Selector& selector, GroupId group) const;
+
+  const Scenario& scenario_;
+  const Table<GroupId, Reach>& reach_;
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,27 @@
+#pragma once
+
+// Amounts as Kubernetes writes them: 500m, 1Gi, 25%. A wrong one is reported, and read as none.
+
+#include <optional>
+
+#include "sim/input/scenario/context.h"
+#include "sim/model/kube/resources.h"
+
+namespace fleetsim {
+
+enum class Unit : std::uint8_t { kMillicores, kBytes, kPods };
+
+std::optional<Amount> read_amount(const Context& context, const Node& object, std::string_view name,
+                                  Unit unit, bool may_be_percent = true);
+
+/// `cpu` and `memory`.
+Resources read_requests(const Context& context, const Node& object);
+Resources read_daemon_sets(const Context& context, const Node& object);
+
+/// The value of a label or a taint, which may be empty or absent.
+std::string read_label_value(const Context& context, const Node* value);
+
+/// The 28 of "1.28.3-aliyun.1".
+int read_minor_version(const Context& context, const Node& version);
+
+}  // namespace fleetsim

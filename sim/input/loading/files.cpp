@@ -1,0 +1,65 @@
+#include "sim/input/loading/files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "sim/engine/random.h"
+#include "sim/input/document/diagnostics.h"
+
+namespace fleetsim {
+namespace {
+
+template <class Value, class Make>
+const Value& remember(std::map<const SourceText*, Value>& cache, const SourceText& source,
+                      Make make) {
+  const auto found = cache.find(&source);
+  return found != cache.end() ? found->second : cache.emplace(&source, make(source)).first->second;
+}
+
+}  // namespace
+
+const SourceText& Files::open(const std::string& path, const Span& named_at) {
+  std::error_code failed;
+  std::string identity = std::filesystem::canonical(path, failed).string();
+  if (failed) identity = path;
+  if (const auto found = by_path_.find(identity); found != by_path_.end()) return *found->second;
+  try {
+    return *(by_path_[identity] = &texts_.emplace_back(read_(path)));
+  } catch (const Unreadable& error) {
+    by_path_.erase(identity);
+    const bool is_misplaced = named_at.source != nullptr && !std::filesystem::exists(path, failed);
+    const std::string help =
+        is_misplaced ? "a path is relative to the file that names it" : error.remedy;
+    fail_at(named_at, fmt::format("cannot read {}: {}", path, error.what()), help);
+  }
+}
+
+const SourceText& Files::open(const Node& name) {
+  std::string path = name.text;
+  std::ranges::replace(path, '\\', '/');  // As written on Windows.
+  if (path != "-") path = (std::filesystem::path(name.span.source->folder) / path).string();
+  return open(path, name.span);
+}
+
+const DataTable& Files::table(const SourceText& source) {
+  return remember(tables_, source, read_table);
+}
+
+const Catalog& Files::catalog(const SourceText& source) {
+  return remember(catalogs_, source, read_catalog);
+}
+
+std::uint64_t Files::hash(const SourceText& source) {
+  return remember(hashes_, source,
+                  [](const SourceText& file) { return Luck().of(file.text).bits(); });
+}
+
+std::vector<std::string> Files::paths() const {
+  std::vector<std::string> paths;
+  for (const auto& [path, source] : by_path_) paths.push_back(path);
+  return paths;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <string>
+
+#include "sim/providers/alibaba/prices/catalog.h"
+#include "sim/input/document/document.h"
+#include "sim/input/series/data_table.h"
+
+namespace fleetsim {
+
+/// Every text that has been read. A study builds many variants of one scenario, and reads each
+/// file once; spans point in here, so it must outlive them.
+class Files {
+ public:
+  using Read = std::function<SourceText(const std::string& path)>;
+  explicit Files(Read read = read_source) : read_(std::move(read)) {}
+
+  /// `named_at` is where to point if it cannot be read.
+  const SourceText& open(const std::string& path, const Span& named_at = {});
+  /// The file that a text value names, relative to the file that the value is in.
+  const SourceText& open(const Node& name);
+  /// Stands in for the file of that name.
+  void provide(SourceText source) {
+    const SourceText& kept = texts_.emplace_back(std::move(source));
+    by_path_[kept.name] = &kept;
+  }
+
+  const DataTable& table(const SourceText& source);
+  const Catalog& catalog(const SourceText& source);
+  std::uint64_t hash(const SourceText& source);
+
+  /// Every file opened so far, by its full path.
+  std::vector<std::string> paths() const;
+
+ private:
+  Read read_;
+  std::deque<SourceText> texts_;
+  std::map<std::string, const SourceText*> by_path_;
+  std::map<const SourceText*, DataTable> tables_;
+  std::map<const SourceText*, Catalog> catalogs_;
+  std::map<const SourceText*, std::uint64_t> hashes_;
+};
+
+}  // namespace fleetsim

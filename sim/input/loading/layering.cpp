@@ -1,0 +1,91 @@
+#include "sim/input/loading/layering.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/input/schema/conform.h"
+#include "sim/input/scenario/format.h"
+#include "sim/input/document/json_text.h"
+#include "sim/input/document/literals.h"
+#include "sim/input/loading/merge.h"
+#include "sim/base/limits.h"
+#include "sim/model/spec/scenario.h"
+
+namespace fleetsim {
+
+bool Imports::is_importable(const SourceText& source) {
+  const auto [entry, is_new] = importable_.try_emplace(&source);
+  if (is_new) entry->second = importer_ != nullptr && importer_->recognises(source);
+  return entry->second;
+}
+
+const Import& Imports::of(const std::vector<const SourceText*>& sources) {
+  const auto found = translated_.find(sources);
+  if (found != translated_.end()) return found->second;
+  return translated_.emplace(sources, present(importer_).translate(sources)).first->second;
+}
+
+void Layering::add(const SourceText& source, const Span& named_at) {
+  if (std::ranges::count(open_, &source) > 0) {
+    fail_at(named_at, fmt::format("{} extends itself", source.name),
+            "remove this link of the circle");
+  }
+  if (std::ranges::count(seen_, &source) > 0) return;
+  if (open_.size() == kExtendsDepthMax)
+    fail_at(named_at, "`extends` is " + over_limit(kExtendsDepthMax, "levels"),
+            "merge some of them");
+  if (seen_.size() == kLayersMax)
+    fail_at(named_at, "the scenario is " + over_limit(kLayersMax, "files"), "merge some of them");
+  seen_.push_back(&source);
+  if (imports_.is_importable(source)) {
+    if (importable_.empty()) {
+      imported_layer_ = layers_.size();
+      layers_.emplace_back();
+    }
+    importable_.push_back(&source);
+    return;
+  }
+  Node layer = parse(source);
+  open_.push_back(&source);
+  for (const Node& base : layer.items("extends")) {
+    if (!base.is_text())
+      fail_at(base.span, "`extends` must name files", R"(write it as in "extends": "base.json")");
+    add(files_.open(base), base.span);
+  }
+  open_.pop_back();
+  std::erase_if(layer.children, [](const Node& child) { return child.key == "extends"; });
+  layers_.push_back(std::move(layer));
+}
+
+const Import* Layering::import() {
+  return importable_.empty() ? nullptr : &imports_.of(importable_);
+}
+
+Node Layering::merge(const ImportedScenario* imported) {
+  if (!importable_.empty()) layers_[imported_layer_] = parse(present(imported).source);
+  Node document = Node::object();
+  for (Node& layer : layers_) {
+    document.span = layer.span;
+    merge_scenario(document, std::move(layer), diagnostics_);
+  }
+  return document;
+}
+
+Node Layering::parse(const SourceText& source) {
+  Node layer = parse_json(source, diagnostics_);
+  if (!layer.is_object())
+    fail_at(layer.span, "a scenario must be a JSON object",
+            "see the files in scenarios/ for examples");
+  respell(layer, scenario_shape(), diagnostics_);
+  const Node* version = layer.find("version");
+  if (version != nullptr &&
+      std::max(version->number, parse_number(version->text).value_or(0)) > kFormatVersion) {
+    fail_at(version->span,
+            fmt::format("this program reads scenarios up to version {}", kFormatVersion),
+            "upgrade fleetsim");
+  }
+  return layer;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "sim/input/loading/files.h"
+#include "sim/input/loading/importer.h"
+
+namespace fleetsim {
+
+/// Tells importable files from scenarios, and translates each set of them once.
+class Imports {
+ public:
+  /// Without an importer, every file is a scenario.
+  explicit Imports(const Importer* importer) : importer_(importer) {}
+
+  bool is_importable(const SourceText& source);
+  const Import& of(const std::vector<const SourceText*>& sources);
+
+ private:
+  const Importer* importer_;
+  std::map<const SourceText*, bool> importable_;
+  std::map<std::vector<const SourceText*>, Import> translated_;
+};
+
+/// Merges files, each after those that it extends. A file that is reached twice counts once, or two
+/// bases with a common base would play its timeline twice. All importable files make one layer,
+/// where the first of them stands.
+class Layering {
+ public:
+  Layering(Files& files, Imports& imports, Diagnostics& diagnostics)
+      : files_(files), imports_(imports), diagnostics_(diagnostics) {}
+
+  void add(const SourceText& source, const Span& named_at = {});
+  /// Null if no file was importable.
+  const Import* import();
+  /// Once only. `imported` is one side of `import()`.
+  Node merge(const ImportedScenario* imported);
+
+ private:
+  Node parse(const SourceText& source);
+
+  Files& files_;
+  Imports& imports_;
+  Diagnostics& diagnostics_;
+  std::vector<const SourceText*> open_;
+  std::vector<const SourceText*> seen_;
+  std::vector<Node> layers_;
+  std::vector<const SourceText*> importable_;
+  std::size_t imported_layer_ = 0;
+};
+
+}  // namespace fleetsim

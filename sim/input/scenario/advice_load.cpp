@@ -1,0 +1,135 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/input/scenario/advice.h"
+#include "sim/input/scenario/readers.h"
+
+namespace fleetsim {
+namespace {
+
+constexpr double kFullCpu = 100;
+
+void check_cpu_alarm(const Context& context, const Node& node, const GroupSpec& group,
+                     const Alarm& alarm) {
+  const AlarmCondition& condition = alarm.conditions[0];
+  if (!alarm.enabled || alarm.conditions.size() > 1 || condition.signal.kind != Signal::Kind::kCpu)
+    return;
+  const bool rises = points_up(condition.comparison);
+  if (rises && !holds(kFullCpu, condition.comparison, condition.threshold)) {
+    context.warn(Concern::kNoEffect, node,
+                 fmt::format("{} never fires, since CPU stops at 100", alarm.name),
+                 "lower its `threshold`");
+    return;
+  }
+  // A rule may serve a rising and a falling alarm, so only this alarm's side of it is judged.
+  const auto is_out_of_reach = [&](const RuleStep& step) {
+    return rises ? condition.threshold + step.lower > kFullCpu
+                 : condition.threshold + step.upper < 0;
+  };
+  for (const RuleId id : alarm.rules) {
+    const Rule& rule = group.rules[id];
+    const auto step = std::ranges::find_if(rule.steps, is_out_of_reach);
+    if (step == rule.steps.end()) continue;
+    context.warn(Concern::kNoEffect, node,
+                 fmt::format("a step of {} begins at a CPU of {}, which cannot be reached",
+                             rule.name, condition.threshold + (rises ? step->lower : step->upper)),
+                 "a step's bounds are offsets from the alarm's `threshold`, so 0 is the threshold");
+  }
+}
+
+void check_cpu_target(const Context& context, const Node& node, const Rule& rule) {
+  if (rule.type != RuleType::kTargetTracking || rule.signal.kind != Signal::Kind::kCpu ||
+      rule.target < kFullCpu)
+    return;
+  context.warn(Concern::kNoEffect, node,
+               fmt::format("{} never scales out, since CPU stops at 100", rule.name),
+               "lower its `target_value`");
+}
+
+/// These rules size the group as its instances times the metric over the target, which settles
+/// only if more instances bring the metric down.
+void check_feedback(const Context& context, const Node& node, const GroupSpec& group,
+                    const Rule& rule) {
+  const bool predicts =
+      rule.type == RuleType::kPredictive && rule.prediction.scales && !rule.prediction.forecast;
+  if ((rule.type != RuleType::kTargetTracking && !predicts) ||
+      rule.signal.kind != Signal::Kind::kSeries)
+    return;
+  context.warn(
+      Concern::kMetricIgnoresSize, node,
+      fmt::format("{} follows {}, a fixed series that scaling does not change, so it drives {} "
+                  "towards `max_size` or `min_size`",
+                  rule.name, rule.signal.name, group.name),
+      "give the series as the group's `load` instead, so that the metric falls as the group grows");
+}
+
+void check_pooling(const Context& context, const Node& node, const Expression& condition) {
+  const bool pools = std::ranges::any_of(condition.terms, [](const Term& term) {
+    return term.operation == Operation::kSelector && term.selector.metric == Metric::kUtilization &&
+           !term.selector.labels[index_of(Label::kGroup)];
+  });
+  if (!pools) return;
+  context.warn(Concern::kPooledUtilization, node,
+               "`utilization` is all groups' demand over all their capacity, so an idle group "
+               "hides an overloaded one",
+               "write `utilization{group=NAME}` for each, or check `unserved`");
+}
+
+/// After how long the scenario's schedules repeat, as far as a trace cares; none without any.
+std::optional<Duration> period_of_schedules(const Scenario& scenario) {
+  std::optional<Duration> period;
+  const auto note = [&](const DayPattern& days) {
+    period = days.weekdays.all() ? period.value_or(kDay) : 7 * kDay;
+  };
+  for (const GroupSpec& group : scenario.groups) {
+    for (const ScheduledTask& task : group.scheduled_tasks) {
+      const bool follows_clock =
+          scenario.has_calendar || task.recurrence.last != task.recurrence.first;
+      if (task.enabled && follows_clock) note(task.recurrence.days);
+    }
+    for (const Alarm& alarm : group.alarms) {
+      if (alarm.enabled && alarm.effective) note(alarm.effective->days);
+    }
+  }
+  return period;
+}
+
+void check_calendar(const Context& context) {
+  const std::optional<Duration> period = period_of_schedules(context.scenario);
+  if (!period) return;
+  for (const auto& [file, began] : context.dated_files) {
+    // A trace's first sample is often a few minutes past the hour.
+    constexpr Duration kSlack = 5 * kMinute;
+    const Duration shift = std::chrono::abs(began - context.scenario.start) % *period;
+    if (std::min(shift, *period - shift) <= kSlack) continue;
+    context.warn(
+        Concern::kSeriesCoverage, *file,
+        fmt::format("{} begins at {} but plays from {}, which shifts it against the schedules",
+                    file->text, format_timestamp(began), format_timestamp(context.scenario.start)),
+        "move `start`, or say with `origin` which of its moments is time 0");
+  }
+}
+
+}  // namespace
+
+void advise_on_load(const Context& context, const Node& root) {
+  const Scenario& scenario = context.scenario;
+  int groups_with_load = 0;
+  for (const GroupId id : scenario.groups.ids()) {
+    const GroupSpec& group = scenario.groups[id];
+    const Node& node = group_node(root, id);
+    if (group.load) ++groups_with_load;
+    for (std::size_t alarm = 0; alarm < group.alarms.size(); ++alarm)
+      check_cpu_alarm(context, node.items("alarms")[alarm], group, group.alarms[alarm]);
+    for (const RuleId rule : group.rules.ids()) {
+      check_cpu_target(context, node.items("rules")[index_of(rule)], group.rules[rule]);
+      check_feedback(context, node.items("rules")[index_of(rule)], group, group.rules[rule]);
+    }
+  }
+  for (std::size_t index = 0; groups_with_load > 1 && index < scenario.expectations.size(); ++index)
+    check_pooling(context, root.items("expect")[index], scenario.expectations[index].condition);
+  check_calendar(context);
+}
+
+}  // namespace fleetsim

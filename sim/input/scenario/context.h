@@ -1,0 +1,88 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "sim/input/document/diagnostics.h"
+#include "sim/input/loading/files.h"
+#include "sim/input/scenario/name_index.h"
+#include "sim/input/series/series_file.h"
+#include "sim/input/document/spelling.h"
+#include "sim/model/spec/scenario.h"
+
+namespace fleetsim {
+
+/// Series made from files, by file and options, so that the variants of a study share them.
+struct CachedSeries {
+  FileSeries facts;
+  SharedSeries series;
+  std::vector<bool> options_read;
+};
+using SeriesCache = std::map<std::pair<const SourceText*, std::string>, CachedSeries>;
+
+/// What the readers of one scenario share: the scenario so far, and the names that it defines.
+/// A lookup that fails has reported why.
+struct Context {
+  void error(const Node& at, std::string message, std::string help) const;
+  /// An error in how an object's fields fit together, unless one of them is wrong by itself.
+  void conflict(const Node& object, const Node& at, std::string message, std::string help) const;
+  void warn(Concern concern, const Node& at, std::string message, std::string help) const;
+  /// A field that the object's other fields make necessary.
+  const Node* require(const Node& object, std::string_view name) const;
+  /// The one of these fields that is given. More than one is an error; so is none, if `needed`.
+  const Node* one_of(const Node& object, const Names& names, bool needed) const;
+
+  /// The position of `name.text` among `names`.
+  std::optional<std::size_t> position_of(const Node& name, const Names& names,
+                                         std::string_view noun) const;
+  template <class Id>
+  std::optional<Id> look_up(const Node& name, const Names& names, std::string_view noun) const {
+    const std::optional<std::size_t> index = position_of(name, names, noun);
+    return index ? std::optional(static_cast<Id>(*index)) : std::nullopt;
+  }
+  std::optional<GroupId> group(const Node& name, std::string_view noun) const;
+  /// Reports nothing.
+  std::optional<GroupId> find_group(const std::string& name) const;
+  std::optional<ZoneId> zone(const Node& name) const;
+  std::optional<VSwitchId> vswitch(const Node& name) const;
+  /// The first vSwitches are the unlimited ones that stand for whole zones.
+  static VSwitchId whole_zone(ZoneId zone) { return static_cast<VSwitchId>(zone); }
+  std::optional<TypeId> type(const Node& name);
+  TypeId use_type(const std::string& name, const CatalogType& facts);
+  ImageId image(const std::string& name);
+  ConfigurationId configuration_name(const std::string& name);
+  /// A time since the start, from that or from a timestamp.
+  Time moment(const Node& node) const;
+  /// The same, which must lie within the run.
+  std::optional<Time> moment_in_run(const Node& object, std::string_view name) const;
+
+  Files& files;
+  SeriesCache& series_cache;
+  const Policies& policies;
+  Diagnostics& diagnostics;
+  Scenario& scenario;
+
+  /// Every type that could be used, and the facts of those that are. `zones` and `spot_prices` use
+  /// the scenario's zone names; no zones means all.
+  std::map<std::string, CatalogType, std::less<>> known_types;
+  Table<TypeId, CatalogType> used_types;
+  /// By the instances listed so far.
+  Table<VSwitchId, int> addresses_used;
+  double eci_vcpu_price = 0;
+  double eci_memory_price = 0;
+  /// In all the series read so far.
+  std::size_t series_steps = 0;
+  /// The series files that have timestamps and no `origin`, each with its earliest.
+  std::vector<std::pair<const Node*, Timestamp>> dated_files;
+
+  mutable NameIndex<GroupId> group_index;
+  mutable NameIndex<VSwitchId> vswitch_index;
+  /// By group, then by the `id` that the user gave.
+  mutable std::map<std::pair<std::string, std::string>, InstanceName> instance_index;
+  NameIndex<TypeId> type_index;
+  NameIndex<ImageId> image_index;
+  NameIndex<ConfigurationId> configuration_index;
+};
+
+}  // namespace fleetsim

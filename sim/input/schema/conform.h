@@ -1,0 +1,26 @@
+#pragma once
+
+#include "sim/input/document/diagnostics.h"
+#include "sim/input/document/document.h"
+#include "sim/input/schema/shape.h"
+
+namespace fleetsim {
+
+/// The fields of an object or timeline entry of this shape; null for other shapes.
+const Record* record_of(const Shape& shape);
+
+/// The alternative of `shape` that is for this kind of value.
+const Shape& alternative_for(const Shape& shape, Node::Kind kind);
+
+/// Gives every known key its one spelling, so that documents can be merged.
+void respell(Node& node, const Shape& declared, Diagnostics& diagnostics);
+
+/// Checks a whole document. Wrong values are reported and dropped, defaults are filled in, and
+/// times, quoted numbers and choices are read, so that what is left can be trusted.
+/// A fragment need not have the required fields.
+void conform(Node& root, const Shape& shape, Diagnostics& diagnostics, bool is_fragment = false);
+
+/// Warns of each simulated field that no reader asked for.
+void warn_of_unread(const Node& root, Diagnostics& diagnostics);
+
+}  // namespace fleetsim

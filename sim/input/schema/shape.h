@@ -1,0 +1,119 @@
+#pragma once
+
+#include <limits>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/base/check.h"
+#include "sim/input/document/spelling.h"
+
+namespace fleetsim {
+
+struct Record;
+
+/// What a value may look like. Checking, suggestions, the JSON Schema and the reference page all
+/// come from shapes, so they cannot drift apart.
+struct Shape {
+  enum class Kind : std::uint8_t {
+    kAnything,
+    kBoolean,
+    kInteger,
+    kNumber,
+    kText,
+    kChoice,
+    kTime,
+    kMoment,  // A time since the start, or a timestamp.
+    kTimestamp,
+    kList,
+    kMap,
+    kObject,
+    kAction,  // An object whose fields depend on its `do`.
+    kEither,  // Told apart by being a list, an object or neither.
+  };
+
+  Kind kind = Kind::kAnything;
+  /// Bounds on a number, on a time in seconds, or on a list's length.
+  double min = 0;
+  double max = std::numeric_limits<double>::infinity();
+  Names choices;
+  std::vector<Shape> parts;  // The element, or the alternatives.
+  const Record* record = nullptr;
+  std::string_view label;  // A name for the docs, such as "series".
+};
+
+struct Field {
+  enum class Effect : std::uint8_t {
+    kSimulated,
+    kNone,         // Known to change nothing that is simulated.
+    kNotModelled,  // Matters on the real service, so it draws a warning.
+    kUnsupported,  // An error.
+  };
+
+  std::string name;
+  Shape shape;
+  /// For a field that is not modelled or not supported, what to do instead.
+  std::string meaning;
+  std::string default_json;
+  Names other_spellings;
+  Effect effect = Effect::kSimulated;
+  bool is_required = false;
+  bool keeps_null = false;
+  /// `""` and `[]` mean that it is not given, as in a Terraform state.
+  bool blank_is_unset = false;
+
+  Field&& required() && {
+    is_required = true;
+    return std::move(*this);
+  }
+  Field&& by_default(std::string json) && {
+    default_json = std::move(json);
+    return std::move(*this);
+  }
+  Field&& also(Names spellings) && {
+    other_spellings = std::move(spellings);
+    return std::move(*this);
+  }
+};
+
+/// The fields of one kind of object.
+struct Record {
+  std::string title;
+  std::vector<Field> fields;
+
+  Record& add(std::vector<Field> more);
+  /// Fields that take any value, from a list of names with spaces between.
+  Record& add_inert(std::string_view names);
+  Record& add_not_modelled(std::string_view names, std::string_view remedy);
+  Record& add_unsupported(std::string_view names, std::string_view remedy);
+
+  const Field* exactly(std::string_view name) const;
+  /// Under any of its spellings: snake_case, camelCase, PascalCase, singular or plural.
+  const Field* spelled(std::string_view key) const;
+};
+
+namespace shapes {
+
+Shape boolean();
+Shape integer(double min, double max);
+Shape number(double min = 0, double max = 1e15);
+Shape text();
+Shape choice(Names choices);
+template <class Enum>
+Shape choice() {
+  return choice(names_in(names(Enum{})));
+}
+Shape time(double min_seconds = 0);
+Shape moment();
+Shape timestamp();
+Shape list(Shape element, double min = 0, double max = std::numeric_limits<double>::infinity());
+Shape map(Shape element);
+Shape object(const Record& record);
+Shape either(std::vector<Shape> alternatives, std::string_view label = {});
+
+}  // namespace shapes
+
+/// "an integer from 0 to 100", for messages and the docs.
+std::string describe(const Shape& shape);
+
+}  // namespace fleetsim

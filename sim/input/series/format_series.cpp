@@ -1,0 +1,67 @@
+// The fields of a series.
+
+#include "sim/input/scenario/format.h"
+
+namespace fleetsim {
+namespace {
+
+using namespace shapes;
+
+Shape steps() {
+  Shape step = list(Shape{}, 2, 2);
+  step.label = R"(["1h", 400])";
+  return list(std::move(step), 1);
+}
+
+const Record& series_record() {
+  static const Record record{
+      "Series",
+      {
+          {"file", text(),
+           "A table, an access log or a JSON file, relative to the file that names it."},
+          {"column", text(), "The column of values, if there could be several."},
+          {"time_column", text(), "The column of times, if there could be several."},
+          {"where", map(text()), "Keeps the rows in which each of these columns has this value."},
+          {"step", time(0.001),
+           "The time between rows, for a file without times or with `gaps` as zeros; or between a "
+           "shape's steps (1m)."},
+          {"origin", timestamp(),
+           "The timestamp that falls on time 0, instead of the file's earliest."},
+          {"count_per", time(0.001),
+           "Counts the rows, or sums `column`, in slices of this length, as a rate a second."},
+          {"per", time(0.001), "The values are counts for this long; makes them a rate a second."},
+          {"gaps", choice({"hold", "zero"}),
+           "Whether a missing row or a blank value keeps the value before it, or is 0."},
+          {"time_unit", choice({"ms", "s", "m", "h", "d", "us", "ns"}),
+           "The unit of times that are numbers."},
+          {"date_order", choice({"dmy", "mdy", "ymd"}),
+           "How to read a date such as 3/4/2026 or 26/3/4."},
+          {"decimal", choice({".", ","}), "The decimal mark, when 1,234 could be either."},
+          {"steps", steps(), "Pairs of time and value, for use with `repeat` or `noise`."},
+          {"shape", choice({"daily", "ramp", "spike", "noise"}), "A made-up series."},
+          {"min", number(), "`daily`: the trough."},
+          {"max", number(), "`daily`: the peak."},
+          {"peak_at", time(), "`daily`: the peak's time of day in UTC (14h)."},
+          {"from", number(), "`ramp`: the value until `at`."},
+          {"to", number(), "`ramp`: the value from the end of `over`."},
+          {"at", time(), "`ramp`, `spike`: when it begins (0s)."},
+          {"over", time(),
+           "`ramp`: how long it takes. `spike`: how long it rises, and falls (0s)."},
+          {"base", number(), "`spike`, `noise`: the usual value."},
+          {"peak", number(), "`spike`: the value at the top."},
+          {"for", time(), "`spike`: how long it stays at the top."},
+          {"scale", number(), "Multiplies every value."},
+          {"repeat", either({boolean(), time(0.001)}, "true or a time"),
+           "Starts again after this long; `true` means one step after the last sample."},
+          {"noise", number(0, 10),
+           "Normal noise, as a share of the value. It differs from run to run."},
+          {"noise_step", time(1), "How often the noise is drawn (1m)."},
+      }};
+  return record;
+}
+
+}  // namespace
+
+Shape series_shape() { return either({number(), steps(), object(series_record())}, "a series"); }
+
+}  // namespace fleetsim

@@ -1,0 +1,274 @@
+// Random times and series.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numbers>
+
+#include "sim/input/document/json_text.h"
+#include "sim/input/document/literals.h"
+#include "sim/input/scenario/readers.h"
+#include "sim/base/limits.h"
+
+namespace fleetsim {
+namespace {
+
+using Steps = std::vector<Series::Step>;
+
+template <class Value>
+Value required(const Context& context, const Node& object, std::string_view name) {
+  const Node* field = context.require(object, name);
+  return field != nullptr ? field->as<Value>() : Value{};
+}
+
+std::optional<Time> step_time(const Context& context, const Node& node) {
+  if (node.is_number()) return from_seconds(std::max(-1.0, node.number));
+  if (const std::optional<Timestamp> moment = parse_timestamp(node.text))
+    return *moment - context.scenario.start;
+  return parse_duration(node.text);
+}
+
+Steps read_steps(const Context& context, const Node& list) {
+  Steps steps;
+  for (const Node& pair : list.children) {
+    const Node& when = pair.children[0];
+    const Node& what = pair.children[1];
+    const std::optional<Time> time = step_time(context, when);
+    const double value = what.is_number() ? what.number : parse_number(what.text).value_or(-1);
+    if (value < 0 || value > 1e15) {
+      context.error(what, "a step's value must be a number, 0 or more",
+                    R"(write a step as ["1h", 400])");
+    }
+    if (!time) {
+      context.error(when, "a step must begin with a time", R"(write a step as ["1h", 400])");
+    } else if (&pair == list.children.data() && *time != Time{}) {
+      context.conflict(list, when, "the first step must be at time 0",
+                       R"(add ["0s", VALUE] before it)");
+    } else if (!steps.empty() && *time <= steps.back().at) {
+      context.error(when, "this step is not later than the one before",
+                    "put the steps in order of time");
+    } else {
+      steps.push_back({*time, value});
+    }
+  }
+  return steps;
+}
+
+/// Adds a straight line as stairs, each at the line's mean over that stair.
+void add_slope(Steps& steps, Time from, Duration length, double first, double last,
+               Duration stair) {
+  const auto add = [&](Time at, double value) {
+    if (steps.back().at == at) steps.pop_back();
+    steps.push_back({at, value});
+  };
+  for (Duration done{}; done < length; done += stair) {
+    const double middle = to_seconds(done + std::min(done + stair, length)) / 2;
+    add(from + done, first + (last - first) * middle / to_seconds(length));
+  }
+  add(from + length, last);
+}
+
+Series read_daily(const Context& context, const Node& spec, Duration stair) {
+  const auto low = required<double>(context, spec, "min");
+  const auto high = required<double>(context, spec, "max");
+  if (low > high) context.conflict(spec, spec, "`min` is above `max`", "swap them");
+  const Duration peak = spec.maybe<Duration>("peak_at").value_or(14 * kHour);
+  Series series{.period = kDay};
+  for (Time at{}; at < kDay; at += std::max(stair, kSecond)) {
+    const double turns = to_seconds((context.scenario.start + at - peak) % kDay) / to_seconds(kDay);
+    series.steps.push_back(
+        {at, low + (high - low) * (1 + std::cos(2 * std::numbers::pi * turns)) / 2});
+  }
+  return series;
+}
+
+Series read_shape(const Context& context, const Node& spec, const std::string& shape) {
+  if (shape == "noise") {
+    context.require(spec, "noise");
+    return {.steps = {{Time{}, required<double>(context, spec, "base")}}};
+  }
+  const Duration stair = spec.maybe<Duration>("step").value_or(kMinute);
+  if (shape == "daily") return read_daily(context, spec, stair);
+  const bool ramp = shape == "ramp";
+  const auto first = required<double>(context, spec, ramp ? "from" : "base");
+  const auto last = required<double>(context, spec, ramp ? "to" : "peak");
+  const auto at = spec.value<Duration>("at");
+  const Duration over =
+      ramp ? required<Duration>(context, spec, "over") : spec.value<Duration>("over");
+  if (at > context.scenario.duration) {
+    context.warn(Concern::kNoEffect, present(spec.get("at")),
+                 fmt::format("the {} begins after the run's end at {}", shape,
+                             format_duration(context.scenario.duration)),
+                 "move it, or lengthen `duration`");
+  }
+  if (index_of(over / stair) > kMadeStepsMax) {
+    context.error(spec, "this shape is " + over_limit(kMadeStepsMax, "steps"),
+                  "give a longer `step`");
+    return {};
+  }
+  Series series{.steps = {{Time{}, first}}};
+  add_slope(series.steps, at, over, first, last, stair);
+  if (!ramp)
+    add_slope(series.steps, at + over + required<Duration>(context, spec, "for"), over, last, first,
+              stair);
+  return series;
+}
+
+/// `natural` is the period that `true` stands for.
+void read_repeat(const Context& context, const Node& spec, Duration natural, Series& series) {
+  const Node* repeat = spec.get("repeat");
+  if (repeat == nullptr || repeat->number == 0) return;
+  series.period = repeat->kind == Node::Kind::kBoolean ? natural : repeat->as<Duration>();
+  if (series.period == kNever) {
+    context.error(*repeat, "this series has no natural length",
+                  R"(give the period, as in "repeat": "1d")");
+  }
+  std::erase_if(series.steps, [&](const Series::Step& step) { return step.at >= series.period; });
+}
+
+SharedSeries finish(Context& context, const Node& spec, Series series, Duration natural,
+                    double factor) {
+  read_repeat(context, spec, natural, series);
+  context.series_steps += series.steps.size();
+  if (context.series_steps > kAllStepsMax)
+    fail_at(spec.place(),
+            "with this series, the scenario is " + over_limit(kAllStepsMax, "steps in all"),
+            "give longer steps, or split the scenario up");
+  factor *= spec.maybe<double>("scale").value_or(1);
+  const double seconds = to_seconds(spec.maybe<Duration>("per").value_or(kSecond));
+  for (Series::Step& step : series.steps)
+    step.value = std::min(1e18, step.value * factor / seconds);
+  if (const std::optional<double> noise = spec.maybe<double>("noise")) {
+    series.noise = *noise;
+    series.noise_step = spec.maybe<Duration>("noise_step").value_or(kMinute);
+  }
+  return series.steps.empty() ? constant_series(0)
+                              : std::make_shared<const Series>(std::move(series));
+}
+
+void warn_of_coverage(const Context& context, const Node& file, const FileSeries& series,
+                      Duration period) {
+  const bool repeats = period != kNever;
+  for (const auto& [doubt, remedy, concern] : series.doubts) {
+    context.warn(concern, file, fmt::format("{}: {}", file.text, doubt), remedy);
+  }
+  if (series.starts > Time{}) {
+    context.warn(Concern::kSeriesCoverage, file,
+                 fmt::format("{} begins at {}, so its first value is used until then", file.text,
+                             format_duration(series.starts)),
+                 R"(give a later `origin`, or add "gaps": "zero" if there was nothing before)");
+  }
+  if (period == series.length && !series.ends_at_zero &&
+      series.ends + series.longest_gap < period) {
+    context.warn(Concern::kSeriesCoverage, file,
+                 fmt::format("the chosen rows of {} end at {}, so their last value holds for the "
+                             "rest of each lap of {}",
+                             file.text, format_duration(series.ends), format_duration(period)),
+                 fmt::format(R"(to repeat only these rows, give "repeat": "{}")",
+                             duration_literal(series.ends)));
+  }
+  if (!repeats && series.ends + series.longest_gap < context.scenario.duration) {
+    context.warn(
+        Concern::kSeriesCoverage, file,
+        fmt::format("{} ends at {}, so {} from then on", file.text, format_duration(series.ends),
+                    series.ends_at_zero ? "it is 0" : "its last value holds"),
+        R"(shorten `duration`, or add "repeat": true)");
+  }
+}
+
+/// Each file's first row falls on time 0. Files that begin within one run's length of each other
+/// were probably recorded together, and that shifts one against the other.
+void note_beginning(Context& context, const Node& file, Timestamp began) {
+  constexpr Duration kSlack = 5 * kMinute;
+  if (!context.dated_files.empty()) {
+    const auto& [other, other_began] = context.dated_files.front();
+    const Duration shift = std::chrono::abs(began - other_began);
+    if (shift > kSlack && shift < context.scenario.duration) {
+      context.warn(Concern::kSeriesCoverage, file,
+                   fmt::format("{} begins at {} and {} at {}, but both play from time 0", file.text,
+                               format_timestamp(began), other->text, format_timestamp(other_began)),
+                   "give both the same `origin`");
+    }
+  }
+  context.dated_files.emplace_back(&file, began);
+}
+
+SharedSeries read_file_series(Context& context, const Node& spec, SeriesUse use, double factor) {
+  const Node& file = present(spec.get("file"));
+  const SourceText& source = context.files.open(file);
+  context.scenario.fingerprint += context.files.hash(source);
+  const std::pair key(&source, fmt::format("{} {} {}", index_of(use), factor, to_json(spec)));
+  auto cached = context.series_cache.find(key);
+  if (cached == context.series_cache.end()) {
+    CachedSeries made{extract_series(context.files.table(source), spec, use)};
+    made.series =
+        finish(context, spec, {.steps = std::move(made.facts.steps)}, made.facts.length, factor);
+    for (const Node& option : spec.children) made.options_read.push_back(option.was_read);
+    cached = context.series_cache.emplace(key, std::move(made)).first;
+  }
+  const CachedSeries& found = cached->second;
+  for (std::size_t index = 0; index < spec.children.size(); ++index) {
+    spec.children[index].was_read = found.options_read[index];
+  }
+  if (found.facts.began) note_beginning(context, file, *found.facts.began);
+  warn_of_coverage(context, file, found.facts, found.series->period);
+  return found.series;
+}
+
+}  // namespace
+
+SharedSeries read_series(Context& context, const Node& node, SeriesUse use, double factor) {
+  if (node.is_number()) return constant_series(node.number * factor);
+  if (node.is_list())
+    return finish(context, node, {.steps = read_steps(context, node)}, kNever, factor);
+  const Node* kind = context.one_of(node, {"file", "steps", "shape"}, true);
+  if (kind == nullptr || node.is_flawed) return constant_series(0);
+  if (kind->key == "steps") {
+    const Steps steps = read_steps(context, *kind);
+    const std::size_t count = steps.size();
+    const Duration natural = count > 1 ? 2 * steps[count - 1].at - steps[count - 2].at : kNever;
+    return finish(context, node, {.steps = steps}, natural, factor);
+  }
+  if (kind->key == "shape") {
+    Series shape = read_shape(context, node, kind->text);
+    const Duration natural = shape.period;
+    return finish(context, node, std::move(shape), natural, factor);
+  }
+  context.one_of(node, {"count_per", "per"}, false);
+  try {
+    return read_file_series(context, node, use, factor);
+  } catch (const InputError& failure) {
+    context.diagnostics.add(failure);
+    return constant_series(0);
+  }
+}
+
+RandomTime read_random_time(const Context& context, const Node& node) {
+  if (!node.is_object()) return RandomTime::fixed(node.as<Duration>());
+  const auto family = node.value<std::string>("distribution");
+  if (family == "exponential")
+    return RandomTime::exponential(required<Duration>(context, node, "mean"));
+  if (family == "empirical" && context.require(node, "samples") != nullptr) {
+    std::vector<Duration> samples;
+    for (const Node& sample : node.items("samples")) samples.push_back(sample.as<Duration>());
+    return RandomTime::empirical(std::move(samples));
+  }
+  if (family != "uniform" && family != "lognormal") return RandomTime::fixed(kHour);
+  const bool uniform = family == "uniform";
+  const Node* low = context.require(node, uniform ? "min" : "median");
+  const Node* high = context.require(node, uniform ? "max" : "p95");
+  if (low == nullptr || high == nullptr) return RandomTime::fixed(kHour);
+  if (low->number > high->number) {
+    context.error(*high, fmt::format("`{}` is below `{}`", high->key, low->key), "swap them");
+  }
+  return (uniform ? RandomTime::uniform : RandomTime::lognormal)(low->as<Duration>(),
+                                                                 high->as<Duration>());
+}
+
+std::optional<RandomTime> read_random_time(const Context& context, const Node& object,
+                                           std::string_view name) {
+  const Node* node = object.get(name);
+  return node != nullptr ? std::optional(read_random_time(context, *node)) : std::nullopt;
+}
+
+}  // namespace fleetsim

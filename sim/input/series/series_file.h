@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/input/document/document.h"
+#include "sim/base/calendar.h"
+#include "sim/model/spec/series.h"
+#include "sim/model/warning.h"
+
+namespace fleetsim {
+
+struct DataTable;
+
+/// What a series is for, which settles the column of a file that holds both.
+enum class SeriesUse : std::uint8_t { kAmount, kPrice, kPercent };
+
+/// What looks wrong with a file that can be read all the same. It becomes a warning.
+struct SeriesDoubt {
+  std::string message;
+  std::string remedy;
+  Concern concern = Concern::kSeriesDoubtful;
+};
+
+struct FileSeries {
+  std::vector<Series::Step> steps;
+  /// From time 0 to the first sample, and to one usual step past the last.
+  Duration starts{};
+  Duration ends{};
+  /// To one usual step past the last row of the file, which may belong to another series.
+  Duration length{};
+  Duration longest_gap{};
+  /// After its end the series is 0, rather than its last value.
+  bool ends_at_zero = false;
+  /// The timestamp that was put on time 0 for want of an `origin`.
+  std::optional<Timestamp> began;
+  std::vector<SeriesDoubt> doubts;
+};
+
+/// Picks the rows and columns that `spec` asks for, and puts them in order of time.
+FileSeries extract_series(const DataTable& table, const Node& spec, SeriesUse use);
+
+}  // namespace fleetsim

@@ -1,0 +1,75 @@
+#include "sim/kube/nodes.h"
+
+#include <algorithm>
+
+namespace fleetsim {
+
+NodeOffer Nodes::offer_for(GroupId pool, const NodeTemplate& node, std::span<const TypeId> types,
+                           std::span<const ZoneId> zones) const {
+  return offer_of(world_.scenario, pool, node, types, zones, world_.assume);
+}
+
+KindId Nodes::kind_for(GroupId pool, ZoneId zone, TypeId type, const NodeTemplate& node) {
+  for (const KindId id : kinds_.ids()) {
+    const NodeKind& kind = kinds_[id];
+    if (kind.pool == pool && kind.zone == zone && kind.type == type && kind.node == node) return id;
+  }
+  for (const Workload& workload : world_.scenario.cluster.workloads)
+    least_request_ = least_request_.value_or(workload.requests).least_with(workload.requests);
+  open_.add({});
+  return kinds_.add({pool, zone, type, node, offer_for(pool, node, {&type, 1}, {&zone, 1})});
+}
+
+NodeId Nodes::add(KubeNode node) {
+  const NodeId id = nodes_.add();
+  node.serial = ++added_;
+  nodes_[id] = std::move(node);
+  ids_.push_back(id);
+  list(id);
+  ++version_;
+  return id;
+}
+
+void Nodes::erase(NodeId id) {
+  unlist(id);
+  ids_.erase(std::ranges::lower_bound(ids_, nodes_[id].serial, {},
+                                      [&](NodeId other) { return nodes_[other].serial; }));
+  nodes_.erase(id);
+  ++version_;
+}
+
+std::optional<Nodes::Rank> Nodes::rank_of(NodeId id) const {
+  const KubeNode& node = nodes_[id];
+  if (!node.takes_pods() || !least_request_ || !free_on(id).covers(*least_request_))
+    return std::nullopt;
+  const Resources& room = kind_of(id).offer.room;
+  const double load =
+      share_of(node.used.millicores, room.millicores) + share_of(node.used.bytes, room.bytes);
+  return Rank{world_.assume.is(Guess::kPodPlacement, PodPlacement::kSpread) ? load : -load,
+              node.serial, id};
+}
+
+void Nodes::list(NodeId id) {
+  if (const std::optional<Rank> rank = rank_of(id)) open_[nodes_[id].kind].insert(*rank);
+}
+
+void Nodes::unlist(NodeId id) {
+  if (const std::optional<Rank> rank = rank_of(id)) open_[nodes_[id].kind].erase(*rank);
+}
+
+std::optional<NodeId> Nodes::best_for(WorkloadId workload) const {
+  const Resources& requests = world_.scenario.cluster.workloads[workload].requests;
+  std::optional<std::pair<Welcome, Rank>> best;
+  for (const KindId kind : kinds_.ids()) {
+    const NodeOffer& offer = kinds_[kind].offer;
+    if (!offer.suits(world_.scenario.cluster, workload)) continue;
+    for (const Rank& rank : open_[kind]) {
+      const std::pair choice{offer.welcome[workload], rank};
+      if (best && *best < choice) break;
+      if ((offer.room - nodes_[rank.id].used).covers(requests)) best = choice;
+    }
+  }
+  return best ? std::optional(best->second.id) : std::nullopt;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sim/base/time.h"
+#include "sim/base/comparison.h"
+#include "sim/model/metric.h"
+
+namespace fleetsim {
+
+enum class Operation : std::uint8_t {
+  kMin,
+  kMax,
+  kMean,
+  kIncrease,
+  kHours,
+  kSeconds,
+  kLongest,
+  // The functions end here.
+  kNumber,
+  kSelector,
+  kAdd,
+  kSubtract,
+  kMultiply,
+  kDivide,
+  kCompare,
+  kAnd,
+  kOr,
+  kNot,
+};
+inline constexpr auto kFunctionNames =
+    words("min", "max", "mean", "increase", "hours", "seconds", "longest");
+constexpr bool is_function(Operation operation) { return operation < Operation::kNumber; }
+
+enum class TermId : std::uint16_t {};
+
+struct Term {
+  Operation operation = Operation::kNumber;
+  TermId left{};
+  TermId right{};
+  double number = 0;
+  Selector selector;
+  Comparison comparison{};
+  std::string text;
+
+  bool is_condition() const { return operation >= Operation::kCompare; }
+  bool is_leaf() const {
+    return operation == Operation::kNumber || operation == Operation::kSelector;
+  }
+  /// Whether the value is a number of seconds.
+  bool is_time() const {
+    return operation == Operation::kSeconds || operation == Operation::kLongest ||
+           (operation == Operation::kSelector && selector.metric == Metric::kRefreshSeconds);
+  }
+};
+
+/// A tree whose terms each come after their operands. One operand is both `left` and `right`.
+struct Expression {
+  Table<TermId, Term> terms;
+
+  TermId root() const { return static_cast<TermId>(terms.size() - 1); }
+  const std::string& text() const { return terms[root()].text; }
+
+  static Expression of(const Selector& selector, std::string text) {
+    Expression expression;
+    expression.terms.add(
+        {.operation = Operation::kSelector, .selector = selector, .text = std::move(text)});
+    return expression;
+  }
+};
+
+struct Expectation {
+  /// `at` is `kFinally` with the window ending at that time.
+  enum class Kind : std::uint8_t { kAlways, kEventually, kFinally };
+
+  std::string name;
+  std::string text;
+  Kind kind = Kind::kAlways;
+  Expression condition;
+  Time from{};
+  Time until{};
+  double probability = 1;
+};
+constexpr auto names(Expectation::Kind) { return words("always", "eventually", "finally"); }
+
+}  // namespace fleetsim

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <bitset>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/model/spec/group_settings.h"
+#include "sim/model/kube/node_pool_spec.h"
+#include "sim/model/spec/policy_spec.h"
+
+namespace fleetsim {
+
+/// One instance of the fleet at time 0.
+struct InitialInstance {
+  std::optional<InstanceName> name;
+  VSwitchId vswitch{};
+  ConfigurationId configuration{};
+  ImageId image{};
+  TypeChoice type;
+  Market market = Market::kOnDemand;
+  std::optional<Duration> age;
+  State state = State::kInService;
+  bool attached = false;
+};
+
+using ProcessSet = std::bitset<kCountOf<Process>>;
+
+struct GroupSpec {
+  std::string name;
+  bool containers = false;  // An ECI group.
+  bool enabled = true;
+  GroupSettings settings;
+  std::vector<Configuration> configurations;
+  /// None: the group starts settled.
+  std::optional<std::vector<InitialInstance>> instances;
+  std::vector<std::string> instance_names;
+  std::vector<InstanceName> protected_instances;
+  ProcessSet suspended;
+
+  Table<RuleId, Rule> rules;
+  std::vector<Alarm> alarms;
+  std::vector<ScheduledTask> scheduled_tasks;
+  std::vector<Hook> scale_out_hooks;
+  std::vector<Hook> scale_in_hooks;
+  std::optional<LoadSpec> load;
+  std::optional<CustomPolicy> custom_policy;
+  std::optional<NodePoolSettings> node_pool;
+
+  /// Where a warning about the group points.
+  std::string path() const { return (node_pool ? "node_pools." : "groups.") + name; }
+
+  std::string instance_name(InstanceName instance) const {
+    const auto number = static_cast<std::int32_t>(instance);
+    return number > 0 ? name + "-" + std::to_string(number)
+                      : instance_names[static_cast<std::size_t>(-number)];
+  }
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fleetsim/fleetsim.h"
+#include "sim/base/calendar.h"
+#include "sim/model/spec/cloud_spec.h"
+#include "sim/base/comparison.h"
+
+namespace fleetsim {
+
+/// What an alarm watches.
+struct Signal {
+  enum class Kind : std::uint8_t { kCpu, kRequestsPerInstance, kDemand, kSeries };
+  std::string name;
+  Kind kind = Kind::kCpu;
+  SharedSeries series;
+  /// A system metric has no data while no instance reports it; a custom one always has.
+  bool needs_instances = true;
+};
+
+enum class RuleType : std::uint8_t { kSimple, kStep, kTargetTracking, kPredictive };
+constexpr auto names(RuleType) {
+  return words("SimpleScalingRule", "StepScalingRule", "TargetTrackingScalingRule",
+               "PredictiveScalingRule");
+}
+
+enum class AdjustmentType : std::uint8_t { kQuantity, kPercent, kTotal };
+constexpr auto names(AdjustmentType) {
+  return words("QuantityChangeInCapacity", "PercentChangeInCapacity", "TotalCapacity");
+}
+
+enum class PredictiveBehavior : std::uint8_t { kKeepMax, kRaiseMax, kRaiseMaxWithBuffer };
+constexpr auto names(PredictiveBehavior) {
+  return words("MaxOverridePredictiveValue", "PredictiveValueOverrideMax",
+               "PredictiveValueOverrideMaxWithBuffer");
+}
+
+/// The bounds are offsets from the alarm's threshold.
+struct RuleStep {
+  double lower = -kNoLimit;
+  double upper = kNoLimit;
+  int adjustment = 0;
+};
+
+struct Prediction {
+  bool scales = true;
+  SharedSeries forecast;  // Capacity. Null: work it out from the day before.
+  int initial_max = 0;
+  PredictiveBehavior behavior = PredictiveBehavior::kKeepMax;
+  int buffer_percent = 0;
+  Duration lead{};
+};
+
+struct Rule {
+  std::string name;
+  RuleType type = RuleType::kSimple;
+  AdjustmentType adjustment_type = AdjustmentType::kQuantity;
+  int adjustment = 0;
+  int min_magnitude = 0;
+  std::optional<Duration> cooldown;
+  std::vector<RuleStep> steps;
+  Duration warmup{};
+
+  Signal signal;
+  double target = 0;
+  Duration period = kMinute;
+  bool scales_in = true;
+  int scale_out_count = 0;
+  int scale_in_count = 0;
+
+  Prediction prediction;
+};
+
+enum class Statistic : std::uint8_t { kAverage, kMinimum, kMaximum };
+constexpr auto names(Statistic) { return words("Average", "Minimum", "Maximum"); }
+
+struct AlarmCondition {
+  Signal signal;
+  Duration period{};
+  Statistic statistic = Statistic::kAverage;
+  Comparison comparison = Comparison::kAtLeast;
+  double threshold = 0;
+};
+
+struct Alarm {
+  std::string name;
+  bool enabled = true;
+  std::vector<AlarmCondition> conditions;
+  bool needs_all = true;
+  int evaluation_count = 0;
+  std::optional<EffectiveWindow> effective;
+  std::vector<RuleId> rules;
+};
+
+struct ScheduledTask {
+  std::string name;
+  bool enabled = true;
+  Recurrence recurrence;
+  Duration retry_window{};
+  std::optional<RuleId> rule;
+  std::optional<int> min_size;
+  std::optional<int> max_size;
+  std::optional<int> desired;
+};
+
+enum class HookResult : std::uint8_t { kContinue, kAbandon, kRollback };
+constexpr auto names(HookResult) { return words("CONTINUE", "ABANDON", "ROLLBACK"); }
+
+enum class Transition : std::uint8_t { kScaleOut, kScaleIn };
+constexpr auto names(Transition) { return words("SCALE_OUT", "SCALE_IN"); }
+
+struct Hook {
+  struct Heartbeat {
+    Duration after;
+    Duration timeout;
+  };
+
+  std::string name;
+  Duration timeout{};
+  HookResult default_result = HookResult::kContinue;
+  std::optional<RandomTime> completes_after;
+  HookResult completes_with = HookResult::kContinue;
+  std::vector<Heartbeat> heartbeats;
+};
+
+struct CustomPolicy {
+  std::string name;
+  PolicyFactory make;
+  Parameters parameters;
+  Duration period{};
+};
+
+struct LoadSpec {
+  SharedSeries demand;
+  double per_vcpu = 0;
+  double per_instance = 0;
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "sim/model/assumptions.h"
+#include "sim/model/spec/cloud_spec.h"
+#include "sim/model/kube/cluster_spec.h"
+#include "sim/model/spec/group_spec.h"
+#include "sim/model/spec/timeline.h"
+#include "sim/model/warning.h"
+
+namespace fleetsim {
+
+inline constexpr int kFormatVersion = 1;
+
+inline constexpr int kRunsMax = 1'000'000;
+
+/// Everything that a run needs: validated, with names resolved, and never changed by the run.
+struct Scenario {
+  std::string name;
+  std::string file;
+  /// A hash of every input, by which shards of one study recognise each other.
+  std::uint64_t fingerprint = 0;
+  Duration duration{};
+  Timestamp start{};
+  /// Whether `start` was given. Without it, a month is 30 days.
+  bool has_calendar = false;
+  std::uint64_t seed = 1;
+  int runs = 1;
+
+  CloudSpec cloud;
+  Table<ConfigurationId, std::string> configuration_names;
+  Table<TemplateId, LaunchTemplate> launch_templates;
+  /// The scaling groups, then the node pools.
+  Table<GroupId, GroupSpec> groups;
+  ClusterSpec cluster;
+  Table<EntryId, TimelineEntry> timeline;
+  std::vector<Expectation> expectations;
+  /// Figures to report beside the unlabelled metrics.
+  std::vector<Expression> extra_metrics;
+  /// The unlabelled metrics that were asked for by name, which reports show like those figures.
+  std::set<Metric> requested_metrics;
+  AssumptionValues assumptions = default_assumptions();
+
+  std::vector<Warning> warnings;
+  std::vector<Concern> allowed_warnings;
+
+  bool has_node_pools() const {
+    return std::ranges::any_of(groups,
+                               [](const GroupSpec& group) { return group.node_pool.has_value(); });
+  }
+  bool has_load() const {
+    return std::ranges::any_of(groups,
+                               [](const GroupSpec& group) { return group.load.has_value(); });
+  }
+};
+
+}  // namespace fleetsim

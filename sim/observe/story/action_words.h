@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "sim/model/event.h"
+#include "sim/model/spec/scenario.h"
+
+namespace fleetsim {
+
+/// What a fault or an operator did, without the name of the group.
+std::string action_words(const Scenario& scenario, const ActionTaken& action);
+
+/// " of ecs.g7.large in zone a", or as much of it as the entry narrows.
+std::string place_words(const Scenario& scenario, const TimelineEntry& entry,
+                        std::optional<ZoneId> zone);
+
+}  // namespace fleetsim

@@ -1,0 +1,73 @@
+#pragma once
+
+// The key moments of a load. Demand is a quantity and has no events, so these watch its metrics.
+
+#include <deque>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "sim/observe/expressions/watch.h"
+
+namespace fleetsim {
+
+/// Demand at least doubled within half an hour.
+struct Spike {
+  Time began{};
+  Time peaked{};
+  double low = 0;
+  double peak = 0;
+};
+
+class SpikeWatch final : public Watch {
+ public:
+  /// `on_spike` is called as each of the first few spikes is seen.
+  SpikeWatch(const Selector& demand, Metrics& metrics, std::function<void()> on_spike);
+
+  /// The largest few, leaving out those that are small beside the run's highest demand.
+  std::vector<Spike> spikes() const;
+
+ private:
+  /// A value of demand, and when it gave way to the next.
+  struct Level {
+    double value = 0;
+    Time until{};
+  };
+
+  void observe() override;
+
+  std::function<void()> on_spike_;
+  std::size_t announced_ = 0;
+  std::optional<double> previous_;
+  double highest_ = 0;
+  /// The recent levels that no later one undercuts, so the first is the lowest.
+  std::deque<Level> lows_;
+  std::optional<Spike> rising_;
+  std::vector<Spike> spikes_;
+};
+
+/// A stretch in which requests were dropped, with any short breaks.
+struct Overload {
+  Time from{};
+  Time until{};
+  double dropped = 0;
+};
+
+class OverloadWatch final : public Watch {
+ public:
+  OverloadWatch(const Selector& unserved, Metrics& metrics);
+
+  /// The few that dropped most.
+  std::vector<Overload> overloads() const;
+
+ private:
+  void observe() override;
+
+  const Line& unserved_;
+  bool is_dropping_ = false;
+  double dropped_before_ = 0;
+  std::optional<Overload> latest_;
+  std::vector<Overload> overloads_;
+};
+
+}  // namespace fleetsim

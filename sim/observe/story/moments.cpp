@@ -1,0 +1,168 @@
+#include "sim/observe/story/moments.h"
+
+namespace fleetsim {
+namespace {
+
+/// A notice, the reclaim, the health check and the replacement's boot all fit in this.
+constexpr Duration kReplacementTimeMax = 30 * kMinute;
+
+/// What alike events of one kind share: the group, and up to three details of 8, 24 and 8 bits.
+constexpr std::uint64_t moment_key(GroupId group, std::uint64_t first = 0, std::uint64_t second = 0,
+                                   std::uint64_t third = 0) {
+  return index_of(group) | first << 16U | second << 24U | third << 48U;
+}
+
+void forget_before(std::deque<Time>& times, Time earliest) {
+  while (!times.empty() && times.front() < earliest) times.pop_front();
+}
+
+}  // namespace
+
+Moments::Moments(const Scenario& scenario) : follows_random_reclaim_(kEventsTraced) {
+  for (const GroupSpec& group : scenario.groups) groups_.add({.desired = group.settings.desired});
+}
+
+void Moments::on_event(const Event& event, const Profiles& profiles) {
+  const bool is_traced =
+      event.cause != kNoEvent && index_of(event.id) - index_of(event.cause) < kEventsTraced;
+  follows_random_reclaim(event.id) = is_traced ? follows_random_reclaim(event.cause) : 0;
+  std::visit([&](const auto& body) { note(body, event, profiles); }, event.body);
+}
+
+void Moments::note(const SizeSet& sizes, const Event& event, const Profiles&) {
+  const std::optional<int> before = std::exchange(groups_[sizes.group].desired, sizes.desired);
+  note_request(event, sizes.desired > before, sizes);
+}
+
+void Moments::note(const InstanceChanged& change, const Event& event, const Profiles& profiles) {
+  if (is_routine(change)) return;
+  if (change.reason != Reason::kRollout) ++failed_;
+  merge(event, moment_key(profiles[change.profile].group, index_of(is_serving(change.from))), 1);
+}
+
+void Moments::note(const SpotNoticed& notice, const Event& event, const Profiles& profiles) {
+  const GroupId id = profiles[notice.profile].group;
+  const bool is_random = notice.why == ReclaimCause::kLifetime;
+  follows_random_reclaim(event.id) = is_random ? 1 : 0;
+  if (!is_random) {
+    merge(event, moment_key(id, index_of(notice.why)), 1);
+    return;
+  }
+  GroupNotes& group = groups_[id];
+  forget_before(group.recent_random_notices, event.at - kReplacementTimeMax);
+  group.recent_random_notices.push_back(event.at);
+  if (group.random_reclaims) {
+    Moment& moment = moments_[*group.random_reclaims];
+    moment.until = event.at;
+    ++moment.instances;
+  } else if (tell(event, 1) != nullptr) {
+    group.random_reclaims = moments_.size() - 1;
+  }
+}
+
+void Moments::note(const SpotReclaimed& reclaim, const Event& event, const Profiles& profiles) {
+  if (follows_random_reclaim(event.id) == 0)
+    merge(event, moment_key(profiles[reclaim.profile].group), 1);
+}
+
+void Moments::note(const LaunchFailed& failed, const Event& event, const Profiles& profiles) {
+  const Profile& labels = profiles[failed.profile];
+  merge(event,
+        moment_key(labels.group, index_of(labels.zone), index_of(failed.failure),
+                   index_of(failed.reason)),
+        failed.count);
+}
+
+void Moments::note(const ActivityChanged& activity, const Event& event, const Profiles&) {
+  // RejectedRequests tells what became of a policy's request, and ActionRefused of an operator's.
+  if (activity.refusal != kAccepted) return;
+  if (activity.status == ActivityStatus::kInProgress) {
+    note_request(event, activity.kind == Reason::kScaleOut, std::nullopt);
+    return;
+  }
+  const bool blocked = activity.failure == Failure::kNoCandidate;
+  if (!blocked) {
+    int& to_retry = groups_[activity.group].to_retry[index_of(activity.kind)];
+    failed_to_launch_ += std::max(0, activity.failed - std::exchange(to_retry, activity.failed));
+  }
+  // Failed launches have been told already.
+  if ((activity.done == 0 && !blocked) || is_routine_replacement(activity, event)) return;
+  merge(event,
+        moment_key(activity.group, index_of(activity.kind), index_of(activity.done > 0),
+                   index_of(blocked)),
+        activity.done);
+}
+
+bool Moments::is_routine_replacement(const ActivityChanged& activity, const Event& event) {
+  GroupNotes& group = groups_[activity.group];
+  if (follows_random_reclaim(event.id) == 0 || !group.random_reclaims) return false;
+  // A launch is traced to the latest loss, although it may make up for a larger one before that.
+  forget_before(group.recent_random_notices, event.at - kReplacementTimeMax);
+  if (activity.done == 0 || activity.done > std::ssize(group.recent_random_notices)) return false;
+  if (activity.kind == Reason::kScaleOut || activity.kind == Reason::kRemedy)
+    moments_[*group.random_reclaims].replacements += activity.done;
+  return true;
+}
+
+void Moments::note(const RefreshChanged& change, const Event& event, const Profiles&) {
+  const RefreshStatus before = std::exchange(groups_[change.group].refresh_status, change.status);
+  const bool just_asked = event.at == last_action_ && is_open(change.status) &&
+                          change.status != RefreshStatus::kCheckpointPause;
+  if (change.status != before && !just_asked) tell_afresh(event);
+}
+
+void Moments::note(const ClusterEvent& happening, const Event& event, const Profiles&) {
+  if (is_routine(happening)) return;
+  const std::size_t subject = happening.workload ? index_of(*happening.workload) : 0;
+  merge(event,
+        moment_key(happening.pool.value_or(GroupId{}), index_of(happening.kind), subject,
+                   index_of(happening.why)),
+        happening.count);
+}
+
+void Moments::note_request(const Event& effect, bool grows, const std::optional<SizeSet>& sizes) {
+  if (!request_ || request_->id != effect.cause) return;
+  const Event request = *request_;
+  request_.reset();
+  const auto& fired = std::get<PolicyFired>(request.body);
+  const bool is_task = fired.kind == PolicyFired::Kind::kTask;
+  const std::uint64_t key =
+      moment_key(fired.group, index_of(fired.kind), fired.index, index_of(grows && !is_task));
+  Moment* moment = merge(request, key, 0);
+  if (moment == nullptr) return;
+  moment->grows = grows;
+  if (sizes && (is_task || !moment->sizes || (sizes->desired > moment->sizes->desired) == grows))
+    moment->sizes = sizes;
+}
+
+Moment* Moments::tell(const Event& event, int instances) {
+  if (moments_.size() < kKeptMax)
+    return &moments_.emplace_back(Moment{event, event.at, 1, instances});
+  cut_short_ = true;
+  return nullptr;
+}
+
+void Moments::start_afresh() {
+  for (std::vector<Open>& of_kind : open_) of_kind.clear();
+}
+
+void Moments::tell_afresh(const Event& event) {
+  if (std::holds_alternative<ActionTaken>(event.body)) last_action_ = event.at;
+  start_afresh();
+  tell(event);
+}
+
+Moment* Moments::merge(const Event& event, std::uint64_t key, int instances) {
+  std::vector<Open>& open = open_[event.body.index()];
+  const auto found = std::ranges::find(open, key, &Open::key);
+  if (found == open.end()) {
+    if (moments_.size() < kKeptMax) open.push_back({key, moments_.size()});
+    return tell(event, instances);
+  }
+  Moment& moment = moments_[found->moment];
+  moment.times += int{std::exchange(moment.until, event.at) != event.at};
+  moment.instances += instances;
+  return &moment;
+}
+
+}  // namespace fleetsim

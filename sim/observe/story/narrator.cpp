@@ -1,0 +1,313 @@
+#include "sim/observe/story/narrator.h"
+
+#include <fmt/core.h>
+
+#include "sim/base/check.h"
+#include "sim/base/text/text.h"
+#include "sim/observe/story/action_words.h"
+#include "sim/observe/story/cluster_words.h"
+
+namespace fleetsim {
+namespace {
+
+std::string_view activity_name(Reason kind) {
+  constexpr auto kNames =
+      words("the first fleet", "a scale-out", "a scale-in", "a removal of unhealthy instances",
+            "a refresh batch", "a rebalance", "a removal of reclaimed instances",
+            "a replacement of spot under notice", "a swap back to spot",
+            "a replacement of expired instances", "a removal of failed starts", "an attachment",
+            "a detachment", "a manual change", "a rollout", "a repair");
+  static_assert(kNames.size() == kCountOf<Reason>);
+  return kNames[index_of(kind)];
+}
+
+/// Completes "3 instances ...".
+std::string_view achievement(Reason kind) {
+  constexpr auto kDeeds =
+      words("placed", "launched", "removed by scaling in", "removed as unhealthy",
+            "launched or retired by the refresh", "launched or retired to rebalance",
+            "removed after reclaim", "launched or retired ahead of a reclaim",
+            "launched or retired to return to spot", "launched or retired for age",
+            "removed after a failed start", "attached", "detached", "changed by hand", "rolled",
+            "repaired");
+  static_assert(kDeeds.size() == kCountOf<Reason>);
+  return kDeeds[index_of(kind)];
+}
+
+std::string_view explain(ReclaimCause cause) {
+  constexpr auto kCauses = words("the price passed the bid", "stock fell", "a random spot reclaim",
+                                 "a reclaim on the timeline");
+  return kCauses[index_of(cause)];
+}
+
+std::string repeats(int times, Time until, std::string_view remark = "") {
+  if (times == 1) return "";
+  return fmt::format(" ({}{}, until {})", count_of(times, "time"), remark, format_duration(until));
+}
+
+std::string size_words(const SizeSet& sizes) {
+  const std::string desired =
+      sizes.desired ? fmt::format("desired capacity is {}, and ", *sizes.desired) : "";
+  return fmt::format("{}the bounds are {} to {}", desired, sizes.min_size, sizes.max_size);
+}
+
+std::string random_reclaim_words(const Moment& moment) {
+  std::string reclaims = moment.instances == 1
+                             ? "a random spot reclaim"
+                             : fmt::format("the first of {}, until {}",
+                                           count_of(moment.instances, "random spot reclaim"),
+                                           format_duration(moment.until));
+  if (moment.replacements == 0) return reclaims;
+  return fmt::format("{}; {} launched", reclaims, count_of(moment.replacements, "replacement"));
+}
+
+std::string rejection_reason(const GroupSpec& group, const RejectedRequest& request) {
+  const SizeSet& sizes = request.sizes;
+  if (request.refusal == &refusal::kNoChange)
+    return fmt::format("the group is at its max_size of {}", sizes.max_size);
+  std::string reason(request.refusal->reason);
+  if (request.refusal != &refusal::kBadSizes || !request.is_task()) return reason;
+  const ScheduledTask& task = group.scheduled_tasks[request.policy.index];
+  const std::optional<int> desired = task.desired ? task.desired : sizes.desired;
+  return fmt::format("{} ({} <= {}{})", reason, task.min_size.value_or(sizes.min_size),
+                     desired ? fmt::format("{} <= ", *desired) : "",
+                     task.max_size.value_or(sizes.max_size));
+}
+
+}  // namespace
+
+std::string_view explain(Failure failure) {
+  constexpr auto kCauses =
+      words("no failure", "out of stock", "no stock, as the zone is down",
+            "no stock, as the type is not sold there", "the vSwitch has no free addresses",
+            "the spot price is above the bid", "the vCPU quota is used up",
+            "the image failed to start", "a lifecycle hook abandoned it",
+            "the instance was lost while starting", "no instance may be removed");
+  static_assert(kCauses.size() == kCountOf<Failure>);
+  return kCauses[index_of(failure)];
+}
+
+std::string explain(const ActivityChanged& activity) {
+  const std::string_view name = activity_name(activity.kind);
+  if (activity.refusal != kAccepted)
+    return fmt::format("{} is rejected: {}", name, activity.refusal->reason);
+  if (activity.status == ActivityStatus::kInProgress) return fmt::format("{} begins", name);
+  if (activity.failed == 0) return fmt::format("{} ends", name);
+  return fmt::format("{} ends {} short: {}", name, activity.failed, explain(activity.failure));
+}
+
+Sentence Narrator::tell(const Event& event) const {
+  return {event.at, std::visit([&](const auto& body) { return words(body); }, event.body)};
+}
+
+Sentence Narrator::tell(const Moment& moment) const {
+  const std::string instances = count_of(moment.instances, "instance");
+  const auto about = [&](ProfileId profile, const std::string& text) {
+    return in_group(profiles_[profile].group, text);
+  };
+  std::string text = std::visit(
+      Overloaded{
+          [&](const InstanceChanged& change) {
+            return about(change.profile,
+                         instances + (is_serving(change.from) ? " stopped serving"
+                                                              : " never began to serve"));
+          },
+          [&](const PolicyFired& fired) { return in_group(fired.group, decision(fired, moment)); },
+          [&](const SpotNoticed& notice) {
+            if (notice.why == ReclaimCause::kLifetime)
+              return about(notice.profile, random_reclaim_words(moment));
+            return about(notice.profile, fmt::format("{} given notice: {}",
+                                                     count_of(moment.instances, "spot instance"),
+                                                     explain(notice.why)));
+          },
+          [&](const SpotReclaimed& reclaim) {
+            return about(reclaim.profile, instances + " reclaimed");
+          },
+          [&](const ActivityChanged& activity) {
+            if (activity.done == 0) return words(activity);
+            if (activity.kind == Reason::kRefresh)
+              return in_group(activity.group, "the refresh works through a batch");
+            return in_group(activity.group,
+                            fmt::format("{} {}", instances, achievement(activity.kind)));
+          },
+          [&](const ClusterEvent& event) {
+            return cluster_words(scenario_, event, moment.instances);
+          },
+          [&](const auto& body) { return words(body); },
+      },
+      moment.event.body);
+  const bool is_retried = std::holds_alternative<LaunchFailed>(moment.event.body);
+  text += repeats(moment.times, moment.until, is_retried ? " with retries" : "");
+  return {moment.event.at, text};
+}
+
+Sentence Narrator::tell(const RejectedRequest& request) const {
+  const PolicyFired& fired = request.policy;
+  const std::string times = repeats(request.times, request.last);
+  if (request.refusal == kAccepted) return {request.first, words(fired) + times, true};
+  const std::string subject =
+      request.is_task()
+          ? policy(fired)
+          : fmt::format("a {} by {}", request.direction.more ? "scale-out" : "scale-in",
+                        policy(fired));
+  const std::string reason = rejection_reason(scenario_.groups[fired.group], request);
+  return {request.first,
+          in_group(fired.group, fmt::format("{} is rejected: {}{}", subject, reason, times)), true};
+}
+
+Sentence Narrator::tell(const Spike& spike, std::optional<GroupId> group) const {
+  std::string text = fmt::format("demand spikes from {} to {} requests a second",
+                                 format_number(spike.low), format_number(spike.peak));
+  if (spike.peaked > spike.began) text += " by " + format_duration(spike.peaked);
+  if (spike.low > 0)
+    text += fmt::format(", {} times as much", format_number(spike.peak / spike.low, 2));
+  return {spike.began, in_group(group, text)};
+}
+
+Sentence Narrator::tell(const Overload& overload, std::optional<GroupId> group) const {
+  return {overload.from, in_group(group, fmt::format("requests are dropped until {}: {} in all",
+                                                     format_duration(overload.until),
+                                                     format_number(overload.dropped)))};
+}
+
+std::string Narrator::policy(const PolicyFired& fired) const {
+  constexpr auto kNouns =
+      fleetsim::words("alarm", "rule", "scheduled task", "scheduled task", "policy");
+  return fmt::format("{} {}", kNouns[index_of(fired.kind)], name_of_policy(fired));
+}
+
+std::string Narrator::decision(const PolicyFired& fired, const Moment& moment) const {
+  if (fired.kind == PolicyFired::Kind::kTask)
+    return policy(fired) + " runs" + (moment.sizes ? ": " + size_words(*moment.sizes) : "");
+  if (fired.kind == PolicyFired::Kind::kRule &&
+      scenario_.groups[fired.group].rules[static_cast<RuleId>(fired.index)].type ==
+          RuleType::kPredictive)
+    return policy(fired) + (moment.grows ? " scales out" : " moves the bounds") +
+           " to its forecast";
+  std::string text = policy(fired) + (moment.grows ? " scales out" : " scales in");
+  if (fired.kind != PolicyFired::Kind::kCustom)
+    text += " at a reading of " + format_number(fired.value);
+  if (moment.sizes && moment.sizes->desired)
+    text += fmt::format(", {} {}", moment.times > 1 ? "and goes as far as" : "to",
+                        *moment.sizes->desired);
+  return text;
+}
+
+std::string Narrator::in_group(std::optional<GroupId> group, const std::string& text) const {
+  if (!group || scenario_.groups.size() == 1) return text;
+  return scenario_.groups[*group].name + ": " + text;
+}
+
+std::string Narrator::instance(ProfileId profile, InstanceName name) const {
+  const Profile& labels = profiles_[profile];
+  return fmt::format("{} in zone {}", scenario_.groups[labels.group].instance_name(name),
+                     scenario_.cloud.zones[labels.zone]);
+}
+
+std::string Narrator::words(const ActionTaken& action) const {
+  const TimelineEntry& entry = scenario_.timeline[action.entry];
+  std::string text = action_words(scenario_, action);
+  // These two strike a zone or a type, whichever groups use it.
+  if (entry.verb == Verb::kZoneOutage || entry.verb == Verb::kStockOut) return text;
+  if (entry.when) text += fmt::format(", having seen {}", entry.when->text());
+  return in_group(entry.group, text);
+}
+
+std::string Narrator::words(const ActionRefused& refused) const {
+  return fmt::format("the service refuses {}: {}", name_of(scenario_.timeline[refused.entry].verb),
+                     refused.refusal->reason);
+}
+
+std::string Narrator::words(const FaultEnded& ended) const {
+  const TimelineEntry& entry = scenario_.timeline[ended.entry];
+  if (entry.verb == Verb::kZoneOutage)
+    return fmt::format("the outage of zone {} ends", scenario_.cloud.zones[present(ended.zone)]);
+  return fmt::format("the shortage{} ends", place_words(scenario_, entry, ended.zone));
+}
+
+std::string Narrator::words(const InstanceChanged& change) const {
+  constexpr auto kBecomes =
+      fleetsim::words("is launched", "waits for a scale-out hook", "enters service", "is protected",
+                      "goes on standby", "serves nothing", "waits for a scale-in hook",
+                      "is taken out", "is stopped", "is released");
+  static_assert(kBecomes.size() == kCountOf<State>);
+  const Profile& labels = profiles_[change.profile];
+  std::string text =
+      fmt::format("{} {}", instance(change.profile, change.name), kBecomes[index_of(change.to)]);
+  const Image& image = scenario_.cloud.images[labels.image];
+  if (change.to == State::kUnhealthy && is_starting(change.from) && image.broken_rate > 0)
+    text += fmt::format(" (image {})", image.name);
+  return text;
+}
+
+std::string Narrator::words(const SpotNoticed& notice) const {
+  return fmt::format("{} is given notice: {}", instance(notice.profile, notice.name),
+                     explain(notice.why));
+}
+
+std::string Narrator::words(const SpotReclaimed& reclaim) const {
+  return instance(reclaim.profile, reclaim.name) + " is reclaimed";
+}
+
+std::string Narrator::words(const LaunchFailed& failed) const {
+  const Profile& labels = profiles_[failed.profile];
+  const std::string purpose = failed.reason == Reason::kScaleOut
+                                  ? ""
+                                  : fmt::format(" for {}", activity_name(failed.reason));
+  return in_group(labels.group,
+                  fmt::format("launches{} fail in zone {}: {}", purpose,
+                              scenario_.cloud.zones[labels.zone], explain(failed.failure)));
+}
+
+std::string Narrator::words(const ActivityChanged& activity) const {
+  return in_group(activity.group, explain(activity));
+}
+
+std::string Narrator::words(const RefreshChanged& change) const {
+  const char* task = scenario_.groups[change.group].node_pool ? "rollout" : "refresh";
+  if (change.status == RefreshStatus::kCheckpointPause) {
+    return in_group(change.group,
+                    fmt::format("the refresh pauses at its {}% checkpoint", change.checkpoint));
+  }
+  const std::string_view status =
+      change.status == RefreshStatus::kInProgress ? "under way" : name_of(change.status);
+  return in_group(change.group,
+                  fmt::format("the {} is {}, at {}%", task, status, format_number(change.percent)));
+}
+
+std::string Narrator::words(const SizeSet& sizes) const {
+  return in_group(sizes.group, size_words(sizes));
+}
+
+const std::string& Narrator::name_of_policy(const PolicyFired& fired) const {
+  const GroupSpec& group = scenario_.groups[fired.group];
+  switch (fired.kind) {
+    case PolicyFired::Kind::kAlarm:
+      return group.alarms[fired.index].name;
+    case PolicyFired::Kind::kRule:
+      return group.rules[static_cast<RuleId>(fired.index)].name;
+    case PolicyFired::Kind::kCustom:
+      return present(group.custom_policy).name;
+    default:
+      return group.scheduled_tasks[fired.index].name;
+  }
+}
+
+std::string Narrator::words(const PolicyFired& fired) const {
+  constexpr auto kPatterns = fleetsim::words(
+      "alarm {0} fires at a reading of {1}", "rule {0} acts on a value of {1}",
+      "scheduled task {0} runs", "scheduled task {0} is dropped, as its retry window has closed",
+      "policy {0} asks for {1}");
+  return in_group(fired.group, fmt::format(fmt::runtime(kPatterns[index_of(fired.kind)]),
+                                           name_of_policy(fired), format_number(fired.value)));
+}
+
+std::string Narrator::words(const ClusterEvent& event) const {
+  return cluster_words(scenario_, event);
+}
+
+std::string Narrator::words(const GaveUp& gave_up) const {
+  return in_group(gave_up.group, "the service stops trying, after failing for too long");
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <string>
+
+#include "sim/model/spec/scenario.h"
+#include "sim/observe/story/load_history.h"
+#include "sim/observe/story/moments.h"
+#include "sim/observe/story/rejected_requests.h"
+
+namespace fleetsim {
+
+/// One line of a story.
+struct Sentence {
+  Time at{};
+  std::string text;
+  /// Whether it tells of a request that the service rejected, which a verdict repeats.
+  bool is_rejection = false;
+};
+
+/// Why a launch failed, or a removal found nothing to remove.
+std::string_view explain(Failure failure);
+
+/// Why an activity ran and, if it fell short, why it did.
+std::string explain(const ActivityChanged& activity);
+
+/// Puts events into plain words.
+class Narrator {
+ public:
+  Narrator(const Scenario& scenario, const Profiles& profiles)
+      : scenario_(scenario), profiles_(profiles) {}
+
+  Sentence tell(const Event& event) const;
+  Sentence tell(const Moment& moment) const;
+  Sentence tell(const RejectedRequest& request) const;
+  /// Without a group, these speak of the whole fleet.
+  Sentence tell(const Spike& spike, std::optional<GroupId> group) const;
+  Sentence tell(const Overload& overload, std::optional<GroupId> group) const;
+
+  /// The name of the alarm, rule, task or policy.
+  const std::string& name_of_policy(const PolicyFired& fired) const;
+
+ private:
+  std::string words(const ActionTaken& action) const;
+  std::string words(const ActionRefused& refused) const;
+  std::string words(const FaultEnded& ended) const;
+  std::string words(const InstanceChanged& change) const;
+  std::string words(const SpotNoticed& notice) const;
+  std::string words(const SpotReclaimed& reclaim) const;
+  std::string words(const LaunchFailed& failed) const;
+  std::string words(const ActivityChanged& activity) const;
+  std::string words(const RefreshChanged& change) const;
+  std::string words(const SizeSet& sizes) const;
+  std::string words(const PolicyFired& fired) const;
+  std::string words(const GaveUp& gave_up) const;
+  std::string words(const ClusterEvent& event) const;
+
+  std::string policy(const PolicyFired& fired) const;
+  std::string decision(const PolicyFired& fired, const Moment& moment) const;
+  std::string in_group(std::optional<GroupId> group, const std::string& text) const;
+  std::string instance(ProfileId profile, InstanceName name) const;
+
+  const Scenario& scenario_;
+  const Profiles& profiles_;
+};
+
+}  // namespace fleetsim

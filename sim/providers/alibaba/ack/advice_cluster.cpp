@@ -1,0 +1,146 @@
+// Set-ups of pools and workloads that are valid, but will not do what their author expects.
+#include <fmt/core.h>
+
+#include "sim/input/scenario/advice.h"
+#include "sim/input/scenario/readers.h"
+#include "sim/model/kube/node_offer.h"
+
+namespace fleetsim {
+namespace {
+
+void require_node_facts(const Context& context, const Node& pool, const Reach& reach) {
+  const Network network = context.scenario.cluster.network;
+  for (const Configuration& source : reach.sources) {
+    for (const TypeChoice& choice : source.types) {
+      const InstanceType& type = context.scenario.cloud.types[choice.type];
+      const char* missing = nullptr;
+      if (network == Network::kTerway && type.ips_per_eni == 0) missing = "ips_per_eni";
+      if (network != Network::kFlannel && type.enis == 0) missing = "enis";
+      if (type.memory_gib == 0 && !type.name.starts_with("lingjun.")) missing = "memory_gib";
+      if (missing == nullptr) continue;
+      context.error(
+          pool,
+          fmt::format("{} has no `{}`, so nobody can say how many pods fit", type.name, missing),
+          "add it in `cloud.instance_types`");
+    }
+  }
+}
+
+/// The pool's settings at time 0, then after each update.
+std::vector<NodePoolSettings> settings_over_time(const Scenario& scenario, GroupId id) {
+  std::vector<NodePoolSettings> all{present(scenario.groups[id].node_pool)};
+  for (const TimelineEntry& entry : scenario.timeline) {
+    const auto* change = std::get_if<GroupChange>(&entry.detail);
+    if (change != nullptr && entry.group == id)
+      change->node_pool.apply_to(all.emplace_back(NodePoolSettings(all.back())));
+  }
+  return all;
+}
+
+/// Every kind of node that the pool may come to have.
+std::vector<NodeOffer> offers_of(const Scenario& scenario, GroupId id, const Reach& reach) {
+  const Assumptions assume(scenario.assumptions);
+  std::vector<NodeOffer> offers;
+  for (const NodePoolSettings& settings : settings_over_time(scenario, id)) {
+    for (const TypeId type : scenario.cloud.types.ids()) {
+      for (const ZoneId zone : scenario.cloud.zones.ids()) {
+        if (!reach.has_type(type) || (reach.zones & zone_bit(zone)) == 0) continue;
+        offers.push_back(
+            offer_of(scenario, id, settings.node_template(), {&type, 1}, {&zone, 1}, assume));
+      }
+    }
+  }
+  return offers;
+}
+
+/// The autoscaler goes by a pool's template, which may not suit pods that some of its nodes do.
+void check_templates(const Context& context, const Node& node, WorkloadId id,
+                     const Table<GroupId, Reach>& reach) {
+  const Scenario& scenario = context.scenario;
+  const auto suits = [&](const NodeOffer& offer) { return offer.suits(scenario.cluster, id); };
+  const Assumptions assume(scenario.assumptions);
+  const GroupSpec* misleading = nullptr;
+  for (const GroupId pool : scenario.groups.ids()) {
+    const GroupSpec& group = scenario.groups[pool];
+    if (!group.node_pool || !group.node_pool->autoscaling ||
+        std::ranges::none_of(offers_of(scenario, pool, reach[pool]), suits))
+      continue;
+    std::vector<TypeId> types;
+    for (const TypeChoice& choice : group.configurations[0].types) types.push_back(choice.type);
+    std::vector<ZoneId> zones;
+    for (const ZoneId zone : scenario.cloud.zones.ids()) {
+      if ((reach[pool].zones & zone_bit(zone)) != 0) zones.push_back(zone);
+    }
+    for (const NodePoolSettings& settings : settings_over_time(scenario, pool)) {
+      if (suits(offer_of(scenario, pool, settings.node_template(), types, zones, assume))) return;
+    }
+    misleading = &group;
+  }
+  if (misleading == nullptr) return;
+  context.warn(Concern::kPodsFitNowhere, node,
+               fmt::format("only some of the zones or types of {} suit {}, so the autoscaler never "
+                           "grows it for them",
+                           misleading->name, node.key),
+               "give that zone or type a pool of its own");
+}
+
+void check_workload(const Context& context, const Node& node, WorkloadId id,
+                    std::span<const NodeOffer> offers) {
+  const Workload& workload = context.scenario.cluster.workloads[id];
+  std::optional<Resources> most;
+  for (const NodeOffer& offer : offers) {
+    if (!offer.takes(id)) continue;
+    if (offer.room.covers(workload.requests)) return;
+    if (!most || offer.room.millicores > most->millicores) most = offer.room;
+  }
+  if (most && !most->covers({})) {
+    context.warn(
+        Concern::kPodsFitNowhere, node,
+        fmt::format("reservations and DaemonSets leave nothing of the nodes that would take {}",
+                    workload.name),
+        "lower them, or use a larger type");
+    return;
+  }
+  if (!most) {
+    context.warn(Concern::kPodsFitNowhere, node,
+                 fmt::format("no pool takes the pods of {}", workload.name),
+                 "check its `node_selector` against the pools' labels, and its `tolerations` "
+                 "against their taints; `unschedulable` keeps every pod off");
+    return;
+  }
+  context.warn(
+      Concern::kPodsFitNowhere, node,
+      fmt::format(
+          "a pod of {} fits on no node; after reservations the largest has {}m, {}Mi and {} GPUs",
+          workload.name, most->millicores, most->bytes / kMebibyte, most->gpus),
+      "lower its requests, or use a larger type");
+}
+
+}  // namespace
+
+void advise_on_cluster(const Context& context, const Node& root,
+                       const Table<GroupId, Reach>& reach) {
+  const Scenario& scenario = context.scenario;
+  std::vector<NodeOffer> offers;
+  for (const GroupId id : scenario.groups.ids()) {
+    if (!scenario.groups[id].node_pool) continue;
+    const Node& node = group_node(root, id);
+    if (!scenario.cluster.workloads.empty()) {
+      require_node_facts(context, node, reach[id]);
+      std::ranges::move(offers_of(scenario, id, reach[id]), std::back_inserter(offers));
+    } else if (const std::optional<SizeRange>& range = scenario.groups[id].node_pool->autoscaling;
+               range && range->max > range->min) {
+      context.warn(
+          Concern::kNoEffect, node,
+          fmt::format("only pending pods make {} grow, and there are no `workloads`", node.key),
+          "add the pods that run on it");
+    }
+  }
+  for (const WorkloadId id : scenario.cluster.workloads.ids()) {
+    const Node& node = root.items("workloads")[index_of(id)];
+    check_workload(context, node, id, offers);
+    check_templates(context, node, id, reach);
+  }
+}
+
+}  // namespace fleetsim

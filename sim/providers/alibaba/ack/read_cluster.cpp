@@ -1,0 +1,173 @@
+// The cluster, its autoscaler and its workloads.
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "sim/input/document/literals.h"
+#include "sim/input/kube/quantities.h"
+#include "sim/input/scenario/readers.h"
+#include "sim/base/limits.h"
+
+namespace fleetsim {
+namespace {
+
+std::optional<MaintenanceWindow> read_maintenance_window(const Context& context,
+                                                         const Node& block) {
+  MaintenanceWindow window;
+  const bool is_on = block.value<bool>("enable");
+  if (const Node* time =
+          is_on ? context.require(block, "maintenance_time") : block.get("maintenance_time")) {
+    const auto opening =
+        parse_timestamp("1970-01-01T" + time->text.substr(time->text.find('T') + 1));
+    if (!opening)
+      context.error(*time, "this is no time of day", R"(write it as in "03:00:00+08:00")");
+    window.first_opening = opening.value_or(Timestamp{});
+  }
+  if (const Node* length = block.get("duration")) {
+    const std::optional<double> hours = parse_number(length->text);
+    window.length = hours ? from_seconds(std::abs(*hours) * to_seconds(kHour))
+                          : parse_duration(length->text).value_or(Duration{});
+    if (window.length < kHour || window.length > kDay)
+      context.error(*length, "a window lasts from 1 to 24 hours", R"(write it as in "3h")");
+  }
+  if (const Node* days = block.get("weekly_period")) {
+    const Names weekdays{"Monday", "Tuesday",  "Wednesday", "Thursday",
+                         "Friday", "Saturday", "Sunday"};
+    for (const std::string_view day : split(days->text, ',')) {
+      const auto found = std::ranges::find(weekdays, fold(day), fold);
+      if (found == weekdays.end())
+        context.error(*days, fmt::format("`{}` is no weekday", trim(day)),
+                      suggest(trim(day), weekdays));
+      if (found != weekdays.end()) window.weekdays[index_of(found - weekdays.begin())] = true;
+    }
+  }
+  return is_on ? std::optional(window) : std::nullopt;
+}
+
+std::map<GroupId, int> read_priorities(const Context& context, const Node& node) {
+  std::map<GroupId, int> priorities;
+  for (const Node& level : node.items("priorities")) {
+    const double number = parse_number(level.key).value_or(0);
+    if (number < 1 || number > 100 || std::trunc(number) != number) {
+      context.error(level, "a priority is a whole number from 1 to 100",
+                    R"(write it as in {"50": ["spot"], "10": ["fallback"]})");
+      continue;
+    }
+    for (const Node& names : level.children) {
+      for (const std::string_view part : split(names.text, ',')) {
+        Node name = names;
+        name.text = trim(part);
+        const auto pool = context.group(name, "node pool");
+        if (pool) priorities[*pool] = std::max(priorities[*pool], static_cast<int>(number));
+      }
+    }
+  }
+  return priorities;
+}
+
+AutoscalerSpec read_autoscaler(const Context& context, const Node& node, const Node& root) {
+  AutoscalerSpec spec{.batch_max = kUnlimited,
+                      .scales_up_from_zero = node.value<bool>("scale_up_from_zero"),
+                      .scales_down = node.value<bool>("scale_down_enabled"),
+                      .threshold = node.value<double>("utilization_threshold"),
+                      .gpu_threshold = node.value<double>("gpu_utilization_threshold"),
+                      .wait_when_unneeded = node.value<Duration>("cool_down_duration"),
+                      .wait_after_scale_up = node.value<Duration>("unneeded_duration"),
+                      .spares_system_pods = node.value<bool>("skip_nodes_with_system_pods"),
+                      .spares_local_storage = node.value<bool>("skip_nodes_with_local_storage"),
+                      .min_replica_count = node.value<int>("min_replica_count")};
+  if (node.value<std::string>("scaler_type") == "goatscaler") {
+    spec.scan_interval = 2 * kSecond;
+    spec.batch_max = 180;
+    for (const Node& pool : root.items("node_pools")) {
+      if (pool.value<std::string>("scaling_policy") != "recycle") continue;
+      context.warn(Concern::kServiceLimit, present(pool.get("scaling_policy")),
+                   "instant scaling cannot recycle nodes",
+                   "it is simulated, but use `release` before you deploy it");
+    }
+    context.warn(Concern::kNotModelled, present(node.get("scaler_type")),
+                 "instant scaling is approximated: its algorithm is not published",
+                 "it is simulated as the cluster autoscaler, with a scan every 2s and the "
+                 "least-waste expander");
+  } else {
+    spec.scan_interval = node.value<Duration>("scan_interval");
+    spec.expander = node.value<Expander>("expander");
+  }
+  if (spec.expander == Expander::kPriority && context.require(node, "priorities") != nullptr)
+    spec.priorities = read_priorities(context, node);
+  if (spec.wait_when_unneeded != spec.wait_after_scale_up && !node.is_flawed) {
+    context.warn(Concern::kAutoscalerWaitsDiffer, node,
+                 "as ACK describes them, `cool_down_duration` is how long a node must be unneeded, "
+                 "and `unneeded_duration` is the wait after a scale-up",
+                 "that is the reverse of their names; check that you mean it, or make them equal");
+  }
+  return spec;
+}
+
+Toleration read_toleration(const Context& context, const Node& node) {
+  Toleration toleration{.key = node.value<std::string>("key"),
+                        .effect = node.maybe<TaintEffect>("effect")};
+  if (node.value<std::string>("operator") == "Equal") {
+    context.require(node, "key");
+    toleration.value = read_label_value(context, node.get("value"));
+  }
+  if (toleration.key.empty() || toleration.key == "node.kubernetes.io/not-ready")
+    toleration.patience = node.maybe<Duration>("toleration_seconds").value_or(kNever);
+  return toleration;
+}
+
+Workload read_workload(Context& context, const Node& node) {
+  const Node* replicas = node.get("replicas");
+  context.one_of(node, {"max_unavailable", "min_available"}, false);
+  Workload workload{
+      .name = node.key,
+      .replicas = replicas != nullptr ? read_series(context, *replicas) : constant_series(0),
+      .requests =
+          read_requests(context, node) + Resources{.gpus = node.value<int>("gpu"), .pods = 1},
+      .startup_time = node.value<Duration>("startup_time"),
+      .max_unavailable = read_amount(context, node, "max_unavailable", Unit::kPods),
+      .min_available = read_amount(context, node, "min_available", Unit::kPods),
+      .is_system = node.value<std::string>("namespace") == "kube-system",
+      .has_local_storage = node.value<bool>("local_storage"),
+      .safe_to_evict = node.maybe<bool>("safe_to_evict")};
+  for (const Node& label : node.items("node_selector"))
+    workload.node_selector[label.key] = read_label_value(context, &label);
+  for (const Node& toleration : node.items("tolerations"))
+    workload.tolerations.push_back(read_toleration(context, toleration));
+  if (workload.replicas &&
+      std::ranges::any_of(workload.replicas->steps,
+                          [](const Series::Step& step) { return step.value > kReplicasMax; })) {
+    context.error(present(replicas), "the workload is " + over_limit(kReplicasMax, "replicas"),
+                  "check the series' `scale`");
+  }
+  return workload;
+}
+
+}  // namespace
+
+void read_cluster(Context& context, const Node& root) {
+  if (root.items("node_pools").empty()) {
+    if (!root.items("workloads").empty())
+      context.error(present(root.get("workloads")), "pods need nodes", "add `node_pools`");
+    return;
+  }
+  ClusterSpec& spec = context.scenario.cluster;
+  if (const Node* cluster = root.get("cluster")) {
+    if (const Node* version = cluster->get("kubernetes_version"))
+      spec.minor_version = read_minor_version(context, *version);
+    spec.network = cluster->value<Network>("network");
+    if (spec.network == Network::kFlannel)
+      spec.node_cidr_mask = cluster->value<int>("node_cidr_mask");
+    if (const Node* daemon_sets = cluster->get("daemon_sets"))
+      spec.daemon_sets = read_daemon_sets(context, *daemon_sets);
+    if (const Node* window = cluster->get("maintenance_window"))
+      spec.window = read_maintenance_window(context, *window);
+  }
+  if (const Node* autoscaler = root.get("autoscaler"))
+    spec.autoscaler = read_autoscaler(context, *autoscaler, root);
+
+  for (const Node& workload : root.items("workloads"))
+    spec.workloads.add(read_workload(context, workload));
+}
+
+}  // namespace fleetsim

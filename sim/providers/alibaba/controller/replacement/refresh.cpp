@@ -1,0 +1,437 @@
+#include "sim/providers/alibaba/controller/replacement/refresh.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "sim/fleet/replacement/refresh_warnings.h"
+
+namespace fleetsim {
+
+using Target = RefreshRequest::Target;
+
+// ---- Requests
+
+Answer Refresh::check_preconditions(const RefreshRequest& request) const {
+  if (!group_.enabled) return &refusal::kInactive;
+  if (is_running()) return &refusal::kRefreshRunning;
+  const GroupSettings& settings = group_.settings;
+  if (request.target == Target::kImage && settings.launch_template) {
+    return &refusal::kImageOnTemplate;
+  }
+  const bool supported = settings.policy == ZonePolicy::kPriority && !settings.recycles() &&
+                         !group_.launch_configuration().is_weighted();
+  if (!supported && group_.assume.flag(Guess::kEnforcePreconditions)) {
+    return &refusal::kRefreshUnsupported;
+  }
+  return kAccepted;
+}
+
+std::optional<SourceId> Refresh::resolve_target(const RefreshRequest& request) {
+  Sources& sources = group_.sources;
+  switch (request.target) {
+    case Target::kConfiguration:
+      return sources.named(request.configuration, group_.now());
+    case Target::kTemplate:
+      return sources.from_template(request.launch_template, request.version, request.overrides,
+                                   group_.now());
+    case Target::kImage:
+    case Target::kContainers: {
+      const SourceId copy = sources.copy_of(present(group_.active_source));
+      if (request.image) sources.edit(copy).configuration.image = *request.image;
+      return copy;
+    }
+    case Target::kActive:
+      break;
+  }
+  return group_.active_source;
+}
+
+bool Refresh::matches(const Cohort& cohort, const RefreshRequest& request, const Source& target) {
+  if (!request.skip_matching || cohort.attached || request.target == Target::kContainers) {
+    return false;
+  }
+  if (request.target == Target::kImage) return cohort.labels.image == request.image;
+  return cohort.labels.configuration == target.configuration.id &&
+         (target.overrides.empty() ||
+          std::ranges::find(target.overrides, cohort.labels.type, &TypeChoice::type) !=
+              target.overrides.end());
+}
+
+Answer Refresh::start(const RefreshRequest& request, EventId cause) {
+  if (const Answer refusal = check_preconditions(request)) return refusal;
+  const std::optional<SourceId> target = resolve_target(request);
+  if (!target) return &refusal::kNoSuchVersion;
+
+  const Fleet& fleet = group_.fleet;
+  const std::vector<MemberId> members = fleet.oldest_first();
+  const auto is_kept = [&](MemberId id) {
+    return matches(fleet.cohort_of(id), request, group_.sources[*target]);
+  };
+  if (std::ranges::all_of(members, [&](MemberId id) { return is_kept(id) || is_exempt(id); })) {
+    return &refusal::kNothingToRefresh;
+  }
+  candidates_.clear();
+  for (const MemberId id : members) {
+    lifecycle_.relabel(id, is_kept(id), fleet.weight_of(id));
+    if (!is_kept(id)) candidates_.push_back(id);
+  }
+  std::ranges::reverse(candidates_);
+
+  request_ = &request;
+  target_ = *target;
+  group_.refresh_source = target;
+  group_.refresh_limits = {request.min_healthy_percent, request.max_healthy_percent};
+  group_.sources.mark_refreshed_only(target_);
+  launches_before_ = group_.launches;
+  next_batch_at_ = group_.now();
+  next_checkpoint_ = 0;
+  pass_checkpoints();
+  start_clock();
+  set_status(RefreshStatus::kPending, cause);
+  set_status(RefreshStatus::kInProgress, last_event_);
+  return kAccepted;
+}
+
+bool Refresh::may_be_stopped() const {
+  return is_running() && status_ < RefreshStatus::kCancelling;
+}
+
+Answer Refresh::suspend(EventId cause) {
+  if (!may_be_stopped() || status_ == RefreshStatus::kPaused) return &refusal::kRefreshStatus;
+  set_status(RefreshStatus::kPaused, cause);
+  return kAccepted;
+}
+
+Answer Refresh::resume(EventId cause) {
+  if (!may_be_stopped() || status_ == RefreshStatus::kInProgress) return &refusal::kRefreshStatus;
+  set_status(RefreshStatus::kInProgress, cause);
+  return kAccepted;
+}
+
+Answer Refresh::cancel(EventId cause) {
+  if (!may_be_stopped()) return &refusal::kRefreshStatus;
+  group_.refresh_source.reset();
+  winding_down_ = true;
+  set_status(RefreshStatus::kCancelling, cause);
+  return kAccepted;
+}
+
+Answer Refresh::rollback(EventId cause) {
+  if (!may_be_stopped()) return &refusal::kRefreshStatus;
+  if (request_->target == Target::kActive ||
+      (request_->target == Target::kTemplate &&
+       request_->version.kind != TemplateVersion::Kind::kNumber)) {
+    return &refusal::kNoWayBack;
+  }
+  group_.refresh_source.reset();
+  winding_down_ = true;
+  candidates_ = group_.fleet.oldest_first();
+  std::erase_if(candidates_, [&](MemberId id) {
+    return group_.fleet[id].ordinal <= launches_before_ ||
+           group_.fleet.cohort_of(id).source != target_;
+  });
+  std::ranges::reverse(candidates_);
+  next_checkpoint_ = request_->checkpoints.size();
+  start_clock();
+  set_status(RefreshStatus::kRollbackInProgress, cause);
+  return kAccepted;
+}
+
+// ---- Progress
+
+void Refresh::advance() {
+  if (!is_running()) return;
+  if (status_ == RefreshStatus::kCheckpointPause && group_.now() >= pause_ends_) {
+    set_status(RefreshStatus::kInProgress, last_event_);
+  }
+  if (batch_.is_open()) advance_batch();
+  if (!batch_.is_open()) proceed();
+  if (is_running() && is_out_of_time()) fail();
+}
+
+void Refresh::advance_batch() {
+  batch_.advance();
+  if (winding_down_) batch_.give_up_missing();
+  if (!batch_.is_done(winding_down_)) return;
+  batch_.close();
+  present(group_.refresh_limits).least_surge = 0;
+  next_batch_at_ = group_.now() + group_.assume.time(Guess::kBatchGap);
+  wake_at(next_batch_at_);
+  set_status(status_, last_event_);
+}
+
+void Refresh::proceed() {
+  const bool rolling_back = status_ == RefreshStatus::kRollbackInProgress;
+  if (status_ == RefreshStatus::kCancelling) finish(RefreshStatus::kCancelled);
+  if (status_ != RefreshStatus::kInProgress && !rolling_back) return;
+
+  if (!has_candidates()) {
+    if (rolling_back) {
+      finish(RefreshStatus::kRollbackSuccessful);
+    } else if (next_checkpoint_ < request_->checkpoints.size() &&
+               group_.assume.flag(Guess::kPauseAt100)) {
+      next_checkpoint_ = request_->checkpoints.size();
+      pause_at(request_->checkpoints.back());
+    } else {
+      succeed();
+    }
+    return;
+  }
+  if (group_.now() < next_batch_at_) return;
+  if (const int checkpoint = pass_checkpoints()) {
+    pause_at(checkpoint);
+  } else if (group_.enabled && group_.may_replace() && !is_out_of_time()) {
+    start_batch();
+  }
+}
+
+bool Refresh::is_exempt(MemberId id) const {
+  const State state = group_.fleet[id].state;
+  return group_.fleet.cohort_of(id).attached || (state != State::kInService && !is_starting(state));
+}
+
+bool Refresh::has_candidates() {
+  const Fleet& fleet = group_.fleet;
+  while (!candidates_.empty() && !fleet.contains(candidates_.back())) candidates_.pop_back();
+  return std::any_of(candidates_.rbegin(), candidates_.rend(),
+                     [&](MemberId id) { return fleet.contains(id) && !is_exempt(id); });
+}
+
+Refresh::Serving Refresh::serving_as_checked() const {
+  const Tally& tally = group_.fleet.tally();
+  Serving serving{tally.in_service, tally.refreshed_in_service};
+  Ailing& ailing = lifecycle_.ailing();
+  ailing.for_each_detectable([&](MemberId id, const Member& member) {
+    if (!is_serving(member.state) || !ailing.is_visible(member)) return;
+    const Profile& labels = group_.fleet.cohort_of(id).labels;
+    if (member.role != Role::kOutgoing) serving.all -= labels.weight;
+    if (labels.refreshed) serving.fresh -= labels.weight;
+  });
+  return serving;
+}
+
+std::optional<int> Refresh::quota() const {
+  // The last checkpoint is 100: it limits nothing, and is met when no candidate is left.
+  if (next_checkpoint_ + 1 >= request_->checkpoints.size()) return std::nullopt;
+  return checkpoint_need(group_.capacity(), request_->checkpoints[next_checkpoint_]) -
+         serving_as_checked().fresh;
+}
+
+int Refresh::pass_checkpoints() {
+  int highest = 0;
+  while (quota().value_or(1) <= 0) highest = request_->checkpoints[next_checkpoint_++];
+  return highest;
+}
+
+void Refresh::pause_at(int checkpoint) {
+  pause_ends_ = group_.now() + request_->pause;
+  wake_at(pause_ends_);
+  set_status(RefreshStatus::kCheckpointPause, last_event_, checkpoint);
+}
+
+std::vector<MemberId> Refresh::next_candidates(int capacity) const {
+  const Fleet& fleet = group_.fleet;
+  std::vector<MemberId> next;
+  for (const MemberId id : std::views::reverse(candidates_)) {
+    if (!fleet.contains(id) || is_exempt(id) || !fleet[id].is_candidate()) continue;
+    if (fleet.weight_of(id) > capacity && !next.empty()) break;
+    capacity -= fleet.weight_of(id);
+    next.push_back(id);
+  }
+  return next;
+}
+
+void Refresh::strike_off(std::span<const MemberId> taken) {
+  auto reached = candidates_.rbegin();
+  for (const MemberId id : taken) {
+    reached = std::find(reached, candidates_.rend(), id);
+    *reached++ = {};
+  }
+  const auto is_gone = [&](MemberId id) { return !group_.fleet.contains(id); };
+  candidates_.erase(std::remove_if(reached.base(), candidates_.end(), is_gone), candidates_.end());
+}
+
+bool Refresh::is_group_at_rest() const {
+  const Fleet& fleet = group_.fleet;
+  const int surplus = fleet.committed_size() - group_.capacity();
+  if (fleet.tally().starting > 0 || ceiling_.count() != fleet.tally().regular_committed ||
+      surplus < 0 || surplus >= group_.largest_weight()) {
+    return false;
+  }
+  bool awaits_health_check = false;
+  Ailing& ailing = lifecycle_.ailing();
+  ailing.for_each_detectable([&](MemberId, const Member& member) {
+    if (member.state == State::kInService && ailing.is_visible(member)) awaits_health_check = true;
+  });
+  return !awaits_health_check || group_.is_suspended(Process::kHealthCheck);
+}
+
+void Refresh::start_batch() {
+  const Fleet& fleet = group_.fleet;
+  const RefreshView view{.capacity = group_.capacity(),
+                         .max_size = group_.settings.max_size,
+                         .committed = ceiling_.count_when_filled(),
+                         .serving = serving_as_checked().all};
+  const HealthyBounds bounds =
+      healthy_bounds(view.capacity, request_->min_healthy_percent, request_->max_healthy_percent);
+  const BatchRoom room = batch_room(view, bounds, group_.assume);
+  std::vector<MemberId> olds =
+      next_candidates(std::min(room.surge + room.dip, quota().value_or(kUnlimited)));
+  if (olds.empty()) return;
+  std::vector<int> weights(olds.size());
+  std::ranges::transform(olds, weights.begin(), [&](MemberId id) { return fleet.weight_of(id); });
+  const LaunchWeights launched = ceiling_.launch_weights();
+  std::vector<bool> leaves_at_once = plan_batch(weights, room, launched);
+  if (leaves_at_once.empty()) {
+    // REF-32: if waiting cannot make room, one instance goes alone, or none ever could.
+    if (!is_group_at_rest() || !may_reach(view.committed + 1, view.max_size, group_.assume)) return;
+    leaves_at_once = {weights.front() <= room.dip};
+    present(group_.refresh_limits).least_surge = view.committed - view.capacity +
+                                                 launched.most_for(weights.front()) -
+                                                 (leaves_at_once.front() ? weights.front() : 0);
+  }
+  olds.resize(leaves_at_once.size());
+  strike_off(olds);
+
+  batch_.open(Reason::kRefresh, last_event_);
+  winding_down_ = false;
+  has_retried_ = false;
+  batch_started_ = group_.now();
+  wake_at(batch_started_ + group_.assume.peek(Guess::kStallTimeout));
+  // Surplus that is starting, on standby or dead cannot stand in for what serves.
+  int above_floor = view.serving - bounds.floor;
+  for (std::size_t index = 0; index < olds.size(); ++index) {
+    if (leaves_at_once[index]) above_floor -= weights[index];
+  }
+  for (std::size_t index = 0; index < olds.size(); ++index) {
+    if (leaves_at_once[index]) {
+      batch_.add(olds[index], Batch::Timing::kAtOnce, weights[index]);
+    } else {
+      above_floor -= batch_.add(olds[index], Batch::Timing::kWhenReady, above_floor);
+    }
+  }
+  // An instance that a hook may send back makes room only once the hook has let it go.
+  launch_missing(ceiling_.removals_may_return() ? room_to_launch() : kUnlimited);
+  batch_.advance();
+}
+
+int Refresh::room_to_launch() const {
+  int limit = ceiling_.limit();
+  const int max_size = group_.settings.max_size;
+  const bool goes_alone = present(group_.refresh_limits).least_surge > 0;
+  if (!goes_alone && !may_reach(limit, max_size, group_.assume)) limit = max_size;
+  return ceiling_.launch_weights().sure_to_fit(limit - ceiling_.count_when_filled());
+}
+
+void Refresh::launch_missing(int most) {
+  last_attempt_ = group_.now();
+  if (std::min(batch_.missing(), most) == 0) return;
+  const ActivityId activity =
+      group_.activities.begin({.kind = Reason::kRefresh, .overlap = Overlap::kFree}, last_event_);
+  batch_.launch({.source = group_.launch_source()}, activity, most);
+  group_.activities.release(activity);
+}
+
+Time Refresh::retry_due() const {
+  if (!batch_.is_open() || winding_down_ || !group_.may_replace()) return kNever;
+  if (batch_.missing() == 0 && !batch_.has_returned_instance()) return kNever;
+  return std::max(last_attempt_ + Duration{1}, group_.retry_time());
+}
+
+void Refresh::retry() {
+  has_retried_ = true;
+  // The desired capacity may have fallen since the batch was planned, and the ceiling with it.
+  // The pairs that no longer fit are left to a scale-in or to a later batch.
+  for (const MemberId id : batch_.cut_to(room_to_launch())) candidates_.push_back(id);
+  launch_missing(room_to_launch());
+  batch_.retry_removals();
+}
+
+// ---- Ending
+
+void Refresh::start_clock() {
+  clock_started_ = group_.now();
+  wake_at(clock_started_ + group_.assume.peek(Guess::kMaxDuration));
+}
+
+bool Refresh::is_out_of_time() const {
+  const Assumptions& assume = group_.assume;
+  return assume.has_run_out(Guess::kMaxDuration, group_.now() - clock_started_) ||
+         (batch_.is_open() &&
+          assume.has_run_out(Guess::kStallTimeout, group_.now() - batch_started_));
+}
+
+void Refresh::fail() {
+  const bool is_overdue = group_.now() - clock_started_ >= group_.assume.peek(Guess::kMaxDuration);
+  warn_of_failed_refresh(
+      group_.world, group_.spec,
+      is_overdue
+          ? "it outlasted `assumptions.max_duration`. Shorten its pauses, or see with `explain` "
+            "what held it up"
+          : "a batch outlasted `assumptions.stall_timeout`. See with `explain` what held it up");
+  finish(status_ == RefreshStatus::kRollbackInProgress ? RefreshStatus::kRollbackFailed
+                                                       : RefreshStatus::kFailed);
+}
+
+void Refresh::warn_if_stalled() const {
+  const bool is_at_work =
+      status_ == RefreshStatus::kInProgress || status_ == RefreshStatus::kRollbackInProgress;
+  // A batch that has needed no retry is only slow.
+  if (!is_at_work || (batch_.is_open() && !has_retried_)) return;
+  std::string_view why =
+      "its healthy percentages leave no room for a batch. Widen them, or see with `explain` what "
+      "takes the room";
+  if (batch_.is_open()) {
+    why = "its batch is tried again and again. Check the stock, the image and the hooks";
+  } else if (!group_.enabled || !group_.may_replace()) {
+    why =
+        "the group is disabled, or its scaling is suspended. Add an `enable` or a `resume_process`";
+  }
+  warn_of_stalled_refresh(group_.world, group_.spec, std::max(reported_at_, next_batch_at_), why);
+}
+
+void Refresh::succeed() {
+  GroupSettings settings = group_.settings;
+  if (request_->target == Target::kConfiguration) {
+    settings.active_configuration = request_->configuration;
+    settings.launch_template.reset();
+  } else if (request_->target == Target::kTemplate) {
+    settings.launch_template = request_->launch_template;
+    settings.template_version = request_->version;
+    settings.template_overrides = request_->overrides;
+  } else if (request_->target != Target::kActive) {
+    const Configuration& target = group_.sources[target_].configuration;
+    Source& original = group_.sources.edit(group_.sources.named(target.id, group_.now()));
+    original.configuration.image = target.image;
+    original.refreshed = true;
+  }
+  group_.adopt(std::move(settings), last_event_);
+  finish(RefreshStatus::kSuccessful);
+}
+
+void Refresh::finish(RefreshStatus status) {
+  if (batch_.is_open()) batch_.close();
+  group_.refresh_source.reset();
+  group_.refresh_limits.reset();
+  candidates_.clear();
+  set_status(status, last_event_);
+  group_.gap_cause = last_event_;
+}
+
+void Refresh::set_status(RefreshStatus status, EventId cause, int checkpoint) {
+  status_ = status;
+  reported_at_ = group_.now();
+  const int capacity = group_.capacity();
+  const double percent =
+      capacity == 0 ? 0 : std::min(100.0, 100.0 * serving_as_checked().fresh / capacity);
+  last_event_ =
+      group_.world.journal.record(RefreshChanged{group_.id, status, checkpoint, percent}, cause);
+  group_.listener.on_change();
+}
+
+void Refresh::wake_at(Time time) {
+  group_.world.scheduler.at<&ChangeListener::on_change>(time, group_.turn(Phase::kCompletion),
+                                                        &group_.listener);
+}
+
+}  // namespace fleetsim

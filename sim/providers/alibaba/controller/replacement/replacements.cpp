@@ -1,0 +1,333 @@
+#include "sim/providers/alibaba/controller/replacement/replacements.h"
+
+#include <algorithm>
+
+#include "sim/providers/alibaba/controller/replacement/rebalance_plan.h"
+#include "sim/fleet/placement/removal_order.h"
+
+namespace fleetsim {
+
+// ---- What the four have in common
+
+void Replacements::begin(Reason kind, EventId cause) {
+  activity_ = group_.activities.begin({.kind = kind, .overlap = Overlap::kExclusive}, cause);
+  moves_left_ = kMovesPerActivityMax;
+  batch_.open(kind, group_.activities[activity_].started);
+}
+
+void Replacements::launch(LaunchOrder order) {
+  order.source = group_.launch_source();
+  batch_.launch(order, activity_);
+}
+
+void Replacements::replace(std::span<const Leaver> leavers, LaunchOrder order) {
+  if (!group_.settings.is_balanced_only()) {
+    for (const Leaver& leaver : leavers) {
+      if (ceiling_.admits_replacement()) batch_.add(leaver.id, leaver.timing);
+    }
+    launch(order);
+    return;
+  }
+  // One by one, or a launch in one zone would retire an instance of a zone where launches fail.
+  const Table<ZoneId, int>& counts = group_.fleet.tally().by_zone;
+  for (const Leaver& leaver : leavers) {
+    if (!ceiling_.admits_replacement()) break;
+    batch_.add(leaver.id, leaver.timing);
+    const ZoneId own = group_.fleet.cohort_of(leaver.id).labels.zone;
+    const bool is_emptiest =
+        group_.lists(own) &&
+        std::ranges::all_of(group_.zones, [&](ZoneId zone) { return counts[own] <= counts[zone]; });
+    order.zone = is_emptiest ? std::optional(own) : std::nullopt;
+    launch(order);
+    if (leaver.timing == Batch::Timing::kAtOnce) batch_.advance();
+    batch_.give_up_missing();
+  }
+}
+
+void Replacements::advance() {
+  while (batch_.is_open()) {
+    batch_.advance();
+    batch_.give_up_missing();
+    if (!batch_.is_done(true)) return;
+    batch_.close();
+    if (!start_next_wave()) group_.activities.release(std::exchange(activity_, {}));
+  }
+}
+
+bool Replacements::start_next_wave() {
+  const Activity activity = group_.activities[activity_];
+  const bool rebalancing = activity.kind == Reason::kRebalance;
+  const bool has_more =
+      rebalancing ? plan_move(group_, group_.fleet.tally().by_zone).has_value()
+                  : activity.kind == Reason::kSpotReturn && next_for_spot(surplus_on_demand());
+  if (!has_more || activity.failed > 0 || moves_left_ == 0 || wave_room() <= 0 ||
+      !group_.assume.flag(Guess::kRebalanceWaves)) {
+    return false;
+  }
+  if (!ceiling_.admits_replacement()) {
+    if (rebalancing) waiting_rebalance_ = {activity.started, moves_left_};
+    return false;
+  }
+  batch_.open(activity.kind, activity.started);
+  if (rebalancing) {
+    start_rebalance_wave();
+  } else {
+    start_spot_return_wave();
+  }
+  return true;
+}
+
+int Replacements::wave_room() const {
+  return highest_total(group_.settings.max_size) - group_.fleet.tally().total;
+}
+
+bool Replacements::is_idle_and_whole() const {
+  const Tally& tally = group_.fleet.tally();
+  const int target = group_.settings.desired.value_or(group_.settings.min_size);
+  return group_.admits(Overlap::kExclusive) && group_.may_replace() &&
+         tally.created() + tally.attached >= target;
+}
+
+// ---- Rebalancing
+
+Answer Replacements::rebalance(EventId cause) {
+  Answer refusal = group_.gate(Overlap::kExclusive);
+  if (refusal == kAccepted) {
+    if (!group_.settings.is_balanced()) {
+      refusal = &refusal::kNotBalanced;
+    } else if (!group_.may_replace()) {
+      refusal = &refusal::kSuspended;
+    } else if (!plan_move(group_, group_.fleet.tally().by_zone)) {
+      refusal = &refusal::kEven;
+    } else if (wave_room() <= 0) {
+      refusal = &refusal::kAboveMax;
+    }
+  }
+  if (refusal != kAccepted) return group_.activities.reject(Reason::kRebalance, refusal, cause);
+  if (ceiling_.admits_replacement()) {
+    begin_rebalance({cause, kMovesPerActivityMax});
+  } else {
+    waiting_rebalance_ = {cause, kMovesPerActivityMax};
+  }
+  return kAccepted;
+}
+
+void Replacements::begin_rebalance(const Rebalance& rebalance) {
+  waiting_rebalance_.reset();
+  begin(Reason::kRebalance, rebalance.cause);
+  moves_left_ = rebalance.moves_left;
+  start_rebalance_wave();
+  advance();
+}
+
+Time Replacements::waiting_rebalance_due() const {
+  const bool may_resume = waiting_rebalance_ && group_.admits(Overlap::kExclusive) &&
+                          group_.may_replace() && wave_room() > 0 && ceiling_.admits_replacement();
+  return may_resume ? Time{} : kNever;
+}
+
+void Replacements::resume_rebalance() {
+  const Rebalance rebalance = present(waiting_rebalance_);
+  waiting_rebalance_.reset();
+  // The refresh may have evened the zones out in the meantime.
+  if (group_.settings.is_balanced() && plan_move(group_, group_.fleet.tally().by_zone)) {
+    begin_rebalance(rebalance);
+  }
+}
+
+void Replacements::start_rebalance_wave() {
+  // The plan goes on as if each move had worked, or one empty zone would stop all the others.
+  Table<ZoneId, int> counts = group_.fleet.tally().by_zone;
+  for (int room = wave_room(); room > 0 && moves_left_ > 0; --moves_left_) {
+    const std::optional<Move> move = plan_move(group_, counts);
+    if (!move || !ceiling_.admits_replacement()) break;
+    const MemberId old = present(
+        pick_removal(group_, {.final_size = group_.capacity(), .zones = zone_bit(move->from)}));
+    const int weight = group_.fleet.weight_of(old);
+    counts[move->from] -= weight;
+    counts[move->to] += weight;
+    room -= weight;
+    batch_.add(old, Batch::Timing::kWhenReady);
+    launch({.zone = move->to});
+    batch_.give_up_missing();
+  }
+}
+
+Time Replacements::auto_rebalance_due() const {
+  const bool has_work = group_.settings.auto_rebalance && group_.settings.is_balanced_only() &&
+                        is_idle_and_whole() && wave_room() > 0 &&
+                        plan_move(group_, group_.fleet.tally().by_zone) &&
+                        ceiling_.admits_replacement();
+  return has_work ? Time{} : kNever;
+}
+
+void Replacements::auto_rebalance() { rebalance(group_.gap_cause); }
+
+// ---- Spot remedy
+
+Time Replacements::remedy_due() const {
+  auto& notices = lifecycle_.notices();
+  std::erase_if(notices, [&](const auto& notice) {
+    if (!group_.fleet.contains(notice.first)) return true;
+    const Member& member = group_.fleet[notice.first];
+    return !member.under_notice || member.health == Health::kReclaimed ||
+           !is_committed(member.state);
+  });
+  const bool has_work =
+      !notices.empty() && lifecycle_.has_remedy() && !group_.is_suspended(Process::kScaleOut) &&
+      group_.admits(Overlap::kExclusive) &&
+      std::ranges::any_of(notices, [&](const auto& notice) { return can_remedy(notice.first); }) &&
+      ceiling_.admits_replacement();
+  return has_work ? Time{} : kNever;
+}
+
+bool Replacements::can_remedy(MemberId id) const {
+  return group_.fleet[id].role == Role::kRegular && is_serving(group_.fleet[id].state);
+}
+
+void Replacements::remedy() {
+  std::vector<Leaver> leavers;
+  std::vector<PoolId> noticed_pools;
+  for (const auto& [id, notice] : lifecycle_.notices()) {
+    if (!can_remedy(id)) continue;
+    if (!batch_.is_open()) begin(Reason::kRemedy, notice);
+    const bool stays = group_.fleet[id].state == State::kProtected ||
+                       group_.assume.is(Guess::kRemedyRemovesOld, RemedyRemoval::kAtReclaim);
+    leavers.push_back({id, stays ? Batch::Timing::kAtReclaim : Batch::Timing::kWhenReady});
+    const PoolId pool = group_.fleet.cohort_of(id).pool;
+    if (std::ranges::find(noticed_pools, pool) == noticed_pools.end())
+      noticed_pools.push_back(pool);
+  }
+  replace(leavers, {.markets = LaunchOrder::Markets::kSpotFirst, .avoid = noticed_pools});
+  advance();
+}
+
+// ---- The way back to spot
+
+int Replacements::surplus_on_demand() const {
+  const Mix mix(group_, group_.launch_configuration());
+  if (!mix.splits()) return 0;
+  const Tally& tally = group_.fleet.tally();
+  const int surplus = tally.created(Market::kOnDemand) - mix.on_demand_of(tally.created());
+  const bool any_fits = std::ranges::any_of(group_.fleet.cohorts(), [&](const Cohort& cohort) {
+    return cohort.candidates > 0 && !cohort.attached && cohort.labels.weight <= surplus &&
+           cohort.labels.market == Market::kOnDemand;
+  });
+  return any_fits ? surplus : 0;
+}
+
+/// Where an on-demand instance may be swapped. BalancedOnly swaps within a zone, so it needs spot
+/// to be had there.
+ZoneSet Replacements::zones_open_to_spot() const {
+  if (!group_.settings.is_balanced_only()) return kAllZones;
+  const CloudSpec& cloud = group_.world.scenario.cloud;
+  const Configuration& configuration = group_.launch_configuration();
+  ZoneSet open = 0;
+  for (const VSwitchId vswitch : group_.settings.vswitches) {
+    const ZoneId zone = cloud.vswitches[vswitch].zone;
+    for (const TypeChoice& choice : configuration.types) {
+      const PoolId pool = cloud.pool_of(zone, choice.type, Market::kSpot);
+      const double bid = configuration.bid_for(choice).value_or(kNoLimit);
+      if (!group_.cloud.obstacle_to_launch(pool, vswitch, bid).blocks()) open |= zone_bit(zone);
+    }
+  }
+  return open;
+}
+
+std::optional<MemberId> Replacements::next_for_spot(int surplus) const {
+  return pick_removal(group_, {.final_size = group_.capacity(),
+                               .weight_max = surplus,
+                               .zones = zones_open_to_spot(),
+                               .market = Market::kOnDemand});
+}
+
+Time Replacements::spot_return_due() const {
+  const bool has_work = group_.settings.spot_auto_replace && is_idle_and_whole() &&
+                        wave_room() > 0 && surplus_on_demand() > 0 && ceiling_.admits_replacement();
+  return has_work ? Time{} : kNever;
+}
+
+void Replacements::return_to_spot() {
+  // The service waits until spot is available, so a shortage is no failed activity.
+  const bool is_available = group_.settings.is_balanced_only()
+                                ? next_for_spot(surplus_on_demand()).has_value()
+                                : lifecycle_.can_launch_spot();
+  if (!is_available) return;
+  begin(Reason::kSpotReturn, kNoEvent);
+  start_spot_return_wave();
+  advance();
+}
+
+void Replacements::start_spot_return_wave() {
+  int surplus = surplus_on_demand();
+  for (int room = wave_room(); room > 0 && moves_left_ > 0; --moves_left_) {
+    const std::optional<MemberId> old = next_for_spot(surplus);
+    if (!old || !ceiling_.admits_replacement()) break;
+    surplus -= group_.fleet.weight_of(*old);
+    room -= group_.fleet.weight_of(*old);
+    batch_.add(*old, Batch::Timing::kWhenReady);
+    if (!group_.settings.is_balanced_only()) continue;
+    launch({.markets = LaunchOrder::Markets::kSpotOnly,
+            .zone = group_.fleet.cohort_of(*old).labels.zone});
+    batch_.give_up_missing();
+  }
+  launch({.markets = LaunchOrder::Markets::kSpotOnly});
+}
+
+// ---- Maximum lifetime
+
+std::optional<MemberId> Replacements::oldest_created() const {
+  const Fleet& fleet = group_.fleet;
+  const auto age = [&](MemberId id) { return std::pair(fleet[id].joined, fleet[id].ordinal); };
+  std::optional<MemberId> oldest;
+  for (const Cohort& cohort : fleet.cohorts()) {
+    if (cohort.candidates == 0 || cohort.attached) continue;
+    MemberId id = cohort.oldest;
+    while (!fleet[id].is_candidate()) id = fleet[id].newer;
+    if (!oldest || age(id) < age(*oldest)) oldest = id;
+  }
+  return oldest;
+}
+
+Time Replacements::expiry_due() const {
+  if (group_.settings.max_lifetime == kNever || !group_.may_replace()) return kNever;
+  const std::optional<MemberId> oldest = oldest_created();
+  if (!oldest || !group_.admits(Overlap::kExclusive)) return kNever;
+  const Time due =
+      std::max(group_.fleet[*oldest].joined + group_.settings.max_lifetime, group_.retry_time());
+  return due > group_.now() || ceiling_.admits_replacement() ? due : kNever;
+}
+
+std::optional<MemberId> Replacements::oldest_expired() const {
+  const std::optional<MemberId> old = oldest_created();
+  const bool expired =
+      old && group_.fleet[*old].joined + group_.settings.max_lifetime <= group_.now();
+  return expired ? old : std::nullopt;
+}
+
+void Replacements::replace_expired() {
+  begin(Reason::kLifetime, kNoEvent);
+  Fleet& fleet = group_.fleet;
+  const int size = fleet.tally().created();
+  const Batch::Timing timing = group_.assume.is(Guess::kLifetimeOrder, LifetimeOrder::kRemoveFirst)
+                                   ? Batch::Timing::kAtOnce
+                                   : Batch::Timing::kWhenReady;
+  std::vector<Leaver> leavers;
+  for (int left = group_.assume.integer(Guess::kLifetimeBatch); left > 0; --left) {
+    const std::optional<MemberId> old = oldest_expired();
+    if (!old) break;
+    leavers.push_back({*old, timing});
+    fleet.set_role(*old, Role::kOutgoing);  // So that the next oldest comes up.
+  }
+  for (const Leaver& leaver : leavers) fleet.set_role(leaver.id, Role::kRegular);
+  replace(leavers, {});
+
+  // A heavier replacement stands in for several, or the group would grow with each swap.
+  while (const std::optional<MemberId> old = oldest_expired()) {
+    if (fleet.tally().created() - fleet.weight_of(*old) < size) break;
+    batch_.add(*old, Batch::Timing::kWhenReady);
+  }
+  advance();
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "sim/fleet/group_state.h"
+
+namespace fleetsim {
+
+/// MIX-3: how much of `size` is on-demand.
+int on_demand_share(int size, int base, int percentage, Rounding rounding);
+
+/// How a group divides its launches between spot and on-demand, with every default filled in.
+class Mix {
+ public:
+  Mix(const GroupState& group, const Configuration& configuration)
+      : settings_(group.settings), assume_(group.assume), configuration_(configuration) {}
+
+  /// Whether the base and percentage decide, rather than the configuration alone.
+  bool splits() const;
+  int on_demand_of(int size) const;
+  /// Whether on-demand stands in when spot cannot be had.
+  bool compensates() const;
+  bool orders_by_price(Market market) const;
+  /// Over how many instance types spot is spread; 0 to take the first that can deliver.
+  int spot_pools() const;
+  /// The price by which pools are ranked. An unknown one ranks last.
+  double unit_price(const Pool& pool, int weight) const;
+
+ private:
+  template <class Value>
+  std::optional<Value> either(std::optional<Value> plain, std::optional<Value> option) const {
+    if (plain && option && plain != option) {
+      return assume_.flag(Guess::kCapacityOptionsWin) ? option : plain;
+    }
+    return option ? option : plain;
+  }
+  std::optional<int> base() const;
+  std::optional<int> percentage() const;
+
+  const GroupSettings& settings_;
+  const Assumptions& assume_;
+  const Configuration& configuration_;
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,199 @@
+// The fields of a group's load, rules, alarms, scheduled tasks and hooks.
+
+#include "sim/input/scenario/format.h"
+#include "sim/model/spec/policy_spec.h"
+
+namespace fleetsim {
+namespace {
+
+using namespace shapes;
+
+Shape any_number() { return number(-1e15, 1e15); }
+Shape period() { return integer(1, 86'400); }
+
+const Record& load_record() {
+  static const Record record{
+      "Load",
+      {
+          {"demand", series_shape(), "Requests a second."},
+          {"cpu", series_shape(), "A CPU trace in percent, instead of `demand`."},
+          {"recorded_on", number(1e-9),
+           "The size that `cpu` was recorded on: vCPUs with `per_vcpu`, else instances."},
+          {"per_vcpu", number(1e-9), "Requests a second that one vCPU serves."},
+          {"per_instance", number(1e-9), "Requests a second that one instance serves."},
+      }};
+  return record;
+}
+
+const Record& step_record() {
+  static const Record record{
+      "Step adjustment",
+      {
+          {"metric_interval_lower_bound", any_number(), "An offset from the alarm's threshold."},
+          {"metric_interval_upper_bound", any_number(), "Likewise. A missing bound is infinite."},
+          Field{"scaling_adjustment", integer(-1e5, 1e5), "Read by `adjustment_type`."}.required(),
+      }};
+  return record;
+}
+
+const Record& rule_record() {
+  static const Record record =
+      Record{
+          "Rule",
+          {
+              Field{"scaling_rule_type", choice<RuleType>(), "Each type takes its own fields."}
+                  .by_default(R"("SimpleScalingRule")"),
+              {"adjustment_type", choice<AdjustmentType>(), "Simple, step: required."},
+              {"adjustment_value", integer(-1e5, 1e5), "Simple: required."},
+              {"min_adjustment_magnitude", integer(0, 1e5),
+               "The least size of a percentage change."},
+              {"cooldown", integer(0, 86'400), "Seconds (the group's)."},
+              {"step_adjustment", list(object(step_record()), 1), "Step: required."},
+              Field{"estimated_instance_warmup", integer(0, 86'400),
+                    "Step, tracking: seconds for which new instances are left out."}
+                  .by_default("300"),
+              {"metric_name", text(), "Tracking, predictive: required."},
+              {"metric_type", choice({"system", "custom", "hybrid"}),
+               "Only a system metric needs instances to have data (system)."},
+              {"target_value", number(1e-9), "Tracking, predictive: required."},
+              Field{"disable_scale_in", boolean(), "Tracking."}.by_default("false"),
+              Field{"scale_out_evaluation_count", integer(1, 1e4), "Tracking."}.by_default("3"),
+              Field{"scale_in_evaluation_count", integer(1, 1e4), "Tracking."}.by_default("15"),
+              Field{"alarm_options_period", period(), "Tracking: seconds."}.by_default("60"),
+              {"forecast", series_shape(),
+               "Predictive: the capacity needed. Without it, that of the same hour a day before."},
+              Field{"predictive_scaling_mode", choice({"PredictAndScale", "PredictOnly"}),
+                    "Predictive."}
+                  .by_default(R"("PredictAndScale")"),
+              {"initial_max_size", integer(0, kGroupSizeMax), "Predictive (`max_size`)."},
+              Field{"predictive_value_behavior", choice<PredictiveBehavior>(), "Predictive."}
+                  .by_default(R"("MaxOverridePredictiveValue")"),
+              Field{"predictive_value_buffer", integer(0, 100), "Predictive: percent."}.by_default(
+                  "0"),
+              Field{"predictive_task_buffer_time", integer(0, 60), "Predictive: minutes early."}
+                  .by_default("0"),
+          }}
+          .add_inert(
+              "scaling_rule_name scaling_group_id ari alarm_dimension hybrid_monitor_namespace "
+              "hybrid_metrics");
+  return record;
+}
+
+std::vector<Field> condition_fields() {
+  return {
+      {"metric_name", text(),
+       "CpuUtilization, LoadBalancerRealServerAverageQps, or one of `metrics`."},
+      Field{"period", period(), "Seconds."}.by_default("300"),
+      Field{"statistics", choice<Statistic>(), "Over the period."}.by_default(R"("Average")"),
+      Field{"comparison_operator", choice({">=", "<=", ">", "<"}), "The metric is on the left."}
+          .by_default(R"(">=")"),
+      {"threshold", any_number(), "Required."},
+  };
+}
+
+const Record& condition_record() {
+  static const Record record{"Alarm condition", condition_fields()};
+  return record;
+}
+
+const Record& alarm_record() {
+  static const Record record =
+      Record{"Alarm", condition_fields()}
+          .add({
+              Field{"alarm_actions", list(text(), 1, 5), "Names of simple or step rules."}
+                  .required(),
+              Field{"evaluation_count", integer(1, 1e4), "Breaches in a row."}.by_default("3"),
+              {"expressions", list(object(condition_record()), 1),
+               "Conditions instead of its own."},
+              Field{"expressions_logic_operator", choice({"&&", "||", "and", "or"}), "Joins them."}
+                  .by_default(R"("&&")"),
+              {"effective", text(),
+               "When it may act: `second minute hour day month ?`, in UTC+8 unless it begins "
+               "`TZ=+00`."},
+              Field{"metric_type", choice({"system", "custom"}),
+                    "Only a system metric needs instances to have data."}
+                  .by_default(R"("system")"),
+              Field{"enable", boolean(), "Whether it acts."}.by_default("true"),
+          })
+          .add_inert("name description scaling_group_id dimensions cloud_monitor_group_id state");
+  return record;
+}
+
+const Record& task_record() {
+  const Shape size = integer(0, kGroupSizeMax);
+  static const Record record = Record{
+      "Scheduled task",
+      {
+          {"scheduled_action", text(), "The name of a simple rule."},
+          {"min_value", size, "A new `min_size`, instead of a rule."},
+          {"max_value", size, "A new `max_size`."},
+          {"desired_capacity", size, "A new desired capacity."},
+          {"launch_time", moment(), "The first run, and the time of day. Optional for Cron."},
+          {"recurrence_type", choice({"Daily", "Weekly", "Monthly", "Cron"}), "Without it, once."},
+          {"recurrence_value", text(),
+           "Every `n` days; weekdays `0,6` (0 is Sunday); days `A-B`; or five cron fields in "
+           "UTC (1 is Monday)."},
+          {"recurrence_end_time", moment(), "No run comes after it."},
+          Field{"launch_expiration_time", integer(0, 21'600), "Seconds for which it is retried."}
+              .by_default("600"),
+          Field{"task_enabled", boolean(), "Whether it runs."}.by_default("true"),
+      }}.add_inert("scheduled_task_name description scaling_group_id");
+  return record;
+}
+
+const Record& heartbeat_record() {
+  static const Record record{
+      "Heartbeat",
+      {
+          Field{"after", time(), "From the start of the wait."}.required(),
+          Field{"heartbeat_timeout", integer(30, 21'600), "Seconds from then."}.by_default("600"),
+      }};
+  return record;
+}
+
+const Record& hook_record() {
+  static const Record record =
+      Record{
+          "Lifecycle hook",
+          {
+              Field{"lifecycle_transition", choice<Transition>(), "What it holds up."}.required(),
+              Field{"heartbeat_timeout", integer(30, 21'600), "Seconds until `default_result`."}
+                  .by_default("600"),
+              Field{"default_result", choice<HookResult>(), "On time-out."}.by_default(
+                  R"("CONTINUE")"),
+              {"completes_after", random_time_shape(), "When your automation ends the wait."},
+              Field{"completes_with", choice<HookResult>(), "Its result."}.by_default(
+                  R"("CONTINUE")"),
+              {"heartbeats", list(object(heartbeat_record()), 0, 20), "Extensions of the wait."},
+          }}
+          .add_inert(
+              "name lifecycle_hook_name scaling_group_id notification_arn notification_metadata");
+  return record;
+}
+
+const Record& custom_policy_record() {
+  static const Record record{
+      "Custom policy",
+      {
+          Field{"name", text(), "As your program registers it."}.required(),
+          Field{"period", time(1), "How often it decides."}.by_default(R"("1m")"),
+          {"parameters", map(any_number()), "Passed to it."},
+      }};
+  return record;
+}
+
+}  // namespace
+
+std::vector<Field> policy_fields() {
+  return {
+      {"load", object(load_record()), "The traffic that it serves."},
+      {"metrics", map(series_shape()), "Series for alarms and rules to watch, by metric name."},
+      {"rules", map(object(rule_record())), "Scaling rules."},
+      {"alarms", map(object(alarm_record())), "Event-triggered tasks."},
+      {"scheduled_tasks", map(object(task_record())), "Scheduled tasks."},
+      {"lifecycle_hooks", map(object(hook_record())), "Lifecycle hooks."},
+      {"custom_policy", object(custom_policy_record()), "A policy written in C++."},
+  };
+}
+
+}  // namespace fleetsim

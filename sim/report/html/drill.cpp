@@ -1,0 +1,112 @@
+// The HTML report of `drill`.
+#include <fmt/core.h>
+
+#include "sim/base/text/text.h"
+#include "sim/report/drill_report.h"
+#include "sim/report/html/html_page.h"
+#include "sim/report/html/html_reports.h"
+#include "sim/study/drill/findings.h"
+
+namespace fleetsim {
+namespace {
+
+void add_findings(HtmlPage& page, const Drill& drill) {
+  Json rows;
+  for (const DrillFinding& finding : drill.findings) {
+    Json id{{"text", finding.id()}, {"note", finding.is_accepted ? "accepted" : ""}};
+    if (finding.is_worse && !finding.is_accepted) id["alarm"] = "WORSE";
+    const std::string outcome = describe_fix_search(finding, drill.subject);
+    rows.push_back(
+        {std::move(id), finding.message,
+         finding.fix ? fmt::format("`{}`. {}", fix_flags(*finding.fix), outcome) : outcome});
+  }
+  page.table("Findings", {"Id", "Finding", "Fix"}, std::move(rows))["prose"] = true;
+}
+
+Json drill_name_cell(const DrillRow& row) {
+  const DrillSide& side = present(row.after);
+  std::string note = side.refusal.empty() ? side.spared : "refused: " + side.refusal;
+  if (!side.unfinished_refresh.empty()) note = "does not finish";
+  if (row.fault == DrillFault::kNone && side.unserved_share > 0) note = describe_unserved(side);
+  if (note.empty() && row.is_what_if) note = "what-if";
+  if (!side.failed_expectations.empty()) note = side.failed_expectations[0];
+  if (note.empty() && row.change == DrillChange::kBetter) note = "better";
+  Json cell{{"text", label_of(row)}, {"note", note}};
+  if (!side.failed_expectations.empty()) cell["alarm"] = verdict_word(false);
+  if (row.change == DrillChange::kWorse) cell["alarm"] = "WORSE";
+  return cell;
+}
+
+/// Soon after the recovery: over a whole day, a dip of minutes would be a hair at the left edge.
+Time end_of_chart(const DrillRow& row) {
+  Time end = present(row.after).struck_at + kDrillFaultLength;
+  for (const std::optional<DrillSide>* side : {&row.before, &row.after}) {
+    if (*side) end = std::max(end, (*side)->struck_at + (*side)->recovery.value_or(Duration{}));
+  }
+  return round_up(end + kDrillStart, 30 * kMinute);
+}
+
+void add_group(HtmlPage& page, std::span<const DrillRow> drills, std::span<const Json>& sketches) {
+  const bool compares =
+      std::ranges::any_of(drills, [](const DrillRow& row) { return row.before.has_value(); });
+  Page::Row header{"Drill", "Lowest capacity", "Recovery", "Cost"};
+  if (compares) header.emplace_back("Before");
+  header.emplace_back(compares ? "After" : "Capacity");
+  const auto next_sketch = [&] { return std::exchange(sketches, sketches.subspan(1)).front(); };
+
+  Json rows;
+  for (const DrillRow& row : drills) {
+    if (!row.after) continue;  // It is among the findings.
+    Json& cells = rows.emplace_back(Json::array({drill_name_cell(row)}));
+    for (const auto& [before, after] : figures_of(row))
+      cells.push_back(
+          {{"text", after}, {"note", before == after ? "" : "was " + before}, {"isFigure", true}});
+    if (compares) cells.push_back(row.before ? next_sketch() : Json(""));
+    cells.push_back(next_sketch());
+  }
+  page.table("Group " + drills[0].group, header, std::move(rows));
+}
+
+}  // namespace
+
+std::string drill_html(const Drill& drill, const Runner& runner) {
+  const Subject& subject = drill.subject;
+  const Result caveats = caveats_of(drill);
+  std::vector<SketchOrder> orders;
+  for (const DrillRow& row : drill.rows) {
+    for (const std::optional<DrillSide>* side : {&row.before, &row.after}) {
+      if (!row.after || !*side) continue;
+      orders.push_back({&(*side)->trial, (*side)->worst_job, (*side)->group, end_of_chart(row),
+                        std::max(Time{}, (*side)->struck_at - kDrillStart)});
+    }
+  }
+  const std::vector<Json> sketches = sketch_cells(orders, runner);
+
+  HtmlPage page("drill", "Drill of " + subject.name,
+                fmt::format("{}, seed {}, {}", format_duration(subject.duration), subject.seed,
+                            count_of(subject.runs, "run")));
+  // A finding fails nothing by itself, but it is no reason for a tick either.
+  std::optional<bool> passed;
+  if (drill.regressions + drill.failed_drills > 0 || !drill.passed) passed = false;
+  if (!passed && drill.findings.empty() && drill.groups_not_tested == 0) passed = true;
+  page.verdict(passed, drill_headline(drill));
+  for (const DrillFinding& finding : drill.findings) {
+    if (finding.is_regression()) page.remark(fmt::format("{}: {}.", finding.id(), finding.message));
+  }
+  add_findings(page, drill);
+  page.add("text", "The drills",
+           fmt::format("{} {} It begins 10m before the fault. Without a desired capacity, the "
+                       "dashed line is `min_size`.",
+                       drill_method(drill), kSketchNote));
+  std::span<const Json> unused = sketches;
+  for (auto first = drill.rows.begin(); first != drill.rows.end();) {
+    const auto last = std::find_if(first, drill.rows.end(),
+                                   [&](const DrillRow& row) { return row.group != first->group; });
+    add_group(page, {first, last}, unused);
+    first = last;
+  }
+  page.caveats({&caveats, 1});
+  return page.finish();
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,94 @@
+#include "sim/report/html/html_page.h"
+
+#include "sim/report/html/assets/shell.h"
+#include "sim/report/phrases.h"
+
+namespace fleetsim {
+
+HtmlPage::HtmlPage(std::string_view command, const std::string& title,
+                   const std::string& conditions)
+    : data_{{"command", command},
+            {"program", "fleetsim " FLEETSIM_VERSION},
+            {"title", title},
+            {"conditions", conditions},
+            {"blocks", Json::array()}} {}
+
+void HtmlPage::verdict(std::optional<bool> passed, const std::string& text,
+                       const std::string& note) {
+  data_["verdict"] = {{"passed", passed ? Json(*passed) : Json()}, {"text", text}, {"note", note}};
+}
+
+void HtmlPage::remark(const std::string& text) { data_["verdict"]["remarks"].push_back(text); }
+
+Json& HtmlPage::add(std::string_view type, const std::string& heading, const std::string& note) {
+  return data_["blocks"].emplace_back(Json{{"type", type}, {"heading", heading}, {"note", note}});
+}
+
+Json& HtmlPage::table(const std::string& heading, const Page::Row& header, Json rows,
+                      const std::string& note) {
+  Json& block = add("table", heading, note);
+  block["header"] = header;
+  block["rows"] = rows.is_null() ? Json::array() : std::move(rows);
+  return block;
+}
+
+void HtmlPage::caveats(std::span<const Result> results) {
+  std::vector<Page::Row> warnings;
+  for (const Result& result : results) {
+    for (const Warning& warning : result.warnings) {
+      const Page::Row row{std::string(name_of(warning.code)), warning.path, warning.message};
+      if (!result.subject.allows(warning.code) && std::ranges::count(warnings, row) == 0)
+        warnings.push_back(row);
+    }
+  }
+  table("Warnings", {"Code", "Where", "What"}, warnings)["prose"] = true;
+
+  std::vector<Page::Row> guesses;
+  for (const auto& [guess, values] : assumed_in(results)) {
+    const GuessInfo& info = describe(guess);
+    guesses.push_back({std::string(info.name), join(values, " or "), std::string(info.meaning)});
+  }
+  table("Assumptions", {"Assumption", "Value", "Meaning"}, guesses,
+        "The vendor does not document these, and the runs consulted them. `fleetsim test "
+        "--vary-assumptions` says which of them decide a verdict.")["prose"] = true;
+}
+
+std::string HtmlPage::finish() const {
+  constexpr std::string_view kPlace = "REPORT_DATA";
+  const std::string_view shell = html_shell();
+  const std::size_t place = shell.find(kPlace);
+  std::string page(shell.substr(0, place));
+  // Without any `<`, the data cannot end its script element.
+  for (const char letter : dump(data_)) {
+    if (letter == '<') {
+      page += "\\u003c";
+    } else {
+      page += letter;
+    }
+  }
+  return page += shell.substr(place + kPlace.size());
+}
+
+Json curves_json(const Curves& curves) {
+  Json rows = Json::array();
+  for (const Curves::Row& row : curves.rows()) {
+    Json& json = rows.emplace_back(Json::array({json_seconds(row.at)}));
+    for (const double value : row.values) json.push_back(json_number(value));
+  }
+  return rows;
+}
+
+std::vector<Json> sketch_cells(std::span<const SketchOrder> orders, const Runner& runner) {
+  constexpr std::size_t kSketchesMax = 400;
+  std::vector<Json> cells(orders.size(), Json(""));
+  runner.in_parallel(std::min(orders.size(), kSketchesMax), [&](std::size_t index) {
+    const auto& [trial, job, group, until, from] = orders[index];
+    const Scenario part = cut_at(*trial->scenario, std::min(until, trial->scenario->duration));
+    const Replay replay{part, trial->id_of(job), runner.run_options()};
+    cells[index] = {{"sketch", curves_json(sketch_run(replay, group, from))}};
+  });
+  if (runner.was_interrupted()) throw Interrupted();
+  return cells;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "sim/report/json/json.h"
+#include "sim/report/text/page.h"
+#include "sim/study/charts/recording.h"
+#include "sim/study/runner/result.h"
+#include "sim/study/runner/runner.h"
+
+namespace fleetsim {
+
+/// A report as data, which the page's script turns into elements (html/report.js). Since nothing
+/// here is ever markup, a user's text stays text.
+class HtmlPage {
+ public:
+  HtmlPage(std::string_view command, const std::string& title, const std::string& conditions);
+
+  /// `passed` is none where there is nothing to judge.
+  void verdict(std::optional<bool> passed, const std::string& text, const std::string& note = "");
+  /// Adds a line to the verdict, after it is given.
+  void remark(const std::string& text);
+  /// Returns the block, to be filled before the next is added.
+  Json& add(std::string_view type, const std::string& heading, const std::string& note = "");
+  /// A cell is text, PASS or FAIL, or a sketch.
+  Json& table(const std::string& heading, const Page::Row& header, Json rows,
+              const std::string& note = "");
+  /// The warnings, and the assumptions that the results rest on.
+  void caveats(std::span<const Result> results);
+
+  std::string finish() const;
+
+ private:
+  Json data_;
+};
+
+/// Rows of the time in seconds, then each value.
+Json curves_json(const Curves& curves);
+
+/// A run to draw in a table's cell.
+struct SketchOrder {
+  const Trial* trial = nullptr;
+  std::size_t job = 0;
+  std::optional<GroupId> group;
+  Time until = kNever;
+  Time from{};
+};
+/// A cell for each. Beyond some hundreds, they are empty.
+std::vector<Json> sketch_cells(std::span<const SketchOrder> orders, const Runner& runner);
+inline constexpr const char* kSketchNote =
+    "Each chart shows capacity in service against desired (dashed) in the worst run.";
+
+/// The refused actions and the expectations, failures first, each with the command that replays it.
+/// With `explains`, a failure has its full explanation, which takes some replays of the run;
+/// otherwise it has its chain of causes.
+Json checks_json(const Trial& trial, const Result& result, const RunOptions& options,
+                 bool explains);
+
+/// Tiles, expectations, charts and lanes. `job` is the run to show in full.
+void add_run_blocks(HtmlPage& page, const Trial& trial, const Result& result, std::size_t job,
+                    const Runner& runner);
+
+}  // namespace fleetsim

@@ -1,0 +1,147 @@
+// The HTML report of `test`.
+#include <fmt/core.h>
+
+#include "sim/base/text/text.h"
+#include "sim/report/html/html_page.h"
+#include "sim/report/html/html_reports.h"
+#include "sim/report/losses.h"
+#include "sim/report/phrases.h"
+#include "sim/report/variants.h"
+
+namespace fleetsim {
+namespace {
+
+/// What `--vary-assumptions` found.
+void add_doubts(HtmlPage& page, std::span<const Result> results) {
+  std::vector<Page::Row> rows;
+  for (const Result& result : results) {
+    if (!result.sensitivity) continue;
+    for (const Doubt& doubt : result.sensitivity->doubts)
+      rows.push_back(
+          {name_of_test(result.subject), subject_of(result, doubt), describe(result, doubt)});
+  }
+  page.table("Verdicts that an assumption flips", {"Scenario", "Expectation", "How"},
+             rows)["prose"] = true;
+}
+
+/// What failed or else, over many runs, the expectation that held least often.
+std::string verdict_note(const Result& result) {
+  std::vector<std::string> notes;
+  if (std::string weakest = weakest_expectation(result); !weakest.empty())
+    notes.push_back(std::move(weakest));
+  if (result.runs_with_unsuccessful_refresh > 0) notes.push_back(refresh_remark(result));
+  return join(notes, "; ");
+}
+
+Json figure_cell(const std::string& text, const std::string& note) {
+  return {{"text", text}, {"note", note}, {"isFigure", true}};
+}
+
+/// A sketch keeps the lowest point of each slice of time, and so the first of the whole run.
+std::string when_lowest(const Json& cell, const Result& result) {
+  if (!cell.contains("sketch")) return "";
+  const Json& rows = cell["sketch"];
+  const Json& lowest =
+      *std::min_element(rows.begin(), rows.end(),
+                        [](const Json& one, const Json& other) { return one[1] < other[1]; });
+  std::string at = "at " + format_duration(from_seconds(lowest[0].get<double>()));
+  if (result.runs == 1) return at;
+  return fmt::format("worst run: {} {}", format_number(lowest[1].get<double>()), at);
+}
+
+std::string anchor_of(std::size_t failure) { return fmt::format("failure-{}", failure + 1); }
+
+/// A scenario's result, with the trial that can replay it.
+struct Tested {
+  const Trial* trial = nullptr;
+  const Result* result = nullptr;
+};
+
+void add_scenarios(HtmlPage& page, std::span<const Tested> tests, const Runner& runner) {
+  std::vector<SketchOrder> orders;
+  for (const auto& [trial, result] : tests) orders.push_back({trial, result->worst_job});
+  const std::vector<Json> sketches = sketch_cells(orders, runner);
+  Json rows;
+  for (const auto& [trial, result] : tests) {
+    const std::size_t index = rows.size();
+    const Loss loss = loss_of(*result);
+    const double cost = result->of(Metric::kCost, Stat::kFinal).mean;
+    Json name{{"text", name_of_test(result->subject)}};
+    if (!result->passed) name["link"] = anchor_of(index);
+    rows.push_back(Json::array(
+        {std::move(name),
+         {{"passed", result->passed}, {"note", verdict_note(*result)}},
+         figure_cell(format_estimate(result->of(loss.metric, loss.stat)), loss.label),
+         figure_cell(format_estimate(result->of(Metric::kCapacity, Stat::kMin)),
+                     when_lowest(sketches[index], *result)),
+         figure_cell(format_number(cost, 4), std::isnan(cost) ? "" : cost_unit(result->subject)),
+         sketches[index]}));
+  }
+  page.table("Scenarios", {"Scenario", "Verdict", "Lost", "Lowest capacity", "Cost", "Capacity"},
+             std::move(rows), kSketchNote);
+}
+
+void add_metrics(HtmlPage& page, std::span<const Tested> tests) {
+  std::vector<Page::Row> rows;
+  for (const auto& [trial, result] : tests) {
+    for (const std::string& line : metric_lines(*result))
+      rows.push_back({name_of_test(result->subject), line});
+  }
+  page.table("Metrics", {"Scenario", "Metric"}, rows)["prose"] = true;
+}
+
+/// Every failure of every scenario, with its cause and the command that replays it.
+void add_failures(HtmlPage& page, std::span<const Tested> failed, const Runner& runner) {
+  constexpr std::size_t kExplainedMax = 100;
+  std::vector<Json> checks(failed.size());
+  runner.in_parallel(failed.size(), [&](std::size_t index) {
+    checks[index] = checks_json(*failed[index].trial, *failed[index].result, runner.run_options(),
+                                index < kExplainedMax);
+  });
+  if (runner.was_interrupted()) throw Interrupted();
+  for (std::size_t index = 0; index < failed.size(); ++index) {
+    const Result& result = *failed[index].result;
+    Json& block = page.add("checks", name_of_test(result.subject),
+                           result.subject.name + ": " + conditions_of(result));
+    block["id"] = anchor_of(index);
+    block["checks"] = std::move(checks[index]);
+    block["isOpen"] = true;
+  }
+}
+
+}  // namespace
+
+std::string suite_html(const Suite& suite, std::span<const Trial> trials, const Runner& runner) {
+  std::vector<Tested> tests;
+  for (const Result& result : suite.results) {
+    const auto trial = std::ranges::find_if(trials, [&](const Trial& each) {
+      return each.subject.arguments == result.subject.arguments;
+    });
+    tests.push_back({&*trial, &result});
+  }
+  std::ranges::stable_sort(tests, {}, [](const Tested& test) { return test.result->passed; });
+  const std::span<const Tested> failed(
+      tests.data(), index_of(std::ranges::count(suite.results, false, &Result::passed)));
+
+  HtmlPage page("test", count_of(std::ssize(tests), "scenario"), "");
+  page.verdict(suite.passed(),
+               fmt::format("{} passed, {} failed", tests.size() - failed.size(), failed.size()),
+               suite.rejected.empty()
+                   ? ""
+                   : count_of(std::ssize(suite.rejected), "file") + " could not be run.");
+  constexpr std::size_t kNamedMax = 3;
+  for (const auto& [trial, result] : failed.first(std::min(kNamedMax, failed.size()))) {
+    page.remark(name_of_test(result->subject) + ": " + verdict_note(*result));
+    for (const std::string& line : rejection_lines(*result)) page.remark(line);
+  }
+  for (const Rejection& file : suite.rejected)
+    page.add("command", "Errors in " + file.file)["text"] = file.message;
+  add_scenarios(page, tests, runner);
+  add_metrics(page, tests);
+  add_failures(page, failed, runner);
+  add_doubts(page, suite.results);
+  page.caveats(suite.results);
+  return page.finish();
+}
+
+}  // namespace fleetsim

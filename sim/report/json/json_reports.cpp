@@ -1,0 +1,60 @@
+// The JSON of `run`, `test`, `check`, `compare` and `optimize`.
+#include <fmt/core.h>
+
+#include "sim/report/reports.h"
+#include "sim/report/json/result_json.h"
+
+namespace fleetsim {
+namespace {
+
+Json standing_json(const Standing& standing) {
+  Json json = variant_json(standing.telling_case());
+  json["objective"] = mean_and_interval_json(standing.objective);
+  json["cost"] = mean_and_interval_json(standing.cost);
+  json["risk"] = mean_and_interval_json(standing.risk);
+  if (json.contains("case")) json["cases"] = list_of(standing.cases, variant_json);
+  return json;
+}
+
+}  // namespace
+
+std::string run_json(const Result& result) { return json_document(result_json(result)); }
+
+std::string suite_json(const Suite& suite) {
+  const auto checked_json = [](const CheckedFile& file) -> Json {
+    return {{"file", file.file}, {"warnings", warnings_json(file.warnings)}};
+  };
+  const auto error_json = [](const Rejection& file) -> Json {
+    return {{"file", file.file}, {"message", file.message}};
+  };
+  return json_document({{"passed", suite.passed()},
+                        {"partial", suite.is_partial},
+                        {"results", list_of(suite.results, variant_json)},
+                        {"checked", list_of(suite.checked, checked_json)},
+                        {"errors", list_of(suite.rejected, error_json)}});
+}
+
+std::string comparison_json(std::span<const Result> variants) {
+  return json_document({{"partial", std::ranges::any_of(variants, &Result::is_partial)},
+                        {"variants", list_of(variants, variant_json)}});
+}
+
+std::string optimum_json(const Optimum& optimum) {
+  const std::string risk = optimum.risk == Metric::kUnserved
+                               ? "unserved"
+                               : fmt::format("hours({})", name_of(optimum.risk));
+  return json_document({{"passed", optimum.best.has_value()},
+                        {"partial", optimum.is_partial},
+                        {"objective_metric", optimum.objective},
+                        {"risk_metric", risk},
+                        {"candidates", optimum.candidates},
+                        {"simulations", optimum.simulations},
+                        {"exhaustive_simulations", optimum.exhaustive_simulations},
+                        {"best", or_null(optimum.best, standing_json)},
+                        {"nearest_miss", or_null(optimum.nearest_miss, standing_json)},
+                        {"front", list_of(optimum.front, standing_json)},
+                        {"neighbours", list_of(optimum.neighbours, standing_json)},
+                        {"unconfirmed", list_of(optimum.unconfirmed, standing_json)}});
+}
+
+}  // namespace fleetsim

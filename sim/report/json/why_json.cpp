@@ -1,0 +1,83 @@
+// The JSON of `explain` and `hunt`, and the scenario that a hunt saves.
+#include "sim/report/json/result_json.h"
+#include "sim/report/why_reports.h"
+
+namespace fleetsim {
+namespace {
+
+/// As a timeline has them.
+Json faults_json(const Weakness& weakness) {
+  const Scenario& scenario = *weakness.trial.scenario;
+  auto entry = scenario.timeline.end() - std::ssize(weakness.faults);
+  Json list = Json::array();
+  for (const Fault& fault : weakness.faults) {
+    Json json{
+        {"name", (entry++)->name}, {"at", duration_literal(fault.at)}, {"do", name_of(fault.kind)}};
+    if (fault.zone) json["zone"] = scenario.cloud.zones[*fault.zone];
+    if (fault.takes_instances())
+      json[fault.count ? "count" : "percent"] = fault.count.value_or(100);
+    if (fault.length > Duration{})
+      json[fault.takes_instances() ? "stock_out_for" : "for"] = duration_literal(fault.length);
+    list.push_back(std::move(json));
+  }
+  return list;
+}
+
+Json budget_json(const HuntBudget& budget) {
+  return {{"simulations", budget.runs},
+          {"faults", budget.faults},
+          {"kinds", list_of(budget.kinds, [](Verb kind) { return name_of(kind); })},
+          {"zones", budget.zones},
+          {"longest_s", json_seconds(budget.longest)},
+          {"rest_s", json_seconds(budget.rest)},
+          {"blind", budget.is_blind}};
+}
+
+Json weakness_json(const Weakness& weakness) {
+  Result result = weakness.result;
+  // They would replay the scenario without the faults.
+  result.subject.arguments.clear();
+  return {{"expectation", result.subject.claims[weakness.claim].text},
+          {"faults", faults_json(weakness)},
+          {"answers", accounts_json(weakness.accounts)},
+          {"result", result_json(result)}};
+}
+
+}  // namespace
+
+std::string explanation_json(const Explanation& explanation) {
+  return json_document({{"name", explanation.subject.name},
+                        {"seed", explanation.subject.seed},
+                        {"run", explanation.run.run},
+                        {"zone", text_or_null(explanation.run.zone)},
+                        {"remark", text_or_null(explanation.remark)},
+                        {"answers", accounts_json(explanation.accounts)},
+                        {"warnings", warnings_json(explanation.warnings)}});
+}
+
+std::string hunt_json(const Hunt& hunt) {
+  return json_document({{"name", hunt.baseline.subject.name},
+                        {"seed", hunt.baseline.subject.seed},
+                        {"passed", hunt.passed() && !hunt.is_partial},
+                        {"partial", hunt.is_partial},
+                        {"fails_unaided", hunt.fails_unaided},
+                        {"found", or_null(hunt.weakness, weakness_json)},
+                        {"budget", budget_json(hunt.budget)},
+                        {"simulations", hunt.runs},
+                        {"shrinking_simulations", hunt.shrinking_runs},
+                        {"sets_tried", hunt.tried},
+                        {"fragile_moments", hunt.fragile_moments},
+                        {"baseline", result_json(hunt.baseline)}});
+}
+
+std::string regression_scenario(const Weakness& weakness, const std::string& base) {
+  const Subject& subject = weakness.result.subject;
+  Json json = Json::parse(base);
+  json["name"] = subject.name + ", with the faults that a hunt found";
+  json["seed"] = subject.seed;
+  json["runs"] = subject.runs;
+  for (Json& fault : faults_json(weakness)) json["timeline"].push_back(std::move(fault));
+  return json_document(json);
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,187 @@
+#pragma once
+
+// How a shard stores each record. Stored shards must outlive this release, so: never rename a
+// field; one that an old shard lacks keeps its default or, if it is a figure, is unknown; and
+// names, not positions, stand for enumerators.
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+#include "sim/report/json/json.h"
+#include "sim/study/runner/trial.h"
+
+namespace fleetsim::shard {
+
+/// The shard names a warning, a status or an assumption that this release does not have.
+struct UnknownName : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// One list of fields for each record serves both writing and reading.
+template <class T, class Wanted>
+concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
+
+void fields(Is<Setting> auto& it, auto field) {
+  field("path", it.path);
+  field("value", it.value);
+  field("json", it.json);
+}
+void fields(Is<Warning> auto& it, auto field) {
+  field("code", it.code);
+  field("path", it.path);
+  field("message", it.message);
+}
+void fields(Is<Sentence> auto& it, auto field) {
+  field("at_ms", it.at);
+  field("text", it.text);
+  field("is_rejection", it.is_rejection);
+}
+void fields(Is<Seen> auto& it, auto field) {
+  field("text", it.text);
+  field("value", it.value);
+  field("is_time", it.is_time);
+}
+void fields(Is<Stats> auto& it, auto field) {
+  field("min", it.min);
+  field("max", it.max);
+  field("mean", it.mean);
+  field("final", it.final);
+}
+void fields(Is<Verdict> auto& it, auto field) {
+  field("held", it.held);
+  field("at_ms", it.at);
+  field("seen", it.seen);
+  field("miss", it.miss);
+}
+void fields(Is<Subject::Figure> auto& it, auto field) {
+  field("name", it.name);
+  field("headline", it.headline);
+  field("is_time", it.is_time);
+  field("is_extra", it.is_extra);
+}
+void fields(Is<Subject::Claim> auto& it, auto field) {
+  field("name", it.name);
+  field("text", it.text);
+  field("probability", it.probability);
+  field("kind", it.kind);
+}
+void fields(Is<RefreshRecord::Pause> auto& it, auto field) {
+  field("percentage", it.percentage);
+  field("from_ms", it.from);
+  field("until_ms", it.until);
+}
+void fields(Is<RefreshRecord> auto& it, auto field) {
+  field("group", it.group);
+  field("status", it.status);
+  field("percent", it.percent);
+  field("started_ms", it.started);
+  field("ended_ms", it.ended);
+  field("pauses", it.pauses);
+}
+void fields(Is<RefusedAction> auto& it, auto field) {
+  field("at_ms", it.at);
+  field("path", it.path);
+  field("do", it.verb);
+  field("code", it.code);
+  field("reason", it.reason);
+  field("fails_run", it.fails_run);
+}
+void fields(Is<Outcome> auto& it, auto field) {
+  field("figures", it.figures);
+  field("verdicts", it.verdicts);
+  field("refreshes", it.refreshes);
+  field("refusals", it.refusals);
+  field("warnings", it.warnings);
+  field("assumptions", it.guesses);
+  field("spot_cost", it.spot_cost);
+  field("subscription_cost", it.subscription_cost);
+  field("hindsight_cost", it.hindsight_cost);
+}
+void fields(Is<Subject> auto& it, auto field) {
+  field("name", it.name);
+  field("file", it.file);
+  field("case", it.case_name);
+  field("settings", it.settings);
+  field("arguments", it.arguments);
+  field("seed", it.seed);
+  field("first_run", it.first_run);
+  field("runs", it.runs);
+  field("zones", it.zones);
+  field("duration_ms", it.duration);
+  field("currency", it.currency);
+  field("has_load", it.has_load);
+  field("figures", it.figures);
+  field("expectations", it.claims);
+  field("warnings", it.warnings);
+  field("allow", it.allowed_warnings);
+  field("assumptions", it.assumptions);
+}
+void fields(Is<CheckedFile> auto& it, auto field) {
+  field("file", it.file);
+  field("warnings", it.warnings);
+}
+
+Json pack(const GuessSet& guesses);
+Json pack(const AssumptionValues& values);
+void unpack(const Json& json, GuessSet& guesses);
+void unpack(const Json& json, AssumptionValues& values);
+
+template <class T>
+Json pack(const T& value) {
+  if constexpr (Is<T, double>) {
+    if (std::isnan(value)) return nullptr;
+    return std::isinf(value) ? Json(fmt::format("{}", value)) : Json(value);
+  } else if constexpr (Is<T, Duration>) {
+    return value.count();
+  } else if constexpr (std::is_enum_v<T>) {
+    return name_of(value);
+  } else if constexpr (std::is_arithmetic_v<T> || Is<T, std::string>) {
+    return value;
+  } else if constexpr (std::ranges::range<T>) {
+    return list_of(value, [](const auto& element) { return pack(element); });
+  } else {
+    Json record;
+    fields(value, [&](const char* name, const auto& member) {
+      if constexpr (requires { member.has_value(); }) {
+        if (member) record[name] = pack(*member);
+      } else {
+        record[name] = pack(member);
+      }
+    });
+    return record;
+  }
+}
+
+template <class T>
+void unpack(const Json& json, T& value) {
+  if constexpr (Is<T, double>) {
+    if (json.is_string()) {
+      value = std::stod(json.get<std::string>());
+    } else {
+      value = json.is_null() ? std::nan("") : json.get<double>();
+    }
+  } else if constexpr (Is<T, Duration>) {
+    value = Duration{json.get<std::int64_t>()};
+  } else if constexpr (std::is_enum_v<T>) {
+    const std::optional<T> named = from_name<T>(json.get<std::string>());
+    if (!named) throw UnknownName(json.get<std::string>());
+    value = *named;
+  } else if constexpr (std::is_arithmetic_v<T> || Is<T, std::string>) {
+    json.get_to(value);
+  } else if constexpr (requires { value.has_value(); }) {
+    unpack(json, value.emplace());
+  } else if constexpr (std::ranges::range<T>) {
+    for (const Json& element : json) unpack(element, value.emplace_back());
+  } else {
+    fields(value, [&]<class Member>(const char* name, Member& member) {
+      if (json.contains(name)) {
+        unpack(json[name], member);
+      } else if constexpr (Is<Member, double>) {
+        member = std::nan("");
+      }
+    });
+  }
+}
+
+}  // namespace fleetsim::shard

@@ -1,0 +1,235 @@
+// The report of `drill`.
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "sim/base/text/shell_word.h"
+#include "sim/base/text/text.h"
+#include "sim/report/backticks.h"
+#include "sim/report/drill_report.h"
+#include "sim/report/phrases.h"
+#include "sim/study/drill/findings.h"
+
+namespace fleetsim {
+namespace {
+
+std::string drill_note(const DrillRow& row) {
+  std::vector<std::string> notes;
+  if (row.change == DrillChange::kWorse) notes.emplace_back("WORSE");
+  if (row.change == DrillChange::kBetter) notes.emplace_back("better");
+  if (!row.after) return join(notes, "");
+  if (!row.after->failed_expectations.empty()) notes.emplace_back(verdict_word(false));
+  if (!row.after->refusal.empty()) notes.emplace_back("refused");
+  if (!row.after->unfinished_refresh.empty()) notes.emplace_back("does not finish");
+  if (!row.after->spared.empty()) notes.push_back(row.after->spared);
+  if (row.fault == DrillFault::kNone && row.after->unserved_share > 0)
+    notes.push_back(describe_unserved(*row.after));
+  if (row.is_what_if) notes.emplace_back("what-if");
+  return join(notes, ", ");
+}
+
+Page::Row drill_line(const DrillRow& row) {
+  if (!row.after) return {row.group, "not tested", row.why_not_tested, "", "", drill_note(row)};
+  Page::Row line{row.group, label_of(row)};
+  for (const auto& [before, after] : figures_of(row))
+    line.push_back(before == after ? after : fmt::format("{} → {}", before, after));
+  line.push_back(drill_note(row));
+  return line;
+}
+
+void write_drill_table(Page& page, const Drill& drill) {
+  std::vector<Page::Row> lines;
+  for (const DrillRow& row : drill.rows) lines.push_back(drill_line(row));
+  page.table({"Group", "Drill", "Lowest capacity", "Recovery", "Cost", ""}, lines);
+  const Subject& subject = drill.subject;
+  page.paragraph(
+      fmt::format("{}{} Seed {}, {}.",
+                  drill.compares ? "An arrow leads from before the plan to after it. " : "",
+                  drill_method(drill), subject.seed,
+                  subject.runs == 1 ? "1 run" : fmt::format("the worst of {} runs", subject.runs)));
+}
+
+void write_findings(Page& page, const Drill& drill, std::string_view heading,
+                    std::span<const DrillFinding> findings) {
+  if (findings.empty()) return;
+  page.heading(heading);
+  for (const DrillFinding& finding : findings) {
+    const char* mark = finding.is_accepted ? "accepted " : (finding.is_worse ? "WORSE " : "");
+    page.paragraph(fmt::format("{}{}: {}.", mark, finding.id(), finding.message));
+    if (finding.fix) page.command_item("Fix: ", fix_flags(*finding.fix));
+    const std::string outcome = describe_fix_search(finding, drill.subject);
+    if (!outcome.empty()) page.item(outcome);
+  }
+}
+
+bool has_backtick_in_rows(const Drill& drill) {
+  return std::ranges::any_of(drill.rows, [](const DrillRow& row) {
+    return (row.group + row.detail).find('`') != std::string::npos;
+  });
+}
+
+/// A comment on a pull request is read from the top, and has no standard error beside it.
+void write_comment(Page& page, const Drill& drill) {
+  page.paragraph(drill_headline(drill));
+  std::vector<DrillFinding> findings = drill.findings;
+  const auto others = std::ranges::stable_partition(findings, [](const DrillFinding& each) {
+    return !each.is_accepted && (each.is_worse || each.breaks_expectation);
+  });
+  write_findings(page, drill, drill.regressions > 0 ? "Regressions and failures" : "Failures",
+                 {findings.begin(), others.begin()});
+  // What a plan leaves as it was is background to its review.
+  if (drill.compares && !others.empty())
+    page.fold(count_of(std::ssize(others), "other finding") + ", every drill and the warnings");
+  write_findings(page, drill, others.size() < findings.size() ? "Other findings" : "Findings",
+                 others);
+  page.fold("Every drill, and what the results rest on");
+  page.heading("Drills");
+  write_drill_table(page, drill);
+  std::vector<Page::Row> warnings;
+  for (const Warning& warning : drill.subject.warnings) {
+    if (!drill.subject.allows(warning.code))
+      warnings.push_back({std::string(name_of(warning.code)), warning.message});
+  }
+  page.table({"Warning", ""}, warnings);
+}
+
+std::string describe_fix_cost(const DrillFix& fix, const Subject& subject) {
+  const double change = fix.cost_with / fix.cost_without - 1;
+  if (std::isnan(fix.cost_with + fix.cost_without))
+    return "Its cost is unknown, for want of a price.";
+  if (fix.cost_with == fix.cost_without || std::abs(change) < 0.001)
+    return "It costs nothing more in normal running.";
+  const std::string share = std::isfinite(change) ? format_percent(std::abs(change)) + " " : "";
+  return fmt::format("It costs {}{} in normal running: {} against {} over {}.", share,
+                     change > 0 ? "more" : "less", format_cost(fix.cost_with, subject),
+                     format_number(fix.cost_without, 4), format_duration(subject.duration));
+}
+
+/// "10m", or "14h for web and 10m for batch".
+std::string describe_strikes(const Drill& drill) {
+  constexpr std::size_t kNamedMax = 4;
+  std::vector<std::string> peaks;
+  bool has_others = false;
+  for (const DrillRow& row : drill.rows) {
+    if (row.fault != DrillFault::kNone || !row.after) continue;
+    const Time strike = row.after->struck_at;
+    has_others |= strike == kDrillStart;
+    if (strike != kDrillStart) peaks.push_back(format_duration(strike) + " for " + row.group);
+  }
+  std::string usual = format_duration(kDrillStart);
+  if (peaks.empty()) return usual;
+  return fmt::format("the load's peak{}{}",
+                     peaks.size() > kNamedMax ? "" : " (" + join(peaks, ", ") + ")",
+                     has_others ? ", or else at " + usual : "");
+}
+
+}  // namespace
+
+std::string label_of(const DrillRow& row) {
+  return fmt::format("{}{}{}", name_of(row.fault), row.detail.empty() ? "" : " ", row.detail);
+}
+
+std::array<BeforeAndAfter, 3> figures_of(const DrillRow& row) {
+  const DrillSide& after = present(row.after);
+  const DrillSide& before = row.before ? *row.before : after;
+  return {{{describe_lowest(before), describe_lowest(after)},
+           {describe_recovery(before), describe_recovery(after)},
+           {format_number(before.cost), format_number(after.cost)}}};
+}
+
+std::string drill_method(const Drill& drill) {
+  const Subject& subject = drill.subject;
+  return fmt::format(
+      "Each fault strikes at {}; outages and shortages last {}. Capacity is held against the same "
+      "run without the fault. Cost is the group's over {}{}.{}",
+      describe_strikes(drill), format_duration(kDrillFaultLength),
+      format_duration(subject.duration), subject.currency.empty() ? "" : ", in " + subject.currency,
+      std::ranges::any_of(drill.rows, &DrillRow::is_what_if)
+          ? " A what-if is a refresh that the service would refuse: it refreshes only PRIORITY "
+            "groups."
+          : "");
+}
+
+std::string fix_flags(const DrillFix& fix) {
+  std::vector<std::string> flags;
+  for (const std::string& setting : fix.settings) flags.push_back("--set " + shell_word(setting));
+  return join(flags, " ");
+}
+
+std::string describe_fix_search(const DrillFinding& finding, const Subject& subject) {
+  if (!finding.advice.empty()) return fmt::format("Note: {}.", finding.advice);
+  if (finding.is_accepted) return "";
+  if (!finding.fixes_tried)
+    return fmt::format("No fix was tried, as only {} findings get one; pick a group with --group.",
+                       kFixSearchesMax);
+  if (*finding.fixes_tried == 0)
+    return "No fix found: no setting that fleetsim tries applies here.";
+  if (!finding.fix) {
+    return fmt::format("No fix found: {} tried did not help, or made another drill worse.",
+                       *finding.fixes_tried == 1
+                           ? "the one change"
+                           : "the " + count_of(*finding.fixes_tried, "change"));
+  }
+  const DrillFix& fix = *finding.fix;
+  const char* in_part = finding.is_worse && !fix.is_still_worse
+                            ? "ends the regression, but not the weakness"
+                            : "helps in part";
+  return fmt::format("Tried, and it {}: {}. {}{}", fix.resolves ? "works" : in_part, fix.effect,
+                     describe_fix_cost(fix, subject),
+                     fix.caveat.empty() ? "" : " " + fix.caveat + ".");
+}
+
+Result caveats_of(const Drill& drill) {
+  Result caveats{
+      .subject = drill.subject, .warnings = drill.subject.warnings, .guesses = drill.guesses};
+  // `test --vary-assumptions` would judge them without the drills.
+  caveats.subject.claims.clear();
+  return caveats;
+}
+
+std::string drill_headline(const Drill& drill) {
+  if (drill.groups_tested == 0 && drill.regressions == 0)
+    return "NOT TESTED: no group has instances";
+  std::vector<std::string> parts;
+  if (drill.compares) {
+    parts.push_back(drill.regressions > 0 ? "WORSE: " + count_of(drill.regressions, "regression")
+                                          : "No regression");
+  }
+  const bool fails_anywhere = std::ranges::any_of(drill.rows, [](const DrillRow& row) {
+    return row.after && !row.after->failed_expectations.empty();
+  });
+  if (drill.failed_drills > 0) {
+    parts.push_back("FAIL: expectations fail in " + count_of(drill.failed_drills, "drill"));
+    if (!drill.failed_without_fault.empty()) {
+      parts.back() +=
+          fmt::format(" (`{}` even with no fault)", join(drill.failed_without_fault, "` and `"));
+    }
+  } else if (!drill.subject.claims.empty()) {
+    parts.emplace_back(fails_anywhere ? "expectations fail only where accepted"
+                                      : "expectations hold");
+  }
+  parts.push_back(count_of(std::ssize(drill.findings), "finding"));
+  parts.push_back(count_of(drill.groups_tested, "group") + " drilled");
+  if (drill.groups_not_tested > 0)
+    parts.push_back(fmt::format("{} not tested", drill.groups_not_tested));
+  return join(parts, ", ");
+}
+
+std::string drill_page(const Drill& drill, Style style) {
+  Page page(style, !has_backtick_in_name(drill.subject) && !has_backtick_in_rows(drill));
+  page.title("Drill of " + drill.subject.name);
+  const Result caveats = caveats_of(drill);
+  if (page.is_markdown()) {
+    write_comment(page, drill);
+    write_guesses(page, {&caveats, 1});
+    return page.finish();
+  }
+  // A terminal is read from the bottom, so the verdict comes last.
+  write_drill_table(page, drill);
+  write_guesses(page, {&caveats, 1});
+  write_findings(page, drill, "Findings", drill.findings);
+  page.paragraph(drill_headline(drill));
+  return page.finish();
+}
+
+}  // namespace fleetsim

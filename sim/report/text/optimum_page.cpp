@@ -1,0 +1,71 @@
+// The report of `optimize`.
+#include <fmt/core.h>
+
+#include "sim/base/text/text.h"
+#include "sim/report/phrases.h"
+#include "sim/report/reports.h"
+#include "sim/report/trade_offs.h"
+
+namespace fleetsim {
+namespace {
+
+void write_standing(Page& page, const Optimum& optimum, const Standing& standing) {
+  const Subject& subject = standing.cases[0].subject;
+  std::vector<Page::Row> rows;
+  for (const Setting& setting : subject.settings)
+    rows.push_back({"Setting", setting.path + "=" + setting.value});
+  if (optimum.objective != name_of(Metric::kCost))
+    rows.push_back({optimum.objective, format_objective(optimum, standing)});
+  rows.push_back({cost_heading(subject), format_estimate(standing.cost)});
+  rows.push_back({optimum.risk_label(), format_estimate(standing.risk)});
+  const std::string fresh = subject.first_run > 0 ? ", on fresh seeds" : "";
+  const std::string cases =
+      standing.cases.size() > 1 ? fmt::format("; mean of {} cases", standing.cases.size()) : "";
+  rows.push_back({"Measured on", conditions_of(standing.cases[0]) + fresh + cases});
+  page.table({"", "Result"}, rows, false);
+  for (const Result& result : standing.cases) {
+    if (!result.subject.case_name.empty()) page.heading(result.subject.case_name);
+    write_verdicts(page, result);
+  }
+}
+
+void write_trade_offs(Page& page, const Optimum& optimum) {
+  const TradeOffs table = trade_offs_of(optimum);
+  if (table.rows.empty()) return;
+  page.heading("Trade-offs");
+  page.table(table.header, table.rows);
+  page.paragraph(table.note);
+}
+
+}  // namespace
+
+std::string optimum_page(const Optimum& optimum, Style style) {
+  Page page(style);
+  const std::optional<Standing>& shown = optimum.answer();
+  if (optimum.is_partial) page.title("PARTIAL: interrupted before a winner was confirmed");
+  if (shown) {
+    page.title(optimum.best
+                   ? fmt::format("The least {} that meets the expectations", optimum.objective)
+                   : "No setting meets the expectations; the nearest miss");
+    write_standing(page, optimum, *shown);
+  }
+  write_trade_offs(page, optimum);
+  for (const Standing& loser : optimum.unconfirmed) {
+    page.paragraph(fmt::format("Passed the search, but failed on fresh seeds: {}.",
+                               settings_label(loser.cases[0].subject.settings)));
+  }
+  page.paragraph(
+      fmt::format("{} took {}, confirmation included; running them all in full takes {}.",
+                  count_of(static_cast<long long>(optimum.candidates), "setting"),
+                  count_of(static_cast<long long>(optimum.simulations), "run"),
+                  format_number(static_cast<double>(optimum.exhaustive_simulations))));
+  if (shown) {
+    if (shown->cases[0].runs == 1)
+      page.paragraph("Each setting had one run. If anything is random, add --runs 100.");
+    page.fold("Details");
+    write_guesses(page, shown->cases);
+  }
+  return page.finish();
+}
+
+}  // namespace fleetsim

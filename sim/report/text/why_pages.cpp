@@ -1,0 +1,149 @@
+// The reports of `explain` and `hunt`.
+#include <fmt/core.h>
+
+#include "sim/base/text/text.h"
+#include "sim/report/backticks.h"
+#include "sim/report/phrases.h"
+#include "sim/report/why_reports.h"
+
+namespace fleetsim {
+namespace {
+
+/// In a terminal, settings go under the sentence that they decided, a few to a line.
+void add_step(std::vector<Page::Row>& rows, const std::string& when, const Step& step,
+              bool is_markdown) {
+  constexpr std::size_t kSettingsWidth = 80;
+  if (is_markdown) {
+    rows.push_back({when, step.text, join(step.settings, ", ")});
+    return;
+  }
+  rows.push_back({when, step.text});
+  for (const std::string& setting : step.settings) {
+    const bool is_first = &setting == step.settings.data();
+    if (is_first || rows.back()[1].size() + setting.size() > kSettingsWidth) {
+      if (!is_first) rows.back()[1] += ',';
+      rows.push_back({"", (is_first ? "    (" : "     ") + setting});
+    } else {
+      rows.back()[1] += ", " + setting;
+    }
+  }
+  if (!step.settings.empty()) rows.back()[1] += ')';
+}
+
+void write_accounts(Page& page, std::span<const Account> accounts) {
+  for (const Account& account : accounts) {
+    std::vector<Page::Row> rows;
+    for (const Step& reason : account.reasons) add_step(rows, "-", reason, page.is_markdown());
+    for (const Step& step : account.steps)
+      add_step(rows, format_duration(step.at), step, page.is_markdown());
+    page.heading(account.question);
+    page.table({"Time", "What", "Decided by"}, rows, false);
+  }
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return count_of(static_cast<long long>(count), noun);
+}
+
+}  // namespace
+
+std::string verdict_line(const Result& result, std::size_t claim) {
+  return fmt::format("`{}`: {}", result.subject.claims[claim].text, evidence_of(result, claim));
+}
+
+std::string explanation_page(const Explanation& explanation, Style style) {
+  Page page(style, !has_backtick_in_name(explanation.subject));
+  const RunName& run = explanation.run;
+  page.title(explanation.subject.name);
+  page.paragraph(fmt::format("{}, seed {}, run {}{}", format_duration(explanation.subject.duration),
+                             explanation.subject.seed, run.run,
+                             run.zone.empty() ? "" : ", with zone " + run.zone));
+  if (!explanation.remark.empty()) page.paragraph(explanation.remark);
+  write_accounts(page, explanation.accounts);
+  return page.finish();
+}
+
+std::string headline_of(const Hunt& hunt) {
+  if (hunt.fails_unaided) return "FAILED with no fault added, so there was no hunt";
+  if (!hunt.weakness)
+    return hunt.is_partial ? "PARTIAL: nothing found before the interruption" : "Nothing found";
+  const Weakness& weakness = *hunt.weakness;
+  const Subject::Claim& claim = weakness.result.subject.claims[weakness.claim];
+  return fmt::format("FOUND: {} break{} `{}`", counted(weakness.faults.size(), "fault"),
+                     weakness.faults.size() == 1 ? "s" : "", claim.name_or_text());
+}
+
+std::string effort_of(const Hunt& hunt) {
+  const HuntBudget& budget = hunt.budget;
+  std::vector<std::string> sets;
+  for (std::size_t size = 1; size <= hunt.tried.size(); ++size) {
+    if (hunt.tried[size - 1] > 0)
+      sets.push_back(
+          fmt::format("{} of {}", counted(hunt.tried[size - 1], "set"), counted(size, "fault")));
+  }
+  std::vector<std::string> kinds;
+  kinds.reserve(budget.kinds.size());
+  for (const Verb kind : budget.kinds) kinds.emplace_back(name_of(kind));
+  std::string text = fmt::format(
+      "Tried {} in {}, {}. The limits: {}, {} ({}), each for up to {}, in {} at a time.",
+      sets.empty() ? "nothing" : join(sets, " and "), counted(hunt.runs, "run"),
+      budget.is_blind
+          ? "all at random"
+          : "aimed at " + counted(hunt.fragile_moments, "fragile moment") + " and at random",
+      counted(budget.runs, "run"), counted(budget.faults, "fault"), join(kinds, ", "),
+      format_duration(budget.longest), counted(budget.zones, "zone"));
+  if (hunt.weakness) {
+    return text + fmt::format(" Shrinking took {} more{}.", counted(hunt.shrinking_runs, "run"),
+                              hunt.is_partial ? ", and was interrupted" : "");
+  }
+  return text + " This is no proof: other times, other seeds or more faults may break it.";
+}
+
+std::vector<Page::Row> fault_rows(const Weakness& weakness) {
+  const Scenario& scenario = *weakness.trial.scenario;
+  const Profiles none;
+  const Narrator narrator(scenario, none);
+  std::vector<Page::Row> rows;
+  std::size_t entry = scenario.timeline.size() - weakness.faults.size();
+  for (const Fault& fault : weakness.faults) {
+    const Event event{.body = ActionTaken{static_cast<EntryId>(entry++), fault.zone, fault.length}};
+    rows.push_back(
+        {format_duration(fault.at), narrator.tell(event).text, weakness.occasions[rows.size()]});
+  }
+  return rows;
+}
+
+std::string hunt_page(const Hunt& hunt, const std::string& saved_as, Style style) {
+  Page page(style, !has_backtick_in_name(hunt.baseline.subject));
+  page.title(hunt.baseline.subject.name);
+  page.paragraph(conditions_of(hunt.baseline));
+  page.heading(headline_of(hunt));
+  if (hunt.fails_unaided) {
+    write_verdicts(page, hunt.baseline);
+    write_metrics(page, hunt.baseline);
+    page.paragraph("Fix that first, or aim at an expectation that holds with --expect.");
+    return page.finish();
+  }
+  if (const std::optional<Weakness>& weakness = hunt.weakness) {
+    page.table({"Time", "Fault", ""}, fault_rows(*weakness), false);
+    page.table({"Verdict", "Expectation", "Seen"},
+               {{verdict_word(false), label_of(weakness->result.subject.claims[weakness->claim]),
+                 evidence_of(weakness->result, weakness->claim)}},
+               false);
+    write_metrics(page, weakness->result);
+    write_accounts(page, weakness->accounts);
+  } else {
+    write_metrics(page, hunt.baseline);
+  }
+  page.paragraph(effort_of(hunt));
+  if (hunt.weakness) {
+    page.paragraph(saved_as.empty()
+                       ? "--out FILE saves this as a scenario that fails until it is fixed."
+                       : "Saved as a scenario that fails until this is fixed: " + saved_as);
+  }
+  page.fold("Details");
+  write_guesses(page, {hunt.weakness ? &hunt.weakness->result : &hunt.baseline, 1});
+  return page.finish();
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,23 @@
+#pragma once
+
+// The questions and settings that only node pools and pods have.
+
+#include "sim/run/explain/query.h"
+
+namespace fleetsim {
+
+/// The settings behind an event of the cluster, as they are now.
+Citations cluster_settings(const ClusterEvent& event, const ClusterState& cluster);
+
+/// None if every replica runs.
+std::optional<Query> why_pods_wait(const ClusterState& cluster, WorkloadId workload);
+
+/// None unless the pool has a rollout that is open or has failed.
+std::optional<Query> why_rollout_waits(const ClusterState& cluster, GroupId pool,
+                                       const Testimony& testimony);
+
+/// None unless the autoscaler has kept a node that it would rather remove.
+std::optional<Query> why_nodes_stay(const ClusterState& cluster, GroupId pool,
+                                    const Testimony& testimony);
+
+}  // namespace fleetsim

@@ -1,0 +1,42 @@
+#include "sim/scaling/custom_scaler.h"
+
+namespace fleetsim {
+
+CustomScaler::CustomScaler(GroupState& group, Signals& signals, Sizing& sizing,
+                           const CustomPolicy& spec)
+    : group_(group),
+      signals_(signals),
+      sizing_(sizing),
+      period_(spec.period),
+      policy_(spec.make(spec.parameters)),
+      cpu_tap_(signals.tap(cpu_)),
+      demand_tap_(signals.tap(demand_)) {
+  schedule();
+}
+
+void CustomScaler::schedule() {
+  group_.world.scheduler.at<&CustomScaler::tick>(group_.now() + period_, group_.turn(Phase::kAlarm),
+                                                 this);
+}
+
+void CustomScaler::tick() {
+  schedule();
+  const std::optional<Reading> cpu = signals_.take(cpu_tap_);
+  const GroupSettings& settings = group_.settings;
+  const std::optional<int> wanted =
+      policy_->decide({.time_s = to_seconds(group_.now()),
+                       .in_service = group_.fleet.tally().serving,
+                       .pending = group_.fleet.tally().starting,
+                       .desired = group_.capacity(),
+                       .min_size = settings.min_size,
+                       .max_size = settings.max_size,
+                       .demand = signals_.take(demand_tap_).value_or(Reading{}).mean,
+                       .cpu = cpu ? std::optional(cpu->mean) : std::nullopt});
+  if (!wanted) return;
+  const int goal = std::clamp(*wanted, settings.min_size, settings.max_size);
+  if (goal == group_.capacity()) return;
+  const PolicyFired fired{group_.id, PolicyFired::Kind::kCustom, 0, 1.0 * goal};
+  sizing_.resize({.goal = goal}, group_.world.journal.record(fired, kNoEvent));
+}
+
+}  // namespace fleetsim

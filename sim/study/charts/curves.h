@@ -1,0 +1,45 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/base/time.h"
+
+namespace fleetsim {
+
+/// Some quantities over a run, as a row for each change. Few rows are all kept. Of
+/// many, each slice of time keeps its last, and those in which a quantity is lowest or highest.
+class Curves {
+ public:
+  struct Row {
+    Time at{};
+    std::vector<double> values;
+  };
+
+  Curves(Time end, std::size_t slices);
+
+  /// Whether the row is the first, the last, or unlike the one before.
+  bool is_news(Time now, std::span<const double> values) const;
+  /// In order of time.
+  void add(Time now, std::span<const double> values);
+  /// For quantities that change steadily between rows: a jump is two rows at one time.
+  void add_jump(Time now, std::span<const double> before, std::span<const double> after);
+  /// Call after the last row.
+  void finish();
+
+  const std::vector<Row>& rows() const { return rows_; }
+  Duration slice() const { return slice_; }
+  /// The length of a slice, or 0 if no row was left out.
+  Duration blur() const { return is_thinned_ ? slice_ : Duration{}; }
+
+ private:
+  void thin();
+
+  Time end_;
+  Duration slice_;
+  std::size_t room_;
+  std::vector<Row> rows_;
+  bool is_thinned_ = false;
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "sim/observe/expressions/watch.h"
+#include "sim/study/charts/recording.h"
+
+namespace fleetsim {
+
+/// Draws the chart of one `--metric`: as steps if it only ever jumps, and otherwise as lines that
+/// show both sides of each jump.
+class MetricPlot final : public Watch {
+ public:
+  MetricPlot(const Expression& metric, Metrics& metrics, const Curves& blank);
+
+  /// Complete after the run.
+  Panel panel;
+
+ private:
+  void observe() override;
+  /// Adds the points between the last observation and `now`. Returns the value just before `now`.
+  double follow(Evaluator& evaluator, Time now);
+
+  /// The expression as it stood at the last observation.
+  std::optional<Evaluator> before_;
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/study/runner/runner.h"
+#include "sim/study/runner/statistics.h"
+
+namespace fleetsim {
+
+/// How one metric differs from run to run, in each of some equal slices of time.
+struct Fan {
+  Metric metric{};
+  /// Of each run's worst value in the slice: the lowest capacity, or the highest of the others.
+  std::vector<Estimate> slices;
+};
+
+struct Fans {
+  int runs = 0;
+  std::vector<Fan> metrics;
+};
+
+/// Replays the trial's first runs, with that zone for "each". Throws Interrupted.
+Fans fans_of(const Trial& trial, std::size_t zone, const Runner& runner);
+
+}  // namespace fleetsim

@@ -1,0 +1,280 @@
+#include "sim/study/charts/recording.h"
+
+#include <fmt/core.h>
+
+#include "sim/study/charts/metric_plot.h"
+
+namespace fleetsim {
+namespace {
+
+constexpr std::size_t kChartSlices = 600;
+constexpr std::size_t kSketchSlices = 60;
+constexpr double kLivesMax = 2000;
+constexpr std::size_t kBandsMax = 300;
+
+/// Follows the selectors of each chart.
+class Plotter {
+ public:
+  Plotter(Simulation& simulation, const Outcome& outcome)
+      : simulation_(simulation), scenario_(simulation.world().scenario) {
+    plot_capacity();
+    if (scenario_.has_load()) {
+      open(Panel::Kind::kLevel, "Demand, requests a second");
+      plot_groups(Metric::kDemand, [](const GroupSpec& group) { return group.load.has_value(); });
+      open(Panel::Kind::kPercent, "Utilisation");
+      plot_groups(Metric::kUtilization,
+                  [](const GroupSpec& group) { return group.load.has_value(); });
+    }
+    if (!scenario_.cluster.workloads.empty()) {
+      open(Panel::Kind::kLevel, "Pods");
+      plot("running", {Metric::kPodsRunning});
+      plot("pending", {Metric::kPodsPending});
+    }
+    if (!outcome.refreshes.empty()) {
+      open(Panel::Kind::kProgress,
+           scenario_.has_node_pools() ? "Rollout progress" : "Refresh progress");
+      plot_groups(Metric::kRefreshPercent, [&](const GroupSpec& group) {
+        return std::ranges::count(outcome.refreshes, group.name, &RefreshRecord::group) > 0;
+      });
+    }
+    if (!std::isnan(outcome.of(Metric::kCost).final)) {
+      const std::string& currency = scenario_.cloud.currency;
+      open(Panel::Kind::kTotal, "Cost so far" + (currency.empty() ? "" : ", " + currency));
+      plot("all", {Metric::kCost});
+      if (outcome.spot_cost > 0 && order_of(outcome.spot_cost, outcome.of(Metric::kCost).final) < 0)
+        plot("spot", Selector{Metric::kCost}.with(Label::kMarket, Market::kSpot));
+    }
+    std::vector<Expression> asked = scenario_.extra_metrics;
+    for (const Metric metric : scenario_.requested_metrics)
+      asked.push_back(Expression::of({metric}, std::string(name_of(metric))));
+    for (const Expression& metric : asked) {
+      metrics_.push_back(
+          &simulation.add_watch<MetricPlot>(metric, Curves(scenario_.duration, kChartSlices)));
+    }
+    simulation.sample_into([this](Time now, std::span<const double>) { sample(now); });
+  }
+
+  std::vector<Panel> finish() {
+    for (MetricPlot* metric : metrics_) panels_.push_back(std::move(metric->panel));
+    for (Panel& panel : panels_) panel.curves.finish();
+    return std::move(panels_);
+  }
+
+ private:
+  void open(Panel::Kind kind, std::string title) {
+    panels_.push_back({kind, std::move(title), {}, Curves(scenario_.duration, kChartSlices)});
+    tracks_.emplace_back();
+  }
+
+  void plot(std::string_view label, const Selector& selector) {
+    panels_.back().labels.emplace_back(label);
+    tracks_.back().push_back({&simulation_.track(selector)});
+  }
+
+  void plot_groups(Metric metric, const std::function<bool(const GroupSpec&)>& has_it) {
+    for (const GroupId id : scenario_.groups.ids()) {
+      if (has_it(scenario_.groups[id]))
+        plot(scenario_.groups[id].name, Selector{metric}.with(Label::kGroup, id));
+    }
+  }
+
+  void plot_stack(Label label, std::size_t parts,
+                  const std::function<std::string_view(std::size_t)>& name) {
+    open(Panel::Kind::kStack, std::string(name_of(label)));
+    for (std::size_t part = 0; part < parts; ++part)
+      plot(name(part), Selector{Metric::kCapacity}.with(label, part));
+    plot("in service", {Metric::kCapacity});
+    plot("desired", {Metric::kDesired});
+  }
+
+  void plot_capacity() {
+    const CloudSpec& cloud = scenario_.cloud;
+    plot_stack(Label::kZone, cloud.zones.size(), [&](std::size_t zone) -> std::string_view {
+      return cloud.zones[static_cast<ZoneId>(zone)];
+    });
+    plot_stack(Label::kMarket, kCountOf<Market>,
+               [](std::size_t market) { return name_of(static_cast<Market>(market)); });
+    plot_stack(Label::kImage, cloud.images.size(), [&](std::size_t image) -> std::string_view {
+      return cloud.images[static_cast<ImageId>(image)].name;
+    });
+    if (scenario_.groups.size() == 1) return;
+    plot_stack(Label::kGroup, scenario_.groups.size(), [&](std::size_t group) -> std::string_view {
+      return scenario_.groups[static_cast<GroupId>(group)].name;
+    });
+  }
+
+  void sample(Time now) {
+    for (std::size_t index = 0; index < panels_.size(); ++index) {
+      before_.clear();
+      values_.clear();
+      for (Series& series : tracks_[index]) {
+        before_.push_back(std::exchange(series.sampled, series.track->line()).at(now));
+        values_.push_back(series.sampled.at(now));
+      }
+      Curves& curves = panels_[index].curves;
+      if (panels_[index].kind == Panel::Kind::kTotal) {
+        curves.add_jump(now, before_, values_);
+      } else if (curves.is_news(now, values_)) {
+        curves.add(now, values_);
+      }
+    }
+  }
+
+  struct Series {
+    const Track* track = nullptr;
+    /// Its line at the last sample, which gives its value just before the next.
+    Line sampled;
+  };
+
+  Simulation& simulation_;
+  const Scenario& scenario_;
+  std::vector<Panel> panels_;
+  std::vector<std::vector<Series>> tracks_;
+  std::vector<MetricPlot*> metrics_;
+  std::vector<double> before_;
+  std::vector<double> values_;
+};
+
+/// The stretches in which an `always` is false.
+class BreachWatch final : public Watch {
+ public:
+  BreachWatch(const Expectation& expectation, Metrics& metrics)
+      : Watch(expectation.condition, metrics, expectation.from, expectation.until),
+        until_(expectation.until) {}
+
+  std::vector<std::pair<Time, Time>> breaches;
+
+ private:
+  void observe() override {
+    const bool was_false = std::exchange(is_false_, !evaluator().is_true());
+    if (is_false_ && !was_false) breaches.emplace_back(evaluator().now(), until_);
+    if (was_false && !is_false_) breaches.back().second = evaluator().now();
+  }
+
+  Time until_;
+  bool is_false_ = false;
+};
+
+/// Joins the stretches that lie closest until they are few enough, so that none is lost.
+void coalesce(std::vector<std::pair<Time, Time>>& stretches) {
+  for (Duration gap = kSecond; stretches.size() > kBandsMax; gap *= 2) {
+    std::size_t last = 0;
+    for (const auto& [from, until] : std::span(stretches).subspan(1)) {
+      if (from - stretches[last].second > gap) stretches[++last].first = from;
+      stretches[last].second = until;
+    }
+    stretches.resize(last + 1);
+  }
+}
+
+class BandMaker final : public Observer {
+ public:
+  BandMaker(Simulation& simulation, const Outcome& outcome, Recording& recording)
+      : scenario_(simulation.world().scenario), outcome_(outcome), recording_(recording) {
+    simulation.add_observer(*this, Interest::kNotable);
+    for (std::size_t claim = 0; claim < outcome.verdicts.size(); ++claim) {
+      const Expectation& expectation = scenario_.expectations[claim];
+      if (!outcome.verdicts[claim].held && expectation.kind == Expectation::Kind::kAlways)
+        watches_[claim] = &simulation.add_watch<BreachWatch>(expectation);
+    }
+  }
+
+  void on_event(const Event& event, const Profiles& profiles) override {
+    const auto* action = std::get_if<ActionTaken>(&event.body);
+    if (action == nullptr) return;
+    if (recording_.bands.size() == kBandsMax) {
+      ++recording_.bands_left_out;
+      return;
+    }
+    recording_.bands.push_back({is_fault(scenario_.timeline[action->entry].verb)
+                                    ? Band::Kind::kFault
+                                    : Band::Kind::kAction,
+                                event.at, std::min(event.at + action->length, scenario_.duration),
+                                Narrator(scenario_, profiles).tell(event).text});
+  }
+
+  void finish() {
+    for (const RefreshRecord& refresh : outcome_.refreshes) {
+      for (const RefreshRecord::Pause& pause : refresh.pauses) {
+        recording_.bands.push_back(
+            {Band::Kind::kPause, pause.from, pause.until.value_or(scenario_.duration),
+             fmt::format("{} pauses at {}%", refresh.group, pause.percentage)});
+      }
+    }
+    for (std::size_t claim = 0; claim < outcome_.verdicts.size(); ++claim) {
+      if (outcome_.verdicts[claim].held) continue;
+      const Expectation& expectation = scenario_.expectations[claim];
+      const Origin& origin = outcome_.verdicts[claim].origin;
+      std::vector<std::pair<Time, Time>> stretches{{origin.at, origin.until}};
+      if (watches_.contains(claim)) stretches = std::move(watches_[claim]->breaches);
+      coalesce(stretches);
+      for (const auto& [from, until] : stretches) {
+        recording_.bands.push_back(
+            {Band::Kind::kFailure, from, until,
+             expectation.name.empty() ? expectation.text : expectation.name});
+      }
+    }
+  }
+
+ private:
+  const Scenario& scenario_;
+  const Outcome& outcome_;
+  Recording& recording_;
+  std::map<std::size_t, BreachWatch*> watches_;
+};
+
+}  // namespace
+
+Recording record_run(const Replay& replay, const Outcome& outcome) {
+  Recording recording;
+  Simulation simulation(replay.scenario, replay.id, replay.options);
+  Plotter plotter(simulation, outcome);
+  BandMaker bands(simulation, outcome, recording);
+  StoryTeller teller(simulation);
+
+  const double instances = outcome.of(Metric::kTotal).final + outcome.of(Metric::kTerminated).final;
+  recording.instances = static_cast<std::size_t>(instances);
+  CauseRecorder causes;
+  Biographer biographer(causes, [&](GroupId group, InstanceName name) {
+    return Luck().of(index_of(group)).of(index_of(name)).fraction() * instances < kLivesMax;
+  });
+  simulation.add_observer(causes);
+  simulation.add_observer(biographer);
+  simulation.run();
+
+  recording.panels = plotter.finish();
+  bands.finish();
+  recording.story = teller.story(outcome);
+  recording.lives = biographer.lives();
+  std::vector<Query> queries;
+  for (const Life& life : recording.lives) ask_about(life, replay.scenario, queries);
+  recording.accounts = answer(replay, causes, std::move(queries));
+  return recording;
+}
+
+Curves sketch_run(const Replay& replay, std::optional<GroupId> group, Time from) {
+  Simulation simulation(replay.scenario, replay.id, replay.options);
+  const auto track = [&](Metric metric) -> const Track& {
+    return simulation.track(group ? Selector{metric}.with(Label::kGroup, *group)
+                                  : Selector{metric});
+  };
+  const Track& capacity = track(Metric::kCapacity);
+  const Track& desired = track(Metric::kDesired);
+  const Duration duration = replay.scenario.duration;
+  Curves curves(duration, kSketchSlices * index_of(duration / (duration - from)));
+  std::optional<std::array<double, 2>> at_start;
+  simulation.sample_into([&](Time now, std::span<const double>) {
+    const std::array values{capacity.line().value, desired.line().value};
+    if (now <= from) {
+      at_start = values;
+      return;
+    }
+    if (at_start) curves.add(from, *std::exchange(at_start, std::nullopt));
+    if (curves.is_news(now, values)) curves.add(now, values);
+  });
+  simulation.run();
+  curves.finish();
+  return curves;
+}
+
+}  // namespace fleetsim

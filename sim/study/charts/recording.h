@@ -1,0 +1,64 @@
+#pragma once
+
+// What a report with charts shows of one run.
+
+#include <string>
+#include <vector>
+
+#include "sim/run/explain/instance_history.h"
+#include "sim/run/story.h"
+#include "sim/study/charts/curves.h"
+
+namespace fleetsim {
+
+struct Panel {
+  enum class Kind : std::uint8_t {
+    kStack,  // Parts, then their sum, then what it should be.
+    kLevel,
+    kPercent,
+    kProgress,
+    kTotal,  // It changes steadily between rows. The others hold their value until the next.
+  };
+
+  Kind kind{};
+  std::string title;
+  std::vector<std::string> labels;
+  Curves curves;
+  /// Whether it bends between its rows, as a mean does, so that a straight line is only close.
+  bool is_curved = false;
+};
+constexpr auto names(Panel::Kind) {
+  return words("stack", "level", "percent", "progress", "total");
+}
+
+/// A stretch of time, or a moment, that is marked on the charts.
+struct Band {
+  enum class Kind : std::uint8_t { kAction, kFault, kPause, kFailure };
+
+  Kind kind{};
+  Time from{};
+  Time until{};
+  std::string text;
+};
+constexpr auto names(Band::Kind) { return words("action", "fault", "pause", "failure"); }
+
+struct Recording {
+  std::vector<Panel> panels;
+  std::vector<Band> bands;
+  std::size_t bands_left_out = 0;
+  /// Of very many instances, an even sample.
+  std::vector<Life> lives;
+  std::size_t instances = 0;
+  /// Two for each life.
+  std::vector<Account> accounts;
+  Story story;
+};
+
+/// `outcome` is that of the same run.
+Recording record_run(const Replay& replay, const Outcome& outcome);
+
+/// Capacity and desired capacity, of one group or of all, coarse enough for a table's cell.
+/// It begins at `from`, which is before the end of the run.
+Curves sketch_run(const Replay& replay, std::optional<GroupId> group, Time from);
+
+}  // namespace fleetsim

@@ -1,0 +1,104 @@
+#include "sim/study/hunt/fault_evaluator.h"
+
+#include <bit>
+
+#include "sim/study/optimize/margin.h"
+
+namespace fleetsim {
+
+Gauntlet::Gauntlet(const Trial& trial, std::size_t job, const HuntBudget& budget,
+                   const RunOptions& options)
+    : trial_(trial),
+      scenario_(*trial.scenario),
+      id_(trial.id_of(job)),
+      undisturbed_(present(trial.outcomes[job])),
+      budget_(budget),
+      options_(options),
+      terrain_(survey(scenario_, id_, options, Time{}, budget.rest)) {
+  for (const Verb kind : budget.kinds) {
+    const Duration length = kind == Verb::kFailInstances ? Duration{} : budget.longest;
+    for (const Duration notice :
+         kind == Verb::kSpotReclaim ? terrain_.spot_notices : std::set{Duration{}}) {
+      if (kind != Verb::kZoneOutage && terrain_.zones.size() > 1 &&
+          budget.zones >= terrain_.zones.size()) {
+        shapes_.push_back({.kind = kind, .length = length, .notice = notice});
+      }
+      for (const ZoneId zone : terrain_.zones)
+        shapes_.push_back({.kind = kind, .zone = zone, .length = length, .notice = notice});
+    }
+  }
+}
+
+Survey Gauntlet::survey_after(const Faults& faults) const {
+  const Fault& last = faults.back();
+  return survey(with_faults(scenario_, faults), id_, options_, last.at, budget_.rest);
+}
+
+bool Gauntlet::allows(const Faults& faults) const {
+  const auto covers = [&](const Fault& fault, Time time) {
+    return fault.at <= time && time < std::max(fault.end() + budget_.rest, fault.at + kSecond);
+  };
+  Faults all = faults;
+  for (const Fault& own : terrain_.faults) {
+    const auto meets = [&](const Fault& added) {
+      return covers(added, own.at) || covers(own, added.at);
+    };
+    if (own.zone && std::ranges::any_of(faults, meets)) all.push_back(own);
+  }
+  // The number of suffering zones rises only when a fault begins.
+  const auto is_within_budget = [&](const Fault& beginning) {
+    ZoneSet suffering = 0;
+    for (const Fault& fault : all) {
+      if (fault.zone && covers(fault, beginning.at)) suffering |= zone_bit(*fault.zone);
+    }
+    return index_of(std::popcount(suffering)) <= budget_.zones;
+  };
+  return std::ranges::all_of(faults,
+                             [&](const Fault& fault) {
+                               return fault.at < scenario_.duration &&
+                                      std::ranges::count(budget_.kinds, fault.kind) > 0;
+                             }) &&
+         std::ranges::all_of(all, is_within_budget);
+}
+
+/// Any level can be broken by a fault just before the one moment at which it is judged.
+bool Gauntlet::is_hunted(std::size_t claim, const Faults& faults) const {
+  if (budget_.claim.value_or(claim) != claim) return false;
+  const Expectation& expectation = scenario_.expectations[claim];
+  if (expectation.kind != Expectation::Kind::kFinally ||
+      !is_level(expectation.condition, expectation.condition.root())) {
+    return true;
+  }
+  return std::ranges::none_of(faults, [&](const Fault& fault) {
+    return fault.at <= expectation.until && expectation.until < fault.end() + budget_.rest;
+  });
+}
+
+Attempt Gauntlet::play(Faults faults) const {
+  const Outcome outcome = Simulation(with_faults(scenario_, faults), id_, options_).run();
+  Attempt attempt{.faults = std::move(faults)};
+  for (std::size_t claim = 0; claim < outcome.verdicts.size(); ++claim) {
+    if (!is_hunted(claim, attempt.faults)) continue;
+    if (!outcome.verdicts[claim].held) attempt.broken.push_back(claim);
+    const Expectation& expectation = scenario_.expectations[claim];
+    const double before = gap_to_limit(expectation, undisturbed_.verdicts[claim]).value_or(0);
+    const double after = gap_to_limit(expectation, outcome.verdicts[claim]).value_or(0);
+    if (after < before) attempt.pressure = std::max(attempt.pressure, 1 - after / before);
+  }
+  // Where margins say nothing, faults that leave the groups short or uneven are the better bet.
+  const auto rise = [&](Metric metric) {
+    return std::max(0.0, outcome.of(metric).mean - undisturbed_.of(metric).mean) /
+           std::max(1.0, undisturbed_.of(Metric::kCapacity).mean);
+  };
+  attempt.pressure += rise(Metric::kShortfall) + rise(Metric::kZoneSkew);
+  return attempt;
+}
+
+Trial Gauntlet::trial_with(const Faults& faults) const {
+  Trial struck;
+  struck.subject = trial_.subject;
+  struck.scenario = std::make_shared<const Scenario>(with_faults(scenario_, faults));
+  return struck;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "sim/study/hunt/hunt.h"
+#include "sim/study/hunt/survey.h"
+
+namespace fleetsim {
+
+/// How one set of faults fared.
+struct Attempt {
+  Faults faults;
+  /// The hunted expectations that failed.
+  std::vector<std::size_t> broken;
+  /// From 0 to about 1: how much of an expectation's margin the faults used up.
+  double pressure = 0;
+};
+
+/// One run of a scenario, in which sets of faults are tried. Safe on several threads.
+class Gauntlet {
+ public:
+  /// The trial has been run.
+  Gauntlet(const Trial& trial, std::size_t job, const HuntBudget& budget,
+           const RunOptions& options);
+
+  /// Of the run with no fault added.
+  const Survey& terrain() const { return terrain_; }
+  /// Of the run with these faults, from the last of them on.
+  Survey survey_after(const Faults& faults) const;
+  /// Every kind and place of fault that can touch the groups, each at its most severe.
+  const Faults& shapes() const { return shapes_; }
+
+  /// Whether the budget allows them together.
+  bool allows(const Faults& faults) const;
+  Attempt play(Faults faults) const;
+  /// The trial with these faults, not yet run.
+  Trial trial_with(const Faults& faults) const;
+
+ private:
+  bool is_hunted(std::size_t claim, const Faults& faults) const;
+
+  const Trial& trial_;
+  const Scenario& scenario_;
+  RunId id_;
+  const Outcome& undisturbed_;
+  const HuntBudget& budget_;
+  RunOptions options_;
+  Survey terrain_;
+  Faults shapes_;
+};
+
+}  // namespace fleetsim

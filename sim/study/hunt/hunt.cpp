@@ -1,0 +1,218 @@
+#include "sim/study/hunt/hunt.h"
+
+#include <deque>
+
+#include "sim/study/hunt/fault_evaluator.h"
+#include "sim/study/hunt/hunt_reasons.h"
+#include "sim/study/hunt/shrink.h"
+
+namespace fleetsim {
+namespace {
+
+/// Faults that have been survived, and what is still to be tried on top of them.
+struct Foothold {
+  Faults faults;
+  double pressure = 0;
+  /// Its rounds so far, and the earlier footholds that look just like it.
+  int handicap = 0;
+  std::optional<std::deque<Faults>> untried;
+
+  double promise() const { return untried && untried->empty() ? -1 : pressure / (1 + handicap); }
+};
+
+struct Find {
+  Faults faults;
+  std::size_t claim = 0;
+};
+
+/// Each round tries single faults at fragile moments, one more fault on top of the set that came
+/// nearest to breaking something, and a few at random in case the aim is wrong.
+class Hunter {
+ public:
+  Hunter(const Trial& trial, std::size_t job, Hunt& hunt, Runner& runner)
+      : hunt_(hunt),
+        budget_(hunt.budget),
+        runner_(runner),
+        subject_(trial.subject),
+        gauntlet_(trial, job, budget_, runner.run_options()),
+        luck_(Luck(subject_.seed, job).of("hunt")) {
+    if (budget_.is_blind) return;
+    singles_ = extensions_of({}, gauntlet_.terrain());
+    hunt.fragile_moments += gauntlet_.terrain().openings.size();
+  }
+
+  /// Goes on until the hunt has made `limit` runs.
+  std::optional<Find> search(std::size_t limit) {
+    while (hunt_.runs < limit) {
+      std::vector<Faults> round;
+      take(singles_, round);
+      if (Foothold* foothold = best_foothold(limit)) take(*foothold->untried, round);
+      for (std::size_t draws = round.empty() ? kDraw : kDraw / 4; draws > 0; --draws) {
+        if (std::optional<Faults> faults = draw()) round.push_back(std::move(*faults));
+      }
+      if (round.empty()) break;
+      round.resize(std::min(round.size(), limit - hunt_.runs));
+      if (std::optional<Find> find = play(std::move(round), limit)) return find;
+      runner_.report_progress(std::min(hunt_.runs, budget_.runs), budget_.runs);
+    }
+    return std::nullopt;
+  }
+
+  Weakness pin_down(const Find& find) {
+    Weakness weakness{.faults = find.faults, .claim = find.claim};
+    try {
+      shrink(find.faults, [&](const Faults& faults) {
+        if (!gauntlet_.allows(faults)) return false;
+        ++hunt_.shrinking_runs;
+        if (std::ranges::count(gauntlet_.play(faults).broken, find.claim) == 0 ||
+            !fails_often_enough(faults, find.claim, hunt_.shrinking_runs)) {
+          return false;
+        }
+        weakness.faults = faults;
+        return true;
+      });
+    } catch (const Interrupted&) {
+      hunt_.is_partial = true;
+    }
+    weakness.trial = gauntlet_.trial_with(weakness.faults);
+    return weakness;
+  }
+
+ private:
+  static constexpr std::size_t kDraw = 24;
+
+  static void take(std::deque<Faults>& untried, std::vector<Faults>& round) {
+    for (std::size_t left = kDraw; left > 0 && !untried.empty(); --left) {
+      round.push_back(std::move(untried.front()));
+      untried.pop_front();
+    }
+  }
+
+  std::deque<Faults> extensions_of(const Faults& base, const Survey& survey) const {
+    std::deque<Faults> sets;
+    for (const Survey::Opening& opening : survey.openings) {
+      for (Fault fault : gauntlet_.shapes()) {
+        // The loss is to fall on the moment, not the notice.
+        fault.at = std::max(Time{}, opening.at - fault.notice);
+        Faults faults = base;
+        faults.push_back(fault);
+        if (gauntlet_.allows(faults)) sets.push_back(std::move(faults));
+      }
+    }
+    return sets;
+  }
+
+  Foothold* best_foothold(std::size_t limit) {
+    const auto best = std::ranges::max_element(footholds_, {}, &Foothold::promise);
+    if (best == footholds_.end() || best->promise() < 0 || hunt_.runs + 1 >= limit) return nullptr;
+    if (!best->untried) {
+      ++hunt_.runs;
+      best->untried = extensions_of(best->faults, gauntlet_.survey_after(best->faults));
+    }
+    ++best->handicap;
+    return &*best;
+  }
+
+  /// As many faults as the budget allows, each as severe; none if nothing fits.
+  std::optional<Faults> draw() {
+    constexpr int kTriesMax = 100;
+    const Faults& shapes = gauntlet_.shapes();
+    const auto seconds = index_of(round_up(subject_.duration, kSecond) / kSecond);
+    Faults faults;
+    for (int tries = 0; tries < kTriesMax && faults.size() < budget_.faults && !shapes.empty();
+         ++tries) {
+      const Luck luck = luck_.of(++drawn_);
+      faults.push_back(shapes[luck.of("shape").below(shapes.size())]);
+      faults.back().at = static_cast<int>(luck.of("time").below(seconds)) * kSecond;
+      if (!gauntlet_.allows(faults)) faults.pop_back();
+    }
+    std::ranges::stable_sort(faults, {}, &Fault::at);
+    return faults.empty() ? std::nullopt : std::optional(faults);
+  }
+
+  std::optional<Find> play(std::vector<Faults> round, std::size_t limit) {
+    std::vector<Attempt> attempts(round.size());
+    runner_.quiet().in_parallel(round.size(), [&](std::size_t index) {
+      attempts[index] = gauntlet_.play(std::move(round[index]));
+    });
+    if (runner_.was_interrupted()) throw Interrupted();
+    for (Attempt& attempt : attempts) {
+      if (hunt_.runs >= limit) break;
+      ++hunt_.runs;
+      ++hunt_.tried[attempt.faults.size() - 1];
+      for (const std::size_t claim : attempt.broken) {
+        if (fails_often_enough(attempt.faults, claim, hunt_.runs))
+          return Find{attempt.faults, claim};
+      }
+      if (!budget_.is_blind && attempt.faults.size() < budget_.faults) add_foothold(attempt);
+    }
+    return std::nullopt;
+  }
+
+  void add_foothold(Attempt& attempt) {
+    // The same fault in another zone or at another time mostly leads to the same places.
+    const auto key = std::pair(attempt.faults.back().kind, std::lround(attempt.pressure * 20));
+    footholds_.push_back({std::move(attempt.faults), attempt.pressure, lookalikes_[key]++});
+  }
+
+  /// An expectation with a `probability` may fail in one run, so it needs them all.
+  bool fails_often_enough(const Faults& faults, std::size_t claim, std::size_t& runs) {
+    if (subject_.claims[claim].probability == 1) return true;
+    Trial trial = gauntlet_.trial_with(faults);
+    runner_.quiet().run({&trial, 1});
+    if (runner_.was_interrupted()) throw Interrupted();
+    runs += trial.job_count();
+    return !summarise(trial).findings[claim].passed;
+  }
+
+  Hunt& hunt_;
+  const HuntBudget& budget_;
+  Runner& runner_;
+  const Subject& subject_;
+  Gauntlet gauntlet_;
+  Luck luck_;
+  std::uint64_t drawn_ = 0;
+  std::deque<Faults> singles_;
+  std::deque<Foothold> footholds_;
+  std::map<std::pair<Verb, long>, int> lookalikes_;
+};
+
+/// The first run in which every expectation holds, so that a failure is the faults' doing.
+std::size_t job_to_hunt_in(const Trial& trial, std::size_t zone) {
+  for (int run = 0; run < trial.subject.runs; ++run) {
+    const std::size_t job = trial.job_of(run, zone);
+    if (std::ranges::all_of(present(trial.outcomes[job]).verdicts, &Verdict::held)) return job;
+  }
+  return trial.job_of(0, zone);
+}
+
+}  // namespace
+
+Hunt hunt(Trial& trial, const HuntBudget& budget, Runner& runner) {
+  runner.run({&trial, 1});
+  runner.explain_failures({&trial, 1});
+  if (runner.was_interrupted()) throw Interrupted();
+  Hunt hunt{.budget = budget,
+            .baseline = summarise(trial),
+            .tried = std::vector<std::size_t>(budget.faults)};
+  hunt.fails_unaided =
+      budget.claim ? !hunt.baseline.findings[*budget.claim].passed : !hunt.baseline.passed;
+
+  const std::size_t zones = trial.subject.zone_count();
+  try {
+    for (std::size_t zone = 0; zone < zones && hunt.passed(); ++zone) {
+      Hunter hunter(trial, job_to_hunt_in(trial, zone), hunt, runner);
+      if (const std::optional<Find> find = hunter.search(budget.runs * (zone + 1) / zones))
+        hunt.weakness = hunter.pin_down(*find);
+    }
+  } catch (const Interrupted&) {
+    hunt.is_partial = true;
+  }
+  runner.report_progress(budget.runs, budget.runs);
+  // What was found before Ctrl-C is worth the few runs that it takes to report it.
+  if (hunt.weakness)
+    explain_weakness(*hunt.weakness, trial, budget.rest, hunt.is_partial ? Runner({}) : runner);
+  return hunt;
+}
+
+}  // namespace fleetsim

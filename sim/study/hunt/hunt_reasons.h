@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sim/study/hunt/hunt.h"
+
+namespace fleetsim {
+
+/// Runs the weakness's trial, and says why its faults strike when they do and how they do harm.
+/// `hunted` is the trial without them. Throws Interrupted.
+void explain_weakness(Weakness& weakness, const Trial& hunted, Duration rest, Runner runner);
+
+}  // namespace fleetsim

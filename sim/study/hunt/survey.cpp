@@ -1,0 +1,133 @@
+#include "sim/study/hunt/survey.h"
+
+#include <array>
+#include <set>
+
+namespace fleetsim {
+namespace {
+
+class Surveyor final : public Observer {
+ public:
+  Surveyor(const Scenario& scenario, Time from, Duration rest)
+      : scenario_(scenario), from_(from), rest_(rest), pausing_(scenario.groups.size()) {}
+
+  void on_event(const Event& event, const Profiles& profiles) override {
+    if (const auto* instance = std::get_if<InstanceChanged>(&event.body)) {
+      const Profile& profile = profiles[instance->profile];
+      if (profile.market == Market::kSpot)
+        survey_.spot_notices.insert(spot_notice_of(scenario_, scenario_.groups[profile.group]));
+    } else if (const auto* action = std::get_if<ActionTaken>(&event.body)) {
+      note_action(*action, event.at);
+    } else if (const auto* activity = std::get_if<ActivityChanged>(&event.body)) {
+      if (activity->status == ActivityStatus::kInProgress) note_activity(*activity, event.at);
+    } else if (const auto* cluster = std::get_if<ClusterEvent>(&event.body)) {
+      if (cluster->kind == ClusterEvent::Kind::kBatch) note(Aim::kMidBatch, event.at + kSecond);
+    } else if (const auto* change = std::get_if<RefreshChanged>(&event.body)) {
+      // A second before, so that no health check has seen the damage when the refresh goes on.
+      if (pausing_[change->group] != 0) note(Aim::kCheckpointEnd, event.at - kSecond);
+      pausing_[change->group] = change->checkpoint;
+    }
+  }
+
+  /// Follows the highest utilisation, demand and number of pods.
+  void on_sample(Time now, std::span<const double> values) {
+    for (Peak& peak : peaks_) {
+      const double value = values[index_of(peak.metric)];
+      if (now >= from_ && value > peak.value) peak = {peak.metric, value, now};
+    }
+  }
+
+  void note(Aim aim, Time time) {
+    const Time whole = round_up(std::max(time, Time{}), kSecond);
+    std::vector<Time>& times = survey_.moments[index_of(aim)];
+    if (whole >= from_ && whole < scenario_.duration && (times.empty() || times.back() != whole))
+      times.push_back(whole);
+  }
+
+  Survey finish() {
+    for (const Peak& peak : peaks_) {
+      if (peak.value > 0) note(Aim::kPeakLoad, peak.at);
+    }
+    for (std::size_t part = 0; part < kEachAimMax; ++part) {
+      const auto share = static_cast<double>(2 * part + 1) / (2 * kEachAimMax);
+      note(Aim::kQuiet, from_ + from_seconds(share * to_seconds(scenario_.duration - from_)));
+    }
+    std::set<Time> taken;
+    for (std::size_t turn = 0; turn < kEachAimMax; ++turn) {
+      for (const Aim aim : IdRange<Aim>(kCountOf<Aim>)) {
+        const std::vector<Time>& times = survey_.moments[index_of(aim)];
+        if (turn >= times.size()) continue;
+        // Of many alike moments, some from the first to the last.
+        const Time time =
+            times[times.size() <= kEachAimMax ? turn
+                                              : turn * (times.size() - 1) / (kEachAimMax - 1)];
+        if (taken.insert(time).second) survey_.openings.push_back({time, aim});
+      }
+    }
+    return std::move(survey_);
+  }
+
+ private:
+  static constexpr std::size_t kEachAimMax = 8;
+  struct Peak {
+    Metric metric;
+    double value = 0;
+    Time at{};
+  };
+
+  void note_action(const ActionTaken& action, Time now) {
+    const Verb verb = scenario_.timeline[action.entry].verb;
+    if (!is_fault(verb)) {
+      note(Aim::kAction, now - kSecond);
+      return;
+    }
+    Fault& fault = survey_.faults.emplace_back(Fault{verb, action.zone, now, action.length});
+    if (verb == Verb::kSpotReclaim && !survey_.spot_notices.empty())
+      fault.notice = *survey_.spot_notices.rbegin();
+    note(Aim::kFault, now);
+    note(Aim::kRecovery, fault.end() + rest_);
+  }
+
+  void note_activity(const ActivityChanged& activity, Time now) {
+    if (activity.kind == Reason::kRefresh) note(Aim::kMidBatch, now + kSecond);
+    if (activity.kind == Reason::kRebalance) note(Aim::kRebalance, now + kSecond);
+    // Just before, so that a shortage stops it.
+    if (activity.kind == Reason::kScaleOut) note(Aim::kScaleOut, now - kSecond);
+  }
+
+  const Scenario& scenario_;
+  Time from_;
+  Duration rest_;
+  Table<GroupId, int> pausing_;
+  std::array<Peak, 3> peaks_{{{Metric::kUtilization}, {Metric::kDemand}, {Metric::kPodsRunning}}};
+  Survey survey_;
+};
+
+}  // namespace
+
+Survey survey(const Scenario& scenario, const RunId& id, const RunOptions& options, Time from,
+              Duration rest) {
+  Simulation simulation(scenario, id, options);
+  Surveyor surveyor(scenario, from, rest);
+  simulation.add_observer(surveyor);
+  if (scenario.has_load() || scenario.has_node_pools()) {
+    simulation.sample_into(
+        [&](Time now, std::span<const double> values) { surveyor.on_sample(now, values); });
+  }
+  for (const Verdict& verdict : simulation.run().verdicts) {
+    if (verdict.origin.at > Time{}) surveyor.note(Aim::kClosestCall, verdict.origin.at);
+  }
+  Survey found = surveyor.finish();
+
+  ZoneSet zones = 0;
+  for (const std::unique_ptr<Group>& group : simulation.groups()) zones |= group->state().zone_set;
+  for (const Profile& profile : simulation.world().journal.profiles()) {
+    zones |= zone_bit(profile.zone);
+  }
+  for (const ZoneId zone : scenario.cloud.zones.ids()) {
+    if ((zones & zone_bit(zone)) != 0) found.zones.push_back(zone);
+  }
+  return found;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <set>
+#include <vector>
+
+#include "sim/run/simulation.h"
+#include "sim/study/hunt/fault.h"
+
+namespace fleetsim {
+
+/// What one run offers to a hunt.
+struct Survey {
+  struct Opening {
+    Time at{};
+    Aim aim{};
+  };
+
+  /// A sample of the fragile moments, each once: one of every kind, then a second of every kind,
+  /// and so on.
+  std::vector<Opening> openings;
+  /// All the fragile moments of each kind.
+  std::array<std::vector<Time>, kCountOf<Aim>> moments;
+  /// The faults that were played.
+  Faults faults;
+  /// Where the groups may launch.
+  std::vector<ZoneId> zones;
+  /// The notices that its spot instances get; empty if it has none.
+  std::set<Duration> spot_notices;
+};
+
+/// Plays a run, and notes its fragile moments from `from` on. `rest` is how long after one fault
+/// another zone may be struck.
+Survey survey(const Scenario& scenario, const RunId& id, const RunOptions& options, Time from,
+              Duration rest);
+
+}  // namespace fleetsim

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <functional>
+
+#include "sim/study/runner/result.h"
+#include "sim/study/runner/runner.h"
+
+namespace fleetsim {
+
+/// The other values worth trying for a guess: every other choice, or half and double.
+std::vector<double> other_readings(Guess guess, double value);
+
+/// Makes the same trial again with one more setting.
+using Rebuild = std::function<Trial(const Setting&)>;
+
+/// Reruns a trial under each other reading of each guess that it touched, one guess at a time.
+Sensitivity vary_assumptions(const Result& result, const Rebuild& rebuild, Runner& runner);
+
+}  // namespace fleetsim
