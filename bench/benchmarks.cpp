@@ -21,7 +21,8 @@ class Churn {
 
  private:
   void set_timer() {
-    const auto wait = static_cast<Duration::rep>(Luck().of(++drawn_).below(index_of(kDay.count())));
+    const auto wait =
+        static_cast<Duration::rep>(RandomKey().of(++drawn_).below(index_of(kDay.count())));
     scheduler_.at<&Churn::set_timer>(scheduler_.now() + Duration{wait}, {Phase::kCompletion}, this);
   }
 

@@ -22,12 +22,12 @@ Duration minimum_top_up(Timestamp created, Timestamp released, double vcpus) {
   return std::max(Duration{}, minimum - (released - std::max(created, hour_start)));
 }
 
-inline Rate Billing::market_rate(const Pool& pool, double bid) {
+inline Rate Billing::market_rate(const CapacityPool& pool, double bid) {
   return to_rate(std::min(pool.price, bid == kNoLimit ? pool.price_cap : bid));
 }
 
 void Billing::start(Machine& machine) {
-  const Pool& pool = pools_[machine.pool];
+  const CapacityPool& pool = pools_[machine.pool];
   machine.fixed_rate = 0;
   machine.follows_market = false;
   if (machine.tariff == Tariff::kFree) return;
@@ -66,7 +66,7 @@ Rate Billing::count_on_tab(const Machine& machine, int sign) {
 }
 
 void Billing::charge_minimum(const Machine& machine) {
-  const Pool& pool = pools_[machine.pool];
+  const CapacityPool& pool = pools_[machine.pool];
   if (pool.is_spot() || machine.tariff != Tariff::kInstance) return;
   const Timestamp start = world_.scenario.start;
   const Duration top_up = minimum_top_up(start + machine.created, start + world_.now(), pool.vcpus);
@@ -85,7 +85,7 @@ void Billing::relabel(Machine& machine, ProfileId profile) {
   if (std::isnan(pools_[machine.pool].price)) report_unknown_price(machine);
 }
 
-void Billing::on_price_change(PoolId pool) {
+void Billing::on_price_change(CapacityPoolId pool) {
   for (Tab& tab : tabs_[pool]) {
     const Rate rate = market_rate(pools_[pool], tab.bid);
     if (tab.machines > 0) {
@@ -101,11 +101,11 @@ void Billing::report_unknown_price(const Machine& machine) {
   if (unpriced_profiles_[profile]) return;
   unpriced_profiles_[profile] = true;
 
-  const Pool& pool = pools_[machine.pool];
+  const CapacityPool& pool = pools_[machine.pool];
   const std::string& type = world_.scenario.cloud.types[pool.spec->type].name;
   const char* field = pool.is_spot() ? "spot_price" : "price";
   world_.journal.meter().charge(machine.profile, pool.price);
-  world_.journal.warn({Concern::kUnknownPrice,
+  world_.journal.warn({WarningCode::kUnknownPrice,
                        fmt::format("cloud.instance_types[\"{}\"].{}", type, field),
                        fmt::format("{} has no `{}`, so the cost is unknown. Give one in "
                                    "`cloud.instance_types` or `cloud.pools`.",

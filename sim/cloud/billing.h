@@ -14,7 +14,8 @@ Duration minimum_top_up(Timestamp created, Timestamp released, double vcpus);
 /// Turns machines and prices into the rate at which cost accrues.
 class Billing {
  public:
-  Billing(World& world, const Pools& pools) : world_(world), pools_(pools), tabs_(pools.size()) {}
+  Billing(World& world, const CapacityPools& pools)
+      : world_(world), pools_(pools), tabs_(pools.size()) {}
 
   /// Compute is billed from `start` to `stop`; a protected spot machine keeps its launch price.
   void start(Machine& machine);
@@ -23,7 +24,7 @@ class Billing {
   void count_extras(const Machine& machine, int sign);
   void charge_minimum(const Machine& machine);
   void relabel(Machine& machine, ProfileId profile);
-  void on_price_change(PoolId pool);
+  void on_price_change(CapacityPoolId pool);
 
  private:
   /// Machines that follow the market together, so that a price step does not visit each.
@@ -34,15 +35,15 @@ class Billing {
     int machines = 0;
   };
 
-  static Rate market_rate(const Pool& pool, double bid);
+  static Rate market_rate(const CapacityPool& pool, double bid);
   void count_compute(const Machine& machine, int sign);
   /// Returns the rate of one machine on that tab.
   Rate count_on_tab(const Machine& machine, int sign);
   void report_unknown_price(const Machine& machine);
 
   World& world_;
-  const Pools& pools_;
-  Table<PoolId, std::vector<Tab>> tabs_;
+  const CapacityPools& pools_;
+  Table<CapacityPoolId, std::vector<Tab>> tabs_;
   std::vector<bool> unpriced_profiles_;
 };
 

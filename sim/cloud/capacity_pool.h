@@ -9,8 +9,8 @@
 namespace fleetsim {
 
 /// One (zone, instance type, market) as it is now.
-struct Pool {
-  const PoolSpec* spec = nullptr;
+struct CapacityPool {
+  const CapacityPoolSpec* spec = nullptr;
   double vcpus = 0;
   double price = std::numeric_limits<double>::quiet_NaN();  // NaN when unknown.
   /// The most that a machine without a bid pays: the on-demand price.
@@ -27,6 +27,6 @@ struct Pool {
   bool is_spot() const { return spec->market == Market::kSpot; }
 };
 
-using Pools = Table<PoolId, Pool>;
+using CapacityPools = Table<CapacityPoolId, CapacityPool>;
 
 }  // namespace fleetsim

@@ -16,10 +16,11 @@ bool moves(const SharedSeries& series) { return series && !series->is_constant()
                   "lower `max_size`, or split the scenario up");
 }
 
-Pools make_pools(const CloudSpec& cloud) {
-  Pools pools;
-  for (const PoolSpec& spec : cloud.pools) {
-    const PoolSpec& on_demand = cloud.pools[cloud.pool_of(spec.zone, spec.type, Market::kOnDemand)];
+CapacityPools make_pools(const CloudSpec& cloud) {
+  CapacityPools pools;
+  for (const CapacityPoolSpec& spec : cloud.pools) {
+    const CapacityPoolSpec& on_demand =
+        cloud.pools[cloud.pool_of(spec.zone, spec.type, Market::kOnDemand)];
     pools.add({.spec = &spec,
                .vcpus = cloud.types[spec.type].vcpus,
                .price_moves = moves(spec.price) || moves(on_demand.price)});
@@ -37,20 +38,20 @@ Cloud::Cloud(World& world)
       billing_(world, pools_),
       spot_market_(world, pools_, machines_, billing_, [this](MachineId id) { forget(id); }),
       outages_(spec_.zones.size()),
-      addresses_used_(spec_.vswitches.size()) {
-  for (const PoolId id : pools_.ids()) {
-    const PoolSpec& pool = spec_.pools[id];
-    const Luck luck = world.luck.of(spec_.zones[pool.zone])
-                          .of(spec_.types[pool.type].name)
-                          .of(name_of(pool.market));
-    if (pool.price) cursors_[id].price = SeriesCursor(*pool.price, luck.of("price"));
-    if (pool.stock) cursors_[id].stock = SeriesCursor(*pool.stock, luck.of("stock"));
+      addresses_used_(spec_.subnets.size()) {
+  for (const CapacityPoolId id : pools_.ids()) {
+    const CapacityPoolSpec& pool = spec_.pools[id];
+    const RandomKey random_key = world.random_key.of(spec_.zones[pool.zone])
+                                     .of(spec_.types[pool.type].name)
+                                     .of(name_of(pool.market));
+    if (pool.price) cursors_[id].price = SeriesCursor(*pool.price, random_key.of("price"));
+    if (pool.stock) cursors_[id].stock = SeriesCursor(*pool.stock, random_key.of("stock"));
     follow_series(id);
   }
 }
 
-void Cloud::follow_series(PoolId id) {
-  Pool& pool = pools_[id];
+void Cloud::follow_series(CapacityPoolId id) {
+  CapacityPool& pool = pools_[id];
   const Cursors& cursors = cursors_[id];
   Time next = kNever;
   if (pool.spec->stock) {
@@ -64,7 +65,7 @@ void Cloud::follow_series(PoolId id) {
       ++price_epoch_;
       billing_.on_price_change(id);
       if (!pool.is_spot()) {
-        const PoolId spot = spec_.pool_of(pool.spec->zone, pool.spec->type, Market::kSpot);
+        const CapacityPoolId spot = spec_.pool_of(pool.spec->zone, pool.spec->type, Market::kSpot);
         pools_[spot].price_cap = pool.price;
         billing_.on_price_change(spot);
       }
@@ -73,7 +74,7 @@ void Cloud::follow_series(PoolId id) {
   world_.scheduler.at<&Cloud::step_series>(next, {Phase::kSeries}, this, id);
 }
 
-void Cloud::step_series(PoolId id) {
+void Cloud::step_series(CapacityPoolId id) {
   Cursors& cursors = cursors_[id];
   if (cursors.price.next_time() == world_.now()) cursors.price.advance();
   if (cursors.stock.next_time() == world_.now()) cursors.stock.advance();
@@ -82,13 +83,13 @@ void Cloud::step_series(PoolId id) {
   if (pools_[id].is_spot()) spot_market_.review_if_needed(id);
 }
 
-int Cloud::supply_of(PoolId id) const {
-  const Pool& pool = pools_[id];
+int Cloud::supply_of(CapacityPoolId id) const {
+  const CapacityPool& pool = pools_[id];
   if (is_down(pool.spec->zone) || !pool.spec->sold) return 0;
   return pool.stock_outs.empty() ? pool.stock : std::min(pool.stock, pool.spec->reserved);
 }
 
-Obstacle Cloud::obstacle_in_pool(const Pool& pool, double bid) const {
+Obstacle Cloud::obstacle_in_pool(const CapacityPool& pool, double bid) const {
   if (is_down(pool.spec->zone)) return {Failure::kOutage, outages_[pool.spec->zone].back()};
   if (!pool.spec->sold) return {Failure::kNotSold};
   if (!pool.stock_outs.empty() && pool.in_use() >= pool.spec->reserved) {
@@ -106,9 +107,9 @@ Obstacle Cloud::obstacle_in_pool(const Pool& pool, double bid) const {
   return {};
 }
 
-Obstacle Cloud::obstacle_to_launch(PoolId pool, VSwitchId vswitch, double bid) const {
+Obstacle Cloud::obstacle_to_launch(CapacityPoolId pool, SubnetId subnet, double bid) const {
   const Obstacle obstacle = obstacle_in_pool(pools_[pool], bid);
-  if (!obstacle.blocks() && !has_address(vswitch)) {
+  if (!obstacle.blocks() && !has_address(subnet)) {
     return {Failure::kAddresses};
   }
   return obstacle;
@@ -124,7 +125,7 @@ MachineId Cloud::create(const MachineOrder& order) {
   }
   const MachineId id = machines_.add();
   static_cast<MachineOrder&>(machines_[id]) = order;
-  ++addresses_used_[order.vswitch];
+  ++addresses_used_[order.subnet];
   billing_.count_extras(machines_[id], 1);
   run(id);
   return id;
@@ -132,7 +133,7 @@ MachineId Cloud::create(const MachineOrder& order) {
 
 void Cloud::run(MachineId id) {
   Machine& machine = machines_[id];
-  Pool& pool = pools_[machine.pool];
+  CapacityPool& pool = pools_[machine.pool];
   machine.running = true;
   machine.position_in_pool = static_cast<std::uint32_t>(pool.running.size());
   pool.running.push_back(id);
@@ -143,7 +144,7 @@ void Cloud::run(MachineId id) {
 
 void Cloud::halt(Machine& machine) {
   if (!machine.running) return;
-  Pool& pool = pools_[machine.pool];
+  CapacityPool& pool = pools_[machine.pool];
   billing_.stop(machine);
   machine.running = false;
   machines_[pool.running.back()].position_in_pool = machine.position_in_pool;
@@ -159,7 +160,7 @@ void Cloud::stop(MachineId id) { halt(machines_[id]); }
 void Cloud::restart(MachineId id, Time protected_until) {
   Machine& machine = machines_[id];
   machine.protected_until = protected_until;
-  machine.luck = machine.luck.of("restart");
+  machine.random_key = machine.random_key.of("restart");
   run(id);
 }
 
@@ -181,23 +182,23 @@ void Cloud::forget(MachineId id) {
   Machine& machine = machines_[id];
   halt(machine);
   billing_.count_extras(machine, -1);
-  --addresses_used_[machine.vswitch];
+  --addresses_used_[machine.subnet];
   machines_.erase(id);
 }
 
 void Cloud::begin_outage(ZoneId zone, EventId fault) {
   ++supply_epoch_;
   outages_[zone].push_back(fault);
-  for (const Pool& pool : pools_) {
+  for (const CapacityPool& pool : pools_) {
     if (pool.spec->zone != zone) continue;
     const std::vector<MachineId> victims = pool.running;  // Owners may release them meanwhile.
     for (const MachineId id : victims) machines_[id].owner->on_failed(machines_[id].tag, fault);
   }
 }
 
-void Cloud::begin_stock_out(const PoolFilter& filter, EventId fault) {
+void Cloud::begin_stock_out(const CapacityPoolFilter& filter, EventId fault) {
   ++supply_epoch_;
-  for (Pool& pool : pools_) {
+  for (CapacityPool& pool : pools_) {
     if (filter.matches(*pool.spec)) pool.stock_outs.push_back(fault);
   }
 }
@@ -205,7 +206,7 @@ void Cloud::begin_stock_out(const PoolFilter& filter, EventId fault) {
 void Cloud::end_fault(EventId fault) {
   ++supply_epoch_;
   for (std::vector<EventId>& faults : outages_) std::erase(faults, fault);
-  for (Pool& pool : pools_) std::erase(pool.stock_outs, fault);
+  for (CapacityPool& pool : pools_) std::erase(pool.stock_outs, fault);
 }
 
 }  // namespace fleetsim

@@ -21,18 +21,16 @@ class Cloud {
  public:
   explicit Cloud(World& world);
 
-  const Pool& pool(PoolId id) const { return pools_[id]; }
+  const CapacityPool& pool(CapacityPoolId id) const { return pools_[id]; }
   /// Changes whenever a price does, so that orders by price can be kept until then.
   std::uint64_t price_epoch() const { return price_epoch_; }
   /// Changes whenever a price or `supply_of` may have.
   std::uint64_t supply_epoch() const { return supply_epoch_; }
   /// How many machines could run in the pool if all had to be launched now.
-  int supply_of(PoolId id) const;
+  int supply_of(CapacityPoolId id) const;
   bool is_down(ZoneId zone) const { return !outages_[zone].empty(); }
-  bool has_address(VSwitchId id) const {
-    return addresses_used_[id] < spec_.vswitches[id].addresses;
-  }
-  Obstacle obstacle_to_launch(PoolId pool, VSwitchId vswitch, double bid) const;
+  bool has_address(SubnetId id) const { return addresses_used_[id] < spec_.subnets[id].addresses; }
+  Obstacle obstacle_to_launch(CapacityPoolId pool, SubnetId subnet, double bid) const;
   Obstacle obstacle_to_restart(MachineId id) const;
 
   /// Does not look for obstacles, since some machines exist before the group meets them.
@@ -48,17 +46,17 @@ class Cloud {
   void relabel(MachineId id, ProfileId profile) { billing_.relabel(machines_[id], profile); }
 
   void begin_outage(ZoneId zone, EventId fault);
-  void begin_stock_out(const PoolFilter& filter, EventId fault);
+  void begin_stock_out(const CapacityPoolFilter& filter, EventId fault);
   void end_fault(EventId fault);
   SpotMarket& spot_market() { return spot_market_; }
   Subscriptions& subscriptions() { return subscriptions_; }
 
  private:
-  Obstacle obstacle_in_pool(const Pool& pool, double bid) const;
+  Obstacle obstacle_in_pool(const CapacityPool& pool, double bid) const;
   void run(MachineId id);
   void halt(Machine& machine);
-  void follow_series(PoolId id);
-  void step_series(PoolId id);
+  void follow_series(CapacityPoolId id);
+  void step_series(CapacityPoolId id);
 
   struct Cursors {
     SeriesCursor price;
@@ -67,14 +65,14 @@ class Cloud {
 
   World& world_;
   const CloudSpec& spec_;
-  Pools pools_;
-  Table<PoolId, Cursors> cursors_;
+  CapacityPools pools_;
+  Table<CapacityPoolId, Cursors> cursors_;
   Machines machines_;
   Billing billing_;
   SpotMarket spot_market_;
   Subscriptions subscriptions_{world_, machines_};
   Table<ZoneId, std::vector<EventId>> outages_;
-  Table<VSwitchId, int> addresses_used_;
+  Table<SubnetId, int> addresses_used_;
   std::array<double, CloudSpec::kPoolMarkets> vcpus_used_{};
   std::uint64_t price_epoch_ = 1;
   std::uint64_t supply_epoch_ = 1;

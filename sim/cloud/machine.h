@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sim/cloud/world.h"
 #include "sim/base/slots.h"
+#include "sim/cloud/world.h"
 
 namespace fleetsim {
 
@@ -26,14 +26,14 @@ struct MachineOrder {
   std::uint64_t tag = 0;
   ProfileId profile{};
   InstanceName name{};
-  PoolId pool{};
-  VSwitchId vswitch{};
+  CapacityPoolId pool{};
+  SubnetId subnet{};
   Tariff tariff = Tariff::kInstance;
   double bid = kNoLimit;
   Rate extra_rate = 0;
   Time created{};
   Time protected_until{};
-  Luck luck;
+  RandomKey random_key;
 };
 
 /// A virtual machine or container instance as the cloud sees it.

@@ -11,7 +11,7 @@ constexpr Duration kNoticePeriod = 5 * kMinute;
 
 }  // namespace
 
-SpotMarket::SpotMarket(World& world, Pools& pools, Machines& machines, Billing& billing,
+SpotMarket::SpotMarket(World& world, CapacityPools& pools, Machines& machines, Billing& billing,
                        std::function<void(MachineId)> destroy)
     : world_(world),
       pools_(pools),
@@ -26,7 +26,7 @@ Turn SpotMarket::turn_of(const Machine& machine) const {
 
 void SpotMarket::admit(MachineId id) {
   Machine& machine = machines_[id];
-  const Pool& pool = pools_[machine.pool];
+  const CapacityPool& pool = pools_[machine.pool];
   double& lowest_bid = reviews_[machine.pool].lowest_bid;
   lowest_bid = std::min(lowest_bid, machine.bid);
   if (is_protected(id) && (pool.price_moves || pool.spec->stock || is_outbid(pool, machine.bid))) {
@@ -34,8 +34,8 @@ void SpotMarket::admit(MachineId id) {
                                                      this, id);
   }
   if (const auto& lifetime = pool.spec->lifetime) {
-    machine.next_spot_event = std::max(world_.now() + lifetime->draw(machine.luck.of("lifetime")),
-                                       machine.protected_until);
+    machine.next_spot_event = std::max(
+        world_.now() + lifetime->draw(machine.random_key.of("lifetime")), machine.protected_until);
     world_.scheduler.at<&SpotMarket::end_lifetime>(machine.next_spot_event, turn_of(machine), this,
                                                    id);
   }
@@ -58,8 +58,8 @@ void SpotMarket::end_lifetime(MachineId id) {
   }
 }
 
-void SpotMarket::review_if_needed(PoolId id) {
-  const Pool& pool = pools_[id];
+void SpotMarket::review_if_needed(CapacityPoolId id) {
+  const CapacityPool& pool = pools_[id];
   Review& review = reviews_[id];
   if (review.due) return;
   if (pool.in_use() - pool.under_notice <= pool.stock && !is_outbid(pool, review.lowest_bid))
@@ -71,8 +71,8 @@ void SpotMarket::review_if_needed(PoolId id) {
                                            this, id);
 }
 
-void SpotMarket::review(PoolId id) {
-  const Pool& pool = pools_[id];
+void SpotMarket::review(CapacityPoolId id) {
+  const CapacityPool& pool = pools_[id];
   Review& review = reviews_[id];
   review = {};
   std::vector<MachineId> exposed;
@@ -81,7 +81,7 @@ void SpotMarket::review(PoolId id) {
     review.lowest_bid = std::min(review.lowest_bid, machines_[machine].bid);
     if (!is_protected(machine)) exposed.push_back(machine);
   }
-  order_for_reclaim(exposed, world_.luck.of("review").of(index_of(world_.now().count())));
+  order_for_reclaim(exposed, world_.random_key.of("review").of(index_of(world_.now().count())));
   for (const MachineId machine : exposed) {
     if (is_outbid(pool, machines_[machine].bid)) {
       give_notice(machine, ReclaimCause::kPrice, kNoEvent);
@@ -91,16 +91,17 @@ void SpotMarket::review(PoolId id) {
   }
 }
 
-void SpotMarket::order_for_reclaim(std::vector<MachineId>& ids, Luck luck) const {
+void SpotMarket::order_for_reclaim(std::vector<MachineId>& ids, RandomKey random_key) const {
   std::ranges::sort(ids, {}, [&](MachineId id) {
-    return std::tuple(machines_[id].bid, machines_[id].luck.of(luck.bits()).bits(), id);
+    return std::tuple(machines_[id].bid, machines_[id].random_key.of(random_key.bits()).bits(), id);
   });
 }
 
-SpotMarket::Wave SpotMarket::reclaim_some(const PoolFilter& filter, std::optional<GroupId> group,
-                                          const Selection& selection, Luck luck, EventId cause) {
+SpotMarket::Wave SpotMarket::reclaim_some(const CapacityPoolFilter& filter,
+                                          std::optional<GroupId> group, const Selection& selection,
+                                          RandomKey random_key, EventId cause) {
   std::vector<MachineId> victims;
-  for (const Pool& pool : pools_) {
+  for (const CapacityPool& pool : pools_) {
     if (!pool.is_spot() || !filter.matches(*pool.spec)) continue;
     for (const MachineId id : pool.running) {
       const Machine& machine = machines_[id];
@@ -112,7 +113,7 @@ SpotMarket::Wave SpotMarket::reclaim_some(const PoolFilter& filter, std::optiona
   if (!selection.ignores_protection)
     wave.shielded =
         static_cast<int>(std::erase_if(victims, [&](MachineId id) { return is_protected(id); }));
-  order_for_reclaim(victims, luck);
+  order_for_reclaim(victims, random_key);
   for (const MachineId id : victims) {
     if (wave.noticed == wave.asked) break;
     give_notice(id, ReclaimCause::kAction, cause);
@@ -125,9 +126,10 @@ void SpotMarket::give_notice(MachineId id, ReclaimCause why, EventId cause) {
   Machine& machine = machines_[id];
   machine.notice = world_.journal.record(SpotNoticed{machine.profile, machine.name, why}, cause);
   ++pools_[machine.pool].under_notice;
-  machine.next_spot_event = world_.now() + (machine.tariff == Tariff::kInstance
-                                                ? kNoticePeriod
-                                                : world_.assume.time(Guess::kEciSpotNotice));
+  machine.next_spot_event =
+      world_.now() + (machine.tariff == Tariff::kInstance
+                          ? kNoticePeriod
+                          : world_.assume.time(Assumption::kContainerSpotNotice));
   world_.scheduler.at<&SpotMarket::reclaim>(machine.next_spot_event, turn_of(machine), this, id);
   machine.owner->on_notice(machine.tag, machine.notice);
 }

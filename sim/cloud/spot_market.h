@@ -8,17 +8,17 @@
 namespace fleetsim {
 
 /// A price equal to the bid launches and survives; an unknown price outbids nobody.
-inline bool is_outbid(const Pool& pool, double bid) { return pool.price > bid; }
+inline bool is_outbid(const CapacityPool& pool, double bid) { return pool.price > bid; }
 
 /// Takes spot machines back: protection, reviews of price and stock, notices and reclaims.
 class SpotMarket {
  public:
-  SpotMarket(World& world, Pools& pools, Machines& machines, Billing& billing,
+  SpotMarket(World& world, CapacityPools& pools, Machines& machines, Billing& billing,
              std::function<void(MachineId)> destroy);
 
   /// Takes on a machine that has just begun to run.
   void admit(MachineId id);
-  void review_if_needed(PoolId id);
+  void review_if_needed(CapacityPoolId id);
 
   struct Wave {
     int asked = 0;
@@ -26,8 +26,8 @@ class SpotMarket {
     int shielded = 0;
   };
   /// Gives notice to a selection of the matching machines. Those in their protected hour escape.
-  Wave reclaim_some(const PoolFilter& filter, std::optional<GroupId> group,
-                    const Selection& selection, Luck luck, EventId cause);
+  Wave reclaim_some(const CapacityPoolFilter& filter, std::optional<GroupId> group,
+                    const Selection& selection, RandomKey random_key, EventId cause);
 
  private:
   struct Review {
@@ -38,19 +38,19 @@ class SpotMarket {
   bool is_running(MachineId id) const { return machines_.contains(id) && machines_[id].running; }
   bool is_protected(MachineId id) const { return world_.now() < machines_[id].protected_until; }
   Turn turn_of(const Machine& machine) const;
-  void order_for_reclaim(std::vector<MachineId>& ids, Luck luck) const;
+  void order_for_reclaim(std::vector<MachineId>& ids, RandomKey random_key) const;
   void end_protection(MachineId id);
   void end_lifetime(MachineId id);
-  void review(PoolId id);
+  void review(CapacityPoolId id);
   void give_notice(MachineId id, ReclaimCause why, EventId cause);
   void reclaim(MachineId id);
 
   World& world_;
-  Pools& pools_;
+  CapacityPools& pools_;
   Machines& machines_;
   Billing& billing_;
   std::function<void(MachineId)> destroy_;
-  Table<PoolId, Review> reviews_;
+  Table<CapacityPoolId, Review> reviews_;
 };
 
 }  // namespace fleetsim

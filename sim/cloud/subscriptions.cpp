@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "sim/cloud/billing.h"
 #include "sim/base/limits.h"
+#include "sim/cloud/billing.h"
 
 namespace fleetsim {
 
@@ -22,7 +22,7 @@ Timestamp end_of_term(Timestamp bought, int months) {
 }
 
 Time Subscriptions::term_from(Time bought, int months) const {
-  const Scenario& scenario = world_.scenario;
+  const ScenarioSpec& scenario = world_.scenario;
   if (!scenario.has_calendar) return bought + months * 30 * kDay;
   return end_of_term(scenario.start + bought, months) - scenario.start;
 }
@@ -33,7 +33,7 @@ void Subscriptions::buy(MachineId id, const SubscriptionTerms& terms) {
       world_.scenario.cloud.types[world_.scenario.cloud.pools[machine.pool].type];
   if (!type.monthly_price) {
     world_.journal.meter().charge(machine.profile, std::nan(""));
-    world_.journal.warn({Concern::kUnknownPrice,
+    world_.journal.warn({WarningCode::kUnknownPrice,
                          fmt::format("cloud.instance_types[\"{}\"].monthly_price", type.name),
                          fmt::format("{} has no `monthly_price`, so the cost is unknown. Give one "
                                      "in `cloud.instance_types`.",
@@ -78,7 +78,7 @@ void Subscriptions::end_term(ContractId id) {
   const Machine& machine = machines_[contract.machine];
   const GroupSpec& pool = world_.scenario.groups[world_.journal.profiles()[contract.profile].group];
   world_.journal.warn(
-      {Concern::kTermExpired, pool.path(),
+      {WarningCode::kTermExpired, pool.path(),
        fmt::format("A PrePaid node of {} stopped at {}, as its term ran out. Set `auto_renew`.",
                    pool.name, format_duration(contract.ends))});
   machine.owner->on_failed(machine.tag, kNoEvent);

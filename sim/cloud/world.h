@@ -8,17 +8,17 @@ namespace fleetsim {
 
 /// What every part of one run shares. Nothing is global, so runs can go side by side.
 struct World {
-  World(const Scenario& played, Luck run_luck, Scheduler& clock, Meter& meter)
+  World(const ScenarioSpec& played, RandomKey run_key, Scheduler& clock, Meter& meter)
       : scenario(played),
-        luck(run_luck),
+        random_key(run_key),
         scheduler(clock),
         journal(scheduler, meter),
         assume(played.assumptions) {}
 
   Time now() const { return scheduler.now(); }
 
-  const Scenario& scenario;
-  Luck luck;
+  const ScenarioSpec& scenario;
+  RandomKey random_key;
   Scheduler& scheduler;
   Journal journal;
   Assumptions assume;

@@ -11,13 +11,13 @@ namespace {
 class Generator {
  public:
   using result_type = std::uint64_t;
-  explicit Generator(Luck luck) : luck_(luck) {}
+  explicit Generator(RandomKey random_key) : random_key_(random_key) {}
   static constexpr result_type min() { return 0; }
   static constexpr result_type max() { return std::numeric_limits<result_type>::max(); }
-  result_type operator()() { return luck_.of(++drawn_).bits(); }
+  result_type operator()() { return random_key_.of(++drawn_).bits(); }
 
  private:
-  Luck luck_;
+  RandomKey random_key_;
   std::uint64_t drawn_ = 0;
 };
 
@@ -25,12 +25,12 @@ constexpr double kNormal95thPercentile = 1.6448536269514722;
 
 }  // namespace
 
-double Luck::standard_normal() const {
+double RandomKey::standard_normal() const {
   Generator generator(*this);
   return boost::random::normal_distribution<double>()(generator);
 }
 
-double Luck::standard_exponential() const {
+double RandomKey::standard_exponential() const {
   Generator generator(*this);
   return boost::random::exponential_distribution<double>()(generator);
 }
@@ -57,16 +57,17 @@ RandomTime RandomTime::empirical(std::vector<Duration> samples) {
   return time;
 }
 
-Duration RandomTime::draw_random(Luck luck) const {
+Duration RandomTime::draw_random(RandomKey random_key) const {
   switch (kind_) {
     case Kind::kExponential:
-      return from_seconds(to_seconds(typical_) * luck.standard_exponential());
+      return from_seconds(to_seconds(typical_) * random_key.standard_exponential());
     case Kind::kLognormal:
-      return from_seconds(to_seconds(typical_) * std::exp(spread_ * luck.standard_normal()));
+      return from_seconds(to_seconds(typical_) * std::exp(spread_ * random_key.standard_normal()));
     case Kind::kUniform:
-      return samples_[0] + from_seconds(to_seconds(samples_[1] - samples_[0]) * luck.fraction());
+      return samples_[0] +
+             from_seconds(to_seconds(samples_[1] - samples_[0]) * random_key.fraction());
     case Kind::kEmpirical:
-      return samples_[luck.below(samples_.size())];
+      return samples_[random_key.below(samples_.size())];
     case Kind::kFixed:
       break;
   }

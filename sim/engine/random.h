@@ -11,14 +11,16 @@ namespace fleetsim {
 
 /// The key of a random stream. A draw depends on its key alone, never on the draws before it, so
 /// two variants of a scenario meet the same luck and a new group disturbs no other.
-class Luck {
+class RandomKey {
  public:
-  Luck() = default;
-  Luck(std::uint64_t seed, std::uint64_t run) : key_(scramble(scramble(seed) + run)) {}
+  RandomKey() = default;
+  RandomKey(std::uint64_t seed, std::uint64_t run) : key_(scramble(scramble(seed) + run)) {}
 
   /// The stream of one purpose or entity within this one.
-  constexpr Luck of(std::uint64_t part) const { return Luck(scramble(key_ ^ (part * kOddGolden))); }
-  constexpr Luck of(std::string_view name) const {
+  constexpr RandomKey of(std::uint64_t part) const {
+    return RandomKey(scramble(key_ ^ (part * kOddGolden)));
+  }
+  constexpr RandomKey of(std::string_view name) const {
     std::uint64_t hash = 0xCBF29CE484222325U;  // FNV-1a, since std::hash differs between libraries.
     for (const char letter : name) {
       hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001B3U;
@@ -37,7 +39,7 @@ class Luck {
  private:
   static constexpr std::uint64_t kOddGolden = 0x9E3779B97F4A7C15U;
 
-  explicit constexpr Luck(std::uint64_t key) : key_(key) {}
+  explicit constexpr RandomKey(std::uint64_t key) : key_(key) {}
 
   /// One step of SplitMix64.
   static constexpr std::uint64_t scramble(std::uint64_t x) {
@@ -63,14 +65,16 @@ class RandomTime {
   bool is_fixed() const { return kind_ == Kind::kFixed; }
   /// The middle of the distribution, for advice and limits.
   Duration typical() const { return typical_; }
-  Duration draw(Luck luck) const { return is_fixed() ? typical_ : draw_random(luck); }
+  Duration draw(RandomKey random_key) const {
+    return is_fixed() ? typical_ : draw_random(random_key);
+  }
 
  private:
   enum class Kind : std::uint8_t { kFixed, kExponential, kLognormal, kUniform, kEmpirical };
 
   RandomTime(Kind kind, Duration typical, double spread = 0)
       : kind_(kind), typical_(typical), spread_(spread) {}
-  Duration draw_random(Luck luck) const;
+  Duration draw_random(RandomKey random_key) const;
 
   Kind kind_ = Kind::kFixed;
   Duration typical_{};

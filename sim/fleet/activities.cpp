@@ -33,8 +33,9 @@ void Activities::count_failed(ActivityId id, int count, Failure failure, EventId
 ActivityStatus Activities::outcome_of(const Activity& activity) const {
   if (activity.failed == 0) return ActivityStatus::kSuccessful;
   if (activity.done > 0) return ActivityStatus::kWarning;
-  const bool rejected = activity.failure == Failure::kNoCandidate &&
-                        world_.assume.is(Guess::kBlockedScaleInStatus, BlockedStatus::kRejected);
+  const bool rejected =
+      activity.failure == Failure::kNoCandidate &&
+      world_.assume.is(Assumption::kBlockedScaleInStatus, BlockedStatus::kRejected);
   return rejected ? ActivityStatus::kRejected : ActivityStatus::kFailed;
 }
 

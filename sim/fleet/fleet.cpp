@@ -58,7 +58,7 @@ inline void count_placement(Tally& tally, const Cohort& cohort, int weight) {
 
 Fleet::Fleet(World& world) : world_(world), tally_(empty_tally(world.scenario.cloud)) {}
 
-CohortId Fleet::find_or_add_cohort(const Profile& labels, SourceId source, bool attached) {
+CohortId Fleet::find_or_add_cohort(const Profile& labels, LaunchSourceId source, bool attached) {
   for (const CohortId id : cohorts_.ids()) {
     const Cohort& cohort = cohorts_[id];
     if (cohort.labels == labels && cohort.source == source && cohort.attached == attached)

@@ -44,7 +44,7 @@ class Fleet {
  public:
   explicit Fleet(World& world);
 
-  CohortId find_or_add_cohort(const Profile& labels, SourceId source, bool attached);
+  CohortId find_or_add_cohort(const Profile& labels, LaunchSourceId source, bool attached);
   const Table<CohortId, Cohort>& cohorts() const { return cohorts_; }
   const Cohort& cohort_of(MemberId id) const { return cohorts_[members_[id].cohort]; }
   int weight_of(MemberId id) const { return cohort_of(id).labels.weight; }

@@ -9,7 +9,7 @@ GroupState::GroupState(World& run, Cloud& region, GroupId group, ChangeListener&
       listener(controller),
       id(group),
       spec(run.scenario.groups[group]),
-      luck(run.luck.of("group").of(spec.name)),
+      random_key(run.random_key.of("group").of(spec.name)),
       suspended(spec.suspended),
       sources(run.scenario, spec),
       fleet(run),
@@ -29,7 +29,7 @@ int GroupState::largest_weight() const {
 }
 
 Time GroupState::retry_time() const {
-  return last_failed_launch ? *last_failed_launch + assume.time(Guess::kRetryBackoff) : Time{};
+  return last_failed_launch ? *last_failed_launch + assume.time(Assumption::kRetryBackoff) : Time{};
 }
 
 void GroupState::adopt(GroupSettings changed, EventId cause) {
@@ -38,8 +38,8 @@ void GroupState::adopt(GroupSettings changed, EventId cause) {
   active_source = sources.active_under(settings, now());
   zones.clear();
   zone_set = 0;
-  for (const VSwitchId vswitch : settings.vswitches) {
-    const ZoneId zone = world.scenario.cloud.vswitches[vswitch].zone;
+  for (const SubnetId subnet : settings.subnets) {
+    const ZoneId zone = world.scenario.cloud.subnets[subnet].zone;
     if (!lists(zone)) zones.push_back(zone);
     zone_set |= zone_bit(zone);
   }

@@ -46,7 +46,7 @@ struct GroupState {
     return admits(overlap) ? kAccepted : &refusal::kBusy;
   }
   /// A running refresh has scale-outs use its target.
-  SourceId launch_source() const { return refresh_source.value_or(present(active_source)); }
+  LaunchSourceId launch_source() const { return refresh_source.value_or(present(active_source)); }
   const Configuration& launch_configuration() const {
     return sources[launch_source()].configuration;
   }
@@ -56,7 +56,7 @@ struct GroupState {
   bool lists(ZoneId zone) const { return (zone_set & zone_bit(zone)) != 0; }
   /// ZONE-18: whether the group has dropped the zone, and so wants nothing there.
   bool is_draining(ZoneId zone) const {
-    return !lists(zone) && assume.flag(Guess::kDrainDroppedZones);
+    return !lists(zone) && assume.flag(Assumption::kDrainDroppedZones);
   }
   /// The desired capacity or, without one, the present size.
   int capacity() const { return settings.desired.value_or(fleet.committed_size()); }
@@ -76,7 +76,7 @@ struct GroupState {
   MemberWatcher* watcher = nullptr;
   GroupId id;
   const GroupSpec& spec;
-  Luck luck;
+  RandomKey random_key;
 
   GroupSettings settings;
   std::uint64_t settings_revision = 0;
@@ -86,9 +86,9 @@ struct GroupState {
   bool gave_up = false;
   ProcessSet suspended;
 
-  Sources sources;
-  std::optional<SourceId> active_source;
-  std::optional<SourceId> refresh_source;
+  LaunchSources sources;
+  std::optional<LaunchSourceId> active_source;
+  std::optional<LaunchSourceId> refresh_source;
   std::optional<RefreshLimits> refresh_limits;
   Fleet fleet;
   Activities activities;

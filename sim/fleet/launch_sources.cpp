@@ -4,25 +4,25 @@
 
 namespace fleetsim {
 
-Sources::Sources(const Scenario& scenario, const GroupSpec& group)
+LaunchSources::LaunchSources(const ScenarioSpec& scenario, const GroupSpec& group)
     : scenario_(scenario), configuration_count_(group.configurations.size()) {
   for (const Configuration& configuration : group.configurations) {
     sources_.add({.configuration = configuration, .added = -configuration.age});
   }
 }
 
-Source& Sources::edit(SourceId id) {
+LaunchSource& LaunchSources::edit(LaunchSourceId id) {
   ++revision_;
   return sources_[id];
 }
 
-void Sources::mark_refreshed_only(SourceId id) {
-  for (const SourceId other : sources_.ids()) edit(other).refreshed = other == id;
+void LaunchSources::mark_refreshed_only(LaunchSourceId id) {
+  for (const LaunchSourceId other : sources_.ids()) edit(other).refreshed = other == id;
 }
 
-SourceId Sources::named(ConfigurationId name, Time now) {
-  std::optional<SourceId> first;
-  for (const SourceId id : sources_.ids()) {
+LaunchSourceId LaunchSources::named(ConfigurationId name, Time now) {
+  std::optional<LaunchSourceId> first;
+  for (const LaunchSourceId id : sources_.ids()) {
     if (sources_[id].configuration.id != name) continue;
     if (index_of(id) < configuration_count_) return id;
     // A version has no `age`, so it is as old as its oldest instance at time 0.
@@ -38,14 +38,15 @@ SourceId Sources::named(ConfigurationId name, Time now) {
   report_bug("a configuration is neither the group's nor a template's");
 }
 
-std::optional<SourceId> Sources::from_template(TemplateId id, TemplateVersion version,
-                                               const std::vector<TypeChoice>& overrides, Time now) {
+std::optional<LaunchSourceId> LaunchSources::from_template(TemplateId id, TemplateVersion version,
+                                                           const std::vector<TypeChoice>& overrides,
+                                                           Time now) {
   const Configuration* found = scenario_.launch_templates[id].find(version);
   if (found == nullptr) return std::nullopt;
   return find_or_add(*found, overrides, now);
 }
 
-std::optional<SourceId> Sources::active_under(const GroupSettings& settings, Time now) {
+std::optional<LaunchSourceId> LaunchSources::active_under(const GroupSettings& settings, Time now) {
   if (settings.launch_template) {
     return from_template(*settings.launch_template, settings.template_version,
                          settings.template_overrides, now);
@@ -54,10 +55,10 @@ std::optional<SourceId> Sources::active_under(const GroupSettings& settings, Tim
   return std::nullopt;
 }
 
-SourceId Sources::find_or_add(const Configuration& version,
-                              const std::vector<TypeChoice>& overrides, Time now) {
-  Source source{.configuration = version, .added = now, .overrides = overrides};
-  for (const SourceId id : sources_.ids()) {
+LaunchSourceId LaunchSources::find_or_add(const Configuration& version,
+                                          const std::vector<TypeChoice>& overrides, Time now) {
+  LaunchSource source{.configuration = version, .added = now, .overrides = overrides};
+  for (const LaunchSourceId id : sources_.ids()) {
     if (sources_[id].configuration.id != version.id) continue;
     if (sources_[id].overrides == overrides) return id;
     source.added = sources_[id].added;

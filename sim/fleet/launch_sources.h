@@ -8,7 +8,7 @@
 namespace fleetsim {
 
 /// Something that a group launches from, or once did.
-struct Source {
+struct LaunchSource {
   Configuration configuration;
   /// When it was first added to the group, which is what makes a configuration the oldest.
   Time added{};
@@ -18,32 +18,32 @@ struct Source {
 };
 
 /// A group's scaling configurations, the template versions it has used, and refresh targets.
-class Sources {
+class LaunchSources {
  public:
-  Sources(const Scenario& scenario, const GroupSpec& group);
+  LaunchSources(const ScenarioSpec& scenario, const GroupSpec& group);
 
-  const Source& operator[](SourceId id) const { return sources_[id]; }
+  const LaunchSource& operator[](LaunchSourceId id) const { return sources_[id]; }
   /// Changes whenever a source may have, so that what is derived from them can be kept until then.
   std::uint64_t revision() const { return revision_; }
-  Source& edit(SourceId id);
-  void mark_refreshed_only(SourceId id);
+  LaunchSource& edit(LaunchSourceId id);
+  void mark_refreshed_only(LaunchSourceId id);
 
   /// A scaling configuration, or a template's version without overrides.
-  SourceId named(ConfigurationId name, Time now);
+  LaunchSourceId named(ConfigurationId name, Time now);
   /// None if the template has no such version.
-  std::optional<SourceId> from_template(TemplateId id, TemplateVersion version,
-                                        const std::vector<TypeChoice>& overrides, Time now);
+  std::optional<LaunchSourceId> from_template(TemplateId id, TemplateVersion version,
+                                              const std::vector<TypeChoice>& overrides, Time now);
   /// What these settings launch from, if anything.
-  std::optional<SourceId> active_under(const GroupSettings& settings, Time now);
-  SourceId copy_of(SourceId id) { return sources_.add(sources_[id]); }
+  std::optional<LaunchSourceId> active_under(const GroupSettings& settings, Time now);
+  LaunchSourceId copy_of(LaunchSourceId id) { return sources_.add(sources_[id]); }
 
  private:
-  SourceId find_or_add(const Configuration& version, const std::vector<TypeChoice>& overrides,
-                       Time now);
+  LaunchSourceId find_or_add(const Configuration& version, const std::vector<TypeChoice>& overrides,
+                             Time now);
 
-  const Scenario& scenario_;
+  const ScenarioSpec& scenario_;
   std::size_t configuration_count_;  // These come first among the sources.
-  Table<SourceId, Source> sources_;
+  Table<LaunchSourceId, LaunchSource> sources_;
   std::uint64_t revision_ = 1;
 };
 

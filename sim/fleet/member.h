@@ -6,7 +6,7 @@ namespace fleetsim {
 
 enum class MemberId : std::uint64_t {};
 enum class CohortId : std::uint32_t {};
-enum class SourceId : std::uint32_t {};
+enum class LaunchSourceId : std::uint32_t {};
 enum class ActivityId : std::uint64_t {};
 
 /// What is true of an instance, whatever the service believes.
@@ -39,7 +39,7 @@ struct Member {
   EventId last_event = kNoEvent;
   Time joined{};
   Duration warmup{};
-  Luck luck;
+  RandomKey random_key;
   // Neighbours among the cohort's InService members, in order of joining.
   MemberId older{};
   MemberId newer{};
@@ -56,11 +56,11 @@ struct Member {
 /// decision has to walk the fleet.
 struct Cohort {
   Profile labels;
-  SourceId source{};
+  LaunchSourceId source{};
   bool attached = false;
 
   ProfileId profile{};
-  PoolId pool{};
+  CapacityPoolId pool{};
   double vcpus = 0;
   int committed = 0;
   int candidates = 0;

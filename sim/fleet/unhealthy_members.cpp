@@ -2,7 +2,7 @@
 
 namespace fleetsim {
 
-void Ailing::add(MemberId id, Health health) {
+void UnhealthyMembers::add(MemberId id, Health health) {
   const bool broken = health == Health::kBroken;
   std::vector<MemberId>& ids = broken ? broken_ : dead_;
   // A list that no check reads is swept here, or it would grow for ever.

@@ -7,9 +7,9 @@
 namespace fleetsim {
 
 /// The members that serve nothing, and which of them the enabled health checks can see.
-class Ailing {
+class UnhealthyMembers {
  public:
-  explicit Ailing(const GroupState& group) : group_(group) {}
+  explicit UnhealthyMembers(const GroupState& group) : group_(group) {}
 
   /// Call it just before the member's health changes.
   void add(MemberId id, Health health);
@@ -18,9 +18,9 @@ class Ailing {
   Time visible_from(const Member& member) const {
     if (member.health == Health::kHealthy) return kNever;
     const HealthCheck needed =
-        member.health == Health::kBroken ? HealthCheck::kLoadBalancer : HealthCheck::kEcs;
+        member.health == Health::kBroken ? HealthCheck::kLoadBalancer : HealthCheck::kInstance;
     if (group_.settings.health_check < needed) return kNever;
-    return member.joined + group_.assume.time(Guess::kHealthGrace);
+    return member.joined + group_.assume.time(Assumption::kHealthGrace);
   }
   bool is_visible(const Member& member) const { return visible_from(member) <= group_.now(); }
 
@@ -28,7 +28,7 @@ class Ailing {
   template <class Visit>
   void for_each_detectable(Visit visit) {
     const HealthCheck check = group_.settings.health_check;
-    if (check >= HealthCheck::kEcs) sweep(dead_, false, visit);
+    if (check >= HealthCheck::kInstance) sweep(dead_, false, visit);
     if (check >= HealthCheck::kLoadBalancer) sweep(broken_, true, visit);
   }
 

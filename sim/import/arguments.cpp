@@ -7,8 +7,8 @@
 
 #include "sim/import/draft.h"
 #include "sim/import/unsimulated.h"
-#include "sim/input/schema/conform.h"
 #include "sim/input/document/json_text.h"
+#include "sim/input/schema/conform.h"
 
 namespace fleetsim {
 namespace {
@@ -127,7 +127,7 @@ class Draft::Copier {
         shape.choices, [&](std::string_view each) { return same_name(each, value.text); });
     if (choice != shape.choices.end()) return Node::of(*choice);
     draft_.warn(
-        Concern::kNotModelled, resource_, place.path(),
+        WarningCode::kNotModelled, resource_, place.path(),
         fmt::format("the `{}` {} is not simulated, and is left out", place.name, value.text),
         suggest(value.text, shape.choices));
     return std::nullopt;
@@ -140,7 +140,7 @@ class Draft::Copier {
 Node Draft::arguments(const Resource& resource, const Record& record, const std::string& path,
                       const Names& handled) {
   for (const Caveat& caveat : resource.caveats) {
-    warn(Concern::kProviderSends, resource, path_to(path, caveat.argument), caveat.message,
+    warn(WarningCode::kProviderSends, resource, path_to(path, caveat.argument), caveat.message,
          caveat.help);
   }
   return Copier(*this, resource).copy_object(resource.values, record, path, handled);

@@ -16,7 +16,7 @@ Node server_group(Draft& draft, const Resource& owner, const Node& values,
     return Node::object();
   }
   if (!is_unset(weight)) return object_of({{"weight", number_or_itself(weight)}});
-  draft.warn(Concern::kProviderSends, owner, path,
+  draft.warn(WarningCode::kProviderSends, owner, path,
              "the provider sends an omitted `weight` as 0, which gets no traffic (TF-8)",
              "write a `weight` from 1 to 100");
   return object_of({{"weight", Node::of(0.0)}});

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "sim/base/text/text.h"
 #include "sim/import/translation.h"
 #include "sim/input/document/literals.h"
-#include "sim/base/text/text.h"
 
 namespace fleetsim {
 namespace {
@@ -131,7 +131,7 @@ void calibrate(Translation& translation) {
   }
   const Resource history{.file = activities[0]->file, .address = "ScalingActivities"};
   if (boots.empty()) {
-    draft.warn(Concern::kImportSkipped, history, "",
+    draft.warn(WarningCode::kImportSkipped, history, "",
                "no scale-out here succeeded, so there is no boot time", "export a longer history");
     return;
   }

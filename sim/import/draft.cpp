@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "sim/model/spec/scenario.h"
 #include "sim/base/text/shell_word.h"
+#include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
 
@@ -14,10 +14,11 @@ void Draft::remark(const std::string& path, const std::string& text) {
   if (std::ranges::count(remarks, text) == 0) remarks.push_back(text);
 }
 
-void Draft::warn(Concern concern, const Resource& resource, const std::string& path,
+void Draft::warn(WarningCode warning_code, const Resource& resource, const std::string& path,
                  const std::string& message, std::string help) {
-  if (!path.empty()) remark(path, (concern == Concern::kImportGuess ? "Guess: " : "") + message);
-  warnings_.push_back({.concern = concern,
+  if (!path.empty())
+    remark(path, (warning_code == WarningCode::kImportGuess ? "Guess: " : "") + message);
+  warnings_.push_back({.warning_code = warning_code,
                        .path = path,
                        .message = fmt::format("{}: {}", resource.address, message),
                        .help = std::move(help),
@@ -26,14 +27,14 @@ void Draft::warn(Concern concern, const Resource& resource, const std::string& p
 
 void Draft::guess(const Resource& resource, const std::string& path, const std::string& message,
                   std::string_view example) {
-  warn(Concern::kImportGuess, resource, path, message,
+  warn(WarningCode::kImportGuess, resource, path, message,
        "if that is wrong, change it with --set " +
            shell_quoted(fmt::format("{}={}", path, example)));
 }
 
 void Draft::skip(const Resource& resource, const std::string& why, std::string help) {
   remark("", fmt::format("Left out: {}, since {}", resource.address, why));
-  warn(Concern::kImportSkipped, resource, "", "left out, since " + why, std::move(help));
+  warn(WarningCode::kImportSkipped, resource, "", "left out, since " + why, std::move(help));
 }
 
 std::vector<Diagnostic> Draft::finish(const std::string& file) {
@@ -43,7 +44,7 @@ std::vector<Diagnostic> Draft::finish(const std::string& file) {
   }
   if (!list.empty()) {
     remark("", "Not simulated: " + list);
-    warnings_.push_back({.concern = Concern::kImportSkipped,
+    warnings_.push_back({.warning_code = WarningCode::kImportSkipped,
                          .message = "not simulated: " + list,
                          .help = "the results leave these out; a cost, such as that of disks, can "
                                  "go in a configuration's `extra_price`",

@@ -19,7 +19,7 @@ class Draft {
   /// A comment above the field.
   void remark(const std::string& path, const std::string& text);
   /// A warning, and a comment too.
-  void warn(Concern concern, const Resource& resource, const std::string& path,
+  void warn(WarningCode warning_code, const Resource& resource, const std::string& path,
             const std::string& message, std::string help);
   /// The same for a value that the file does not give; `example` is JSON that could override it.
   void guess(const Resource& resource, const std::string& path, const std::string& message,

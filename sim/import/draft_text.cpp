@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "sim/input/document/json_text.h"
-#include "sim/input/document/spelling.h"
 #include "sim/base/text/controls.h"
 #include "sim/base/text/text.h"
+#include "sim/input/document/json_text.h"
+#include "sim/input/document/spelling.h"
 
 namespace fleetsim {
 namespace {

@@ -25,7 +25,7 @@ std::string_view state_of(Draft& draft, const Resource& instance) {
     if (is_in_state(instance, state)) return state;
   }
   if (!is_in_state(instance, "InService") && !is_in_state(instance, "")) {
-    draft.warn(Concern::kImportGuess, instance, "",
+    draft.warn(WarningCode::kImportGuess, instance, "",
                fmt::format("its state {} is not known, and is taken to be InService",
                            text_at(instance.values, "lifecycle_state")),
                "export the instances again once it has settled");
@@ -90,7 +90,7 @@ class FleetTranslator {
       return;
     }
     draft_.warn(
-        Concern::kImportGuess, *group_.resource, path_,
+        WarningCode::kImportGuess, *group_.resource, path_,
         fmt::format("it starts at `min_size`, although its capacity is now {}", present(size)),
         "give its DescribeScalingInstances response too");
   }
@@ -102,7 +102,7 @@ class FleetTranslator {
     const std::optional<double> total = live_number("spot_capacity");
     if (total <= listed) return;
     draft_.warn(
-        Concern::kImportGuess, *group_.resource, path_,
+        WarningCode::kImportGuess, *group_.resource, path_,
         fmt::format("its `SpotCapacity` is {}, but the listed instances have {}; the rest are "
                     "taken to be on-demand",
                     present(total), listed),
@@ -128,7 +128,7 @@ class FleetTranslator {
       check_spot_capacity();
       return;
     }
-    draft_.warn(Concern::kTruncatedPage, *group_.resource, path_,
+    draft_.warn(WarningCode::kTruncatedPage, *group_.resource, path_,
                 fmt::format("only {} of its {} {} are in {}", listed, present(total), unit,
                             instances_[0]->file),
                 std::string(kNumberedPagesHelp));
@@ -146,7 +146,7 @@ class FleetTranslator {
           (group_.is_source_edited &&
            group_.launches_spot != std::ranges::any_of(instances_, is_spot_instance))) {
         draft_.warn(
-            Concern::kImportGuess, resource, path_,
+            WarningCode::kImportGuess, resource, path_,
             "the plan changes its share of spot, but the listed instances keep their markets",
             "leave the instances' file out to see the group once they have been replaced");
       }
@@ -158,7 +158,7 @@ class FleetTranslator {
         });
     if (!takes_planned_market_) return;
     draft_.warn(
-        Concern::kImportGuess, resource, path_,
+        WarningCode::kImportGuess, resource, path_,
         fmt::format("it launches {0} after the plan, so the listed instances are taken to be "
                     "{0}, as they will be once they are replaced",
                     group_.launches_spot ? "spot" : "on-demand"),
@@ -176,7 +176,7 @@ class FleetTranslator {
     if (name == group_.configuration_names.end()) {
       if (id.empty() || !lost_configurations_.insert(id).second) return;
       draft_.warn(
-          Concern::kImportGuess, instance, path_,
+          WarningCode::kImportGuess, instance, path_,
           fmt::format("its configuration {} is not in these files, and is taken to equal the "
                       "active one",
                       id),

@@ -77,7 +77,7 @@ class GroupTranslator {
     if (live != nullptr) return;
     if (resource_.is_new()) {
       draft_.warn(
-          Concern::kProviderSends, resource_, group_.path,
+          WarningCode::kProviderSends, resource_, group_.path,
           "the provider does not send `desired_capacity = 0` on create, so the group has no "
           "desired capacity and replaces no lost instance above `min_size` (TF-3)",
           "create it with 1 or more, and lower it in a later apply");
@@ -154,7 +154,7 @@ class GroupTranslator {
     if (is_given(kPercentageField)) return;
     node_.put(kPercentageField, Node::of(0.0));
     if (policy != "COMPOSABLE" || !has_spot()) return;
-    draft_.warn(Concern::kProviderSends, resource_, group_.path_of(kPercentageField),
+    draft_.warn(WarningCode::kProviderSends, resource_, group_.path_of(kPercentageField),
                 fmt::format("the provider sends an omitted `{}` as 0, not as the API's 100, so "
                             "all above the base is spot (TF-1)",
                             kPercentageField),
@@ -175,7 +175,7 @@ class GroupTranslator {
 
   void warn_of_system_suspension() {
     if (group_.live == nullptr || !is_true_at(group_.live->values, "SystemSuspended")) return;
-    draft_.warn(Concern::kNotModelled, *group_.live, group_.path,
+    draft_.warn(WarningCode::kNotModelled, *group_.live, group_.path,
                 "the service has stopped scaling it after days of failed launches "
                 "(`SystemSuspended`); it is simulated as if it scaled again",
                 "fix what makes its launches fail, and modify the group to resume it");

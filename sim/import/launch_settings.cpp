@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "sim/input/scenario/format.h"
 #include "sim/input/document/literals.h"
+#include "sim/input/scenario/format.h"
 
 namespace fleetsim {
 namespace {
@@ -64,7 +64,7 @@ void settle_protection(Draft& draft, const Resource& resource, Node& node,
   const bool is_too_long = hours > 1 && resource.kind == ResourceKind::kTemplate;
   if (is_too_long || (hours == 0 && !is_spot)) erase_values(node, {"spot_duration"});
   if (is_too_long && is_spot) {
-    draft.warn(Concern::kNotModelled, resource, path,
+    draft.warn(WarningCode::kNotModelled, resource, path,
                fmt::format("a `spot_duration` of {} hours is simulated as 1", hours),
                "expect reclaims to come sooner here than on the service");
   }
@@ -83,7 +83,7 @@ void settle_weights(Draft& draft, const Resource& resource, Node* overrides,
     if (some_have && !has_weight(entry)) entry.put("weighted_capacity", Node::of(1.0));
   }
   if (provider_sends_zero && resource.is_new()) {
-    draft.warn(Concern::kProviderSends, resource, path,
+    draft.warn(WarningCode::kProviderSends, resource, path,
                "the provider sends an omitted `weighted_capacity` as 0, which the API does not "
                "allow; it is simulated as 1 (TF-8)",
                "write a weight for every type");
@@ -96,7 +96,7 @@ void round_bid(Draft& draft, const Resource& resource, Node* bid, const std::str
   if (bid == nullptr || !bid->is_number() || resource.is_from_api()) return;
   const double sent = parse_number(fmt::format("{:.2f}", bid->number)).value_or(0);
   if (sent == bid->number) return;
-  draft.warn(Concern::kProviderSends, resource, path,
+  draft.warn(WarningCode::kProviderSends, resource, path,
              fmt::format("the provider rounds the price limit {} to {} (TF-7)", bid->number, sent),
              "write a limit with two decimals");
   bid->number = sent;

@@ -120,7 +120,7 @@ void translate_quotes(Translation& translation) {
   type_entry(translation.draft, type).put("price", Node::of(hourly));
   if (options.price_hours > 0 && !options.instance_type.empty()) return;
   translation.draft.warn(
-      Concern::kImportGuess, quote, path_to(path_to("cloud.instance_types", type), "price"),
+      WarningCode::kImportGuess, quote, path_to(path_to("cloud.instance_types", type), "price"),
       fmt::format("the price is taken to be {} an hour for one {}", hourly, type),
       "say what it is for with `fleetsim import --instance-type TYPE "
       "--price-hours N`");
@@ -135,7 +135,7 @@ void warn_of_lost_currency(Translation& translation) {
   });
   if (price == translation.resources.end()) return;
   translation.draft.warn(
-      Concern::kImportGuess, *price, "cloud.currency",
+      WarningCode::kImportGuess, *price, "cloud.currency",
       "these prices name no currency, so they may be added to estimates in CNY",
       "export them without `--pager`, which drops the currency and all pages but "
       "the first, or give it with --set cloud.currency=USD");

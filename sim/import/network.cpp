@@ -109,7 +109,7 @@ void warn_of_set_order(Translation& translation, const GroupDraft& group, const 
     return;
   }
   translation.draft.warn(
-      Concern::kSetOrder, resource, group.path_of("vswitch_ids"),
+      WarningCode::kSetOrder, resource, group.path_of("vswitch_ids"),
       fmt::format(
           "{} is taken to fill first, but `vswitch_ids` is a set, and the provider sends it "
           "in an order of its own",
@@ -146,7 +146,7 @@ void translate_vswitches(Translation& translation, GroupDraft& group) {
   if (links.empty()) {
     add_zone(translation, "zone-1");
     group.node.put("zones", list_of({Node::of("zone-1")}));
-    draft.warn(is_unset(single) ? Concern::kImportGuess : Concern::kProviderSends, resource,
+    draft.warn(is_unset(single) ? WarningCode::kImportGuess : WarningCode::kProviderSends, resource,
                group.path_of("zones"),
                fmt::format("{}, so the group is taken to have one zone",
                            is_unset(single) ? "it names no vSwitch"

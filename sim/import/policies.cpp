@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "sim/base/calendar.h"
 #include "sim/import/translation.h"
 #include "sim/input/scenario/format.h"
-#include "sim/base/calendar.h"
 
 namespace fleetsim {
 namespace {
@@ -133,7 +133,7 @@ class PolicyTranslator {
     for (const Node& alarm : entries_at(item.resource.values, "Alarms")) {
       const Node& id = value_at(alarm, "AlarmTaskId");
       if (!id.is_text() || translation_.find(ResourceKind::kAlarm, id) != nullptr) continue;
-      draft_.warn(Concern::kTruncatedPage, item.resource, item.path,
+      draft_.warn(WarningCode::kTruncatedPage, item.resource, item.path,
                   fmt::format("the alarm {} runs it, and is not in these files", id.text),
                   "give the whole of `aliyun ess DescribeAlarms --pager NextToken=` too");
     }
@@ -180,7 +180,7 @@ class PolicyTranslator {
       return names;
     }
     if (names.children.size() < links.size()) {
-      draft_.warn(Concern::kImportSkipped, item.resource, item.path,
+      draft_.warn(WarningCode::kImportSkipped, item.resource, item.path,
                   "some of its rules are not its group's, or not in these files", help);
     }
     translation_.report_guessed_link(item.resource, argument, path_to(item.path, argument),

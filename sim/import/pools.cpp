@@ -63,14 +63,14 @@ void settle_pool_size(Draft& draft, GroupDraft& pool) {
   }
   if (!autoscales) return;
   if (!running || resource.is_written("desired_size")) {
-    draft.warn(Concern::kSizeWithAutoscaling, resource, pool.path_of("desired_size"),
+    draft.warn(WarningCode::kSizeWithAutoscaling, resource, pool.path_of("desired_size"),
                "the autoscaler sets this pool's size, so `desired_size` is only where it starts",
                "remove it");
     return;
   }
   draft.remark(pool.path_of("desired_size"),
                "The nodes that it has now, which the autoscaler starts from");
-  draft.root().put("allow", list_of({Node::of(name_of(Concern::kSizeWithAutoscaling))}));
+  draft.root().put("allow", list_of({Node::of(name_of(WarningCode::kSizeWithAutoscaling))}));
 }
 
 /// The scenario has one cluster; so the first resource of a kind stands for all.

@@ -41,7 +41,7 @@ class PulumiReader {
   void read_stack(const Node& deployment) {
     if (!value_at(deployment, "pending_operations").children.empty()) {
       findings_.after.warnings.push_back(
-          {.concern = Concern::kImportSkipped,
+          {.warning_code = WarningCode::kImportSkipped,
            .message = "an update of this stack was interrupted, so the service may hold more",
            .help = "run `pulumi refresh`, and export the stack again",
            .file = file_});
@@ -75,7 +75,7 @@ class PulumiReader {
     for (const std::string& urn : order) read_steps(steps[urn]);
     if (number_at(root, "changeSummary.same").value_or(0) > sames) {
       findings_.after.warnings.push_back(
-          {.concern = Concern::kTruncatedPage,
+          {.warning_code = WarningCode::kTruncatedPage,
            .message = "this preview leaves out the resources that do not change",
            .help = "run `pulumi preview --json --show-sames`",
            .file = file_});

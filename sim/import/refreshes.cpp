@@ -79,7 +79,7 @@ void settle_skip_matching(Draft& draft, const Resource& refresh, const std::stri
                           bool is_launched_already, Node& action) {
   if (!refresh.is_from_api() && is_unset(value_at(refresh.values, "skip_matching"))) {
     action.put("skip_matching", Node::flag(false));
-    draft.warn(Concern::kProviderSends, refresh, path + ".skip_matching",
+    draft.warn(WarningCode::kProviderSends, refresh, path + ".skip_matching",
                "the provider sends an omitted `skip_matching` as false, not as the API's true, so "
                "instances that already match are replaced too (REF-6)",
                "write `skip_matching`");

@@ -102,7 +102,7 @@ bool ResponseReader::is_new(const std::string& file, std::string_view list,
   const auto is_told = [&](const Diagnostic& warning) { return warning.file == file; };
   if (std::ranges::none_of(inventory_.warnings, is_told)) {
     inventory_.warnings.push_back(
-        {.concern = Concern::kImportSkipped,
+        {.warning_code = WarningCode::kImportSkipped,
          .message = fmt::format("`{}` has {} again with other values, and only the first counts",
                                 list, trim(identity)),
          .help = "give the responses of one moment, and import each metric on its own",
@@ -123,7 +123,7 @@ void ResponseReader::read(const std::string& file, const Node& root) {
   if (root.find("Success") != nullptr &&
       (list == kResponseLists.end() || list->kind == ResourceKind::kSample) &&
       (is_unset(value_at(root, "Datapoints")) || points == "[]")) {
-    inventory_.warnings.push_back({.concern = Concern::kImportSkipped,
+    inventory_.warnings.push_back({.warning_code = WarningCode::kImportSkipped,
                                    .message = "this response holds no samples",
                                    .help = "check the call's metric, dimensions and times",
                                    .file = file});
@@ -148,7 +148,7 @@ void ResponseReader::read(const std::string& file, const Node& root) {
   listing.help = help_with(list->paging);
   if (looks_like_one_page(*list, root, entries.size())) {
     inventory_.warnings.push_back(
-        {.concern = Concern::kTruncatedPage,
+        {.warning_code = WarningCode::kTruncatedPage,
          .message = fmt::format("these {} `{}` fill exactly one page, and have no `TotalCount`, so "
                                 "there may be more",
                                 entries.size(), list->key),
@@ -206,7 +206,7 @@ Inventory ResponseReader::finish() {
     const bool is_short = static_cast<double>(listing.seen.size()) < listing.total;
     if (!is_short && listing.has_last_page) continue;
     inventory_.warnings.push_back(
-        {.concern = Concern::kTruncatedPage,
+        {.warning_code = WarningCode::kTruncatedPage,
          .message = is_short ? fmt::format("only {} of {} `{}` are here", listing.seen.size(),
                                            listing.total, key)
                              : fmt::format("`{}` may go on in a further page", key),

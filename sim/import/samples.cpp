@@ -80,13 +80,13 @@ void add_series(Translation& translation, const std::string& name, const GroupSa
   const std::string path = path_to(path_to("groups", name), "load");
   translation.draft.remark(path, "CPU percent, summed over the instances");
   if (metric.empty()) {
-    translation.draft.warn(Concern::kImportGuess, *samples.first, path,
+    translation.draft.warn(WarningCode::kImportGuess, *samples.first, path,
                            fmt::format("the samples are taken to be the CPU use of {}", name),
                            "name the metric with `fleetsim import --metric-name NAME`");
   }
   if (!samples.is_by_instance) {
     translation.draft.warn(
-        Concern::kImportGuess, *samples.first, path,
+        WarningCode::kImportGuess, *samples.first, path,
         fmt::format("the group is taken to have had {} instances throughout", size),
         "export the CPU of each instance instead");
   }

@@ -140,7 +140,7 @@ std::optional<bool> planned_enabling(std::span<const Resource* const> resources)
 
 void leave_inactive(Draft& draft, GroupDraft& group, std::string_view argument) {
   group.node.put("enabled", Node::flag(false));
-  draft.warn(Concern::kProviderSends, *group.resource, group.path_of("enabled"),
+  draft.warn(WarningCode::kProviderSends, *group.resource, group.path_of("enabled"),
              fmt::format("no configuration has `{} = true`, so the group is Inactive, with no "
                          "instances (TF-6)",
                          argument),
@@ -167,7 +167,7 @@ void settle_enabled(Draft& draft, GroupDraft& group, std::span<const Resource* c
   } else if (planned || is_new || std::ranges::all_of(resources, is_off)) {
     leave_inactive(draft, group, "enable");
   } else {
-    draft.warn(Concern::kImportGuess, *group.resource, group.path_of("enabled"),
+    draft.warn(WarningCode::kImportGuess, *group.resource, group.path_of("enabled"),
                "the provider never reads `enable` back, so the group is taken to be Active (TF-6)",
                "give its DescribeScalingGroups response too");
   }

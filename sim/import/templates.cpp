@@ -138,7 +138,7 @@ class TemplateTranslator {
     const bool is_being_made = resource_ != nullptr && is_unknown(version) &&
                                (resource_->is_new() || adds_version(*resource_));
     if (!is_being_made) {
-      draft_.warn(Concern::kImportGuess, user_, "",
+      draft_.warn(WarningCode::kImportGuess, user_, "",
                   fmt::format("its launch template's version is taken to be {}, since {}", latest,
                               why_missing(version)),
                   "if that is wrong, give the version with --set");
@@ -176,7 +176,7 @@ class TemplateTranslator {
     const auto next = std::ranges::find_if(
         known, [&](const Node& each) { return number_of_version(each) > parse_number(key); });
     Node copy = next != known.end() ? *next : known.back();
-    draft_.warn(Concern::kImportGuess, user_, path_of(key),
+    draft_.warn(WarningCode::kImportGuess, user_, path_of(key),
                 fmt::format("version {} of its launch template is not in these files, and is taken "
                             "to equal version {}",
                             key, copy.key),

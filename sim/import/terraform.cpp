@@ -168,7 +168,7 @@ class TerraformReader {
     const Node& complete = value_at(root_, "complete");
     if (is_zero(complete)) {
       findings_.after.warnings.push_back(
-          {.concern = Concern::kImportSkipped,
+          {.warning_code = WarningCode::kImportSkipped,
            .message = "this plan is not complete, so later plans may change more",
            .help = "plan without -target, if you can",
            .file = file_});

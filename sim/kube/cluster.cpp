@@ -35,7 +35,7 @@ void Cluster::on_member_change(GroupId group, MemberId member) {
   on_change();
   if (!is_committed(machine.state) || machine.health >= Health::kDead) {
     if (known == pool.nodes.end()) return;
-    state_.pods.clear(known->second, Why::kNodeGone, machine.last_event);
+    state_.pods.clear(known->second, ClusterReason::kNodeGone, machine.last_event);
     state_.nodes.erase(known->second);
     pool.nodes.erase(known);
     return;
@@ -92,11 +92,11 @@ void Cluster::reconcile() {
   ++state_.reconciliations;
 
   for (const WorkloadId id : state_.pods.workloads()) {
-    const Why why = state_.pods.waits_for(id);
+    const ClusterReason why = state_.pods.waits_for(id);
     // Past `kAwaitingScan`, the reason is the autoscaler's to give.
     if (state_.pods.unplaced(id) == 0) {
-      state_.pods.explain_wait(id, Why::kNone);
-    } else if (why < Why::kAwaitingScan) {
+      state_.pods.explain_wait(id, ClusterReason::kNone);
+    } else if (why < ClusterReason::kAwaitingScan) {
       state_.pods.explain_wait(id, scale_up_.first_reason(id));
     }
   }
@@ -110,7 +110,7 @@ void Cluster::plan_scan(Time earliest) {
   });
   const bool has_stale_reason = [&] {
     for (const WorkloadId id : state_.pods.workloads()) {
-      if (state_.pods.waits_for(id) >= Why::kAwaitingScan) return true;
+      if (state_.pods.waits_for(id) >= ClusterReason::kAwaitingScan) return true;
     }
     return false;
   }();
@@ -146,10 +146,10 @@ void Cluster::scan() {
     is_busy = is_busy || has_grown || scale_down_.is_waiting();
   }
   for (const WorkloadId id : state_.pods.workloads()) {
-    if (halted && state_.pods.waits_for(id) >= Why::kAwaitingScan)
-      state_.pods.explain_wait(id, Why::kHalted);
-    is_busy = is_busy || state_.pods.waits_for(id) == Why::kBackingOff ||
-              state_.pods.waits_for(id) == Why::kNodesComing;
+    if (halted && state_.pods.waits_for(id) >= ClusterReason::kAwaitingScan)
+      state_.pods.explain_wait(id, ClusterReason::kHalted);
+    is_busy = is_busy || state_.pods.waits_for(id) == ClusterReason::kBackingOff ||
+              state_.pods.waits_for(id) == ClusterReason::kNodesComing;
   }
   state_.pods.publish();
   // Otherwise every scan would find the same, until something changes.

@@ -3,10 +3,10 @@
 #include <list>
 #include <memory>
 
-#include "sim/providers/alibaba/ack/repairs.h"
-#include "sim/providers/alibaba/ack/rollout.h"
 #include "sim/kube/autoscaler/scale_down.h"
 #include "sim/kube/autoscaler/scale_up.h"
+#include "sim/providers/alibaba/ack/repairs.h"
+#include "sim/providers/alibaba/ack/rollout.h"
 
 namespace fleetsim {
 
@@ -23,7 +23,8 @@ class Cluster final : private Waker, private MemberWatcher {
   void conclude() const;
 
   /// Carries out a timeline entry for a pool, or hands it to the pool's group.
-  Answer request(const TimelineEntry& entry, const ActionTaken& action, Luck luck, EventId cause);
+  Answer request(const TimelineEntry& entry, const ActionTaken& action, RandomKey random_key,
+                 EventId cause);
 
   const ClusterState& state() const { return state_; }
 
@@ -39,10 +40,12 @@ class Cluster final : private Waker, private MemberWatcher {
   void scan();
   bool is_halted() const;
 
-  Answer dispatch(const TimelineEntry& entry, const ActionTaken& action, Luck luck, EventId cause);
+  Answer dispatch(const TimelineEntry& entry, const ActionTaken& action, RandomKey random_key,
+                  EventId cause);
   Answer update(GroupId id, const GroupChange& change, EventId cause);
   Answer offer_update(GroupId id, ManagedUpdate update, EventId cause);
-  Answer afflict(const TimelineEntry& entry, const ActionTaken& action, Luck luck, EventId cause);
+  Answer afflict(const TimelineEntry& entry, const ActionTaken& action, RandomKey random_key,
+                 EventId cause);
   Answer refuse_rollout(GroupId id);
   Rollout* rollout_of(GroupId id);
 

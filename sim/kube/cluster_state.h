@@ -2,8 +2,8 @@
 
 #include <map>
 
-#include "sim/providers/alibaba/controller/controller.h"
 #include "sim/kube/pods.h"
+#include "sim/providers/alibaba/controller/controller.h"
 
 namespace fleetsim {
 
@@ -58,13 +58,14 @@ struct ClusterState {
     return time <= now();
   }
 
-  EventId record(ClusterEvent::Kind kind, NodeId id, EventId cause, Why why = Why::kNone,
+  EventId record(ClusterEvent::Kind kind, NodeId id, EventId cause,
+                 ClusterReason why = ClusterReason::kNone,
                  std::optional<WorkloadId> workload = std::nullopt) {
     return world.journal.record(
         ClusterEvent{kind, why, nodes[id].pool, nodes[id].name, workload, 1}, cause);
   }
   EventId record_stuck_drain(NodeId id, EventId cause) {
-    return record(ClusterEvent::Kind::kDrainStuck, id, cause, Why::kBudget,
+    return record(ClusterEvent::Kind::kDrainStuck, id, cause, ClusterReason::kBudget,
                   nodes[id].pods.front().workload);
   }
 

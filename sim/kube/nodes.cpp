@@ -45,7 +45,7 @@ std::optional<Nodes::Rank> Nodes::rank_of(NodeId id) const {
   const Resources& room = kind_of(id).offer.room;
   const double load =
       share_of(node.used.millicores, room.millicores) + share_of(node.used.bytes, room.bytes);
-  return Rank{world_.assume.is(Guess::kPodPlacement, PodPlacement::kSpread) ? load : -load,
+  return Rank{world_.assume.is(Assumption::kPodPlacement, PodPlacement::kSpread) ? load : -load,
               node.serial, id};
 }
 

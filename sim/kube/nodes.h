@@ -3,8 +3,8 @@
 #include <set>
 #include <vector>
 
-#include "sim/cloud/world.h"
 #include "sim/base/slots.h"
+#include "sim/cloud/world.h"
 #include "sim/fleet/member.h"
 #include "sim/model/kube/node_offer.h"
 

@@ -14,7 +14,8 @@ Pods::Pods(World& world, Nodes& nodes, ChangeListener& listener)
     : world_(world), nodes_(nodes), listener_(listener) {
   for (const Workload& workload : world.scenario.cluster.workloads) {
     follow_replicas(deployments_.add(
-        {.cursor = SeriesCursor(*workload.replicas, world.luck.of("workload").of(workload.name))}));
+        {.cursor =
+             SeriesCursor(*workload.replicas, world.random_key.of("workload").of(workload.name))}));
   }
 }
 
@@ -37,7 +38,7 @@ void Pods::step_replicas(WorkloadId id) {
       ClusterEvent{
           .kind = ClusterEvent::Kind::kReplicas, .workload = id, .count = deployment.replicas},
       kNoEvent);
-  if (deployment.why == Why::kNone) deployment.last_event = changed;
+  if (deployment.why == ClusterReason::kNone) deployment.last_event = changed;
   // Pods that do not run go first, then the newest.
   while (unplaced(id) < 0) {
     auto victim = deployment.pods.rbegin();
@@ -96,7 +97,7 @@ void Pods::on_timer(std::uint64_t packed_name) {
   if (nodes_[node].is_ready) {
     set_running(name, true);
   } else {
-    evict_if(node, Why::kNodeNotReady, nodes_[node].last_event, [&](PodName other) {
+    evict_if(node, ClusterReason::kNodeNotReady, nodes_[node].last_event, [&](PodName other) {
       return deployments_[other.workload].pods.at(other.number).due == world_.now();
     });
   }
@@ -124,7 +125,7 @@ void Pods::unbind(PodName name) {
   });
 }
 
-void Pods::record_evictions(NodeId node, const std::map<WorkloadId, int>& counts, Why why,
+void Pods::record_evictions(NodeId node, const std::map<WorkloadId, int>& counts, ClusterReason why,
                             EventId cause) {
   for (const auto& [workload, count] : counts) {
     deployments_[workload].last_event =
@@ -135,7 +136,7 @@ void Pods::record_evictions(NodeId node, const std::map<WorkloadId, int>& counts
 }
 
 template <class Leaves>
-void Pods::evict_if(NodeId node, Why why, EventId cause, Leaves leaves) {
+void Pods::evict_if(NodeId node, ClusterReason why, EventId cause, Leaves leaves) {
   std::map<WorkloadId, int> counts;
   for (std::size_t index = nodes_[node].pods.size(); index-- > 0;) {
     const PodName name = nodes_[node].pods[index];
@@ -158,30 +159,30 @@ bool Pods::drain(NodeId node, EventId cause) {
   for (std::size_t before = 0;
        !nodes_[node].pods.empty() &&
        std::exchange(before, nodes_[node].pods.size()) != nodes_[node].pods.size();) {
-    evict_if(node, Why::kDrained, cause, may_go);
+    evict_if(node, ClusterReason::kDrained, cause, may_go);
     place();
   }
   return nodes_[node].pods.empty();
 }
 
-void Pods::clear(NodeId node, Why why, EventId cause) {
+void Pods::clear(NodeId node, ClusterReason why, EventId cause) {
   evict_if(node, why, cause, [](PodName) { return true; });
 }
 
 void Pods::clear_misfits(NodeId node, EventId cause) {
-  evict_if(node, Why::kNodeChanged, cause, [&](PodName name) {
+  evict_if(node, ClusterReason::kNodeChanged, cause, [&](PodName name) {
     return nodes_.kind_of(node).offer.welcome[name.workload] == Welcome::kEvict;
   });
-  evict_if(node, Why::kNodeChanged, cause,
+  evict_if(node, ClusterReason::kNodeChanged, cause,
            [&](PodName) { return !nodes_.free_on(node).covers({}); });
 }
 
-void Pods::explain_wait(WorkloadId id, Why why, EventId obstacle) {
+void Pods::explain_wait(WorkloadId id, ClusterReason why, EventId obstacle) {
   Deployment& deployment = deployments_[id];
-  const Why before = std::exchange(deployment.why, why);
+  const ClusterReason before = std::exchange(deployment.why, why);
   if (before == why) return;
-  const auto kind =
-      why == Why::kNone ? ClusterEvent::Kind::kPodsPlaced : ClusterEvent::Kind::kPodsPending;
+  const auto kind = why == ClusterReason::kNone ? ClusterEvent::Kind::kPodsPlaced
+                                                : ClusterEvent::Kind::kPodsPending;
   deployment.last_event = world_.journal.record(
       ClusterEvent{.kind = kind, .why = why, .workload = id, .count = unplaced(id)},
       deployment.last_event, obstacle);

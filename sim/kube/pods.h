@@ -31,15 +31,15 @@ class Pods {
   /// Evicts what the budgets allow, placing each pod anew. True once the node is empty.
   bool drain(NodeId node, EventId cause);
   /// Takes off every pod, whatever the budgets say.
-  void clear(NodeId node, Why why, EventId cause);
+  void clear(NodeId node, ClusterReason why, EventId cause);
   /// Takes off what no longer fits, or is no longer tolerated.
   void clear_misfits(NodeId node, EventId cause);
   /// Call when a node has become Ready, or has ceased to be.
   void follow_readiness(NodeId node);
 
   /// Logs why pods have no node, if that is news.
-  void explain_wait(WorkloadId id, Why why, EventId obstacle = kNoEvent);
-  Why waits_for(WorkloadId id) const { return deployments_[id].why; }
+  void explain_wait(WorkloadId id, ClusterReason why, EventId obstacle = kNoEvent);
+  ClusterReason waits_for(WorkloadId id) const { return deployments_[id].why; }
   /// Brings the metrics up to date.
   void publish();
 
@@ -58,7 +58,7 @@ class Pods {
     std::uint64_t created = 0;
     /// The nodes' version at which the last pod found no room.
     std::uint64_t stuck_at = 0;
-    Why why = Why::kNone;
+    ClusterReason why = ClusterReason::kNone;
     EventId last_event = kNoEvent;
     std::pair<int, int> published;
   };
@@ -71,10 +71,10 @@ class Pods {
   void set_timer(PodName name, Time due);
   void on_timer(std::uint64_t packed_name);
   void unbind(PodName name);
-  void record_evictions(NodeId node, const std::map<WorkloadId, int>& counts, Why why,
+  void record_evictions(NodeId node, const std::map<WorkloadId, int>& counts, ClusterReason why,
                         EventId cause);
   template <class Leaves>
-  void evict_if(NodeId node, Why why, EventId cause, Leaves leaves);
+  void evict_if(NodeId node, ClusterReason why, EventId cause, Leaves leaves);
 
   World& world_;
   Nodes& nodes_;

@@ -7,36 +7,41 @@
 namespace fleetsim {
 namespace {
 
-using Kind = GuessInfo::Kind;
+using Kind = AssumptionInfo::Kind;
 using Text = std::string_view;
 
-GuessInfo flag(Guess guess, Text name, Text rule, bool standard, Text meaning) {
-  return {guess, name, rule, Kind::kFlag, standard ? 1.0 : 0.0, meaning};
+AssumptionInfo flag(Assumption assumption, Text name, Text rule, bool standard, Text meaning) {
+  return {assumption, name, rule, Kind::kFlag, standard ? 1.0 : 0.0, meaning};
 }
 
-GuessInfo choice(Guess guess, Text name, Text rule, std::vector<Text> choices, Text meaning) {
-  return {guess, name, rule, Kind::kChoice, 0, meaning, std::move(choices)};
+AssumptionInfo choice(Assumption assumption, Text name, Text rule, std::vector<Text> choices,
+                      Text meaning) {
+  return {assumption, name, rule, Kind::kChoice, 0, meaning, std::move(choices)};
 }
 
-GuessInfo time(Guess guess, Text name, Text rule, Duration standard, Text meaning) {
-  return {guess, name, rule, Kind::kTime, to_seconds(standard), meaning};
+AssumptionInfo time(Assumption assumption, Text name, Text rule, Duration standard, Text meaning) {
+  return {assumption, name, rule, Kind::kTime, to_seconds(standard), meaning};
 }
 
 /// A time that must not be 0.
-GuessInfo period(Guess guess, Text name, Text rule, Duration standard, Text meaning) {
-  return {guess, name, rule, Kind::kTime, to_seconds(standard), meaning, {}, 1};
+AssumptionInfo period(Assumption assumption, Text name, Text rule, Duration standard,
+                      Text meaning) {
+  return {assumption, name, rule, Kind::kTime, to_seconds(standard), meaning, {}, 1};
 }
 
-GuessInfo count(Guess guess, Text name, Text rule, int standard, int min, int max, Text meaning) {
-  return {guess, name, rule, Kind::kInteger, 1.0 * standard, meaning, {}, 1.0 * min, 1.0 * max};
+AssumptionInfo count(Assumption assumption, Text name, Text rule, int standard, int min, int max,
+                     Text meaning) {
+  return {assumption, name, rule,      Kind::kInteger, 1.0 * standard,
+          meaning,    {},   1.0 * min, 1.0 * max};
 }
 
-GuessInfo share(Guess guess, Text name, Text rule, double standard, double max, Text meaning) {
-  return {guess, name, rule, Kind::kNumber, standard, meaning, {}, 0, max};
+AssumptionInfo share(Assumption assumption, Text name, Text rule, double standard, double max,
+                     Text meaning) {
+  return {assumption, name, rule, Kind::kNumber, standard, meaning, {}, 0, max};
 }
 
-std::vector<GuessInfo> all_guesses() {
-  using enum Guess;
+std::vector<AssumptionInfo> all_guesses() {
+  using enum Assumption;
   return {
       period(kCheckInterval, "check_interval", "GRP-9", 30 * kSecond,
              "How often the service checks health and size."),
@@ -104,9 +109,9 @@ std::vector<GuessInfo> all_guesses() {
            "The wait for a load balancer to take a new instance."),
       time(kLbDrainDelay, "lb_drain_delay", "LB-3", kMinute,
            "The wait for a load balancer to drain a leaving instance."),
-      time(kEciSpotNotice, "eci_spot_notice", "ECI-3", 3 * kMinute,
+      time(kContainerSpotNotice, "eci_spot_notice", "ECI-3", 3 * kMinute,
            "From notice to reclaim for a spot container instance."),
-      time(kEciLaunchTime, "eci_launch_time", "ECI-3", 30 * kSecond,
+      time(kContainerLaunchTime, "eci_launch_time", "ECI-3", 30 * kSecond,
            "From launch to in service for a container instance, when no boot time is given."),
       time(kNodeBootTime, "node_boot_time", "POOL-8", 2 * kMinute,
            "From launch to Ready for a node, when no boot time is given."),
@@ -170,15 +175,15 @@ std::vector<GuessInfo> all_guesses() {
 
 }  // namespace
 
-const GuessInfo& describe(Guess guess) {
-  static const std::vector<GuessInfo> guesses = all_guesses();
-  const GuessInfo& info = guesses.at(index_of(guess));
-  check(info.guess == guess, "the table of assumptions is out of order");
+const AssumptionInfo& describe(Assumption assumption) {
+  static const std::vector<AssumptionInfo> assumptions_used = all_guesses();
+  const AssumptionInfo& info = assumptions_used.at(index_of(assumption));
+  check(info.assumption == assumption, "the table of assumptions is out of order");
   return info;
 }
 
-std::string format_guess(Guess guess, double value) {
-  const GuessInfo& info = describe(guess);
+std::string format_assumption(Assumption assumption, double value) {
+  const AssumptionInfo& info = describe(assumption);
   switch (info.kind) {
     case Kind::kFlag:
       return value != 0 ? "true" : "false";
@@ -193,8 +198,8 @@ std::string format_guess(Guess guess, double value) {
 
 AssumptionValues default_assumptions() {
   AssumptionValues values{};
-  for (const Guess guess : IdRange<Guess>(kGuessCount)) {
-    values[index_of(guess)] = describe(guess).standard;
+  for (const Assumption assumption : IdRange<Assumption>(kGuessCount)) {
+    values[index_of(assumption)] = describe(assumption).standard;
   }
   return values;
 }

@@ -11,7 +11,7 @@
 namespace fleetsim {
 
 /// Behaviour that the vendor leaves undocumented. `describe` has the details of each.
-enum class Guess : std::uint8_t {
+enum class Assumption : std::uint8_t {
   kCheckInterval,
   kCheckCountsPending,
   kRetryBackoff,
@@ -45,8 +45,8 @@ enum class Guess : std::uint8_t {
   kScaleInBlocksHealth,
   kLbAttachDelay,
   kLbDrainDelay,
-  kEciSpotNotice,
-  kEciLaunchTime,
+  kContainerSpotNotice,
+  kContainerLaunchTime,
   kNodeBootTime,
   kNodeRestartTime,
   kMemoryOverhead,
@@ -77,7 +77,7 @@ enum class Guess : std::uint8_t {
   kScheduleRequiresDesired,
   kScaleOutHookResult,
 };
-inline constexpr std::size_t kGuessCount = index_of(Guess::kScaleOutHookResult) + 1;
+inline constexpr std::size_t kGuessCount = index_of(Assumption::kScaleOutHookResult) + 1;
 
 // The readings of the guesses that are choices. The first of each is the default.
 enum class ZoneTieBreak : std::uint8_t { kListed, kRandom };
@@ -98,10 +98,10 @@ enum class CooldownStarter : std::uint8_t { kAlarm, kAnyRule };
 enum class DayBeforeForecast : std::uint8_t { kPeak, kMean };
 enum class HookDecider : std::uint8_t { kLast, kAnyAbandon };
 
-struct GuessInfo {
+struct AssumptionInfo {
   enum class Kind : std::uint8_t { kFlag, kChoice, kTime, kInteger, kNumber };
 
-  Guess guess;
+  Assumption assumption;
   std::string_view name;
   std::string_view rule;
   Kind kind;
@@ -113,12 +113,12 @@ struct GuessInfo {
   double max = 0;
 };
 
-const GuessInfo& describe(Guess guess);
+const AssumptionInfo& describe(Assumption assumption);
 /// A value of the guess as a scenario writes it.
-std::string format_guess(Guess guess, double value);
+std::string format_assumption(Assumption assumption, double value);
 
 using AssumptionValues = std::array<double, kGuessCount>;
-using GuessSet = std::bitset<kGuessCount>;
+using AssumptionSet = std::bitset<kGuessCount>;
 
 AssumptionValues default_assumptions();
 
@@ -132,38 +132,38 @@ class Assumptions {
     }
   }
 
-  double number(Guess guess) const {
-    note(guess);
-    return values_[index_of(guess)];
+  double number(Assumption assumption) const {
+    note(assumption);
+    return values_[index_of(assumption)];
   }
-  Duration time(Guess guess) const {
-    note(guess);
-    return times_[index_of(guess)];
+  Duration time(Assumption assumption) const {
+    note(assumption);
+    return times_[index_of(assumption)];
   }
-  bool flag(Guess guess) const { return number(guess) != 0; }
-  int integer(Guess guess) const { return static_cast<int>(number(guess)); }
+  bool flag(Assumption assumption) const { return number(assumption) != 0; }
+  int integer(Assumption assumption) const { return static_cast<int>(number(assumption)); }
   template <class Choice>
-  bool is(Guess guess, Choice choice) const {
-    return integer(guess) == static_cast<int>(choice);
+  bool is(Assumption assumption, Choice choice) const {
+    return integer(assumption) == static_cast<int>(choice);
   }
 
   /// A time limit, noted only once `elapsed` comes close enough for a smaller one to matter.
-  bool has_run_out(Guess limit, Duration elapsed) const {
+  bool has_run_out(Assumption limit, Duration elapsed) const {
     const Duration length = times_[index_of(limit)];
     if (2 * elapsed >= length) note(limit);
     return elapsed >= length;
   }
   /// Without noting it: for a shortcut, or a timer whose handler asks `has_run_out`.
-  Duration peek(Guess limit) const { return times_[index_of(limit)]; }
+  Duration peek(Assumption limit) const { return times_[index_of(limit)]; }
 
-  const GuessSet& noted() const { return noted_; }
+  const AssumptionSet& noted() const { return noted_; }
 
  private:
-  void note(Guess guess) const { noted_[index_of(guess)] = true; }
+  void note(Assumption assumption) const { noted_[index_of(assumption)] = true; }
 
   AssumptionValues values_;
   std::array<Duration, kGuessCount> times_{};
-  mutable GuessSet noted_;
+  mutable AssumptionSet noted_;
 };
 
 }  // namespace fleetsim

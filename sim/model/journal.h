@@ -5,7 +5,7 @@
 
 #include "sim/engine/scheduler.h"
 #include "sim/model/event.h"
-#include "sim/model/spec/scenario.h"
+#include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
 

@@ -10,7 +10,7 @@
 namespace fleetsim {
 
 enum class ZoneId : std::uint8_t {};
-enum class VSwitchId : std::uint16_t {};
+enum class SubnetId : std::uint16_t {};
 enum class TypeId : std::uint16_t {};
 enum class ImageId : std::uint16_t {};
 enum class TemplateId : std::uint16_t {};
@@ -21,7 +21,7 @@ enum class RuleId : std::uint16_t {};
 enum class WorkloadId : std::uint16_t {};
 enum class EntryId : std::uint32_t {};
 /// One (zone, instance type, market).
-enum class PoolId : std::uint32_t {};
+enum class CapacityPoolId : std::uint32_t {};
 /// Positive: the instance's launch number in its group. Otherwise minus its position in
 /// `GroupSpec::instance_names`.
 enum class InstanceName : std::int32_t {};

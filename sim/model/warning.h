@@ -7,7 +7,7 @@
 namespace fleetsim {
 
 /// The kinds of warning. Their names are what a scenario's `allow` list holds.
-enum class Concern : std::uint8_t {
+enum class WarningCode : std::uint8_t {
   kNoEffect,
   kNotModelled,
   kServiceLimit,
@@ -59,7 +59,7 @@ enum class Concern : std::uint8_t {
   kRefreshFailed,
   kRefreshStalled,
 };
-constexpr auto names(Concern) {
+constexpr auto names(WarningCode) {
   return words("no-effect", "not-modelled", "service-limit", "no-configuration", "twins-differ",
                "auto-rebalance-needs-balanced-only", "spot-group-all-on-demand",
                "spot-never-reclaimed", "no-price-limit", "unknown-price", "not-sold",
@@ -77,7 +77,7 @@ constexpr auto names(Concern) {
 }
 
 struct Warning {
-  Concern code{};
+  WarningCode code{};
   std::string path;
   /// What is wrong, then what to do about it.
   std::string message;

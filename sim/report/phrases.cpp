@@ -148,9 +148,10 @@ std::string subject_of(const Result& result, const Doubt& doubt) {
 std::string describe(const Result& result, const Doubt& doubt) {
   const bool passes_now =
       doubt.claim ? result.findings[*doubt.claim].passed : !result.was_refused();
-  const GuessInfo& info = describe(doubt.reading.guess);
+  const AssumptionInfo& info = describe(doubt.reading.assumption);
   return fmt::format("{} if {} is {}, not {} ({})", passes_now ? "fails" : "passes", info.name,
-                     doubt.reading.value, result.subject.assumed(doubt.reading.guess), info.rule);
+                     doubt.reading.value, result.subject.assumed(doubt.reading.assumption),
+                     info.rule);
 }
 
 std::string describe_refresh(const RefreshRecord& refresh) {
@@ -291,25 +292,25 @@ void write_verdicts(Page& page, const Result& result) {
 
 std::vector<Assumed> assumed_in(std::span<const Result> results) {
   std::vector<Assumed> all;
-  for (const Guess guess : IdRange<Guess>(kGuessCount)) {
+  for (const Assumption assumption : IdRange<Assumption>(kGuessCount)) {
     std::vector<std::string> values;
     for (const Result& result : results) {
-      if (!result.guesses[index_of(guess)]) continue;
-      std::string value = result.subject.assumed(guess);
+      if (!result.assumptions_used[index_of(assumption)]) continue;
+      std::string value = result.subject.assumed(assumption);
       if (std::ranges::count(values, value) == 0) values.push_back(std::move(value));
     }
-    if (!values.empty()) all.push_back({guess, std::move(values)});
+    if (!values.empty()) all.push_back({assumption, std::move(values)});
   }
   return all;
 }
 
-void write_guesses(Page& page, std::span<const Result> results) {
-  std::vector<std::string> guesses;
-  for (const auto& [guess, values] : assumed_in(results))
-    guesses.push_back(fmt::format("{}={}", describe(guess).name, join(values, "/")));
-  if (guesses.empty()) return;
+void write_assumptions(Page& page, std::span<const Result> results) {
+  std::vector<std::string> assumptions_used;
+  for (const auto& [assumption, values] : assumed_in(results))
+    assumptions_used.push_back(fmt::format("{}={}", describe(assumption).name, join(values, "/")));
+  if (assumptions_used.empty()) return;
   page.heading("Assumed, where the vendor is silent");
-  page.paragraph(join(guesses, ", "));
+  page.paragraph(join(assumptions_used, ", "));
   const Subject& subject = results[0].subject;
   if (subject.claims.empty()) return;
   page.verbatim({fmt::format("Which of them decide a verdict: fleetsim test{} --vary-assumptions",

@@ -66,13 +66,13 @@ void write_verdicts(Page& page, const Result& result);
 
 /// An assumption that some results rest on, with the values that they gave it.
 struct Assumed {
-  Guess guess{};
+  Assumption assumption{};
   std::vector<std::string> values;
 };
 std::vector<Assumed> assumed_in(std::span<const Result> results);
 
 /// The undocumented behaviour that the results rest on.
-void write_guesses(Page& page, std::span<const Result> results);
+void write_assumptions(Page& page, std::span<const Result> results);
 
 /// Shows the end of each setting's path, as far as is needed to tell them apart.
 std::string settings_label(std::span<const Setting> settings);

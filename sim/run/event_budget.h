@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/model/spec/scenario.h"
+#include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
 
@@ -10,7 +10,7 @@ namespace fleetsim {
 /// limit, so that the user hears within seconds rather than once all are spent.
 class EventBudget {
  public:
-  EventBudget(const Scenario& scenario, std::size_t limit)
+  EventBudget(const ScenarioSpec& scenario, std::size_t limit)
       : scenario_(scenario),
         limit_(limit),
         lap_(std::max<std::size_t>(1, limit / 50)),
@@ -26,7 +26,7 @@ class EventBudget {
  private:
   void judge_lap(Time now);
 
-  const Scenario& scenario_;
+  const ScenarioSpec& scenario_;
   std::size_t limit_;
   std::size_t lap_;
   std::size_t left_;

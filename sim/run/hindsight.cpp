@@ -37,7 +37,7 @@ class CoverSearch {
   int visits_ = 0;
 };
 
-std::vector<PoolId> pools_open_to(const Scenario& scenario, const GroupSpec& group) {
+std::vector<CapacityPoolId> pools_open_to(const ScenarioSpec& scenario, const GroupSpec& group) {
   std::vector<TypeChoice> types = group.settings.template_overrides;
   const auto add = [&](const Configuration& source) {
     types.insert(types.end(), source.types.begin(), source.types.end());
@@ -47,11 +47,11 @@ std::vector<PoolId> pools_open_to(const Scenario& scenario, const GroupSpec& gro
       id && group.settings.template_overrides.empty()) {
     add(present(scenario.launch_templates[*id].find(group.settings.template_version)));
   }
-  std::vector<PoolId> pools;
-  for (const PoolId id : scenario.cloud.pools.ids()) {
-    const PoolSpec& pool = scenario.cloud.pools[id];
-    const bool in_zone = std::ranges::any_of(group.settings.vswitches, [&](VSwitchId vswitch) {
-      return scenario.cloud.vswitches[vswitch].zone == pool.zone;
+  std::vector<CapacityPoolId> pools;
+  for (const CapacityPoolId id : scenario.cloud.pools.ids()) {
+    const CapacityPoolSpec& pool = scenario.cloud.pools[id];
+    const bool in_zone = std::ranges::any_of(group.settings.subnets, [&](SubnetId subnet) {
+      return scenario.cloud.subnets[subnet].zone == pool.zone;
     });
     if (in_zone && pool.price &&
         std::ranges::find(types, pool.type, &TypeChoice::type) != types.end()) {
@@ -105,8 +105,8 @@ void Hindsight::notice() {
     const double demand = need.demand->line().value;
     if (demand == need.covered && !supply_changed) continue;
     std::vector<Supply> supplies;
-    for (const PoolId id : need.pools) {
-      const Pool& pool = cloud_.pool(id);
+    for (const CapacityPoolId id : need.pools) {
+      const CapacityPool& pool = cloud_.pool(id);
       supplies.push_back({need.load->per_instance + need.load->per_vcpu * pool.vcpus,
                           std::min(pool.price, pool.price_cap), cloud_.supply_of(id)});
     }

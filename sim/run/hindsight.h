@@ -33,7 +33,7 @@ class Hindsight {
   struct Need {
     const LoadSpec* load;
     const Track* demand;
-    std::vector<PoolId> pools;
+    std::vector<CapacityPoolId> pools;
     double covered = -1;
     double hourly = 0;
   };

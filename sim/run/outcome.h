@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/observe/metrics/refresh_history.h"
 #include "sim/observe/expressions/watch.h"
+#include "sim/observe/metrics/refresh_history.h"
 
 namespace fleetsim {
 
@@ -35,7 +35,7 @@ struct Outcome {
   std::vector<RefreshRecord> refreshes;
   std::vector<RefusedAction> refusals;
   std::vector<Warning> warnings;
-  GuessSet guesses;
+  AssumptionSet assumptions_used;
   double spot_cost = 0;
   double subscription_cost = 0;
   /// What the demand would have cost with perfect foresight, if that was asked for.

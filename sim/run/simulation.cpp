@@ -2,10 +2,10 @@
 
 namespace fleetsim {
 
-Simulation::Simulation(const Scenario& scenario, const RunId& id, const RunOptions& options)
+Simulation::Simulation(const ScenarioSpec& scenario, const RunId& id, const RunOptions& options)
     : scheduler_(scenario.duration),
       metrics_(scenario, scheduler_),
-      world_(scenario, Luck(id.seed, index_of(id.run)), scheduler_, metrics_),
+      world_(scenario, RandomKey(id.seed, index_of(id.run)), scheduler_, metrics_),
       cloud_(world_),
       timeline_(world_, cloud_, groups_, metrics_, id.each_zone),
       spot_cost_(metrics_.track(Selector{Metric::kCost}.with(Label::kMarket, Market::kSpot))),
@@ -59,7 +59,8 @@ inline void Simulation::run_instant() {
     }
   } while (timeline_.poll());
   for (const std::unique_ptr<Watch>& watch : watches_) watch->notice(scheduler_.now());
-  for (const std::unique_ptr<Strip>& strip : strips_) strip->notice(scheduler_.now());
+  for (const std::unique_ptr<Sparkline>& sparkline : sparklines_)
+    sparkline->notice(scheduler_.now());
   if (hindsight_) hindsight_->notice();
   if (sink_) sample();
 }
@@ -95,7 +96,7 @@ Outcome Simulation::conclude() {
   Outcome outcome{.refreshes = metrics_.refreshes(),
                   .refusals = timeline_.refusals(),
                   .warnings = world_.journal.warnings(),
-                  .guesses = world_.assume.noted(),
+                  .assumptions_used = world_.assume.noted(),
                   .spot_cost = spot_cost_.line().at(end),
                   .subscription_cost = subscription_cost_.line().at(end)};
   for (const Metric metric : IdRange<Metric>(kCountOf<Metric>)) {

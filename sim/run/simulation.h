@@ -31,7 +31,7 @@ class Simulation {
   /// Receives the value of each of `Outcome::figures` whenever one of them jumps.
   using SampleSink = std::function<void(Time, std::span<const double>)>;
 
-  Simulation(const Scenario& scenario, const RunId& id, const RunOptions& options = {});
+  Simulation(const ScenarioSpec& scenario, const RunId& id, const RunOptions& options = {});
 
   void add_observer(Observer& observer, Interest interest = Interest::kEverything) {
     world_.journal.add_observer(observer, interest);
@@ -41,9 +41,10 @@ class Simulation {
     watches_.push_back(std::make_unique<Kind>(subject, metrics_, arguments...));
     return static_cast<Kind&>(*watches_.back());
   }
-  const Strip& add_strip(const Selector& level, std::size_t columns, double limit = kNoLimit) {
-    return *strips_.emplace_back(
-        std::make_unique<Strip>(metrics_.track(level), scheduler_.end(), columns, limit));
+  const Sparkline& add_sparkline(const Selector& level, std::size_t columns,
+                                 double limit = kNoLimit) {
+    return *sparklines_.emplace_back(
+        std::make_unique<Sparkline>(metrics_.track(level), scheduler_.end(), columns, limit));
   }
   const Track& track(const Selector& selector) { return metrics_.track(selector); }
   void sample_into(SampleSink sink);
@@ -79,7 +80,7 @@ class Simulation {
   std::optional<Hindsight> hindsight_;
 
   std::vector<std::unique_ptr<Watch>> watches_;
-  std::vector<std::unique_ptr<Strip>> strips_;
+  std::vector<std::unique_ptr<Sparkline>> sparklines_;
   std::vector<const FigureWatch*> figures_;
   std::vector<const Judge*> judges_;
   SampleSink sink_;

@@ -39,13 +39,13 @@ StoryTeller::StoryTeller(Simulation& simulation)
     : simulation_(simulation),
       moments_(simulation.world().scenario),
       rejected_(simulation.world().scenario),
-      capacity_(simulation.add_strip({Metric::kCapacity}, Story::kChartColumns)),
-      shortfall_(simulation.add_strip({Metric::kShortfall}, Story::kChartColumns, 0)),
-      utilization_(simulation.add_strip({Metric::kUtilization}, Story::kChartColumns, 100)) {
+      capacity_(simulation.add_sparkline({Metric::kCapacity}, Story::kChartColumns)),
+      shortfall_(simulation.add_sparkline({Metric::kShortfall}, Story::kChartColumns, 0)),
+      utilization_(simulation.add_sparkline({Metric::kUtilization}, Story::kChartColumns, 100)) {
   simulation.add_observer(moments_);
   simulation.add_observer(rejected_, Interest::kNotable);
 
-  const Scenario& scenario = simulation.world().scenario;
+  const ScenarioSpec& scenario = simulation.world().scenario;
   std::vector<std::optional<GroupId>> loaded;
   for (const GroupId group : scenario.groups.ids()) {
     if (scenario.groups[group].load) loaded.emplace_back(group);
@@ -63,14 +63,15 @@ StoryTeller::StoryTeller(Simulation& simulation)
 }
 
 std::vector<RejectedRequest> StoryTeller::rejections_that_matter(const Outcome& outcome) const {
-  const Scenario& scenario = simulation_.world().scenario;
+  const ScenarioSpec& scenario = simulation_.world().scenario;
   std::vector<RejectedRequest> blamed;
-  for (std::size_t claim = 0; claim < outcome.verdicts.size(); ++claim) {
-    if (outcome.verdicts[claim].held) continue;
-    const Origin& origin = outcome.verdicts[claim].origin;
-    std::ranges::copy(
-        rejected_.bearing_on(scenario.expectations[claim].condition, origin.at, origin.until),
-        std::back_inserter(blamed));
+  for (std::size_t expectation_index = 0; expectation_index < outcome.verdicts.size();
+       ++expectation_index) {
+    if (outcome.verdicts[expectation_index].held) continue;
+    const Origin& origin = outcome.verdicts[expectation_index].origin;
+    std::ranges::copy(rejected_.bearing_on(scenario.expectations[expectation_index].condition,
+                                           origin.at, origin.until),
+                      std::back_inserter(blamed));
   }
   const auto leads_to_drops = [&](const RejectedRequest& request) {
     return std::ranges::any_of(loads_, [&](const Load& load) {
@@ -121,21 +122,22 @@ Story StoryTeller::story(const Outcome& outcome) const {
   return story;
 }
 
-Scenario cut_at(const Scenario& scenario, Time end) {
-  Scenario part = scenario;
+ScenarioSpec cut_at(const ScenarioSpec& scenario, Time end) {
+  ScenarioSpec part = scenario;
   part.duration = end;
   part.expectations.clear();
   part.extra_metrics.clear();
   return part;
 }
 
-Focus focus_of(const Scenario& scenario, const RunId& id, const Expectation& expectation,
+Focus focus_of(const ScenarioSpec& scenario, const RunId& id, const Expectation& expectation,
                const Verdict& verdict, const RunOptions& options) {
   Focus focus{verdict.origin};
   const Selector* unserved = dropped_requests_in(expectation.condition);
   if (unserved == nullptr && std::ranges::none_of(scenario.groups, has_policies)) return focus;
 
-  const Scenario part = cut_at(scenario, unserved != nullptr ? verdict.at : verdict.origin.until);
+  const ScenarioSpec part =
+      cut_at(scenario, unserved != nullptr ? verdict.at : verdict.origin.until);
   Simulation simulation(part, id, options);
   RejectedRequests rejected(part);
   simulation.add_observer(rejected, Interest::kNotable);
@@ -162,11 +164,11 @@ Focus focus_of(const Scenario& scenario, const RunId& id, const Expectation& exp
   return focus;
 }
 
-std::vector<Sentence> explain(const Scenario& scenario, const RunId& id,
+std::vector<Sentence> explain(const ScenarioSpec& scenario, const RunId& id,
                               const Expectation& expectation, const Verdict& verdict,
                               const RunOptions& options) {
   const auto [origin, rejected] = focus_of(scenario, id, expectation, verdict, options);
-  const Scenario part = cut_at(scenario, origin.until);
+  const ScenarioSpec part = cut_at(scenario, origin.until);
   Simulation simulation(part, id, options);
   CauseRecorder recorder;
   Effects effects{origin.cause};

@@ -13,9 +13,9 @@ struct Story {
 
   std::vector<Sentence> moments;
   bool has_more_moments = false;
-  std::vector<Strip::Column> capacity;
-  std::vector<Strip::Column> shortfall;
-  std::vector<Strip::Column> utilization;
+  std::vector<Sparkline::Column> capacity;
+  std::vector<Sparkline::Column> shortfall;
+  std::vector<Sparkline::Column> utilization;
   double lowest_capacity = 0;
   Time lowest_at{};
   Duration time_short{};
@@ -47,13 +47,13 @@ class StoryTeller {
   Moments moments_;
   RejectedRequests rejected_;
   std::vector<Load> loads_;
-  const Strip& capacity_;
-  const Strip& shortfall_;
-  const Strip& utilization_;
+  const Sparkline& capacity_;
+  const Sparkline& shortfall_;
+  const Sparkline& utilization_;
 };
 
 /// The same scenario, ending sooner and judging nothing. Its events are the same, ids and all.
-Scenario cut_at(const Scenario& scenario, Time end);
+ScenarioSpec cut_at(const ScenarioSpec& scenario, Time end);
 
 /// Where to look for the cause of a verdict.
 struct Focus {
@@ -63,12 +63,12 @@ struct Focus {
   /// The few rejected requests that bear most on it, in order of time.
   std::vector<RejectedRequest> rejected;
 };
-Focus focus_of(const Scenario& scenario, const RunId& id, const Expectation& expectation,
+Focus focus_of(const ScenarioSpec& scenario, const RunId& id, const Expectation& expectation,
                const Verdict& verdict, const RunOptions& options);
 
 /// The events behind a verdict, root causes first. Events are forgotten as they happen, so this
 /// replays the run.
-std::vector<Sentence> explain(const Scenario& scenario, const RunId& id,
+std::vector<Sentence> explain(const ScenarioSpec& scenario, const RunId& id,
                               const Expectation& expectation, const Verdict& verdict,
                               const RunOptions& options = {});
 

@@ -15,7 +15,7 @@ TimelinePlayer::TimelinePlayer(World& world, Cloud& cloud, Groups& groups, Metri
       groups_(groups),
       each_zone_(each_zone),
       times_played_(world.scenario.timeline.size()) {
-  const Scenario& scenario = world.scenario;
+  const ScenarioSpec& scenario = world.scenario;
   for (const EntryId id : scenario.timeline.ids()) {
     const TimelineEntry& entry = scenario.timeline[id];
     if (entry.when) {
@@ -34,12 +34,15 @@ void TimelinePlayer::schedule(EntryId id, Time time) {
 }
 
 void TimelinePlayer::repeat(EntryId id) {
-  const Duration wait = present(world_.scenario.timeline[id].every).draw(luck_of(id).of("every"));
+  const Duration wait =
+      present(world_.scenario.timeline[id].every).draw(random_key_of(id).of("every"));
   schedule(id, world_.now() + std::max(wait, Duration{1}));
 }
 
-Luck TimelinePlayer::luck_of(EntryId id) const {
-  return world_.luck.of("timeline").of(world_.scenario.timeline[id].luck_key).of(times_played_[id]);
+RandomKey TimelinePlayer::random_key_of(EntryId id) const {
+  return world_.random_key.of("timeline")
+      .of(world_.scenario.timeline[id].random_stream)
+      .of(times_played_[id]);
 }
 
 bool TimelinePlayer::poll_triggers() {
@@ -47,7 +50,8 @@ bool TimelinePlayer::poll_triggers() {
            trigger.watch->catch_up(world_.now());
            if (!trigger.watch->evaluator().is_true()) return false;
            const RandomTime& after = world_.scenario.timeline[trigger.entry].after;
-           schedule(trigger.entry, world_.now() + after.draw(luck_of(trigger.entry).of("after")));
+           schedule(trigger.entry,
+                    world_.now() + after.draw(random_key_of(trigger.entry).of("after")));
            return true;
          });
 }
@@ -57,10 +61,11 @@ Time TimelinePlayer::next_turn(Time limit) const {
   return limit;
 }
 
-std::optional<ZoneId> TimelinePlayer::zone_of(const TimelineEntry& entry, Luck luck) const {
+std::optional<ZoneId> TimelinePlayer::zone_of(const TimelineEntry& entry,
+                                              RandomKey random_key) const {
   switch (entry.zone_choice) {
     case TimelineEntry::ZoneChoice::kRandom:
-      return static_cast<ZoneId>(luck.of("zone").below(world_.scenario.cloud.zones.size()));
+      return static_cast<ZoneId>(random_key.of("zone").below(world_.scenario.cloud.zones.size()));
     case TimelineEntry::ZoneChoice::kEach:
       return present(each_zone_);
     case TimelineEntry::ZoneChoice::kGiven:
@@ -71,16 +76,16 @@ std::optional<ZoneId> TimelinePlayer::zone_of(const TimelineEntry& entry, Luck l
 
 void TimelinePlayer::play(EntryId id) {
   const TimelineEntry& entry = world_.scenario.timeline[id];
-  const Luck luck = luck_of(id);
-  const ActionTaken action{id, zone_of(entry, luck),
-                           entry.length ? entry.length->draw(luck.of("for")) : Duration{}};
+  const RandomKey random_key = random_key_of(id);
+  const ActionTaken action{id, zone_of(entry, random_key),
+                           entry.length ? entry.length->draw(random_key.of("for")) : Duration{}};
   const EventId cause = world_.journal.record(action, kNoEvent);
   ++times_played_[id];
   if (entry.every) repeat(id);
 
   if (is_fault(entry.verb)) {
-    inflict(action, luck, cause);
-  } else if (const Answer refusal = request(action, luck, cause)) {
+    inflict(action, random_key, cause);
+  } else if (const Answer refusal = request(action, random_key, cause)) {
     world_.journal.record(ActionRefused{id, refusal}, cause);
     if (std::ranges::find(refusals_, entry.path, &RefusedAction::path) != refusals_.end()) return;
     // A repeated or conditional action is expected to meet a busy group now and then.
@@ -88,7 +93,7 @@ void TimelinePlayer::play(EntryId id) {
     refusals_.push_back({world_.now(), entry.path, std::string(name_of(entry.verb)),
                          std::string(refusal->code), std::string(refusal->reason), fails_run});
     if (!fails_run && !entry.may_fail) {
-      world_.journal.warn({Concern::kActionRefused, entry.path,
+      world_.journal.warn({WarningCode::kActionRefused, entry.path,
                            fmt::format("The service refused `{}`: {}. If that is expected, add "
                                        "\"may_fail\": true.",
                                        name_of(entry.verb), refusal->reason)});
@@ -96,20 +101,20 @@ void TimelinePlayer::play(EntryId id) {
   }
 }
 
-Answer TimelinePlayer::request(const ActionTaken& action, Luck luck, EventId cause) {
+Answer TimelinePlayer::request(const ActionTaken& action, RandomKey random_key, EventId cause) {
   const TimelineEntry& entry = world_.scenario.timeline[action.entry];
   const GroupId group = present(entry.group);
   if (world_.scenario.groups[group].node_pool)
-    return present(cluster_).request(entry, action, luck, cause);
+    return present(cluster_).request(entry, action, random_key, cause);
   return groups_[group]->request(entry, action.zone, cause);
 }
 
-void TimelinePlayer::inflict(const ActionTaken& action, Luck luck, EventId cause) {
+void TimelinePlayer::inflict(const ActionTaken& action, RandomKey random_key, EventId cause) {
   const TimelineEntry& entry = world_.scenario.timeline[action.entry];
-  PoolFilter where = entry.where;
+  CapacityPoolFilter where = entry.where;
   where.zone = action.zone;
   if (entry.verb == Verb::kFailInstances) {
-    fail_instances(entry, where, luck, cause);
+    fail_instances(entry, where, random_key, cause);
   } else if (entry.verb == Verb::kZoneOutage) {
     cloud_.begin_outage(present(action.zone), cause);
   } else if (entry.length) {
@@ -117,7 +122,7 @@ void TimelinePlayer::inflict(const ActionTaken& action, Luck luck, EventId cause
   }
   if (entry.verb == Verb::kSpotReclaim) {
     const SpotMarket::Wave wave =
-        cloud_.spot_market().reclaim_some(where, entry.group, entry.selection, luck, cause);
+        cloud_.spot_market().reclaim_some(where, entry.group, entry.selection, random_key, cause);
     warn_if_short(entry, wave.asked, wave.noticed, wave.shielded);
   }
   if (!entry.length) return;
@@ -133,8 +138,8 @@ void TimelinePlayer::end_fault(FaultId id) {
   faults_.erase(id);
 }
 
-void TimelinePlayer::fail_instances(const TimelineEntry& entry, const PoolFilter& where, Luck luck,
-                                    EventId cause) {
+void TimelinePlayer::fail_instances(const TimelineEntry& entry, const CapacityPoolFilter& where,
+                                    RandomKey random_key, EventId cause) {
   struct Victim {
     std::uint64_t lot;
     GroupId group;
@@ -151,7 +156,7 @@ void TimelinePlayer::fail_instances(const TimelineEntry& entry, const PoolFilter
       const bool chosen = names.empty() ? is_serving(member.true_state())
                                         : std::ranges::find(names, member.name) != names.end();
       if (chosen && where.matches(world_.scenario.cloud.pools[fleet.cohort_of(id).pool])) {
-        victims.push_back({member.luck.of(luck.bits()).bits(), group, id});
+        victims.push_back({member.random_key.of(random_key.bits()).bits(), group, id});
       }
     }
   }
@@ -172,7 +177,7 @@ void TimelinePlayer::warn_if_short(const TimelineEntry& entry, int asked, int hi
                          shielded)
                    : "no more instances match; check its zone, type and time";
   world_.journal.warn(
-      {Concern::kFaultFellShort, entry.path,
+      {WarningCode::kFaultFellShort, entry.path,
        fmt::format("`{}` hit only {}: {}.", name_of(entry.verb), count_of(hit, "instance"), why)});
 }
 

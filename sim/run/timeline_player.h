@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "sim/providers/alibaba/controller/controller.h"
 #include "sim/kube/cluster.h"
+#include "sim/providers/alibaba/controller/controller.h"
 #include "sim/run/outcome.h"
 
 namespace fleetsim {
@@ -41,13 +41,13 @@ class TimelinePlayer {
   bool poll_triggers();
   void schedule(EntryId id, Time time);
   void repeat(EntryId id);
-  Luck luck_of(EntryId id) const;
-  std::optional<ZoneId> zone_of(const TimelineEntry& entry, Luck luck) const;
+  RandomKey random_key_of(EntryId id) const;
+  std::optional<ZoneId> zone_of(const TimelineEntry& entry, RandomKey random_key) const;
   void play(EntryId id);
-  Answer request(const ActionTaken& action, Luck luck, EventId cause);
-  void inflict(const ActionTaken& action, Luck luck, EventId cause);
-  void fail_instances(const TimelineEntry& entry, const PoolFilter& where, Luck luck,
-                      EventId cause);
+  Answer request(const ActionTaken& action, RandomKey random_key, EventId cause);
+  void inflict(const ActionTaken& action, RandomKey random_key, EventId cause);
+  void fail_instances(const TimelineEntry& entry, const CapacityPoolFilter& where,
+                      RandomKey random_key, EventId cause);
   void warn_if_short(const TimelineEntry& entry, int asked, int hit, int shielded);
   void end_fault(FaultId id);
 

@@ -47,7 +47,7 @@ void Alarms::tick() {
     probe.period_end += probe.period;
     const std::optional<Reading> reading = signals_.take(probe.tap);
     reports_.push_back(
-        {now + group_.assume.time(Guess::kMetricDelay), index,
+        {now + group_.assume.time(Assumption::kMetricDelay), index,
          reading ? std::optional(reading->statistic(probe.statistic)) : std::nullopt});
   }
   for (; !reports_.empty() && reports_.front().due == now; reports_.pop_front()) {
@@ -101,9 +101,9 @@ void Alarms::count(Tracker& tracker) const {
   const Rule& rule = group_.spec.rules[tracker.rule];
   const std::optional<double>& value = probes_[tracker.probe].latest;
   const bool high = value && holds(*value, Comparison::kAbove, rule.target);
-  const bool low =
-      value && !high && rule.scales_in &&
-      holds(*value, Comparison::kBelow, rule.target * group_.assume.number(Guess::kScaleInRatio));
+  const bool low = value && !high && rule.scales_in &&
+                   holds(*value, Comparison::kBelow,
+                         rule.target * group_.assume.number(Assumption::kScaleInRatio));
   tracker.high = high ? tracker.high + 1 : 0;
   tracker.low = low ? tracker.low + 1 : 0;
 }

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "sim/scaling/signals.h"
 #include "sim/providers/alibaba/controller/sizing.h"
+#include "sim/scaling/signals.h"
 
 namespace fleetsim {
 

@@ -20,7 +20,7 @@ Predictor::Predictor(GroupState& group, Signals& signals, RuleId rule)
       next_hour_(round_down(group.world.scenario.start, kHour) - group.world.scenario.start) {
   Scheduler& scheduler = group.world.scheduler;
   if (rule_.prediction.forecast) {
-    forecast_ = SeriesCursor(*rule_.prediction.forecast, group.luck.of("forecast"));
+    forecast_ = SeriesCursor(*rule_.prediction.forecast, group.random_key.of("forecast"));
   } else {
     tap_ = signals.tap(rule_.signal);
     scheduler.at<&Predictor::remember_hour>(next_hour_ + kHour, group.turn(Phase::kSeries), this);
@@ -34,7 +34,7 @@ std::size_t Predictor::hour_of_day(Time time) const {
 }
 
 int Predictor::need_of(const Reading& hour) const {
-  const bool by_peak = group_.assume.is(Guess::kDayBeforeForecast, DayBeforeForecast::kPeak);
+  const bool by_peak = group_.assume.is(Assumption::kDayBeforeForecast, DayBeforeForecast::kPeak);
   return round_up_whole((by_peak ? hour.peak_work : hour.mean_work) / rule_.target);
 }
 

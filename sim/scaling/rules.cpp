@@ -50,14 +50,14 @@ std::optional<int> Rules::goal_of(const Rule& rule, const Trigger& trigger) cons
 Answer Rules::apply(const Rule& rule, int goal, bool by_alarm, EventId cause) {
   const Assumptions& assume = group_.assume;
   const bool simple = rule.type == RuleType::kSimple;
-  const bool has_cooldown = simple || assume.flag(Guess::kCooldownAllRuleTypes);
+  const bool has_cooldown = simple || assume.flag(Assumption::kCooldownAllRuleTypes);
   if (has_cooldown && by_alarm && group_.activities.is_cooling_down()) {
     const Reason kind = goal < sizing_.rule_base() ? Reason::kScaleIn : Reason::kScaleOut;
     return group_.activities.reject(kind, &refusal::kCooldown, cause);
   }
   Resize resize{.goal = goal, .by_alarm = by_alarm, .warmup = simple ? Duration{} : rule.warmup};
   const bool others_listen = !group_.spec.alarms.empty() || !simple;
-  if (has_cooldown && (by_alarm || (others_listen && assume.is(Guess::kCooldownStartedBy,
+  if (has_cooldown && (by_alarm || (others_listen && assume.is(Assumption::kCooldownStartedBy,
                                                                CooldownStarter::kAnyRule)))) {
     resize.cooldown = rule.cooldown.value_or(group_.settings.default_cooldown);
   }

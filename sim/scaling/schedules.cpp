@@ -13,12 +13,12 @@ Schedules::Schedules(GroupState& group, Rules& rules) : group_(group), rules_(ru
 }
 
 void Schedules::plan(std::uint32_t task, Time from) {
-  const Scenario& scenario = group_.world.scenario;
+  const ScenarioSpec& scenario = group_.world.scenario;
   const Recurrence& recurrence = group_.spec.scheduled_tasks[task].recurrence;
   const Timestamp earliest = scenario.start + from;
   std::optional<Timestamp> next = recurrence.next(earliest, scenario.start + scenario.duration);
   if (recurrence.first >= earliest && next != recurrence.first &&
-      group_.assume.flag(Guess::kLaunchTimeAlwaysFires)) {
+      group_.assume.flag(Assumption::kLaunchTimeAlwaysFires)) {
     next = recurrence.first;
   }
   if (!next) return;
@@ -75,7 +75,7 @@ void Schedules::execute(std::uint32_t task) {
   } else if (const Answer refusal = set_sizes(spec, cause)) {
     group_.activities.reject(Reason::kManual, refusal, cause);
     group_.world.journal.warn(
-        {Concern::kTaskRejected, group_.spec.path() + ".scheduled_tasks." + spec.name,
+        {WarningCode::kTaskRejected, group_.spec.path() + ".scheduled_tasks." + spec.name,
          fmt::format("The task {} was rejected: {}. Have it set `min_value`, `max_value` and "
                      "`desired_capacity` so that they agree.",
                      spec.name, refusal->reason)});
@@ -85,7 +85,8 @@ void Schedules::execute(std::uint32_t task) {
 Answer Schedules::set_sizes(const ScheduledTask& task, EventId cause) {
   const GroupSettings& settings = group_.settings;
   if (task.desired && !settings.desired) return &refusal::kNoDesired;
-  if (!task.desired && settings.desired && group_.assume.flag(Guess::kScheduleRequiresDesired)) {
+  if (!task.desired && settings.desired &&
+      group_.assume.flag(Assumption::kScheduleRequiresDesired)) {
     return &refusal::kNeedsDesired;
   }
   const GroupSettings sizes{.min_size = task.min_size.value_or(settings.min_size),
@@ -105,7 +106,7 @@ void Schedules::hold_until_check() {
   Scheduler& scheduler = group_.world.scheduler;
   const Turn turn = group_.turn(Phase::kCheck);
   const Time next_check =
-      round_up(scheduler.earliest_for(turn), group_.assume.time(Guess::kCheckInterval));
+      round_up(scheduler.earliest_for(turn), group_.assume.time(Assumption::kCheckInterval));
   held_ = true;
   scheduler.at<&Schedules::end_hold>(next_check, turn, this);
 }

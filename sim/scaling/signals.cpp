@@ -4,7 +4,7 @@ namespace fleetsim {
 
 Signals::Signals(GroupState& group) : group_(group), is_idle_(!group.spec.load) {
   if (!group.spec.load) return;
-  demand_ = SeriesCursor(*group.spec.load->demand, group.luck.of("demand"));
+  demand_ = SeriesCursor(*group.spec.load->demand, group.random_key.of("demand"));
   group.world.scheduler.at<&Signals::step_demand>(demand_.next_time(), group.turn(Phase::kSeries),
                                                   this);
 }
@@ -13,7 +13,7 @@ TapId Signals::tap(const Signal& signal) {
   is_idle_ = false;
   const TapId id = taps_.add({.signal = &signal});
   if (signal.series) {
-    taps_[id].cursor = SeriesCursor(*signal.series, group_.luck.of(signal.name));
+    taps_[id].cursor = SeriesCursor(*signal.series, group_.random_key.of(signal.name));
     group_.world.scheduler.at<&Signals::step_series>(taps_[id].cursor.next_time(),
                                                      group_.turn(Phase::kSeries), this, id);
   }

@@ -95,7 +95,7 @@ TEST(Billing, AnUnknownPriceMakesTheCostUnknown) {
                         .cloud = R"("instance_types": {"t1": {"price": null}})"}
                         .play();
   EXPECT_TRUE(std::isnan(play.at_end("cost")));
-  EXPECT_TRUE(play.warns(Concern::kUnknownPrice));
+  EXPECT_TRUE(play.warns(WarningCode::kUnknownPrice));
 }
 
 /// The vendor's spot example, with 08:00 as time 0.
@@ -158,8 +158,8 @@ TEST(ContainerBilling, TheDefaultPricesAreInDollars) {
   };
   EXPECT_NEAR(in("CNY").at_end("cost"), 0.069264 * 7.2, kExact);
   EXPECT_NEAR(in("USD").at_end("cost"), 0.069264, kExact);
-  EXPECT_FALSE(in("USD").warns(Concern::kEstimatedPrice));
-  EXPECT_TRUE(in("EUR").warns(Concern::kEstimatedPrice));
+  EXPECT_FALSE(in("USD").warns(WarningCode::kEstimatedPrice));
+  EXPECT_TRUE(in("EUR").warns(WarningCode::kEstimatedPrice));
 }
 
 TEST(ContainerBilling, SumsContainersOrTakesTheTypesPrice) {

@@ -37,7 +37,7 @@ TEST_F(CatalogFile, SellsATypeOnlyInItsZones) {
   const Play play = one_of(R"("instance_type": "g6.large")").play();
   EXPECT_EQ(spread(play, "0s"), "0/1/0");
   EXPECT_DOUBLE_EQ(play.at_end("cost"), 0.4);
-  EXPECT_TRUE(play.warns(Concern::kNotSold));
+  EXPECT_TRUE(play.warns(WarningCode::kNotSold));
 }
 
 TEST_F(CatalogFile, SellsSpotWhereItHasAPriceAndDropsFloatNoise) {
@@ -52,7 +52,7 @@ TEST_F(CatalogFile, GivesAZoneThatItDoesNotKnowTheMeanSpotPrice) {
   const Play play = one_of(R"("instance_type": "g7.large", "spot_strategy": "SpotAsPriceGo")")
                         .play({R"(cloud.zones=["elsewhere"])"});
   EXPECT_DOUBLE_EQ(play.at_end("cost"), 0.2);
-  EXPECT_TRUE(play.warns(Concern::kZoneNotInCatalog));
+  EXPECT_TRUE(play.warns(WarningCode::kZoneNotInCatalog));
 }
 
 TEST_F(CatalogFile, APriceOfZeroIsUnknownUntilTheScenarioGivesOne) {

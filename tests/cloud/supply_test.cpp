@@ -146,10 +146,10 @@ TEST(Supply, ListedInstancesOfAllGroupsShareTheAddresses) {
       .top = R"("groups": {"batch": {"min_size": 0, "max_size": 9,
                   "vswitch_ids": ["one", "two"], "instances": [{"zone": "a", "count": 2}],
                   "configurations": {"v1": {"instance_type": "t1"}}}})"};
-  EXPECT_FALSE(web.play().warns(Concern::kAddressesExceeded));
+  EXPECT_FALSE(web.play().warns(WarningCode::kAddressesExceeded));
   EXPECT_EQ(web.play({"groups.web.min_size=3"}).at_end("in_service"), 4);
   const Play overfull = web.play({"groups.web.instances.0.count=3"});
-  EXPECT_TRUE(overfull.warns(Concern::kAddressesExceeded));
+  EXPECT_TRUE(overfull.warns(WarningCode::kAddressesExceeded));
   EXPECT_EQ(overfull.at_end("in_service"), 5);
 }
 
@@ -157,9 +157,9 @@ TEST(Supply, AttachedInstancesFillEachVSwitchAndThenWarn) {
   const Web web{.group = R"("vswitch_ids": ["one", "two"])",
                 .cloud = kTwoSmallVSwitches,
                 .timeline = R"({"at": "1m", "do": "attach", "count": 4})"};
-  EXPECT_FALSE(web.play().warns(Concern::kAddressesExceeded));
+  EXPECT_FALSE(web.play().warns(WarningCode::kAddressesExceeded));
   const Play overfull = web.play({"timeline.0.count=5"});
-  EXPECT_TRUE(overfull.warns(Concern::kAddressesExceeded));
+  EXPECT_TRUE(overfull.warns(WarningCode::kAddressesExceeded));
   EXPECT_EQ(overfull.at_end("in_service"), 5);
 }
 

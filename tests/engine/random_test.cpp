@@ -16,12 +16,13 @@ template <class Draw>
 std::vector<double> draws_of(Draw draw) {
   std::vector<double> values;
   values.reserve(kDraws);
-  for (std::size_t index = 0; index < kDraws; ++index) values.push_back(draw(Luck(1, 0).of(index)));
+  for (std::size_t index = 0; index < kDraws; ++index)
+    values.push_back(draw(RandomKey(1, 0).of(index)));
   return values;
 }
 
 std::vector<double> seconds_of(const RandomTime& time) {
-  return draws_of([&](Luck luck) { return to_seconds(time.draw(luck)); });
+  return draws_of([&](RandomKey random_key) { return to_seconds(time.draw(random_key)); });
 }
 
 double mean_of(const std::vector<double>& values) {
@@ -38,38 +39,38 @@ double share_up_to(const std::vector<double>& values, double limit) {
   return static_cast<double>(count) / static_cast<double>(values.size());
 }
 
-TEST(Luck, IsSplitMix64) {
+TEST(RandomKey, IsSplitMix64) {
   // The published first output of SplitMix64 from the state 0.
-  EXPECT_EQ(Luck().of(std::uint64_t{0}).bits(), 0xE220A8397B1DCDAFU);
+  EXPECT_EQ(RandomKey().of(std::uint64_t{0}).bits(), 0xE220A8397B1DCDAFU);
 }
 
-TEST(Luck, ADrawDependsOnItsKeyAlone) {
-  const Luck run(7, 3);
+TEST(RandomKey, ADrawDependsOnItsKeyAlone) {
+  const RandomKey run(7, 3);
   const double alone = run.of("web").of(5).standard_normal();
   EXPECT_NE(run.of("jobs").of(5).standard_normal(), alone);
-  EXPECT_EQ(Luck(7, 3).of("web").of(5).standard_normal(), alone);
+  EXPECT_EQ(RandomKey(7, 3).of("web").of(5).standard_normal(), alone);
 }
 
-TEST(Luck, NeighbouringSeedsRunsAndPartsNeverShareAStream) {
+TEST(RandomKey, NeighbouringSeedsRunsAndPartsNeverShareAStream) {
   std::set<std::uint64_t> keys;
   for (std::uint64_t first = 0; first < 100; ++first) {
     for (std::uint64_t second = 0; second < 100; ++second) {
-      keys.insert(Luck(first, second).bits());
-      keys.insert(Luck(1000, 0).of(first).of(second).bits());
+      keys.insert(RandomKey(first, second).bits());
+      keys.insert(RandomKey(1000, 0).of(first).of(second).bits());
     }
   }
   EXPECT_EQ(keys.size(), 20'000U);
 }
 
-TEST(Luck, SiblingStreamsAreUncorrelated) {
-  const auto products = draws_of([](Luck luck) {
-    return luck.of("boot").standard_normal() * luck.of("life").standard_normal();
+TEST(RandomKey, SiblingStreamsAreUncorrelated) {
+  const auto products = draws_of([](RandomKey random_key) {
+    return random_key.of("boot").standard_normal() * random_key.of("life").standard_normal();
   });
   EXPECT_NEAR(mean_of(products), 0, 0.02);
 }
 
-TEST(Luck, NormalDrawsHaveTheStandardMoments) {
-  const auto values = draws_of([](Luck luck) { return luck.standard_normal(); });
+TEST(RandomKey, NormalDrawsHaveTheStandardMoments) {
+  const auto values = draws_of([](RandomKey random_key) { return random_key.standard_normal(); });
   EXPECT_NEAR(mean_of(values), 0, 0.02);
   EXPECT_NEAR(variance_of(values), 1, 0.03);
   EXPECT_NEAR(share_up_to(values, 1), 0.8413, 0.008);

@@ -85,11 +85,13 @@ TEST_F(Timers, TheClockCannotSkipOneOrGoBack) {
 TEST_F(Timers, ManyNearAndFarRunInSortedOrder) {
   std::vector<std::tuple<Time, Phase, std::size_t, int>> keys;
   const auto add = [&] {
-    const Luck luck = Luck(5, 0).of(keys.size());
+    const RandomKey random_key = RandomKey(5, 0).of(keys.size());
     // From a millisecond to a hundred days ahead, with many ties.
-    const Duration unit{std::int64_t{1} << luck.of("scale").below(30)};
-    const Time time = scheduler.now() + unit * (1 + static_cast<int>(luck.of("time").below(16)));
-    const Turn turn{static_cast<Phase>(luck.of("phase").below(7)), luck.of("rank").below(3)};
+    const Duration unit{std::int64_t{1} << random_key.of("scale").below(30)};
+    const Time time =
+        scheduler.now() + unit * (1 + static_cast<int>(random_key.of("time").below(16)));
+    const Turn turn{static_cast<Phase>(random_key.of("phase").below(7)),
+                    random_key.of("rank").below(3)};
     const int label = static_cast<int>(keys.size());
     keys.emplace_back(time, turn.phase, turn.rank, label);
     set(time, turn, label);

@@ -18,11 +18,11 @@ TEST(TimerQueue, AgreesWithASortedSet) {
     std::set<std::pair<Time, std::uint64_t>> expected;
     Time now{};
     for (std::uint64_t step = 0; step < 3000 || !expected.empty(); ++step) {
-      const Luck luck(seed, step);
-      if (step < 3000 && (step < 300 || luck.of("push").fraction() < 0.5)) {
-        const std::size_t span = spans_ms[luck.of("span").below(1 + seed % spans_ms.size())];
-        const Time at = now + Duration{luck.below(span)};
-        const std::uint64_t order = luck.of("rank").below(3) << 32U | (step + 1);
+      const RandomKey random_key(seed, step);
+      if (step < 3000 && (step < 300 || random_key.of("push").fraction() < 0.5)) {
+        const std::size_t span = spans_ms[random_key.of("span").below(1 + seed % spans_ms.size())];
+        const Time at = now + Duration{random_key.below(span)};
+        const std::uint64_t order = random_key.of("rank").below(3) << 32U | (step + 1);
         queue.push(at, order).argument = order;
         expected.emplace(at, order);
       } else if (!expected.empty()) {

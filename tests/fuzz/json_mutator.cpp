@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "sim/input/schema/conform.h"
-#include "sim/input/scenario/format.h"
 #include "sim/input/document/json_text.h"
+#include "sim/input/scenario/format.h"
+#include "sim/input/schema/conform.h"
 #include "sim/model/vocabulary.h"
 
 namespace fleetsim {

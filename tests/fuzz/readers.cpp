@@ -3,9 +3,9 @@
 #include <map>
 
 #include "sim/import/importer.h"
+#include "sim/input/loading/loader.h"
 #include "sim/providers/alibaba/prices/catalog.h"
 #include "sim/providers/alibaba/scenario/cron.h"
-#include "sim/input/loading/loader.h"
 #include "sim/report/reports.h"
 #include "sim/run/simulation.h"
 
@@ -36,7 +36,7 @@ Loader loader_of(FileTexts files) {
 }
 
 /// A large run is no finding, and would keep the fuzzer from small ones.
-void play_briefly(const std::shared_ptr<const Scenario>& scenario) {
+void play_briefly(const std::shared_ptr<const ScenarioSpec>& scenario) {
   constexpr int kSmallFleet = 3000;
   constexpr std::size_t kFewEvents = 20'000;
   std::int64_t fleet = 0;

@@ -199,7 +199,7 @@ TEST(Sizing, TheServiceGivesUpAfterAWeekOfFailuresUntilTheGroupIsModified) {
           .play();
   EXPECT_EQ(play.at_end("failed_launches"), 7 * 24);
   EXPECT_EQ(play.steps("in_service"), "0s=0 9d1m30s=1");
-  EXPECT_TRUE(play.warns(Concern::kServiceGaveUp));
+  EXPECT_TRUE(play.warns(WarningCode::kServiceGaveUp));
 }
 
 TEST(Sizing, ANewActiveConfigurationAffectsOnlyLaterLaunches) {

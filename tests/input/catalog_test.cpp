@@ -11,14 +11,14 @@ constexpr const char* kTwoRegions = R"({
   "south": {"instanceTypePrices": {"big": {"vcpu": 8, "zones": ["s1"],
     "onDemandPricePerHour": "3.5"}}}})";
 
-std::shared_ptr<const Scenario> load_with_catalog(const std::string& cloud_fields) {
+std::shared_ptr<const ScenarioSpec> load_with_catalog(const std::string& cloud_fields) {
   return load_files({{"shop.json", R"({"groups": {"web": {"min_size": 1, "max_size": 1,
                         "configurations": {"v1": {"instance_type": "big"}}}}, "cloud": {)" +
                                        cloud_fields + "}}"},
                      {"prices", kTwoRegions}});
 }
 
-double first_price(const Scenario& scenario, Market market) {
+double first_price(const ScenarioSpec& scenario, Market market) {
   const CloudSpec& cloud = scenario.cloud;
   return present(cloud.pools[cloud.pool_of(ZoneId{}, TypeId{}, market)].price).steps[0].value;
 }

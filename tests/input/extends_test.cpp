@@ -8,7 +8,7 @@ constexpr const char* kDrill = R"({"extends": "plain.json",
   "timeline": [{"name": "outage", "at": "1h", "do": "zone_outage", "zone": "a", "for": "10m"}],
   "expect": [{"name": "floor", "always": "in_service >= 1"}, {"finally": "cost < 9"}]})";
 
-std::shared_ptr<const Scenario> over_drill(const std::string& fields) {
+std::shared_ptr<const ScenarioSpec> over_drill(const std::string& fields) {
   return load_files(
       {{"child.json", R"({"extends": "drill.json", )" + fields + "}"}, {"drill.json", kDrill}});
 }
@@ -23,9 +23,9 @@ TEST(Extends, ObjectsMergeAndNullDeletes) {
 
 TEST(Extends, OrdinaryListsAreReplaced) {
   const auto scenario = over_drill(R"("groups": {"web": {"zones": ["b"]}})");
-  const auto& vswitches = first_settings(*scenario).vswitches;
-  ASSERT_EQ(vswitches.size(), 1U);
-  EXPECT_EQ(scenario->cloud.vswitches[vswitches[0]].zone, ZoneId{1});
+  const auto& subnets = first_settings(*scenario).subnets;
+  ASSERT_EQ(subnets.size(), 1U);
+  EXPECT_EQ(scenario->cloud.subnets[subnets[0]].zone, ZoneId{1});
 }
 
 TEST(Extends, ExpectationsTimelineAndPoolsAppend) {

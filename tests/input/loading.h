@@ -20,8 +20,8 @@ inline constexpr const char* kPlainScenario = R"({
 /// Files by name. The first is loaded; `plain.json` is always there to be extended.
 using NamedTexts = std::vector<std::pair<std::string, std::string>>;
 
-inline std::shared_ptr<const Scenario> load_files(const NamedTexts& files,
-                                                  const std::vector<std::string>& settings = {}) {
+inline std::shared_ptr<const ScenarioSpec> load_files(
+    const NamedTexts& files, const std::vector<std::string>& settings = {}) {
   Loader loader;
   loader.provide("plain.json", kPlainScenario);
   for (const auto& [name, text] : files) loader.provide(name, text);
@@ -51,7 +51,7 @@ inline testing::AssertionResult is_one_error(const std::vector<Diagnostic>& erro
   return failure;
 }
 
-inline const GroupSettings& first_settings(const Scenario& scenario) {
+inline const GroupSettings& first_settings(const ScenarioSpec& scenario) {
   return scenario.groups[GroupId{}].settings;
 }
 

@@ -5,13 +5,13 @@
 namespace fleetsim {
 namespace {
 
-std::shared_ptr<const Scenario> with_settings(const std::vector<std::string>& settings) {
+std::shared_ptr<const ScenarioSpec> with_settings(const std::vector<std::string>& settings) {
   return load_files({{"rollout.json", R"({"extends": "plain.json", "timeline": [
     {"name": "rollout", "at": "1h", "do": "start_refresh", "checkpoints": [50, 100]}]})"}},
                     settings);
 }
 
-const RefreshRequest& rollout_of(const Scenario& scenario) {
+const RefreshRequest& rollout_of(const ScenarioSpec& scenario) {
   return std::get<RefreshRequest>(scenario.timeline[EntryId{}].detail);
 }
 

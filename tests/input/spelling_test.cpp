@@ -4,7 +4,7 @@
 namespace fleetsim {
 namespace {
 
-std::shared_ptr<const Scenario> with_group_fields(const std::string& fields) {
+std::shared_ptr<const ScenarioSpec> with_group_fields(const std::string& fields) {
   return load_files(
       {{"group.json", R"({"extends": "plain.json", "groups": {"web": {)" + fields + "}}}"}});
 }

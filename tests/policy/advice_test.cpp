@@ -21,7 +21,7 @@ Play with_cold_alarm(const std::string& cpu, int low, Settings settings = {}) {
 }
 
 TEST(PolicyAdvice, AnAlarmCanUndoAScheduledDesiredCapacity) {
-  constexpr Concern kUndoes = Concern::kAlarmUndoesSchedule;
+  constexpr WarningCode kUndoes = WarningCode::kAlarmUndoesSchedule;
   EXPECT_TRUE(with_task(R"("desired_capacity": 20)").warns(kUndoes));
   EXPECT_TRUE(with_task(R"("scheduled_action": "up")").warns(kUndoes));
   EXPECT_TRUE(with_task(R"("desired_capacity": 20, "min_value": 2)").warns(kUndoes));
@@ -34,7 +34,7 @@ TEST(PolicyAdvice, AnAlarmCanUndoAScheduledDesiredCapacity) {
 }
 
 TEST(PolicyAdvice, ATaskThatIsNeverDue) {
-  constexpr Concern kNeverRuns = Concern::kTaskNeverRuns;
+  constexpr WarningCode kNeverRuns = WarningCode::kTaskNeverRuns;
   EXPECT_FALSE(with_task(R"("min_value": 2)").warns(kNeverRuns));
   const char* on_sundays =
       R"("min_value": 2, "recurrence_type": "Weekly", "recurrence_value": "0")";
@@ -46,7 +46,7 @@ TEST(PolicyAdvice, ATaskThatIsNeverDue) {
 TEST(PolicyAdvice, ValuesThatTheServiceWouldTurnDown) {
   const auto warns = [](const char* path, int value) {
     return with_task(R"("min_value": 2)", {fmt::format("groups.web.{}={}", path, value)})
-        .warns(Concern::kServiceLimit);
+        .warns(WarningCode::kServiceLimit);
   };
   EXPECT_TRUE(warns("alarms.hot.period", 30));
   EXPECT_FALSE(warns("alarms.hot.period", 15));
@@ -59,13 +59,13 @@ TEST(PolicyAdvice, ValuesThatTheServiceWouldTurnDown) {
   for (int count = 1; count <= 11; ++count) {
     hooks.push_back(fmt::format(
         R"(groups.web.lifecycle_hooks.h{}={{"lifecycle_transition": "SCALE_IN"}})", count));
-    EXPECT_EQ(play(1, "", "", hooks).warns(Concern::kServiceLimit), count > 10);
+    EXPECT_EQ(play(1, "", "", hooks).warns(WarningCode::kServiceLimit), count > 10);
   }
 }
 
 TEST(PolicyAdvice, ThresholdsThatLeaveNoRest) {
-  EXPECT_TRUE(with_cold_alarm("50", 80, {"duration=60"}).warns(Concern::kFlapping));
-  EXPECT_FALSE(with_cold_alarm("50", 30).warns(Concern::kFlapping));
+  EXPECT_TRUE(with_cold_alarm("50", 80, {"duration=60"}).warns(WarningCode::kFlapping));
+  EXPECT_FALSE(with_cold_alarm("50", 30).warns(WarningCode::kFlapping));
 }
 
 TEST(PolicyAdvice, FlappingIsQuickReversalsNotADailyCycle) {
@@ -74,14 +74,14 @@ TEST(PolicyAdvice, FlappingIsQuickReversalsNotADailyCycle) {
         fmt::format(R"({{"steps": [[0, 90], ["{}", 10]], "repeat": true}})", half), 30,
         {"duration=3d", "groups.web.min_size=2", "groups.web.max_size=6"});
   };
-  EXPECT_TRUE(swings("10m").warns(Concern::kFlapping));
+  EXPECT_TRUE(swings("10m").warns(WarningCode::kFlapping));
   const Play daily = swings("12h");
   EXPECT_EQ(daily.at_end("reversals"), 5);
-  EXPECT_FALSE(daily.warns(Concern::kFlapping));
+  EXPECT_FALSE(daily.warns(WarningCode::kFlapping));
 }
 
 TEST(PolicyAdvice, NoAlarmCanGrowAnEmptyGroup) {
-  constexpr Concern kCannotGrow = Concern::kAlarmCannotGrowEmptyGroup;
+  constexpr WarningCode kCannotGrow = WarningCode::kAlarmCannotGrowEmptyGroup;
   EXPECT_TRUE(with_cold_alarm("50", 30).warns(kCannotGrow));
   EXPECT_FALSE(with_cold_alarm("50", 30, {"groups.web.min_size=1"}).warns(kCannotGrow));
   EXPECT_FALSE(

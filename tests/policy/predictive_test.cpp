@@ -71,16 +71,16 @@ TEST(PredictiveRules, TheDayBeforeIsANamedAssumption) {
   // From 9h to 10h the need is 6 instances for half the time and 2 for the rest.
   const Play peak = play(4, kSpikeAtNine, "", {"duration=2d"});
   EXPECT_EQ(peak.at("1d9h", "min_size"), 6);
-  EXPECT_TRUE(peak.outcome().guesses[index_of(Guess::kDayBeforeForecast)]);
+  EXPECT_TRUE(peak.outcome().assumptions_used[index_of(Assumption::kDayBeforeForecast)]);
   const Play mean =
       play(4, kSpikeAtNine, "", {"duration=2d", "assumptions.day_before_forecast=mean"});
   EXPECT_EQ(mean.at("1d9h", "min_size"), 4);
-  EXPECT_FALSE(predict({}).outcome().guesses[index_of(Guess::kDayBeforeForecast)]);
+  EXPECT_FALSE(predict({}).outcome().assumptions_used[index_of(Assumption::kDayBeforeForecast)]);
 }
 
 TEST(PredictiveRules, WarnWhenTheRunHasNoDayBefore) {
-  EXPECT_TRUE(play(4, kSpikeAtNine, "", {"duration=1d"}).warns(Concern::kNoEffect));
-  EXPECT_FALSE(play(4, kSpikeAtNine, "", {"duration=25h"}).warns(Concern::kNoEffect));
+  EXPECT_TRUE(play(4, kSpikeAtNine, "", {"duration=1d"}).warns(WarningCode::kNoEffect));
+  EXPECT_FALSE(play(4, kSpikeAtNine, "", {"duration=25h"}).warns(WarningCode::kNoEffect));
 }
 
 TEST(PredictiveRules, RoundTheBufferUp) {

@@ -111,10 +111,10 @@ TEST(ScheduledTasks, AreRejectedIfTheDesiredCapacityWouldLeaveTheBounds) {
                              tasks(R"("up": {"launch_time": 600, "min_value": 6})");
   const Play rejected = play(4, fields);
   EXPECT_EQ(moves(rejected), "");
-  EXPECT_TRUE(rejected.warns(Concern::kTaskRejected));
+  EXPECT_TRUE(rejected.warns(WarningCode::kTaskRejected));
   const Play accepted = play(4, fields, "", {"groups.web.scheduled_tasks.up.desired_capacity=7"});
   EXPECT_EQ(moves(accepted), "600=+3");
-  EXPECT_FALSE(accepted.warns(Concern::kTaskRejected));
+  EXPECT_FALSE(accepted.warns(WarningCode::kTaskRejected));
   EXPECT_EQ(moves(play(4, fields, "", {"groups.web.scheduled_tasks.up.desired_capacity=11"})), "");
 }
 

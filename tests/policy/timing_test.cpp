@@ -44,11 +44,11 @@ TEST(TimelineTiming, ARefusalFailsTheRunOnlyAtAFixedTime) {
   EXPECT_TRUE(add_one(R"("at": 60)", busy).outcome().was_refused());
   const Play excused = add_one(R"("at": 60, "may_fail": true)", busy);
   EXPECT_FALSE(excused.outcome().was_refused());
-  EXPECT_FALSE(excused.warns(Concern::kActionRefused));
+  EXPECT_FALSE(excused.warns(WarningCode::kActionRefused));
   for (const char* timing : {R"("every": 60)", R"("when": "pending > 0")"}) {
     const Play run = add_one(timing, busy);
     EXPECT_FALSE(run.outcome().was_refused()) << timing;
-    EXPECT_TRUE(run.warns(Concern::kActionRefused)) << timing;
+    EXPECT_TRUE(run.warns(WarningCode::kActionRefused)) << timing;
   }
 }
 
@@ -71,12 +71,12 @@ TEST(TimelineTiming, TimingThatCannotWorkIsAnInputError) {
 }
 
 TEST(TimelineTiming, ARepeatThatNeverComesHasNoEffect) {
-  EXPECT_TRUE(add_one(R"("every": "2h")").warns(Concern::kNoEffect));
-  EXPECT_TRUE(add_one(R"("every": "20m", "until": "10m")").warns(Concern::kNoEffect));
-  EXPECT_FALSE(add_one(R"("every": "1h")").warns(Concern::kNoEffect));
-  EXPECT_FALSE(add_one(R"("every": "2h", "at": 0)").warns(Concern::kNoEffect));
+  EXPECT_TRUE(add_one(R"("every": "2h")").warns(WarningCode::kNoEffect));
+  EXPECT_TRUE(add_one(R"("every": "20m", "until": "10m")").warns(WarningCode::kNoEffect));
+  EXPECT_FALSE(add_one(R"("every": "1h")").warns(WarningCode::kNoEffect));
+  EXPECT_FALSE(add_one(R"("every": "2h", "at": 0)").warns(WarningCode::kNoEffect));
   EXPECT_FALSE(add_one(R"("every": {"distribution": "exponential", "mean": "2h"})")
-                   .warns(Concern::kNoEffect));
+                   .warns(WarningCode::kNoEffect));
 }
 
 }  // namespace

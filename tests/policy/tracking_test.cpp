@@ -87,7 +87,7 @@ TEST(TargetTracking, ThrashesUnderALoadThatComesInBursts) {
   // In each cycle one instance faces 400 requests for three periods and a boot.
   EXPECT_EQ(run.at_end("seconds(utilization > 100)"), 3 * 270);
   EXPECT_DOUBLE_EQ(run.at_end("unserved"), 3 * 270 * 300);
-  EXPECT_TRUE(run.warns(Concern::kFlapping));
+  EXPECT_TRUE(run.warns(WarningCode::kFlapping));
 }
 
 }  // namespace

@@ -73,7 +73,7 @@ TEST(Scheduling, SelectorsTaintsAndGpus) {
   EXPECT_EQ(run.at_end("pods_running{workload=job}"), 2);
   EXPECT_EQ(run.at_end("pods_running{workload=rude}"), 0);
   EXPECT_EQ(run.at_end("pods_running{workload=zonal}"), 1);
-  EXPECT_TRUE(run.warns(Concern::kPodsFitNowhere));
+  EXPECT_TRUE(run.warns(WarningCode::kPodsFitNowhere));
 }
 
 TEST(Scheduling, NewTaintsReachOldNodesOnlyOnRequest) {
@@ -149,7 +149,8 @@ TEST(Scheduling, NodesCarryTheStandardLabels) {
       "workloads": {{"app": {{"replicas": 1, "node_selector": {{"{}": "{}"}}}}}})",
                                               row.zone, row.type, row.key, row.value));
     EXPECT_EQ(run.at_end("pods_running"), row.running) << row.key << "=" << row.value;
-    EXPECT_EQ(run.warns(Concern::kPodsFitNowhere), row.running == 0) << row.key << "=" << row.value;
+    EXPECT_EQ(run.warns(WarningCode::kPodsFitNowhere), row.running == 0)
+        << row.key << "=" << row.value;
   }
 }
 

@@ -26,11 +26,11 @@ TEST(ScaleUp, SaysWhyPodsWait) {
   const std::string fields =
       R"("node_pools": {"main": {"scaling_config": {"max_size": 1}}}, "workloads": {"app": {"replicas": 4, "cpu": 1}})";
   for (const auto& [setting, why] :
-       {std::pair{"seed=1", Why::kAtMaxSize},
-        {"workloads.app.cpu=4", Why::kTooLarge},
-        {"workloads.app.node_selector.x=y", Why::kNoMatch},
-        {"autoscaler.scale_up_from_zero=false", Why::kNotFromZero},
-        {"node_pools.main.scaling_config.enable=false", Why::kNoRoom}}) {
+       {std::pair{"seed=1", ClusterReason::kAtMaxSize},
+        {"workloads.app.cpu=4", ClusterReason::kTooLarge},
+        {"workloads.app.node_selector.x=y", ClusterReason::kNoMatch},
+        {"autoscaler.scale_up_from_zero=false", ClusterReason::kNotFromZero},
+        {"node_pools.main.scaling_config.enable=false", ClusterReason::kNoRoom}}) {
     EXPECT_EQ(last_why(play_cluster(fields, {setting}), Happening::kPodsPending), why) << setting;
   }
 }
@@ -40,7 +40,7 @@ TEST(ScaleUp, BackOffDoublesUpToHalfAnHour) {
       play_cluster(R"("duration": 6000, "node_pools": {"main": {"scaling_config": {"max_size": 9}}},
     "workloads": {"app": {"replicas": 1, "cpu": 1}}, "timeline": [{"at": 0, "do": "stock_out"}])");
   EXPECT_EQ(happenings(run, Happening::kScaleUp), "0:1 330:1 960:1 2190:1 4020:1 5850:1");
-  EXPECT_EQ(last_why(run, Happening::kPodsPending), Why::kBackingOff);
+  EXPECT_EQ(last_why(run, Happening::kPodsPending), ClusterReason::kBackingOff);
 }
 
 TEST(ScaleUp, DrySpotPoolsTakeTurnsBeforeTheFallbackIsAsked) {
@@ -102,16 +102,16 @@ TEST(ScaleDown, OccupiedNodesGoSinglyAndEmptyOnesTenAtATime) {
 
 TEST(ScaleDown, SaysWhyANodeStays) {
   for (const auto& [setting, why] :
-       {std::pair{"workloads.app.min_available=3", Why::kBudget},
-        {"workloads.app.max_unavailable=0", Why::kBudget},
-        {"workloads.app.namespace=kube-system", Why::kSystemPod},
-        {"workloads.app.safe_to_evict=false", Why::kOptedOut},
+       {std::pair{"workloads.app.min_available=3", ClusterReason::kBudget},
+        {"workloads.app.max_unavailable=0", ClusterReason::kBudget},
+        {"workloads.app.namespace=kube-system", ClusterReason::kSystemPod},
+        {"workloads.app.safe_to_evict=false", ClusterReason::kOptedOut},
         {"workloads.app.local_storage+autoscaler.skip_nodes_with_local_storage=true",
-         Why::kLocalStorage},
-        {"autoscaler.min_replica_count=4", Why::kFewReplicas},
-        {"autoscaler.scale_down_enabled=false", Why::kScaleDownOff},
-        {"node_pools.main.scaling_config.min_size=3", Why::kAtMinSize},
-        {"node_pools.main.kubelet_configuration.max_pods=1", Why::kNoRoomElsewhere}}) {
+         ClusterReason::kLocalStorage},
+        {"autoscaler.min_replica_count=4", ClusterReason::kFewReplicas},
+        {"autoscaler.scale_down_enabled=false", ClusterReason::kScaleDownOff},
+        {"node_pools.main.scaling_config.min_size=3", ClusterReason::kAtMinSize},
+        {"node_pools.main.kubelet_configuration.max_pods=1", ClusterReason::kNoRoomElsewhere}}) {
     const Play run = play_cluster(kThreeIdle, {setting});
     EXPECT_EQ(run.steps("in_service"), "0s=3") << setting;
     EXPECT_EQ(last_why(run, Happening::kNodeKept), why) << setting;
@@ -133,17 +133,17 @@ TEST(PoolSize, AZeroFilledScalingConfigEmptiesThePool) {
     "timeline": [{"at": "1h", "do": "update_node_pool", "scaling_config": {"min_size": 0, "max_size": 0}}])";
   const Play emptied = play_cluster(fields);
   EXPECT_EQ(emptied.steps("in_service"), "0s=3 1h=0");
-  EXPECT_TRUE(emptied.warns(Concern::kAutoscalingToZero));
+  EXPECT_TRUE(emptied.warns(WarningCode::kAutoscalingToZero));
   const Play kept = play_cluster(fields, {"timeline[0].scaling_config.enable=false"});
   EXPECT_EQ(kept.steps("in_service"), "0s=3");
-  EXPECT_FALSE(kept.warns(Concern::kAutoscalingToZero));
+  EXPECT_FALSE(kept.warns(WarningCode::kAutoscalingToZero));
 }
 
 TEST(ScaleUp, WarnsOfPodsThatOnlyPartOfAPoolSuits) {
-  EXPECT_FALSE(play_cluster(kTwoSizes).warns(Concern::kPodsFitNowhere));
+  EXPECT_FALSE(play_cluster(kTwoSizes).warns(WarningCode::kPodsFitNowhere));
   EXPECT_TRUE(play_cluster(kTwoSizes,
                            {R"(workloads.app.node_selector={"topology.kubernetes.io/zone": "b"})"})
-                  .warns(Concern::kPodsFitNowhere));
+                  .warns(WarningCode::kPodsFitNowhere));
 }
 
 TEST(PoolArguments, ComeAsStatesAndPulumiWriteThem) {
@@ -153,7 +153,7 @@ TEST(PoolArguments, ComeAsStatesAndPulumiWriteThem) {
       "rolling_policy": [{"batch_interval": "", "pause_policy": "", "max_parallelism": 0}], "labels": {"key": "role", "value": ""}}},
     "workloads": {"app": {"replicas": 1, "node_selector": {"role": ""}, "tolerations": [{"key": "", "operator": "Exists", "effect": ""}]}})");
   EXPECT_EQ(run.at_end("in_service{market=spot} + pods_running"), 3);
-  EXPECT_FALSE(run.warns(Concern::kNotModelled));
+  EXPECT_FALSE(run.warns(WarningCode::kNotModelled));
 }
 
 TEST(PoolArguments, ThoseWithoutEffectAreStillChecked) {
@@ -166,7 +166,7 @@ TEST(PoolArguments, ThoseWithoutEffectAreStillChecked) {
   EXPECT_TRUE(
       play_cluster(
           R"("node_pools": {"main": {"scaling_config": {"min_size": 1001, "max_size": 1001}}})")
-          .warns(Concern::kServiceLimit));
+          .warns(WarningCode::kServiceLimit));
 }
 
 TEST(ScaleUp, InstantScalingScansEveryTwoSecondsAndAsksFor180AtMost) {
@@ -174,7 +174,7 @@ TEST(ScaleUp, InstantScalingScansEveryTwoSecondsAndAsksFor180AtMost) {
     "node_pools": {"main": {"scaling_config": {"max_size": 300}}},
     "workloads": {"app": {"replicas": [[0, 0], [5, 200]], "cpu": 3}})");
   EXPECT_EQ(happenings(run, Happening::kScaleUp), "6:180 8:20");
-  EXPECT_TRUE(run.warns(Concern::kNotModelled));
+  EXPECT_TRUE(run.warns(WarningCode::kNotModelled));
 }
 
 TEST(PoolArguments, SecretsAreNeverQuoted) {
@@ -223,7 +223,7 @@ TEST(AutoMode, AutoscalesFromNothingOnTheCheapestTypeOfItsRange) {
   const Play run = play_auto_mode("7");
   EXPECT_EQ(run.steps("in_service"), "0s=0 2m=3");
   EXPECT_NEAR(run.at_end("cost"), 0.9, 1e-9);
-  EXPECT_TRUE(run.warns(Concern::kNotModelled));
+  EXPECT_TRUE(run.warns(WarningCode::kNotModelled));
 }
 
 TEST(AutoMode, StopsAtFiftyNodesUnlessToldOtherwise) {

@@ -35,8 +35,8 @@ inline std::string happenings(const Play& run, ClusterEvent::Kind kind) {
   return text;
 }
 
-inline Why last_why(const Play& run, ClusterEvent::Kind kind) {
-  Why why = Why::kNone;
+inline ClusterReason last_why(const Play& run, ClusterEvent::Kind kind) {
+  ClusterReason why = ClusterReason::kNone;
   for (const auto& [at, event] : run.all<ClusterEvent>()) {
     if (event.kind == kind) why = event.why;
   }

@@ -197,18 +197,18 @@ TEST(ManagedUpgrade, FailsAtANodeThatStaysNotReady) {
 }
 
 TEST(Rollout, ThatFailsIsWarnedOf) {
-  EXPECT_TRUE(play_broken_rollout().warns(Concern::kRefreshFailed));
+  EXPECT_TRUE(play_broken_rollout().warns(WarningCode::kRefreshFailed));
   EXPECT_FALSE(play_broken_rollout(R"(, {"at": "1m", "do": "cancel_refresh"})")
-                   .warns(Concern::kRefreshFailed));
+                   .warns(WarningCode::kRefreshFailed));
 }
 
 TEST(Rollout, ThatNobodyResumesIsWarnedOf) {
   const std::string pauses = R"("node_pools": {"main": {"desired_size": 3}}, "timeline": [
     {"at": 0, "do": "update_node_pool", "upgrade_policy": {"runtime_version": "2"},
      "rolling_policy": {"pause_policy": "FirstBatch"}})";
-  EXPECT_TRUE(play_cluster(pauses + "]").warns(Concern::kRefreshStalled));
+  EXPECT_TRUE(play_cluster(pauses + "]").warns(WarningCode::kRefreshStalled));
   EXPECT_FALSE(play_cluster(pauses + R"(, {"at": "2h", "do": "resume_refresh"}])")
-                   .warns(Concern::kRefreshStalled));
+                   .warns(WarningCode::kRefreshStalled));
 }
 
 TEST(ManagedUpgrade, WhoseWindowNeverOpensIsWarnedOf) {
@@ -216,8 +216,8 @@ TEST(ManagedUpgrade, WhoseWindowNeverOpensIsWarnedOf) {
   const std::string fields = R"("node_pools": {"main": {"desired_size": 1, "management": {}}},
     "cluster": {"maintenance_window": {"maintenance_time": "01:00:00Z", "weekly_period": "Friday"}},
     "timeline": [{"at": 0, "do": "offer_update"}])";
-  EXPECT_TRUE(play_cluster(fields).warns(Concern::kRefreshStalled));
-  EXPECT_FALSE(play_cluster(fields, {"duration=7d"}).warns(Concern::kRefreshStalled));
+  EXPECT_TRUE(play_cluster(fields).warns(WarningCode::kRefreshStalled));
+  EXPECT_FALSE(play_cluster(fields, {"duration=7d"}).warns(WarningCode::kRefreshStalled));
 }
 
 TEST(Budget, ThatOutlastsEveryDrainOfTheAutoscalerIsWarnedOf) {
@@ -227,9 +227,9 @@ TEST(Budget, ThatOutlastsEveryDrainOfTheAutoscalerIsWarnedOf) {
       "instances": [{"zone": "a", "count": 4}]}},
     "workloads": {"app": {"replicas": 12, "cpu": "100m", "max_unavailable": 1, "startup_time": 150}})";
   const Play endless = play_cluster(fields);
-  EXPECT_TRUE(endless.warns(Concern::kEndlessDrain));
+  EXPECT_TRUE(endless.warns(WarningCode::kEndlessDrain));
   const Play quick = play_cluster(fields, {"workloads.app.startup_time=5"});
-  EXPECT_FALSE(quick.warns(Concern::kEndlessDrain));
+  EXPECT_FALSE(quick.warns(WarningCode::kEndlessDrain));
   EXPECT_EQ(quick.at_end("total"), 1);
 }
 

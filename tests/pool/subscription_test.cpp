@@ -41,7 +41,7 @@ TEST(Subscription, ARenewalIsPaidEvenIfTheNodeThenLeaves) {
 TEST(Subscription, WithoutRenewalTheNodeStops) {
   const Play run = play_cluster(kBoughtInAugust, {"node_pools.main.auto_renew=false"});
   EXPECT_EQ(run.at("31d11h1s", "in_service"), 0);
-  EXPECT_TRUE(run.warns(Concern::kTermExpired));
+  EXPECT_TRUE(run.warns(WarningCode::kTermExpired));
 }
 
 TEST(Subscription, AnUpdateKeepsTheTermsThatItDoesNotMention) {
@@ -55,7 +55,7 @@ TEST(Subscription, AnUpdateKeepsTheTermsThatItDoesNotMention) {
 TEST(Subscription, GoesWithNeitherSpotNorAutoscaling) {
   EXPECT_ANY_THROW(play_cluster(kBoughtInAugust, {"node_pools.main.spot_strategy=SpotAsPriceGo"}));
   EXPECT_TRUE(play_cluster(kBoughtInAugust, {"node_pools.main.scaling_config.max_size=2"})
-                  .warns(Concern::kPrepaidAutoscaled));
+                  .warns(WarningCode::kPrepaidAutoscaled));
 }
 
 TEST(Lingjun, IsAFixedSetThatOnlyTolerantPodsUse) {

@@ -92,12 +92,12 @@ class CountsAgree final : public Invariant {
 
   void compare_cloud() const {
     const CloudSpec& cloud = scene.scenario.cloud;
-    Table<PoolId, int> running(cloud.pools.size());
+    Table<CapacityPoolId, int> running(cloud.pools.size());
     for (const auto& [key, entry] : scene.ledger.instances()) {
       running[cloud.pool_of(entry.labels.zone, entry.labels.type, entry.labels.market)] +=
           int{entry.holds_stock()};
     }
-    for (const PoolId pool : running.ids()) {
+    for (const CapacityPoolId pool : running.ids()) {
       insist(scene.simulation.cloud().pool(pool).in_use() == running[pool],
              "a pool does not run the {} machines that the log shows", running[pool]);
     }

@@ -132,7 +132,7 @@ std::vector<std::string> Coverage::rarer_than(int runs) const {
   want("beside a refresh", kBesideRefresh);
   want("warning", words("term-expired"));
   want("cluster", names(ClusterEvent::Kind{}));
-  want("why", names(Why{}));
+  want("why", names(ClusterReason{}));
   want("service", words("gave up"));
   return rare;
 }

@@ -12,7 +12,7 @@ namespace fleetsim {
 /// in which they evaluate arguments.
 class Dice {
  public:
-  explicit Dice(Luck luck) : luck_(luck) {}
+  explicit Dice(RandomKey random_key) : random_key_(random_key) {}
 
   int between(int least, int most) {
     const int values = most - least + 1;
@@ -37,9 +37,9 @@ class Dice {
   }
 
  private:
-  Luck next() { return luck_.of(++drawn_); }
+  RandomKey next() { return random_key_.of(++drawn_); }
 
-  Luck luck_;
+  RandomKey random_key_;
   std::uint64_t drawn_ = 0;
 };
 

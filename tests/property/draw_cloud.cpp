@@ -6,13 +6,12 @@ namespace fleetsim {
 namespace {
 
 Draft draw_vswitches(Sketch& sketch) {
-  Draft vswitches = Draft::object();
+  Draft subnets = Draft::object();
   for (const std::string& zone : sketch.zones) {
     const int addresses = sketch.chronic ? sketch.dice.between(0, 10) : 1000;
-    vswitches.set("vsw-" + zone,
-                  Draft::object().set("zone", zone).set("free_addresses", addresses));
+    subnets.set("vsw-" + zone, Draft::object().set("zone", zone).set("free_addresses", addresses));
   }
-  return vswitches;
+  return subnets;
 }
 
 Draft draw_pool(Sketch& sketch) {

@@ -8,7 +8,7 @@ namespace {
 class ClusterDrawer {
  public:
   explicit ClusterDrawer(std::uint64_t seed)
-      : seed_(seed), sketch_{.dice = Dice(Luck(seed, 1)), .zones = {"a", "b"}} {}
+      : seed_(seed), sketch_{.dice = Dice(RandomKey(seed, 1)), .zones = {"a", "b"}} {}
 
   Draft scenario() {
     Draft pools = Draft::object();

@@ -19,7 +19,7 @@ Draft Sketch::stormy_series(int least, int most, double unit, double calm) {
 }
 
 RandomScenario generate_scenario(std::uint64_t seed) {
-  Sketch sketch{.dice = Dice(Luck(seed, 0))};
+  Sketch sketch{.dice = Dice(RandomKey(seed, 0))};
   sketch.chronic = sketch.dice.chance(30);
   Draft scenario = Draft::object();
   scenario.set("seed", seed)

@@ -43,7 +43,7 @@ class GroupsSettle final : public Invariant {
   void stir(ProfileId profile) { histories_[scene.profile(profile).group].stirred = scene.now(); }
 
   static bool has_no_room_to_refresh(const GroupState& group) {
-    return !group.assume.flag(Guess::kSurgeAboveMaxSize) &&
+    return !group.assume.flag(Assumption::kSurgeAboveMaxSize) &&
            group.fleet.tally().committed >= group.settings.max_size;
   }
 
@@ -65,7 +65,7 @@ class GroupsSettle final : public Invariant {
       if (member.state != State::kInService) continue;
       insist(excess < group.largest_weight(), "{} stays {} too large", name, excess);
       const HealthCheck finds_it =
-          member.health == Health::kBroken ? HealthCheck::kLoadBalancer : HealthCheck::kEcs;
+          member.health == Health::kBroken ? HealthCheck::kLoadBalancer : HealthCheck::kInstance;
       insist(member.health == Health::kHealthy || settings.health_check < finds_it,
              "{} keeps an unhealthy member", name);
     }

@@ -19,7 +19,7 @@ void insist(bool holds, fmt::format_string<Arguments...> message, Arguments&&...
 /// What an invariant may look at: the simulator's own state, and the log's account of it.
 struct Scene {
   Simulation& simulation;
-  const Scenario& scenario;
+  const ScenarioSpec& scenario;
   const Ledger& ledger;
 
   Time now() const { return simulation.world().now(); }

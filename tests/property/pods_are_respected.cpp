@@ -11,7 +11,7 @@ class PodsAreRespected final : public Invariant {
 
   void on_event(const Event& event) override {
     const auto* happening = std::get_if<ClusterEvent>(&event.body);
-    if (happening == nullptr || happening->why != Why::kDrained) return;
+    if (happening == nullptr || happening->why != ClusterReason::kDrained) return;
     const WorkloadId id = present(happening->workload);
     const Workload& workload = cluster().pods.spec(id);
     const double replicas = cluster().pods.replicas(id);
@@ -53,11 +53,12 @@ class PodsAreRespected final : public Invariant {
       pending += cluster().pods.replicas(id) - cluster().pods.running(id);
       if (cluster().pods.unplaced(id) == 0) continue;
       insist(!cluster().nodes.best_for(id), "a pod is pending although a node has room");
-      const Why why = cluster().pods.waits_for(id);
+      const ClusterReason why = cluster().pods.waits_for(id);
       // A pool whose image is broken never stops trying.
-      const bool is_passing =
-          why == Why::kAwaitingScan || why == Why::kNodesComing || why == Why::kBackingOff;
-      insist(why != Why::kNone && (!is_passing || launches_broken_nodes()),
+      const bool is_passing = why == ClusterReason::kAwaitingScan ||
+                              why == ClusterReason::kNodesComing ||
+                              why == ClusterReason::kBackingOff;
+      insist(why != ClusterReason::kNone && (!is_passing || launches_broken_nodes()),
              "after the calm, pods still wait for `{}`", name_of(why));
     }
     insist(outcome.of(Metric::kPodsPending).final == pending, "`pods_pending` is off");

@@ -25,7 +25,7 @@ int scenario_count() {
 /// One run under all the invariants.
 class Audit final : private Observer {
  public:
-  Audit(const Scenario& scenario, bool chronic, Coverage& coverage)
+  Audit(const ScenarioSpec& scenario, bool chronic, Coverage& coverage)
       : scenario_(scenario), simulation_(scenario, {.seed = scenario.seed}), coverage_(coverage) {
     const Scene scene{simulation_, scenario, ledger_};
     for (const auto make : {lawful_log, counts_agree, supply_is_respected})
@@ -64,7 +64,7 @@ class Audit final : private Observer {
     for (const auto& invariant : invariants_) invariant->on_event(event);
   }
 
-  const Scenario& scenario_;
+  const ScenarioSpec& scenario_;
   Simulation simulation_;
   Coverage& coverage_;
   Ledger ledger_;
@@ -72,7 +72,7 @@ class Audit final : private Observer {
   std::vector<std::unique_ptr<Invariant>> invariants_;
 };
 
-void compare_with_ticking_always(const Scenario& scenario, const Transcript& lazy) {
+void compare_with_ticking_always(const ScenarioSpec& scenario, const Transcript& lazy) {
   Simulation simulation(scenario, {.seed = scenario.seed}, {.always_tick = true});
   Transcript eager;
   simulation.add_observer(eager);

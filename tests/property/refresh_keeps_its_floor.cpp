@@ -43,8 +43,9 @@ class RefreshKeepsItsFloor final : public Invariant {
       const Member& member = group.fleet[id];
       const bool broken = member.health == Health::kBroken;
       const bool unnoticed =
-          group.settings.health_check < (broken ? HealthCheck::kLoadBalancer : HealthCheck::kEcs) ||
-          scene.now() < member.joined + group.assume.peek(Guess::kHealthGrace);
+          group.settings.health_check <
+              (broken ? HealthCheck::kLoadBalancer : HealthCheck::kInstance) ||
+          scene.now() < member.joined + group.assume.peek(Assumption::kHealthGrace);
       const bool counts = member.health == Health::kHealthy || unnoticed ||
                           (broken && member.role == Role::kIncoming);
       if (is_serving(member.state) && counts) capacity += group.fleet.weight_of(id);

@@ -3,7 +3,7 @@
 namespace fleetsim {
 namespace {
 
-double stock_at(const PoolSpec& pool, Time time) {
+double stock_at(const CapacityPoolSpec& pool, Time time) {
   if (!pool.stock) return kNoLimit;
   const auto& steps = pool.stock->steps;
   return (std::ranges::upper_bound(steps, time, {}, &Series::Step::at) - 1)->value;
@@ -37,7 +37,8 @@ class SupplyIsRespected final : public Invariant {
 
   void check_stock(const Profile& labels) const {
     const CloudSpec& cloud = scene.scenario.cloud;
-    const PoolSpec& pool = cloud.pools[cloud.pool_of(labels.zone, labels.type, labels.market)];
+    const CapacityPoolSpec& pool =
+        cloud.pools[cloud.pool_of(labels.zone, labels.type, labels.market)];
     const double running = scene.ledger.sum([&](const Entry& each) {
       return each.holds_stock() && each.labels.zone == pool.zone && each.labels.type == pool.type &&
              (each.labels.market == Market::kSpot) == (pool.market == Market::kSpot);
@@ -45,7 +46,8 @@ class SupplyIsRespected final : public Invariant {
     insist(running <= stock_at(pool, scene.now()), "a launch overdrew the stock");
     for (const auto& [id, fault] : faults_) {
       const TimelineEntry& entry = scene.scenario.timeline[fault.entry];
-      if (!PoolFilter{fault.zone, entry.where.type, entry.where.market}.matches(pool)) continue;
+      if (!CapacityPoolFilter{fault.zone, entry.where.type, entry.where.market}.matches(pool))
+        continue;
       insist(entry.verb != Verb::kZoneOutage, "an instance was launched in a zone that is down");
       insist(running <= pool.reserved, "an instance was launched in a pool that is sold out");
     }
@@ -66,9 +68,8 @@ class SupplyIsRespected final : public Invariant {
   void check_addresses(ZoneId zone) const {
     const double used = scene.ledger.sum(
         [&](const Entry& each) { return each.labels.zone == zone && !each.reclaimed; });
-    for (const VSwitch& vswitch : scene.scenario.cloud.vswitches) {
-      insist(vswitch.zone != zone || used <= vswitch.addresses, "a launch overdrew {}",
-             vswitch.name);
+    for (const Subnet& subnet : scene.scenario.cloud.subnets) {
+      insist(subnet.zone != zone || used <= subnet.addresses, "a launch overdrew {}", subnet.name);
     }
   }
 

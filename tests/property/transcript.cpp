@@ -11,12 +11,12 @@ std::array<double, 7> as_fields(Values... values) {
 double zone_field(std::optional<ZoneId> zone) { return zone ? static_cast<double>(*zone) : -1; }
 
 double refusal_field(Answer refusal) {
-  return refusal == kAccepted ? -1 : Luck().of(refusal->code).fraction();
+  return refusal == kAccepted ? -1 : RandomKey().of(refusal->code).fraction();
 }
 
 /// Ids of profiles depend on when each was first needed, so this goes by the labels.
 double profile_field(const Profile& labels) {
-  Luck hash;
+  RandomKey hash;
   for (const double label : as_fields(labels.group, labels.zone, labels.type, labels.market,
                                       labels.configuration, labels.image, labels.refreshed)) {
     hash = hash.of(index_of(label));

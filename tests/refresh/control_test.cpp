@@ -90,8 +90,8 @@ TEST(RefreshControl, GroupsThatTheServiceCannotRefreshAreAWhatIfOrRefused) {
     SCOPED_TRACE(setting);
     const Play what_if = play({setting});
     EXPECT_EQ(statuses(what_if), "450=Successful");
-    EXPECT_TRUE(what_if.warns(Concern::kRefreshNeedsPriority) ||
-                what_if.warns(Concern::kRefreshUnsupported));
+    EXPECT_TRUE(what_if.warns(WarningCode::kRefreshNeedsPriority) ||
+                what_if.warns(WarningCode::kRefreshUnsupported));
     EXPECT_EQ(refusals(play({setting, "assumptions.enforce_preconditions=true"})),
               "0=OperationDenied");
   }

@@ -21,7 +21,7 @@ TEST(RefreshTrouble, WithoutStockTheDipLastsTheWeek) {
   const Play run = play({}, "", kNoStockOfB);
   EXPECT_EQ(statuses(run), "604800=Failed");
   EXPECT_EQ(run.steps("in_service{configuration=A}"), "0s=8 7d2m=10");
-  EXPECT_FALSE(run.warns(Concern::kServiceGaveUp));
+  EXPECT_FALSE(run.warns(WarningCode::kServiceGaveUp));
 }
 
 TEST(RefreshTrouble, AStallTimeoutFailsItSooner) {
@@ -146,17 +146,17 @@ TEST(RefreshTrouble, AFailedLaunchIsNotRetriedInTheSameInstant) {
 
 TEST(RefreshTrouble, AFailureOrAStallIsWarnedOf) {
   const Play failed = play({}, "", kNoStockOfB);
-  EXPECT_TRUE(failed.warns(Concern::kRefreshFailed));
-  EXPECT_FALSE(failed.warns(Concern::kRefreshStalled));
-  EXPECT_TRUE(play({"duration=1h"}, "", kNoStockOfB).warns(Concern::kRefreshStalled));
-  EXPECT_FALSE(play({"duration=59m"}, "", kNoStockOfB).warns(Concern::kRefreshStalled));
+  EXPECT_TRUE(failed.warns(WarningCode::kRefreshFailed));
+  EXPECT_FALSE(failed.warns(WarningCode::kRefreshStalled));
+  EXPECT_TRUE(play({"duration=1h"}, "", kNoStockOfB).warns(WarningCode::kRefreshStalled));
+  EXPECT_FALSE(play({"duration=59m"}, "", kNoStockOfB).warns(WarningCode::kRefreshStalled));
   const Settings no_room{"groups.web.max_size=10", "assumptions.surge_above_max_size=false"};
-  EXPECT_TRUE(play(healthy(100, 120, no_room)).warns(Concern::kRefreshStalled));
+  EXPECT_TRUE(play(healthy(100, 120, no_room)).warns(WarningCode::kRefreshStalled));
 }
 
 TEST(RefreshTrouble, ASlowBatchOrAPauseIsNoStall) {
-  EXPECT_FALSE(play({"cloud.boot_time=5h"}).warns(Concern::kRefreshStalled));
-  EXPECT_FALSE(play(checkpoints("20,100", 2000)).warns(Concern::kRefreshStalled));
+  EXPECT_FALSE(play({"cloud.boot_time=5h"}).warns(WarningCode::kRefreshStalled));
+  EXPECT_FALSE(play(checkpoints("20,100", 2000)).warns(WarningCode::kRefreshStalled));
 }
 
 }  // namespace

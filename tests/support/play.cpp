@@ -43,9 +43,9 @@ std::vector<std::string> only(const std::string& expression) { return {"(" + exp
 
 }  // namespace
 
-std::shared_ptr<const Scenario> load_text(const std::vector<std::string>& layers,
-                                          const std::vector<std::string>& settings,
-                                          const std::vector<std::string>& metrics) {
+std::shared_ptr<const ScenarioSpec> load_text(const std::vector<std::string>& layers,
+                                              const std::vector<std::string>& settings,
+                                              const std::vector<std::string>& metrics) {
   Loader loader;
   LoadRequest request{.settings = settings, .metrics = metrics};
   for (const std::string& layer : layers) {
@@ -98,9 +98,9 @@ std::string Play::steps(const std::string& expression) const {
   return watch.steps();
 }
 
-bool Play::warns(Concern concern) const {
-  return std::ranges::count(scenario_->warnings, concern, &Warning::code) +
-             std::ranges::count(outcome_.warnings, concern, &Warning::code) >
+bool Play::warns(WarningCode warning_code) const {
+  return std::ranges::count(scenario_->warnings, warning_code, &Warning::code) +
+             std::ranges::count(outcome_.warnings, warning_code, &Warning::code) >
          0;
 }
 

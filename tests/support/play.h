@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sim/model/event.h"
-#include "sim/model/spec/scenario.h"
+#include "sim/model/spec/scenario_spec.h"
 #include "sim/run/outcome.h"
 
 namespace fleetsim {
@@ -23,9 +23,9 @@ class Play {
   /// Each value that an expression takes, with when it took it: "0s=4 1m30s=5".
   std::string steps(const std::string& expression) const;
 
-  bool warns(Concern concern) const;
+  bool warns(WarningCode warning_code) const;
 
-  const Scenario& scenario() const { return *scenario_; }
+  const ScenarioSpec& scenario() const { return *scenario_; }
   const Outcome& outcome() const { return outcome_; }
   const std::vector<Event>& events() const { return events_; }
   const Profiles& profiles() const { return profiles_; }
@@ -43,15 +43,15 @@ class Play {
  private:
   std::vector<std::string> layers_;
   std::vector<std::string> settings_;
-  std::shared_ptr<const Scenario> scenario_;
+  std::shared_ptr<const ScenarioSpec> scenario_;
   Outcome outcome_;
   std::vector<Event> events_;
   Profiles profiles_;
 };
 
-std::shared_ptr<const Scenario> load_text(const std::vector<std::string>& layers,
-                                          const std::vector<std::string>& settings = {},
-                                          const std::vector<std::string>& metrics = {});
+std::shared_ptr<const ScenarioSpec> load_text(const std::vector<std::string>& layers,
+                                              const std::vector<std::string>& settings = {},
+                                              const std::vector<std::string>& metrics = {});
 
 /// The errors as they are printed; empty if the scenario is valid.
 std::string errors_of(const std::vector<std::string>& layers,

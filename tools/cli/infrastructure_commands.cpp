@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "sim/import/importer.h"
-#include "sim/input/loading/files.h"
-#include "sim/input/document/spelling.h"
 #include "sim/base/text/text.h"
+#include "sim/import/importer.h"
+#include "sim/input/document/spelling.h"
+#include "sim/input/loading/files.h"
 #include "sim/report/drill_report.h"
 #include "sim/report/html/html_reports.h"
 #include "tools/cli/commands.h"
@@ -57,7 +57,7 @@ void check_drilled_groups(const DrillRequest& request) {
   }
 }
 
-std::shared_ptr<const Scenario> load_if_valid(Session& session, const LoadRequest& request) {
+std::shared_ptr<const ScenarioSpec> load_if_valid(Session& session, const LoadRequest& request) {
   try {
     return session.loader.load(request).scenario;
   } catch (const InputError&) {
@@ -66,7 +66,7 @@ std::shared_ptr<const Scenario> load_if_valid(Session& session, const LoadReques
 }
 
 /// A `--set` may name something that only the plan brings, such as its refresh.
-std::shared_ptr<const Scenario> load_before_plan(Session& session, LoadRequest request) {
+std::shared_ptr<const ScenarioSpec> load_before_plan(Session& session, LoadRequest request) {
   request.is_before_plan = true;
   if (auto scenario = load_if_valid(session, request)) return scenario;
   for (const std::string& setting : std::exchange(request.settings, {})) {
@@ -113,7 +113,7 @@ void warn_about_drill(Session& session, const Drill& drill) {
   for (const Warning& warning : drill.subject.warnings) {
     if (drill.subject.allows(warning.code)) continue;
     warnings.push_back(
-        {.concern = warning.code,
+        {.warning_code = warning.code,
          .message = (warning.path.empty() ? "" : warning.path + ": ") + warning.message});
   }
   session.warn(std::move(warnings));

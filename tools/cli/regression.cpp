@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "sim/input/document/json_text.h"
-#include "sim/input/loading/settings.h"
 #include "sim/input/document/spelling.h"
+#include "sim/input/loading/settings.h"
 #include "tools/cli/trials.h"
 
 namespace fleetsim {

@@ -1,5 +1,5 @@
-#include "sim/report/json/event_log.h"
 #include "sim/report/html/html_reports.h"
+#include "sim/report/json/event_log.h"
 #include "sim/report/reports.h"
 #include "sim/report/series_csv.h"
 #include "tools/cli/commands.h"

@@ -5,8 +5,8 @@
 
 #include <cstdlib>
 
-#include "sim/import/importer.h"
 #include "sim/base/text/text.h"
+#include "sim/import/importer.h"
 
 namespace fleetsim {
 namespace {
@@ -64,8 +64,8 @@ void Session::warn(std::vector<Diagnostic> warnings) {
   if (options.strict && !warnings.empty()) {
     for (Diagnostic& warning : warnings) {
       warning.message +=
-          fmt::format(" [{}, an error under --strict]", name_of(present(warning.concern)));
-      warning.concern.reset();
+          fmt::format(" [{}, an error under --strict]", name_of(present(warning.warning_code)));
+      warning.warning_code.reset();
     }
     throw InputError(std::move(warnings));
   }
@@ -77,7 +77,7 @@ void Session::warn_about(const Result& result) {
   const std::size_t told = options.command == "merge" ? 0 : result.subject.warnings.size();
   for (const Warning& warning : std::span(result.warnings).subspan(told)) {
     if (result.subject.allows(warning.code)) continue;
-    warnings.push_back({.concern = warning.code,
+    warnings.push_back({.warning_code = warning.code,
                         .message = warning.path + ": " + warning.message,
                         .file = result.subject.file});
   }

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "sim/input/loading/settings.h"
-#include "sim/input/document/spelling.h"
 #include "sim/base/limits.h"
 #include "sim/base/text/text.h"
+#include "sim/input/document/spelling.h"
+#include "sim/input/loading/settings.h"
 #include "sim/report/phrases.h"
 
 namespace fleetsim {
@@ -61,16 +61,16 @@ std::vector<std::vector<Setting>> points_of(const Options& options) {
 }
 
 /// A variant whose group has another name than the case's would run beside it, and prove nothing.
-void check_overlap(Session& session, const Recipe& recipe, const Scenario& merged,
+void check_overlap(Session& session, const Recipe& recipe, const ScenarioSpec& merged,
                    std::vector<Diagnostic>& warnings) {
-  std::shared_ptr<const Scenario> alone;
+  std::shared_ptr<const ScenarioSpec> alone;
   try {
     alone = session.loader.load({.files = {recipe.case_name}}).scenario;
   } catch (const InputError&) {
     return;  // The case is a fragment, so the variant brings the groups.
   }
   if (alone->groups.size() == merged.groups.size()) return;
-  warnings.push_back({.concern = Concern::kNoEffect,
+  warnings.push_back({.warning_code = WarningCode::kNoEffect,
                       .path = "groups",
                       .message = fmt::format(
                           "this adds groups beside {}, which the case's load and checks are about",
@@ -173,7 +173,7 @@ Trial load_trial(Session& session, const Recipe& recipe) {
     subject.file = recipe.file;
   }
   std::erase_if(loaded.warnings, [&](const Diagnostic& warning) {
-    return subject.allows(present(warning.concern));
+    return subject.allows(present(warning.warning_code));
   });
   if (!recipe.is_quiet) session.warn(std::move(loaded.warnings));
 

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "sim/base/text/text.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/document/spelling.h"
-#include "sim/base/text/text.h"
 #include "sim/report/html/html_reports.h"
 #include "sim/report/phrases.h"
 #include "sim/report/why_reports.h"
@@ -31,7 +31,7 @@ std::size_t find_claim(const Subject& subject, const std::string& wanted) {
                                  : "give its name or its number from 1; " + suggest(wanted, known));
 }
 
-Time find_moment(const Scenario& scenario, const std::string& text) {
+Time find_moment(const ScenarioSpec& scenario, const std::string& text) {
   std::optional<Time> time = parse_duration(text);
   if (const std::optional<Timestamp> date = time ? std::nullopt : parse_timestamp(text))
     time = *date - scenario.start;
@@ -81,7 +81,7 @@ void explain_claims(const Trial& trial, const Result& result, std::optional<std:
 ExitStatus explain_run(Session& session) {
   const Options& options = session.options;
   Trial trial = load_only_trial(session);
-  const Scenario& scenario = *trial.scenario;
+  const ScenarioSpec& scenario = *trial.scenario;
   std::optional<std::size_t> claim;
   if (options.expectation) claim = find_claim(trial.subject, *options.expectation);
   std::optional<Time> moment;

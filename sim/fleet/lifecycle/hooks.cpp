@@ -7,7 +7,7 @@ namespace {
 
 constexpr Duration kLongestWait = 6 * kHour;
 
-HookOutcome run_hook(const Hook& hook, Luck instance) {
+HookOutcome run_hook(const Hook& hook, RandomKey instance) {
   Duration deadline = hook.timeout;
   for (const Hook::Heartbeat& heartbeat : hook.heartbeats) {
     if (heartbeat.after <= deadline) {
@@ -23,7 +23,7 @@ HookOutcome run_hook(const Hook& hook, Luck instance) {
 
 }  // namespace
 
-HookOutcome run_hooks(std::span<const Hook> hooks, Transition transition, Luck instance,
+HookOutcome run_hooks(std::span<const Hook> hooks, Transition transition, RandomKey instance,
                       const Assumptions& assume) {
   HookOutcome last;
   HookOutcome first_objection{.wait = kNever};
@@ -36,7 +36,7 @@ HookOutcome run_hooks(std::span<const Hook> hooks, Transition transition, Luck i
   if (first_objection.wait == kNever) return last;
   if (transition == Transition::kScaleIn) return first_objection;
   if (last.result == HookResult::kContinue &&
-      assume.is(Guess::kScaleOutHookResult, HookDecider::kAnyAbandon)) {
+      assume.is(Assumption::kScaleOutHookResult, HookDecider::kAnyAbandon)) {
     last.result = HookResult::kAbandon;
   }
   return last;

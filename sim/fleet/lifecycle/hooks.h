@@ -13,7 +13,7 @@ struct HookOutcome {
 };
 
 /// How long hooks that run side by side hold one instance, and what they decide.
-HookOutcome run_hooks(std::span<const Hook> hooks, Transition transition, Luck instance,
+HookOutcome run_hooks(std::span<const Hook> hooks, Transition transition, RandomKey instance,
                       const Assumptions& assume);
 
 }  // namespace fleetsim

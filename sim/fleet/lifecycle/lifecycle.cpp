@@ -21,7 +21,8 @@ void Lifecycle::renew(MemberId id, std::optional<ImageId> image, EventId cause) 
   relabel(id, true, group_.fleet.weight_of(id), image);
   if (!image) return;
   const double fails = 1 - (1 - image_of(id).failure_rate) * (1 - image_of(id).broken_rate);
-  const bool works = group_.fleet[id].luck.of("renewal").of(index_of(*image)).fraction() >= fails;
+  const bool works =
+      group_.fleet[id].random_key.of("renewal").of(index_of(*image)).fraction() >= fails;
   const Health health = works ? Health::kHealthy : Health::kBroken;
   if (!works && group_.fleet[id].health != health) ailing_.add(id, health);
   group_.fleet.notes(id).reason = Reason::kRollout;
@@ -49,7 +50,7 @@ bool Lifecycle::has_remedy() const {
   const GroupSettings& settings = group_.settings;
   return settings.spot_remedy && settings.splits_markets() &&
          (settings.policy == ZonePolicy::kCostOptimized ||
-          group_.assume.flag(Guess::kRemedyUnderComposable));
+          group_.assume.flag(Assumption::kRemedyUnderComposable));
 }
 
 void Lifecycle::on_notice(std::uint64_t tag, EventId notice) {
@@ -67,8 +68,9 @@ void Lifecycle::on_reclaimed(std::uint64_t tag, EventId reclaim) {
   const Member& member = group_.fleet[id];
   // One that has been replaced goes even if it is Protected: nothing else would ever remove it.
   const bool is_replaced = member.role == Role::kOutgoing && is_stable(member.state);
-  if (is_replaced || (member.state == State::kInService &&
-                      group_.assume.is(Guess::kReclaimDetection, ReclaimDetection::kImmediate))) {
+  if (is_replaced ||
+      (member.state == State::kInService &&
+       group_.assume.is(Assumption::kReclaimDetection, ReclaimDetection::kImmediate))) {
     remove(id, {.reason = Reason::kReclaim, .cause = member.last_event});
   }
 }

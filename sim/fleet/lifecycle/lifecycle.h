@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "sim/fleet/unhealthy_members.h"
 #include "sim/fleet/lifecycle/hooks.h"
 #include "sim/fleet/placement/placement.h"
+#include "sim/fleet/unhealthy_members.h"
 
 namespace fleetsim {
 
@@ -39,7 +39,7 @@ class Lifecycle final : private MachineOwner {
   /// Starts Stopped members, and releases those that cannot start. Returns the capacity started.
   int restart_stopped(int capacity, const Joining& joining);
   void release_stopped(int capacity, EventId cause);
-  void attach(VSwitchId vswitch, std::optional<InstanceName> name, bool hooks, ActivityId activity);
+  void attach(SubnetId subnet, std::optional<InstanceName> name, bool hooks, ActivityId activity);
   void remove(MemberId id, const Leaving& leaving);
 
   /// Moves a member between InService, Protected and Standby.
@@ -51,7 +51,7 @@ class Lifecycle final : private MachineOwner {
   /// Marks a member as refreshed where it stands. A new image may break it, or cure it.
   void renew(MemberId id, std::optional<ImageId> image, EventId cause);
 
-  Ailing& ailing() { return ailing_; }
+  UnhealthyMembers& ailing() { return ailing_; }
   /// Members that have had a spot notice while remedy was on, and each notice.
   std::vector<std::pair<MemberId, EventId>>& notices() { return notices_; }
   bool has_remedy() const;
@@ -62,7 +62,7 @@ class Lifecycle final : private MachineOwner {
  private:
   struct Birth {
     CohortId cohort{};
-    VSwitchId vswitch{};
+    SubnetId subnet{};
     double bid = kNoLimit;
     std::optional<InstanceName> name;
     Time created{};
@@ -109,7 +109,7 @@ class Lifecycle final : private MachineOwner {
 
   GroupState& group_;
   Placement placement_;
-  Ailing ailing_;
+  UnhealthyMembers ailing_;
   std::vector<MemberId> stopped_;
   std::vector<std::pair<MemberId, EventId>> notices_;
   bool has_fresh_notice_ = false;

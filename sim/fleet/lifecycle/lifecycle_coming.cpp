@@ -6,17 +6,19 @@ namespace fleetsim {
 inline Duration Lifecycle::boot_time(MemberId id, bool is_restart) const {
   const std::optional<RandomTime>& own = image_of(id).boot_time;
   const std::optional<RandomTime>& given = own ? own : group_.world.scenario.cloud.boot_time;
-  if (given) return given->draw(group_.fleet[id].luck.of("boot"));
+  if (given) return given->draw(group_.fleet[id].random_key.of("boot"));
   if (group_.spec.node_pool)
-    return group_.assume.time(is_restart ? Guess::kNodeRestartTime : Guess::kNodeBootTime);
-  return group_.assume.time(group_.spec.containers ? Guess::kEciLaunchTime : Guess::kBootTime);
+    return group_.assume.time(is_restart ? Assumption::kNodeRestartTime
+                                         : Assumption::kNodeBootTime);
+  return group_.assume.time(group_.spec.containers ? Assumption::kContainerLaunchTime
+                                                   : Assumption::kBootTime);
 }
 
 Time Lifecycle::created_when_unknown(const Cohort& cohort) const {
   const bool could_be_protected =
       cohort.labels.market == Market::kSpot &&
       group_.sources[cohort.source].configuration.spot_protection > Time{};
-  const bool is_new = could_be_protected && group_.assume.flag(Guess::kInitialSpotProtected);
+  const bool is_new = could_be_protected && group_.assume.flag(Assumption::kInitialSpotProtected);
   return is_new || cohort.labels.market == Market::kSubscription ? Time{} : -kHour;
 }
 
@@ -27,7 +29,7 @@ MemberId Lifecycle::create(const Birth& birth) {
   member.ordinal = ++group_.launches;
   member.name = birth.name.value_or(static_cast<InstanceName>(member.ordinal));
   member.cohort = birth.cohort;
-  member.luck = group_.luck.of(index_of(member.ordinal));
+  member.random_key = group_.random_key.of(index_of(member.ordinal));
 
   const Cohort& cohort = fleet.cohorts()[birth.cohort];
   const Configuration& configuration = configuration_of(id);
@@ -45,13 +47,13 @@ MemberId Lifecycle::create(const Birth& birth) {
        .profile = cohort.profile,
        .name = member.name,
        .pool = cohort.pool,
-       .vswitch = birth.vswitch,
+       .subnet = birth.subnet,
        .tariff = tariff,
        .bid = birth.bid,
        .extra_rate = to_rate(configuration.extra_price),
        .created = birth.created,
        .protected_until = birth.created + (spot ? configuration.spot_protection : Duration{}),
-       .luck = member.luck});
+       .random_key = member.random_key});
   if (prepaid) group_.cloud.subscriptions().buy(member.machine, *configuration.subscription);
   if (configuration.active_deadline != kNever) {
     const Duration age = group_.now() - birth.joined.value_or(group_.now());
@@ -63,9 +65,9 @@ MemberId Lifecycle::create(const Birth& birth) {
 
 void Lifecycle::add_initial(const InitialInstance& instance) {
   const Time joined = -instance.age.value_or(Duration{});
-  const SourceId source = group_.sources.named(instance.configuration, joined);
+  const LaunchSourceId source = group_.sources.named(instance.configuration, joined);
   const Profile labels{.group = group_.id,
-                       .zone = group_.world.scenario.cloud.vswitches[instance.vswitch].zone,
+                       .zone = group_.world.scenario.cloud.subnets[instance.subnet].zone,
                        .type = instance.type.type,
                        .market = instance.market,
                        .configuration = instance.configuration,
@@ -75,7 +77,7 @@ void Lifecycle::add_initial(const InitialInstance& instance) {
   const auto bid = group_.sources[source].configuration.bid_for(instance.type);
   const MemberId id = create(
       {.cohort = cohort,
-       .vswitch = instance.vswitch,
+       .subnet = instance.subnet,
        .bid = instance.market == Market::kSpot ? bid.value_or(kNoLimit) : kNoLimit,
        .name = instance.name,
        .created = instance.age ? joined : created_when_unknown(group_.fleet.cohorts()[cohort]),
@@ -98,9 +100,9 @@ void Lifecycle::add_initial(const InitialInstance& instance) {
 void Lifecycle::settle(int capacity) {
   placement_.begin(
       {.source = group_.launch_source(), .capacity = capacity, .instances_max = kUnlimited});
-  while (const Offer* offer = placement_.next()) {
+  while (const LaunchOption* offer = placement_.next()) {
     const Time created = created_when_unknown(group_.fleet.cohorts()[offer->cohort]);
-    join(create({offer->cohort, offer->vswitch, offer->bid, std::nullopt, created, Time{}}),
+    join(create({offer->cohort, offer->subnet, offer->bid, std::nullopt, created, Time{}}),
          State::kInService, Time{});
   }
 }
@@ -108,8 +110,8 @@ void Lifecycle::settle(int capacity) {
 int Lifecycle::launch(const LaunchOrder& order, const Joining& joining) {
   int launched = 0;
   placement_.begin(order);
-  while (const Offer* offer = placement_.next()) {
-    begin_boot(create({offer->cohort, offer->vswitch, offer->bid, std::nullopt, group_.now()}),
+  while (const LaunchOption* offer = placement_.next()) {
+    begin_boot(create({offer->cohort, offer->subnet, offer->bid, std::nullopt, group_.now()}),
                joining);
     launched += offer->weight;
   }
@@ -173,18 +175,18 @@ void Lifecycle::release_stopped(int capacity, EventId cause) {
   }
 }
 
-void Lifecycle::attach(VSwitchId vswitch, std::optional<InstanceName> name, bool hooks,
+void Lifecycle::attach(SubnetId subnet, std::optional<InstanceName> name, bool hooks,
                        ActivityId activity) {
-  const SourceId source = present(group_.active_source);
+  const LaunchSourceId source = present(group_.active_source);
   const Configuration& configuration = group_.sources[source].configuration;
   const Profile labels{.group = group_.id,
-                       .zone = group_.world.scenario.cloud.vswitches[vswitch].zone,
+                       .zone = group_.world.scenario.cloud.subnets[subnet].zone,
                        .type = configuration.types.front().type,
                        .market = Market::kOnDemand,
                        .configuration = configuration.id,
                        .image = configuration.image};
   const MemberId id = create({.cohort = group_.fleet.find_or_add_cohort(labels, source, true),
-                              .vswitch = vswitch,
+                              .subnet = subnet,
                               .name = name,
                               .created = group_.now(),
                               .joined = group_.now()});
@@ -232,7 +234,8 @@ HookOutcome Lifecycle::hook_outcome(MemberId id, Transition transition) const {
   const Member& member = group_.fleet[id];
   const auto& hooks = transition == Transition::kScaleOut ? group_.spec.scale_out_hooks
                                                           : group_.spec.scale_in_hooks;
-  return run_hooks(hooks, transition, member.luck.of(index_of(member.hook_rounds)), group_.assume);
+  return run_hooks(hooks, transition, member.random_key.of(index_of(member.hook_rounds)),
+                   group_.assume);
 }
 
 void Lifecycle::begin_scale_out_hooks(MemberId id) {
@@ -260,7 +263,7 @@ void Lifecycle::register_with_load_balancers(MemberId id) {
     return;
   }
   enter(id, State::kPending, group_.fleet[id].last_event);
-  after<&Lifecycle::end_start>(group_.assume.time(Guess::kLbAttachDelay), id);
+  after<&Lifecycle::end_start>(group_.assume.time(Assumption::kLbAttachDelay), id);
 }
 
 void Lifecycle::end_start(MemberId id) {
@@ -272,7 +275,7 @@ void Lifecycle::end_start(MemberId id) {
 void Lifecycle::join(MemberId id, State state, Time joined) {
   const Member& member = group_.fleet[id];
   const double broken_rate = group_.fleet.cohort_of(id).attached ? 0 : image_of(id).broken_rate;
-  const bool broken = broken_rate > 0 && member.luck.of("broken").fraction() < broken_rate;
+  const bool broken = broken_rate > 0 && member.random_key.of("broken").fraction() < broken_rate;
   const Health health = broken ? std::max(member.health, Health::kBroken) : member.health;
   if (health != Health::kHealthy) ailing_.add(id, health);
   change(id, member.last_event, [&](Member& joining) {

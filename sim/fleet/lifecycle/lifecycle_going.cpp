@@ -6,8 +6,8 @@ namespace fleetsim {
 inline Duration Lifecycle::shutdown_time(MemberId id) const {
   if (const auto& grace = configuration_of(id).termination_grace) return *grace;
   const std::optional<RandomTime>& given = group_.world.scenario.cloud.remove_time;
-  const Duration time = given ? given->draw(group_.fleet[id].luck.of("removal"))
-                              : group_.assume.time(Guess::kRemoveTime);
+  const Duration time = given ? given->draw(group_.fleet[id].random_key.of("removal"))
+                              : group_.assume.time(Assumption::kRemoveTime);
   return group_.settings.reclaim_mode == ReclaimMode::kRelease
              ? std::min(time, group_.settings.stop_timeout)
              : time;
@@ -45,7 +45,7 @@ void Lifecycle::end_scale_in_hooks(MemberId id) {
 
 void Lifecycle::begin_shutdown(MemberId id, EventId cause) {
   Duration time = group_.fleet[id].exit == Exit::kDetach ? Duration{} : shutdown_time(id);
-  if (group_.settings.has_load_balancer()) time += group_.assume.time(Guess::kLbDrainDelay);
+  if (group_.settings.has_load_balancer()) time += group_.assume.time(Assumption::kLbDrainDelay);
   enter(id, State::kRemoving, cause);
   after<&Lifecycle::end_removal>(time, id);
 }

@@ -52,7 +52,7 @@ inline const Configuration& Lifecycle::configuration_of(MemberId id) const {
 
 inline bool Lifecycle::fails_to_start(MemberId id) const {
   const double rate = image_of(id).failure_rate;
-  return rate > 0 && group_.fleet[id].luck.of("failure").fraction() < rate;
+  return rate > 0 && group_.fleet[id].random_key.of("failure").fraction() < rate;
 }
 
 }  // namespace fleetsim

@@ -9,9 +9,9 @@
 namespace fleetsim {
 
 /// One way to launch an instance.
-struct Offer {
-  VSwitchId vswitch{};
-  PoolId pool{};
+struct LaunchOption {
+  SubnetId subnet{};
+  CapacityPoolId pool{};
   double bid = kNoLimit;
   CohortId cohort{};
   ZoneId zone{};
@@ -22,21 +22,21 @@ struct Offer {
 
 /// A source's offers in the order that the group tries them. It is rebuilt only when the settings,
 /// the source or the prices have changed.
-class Menu {
+class LaunchOptions {
  public:
-  explicit Menu(GroupState& group) : group_(group) {}
+  explicit LaunchOptions(GroupState& group) : group_(group) {}
 
-  void prepare(SourceId source);
+  void prepare(LaunchSourceId source);
   /// When spot is spread over types, a type's offers stand together, the cheapest type first.
-  const std::vector<Offer>& offers(Market market) const { return offers_[index_of(market)]; }
+  const std::vector<LaunchOption>& offers(Market market) const { return offers_[index_of(market)]; }
 
  private:
-  void list(SourceId source, Market market);
-  void order_by_price(SourceId source, Market market);
+  void list(LaunchSourceId source, Market market);
+  void order_by_price(LaunchSourceId source, Market market);
 
   GroupState& group_;
-  std::array<std::vector<Offer>, CloudSpec::kPoolMarkets> offers_;
-  std::optional<SourceId> source_;
+  std::array<std::vector<LaunchOption>, CloudSpec::kPoolMarkets> offers_;
+  std::optional<LaunchSourceId> source_;
   std::uint64_t revision_ = 0;
   std::uint64_t price_epoch_ = 0;
 };

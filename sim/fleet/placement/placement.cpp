@@ -34,9 +34,9 @@ void Placement::begin(const LaunchOrder& order) {
   if (plans) planned_ = tally.by_zone;
 }
 
-const Offer* Placement::next() {
+const LaunchOption* Placement::next() {
   while (left_ > 0 && instances_left_ > 0) {
-    const Offer* offer = unplanned_ > 0 ? place_as_planned() : place_anywhere();
+    const LaunchOption* offer = unplanned_ > 0 ? place_as_planned() : place_anywhere();
     if (offer != nullptr) return offer;
   }
   return nullptr;
@@ -53,14 +53,15 @@ ZoneId Placement::emptiest_planned_zone() const {
     }
     if (planned_[zone] == planned_[best]) ++ties;
   }
-  if (ties == 1 || group_.assume.is(Guess::kZoneTieBreak, ZoneTieBreak::kListed)) return best;
-  const Luck luck = group_.luck.of("zone").of(index_of(group_.launches)).of(index_of(left_));
-  std::size_t skip = luck.below(ties);
+  if (ties == 1 || group_.assume.is(Assumption::kZoneTieBreak, ZoneTieBreak::kListed)) return best;
+  const RandomKey random_key =
+      group_.random_key.of("zone").of(index_of(group_.launches)).of(index_of(left_));
+  std::size_t skip = random_key.below(ties);
   return *std::ranges::find_if(
       zones, [&](ZoneId zone) { return planned_[zone] == planned_[best] && skip-- == 0; });
 }
 
-const Offer* Placement::place_as_planned() {
+const LaunchOption* Placement::place_as_planned() {
   const Market market = on_demand_unplanned_ > 0 ? Market::kOnDemand : Market::kSpot;
   const ZoneId zone = emptiest_planned_zone();
   const bool only = group_.settings.is_balanced_only();
@@ -72,14 +73,15 @@ const Offer* Placement::place_as_planned() {
   return only || choice.is_final() ? conclude(choice, market) : nullptr;
 }
 
-const Offer* Placement::place_anywhere() {
+const LaunchOption* Placement::place_anywhere() {
   const Market market = on_demand_left_ > 0 ? Market::kOnDemand : Market::kSpot;
   return conclude(choose(market, order_.zone), market);
 }
 
-const Offer* Placement::conclude(const Choice& choice, Market market) {
+const LaunchOption* Placement::conclude(const Choice& choice, Market market) {
   // With every offer avoided there is none to blame, so the first stands in.
-  const Offer& offer = choice.offer != nullptr ? *choice.offer : menu_.offers(market).front();
+  const LaunchOption& offer =
+      choice.offer != nullptr ? *choice.offer : menu_.offers(market).front();
   left_ -= offer.weight;
   if (market == Market::kOnDemand) on_demand_left_ -= offer.weight;
   --instances_left_;
@@ -113,7 +115,7 @@ Placement::Choice Placement::choose_anywhere(Market market) {
   const Table<ZoneId, int>& counts = group_.fleet.tally().by_zone;
   const auto fullness = [&](ZoneId zone) { return counts[zone]; };
   if (!std::ranges::is_sorted(fallback_zones_, {}, fullness) &&
-      group_.assume.is(Guess::kBestEffortFallback, Fallback::kEmptiest)) {
+      group_.assume.is(Assumption::kBestEffortFallback, Fallback::kEmptiest)) {
     std::ranges::stable_sort(fallback_zones_, {}, fullness);
   }
   Choice choice;
@@ -129,11 +131,11 @@ Placement::Choice Placement::choose_in(Market market, std::optional<ZoneId> zone
   int types_wanted = market == Market::kSpot ? std::max(1, spot_pools_) : 1;
   std::optional<TypeId> last_delivering;
   Choice choice;
-  for (const Offer& offer : menu_.offers(market)) {
+  for (const LaunchOption& offer : menu_.offers(market)) {
     if (zone.value_or(offer.zone) != offer.zone || offer.type == last_delivering) continue;
     if (std::ranges::find(order_.avoid, offer.pool) != order_.avoid.end()) continue;
     const Choice tried{&offer,
-                       group_.cloud.obstacle_to_launch(offer.pool, offer.vswitch, offer.bid)};
+                       group_.cloud.obstacle_to_launch(offer.pool, offer.subnet, offer.bid)};
     if (tried.found()) {
       if (!choice.found() || held[offer.type] < held[choice.offer->type]) choice = tried;
       if (--types_wanted == 0) break;

@@ -12,12 +12,12 @@ namespace fleetsim {
 struct LaunchOrder {
   enum class Markets : std::uint8_t { kByShare, kSpotFirst, kSpotOnly };
 
-  SourceId source{};
+  LaunchSourceId source{};
   int capacity = 0;
   Markets markets = Markets::kByShare;
   /// This zone and no other.
   std::optional<ZoneId> zone;
-  std::span<const PoolId> avoid;
+  std::span<const CapacityPoolId> avoid;
   int instances_max = kInstancesPerActivityMax;
 };
 
@@ -36,13 +36,13 @@ class Placement {
 
   void begin(const LaunchOrder& order);
   /// Null once the order is filled, or the rest of it has failed.
-  const Offer* next();
+  const LaunchOption* next();
   const std::vector<Miss>& misses() const { return misses_; }
 
  private:
   /// The offer to take or, failing that, the one to blame.
   struct Choice {
-    const Offer* offer = nullptr;
+    const LaunchOption* offer = nullptr;
     Obstacle obstacle;
     bool found() const { return offer != nullptr && !obstacle.blocks(); }
     /// A quota failure is the one that nothing falls back from.
@@ -55,12 +55,12 @@ class Placement {
   Choice choose_in(Market market, std::optional<ZoneId> zone) const;
   Choice choose_anywhere(Market market);
   Choice choose(Market market, std::optional<ZoneId> zone);
-  const Offer* place_as_planned();
-  const Offer* place_anywhere();
-  const Offer* conclude(const Choice& choice, Market market);
+  const LaunchOption* place_as_planned();
+  const LaunchOption* place_anywhere();
+  const LaunchOption* conclude(const Choice& choice, Market market);
 
   GroupState& group_;
-  Menu menu_;
+  LaunchOptions menu_;
   LaunchOrder order_;
   int spot_pools_ = 0;
   int left_ = 0;  // Neither launched nor given up.

@@ -26,9 +26,9 @@ void keep_by_zone(const GroupState& group, Cohorts& cohorts) {
       return std::pair(group.is_draining(zone), group.fleet.tally().by_zone[zone]);
     });
   } else if (group.settings.policy == ZonePolicy::kPriority &&
-             !group.assume.is(Guess::kPriorityScaleIn, PriorityScaleIn::kIgnoreZones)) {
+             !group.assume.is(Assumption::kPriorityScaleIn, PriorityScaleIn::kIgnoreZones)) {
     const bool last_first =
-        group.assume.is(Guess::kPriorityScaleIn, PriorityScaleIn::kLastZoneFirst);
+        group.assume.is(Assumption::kPriorityScaleIn, PriorityScaleIn::kLastZoneFirst);
     keep_highest(cohorts, [&](const Cohort* cohort) {
       const auto place = std::ranges::find(group.zones, cohort->labels.zone) - group.zones.begin();
       return last_first ? place : -place;
@@ -52,7 +52,7 @@ void keep_by_zone_policy(const GroupState& group, int final_size, Cohorts& cohor
   const Mix mix(group, group.launch_configuration());
   const bool by_market = differ_in(cohorts, &Profile::market) && mix.splits();
   const bool market_first = by_market && group.settings.is_balanced() &&
-                            group.assume.is(Guess::kScaleInOrder, ScaleInOrder::kBillingFirst);
+                            group.assume.is(Assumption::kScaleInOrder, ScaleInOrder::kBillingFirst);
   if (!market_first) keep_by_zone(group, cohorts);
   if (by_market) keep_by_market(group, mix, final_size, cohorts);
   if (market_first) keep_by_zone(group, cohorts);
@@ -145,9 +145,9 @@ MemberId RemovalOrder::first_by_lot(const Cohort& cohort) {
 bool RemovalOrder::goes_before(MemberId a, MemberId b) const {
   const Member& left = group_.fleet[a];
   const Member& right = group_.fleet[b];
-  return group_.assume.is(Guess::kRemovalTieBreak, RemovalTieBreak::kLowestId)
+  return group_.assume.is(Assumption::kRemovalTieBreak, RemovalTieBreak::kLowestId)
              ? left.ordinal < right.ordinal
-             : left.luck.bits() < right.luck.bits();
+             : left.random_key.bits() < right.random_key.bits();
 }
 
 }  // namespace fleetsim

@@ -83,7 +83,7 @@ bool Batch::is_ready(MemberId fresh) const {
   if (member.state != State::kInService) return false;
   if (!lifecycle_.ailing().is_visible(member)) return true;
   return member.health == Health::kBroken &&
-         group_.assume.is(Guess::kRefreshReady, RefreshReady::kInService);
+         group_.assume.is(Assumption::kRefreshReady, RefreshReady::kInService);
 }
 
 void Batch::advance() {

@@ -23,7 +23,7 @@ int LaunchWeights::sure_to_fit(int room) const {
 }
 
 bool may_reach(int size, int max_size, const Assumptions& assume) {
-  return size <= max_size || assume.flag(Guess::kSurgeAboveMaxSize);
+  return size <= max_size || assume.flag(Assumption::kSurgeAboveMaxSize);
 }
 
 BatchRoom batch_room(const RefreshView& group, HealthyBounds bounds, const Assumptions& assume) {
@@ -33,7 +33,7 @@ BatchRoom batch_room(const RefreshView& group, HealthyBounds bounds, const Assum
   BatchRoom room{.surge = std::max(0, ceiling - group.committed),
                  .dip = std::max(0, std::min(group.serving, group.capacity) - bounds.floor)};
   if (room.dip > 0 && ceiling > group.capacity &&
-      assume.is(Guess::kBatchMode, BatchMode::kLaunchFirst)) {
+      assume.is(Assumption::kBatchMode, BatchMode::kLaunchFirst)) {
     room.dip = 0;
   }
   return room;

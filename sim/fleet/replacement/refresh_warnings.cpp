@@ -12,7 +12,7 @@ std::string_view refresh_or_rollout(const GroupSpec& group) {
 }  // namespace
 
 void warn_of_failed_refresh(World& world, const GroupSpec& group, std::string_view why) {
-  world.journal.warn({Concern::kRefreshFailed, group.path(),
+  world.journal.warn({WarningCode::kRefreshFailed, group.path(),
                       fmt::format("The {} of {} failed at {}: {}.", refresh_or_rollout(group),
                                   group.name, format_duration(world.now()), why)});
 }
@@ -21,7 +21,7 @@ void warn_of_stalled_refresh(World& world, const GroupSpec& group, Time since,
                              std::string_view why) {
   if (world.now() - since < kHour) return;
   world.journal.warn(
-      {Concern::kRefreshStalled, group.path(),
+      {WarningCode::kRefreshStalled, group.path(),
        fmt::format("The {} of {} makes no progress from {} to the end of the run: {}.",
                    refresh_or_rollout(group), group.name, format_duration(since), why)});
 }

@@ -56,7 +56,8 @@ std::string render(const Diagnostic& diagnostic) {
   if (!diagnostic.file.empty()) text = printable(diagnostic.file) + ":";
   if (diagnostic.line > 0) text += fmt::format("{}:{}:", diagnostic.line, diagnostic.column);
   if (!text.empty()) text += ' ';
-  text += diagnostic.concern ? fmt::format("warning[{}]", name_of(*diagnostic.concern)) : "error";
+  text += diagnostic.warning_code ? fmt::format("warning[{}]", name_of(*diagnostic.warning_code))
+                                  : "error";
   text += fmt::format(": {}\n", printable(diagnostic.message));
   if (!diagnostic.excerpt.empty()) {
     const std::string number = std::to_string(diagnostic.line);
@@ -88,10 +89,10 @@ void Diagnostics::add(const InputError& failure) {
   for (const Diagnostic& error : failure.errors()) add_error(error);
 }
 
-void Diagnostics::warn(Concern concern, const Span& span, std::string path, std::string message,
-                       std::string help) {
+void Diagnostics::warn(WarningCode warning_code, const Span& span, std::string path,
+                       std::string message, std::string help) {
   Diagnostic warning = diagnostic_at(span, std::move(message), std::move(help));
-  warning.concern = concern;
+  warning.warning_code = warning_code;
   warning.path = std::move(path);
   if (warned_.insert(warning.path + render(warning)).second)
     warnings_.push_back(std::move(warning));

@@ -13,7 +13,7 @@ namespace fleetsim {
 
 /// One problem with the input. It owns all that it shows, so it outlives its source.
 struct Diagnostic {
-  std::optional<Concern> concern;  // None for an error.
+  std::optional<WarningCode> warning_code;  // None for an error.
   std::string path;
   std::string message;
   std::string help;
@@ -50,7 +50,7 @@ class InputError : public std::runtime_error {
 class Diagnostics {
  public:
   void error(const Span& span, std::string message, std::string help);
-  void warn(Concern concern, const Span& span, std::string path, std::string message,
+  void warn(WarningCode warning_code, const Span& span, std::string path, std::string message,
             std::string help);
   void add(const InputError& failure);
 

@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "sim/input/document/spelling.h"
 #include "sim/base/limits.h"
+#include "sim/input/document/spelling.h"
 
 namespace fleetsim {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "sim/base/limits.h"
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/document/spelling.h"
-#include "sim/base/limits.h"
 
 namespace fleetsim {
 namespace {

@@ -7,18 +7,18 @@
 namespace fleetsim {
 namespace {
 
-void add_settings(const Scenario& scenario, const GroupSpec& group, const GroupSettings& settings,
-                  Reach& reach) {
+void add_settings(const ScenarioSpec& scenario, const GroupSpec& group,
+                  const GroupSettings& settings, Reach& reach) {
   reach.settings.push_back(settings);
-  for (const VSwitchId id : settings.vswitches)
-    reach.zones |= zone_bit(scenario.cloud.vswitches[id].zone);
+  for (const SubnetId id : settings.subnets)
+    reach.zones |= zone_bit(scenario.cloud.subnets[id].zone);
   if (const auto active = settings.launch_template ? active_configuration(scenario, group, settings)
                                                    : std::nullopt) {
     reach.sources.push_back(*active);
   }
 }
 
-void add_change(const Scenario& scenario, const GroupSpec& group, const GroupChange& change,
+void add_change(const ScenarioSpec& scenario, const GroupSpec& group, const GroupChange& change,
                 Reach& reach) {
   GroupSettings settings = reach.settings.back();
   change.settings.apply_to(settings);
@@ -31,8 +31,8 @@ void add_change(const Scenario& scenario, const GroupSpec& group, const GroupCha
   }
 }
 
-void add_refresh(const Scenario& scenario, const GroupSpec& group, const RefreshRequest& refresh,
-                 Reach& reach) {
+void add_refresh(const ScenarioSpec& scenario, const GroupSpec& group,
+                 const RefreshRequest& refresh, Reach& reach) {
   reach.checkpoints.insert(reach.checkpoints.end(), refresh.checkpoints.begin(),
                            refresh.checkpoints.end());
   GroupSettings settings = reach.settings.back();
@@ -49,10 +49,10 @@ void add_refresh(const Scenario& scenario, const GroupSpec& group, const Refresh
   }
 }
 
-void add_instances(const Scenario& scenario, const std::vector<InitialInstance>& instances,
+void add_instances(const ScenarioSpec& scenario, const std::vector<InitialInstance>& instances,
                    Reach& reach) {
   for (const InitialInstance& instance : instances) {
-    reach.zones |= zone_bit(scenario.cloud.vswitches[instance.vswitch].zone);
+    reach.zones |= zone_bit(scenario.cloud.subnets[instance.subnet].zone);
     const bool is_named = std::ranges::find(reach.sources, instance.configuration,
                                             &Configuration::id) != reach.sources.end();
     if (!is_named || !reach.has_type(instance.type.type) || !reach.has_image(instance.image)) {
@@ -74,7 +74,7 @@ bool Reach::has_image(ImageId image) const {
   return std::ranges::find(sources, image, &Configuration::image) != sources.end();
 }
 
-Table<GroupId, Reach> find_reach(const Scenario& scenario) {
+Table<GroupId, Reach> find_reach(const ScenarioSpec& scenario) {
   Table<GroupId, Reach> all;
   for (const GroupSpec& group : scenario.groups) {
     Reach reach{.sources = group.configurations};

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/model/spec/scenario.h"
+#include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
 
@@ -19,6 +19,6 @@ struct Reach {
   bool has_image(ImageId image) const;
 };
 
-Table<GroupId, Reach> find_reach(const Scenario& scenario);
+Table<GroupId, Reach> find_reach(const ScenarioSpec& scenario);
 
 }  // namespace fleetsim

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "sim/input/expressions/reach.h"
 #include "sim/input/document/source.h"
+#include "sim/input/expressions/reach.h"
 
 namespace fleetsim {
 
@@ -16,7 +16,7 @@ struct Word {
 /// silent 0. Each function throws InputError.
 class SelectorNames {
  public:
-  SelectorNames(const Scenario& scenario, const Table<GroupId, Reach>& reach)
+  SelectorNames(const ScenarioSpec& scenario, const Table<GroupId, Reach>& reach)
       : scenario_(scenario), reach_(reach) {}
 
   void add_label(Selector& selector, const Word& label, const Word& value) const;
@@ -26,7 +26,7 @@ class SelectorNames {
   std::size_t resolve(Label label, const Word& value) const;
   bool can_match(const Selector& selector, GroupId group) const;
 
-  const Scenario& scenario_;
+  const ScenarioSpec& scenario_;
   const Table<GroupId, Reach>& reach_;
 };
 

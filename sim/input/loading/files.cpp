@@ -53,7 +53,7 @@ const Catalog& Files::catalog(const SourceText& source) {
 
 std::uint64_t Files::hash(const SourceText& source) {
   return remember(hashes_, source,
-                  [](const SourceText& file) { return Luck().of(file.text).bits(); });
+                  [](const SourceText& file) { return RandomKey().of(file.text).bits(); });
 }
 
 std::vector<std::string> Files::paths() const {

@@ -5,9 +5,9 @@
 #include <map>
 #include <string>
 
-#include "sim/providers/alibaba/prices/catalog.h"
 #include "sim/input/document/document.h"
 #include "sim/input/series/data_table.h"
+#include "sim/providers/alibaba/prices/catalog.h"
 
 namespace fleetsim {
 

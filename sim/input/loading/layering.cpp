@@ -4,13 +4,13 @@
 
 #include <algorithm>
 
-#include "sim/input/schema/conform.h"
-#include "sim/input/scenario/format.h"
+#include "sim/base/limits.h"
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/loading/merge.h"
-#include "sim/base/limits.h"
-#include "sim/model/spec/scenario.h"
+#include "sim/input/scenario/format.h"
+#include "sim/input/schema/conform.h"
+#include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
 

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <set>
 
-#include "sim/input/schema/conform.h"
-#include "sim/input/scenario/format.h"
-#include "sim/providers/alibaba/scenario/idle_policies.h"
 #include "sim/input/document/json_text.h"
-#include "sim/input/loading/layering.h"
 #include "sim/input/expressions/metric_flag.h"
-#include "sim/input/scenario/readers.h"
+#include "sim/input/loading/layering.h"
 #include "sim/input/loading/settings.h"
+#include "sim/input/scenario/format.h"
+#include "sim/input/scenario/readers.h"
+#include "sim/input/schema/conform.h"
+#include "sim/providers/alibaba/scenario/idle_policies.h"
 
 namespace fleetsim {
 namespace {
@@ -46,11 +46,13 @@ std::vector<Diagnostic> warnings_about(const ImportedScenario& imported, const N
   std::vector<Diagnostic> warnings = imported.warnings;
   std::erase_if(warnings, [&](const Diagnostic& warning) {
     return (!warning.path.empty() && overrides.contains(warning.path)) ||
-           (warning.concern == Concern::kSetOrder && overrides.contains("assumptions.set_order"));
+           (warning.warning_code == WarningCode::kSetOrder &&
+            overrides.contains("assumptions.set_order"));
   });
   for (const Diagnostic& warning : diagnostics.warnings()) {
     // The importer gives an autoscaled pool its present size on purpose, and warns of any other.
-    if (warning.concern != Concern::kSizeWithAutoscaling || overrides.contains(warning.path))
+    if (warning.warning_code != WarningCode::kSizeWithAutoscaling ||
+        overrides.contains(warning.path))
       warnings.push_back(warning);
   }
   return warnings;
@@ -62,7 +64,7 @@ Warning to_warning(const Diagnostic& diagnostic) {
       text[0] = static_cast<char>(text[0] - 'a' + 'A');
     return text.ends_with('?') ? text : text + ".";
   };
-  return {present(diagnostic.concern), diagnostic.path,
+  return {present(diagnostic.warning_code), diagnostic.path,
           diagnostic.message + ". " + sentence(diagnostic.help)};
 }
 
@@ -86,7 +88,7 @@ struct Loader::State {
 
   /// Returns the warnings.
   std::vector<Diagnostic> build(const LoadRequest& request, Diagnostics& diagnostics,
-                                Scenario& scenario) {
+                                ScenarioSpec& scenario) {
     Layering layering = stack(request.files, diagnostics);
     const Import* import = layering.import();
     const ImportedScenario* side = import != nullptr ? &import->after : nullptr;
@@ -108,7 +110,7 @@ struct Loader::State {
     // Expectations are about what the plan leads to, and may name what only it brings.
     std::erase_if(document.children,
                   [&](const Node& part) { return request.is_before_plan && part.key == "expect"; });
-    Luck fingerprint = Luck().of(to_json(document));
+    RandomKey fingerprint = RandomKey().of(to_json(document));
     std::vector<Node> metrics;
     for (const std::string& text : request.metrics) {
       fingerprint = fingerprint.of(text);
@@ -162,7 +164,7 @@ Loader::~Loader() = default;
 
 Loaded Loader::load(const LoadRequest& request) {
   Diagnostics diagnostics;
-  auto scenario = std::make_shared<Scenario>();
+  auto scenario = std::make_shared<ScenarioSpec>();
   std::vector<Diagnostic> warnings;
   try {
     warnings = state_->build(request, diagnostics, *scenario);

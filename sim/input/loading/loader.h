@@ -6,7 +6,7 @@
 
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/loading/importer.h"
-#include "sim/model/spec/scenario.h"
+#include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
 
@@ -22,7 +22,7 @@ struct LoadRequest {
 };
 
 struct Loaded {
-  std::shared_ptr<const Scenario> scenario;
+  std::shared_ptr<const ScenarioSpec> scenario;
   /// The scenario's warnings, with their places.
   std::vector<Diagnostic> warnings;
 };

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "sim/input/schema/conform.h"
-#include "sim/input/scenario/format.h"
+#include "sim/base/limits.h"
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
-#include "sim/base/limits.h"
+#include "sim/input/scenario/format.h"
+#include "sim/input/schema/conform.h"
 
 namespace fleetsim {
 namespace {

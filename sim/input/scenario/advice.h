@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sim/input/scenario/context.h"
 #include "sim/input/expressions/reach.h"
+#include "sim/input/scenario/context.h"
 
 namespace fleetsim {
 

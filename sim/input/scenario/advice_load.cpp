@@ -17,7 +17,7 @@ void check_cpu_alarm(const Context& context, const Node& node, const GroupSpec& 
     return;
   const bool rises = points_up(condition.comparison);
   if (rises && !holds(kFullCpu, condition.comparison, condition.threshold)) {
-    context.warn(Concern::kNoEffect, node,
+    context.warn(WarningCode::kNoEffect, node,
                  fmt::format("{} never fires, since CPU stops at 100", alarm.name),
                  "lower its `threshold`");
     return;
@@ -31,7 +31,7 @@ void check_cpu_alarm(const Context& context, const Node& node, const GroupSpec& 
     const Rule& rule = group.rules[id];
     const auto step = std::ranges::find_if(rule.steps, is_out_of_reach);
     if (step == rule.steps.end()) continue;
-    context.warn(Concern::kNoEffect, node,
+    context.warn(WarningCode::kNoEffect, node,
                  fmt::format("a step of {} begins at a CPU of {}, which cannot be reached",
                              rule.name, condition.threshold + (rises ? step->lower : step->upper)),
                  "a step's bounds are offsets from the alarm's `threshold`, so 0 is the threshold");
@@ -42,7 +42,7 @@ void check_cpu_target(const Context& context, const Node& node, const Rule& rule
   if (rule.type != RuleType::kTargetTracking || rule.signal.kind != Signal::Kind::kCpu ||
       rule.target < kFullCpu)
     return;
-  context.warn(Concern::kNoEffect, node,
+  context.warn(WarningCode::kNoEffect, node,
                fmt::format("{} never scales out, since CPU stops at 100", rule.name),
                "lower its `target_value`");
 }
@@ -57,7 +57,7 @@ void check_feedback(const Context& context, const Node& node, const GroupSpec& g
       rule.signal.kind != Signal::Kind::kSeries)
     return;
   context.warn(
-      Concern::kMetricIgnoresSize, node,
+      WarningCode::kMetricIgnoresSize, node,
       fmt::format("{} follows {}, a fixed series that scaling does not change, so it drives {} "
                   "towards `max_size` or `min_size`",
                   rule.name, rule.signal.name, group.name),
@@ -70,14 +70,14 @@ void check_pooling(const Context& context, const Node& node, const Expression& c
            !term.selector.labels[index_of(Label::kGroup)];
   });
   if (!pools) return;
-  context.warn(Concern::kPooledUtilization, node,
+  context.warn(WarningCode::kPooledUtilization, node,
                "`utilization` is all groups' demand over all their capacity, so an idle group "
                "hides an overloaded one",
                "write `utilization{group=NAME}` for each, or check `unserved`");
 }
 
 /// After how long the scenario's schedules repeat, as far as a trace cares; none without any.
-std::optional<Duration> period_of_schedules(const Scenario& scenario) {
+std::optional<Duration> period_of_schedules(const ScenarioSpec& scenario) {
   std::optional<Duration> period;
   const auto note = [&](const DayPattern& days) {
     period = days.weekdays.all() ? period.value_or(kDay) : 7 * kDay;
@@ -104,7 +104,7 @@ void check_calendar(const Context& context) {
     const Duration shift = std::chrono::abs(began - context.scenario.start) % *period;
     if (std::min(shift, *period - shift) <= kSlack) continue;
     context.warn(
-        Concern::kSeriesCoverage, *file,
+        WarningCode::kSeriesCoverage, *file,
         fmt::format("{} begins at {} but plays from {}, which shifts it against the schedules",
                     file->text, format_timestamp(began), format_timestamp(context.scenario.start)),
         "move `start`, or say with `origin` which of its moments is time 0");
@@ -114,7 +114,7 @@ void check_calendar(const Context& context) {
 }  // namespace
 
 void advise_on_load(const Context& context, const Node& root) {
-  const Scenario& scenario = context.scenario;
+  const ScenarioSpec& scenario = context.scenario;
   int groups_with_load = 0;
   for (const GroupId id : scenario.groups.ids()) {
     const GroupSpec& group = scenario.groups[id];

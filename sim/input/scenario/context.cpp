@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "sim/providers/alibaba/prices/type_estimates.h"
 #include "sim/base/limits.h"
+#include "sim/providers/alibaba/prices/type_estimates.h"
 
 namespace fleetsim {
 namespace {
@@ -29,8 +29,9 @@ void Context::conflict(const Node& object, const Node& at, std::string message,
   if (!object.is_flawed) error(at, std::move(message), std::move(help));
 }
 
-void Context::warn(Concern concern, const Node& at, std::string message, std::string help) const {
-  diagnostics.warn(concern, at.place(), at.path, std::move(message), std::move(help));
+void Context::warn(WarningCode warning_code, const Node& at, std::string message,
+                   std::string help) const {
+  diagnostics.warn(warning_code, at.place(), at.path, std::move(message), std::move(help));
 }
 
 const Node* Context::require(const Node& object, std::string_view name) const {
@@ -69,10 +70,10 @@ std::optional<ZoneId> Context::zone(const Node& name) const {
   return look_up<ZoneId>(name, names_in(scenario.cloud.zones), "zone");
 }
 
-std::optional<VSwitchId> Context::vswitch(const Node& name) const {
+std::optional<SubnetId> Context::subnet(const Node& name) const {
   // A declared vSwitch comes later, so it hides a zone of the same name.
-  const auto id = vswitch_index.find(scenario.cloud.vswitches, name.text, &VSwitch::name);
-  return id ? id : look_up<VSwitchId>(name, names_of(scenario.cloud.vswitches), "vSwitch");
+  const auto id = subnet_index.find(scenario.cloud.subnets, name.text, &Subnet::name);
+  return id ? id : look_up<SubnetId>(name, names_of(scenario.cloud.subnets), "vSwitch");
 }
 
 std::optional<GroupId> Context::find_group(const std::string& name) const {

@@ -5,11 +5,11 @@
 #include <string>
 
 #include "sim/input/document/diagnostics.h"
+#include "sim/input/document/spelling.h"
 #include "sim/input/loading/files.h"
 #include "sim/input/scenario/name_index.h"
 #include "sim/input/series/series_file.h"
-#include "sim/input/document/spelling.h"
-#include "sim/model/spec/scenario.h"
+#include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
 
@@ -27,7 +27,7 @@ struct Context {
   void error(const Node& at, std::string message, std::string help) const;
   /// An error in how an object's fields fit together, unless one of them is wrong by itself.
   void conflict(const Node& object, const Node& at, std::string message, std::string help) const;
-  void warn(Concern concern, const Node& at, std::string message, std::string help) const;
+  void warn(WarningCode warning_code, const Node& at, std::string message, std::string help) const;
   /// A field that the object's other fields make necessary.
   const Node* require(const Node& object, std::string_view name) const;
   /// The one of these fields that is given. More than one is an error; so is none, if `needed`.
@@ -45,9 +45,9 @@ struct Context {
   /// Reports nothing.
   std::optional<GroupId> find_group(const std::string& name) const;
   std::optional<ZoneId> zone(const Node& name) const;
-  std::optional<VSwitchId> vswitch(const Node& name) const;
+  std::optional<SubnetId> subnet(const Node& name) const;
   /// The first vSwitches are the unlimited ones that stand for whole zones.
-  static VSwitchId whole_zone(ZoneId zone) { return static_cast<VSwitchId>(zone); }
+  static SubnetId whole_zone(ZoneId zone) { return static_cast<SubnetId>(zone); }
   std::optional<TypeId> type(const Node& name);
   TypeId use_type(const std::string& name, const CatalogType& facts);
   ImageId image(const std::string& name);
@@ -61,14 +61,14 @@ struct Context {
   SeriesCache& series_cache;
   const Policies& policies;
   Diagnostics& diagnostics;
-  Scenario& scenario;
+  ScenarioSpec& scenario;
 
   /// Every type that could be used, and the facts of those that are. `zones` and `spot_prices` use
   /// the scenario's zone names; no zones means all.
   std::map<std::string, CatalogType, std::less<>> known_types;
   Table<TypeId, CatalogType> used_types;
   /// By the instances listed so far.
-  Table<VSwitchId, int> addresses_used;
+  Table<SubnetId, int> addresses_used;
   double eci_vcpu_price = 0;
   double eci_memory_price = 0;
   /// In all the series read so far.
@@ -77,7 +77,7 @@ struct Context {
   std::vector<std::pair<const Node*, Timestamp>> dated_files;
 
   mutable NameIndex<GroupId> group_index;
-  mutable NameIndex<VSwitchId> vswitch_index;
+  mutable NameIndex<SubnetId> subnet_index;
   /// By group, then by the `id` that the user gave.
   mutable std::map<std::pair<std::string, std::string>, InstanceName> instance_index;
   NameIndex<TypeId> type_index;

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "sim/input/scenario/format.h"
-#include "sim/model/spec/scenario.h"
+#include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
 namespace {
@@ -134,17 +134,17 @@ const Record& expectation_record() {
   return record;
 }
 
-Shape shape_of(const GuessInfo& info) {
+Shape shape_of(const AssumptionInfo& info) {
   switch (info.kind) {
-    case GuessInfo::Kind::kFlag:
+    case AssumptionInfo::Kind::kFlag:
       return boolean();
-    case GuessInfo::Kind::kChoice:
+    case AssumptionInfo::Kind::kChoice:
       return choice(info.choices);
-    case GuessInfo::Kind::kTime:
+    case AssumptionInfo::Kind::kTime:
       return time(info.min);
-    case GuessInfo::Kind::kInteger:
+    case AssumptionInfo::Kind::kInteger:
       return integer(info.min, info.max);
-    case GuessInfo::Kind::kNumber:
+    case AssumptionInfo::Kind::kNumber:
       break;
   }
   return number(info.min, info.max);
@@ -153,13 +153,13 @@ Shape shape_of(const GuessInfo& info) {
 const Record& assumptions_record() {
   static const Record record = [] {
     Record all{"Assumptions"};
-    for (const Guess guess : IdRange<Guess>(kGuessCount)) {
-      const GuessInfo& info = describe(guess);
+    for (const Assumption assumption : IdRange<Assumption>(kGuessCount)) {
+      const AssumptionInfo& info = describe(assumption);
       Field field{std::string(info.name), shape_of(info),
                   fmt::format("{} ({})", info.meaning, info.rule)};
-      const std::string standard = format_guess(guess, info.standard);
+      const std::string standard = format_assumption(assumption, info.standard);
       const bool quoted =
-          info.kind == GuessInfo::Kind::kChoice || info.kind == GuessInfo::Kind::kTime;
+          info.kind == AssumptionInfo::Kind::kChoice || info.kind == AssumptionInfo::Kind::kTime;
       if (standard != "never") field.default_json = quoted ? '"' + standard + '"' : standard;
       all.fields.push_back(std::move(field));
     }
@@ -199,7 +199,7 @@ const Record& scenario_record() {
           {"expect", list(object(expectation_record())), "What must hold."},
           Field{"assumptions", object(assumptions_record()), "Undocumented behaviour."}.by_default(
               "{}"),
-          {"allow", list(choice<Concern>()),
+          {"allow", list(choice<WarningCode>()),
            "Warnings that `--strict` lets pass, and that are not printed."},
       }}.add_inert("$schema description");
   return record;

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "sim/base/limits.h"
+#include "sim/base/text/text.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/scenario/readers.h"
 #include "sim/providers/alibaba/prices/type_estimates.h"
-#include "sim/base/limits.h"
-#include "sim/base/text/text.h"
 
 namespace fleetsim {
 namespace {
@@ -34,7 +34,7 @@ void read_zones(Context& context, const Node& cloud, const CatalogRegion* region
     }
   }
   if (!zones.empty()) return;
-  for (const Node& vswitch : cloud.items("vswitches")) add(vswitch.value<std::string>("zone"));
+  for (const Node& subnet : cloud.items("vswitches")) add(subnet.value<std::string>("zone"));
   if (zones.empty() && region != nullptr) std::ranges::for_each(region->zones, add);
   if (zones.empty())
     context.conflict(cloud, cloud, "`cloud` has no zones", R"(add "zones": ["a", "b", "c"])");
@@ -59,14 +59,14 @@ int addresses_in(const Context& context, const Node& block) {
 
 void read_vswitches(Context& context, const Node& cloud) {
   CloudSpec& spec = context.scenario.cloud;
-  for (const ZoneId zone : spec.zones.ids()) spec.vswitches.add({spec.zones[zone], zone});
+  for (const ZoneId zone : spec.zones.ids()) spec.subnets.add({spec.zones[zone], zone});
   for (const Node& node : cloud.items("vswitches")) {
-    VSwitch vswitch{.name = node.key};
-    if (const Node* zone = node.get("zone")) vswitch.zone = context.zone(*zone).value_or(ZoneId{});
+    Subnet subnet{.name = node.key};
+    if (const Node* zone = node.get("zone")) subnet.zone = context.zone(*zone).value_or(ZoneId{});
     if (const Node* block = node.get("cidr_block"))
-      vswitch.addresses = addresses_in(context, *block);
-    vswitch.addresses = node.maybe<int>("free_addresses").value_or(vswitch.addresses);
-    spec.vswitches.add(std::move(vswitch));
+      subnet.addresses = addresses_in(context, *block);
+    subnet.addresses = node.maybe<int>("free_addresses").value_or(subnet.addresses);
+    spec.subnets.add(std::move(subnet));
   }
 }
 
@@ -106,7 +106,7 @@ void adopt_catalog(Context& context, const Node& cloud, const CatalogRegion& reg
     context.known_types[name] = std::move(type);
   }
   if (foreign.empty()) return;
-  context.warn(Concern::kZoneNotInCatalog, present(cloud.get("catalog")),
+  context.warn(WarningCode::kZoneNotInCatalog, present(cloud.get("catalog")),
                fmt::format("the catalogue does not know {}; every type is taken to be sold there, "
                            "at its mean spot price",
                            list_names(foreign)),
@@ -135,10 +135,10 @@ void read_types(Context& context, const Node& cloud) {
   }
 }
 
-PoolSpec plain_pool(const Context& context, TypeId type, ZoneId zone, Market market) {
+CapacityPoolSpec plain_pool(const Context& context, TypeId type, ZoneId zone, Market market) {
   const CatalogType& facts = context.used_types[type];
   const std::string& name = context.scenario.cloud.zones[zone];
-  PoolSpec pool{.zone = zone, .type = type, .market = market};
+  CapacityPoolSpec pool{.zone = zone, .type = type, .market = market};
   pool.sold = facts.zones.empty() || std::ranges::find(facts.zones, name) != facts.zones.end();
   if (market == Market::kOnDemand) {
     if (facts.price) pool.price = constant_series(*facts.price);
@@ -150,7 +150,7 @@ PoolSpec plain_pool(const Context& context, TypeId type, ZoneId zone, Market mar
   return pool;
 }
 
-void apply_pool_entry(Context& context, const Node& entry, const PoolFilter& filter) {
+void apply_pool_entry(Context& context, const Node& entry, const CapacityPoolFilter& filter) {
   const auto series = [&](std::string_view name, SeriesUse use) {
     const Node* node = entry.get(name);
     return node != nullptr ? read_series(context, *node, use) : nullptr;
@@ -167,7 +167,8 @@ void apply_pool_entry(Context& context, const Node& entry, const PoolFilter& fil
                   "check its `column` and `scale`");
   }
   CloudSpec& spec = context.scenario.cloud;
-  for (PoolSpec& pool : filter.type ? pools_of(spec, *filter.type) : std::span(spec.pools)) {
+  for (CapacityPoolSpec& pool :
+       filter.type ? pools_of(spec, *filter.type) : std::span(spec.pools)) {
     if (!filter.matches(pool)) continue;
     if (price) pool.price = price;
     if (stock) pool.stock = stock;
@@ -185,7 +186,7 @@ void read_cloud(Context& context, const Node& cloud) {
   const CatalogRegion* region = read_region(context, cloud.get("catalog"));
   read_zones(context, cloud, region);
   read_vswitches(context, cloud);
-  context.addresses_used = Table<VSwitchId, int>(spec.vswitches.size());
+  context.addresses_used = Table<SubnetId, int>(spec.subnets.size());
   if (region != nullptr) adopt_catalog(context, cloud, *region);
   read_types(context, cloud);
 
@@ -207,21 +208,21 @@ void read_cloud(Context& context, const Node& cloud) {
   }
 }
 
-PoolFilter read_pool_filter(Context& context, const Node& entry, const Node* zone) {
-  PoolFilter filter{.market = entry.maybe<Market>("market")};
+CapacityPoolFilter read_pool_filter(Context& context, const Node& entry, const Node* zone) {
+  CapacityPoolFilter filter{.market = entry.maybe<Market>("market")};
   if (zone != nullptr) filter.zone = context.zone(*zone);
   if (const Node* type = entry.get("instance_type")) filter.type = context.type(*type);
   return filter;
 }
 
-std::span<PoolSpec> pools_of(CloudSpec& spec, TypeId type) {
+std::span<CapacityPoolSpec> pools_of(CloudSpec& spec, TypeId type) {
   return {&spec.pools[spec.pool_of(ZoneId{}, type, Market{})],
           spec.zones.size() * CloudSpec::kPoolMarkets};
 }
 
 void read_pools(Context& context, const Node& cloud) {
   CloudSpec& spec = context.scenario.cloud;
-  std::vector<PoolFilter> filters;
+  std::vector<CapacityPoolFilter> filters;
   for (const Node& entry : cloud.items("pools"))
     filters.push_back(read_pool_filter(context, entry, entry.get("zone")));
   for (const TypeId type : spec.types.ids()) {

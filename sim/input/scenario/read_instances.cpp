@@ -4,16 +4,16 @@
 
 #include <algorithm>
 
+#include "sim/base/text/text.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/scenario/readers.h"
-#include "sim/base/text/text.h"
 
 namespace fleetsim {
 namespace {
 
 std::optional<Configuration> configuration_of(const Context& context, const Node& entry,
                                               const GroupSpec& group) {
-  const Scenario& scenario = context.scenario;
+  const ScenarioSpec& scenario = context.scenario;
   std::optional<Configuration> active = active_configuration(scenario, group, group.settings);
   const Node* name = entry.get("configuration");
   if (name == nullptr || (active && scenario.configuration_names[active->id] == name->text)) {
@@ -61,24 +61,24 @@ std::optional<InitialInstance> read_instance(Context& context, const Node& entry
   return instance;
 }
 
-void check_addresses(const Context& context, const Node& entry, VSwitchId id, int used) {
-  const VSwitch& vswitch = context.scenario.cloud.vswitches[id];
-  if (used <= vswitch.addresses) return;
-  context.warn(Concern::kAddressesExceeded, entry,
+void check_addresses(const Context& context, const Node& entry, SubnetId id, int used) {
+  const Subnet& subnet = context.scenario.cloud.subnets[id];
+  if (used <= subnet.addresses) return;
+  context.warn(WarningCode::kAddressesExceeded, entry,
                fmt::format("the instances listed so far need {} of {}, which has {}",
-                           count_of(used, "address"), vswitch.name, vswitch.addresses),
+                           count_of(used, "address"), subnet.name, subnet.addresses),
                "they all run, but none can be launched there; count their addresses in "
                "`free_addresses`, or widen `cidr_block`");
 }
 
 /// The zone's first vSwitch that has room. An instance exists even where none has.
-VSwitchId take_address(const CloudSpec& cloud, const GroupSpec& group, ZoneId zone,
-                       Table<VSwitchId, int>& used) {
-  VSwitchId chosen = Context::whole_zone(zone);
-  for (const VSwitchId id : group.settings.vswitches) {
-    if (cloud.vswitches[id].zone != zone) continue;
+SubnetId take_address(const CloudSpec& cloud, const GroupSpec& group, ZoneId zone,
+                      Table<SubnetId, int>& used) {
+  SubnetId chosen = Context::whole_zone(zone);
+  for (const SubnetId id : group.settings.subnets) {
+    if (cloud.subnets[id].zone != zone) continue;
     chosen = id;
-    if (used[id] < cloud.vswitches[id].addresses) break;
+    if (used[id] < cloud.subnets[id].addresses) break;
   }
   ++used[chosen];
   return chosen;
@@ -118,7 +118,7 @@ std::optional<InstanceName> read_instance_name(const Context& context, const Nod
 void read_instances(Context& context, const Node& node, GroupSpec& group) {
   const CloudSpec& cloud = context.scenario.cloud;
   std::vector<InitialInstance> fleet;
-  Table<VSwitchId, int>& addresses_used = context.addresses_used;
+  Table<SubnetId, int>& addresses_used = context.addresses_used;
   for (const Node& entry : node.items("instances")) {
     const Node* zone_name = entry.get("zone");
     const std::optional<ZoneId> zone =
@@ -136,11 +136,11 @@ void read_instances(Context& context, const Node& node, GroupSpec& group) {
       break;
     }
     for (int made = 0; made < count; ++made) {
-      instance->vswitch = take_address(cloud, group, *zone, addresses_used);
+      instance->subnet = take_address(cloud, group, *zone, addresses_used);
       fleet.push_back(*instance);
     }
     if (count > 0)
-      check_addresses(context, entry, instance->vswitch, addresses_used[instance->vswitch]);
+      check_addresses(context, entry, instance->subnet, addresses_used[instance->subnet]);
   }
   if (node.get("instances") != nullptr) group.instances = std::move(fleet);
   for (const Node& name : node.items("protected_instances")) {

@@ -4,17 +4,17 @@
 
 #include <algorithm>
 
-#include "sim/input/scenario/advice.h"
-#include "sim/input/schema/conform.h"
-#include "sim/input/expressions/expression_parser.h"
-#include "sim/input/scenario/readers.h"
 #include "sim/base/limits.h"
+#include "sim/input/expressions/expression_parser.h"
+#include "sim/input/scenario/advice.h"
+#include "sim/input/scenario/readers.h"
+#include "sim/input/schema/conform.h"
 
 namespace fleetsim {
 namespace {
 
 void read_header(const Context& context, const Node& root) {
-  Scenario& scenario = context.scenario;
+  ScenarioSpec& scenario = context.scenario;
   root.get("version");
   scenario.name = root.maybe<std::string>("name").value_or(scenario.file);
   scenario.duration = root.maybe<Duration>("duration").value_or(kDurationMax);
@@ -27,23 +27,24 @@ void read_header(const Context& context, const Node& root) {
   scenario.seed = root.value<std::uint64_t>("seed");
   scenario.runs = root.value<int>("runs");
   for (const Node& code : root.items("allow"))
-    scenario.allowed_warnings.push_back(code.as<Concern>());
+    scenario.allowed_warnings.push_back(code.as<WarningCode>());
 }
 
 void read_assumptions(const Node& node, AssumptionValues& values) {
-  for (const Guess guess : IdRange<Guess>(kGuessCount)) {
-    if (const Node* given = node.given(describe(guess).name))
-      values[index_of(guess)] = given->number;
+  for (const Assumption assumption : IdRange<Assumption>(kGuessCount)) {
+    if (const Node* given = node.given(describe(assumption).name))
+      values[index_of(assumption)] = given->number;
   }
   // A scenario that gives a single share of memory means it for types of every size.
-  if (node.given(describe(Guess::kMemoryOverhead).name) != nullptr &&
-      node.given(describe(Guess::kLargeMemoryOverhead).name) == nullptr) {
-    values[index_of(Guess::kLargeMemoryOverhead)] = values[index_of(Guess::kMemoryOverhead)];
+  if (node.given(describe(Assumption::kMemoryOverhead).name) != nullptr &&
+      node.given(describe(Assumption::kLargeMemoryOverhead).name) == nullptr) {
+    values[index_of(Assumption::kLargeMemoryOverhead)] =
+        values[index_of(Assumption::kMemoryOverhead)];
   }
   if (const Node* policies = node.get("remedy_policies")) {
     const bool composable =
         std::ranges::count(policies->children, name_of(ZonePolicy::kComposable), &Node::text) > 0;
-    values[index_of(Guess::kRemedyUnderComposable)] = composable ? 1 : 0;
+    values[index_of(Assumption::kRemedyUnderComposable)] = composable ? 1 : 0;
   }
 }
 
@@ -142,7 +143,7 @@ class ExpressionReader {
 }  // namespace
 
 void read_scenario(Context& context, const Node& root, std::span<const Node> extra_metrics) {
-  Scenario& scenario = context.scenario;
+  ScenarioSpec& scenario = context.scenario;
   read_header(context, root);
   if (const Node* assumptions = root.get("assumptions"))
     read_assumptions(*assumptions, scenario.assumptions);

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "sim/input/scenario/format.h"
-#include "sim/input/document/json_text.h"
-#include "sim/input/scenario/readers.h"
 #include "sim/base/limits.h"
 #include "sim/base/text/text.h"
+#include "sim/input/document/json_text.h"
+#include "sim/input/scenario/format.h"
+#include "sim/input/scenario/readers.h"
 
 namespace fleetsim {
 namespace {
@@ -76,7 +76,7 @@ void read_timing(const Context& context, const Node& node, TimelineEntry& entry)
   } else if (!entry.at && entry.every->is_fixed() &&
              period > std::min(entry.until, context.scenario.duration)) {
     context.warn(
-        Concern::kNoEffect, present(node.get("every")),
+        WarningCode::kNoEffect, present(node.get("every")),
         fmt::format("this never happens: its first time would be {}", format_duration(period)),
         "give the first time in `at`, or shorten `every`");
   } else if (period < kDay && period * std::int64_t{kRepeatsMax} < context.scenario.duration) {
@@ -211,7 +211,7 @@ void change_images(std::vector<Node>& containers, std::span<const Node> changes)
 /// `changes`, or none if they leave it alone, as a change to a sidecar may.
 std::optional<ImageId> image_after(Context& context, const Node& changes, GroupId group_id,
                                    const Node& root) {
-  const Scenario& scenario = context.scenario;
+  const ScenarioSpec& scenario = context.scenario;
   const GroupSpec& group = scenario.groups[group_id];
   const std::optional<ImageId> changed = read_container_image(context, changes.children);
   const auto active = std::ranges::find(group.configurations, group.settings.active_configuration,
@@ -331,9 +331,9 @@ void read_timeline(Context& context, const Node& root) {
   std::array<int, kCountOf<Verb>> unnamed{};
   for (const Node& node : root.items("timeline")) {
     TimelineEntry entry = read_entry(context, node, root);
-    entry.luck_key = entry.name.empty() ? fmt::format("{} {}", name_of(entry.verb),
-                                                      unnamed[index_of(entry.verb)]++)
-                                        : entry.name;
+    entry.random_stream = entry.name.empty() ? fmt::format("{} {}", name_of(entry.verb),
+                                                           unnamed[index_of(entry.verb)]++)
+                                             : entry.name;
     context.scenario.timeline.add(std::move(entry));
   }
 }

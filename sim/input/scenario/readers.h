@@ -20,9 +20,9 @@ void read_pools(Context& context, const Node& cloud);
 /// Of the types that are made up for container instances sized by `cpu`.
 inline constexpr std::string_view kContainerTypePrefix = "eci.";
 void add_default_prices(Context& context, const Node& cloud);
-std::span<PoolSpec> pools_of(CloudSpec& spec, TypeId type);
+std::span<CapacityPoolSpec> pools_of(CloudSpec& spec, TypeId type);
 /// The zone, instance type and market of a pool entry or a fault; `zone` may be null.
-PoolFilter read_pool_filter(Context& context, const Node& entry, const Node* zone);
+CapacityPoolFilter read_pool_filter(Context& context, const Node& entry, const Node* zone);
 
 Patch<Configuration> read_configuration(Context& context, const Node& node, bool containers);
 Configuration read_whole_configuration(Context& context, const Node& node, bool containers);
@@ -41,7 +41,8 @@ Patch<GroupSettings> read_settings(Context& context, const Node& node, const Gro
 const Configuration* find_configuration(const Context& context, const GroupSpec& group,
                                         const Node& name);
 /// What the group launches from under these settings, with any overrides.
-std::optional<Configuration> active_configuration(const Scenario& scenario, const GroupSpec& group,
+std::optional<Configuration> active_configuration(const ScenarioSpec& scenario,
+                                                  const GroupSpec& group,
                                                   const GroupSettings& settings);
 void read_instances(Context& context, const Node& node, GroupSpec& group);
 /// `is_new` gives the name to an instance; otherwise it must be known, or of the form GROUP-N.

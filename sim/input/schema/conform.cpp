@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "sim/input/scenario/format.h"
+#include "sim/base/limits.h"
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
-#include "sim/base/limits.h"
+#include "sim/input/scenario/format.h"
 
 namespace fleetsim {
 namespace {
@@ -312,7 +312,7 @@ class Checker {
       return false;
     }
     if (field->effect == Field::Effect::kNotModelled) {
-      diagnostics_.warn(Concern::kNotModelled, child.key_span, path,
+      diagnostics_.warn(WarningCode::kNotModelled, child.key_span, path,
                         fmt::format("`{}` is not simulated", child.key), field->meaning);
     }
     child.is_inert = field->effect != Field::Effect::kSimulated;
@@ -406,7 +406,7 @@ void warn_of_unread(const Node& root, Diagnostics& diagnostics) {
       warn_of_unread(child, diagnostics);
     } else {
       diagnostics.warn(
-          Concern::kNoEffect, child.key_span, child.path,
+          WarningCode::kNoEffect, child.key_span, child.path,
           fmt::format("`{}` has no effect here", child.key),
           child.key == "until" && root.find("do") != nullptr
               ? "`until` ends an `every`; a fault's length is `for`"

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "sim/input/scenario/format.h"
 #include "sim/input/document/json_text.h"
+#include "sim/input/scenario/format.h"
 
 namespace fleetsim {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "sim/base/limits.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/document/spelling.h"
-#include "sim/base/limits.h"
 #include "sim/model/vocabulary.h"
 
 namespace fleetsim {

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <map>
 
+#include "sim/base/limits.h"
 #include "sim/input/document/diagnostics.h"
+#include "sim/input/document/spelling.h"
 #include "sim/input/series/csv_rows.h"
 #include "sim/input/series/headings.h"
 #include "sim/input/series/numbers.h"
 #include "sim/input/series/table_readers.h"
 #include "sim/input/series/timestamps.h"
-#include "sim/input/document/spelling.h"
-#include "sim/base/limits.h"
 #include "sim/model/vocabulary.h"
 
 namespace fleetsim {

@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/input/series/series_file.h"
 #include "sim/input/document/source.h"
+#include "sim/input/series/series_file.h"
 
 namespace fleetsim {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "sim/base/limits.h"
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/document/spelling.h"
-#include "sim/base/limits.h"
 
 namespace fleetsim {
 

@@ -8,12 +8,12 @@
 #include <algorithm>
 #include <set>
 
+#include "sim/base/text/text.h"
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
-#include "sim/input/series/times.h"
 #include "sim/input/document/spelling.h"
-#include "sim/base/text/text.h"
+#include "sim/input/series/times.h"
 #include "sim/model/vocabulary.h"
 
 namespace fleetsim {
@@ -325,7 +325,7 @@ void doubt_paging(const Node& last_page, JsonRows& rows) {
     if (token.text.empty()) continue;
     rows.doubt({fmt::format("it has a `{}`, so further pages are missing", token.key),
                 "fetch them, and join all pages with `jq -s . page*.json`",
-                Concern::kTruncatedPage});
+                WarningCode::kTruncatedPage});
   }
 }
 

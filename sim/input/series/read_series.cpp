@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <numbers>
 
+#include "sim/base/limits.h"
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/scenario/readers.h"
-#include "sim/base/limits.h"
 
 namespace fleetsim {
 namespace {
@@ -96,7 +96,7 @@ Series read_shape(const Context& context, const Node& spec, const std::string& s
   const Duration over =
       ramp ? required<Duration>(context, spec, "over") : spec.value<Duration>("over");
   if (at > context.scenario.duration) {
-    context.warn(Concern::kNoEffect, present(spec.get("at")),
+    context.warn(WarningCode::kNoEffect, present(spec.get("at")),
                  fmt::format("the {} begins after the run's end at {}", shape,
                              format_duration(context.scenario.duration)),
                  "move it, or lengthen `duration`");
@@ -149,18 +149,18 @@ SharedSeries finish(Context& context, const Node& spec, Series series, Duration 
 void warn_of_coverage(const Context& context, const Node& file, const FileSeries& series,
                       Duration period) {
   const bool repeats = period != kNever;
-  for (const auto& [doubt, remedy, concern] : series.doubts) {
-    context.warn(concern, file, fmt::format("{}: {}", file.text, doubt), remedy);
+  for (const auto& [doubt, remedy, warning_code] : series.doubts) {
+    context.warn(warning_code, file, fmt::format("{}: {}", file.text, doubt), remedy);
   }
   if (series.starts > Time{}) {
-    context.warn(Concern::kSeriesCoverage, file,
+    context.warn(WarningCode::kSeriesCoverage, file,
                  fmt::format("{} begins at {}, so its first value is used until then", file.text,
                              format_duration(series.starts)),
                  R"(give a later `origin`, or add "gaps": "zero" if there was nothing before)");
   }
   if (period == series.length && !series.ends_at_zero &&
       series.ends + series.longest_gap < period) {
-    context.warn(Concern::kSeriesCoverage, file,
+    context.warn(WarningCode::kSeriesCoverage, file,
                  fmt::format("the chosen rows of {} end at {}, so their last value holds for the "
                              "rest of each lap of {}",
                              file.text, format_duration(series.ends), format_duration(period)),
@@ -169,7 +169,7 @@ void warn_of_coverage(const Context& context, const Node& file, const FileSeries
   }
   if (!repeats && series.ends + series.longest_gap < context.scenario.duration) {
     context.warn(
-        Concern::kSeriesCoverage, file,
+        WarningCode::kSeriesCoverage, file,
         fmt::format("{} ends at {}, so {} from then on", file.text, format_duration(series.ends),
                     series.ends_at_zero ? "it is 0" : "its last value holds"),
         R"(shorten `duration`, or add "repeat": true)");
@@ -184,7 +184,7 @@ void note_beginning(Context& context, const Node& file, Timestamp began) {
     const auto& [other, other_began] = context.dated_files.front();
     const Duration shift = std::chrono::abs(began - other_began);
     if (shift > kSlack && shift < context.scenario.duration) {
-      context.warn(Concern::kSeriesCoverage, file,
+      context.warn(WarningCode::kSeriesCoverage, file,
                    fmt::format("{} begins at {} and {} at {}, but both play from time 0", file.text,
                                format_timestamp(began), other->text, format_timestamp(other_began)),
                    "give both the same `origin`");

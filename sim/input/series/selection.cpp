@@ -6,11 +6,11 @@
 #include <numeric>
 #include <unordered_set>
 
+#include "sim/base/text/text.h"
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/series/headings.h"
 #include "sim/input/series/numbers.h"
 #include "sim/input/series/times.h"
-#include "sim/base/text/text.h"
 #include "sim/model/vocabulary.h"
 
 namespace fleetsim {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "sim/input/document/document.h"
-#include "sim/input/series/column.h"
 #include "sim/input/document/spelling.h"
+#include "sim/input/series/column.h"
 
 namespace fleetsim {
 

@@ -7,14 +7,14 @@
 #include <algorithm>
 #include <numeric>
 
+#include "sim/base/limits.h"
+#include "sim/base/text/text.h"
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/series/headings.h"
 #include "sim/input/series/monitoring.h"
 #include "sim/input/series/numbers.h"
 #include "sim/input/series/selection.h"
 #include "sim/input/series/times.h"
-#include "sim/base/limits.h"
-#include "sim/base/text/text.h"
 #include "sim/model/vocabulary.h"
 
 namespace fleetsim {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/input/document/document.h"
 #include "sim/base/calendar.h"
+#include "sim/input/document/document.h"
 #include "sim/model/spec/series.h"
 #include "sim/model/warning.h"
 
@@ -20,7 +20,7 @@ enum class SeriesUse : std::uint8_t { kAmount, kPrice, kPercent };
 struct SeriesDoubt {
   std::string message;
   std::string remedy;
-  Concern concern = Concern::kSeriesDoubtful;
+  WarningCode warning_code = WarningCode::kSeriesDoubtful;
 };
 
 struct FileSeries {

@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "sim/input/document/diagnostics.h"
+#include "sim/input/document/spelling.h"
 #include "sim/input/series/headings.h"
 #include "sim/input/series/numbers.h"
 #include "sim/input/series/timestamps.h"
-#include "sim/input/document/spelling.h"
 #include "sim/model/vocabulary.h"
 
 namespace fleetsim {

@@ -75,22 +75,23 @@ bool ScaleDown::is_underused(NodeId id) const {
 
 ScaleDown::Blocker ScaleDown::blocker_of(NodeId id) const {
   const AutoscalerSpec& autoscaler = cluster_.spec().autoscaler;
-  if (!autoscaler.scales_down) return {Why::kScaleDownOff, {}};
-  if (cluster_.pools.at(cluster_.nodes[id].pool).is_rolling) return {Why::kRollingOut, {}};
-  if (!has_room_to_shrink(id)) return {Why::kAtMinSize, {}};
+  if (!autoscaler.scales_down) return {ClusterReason::kScaleDownOff, {}};
+  if (cluster_.pools.at(cluster_.nodes[id].pool).is_rolling)
+    return {ClusterReason::kRollingOut, {}};
+  if (!has_room_to_shrink(id)) return {ClusterReason::kAtMinSize, {}};
   for (const PodName pod : cluster_.nodes[id].pods) {
     const Workload& workload = cluster_.pods.spec(pod.workload);
-    if (!workload.safe_to_evict.value_or(true)) return {Why::kOptedOut, pod.workload};
-    if (!cluster_.pods.allows_eviction(pod.workload)) return {Why::kBudget, pod.workload};
+    if (!workload.safe_to_evict.value_or(true)) return {ClusterReason::kOptedOut, pod.workload};
+    if (!cluster_.pods.allows_eviction(pod.workload)) return {ClusterReason::kBudget, pod.workload};
     if (workload.safe_to_evict) continue;
     if (workload.is_system && !workload.has_budget() && autoscaler.spares_system_pods)
-      return {Why::kSystemPod, pod.workload};
+      return {ClusterReason::kSystemPod, pod.workload};
     if (workload.has_local_storage && autoscaler.spares_local_storage)
-      return {Why::kLocalStorage, pod.workload};
+      return {ClusterReason::kLocalStorage, pod.workload};
     if (cluster_.pods.replicas(pod.workload) < autoscaler.min_replica_count)
-      return {Why::kFewReplicas, pod.workload};
+      return {ClusterReason::kFewReplicas, pod.workload};
   }
-  return {Why::kNone, {}};
+  return {ClusterReason::kNone, {}};
 }
 
 bool ScaleDown::has_room_to_shrink(NodeId id) const {
@@ -126,8 +127,8 @@ void ScaleDown::find_unneeded() {
   for (const auto& [since, pods, serial, id] : order) {
     const bool is_watched = pods == 0 || occupied < kOccupiedWatched;
     const Blocker blocker = is_watched ? blocker_of(id) : Blocker();
-    if (blocker.first != Why::kNone) keep(id, blocker);
-    if (is_watched && blocker.first == Why::kNone) {
+    if (blocker.first != ClusterReason::kNone) keep(id, blocker);
+    if (is_watched && blocker.first == ClusterReason::kNone) {
       tried.emplace_back(id, since);
       occupied += pods > 0 ? 1 : 0;
     } else {
@@ -142,7 +143,7 @@ void ScaleDown::find_unneeded() {
     if (rehearsal.can_empty_last()) {
       unneeded_.emplace(id, since);
     } else {
-      keep(id, {Why::kNoRoomElsewhere, {}});
+      keep(id, {ClusterReason::kNoRoomElsewhere, {}});
     }
   }
   if (kept_.size() > 2 * nodes.ids().size())
@@ -195,7 +196,7 @@ void ScaleDown::abandon_drain(NodeId id, EventId cause) {
   if (++failed_drains_[node.pool] != kEndless) return;
   const GroupSpec& pool = cluster_.pool_of(id).state().spec;
   cluster_.world.journal.warn(
-      {Concern::kEndlessDrain, pool.path(),
+      {WarningCode::kEndlessDrain, pool.path(),
        fmt::format("The autoscaler evicts pods from {} but removes no node: {} drains in a row ran "
                    "out of their {}, waiting for the disruption budget of {}. Loosen the budget, "
                    "shorten `startup_time`, or set `safe_to_evict` to false.",

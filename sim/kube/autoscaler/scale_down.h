@@ -18,7 +18,7 @@ class ScaleDown {
   bool is_waiting() const { return !unneeded_.empty() || !resting_.empty(); }
 
  private:
-  using Blocker = std::pair<Why, std::optional<WorkloadId>>;
+  using Blocker = std::pair<ClusterReason, std::optional<WorkloadId>>;
   struct Drain {
     NodeId node;
     Time deadline;
@@ -35,7 +35,7 @@ class ScaleDown {
 
   ClusterState& cluster_;
   std::map<NodeId, Time> unneeded_;       // Since when.
-  std::map<NodeId, Why> kept_;            // What has been logged.
+  std::map<NodeId, ClusterReason> kept_;  // What has been logged.
   std::map<NodeId, Time> resting_;        // Until when, after a failed drain.
   std::map<GroupId, int> failed_drains_;  // In a row.
   Time rests_until_ = -kNever;

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sim/base/ranking.h"
 #include "sim/base/limits.h"
+#include "sim/base/ranking.h"
 
 namespace fleetsim {
 namespace {
@@ -46,24 +46,26 @@ const NodeOffer& ScaleUp::template_of(GroupId id) {
   return kept.offer;
 }
 
-Why ScaleUp::first_reason(WorkloadId workload) {
-  Why why = Why::kNoMatch;
+ClusterReason ScaleUp::first_reason(WorkloadId workload) {
+  ClusterReason why = ClusterReason::kNoMatch;
   const auto consider = [&](const NodeOffer& offer, bool can_grow) {
     if (!offer.takes(workload)) return;
-    const Why with_room = can_grow ? Why::kAwaitingScan : Why::kNoRoom;
-    why = std::max(why, offer.suits(cluster_.spec(), workload) ? with_room : Why::kTooLarge);
+    const ClusterReason with_room =
+        can_grow ? ClusterReason::kAwaitingScan : ClusterReason::kNoRoom;
+    why = std::max(why,
+                   offer.suits(cluster_.spec(), workload) ? with_room : ClusterReason::kTooLarge);
   };
   for (const auto& [id, pool] : cluster_.pools)
     consider(template_of(id), pool.settings.autoscaling.has_value());
-  if (why == Why::kAwaitingScan) return why;
+  if (why == ClusterReason::kAwaitingScan) return why;
   for (const NodeId node : cluster_.nodes.ids())
     consider(cluster_.nodes.kind_of(node).offer, false);
   return why;
 }
 
-void ScaleUp::back_off(GroupId id, Why why) {
+void ScaleUp::back_off(GroupId id, ClusterReason why) {
   Record& record = records_[id];
-  const Duration first = cluster_.world.assume.time(Guess::kNodePoolBackoff);
+  const Duration first = cluster_.world.assume.time(Assumption::kNodePoolBackoff);
   const bool is_remembered = cluster_.now() - record.failed_at < kBackOffMemory;
   // A second failure of the same attempt does not lengthen the wait.
   if (cluster_.now() <= record.failed_at + record.back_off) return;
@@ -77,7 +79,8 @@ void ScaleUp::back_off(GroupId id, Why why) {
       .count = static_cast<int>(std::min(record.back_off, kDurationMax) / kSecond)};
   const GroupState& group = cluster_.pools.at(id).state();
   record.back_off_event = cluster_.world.journal.record(
-      event, group.gap_cause, why == Why::kLaunchFailed ? group.last_launch_failure : kNoEvent);
+      event, group.gap_cause,
+      why == ClusterReason::kLaunchFailed ? group.last_launch_failure : kNoEvent);
 }
 
 bool ScaleUp::review(GroupId id) {
@@ -98,7 +101,8 @@ bool ScaleUp::review_booting(GroupId id) {
   }
   Record& record = records_[id];
   for (const NodeId node : overdue) {
-    if (cluster_.nodes[node].launched > record.written_off) back_off(id, Why::kNeverRegistered);
+    if (cluster_.nodes[node].launched > record.written_off)
+      back_off(id, ClusterReason::kNeverRegistered);
     if (cluster_.is_removable(node))
       pool.group->controls().dismiss(cluster_.nodes[node].member, record.back_off_event);
   }
@@ -116,9 +120,9 @@ bool ScaleUp::review_missing(GroupId id) {
       pool.size() > group.fleet.committed_size() ? std::min(record.short_since, now) : kNever;
   if (record.short_since == kNever) return false;
   const bool has_failed = group.last_failed_launch >= record.short_since &&
-                          cluster_.world.assume.flag(Guess::kLaunchFailuresReported);
+                          cluster_.world.assume.flag(Assumption::kLaunchFailuresReported);
   if (!has_failed && now - record.short_since < kRegistrationLimit) return true;
-  back_off(id, has_failed ? Why::kLaunchFailed : Why::kNeverRegistered);
+  back_off(id, has_failed ? ClusterReason::kLaunchFailed : ClusterReason::kNeverRegistered);
   pool.resize(floor, record.back_off_event);
   // Below `min_size` the group goes on trying, but no pod waits for it.
   if (floor == group.fleet.committed_size()) record.short_since = kNever;
@@ -164,17 +168,19 @@ Backlog ScaleUp::backlog_beyond_coming() {
   return backlog;
 }
 
-Why ScaleUp::obstacle_to(GroupId id) {
+ClusterReason ScaleUp::obstacle_to(GroupId id) {
   const NodePool& pool = cluster_.pools.at(id);
-  if (!pool.settings.autoscaling) return Why::kNoRoom;
-  if (pool.size() >= pool.settings.autoscaling->max) return Why::kAtMaxSize;
-  if (pool.size() == 0 && !cluster_.spec().autoscaler.scales_up_from_zero) return Why::kNotFromZero;
-  return cluster_.now() <= records_[id].failed_at + records_[id].back_off ? Why::kBackingOff
-                                                                          : Why::kNone;
+  if (!pool.settings.autoscaling) return ClusterReason::kNoRoom;
+  if (pool.size() >= pool.settings.autoscaling->max) return ClusterReason::kAtMaxSize;
+  if (pool.size() == 0 && !cluster_.spec().autoscaler.scales_up_from_zero)
+    return ClusterReason::kNotFromZero;
+  return cluster_.now() <= records_[id].failed_at + records_[id].back_off
+             ? ClusterReason::kBackingOff
+             : ClusterReason::kNone;
 }
 
 std::optional<ScaleUp::Option> ScaleUp::option_of(GroupId id, const Backlog& backlog) {
-  if (obstacle_to(id) != Why::kNone) return std::nullopt;
+  if (obstacle_to(id) != ClusterReason::kNone) return std::nullopt;
   const NodePool& pool = cluster_.pools.at(id);
   const NodeOffer& offer = template_of(id);
   const auto served = std::ranges::find_if(
@@ -208,9 +214,10 @@ ScaleUp::Option ScaleUp::choose(std::vector<Option> options) const {
   keep_highest(options, [](const Option& option) { return !option.has_gpus; });
   if (autoscaler.expander == Expander::kLeastWaste)
     keep_highest(options, [](const Option& option) { return -option.waste; });
-  const Luck luck = cluster_.world.luck.of("expander").of(index_of(cluster_.now().count()));
+  const RandomKey random_key =
+      cluster_.world.random_key.of("expander").of(index_of(cluster_.now().count()));
   keep_highest(options, [&](const Option& option) {
-    return ~luck.of(cluster_.world.scenario.groups[option.pool].name).bits();
+    return ~random_key.of(cluster_.world.scenario.groups[option.pool].name).bits();
   });
   return options.front();
 }
@@ -219,20 +226,20 @@ void ScaleUp::explain(const Backlog& backlog) {
   for (const WorkloadId workload : cluster_.pods.workloads()) {
     if (cluster_.pods.unplaced(workload) == 0) continue;
     if (std::ranges::count(backlog, workload, &Backlog::value_type::first) == 0) {
-      cluster_.pods.explain_wait(workload, Why::kNodesComing);
+      cluster_.pods.explain_wait(workload, ClusterReason::kNodesComing);
       continue;
     }
     // The pool that is nearest to helping gives the reason.
-    Why why = first_reason(workload);
+    ClusterReason why = first_reason(workload);
     EventId obstacle = kNoEvent;
     for (const auto& [id, pool] : cluster_.pools) {
       if (!pool.settings.autoscaling || !template_of(id).suits(cluster_.spec(), workload)) continue;
-      if (obstacle_to(id) == Why::kNone) {
-        why = Why::kAwaitingScan;
+      if (obstacle_to(id) == ClusterReason::kNone) {
+        why = ClusterReason::kAwaitingScan;
         break;
       }
       why = std::max(why, obstacle_to(id));
-      if (obstacle_to(id) == Why::kBackingOff) obstacle = records_[id].back_off_event;
+      if (obstacle_to(id) == ClusterReason::kBackingOff) obstacle = records_[id].back_off_event;
     }
     cluster_.pods.explain_wait(workload, why, obstacle);
   }

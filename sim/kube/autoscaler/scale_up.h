@@ -23,7 +23,7 @@ class ScaleUp {
   bool grow();
 
   /// Why a workload's pods wait, as far as can be said before a scan.
-  Why first_reason(WorkloadId workload);
+  ClusterReason first_reason(WorkloadId workload);
 
   Time last_growth() const { return last_growth_; }
 
@@ -38,7 +38,7 @@ class ScaleUp {
     EventId back_off_event = kNoEvent;
   };
   struct Template {
-    std::pair<std::uint64_t, SourceId> revision;
+    std::pair<std::uint64_t, LaunchSourceId> revision;
     NodeOffer offer;
   };
   struct Option {
@@ -55,10 +55,10 @@ class ScaleUp {
   bool review(GroupId id);
   bool review_booting(GroupId id);
   bool review_missing(GroupId id);
-  void back_off(GroupId id, Why why);
+  void back_off(GroupId id, ClusterReason why);
   int nodes_coming(GroupId id);
-  /// `Why::kNone` if the pool may grow.
-  Why obstacle_to(GroupId id);
+  /// `ClusterReason::kNone` if the pool may grow.
+  ClusterReason obstacle_to(GroupId id);
   std::optional<Option> option_of(GroupId id, const Backlog& backlog);
   Option choose(std::vector<Option> options) const;
   Backlog backlog_beyond_coming();

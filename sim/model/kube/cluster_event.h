@@ -7,7 +7,7 @@
 namespace fleetsim {
 
 /// Why pods wait, a node stays, or pods had to leave.
-enum class Why : std::uint8_t {
+enum class ClusterReason : std::uint8_t {
   kNone,
   kNoMatch,
   kTooLarge,
@@ -34,7 +34,7 @@ enum class Why : std::uint8_t {
   kNodeNotReady,
   kNodeChanged,
 };
-constexpr auto names(Why) {
+constexpr auto names(ClusterReason) {
   return words("none", "no_match", "too_large", "no_room", "awaiting_scan", "nodes_coming",
                "not_from_zero", "at_max_size", "backing_off", "halted", "budget", "system_pod",
                "opted_out", "local_storage", "few_replicas", "no_room_elsewhere", "at_min_size",
@@ -61,7 +61,7 @@ struct ClusterEvent {
   };
 
   Kind kind{};
-  Why why = Why::kNone;
+  ClusterReason why = ClusterReason::kNone;
   std::optional<GroupId> pool;
   std::optional<InstanceName> node;
   std::optional<WorkloadId> workload;

@@ -53,7 +53,7 @@ bool is_arm(std::string_view type) {
   return suffix == "y" || suffix == "r";
 }
 
-Labels labels_of_node(const Scenario& scenario, GroupId pool, Labels own,
+Labels labels_of_node(const ScenarioSpec& scenario, GroupId pool, Labels own,
                       std::span<const TypeId> types, std::span<const ZoneId> zones) {
   const CloudSpec& cloud = scenario.cloud;
   Labels labels = std::move(own);

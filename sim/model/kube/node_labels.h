@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "sim/model/spec/scenario.h"
+#include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
 
@@ -11,7 +11,7 @@ bool is_arm(std::string_view type);
 
 /// POOL-14: the labels that a node of any of these types, in any of these zones, is sure to have.
 /// They are the pool's `own`, and the standard ones that those do not override.
-Labels labels_of_node(const Scenario& scenario, GroupId pool, Labels own,
+Labels labels_of_node(const ScenarioSpec& scenario, GroupId pool, Labels own,
                       std::span<const TypeId> types, std::span<const ZoneId> zones);
 
 }  // namespace fleetsim

@@ -90,10 +90,10 @@ Resources allocatable_of(const Resources& capacity, const Kubelet& kubelet, int 
 double memory_overhead_of(double memory_gib, const Assumptions& assume) {
   constexpr double kSmallGib = 8;
   constexpr double kLargeGib = 60;
-  if (memory_gib <= kSmallGib) return assume.number(Guess::kMemoryOverhead);
-  const double large = assume.number(Guess::kLargeMemoryOverhead);
+  if (memory_gib <= kSmallGib) return assume.number(Assumption::kMemoryOverhead);
+  const double large = assume.number(Assumption::kLargeMemoryOverhead);
   if (memory_gib >= kLargeGib) return large;
-  const double small = assume.number(Guess::kMemoryOverhead);
+  const double small = assume.number(Assumption::kMemoryOverhead);
   if (small == large) return small;
   // The hidden amount, not its share, grows evenly: from 0.52 GiB of 8 to 1.2 GiB of 60.
   const double way = (memory_gib - kSmallGib) / (kLargeGib - kSmallGib);
@@ -108,7 +108,7 @@ Resources capacity_of(const InstanceType& type, const ClusterSpec& cluster, cons
           .pods = kubelet.max_pods.value_or(default_max_pods(type, cluster))};
 }
 
-NodeOffer offer_of(const Scenario& scenario, GroupId pool, const NodeTemplate& node,
+NodeOffer offer_of(const ScenarioSpec& scenario, GroupId pool, const NodeTemplate& node,
                    std::span<const TypeId> types, std::span<const ZoneId> zones,
                    const Assumptions& assume) {
   const ClusterSpec& cluster = scenario.cluster;

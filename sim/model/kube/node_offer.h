@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "sim/model/spec/scenario.h"
+#include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
 
@@ -40,7 +40,7 @@ struct NodeOffer {
 };
 
 /// What a node of any of these types, in any of these zones, is sure to offer.
-NodeOffer offer_of(const Scenario& scenario, GroupId pool, const NodeTemplate& node,
+NodeOffer offer_of(const ScenarioSpec& scenario, GroupId pool, const NodeTemplate& node,
                    std::span<const TypeId> types, std::span<const ZoneId> zones,
                    const Assumptions& assume);
 

@@ -16,7 +16,7 @@ inline constexpr int kUnlimited = std::numeric_limits<int>::max();
 inline constexpr double kPriceMax = 1e5;
 inline constexpr double kNoLimit = std::numeric_limits<double>::infinity();
 
-struct VSwitch {
+struct Subnet {
   std::string name;
   ZoneId zone{};
   int addresses = kUnlimited;
@@ -39,7 +39,7 @@ struct Image {
   double broken_rate = 0;
 };
 
-struct PoolSpec {
+struct CapacityPoolSpec {
   ZoneId zone{};
   TypeId type{};
   Market market{};
@@ -51,12 +51,12 @@ struct PoolSpec {
 };
 
 /// Selects pools; what is left out matches everything.
-struct PoolFilter {
+struct CapacityPoolFilter {
   std::optional<ZoneId> zone;
   std::optional<TypeId> type;
   std::optional<Market> market;
 
-  bool matches(const PoolSpec& pool) const {
+  bool matches(const CapacityPoolSpec& pool) const {
     return zone.value_or(pool.zone) == pool.zone && type.value_or(pool.type) == pool.type &&
            market.value_or(pool.market) == pool.market;
   }
@@ -72,20 +72,20 @@ struct CloudSpec {
   static constexpr std::size_t kPoolMarkets = 2;
 
   Table<ZoneId, std::string> zones;
-  Table<VSwitchId, VSwitch> vswitches;
+  Table<SubnetId, Subnet> subnets;
   Table<TypeId, InstanceType> types;
   Table<ImageId, Image> images;
-  Table<PoolId, PoolSpec> pools;
+  Table<CapacityPoolId, CapacityPoolSpec> pools;
   std::vector<Quota> quotas;
   std::optional<RandomTime> boot_time;
   std::optional<RandomTime> remove_time;
   std::string currency;
 
   /// Subscriptions draw on the on-demand stock.
-  PoolId pool_of(ZoneId zone, TypeId type, Market market) const {
+  CapacityPoolId pool_of(ZoneId zone, TypeId type, Market market) const {
     if (market == Market::kSubscription) market = Market::kOnDemand;
-    return static_cast<PoolId>((index_of(type) * zones.size() + index_of(zone)) * kPoolMarkets +
-                               index_of(market));
+    return static_cast<CapacityPoolId>(
+        (index_of(type) * zones.size() + index_of(zone)) * kPoolMarkets + index_of(market));
   }
 };
 

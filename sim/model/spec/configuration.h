@@ -28,7 +28,7 @@ struct PriceLimit {
 };
 
 struct CustomPriority {
-  VSwitchId vswitch{};
+  SubnetId subnet{};
   TypeId type{};
 };
 

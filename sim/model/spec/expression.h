@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/base/time.h"
 #include "sim/base/comparison.h"
+#include "sim/base/time.h"
 #include "sim/model/metric.h"
 
 namespace fleetsim {

@@ -31,7 +31,7 @@ constexpr auto names(ReclaimMode) {
   return words("release", "recycle", "forceRelease", "forceRecycle");
 }
 
-enum class HealthCheck : std::uint8_t { kNone, kEcs, kLoadBalancer };
+enum class HealthCheck : std::uint8_t { kNone, kInstance, kLoadBalancer };
 constexpr auto names(HealthCheck) { return words("NONE", "ECS", "LOAD_BALANCER"); }
 
 /// The simulator's own limit; the service's quota is 2,000.
@@ -44,7 +44,7 @@ struct GroupSettings {
   std::optional<int> desired;
   Duration default_cooldown{};
 
-  std::vector<VSwitchId> vswitches;
+  std::vector<SubnetId> subnets;
   ZonePolicy policy = ZonePolicy::kPriority;
   bool az_balance = false;
   BalanceMode balance_mode = BalanceMode::kBestEffort;
@@ -67,7 +67,7 @@ struct GroupSettings {
   ReclaimMode reclaim_mode = ReclaimMode::kRelease;
   Duration stop_timeout = kNever;
   /// The keenest check enabled: a load balancer's also sees all that the ECS check sees.
-  HealthCheck health_check = HealthCheck::kEcs;
+  HealthCheck health_check = HealthCheck::kInstance;
   Duration max_lifetime = kNever;
 
   /// A launch template, when there is one, is active instead of the configuration.

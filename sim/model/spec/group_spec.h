@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/model/spec/group_settings.h"
 #include "sim/model/kube/node_pool_spec.h"
+#include "sim/model/spec/group_settings.h"
 #include "sim/model/spec/policy_spec.h"
 
 namespace fleetsim {
@@ -14,7 +14,7 @@ namespace fleetsim {
 /// One instance of the fleet at time 0.
 struct InitialInstance {
   std::optional<InstanceName> name;
-  VSwitchId vswitch{};
+  SubnetId subnet{};
   ConfigurationId configuration{};
   ImageId image{};
   TypeChoice type;

@@ -6,8 +6,8 @@
 
 #include "fleetsim/fleetsim.h"
 #include "sim/base/calendar.h"
-#include "sim/model/spec/cloud_spec.h"
 #include "sim/base/comparison.h"
+#include "sim/model/spec/cloud_spec.h"
 
 namespace fleetsim {
 

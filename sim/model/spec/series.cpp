@@ -25,7 +25,7 @@ void SeriesCursor::advance() {
   next_time_ = time_of_next_step();
   if (series_->noise > 0) {
     const std::int64_t tick = now / series_->noise_step;
-    const double draw = luck_.of(static_cast<std::uint64_t>(tick)).standard_normal();
+    const double draw = random_key_.of(static_cast<std::uint64_t>(tick)).standard_normal();
     value_ = std::max(0.0, value_ * (1 + series_->noise * draw));
     next_time_ = std::min(next_time_, (tick + 1) * series_->noise_step);
   }

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
-#include "sim/engine/random.h"
 #include "sim/base/time.h"
+#include "sim/engine/random.h"
 
 namespace fleetsim {
 
@@ -31,7 +31,10 @@ SharedSeries constant_series(double value);
 class SeriesCursor {
  public:
   SeriesCursor() = default;
-  SeriesCursor(const Series& series, Luck luck) : series_(&series), luck_(luck) { advance(); }
+  SeriesCursor(const Series& series, RandomKey random_key)
+      : series_(&series), random_key_(random_key) {
+    advance();
+  }
 
   double value() const { return value_; }
   /// When the value next changes, or `kNever`.
@@ -43,7 +46,7 @@ class SeriesCursor {
   Time time_of_next_step() const;
 
   const Series* series_ = nullptr;
-  Luck luck_;
+  RandomKey random_key_;
   std::size_t next_step_ = 0;
   Time lap_start_{};
   Time next_time_{};

@@ -5,11 +5,11 @@
 #include <variant>
 #include <vector>
 
+#include "sim/base/patch.h"
+#include "sim/model/kube/node_pool_spec.h"
 #include "sim/model/spec/cloud_spec.h"
 #include "sim/model/spec/expression.h"
 #include "sim/model/spec/group_settings.h"
-#include "sim/model/kube/node_pool_spec.h"
-#include "sim/base/patch.h"
 
 namespace fleetsim {
 
@@ -122,7 +122,7 @@ struct TimelineEntry {
   /// For an action that changes settings, each as its path and its new value in words.
   std::vector<std::pair<std::string, std::string>> changes;
   /// The key of the entry's random stream. It survives adding other entries and varying this one.
-  std::string luck_key;
+  std::string random_stream;
 
   std::optional<Time> at;
   std::optional<RandomTime> every;
@@ -133,7 +133,7 @@ struct TimelineEntry {
 
   Verb verb = Verb::kZoneOutage;
   std::optional<GroupId> group;
-  PoolFilter where;
+  CapacityPoolFilter where;
   ZoneChoice zone_choice = ZoneChoice::kGiven;
   /// How long an outage or a shortage lasts.
   std::optional<RandomTime> length;

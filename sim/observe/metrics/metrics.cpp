@@ -36,7 +36,7 @@ constexpr auto kCountedInState = [] {
 
 }  // namespace
 
-Metrics::Metrics(const Scenario& scenario, const Scheduler& clock)
+Metrics::Metrics(const ScenarioSpec& scenario, const Scheduler& clock)
     : scenario_(scenario), clock_(clock), workloads_(scenario.cluster.workloads.size()) {
   for (const GroupId id : scenario.groups.ids()) {
     groups_.add({.zones = Table<ZoneId, ZoneRow>(scenario.cloud.zones.size())});

@@ -14,7 +14,7 @@ namespace fleetsim {
 /// never disagree with the log.
 class Metrics final : public Meter {
  public:
-  Metrics(const Scenario& scenario, const Scheduler& clock);
+  Metrics(const ScenarioSpec& scenario, const Scheduler& clock);
   Metrics(const Metrics&) = delete;
 
   /// All selectors must be asked for before the run begins.
@@ -101,7 +101,7 @@ class Metrics final : public Meter {
   template <class Visit>
   void for_each_group(const Probe& probe, Visit visit) const;
 
-  const Scenario& scenario_;
+  const ScenarioSpec& scenario_;
   const Scheduler& clock_;
   std::array<Probe, kCountOf<Metric>> whole_;  // Those without labels.
   std::deque<Probe> narrowed_;

@@ -8,7 +8,7 @@
 namespace fleetsim {
 
 /// A level over a run, thinned for a chart: its extremes in each of some equal slices of time.
-class Strip {
+class Sparkline {
  public:
   struct Column {
     double min = kNoLimit;
@@ -16,7 +16,7 @@ class Strip {
   };
 
   /// Also adds up the time spent above `limit`.
-  Strip(const Track& track, Time end, std::size_t columns, double limit = kNoLimit)
+  Sparkline(const Track& track, Time end, std::size_t columns, double limit = kNoLimit)
       : track_(track), end_(end), limit_(limit), columns_(columns), column_end_(start_of(1)) {}
 
   /// Call after the last event of each instant, the run's last included.

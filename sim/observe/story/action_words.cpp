@@ -26,7 +26,7 @@ std::string change_words(const TimelineEntry& entry) {
   return changes.empty() ? "saves the settings" : "sets " + listing(std::move(changes));
 }
 
-std::string selection_words(const Scenario& scenario, const TimelineEntry& entry,
+std::string selection_words(const ScenarioSpec& scenario, const TimelineEntry& entry,
                             std::string_view noun) {
   const Selection& selection = entry.selection;
   if (selection.percent) return fmt::format("{}% of {}s", format_number(*selection.percent), noun);
@@ -96,7 +96,7 @@ std::string request_words(const GroupSpec& group, const TimelineEntry& entry,
 
 }  // namespace
 
-std::string place_words(const Scenario& scenario, const TimelineEntry& entry,
+std::string place_words(const ScenarioSpec& scenario, const TimelineEntry& entry,
                         std::optional<ZoneId> zone) {
   std::string text;
   if (entry.where.type) text += " of " + scenario.cloud.types[*entry.where.type].name;
@@ -104,7 +104,7 @@ std::string place_words(const Scenario& scenario, const TimelineEntry& entry,
   return text;
 }
 
-std::string action_words(const Scenario& scenario, const ActionTaken& action) {
+std::string action_words(const ScenarioSpec& scenario, const ActionTaken& action) {
   const TimelineEntry& entry = scenario.timeline[action.entry];
   std::string length;
   if (entry.length)

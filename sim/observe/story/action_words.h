@@ -3,15 +3,15 @@
 #include <string>
 
 #include "sim/model/event.h"
-#include "sim/model/spec/scenario.h"
+#include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
 
 /// What a fault or an operator did, without the name of the group.
-std::string action_words(const Scenario& scenario, const ActionTaken& action);
+std::string action_words(const ScenarioSpec& scenario, const ActionTaken& action);
 
 /// " of ecs.g7.large in zone a", or as much of it as the entry narrows.
-std::string place_words(const Scenario& scenario, const TimelineEntry& entry,
+std::string place_words(const ScenarioSpec& scenario, const TimelineEntry& entry,
                         std::optional<ZoneId> zone);
 
 }  // namespace fleetsim

@@ -6,7 +6,7 @@
 
 namespace fleetsim {
 
-std::string_view explain(Why why) {
+std::string_view explain(ClusterReason why) {
   constexpr auto kReasons = words(
       "",
       "no pool is sure to give them a node that is not cordoned, has the labels that they select, "
@@ -25,11 +25,11 @@ std::string_view explain(Why why) {
       "the pool is at min_size", "scale_down_enabled is off", "the pool is being rolled",
       "its launches failed", "its nodes did not register in 15m", "the node is being drained",
       "the node is gone", "the node is not Ready", "the node's taints or allocatable changed");
-  static_assert(kReasons.size() == kCountOf<Why>);
+  static_assert(kReasons.size() == kCountOf<ClusterReason>);
   return kReasons[index_of(why)];
 }
 
-std::string cluster_words(const Scenario& scenario, const ClusterEvent& event,
+std::string cluster_words(const ScenarioSpec& scenario, const ClusterEvent& event,
                           std::optional<std::int64_t> total) {
   using enum ClusterEvent::Kind;
   const std::string pool = event.pool ? scenario.groups[*event.pool].name : "";

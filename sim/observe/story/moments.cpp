@@ -18,7 +18,7 @@ void forget_before(std::deque<Time>& times, Time earliest) {
 
 }  // namespace
 
-Moments::Moments(const Scenario& scenario) : follows_random_reclaim_(kEventsTraced) {
+Moments::Moments(const ScenarioSpec& scenario) : follows_random_reclaim_(kEventsTraced) {
   for (const GroupSpec& group : scenario.groups) groups_.add({.desired = group.settings.desired});
 }
 

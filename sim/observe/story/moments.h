@@ -28,7 +28,7 @@ class Moments final : public Observer {
  public:
   static constexpr std::size_t kKeptMax = 40;
 
-  explicit Moments(const Scenario& scenario);
+  explicit Moments(const ScenarioSpec& scenario);
 
   void on_event(const Event& event, const Profiles& profiles) override;
   /// Later events no longer merge into the moments so far.

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "sim/model/spec/scenario.h"
+#include "sim/model/spec/scenario_spec.h"
 #include "sim/observe/story/load_history.h"
 #include "sim/observe/story/moments.h"
 #include "sim/observe/story/rejected_requests.h"
@@ -26,7 +26,7 @@ std::string explain(const ActivityChanged& activity);
 /// Puts events into plain words.
 class Narrator {
  public:
-  Narrator(const Scenario& scenario, const Profiles& profiles)
+  Narrator(const ScenarioSpec& scenario, const Profiles& profiles)
       : scenario_(scenario), profiles_(profiles) {}
 
   Sentence tell(const Event& event) const;
@@ -59,7 +59,7 @@ class Narrator {
   std::string in_group(std::optional<GroupId> group, const std::string& text) const;
   std::string instance(ProfileId profile, InstanceName name) const;
 
-  const Scenario& scenario_;
+  const ScenarioSpec& scenario_;
   const Profiles& profiles_;
 };
 

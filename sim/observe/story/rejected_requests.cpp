@@ -59,7 +59,7 @@ bool RejectedRequest::leads_into(Time from, Time until) const {
   return first <= until && last + kRequestReach >= from;
 }
 
-RejectedRequests::RejectedRequests(const Scenario& scenario)
+RejectedRequests::RejectedRequests(const ScenarioSpec& scenario)
     : scenario_(scenario), accepted_(scenario.groups.size()) {
   for (const GroupId group : scenario.groups.ids()) {
     const GroupSettings& settings = scenario.groups[group].settings;

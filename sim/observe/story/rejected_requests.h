@@ -46,7 +46,7 @@ struct RejectedRequest {
 /// Needs only the notable events.
 class RejectedRequests final : public Observer {
  public:
-  explicit RejectedRequests(const Scenario& scenario);
+  explicit RejectedRequests(const ScenarioSpec& scenario);
 
   void on_event(const Event& event, const Profiles& profiles) override;
 
@@ -71,7 +71,7 @@ class RejectedRequests final : public Observer {
   void add(const RejectedRequest& request);
   Direction direction_of_task(const PolicyFired& fired) const;
 
-  const Scenario& scenario_;
+  const ScenarioSpec& scenario_;
   Table<GroupId, SizeSet> sizes_;
   Table<GroupId, Accepted> accepted_;
   /// The latest request counts as accepted, until a rejection follows and undoes that.

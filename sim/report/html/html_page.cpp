@@ -43,12 +43,13 @@ void HtmlPage::caveats(std::span<const Result> results) {
   }
   table("Warnings", {"Code", "Where", "What"}, warnings)["prose"] = true;
 
-  std::vector<Page::Row> guesses;
-  for (const auto& [guess, values] : assumed_in(results)) {
-    const GuessInfo& info = describe(guess);
-    guesses.push_back({std::string(info.name), join(values, " or "), std::string(info.meaning)});
+  std::vector<Page::Row> assumptions_used;
+  for (const auto& [assumption, values] : assumed_in(results)) {
+    const AssumptionInfo& info = describe(assumption);
+    assumptions_used.push_back(
+        {std::string(info.name), join(values, " or "), std::string(info.meaning)});
   }
-  table("Assumptions", {"Assumption", "Value", "Meaning"}, guesses,
+  table("Assumptions", {"Assumption", "Value", "Meaning"}, assumptions_used,
         "The vendor does not document these, and the runs consulted them. `fleetsim test "
         "--vary-assumptions` says which of them decide a verdict.")["prose"] = true;
 }
@@ -83,7 +84,7 @@ std::vector<Json> sketch_cells(std::span<const SketchOrder> orders, const Runner
   std::vector<Json> cells(orders.size(), Json(""));
   runner.in_parallel(std::min(orders.size(), kSketchesMax), [&](std::size_t index) {
     const auto& [trial, job, group, until, from] = orders[index];
-    const Scenario part = cut_at(*trial->scenario, std::min(until, trial->scenario->duration));
+    const ScenarioSpec part = cut_at(*trial->scenario, std::min(until, trial->scenario->duration));
     const Replay replay{part, trial->id_of(job), runner.run_options()};
     cells[index] = {{"sketch", curves_json(sketch_run(replay, group, from))}};
   });

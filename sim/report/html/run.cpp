@@ -4,9 +4,9 @@
 #include "sim/base/text/text.h"
 #include "sim/report/html/html_page.h"
 #include "sim/report/html/html_reports.h"
+#include "sim/report/json/result_json.h"
 #include "sim/report/losses.h"
 #include "sim/report/phrases.h"
-#include "sim/report/json/result_json.h"
 #include "sim/report/why_reports.h"
 #include "sim/study/charts/percentile_bands.h"
 
@@ -118,11 +118,11 @@ class Phrasebook {
   std::map<std::string, std::size_t> numbers_;
 };
 
-void add_lanes(Json& timeline, const Recording& recording, const Scenario& scenario) {
+void add_lanes(Json& timeline, const Recording& recording, const ScenarioSpec& scenario) {
   Phrasebook book;
   Json& lanes = timeline["lanes"] = Json::array();
   auto account = recording.accounts.begin();
-  for (const Life& life : recording.lives) {
+  for (const InstanceHistory& life : recording.lives) {
     const GroupSpec& group = scenario.groups[life.labels.group];
     Json lane{{"name", group.instance_name(life.name)},
               {"zone", index_of(life.labels.zone)},
@@ -145,7 +145,7 @@ void add_lanes(Json& timeline, const Recording& recording, const Scenario& scena
 
 Json fans_json(const Fans& fans) {
   Json list = Json::array();
-  for (const Fan& fan : fans.metrics) {
+  for (const PercentileBands& fan : fans.metrics) {
     Json& json = list.emplace_back(Json{{"metric", name_of(fan.metric)}, {"runs", fans.runs}});
     for (const Estimate& slice : fan.slices)
       json["slices"].push_back(

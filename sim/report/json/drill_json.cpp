@@ -87,7 +87,7 @@ std::string drill_json(const Drill& drill) {
                         {"drills", list_of(drill.rows, drill_row_json)},
                         {"findings", list_of(drill.findings, finding_json)},
                         {"warnings", warnings_json(subject.warnings)},
-                        {"assumptions", assumptions_json(drill.guesses, subject)}});
+                        {"assumptions", assumptions_json(drill.assumptions_used, subject)}});
 }
 
 }  // namespace fleetsim

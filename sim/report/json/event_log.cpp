@@ -12,7 +12,7 @@ namespace {
 /// Adds to a line the fields of each kind of event.
 class LineWriter {
  public:
-  LineWriter(const Scenario& scenario, const Profiles& profiles, Json& line)
+  LineWriter(const ScenarioSpec& scenario, const Profiles& profiles, Json& line)
       : scenario_(scenario), profiles_(profiles), line_(line) {}
 
   void operator()(const ActionTaken& action) {
@@ -101,7 +101,7 @@ class LineWriter {
     if (happening.workload)
       line_["workload"] = scenario_.cluster.workloads[*happening.workload].name;
     line_[happening.kind == ClusterEvent::Kind::kBackOff ? "for_s" : "count"] = happening.count;
-    if (happening.why == Why::kNone) return;
+    if (happening.why == ClusterReason::kNone) return;
     line_["why"] = name_of(happening.why);
     line_["reason"] = explain(happening.why);
   }
@@ -134,7 +134,7 @@ class LineWriter {
     line_["configuration"] = scenario_.configuration_names[labels.configuration];
   }
 
-  const Scenario& scenario_;
+  const ScenarioSpec& scenario_;
   const Profiles& profiles_;
   Json& line_;
 };

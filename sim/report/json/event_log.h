@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "sim/model/journal.h"
-#include "sim/model/spec/scenario.h"
+#include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
 
@@ -14,12 +14,13 @@ using TextSink = std::function<void(std::string_view)>;
 /// Writes each event as a line of JSON. The first line also has the format's `version`.
 class EventLog final : public Observer {
  public:
-  EventLog(const Scenario& scenario, TextSink sink) : scenario_(scenario), sink_(std::move(sink)) {}
+  EventLog(const ScenarioSpec& scenario, TextSink sink)
+      : scenario_(scenario), sink_(std::move(sink)) {}
 
   void on_event(const Event& event, const Profiles& profiles) override;
 
  private:
-  const Scenario& scenario_;
+  const ScenarioSpec& scenario_;
   TextSink sink_;
   bool is_first_line_ = true;
 };

@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "sim/base/time.h"
 #include "sim/base/text/controls.h"
+#include "sim/base/time.h"
 
 namespace fleetsim {
 

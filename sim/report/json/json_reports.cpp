@@ -1,8 +1,8 @@
 // The JSON of `run`, `test`, `check`, `compare` and `optimize`.
 #include <fmt/core.h>
 
-#include "sim/report/reports.h"
 #include "sim/report/json/result_json.h"
+#include "sim/report/reports.h"
 
 namespace fleetsim {
 namespace {

@@ -88,7 +88,7 @@ Json refusal_json(const Subject& subject, const RefusedAction& refusal, const Ru
 
 Json sensitivity_json(const Result& result, const Sensitivity& sensitivity) {
   const auto reading_json = [](const Alternative& reading) -> Json {
-    return {{"assumption", describe(reading.guess).name}, {"value", reading.value}};
+    return {{"assumption", describe(reading.assumption).name}, {"value", reading.value}};
   };
   const auto doubt_json = [&](const Doubt& doubt) {
     Json json = reading_json(doubt.reading);
@@ -121,13 +121,13 @@ Json warnings_json(std::span<const Warning> warnings) {
   });
 }
 
-Json assumptions_json(const GuessSet& guesses, const Subject& subject) {
+Json assumptions_json(const AssumptionSet& assumptions_used, const Subject& subject) {
   Json list = Json::array();
-  for (const Guess guess : IdRange<Guess>(kGuessCount)) {
-    if (!guesses[index_of(guess)]) continue;
-    list.push_back({{"name", describe(guess).name},
-                    {"value", subject.assumed(guess)},
-                    {"rule", describe(guess).rule}});
+  for (const Assumption assumption : IdRange<Assumption>(kGuessCount)) {
+    if (!assumptions_used[index_of(assumption)]) continue;
+    list.push_back({{"name", describe(assumption).name},
+                    {"value", subject.assumed(assumption)},
+                    {"rule", describe(assumption).rule}});
   }
   return list;
 }
@@ -163,7 +163,7 @@ Json result_json(const Result& result) {
     return refusal_json(subject, refused.first, refused.second);
   });
   json["warnings"] = warnings_json(result.warnings);
-  json["assumptions"] = assumptions_json(result.guesses, subject);
+  json["assumptions"] = assumptions_json(result.assumptions_used, subject);
   if (result.runs > 1 || !subject.zones.empty())
     json["worst_run"] = run_name_json(subject, result.worst_run);
   for (std::size_t zone = 0; zone < subject.zones.size(); ++zone) {

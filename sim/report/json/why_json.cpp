@@ -7,7 +7,7 @@ namespace {
 
 /// As a timeline has them.
 Json faults_json(const Weakness& weakness) {
-  const Scenario& scenario = *weakness.trial.scenario;
+  const ScenarioSpec& scenario = *weakness.trial.scenario;
   auto entry = scenario.timeline.end() - std::ssize(weakness.faults);
   Json list = Json::array();
   for (const Fault& fault : weakness.faults) {

@@ -31,7 +31,7 @@ std::string checksum_of(std::string_view text) {
 
 /// Equal for the shards of one study, wherever its files were kept. Only ever compared with others.
 std::string fingerprint_of(const Study& study) {
-  Luck hash = Luck().of(study.command);
+  RandomKey hash = RandomKey().of(study.command);
   for (const Trial& trial : study.trials) {
     const Subject& subject = trial.subject;
     hash = hash.of(subject.fingerprint)

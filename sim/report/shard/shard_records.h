@@ -93,7 +93,7 @@ void fields(Is<Outcome> auto& it, auto field) {
   field("refreshes", it.refreshes);
   field("refusals", it.refusals);
   field("warnings", it.warnings);
-  field("assumptions", it.guesses);
+  field("assumptions", it.assumptions_used);
   field("spot_cost", it.spot_cost);
   field("subscription_cost", it.subscription_cost);
   field("hindsight_cost", it.hindsight_cost);
@@ -122,9 +122,9 @@ void fields(Is<CheckedFile> auto& it, auto field) {
   field("warnings", it.warnings);
 }
 
-Json pack(const GuessSet& guesses);
+Json pack(const AssumptionSet& assumptions_used);
 Json pack(const AssumptionValues& values);
-void unpack(const Json& json, GuessSet& guesses);
+void unpack(const Json& json, AssumptionSet& assumptions_used);
 void unpack(const Json& json, AssumptionValues& values);
 
 template <class T>

@@ -58,7 +58,7 @@ std::vector<std::string> draw_chart(const Story& story, Duration duration, bool 
   lines.push_back(fmt::format("{:>{}} └{}", 0, margin, axis));
   if (has_load) {
     std::string load;
-    for (const Strip::Column& column : story.utilization) {
+    for (const Sparkline::Column& column : story.utilization) {
       load +=
           column.max > 100 ? "!" : block(static_cast<int>(std::ceil(column.max / 100 * kEighths)));
     }

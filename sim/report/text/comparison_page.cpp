@@ -49,7 +49,7 @@ class ComparisonPage {
       page_.paragraph(
           "The ideal is the cost of the cheapest capacity in stock, spot included, that would have "
           "served the demand, with instant boots.");
-    write_guesses(page_, results_);
+    write_assumptions(page_, results_);
     if (has_league && !page_.is_markdown()) write_league(cases.size());
     return page_.finish();
   }

@@ -180,8 +180,9 @@ std::string describe_fix_search(const DrillFinding& finding, const Subject& subj
 }
 
 Result caveats_of(const Drill& drill) {
-  Result caveats{
-      .subject = drill.subject, .warnings = drill.subject.warnings, .guesses = drill.guesses};
+  Result caveats{.subject = drill.subject,
+                 .warnings = drill.subject.warnings,
+                 .assumptions_used = drill.assumptions_used};
   // `test --vary-assumptions` would judge them without the drills.
   caveats.subject.claims.clear();
   return caveats;
@@ -221,12 +222,12 @@ std::string drill_page(const Drill& drill, Style style) {
   const Result caveats = caveats_of(drill);
   if (page.is_markdown()) {
     write_comment(page, drill);
-    write_guesses(page, {&caveats, 1});
+    write_assumptions(page, {&caveats, 1});
     return page.finish();
   }
   // A terminal is read from the bottom, so the verdict comes last.
   write_drill_table(page, drill);
-  write_guesses(page, {&caveats, 1});
+  write_assumptions(page, {&caveats, 1});
   write_findings(page, drill, "Findings", drill.findings);
   page.paragraph(drill_headline(drill));
   return page.finish();

@@ -63,7 +63,7 @@ std::string optimum_page(const Optimum& optimum, Style style) {
     if (shown->cases[0].runs == 1)
       page.paragraph("Each setting had one run. If anything is random, add --runs 100.");
     page.fold("Details");
-    write_guesses(page, shown->cases);
+    write_assumptions(page, shown->cases);
   }
   return page.finish();
 }

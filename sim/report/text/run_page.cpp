@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "sim/base/text/text.h"
-#include "sim/report/text/chart.h"
 #include "sim/report/losses.h"
 #include "sim/report/phrases.h"
 #include "sim/report/reports.h"
+#include "sim/report/text/chart.h"
 
 namespace fleetsim {
 namespace {
@@ -32,7 +32,7 @@ class RunPage {
     write_verdicts(page_, result_);
     page_.fold("Details");
     if (page_.is_markdown()) write_moments();
-    write_guesses(page_, {&result_, 1});
+    write_assumptions(page_, {&result_, 1});
     return page_.finish();
   }
 

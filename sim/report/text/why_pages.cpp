@@ -100,7 +100,7 @@ std::string effort_of(const Hunt& hunt) {
 }
 
 std::vector<Page::Row> fault_rows(const Weakness& weakness) {
-  const Scenario& scenario = *weakness.trial.scenario;
+  const ScenarioSpec& scenario = *weakness.trial.scenario;
   const Profiles none;
   const Narrator narrator(scenario, none);
   std::vector<Page::Row> rows;
@@ -142,7 +142,7 @@ std::string hunt_page(const Hunt& hunt, const std::string& saved_as, Style style
                        : "Saved as a scenario that fails until this is fixed: " + saved_as);
   }
   page.fold("Details");
-  write_guesses(page, {hunt.weakness ? &hunt.weakness->result : &hunt.baseline, 1});
+  write_assumptions(page, {hunt.weakness ? &hunt.weakness->result : &hunt.baseline, 1});
   return page.finish();
 }
 

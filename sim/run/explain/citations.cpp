@@ -27,9 +27,10 @@ Cite& Cite::time(std::string_view name, const RandomTime& value) {
   return add(name, (value.is_fixed() ? "" : "about ") + format_duration(value.typical()));
 }
 
-Cite& Cite::assumed(Guess guess) {
-  return add(fmt::format("assumptions.{}", describe(guess).name),
-             format_guess(guess, group_.world.scenario.assumptions[index_of(guess)]));
+Cite& Cite::assumed(Assumption assumption) {
+  return add(
+      fmt::format("assumptions.{}", describe(assumption).name),
+      format_assumption(assumption, group_.world.scenario.assumptions[index_of(assumption)]));
 }
 
 Cite& Cite::sizes() {
@@ -68,21 +69,21 @@ Cite& Cite::boot(ImageId image) {
   } else if (const auto& given = group_.world.scenario.cloud.boot_time) {
     time("cloud.boot_time", *given);
   } else if (group_.spec.node_pool) {
-    assumed(Guess::kNodeBootTime);
+    assumed(Assumption::kNodeBootTime);
   } else {
-    assumed(group_.spec.containers ? Guess::kEciLaunchTime : Guess::kBootTime);
+    assumed(group_.spec.containers ? Assumption::kContainerLaunchTime : Assumption::kBootTime);
   }
-  return settings_.has_load_balancer() ? assumed(Guess::kLbAttachDelay) : *this;
+  return settings_.has_load_balancer() ? assumed(Assumption::kLbAttachDelay) : *this;
 }
 
 Cite& Cite::removal() {
   if (const auto& given = group_.world.scenario.cloud.remove_time) {
     time("cloud.remove_time", *given);
   } else {
-    assumed(Guess::kRemoveTime);
+    assumed(Assumption::kRemoveTime);
   }
   if (settings_.recycles()) add("scaling_policy", name_of(settings_.reclaim_mode));
-  return settings_.has_load_balancer() ? assumed(Guess::kLbDrainDelay) : *this;
+  return settings_.has_load_balancer() ? assumed(Assumption::kLbDrainDelay) : *this;
 }
 
 Cite& Cite::hooks(Transition transition) {
@@ -109,11 +110,11 @@ Cite& Cite::suspension() {
 }
 
 Cite& Cite::rebalancing() {
-  return flag("auto_rebalance", settings_.auto_rebalance).assumed(Guess::kRebalanceMinSkew);
+  return flag("auto_rebalance", settings_.auto_rebalance).assumed(Assumption::kRebalanceMinSkew);
 }
 
 const RefreshRequest* Cite::request() const {
-  const TimelineEntry* entry = testimony_.refresh_request;
+  const TimelineEntry* entry = recent_.refresh_request;
   return entry != nullptr ? std::get_if<RefreshRequest>(&entry->detail) : nullptr;
 }
 
@@ -137,9 +138,9 @@ Cite& Cite::activity(Reason kind) {
     case Reason::kScaleIn:
       return sizes();
     case Reason::kHealth:
-      return health_check().assumed(Guess::kCheckInterval);
+      return health_check().assumed(Assumption::kCheckInterval);
     case Reason::kRefresh:
-      return refresh_bounds().assumed(Guess::kBatchMode);
+      return refresh_bounds().assumed(Assumption::kBatchMode);
     case Reason::kRebalance:
       return rebalancing();
     case Reason::kRemedy:
@@ -158,7 +159,7 @@ Cite& Cite::refusal(Answer answer) {
     return number("default_cooldown", to_seconds(settings_.default_cooldown));
   if (answer == &refusal::kSuspended) return suspension();
   if (answer == &refusal::kNotBalanced) return zone_policy();
-  if (answer == &refusal::kEven) return assumed(Guess::kRebalanceMinSkew);
+  if (answer == &refusal::kEven) return assumed(Assumption::kRebalanceMinSkew);
   if (answer == &refusal::kNoChange || answer == &refusal::kAboveMax ||
       answer == &refusal::kBelowMin || answer == &refusal::kBadSizes) {
     number("min_size", settings_.min_size).number("max_size", settings_.max_size);
@@ -193,10 +194,10 @@ Cite& Cite::failure(const Profile& labels, Failure why) {
     return *this;
   }
   if (why == Failure::kPrice) bid(labels);
-  for (const VSwitchId id : settings_.vswitches) {
-    const VSwitch& vswitch = cloud.vswitches[id];
-    if (why == Failure::kAddresses && vswitch.zone == labels.zone)
-      number(fmt::format("cloud.vswitches.{}.free_addresses", vswitch.name), vswitch.addresses);
+  for (const SubnetId id : settings_.subnets) {
+    const Subnet& subnet = cloud.subnets[id];
+    if (why == Failure::kAddresses && subnet.zone == labels.zone)
+      number(fmt::format("cloud.vswitches.{}.free_addresses", subnet.name), subnet.addresses);
   }
   if (!group_.active_source) return *this;
   const Configuration& configuration = group_.sources[group_.launch_source()].configuration;
@@ -243,7 +244,8 @@ Cite& Cite::policy(const PolicyFired& fired) {
 Cite& Cite::rejected(const RejectedRequest& request) {
   policy(request.policy);
   if (request.refusal == &refusal::kNoChange) return number("max_size", request.sizes.max_size);
-  if (request.refusal == &refusal::kNeedsDesired) return assumed(Guess::kScheduleRequiresDesired);
+  if (request.refusal == &refusal::kNeedsDesired)
+    return assumed(Assumption::kScheduleRequiresDesired);
   // The reason for sizes that do not agree names them as they were, which they may no longer be.
   return request.refusal == &refusal::kBadSizes ? *this : refusal(request.refusal);
 }
@@ -264,7 +266,7 @@ Cite& Cite::change(const InstanceChanged& changed, const Profile& labels) {
   if (changed.from == State::kRemoving) return removal();
   if (changed.from == State::kUnhealthy && !is_committed(changed.to)) {
     if (changed.reason == Reason::kHealth) activity(Reason::kHealth);
-    if (changed.reason == Reason::kReclaim) assumed(Guess::kReclaimDetection);
+    if (changed.reason == Reason::kReclaim) assumed(Assumption::kReclaimDetection);
   }
   if (changed.from == State::kInService && !is_committed(changed.to) && !group_.spec.node_pool) {
     if (changed.reason == Reason::kRefresh) refresh_bounds();
@@ -278,7 +280,7 @@ Cite& Cite::change(const InstanceChanged& changed, const Profile& labels) {
 }
 
 Citations settings_behind(const Event& event, const Simulation& simulation,
-                          const Witness& witness) {
+                          const RecentEventsRecorder& witness) {
   const World& world = simulation.world();
   const Profiles& profiles = world.journal.profiles();
   const auto in = [&](GroupId id) {
@@ -318,13 +320,13 @@ Citations settings_behind(const Event& event, const Simulation& simulation,
             const bool has_failed = change.status == RefreshStatus::kFailed ||
                                     change.status == RefreshStatus::kRollbackFailed;
             if (has_failed && witness.of(change.group).refresh_request != nullptr) {
-              cite.assumed(Guess::kStallTimeout).assumed(Guess::kMaxDuration);
+              cite.assumed(Assumption::kStallTimeout).assumed(Assumption::kMaxDuration);
             }
             return cite.done();
           },
           [&](const PolicyFired& fired) { return in(fired.group).policy(fired).done(); },
           [&](const GaveUp& gave_up) {
-            return in(gave_up.group).assumed(Guess::kSystemSuspendAfter).done();
+            return in(gave_up.group).assumed(Assumption::kSystemSuspendAfter).done();
           },
           [&](const ClusterEvent& body) {
             return cluster_settings(body, present(simulation.cluster()).state());

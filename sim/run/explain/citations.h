@@ -7,15 +7,15 @@ namespace fleetsim {
 /// Collects the settings of one group, as they are now, that bear on one matter.
 class Cite {
  public:
-  Cite(const GroupState& group, const Testimony& testimony)
-      : group_(group), settings_(group.settings), testimony_(testimony) {}
+  Cite(const GroupState& group, const RecentEvents& recent)
+      : group_(group), settings_(group.settings), recent_(recent) {}
 
   Citations done() { return std::move(cited_); }
 
   Cite& add(std::string_view name, std::string_view value);
   Cite& number(std::string_view name, double value);
   Cite& flag(std::string_view name, bool value) { return add(name, value ? "true" : "false"); }
-  Cite& assumed(Guess guess);
+  Cite& assumed(Assumption assumption);
 
   Cite& sizes();
   Cite& zone_policy();
@@ -44,11 +44,12 @@ class Cite {
 
   const GroupState& group_;
   const GroupSettings& settings_;
-  const Testimony& testimony_;
+  const RecentEvents& recent_;
   Citations cited_;
 };
 
 /// Call as the event happens.
-Citations settings_behind(const Event& event, const Simulation& simulation, const Witness& witness);
+Citations settings_behind(const Event& event, const Simulation& simulation,
+                          const RecentEventsRecorder& witness);
 
 }  // namespace fleetsim

@@ -8,25 +8,25 @@
 namespace fleetsim {
 namespace {
 
-void cite_workload(Citations& cited, const Workload& workload, Why why) {
+void cite_workload(Citations& cited, const Workload& workload, ClusterReason why) {
   const auto add = [&](std::string_view field, const std::string& value) {
     cited.push_back(fmt::format("workloads.{}.{}={}", workload.name, field, value));
   };
   const auto amount = [](const Amount& given) {
     return fmt::format("{}{}", given.value, given.is_percent ? "%" : "");
   };
-  if (why == Why::kBudget) {
+  if (why == ClusterReason::kBudget) {
     if (workload.max_unavailable) add("max_unavailable", amount(*workload.max_unavailable));
     if (workload.min_available) add("min_available", amount(*workload.min_available));
-  } else if (why == Why::kNoMatch) {
+  } else if (why == ClusterReason::kNoMatch) {
     for (const auto& [key, value] : workload.node_selector)
       add("node_selector", fmt::format("{}:{}", key, value));
     cited.push_back(fmt::format("workloads.{}.tolerations", workload.name));
-  } else if (why == Why::kTooLarge || why == Why::kNoRoom) {
+  } else if (why == ClusterReason::kTooLarge || why == ClusterReason::kNoRoom) {
     add("cpu", fmt::format("{}m", workload.requests.millicores));
     add("memory", fmt::format("{}Mi", workload.requests.bytes / kMebibyte));
     if (workload.requests.gpus > 0) add("gpu", std::to_string(workload.requests.gpus));
-  } else if (why == Why::kOptedOut) {
+  } else if (why == ClusterReason::kOptedOut) {
     add("safe_to_evict", "false");
   }
 }
@@ -36,11 +36,12 @@ void cite_pool(Citations& cited, const NodePool& pool, const ClusterEvent& event
     cited.push_back(fmt::format("node_pools.{}.{}={}", pool.state().spec.name, field, value));
   };
   const std::optional<SizeRange>& range = pool.settings.autoscaling;
-  if (event.why == Why::kAtMaxSize && range && pool.size() >= range->max)
+  if (event.why == ClusterReason::kAtMaxSize && range && pool.size() >= range->max)
     add("scaling_config.max_size", std::to_string(range->max));
-  if (event.why == Why::kAtMinSize && range)
+  if (event.why == ClusterReason::kAtMinSize && range)
     add("scaling_config.min_size", std::to_string(range->min));
-  if (event.why == Why::kNoRoom && !range) add("desired_size", std::to_string(pool.size()));
+  if (event.why == ClusterReason::kNoRoom && !range)
+    add("desired_size", std::to_string(pool.size()));
   const std::optional<int>& parallelism = pool.settings.rolling.max_parallelism;
   if (event.kind == ClusterEvent::Kind::kBatch && parallelism)
     add("rolling_policy.max_parallelism", std::to_string(*parallelism));
@@ -51,12 +52,13 @@ void cite_autoscaler(Citations& cited, const AutoscalerSpec& spec, const Cluster
   const auto add = [&](std::string_view field, std::string_view value) {
     cited.push_back(fmt::format("autoscaler.{}={}", field, value));
   };
-  if (event.why == Why::kAwaitingScan) add("scan_interval", format_duration(spec.scan_interval));
-  if (event.why == Why::kNotFromZero) add("scale_up_from_zero", "false");
-  if (event.why == Why::kScaleDownOff) add("scale_down_enabled", "false");
-  if (event.why == Why::kSystemPod) add("skip_nodes_with_system_pods", "true");
-  if (event.why == Why::kLocalStorage) add("skip_nodes_with_local_storage", "true");
-  if (event.why == Why::kFewReplicas)
+  if (event.why == ClusterReason::kAwaitingScan)
+    add("scan_interval", format_duration(spec.scan_interval));
+  if (event.why == ClusterReason::kNotFromZero) add("scale_up_from_zero", "false");
+  if (event.why == ClusterReason::kScaleDownOff) add("scale_down_enabled", "false");
+  if (event.why == ClusterReason::kSystemPod) add("skip_nodes_with_system_pods", "true");
+  if (event.why == ClusterReason::kLocalStorage) add("skip_nodes_with_local_storage", "true");
+  if (event.why == ClusterReason::kFewReplicas)
     add("min_replica_count", std::to_string(spec.min_replica_count));
   if (event.kind == ClusterEvent::Kind::kScaleUp) add("expander", name_of(spec.expander));
   if (event.kind == ClusterEvent::Kind::kScaleDown) {
@@ -80,7 +82,7 @@ void explain_batch(Query& query, const ClusterState& cluster, GroupId pool) {
   for (const auto& [workload, nodes] : held) {
     query.say(fmt::format("the drain of {} waits for the disruption budget of {}",
                           count_of(nodes, "node"), cluster.pods.spec(workload).name),
-              cluster_settings({.why = Why::kBudget, .workload = workload}, cluster));
+              cluster_settings({.why = ClusterReason::kBudget, .workload = workload}, cluster));
   }
   if (at_work > 0) query.say(fmt::format("it is at work on {}", count_of(at_work, "node")));
   if (at_work > 0 || !held.empty()) return;
@@ -116,7 +118,7 @@ std::optional<Query> why_pods_wait(const ClusterState& cluster, WorkloadId workl
                              cluster.now());
   const int unplaced = pods.unplaced(workload);
   if (unplaced > 0) {
-    const Why why = pods.waits_for(workload);
+    const ClusterReason why = pods.waits_for(workload);
     query.say(fmt::format("for {} there is no node: {}", count_of(unplaced, "pod"), explain(why)),
               cluster_settings({.why = why, .workload = workload}, cluster));
   }
@@ -141,9 +143,9 @@ std::optional<Query> why_pods_wait(const ClusterState& cluster, WorkloadId workl
 }
 
 std::optional<Query> why_rollout_waits(const ClusterState& cluster, GroupId pool,
-                                       const Testimony& testimony) {
-  if (!testimony.refresh || testimony.refresh_request != nullptr) return std::nullopt;
-  const RefreshStatus status = std::get<RefreshChanged>(testimony.refresh->body).status;
+                                       const RecentEvents& recent) {
+  if (!recent.refresh || recent.refresh_request != nullptr) return std::nullopt;
+  const RefreshStatus status = std::get<RefreshChanged>(recent.refresh->body).status;
   if (!is_open(status) && status != RefreshStatus::kFailed) return std::nullopt;
   const NodePool& rolled = cluster.pools.at(pool);
   Query query =
@@ -165,19 +167,19 @@ std::optional<Query> why_rollout_waits(const ClusterState& cluster, GroupId pool
   } else {
     explain_batch(query, cluster, pool);
   }
-  query.effects = {testimony.refresh->id, testimony.batch};
+  query.effects = {recent.refresh->id, recent.batch};
   return query;
 }
 
 std::optional<Query> why_nodes_stay(const ClusterState& cluster, GroupId pool,
-                                    const Testimony& testimony) {
+                                    const RecentEvents& recent) {
   Query query =
       Query::about(fmt::format("Why does {} not shrink", cluster.pools.at(pool).state().spec.name),
                    cluster.now());
-  std::set<Why> told;
+  std::set<ClusterReason> told;
   for (const NodeId id : cluster.nodes.ids()) {
-    const auto kept = testimony.kept_nodes.find(cluster.nodes[id].name);
-    if (cluster.nodes[id].pool != pool || kept == testimony.kept_nodes.end()) continue;
+    const auto kept = recent.kept_nodes.find(cluster.nodes[id].name);
+    if (cluster.nodes[id].pool != pool || kept == recent.kept_nodes.end()) continue;
     if (told.insert(std::get<ClusterEvent>(kept->second.body).why).second)
       query.effects.push_back(kept->second.id);
   }

@@ -14,10 +14,10 @@ std::optional<Query> why_pods_wait(const ClusterState& cluster, WorkloadId workl
 
 /// None unless the pool has a rollout that is open or has failed.
 std::optional<Query> why_rollout_waits(const ClusterState& cluster, GroupId pool,
-                                       const Testimony& testimony);
+                                       const RecentEvents& recent);
 
 /// None unless the autoscaler has kept a node that it would rather remove.
 std::optional<Query> why_nodes_stay(const ClusterState& cluster, GroupId pool,
-                                    const Testimony& testimony);
+                                    const RecentEvents& recent);
 
 }  // namespace fleetsim

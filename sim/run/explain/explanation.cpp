@@ -4,8 +4,8 @@
 
 #include "sim/run/explain/citations.h"
 #include "sim/run/explain/cluster_questions.h"
-#include "sim/run/explain/instance_history.h"
 #include "sim/run/explain/group_questions.h"
+#include "sim/run/explain/instance_history.h"
 #include "sim/run/story.h"
 
 namespace fleetsim {
@@ -28,7 +28,7 @@ class Scene {
   }
 
   void play() { simulation_.run(); }
-  Exhibit exhibit(GroupId group) const {
+  GroupSnapshot exhibit(GroupId group) const {
     return {simulation_.groups()[group]->state(), witness_.of(group),
             demands_[group]->line().value};
   }
@@ -74,9 +74,9 @@ class Scene {
   }
 
   const Replay& replay_;
-  Scenario scenario_;
+  ScenarioSpec scenario_;
   Simulation simulation_;
-  Witness witness_;
+  RecentEventsRecorder witness_;
   RejectedRequests rejected_;
   Table<GroupId, const Track*> demands_;
 };
@@ -109,14 +109,14 @@ Topics topics_of(const Expression& condition) {
 std::vector<Account> explain_instance(const Replay& replay, const std::string& name) {
   Simulation simulation(replay.scenario, replay.id, replay.options);
   CauseRecorder causes;
-  Biographer biographer(causes, [&](GroupId group, InstanceName instance) {
+  InstanceHistoryRecorder biographer(causes, [&](GroupId group, InstanceName instance) {
     return replay.scenario.groups[group].instance_name(instance) == name;
   });
   simulation.add_observer(causes);
   simulation.add_observer(biographer);
   simulation.run();
   std::vector<Query> queries;
-  for (const Life& life : biographer.lives()) ask_about(life, replay.scenario, queries);
+  for (const InstanceHistory& life : biographer.lives()) ask_about(life, replay.scenario, queries);
   return answer(replay, causes, std::move(queries));
 }
 
@@ -149,9 +149,9 @@ std::vector<Account> explain_holdups(const Replay& replay, Time time) {
   return scene.close(std::move(queries));
 }
 
-std::vector<Account> explain_verdict(const Replay& replay, std::size_t claim,
+std::vector<Account> explain_verdict(const Replay& replay, std::size_t expectation_index,
                                      const Verdict& verdict) {
-  const Expectation& expectation = replay.scenario.expectations[claim];
+  const Expectation& expectation = replay.scenario.expectations[expectation_index];
   const auto [origin, rejected] =
       focus_of(replay.scenario, replay.id, expectation, verdict, replay.options);
   // A stretch is over at its end, and has barely begun at its start.

@@ -31,7 +31,7 @@ struct Account {
 
 /// One run, to be played again.
 struct Replay {
-  const Scenario& scenario;
+  const ScenarioSpec& scenario;
   RunId id;
   RunOptions options;
 };
@@ -46,7 +46,7 @@ std::vector<Account> explain_moment(const Replay& replay, Time time);
 std::vector<Account> explain_holdups(const Replay& replay, Time time);
 
 /// What led to the verdict, and what held the groups back at the time.
-std::vector<Account> explain_verdict(const Replay& replay, std::size_t claim,
+std::vector<Account> explain_verdict(const Replay& replay, std::size_t expectation_index,
                                      const Verdict& verdict);
 
 }  // namespace fleetsim

@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "sim/base/text/text.h"
+#include "sim/fleet/replacement/batch_plan.h"
 #include "sim/providers/alibaba/controller/ceiling.h"
 #include "sim/providers/alibaba/controller/replacement/rebalance_plan.h"
-#include "sim/fleet/replacement/batch_plan.h"
-#include "sim/base/text/text.h"
 #include "sim/run/explain/citations.h"
 
 namespace fleetsim {
@@ -20,10 +20,10 @@ std::string instances_are(std::ptrdiff_t count) {
 
 class Examination {
  public:
-  explicit Examination(const Exhibit& exhibit)
+  explicit Examination(const GroupSnapshot& exhibit)
       : group_(exhibit.group),
         settings_(group_.settings),
-        testimony_(exhibit.testimony),
+        recent_(exhibit.recent),
         demand_(exhibit.demand),
         scenario_(group_.world.scenario),
         members_(group_.fleet.oldest_first()),
@@ -47,19 +47,18 @@ class Examination {
           cite());
     }
     if (const RefreshChanged* change = refresh(); change != nullptr && !is_open(change->status)) {
-      say(fmt::format("its refresh ended at {} as {}", format_duration(testimony_.refresh->at),
+      say(fmt::format("its refresh ended at {} as {}", format_duration(recent_.refresh->at),
                       name_of(change->status)),
           cite());
     }
-    trace(testimony_.change);
+    trace(recent_.change);
     return std::move(queries_.back());
   }
 
   std::vector<Query> holdups(Topics topics) {
     if (capacity_ < target()) why_short();
     if (topics.load && group_.spec.load && order_of(demand_, throughput()) > 0) why_overloaded();
-    if (topics.refresh && testimony_.refresh_request != nullptr)
-      why_refresh_waits(present(refresh()));
+    if (topics.refresh && recent_.refresh_request != nullptr) why_refresh_waits(present(refresh()));
     if (topics.zones && skew() >= 2) why_uneven();
     return std::move(queries_);
   }
@@ -67,7 +66,7 @@ class Examination {
  private:
   // ---- Writing
 
-  Cite cite() const { return {group_, testimony_}; }
+  Cite cite() const { return {group_, recent_}; }
   void ask(const std::string& question) {
     queries_.push_back(Query::about(question, group_.now()));
   }
@@ -88,7 +87,7 @@ class Examination {
                : 0;
   }
   const RefreshChanged* refresh() const {
-    return testimony_.refresh ? &std::get<RefreshChanged>(testimony_.refresh->body) : nullptr;
+    return recent_.refresh ? &std::get<RefreshChanged>(recent_.refresh->body) : nullptr;
   }
   int skew() const {
     int emptiest = kUnlimited;
@@ -104,7 +103,7 @@ class Examination {
     }
     return text;
   }
-  std::string next_tick(Guess period) const {
+  std::string next_tick(Assumption period) const {
     return format_duration(round_up(group_.now() + Duration{1}, group_.assume.peek(period)));
   }
 
@@ -145,14 +144,14 @@ class Examination {
   /// Says which launches keep failing; false if none do.
   bool name_failures(Reason purpose) {
     const Duration retry =
-        group_.assume.peek(purpose == Reason::kRebalance ? Guess::kAutoRebalanceInterval
-                                                         : Guess::kCheckInterval) +
-        group_.assume.peek(Guess::kRetryBackoff);
+        group_.assume.peek(purpose == Reason::kRebalance ? Assumption::kAutoRebalanceInterval
+                                                         : Assumption::kCheckInterval) +
+        group_.assume.peek(Assumption::kRetryBackoff);
     const bool is_retrying = std::ranges::any_of(members_, [&](MemberId id) {
       return is_starting(group_.fleet[id].state) && group_.fleet[id].reason == purpose;
     });
     bool any = false;
-    for (const auto& [key, event] : testimony_.failed_launches) {
+    for (const auto& [key, event] : recent_.failed_launches) {
       const auto& failed = std::get<LaunchFailed>(event.body);
       // These show only after a boot, so the last one may be a whole boot ago.
       const bool shows_late = failed.failure == Failure::kImage || failed.failure == Failure::kHook;
@@ -182,21 +181,21 @@ class Examination {
     } else {
       return false;
     }
-    trace(testimony_.suspension);
+    trace(recent_.suspension);
     return true;
   }
 
   void name_ceiling() {
     say(fmt::format("the open refresh lets at most {} exist, so other launches wait for room",
                     Ceiling(group_).limit()),
-        cite().refresh_bounds().assumed(Guess::kCeilingCapsGroup));
+        cite().refresh_bounds().assumed(Assumption::kCeilingCapsGroup));
   }
 
   bool has_given_up() {
     if (!group_.gave_up) return false;
     say("the service has stopped trying, after failing for too long",
-        cite().assumed(Guess::kSystemSuspendAfter));
-    trace(testimony_.gave_up);
+        cite().assumed(Assumption::kSystemSuspendAfter));
+    trace(recent_.gave_up);
     return true;
   }
 
@@ -215,17 +214,17 @@ class Examination {
     if (const RefreshChanged* change = refresh(); change != nullptr && is_open(change->status)) {
       if (group_.fleet.tally().in_service < target() && group_.fleet.reserved() > 0) {
         say("the refresh may take instances out before their replacements serve",
-            cite().refresh_bounds().assumed(Guess::kBatchMode));
+            cite().refresh_bounds().assumed(Assumption::kBatchMode));
         name_failures(Reason::kRefresh);
       }
     }
     if (is_answered()) return;
     say("an instance has left, and its replacement has not been launched", cite());
-    trace(testimony_.loss);
+    trace(recent_.loss);
   }
 
   void count_unhealthy() {
-    const Ailing ailing(group_);
+    const UnhealthyMembers ailing(group_);
     const auto unhealthy = [&](State state, bool is_seen) -> Filter {
       return [&ailing, state, is_seen](const Member& member) {
         return member.state == state && member.health != Health::kHealthy &&
@@ -240,18 +239,22 @@ class Examination {
           return member.state == State::kProtected && member.health != Health::kHealthy;
         },
         "serving nothing but protected, so no replacement comes", cite());
-    const bool is_off =
-        !group_.enabled || group_.gave_up || group_.is_suspended(Process::kHealthCheck) ||
-        (group_.is_suspended(Process::kScaleIn) && group_.assume.flag(Guess::kScaleInBlocksHealth));
+    const bool is_off = !group_.enabled || group_.gave_up ||
+                        group_.is_suspended(Process::kHealthCheck) ||
+                        (group_.is_suspended(Process::kScaleIn) &&
+                         group_.assume.flag(Assumption::kScaleInBlocksHealth));
     const Filter seen = unhealthy(State::kInService, true);
     if (is_off) {
       if (count(seen, "serving nothing, and the health check is not running", cite().suspension()))
-        trace(testimony_.suspension);
+        trace(recent_.suspension);
     } else if (!group_.admits(Overlap::kParallel)) {
       count(seen, "serving nothing, and the health check must wait for another activity", cite());
     } else {
       count(seen, "serving nothing, and not yet removed by the health check",
-            cite().health_check().assumed(Guess::kCheckInterval).assumed(Guess::kHealthGrace));
+            cite()
+                .health_check()
+                .assumed(Assumption::kCheckInterval)
+                .assumed(Assumption::kHealthGrace));
     }
   }
 
@@ -269,8 +272,8 @@ class Examination {
     } else if (Ceiling(group_).limit_scale_out(missing) <= 0) {
       name_ceiling();
     } else {
-      say("the next check is at " + next_tick(Guess::kCheckInterval),
-          cite().assumed(Guess::kCheckInterval).assumed(Guess::kRetryBackoff));
+      say("the next check is at " + next_tick(Assumption::kCheckInterval),
+          cite().assumed(Assumption::kCheckInterval).assumed(Assumption::kRetryBackoff));
     }
     trace(group_.gap_cause);
   }
@@ -296,8 +299,8 @@ class Examination {
 
   bool was_just_turned_away() const {
     constexpr Duration kJust = 5 * kMinute;
-    const std::optional<Event>& last = testimony_.rejection;
-    return last && last->id > testimony_.resize && last->at + kJust >= group_.now() &&
+    const std::optional<Event>& last = recent_.rejection;
+    return last && last->id > recent_.resize && last->at + kJust >= group_.now() &&
            std::get<ActivityChanged>(last->body).kind == Reason::kScaleOut;
   }
 
@@ -306,13 +309,13 @@ class Examination {
       count_starting(std::nullopt);
     } else if (group_.activities.is_cooling_down()) {
       say("it is cooling down after its last activity", cite().refusal(&refusal::kCooldown));
-      if (testimony_.rejection) trace(testimony_.rejection->id);
+      if (recent_.rejection) trace(recent_.rejection->id);
     } else if (group_.fleet.tally().warming > 0) {
       say("new instances are warming up, and a rule counts them as help on its way", cite());
-      trace(testimony_.resize);
+      trace(recent_.resize);
     } else if (was_just_turned_away()) {
       say("a policy has asked for more, and was rejected", cite());
-      trace(present(testimony_.rejection).id);
+      trace(present(recent_.rejection).id);
     } else {
       Cite settings = cite();
       for (const Alarm& alarm : group_.spec.alarms)
@@ -323,25 +326,25 @@ class Examination {
           settings.number(fmt::format("rules.{}.scale_out_evaluation_count", rule.name),
                           rule.scale_out_count);
       }
-      say("no policy has asked for more yet", settings.assumed(Guess::kMetricDelay));
+      say("no policy has asked for more yet", settings.assumed(Assumption::kMetricDelay));
     }
   }
 
   void why_refresh_waits(const RefreshChanged& change) {
-    const Event& event = present(testimony_.refresh);
+    const Event& event = present(recent_.refresh);
     if (change.status == RefreshStatus::kFailed ||
         change.status == RefreshStatus::kRollbackFailed) {
       ask(fmt::format("Why has the refresh of {} failed", group_.spec.name));
       say(fmt::format("it ran out of time at {}", format_duration(event.at)),
-          cite().assumed(Guess::kStallTimeout).assumed(Guess::kMaxDuration));
-      for (const auto& [key, failure] : testimony_.failed_launches) {
+          cite().assumed(Assumption::kStallTimeout).assumed(Assumption::kMaxDuration));
+      for (const auto& [key, failure] : recent_.failed_launches) {
         if (key.second == Reason::kRefresh && queries_.back().effects.empty()) trace(failure.id);
       }
       trace(event.id);
     }
     if (!is_open(change.status)) return;
     ask(fmt::format("Why is the refresh of {} waiting", group_.spec.name));
-    const auto& request = std::get<RefreshRequest>(present(testimony_.refresh_request).detail);
+    const auto& request = std::get<RefreshRequest>(present(recent_.refresh_request).detail);
     if (change.status == RefreshStatus::kCheckpointPause) {
       say(fmt::format("it pauses at its {}% checkpoint until {}", change.checkpoint,
                       format_duration(event.at + request.pause)),
@@ -369,14 +372,14 @@ class Examination {
         [](const Member& member) {
           return member.role == Role::kIncoming && member.true_state() == State::kUnhealthy;
         },
-        "new but serving nothing", cite().health_check().assumed(Guess::kRefreshReady));
+        "new but serving nothing", cite().health_check().assumed(Assumption::kRefreshReady));
     if (is_halted({Process::kScaleOut, Process::kScaleIn})) return;
     const HealthyBounds bounds =
         healthy_bounds(group_.capacity(), request.min_healthy_percent, request.max_healthy_percent);
     if (is_answered()) {
-      say("the next batch waits for this one", cite().assumed(Guess::kStallTimeout));
-    } else if (group_.now() < last_report + group_.assume.peek(Guess::kBatchGap)) {
-      say("it rests between two batches", cite().assumed(Guess::kBatchGap));
+      say("the next batch waits for this one", cite().assumed(Assumption::kStallTimeout));
+    } else if (group_.now() < last_report + group_.assume.peek(Assumption::kBatchGap)) {
+      say("it rests between two batches", cite().assumed(Assumption::kBatchGap));
     } else {
       say(fmt::format("it has no room for a batch: {} must serve and {} do; {} may exist and {} "
                       "do, or are yet to be launched",
@@ -421,17 +424,17 @@ class Examination {
       say("there is no room for the extra instances",
           cite().number("max_size", settings_.max_size));
     } else if (!name_failures(Reason::kRebalance)) {
-      say("the service next looks at " + next_tick(Guess::kAutoRebalanceInterval),
-          cite().assumed(Guess::kAutoRebalanceInterval));
+      say("the service next looks at " + next_tick(Assumption::kAutoRebalanceInterval),
+          cite().assumed(Assumption::kAutoRebalanceInterval));
     }
-    if (queries_.back().effects.empty() && capacity_ >= target()) trace(testimony_.change);
+    if (queries_.back().effects.empty() && capacity_ >= target()) trace(recent_.change);
   }
 
   const GroupState& group_;
   const GroupSettings& settings_;
-  const Testimony& testimony_;
+  const RecentEvents& recent_;
   double demand_;
-  const Scenario& scenario_;
+  const ScenarioSpec& scenario_;
   std::vector<MemberId> members_;
   Table<ZoneId, int> serving_;
   int capacity_ = 0;
@@ -440,9 +443,9 @@ class Examination {
 
 }  // namespace
 
-Query standing_of(const Exhibit& exhibit) { return Examination(exhibit).standing(); }
+Query standing_of(const GroupSnapshot& exhibit) { return Examination(exhibit).standing(); }
 
-std::vector<Query> holdups_of(const Exhibit& exhibit, Topics topics) {
+std::vector<Query> holdups_of(const GroupSnapshot& exhibit, Topics topics) {
   return Examination(exhibit).holdups(topics);
 }
 

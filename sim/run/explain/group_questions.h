@@ -5,9 +5,9 @@
 namespace fleetsim {
 
 /// One group at one moment.
-struct Exhibit {
+struct GroupSnapshot {
   const GroupState& group;
-  const Testimony& testimony;
+  const RecentEvents& recent;
   double demand = 0;
 };
 
@@ -21,10 +21,10 @@ struct Topics {
 };
 
 /// How the group stands, and what last changed that.
-Query standing_of(const Exhibit& exhibit);
+Query standing_of(const GroupSnapshot& exhibit);
 
 /// A query for each thing that is amiss: why the group is short, overloaded or uneven, and why its
 /// refresh has not succeeded.
-std::vector<Query> holdups_of(const Exhibit& exhibit, Topics topics);
+std::vector<Query> holdups_of(const GroupSnapshot& exhibit, Topics topics);
 
 }  // namespace fleetsim

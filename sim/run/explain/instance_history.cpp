@@ -4,11 +4,12 @@
 
 namespace fleetsim {
 
-Life* Biographer::follow(const Event& event, const Profile& labels, InstanceName name) {
+InstanceHistory* InstanceHistoryRecorder::follow(const Event& event, const Profile& labels,
+                                                 InstanceName name) {
   if (!chooses_(labels.group, name)) return nullptr;
   const auto [position, is_new] = positions_.try_emplace({labels.group, name}, lives_.size());
   if (is_new) lives_.push_back({labels, name});
-  Life& life = lives_[position->second];
+  InstanceHistory& life = lives_[position->second];
   const bool is_coming = life.going.empty() && (is_new || is_starting(life.states.back().state));
   const auto* change = std::get_if<InstanceChanged>(&event.body);
   (is_coming && change != nullptr && change->to != State::kTerminated ? life.coming : life.going)
@@ -17,9 +18,9 @@ Life* Biographer::follow(const Event& event, const Profile& labels, InstanceName
   return &life;
 }
 
-void Biographer::on_event(const Event& event, const Profiles& profiles) {
+void InstanceHistoryRecorder::on_event(const Event& event, const Profiles& profiles) {
   if (const auto* change = std::get_if<InstanceChanged>(&event.body)) {
-    if (Life* life = follow(event, profiles[change->profile], change->name))
+    if (InstanceHistory* life = follow(event, profiles[change->profile], change->name))
       life->states.push_back({event.at, change->to, profiles[change->profile].image});
   } else if (const auto* notice = std::get_if<SpotNoticed>(&event.body)) {
     follow(event, profiles[notice->profile], notice->name);
@@ -28,7 +29,8 @@ void Biographer::on_event(const Event& event, const Profiles& profiles) {
   }
 }
 
-void ask_about(const Life& life, const Scenario& scenario, std::vector<Query>& queries) {
+void ask_about(const InstanceHistory& life, const ScenarioSpec& scenario,
+               std::vector<Query>& queries) {
   const Profile& labels = life.labels;
   const CloudSpec& cloud = scenario.cloud;
   const std::string name = scenario.groups[labels.group].instance_name(life.name);
@@ -41,7 +43,7 @@ void ask_about(const Life& life, const Scenario& scenario, std::vector<Query>& q
                   image.empty() ? "" : ", with image " + image)};
   queries.push_back({{fmt::format("Why did {} come?", name), {nature}}, life.coming});
 
-  const Life::Stage& last = life.states.back();
+  const InstanceHistory::Stage& last = life.states.back();
   Account end{fmt::format("Why did {} go?", name)};
   if (last.state != State::kTerminated) {
     end = {fmt::format("What became of {}?", name),

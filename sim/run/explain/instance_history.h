@@ -8,7 +8,7 @@
 namespace fleetsim {
 
 /// One instance from launch to release.
-struct Life {
+struct InstanceHistory {
   /// A state that it entered, and its image then, which a disk replacement changes.
   struct Stage {
     Time since{};
@@ -25,27 +25,28 @@ struct Life {
 };
 
 /// Follows the chosen instances, and keeps their causes from being forgotten.
-class Biographer final : public Observer {
+class InstanceHistoryRecorder final : public Observer {
  public:
   using Choice = std::function<bool(GroupId, InstanceName)>;
 
-  Biographer(CauseRecorder& causes, Choice chooses)
+  InstanceHistoryRecorder(CauseRecorder& causes, Choice chooses)
       : causes_(causes), chooses_(std::move(chooses)) {}
 
   void on_event(const Event& event, const Profiles& profiles) override;
   /// In order of launch.
-  const std::vector<Life>& lives() const { return lives_; }
+  const std::vector<InstanceHistory>& lives() const { return lives_; }
 
  private:
-  Life* follow(const Event& event, const Profile& labels, InstanceName name);
+  InstanceHistory* follow(const Event& event, const Profile& labels, InstanceName name);
 
   CauseRecorder& causes_;
   Choice chooses_;
-  std::vector<Life> lives_;
+  std::vector<InstanceHistory> lives_;
   std::map<std::pair<GroupId, InstanceName>, std::size_t> positions_;
 };
 
 /// Adds two: why it came, and why it went or did not.
-void ask_about(const Life& life, const Scenario& scenario, std::vector<Query>& queries);
+void ask_about(const InstanceHistory& life, const ScenarioSpec& scenario,
+               std::vector<Query>& queries);
 
 }  // namespace fleetsim

@@ -11,7 +11,7 @@ namespace {
 /// Notes the settings behind the wanted events as they happen.
 class Annotator final : public Observer {
  public:
-  Annotator(const Simulation& simulation, const Witness& witness,
+  Annotator(const Simulation& simulation, const RecentEventsRecorder& witness,
             std::map<EventId, Citations>& wanted)
       : simulation_(simulation), witness_(witness), next_(wanted.begin()), end_(wanted.end()) {}
 
@@ -22,7 +22,7 @@ class Annotator final : public Observer {
 
  private:
   const Simulation& simulation_;
-  const Witness& witness_;
+  const RecentEventsRecorder& witness_;
   std::map<EventId, Citations>::iterator next_;
   std::map<EventId, Citations>::iterator end_;
 };
@@ -80,9 +80,9 @@ std::vector<Account> answer(const Replay& replay, const CauseRecorder& causes,
     if (!chain.empty()) last = std::max(last, chain.back().event.at);
   }
 
-  const Scenario scenario = cut_at(replay.scenario, last);
+  const ScenarioSpec scenario = cut_at(replay.scenario, last);
   Simulation simulation(scenario, replay.id, replay.options);
-  Witness witness(scenario);
+  RecentEventsRecorder witness(scenario);
   Annotator annotator(simulation, witness, settings);
   simulation.add_observer(witness);
   simulation.add_observer(annotator);

@@ -4,9 +4,9 @@
 
 namespace fleetsim {
 
-void Witness::note(const ClusterEvent& body, const Event& event) {
+void RecentEventsRecorder::note(const ClusterEvent& body, const Event& event) {
   if (!body.pool) return;
-  Testimony& pool = groups_[*body.pool];
+  RecentEvents& pool = groups_[*body.pool];
   if (body.kind == ClusterEvent::Kind::kBatch) pool.batch = event.id;
   if (body.kind == ClusterEvent::Kind::kScaleUp) pool.kept_nodes.clear();
   if (body.kind == ClusterEvent::Kind::kScaleDown) pool.kept_nodes.erase(present(body.node));
@@ -14,7 +14,7 @@ void Witness::note(const ClusterEvent& body, const Event& event) {
     pool.kept_nodes.insert_or_assign(present(body.node), event);
 }
 
-void Witness::on_event(const Event& event, const Profiles& profiles) {
+void RecentEventsRecorder::on_event(const Event& event, const Profiles& profiles) {
   std::visit(Overloaded{
                  [&](const ActionTaken& action) {
                    last_action_ = &scenario_.timeline[action.entry];
@@ -24,7 +24,7 @@ void Witness::on_event(const Event& event, const Profiles& profiles) {
                    }
                  },
                  [&](const RefreshChanged& change) {
-                   Testimony& group = groups_[change.group];
+                   RecentEvents& group = groups_[change.group];
                    if (change.status == RefreshStatus::kPending) {
                      const bool is_refresh = last_action_ != nullptr &&
                                              last_action_->verb == Verb::kStartRefresh &&
@@ -40,7 +40,7 @@ void Witness::on_event(const Event& event, const Profiles& profiles) {
                  },
                  [&](const InstanceChanged& change) {
                    const Profile& labels = profiles[change.profile];
-                   Testimony& group = groups_[labels.group];
+                   RecentEvents& group = groups_[labels.group];
                    if (is_serving(change.from) == is_serving(change.to)) return;
                    group.change = event.id;
                    if (is_serving(change.from)) group.loss = event.id;

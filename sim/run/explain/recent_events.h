@@ -4,12 +4,12 @@
 #include <optional>
 
 #include "sim/model/journal.h"
-#include "sim/model/spec/scenario.h"
+#include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
 
 /// The latest events of one group that may explain how it stands.
-struct Testimony {
+struct RecentEvents {
   /// Null for a node pool's rollout.
   const TimelineEntry* refresh_request = nullptr;
   std::optional<Event> refresh;
@@ -29,19 +29,19 @@ struct Testimony {
   std::map<InstanceName, Event> kept_nodes;
 };
 
-class Witness final : public Observer {
+class RecentEventsRecorder final : public Observer {
  public:
-  explicit Witness(const Scenario& scenario)
+  explicit RecentEventsRecorder(const ScenarioSpec& scenario)
       : scenario_(scenario), groups_(scenario.groups.size()) {}
 
   void on_event(const Event& event, const Profiles& profiles) override;
-  const Testimony& of(GroupId group) const { return groups_[group]; }
+  const RecentEvents& of(GroupId group) const { return groups_[group]; }
 
  private:
   void note(const ClusterEvent& body, const Event& event);
 
-  const Scenario& scenario_;
-  Table<GroupId, Testimony> groups_;
+  const ScenarioSpec& scenario_;
+  Table<GroupId, RecentEvents> groups_;
   const TimelineEntry* last_action_ = nullptr;
 };
 

@@ -9,11 +9,12 @@ constexpr int kFanRunsMax = 200;
 
 /// For each metric, its value in each slice. Cost comes last.
 std::vector<std::vector<double>> slice_run(const Trial& trial, std::size_t job,
-                                           std::span<const Fan> fans, const RunOptions& options) {
+                                           std::span<const PercentileBands> fans,
+                                           const RunOptions& options) {
   Simulation simulation(*trial.scenario, trial.id_of(job), options);
-  std::vector<const Strip*> strips;
-  for (const Fan& fan : fans.first(fans.size() - 1))
-    strips.push_back(&simulation.add_strip({fan.metric}, kFanSlices));
+  std::vector<const Sparkline*> strips;
+  for (const PercentileBands& fan : fans.first(fans.size() - 1))
+    strips.push_back(&simulation.add_sparkline({fan.metric}, kFanSlices));
 
   std::vector<std::vector<double>> values(fans.size());
   std::vector<double>& costs = values.back();
@@ -30,7 +31,7 @@ std::vector<std::vector<double>> slice_run(const Trial& trial, std::size_t job,
   simulation.run();
 
   for (std::size_t index = 0; index < strips.size(); ++index) {
-    for (const Strip::Column& column : strips[index]->columns())
+    for (const Sparkline::Column& column : strips[index]->columns())
       values[index].push_back(fans[index].metric == Metric::kCapacity ? column.min : column.max);
   }
   return values;

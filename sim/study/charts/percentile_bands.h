@@ -8,7 +8,7 @@
 namespace fleetsim {
 
 /// How one metric differs from run to run, in each of some equal slices of time.
-struct Fan {
+struct PercentileBands {
   Metric metric{};
   /// Of each run's worst value in the slice: the lowest capacity, or the highest of the others.
   std::vector<Estimate> slices;
@@ -16,7 +16,7 @@ struct Fan {
 
 struct Fans {
   int runs = 0;
-  std::vector<Fan> metrics;
+  std::vector<PercentileBands> metrics;
 };
 
 /// Replays the trial's first runs, with that zone for "each". Throws Interrupted.

@@ -127,7 +127,7 @@ class Plotter {
   };
 
   Simulation& simulation_;
-  const Scenario& scenario_;
+  const ScenarioSpec& scenario_;
   std::vector<Panel> panels_;
   std::vector<std::vector<Series>> tracks_;
   std::vector<MetricPlot*> metrics_;
@@ -217,7 +217,7 @@ class BandMaker final : public Observer {
   }
 
  private:
-  const Scenario& scenario_;
+  const ScenarioSpec& scenario_;
   const Outcome& outcome_;
   Recording& recording_;
   std::map<std::size_t, BreachWatch*> watches_;
@@ -235,8 +235,8 @@ Recording record_run(const Replay& replay, const Outcome& outcome) {
   const double instances = outcome.of(Metric::kTotal).final + outcome.of(Metric::kTerminated).final;
   recording.instances = static_cast<std::size_t>(instances);
   CauseRecorder causes;
-  Biographer biographer(causes, [&](GroupId group, InstanceName name) {
-    return Luck().of(index_of(group)).of(index_of(name)).fraction() * instances < kLivesMax;
+  InstanceHistoryRecorder biographer(causes, [&](GroupId group, InstanceName name) {
+    return RandomKey().of(index_of(group)).of(index_of(name)).fraction() * instances < kLivesMax;
   });
   simulation.add_observer(causes);
   simulation.add_observer(biographer);
@@ -247,7 +247,7 @@ Recording record_run(const Replay& replay, const Outcome& outcome) {
   recording.story = teller.story(outcome);
   recording.lives = biographer.lives();
   std::vector<Query> queries;
-  for (const Life& life : recording.lives) ask_about(life, replay.scenario, queries);
+  for (const InstanceHistory& life : recording.lives) ask_about(life, replay.scenario, queries);
   recording.accounts = answer(replay, causes, std::move(queries));
   return recording;
 }

@@ -47,7 +47,7 @@ struct Recording {
   std::vector<Band> bands;
   std::size_t bands_left_out = 0;
   /// Of very many instances, an even sample.
-  std::vector<Life> lives;
+  std::vector<InstanceHistory> lives;
   std::size_t instances = 0;
   /// Two for each life.
   std::vector<Account> accounts;

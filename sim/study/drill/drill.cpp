@@ -49,9 +49,9 @@ class Driller {
     drill_.subject.duration = timing_.duration;
     // The drills reclaim spot themselves, and their rows say the rest.
     std::erase_if(drill_.subject.warnings, [](const Warning& warning) {
-      return warning.code == Concern::kSpotNeverReclaimed ||
-             warning.code == Concern::kNoConfiguration ||
-             warning.code == Concern::kRefreshNeedsPriority;
+      return warning.code == WarningCode::kSpotNeverReclaimed ||
+             warning.code == WarningCode::kNoConfiguration ||
+             warning.code == WarningCode::kRefreshNeedsPriority;
     });
     set_aside_expectations();
     after_ = prepare(request_.after.scenario, false);
@@ -70,11 +70,11 @@ class Driller {
   /// An expectation that only the scenario's own timeline or duration makes true would fail in
   /// every drill.
   void set_aside_expectations() {
-    const Scenario& given = *request_.after.scenario;
+    const ScenarioSpec& given = *request_.after.scenario;
     if (given.expectations.empty()) return;
     if (given.timeline.empty() && given.duration >= timing_.duration) return;
     const RunId first = request_.after.id_of(0);
-    const Scenario calm = calm_scenario(given, timing_.duration);
+    const ScenarioSpec calm = calm_scenario(given, timing_.duration);
     const Outcome with = Simulation(given, first, runner_.run_options()).run();
     const Outcome without = Simulation(calm, first, runner_.run_options()).run();
     const std::string reason =
@@ -85,7 +85,7 @@ class Driller {
     for (std::size_t index = given.expectations.size(); index-- > 0;) {
       if (!with.verdicts[index].held || without.verdicts[index].held) continue;
       drill_.subject.warnings.push_back(
-          {Concern::kNoEffect, fmt::format("expect[{}]", index),
+          {WarningCode::kNoEffect, fmt::format("expect[{}]", index),
            fmt::format("`{}` holds only {}, so it is not judged. Use `test` for it.",
                        given.expectations[index].text, reason)});
       unjudged_.push_back(static_cast<std::ptrdiff_t>(index));
@@ -93,8 +93,8 @@ class Driller {
     }
   }
 
-  DrillInput prepare(std::shared_ptr<const Scenario> given, bool is_before_plan) const {
-    auto calm = std::make_shared<Scenario>(calm_scenario(*given, timing_.duration));
+  DrillInput prepare(std::shared_ptr<const ScenarioSpec> given, bool is_before_plan) const {
+    auto calm = std::make_shared<ScenarioSpec>(calm_scenario(*given, timing_.duration));
     if (request_.before) {
       settle_changed_markets(*calm, *(is_before_plan ? request_.after : *request_.before).scenario);
       adopt_refresh_targets(*calm, *given);
@@ -144,7 +144,7 @@ class Driller {
     for (const std::optional<DrillSide>* side : {&row.before, &row.after}) {
       if (!*side) continue;
       for (const std::optional<Outcome>& outcome : (*side)->trial.outcomes)
-        drill_.guesses |= present(outcome).guesses;
+        drill_.assumptions_used |= present(outcome).assumptions_used;
     }
     if (row.after) keep_warnings(row.after->trial);
     drill_.rows.push_back(std::move(row));
@@ -154,7 +154,7 @@ class Driller {
   void keep_warnings(const Trial& trial) {
     std::vector<Warning>& kept = drill_.subject.warnings;
     for (const Warning& warning : present(trial.outcomes[0]).warnings) {
-      if (warning.code == Concern::kUnknownPrice && std::ranges::count(kept, warning) == 0)
+      if (warning.code == WarningCode::kUnknownPrice && std::ranges::count(kept, warning) == 0)
         kept.push_back(warning);
     }
   }
@@ -196,7 +196,7 @@ class Driller {
         drill_.rows, [](const DrillRow& row) { return row.before || row.change; });
     if (request_.fail_on != FailOn::kWorse || compares) return;
     drill_.subject.warnings.push_back(
-        {Concern::kNothingToCompare, "",
+        {WarningCode::kNothingToCompare, "",
          request_.before
              ? "--fail-on worse can never fail here: no drilled group has instances before the "
                "plan. Give their live sizes with --with."
@@ -259,14 +259,14 @@ class Driller {
         search = search_fix(*sides, finding->fault, search.fix->settings);
       finding->fix = std::move(search.fix);
       finding->fixes_tried = search.tried;
-      drill_.guesses |= search.guesses;
+      drill_.assumptions_used |= search.assumptions_used;
     }
   }
 
   FixSearchResult search_fix(GroupSides& sides, DrillFault fault,
                              const std::vector<std::string>& favourite) const {
     const LoadDrillInput load = [&](const std::vector<std::string>& settings, bool is_before_plan) {
-      std::shared_ptr<const Scenario> fixed = request_.load_with(settings, is_before_plan);
+      std::shared_ptr<const ScenarioSpec> fixed = request_.load_with(settings, is_before_plan);
       return fixed ? std::optional(with_runs(prepare(std::move(fixed), is_before_plan),
                                              sides.after.input().runs))
                    : std::nullopt;

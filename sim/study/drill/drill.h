@@ -143,8 +143,8 @@ struct DrillRequest {
   /// For a plan that changes existing groups.
   std::optional<Trial> before;
   /// Loads one side again with these PATH=VALUE settings added. Null if they make it invalid.
-  std::function<std::shared_ptr<const Scenario>(const std::vector<std::string>& settings,
-                                                bool is_before_plan)>
+  std::function<std::shared_ptr<const ScenarioSpec>(const std::vector<std::string>& settings,
+                                                    bool is_before_plan)>
       load_with;
   std::vector<PlannedChange> changes;
   /// Only these; all if empty.
@@ -170,7 +170,7 @@ struct Drill {
   /// Expectations that fail before any fault is added, and so fail in every drill.
   std::vector<std::string> failed_without_fault;
   /// Those that any drill consulted.
-  GuessSet guesses;
+  AssumptionSet assumptions_used;
   /// Entries of `accepted` that match no finding and no failed drill.
   std::vector<std::string> needlessly_accepted;
   int groups_tested = 0;

@@ -10,7 +10,7 @@ namespace {
 /// Adds one drill's actions to a calm scenario.
 class DrillStager {
  public:
-  DrillStager(const Scenario& given, Scenario& scenario, const DrillPlan& plan)
+  DrillStager(const ScenarioSpec& given, ScenarioSpec& scenario, const DrillPlan& plan)
       : given_(given), scenario_(scenario), plan_(plan), group_(scenario.groups[plan.group]) {}
 
   void stage() {
@@ -45,7 +45,7 @@ class DrillStager {
     TimelineEntry entry{.name = name,
                         .path = std::string(name_of(plan_.fault)),
                         .arguments = "{}",
-                        .luck_key = name,
+                        .random_stream = name,
                         .at = plan_.at,
                         .verb = verb};
     if (verb != Verb::kZoneOutage && verb != Verb::kStockOut) entry.group = plan_.group;
@@ -138,8 +138,8 @@ class DrillStager {
     resume.may_fail = true;
   }
 
-  const Scenario& given_;
-  Scenario& scenario_;
+  const ScenarioSpec& given_;
+  ScenarioSpec& scenario_;
   const DrillPlan& plan_;
   GroupSpec& group_;
 };
@@ -149,7 +149,7 @@ void start_settled(GroupSpec& group) {
   group.protected_instances.clear();
 }
 
-void adopt_target(Scenario& scenario, GroupId id, const RefreshRequest& request) {
+void adopt_target(ScenarioSpec& scenario, GroupId id, const RefreshRequest& request) {
   GroupSpec& group = scenario.groups[id];
   const Configuration* old = launch_source_of(scenario, id);
   if (request.target == RefreshRequest::Target::kTemplate) {
@@ -176,8 +176,8 @@ void adopt_target(Scenario& scenario, GroupId id, const RefreshRequest& request)
 
 }  // namespace
 
-Scenario calm_scenario(const Scenario& scenario, Duration duration) {
-  Scenario calm = scenario;
+ScenarioSpec calm_scenario(const ScenarioSpec& scenario, Duration duration) {
+  ScenarioSpec calm = scenario;
   calm.timeline = {};
   calm.extra_metrics.clear();
   calm.warnings.clear();
@@ -190,7 +190,7 @@ Scenario calm_scenario(const Scenario& scenario, Duration duration) {
   return calm;
 }
 
-const Configuration* launch_source_of(const Scenario& scenario, GroupId group) {
+const Configuration* launch_source_of(const ScenarioSpec& scenario, GroupId group) {
   const GroupSpec& spec = scenario.groups[group];
   if (spec.settings.launch_template) {
     return scenario.launch_templates[*spec.settings.launch_template].find(
@@ -202,7 +202,7 @@ const Configuration* launch_source_of(const Scenario& scenario, GroupId group) {
   return active != spec.configurations.end() ? &*active : nullptr;
 }
 
-std::span<const TypeChoice> launch_types_of(const Scenario& scenario, GroupId group) {
+std::span<const TypeChoice> launch_types_of(const ScenarioSpec& scenario, GroupId group) {
   const GroupSettings& settings = scenario.groups[group].settings;
   if (settings.launch_template && !settings.template_overrides.empty())
     return settings.template_overrides;
@@ -210,19 +210,19 @@ std::span<const TypeChoice> launch_types_of(const Scenario& scenario, GroupId gr
   return source != nullptr ? source->types : std::span<const TypeChoice>();
 }
 
-std::vector<std::string> zones_of_group(const Scenario& scenario, GroupId group) {
+std::vector<std::string> zones_of_group(const ScenarioSpec& scenario, GroupId group) {
   const GroupSpec& spec = scenario.groups[group];
   std::vector<std::string> zones;
-  const auto add = [&](VSwitchId vswitch) {
-    const std::string& zone = scenario.cloud.zones[scenario.cloud.vswitches[vswitch].zone];
+  const auto add = [&](SubnetId subnet) {
+    const std::string& zone = scenario.cloud.zones[scenario.cloud.subnets[subnet].zone];
     if (std::ranges::count(zones, zone) == 0) zones.push_back(zone);
   };
-  std::ranges::for_each(spec.settings.vswitches, add);
-  if (spec.instances) std::ranges::for_each(*spec.instances, add, &InitialInstance::vswitch);
+  std::ranges::for_each(spec.settings.subnets, add);
+  if (spec.instances) std::ranges::for_each(*spec.instances, add, &InitialInstance::subnet);
   return zones;
 }
 
-std::optional<EntryId> own_refresh_of(const Scenario& scenario, GroupId group) {
+std::optional<EntryId> own_refresh_of(const ScenarioSpec& scenario, GroupId group) {
   std::optional<EntryId> last;
   for (const EntryId id : scenario.timeline.ids()) {
     const TimelineEntry& entry = scenario.timeline[id];
@@ -231,7 +231,7 @@ std::optional<EntryId> own_refresh_of(const Scenario& scenario, GroupId group) {
   return last;
 }
 
-void adopt_refresh_targets(Scenario& calm, const Scenario& given) {
+void adopt_refresh_targets(ScenarioSpec& calm, const ScenarioSpec& given) {
   for (const TimelineEntry& entry : given.timeline) {
     const auto* request = std::get_if<RefreshRequest>(&entry.detail);
     const auto undoes_it = [&](const TimelineEntry& other) {
@@ -243,8 +243,8 @@ void adopt_refresh_targets(Scenario& calm, const Scenario& given) {
   }
 }
 
-void settle_changed_markets(Scenario& calm, const Scenario& other) {
-  const auto mix_of = [](const Scenario& scenario, GroupId id) {
+void settle_changed_markets(ScenarioSpec& calm, const ScenarioSpec& other) {
+  const auto mix_of = [](const ScenarioSpec& scenario, GroupId id) {
     const GroupSettings& settings = scenario.groups[id].settings;
     const Configuration* source = launch_source_of(scenario, id);
     return std::tuple(settings.splits_markets(), source != nullptr && source->is_spot(),
@@ -264,7 +264,7 @@ void settle_changed_markets(Scenario& calm, const Scenario& other) {
   }
 }
 
-void add_fault(Scenario& scenario, const Scenario& given, const DrillPlan& plan) {
+void add_fault(ScenarioSpec& scenario, const ScenarioSpec& given, const DrillPlan& plan) {
   DrillStager(given, scenario, plan).stage();
 }
 

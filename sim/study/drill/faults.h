@@ -7,26 +7,26 @@
 namespace fleetsim {
 
 /// The scenario without its timeline, and with the drills' duration.
-Scenario calm_scenario(const Scenario& scenario, Duration duration);
+ScenarioSpec calm_scenario(const ScenarioSpec& scenario, Duration duration);
 
 /// What the group launches at time 0; null if it has nothing to launch from.
-const Configuration* launch_source_of(const Scenario& scenario, GroupId group);
+const Configuration* launch_source_of(const ScenarioSpec& scenario, GroupId group);
 /// Its types, with a launch template's overrides.
-std::span<const TypeChoice> launch_types_of(const Scenario& scenario, GroupId group);
+std::span<const TypeChoice> launch_types_of(const ScenarioSpec& scenario, GroupId group);
 
 /// The zones that the group's vSwitches lie in, each once.
-std::vector<std::string> zones_of_group(const Scenario& scenario, GroupId group);
+std::vector<std::string> zones_of_group(const ScenarioSpec& scenario, GroupId group);
 
 /// The timeline's last `start_refresh` of the group, whose pace the drill's refresh takes.
-std::optional<EntryId> own_refresh_of(const Scenario& scenario, GroupId group);
+std::optional<EntryId> own_refresh_of(const ScenarioSpec& scenario, GroupId group);
 
 /// Puts each group where its own refresh leads, unless the timeline cancels or rolls that back. A
 /// plan that refreshes to another template or configuration is judged by what then runs.
-void adopt_refresh_targets(Scenario& calm, const Scenario& given);
+void adopt_refresh_targets(ScenarioSpec& calm, const ScenarioSpec& given);
 
 /// Listed instances keep their market, which would hide a plan's change to the share of spot. So a
 /// group whose share differs in `other`, the plan's other side, starts settled at its desired size.
-void settle_changed_markets(Scenario& calm, const Scenario& other);
+void settle_changed_markets(ScenarioSpec& calm, const ScenarioSpec& other);
 
 /// One fault for one group.
 struct DrillPlan {
@@ -41,6 +41,6 @@ struct DrillPlan {
 };
 
 /// Adds the fault to a calm scenario. `given` is that scenario with the user's own timeline.
-void add_fault(Scenario& scenario, const Scenario& given, const DrillPlan& plan);
+void add_fault(ScenarioSpec& scenario, const ScenarioSpec& given, const DrillPlan& plan);
 
 }  // namespace fleetsim

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <set>
 
-#include "sim/study/drill/findings.h"
 #include "sim/providers/alibaba/drill/fix_candidates.h"
+#include "sim/study/drill/findings.h"
 
 namespace fleetsim {
 namespace {
@@ -63,7 +63,7 @@ bool has_change(std::span<const DrillRow> rows, DrillChange change) {
   return std::ranges::count(rows, change, &DrillRow::change) > 0;
 }
 
-std::size_t count_warnings(const Scenario& scenario, Concern code) {
+std::size_t count_warnings(const ScenarioSpec& scenario, WarningCode code) {
   return index_of(std::ranges::count(scenario.warnings, code, &Warning::code));
 }
 
@@ -153,14 +153,14 @@ class FixSearch {
   }
 
   /// A setting that has no effect, or contradicts another, is no fix.
-  bool draws_new_warning(const Scenario& fixed, std::span<const std::string> settings) const {
+  bool draws_new_warning(const ScenarioSpec& fixed, std::span<const std::string> settings) const {
     return std::ranges::any_of(fixed.warnings, [&](const Warning& warning) {
       // The drill reclaims spot itself, and the other is in the fix's caveat.
-      if (warning.code == Concern::kSpotNeverReclaimed ||
-          warning.code == Concern::kRefreshNeedsPriority) {
+      if (warning.code == WarningCode::kSpotNeverReclaimed ||
+          warning.code == WarningCode::kRefreshNeedsPriority) {
         return false;
       }
-      if (warning.code != Concern::kNoEffect) {
+      if (warning.code != WarningCode::kNoEffect) {
         const std::size_t count = count_warnings(fixed, warning.code);
         return count > count_warnings(*current_.input().given, warning.code) &&
                (before_ == nullptr ||
@@ -227,7 +227,7 @@ class FixSearch {
       fix.caveat += "The new type is taken to cost what the first does";
     }
     for (const std::optional<Outcome>& outcome : side.trial.outcomes)
-      result_.guesses |= present(outcome).guesses;
+      result_.assumptions_used |= present(outcome).assumptions_used;
   }
 
   GroupDrill* before_;

@@ -14,7 +14,7 @@ struct FixSearchResult {
   std::optional<DrillFix> fix;
   int tried = 0;
   /// The assumptions that the fix's runs consulted.
-  GuessSet guesses;
+  AssumptionSet assumptions_used;
 };
 
 /// The cheapest settings that resolve the finding about `fault`, or else those that help most.

@@ -107,7 +107,7 @@ DrillSide GroupDrill::apply(std::optional<int> new_size) {
 }
 
 Trial GroupDrill::trial_for(const DrillPlan& plan, Duration duration) const {
-  auto scenario = std::make_shared<Scenario>(*input_.calm);
+  auto scenario = std::make_shared<ScenarioSpec>(*input_.calm);
   scenario->duration = duration;
   scenario->seed = input_.seed;
   scenario->runs = input_.runs;
@@ -191,7 +191,7 @@ std::vector<DrillFault> faults_for(const GroupSpec& group) {
 
 std::vector<DrillRow> drill_rows(GroupDrill* before, GroupDrill& after, DrillFault fault,
                                  double tolerance) {
-  const Scenario& scenario = *after.input().calm;
+  const ScenarioSpec& scenario = *after.input().calm;
   std::vector<std::string> zones{""};
   if (fault == DrillFault::kZoneLoss) {
     zones = zones_of_group(scenario, after.group());

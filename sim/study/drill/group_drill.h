@@ -12,8 +12,8 @@ namespace fleetsim {
 /// A scenario that is ready for drills: one side of a plan, or the later side with a fix.
 struct DrillInput {
   /// With the user's own timeline.
-  std::shared_ptr<const Scenario> given;
-  std::shared_ptr<const Scenario> calm;
+  std::shared_ptr<const ScenarioSpec> given;
+  std::shared_ptr<const ScenarioSpec> calm;
   std::uint64_t seed = 1;
   int runs = 1;
 

@@ -61,7 +61,7 @@ class PlannedLoad {
   Time horizon_{};
 };
 
-Time peak_of_pods(const Scenario& scenario) {
+Time peak_of_pods(const ScenarioSpec& scenario) {
   PlannedLoad pods;
   for (const Workload& workload : scenario.cluster.workloads) {
     pods.add(*workload.replicas, std::max(1.0, static_cast<double>(workload.requests.millicores)));
@@ -69,7 +69,7 @@ Time peak_of_pods(const Scenario& scenario) {
   return std::move(pods).peak(scenario.duration);
 }
 
-Time peak_of_demand(const Scenario& scenario, const GroupSpec& group) {
+Time peak_of_demand(const ScenarioSpec& scenario, const GroupSpec& group) {
   PlannedLoad demand;
   if (group.load) demand.add(*group.load->demand, 1);
   return std::move(demand).peak(scenario.duration);
@@ -77,7 +77,7 @@ Time peak_of_demand(const Scenario& scenario, const GroupSpec& group) {
 
 }  // namespace
 
-DrillTiming time_drills(const Scenario& scenario) {
+DrillTiming time_drills(const ScenarioSpec& scenario) {
   DrillTiming timing{.duration = std::clamp(scenario.duration, kShortestDrill, kUsualLongestDrill)};
   const Time pods = peak_of_pods(scenario);
   for (const GroupSpec& group : scenario.groups) {

@@ -2,7 +2,7 @@
 
 // When the drills' faults strike, and how long their runs last.
 
-#include "sim/model/spec/scenario.h"
+#include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
 
@@ -13,6 +13,6 @@ struct DrillTiming {
   Duration duration{};
 };
 
-DrillTiming time_drills(const Scenario& scenario);
+DrillTiming time_drills(const ScenarioSpec& scenario);
 
 }  // namespace fleetsim

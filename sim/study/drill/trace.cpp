@@ -42,7 +42,7 @@ class ObstacleRecorder final : public Observer {
 };
 
 GroupTrace trace_job(Trial& trial, std::size_t job, GroupId group, const RunOptions& options) {
-  const Scenario& scenario = *trial.scenario;
+  const ScenarioSpec& scenario = *trial.scenario;
   GroupTrace trace{.end = scenario.duration};
   Simulation simulation(scenario, trial.id_of(job), options);
   const Selector capacity = Selector{Metric::kCapacity}.with(Label::kGroup, group);

@@ -4,13 +4,14 @@
 
 namespace fleetsim {
 
-Duration spot_notice_of(const Scenario& scenario, const GroupSpec& group) {
-  return group.containers ? from_seconds(scenario.assumptions[index_of(Guess::kEciSpotNotice)])
-                          : 5 * kMinute;
+Duration spot_notice_of(const ScenarioSpec& scenario, const GroupSpec& group) {
+  return group.containers
+             ? from_seconds(scenario.assumptions[index_of(Assumption::kContainerSpotNotice)])
+             : 5 * kMinute;
 }
 
-Scenario with_faults(const Scenario& scenario, std::span<const Fault> faults) {
-  Scenario struck = scenario;
+ScenarioSpec with_faults(const ScenarioSpec& scenario, std::span<const Fault> faults) {
+  ScenarioSpec struck = scenario;
   int number = 0;
   for (const Fault& fault : faults) {
     TimelineEntry entry{.arguments = "{}", .at = fault.at, .verb = fault.kind};
@@ -19,7 +20,7 @@ Scenario with_faults(const Scenario& scenario, std::span<const Fault> faults) {
       entry.name = fmt::format("hunted-{}", ++number);
     } while (std::ranges::count(scenario.timeline, entry.name, &TimelineEntry::name) > 0);
     entry.path = "timeline." + entry.name;
-    entry.luck_key = entry.name;
+    entry.random_stream = entry.name;
     entry.where.zone = fault.zone;
     if (fault.kind == Verb::kSpotReclaim) entry.where.market = Market::kSpot;
     if (fault.length > Duration{}) entry.length = RandomTime::fixed(fault.length);

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/model/spec/scenario.h"
+#include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
 
@@ -28,7 +28,7 @@ constexpr auto names(Aim) {
 }
 
 /// How long after its notice one of the group's spot instances is lost.
-Duration spot_notice_of(const Scenario& scenario, const GroupSpec& group);
+Duration spot_notice_of(const ScenarioSpec& scenario, const GroupSpec& group);
 
 /// One fault that a hunt adds to the timeline.
 struct Fault {
@@ -52,6 +52,6 @@ struct Fault {
 using Faults = std::vector<Fault>;
 
 /// The scenario with these at the end of its timeline, just as if a file had put them there.
-Scenario with_faults(const Scenario& scenario, std::span<const Fault> faults);
+ScenarioSpec with_faults(const ScenarioSpec& scenario, std::span<const Fault> faults);
 
 }  // namespace fleetsim

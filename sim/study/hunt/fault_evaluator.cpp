@@ -6,8 +6,8 @@
 
 namespace fleetsim {
 
-Gauntlet::Gauntlet(const Trial& trial, std::size_t job, const HuntBudget& budget,
-                   const RunOptions& options)
+FaultEvaluator::FaultEvaluator(const Trial& trial, std::size_t job, const HuntBudget& budget,
+                               const RunOptions& options)
     : trial_(trial),
       scenario_(*trial.scenario),
       id_(trial.id_of(job)),
@@ -29,12 +29,12 @@ Gauntlet::Gauntlet(const Trial& trial, std::size_t job, const HuntBudget& budget
   }
 }
 
-Survey Gauntlet::survey_after(const Faults& faults) const {
+Survey FaultEvaluator::survey_after(const Faults& faults) const {
   const Fault& last = faults.back();
   return survey(with_faults(scenario_, faults), id_, options_, last.at, budget_.rest);
 }
 
-bool Gauntlet::allows(const Faults& faults) const {
+bool FaultEvaluator::allows(const Faults& faults) const {
   const auto covers = [&](const Fault& fault, Time time) {
     return fault.at <= time && time < std::max(fault.end() + budget_.rest, fault.at + kSecond);
   };
@@ -62,7 +62,7 @@ bool Gauntlet::allows(const Faults& faults) const {
 }
 
 /// Any level can be broken by a fault just before the one moment at which it is judged.
-bool Gauntlet::is_hunted(std::size_t claim, const Faults& faults) const {
+bool FaultEvaluator::is_hunted(std::size_t claim, const Faults& faults) const {
   if (budget_.claim.value_or(claim) != claim) return false;
   const Expectation& expectation = scenario_.expectations[claim];
   if (expectation.kind != Expectation::Kind::kFinally ||
@@ -74,7 +74,7 @@ bool Gauntlet::is_hunted(std::size_t claim, const Faults& faults) const {
   });
 }
 
-Attempt Gauntlet::play(Faults faults) const {
+Attempt FaultEvaluator::play(Faults faults) const {
   const Outcome outcome = Simulation(with_faults(scenario_, faults), id_, options_).run();
   Attempt attempt{.faults = std::move(faults)};
   for (std::size_t claim = 0; claim < outcome.verdicts.size(); ++claim) {
@@ -94,10 +94,10 @@ Attempt Gauntlet::play(Faults faults) const {
   return attempt;
 }
 
-Trial Gauntlet::trial_with(const Faults& faults) const {
+Trial FaultEvaluator::trial_with(const Faults& faults) const {
   Trial struck;
   struck.subject = trial_.subject;
-  struck.scenario = std::make_shared<const Scenario>(with_faults(scenario_, faults));
+  struck.scenario = std::make_shared<const ScenarioSpec>(with_faults(scenario_, faults));
   return struck;
 }
 

@@ -15,11 +15,11 @@ struct Attempt {
 };
 
 /// One run of a scenario, in which sets of faults are tried. Safe on several threads.
-class Gauntlet {
+class FaultEvaluator {
  public:
   /// The trial has been run.
-  Gauntlet(const Trial& trial, std::size_t job, const HuntBudget& budget,
-           const RunOptions& options);
+  FaultEvaluator(const Trial& trial, std::size_t job, const HuntBudget& budget,
+                 const RunOptions& options);
 
   /// Of the run with no fault added.
   const Survey& terrain() const { return terrain_; }
@@ -38,7 +38,7 @@ class Gauntlet {
   bool is_hunted(std::size_t claim, const Faults& faults) const;
 
   const Trial& trial_;
-  const Scenario& scenario_;
+  const ScenarioSpec& scenario_;
   RunId id_;
   const Outcome& undisturbed_;
   const HuntBudget& budget_;

@@ -34,11 +34,11 @@ class Hunter {
         budget_(hunt.budget),
         runner_(runner),
         subject_(trial.subject),
-        gauntlet_(trial, job, budget_, runner.run_options()),
-        luck_(Luck(subject_.seed, job).of("hunt")) {
+        evaluator_(trial, job, budget_, runner.run_options()),
+        random_key_(RandomKey(subject_.seed, job).of("hunt")) {
     if (budget_.is_blind) return;
-    singles_ = extensions_of({}, gauntlet_.terrain());
-    hunt.fragile_moments += gauntlet_.terrain().openings.size();
+    singles_ = extensions_of({}, evaluator_.terrain());
+    hunt.fragile_moments += evaluator_.terrain().openings.size();
   }
 
   /// Goes on until the hunt has made `limit` runs.
@@ -62,9 +62,9 @@ class Hunter {
     Weakness weakness{.faults = find.faults, .claim = find.claim};
     try {
       shrink(find.faults, [&](const Faults& faults) {
-        if (!gauntlet_.allows(faults)) return false;
+        if (!evaluator_.allows(faults)) return false;
         ++hunt_.shrinking_runs;
-        if (std::ranges::count(gauntlet_.play(faults).broken, find.claim) == 0 ||
+        if (std::ranges::count(evaluator_.play(faults).broken, find.claim) == 0 ||
             !fails_often_enough(faults, find.claim, hunt_.shrinking_runs)) {
           return false;
         }
@@ -74,7 +74,7 @@ class Hunter {
     } catch (const Interrupted&) {
       hunt_.is_partial = true;
     }
-    weakness.trial = gauntlet_.trial_with(weakness.faults);
+    weakness.trial = evaluator_.trial_with(weakness.faults);
     return weakness;
   }
 
@@ -91,12 +91,12 @@ class Hunter {
   std::deque<Faults> extensions_of(const Faults& base, const Survey& survey) const {
     std::deque<Faults> sets;
     for (const Survey::Opening& opening : survey.openings) {
-      for (Fault fault : gauntlet_.shapes()) {
+      for (Fault fault : evaluator_.shapes()) {
         // The loss is to fall on the moment, not the notice.
         fault.at = std::max(Time{}, opening.at - fault.notice);
         Faults faults = base;
         faults.push_back(fault);
-        if (gauntlet_.allows(faults)) sets.push_back(std::move(faults));
+        if (evaluator_.allows(faults)) sets.push_back(std::move(faults));
       }
     }
     return sets;
@@ -107,7 +107,7 @@ class Hunter {
     if (best == footholds_.end() || best->promise() < 0 || hunt_.runs + 1 >= limit) return nullptr;
     if (!best->untried) {
       ++hunt_.runs;
-      best->untried = extensions_of(best->faults, gauntlet_.survey_after(best->faults));
+      best->untried = extensions_of(best->faults, evaluator_.survey_after(best->faults));
     }
     ++best->handicap;
     return &*best;
@@ -116,15 +116,15 @@ class Hunter {
   /// As many faults as the budget allows, each as severe; none if nothing fits.
   std::optional<Faults> draw() {
     constexpr int kTriesMax = 100;
-    const Faults& shapes = gauntlet_.shapes();
+    const Faults& shapes = evaluator_.shapes();
     const auto seconds = index_of(round_up(subject_.duration, kSecond) / kSecond);
     Faults faults;
     for (int tries = 0; tries < kTriesMax && faults.size() < budget_.faults && !shapes.empty();
          ++tries) {
-      const Luck luck = luck_.of(++drawn_);
-      faults.push_back(shapes[luck.of("shape").below(shapes.size())]);
-      faults.back().at = static_cast<int>(luck.of("time").below(seconds)) * kSecond;
-      if (!gauntlet_.allows(faults)) faults.pop_back();
+      const RandomKey random_key = random_key_.of(++drawn_);
+      faults.push_back(shapes[random_key.of("shape").below(shapes.size())]);
+      faults.back().at = static_cast<int>(random_key.of("time").below(seconds)) * kSecond;
+      if (!evaluator_.allows(faults)) faults.pop_back();
     }
     std::ranges::stable_sort(faults, {}, &Fault::at);
     return faults.empty() ? std::nullopt : std::optional(faults);
@@ -133,7 +133,7 @@ class Hunter {
   std::optional<Find> play(std::vector<Faults> round, std::size_t limit) {
     std::vector<Attempt> attempts(round.size());
     runner_.quiet().in_parallel(round.size(), [&](std::size_t index) {
-      attempts[index] = gauntlet_.play(std::move(round[index]));
+      attempts[index] = evaluator_.play(std::move(round[index]));
     });
     if (runner_.was_interrupted()) throw Interrupted();
     for (Attempt& attempt : attempts) {
@@ -158,7 +158,7 @@ class Hunter {
   /// An expectation with a `probability` may fail in one run, so it needs them all.
   bool fails_often_enough(const Faults& faults, std::size_t claim, std::size_t& runs) {
     if (subject_.claims[claim].probability == 1) return true;
-    Trial trial = gauntlet_.trial_with(faults);
+    Trial trial = evaluator_.trial_with(faults);
     runner_.quiet().run({&trial, 1});
     if (runner_.was_interrupted()) throw Interrupted();
     runs += trial.job_count();
@@ -169,8 +169,8 @@ class Hunter {
   const HuntBudget& budget_;
   Runner& runner_;
   const Subject& subject_;
-  Gauntlet gauntlet_;
-  Luck luck_;
+  FaultEvaluator evaluator_;
+  RandomKey random_key_;
   std::uint64_t drawn_ = 0;
   std::deque<Faults> singles_;
   std::deque<Foothold> footholds_;

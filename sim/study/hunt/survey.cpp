@@ -8,7 +8,7 @@ namespace {
 
 class Surveyor final : public Observer {
  public:
-  Surveyor(const Scenario& scenario, Time from, Duration rest)
+  Surveyor(const ScenarioSpec& scenario, Time from, Duration rest)
       : scenario_(scenario), from_(from), rest_(rest), pausing_(scenario.groups.size()) {}
 
   void on_event(const Event& event, const Profiles& profiles) override {
@@ -95,7 +95,7 @@ class Surveyor final : public Observer {
     if (activity.kind == Reason::kScaleOut) note(Aim::kScaleOut, now - kSecond);
   }
 
-  const Scenario& scenario_;
+  const ScenarioSpec& scenario_;
   Time from_;
   Duration rest_;
   Table<GroupId, int> pausing_;
@@ -105,7 +105,7 @@ class Surveyor final : public Observer {
 
 }  // namespace
 
-Survey survey(const Scenario& scenario, const RunId& id, const RunOptions& options, Time from,
+Survey survey(const ScenarioSpec& scenario, const RunId& id, const RunOptions& options, Time from,
               Duration rest) {
   Simulation simulation(scenario, id, options);
   Surveyor surveyor(scenario, from, rest);

@@ -31,7 +31,7 @@ struct Survey {
 
 /// Plays a run, and notes its fragile moments from `from` on. `rest` is how long after one fault
 /// another zone may be struck.
-Survey survey(const Scenario& scenario, const RunId& id, const RunOptions& options, Time from,
+Survey survey(const ScenarioSpec& scenario, const RunId& id, const RunOptions& options, Time from,
               Duration rest);
 
 }  // namespace fleetsim

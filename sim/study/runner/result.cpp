@@ -120,7 +120,7 @@ class Summary {
   void gather_remarks() {
     result_.warnings = subject_.warnings;
     for (std::size_t job = 0; job < jobs(); ++job) {
-      result_.guesses |= outcome(job).guesses;
+      result_.assumptions_used |= outcome(job).assumptions_used;
       for (const Warning& warning : outcome(job).warnings) {
         const auto same = [&](const Warning& other) {
           return other.code == warning.code && other.path == warning.path;

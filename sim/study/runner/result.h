@@ -25,7 +25,7 @@ struct Finding {
 
 /// Another value for an assumption, as a scenario writes it.
 struct Alternative {
-  Guess guess{};
+  Assumption assumption{};
   std::string value;
 };
 
@@ -72,7 +72,7 @@ struct Result {
   std::vector<std::pair<RefusedAction, RunName>> refusals;
   /// The subject's, then those that came up while running.
   std::vector<Warning> warnings;
-  GuessSet guesses;
+  AssumptionSet assumptions_used;
   std::optional<Sensitivity> sensitivity;
 
   bool is_partial() const { return runs < subject.runs; }

@@ -7,27 +7,27 @@
 
 namespace fleetsim {
 
-std::vector<double> other_readings(Guess guess, double value) {
-  const GuessInfo& info = describe(guess);
+std::vector<double> other_readings(Assumption assumption, double value) {
+  const AssumptionInfo& info = describe(assumption);
   std::vector<double> readings;
   switch (info.kind) {
-    case GuessInfo::Kind::kFlag:
+    case AssumptionInfo::Kind::kFlag:
       readings = {0, 1};
       break;
-    case GuessInfo::Kind::kChoice:
+    case AssumptionInfo::Kind::kChoice:
       for (std::size_t choice = 0; choice < info.choices.size(); ++choice)
         readings.push_back(static_cast<double>(choice));
       break;
-    case GuessInfo::Kind::kTime:
+    case AssumptionInfo::Kind::kTime:
       // Nothing comes of halving "at once" or "never".
       if (value == 0) return {to_seconds(kMinute)};
       if (from_seconds(value) == kNever) return {to_seconds(kHour)};
       readings = {std::max(info.min, value / 2), 2 * value};
       break;
-    case GuessInfo::Kind::kInteger:
+    case AssumptionInfo::Kind::kInteger:
       readings = {std::max(info.min, std::floor(value / 2)), std::min(info.max, 2 * value)};
       break;
-    case GuessInfo::Kind::kNumber:
+    case AssumptionInfo::Kind::kNumber:
       readings = {std::max(info.min, value / 2), std::min(info.max, 2 * value)};
       break;
   }
@@ -37,20 +37,21 @@ std::vector<double> other_readings(Guess guess, double value) {
 
 Sensitivity vary_assumptions(const Result& result, const Rebuild& rebuild, Runner& runner) {
   Sensitivity sensitivity;
-  for (const Guess guess : IdRange<Guess>(kGuessCount)) {
-    if (!result.guesses[index_of(guess)]) continue;
+  for (const Assumption assumption : IdRange<Assumption>(kGuessCount)) {
+    if (!result.assumptions_used[index_of(assumption)]) continue;
     std::vector<Trial> trials;
     std::vector<Setting> settings;
-    for (const double value : other_readings(guess, result.subject.assumptions[index_of(guess)])) {
-      settings.push_back({.path = fmt::format("assumptions.{}", describe(guess).name),
-                          .value = format_guess(guess, value)});
+    for (const double value :
+         other_readings(assumption, result.subject.assumptions[index_of(assumption)])) {
+      settings.push_back({.path = fmt::format("assumptions.{}", describe(assumption).name),
+                          .value = format_assumption(assumption, value)});
       trials.push_back(rebuild(settings.back()));
     }
     runner.run(trials);
     if (runner.was_interrupted()) break;
     for (std::size_t index = 0; index < trials.size(); ++index) {
       const Result other = summarise(trials[index]);
-      const Alternative reading{guess, settings[index].value};
+      const Alternative reading{assumption, settings[index].value};
       sensitivity.tried.push_back(reading);
       for (std::size_t claim = 0; claim < result.findings.size(); ++claim) {
         if (other.findings[claim].passed != result.findings[claim].passed)

@@ -35,7 +35,7 @@ std::vector<Subject::Figure> standard_figures() {
   return figures;
 }
 
-Trial::Trial(std::shared_ptr<const Scenario> played) : scenario(std::move(played)) {
+Trial::Trial(std::shared_ptr<const ScenarioSpec> played) : scenario(std::move(played)) {
   subject = {.name = scenario->name,
              .file = scenario->file,
              .fingerprint = scenario->fingerprint,

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/model/spec/scenario.h"
+#include "sim/model/spec/scenario_spec.h"
 #include "sim/observe/story/narrator.h"
 #include "sim/run/outcome.h"
 
@@ -71,16 +71,18 @@ struct Subject {
   std::vector<Figure> figures;
   std::vector<Claim> claims;
   std::vector<Warning> warnings;
-  std::vector<Concern> allowed_warnings;
+  std::vector<WarningCode> allowed_warnings;
   AssumptionValues assumptions = default_assumptions();
 
   std::size_t figure(std::string_view wanted) const;
   std::size_t zone_count() const { return std::max<std::size_t>(1, zones.size()); }
   /// The guess's value, as a scenario writes it.
-  std::string assumed(Guess guess) const {
-    return format_guess(guess, assumptions[index_of(guess)]);
+  std::string assumed(Assumption assumption) const {
+    return format_assumption(assumption, assumptions[index_of(assumption)]);
   }
-  bool allows(Concern concern) const { return std::ranges::count(allowed_warnings, concern) > 0; }
+  bool allows(WarningCode warning_code) const {
+    return std::ranges::count(allowed_warnings, warning_code) > 0;
+  }
 };
 
 /// A valid file that `test` or `check` did not run.
@@ -102,10 +104,10 @@ struct RunName {
 /// subject's zones, numbered run by run.
 struct Trial {
   Trial() = default;
-  explicit Trial(std::shared_ptr<const Scenario> played);
+  explicit Trial(std::shared_ptr<const ScenarioSpec> played);
 
   Subject subject;
-  std::shared_ptr<const Scenario> scenario;  // Null after a merge.
+  std::shared_ptr<const ScenarioSpec> scenario;  // Null after a merge.
   std::vector<std::optional<Outcome>> outcomes;
   /// Why an expectation failed, by job and expectation. Only the worst failures have one.
   std::map<std::pair<std::size_t, std::size_t>, std::vector<Sentence>> chains;

@@ -9,22 +9,22 @@ namespace fleetsim {
 inline constexpr const char* kThreeSamples = "0s=1200.5 30m=980 1h=15";
 inline constexpr const char* kHalfHourly = R"(, "step": "30m")";
 
-inline std::shared_ptr<const Scenario> load_demand(const std::string& series,
-                                                   const std::string& data) {
+inline std::shared_ptr<const ScenarioSpec> load_demand(const std::string& series,
+                                                       const std::string& data) {
   return load_files({{"load.json", R"({"extends": "plain.json", "groups": {"web": {"load": {
                          "per_instance": 1, "demand": )" +
                                        series + "}}}}"},
                      {"data", data}});
 }
 
-inline std::shared_ptr<const Scenario> load_data(const std::string& data,
-                                                 const std::string& options) {
+inline std::shared_ptr<const ScenarioSpec> load_data(const std::string& data,
+                                                     const std::string& options) {
   return load_demand(R"({"file": "data")" + options + "}", data);
 }
 
 /// Each change of the demand in the first three hours.
-inline std::string changes_in(const Scenario& scenario) {
-  SeriesCursor cursor(*present(scenario.groups[GroupId{}].load).demand, Luck());
+inline std::string changes_in(const ScenarioSpec& scenario) {
+  SeriesCursor cursor(*present(scenario.groups[GroupId{}].load).demand, RandomKey());
   std::string text = fmt::format("0s={:.9g}", cursor.value());
   while (cursor.next_time() < scenario.duration) {
     const Time at = cursor.next_time();
@@ -43,7 +43,7 @@ inline std::string read_data(const std::string& data, const std::string& options
 }
 
 inline bool draws_doubt(const std::string& data, const std::string& options = "") {
-  return std::ranges::count(load_data(data, options)->warnings, Concern::kSeriesDoubtful,
+  return std::ranges::count(load_data(data, options)->warnings, WarningCode::kSeriesDoubtful,
                             &Warning::code) > 0;
 }
 

@@ -27,7 +27,7 @@ void require_node_facts(const Context& context, const Node& pool, const Reach& r
 }
 
 /// The pool's settings at time 0, then after each update.
-std::vector<NodePoolSettings> settings_over_time(const Scenario& scenario, GroupId id) {
+std::vector<NodePoolSettings> settings_over_time(const ScenarioSpec& scenario, GroupId id) {
   std::vector<NodePoolSettings> all{present(scenario.groups[id].node_pool)};
   for (const TimelineEntry& entry : scenario.timeline) {
     const auto* change = std::get_if<GroupChange>(&entry.detail);
@@ -38,7 +38,7 @@ std::vector<NodePoolSettings> settings_over_time(const Scenario& scenario, Group
 }
 
 /// Every kind of node that the pool may come to have.
-std::vector<NodeOffer> offers_of(const Scenario& scenario, GroupId id, const Reach& reach) {
+std::vector<NodeOffer> offers_of(const ScenarioSpec& scenario, GroupId id, const Reach& reach) {
   const Assumptions assume(scenario.assumptions);
   std::vector<NodeOffer> offers;
   for (const NodePoolSettings& settings : settings_over_time(scenario, id)) {
@@ -56,7 +56,7 @@ std::vector<NodeOffer> offers_of(const Scenario& scenario, GroupId id, const Rea
 /// The autoscaler goes by a pool's template, which may not suit pods that some of its nodes do.
 void check_templates(const Context& context, const Node& node, WorkloadId id,
                      const Table<GroupId, Reach>& reach) {
-  const Scenario& scenario = context.scenario;
+  const ScenarioSpec& scenario = context.scenario;
   const auto suits = [&](const NodeOffer& offer) { return offer.suits(scenario.cluster, id); };
   const Assumptions assume(scenario.assumptions);
   const GroupSpec* misleading = nullptr;
@@ -77,7 +77,7 @@ void check_templates(const Context& context, const Node& node, WorkloadId id,
     misleading = &group;
   }
   if (misleading == nullptr) return;
-  context.warn(Concern::kPodsFitNowhere, node,
+  context.warn(WarningCode::kPodsFitNowhere, node,
                fmt::format("only some of the zones or types of {} suit {}, so the autoscaler never "
                            "grows it for them",
                            misleading->name, node.key),
@@ -95,21 +95,21 @@ void check_workload(const Context& context, const Node& node, WorkloadId id,
   }
   if (most && !most->covers({})) {
     context.warn(
-        Concern::kPodsFitNowhere, node,
+        WarningCode::kPodsFitNowhere, node,
         fmt::format("reservations and DaemonSets leave nothing of the nodes that would take {}",
                     workload.name),
         "lower them, or use a larger type");
     return;
   }
   if (!most) {
-    context.warn(Concern::kPodsFitNowhere, node,
+    context.warn(WarningCode::kPodsFitNowhere, node,
                  fmt::format("no pool takes the pods of {}", workload.name),
                  "check its `node_selector` against the pools' labels, and its `tolerations` "
                  "against their taints; `unschedulable` keeps every pod off");
     return;
   }
   context.warn(
-      Concern::kPodsFitNowhere, node,
+      WarningCode::kPodsFitNowhere, node,
       fmt::format(
           "a pod of {} fits on no node; after reservations the largest has {}m, {}Mi and {} GPUs",
           workload.name, most->millicores, most->bytes / kMebibyte, most->gpus),
@@ -120,7 +120,7 @@ void check_workload(const Context& context, const Node& node, WorkloadId id,
 
 void advise_on_cluster(const Context& context, const Node& root,
                        const Table<GroupId, Reach>& reach) {
-  const Scenario& scenario = context.scenario;
+  const ScenarioSpec& scenario = context.scenario;
   std::vector<NodeOffer> offers;
   for (const GroupId id : scenario.groups.ids()) {
     if (!scenario.groups[id].node_pool) continue;
@@ -131,7 +131,7 @@ void advise_on_cluster(const Context& context, const Node& root,
     } else if (const std::optional<SizeRange>& range = scenario.groups[id].node_pool->autoscaling;
                range && range->max > range->min) {
       context.warn(
-          Concern::kNoEffect, node,
+          WarningCode::kNoEffect, node,
           fmt::format("only pending pods make {} grow, and there are no `workloads`", node.key),
           "add the pods that run on it");
     }

@@ -39,22 +39,22 @@ Answer Cluster::refuse_rollout(GroupId id) {
                                                                                  : kAccepted;
 }
 
-Answer Cluster::request(const TimelineEntry& entry, const ActionTaken& action, Luck luck,
+Answer Cluster::request(const TimelineEntry& entry, const ActionTaken& action, RandomKey random_key,
                         EventId cause) {
-  const Answer answer = dispatch(entry, action, luck, cause);
+  const Answer answer = dispatch(entry, action, random_key, cause);
   on_change();
   return answer;
 }
 
-Answer Cluster::dispatch(const TimelineEntry& entry, const ActionTaken& action, Luck luck,
-                         EventId cause) {
+Answer Cluster::dispatch(const TimelineEntry& entry, const ActionTaken& action,
+                         RandomKey random_key, EventId cause) {
   const GroupId id = present(entry.group);
   const NodePool& pool = state_.pools.at(id);
   if (entry.verb == Verb::kUpdateNodePool || entry.verb == Verb::kSet)
     return update(id, std::get<GroupChange>(entry.detail), cause);
   if (entry.verb == Verb::kOfferUpdate)
     return offer_update(id, std::get<ManagedUpdate>(entry.detail), cause);
-  if (entry.verb == Verb::kNodeNotReady) return afflict(entry, action, luck, cause);
+  if (entry.verb == Verb::kNodeNotReady) return afflict(entry, action, random_key, cause);
   if (Rollout* rollout = rollout_of(id)) {
     if (entry.verb == Verb::kSuspendRefresh) return rollout->suspend(cause);
     if (entry.verb == Verb::kResumeRefresh) return rollout->resume(cause);
@@ -126,7 +126,7 @@ Answer Cluster::offer_update(GroupId id, ManagedUpdate update, EventId cause) {
   return kAccepted;
 }
 
-Answer Cluster::afflict(const TimelineEntry& entry, const ActionTaken& action, Luck luck,
+Answer Cluster::afflict(const TimelineEntry& entry, const ActionTaken& action, RandomKey random_key,
                         EventId cause) {
   const NodePool& pool = state_.pools.at(present(entry.group));
   const std::vector<InstanceName>& names = entry.selection.names;
@@ -135,7 +135,7 @@ Answer Cluster::afflict(const TimelineEntry& entry, const ActionTaken& action, L
     const ZoneId zone = state_.nodes.kind_of(id).zone;
     const bool is_chosen = names.empty() || std::ranges::count(names, state_.nodes[id].name) > 0;
     if (is_chosen && state_.nodes[id].is_ready && action.zone.value_or(zone) == zone)
-      victims.emplace_back(pool.state().fleet[member].luck.of(luck.bits()).bits(), id);
+      victims.emplace_back(pool.state().fleet[member].random_key.of(random_key.bits()).bits(), id);
   }
   const auto wanted = index_of(entry.selection.count_among(victims.size()));
   if (wanted == 0 || victims.size() < wanted) return &refusal::kNoSuchInstances;

@@ -3,10 +3,10 @@
 
 #include <cmath>
 
+#include "sim/base/limits.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/kube/quantities.h"
 #include "sim/input/scenario/readers.h"
-#include "sim/base/limits.h"
 
 namespace fleetsim {
 namespace {
@@ -81,11 +81,11 @@ AutoscalerSpec read_autoscaler(const Context& context, const Node& node, const N
     spec.batch_max = 180;
     for (const Node& pool : root.items("node_pools")) {
       if (pool.value<std::string>("scaling_policy") != "recycle") continue;
-      context.warn(Concern::kServiceLimit, present(pool.get("scaling_policy")),
+      context.warn(WarningCode::kServiceLimit, present(pool.get("scaling_policy")),
                    "instant scaling cannot recycle nodes",
                    "it is simulated, but use `release` before you deploy it");
     }
-    context.warn(Concern::kNotModelled, present(node.get("scaler_type")),
+    context.warn(WarningCode::kNotModelled, present(node.get("scaler_type")),
                  "instant scaling is approximated: its algorithm is not published",
                  "it is simulated as the cluster autoscaler, with a scan every 2s and the "
                  "least-waste expander");
@@ -96,7 +96,7 @@ AutoscalerSpec read_autoscaler(const Context& context, const Node& node, const N
   if (spec.expander == Expander::kPriority && context.require(node, "priorities") != nullptr)
     spec.priorities = read_priorities(context, node);
   if (spec.wait_when_unneeded != spec.wait_after_scale_up && !node.is_flawed) {
-    context.warn(Concern::kAutoscalerWaitsDiffer, node,
+    context.warn(WarningCode::kAutoscalerWaitsDiffer, node,
                  "as ACK describes them, `cool_down_duration` is how long a node must be unneeded, "
                  "and `unneeded_duration` is the wait after a scale-up",
                  "that is the reverse of their names; check that you mean it, or make them equal");

@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "sim/engine/random.h"
-#include "sim/input/scenario/format.h"
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/kube/quantities.h"
+#include "sim/input/scenario/format.h"
 #include "sim/input/scenario/readers.h"
 
 namespace fleetsim {
@@ -24,11 +24,11 @@ void mark_read(const Node& node) {
 std::uint64_t revision_of(const Node& block) {
   if (block.is_null() || (block.is_text() && block.text.empty())) return 0;
   if (!block.is_list() && !block.is_object())
-    return Luck().of(block.is_text() ? block.text : to_json(block)).bits();
+    return RandomKey().of(block.is_text() ? block.text : to_json(block)).bits();
   std::uint64_t sum = 0;
   for (const Node& child : block.children) {
     const std::uint64_t part = revision_of(child);
-    sum += part == 0 || block.is_list() ? part : Luck().of(fold(child.key)).of(part).bits();
+    sum += part == 0 || block.is_list() ? part : RandomKey().of(fold(child.key)).of(part).bits();
   }
   return sum;
 }
@@ -60,12 +60,12 @@ std::optional<SizeRange> read_scaling_config(const Context& context, const Node&
   }
   constexpr int kServiceMinSizeMax = 1000;
   if (range.min > kServiceMinSizeMax) {
-    context.warn(Concern::kServiceLimit, block,
+    context.warn(WarningCode::kServiceLimit, block,
                  fmt::format("the service allows a `min_size` of up to {}", kServiceMinSizeMax),
                  "it is simulated, but lower it before you deploy it");
   }
   if (range.max == 0) {
-    context.warn(Concern::kAutoscalingToZero, block,
+    context.warn(WarningCode::kAutoscalingToZero, block,
                  "this EMPTIES THE POOL: writing `scaling_config` turns autoscaling on, and its "
                  "`max_size` is 0",
                  R"(give `max_size`, or add "enable": false)");
@@ -111,7 +111,7 @@ RollingPolicy read_rolling(const Context& context, const Node& block, GroupSpec&
   if (rolling.pause == PausePolicy::kNotPause)
     rolling.batch_interval = block.value<int>("batch_interval") * kMinute;
   if (rolling.batch_interval > Duration{} && rolling.batch_interval < 5 * kMinute) {
-    context.warn(Concern::kServiceLimit, present(block.get("batch_interval")),
+    context.warn(WarningCode::kServiceLimit, present(block.get("batch_interval")),
                  "the service allows 5 to 120 minutes",
                  "it is simulated, but raise it before you deploy it");
   }
@@ -199,7 +199,7 @@ std::optional<int> read_months(const Context& context, const Node& node, std::st
   constexpr std::array kSold{1, 2, 3, 6, 12};
   const std::optional<int> months = unless_zero(node, name);
   if (months && std::ranges::count(kSold, *months) == 0) {
-    context.warn(Concern::kServiceLimit, present(node.get(name)),
+    context.warn(WarningCode::kServiceLimit, present(node.get(name)),
                  "the service sells terms of 1, 2, 3, 6 and 12 months",
                  "it is simulated, but change it before you deploy it");
   }
@@ -238,7 +238,7 @@ void check_charge(const Context& context, const Node& node, const Configuration&
                   "remove `spot_strategy`, or make it PostPaid");
   if (pool.autoscaling && (charge != nullptr || node.find("scaling_config") != nullptr)) {
     context.warn(
-        Concern::kPrepaidAutoscaled, place,
+        WarningCode::kPrepaidAutoscaled, place,
         "every node that the autoscaler adds is paid for its whole term, even once it is removed",
         "autoscale a PostPaid pool beside this one");
   }
@@ -250,7 +250,7 @@ void apply_auto_mode(Context& context, const Node& node, Configuration& configur
   if (mode == nullptr || !mode->value<bool>("enabled")) return;
   if (node.find("scaling_config") == nullptr) pool.autoscaling = SizeRange{0, 50};
   context.warn(
-      Concern::kNotModelled, *mode,
+      WarningCode::kNotModelled, *mode,
       "ACK does not say how auto mode chooses; it is simulated as an ordinary autoscaled pool",
       "give `instance_types` and `scaling_config` to be sure");
   if (!configuration.types.empty()) return;
@@ -280,7 +280,7 @@ int read_first_size(Context& context, const Node& node, GroupSpec& group,
     return static_cast<int>(listed.size());
   }
   if (size && pool.autoscaling) {
-    context.warn(Concern::kSizeWithAutoscaling, present(node.get("desired_size")),
+    context.warn(WarningCode::kSizeWithAutoscaling, present(node.get("desired_size")),
                  "the autoscaler sets this pool's size, so `desired_size` is only where it starts",
                  "remove it, or describe the nodes at time 0 in `instances`");
   }
@@ -291,7 +291,7 @@ int read_first_size(Context& context, const Node& node, GroupSpec& group,
     });
   if (!size && !pool.autoscaling) {
     context.warn(
-        Concern::kNoConfiguration, node,
+        WarningCode::kNoConfiguration, node,
         fmt::format("{} has no `desired_size` and is not autoscaled, so it starts empty", node.key),
         "give a size; 0 says that you mean it");
   }
@@ -305,7 +305,7 @@ void read_lingjun(Context& context, const Node& node, GroupSpec& group) {
   const Node& machines = given != nullptr ? *given : none;
   if (given == nullptr) {
     context.warn(
-        Concern::kNoConfiguration, node,
+        WarningCode::kNoConfiguration, node,
         fmt::format("a Lingjun pool does not say what it holds, so {} is empty", node.key),
         R"(add "machines": {"count": 2, "vcpu": 192, "memory_gib": 2048, "gpu": 8, "price": 30})");
   }
@@ -314,16 +314,16 @@ void read_lingjun(Context& context, const Node& node, GroupSpec& group) {
                           .price = machines.maybe<double>("price"),
                           .gpus = machines.value<int>("gpu")};
   const Node* zone = machines.get("zone");
-  const VSwitchId vswitch = Context::whole_zone(
+  const SubnetId subnet = Context::whole_zone(
       (zone != nullptr ? context.zone(*zone) : std::nullopt).value_or(ZoneId{}));
   Configuration& configuration = group.configurations[0];
   configuration.types = {{context.use_type("lingjun." + node.key, facts)}};
   const int count = machines.value<int>("count");
   group.enabled = false;
-  group.settings.vswitches = {vswitch};
+  group.settings.subnets = {subnet};
   group.settings.desired = count;
   group.settings.min_size = group.settings.max_size = count;
-  group.instances.emplace(index_of(count), InitialInstance{.vswitch = vswitch,
+  group.instances.emplace(index_of(count), InitialInstance{.subnet = subnet,
                                                            .configuration = configuration.id,
                                                            .type = configuration.types[0],
                                                            .market = Market::kSubscription});
@@ -345,7 +345,7 @@ GroupSpec read_node_pool(Context& context, const Node& node) {
     read_lingjun(context, node, group);
   } else {
     for (const ZoneId zone : context.scenario.cloud.zones.ids())
-      settings.vswitches.push_back(Context::whole_zone(zone));
+      settings.subnets.push_back(Context::whole_zone(zone));
     read_settings(context, node, group).apply_to(settings);
     read_pool_configuration(context, node).apply_to(configuration);
     apply_auto_mode(context, node, configuration, pool);

@@ -73,11 +73,11 @@ bool Repairs::take_step(Case& patient) {
       return false;
     cluster_.claim(id, false);
     patient.last_event = cluster_.record(ClusterEvent::Kind::kRepairBegan, id, patient.last_event);
-    enter(Stage::kRestarting, cluster_.world.assume.time(Guess::kRepairTime));
+    enter(Stage::kRestarting, cluster_.world.assume.time(Assumption::kRepairTime));
   } else if (patient.stage == Stage::kDraining) {
     if (!is_drained) patient.last_event = cluster_.record_stuck_drain(id, patient.last_event);
     patient.last_event = cluster_.record(ClusterEvent::Kind::kReboot, id, patient.last_event);
-    enter(Stage::kRebooting, cluster_.world.assume.time(Guess::kNodeRestartTime));
+    enter(Stage::kRebooting, cluster_.world.assume.time(Assumption::kNodeRestartTime));
   } else if (patient.cure <= (patient.stage == Stage::kRestarting ? NodeFault::Cure::kRestart
                                                                   : NodeFault::Cure::kReboot)) {
     patient.heals = cluster_.now();

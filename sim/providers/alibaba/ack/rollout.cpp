@@ -130,7 +130,7 @@ void Rollout::start_batch() {
   const auto cap = [&] {
     return plan_.rolling.max_parallelism
                ? *plan_.rolling.max_parallelism
-               : cluster_.world.assume.integer(Guess::kDefaultMaxParallelism);
+               : cluster_.world.assume.integer(Assumption::kDefaultMaxParallelism);
   };
   const int size = batch_size_ == 1 ? 1 : std::min(batch_size_, cap());
   const bool drains = plan_.work != RolloutPlan::Work::kInPlace;
@@ -153,8 +153,8 @@ void Rollout::start_batch() {
 }
 
 void Rollout::begin_work(Job& job) {
-  constexpr std::array kTimes{Guess::kInPlaceTime, Guess::kDiskReplaceTime,
-                              Guess::kNodeRestartTime};
+  constexpr std::array kTimes{Assumption::kInPlaceTime, Assumption::kDiskReplaceTime,
+                              Assumption::kNodeRestartTime};
   job.is_draining = false;
   job.due = cluster_.now() + cluster_.world.assume.time(kTimes[index_of(plan_.work)]);
   if (plan_.work == RolloutPlan::Work::kInPlace) return;

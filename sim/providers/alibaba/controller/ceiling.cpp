@@ -58,7 +58,8 @@ int Ceiling::limit_scale_out_in_refresh(int capacity) const {
   if (fleet.reserved() == 0 && fleet.tally().regular_committed == fleet.tally().committed) {
     allowed = std::max(allowed, group_.capacity() - fleet.committed_size());
   }
-  return allowed >= capacity || !group_.assume.flag(Guess::kCeilingCapsGroup) ? capacity : allowed;
+  return allowed >= capacity || !group_.assume.flag(Assumption::kCeilingCapsGroup) ? capacity
+                                                                                   : allowed;
 }
 
 bool Ceiling::admits_replacement_in_refresh() const {
@@ -69,7 +70,7 @@ bool Ceiling::admits_replacement_in_refresh() const {
   const int needed = launch_weights().most_for(std::max(0, unlaunched) + group_.largest_weight());
   // The extra room of an instance that goes alone (REF-32) is not for others to use after it.
   return count() + needed <= ceiling_by_percentages(group_) ||
-         !group_.assume.flag(Guess::kCeilingCapsGroup);
+         !group_.assume.flag(Assumption::kCeilingCapsGroup);
 }
 
 }  // namespace fleetsim

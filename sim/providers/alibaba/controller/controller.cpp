@@ -37,7 +37,7 @@ void Group::populate() {
       lifecycle_.set_state(*found, State::kProtected, kNoEvent);
     } else {
       state_.world.journal.warn(
-          {Concern::kUnknownInstance, spec.path() + ".protected_instances",
+          {WarningCode::kUnknownInstance, spec.path() + ".protected_instances",
            fmt::format("{} is not in service at time 0, so it was not protected.",
                        spec.instance_name(name))});
     }
@@ -138,7 +138,7 @@ void Group::follow_up() {
 /// the work. Each sees what those before it did.
 template <class Visit>
 inline void Group::for_each_check(Visit visit) {
-  constexpr Guess kTick = Guess::kCheckInterval;
+  constexpr Assumption kTick = Assumption::kCheckInterval;
   if (is_automatic()) {
     visit(kTick, sizing_.health_due(), [this] { sizing_.remove_unhealthy(); });
     visit(kTick, sizing_.size_due(), [this] { sizing_.converge(); });
@@ -147,9 +147,9 @@ inline void Group::for_each_check(Visit visit) {
   if (!is_automatic() || !replacements_.is_configured()) return;
   visit(kTick, replacements_.remedy_due(), [this] { replacements_.remedy(); });
   visit(kTick, replacements_.waiting_rebalance_due(), [this] { replacements_.resume_rebalance(); });
-  visit(Guess::kAutoRebalanceInterval, replacements_.auto_rebalance_due(),
+  visit(Assumption::kAutoRebalanceInterval, replacements_.auto_rebalance_due(),
         [this] { replacements_.auto_rebalance(); });
-  visit(Guess::kSpotReplaceInterval, replacements_.spot_return_due(),
+  visit(Assumption::kSpotReplaceInterval, replacements_.spot_return_due(),
         [this] { replacements_.return_to_spot(); });
   visit(kTick, replacements_.expiry_due(), [this] { replacements_.replace_expired(); });
 }
@@ -158,12 +158,12 @@ inline void Group::plan_check() {
   if (checking_ || !state_.enabled) return;
   const Time earliest = state_.world.scheduler.earliest_for(state_.turn(Phase::kCheck));
   // No check on the same grid could come before one that is due at its very next tick.
-  const bool is_imminent = check_due_ - state_.assume.peek(Guess::kCheckInterval) < earliest;
+  const bool is_imminent = check_due_ - state_.assume.peek(Assumption::kCheckInterval) < earliest;
   if (!is_imminent || replacements_.is_configured()) plan_check_from(earliest);
 }
 
 void Group::plan_check_from(Time earliest) {
-  for_each_check([&](Guess period, Time due, const auto&) {
+  for_each_check([&](Assumption period, Time due, const auto&) {
     if (always_tick_) due = Time{};
     if (due < check_due_) {
       schedule_check(round_up(std::max(due, earliest), state_.assume.time(period)));
@@ -183,9 +183,9 @@ void Group::run_checks() {
   check_due_ = kNever;
   if (!state_.enabled) return;
   checking_ = true;
-  for_each_check([&](Guess period, Time due, const auto& run) {
+  for_each_check([&](Assumption period, Time due, const auto& run) {
     if (due > now) return;
-    const bool on_enabling = now == enabled_at_ && period == Guess::kCheckInterval;
+    const bool on_enabling = now == enabled_at_ && period == Assumption::kCheckInterval;
     if (on_enabling || now % state_.assume.time(period) == Duration{}) run();
   });
   checking_ = false;

@@ -2,13 +2,13 @@
 
 #include <optional>
 
-#include "sim/scaling/alarms.h"
-#include "sim/scaling/custom_scaler.h"
 #include "sim/providers/alibaba/controller/pool_controls.h"
-#include "sim/scaling/predictor.h"
 #include "sim/providers/alibaba/controller/replacement/refresh.h"
 #include "sim/providers/alibaba/controller/replacement/replacements.h"
 #include "sim/providers/alibaba/controller/requests.h"
+#include "sim/scaling/alarms.h"
+#include "sim/scaling/custom_scaler.h"
+#include "sim/scaling/predictor.h"
 #include "sim/scaling/schedules.h"
 
 namespace fleetsim {

@@ -27,7 +27,7 @@ Answer Requests::change(const GroupChange& change, EventId cause) {
   if (group_.settings.desired && !settings.desired && !group_.admits(Overlap::kExclusive)) {
     return &refusal::kBusy;
   }
-  Sources& sources = group_.sources;
+  LaunchSources& sources = group_.sources;
   if (settings.launch_template && !sources.active_under(settings, group_.now())) {
     return &refusal::kNoSuchVersion;
   }
@@ -92,10 +92,10 @@ Answer Requests::move(const TimelineEntry& entry, std::optional<ZoneId> zone, St
   return kAccepted;
 }
 
-std::optional<VSwitchId> Requests::vswitch_for(std::optional<ZoneId> zone) const {
-  std::optional<VSwitchId> full;
-  for (const VSwitchId id : group_.settings.vswitches) {
-    const ZoneId own = group_.world.scenario.cloud.vswitches[id].zone;
+std::optional<SubnetId> Requests::subnet_for(std::optional<ZoneId> zone) const {
+  std::optional<SubnetId> full;
+  for (const SubnetId id : group_.settings.subnets) {
+    const ZoneId own = group_.world.scenario.cloud.subnets[id].zone;
     if (zone.value_or(own) != own || group_.cloud.is_down(own)) continue;
     if (group_.cloud.has_address(id)) return id;
     if (!full) full = id;
@@ -103,18 +103,18 @@ std::optional<VSwitchId> Requests::vswitch_for(std::optional<ZoneId> zone) const
   return full;
 }
 
-void Requests::warn_of_addresses(const TimelineEntry& entry, VSwitchId full) const {
+void Requests::warn_of_addresses(const TimelineEntry& entry, SubnetId full) const {
   group_.world.journal.warn(
-      {Concern::kAddressesExceeded, entry.path,
+      {WarningCode::kAddressesExceeded, entry.path,
        fmt::format("{} has no address left for an attached instance, which joins all the same. "
                    "Count its address in `free_addresses`, or widen `cidr_block`.",
-                   group_.world.scenario.cloud.vswitches[full].name)});
+                   group_.world.scenario.cloud.subnets[full].name)});
 }
 
 Answer Requests::refuse_attach(const Selection& selection, std::optional<ZoneId> zone) const {
   if (const Answer refusal = group_.gate(Overlap::kParallel)) return refusal;
   if (group_.is_suspended(Process::kScaleOut)) return &refusal::kSuspended;
-  if (!vswitch_for(zone)) return &refusal::kUnreachable;
+  if (!subnet_for(zone)) return &refusal::kUnreachable;
   const int size = std::max(group_.capacity(), group_.fleet.committed_size());
   if (size + selection.count_among(0) > group_.settings.max_size) return &refusal::kAboveMax;
   const bool taken = std::ranges::any_of(group_.fleet.oldest_first(), [&](MemberId id) {
@@ -137,9 +137,9 @@ Answer Requests::attach(const TimelineEntry& entry, std::optional<ZoneId> zone, 
   for (std::size_t index = 0; index < index_of(count); ++index) {
     const auto name =
         selection.names.empty() ? std::nullopt : std::optional(selection.names[index]);
-    const VSwitchId vswitch = present(vswitch_for(zone));
-    if (!group_.cloud.has_address(vswitch)) warn_of_addresses(entry, vswitch);
-    lifecycle_.attach(vswitch, name, entry.run_hooks, activity);
+    const SubnetId subnet = present(subnet_for(zone));
+    if (!group_.cloud.has_address(subnet)) warn_of_addresses(entry, subnet);
+    lifecycle_.attach(subnet, name, entry.run_hooks, activity);
   }
   group_.activities.release(activity);
   return kAccepted;

@@ -24,8 +24,8 @@ class Requests {
                                               std::optional<ZoneId> zone,
                                               Qualifies qualifies) const;
   /// The first that is up, with a free address if any has one.
-  std::optional<VSwitchId> vswitch_for(std::optional<ZoneId> zone) const;
-  void warn_of_addresses(const TimelineEntry& entry, VSwitchId full) const;
+  std::optional<SubnetId> subnet_for(std::optional<ZoneId> zone) const;
+  void warn_of_addresses(const TimelineEntry& entry, SubnetId full) const;
   Answer refuse_attach(const Selection& selection, std::optional<ZoneId> zone) const;
   void revalue_members();
 

@@ -2,20 +2,20 @@
 
 #include <fmt/core.h>
 
-#include "sim/providers/alibaba/controller/ceiling.h"
 #include "sim/fleet/placement/removal_order.h"
+#include "sim/providers/alibaba/controller/ceiling.h"
 
 namespace fleetsim {
 
 inline bool Sizing::checks_health() const {
   return !group_.is_suspended(Process::kHealthCheck) && group_.admits(Overlap::kParallel) &&
          !(group_.is_suspended(Process::kScaleIn) &&
-           group_.assume.flag(Guess::kScaleInBlocksHealth));
+           group_.assume.flag(Assumption::kScaleInBlocksHealth));
 }
 
 Time Sizing::first_detection() const {
   Time due = kNever;
-  Ailing& ailing = lifecycle_.ailing();
+  UnhealthyMembers& ailing = lifecycle_.ailing();
   ailing.for_each_detectable([&](MemberId, const Member& member) {
     if (member.state == State::kInService) due = std::min(due, ailing.visible_from(member));
   });
@@ -24,7 +24,7 @@ Time Sizing::first_detection() const {
 
 void Sizing::remove_unhealthy() {
   unhealthy_.clear();
-  Ailing& ailing = lifecycle_.ailing();
+  UnhealthyMembers& ailing = lifecycle_.ailing();
   ailing.for_each_detectable([&](MemberId id, const Member& member) {
     if (member.state == State::kInService && ailing.is_visible(member) &&
         unhealthy_.size() < kInstancesPerActivityMax) {
@@ -46,7 +46,7 @@ inline int Sizing::deficit() const {
   const Fleet& fleet = group_.fleet;
   const int target = settings.desired.value_or(settings.min_size);
   if (settings.desired && fleet.stable_size() < std::min(target, fleet.committed_size()) &&
-      !group_.assume.flag(Guess::kCheckCountsPending)) {
+      !group_.assume.flag(Assumption::kCheckCountsPending)) {
     return std::min(target - fleet.stable_size(), settings.max_size - fleet.committed_size());
   }
   return target - fleet.committed_size();
@@ -92,18 +92,18 @@ void Sizing::converge() {
 bool Sizing::gives_up() {
   const Time since = group_.activities.failing_since();
   if (since == kNever ||
-      !group_.assume.has_run_out(Guess::kSystemSuspendAfter, group_.now() - since)) {
+      !group_.assume.has_run_out(Assumption::kSystemSuspendAfter, group_.now() - since)) {
     return false;
   }
   group_.gave_up = true;
   group_.world.journal.record(GaveUp{group_.id}, group_.activities.last_failure());
   group_.world.journal.warn(
-      {Concern::kServiceGaveUp, group_.spec.path(),
+      {WarningCode::kServiceGaveUp, group_.spec.path(),
        fmt::format("Every launch of {} failed for {}, so the service stopped scaling it. Only a "
                    "`set` or `enable` action starts it again; see "
                    "`assumptions.system_suspend_after`.",
                    group_.spec.name,
-                   format_duration(group_.assume.time(Guess::kSystemSuspendAfter)))});
+                   format_duration(group_.assume.time(Assumption::kSystemSuspendAfter)))});
   return true;
 }
 
@@ -150,7 +150,7 @@ void Sizing::note_direction(bool up) {
   group_.world.journal.meter().count_reversal(group_.id);
   if (rest > kQuick || ++quick_reversals_ != kFlapping) return;
   group_.world.journal.warn(
-      {Concern::kFlapping, group_.spec.path(),
+      {WarningCode::kFlapping, group_.spec.path(),
        fmt::format("{} flaps: it reversed direction {} times in a row, each within {} of its last "
                    "move. Widen the gap between the thresholds, or make scale-in wait longer.",
                    group_.spec.name, kFlapping, format_duration(kQuick))});

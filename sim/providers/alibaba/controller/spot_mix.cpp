@@ -22,7 +22,7 @@ std::optional<int> Mix::percentage() const {
 bool Mix::splits() const {
   if (!settings_.splits_markets()) return false;
   if (configuration_.is_spot()) return true;
-  return percentage().value_or(100) < 100 && !assume_.flag(Guess::kMixNeedsSpotConfig);
+  return percentage().value_or(100) < 100 && !assume_.flag(Assumption::kMixNeedsSpotConfig);
 }
 
 int Mix::on_demand_of(int size) const {
@@ -32,14 +32,14 @@ int Mix::on_demand_of(int size) const {
   const int up = on_demand_share(size, first, percent, Rounding::kUp);
   if (up == on_demand_share(size, first, percent, Rounding::kDown)) return up;
   return on_demand_share(size, first, percent,
-                         static_cast<Rounding>(assume_.integer(Guess::kOnDemandRounding)));
+                         static_cast<Rounding>(assume_.integer(Assumption::kOnDemandRounding)));
 }
 
 bool Mix::compensates() const {
   if (!settings_.splits_markets()) return false;
   const std::optional<bool> asked = either(settings_.compensate, settings_.option_compensate);
   if (settings_.policy == ZonePolicy::kCostOptimized) return asked.value_or(true);
-  return asked.value_or(false) && assume_.flag(Guess::kCompensateUnderComposable);
+  return asked.value_or(false) && assume_.flag(Assumption::kCompensateUnderComposable);
 }
 
 bool Mix::orders_by_price(Market market) const {
@@ -49,17 +49,17 @@ bool Mix::orders_by_price(Market market) const {
   const bool cheapest = settings_.allocation == Allocation::kLowestPrice;
   if (market != Market::kSpot) return cheapest;
   if (settings_.spot_allocation) return settings_.spot_allocation == Allocation::kLowestPrice;
-  return cheapest && assume_.flag(Guess::kSpotStrategyInherits);
+  return cheapest && assume_.flag(Assumption::kSpotStrategyInherits);
 }
 
 int Mix::spot_pools() const {
   if (configuration_.types.size() < 2 || !orders_by_price(Market::kSpot)) return 0;
   if (settings_.spot_pools) return *settings_.spot_pools;
   if (settings_.policy == ZonePolicy::kComposable) return 2;
-  return base() || percentage() ? assume_.integer(Guess::kDefaultSpotPools) : 0;
+  return base() || percentage() ? assume_.integer(Assumption::kDefaultSpotPools) : 0;
 }
 
-double Mix::unit_price(const Pool& pool, int weight) const {
+double Mix::unit_price(const CapacityPool& pool, int weight) const {
   if (std::isnan(pool.price)) return kNoLimit;
   const PriceMode standard =
       settings_.policy == ZonePolicy::kComposable ? PriceMode::kPerVcpu : PriceMode::kPerUnit;

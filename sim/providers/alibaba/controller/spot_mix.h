@@ -22,13 +22,13 @@ class Mix {
   /// Over how many instance types spot is spread; 0 to take the first that can deliver.
   int spot_pools() const;
   /// The price by which pools are ranked. An unknown one ranks last.
-  double unit_price(const Pool& pool, int weight) const;
+  double unit_price(const CapacityPool& pool, int weight) const;
 
  private:
   template <class Value>
   std::optional<Value> either(std::optional<Value> plain, std::optional<Value> option) const {
     if (plain && option && plain != option) {
-      return assume_.flag(Guess::kCapacityOptionsWin) ? option : plain;
+      return assume_.flag(Assumption::kCapacityOptionsWin) ? option : plain;
     }
     return option ? option : plain;
   }

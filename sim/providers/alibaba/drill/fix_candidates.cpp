@@ -155,12 +155,12 @@ class CandidateList {
     const CloudSpec& earlier = before.input().given->cloud;
     FixCandidate declared;
     std::vector<std::string> names;
-    bool differs = before.spec().settings.vswitches.size() != settings_.vswitches.size();
-    for (const VSwitchId id : before.spec().settings.vswitches) {
-      const VSwitch& vswitch = earlier.vswitches[id];
-      names.push_back(vswitch.name);
-      if (std::ranges::count(cloud_.vswitches, vswitch.name, &VSwitch::name) > 0) continue;
-      declared.push_back(declare_vswitch(vswitch.name, earlier.zones[vswitch.zone]));
+    bool differs = before.spec().settings.subnets.size() != settings_.subnets.size();
+    for (const SubnetId id : before.spec().settings.subnets) {
+      const Subnet& subnet = earlier.subnets[id];
+      names.push_back(subnet.name);
+      if (std::ranges::count(cloud_.subnets, subnet.name, &Subnet::name) > 0) continue;
+      declared.push_back(declare_vswitch(subnet.name, earlier.zones[subnet.zone]));
       differs = true;
     }
     if (differs) add(declared + set("vswitch_ids", json_list(names)));
@@ -175,25 +175,24 @@ class CandidateList {
     // Neither helps alone: one instance cannot be spread, and two would share the first zone.
     if (drill_.size() == 1) add(balance() + resize(2));
     // The first vSwitches stand for the zones themselves, for groups that list `zones`.
-    const auto is_named = [&](VSwitchId id) { return index_of(id) >= cloud_.zones.size(); };
-    const bool names_vswitches = std::ranges::any_of(settings_.vswitches, is_named);
+    const auto is_named = [&](SubnetId id) { return index_of(id) >= cloud_.zones.size(); };
+    const bool names_vswitches = std::ranges::any_of(settings_.subnets, is_named);
     const char* field = names_vswitches ? "vswitch_ids" : "zones";
     std::vector<std::string> places;
     std::vector<ZoneId> zones;
-    const auto use = [&](VSwitchId id) {
-      places.push_back(cloud_.vswitches[id].name);
-      zones.push_back(cloud_.vswitches[id].zone);
+    const auto use = [&](SubnetId id) {
+      places.push_back(cloud_.subnets[id].name);
+      zones.push_back(cloud_.subnets[id].zone);
     };
-    std::ranges::for_each(settings_.vswitches, use);
-    for (const VSwitchId id : cloud_.vswitches.ids()) {
-      if (is_named(id) != names_vswitches ||
-          std::ranges::count(zones, cloud_.vswitches[id].zone) > 0)
+    std::ranges::for_each(settings_.subnets, use);
+    for (const SubnetId id : cloud_.subnets.ids()) {
+      if (is_named(id) != names_vswitches || std::ranges::count(zones, cloud_.subnets[id].zone) > 0)
         continue;
       use(id);
       add(set(field, json_list(places)));
       if (!settings_.is_balanced()) add(set(field, json_list(places)) + balance());
     }
-    if (places.size() > settings_.vswitches.size()) return;
+    if (places.size() > settings_.subnets.size()) return;
     // The input knows no other zone, so a stand-in shows what one more would do.
     places.emplace_back(names_vswitches ? "another-vswitch" : "another-zone");
     FixCandidate another = set(field, json_list(places)) + balance();
@@ -254,7 +253,7 @@ class CandidateList {
       add(set("health_check_type", "LOAD_BALANCER") + balancer);
       add(set("health_check_types", R"(["ECS","LOAD_BALANCER"])") + balancer);
     }
-    const Scenario& given = *drill_.input().given;
+    const ScenarioSpec& given = *drill_.input().given;
     const std::optional<EntryId> own = own_refresh_of(given, drill_.group());
     if (!own) return;
     const auto& request = std::get<RefreshRequest>(given.timeline[*own].detail);
@@ -334,7 +333,7 @@ class CandidateList {
   /// Beside the input's own prices, an estimate for the new type could be in another currency.
   FixCandidate priced_like(TypeId model, const std::string& name) const {
     std::vector<std::string> prices;
-    const ZoneId zone = cloud_.vswitches[settings_.vswitches[0]].zone;
+    const ZoneId zone = cloud_.subnets[settings_.subnets[0]].zone;
     for (const auto& [market, field] :
          {std::pair{Market::kOnDemand, "price"}, {Market::kSpot, "spot_price"}}) {
       if (const SharedSeries& price = cloud_.pools[cloud_.pool_of(zone, model, market)].price)
@@ -347,11 +346,11 @@ class CandidateList {
   void make_room() {
     const int instances = 2 * drill_.size();
     FixCandidate addresses;
-    for (const VSwitchId id : settings_.vswitches) {
-      const VSwitch& vswitch = cloud_.vswitches[id];
-      if (vswitch.addresses >= instances) continue;
+    for (const SubnetId id : settings_.subnets) {
+      const Subnet& subnet = cloud_.subnets[id];
+      if (subnet.addresses >= instances) continue;
       addresses.push_back(
-          fmt::format("cloud.vswitches{}.free_addresses={}", path_step(vswitch.name), instances));
+          fmt::format("cloud.vswitches{}.free_addresses={}", path_step(subnet.name), instances));
     }
     add(std::move(addresses));
     const std::span<const TypeChoice> types = launch_types_of(scenario_, drill_.group());
@@ -392,7 +391,7 @@ class CandidateList {
   }
 
   const GroupDrill& drill_;
-  const Scenario& scenario_;
+  const ScenarioSpec& scenario_;
   const CloudSpec& cloud_;
   const GroupSpec& group_;
   const GroupSettings& settings_;

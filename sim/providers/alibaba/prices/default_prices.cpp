@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "sim/base/text/text.h"
 #include "sim/input/scenario/readers.h"
 #include "sim/providers/alibaba/prices/type_estimates.h"
-#include "sim/base/text/text.h"
 
 namespace fleetsim {
 namespace {
@@ -17,12 +17,13 @@ Names apply_estimates(Context& context) {
   Names estimated;
   for (const TypeId type : spec.types.ids()) {
     const std::optional<double> price = context.used_types[type].estimated_price;
-    const std::span<PoolSpec> pools = pools_of(spec, type);
-    const bool is_priced = std::ranges::any_of(
-        pools, [](const PoolSpec& pool) { return pool.market == Market::kOnDemand && pool.price; });
+    const std::span<CapacityPoolSpec> pools = pools_of(spec, type);
+    const bool is_priced = std::ranges::any_of(pools, [](const CapacityPoolSpec& pool) {
+      return pool.market == Market::kOnDemand && pool.price;
+    });
     if (!price || is_priced) continue;
     estimated.push_back(spec.types[type].name);
-    for (PoolSpec& pool : pools) {
+    for (CapacityPoolSpec& pool : pools) {
       if (pool.price) continue;
       pool.price =
           constant_series(*price * (pool.market == Market::kSpot ? kEstimatedSpotShare : 1));
@@ -37,11 +38,11 @@ void estimate_prices(Context& context, const Node& cloud) {
   const bool may_mix_currencies =
       currency.empty() &&
       std::ranges::any_of(context.scenario.cloud.pools,
-                          [](const PoolSpec& pool) { return pool.price != nullptr; });
+                          [](const CapacityPoolSpec& pool) { return pool.price != nullptr; });
   const Names estimated = apply_estimates(context);
   if (estimated.empty()) return;
   currency = fmt::format("{} (estimated)", kEstimateCurrency);
-  context.warn(Concern::kEstimatedPrice, cloud,
+  context.warn(WarningCode::kEstimatedPrice, cloud,
                fmt::format("costs are estimates: {} priced in {} from {}, and spot at {} of that{}",
                            list_names(estimated), kEstimateCurrency, kEstimateBasis,
                            format_percent(kEstimatedSpotShare),
@@ -52,10 +53,10 @@ void estimate_prices(Context& context, const Node& cloud) {
 }
 
 /// The pools of container instances that still have their default price, which is in dollars.
-std::vector<PoolSpec*> pools_in_dollars(Context& context, const Node& cloud) {
+std::vector<CapacityPoolSpec*> pools_in_dollars(Context& context, const Node& cloud) {
   CloudSpec& spec = context.scenario.cloud;
   const Node* own_types = cloud.get("instance_types");
-  std::vector<PoolSpec*> pools;
+  std::vector<CapacityPoolSpec*> pools;
   for (const TypeId type : spec.types.ids()) {
     const std::string& name = spec.types[type].name;
     const std::optional<double> price = context.used_types[type].price;
@@ -63,7 +64,7 @@ std::vector<PoolSpec*> pools_in_dollars(Context& context, const Node& cloud) {
         (own_types != nullptr && own_types->find(name) != nullptr)) {
       continue;
     }
-    for (PoolSpec& pool : pools_of(spec, type)) {
+    for (CapacityPoolSpec& pool : pools_of(spec, type)) {
       if (pool.price && pool.price->is_constant() && pool.price->steps[0].value == *price)
         pools.push_back(&pool);
     }
@@ -73,17 +74,17 @@ std::vector<PoolSpec*> pools_in_dollars(Context& context, const Node& cloud) {
 
 void reconcile_dollars(Context& context, const Node& cloud) {
   const CloudSpec& spec = context.scenario.cloud;
-  const std::vector<PoolSpec*> pools = pools_in_dollars(context, cloud);
+  const std::vector<CapacityPoolSpec*> pools = pools_in_dollars(context, cloud);
   if (pools.empty()) return;
-  const auto priced =
-      std::ranges::count_if(spec.pools, [](const PoolSpec& pool) { return pool.price != nullptr; });
+  const auto priced = std::ranges::count_if(
+      spec.pools, [](const CapacityPoolSpec& pool) { return pool.price != nullptr; });
   const std::string currency = fold(spec.currency);
   if (currency == "usd" || (currency.empty() && priced == std::ssize(pools))) return;
   const bool is_yuan = currency.starts_with("cny");
-  for (PoolSpec* pool : pools) {
+  for (CapacityPoolSpec* pool : pools) {
     if (is_yuan) pool->price = constant_series(pool->price->steps[0].value * kYuanPerDollar);
   }
-  context.warn(Concern::kEstimatedPrice, cloud,
+  context.warn(WarningCode::kEstimatedPrice, cloud,
                "the default prices of container instances are in USD, and are " +
                    (is_yuan ? fmt::format("converted at {} CNY to the dollar", kYuanPerDollar)
                             : "not converted"),

@@ -69,8 +69,8 @@ class GroupAdvisor {
       const bool is_amount = name.find("percentage") != std::string_view::npos && has_spot();
       for (const Node* field : written(name)) {
         if (field->number == 0 && !is_amount) continue;
-        context_.warn(Concern::kNoEffect, *field, fmt::format("`{}` has no effect {}", name, why),
-                      std::string(remedy));
+        context_.warn(WarningCode::kNoEffect, *field,
+                      fmt::format("`{}` has no effect {}", name, why), std::string(remedy));
       }
     }
   }
@@ -78,26 +78,25 @@ class GroupAdvisor {
   void check_limits() const {
     for (const Node* max_size : written("max_size")) {
       if (max_size->number <= kServiceSizeMax) continue;
-      context_.warn(Concern::kServiceLimit, *max_size,
+      context_.warn(WarningCode::kServiceLimit, *max_size,
                     fmt::format("the service's quota is {} instances in a group", kServiceSizeMax),
                     "it is simulated anyway; ask for a higher quota, or split the group");
     }
-    if (ever([](const GroupSettings& each) {
-          return each.vswitches.size() > kServiceVSwitchesMax;
-        })) {
-      context_.warn(Concern::kServiceLimit, at("vswitch_ids"),
+    if (ever(
+            [](const GroupSettings& each) { return each.subnets.size() > kServiceVSwitchesMax; })) {
+      context_.warn(WarningCode::kServiceLimit, at("vswitch_ids"),
                     fmt::format("the service may allow only {} vSwitches", kServiceVSwitchesMax),
                     "all are simulated; check your account's limit");
     }
     if (reach_.sources.empty()) {
-      context_.warn(Concern::kNoConfiguration, node_,
+      context_.warn(WarningCode::kNoConfiguration, node_,
                     fmt::format("{} has nothing to launch from, so it stays Inactive", group_.name),
                     "add `configurations` or `launch_template_id`");
     }
     if (ever([](const GroupSettings& each) {
           return each.reclaim_mode >= ReclaimMode::kForceRelease;
         })) {
-      context_.warn(Concern::kNotModelled, at("scaling_policy"),
+      context_.warn(WarningCode::kNotModelled, at("scaling_policy"),
                     "a forced shutdown is simulated as an orderly one",
                     "if yours is quicker, give its time as `cloud.remove_time`");
     }
@@ -114,7 +113,7 @@ class GroupAdvisor {
       useless({"balance_mode", "auto_rebalance"}, "in a group that is not balanced",
               "use BALANCE, or COMPOSABLE with `az_balance`");
     } else if (ever(&GroupSettings::auto_rebalance) && !ever(&GroupSettings::is_balanced_only)) {
-      context_.warn(Concern::kAutoRebalanceNeedsBalancedOnly, at("auto_rebalance"),
+      context_.warn(WarningCode::kAutoRebalanceNeedsBalancedOnly, at("auto_rebalance"),
                     "`auto_rebalance` does nothing under BalancedBestEffort, so skew stays after "
                     "stock returns",
                     "set `balance_mode` to BalancedOnly, which gives up the fallback to other "
@@ -129,7 +128,7 @@ class GroupAdvisor {
   }
 
   bool takes_spot_by_price(const GroupSettings& settings) const {
-    const bool inherits = scenario_.assumptions[index_of(Guess::kSpotStrategyInherits)] != 0;
+    const bool inherits = scenario_.assumptions[index_of(Assumption::kSpotStrategyInherits)] != 0;
     const Allocation unset = inherits ? settings.allocation : Allocation::kPriority;
     return settings.policy == ZonePolicy::kCostOptimized ||
            settings.spot_allocation.value_or(unset) == Allocation::kLowestPrice;
@@ -139,7 +138,7 @@ class GroupAdvisor {
     const Node* plain = node_.given(name);
     const Node* option = node_.given("capacity_options_" + name);
     if (plain == nullptr || option == nullptr || plain->number == option->number) return;
-    context_.warn(Concern::kTwinsDiffer, *plain,
+    context_.warn(WarningCode::kTwinsDiffer, *plain,
                   fmt::format("`{}` differs from `{}`, and which one wins is undocumented", name,
                               option->key),
                   "keep one; `assumptions.capacity_options_win` decides here");
@@ -167,9 +166,10 @@ class GroupAdvisor {
               group_.node_pool ? "use COST_OPTIMIZED" : "use COST_OPTIMIZED or COMPOSABLE");
       useless({"capacity_options_price_comparison_mode"}, "where prices are not compared",
               group_.node_pool ? "use COST_OPTIMIZED" : "use COST_OPTIMIZED or COMPOSABLE");
-    } else if (!has_spot() && scenario_.assumptions[index_of(Guess::kMixNeedsSpotConfig)] != 0) {
+    } else if (!has_spot() &&
+               scenario_.assumptions[index_of(Assumption::kMixNeedsSpotConfig)] != 0) {
       if (percentage.value_or(100) < 100) {
-        context_.warn(Concern::kSpotGroupAllOnDemand, node_,
+        context_.warn(WarningCode::kSpotGroupAllOnDemand, node_,
                       fmt::format("{} buys no spot, since no configuration is spot", group_.name),
                       "set the configuration's `spot_strategy` to SpotAsPriceGo");
       } else {
@@ -180,7 +180,7 @@ class GroupAdvisor {
       }
     } else if (settings.policy == ZonePolicy::kComposable && !percentage && has_spot()) {
       context_.warn(
-          Concern::kSpotGroupAllOnDemand, at("multi_az_policy"),
+          WarningCode::kSpotGroupAllOnDemand, at("multi_az_policy"),
           fmt::format("{} buys no spot: under COMPOSABLE the on-demand percentage defaults to 100",
                       group_.name),
           "set `on_demand_percentage_above_base_capacity`; Terraform sends 0 when it is left out");
@@ -194,7 +194,7 @@ class GroupAdvisor {
     const CloudSpec& cloud = scenario_.cloud;
     const std::string& type = cloud.types[choice.type].name;
     if (source.spot_strategy == SpotStrategy::kWithPriceLimit && !source.bid_for(choice)) {
-      context_.warn(Concern::kNoPriceLimit, place,
+      context_.warn(WarningCode::kNoPriceLimit, place,
                     fmt::format("{} has no price limit, so it is simulated as SpotAsPriceGo", type),
                     "add it to `spot_price_limit`");
     }
@@ -206,7 +206,7 @@ class GroupAdvisor {
         unsold.push_back(cloud.zones[zone]);
     }
     if (unsold.empty()) return;
-    context_.warn(Concern::kNotSold, place,
+    context_.warn(WarningCode::kNotSold, place,
                   fmt::format("by the catalogue, {} {} is not sold in {}", name_of(market), type,
                               list_names(unsold)),
                   "choose other zones or types, or give that zone a `price` in `cloud.pools`");
@@ -214,20 +214,21 @@ class GroupAdvisor {
 
   void check_custom_priorities(const Configuration& source, const Node& place) const {
     if (!source.custom_priorities.empty() && !ever_under(ZonePolicy::kPriority)) {
-      context_.warn(Concern::kNoEffect, place, "`custom_priorities` has no effect outside PRIORITY",
+      context_.warn(WarningCode::kNoEffect, place,
+                    "`custom_priorities` has no effect outside PRIORITY",
                     "remove it, or use PRIORITY");
       return;
     }
     for (const CustomPriority& pair : source.custom_priorities) {
       const bool has_vswitch = ever([&](const GroupSettings& settings) {
-        return std::ranges::count(settings.vswitches, pair.vswitch) > 0;
+        return std::ranges::count(settings.subnets, pair.subnet) > 0;
       });
       if (has_vswitch && std::ranges::count(source.types, pair.type, &TypeChoice::type) > 0)
         continue;
-      context_.warn(Concern::kNoEffect, place,
+      context_.warn(WarningCode::kNoEffect, place,
                     fmt::format("the custom priority of {} in {} has no effect",
                                 scenario_.cloud.types[pair.type].name,
-                                scenario_.cloud.vswitches[pair.vswitch].name),
+                                scenario_.cloud.subnets[pair.subnet].name),
                     has_vswitch ? "add the type to the configuration's types"
                                 : "name one of the group's own `vswitch_ids` or `zones`");
     }
@@ -239,7 +240,7 @@ class GroupAdvisor {
       const Node& place = own != nullptr ? *own : node_;
       for (const TypeChoice& choice : source.types) check_type(source, choice, place);
       if (!source.price_limits.empty() && source.spot_strategy != SpotStrategy::kWithPriceLimit) {
-        context_.warn(Concern::kNoEffect, place,
+        context_.warn(WarningCode::kNoEffect, place,
                       "`spot_price_limit` has no effect under this `spot_strategy`",
                       "set it to SpotWithPriceLimit");
       }
@@ -254,17 +255,18 @@ class GroupAdvisor {
     });
     const bool bids = std::ranges::count(reach_.sources, SpotStrategy::kWithPriceLimit,
                                          &Configuration::spot_strategy) > 0;
-    const bool by_market = std::ranges::any_of(scenario_.cloud.pools, [&](const PoolSpec& pool) {
-      const auto moves = [](const SharedSeries& series) {
-        return series && !series->is_constant();
-      };
-      return pool.market == Market::kSpot && (reach_.zones & zone_bit(pool.zone)) != 0 &&
-             reach_.has_type(pool.type) &&
-             (pool.lifetime || moves(pool.stock) || (bids && moves(pool.price)));
-    });
+    const bool by_market =
+        std::ranges::any_of(scenario_.cloud.pools, [&](const CapacityPoolSpec& pool) {
+          const auto moves = [](const SharedSeries& series) {
+            return series && !series->is_constant();
+          };
+          return pool.market == Market::kSpot && (reach_.zones & zone_bit(pool.zone)) != 0 &&
+                 reach_.has_type(pool.type) &&
+                 (pool.lifetime || moves(pool.stock) || (bids && moves(pool.price)));
+        });
     if (!has_spot() || by_action || by_market) return;
     context_.warn(
-        Concern::kSpotNeverReclaimed, node_,
+        WarningCode::kSpotNeverReclaimed, node_,
         fmt::format("nothing here ever reclaims {}'s spot instances, so spot looks free of risk",
                     group_.name),
         "give `cloud.pools` a `lifetime` or a `stock` series, or add a `spot_reclaim` action");
@@ -277,13 +279,13 @@ class GroupAdvisor {
              each.server_groups.empty();
     };
     if (ever(lacks_server_group)) {
-      context_.warn(Concern::kHealthCheckNeedsServerGroup, at("health_check_type"),
+      context_.warn(WarningCode::kHealthCheckNeedsServerGroup, at("health_check_type"),
                     "the LOAD_BALANCER check needs an ALB, NLB or GWLB server group; it is "
                     "simulated as if there were one",
                     "add `server_groups`, which brings the attach and drain delays too");
     }
     if (!settings.takes_traffic()) {
-      context_.warn(Concern::kZeroWeight, node_,
+      context_.warn(WarningCode::kZeroWeight, node_,
                     fmt::format("{} has weight 0 in every server group, so it serves no requests",
                                 group_.name),
                     "give a `weight`; Terraform sends 0 when it is left out");
@@ -294,7 +296,7 @@ class GroupAdvisor {
       const Image& image = scenario_.cloud.images[id];
       if (image.broken_rate == 0 || settings.health_check == HealthCheck::kLoadBalancer) continue;
       context_.warn(
-          Concern::kBrokenImageUnnoticed, at("health_check_type"),
+          WarningCode::kBrokenImageUnnoticed, at("health_check_type"),
           fmt::format(
               "{} will not notice that {} is broken, and a refresh to it will report success",
               group_.name, image.name),
@@ -303,7 +305,7 @@ class GroupAdvisor {
   }
 
   const Context& context_;
-  const Scenario& scenario_;
+  const ScenarioSpec& scenario_;
   const Node& node_;
   GroupId id_;
   const GroupSpec& group_;
@@ -316,22 +318,23 @@ class GroupAdvisor {
 void check_unused(const Context& context, const Node& cloud, const Table<GroupId, Reach>& reach) {
   const CloudSpec& spec = context.scenario.cloud;
   std::set<std::string_view> images;
-  std::set<VSwitchId> vswitches;
+  std::set<SubnetId> subnets;
   for (const Reach& group : reach) {
     for (const Configuration& source : group.sources) images.insert(spec.images[source.image].name);
     for (const GroupSettings& settings : group.settings)
-      vswitches.insert(settings.vswitches.begin(), settings.vswitches.end());
+      subnets.insert(settings.subnets.begin(), settings.subnets.end());
   }
   for (const Node& node : cloud.items("images")) {
     if (images.contains(node.key)) continue;
-    context.warn(Concern::kNoEffect, node, fmt::format("no group runs the image `{}`", node.key),
+    context.warn(WarningCode::kNoEffect, node,
+                 fmt::format("no group runs the image `{}`", node.key),
                  "check its spelling, or remove it");
   }
   std::size_t index = spec.zones.size();
   for (const Node& node : cloud.items("vswitches")) {
-    const auto id = static_cast<VSwitchId>(index++);
-    if (spec.vswitches[id].addresses == kUnlimited || vswitches.contains(id)) continue;
-    context.warn(Concern::kNoEffect, node,
+    const auto id = static_cast<SubnetId>(index++);
+    if (spec.subnets[id].addresses == kUnlimited || subnets.contains(id)) continue;
+    context.warn(WarningCode::kNoEffect, node,
                  fmt::format("no group uses `{}`, so its addresses limit nothing", node.key),
                  "add it to a group's `vswitch_ids`");
   }

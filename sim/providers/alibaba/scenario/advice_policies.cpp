@@ -9,28 +9,29 @@ namespace fleetsim {
 namespace {
 
 void check_pauses(const Context& context, const Node& node, const RefreshRequest& refresh) {
-  const Scenario& scenario = context.scenario;
+  const ScenarioSpec& scenario = context.scenario;
   const Node* given = node.given("checkpoint_pause_time");
   if (refresh.checkpoints.empty()) return;
-  const bool last_pauses = scenario.assumptions[index_of(Guess::kPauseAt100)] != 0;
+  const bool last_pauses = scenario.assumptions[index_of(Assumption::kPauseAt100)] != 0;
   const std::int64_t pauses = std::ssize(refresh.checkpoints) - (last_pauses ? 0 : 1);
   if (given != nullptr && pauses == 0) {
-    context.warn(Concern::kNoEffect, *given, "the only checkpoint is 100, where no refresh pauses",
+    context.warn(WarningCode::kNoEffect, *given,
+                 "the only checkpoint is 100, where no refresh pauses",
                  "add a lower checkpoint, or set `assumptions.pause_at_100`");
     return;
   }
   // Five minutes and its multiples, written in seconds.
   constexpr Duration kSuspect = 300 * kMinute;
   if (given != nullptr && refresh.pause % kSuspect == Duration{}) {
-    context.warn(Concern::kPauseLooksLikeSeconds, *given,
+    context.warn(WarningCode::kPauseLooksLikeSeconds, *given,
                  fmt::format("`checkpoint_pause_time` is in minutes, so each pause lasts {}",
                              format_duration(refresh.pause)),
                  fmt::format("if you meant seconds, write {}", refresh.pause / kHour));
   }
   const Duration paused = pauses * refresh.pause;
-  const Duration limit = from_seconds(scenario.assumptions[index_of(Guess::kMaxDuration)]);
+  const Duration limit = from_seconds(scenario.assumptions[index_of(Assumption::kMaxDuration)]);
   if (paused >= limit) {
-    context.warn(Concern::kPausesOutlastLimit, given != nullptr ? *given : node,
+    context.warn(WarningCode::kPausesOutlastLimit, given != nullptr ? *given : node,
                  fmt::format("the pauses add up to {}, but a refresh fails after {}",
                              format_duration(paused), format_duration(limit)),
                  "use fewer checkpoints or shorter pauses, or resume each pause by hand");
@@ -38,7 +39,7 @@ void check_pauses(const Context& context, const Node& node, const RefreshRequest
 }
 
 /// The group's settings after each `set` that is sure to come before the entry.
-GroupSettings settings_before(const Scenario& scenario, EntryId id) {
+GroupSettings settings_before(const ScenarioSpec& scenario, EntryId id) {
   const auto turn = [&](EntryId each) {
     return std::pair(scenario.timeline[each].at.value_or(Time{}), each);
   };
@@ -63,7 +64,7 @@ void check_refresh(const Context& context, const Node& node, EntryId id,
   const GroupSpec& group = context.scenario.groups[present(context.scenario.timeline[id].group)];
   const GroupSettings settings = settings_before(context.scenario, id);
   if (settings.policy != ZonePolicy::kPriority) {
-    context.warn(Concern::kRefreshNeedsPriority, node,
+    context.warn(WarningCode::kRefreshNeedsPriority, node,
                  fmt::format("the real service refreshes only PRIORITY groups, and {} is {}",
                              group.name, name_of(settings.policy)),
                  kWhatIf);
@@ -71,7 +72,7 @@ void check_refresh(const Context& context, const Node& node, EntryId id,
   const std::optional<Configuration> active =
       active_configuration(context.scenario, group, settings);
   if (settings.recycles() || (active && active->is_weighted())) {
-    context.warn(Concern::kRefreshUnsupported, node,
+    context.warn(WarningCode::kRefreshUnsupported, node,
                  "the real service refreshes no group with weights or with `recycle`", kWhatIf);
   }
   check_pauses(context, node, refresh);
@@ -97,21 +98,21 @@ bool can_be_undone(const GroupSettings& settings, const ScheduledTask& task) {
 
 void check_task(const Context& context, const Node& node, const GroupSpec& group,
                 const ScheduledTask& task) {
-  const Scenario& scenario = context.scenario;
+  const ScenarioSpec& scenario = context.scenario;
   if (!task.enabled) return;
   const Timestamp end = scenario.start + scenario.duration;
-  const bool fires_at_launch = scenario.assumptions[index_of(Guess::kLaunchTimeAlwaysFires)] != 0 &&
-                               task.recurrence.first >= scenario.start &&
-                               task.recurrence.first <= end;
+  const bool fires_at_launch =
+      scenario.assumptions[index_of(Assumption::kLaunchTimeAlwaysFires)] != 0 &&
+      task.recurrence.first >= scenario.start && task.recurrence.first <= end;
   if (!fires_at_launch && !task.recurrence.next(scenario.start, end)) {
-    context.warn(Concern::kTaskNeverRuns, node,
+    context.warn(WarningCode::kTaskNeverRuns, node,
                  fmt::format("{} is never due between {} and {}", task.name,
                              format_timestamp(scenario.start), format_timestamp(end)),
                  "move `start`, or lengthen `duration`; times are in UTC");
   }
   const Rule* rival = find_relative_rule(group);
   if (rival != nullptr && can_be_undone(group.settings, task)) {
-    context.warn(Concern::kAlarmUndoesSchedule, node,
+    context.warn(WarningCode::kAlarmUndoesSchedule, node,
                  fmt::format("the rule {} starts from the instances in service, so it can undo the "
                              "desired capacity that {} sets",
                              rival->name, task.name),
@@ -134,7 +135,7 @@ void check_thresholds(const Context& context, const Node& node, const GroupSpec&
       continue;
     if (fold(above.signal.name) != fold(below.signal.name) || above.threshold > below.threshold)
       continue;
-    context.warn(Concern::kFlapping, node,
+    context.warn(WarningCode::kFlapping, node,
                  fmt::format("{} and {} leave no value of {} at which the group rests", low.name,
                              high.name, above.signal.name),
                  "put the scale-in threshold well below the scale-out threshold");
@@ -144,10 +145,10 @@ void check_thresholds(const Context& context, const Node& node, const GroupSpec&
 void check_history(const Context& context, const Node& node, const Rule& rule) {
   const Prediction& prediction = rule.prediction;
   if (rule.type != RuleType::kPredictive || !prediction.scales || prediction.forecast) return;
-  const Scenario& scenario = context.scenario;
+  const ScenarioSpec& scenario = context.scenario;
   const Timestamp first_act = round_down(scenario.start, kHour) + kDay - prediction.lead;
   if (first_act < scenario.start + scenario.duration) return;
-  context.warn(Concern::kNoEffect, node,
+  context.warn(WarningCode::kNoEffect, node,
                fmt::format("{} forecasts from the day before, so it does nothing in a run of {}",
                            rule.name, format_duration(scenario.duration)),
                "give it a `forecast`, or lengthen `duration`");
@@ -164,14 +165,14 @@ void check_empty_group(const Context& context, const Node& node, const GroupSpec
       (tracks || !group.alarms.empty()) && std::ranges::all_of(group.alarms, is_system);
   if (group.settings.min_size > 0 || !only_system || !group.scheduled_tasks.empty()) return;
   context.warn(
-      Concern::kAlarmCannotGrowEmptyGroup, present(node.get("min_size")),
+      WarningCode::kAlarmCannotGrowEmptyGroup, present(node.get("min_size")),
       fmt::format("if {} is ever empty it reports no metric, so no alarm can grow it again",
                   group.name),
       "set `min_size` to 1 or more");
 }
 
 void warn_of_limit(const Context& context, const Node& node, std::string limit) {
-  context.warn(Concern::kServiceLimit, node, std::move(limit),
+  context.warn(WarningCode::kServiceLimit, node, std::move(limit),
                "it is simulated as written, but change it before you deploy it");
 }
 
@@ -222,7 +223,7 @@ void check_policy_limits(const Context& context, const Node& node, const GroupSp
 }  // namespace
 
 void advise_on_policies(const Context& context, const Node& root) {
-  const Scenario& scenario = context.scenario;
+  const ScenarioSpec& scenario = context.scenario;
   for (const EntryId id : scenario.timeline.ids()) {
     const TimelineEntry& entry = scenario.timeline[id];
     if (const auto* refresh = std::get_if<RefreshRequest>(&entry.detail)) {

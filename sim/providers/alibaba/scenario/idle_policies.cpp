@@ -48,7 +48,7 @@ void set_aside_idle_policies(Node& scenario, Diagnostics& diagnostics) {
     }
     if (idle.empty()) continue;
     diagnostics.warn(
-        Concern::kNoMetricData, group.place(), group.path,
+        WarningCode::kNoMetricData, group.place(), group.path,
         fmt::format("nothing gives {}'s {}, so {} cannot act", group.key, metric,
                     list_names(names_in(idle))),
         fmt::format("give the group {} with --with FILE",

@@ -106,7 +106,7 @@ void check_container_types(const Context& context, const Node& list,
   }
   if (types.size() > kContainerTypesMax && types.size() <= kTypesMax) {
     context.warn(
-        Concern::kServiceLimit, list,
+        WarningCode::kServiceLimit, list,
         fmt::format("the service allows an ECI group {} instance types", kContainerTypesMax),
         "all are simulated, but shorten the list before you deploy it");
   }
@@ -144,9 +144,9 @@ std::vector<CustomPriority> read_custom_priorities(Context& context, const Node&
   std::vector<CustomPriority> pairs;
   for (const Node& entry : list.children) {
     if (entry.is_flawed) continue;
-    const std::optional<VSwitchId> vswitch = context.vswitch(present(entry.get("vswitch_id")));
+    const std::optional<SubnetId> subnet = context.subnet(present(entry.get("vswitch_id")));
     const std::optional<TypeId> type = context.type(present(entry.get("instance_type")));
-    if (vswitch && type) pairs.push_back({*vswitch, *type});
+    if (subnet && type) pairs.push_back({*subnet, *type});
   }
   return pairs;
 }
@@ -237,7 +237,7 @@ std::vector<TypeChoice> read_type_choices(Context& context, const Node& list) {
     types.push_back(choice);
   }
   if (types.size() > kTypesMax) {
-    context.warn(Concern::kServiceLimit, list,
+    context.warn(WarningCode::kServiceLimit, list,
                  fmt::format("the service allows {} instance types", kTypesMax),
                  "all are simulated, but shorten the list before you deploy it");
   }

@@ -69,37 +69,37 @@ class SettingsReader {
   void read_zones() {
     const Node* list = context_.one_of(node_, {"zones", "vswitch_ids"}, false);
     if (list == nullptr) return;
-    std::vector<VSwitchId> vswitches;
+    std::vector<SubnetId> subnets;
     for (const Node& name : list->children) {
-      std::optional<VSwitchId> id;
+      std::optional<SubnetId> id;
       if (list->key != "zones") {
-        id = context_.vswitch(name);
+        id = context_.subnet(name);
       } else if (const std::optional<ZoneId> zone = context_.zone(name)) {
         id = Context::whole_zone(*zone);
       }
       if (!id) continue;
-      if (std::ranges::find(vswitches, *id) != vswitches.end()) {
+      if (std::ranges::find(subnets, *id) != subnets.end()) {
         context_.error(name, fmt::format("`{}` is listed twice", name.text), "remove one");
       }
-      vswitches.push_back(*id);
+      subnets.push_back(*id);
     }
-    if (list->key != "zones") take_set_order(*list, vswitches);
-    if (!vswitches.empty()) patch_.set(&Settings::vswitches, vswitches);
+    if (list->key != "zones") take_set_order(*list, subnets);
+    if (!subnets.empty()) patch_.set(&Settings::subnets, subnets);
   }
 
-  void take_set_order(const Node& list, std::vector<VSwitchId>& vswitches) const {
-    const Scenario& scenario = context_.scenario;
-    const auto order = static_cast<SetOrder>(scenario.assumptions[index_of(Guess::kSetOrder)]);
+  void take_set_order(const Node& list, std::vector<SubnetId>& subnets) const {
+    const ScenarioSpec& scenario = context_.scenario;
+    const auto order = static_cast<SetOrder>(scenario.assumptions[index_of(Assumption::kSetOrder)]);
     // A node pool's vSwitches are a list.
     if (order == SetOrder::kInput || group_.node_pool || list.path.starts_with("node_pools"))
       return;
-    const auto name_of_vswitch = [&](VSwitchId id) { return scenario.cloud.vswitches[id].name; };
-    if (std::ranges::all_of(
-            vswitches, [&](VSwitchId id) { return name_of_vswitch(id).starts_with("vsw-"); })) {
-      std::ranges::sort(vswitches, {},
-                        [&](VSwitchId id) { return provider_hash(name_of_vswitch(id)); });
+    const auto name_of_subnet = [&](SubnetId id) { return scenario.cloud.subnets[id].name; };
+    if (std::ranges::all_of(subnets,
+                            [&](SubnetId id) { return name_of_subnet(id).starts_with("vsw-"); })) {
+      std::ranges::sort(subnets, {},
+                        [&](SubnetId id) { return provider_hash(name_of_subnet(id)); });
     } else {
-      context_.warn(Concern::kSetOrder, list,
+      context_.warn(WarningCode::kSetOrder, list,
                     "the provider's order needs real ids, so these keep the order given",
                     "import the state once the vSwitches exist");
     }
@@ -251,7 +251,8 @@ const Configuration* find_configuration(const Context& context, const GroupSpec&
   return index ? &group.configurations[*index] : nullptr;
 }
 
-std::optional<Configuration> active_configuration(const Scenario& scenario, const GroupSpec& group,
+std::optional<Configuration> active_configuration(const ScenarioSpec& scenario,
+                                                  const GroupSpec& group,
                                                   const Settings& settings) {
   if (settings.launch_template) {
     const Configuration* version =
@@ -277,7 +278,7 @@ GroupSpec read_group(Context& context, const Node& node) {
   }
   Settings settings;
   for (const ZoneId zone : context.scenario.cloud.zones.ids())
-    settings.vswitches.push_back(Context::whole_zone(zone));
+    settings.subnets.push_back(Context::whole_zone(zone));
   if (!group.configurations.empty()) settings.active_configuration = group.configurations[0].id;
   read_settings(context, node, group).apply_to(settings);
   group.settings = std::move(settings);

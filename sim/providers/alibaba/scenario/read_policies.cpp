@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "sim/providers/alibaba/scenario/cron.h"
 #include "sim/input/scenario/readers.h"
+#include "sim/providers/alibaba/scenario/cron.h"
 
 namespace fleetsim {
 namespace {
@@ -175,7 +175,7 @@ class PolicyReader {
       rule.warmup = node.value<Duration>("estimated_instance_warmup");
     }
     if (rule.type == RuleType::kSimple ||
-        context_.scenario.assumptions[index_of(Guess::kCooldownAllRuleTypes)] != 0) {
+        context_.scenario.assumptions[index_of(Assumption::kCooldownAllRuleTypes)] != 0) {
       rule.cooldown = node.maybe<Duration>("cooldown");
     }
     for (const Rule& other : group_.rules) {

@@ -21,7 +21,8 @@ std::optional<Move> plan_move(const GroupState& group, const Table<ZoneId, int>&
   if (group.is_draining(*from)) return Move{*from, to};
   const int skew = counts[*from] - counts[to];
   // A gap of one can never be narrowed, whatever the threshold.
-  if (skew < 2 || skew < group.assume.integer(Guess::kRebalanceMinSkew) * group.largest_weight()) {
+  if (skew < 2 ||
+      skew < group.assume.integer(Assumption::kRebalanceMinSkew) * group.largest_weight()) {
     return std::nullopt;
   }
   return Move{*from, to};

@@ -20,14 +20,14 @@ Answer Refresh::check_preconditions(const RefreshRequest& request) const {
   }
   const bool supported = settings.policy == ZonePolicy::kPriority && !settings.recycles() &&
                          !group_.launch_configuration().is_weighted();
-  if (!supported && group_.assume.flag(Guess::kEnforcePreconditions)) {
+  if (!supported && group_.assume.flag(Assumption::kEnforcePreconditions)) {
     return &refusal::kRefreshUnsupported;
   }
   return kAccepted;
 }
 
-std::optional<SourceId> Refresh::resolve_target(const RefreshRequest& request) {
-  Sources& sources = group_.sources;
+std::optional<LaunchSourceId> Refresh::resolve_target(const RefreshRequest& request) {
+  LaunchSources& sources = group_.sources;
   switch (request.target) {
     case Target::kConfiguration:
       return sources.named(request.configuration, group_.now());
@@ -36,7 +36,7 @@ std::optional<SourceId> Refresh::resolve_target(const RefreshRequest& request) {
                                    group_.now());
     case Target::kImage:
     case Target::kContainers: {
-      const SourceId copy = sources.copy_of(present(group_.active_source));
+      const LaunchSourceId copy = sources.copy_of(present(group_.active_source));
       if (request.image) sources.edit(copy).configuration.image = *request.image;
       return copy;
     }
@@ -46,7 +46,8 @@ std::optional<SourceId> Refresh::resolve_target(const RefreshRequest& request) {
   return group_.active_source;
 }
 
-bool Refresh::matches(const Cohort& cohort, const RefreshRequest& request, const Source& target) {
+bool Refresh::matches(const Cohort& cohort, const RefreshRequest& request,
+                      const LaunchSource& target) {
   if (!request.skip_matching || cohort.attached || request.target == Target::kContainers) {
     return false;
   }
@@ -59,7 +60,7 @@ bool Refresh::matches(const Cohort& cohort, const RefreshRequest& request, const
 
 Answer Refresh::start(const RefreshRequest& request, EventId cause) {
   if (const Answer refusal = check_preconditions(request)) return refusal;
-  const std::optional<SourceId> target = resolve_target(request);
+  const std::optional<LaunchSourceId> target = resolve_target(request);
   if (!target) return &refusal::kNoSuchVersion;
 
   const Fleet& fleet = group_.fleet;
@@ -155,7 +156,7 @@ void Refresh::advance_batch() {
   if (!batch_.is_done(winding_down_)) return;
   batch_.close();
   present(group_.refresh_limits).least_surge = 0;
-  next_batch_at_ = group_.now() + group_.assume.time(Guess::kBatchGap);
+  next_batch_at_ = group_.now() + group_.assume.time(Assumption::kBatchGap);
   wake_at(next_batch_at_);
   set_status(status_, last_event_);
 }
@@ -169,7 +170,7 @@ void Refresh::proceed() {
     if (rolling_back) {
       finish(RefreshStatus::kRollbackSuccessful);
     } else if (next_checkpoint_ < request_->checkpoints.size() &&
-               group_.assume.flag(Guess::kPauseAt100)) {
+               group_.assume.flag(Assumption::kPauseAt100)) {
       next_checkpoint_ = request_->checkpoints.size();
       pause_at(request_->checkpoints.back());
     } else {
@@ -200,7 +201,7 @@ bool Refresh::has_candidates() {
 Refresh::Serving Refresh::serving_as_checked() const {
   const Tally& tally = group_.fleet.tally();
   Serving serving{tally.in_service, tally.refreshed_in_service};
-  Ailing& ailing = lifecycle_.ailing();
+  UnhealthyMembers& ailing = lifecycle_.ailing();
   ailing.for_each_detectable([&](MemberId id, const Member& member) {
     if (!is_serving(member.state) || !ailing.is_visible(member)) return;
     const Profile& labels = group_.fleet.cohort_of(id).labels;
@@ -259,7 +260,7 @@ bool Refresh::is_group_at_rest() const {
     return false;
   }
   bool awaits_health_check = false;
-  Ailing& ailing = lifecycle_.ailing();
+  UnhealthyMembers& ailing = lifecycle_.ailing();
   ailing.for_each_detectable([&](MemberId, const Member& member) {
     if (member.state == State::kInService && ailing.is_visible(member)) awaits_health_check = true;
   });
@@ -297,7 +298,7 @@ void Refresh::start_batch() {
   winding_down_ = false;
   has_retried_ = false;
   batch_started_ = group_.now();
-  wake_at(batch_started_ + group_.assume.peek(Guess::kStallTimeout));
+  wake_at(batch_started_ + group_.assume.peek(Assumption::kStallTimeout));
   // Surplus that is starting, on standby or dead cannot stand in for what serves.
   int above_floor = view.serving - bounds.floor;
   for (std::size_t index = 0; index < olds.size(); ++index) {
@@ -351,18 +352,19 @@ void Refresh::retry() {
 
 void Refresh::start_clock() {
   clock_started_ = group_.now();
-  wake_at(clock_started_ + group_.assume.peek(Guess::kMaxDuration));
+  wake_at(clock_started_ + group_.assume.peek(Assumption::kMaxDuration));
 }
 
 bool Refresh::is_out_of_time() const {
   const Assumptions& assume = group_.assume;
-  return assume.has_run_out(Guess::kMaxDuration, group_.now() - clock_started_) ||
+  return assume.has_run_out(Assumption::kMaxDuration, group_.now() - clock_started_) ||
          (batch_.is_open() &&
-          assume.has_run_out(Guess::kStallTimeout, group_.now() - batch_started_));
+          assume.has_run_out(Assumption::kStallTimeout, group_.now() - batch_started_));
 }
 
 void Refresh::fail() {
-  const bool is_overdue = group_.now() - clock_started_ >= group_.assume.peek(Guess::kMaxDuration);
+  const bool is_overdue =
+      group_.now() - clock_started_ >= group_.assume.peek(Assumption::kMaxDuration);
   warn_of_failed_refresh(
       group_.world, group_.spec,
       is_overdue
@@ -401,7 +403,7 @@ void Refresh::succeed() {
     settings.template_overrides = request_->overrides;
   } else if (request_->target != Target::kActive) {
     const Configuration& target = group_.sources[target_].configuration;
-    Source& original = group_.sources.edit(group_.sources.named(target.id, group_.now()));
+    LaunchSource& original = group_.sources.edit(group_.sources.named(target.id, group_.now()));
     original.configuration.image = target.image;
     original.refreshed = true;
   }

@@ -37,8 +37,9 @@ class Refresh {
   };
 
   Answer check_preconditions(const RefreshRequest& request) const;
-  std::optional<SourceId> resolve_target(const RefreshRequest& request);
-  static bool matches(const Cohort& cohort, const RefreshRequest& request, const Source& target);
+  std::optional<LaunchSourceId> resolve_target(const RefreshRequest& request);
+  static bool matches(const Cohort& cohort, const RefreshRequest& request,
+                      const LaunchSource& target);
   bool is_exempt(MemberId id) const;
   bool may_be_stopped() const;
   Serving serving_as_checked() const;
@@ -75,7 +76,7 @@ class Refresh {
 
   const RefreshRequest* request_ = nullptr;
   RefreshStatus status_ = RefreshStatus::kPending;
-  SourceId target_{};
+  LaunchSourceId target_{};
   EventId last_event_ = kNoEvent;
   int launches_before_ = 0;
   Time clock_started_{};

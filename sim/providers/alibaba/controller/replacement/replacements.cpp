@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "sim/providers/alibaba/controller/replacement/rebalance_plan.h"
 #include "sim/fleet/placement/removal_order.h"
+#include "sim/providers/alibaba/controller/replacement/rebalance_plan.h"
 
 namespace fleetsim {
 
@@ -61,7 +61,7 @@ bool Replacements::start_next_wave() {
       rebalancing ? plan_move(group_, group_.fleet.tally().by_zone).has_value()
                   : activity.kind == Reason::kSpotReturn && next_for_spot(surplus_on_demand());
   if (!has_more || activity.failed > 0 || moves_left_ == 0 || wave_room() <= 0 ||
-      !group_.assume.flag(Guess::kRebalanceWaves)) {
+      !group_.assume.flag(Assumption::kRebalanceWaves)) {
     return false;
   }
   if (!ceiling_.admits_replacement()) {
@@ -187,14 +187,14 @@ bool Replacements::can_remedy(MemberId id) const {
 
 void Replacements::remedy() {
   std::vector<Leaver> leavers;
-  std::vector<PoolId> noticed_pools;
+  std::vector<CapacityPoolId> noticed_pools;
   for (const auto& [id, notice] : lifecycle_.notices()) {
     if (!can_remedy(id)) continue;
     if (!batch_.is_open()) begin(Reason::kRemedy, notice);
     const bool stays = group_.fleet[id].state == State::kProtected ||
-                       group_.assume.is(Guess::kRemedyRemovesOld, RemedyRemoval::kAtReclaim);
+                       group_.assume.is(Assumption::kRemedyRemovesOld, RemedyRemoval::kAtReclaim);
     leavers.push_back({id, stays ? Batch::Timing::kAtReclaim : Batch::Timing::kWhenReady});
-    const PoolId pool = group_.fleet.cohort_of(id).pool;
+    const CapacityPoolId pool = group_.fleet.cohort_of(id).pool;
     if (std::ranges::find(noticed_pools, pool) == noticed_pools.end())
       noticed_pools.push_back(pool);
   }
@@ -223,12 +223,12 @@ ZoneSet Replacements::zones_open_to_spot() const {
   const CloudSpec& cloud = group_.world.scenario.cloud;
   const Configuration& configuration = group_.launch_configuration();
   ZoneSet open = 0;
-  for (const VSwitchId vswitch : group_.settings.vswitches) {
-    const ZoneId zone = cloud.vswitches[vswitch].zone;
+  for (const SubnetId subnet : group_.settings.subnets) {
+    const ZoneId zone = cloud.subnets[subnet].zone;
     for (const TypeChoice& choice : configuration.types) {
-      const PoolId pool = cloud.pool_of(zone, choice.type, Market::kSpot);
+      const CapacityPoolId pool = cloud.pool_of(zone, choice.type, Market::kSpot);
       const double bid = configuration.bid_for(choice).value_or(kNoLimit);
-      if (!group_.cloud.obstacle_to_launch(pool, vswitch, bid).blocks()) open |= zone_bit(zone);
+      if (!group_.cloud.obstacle_to_launch(pool, subnet, bid).blocks()) open |= zone_bit(zone);
     }
   }
   return open;
@@ -309,11 +309,12 @@ void Replacements::replace_expired() {
   begin(Reason::kLifetime, kNoEvent);
   Fleet& fleet = group_.fleet;
   const int size = fleet.tally().created();
-  const Batch::Timing timing = group_.assume.is(Guess::kLifetimeOrder, LifetimeOrder::kRemoveFirst)
-                                   ? Batch::Timing::kAtOnce
-                                   : Batch::Timing::kWhenReady;
+  const Batch::Timing timing =
+      group_.assume.is(Assumption::kLifetimeOrder, LifetimeOrder::kRemoveFirst)
+          ? Batch::Timing::kAtOnce
+          : Batch::Timing::kWhenReady;
   std::vector<Leaver> leavers;
-  for (int left = group_.assume.integer(Guess::kLifetimeBatch); left > 0; --left) {
+  for (int left = group_.assume.integer(Assumption::kLifetimeBatch); left > 0; --left) {
     const std::optional<MemberId> old = oldest_expired();
     if (!old) break;
     leavers.push_back({*old, timing});

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "sim/model/assumptions.h"
-#include "sim/model/spec/cloud_spec.h"
 #include "sim/model/kube/cluster_spec.h"
+#include "sim/model/spec/cloud_spec.h"
 #include "sim/model/spec/group_spec.h"
 #include "sim/model/spec/timeline.h"
 #include "sim/model/warning.h"
@@ -18,7 +18,7 @@ inline constexpr int kFormatVersion = 1;
 inline constexpr int kRunsMax = 1'000'000;
 
 /// Everything that a run needs: validated, with names resolved, and never changed by the run.
-struct Scenario {
+struct ScenarioSpec {
   std::string name;
   std::string file;
   /// A hash of every input, by which shards of one study recognise each other.
@@ -45,7 +45,7 @@ struct Scenario {
   AssumptionValues assumptions = default_assumptions();
 
   std::vector<Warning> warnings;
-  std::vector<Concern> allowed_warnings;
+  std::vector<WarningCode> allowed_warnings;
 
   bool has_node_pools() const {
     return std::ranges::any_of(groups,
