@@ -17,19 +17,18 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_CXX_FLAGS_SANITIZED "-Og -g1")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
+# The library may be linked into a shared one, such as a Python module. Its symbols are hidden, so
+# that the compiler need not allow for their being replaced at load time, which prevents inlining.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
-find_package(Boost 1.74 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json 3.11 REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(Threads REQUIRED)
-include(cmake/libcsv.cmake)
-find_path(LIBCSV_INCLUDE_DIR csv.h REQUIRED)
-find_path(DATE_INCLUDE_DIR date/date.h REQUIRED)
+include(cmake/dependencies.cmake)
 
 # Fused multiply-adds would make results differ between processors.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
                     -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # g++ 12 reports overlaps that are not there in "text" + std::string.
   add_compile_options(-Wno-restrict)
@@ -45,11 +44,11 @@ endif()
 function(fleetsim_unite_folders target)
   get_target_property(files ${target} SOURCES)
   foreach(file IN LISTS files)
+    cmake_path(ABSOLUTE_PATH file)
     cmake_path(GET file PARENT_PATH folder)
     cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE group)
     string(REPLACE / _ group ${group})
-    # The inner loop crosses these folders all the time, so the compiler should see them together.
-    if(folder MATCHES "/sim/(engine|cloud|fleet.*|traffic|scaling|observe/metrics|run|providers/[^/]+/controller.*)$")
+    if(target STREQUAL "fleetsim_core")
       set(group core)
     endif()
     set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})
@@ -59,8 +58,6 @@ function(fleetsim_unite_folders target)
 endfunction()
 
 # The HTML report carries its chart library, and that library's licence.
-find_file(DYGRAPHS_SCRIPT dygraph.min.js PATHS /usr/share/javascript/dygraphs REQUIRED)
-find_file(DYGRAPHS_LICENCE copyright PATHS /usr/share/doc/libjs-dygraphs NO_DEFAULT_PATH REQUIRED)
 file(GLOB html_parts CONFIGURE_DEPENDS sim/report/html/assets/*)
 set(html_shell ${PROJECT_BINARY_DIR}/html_shell.cpp)
 add_custom_command(OUTPUT ${html_shell} DEPENDS ${html_parts} ${DYGRAPHS_SCRIPT} ${DYGRAPHS_LICENCE}
@@ -68,31 +65,39 @@ add_custom_command(OUTPUT ${html_shell} DEPENDS ${html_parts} ${DYGRAPHS_SCRIPT}
           -DDYGRAPHS_LICENCE=${DYGRAPHS_LICENCE} -P ${PROJECT_SOURCE_DIR}/sim/report/html/assets/embed.cmake
   VERBATIM)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS sim/*.cpp tools/cli/*.cpp)
-add_library(fleetsim_library STATIC ${sources})
-fleetsim_unite_folders(fleetsim_library)
-target_sources(fleetsim_library PRIVATE ${html_shell})
-add_library(fleetsim::fleetsim ALIAS fleetsim_library)
-target_compile_features(fleetsim_library PUBLIC cxx_std_20)
-target_compile_definitions(fleetsim_library PRIVATE FLEETSIM_VERSION="${PROJECT_VERSION}")
-set_target_properties(fleetsim_library PROPERTIES OUTPUT_NAME fleetsim EXPORT_NAME fleetsim)
-target_include_directories(fleetsim_library PRIVATE ${PROJECT_SOURCE_DIR} PUBLIC
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_include_directories(fleetsim_library SYSTEM PRIVATE ${LIBCSV_INCLUDE_DIR} ${DATE_INCLUDE_DIR})
-# Users of the installed library need none of those that are only headers.
-target_link_libraries(fleetsim_library PRIVATE fmt::fmt fleetsim::libcsv Threads::Threads
-  "$<BUILD_INTERFACE:Boost::headers;CLI11::CLI11;nlohmann_json::nlohmann_json>")
+# The core is the folders that a run's inner loop crosses for every event.
+set(core_folders "engine|cloud|fleet.*|traffic|scaling|observe/metrics|run|providers/[^/]+/controller.*")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} sim/*.cpp tools/cli/*.cpp)
+set(core_sources ${sources})
+list(FILTER core_sources INCLUDE REGEX "^sim/(${core_folders})/[^/]+$")
+list(REMOVE_ITEM sources ${core_sources})
 
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
+add_library(fleetsim_core OBJECT ${core_sources})
+add_library(fleetsim_library STATIC ${sources})
+foreach(target fleetsim_core fleetsim_library)
+  fleetsim_unite_folders(${target})
+  target_compile_definitions(${target} PRIVATE FLEETSIM_VERSION="${PROJECT_VERSION}")
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:fleetsim_dependencies>)
+endforeach()
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # The inner loop is many small calls, in a unit so large that g++ stops inlining early. Vector
   # loads would stall on the fields just stored. The two warnings are false alarms: g++'s inside
   # Boost.Graph, and clang-tidy's about `--param`.
   set(inner_loop_options -O3 -fno-tree-vectorize --param=inline-unit-growth=200
                          -Wno-array-bounds -Wno-unused-command-line-argument)
-  set_source_files_properties(
-    ${PROJECT_BINARY_DIR}/CMakeFiles/fleetsim_library.dir/Unity/unity_core_cxx.cxx
-    PROPERTIES COMPILE_OPTIONS "${inner_loop_options}")
+  target_compile_options(fleetsim_core PRIVATE "$<$<CONFIG:Release>:${inner_loop_options}>")
 endif()
+
+add_library(fleetsim::fleetsim ALIAS fleetsim_library)
+set_target_properties(fleetsim_library PROPERTIES OUTPUT_NAME fleetsim EXPORT_NAME fleetsim)
+target_sources(fleetsim_library PRIVATE $<TARGET_OBJECTS:fleetsim_core> ${html_shell})
+target_compile_features(fleetsim_library PUBLIC cxx_std_20)
+target_include_directories(fleetsim_library INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+# cmake/fleetsim-config.cmake.in defines this target for users of the installed library.
+target_link_libraries(fleetsim_library INTERFACE $<INSTALL_INTERFACE:$<LINK_ONLY:fleetsim::dependencies>>)
 
 add_executable(fleetsim tools/main.cpp)
 target_link_libraries(fleetsim PRIVATE fleetsim::fleetsim)

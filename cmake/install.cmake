@@ -9,7 +9,14 @@ install(TARGETS fleetsim_library EXPORT fleetsim-targets)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(EXPORT fleetsim-targets NAMESPACE fleetsim:: DESTINATION ${package_folder})
 write_basic_package_version_file(fleetsim-config-version.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES cmake/fleetsim-config.cmake cmake/libcsv.cmake
+foreach(library Boost::locale fleetsim::libcsv fleetsim::pugixml fleetsim::utf8proc)
+  get_target_property(file ${library} LOCATION)
+  file(REAL_PATH ${file} file)
+  cmake_path(GET file FILENAME file)
+  list(APPEND linked_files ${file})
+endforeach()
+configure_file(cmake/fleetsim-config.cmake.in fleetsim-config.cmake @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/fleetsim-config.cmake
         ${PROJECT_BINARY_DIR}/fleetsim-config-version.cmake DESTINATION ${package_folder})
 
 # The manual stays beside the examples, which it links to.

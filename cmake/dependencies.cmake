@@ -1,0 +1,30 @@
+# Finds the libraries, and gathers them in the target fleetsim_dependencies.
+
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS locale)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(Threads REQUIRED)
+find_path(DATE_INCLUDE_DIR date/date.h REQUIRED)
+
+# Defines fleetsim::NAME for a library that is one header and one file to link.
+function(fleetsim_find_library name header library)
+  string(TOUPPER ${name} prefix)
+  find_path(${prefix}_INCLUDE_DIR ${header} REQUIRED)
+  find_library(${prefix}_LIBRARY ${library} REQUIRED)
+  add_library(fleetsim::${name} UNKNOWN IMPORTED)
+  set_target_properties(fleetsim::${name} PROPERTIES
+    IMPORTED_LOCATION ${${prefix}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${${prefix}_INCLUDE_DIR})
+endfunction()
+fleetsim_find_library(libcsv csv.h csv)
+fleetsim_find_library(pugixml pugixml.hpp pugixml)
+fleetsim_find_library(utf8proc utf8proc.h utf8proc)
+
+add_library(fleetsim_dependencies INTERFACE)
+target_include_directories(fleetsim_dependencies SYSTEM INTERFACE ${DATE_INCLUDE_DIR})
+target_link_libraries(fleetsim_dependencies INTERFACE Boost::headers Boost::locale CLI11::CLI11
+  fmt::fmt nlohmann_json::nlohmann_json Threads::Threads fleetsim::libcsv fleetsim::pugixml
+  fleetsim::utf8proc)
+
+find_file(DYGRAPHS_SCRIPT dygraph.min.js PATHS /usr/share/javascript/dygraphs REQUIRED)
+find_file(DYGRAPHS_LICENCE copyright PATHS /usr/share/doc/libjs-dygraphs NO_DEFAULT_PATH REQUIRED)
