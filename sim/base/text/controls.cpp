@@ -1,36 +1,53 @@
 #include "sim/base/text/controls.h"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
-#include <boost/locale/utf.hpp>
+#include <cstdint>
+
+#include "sim/base/text/character.h"
 
 namespace fleetsim {
 namespace {
 
-bool is_control(char32_t letter) {
-  const auto is_within = [letter](char32_t first, char32_t last) {
-    return first <= letter && letter <= last;
-  };
-  return letter < ' ' || is_within(0x7F, 0x9F) || letter == 0x061C || is_within(0x200E, 0x200F) ||
-         is_within(0x2028, 0x202E) || is_within(0x2066, 0x2069) || is_within(0xFFFE, 0xFFFF);
+bool is_control(utf8proc_int32_t code_point) {
+  const utf8proc_property_t& property = *utf8proc_get_property(code_point);
+  switch (property.category) {
+    case UTF8PROC_CATEGORY_CC:
+    case UTF8PROC_CATEGORY_ZL:
+    case UTF8PROC_CATEGORY_ZP:
+      return true;
+    case UTF8PROC_CATEGORY_CF:
+      // Of the invisible format characters, only those that set the direction of text can make it
+      // read as something else. The rest, such as the joiner within an emoji, are part of it.
+      return code_point == 0x061C || code_point == 0x200E || code_point == 0x200F ||
+             (0x202A <= code_point && code_point <= 0x202E) ||
+             (0x2066 <= code_point && code_point <= 0x2069);
+    default:
+      return code_point == 0xFFFE || code_point == 0xFFFF;
+  }
 }
 
 }  // namespace
 
 std::string replace_controls(std::string_view text, std::string (*stand_in)(char32_t)) {
-  namespace utf = boost::locale::utf;
   std::string safe;
-  const auto* kept = text.begin();
-  for (const auto* next = text.begin(); next != text.end();) {
-    const auto* const start = next;
-    const utf::code_point letter = utf::utf_traits<char>::decode(next, text.end());
-    const bool is_valid = letter != utf::illegal && letter != utf::incomplete;
-    if (is_valid && !is_control(letter)) continue;
-    if (!is_valid) next = start + 1;
-    safe.append(kept, start).append(is_valid ? stand_in(letter) : "\uFFFD");
-    kept = next;
+  std::size_t copied = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    // Reports of many megabytes pass through here, and nearly all of their bytes are plain ASCII.
+    if (' ' <= text[at] && text[at] <= '~') {
+      ++at;
+      continue;
+    }
+    const Character next = first_character(text.substr(at));
+    if (!next.is_valid() || is_control(next.code_point)) {
+      safe.append(text, copied, at - copied);
+      safe.append(next.is_valid() ? stand_in(static_cast<char32_t>(next.code_point)) : "\uFFFD");
+      copied = at + next.bytes;
+    }
+    at += next.bytes;
   }
-  return safe.append(kept, text.end());
+  return safe.append(text, copied);
 }
 
 std::string escape_controls_in_json(std::string_view json) {

@@ -4,9 +4,9 @@
 
 namespace fleetsim {
 
-/// In quotes, so that a shell takes it for one word.
+/// Quotes the text, so that a shell takes it for one word.
 std::string shell_quoted(const std::string& word);
-/// The same, but only if it needs them.
+/// Quotes the text only if a shell would otherwise split or expand it.
 std::string shell_word(const std::string& word);
 
 }  // namespace fleetsim

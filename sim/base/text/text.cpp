@@ -1,10 +1,12 @@
 #include "sim/base/text/text.h"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "sim/base/text/character.h"
 #include "sim/base/text/controls.h"
 
 namespace fleetsim {
@@ -46,6 +48,16 @@ std::string mask_secrets(std::string text) {
 std::size_t character_count(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::count_if(
       text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80; }));
+}
+
+std::size_t display_width(std::string_view text) {
+  std::size_t width = 0;
+  while (!text.empty()) {
+    const Character next = first_character(text);
+    width += static_cast<std::size_t>(next.is_valid() ? utf8proc_charwidth(next.code_point) : 1);
+    text.remove_prefix(next.bytes);
+  }
+  return width;
 }
 
 std::string count_of(long long count, std::string_view noun) {

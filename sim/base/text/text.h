@@ -20,12 +20,18 @@ inline bool is_inside_character(std::string_view text, std::size_t index) {
 /// Characters, not bytes, of UTF-8 text.
 std::size_t character_count(std::string_view text);
 
+/// The columns that UTF-8 text takes in a terminal: two for a Chinese character, and none for a
+/// combining accent or a control character. A byte that is not UTF-8 takes one.
+std::size_t display_width(std::string_view text);
+
 /// "1 instance", "2 instances".
 std::string count_of(long long count, std::string_view noun);
 
-/// For reading: 12, 1,204, 11.3, 0.0412. Whole digits are never rounded away.
+/// Rounds to `digits` significant digits for people to read, as in 1,204 or 11.3 or 0.0412. Digits
+/// before the point are never rounded away.
 std::string format_number(double value, int digits = 3);
 
+/// A share of 0.125 is "12.5%".
 std::string format_percent(double share);
 
 }  // namespace fleetsim
