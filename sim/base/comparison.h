@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/model/vocabulary.h"
+#include "sim/base/names.h"
 
 namespace fleetsim {
 

@@ -13,15 +13,6 @@ Rate to_rate(double hourly_price) {
                              : static_cast<Rate>(billionths);
 }
 
-Duration minimum_top_up(Timestamp created, Timestamp released, double vcpus) {
-  Duration minimum = 2 * kMinute;
-  if (vcpus < 4) minimum = 5 * kMinute;
-  if (vcpus < 2) minimum = 10 * kMinute;
-  // A release exactly on the hour belongs to the hour that has just ended.
-  const Timestamp hour_start = round_up(released, kHour) - kHour;
-  return std::max(Duration{}, minimum - (released - std::max(created, hour_start)));
-}
-
 inline Rate Billing::market_rate(const CapacityPool& pool, double bid) {
   return to_rate(std::min(pool.price, bid == kNoLimit ? pool.price_cap : bid));
 }
@@ -44,12 +35,12 @@ void Billing::stop(Machine& machine) { count_compute(machine, -1); }
 
 void Billing::count_extras(const Machine& machine, int sign) {
   if (machine.extra_rate == 0 || machine.tariff == Tariff::kFree) return;
-  world_.journal.meter().change_rate(machine.profile, sign * machine.extra_rate);
+  world_.journal.meter().change_cost_rate(machine.profile, sign * machine.extra_rate);
 }
 
 inline void Billing::count_compute(const Machine& machine, int sign) {
   const Rate rate = machine.follows_market ? count_on_tab(machine, sign) : machine.fixed_rate;
-  world_.journal.meter().change_rate(machine.profile, sign * rate);
+  world_.journal.meter().change_cost_rate(machine.profile, sign * rate);
 }
 
 Rate Billing::count_on_tab(const Machine& machine, int sign) {
@@ -69,10 +60,12 @@ void Billing::charge_minimum(const Machine& machine) {
   const CapacityPool& pool = pools_[machine.pool];
   if (pool.is_spot() || machine.tariff != Tariff::kInstance) return;
   const Timestamp start = world_.scenario.start;
-  const Duration top_up = minimum_top_up(start + machine.created, start + world_.now(), pool.vcpus);
+  const Duration top_up = world_.provider().market.minimum_top_up(start + machine.created,
+                                                                  start + world_.now(), pool.vcpus);
   if (top_up == Duration{}) return;
   const double hourly = pool.price + to_double(machine.extra_rate) / kRatePerUnit;
-  world_.journal.meter().charge(machine.profile, hourly * to_seconds(top_up) / to_seconds(kHour));
+  world_.journal.meter().add(Metric::kCost, machine.profile,
+                             hourly * to_seconds(top_up) / to_seconds(kHour));
 }
 
 void Billing::relabel(Machine& machine, ProfileId profile) {
@@ -89,7 +82,7 @@ void Billing::on_price_change(CapacityPoolId pool) {
   for (Tab& tab : tabs_[pool]) {
     const Rate rate = market_rate(pools_[pool], tab.bid);
     if (tab.machines > 0) {
-      world_.journal.meter().change_rate(tab.profile, (rate - tab.rate) * tab.machines);
+      world_.journal.meter().change_cost_rate(tab.profile, (rate - tab.rate) * tab.machines);
     }
     tab.rate = rate;
   }
@@ -104,7 +97,7 @@ void Billing::report_unknown_price(const Machine& machine) {
   const CapacityPool& pool = pools_[machine.pool];
   const std::string& type = world_.scenario.cloud.types[pool.spec->type].name;
   const char* field = pool.is_spot() ? "spot_price" : "price";
-  world_.journal.meter().charge(machine.profile, pool.price);
+  world_.journal.meter().add(Metric::kCost, machine.profile, pool.price);
   world_.journal.warn({WarningCode::kUnknownPrice,
                        fmt::format("cloud.instance_types[\"{}\"].{}", type, field),
                        fmt::format("{} has no `{}`, so the cost is unknown. Give one in "

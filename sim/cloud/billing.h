@@ -8,9 +8,6 @@ namespace fleetsim {
 
 Rate to_rate(double hourly_price);
 
-/// BILL-3: the seconds added to an on-demand instance's last clock hour. Times are on the calendar.
-Duration minimum_top_up(Timestamp created, Timestamp released, double vcpus);
-
 /// Turns machines and prices into the rate at which cost accrues.
 class Billing {
  public:

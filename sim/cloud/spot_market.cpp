@@ -4,12 +4,6 @@
 #include <tuple>
 
 namespace fleetsim {
-namespace {
-
-constexpr Duration kReviewInterval = 5 * kMinute;
-constexpr Duration kNoticePeriod = 5 * kMinute;
-
-}  // namespace
 
 SpotMarket::SpotMarket(World& world, CapacityPools& pools, Machines& machines, Billing& billing,
                        std::function<void(MachineId)> destroy)
@@ -66,9 +60,9 @@ void SpotMarket::review_if_needed(CapacityPoolId id) {
     return;
   review.due = true;
   // After every group's completions, so that machines released at this instant are not counted.
-  world_.scheduler.at<&SpotMarket::review>(round_up(world_.now(), kReviewInterval),
-                                           {Phase::kCompletion, world_.scenario.groups.size()},
-                                           this, id);
+  world_.scheduler.at<&SpotMarket::review>(
+      round_up(world_.now(), world_.provider().market.spot_review_interval),
+      {Phase::kCompletion, world_.scenario.groups.size()}, this, id);
 }
 
 void SpotMarket::review(CapacityPoolId id) {
@@ -98,8 +92,9 @@ void SpotMarket::order_for_reclaim(std::vector<MachineId>& ids, RandomKey random
 }
 
 SpotMarket::Wave SpotMarket::reclaim_some(const CapacityPoolFilter& filter,
-                                          std::optional<GroupId> group, const Selection& selection,
-                                          RandomKey random_key, EventId cause) {
+                                          std::optional<GroupId> group,
+                                          const InstanceSelection& selection, RandomKey random_key,
+                                          EventId cause) {
   std::vector<MachineId> victims;
   for (const CapacityPool& pool : pools_) {
     if (!pool.is_spot() || !filter.matches(*pool.spec)) continue;
@@ -128,7 +123,7 @@ void SpotMarket::give_notice(MachineId id, ReclaimCause why, EventId cause) {
   ++pools_[machine.pool].under_notice;
   machine.next_spot_event =
       world_.now() + (machine.tariff == Tariff::kInstance
-                          ? kNoticePeriod
+                          ? world_.provider().market.spot_notice
                           : world_.assume.time(Assumption::kContainerSpotNotice));
   world_.scheduler.at<&SpotMarket::reclaim>(machine.next_spot_event, turn_of(machine), this, id);
   machine.owner->on_notice(machine.tag, machine.notice);

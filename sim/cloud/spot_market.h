@@ -27,7 +27,7 @@ class SpotMarket {
   };
   /// Gives notice to a selection of the matching machines. Those in their protected hour escape.
   Wave reclaim_some(const CapacityPoolFilter& filter, std::optional<GroupId> group,
-                    const Selection& selection, RandomKey random_key, EventId cause);
+                    const InstanceSelection& selection, RandomKey random_key, EventId cause);
 
  private:
   struct Review {

@@ -9,22 +9,10 @@
 
 namespace fleetsim {
 
-Timestamp end_of_term(Timestamp bought, int months) {
-  namespace calendar = std::chrono;
-  constexpr Duration kChinaOffset = 8 * kHour;
-  const calendar::year_month_day day{
-      calendar::sys_days{calendar::floor<calendar::days>(bought + kChinaOffset)}};
-  const calendar::year_month_day later = day + calendar::months{months};
-  const calendar::sys_days expiry =
-      later.ok() ? calendar::sys_days{later}
-                 : calendar::sys_days{later.year() / later.month() / calendar::last};
-  return expiry.time_since_epoch() + kDay - kChinaOffset;
-}
-
 Time Subscriptions::term_from(Time bought, int months) const {
   const ScenarioSpec& scenario = world_.scenario;
   if (!scenario.has_calendar) return bought + months * 30 * kDay;
-  return end_of_term(scenario.start + bought, months) - scenario.start;
+  return world_.provider().market.end_of_term(scenario.start + bought, months) - scenario.start;
 }
 
 void Subscriptions::buy(MachineId id, const SubscriptionTerms& terms) {
@@ -32,7 +20,7 @@ void Subscriptions::buy(MachineId id, const SubscriptionTerms& terms) {
   const InstanceType& type =
       world_.scenario.cloud.types[world_.scenario.cloud.pools[machine.pool].type];
   if (!type.monthly_price) {
-    world_.journal.meter().charge(machine.profile, std::nan(""));
+    world_.journal.meter().add(Metric::kCost, machine.profile, std::nan(""));
     world_.journal.warn({WarningCode::kUnknownPrice,
                          fmt::format("cloud.instance_types[\"{}\"].monthly_price", type.name),
                          fmt::format("{} has no `monthly_price`, so the cost is unknown. Give one "
@@ -57,15 +45,15 @@ void Subscriptions::begin_term(ContractId id, Time from, Time until, int months)
   contract.rate =
       contract.extra_rate +
       (std::isnan(price) ? 0 : to_rate(price * to_seconds(kHour) / to_seconds(until - from)));
-  world_.journal.meter().change_rate(contract.profile, contract.rate);
-  if (from >= Time{}) world_.journal.meter().prepay(contract.profile, price);
+  world_.journal.meter().change_cost_rate(contract.profile, contract.rate);
+  if (from >= Time{}) world_.journal.meter().add(Metric::kPrepaid, contract.profile, price);
   // A term covers its last instant, so that a run of exactly one term ends with its nodes.
   world_.scheduler.at<&Subscriptions::end_term>(until + Duration{1}, {Phase::kSeries}, this, id);
 }
 
 void Subscriptions::end_term(ContractId id) {
   const Contract contract = contracts_[id];
-  world_.journal.meter().change_rate(contract.profile, -contract.rate);
+  world_.journal.meter().change_cost_rate(contract.profile, -contract.rate);
   if (contract.renewal_months > 0) {
     // The new term counts from the old one's last day, not from the midnight after it.
     const Time last_day = contract.ends - Duration{world_.scenario.has_calendar ? 1 : 0};
@@ -77,10 +65,11 @@ void Subscriptions::end_term(ContractId id) {
   if (!machines_.contains(contract.machine)) return;
   const Machine& machine = machines_[contract.machine];
   const GroupSpec& pool = world_.scenario.groups[world_.journal.profiles()[contract.profile].group];
-  world_.journal.warn(
-      {WarningCode::kTermExpired, pool.path(),
-       fmt::format("A PrePaid node of {} stopped at {}, as its term ran out. Set `auto_renew`.",
-                   pool.name, format_duration(contract.ends))});
+  const ProviderWords& words = world_.provider().words;
+  world_.journal.warn({WarningCode::kTermExpired, pool.path(),
+                       fmt::format("A {} node of {} stopped at {}, as its term ran out. Set `{}`.",
+                                   words.subscription, pool.name, format_duration(contract.ends),
+                                   words.renewal_field)});
   machine.owner->on_failed(machine.tag, kNoEvent);
 }
 

@@ -5,11 +5,8 @@
 
 namespace fleetsim {
 
-/// BILL-10: the midnight in UTC+8 that ends the same day, `months` later.
-Timestamp end_of_term(Timestamp bought, int months);
-
-/// The terms of PrePaid machines, which outlive a machine's time in its pool. A term is paid at
-/// once, and its cost is spread evenly over it.
+/// The terms of machines that are paid for in advance, which outlive a machine's time in its pool.
+/// A term is paid at once, and its cost is spread evenly over it.
 class Subscriptions {
  public:
   Subscriptions(World& world, Machines& machines) : world_(world), machines_(machines) {}

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/engine/change_signal.h"
 #include "sim/engine/random.h"
 #include "sim/engine/scheduler.h"
 #include "sim/model/journal.h"
@@ -16,10 +17,12 @@ struct World {
         assume(played.assumptions) {}
 
   Time now() const { return scheduler.now(); }
+  const Provider& provider() const { return *scenario.provider; }
 
   const ScenarioSpec& scenario;
   RandomKey random_key;
   Scheduler& scheduler;
+  ChangeQueue changes;
   Journal journal;
   Assumptions assume;
 };

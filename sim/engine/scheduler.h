@@ -78,6 +78,7 @@ class Scheduler {
     run_this_instant_ = 0;
   }
 
+  bool has_timer_now() const { return timers_.has_due(now_); }
   /// Whether this instant has already reached `turn`.
   bool has_reached(Turn turn) const { return reached_ >= order_of(turn); }
   /// The first instant whose `turn` is still to come.

@@ -4,7 +4,7 @@ namespace fleetsim {
 
 ActivityId Activities::begin(const Activity& activity, EventId cause) {
   if (activity.overlap != Overlap::kFree) {
-    check(admits(activity.overlap, true), "an activity began beside one that excludes it");
+    check(admits(activity.overlap), "an activity began beside one that excludes it");
     ++running_;
     exclusive_running_ = activity.overlap == Overlap::kExclusive;
   }
@@ -14,8 +14,15 @@ ActivityId Activities::begin(const Activity& activity, EventId cause) {
   return id;
 }
 
-Answer Activities::reject(Reason kind, Answer refusal, EventId cause) {
-  world_.journal.record(
+std::optional<Reason> Activities::one_in_the_way() const {
+  for (const ActivityId id : activities_.ids()) {
+    if (activities_[id].overlap != Overlap::kFree) return activities_[id].kind;
+  }
+  return std::nullopt;
+}
+
+Refusal Activities::reject(Reason kind, const Refusal& refusal, EventId cause) {
+  last_rejection_ = world_.journal.record(
       ActivityChanged{
           .group = group_, .kind = kind, .status = ActivityStatus::kRejected, .refusal = refusal},
       cause);
@@ -57,7 +64,7 @@ void Activities::end(ActivityId id) {
     last_failure_ = ended;
   }
   activities_.erase(id);
-  listener_.on_change();
+  changed_.raise();
 }
 
 }  // namespace fleetsim

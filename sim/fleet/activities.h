@@ -6,16 +6,9 @@
 
 namespace fleetsim {
 
-/// Told of anything that may give the group's controller something to do.
-class ChangeListener {
- public:
-  virtual ~ChangeListener() = default;
-  virtual void on_change() = 0;
-};
-
 /// What an activity may run beside.
 enum class Overlap : std::uint8_t {
-  kParallel,   // Other parallel ones, if the group has a desired capacity.
+  kParallel,   // Other parallel ones.
   kExclusive,  // Nothing.
   kFree,       // Anything: a refresh neither blocks nor is blocked.
 };
@@ -23,13 +16,15 @@ enum class Overlap : std::uint8_t {
 struct Activity {
   Reason kind{};
   Overlap overlap = Overlap::kParallel;
-  /// Starts when the activity ends, if it changed anything.
+  /// The cooldown starts when the activity ends, if it changed anything.
   std::optional<Duration> cooldown;
   /// The service repeats it by itself, so its failures count towards giving up.
   bool repeats = false;
 
   EventId started = kNoEvent;
-  int unsettled = 1;  // Whoever begins an activity holds it until calling `release`.
+  /// It ends when this falls to 0. Whoever begins it holds it once, and so does each instance that
+  /// it has yet to finish launching or removing.
+  int unsettled = 1;
   int done = 0;
   int failed = 0;
   Failure failure = Failure::kNone;
@@ -39,16 +34,19 @@ struct Activity {
 /// The one gate that decides which scaling activities may overlap, and the record of each.
 class Activities {
  public:
-  Activities(World& world, GroupId group, ChangeListener& listener)
-      : world_(world), group_(group), listener_(listener) {}
+  Activities(World& world, GroupId group, ChangeSignal& changed)
+      : world_(world), group_(group), changed_(changed) {}
 
-  bool admits(Overlap overlap, bool has_desired) const {
-    return overlap == Overlap::kParallel && has_desired ? !exclusive_running_ : running_ == 0;
+  bool admits(Overlap overlap) const {
+    return overlap == Overlap::kParallel ? !exclusive_running_ : running_ == 0;
   }
+  /// The kind of one that keeps others from starting. This walks them, so it is for explanations.
+  std::optional<Reason> one_in_the_way() const;
 
   ActivityId begin(const Activity& activity, EventId cause);
   /// Logs a request that never became an activity, and passes its refusal on.
-  Answer reject(Reason kind, Answer refusal, EventId cause);
+  Refusal reject(Reason kind, const Refusal& refusal, EventId cause);
+  EventId last_rejection() const { return last_rejection_; }
   const Activity& operator[](ActivityId id) const { return activities_[id]; }
 
   void hold(ActivityId id) { ++activities_[id].unsettled; }
@@ -59,11 +57,25 @@ class Activities {
   void count_failed(ActivityId id, int count, Failure failure, EventId obstacle);
 
   bool is_cooling_down() const { return world_.now() < cooldown_until_; }
+  Time cooldown_end() const { return cooldown_until_; }
   void clear_cooldown() { cooldown_until_ = {}; }
   /// When the present run of failures began, and its latest event.
   Time failing_since() const { return failing_since_; }
   EventId last_failure() const { return last_failure_; }
   void forget_failures() { failing_since_ = kNever; }
+
+  void note_failed_launch(EventId event) {
+    last_failed_launch_ = world_.now();
+    last_launch_failure_ = event;
+  }
+  std::optional<Time> last_failed_launch() const { return last_failed_launch_; }
+  EventId last_launch_failure() const { return last_launch_failure_; }
+  /// When the service may next retry a launch.
+  Time retry_time() const {
+    return last_failed_launch_
+               ? *last_failed_launch_ + world_.assume.time(Assumption::kRetryBackoff)
+               : Time{};
+  }
 
  private:
   void end(ActivityId id);
@@ -71,13 +83,16 @@ class Activities {
 
   World& world_;
   GroupId group_;
-  ChangeListener& listener_;
+  ChangeSignal& changed_;
   Slots<ActivityId, Activity> activities_;
   int running_ = 0;
   bool exclusive_running_ = false;
+  EventId last_rejection_ = kNoEvent;
   Time cooldown_until_{};
   Time failing_since_ = kNever;
   EventId last_failure_ = kNoEvent;
+  std::optional<Time> last_failed_launch_;
+  EventId last_launch_failure_ = kNoEvent;
 };
 
 }  // namespace fleetsim

@@ -50,7 +50,13 @@ class Fleet {
   int weight_of(MemberId id) const { return cohort_of(id).labels.weight; }
 
   /// A member that counts for nothing until it is given a state.
-  MemberId add() { return members_.add(); }
+  MemberId add() {
+    const MemberId id = members_.add();
+    members_[id].ordinal = ++launch_count_;
+    return id;
+  }
+  /// How many members there have ever been.
+  int launch_count() const { return launch_count_; }
   void erase(MemberId id) { members_.erase(id); }
   bool contains(MemberId id) const { return members_.contains(id); }
   const Member& operator[](MemberId id) const { return members_[id]; }
@@ -75,7 +81,8 @@ class Fleet {
   }
 
   const Tally& tally() const { return tally_; }
-  /// Capacity that open pairs stand for, whatever their halves are doing.
+  /// While an old instance is being replaced, it and its replacement are a pair, and neither counts
+  /// as regular. The pair reserves the capacity that it stands for instead.
   void reserve(int capacity) { reserved_ += capacity; }
   int reserved() const { return reserved_; }
   /// The sizes that checks and rules see, in which a pair counts once.
@@ -112,6 +119,7 @@ class Fleet {
   Table<CohortId, Cohort> cohorts_;
   Tally tally_;
   int reserved_ = 0;
+  int launch_count_ = 0;
 };
 
 }  // namespace fleetsim

@@ -17,7 +17,7 @@ struct LaunchSource {
   bool refreshed = false;
 };
 
-/// A group's scaling configurations, the template versions it has used, and refresh targets.
+/// A group's own configurations, the template versions it has used, and refresh targets.
 class LaunchSources {
  public:
   LaunchSources(const ScenarioSpec& scenario, const GroupSpec& group);
@@ -28,7 +28,7 @@ class LaunchSources {
   LaunchSource& edit(LaunchSourceId id);
   void mark_refreshed_only(LaunchSourceId id);
 
-  /// A scaling configuration, or a template's version without overrides.
+  /// One of the group's configurations, or a template's version without overrides.
   LaunchSourceId named(ConfigurationId name, Time now);
   /// None if the template has no such version.
   std::optional<LaunchSourceId> from_template(TemplateId id, TemplateVersion version,

@@ -11,6 +11,10 @@ enum class ActivityId : std::uint64_t {};
 
 /// What is true of an instance, whatever the service believes.
 enum class Health : std::uint8_t { kHealthy, kBroken, kDead, kReclaimed };
+/// A broken instance runs but fails its requests. A dead or reclaimed one does not run.
+constexpr bool is_dead(Health health) {
+  return is_any_of(health, Health::kDead, Health::kReclaimed);
+}
 
 /// A member's part in a replacement. A pair counts as one instance, so neither half is regular.
 enum class Role : std::uint8_t { kRegular, kIncoming, kOutgoing };
@@ -21,6 +25,7 @@ enum class Exit : std::uint8_t { kRelease, kStop, kDetach };
 /// An instance as its group sees it.
 struct Member {
   InstanceName name{};
+  /// From 1, in the order of launching.
   int ordinal = 0;
   CohortId cohort{};
   State state = State::kTerminated;
@@ -32,8 +37,10 @@ struct Member {
   /// A node that is not Ready, although its machine is sound.
   bool offline = false;
   bool under_notice = false;
-  std::uint8_t counted_in = 0;  // The fleet's own note of the sums that hold it.
-  int hook_rounds = 0;          // Each wait draws its own times.
+  /// Which of the fleet's sums hold it. Only `Fleet` reads this.
+  std::uint8_t counted_in = 0;
+  /// How often hooks have held it, so that each wait draws new random times.
+  int hook_rounds = 0;
   MachineId machine{};
   ActivityId activity{};  // The one that waits for it to settle.
   EventId last_event = kNoEvent;

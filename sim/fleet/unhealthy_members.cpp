@@ -7,10 +7,11 @@ void UnhealthyMembers::add(MemberId id, Health health) {
   std::vector<MemberId>& ids = broken ? broken_ : dead_;
   // A list that no check reads is swept here, or it would grow for ever.
   if (ids.size() == ids.capacity()) {
-    std::erase_if(ids, [&](MemberId other) { return !is_ailing(other, broken); });
+    std::erase_if(ids, [&](MemberId other) { return !still_belongs(other, broken); });
   }
   // A restarted member may still be listed from before it was stopped.
-  if (!group_.settings.recycles() || std::ranges::find(ids, id) == ids.end()) ids.push_back(id);
+  if (!group_.settings().stops_on_scale_in || std::ranges::find(ids, id) == ids.end())
+    ids.push_back(id);
 }
 
 }  // namespace fleetsim

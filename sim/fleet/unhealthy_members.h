@@ -2,34 +2,35 @@
 
 #include <vector>
 
-#include "sim/fleet/group_state.h"
+#include "sim/fleet/group.h"
 
 namespace fleetsim {
 
-/// The members that serve nothing, and which of them the enabled health checks can see.
+/// The members that serve nothing, and which of them the group's health check can see.
 class UnhealthyMembers {
  public:
-  explicit UnhealthyMembers(const GroupState& group) : group_(group) {}
+  explicit UnhealthyMembers(const Group& group) : group_(group) {}
 
   /// Call it just before the member's health changes.
   void add(MemberId id, Health health);
   bool is_empty() const { return dead_.empty() && broken_.empty(); }
-  /// When the checks can first see that the member is unhealthy; `kNever` if they cannot.
+
+  /// When the check can first see that the member is unhealthy; `kNever` if it cannot.
   Time visible_from(const Member& member) const {
     if (member.health == Health::kHealthy) return kNever;
-    const HealthCheck needed =
-        member.health == Health::kBroken ? HealthCheck::kLoadBalancer : HealthCheck::kInstance;
-    if (group_.settings.health_check < needed) return kNever;
-    return member.joined + group_.assume.time(Assumption::kHealthGrace);
+    const HealthCheck check = group_.settings().health_check;
+    const bool is_seen =
+        is_dead(member.health) ? sees_dead_instances(check) : sees_broken_instances(check);
+    return is_seen ? member.joined + group_.assume.time(Assumption::kHealthGrace) : kNever;
   }
   bool is_visible(const Member& member) const { return visible_from(member) <= group_.now(); }
 
-  /// Calls `visit` with each ailing member of a kind that the checks can see, in order of failing.
+  /// Calls `visit` with each member whose fault the check can see, in the order that they failed.
   template <class Visit>
-  void for_each_detectable(Visit visit) {
-    const HealthCheck check = group_.settings.health_check;
-    if (check >= HealthCheck::kInstance) sweep(dead_, false, visit);
-    if (check >= HealthCheck::kLoadBalancer) sweep(broken_, true, visit);
+  void for_each_detectable(Visit visit) const {
+    const HealthCheck check = group_.settings().health_check;
+    if (sees_dead_instances(check)) sweep(dead_, false, visit);
+    if (sees_broken_instances(check)) sweep(broken_, true, visit);
   }
 
  private:
@@ -38,23 +39,24 @@ class UnhealthyMembers {
     // By hand: this runs all the time on a list of one or two, where `erase_if` is slow to start.
     auto kept = ids.begin();
     for (const MemberId id : ids) {
-      if (!is_ailing(id, broken)) continue;
+      if (!still_belongs(id, broken)) continue;
       visit(id, group_.fleet[id]);
       *kept++ = id;
     }
     ids.erase(kept, ids.end());
   }
-  bool is_ailing(MemberId id, bool broken) const {
+  bool still_belongs(MemberId id, bool broken) const {
     if (!group_.fleet.contains(id)) return false;
     const Member& member = group_.fleet[id];
     if (member.state == State::kRemoving || member.state == State::kStopped) return false;
-    return broken ? member.health == Health::kBroken : member.health >= Health::kDead;
+    return broken ? member.health == Health::kBroken : is_dead(member.health);
   }
 
-  const GroupState& group_;
-  // Apart, so that a fleet of broken instances costs nothing under the ECS check.
-  std::vector<MemberId> dead_;
-  std::vector<MemberId> broken_;
+  const Group& group_;
+  // Two lists, so that broken instances cost nothing under a check that cannot see them. A member
+  // that has left or recovered is dropped only when its list is next read.
+  mutable std::vector<MemberId> dead_;
+  mutable std::vector<MemberId> broken_;
 };
 
 }  // namespace fleetsim

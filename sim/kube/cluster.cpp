@@ -4,13 +4,13 @@
 
 namespace fleetsim {
 
-Cluster::Cluster(World& world, Table<GroupId, std::unique_ptr<Group>>& groups, bool always_tick)
+Cluster::Cluster(World& world, GroupControllers& groups, bool always_tick)
     : state_(world, *this), always_tick_(always_tick) {
   for (const GroupId id : groups.ids()) {
     const std::optional<NodePoolSettings>& settings = world.scenario.groups[id].node_pool;
     if (!settings) continue;
     state_.pools[id] = {groups[id].get(), *settings};
-    groups[id]->controls().watch(*this);
+    groups[id]->lifecycle().states.watch(*this);
   }
 }
 
@@ -27,13 +27,13 @@ void Cluster::on_member_change(GroupId group, MemberId member) {
   NodePool& pool = state_.pools.at(group);
   const Member& machine = pool.state().fleet[member];
   auto known = pool.nodes.find(member);
-  if (machine.health >= Health::kDead && machine.is_candidate()) {
+  if (is_dead(machine.health) && machine.is_candidate()) {
     pool.dead.insert(member);
   } else {
     pool.dead.erase(member);
   }
   on_change();
-  if (!is_committed(machine.state) || machine.health >= Health::kDead) {
+  if (!is_committed(machine.state) || is_dead(machine.health)) {
     if (known == pool.nodes.end()) return;
     state_.pods.clear(known->second, ClusterReason::kNodeGone, machine.last_event);
     state_.nodes.erase(known->second);

@@ -15,7 +15,7 @@ namespace fleetsim {
 class Cluster final : private Waker, private MemberWatcher {
  public:
   /// Call before the groups are populated.
-  Cluster(World& world, Table<GroupId, std::unique_ptr<Group>>& groups, bool always_tick);
+  Cluster(World& world, GroupControllers& groups, bool always_tick);
 
   /// Places the pods that run at time 0.
   void populate();
@@ -23,8 +23,8 @@ class Cluster final : private Waker, private MemberWatcher {
   void conclude() const;
 
   /// Carries out a timeline entry for a pool, or hands it to the pool's group.
-  Answer request(const TimelineEntry& entry, const ActionTaken& action, RandomKey random_key,
-                 EventId cause);
+  std::optional<Refusal> request(const TimelineEntry& entry, const ActionTaken& action,
+                                 RandomKey random_key, EventId cause);
 
   const ClusterState& state() const { return state_; }
 
@@ -40,13 +40,13 @@ class Cluster final : private Waker, private MemberWatcher {
   void scan();
   bool is_halted() const;
 
-  Answer dispatch(const TimelineEntry& entry, const ActionTaken& action, RandomKey random_key,
-                  EventId cause);
-  Answer update(GroupId id, const GroupChange& change, EventId cause);
-  Answer offer_update(GroupId id, ManagedUpdate update, EventId cause);
-  Answer afflict(const TimelineEntry& entry, const ActionTaken& action, RandomKey random_key,
-                 EventId cause);
-  Answer refuse_rollout(GroupId id);
+  std::optional<Refusal> dispatch(const TimelineEntry& entry, const ActionTaken& action,
+                                  RandomKey random_key, EventId cause);
+  std::optional<Refusal> update(GroupId id, const GroupChange& change, EventId cause);
+  std::optional<Refusal> offer_update(GroupId id, ManagedUpdate update, EventId cause);
+  std::optional<Refusal> afflict(const TimelineEntry& entry, const ActionTaken& action,
+                                 RandomKey random_key, EventId cause);
+  std::optional<Refusal> refuse_rollout(GroupId id);
   Rollout* rollout_of(GroupId id);
 
   ClusterState state_;

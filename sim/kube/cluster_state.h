@@ -2,14 +2,14 @@
 
 #include <map>
 
+#include "sim/fleet/controller.h"
 #include "sim/kube/pods.h"
-#include "sim/providers/alibaba/controller/controller.h"
 
 namespace fleetsim {
 
 /// A node pool: a scaling group, and what ACK adds to it.
 struct NodePool {
-  Group* group = nullptr;
+  GroupController* group = nullptr;
   NodePoolSettings settings;
   std::map<MemberId, NodeId> nodes;
   /// Machines that the group will replace at its next health check.
@@ -18,13 +18,13 @@ struct NodePool {
   /// Nodes that a rollout has added for its duration.
   int surge = 0;
 
-  const GroupState& state() const { return group->state(); }
+  const Group& state() const { return group->group(); }
   int size() const { return state().capacity(); }
   bool is_all_ready() const {
     return state().fleet.tally().serving == state().fleet.tally().committed;
   }
   void resize(int desired, EventId cause) const {
-    group->controls().resize(settings.bounds_for(desired), desired, cause);
+    group->scale_to(settings.bounds_for(desired), desired, cause);
   }
 };
 
@@ -82,8 +82,8 @@ struct ClusterState {
   /// Call after changing `is_ailing` or `is_down`.
   void tell_group(NodeId id, Reason reason, EventId cause) {
     const KubeNode& node = nodes[id];
-    pool_of(id).group->controls().set_offline(node.member, node.is_ailing || node.is_down, reason,
-                                              cause);
+    pool_of(id).group->lifecycle().edits.set_offline(node.member, node.is_ailing || node.is_down,
+                                                     reason, cause);
   }
 
   /// Changes a node's kubelet, labels or taints, and evicts what no longer belongs there.

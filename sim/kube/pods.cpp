@@ -194,7 +194,8 @@ void Pods::publish() {
     Deployment& deployment = deployments_[id];
     const std::pair counts{deployment.running, deployment.replicas - deployment.running};
     if (std::exchange(deployment.published, counts) != counts)
-      world_.journal.meter().set_pods(id, counts.first, counts.second, deployment.last_event);
+      world_.journal.meter().update(
+          PodCounts{id, counts.first, counts.second, deployment.last_event});
   }
 }
 

@@ -6,7 +6,7 @@
 #include "sim/base/time.h"
 #include "sim/model/kube/cluster_event.h"
 #include "sim/model/refusal.h"
-#include "sim/model/vocabulary.h"
+#include "sim/model/states.h"
 
 namespace fleetsim {
 
@@ -29,6 +29,7 @@ struct Profile {
 enum class ProfileId : std::uint32_t {};
 using Profiles = Table<ProfileId, Profile>;
 
+/// A timeline entry has been played, with the zone and the length that were drawn for it.
 struct ActionTaken {
   EntryId entry;
   std::optional<ZoneId> zone;
@@ -37,7 +38,7 @@ struct ActionTaken {
 
 struct ActionRefused {
   EntryId entry;
-  Answer refusal;
+  Refusal refusal;
 };
 
 struct FaultEnded {
@@ -82,13 +83,13 @@ struct ActivityChanged {
   Failure failure = Failure::kNone;
   int done = 0;
   int failed = 0;
-  Answer refusal = kAccepted;
+  std::optional<Refusal> refusal;
 };
 
 struct RefreshChanged {
   GroupId group;
   RefreshStatus status;
-  int checkpoint;  // The one that holds the task, or 0.
+  int checkpoint;  // The percentage that it pauses at, or 0.
   double percent;
 };
 
@@ -104,7 +105,9 @@ struct PolicyFired {
   enum class Kind : std::uint8_t { kAlarm, kRule, kTask, kTaskDropped, kCustom };
   GroupId group;
   Kind kind;
+  /// Among the group's alarms, rules or tasks.
   std::uint32_t index;
+  /// The metric that it saw; for a forecast or a custom policy, the capacity that it wants.
   double value;
 };
 

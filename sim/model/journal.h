@@ -5,54 +5,18 @@
 
 #include "sim/engine/scheduler.h"
 #include "sim/model/event.h"
+#include "sim/model/meter.h"
 #include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
 
-/// Money an hour, in billionths: sums of rates stay exact however often they change. It takes
-/// 128 bits because 2,000,000 instances at 100,000 an hour come to 2e20, and 64 bits end at 9e18.
-using Rate = __int128_t;
-inline constexpr double kRatePerUnit = 1e9;
-
-/// Converting from 128 bits is a slow library call, and nearly every rate fits in 64.
-inline double to_double(Rate rate) {
-  const auto narrow = static_cast<std::int64_t>(rate);
-  return narrow == rate ? static_cast<double>(narrow) : static_cast<double>(rate);
-}
-
+/// Which events an observer is shown: all, or only those that `is_routine` leaves.
 enum class Interest : std::uint8_t { kEverything, kNotable };
 
 class Observer {
  public:
   virtual ~Observer() = default;
   virtual void on_event(const Event& event, const Profiles& profiles) = 0;
-};
-
-/// Takes what metrics are made of: some of the events, and quantities that are no events.
-class Meter {
- public:
-  virtual ~Meter() = default;
-  virtual void measure(const InstanceChanged& change, EventId event) = 0;
-  virtual void measure(const SpotReclaimed& reclaim, EventId event) = 0;
-  virtual void measure(const LaunchFailed& failure, EventId event) = 0;
-  virtual void measure(const RefreshChanged& change, EventId event) = 0;
-  virtual void measure(const SizeSet& sizes, EventId event) = 0;
-
-  virtual void measure(const ClusterEvent& happening, EventId event) = 0;
-  virtual void add_profile(const Profile& profile) = 0;
-  virtual void change_rate(ProfileId profile, Rate change) = 0;
-  /// A one-off charge; NaN makes the cost unknown from now on.
-  virtual void charge(ProfileId profile, double amount) = 0;
-  /// Cash for a subscription, whose cost comes as a rate.
-  virtual void prepay(ProfileId profile, double amount) = 0;
-  virtual void set_pods(WorkloadId workload, int running, int pending, EventId cause) = 0;
-  virtual void relabel(ProfileId from, ProfileId to, State state) = 0;
-  virtual void count_reversal(GroupId group) = 0;
-  virtual void set_zones(GroupId group, ZoneSet zones) = 0;
-  /// The capacity that a refresh's progress is measured against.
-  virtual void set_refresh_base(GroupId group, int capacity) = 0;
-  /// Both in requests a second.
-  virtual void set_load(GroupId group, double demand, double capacity) = 0;
 };
 
 /// Numbers events and hands them to the observers. It keeps none, so memory stays flat.
@@ -70,7 +34,7 @@ class Journal {
   [[gnu::always_inline]] EventId record(const Body& body, EventId cause,
                                         EventId obstacle = kNoEvent) {
     const auto id = static_cast<EventId>(++recorded_);
-    if constexpr (requires { meter_.measure(body, id); }) meter_.measure(body, id);
+    if constexpr (kIsMeasured<Body>) meter_.measure(body, id);
     const std::vector<Observer*>& audience = is_routine(body) ? routine_observers_ : observers_;
     if (!audience.empty()) announce({id, clock_.now(), cause, obstacle, body}, audience);
     return id;
@@ -78,7 +42,7 @@ class Journal {
 
   /// The caller keeps the id: this does not look for an equal profile.
   ProfileId add_profile(const Profile& profile) {
-    meter_.add_profile(profile);
+    meter_.update(ProfileAdded{profile});
     return profiles_.add(profile);
   }
   const Profiles& profiles() const { return profiles_; }

@@ -148,9 +148,9 @@ std::string subject_of(const Result& result, const Doubt& doubt) {
 std::string describe(const Result& result, const Doubt& doubt) {
   const bool passes_now =
       doubt.claim ? result.findings[*doubt.claim].passed : !result.was_refused();
-  const AssumptionInfo& info = describe(doubt.reading.assumption);
+  const AssumptionInfo& info = result.subject.assumptions.info(doubt.reading.assumption);
   return fmt::format("{} if {} is {}, not {} ({})", passes_now ? "fails" : "passes", info.name,
-                     doubt.reading.value, result.subject.assumed(doubt.reading.assumption),
+                     doubt.reading.value, result.subject.assumptions.text(doubt.reading.assumption),
                      info.rule);
 }
 
@@ -292,14 +292,15 @@ void write_verdicts(Page& page, const Result& result) {
 
 std::vector<Assumed> assumed_in(std::span<const Result> results) {
   std::vector<Assumed> all;
-  for (const Assumption assumption : IdRange<Assumption>(kGuessCount)) {
+  if (results.empty()) return all;
+  for (const AssumptionInfo& info : results[0].subject.assumptions.table()) {
     std::vector<std::string> values;
     for (const Result& result : results) {
-      if (!result.assumptions_used[index_of(assumption)]) continue;
-      std::string value = result.subject.assumed(assumption);
+      if (!result.assumptions_used[info.id.index]) continue;
+      std::string value = result.subject.assumptions.text(info.id);
       if (std::ranges::count(values, value) == 0) values.push_back(std::move(value));
     }
-    if (!values.empty()) all.push_back({assumption, std::move(values)});
+    if (!values.empty()) all.push_back({&info, std::move(values)});
   }
   return all;
 }
@@ -307,7 +308,7 @@ std::vector<Assumed> assumed_in(std::span<const Result> results) {
 void write_assumptions(Page& page, std::span<const Result> results) {
   std::vector<std::string> assumptions_used;
   for (const auto& [assumption, values] : assumed_in(results))
-    assumptions_used.push_back(fmt::format("{}={}", describe(assumption).name, join(values, "/")));
+    assumptions_used.push_back(fmt::format("{}={}", assumption->name, join(values, "/")));
   if (assumptions_used.empty()) return;
   page.heading("Assumed, where the vendor is silent");
   page.paragraph(join(assumptions_used, ", "));

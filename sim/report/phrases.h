@@ -66,7 +66,7 @@ void write_verdicts(Page& page, const Result& result);
 
 /// An assumption that some results rest on, with the values that they gave it.
 struct Assumed {
-  Assumption assumption{};
+  const AssumptionInfo* assumption = nullptr;
   std::vector<std::string> values;
 };
 std::vector<Assumed> assumed_in(std::span<const Result> results);

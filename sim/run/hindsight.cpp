@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "sim/traffic/traffic.h"
+
 namespace fleetsim {
 namespace {
 
@@ -107,7 +109,7 @@ void Hindsight::notice() {
     std::vector<Supply> supplies;
     for (const CapacityPoolId id : need.pools) {
       const CapacityPool& pool = cloud_.pool(id);
-      supplies.push_back({need.load->per_instance + need.load->per_vcpu * pool.vcpus,
+      supplies.push_back({throughput_of(*need.load, 1, pool.vcpus),
                           std::min(pool.price, pool.price_cap), cloud_.supply_of(id)});
     }
     need.covered = demand;

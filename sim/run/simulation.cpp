@@ -1,5 +1,7 @@
 #include "sim/run/simulation.h"
 
+#include "sim/run/controller_factory.h"
+
 namespace fleetsim {
 
 Simulation::Simulation(const ScenarioSpec& scenario, const RunId& id, const RunOptions& options)
@@ -7,17 +9,19 @@ Simulation::Simulation(const ScenarioSpec& scenario, const RunId& id, const RunO
       metrics_(scenario, scheduler_),
       world_(scenario, RandomKey(id.seed, index_of(id.run)), scheduler_, metrics_),
       cloud_(world_),
-      timeline_(world_, cloud_, groups_, metrics_, id.each_zone),
+      timeline_(world_, cloud_, controllers_, metrics_, id.each_zone),
       spot_cost_(metrics_.track(Selector{Metric::kCost}.with(Label::kMarket, Market::kSpot))),
       subscription_cost_(
           metrics_.track(Selector{Metric::kCost}.with(Label::kMarket, Market::kSubscription))),
       stop_(options.stop),
       events_(scenario, options.events_max) {
-  for (const GroupId group : scenario.groups.ids()) {
-    groups_.add(std::make_unique<Group>(world_, cloud_, group, options.always_tick));
+  for (const GroupId group_id : scenario.groups.ids()) {
+    Group& group = groups_.emplace_back(world_, cloud_, group_id);
+    controllers_.add(scenario.provider->controllers.make(group, traffic_.emplace_back(group),
+                                                         options.always_tick));
   }
   if (scenario.has_node_pools()) {
-    cluster_ = std::make_unique<Cluster>(world_, groups_, options.always_tick);
+    cluster_ = std::make_unique<Cluster>(world_, controllers_, options.always_tick);
     timeline_.connect(*cluster_);
   }
   for (const Expression& metric : scenario.extra_metrics) {
@@ -44,16 +48,18 @@ void Simulation::populate() {
   // Listed instances exist already, so they have their stock before any group settles into the
   // rest.
   for (const bool listed : {true, false}) {
-    for (const std::unique_ptr<Group>& group : groups_) {
-      if (group->state().spec.instances.has_value() == listed) group->populate();
+    for (const std::unique_ptr<GroupController>& group : controllers_) {
+      if (group->group().spec.instances.has_value() == listed) group->start();
     }
   }
   if (cluster_) cluster_->populate();
+  world_.changes.deliver();
 }
 
 inline void Simulation::run_instant() {
   do {
     while (scheduler_.run_one()) {
+      world_.changes.deliver();
       events_.spend(scheduler_.now());
       if (after_step_) after_step_();
     }
@@ -91,7 +97,7 @@ void Simulation::sample_into(SampleSink sink) {
 Outcome Simulation::conclude() {
   const Time end = scheduler_.end();
   for (const std::unique_ptr<Watch>& watch : watches_) watch->catch_up(end);
-  for (const std::unique_ptr<Group>& group : groups_) group->conclude();
+  for (const std::unique_ptr<GroupController>& group : controllers_) group->conclude();
   if (cluster_) cluster_->conclude();
   Outcome outcome{.refreshes = metrics_.refreshes(),
                   .refusals = timeline_.refusals(),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <span>
@@ -11,6 +12,7 @@
 #include "sim/run/event_budget.h"
 #include "sim/run/hindsight.h"
 #include "sim/run/timeline_player.h"
+#include "sim/traffic/traffic.h"
 
 namespace fleetsim {
 
@@ -55,7 +57,9 @@ class Simulation {
 
   const World& world() const { return world_; }
   const Cloud& cloud() const { return cloud_; }
-  const Groups& groups() const { return groups_; }
+  const GroupControllers& controllers() const { return controllers_; }
+  const Group& group(GroupId id) const { return controllers_[id]->group(); }
+  const Traffic& traffic(GroupId id) const { return traffic_[index_of(id)]; }
   /// Null without node pools.
   const Cluster* cluster() const { return cluster_.get(); }
   const Metrics& metrics() const { return metrics_; }
@@ -70,7 +74,9 @@ class Simulation {
   Metrics metrics_;
   World world_;
   Cloud cloud_;
-  Groups groups_;
+  std::deque<Group> groups_;
+  std::deque<Traffic> traffic_;
+  GroupControllers controllers_;
   std::unique_ptr<Cluster> cluster_;
   TimelinePlayer timeline_;
   const Track& spot_cost_;

@@ -87,8 +87,8 @@ std::vector<RejectedRequest> StoryTeller::rejections_that_matter(const Outcome& 
     const bool is_blamed = std::ranges::any_of(blamed, [&](const RejectedRequest& other) {
       return other.first == request.first && other.policy.group == request.policy.group;
     });
-    return !request.is_task() && request.refusal != &refusal::kSuspended && !is_blamed &&
-           !leads_to_drops(request);
+    return !request.is_task() && !is_refusal(request.refusal, Refusal::Kind::kSuspended) &&
+           !is_blamed && !leads_to_drops(request);
   });
   keep_most_telling(requests);
   return requests;

@@ -8,8 +8,8 @@
 
 namespace fleetsim {
 
-TimelinePlayer::TimelinePlayer(World& world, Cloud& cloud, Groups& groups, Metrics& metrics,
-                               std::optional<ZoneId> each_zone)
+TimelinePlayer::TimelinePlayer(World& world, Cloud& cloud, GroupControllers& groups,
+                               Metrics& metrics, std::optional<ZoneId> each_zone)
     : world_(world),
       cloud_(cloud),
       groups_(groups),
@@ -85,8 +85,8 @@ void TimelinePlayer::play(EntryId id) {
 
   if (is_fault(entry.verb)) {
     inflict(action, random_key, cause);
-  } else if (const Answer refusal = request(action, random_key, cause)) {
-    world_.journal.record(ActionRefused{id, refusal}, cause);
+  } else if (const std::optional<Refusal> refusal = request(action, random_key, cause)) {
+    world_.journal.record(ActionRefused{id, *refusal}, cause);
     if (std::ranges::find(refusals_, entry.path, &RefusedAction::path) != refusals_.end()) return;
     // A repeated or conditional action is expected to meet a busy group now and then.
     const bool fails_run = entry.at && !entry.every && !entry.may_fail;
@@ -101,7 +101,8 @@ void TimelinePlayer::play(EntryId id) {
   }
 }
 
-Answer TimelinePlayer::request(const ActionTaken& action, RandomKey random_key, EventId cause) {
+std::optional<Refusal> TimelinePlayer::request(const ActionTaken& action, RandomKey random_key,
+                                               EventId cause) {
   const TimelineEntry& entry = world_.scenario.timeline[action.entry];
   const GroupId group = present(entry.group);
   if (world_.scenario.groups[group].node_pool)
@@ -150,7 +151,7 @@ void TimelinePlayer::fail_instances(const TimelineEntry& entry, const CapacityPo
   std::vector<Victim> victims;
   for (const GroupId group : groups_.ids()) {
     if (entry.group.value_or(group) != group) continue;
-    const Fleet& fleet = groups_[group]->state().fleet;
+    const Fleet& fleet = groups_[group]->group().fleet;
     for (const MemberId id : fleet.oldest_first()) {
       const Member& member = fleet[id];
       const bool chosen = names.empty() ? is_serving(member.true_state())
@@ -163,18 +164,18 @@ void TimelinePlayer::fail_instances(const TimelineEntry& entry, const CapacityPo
   std::ranges::sort(victims);
   const int asked = entry.selection.count_among(victims.size());
   victims.resize(std::min(victims.size(), index_of(asked)));
-  for (const Victim& victim : victims) groups_[victim.group]->kill(victim.member, cause);
+  for (const Victim& victim : victims)
+    groups_[victim.group]->lifecycle().losses.kill(victim.member, cause);
   warn_if_short(entry, asked, static_cast<int>(victims.size()), 0);
 }
 
 void TimelinePlayer::warn_if_short(const TimelineEntry& entry, int asked, int hit, int shielded) {
   const bool asks_for_none = entry.selection.count_among(1) == 0;
   if (entry.every || asks_for_none || (hit == asked && hit > 0)) return;
+  const ProviderWords& words = world_.provider().words;
   const std::string why =
-      shielded > 0 ? fmt::format(
-                         "the protected hour shields {}; set `spot_duration` to 0, or move "
-                         "the action later",
-                         shielded)
+      shielded > 0 ? fmt::format("the {} shields {}; set `{}` to 0, or move the action later",
+                                 words.spot_protection, shielded, words.spot_protection_field)
                    : "no more instances match; check its zone, type and time";
   world_.journal.warn(
       {WarningCode::kFaultFellShort, entry.path,

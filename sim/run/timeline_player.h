@@ -3,18 +3,16 @@
 #include <memory>
 #include <vector>
 
+#include "sim/fleet/controller.h"
 #include "sim/kube/cluster.h"
-#include "sim/providers/alibaba/controller/controller.h"
 #include "sim/run/outcome.h"
 
 namespace fleetsim {
 
-using Groups = Table<GroupId, std::unique_ptr<Group>>;
-
 /// Plays the timeline: faults go to the cloud, requests to a group.
 class TimelinePlayer {
  public:
-  TimelinePlayer(World& world, Cloud& cloud, Groups& groups, Metrics& metrics,
+  TimelinePlayer(World& world, Cloud& cloud, GroupControllers& groups, Metrics& metrics,
                  std::optional<ZoneId> each_zone);
 
   /// Looks at the `when` conditions after an instant's events. True if one has come true.
@@ -44,7 +42,7 @@ class TimelinePlayer {
   RandomKey random_key_of(EntryId id) const;
   std::optional<ZoneId> zone_of(const TimelineEntry& entry, RandomKey random_key) const;
   void play(EntryId id);
-  Answer request(const ActionTaken& action, RandomKey random_key, EventId cause);
+  std::optional<Refusal> request(const ActionTaken& action, RandomKey random_key, EventId cause);
   void inflict(const ActionTaken& action, RandomKey random_key, EventId cause);
   void fail_instances(const TimelineEntry& entry, const CapacityPoolFilter& where,
                       RandomKey random_key, EventId cause);
@@ -53,7 +51,7 @@ class TimelinePlayer {
 
   World& world_;
   Cloud& cloud_;
-  Groups& groups_;
+  GroupControllers& groups_;
   Cluster* cluster_ = nullptr;
   std::optional<ZoneId> each_zone_;
   Table<EntryId, std::uint64_t> times_played_;

@@ -2,18 +2,21 @@
 
 #include <algorithm>
 
+#include "sim/scaling/adjustments.h"
+
 namespace fleetsim {
 
-Alarms::Alarms(GroupState& group, Signals& signals, Rules& rules)
-    : group_(group), signals_(signals), rules_(rules) {
+Alarms::Alarms(Group& group, Signals& signals, ScalingTarget& target)
+    : group_(group), signals_(signals), target_(target) {
   for (const Alarm& alarm : group.spec.alarms) {
     if (!alarm.enabled) continue;
-    Watch watch{.alarm = &alarm, .first_probe = probes_.size(), .fastest_probe = probes_.size()};
+    AlarmState state{
+        .alarm = &alarm, .first_probe = probes_.size(), .fastest_probe = probes_.size()};
     for (const AlarmCondition& condition : alarm.conditions) {
       const std::size_t probe = add_probe(condition.signal, condition.period, condition.statistic);
-      if (condition.period < probes_[watch.fastest_probe].period) watch.fastest_probe = probe;
+      if (condition.period < probes_[state.fastest_probe].period) state.fastest_probe = probe;
     }
-    watches_.push_back(watch);
+    alarms_.push_back(state);
   }
   for (const RuleId id : group.spec.rules.ids()) {
     const Rule& rule = group.spec.rules[id];
@@ -25,7 +28,7 @@ Alarms::Alarms(GroupState& group, Signals& signals, Rules& rules)
 
 std::size_t Alarms::add_probe(const Signal& signal, Duration period, Statistic statistic) {
   const Timestamp start = group_.world.scenario.start;
-  probes_.push_back({.tap = signals_.tap(signal),
+  probes_.push_back({.subscriber = signals_.subscribe(signal),
                      .period = period,
                      .statistic = statistic,
                      .period_end = round_down(start, period) + period - start});
@@ -45,55 +48,60 @@ void Alarms::tick() {
     probe.is_fresh = false;
     if (probe.period_end != now) continue;
     probe.period_end += probe.period;
-    const std::optional<Reading> reading = signals_.take(probe.tap);
+    const std::optional<PeriodSummary> summary = signals_.take(probe.subscriber);
     reports_.push_back(
         {now + group_.assume.time(Assumption::kMetricDelay), index,
-         reading ? std::optional(reading->statistic(probe.statistic)) : std::nullopt});
+         summary ? std::optional(summary->statistic(probe.statistic)) : std::nullopt});
   }
   for (; !reports_.empty() && reports_.front().due == now; reports_.pop_front()) {
     Probe& probe = probes_[reports_.front().probe];
     probe.latest = reports_.front().value;
     probe.is_fresh = true;
   }
-  for (Watch& watch : watches_) {
-    if (probes_[watch.fastest_probe].is_fresh) judge(watch);
+  for (AlarmState& state : alarms_) {
+    if (probes_[state.fastest_probe].is_fresh) evaluate(state);
   }
   track();
   schedule();
 }
 
-bool Alarms::may_act() const {
-  return group_.enabled && !group_.gave_up && !group_.is_suspended(Process::kAlarmNotification);
+std::optional<Wait> Alarms::held_scale_out() const {
+  for (const AlarmState& state : alarms_) {
+    if (state.held.blocker != Blocker::kNone) return state.held;
+  }
+  for (const Tracker& tracker : trackers_) {
+    if (tracker.held.blocker != Blocker::kNone) return tracker.held;
+  }
+  return std::nullopt;
 }
 
-bool Alarms::is_breached(const Watch& watch) const {
+bool Alarms::is_breached(const AlarmState& state) const {
   std::size_t breached = 0;
-  std::size_t probe = watch.first_probe;
-  for (const AlarmCondition& condition : watch.alarm->conditions) {
+  std::size_t probe = state.first_probe;
+  for (const AlarmCondition& condition : state.alarm->conditions) {
     const std::optional<double>& value = probes_[probe++].latest;
     if (value && holds(*value, condition.comparison, condition.threshold)) ++breached;
   }
-  return watch.alarm->needs_all ? breached == watch.alarm->conditions.size() : breached > 0;
+  return state.alarm->needs_all ? breached == state.alarm->conditions.size() : breached > 0;
 }
 
-void Alarms::judge(Watch& watch) {
-  const Alarm& alarm = *watch.alarm;
-  watch.breaches = is_breached(watch) ? watch.breaches + 1 : 0;
-  if (watch.breaches < alarm.evaluation_count || !may_act()) return;
+void Alarms::evaluate(AlarmState& state) {
+  const Alarm& alarm = *state.alarm;
+  state.held.blocker = Blocker::kNone;
+  state.breaches = is_breached(state) ? state.breaches + 1 : 0;
+  if (state.breaches < alarm.evaluation_count || !may_act()) return;
   if (alarm.effective && !alarm.effective->contains(group_.world.scenario.start + group_.now())) {
     return;
   }
   // A step rule measures its breach on the first condition.
   const AlarmCondition& first = alarm.conditions.front();
-  const double value = probes_[watch.first_probe].latest.value_or(first.threshold);
-  const Trigger trigger{true, value - first.threshold, points_up(first.comparison)};
+  const double value = probes_[state.first_probe].latest.value_or(first.threshold);
+  const Breach breach{value - first.threshold, points_up(first.comparison)};
+  const auto index = static_cast<std::uint32_t>(&alarm - group_.spec.alarms.data());
+  const PolicyFired fired{group_.id, PolicyFired::Kind::kAlarm, index, value};
   for (const RuleId id : alarm.rules) {
-    const Rule& rule = group_.spec.rules[id];
-    const std::optional<int> goal = rules_.goal_of(rule, trigger);
-    if (!goal) continue;
-    const auto index = static_cast<std::uint32_t>(&alarm - group_.spec.alarms.data());
-    const PolicyFired fired{group_.id, PolicyFired::Kind::kAlarm, index, value};
-    rules_.apply(rule, *goal, true, group_.world.journal.record(fired, kNoEvent));
+    const Wait held = target_.run_rule(group_.spec.rules[id], breach, fired);
+    if (held.blocker != Blocker::kNone) state.held = held;
   }
 }
 
@@ -104,6 +112,7 @@ void Alarms::count(Tracker& tracker) const {
   const bool low = value && !high && rule.scales_in &&
                    holds(*value, Comparison::kBelow,
                          rule.target * group_.assume.number(Assumption::kScaleInRatio));
+  tracker.held.blocker = Blocker::kNone;
   tracker.high = high ? tracker.high + 1 : 0;
   tracker.low = low ? tracker.low + 1 : 0;
 }
@@ -123,31 +132,29 @@ void Alarms::track() {
   }
   if (!any_fresh || !may_act()) return;
 
-  // Any rule may scale out. A scale-in needs all that allow one, and takes the smallest.
-  const Tracker* gentlest = nullptr;
+  // Any one rule may scale out. A scale-in needs every rule that allows scale-ins to want one, and
+  // takes the smallest.
+  Tracker* smallest = nullptr;
   bool all_low = true;
-  for (const Tracker& tracker : trackers_) {
+  for (Tracker& tracker : trackers_) {
     const Rule& rule = group_.spec.rules[tracker.rule];
     if (tracker.high >= rule.scale_out_count) {
       if (probes_[tracker.probe].is_fresh) act_on(tracker);
       all_low = false;
     } else if (tracker.low >= rule.scale_in_count) {
-      if (gentlest == nullptr || change_for(tracker) > change_for(*gentlest)) gentlest = &tracker;
+      if (smallest == nullptr || change_for(tracker) > change_for(*smallest)) smallest = &tracker;
     } else if (rule.scales_in) {
       all_low = false;
     }
   }
-  if (all_low && gentlest != nullptr) act_on(*gentlest);
+  if (all_low && smallest != nullptr) act_on(*smallest);
 }
 
-void Alarms::act_on(const Tracker& tracker) {
-  const std::optional<int> goal = rules_.goal_past_warmup(change_for(tracker));
-  if (!goal) return;
+void Alarms::act_on(Tracker& tracker) {
   const PolicyFired fired{group_.id, PolicyFired::Kind::kRule,
                           static_cast<std::uint32_t>(tracker.rule),
                           present(probes_[tracker.probe].latest)};
-  rules_.apply(group_.spec.rules[tracker.rule], *goal, true,
-               group_.world.journal.record(fired, kNoEvent));
+  tracker.held = target_.track_target(group_.spec.rules[tracker.rule], change_for(tracker), fired);
 }
 
 }  // namespace fleetsim

@@ -4,20 +4,24 @@
 #include <optional>
 #include <vector>
 
-#include "sim/scaling/rules.h"
+#include "sim/scaling/scaling_target.h"
 #include "sim/scaling/signals.h"
 
 namespace fleetsim {
 
-/// Judges a group's alarms, and the two that each target tracking rule makes, as their periods end.
+/// Evaluates a group's alarms, and the two that each target tracking rule makes, as their periods
+/// end.
 class Alarms {
  public:
-  Alarms(GroupState& group, Signals& signals, Rules& rules);
+  Alarms(Group& group, Signals& signals, ScalingTarget& target);
+
+  /// What turned down an alarm or a rule that asked for more at its latest evaluation, if any did.
+  std::optional<Wait> held_scale_out() const;
 
  private:
   /// One metric's statistic, period by period.
   struct Probe {
-    TapId tap{};
+    SubscriberId subscriber{};
     Duration period{};
     Statistic statistic = Statistic::kAverage;
     Time period_end{};
@@ -29,36 +33,39 @@ class Alarms {
     std::size_t probe;
     std::optional<double> value;
   };
-  struct Watch {
+  struct AlarmState {
     const Alarm* alarm = nullptr;
     std::size_t first_probe = 0;
     std::size_t fastest_probe = 0;
-    int breaches = 0;
+    int breaches = 0;  // In a row.
+    Wait held;
   };
   struct Tracker {
     RuleId rule{};
     std::size_t probe = 0;
+    // Periods in a row above the target, and far enough below it.
     int high = 0;
     int low = 0;
+    Wait held;
   };
 
   std::size_t add_probe(const Signal& signal, Duration period, Statistic statistic);
   void schedule();
   void tick();
-  bool is_breached(const Watch& watch) const;
-  void judge(Watch& watch);
+  bool is_breached(const AlarmState& state) const;
+  void evaluate(AlarmState& state);
   void count(Tracker& tracker) const;
   void track();
   int change_for(const Tracker& tracker) const;
-  void act_on(const Tracker& tracker);
-  bool may_act() const;
+  void act_on(Tracker& tracker);
+  bool may_act() const { return target_.alarm_blocker() == Blocker::kNone; }
 
-  GroupState& group_;
+  Group& group_;
   Signals& signals_;
-  Rules& rules_;
+  ScalingTarget& target_;
   std::vector<Probe> probes_;
   std::deque<Report> reports_;  // On their way from the monitor to the alarm.
-  std::vector<Watch> watches_;
+  std::vector<AlarmState> alarms_;
   std::vector<Tracker> trackers_;
 };
 

@@ -2,15 +2,15 @@
 
 namespace fleetsim {
 
-CustomScaler::CustomScaler(GroupState& group, Signals& signals, Sizing& sizing,
+CustomScaler::CustomScaler(Group& group, Signals& signals, ScalingTarget& target,
                            const CustomPolicy& spec)
     : group_(group),
       signals_(signals),
-      sizing_(sizing),
+      target_(target),
       period_(spec.period),
       policy_(spec.make(spec.parameters)),
-      cpu_tap_(signals.tap(cpu_)),
-      demand_tap_(signals.tap(demand_)) {
+      cpu_subscriber_(signals.subscribe(cpu_)),
+      demand_subscriber_(signals.subscribe(demand_)) {
   schedule();
 }
 
@@ -21,8 +21,8 @@ void CustomScaler::schedule() {
 
 void CustomScaler::tick() {
   schedule();
-  const std::optional<Reading> cpu = signals_.take(cpu_tap_);
-  const GroupSettings& settings = group_.settings;
+  const std::optional<PeriodSummary> cpu = signals_.take(cpu_subscriber_);
+  const GroupSettings& settings = group_.settings();
   const std::optional<int> wanted =
       policy_->decide({.time_s = to_seconds(group_.now()),
                        .in_service = group_.fleet.tally().serving,
@@ -30,13 +30,13 @@ void CustomScaler::tick() {
                        .desired = group_.capacity(),
                        .min_size = settings.min_size,
                        .max_size = settings.max_size,
-                       .demand = signals_.take(demand_tap_).value_or(Reading{}).mean,
+                       .demand = signals_.take(demand_subscriber_).value_or(PeriodSummary{}).mean,
                        .cpu = cpu ? std::optional(cpu->mean) : std::nullopt});
   if (!wanted) return;
   const int goal = std::clamp(*wanted, settings.min_size, settings.max_size);
   if (goal == group_.capacity()) return;
   const PolicyFired fired{group_.id, PolicyFired::Kind::kCustom, 0, 1.0 * goal};
-  sizing_.resize({.goal = goal}, group_.world.journal.record(fired, kNoEvent));
+  target_.request_capacity(goal, group_.world.journal.record(fired, kNoEvent));
 }
 
 }  // namespace fleetsim

@@ -2,19 +2,10 @@
 
 namespace fleetsim {
 
-SizeRange predicted_bounds(const Prediction& prediction, int forecast) {
-  int max_size = prediction.initial_max;
-  if (prediction.behavior != PredictiveBehavior::kKeepMax) {
-    const bool buffered = prediction.behavior == PredictiveBehavior::kRaiseMaxWithBuffer;
-    const int percent = 100 + (buffered ? prediction.buffer_percent : 0);
-    max_size = std::max(max_size, (forecast * percent + 99) / 100);
-  }
-  return {std::min(forecast, max_size), max_size};
-}
-
-Predictor::Predictor(GroupState& group, Signals& signals, RuleId rule)
+Predictor::Predictor(Group& group, Signals& signals, ScalingTarget& target, RuleId rule)
     : group_(group),
       signals_(signals),
+      target_(target),
       id_(rule),
       rule_(group.spec.rules[rule]),
       next_hour_(round_down(group.world.scenario.start, kHour) - group.world.scenario.start) {
@@ -22,7 +13,7 @@ Predictor::Predictor(GroupState& group, Signals& signals, RuleId rule)
   if (rule_.prediction.forecast) {
     forecast_ = SeriesCursor(*rule_.prediction.forecast, group.random_key.of("forecast"));
   } else {
-    tap_ = signals.tap(rule_.signal);
+    subscriber_ = signals.subscribe(rule_.signal);
     scheduler.at<&Predictor::remember_hour>(next_hour_ + kHour, group.turn(Phase::kSeries), this);
   }
   scheduler.at<&Predictor::prepare_hour>(Time{}, group.turn(Phase::kSchedule), this);
@@ -33,15 +24,15 @@ std::size_t Predictor::hour_of_day(Time time) const {
   return index_of((moment - round_down(moment, kDay)) / kHour);
 }
 
-int Predictor::need_of(const Reading& hour) const {
+int Predictor::need_of(const PeriodSummary& hour) const {
   const bool by_peak = group_.assume.is(Assumption::kDayBeforeForecast, DayBeforeForecast::kPeak);
   return round_up_whole((by_peak ? hour.peak_work : hour.mean_work) / rule_.target);
 }
 
 void Predictor::remember_hour() {
-  const std::optional<Reading> reading = signals_.take(tap_);
+  const std::optional<PeriodSummary> summary = signals_.take(subscriber_);
   yesterday_[hour_of_day(group_.now() - kHour)] =
-      reading ? std::optional(need_of(*reading)) : std::nullopt;
+      summary ? std::optional(need_of(*summary)) : std::nullopt;
   group_.world.scheduler.at<&Predictor::remember_hour>(group_.now() + kHour,
                                                        group_.turn(Phase::kSeries), this);
 }
@@ -63,18 +54,9 @@ void Predictor::prepare_hour() {
   group_.world.scheduler.at<&Predictor::prepare_hour>(
       std::max(group_.now(), next_hour_ - rule_.prediction.lead), group_.turn(Phase::kSchedule),
       this);
-  if (!forecast || !group_.enabled || group_.is_suspended(Process::kScheduledAction)) return;
-
-  const SizeRange bounds =
-      predicted_bounds(rule_.prediction, std::clamp(*forecast, 0, kGroupSizeMax));
-  const GroupSettings& settings = group_.settings;
-  if (bounds.min == settings.min_size && bounds.max == settings.max_size) return;
-  std::optional<int> desired = settings.desired;
-  if (desired) desired = std::clamp(*desired, bounds.min, bounds.max);
-  const PolicyFired fired{group_.id, PolicyFired::Kind::kRule, static_cast<std::uint32_t>(id_),
-                          1.0 * *forecast};
-  group_.set_sizes(bounds.min, bounds.max, desired, group_.world.journal.record(fired, kNoEvent));
-  group_.listener.on_change();
+  if (!forecast) return;
+  target_.follow_forecast(rule_.prediction, {group_.id, PolicyFired::Kind::kRule,
+                                             static_cast<std::uint32_t>(id_), 1.0 * *forecast});
 }
 
 }  // namespace fleetsim

@@ -3,34 +3,33 @@
 #include <array>
 #include <optional>
 
+#include "sim/scaling/scaling_target.h"
 #include "sim/scaling/signals.h"
 
 namespace fleetsim {
 
-/// RULE-16: the bounds that a forecast capacity leads to.
-SizeRange predicted_bounds(const Prediction& prediction, int forecast);
-
-/// A predictive rule: ahead of each hour, it sets the group's bounds from that hour's forecast.
+/// A predictive rule: ahead of each hour, it tells the controller what that hour needs.
 class Predictor {
  public:
-  Predictor(GroupState& group, Signals& signals, RuleId rule);
+  Predictor(Group& group, Signals& signals, ScalingTarget& target, RuleId rule);
 
  private:
   static constexpr std::size_t kHoursPerDay = 24;
 
   std::size_t hour_of_day(Time time) const;
-  int need_of(const Reading& hour) const;
+  int need_of(const PeriodSummary& hour) const;
   void remember_hour();
   std::optional<int> forecast_for(Time hour);
   void prepare_hour();
 
-  GroupState& group_;
+  Group& group_;
   Signals& signals_;
+  ScalingTarget& target_;
   RuleId id_;
   const Rule& rule_;
   Time next_hour_;
   SeriesCursor forecast_;
-  TapId tap_{};
+  SubscriberId subscriber_{};
   std::array<std::optional<int>, kHoursPerDay> yesterday_{};
 };
 

@@ -2,19 +2,15 @@
 
 #include <vector>
 
-#include "sim/scaling/rules.h"
+#include "sim/fleet/group.h"
+#include "sim/scaling/scaling_target.h"
 
 namespace fleetsim {
 
 /// Runs a group's scheduled tasks, each at the first moment of its retry window that it can.
-class Schedules {
+class Schedules final : private ChangeListener {
  public:
-  Schedules(GroupState& group, Rules& rules);
-
-  /// Gives the waiting tasks another try at this instant.
-  void on_change() {
-    if (!waiting_.empty()) wake();
-  }
+  Schedules(Group& group, ScalingTarget& target);
 
  private:
   struct Run {
@@ -22,21 +18,19 @@ class Schedules {
     Time due;
   };
 
+  /// Gives the waiting tasks another try at this instant.
+  void on_change() override {
+    if (!waiting_.empty()) wake();
+  }
   void plan(std::uint32_t task, Time from);
   void fall_due(std::uint32_t task);
   void wake();
   void attempt();
-  bool is_blocked() const;
-  void execute(std::uint32_t task);
-  Answer set_sizes(const ScheduledTask& task, EventId cause);
-  void hold_until_check();
-  void end_hold();
 
-  GroupState& group_;
-  Rules& rules_;
+  Group& group_;
+  ScalingTarget& target_;
   std::vector<Run> waiting_;
   bool awake_ = false;
-  bool held_ = false;
 };
 
 }  // namespace fleetsim

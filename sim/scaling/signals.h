@@ -3,18 +3,19 @@
 #include <optional>
 #include <vector>
 
-#include "sim/fleet/group_state.h"
+#include "sim/traffic/traffic.h"
 
 namespace fleetsim {
 
-enum class TapId : std::uint32_t {};
+enum class SubscriberId : std::uint32_t {};
 
 /// What a signal did over one period.
-struct Reading {
+struct PeriodSummary {
   double mean = 0;
   double min = kNoLimit;
   double max = -kNoLimit;
-  // Work is the signal times the capacity that served: what is to be shared out.
+  // Work is the signal times the capacity that served. Dividing it by a target gives the capacity
+  // that would have met the target.
   double peak_work = 0;
   double mean_work = 0;
 
@@ -24,43 +25,37 @@ struct Reading {
   }
 };
 
-/// A group's load, and the metrics that its alarms watch. Demand spreads over the serving
-/// instances by their size, so all show one utilisation and nothing here visits them.
-class Signals {
+/// The metrics that a group's policies watch, summed up period by period.
+class Signals final : private ChangeListener {
  public:
-  explicit Signals(GroupState& group);
+  Signals(Group& group, Traffic& traffic) : group_(group), traffic_(traffic) {}
 
   /// Starts collecting a signal for one reader.
-  TapId tap(const Signal& signal);
+  SubscriberId subscribe(const Signal& signal);
   /// What was collected since the last call; none if there was no data.
-  std::optional<Reading> take(TapId id);
-
-  bool is_idle() const { return is_idle_; }
-  /// Takes in the fleet as it is now.
-  void update();
+  std::optional<PeriodSummary> take(SubscriberId id);
 
  private:
-  struct Tap {
+  struct Subscriber {
     const Signal* signal = nullptr;
     SeriesCursor cursor;
     std::optional<double> value;
-    Reading reading;
+    PeriodSummary summary;
     double integral = 0;
     double work_integral = 0;
     Duration covered{};
   };
 
+  /// Takes in the fleet and its traffic as they are now.
+  void on_change() override;
   void collect();
-  void step_demand();
-  void step_series(TapId id);
-  std::optional<double> value_of(const Tap& tap) const;
+  void step_series(SubscriberId id);
+  std::optional<double> value_of(const Subscriber& subscriber) const;
 
-  GroupState& group_;
-  bool is_idle_;  // Neither load nor taps.
-  SeriesCursor demand_;
-  double capacity_ = 0;  // Requests a second.
+  Group& group_;
+  Traffic& traffic_;
   int serving_ = 0;
-  Table<TapId, Tap> taps_;
+  Table<SubscriberId, Subscriber> subscribers_;
   Time collected_until_{};
 };
 

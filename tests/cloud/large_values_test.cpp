@@ -3,8 +3,8 @@
 #include <gtest/gtest.h>
 
 #include "sim/fleet/replacement/batch_plan.h"
+#include "sim/providers/alibaba/controller/scaling_rules.h"
 #include "sim/providers/alibaba/controller/spot_mix.h"
-#include "sim/scaling/rules.h"
 #include "tests/pool/cluster_play.h"
 #include "tests/support/one_group.h"
 

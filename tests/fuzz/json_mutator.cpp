@@ -5,7 +5,7 @@
 #include "sim/input/document/json_text.h"
 #include "sim/input/scenario/format.h"
 #include "sim/input/schema/conform.h"
-#include "sim/model/vocabulary.h"
+#include "sim/model/states.h"
 
 namespace fleetsim {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "sim/providers/alibaba/assumptions.h"
 #include "tests/support/one_group.h"
 
 namespace fleetsim::one_group {
@@ -15,9 +16,11 @@ Web mixed(int desired, int base, int percentage) {
           .configuration = kSpot};
 }
 
-TEST(Mix, FillsTheBaseAndThenSplits) { EXPECT_EQ(by_market(mixed(12, 2, 70).play(), "1h"), "9+3"); }
+TEST(SpotMix, FillsTheBaseAndThenSplits) {
+  EXPECT_EQ(by_market(mixed(12, 2, 70).play(), "1h"), "9+3");
+}
 
-TEST(Mix, RoundsAsAssumed) {
+TEST(SpotMix, RoundsAsAssumed) {
   const struct {
     int size, base, percentage;
     const char *up, *nearest, *down;
@@ -34,7 +37,7 @@ TEST(Mix, RoundsAsAssumed) {
   }
 }
 
-TEST(Mix, CompensatesAndFindsTheWayBack) {
+TEST(SpotMix, CompensatesAndFindsTheWayBack) {
   const struct {
     const char *compensate, *auto_replace, *meanwhile, *afterwards;
     Lines first_activities;
@@ -73,13 +76,13 @@ TEST(Mix, CompensatesAndFindsTheWayBack) {
   }
 }
 
-TEST(Mix, AScaleInKeepsTheSplit) {
+TEST(SpotMix, AScaleInKeepsTheSplit) {
   Web web = mixed(12, 2, 70);
   web.timeline = R"({"at": "10m", "do": "set", "desired_capacity": 7})";
   EXPECT_EQ(by_market(web.play(), "1h"), "6+1");
 }
 
-TEST(Mix, ANewPercentageReplacesNothingUnlessSpotMayReplaceOnDemand) {
+TEST(SpotMix, ANewPercentageReplacesNothingUnlessSpotMayReplaceOnDemand) {
   Web web = mixed(30, 0, 100);
   web.timeline = R"({"at": "10m", "do": "set", "on_demand_percentage_above_base_capacity": 0})";
   EXPECT_EQ(by_market(web.play(), "1h"), "30+0");
@@ -87,7 +90,7 @@ TEST(Mix, ANewPercentageReplacesNothingUnlessSpotMayReplaceOnDemand) {
   EXPECT_EQ(play.steps("in_service{market=spot}"), "0s=0 11m30s=20 16m30s=30");
 }
 
-TEST(Mix, SpreadsSpotOverTheCheapestTypes) {
+TEST(SpotMix, SpreadsSpotOverTheCheapestTypes) {
   Web web = mixed(5, 0, 0);
   web.group += R"(, "spot_instance_pools": 2)";
   web.configuration = kSpotOfThreeTypes;
@@ -97,7 +100,7 @@ TEST(Mix, SpreadsSpotOverTheCheapestTypes) {
   EXPECT_EQ(by_type(web.play(), "1h"), "0/3/2");
 }
 
-TEST(Mix, DependsOnThePolicyAndTheConfiguration) {
+TEST(SpotMix, DependsOnThePolicyAndTheConfiguration) {
   const struct {
     const char *group, *configuration, *assumptions, *split;
   } rows[] = {
@@ -124,7 +127,7 @@ TEST(Mix, DependsOnThePolicyAndTheConfiguration) {
   }
 }
 
-TEST(Mix, ComposableCompensatesOnlyOnRequestAndAfterEveryZoneThatItMayUse) {
+TEST(SpotMix, ComposableCompensatesOnlyOnRequestAndAfterEveryZoneThatItMayUse) {
   const Web web{.group = R"("multi_az_policy": "COMPOSABLE", "az_balance": true, "instances": [],
                   "desired_capacity": 6, "on_demand_percentage_above_base_capacity": 0)",
                 .configuration = kSpot,
@@ -142,7 +145,7 @@ TEST(Compensation, IsAnAssumptionUnderComposableOnly) {
                 .configuration = kSpot,
                 .pools = R"({"market": "spot", "stock": 0})"};
   const auto is_assumed = [](const Play& play) {
-    return play.outcome().assumptions_used[index_of(Assumption::kCompensateUnderComposable)];
+    return play.outcome().assumptions_used[index_of(OwnAssumption::kCompensateUnderComposable)];
   };
   const std::string denied = "assumptions.compensate_under_composable=false";
   EXPECT_EQ(by_market(web.play(), "1h"), "4+0");

@@ -1,5 +1,6 @@
 #include "sim/input/loading/settings.h"
 
+#include "sim/providers/alibaba/settings.h"
 #include "tests/input/loading.h"
 
 namespace fleetsim {
@@ -20,7 +21,7 @@ TEST(Settings, TakeJsonOrABareWord) {
       with_settings({"groups.web.max_size=40", "groups.web.multi_az_policy=BALANCE", "duration=90m",
                      "name=a=b, c"});
   EXPECT_EQ(first_settings(*scenario).max_size, 40);
-  EXPECT_EQ(first_settings(*scenario).policy, ZonePolicy::kBalance);
+  EXPECT_EQ(own_settings(first_settings(*scenario)).policy, ZonePolicy::kBalance);
   EXPECT_EQ(scenario->duration, 90 * kMinute);
   EXPECT_EQ(scenario->name, "a=b, c");
 }

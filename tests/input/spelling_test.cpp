@@ -1,4 +1,5 @@
 #include "sim/input/document/literals.h"
+#include "sim/providers/alibaba/settings.h"
 #include "tests/input/loading.h"
 
 namespace fleetsim {
@@ -11,14 +12,15 @@ std::shared_ptr<const ScenarioSpec> with_group_fields(const std::string& fields)
 
 TEST(Spellings, TerraformPulumiAndApiNamesMeanTheSame) {
   for (const std::string key : {"multi_az_policy", "multiAzPolicy", "MultiAZPolicy"}) {
-    EXPECT_EQ(first_settings(*with_group_fields('"' + key + R"(": "BALANCE")")).policy,
-              ZonePolicy::kBalance);
+    EXPECT_EQ(
+        own_settings(first_settings(*with_group_fields('"' + key + R"(": "BALANCE")"))).policy,
+        ZonePolicy::kBalance);
   }
 }
 
 TEST(Spellings, PulumisPluralsMeanTheSame) {
   const auto scenario = with_group_fields(R"("albServerGroups": [{"weight": 40}])");
-  EXPECT_EQ(first_settings(*scenario).alb_server_groups, std::vector{40});
+  EXPECT_EQ(own_settings(first_settings(*scenario)).alb_server_groups, std::vector{40});
 }
 
 TEST(Spellings, OneFieldUnderTwoNamesIsAnError) {

@@ -1,4 +1,5 @@
 #include "sim/model/kube/node_offer.h"
+#include "sim/providers/alibaba/assumptions.h"
 #include "tests/pool/cluster_play.h"
 
 namespace fleetsim {
@@ -95,7 +96,7 @@ TEST(Scheduling, MemoryNeedsItsUnit) {
 }
 
 TEST(Allocatable, TheHiddenShareOfMemoryFallsWithSize) {
-  const Assumptions assume(default_assumptions());
+  const Assumptions assume{AssumptionValues(assumption_table())};
   const auto hidden_share = [](double kibibytes, double gib) {
     return 1 - kibibytes / 0x1p20 / gib;
   };

@@ -1,5 +1,6 @@
 #include "sim/cloud/subscriptions.h"
 #include "sim/input/document/literals.h"
+#include "sim/providers/alibaba/market.h"
 #include "tests/pool/cluster_play.h"
 
 namespace fleetsim {

@@ -72,7 +72,7 @@ class CountsAgree final : public Invariant {
     int shortfall = 0;
     int refreshed = 0;
     for (const GroupId id : scene.scenario.groups.ids()) {
-      const GroupState& group = scene.group(id);
+      const Group& group = scene.group(id);
       for (const MemberId member : group.fleet.oldest_first()) {
         const auto found = logged.find({id, group.fleet[member].name});
         insist(found != logged.end() && found->second.state == group.fleet[member].true_state(),
@@ -82,7 +82,8 @@ class CountsAgree final : public Invariant {
       }
       const int serving = group.fleet.tally().serving;
       capacity += serving;
-      shortfall += std::max(0, group.settings.desired.value_or(group.settings.min_size) - serving);
+      shortfall +=
+          std::max(0, group.settings().desired.value_or(group.settings().min_size) - serving);
     }
     insist(members == logged.size(), "an instance vanished without a line in the log");
     expect(Metric::kCapacity, capacity);

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "sim/providers/alibaba/settings.h"
+
 namespace fleetsim {
 namespace {
 
@@ -13,7 +15,7 @@ constexpr auto kRefreshedKinds = words("short group", "containers", "template", 
 constexpr auto kBesideRefresh =
     words("scale_out", "rebalance", "remedy", "spot_return", "lifetime", "attach");
 
-bool is_from_template(const GroupState& group, const Profile& labels) {
+bool is_from_template(const Group& group, const Profile& labels) {
   return std::ranges::count(group.spec.configurations, labels.configuration, &Configuration::id) ==
          0;
 }
@@ -70,10 +72,10 @@ void Coverage::note_action(const TimelineEntry& entry) {
   if (entry.every) this_run_.emplace("timing", "every");
 }
 
-void Coverage::note_launch(const GroupState& group, const Profile& labels,
+void Coverage::note_launch(const Group& group, const Profile& labels,
                            const InstanceChanged& change) {
-  const GroupSettings& settings = group.settings;
-  this_run_.emplace("zone policy", name_of(settings.policy));
+  const GroupSettings& settings = group.settings();
+  this_run_.emplace("zone policy", name_of(own_settings(settings).policy));
   const std::array<bool, kLaunchKinds.size()> kinds{
       labels.market == Market::kSpot,  labels.weight > 1,
       group.spec.containers,           change.from == State::kStopped,
@@ -86,8 +88,7 @@ void Coverage::note_launch(const GroupState& group, const Profile& labels,
     note_launch_in_refresh(group, labels, change.reason);
 }
 
-void Coverage::note_launch_in_refresh(const GroupState& group, const Profile& labels,
-                                      Reason reason) {
+void Coverage::note_launch_in_refresh(const Group& group, const Profile& labels, Reason reason) {
   this_run_.emplace("beside a refresh", name_of(reason));
   if (reason != Reason::kRefresh) return;
   const std::array<bool, kRefreshedKinds.size()> kinds{

@@ -24,8 +24,8 @@ class Coverage {
   using Feature = std::pair<std::string_view, std::string_view>;
 
   void note_action(const TimelineEntry& entry);
-  void note_launch(const GroupState& group, const Profile& labels, const InstanceChanged& change);
-  void note_launch_in_refresh(const GroupState& group, const Profile& labels, Reason reason);
+  void note_launch(const Group& group, const Profile& labels, const InstanceChanged& change);
+  void note_launch_in_refresh(const Group& group, const Profile& labels, Reason reason);
 
   std::set<Feature> this_run_;
   std::map<Feature, int> runs_;

@@ -22,7 +22,7 @@ class GroupsSettle final : public Invariant {
 
   void at_end(const Outcome&) override {
     for (const GroupId id : histories_.ids()) {
-      const GroupState& group = scene.group(id);
+      const Group& group = scene.group(id);
       const bool at_rest = histories_[id].stirred + kLastStretch < scene.now();
       if (!chronic_) {
         insist(at_rest, "{} never comes to rest", group.spec.name);
@@ -30,7 +30,7 @@ class GroupsSettle final : public Invariant {
                "the refresh of {} never ends", group.spec.name);
       }
       // Only giving up excuses a group that is neither whole nor trying.
-      if (at_rest && !(chronic_ && group.gave_up)) check_rest(group);
+      if (at_rest && !(chronic_ && group.processes.has_given_up())) check_rest(group);
     }
   }
 
@@ -42,16 +42,16 @@ class GroupsSettle final : public Invariant {
 
   void stir(ProfileId profile) { histories_[scene.profile(profile).group].stirred = scene.now(); }
 
-  static bool has_no_room_to_refresh(const GroupState& group) {
+  static bool has_no_room_to_refresh(const Group& group) {
     return !group.assume.flag(Assumption::kSurgeAboveMaxSize) &&
-           group.fleet.tally().committed >= group.settings.max_size;
+           group.fleet.tally().committed >= group.settings().max_size;
   }
 
-  static void check_rest(const GroupState& group) {
+  static void check_rest(const Group& group) {
     const Fleet& fleet = group.fleet;
-    const GroupSettings& settings = group.settings;
+    const GroupSettings& settings = group.settings();
     const std::string& name = group.spec.name;
-    insist(group.admits(Overlap::kExclusive), "an activity of {} never ends", name);
+    insist(group.activities.admits(Overlap::kExclusive), "an activity of {} never ends", name);
     insist(fleet.reserved() == 0, "a replacement in {} never ends", name);
     const int size = fleet.committed_size();
     insist(size >= settings.desired.value_or(settings.min_size), "{} stays short, at {}", name,
@@ -64,10 +64,10 @@ class GroupsSettle final : public Invariant {
              "a member of {} is stuck in {}", name, name_of(member.state));
       if (member.state != State::kInService) continue;
       insist(excess < group.largest_weight(), "{} stays {} too large", name, excess);
-      const HealthCheck finds_it =
-          member.health == Health::kBroken ? HealthCheck::kLoadBalancer : HealthCheck::kInstance;
-      insist(member.health == Health::kHealthy || settings.health_check < finds_it,
-             "{} keeps an unhealthy member", name);
+      const bool is_found = member.health == Health::kBroken
+                                ? settings.health_check == HealthCheck::kLoadBalancer
+                                : settings.health_check != HealthCheck::kNone;
+      insist(member.health == Health::kHealthy || !is_found, "{} keeps an unhealthy member", name);
     }
   }
 

@@ -23,7 +23,7 @@ struct Scene {
   const Ledger& ledger;
 
   Time now() const { return simulation.world().now(); }
-  const GroupState& group(GroupId id) const { return simulation.groups()[id]->state(); }
+  const Group& group(GroupId id) const { return simulation.group(id); }
   const Profile& profile(ProfileId id) const { return simulation.world().journal.profiles()[id]; }
 };
 
@@ -56,6 +56,9 @@ std::unique_ptr<Invariant> refresh_keeps_its_ceiling(const Scene& scene);
 /// No node is overcommitted, no pod sits where it may not, no drain breaks a budget, and once
 /// troubles end every pod that could run does.
 std::unique_ptr<Invariant> pods_are_respected(const Scene& scene);
+/// Whenever a group is short or its refresh waits, the controller has a reason that is true, and
+/// `explain` gives it.
+std::unique_ptr<Invariant> waits_are_explained(const Scene& scene);
 /// Once troubles end, each group comes to rest at its size. Under `chronic` ones it keeps trying.
 std::unique_ptr<Invariant> groups_settle(const Scene& scene, bool chronic);
 

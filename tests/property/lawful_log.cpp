@@ -88,7 +88,7 @@ class LawfulLog final : public Invariant {
   void examine(const ActivityChanged& change, const Event& event) {
     if (change.status == ActivityStatus::kInProgress) {
       open_activities_.insert(event.id);
-    } else if (change.refusal == kAccepted) {
+    } else if (!change.refusal) {
       insist(open_activities_.erase(event.cause) == 1, "an activity ended that was not running");
     }
   }

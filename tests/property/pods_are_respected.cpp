@@ -74,7 +74,7 @@ class PodsAreRespected final : public Invariant {
 
   bool launches_broken_nodes() const {
     return std::ranges::any_of(cluster().pools, [&](const auto& entry) {
-      const GroupState& group = entry.second.state();
+      const Group& group = entry.second.state();
       return scene.scenario.cloud.images[group.sources[group.launch_source()].configuration.image]
                  .broken_rate > 0;
     });

@@ -28,7 +28,7 @@ class Audit final : private Observer {
   Audit(const ScenarioSpec& scenario, bool chronic, Coverage& coverage)
       : scenario_(scenario), simulation_(scenario, {.seed = scenario.seed}), coverage_(coverage) {
     const Scene scene{simulation_, scenario, ledger_};
-    for (const auto make : {lawful_log, counts_agree, supply_is_respected})
+    for (const auto make : {lawful_log, counts_agree, supply_is_respected, waits_are_explained})
       invariants_.push_back(make(scene));
     if (scenario.has_node_pools()) {
       invariants_.push_back(pods_are_respected(scene));

@@ -61,7 +61,7 @@ class RefreshKeepsItsCeiling final : public Invariant {
 
   void on_instance(const InstanceChanged& change) {
     const Profile& labels = scene.profile(change.profile);
-    const GroupState& group = scene.group(labels.group);
+    const Group& group = scene.group(labels.group);
     Account& account = accounts_[labels.group];
     // The hooks that are drawn roll back only by their default result.
     const bool may_return = std::ranges::count(group.spec.scale_in_hooks, HookResult::kRollback,
@@ -74,11 +74,11 @@ class RefreshKeepsItsCeiling final : public Invariant {
     account.had_idle_member = account.had_idle_member || is_idle(change.to);
     // These two raise the capacity by as much as they add, so they use none of the surge.
     const bool raises_capacity = change.reason == Reason::kAttach ||
-                                 (change.reason == Reason::kScaleOut && !group.settings.desired);
+                                 (change.reason == Reason::kScaleOut && !group.settings().desired);
     if (is_arrival(change) && !raises_capacity) account.has_launched = true;
   }
 
-  static int most_allowed(const GroupState& group, const Account& account) {
+  static int most_allowed(const Group& group, const Account& account) {
     const int capacity = group.capacity();
     const int floor = (capacity * account.request->min_healthy_percent + 99) / 100;
     const int ceiling = capacity * account.request->max_healthy_percent / 100;

@@ -14,7 +14,7 @@ class SizesAreBounded final : public Invariant {
              "the sizes are out of order: {}, {}, {}", sizes->min_size, desired, sizes->max_size);
     } else if (const auto* change = std::get_if<InstanceChanged>(&event.body)) {
       const Profile& labels = scene.profile(change->profile);
-      const GroupState& group = scene.group(labels.group);
+      const Group& group = scene.group(labels.group);
       if (is_arrival(*change)) check_arrival(group, labels, change->reason);
       if (is_departure(*change)) check_departure(group, change->reason);
     }
@@ -22,12 +22,12 @@ class SizesAreBounded final : public Invariant {
 
  private:
   /// The last instance of a launch may overshoot by its weight, so this looks at the size before.
-  static void check_arrival(const GroupState& group, const Profile& labels, Reason reason) {
-    const int max_size = group.settings.max_size;
+  static void check_arrival(const Group& group, const Profile& labels, Reason reason) {
+    const int max_size = group.settings().max_size;
     if (reason == Reason::kScaleOut || reason == Reason::kAttach) {
       insist(group.fleet.committed_size() - labels.weight < max_size, "{} went above max_size {}",
              name_of(reason), max_size);
-      insist(group.enabled && !group.is_suspended(Process::kScaleOut),
+      insist(group.processes.is_enabled() && !group.processes.is_suspended(Process::kLaunch),
              "a group grew although it was told not to");
     } else if (reason == Reason::kRebalance || reason == Reason::kSpotReturn) {
       // A tenth more, rounded up; the last move may need several light instances for a heavy one.
@@ -38,14 +38,15 @@ class SizesAreBounded final : public Invariant {
     }
   }
 
-  static void check_departure(const GroupState& group, Reason reason) {
+  static void check_departure(const Group& group, Reason reason) {
     if (reason == Reason::kScaleIn) {
-      const int least = group.settings.desired.value_or(group.settings.min_size);
+      const int least = group.settings().desired.value_or(group.settings().min_size);
       insist(group.fleet.stable_size() >= least, "a scale-in went below {}", least);
-      insist(group.enabled && !group.is_suspended(Process::kScaleIn),
+      insist(group.processes.is_enabled() && !group.processes.is_suspended(Process::kTerminate),
              "a group shrank although it was told not to");
     } else if (reason == Reason::kHealth) {
-      insist(!group.is_suspended(Process::kHealthCheck), "a suspended health check removed one");
+      insist(!group.processes.is_suspended(Process::kHealthCheck),
+             "a suspended health check removed one");
     }
   }
 };

@@ -10,8 +10,8 @@ std::array<double, 7> as_fields(Values... values) {
 
 double zone_field(std::optional<ZoneId> zone) { return zone ? static_cast<double>(*zone) : -1; }
 
-double refusal_field(Answer refusal) {
-  return refusal == kAccepted ? -1 : RandomKey().of(refusal->code).fraction();
+double refusal_field(std::optional<Refusal> refusal) {
+  return !refusal ? -1 : RandomKey().of(refusal->code).fraction();
 }
 
 /// Ids of profiles depend on when each was first needed, so this goes by the labels.

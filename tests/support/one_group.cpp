@@ -134,7 +134,7 @@ std::string life_of(const Play& play, const std::string& instance) {
 Lines refusals(const Play& play) {
   Lines codes;
   for (const auto& [time, refused] : play.all<ActionRefused>()) {
-    codes.emplace_back(refused.refusal->code);
+    codes.emplace_back(refused.refusal.code);
   }
   return codes;
 }

@@ -5,13 +5,11 @@
 namespace fleetsim {
 namespace {
 
-constexpr Duration kLongestWait = 6 * kHour;
-
 HookOutcome run_hook(const Hook& hook, RandomKey instance) {
   Duration deadline = hook.timeout;
   for (const Hook::Heartbeat& heartbeat : hook.heartbeats) {
     if (heartbeat.after <= deadline) {
-      deadline = std::min(kLongestWait, heartbeat.after + heartbeat.timeout);
+      deadline = std::min(hook.wait_max, heartbeat.after + heartbeat.timeout);
     }
   }
   if (hook.completes_after) {
@@ -23,8 +21,11 @@ HookOutcome run_hook(const Hook& hook, RandomKey instance) {
 
 }  // namespace
 
-HookOutcome run_hooks(std::span<const Hook> hooks, Transition transition, RandomKey instance,
-                      const Assumptions& assume) {
+HookOutcome hook_outcome(const Group& group, MemberId id, Transition transition) {
+  const Member& member = group.fleet[id];
+  const RandomKey instance = member.random_key.of(index_of(member.hook_rounds));
+  const std::vector<Hook>& hooks =
+      transition == Transition::kScaleOut ? group.spec.scale_out_hooks : group.spec.scale_in_hooks;
   HookOutcome last;
   HookOutcome first_objection{.wait = kNever};
   for (const Hook& hook : hooks) {
@@ -36,7 +37,7 @@ HookOutcome run_hooks(std::span<const Hook> hooks, Transition transition, Random
   if (first_objection.wait == kNever) return last;
   if (transition == Transition::kScaleIn) return first_objection;
   if (last.result == HookResult::kContinue &&
-      assume.is(Assumption::kScaleOutHookResult, HookDecider::kAnyAbandon)) {
+      group.assume.is(Assumption::kScaleOutHookResult, HookDecider::kAnyAbandon)) {
     last.result = HookResult::kAbandon;
   }
   return last;

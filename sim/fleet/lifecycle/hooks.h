@@ -1,9 +1,6 @@
 #pragma once
 
-#include <span>
-
-#include "sim/model/assumptions.h"
-#include "sim/model/spec/policy_spec.h"
+#include "sim/fleet/group.h"
 
 namespace fleetsim {
 
@@ -12,8 +9,8 @@ struct HookOutcome {
   HookResult result = HookResult::kContinue;
 };
 
-/// How long hooks that run side by side hold one instance, and what they decide.
-HookOutcome run_hooks(std::span<const Hook> hooks, Transition transition, RandomKey instance,
-                      const Assumptions& assume);
+/// How long the group's hooks, which run side by side, hold the member, and what they decide. The
+/// answer stays the same until its `hook_rounds` moves on.
+HookOutcome hook_outcome(const Group& group, MemberId id, Transition transition);
 
 }  // namespace fleetsim

@@ -6,29 +6,26 @@ namespace fleetsim {
 
 void Placement::Choice::consider(const Choice& other) {
   // "Not sold here" is the least telling of the reasons, so any other replaces it.
-  if (other.is_final() || offer == nullptr ||
-      (obstacle.failure == Failure::kNotSold && other.offer != nullptr)) {
+  if (other.is_final() || option == nullptr ||
+      (obstacle.failure == Failure::kNotSold && other.option != nullptr)) {
     *this = other;
   }
 }
 
 void Placement::begin(const LaunchOrder& order) {
   order_ = order;
-  menu_.prepare(order.source);
+  options_.prepare(order.source);
   misses_.clear();
   left_ = order.capacity;
   instances_left_ = order.instances_max;
 
   const Tally& tally = group_.fleet.tally();
-  on_demand_left_ = 0;
-  if (order.markets == LaunchOrder::Markets::kByShare) {
-    on_demand_left_ = mix().splits() ? mix().on_demand_of(tally.created() + order.capacity) -
-                                           tally.created(Market::kOnDemand)
-                                     : mix().on_demand_of(order.capacity);
-  }
-  spot_pools_ = on_demand_left_ < left_ ? mix().spot_pools() : 0;
+  on_demand_left_ = order.markets == LaunchOrder::Markets::kByShare
+                        ? rules_.on_demand_of_launch(configuration(), order.capacity)
+                        : 0;
+  spot_pools_ = on_demand_left_ < left_ ? rules_.spot_type_count(configuration()) : 0;
 
-  const bool plans = group_.settings.is_balanced() && !order.zone;
+  const bool plans = group_.settings().is_balanced() && !order.zone;
   unplanned_ = plans ? order.capacity : 0;
   on_demand_unplanned_ = on_demand_left_;
   if (plans) planned_ = tally.by_zone;
@@ -36,14 +33,14 @@ void Placement::begin(const LaunchOrder& order) {
 
 const LaunchOption* Placement::next() {
   while (left_ > 0 && instances_left_ > 0) {
-    const LaunchOption* offer = unplanned_ > 0 ? place_as_planned() : place_anywhere();
-    if (offer != nullptr) return offer;
+    const LaunchOption* option = unplanned_ > 0 ? place_as_planned() : place_anywhere();
+    if (option != nullptr) return option;
   }
   return nullptr;
 }
 
 ZoneId Placement::emptiest_planned_zone() const {
-  const std::vector<ZoneId>& zones = group_.zones;
+  const std::vector<ZoneId>& zones = group_.zones();
   ZoneId best = zones.front();
   std::size_t ties = 0;
   for (const ZoneId zone : zones) {
@@ -55,7 +52,7 @@ ZoneId Placement::emptiest_planned_zone() const {
   }
   if (ties == 1 || group_.assume.is(Assumption::kZoneTieBreak, ZoneTieBreak::kListed)) return best;
   const RandomKey random_key =
-      group_.random_key.of("zone").of(index_of(group_.launches)).of(index_of(left_));
+      group_.random_key.of("zone").of(index_of(group_.fleet.launch_count())).of(index_of(left_));
   std::size_t skip = random_key.below(ties);
   return *std::ranges::find_if(
       zones, [&](ZoneId zone) { return planned_[zone] == planned_[best] && skip-- == 0; });
@@ -64,9 +61,9 @@ ZoneId Placement::emptiest_planned_zone() const {
 const LaunchOption* Placement::place_as_planned() {
   const Market market = on_demand_unplanned_ > 0 ? Market::kOnDemand : Market::kSpot;
   const ZoneId zone = emptiest_planned_zone();
-  const bool only = group_.settings.is_balanced_only();
+  const bool only = group_.settings().is_balanced_only();
   const Choice choice = only ? choose(market, zone) : choose_in(market, zone);
-  const int weight = choice.offer != nullptr ? choice.offer->weight : 1;
+  const int weight = choice.option != nullptr ? choice.option->weight : 1;
   planned_[zone] += weight;
   unplanned_ -= weight;
   on_demand_unplanned_ -= weight;
@@ -79,20 +76,20 @@ const LaunchOption* Placement::place_anywhere() {
 }
 
 const LaunchOption* Placement::conclude(const Choice& choice, Market market) {
-  // With every offer avoided there is none to blame, so the first stands in.
-  const LaunchOption& offer =
-      choice.offer != nullptr ? *choice.offer : menu_.offers(market).front();
-  left_ -= offer.weight;
-  if (market == Market::kOnDemand) on_demand_left_ -= offer.weight;
+  // If every option had to be avoided, the failure is reported under the first.
+  const LaunchOption& option =
+      choice.option != nullptr ? *choice.option : options_.in(market).front();
+  left_ -= option.weight;
+  if (market == Market::kOnDemand) on_demand_left_ -= option.weight;
   --instances_left_;
-  if (choice.found()) return &offer;
+  if (choice.found()) return &option;
 
-  const Obstacle obstacle = choice.offer != nullptr ? choice.obstacle : Obstacle{Failure::kStock};
+  const Obstacle obstacle = choice.option != nullptr ? choice.obstacle : Obstacle{Failure::kStock};
   const auto same = std::ranges::find_if(misses_, [&](const Miss& miss) {
-    return miss.cohort == offer.cohort && miss.obstacle.failure == obstacle.failure;
+    return miss.cohort == option.cohort && miss.obstacle.failure == obstacle.failure;
   });
   if (same == misses_.end()) {
-    misses_.push_back({offer.cohort, obstacle, 1});
+    misses_.push_back({option.cohort, obstacle, 1});
   } else {
     ++same->count;
   }
@@ -103,15 +100,16 @@ Placement::Choice Placement::choose(Market market, std::optional<ZoneId> zone) {
   const auto attempt = [&](Market in) { return zone ? choose_in(in, zone) : choose_anywhere(in); };
   Choice choice = attempt(market);
   if (!choice.is_final() && market == Market::kSpot &&
-      order_.markets != LaunchOrder::Markets::kSpotOnly && mix().compensates()) {
+      order_.markets != LaunchOrder::Markets::kSpotOnly &&
+      rules_.falls_back_to_on_demand(configuration())) {
     choice.consider(attempt(Market::kOnDemand));
   }
   return choice;
 }
 
 Placement::Choice Placement::choose_anywhere(Market market) {
-  if (!group_.settings.is_balanced()) return choose_in(market, std::nullopt);
-  fallback_zones_ = group_.zones;
+  if (!group_.settings().is_balanced()) return choose_in(market, std::nullopt);
+  fallback_zones_ = group_.zones();
   const Table<ZoneId, int>& counts = group_.fleet.tally().by_zone;
   const auto fullness = [&](ZoneId zone) { return counts[zone]; };
   if (!std::ranges::is_sorted(fallback_zones_, {}, fullness) &&
@@ -131,15 +129,15 @@ Placement::Choice Placement::choose_in(Market market, std::optional<ZoneId> zone
   int types_wanted = market == Market::kSpot ? std::max(1, spot_pools_) : 1;
   std::optional<TypeId> last_delivering;
   Choice choice;
-  for (const LaunchOption& offer : menu_.offers(market)) {
-    if (zone.value_or(offer.zone) != offer.zone || offer.type == last_delivering) continue;
-    if (std::ranges::find(order_.avoid, offer.pool) != order_.avoid.end()) continue;
-    const Choice tried{&offer,
-                       group_.cloud.obstacle_to_launch(offer.pool, offer.subnet, offer.bid)};
+  for (const LaunchOption& option : options_.in(market)) {
+    if (zone.value_or(option.zone) != option.zone || option.type == last_delivering) continue;
+    if (std::ranges::find(order_.avoid, option.pool) != order_.avoid.end()) continue;
+    const Choice tried{&option,
+                       group_.cloud.obstacle_to_launch(option.pool, option.subnet, option.bid)};
     if (tried.found()) {
-      if (!choice.found() || held[offer.type] < held[choice.offer->type]) choice = tried;
+      if (!choice.found() || held[option.type] < held[choice.option->type]) choice = tried;
       if (--types_wanted == 0) break;
-      last_delivering = offer.type;
+      last_delivering = option.type;
     } else if (!choice.found()) {
       choice.consider(tried);
       if (choice.is_final()) break;

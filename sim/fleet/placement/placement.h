@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "sim/fleet/placement/launch_options.h"
-#include "sim/providers/alibaba/controller/spot_mix.h"
 
 namespace fleetsim {
 
@@ -17,11 +16,12 @@ struct LaunchOrder {
   Markets markets = Markets::kByShare;
   /// This zone and no other.
   std::optional<ZoneId> zone;
+  /// Such as those that are being reclaimed from.
   std::span<const CapacityPoolId> avoid;
-  int instances_max = kInstancesPerActivityMax;
+  int instances_max = kUnlimited;
 };
 
-/// Launches that could not be placed, under the offer that was tried first.
+/// Launches that could not be placed, under the option that was tried first.
 struct Miss {
   CohortId cohort{};
   Obstacle obstacle;
@@ -29,10 +29,11 @@ struct Miss {
 };
 
 /// Decides where each instance of an order goes. It changes nothing itself: the caller launches
-/// each offer before asking for the next, so that every choice sees the stock that is left.
+/// each option before asking for the next, so that every choice sees the stock that is left.
 class Placement {
  public:
-  explicit Placement(GroupState& group) : group_(group), menu_(group) {}
+  Placement(Group& group, const LaunchRules& rules)
+      : group_(group), rules_(rules), options_(group, rules) {}
 
   void begin(const LaunchOrder& order);
   /// Null once the order is filled, or the rest of it has failed.
@@ -40,17 +41,17 @@ class Placement {
   const std::vector<Miss>& misses() const { return misses_; }
 
  private:
-  /// The offer to take or, failing that, the one to blame.
+  /// The option to take or, if none can deliver, the one that the failure is reported under.
   struct Choice {
-    const LaunchOption* offer = nullptr;
+    const LaunchOption* option = nullptr;
     Obstacle obstacle;
-    bool found() const { return offer != nullptr && !obstacle.blocks(); }
+    bool found() const { return option != nullptr && !obstacle.blocks(); }
     /// A quota failure is the one that nothing falls back from.
     bool is_final() const { return found() || obstacle.failure == Failure::kQuota; }
     void consider(const Choice& other);
   };
 
-  Mix mix() const { return {group_, group_.sources[order_.source].configuration}; }
+  const Configuration& configuration() const { return group_.sources[order_.source].configuration; }
   ZoneId emptiest_planned_zone() const;
   Choice choose_in(Market market, std::optional<ZoneId> zone) const;
   Choice choose_anywhere(Market market);
@@ -59,8 +60,9 @@ class Placement {
   const LaunchOption* place_anywhere();
   const LaunchOption* conclude(const Choice& choice, Market market);
 
-  GroupState& group_;
-  LaunchOptions menu_;
+  Group& group_;
+  const LaunchRules& rules_;
+  LaunchOptions options_;
   LaunchOrder order_;
   int spot_pools_ = 0;
   int left_ = 0;  // Neither launched nor given up.

@@ -14,9 +14,11 @@ void Batch::open(Reason reason, EventId cause) {
 int Batch::add(MemberId old, Timing timing, int spare) {
   Fleet& fleet = group_.fleet;
   int need = fleet.weight_of(old);
-  if (spare > 0 && group_.settings.desired && group_.is_weighted()) {
-    // Heavier replacements overshoot; later pairs use that up, or the group would balloon.
-    need -= std::clamp(fleet.committed_size() - *group_.settings.desired, 0, std::min(need, spare));
+  if (spare > 0 && group_.settings().desired && group_.is_weighted()) {
+    // A heavier replacement leaves the group above its desired capacity. Later pairs launch that
+    // much less, or the group would grow with every batch.
+    need -=
+        std::clamp(fleet.committed_size() - *group_.settings().desired, 0, std::min(need, spare));
   }
   fleet.set_role(old, Role::kOutgoing);
   fleet.reserve(need);
@@ -27,7 +29,8 @@ int Batch::add(MemberId old, Timing timing, int spare) {
 
 void Batch::launch(LaunchOrder order, ActivityId activity, int most) {
   order.capacity = std::min(missing(), most);
-  lifecycle_.launch(order, {.activity = activity, .role = Role::kIncoming, .members = &fresh_});
+  lifecycle_.launcher.launch(order,
+                             {.activity = activity, .role = Role::kIncoming, .members = &fresh_});
 }
 
 int Batch::launched() const {
@@ -50,8 +53,9 @@ void Batch::give_up_missing() {
 std::vector<MemberId> Batch::cut_to(int room) {
   const Fleet& fleet = group_.fleet;
   const auto room_to_come = [&](const Old& old) {
-    const bool is_held = old.timing == Timing::kAtOnce && fleet.contains(old.id) &&
-                         fleet[old.id].state <= State::kRemovingWait;
+    const bool is_held =
+        old.timing == Timing::kAtOnce && fleet.contains(old.id) &&
+        (is_committed(fleet[old.id].state) || fleet[old.id].state == State::kRemovingWait);
     return is_held ? old.need : 0;
   };
   int covered = launched() + room;
@@ -71,7 +75,7 @@ void Batch::drop_last() {
   needed_ -= old.need;
   group_.fleet.reserve(-old.need);
   if (group_.fleet.contains(old.id)) group_.fleet.set_role(old.id, Role::kRegular);
-  group_.listener.on_change();
+  group_.changed.raise();
 }
 
 bool Batch::is_in_service(MemberId id) const {
@@ -81,7 +85,7 @@ bool Batch::is_in_service(MemberId id) const {
 bool Batch::is_ready(MemberId fresh) const {
   const Member& member = group_.fleet[fresh];
   if (member.state != State::kInService) return false;
-  if (!lifecycle_.ailing().is_visible(member)) return true;
+  if (!lifecycle_.unhealthy.is_visible(member)) return true;
   return member.health == Health::kBroken &&
          group_.assume.is(Assumption::kRefreshReady, RefreshReady::kInService);
 }
@@ -90,9 +94,10 @@ void Batch::advance() {
   Fleet& fleet = group_.fleet;
   std::erase_if(fresh_, [&](MemberId id) {
     if (!fleet.contains(id)) return true;
-    // Only a refresh can wait for the health check: the others' activities shut it out.
+    // A refresh waits for the health check to remove a replacement that has failed. The other
+    // kinds cannot, since the health check does not run beside their activities.
     const bool lost = !is_committed(fleet[id].state) ||
-                      (reason_ != Reason::kRefresh && lifecycle_.ailing().is_visible(fleet[id]));
+                      (reason_ != Reason::kRefresh && lifecycle_.unhealthy.is_visible(fleet[id]));
     if (lost) fleet.set_role(id, Role::kRegular);
     return lost;
   });
@@ -110,7 +115,8 @@ void Batch::advance() {
     const bool due = at_once || (old.timing == Timing::kWhenReady && ready >= 0);
     if (!due || old.told_to_leave || !is_in_service(old.id)) continue;
     old.told_to_leave = true;
-    lifecycle_.remove(old.id, {.reason = reason_, .cause = at_once ? cause_ : latest_ready});
+    lifecycle_.shutdown.remove(old.id,
+                               {.reason = reason_, .cause = at_once ? cause_ : latest_ready});
   }
 }
 
@@ -131,7 +137,7 @@ bool Batch::is_done(bool returned_may_stay) const {
            (returned_may_stay && has_returned(old));
   };
   const auto serves = [&](MemberId id) {
-    return is_in_service(id) && !lifecycle_.ailing().is_visible(fleet[id]);
+    return is_in_service(id) && !lifecycle_.unhealthy.is_visible(fleet[id]);
   };
   return std::ranges::all_of(olds_, has_left) && std::ranges::all_of(fresh_, serves) &&
          missing() == 0;

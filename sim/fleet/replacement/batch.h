@@ -16,7 +16,7 @@ class Batch {
     kAtReclaim,  // It stays until the cloud takes it.
   };
 
-  Batch(GroupState& group, Lifecycle& lifecycle) : group_(group), lifecycle_(lifecycle) {}
+  Batch(Group& group, Lifecycle& lifecycle) : group_(group), lifecycle_(lifecycle) {}
 
   bool is_open() const { return open_; }
   void open(Reason reason, EventId cause);
@@ -56,7 +56,7 @@ class Batch {
   int launched() const;
   void drop_last();
 
-  GroupState& group_;
+  Group& group_;
   Lifecycle& lifecycle_;
   bool open_ = false;
   Reason reason_{};

@@ -31,7 +31,8 @@ BatchRoom batch_room(const RefreshView& group, HealthyBounds bounds, const Assum
       may_reach(bounds.ceiling, group.max_size, assume) ? bounds.ceiling : group.max_size;
   // Instances above the capacity are no slack: a scale-in is about to take them.
   BatchRoom room{.surge = std::max(0, ceiling - group.committed),
-                 .dip = std::max(0, std::min(group.serving, group.capacity) - bounds.floor)};
+                 .dip = std::max(0, std::min(group.serving, group.capacity) - bounds.floor),
+                 .ceiling = ceiling};
   if (room.dip > 0 && ceiling > group.capacity &&
       assume.is(Assumption::kBatchMode, BatchMode::kLaunchFirst)) {
     room.dip = 0;

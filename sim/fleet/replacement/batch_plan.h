@@ -45,6 +45,8 @@ struct RefreshView {
 struct BatchRoom {
   int surge = 0;
   int dip = 0;
+  /// The ceiling that applies, which is `max_size` if a refresh may not pass that.
+  int ceiling = 0;
 };
 
 /// REF-14: whether a refresh may take a group to `size`.

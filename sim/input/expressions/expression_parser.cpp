@@ -211,7 +211,8 @@ class Parser {
     }
     const TermId operand = nested(&Parser::parse_or);
     expect(")");
-    return add({static_cast<Operation>(found - kFunctionNames.begin()), operand, operand}, from);
+    return add({kFunctions[index_of(found - kFunctionNames.begin())].operation, operand, operand},
+               from);
   }
 
   Word take_label_value() {

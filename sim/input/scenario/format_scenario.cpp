@@ -4,6 +4,8 @@
 
 #include "sim/input/scenario/format.h"
 #include "sim/model/spec/scenario_spec.h"
+#include "sim/providers/alibaba/assumptions.h"
+#include "sim/providers/alibaba/spellings.h"
 
 namespace fleetsim {
 namespace {
@@ -96,7 +98,7 @@ std::vector<Field> own_fields(Verb verb) {
           .fields;
     case Verb::kSuspendProcess:
     case Verb::kResumeProcess:
-      return {Field{"process", choice<Process>(), "Which."}.required()};
+      return {Field{"process", choice(names_in(kProcessNames)), "Which."}.required()};
     case Verb::kProtect:
     case Verb::kUnprotect:
     case Verb::kEnterStandby:
@@ -153,11 +155,10 @@ Shape shape_of(const AssumptionInfo& info) {
 const Record& assumptions_record() {
   static const Record record = [] {
     Record all{"Assumptions"};
-    for (const Assumption assumption : IdRange<Assumption>(kGuessCount)) {
-      const AssumptionInfo& info = describe(assumption);
+    for (const AssumptionInfo& info : assumption_table()) {
       Field field{std::string(info.name), shape_of(info),
                   fmt::format("{} ({})", info.meaning, info.rule)};
-      const std::string standard = format_assumption(assumption, info.standard);
+      const std::string standard = info.format(info.default_value);
       const bool quoted =
           info.kind == AssumptionInfo::Kind::kChoice || info.kind == AssumptionInfo::Kind::kTime;
       if (standard != "never") field.default_json = quoted ? '"' + standard + '"' : standard;

@@ -9,6 +9,9 @@
 #include "sim/input/scenario/advice.h"
 #include "sim/input/scenario/readers.h"
 #include "sim/input/schema/conform.h"
+#include "sim/providers/alibaba/assumptions.h"
+#include "sim/providers/alibaba/provider.h"
+#include "sim/providers/alibaba/settings.h"
 
 namespace fleetsim {
 namespace {
@@ -31,20 +34,18 @@ void read_header(const Context& context, const Node& root) {
 }
 
 void read_assumptions(const Node& node, AssumptionValues& values) {
-  for (const Assumption assumption : IdRange<Assumption>(kGuessCount)) {
-    if (const Node* given = node.given(describe(assumption).name))
-      values[index_of(assumption)] = given->number;
+  for (const AssumptionInfo& info : values.table()) {
+    if (const Node* given = node.given(info.name)) values[info.id] = given->number;
   }
   // A scenario that gives a single share of memory means it for types of every size.
-  if (node.given(describe(Assumption::kMemoryOverhead).name) != nullptr &&
-      node.given(describe(Assumption::kLargeMemoryOverhead).name) == nullptr) {
-    values[index_of(Assumption::kLargeMemoryOverhead)] =
-        values[index_of(Assumption::kMemoryOverhead)];
+  if (node.given(values.info(Assumption::kMemoryOverhead).name) != nullptr &&
+      node.given(values.info(Assumption::kLargeMemoryOverhead).name) == nullptr) {
+    values[Assumption::kLargeMemoryOverhead] = values[Assumption::kMemoryOverhead];
   }
   if (const Node* policies = node.get("remedy_policies")) {
     const bool composable =
         std::ranges::count(policies->children, name_of(ZonePolicy::kComposable), &Node::text) > 0;
-    values[index_of(Assumption::kRemedyUnderComposable)] = composable ? 1 : 0;
+    values[OwnAssumption::kRemedyUnderComposable] = composable ? 1 : 0;
   }
 }
 
@@ -144,6 +145,8 @@ class ExpressionReader {
 
 void read_scenario(Context& context, const Node& root, std::span<const Node> extra_metrics) {
   ScenarioSpec& scenario = context.scenario;
+  scenario.provider = &alibaba_provider();
+  scenario.assumptions = AssumptionValues(scenario.provider->assumptions);
   read_header(context, root);
   if (const Node* assumptions = root.get("assumptions"))
     read_assumptions(*assumptions, scenario.assumptions);

@@ -5,7 +5,7 @@
 #include "sim/base/limits.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/document/spelling.h"
-#include "sim/model/vocabulary.h"
+#include "sim/model/states.h"
 
 namespace fleetsim {
 namespace {

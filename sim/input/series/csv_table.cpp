@@ -13,7 +13,7 @@
 #include "sim/input/series/numbers.h"
 #include "sim/input/series/table_readers.h"
 #include "sim/input/series/timestamps.h"
-#include "sim/model/vocabulary.h"
+#include "sim/model/states.h"
 
 namespace fleetsim {
 namespace {

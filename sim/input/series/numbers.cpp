@@ -8,7 +8,7 @@
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/document/spelling.h"
-#include "sim/model/vocabulary.h"
+#include "sim/model/states.h"
 
 namespace fleetsim {
 namespace {

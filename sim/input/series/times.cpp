@@ -9,7 +9,7 @@
 #include "sim/input/series/headings.h"
 #include "sim/input/series/numbers.h"
 #include "sim/input/series/timestamps.h"
-#include "sim/model/vocabulary.h"
+#include "sim/model/states.h"
 
 namespace fleetsim {
 namespace {

@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "sim/input/document/spelling.h"
-#include "sim/model/vocabulary.h"
+#include "sim/model/states.h"
 
 namespace fleetsim {
 namespace {

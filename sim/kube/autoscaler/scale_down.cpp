@@ -151,7 +151,7 @@ void ScaleDown::find_unneeded() {
 }
 
 void ScaleDown::remove(NodeId id, EventId cause) {
-  cluster_.pool_of(id).group->controls().dismiss(cluster_.nodes[id].member, cause);
+  cluster_.pool_of(id).group->scale_in_member(cluster_.nodes[id].member, cause);
 }
 
 void ScaleDown::scan(Time last_growth) {

@@ -33,7 +33,7 @@ std::vector<Resources> pack(const ClusterSpec& cluster, Backlog& backlog, const 
 
 const NodeOffer& ScaleUp::template_of(GroupId id) {
   const NodePool& pool = cluster_.pools.at(id);
-  const GroupState& group = pool.state();
+  const Group& group = pool.state();
   // An update of the pool always reaches its group, so the group's revision covers both.
   const std::pair revision{group.revision(), group.launch_source()};
   Template& kept = templates_[id];
@@ -41,7 +41,7 @@ const NodeOffer& ScaleUp::template_of(GroupId id) {
     std::vector<TypeId> types;
     for (const TypeChoice& choice : group.launch_configuration().types)
       types.push_back(choice.type);
-    kept.offer = cluster_.nodes.offer_for(id, pool.settings.node_template(), types, group.zones);
+    kept.offer = cluster_.nodes.offer_for(id, pool.settings.node_template(), types, group.zones());
   }
   return kept.offer;
 }
@@ -77,10 +77,10 @@ void ScaleUp::back_off(GroupId id, ClusterReason why) {
       .why = why,
       .pool = id,
       .count = static_cast<int>(std::min(record.back_off, kDurationMax) / kSecond)};
-  const GroupState& group = cluster_.pools.at(id).state();
+  const Group& group = cluster_.pools.at(id).state();
   record.back_off_event = cluster_.world.journal.record(
-      event, group.gap_cause,
-      why == ClusterReason::kLaunchFailed ? group.last_launch_failure : kNoEvent);
+      event, group.size_gap_cause(),
+      why == ClusterReason::kLaunchFailed ? group.activities.last_launch_failure() : kNoEvent);
 }
 
 bool ScaleUp::review(GroupId id) {
@@ -104,7 +104,7 @@ bool ScaleUp::review_booting(GroupId id) {
     if (cluster_.nodes[node].launched > record.written_off)
       back_off(id, ClusterReason::kNeverRegistered);
     if (cluster_.is_removable(node))
-      pool.group->controls().dismiss(cluster_.nodes[node].member, record.back_off_event);
+      pool.group->scale_in_member(cluster_.nodes[node].member, record.back_off_event);
   }
   if (!overdue.empty()) record.written_off = now - kRegistrationLimit;
   return is_waiting;
@@ -112,14 +112,14 @@ bool ScaleUp::review_booting(GroupId id) {
 
 bool ScaleUp::review_missing(GroupId id) {
   const NodePool& pool = cluster_.pools.at(id);
-  const GroupState& group = pool.state();
+  const Group& group = pool.state();
   const Time now = cluster_.now();
   Record& record = records_[id];
-  const int floor = std::max(group.fleet.committed_size(), group.settings.min_size);
+  const int floor = std::max(group.fleet.committed_size(), group.settings().min_size);
   record.short_since =
       pool.size() > group.fleet.committed_size() ? std::min(record.short_since, now) : kNever;
   if (record.short_since == kNever) return false;
-  const bool has_failed = group.last_failed_launch >= record.short_since &&
+  const bool has_failed = group.activities.last_failed_launch() >= record.short_since &&
                           cluster_.world.assume.flag(Assumption::kLaunchFailuresReported);
   if (!has_failed && now - record.short_since < kRegistrationLimit) return true;
   back_off(id, has_failed ? ClusterReason::kLaunchFailed : ClusterReason::kNeverRegistered);
@@ -142,7 +142,8 @@ int ScaleUp::nodes_coming(GroupId id) {
   const Record& record = records_[id];
   const bool expects_more = pool.settings.autoscaling && record.failed_at < record.short_since;
   int coming = expects_more ? std::max(0, pool.size() - pool.state().fleet.committed_size()) : 0;
-  if (pool.state().enabled && !pool.state().is_suspended(Process::kHealthCheck))
+  if (pool.state().processes.is_enabled() &&
+      !pool.state().processes.is_suspended(Process::kHealthCheck))
     coming += static_cast<int>(pool.dead.size());
   for (const auto& [member, node] : pool.nodes) {
     const KubeNode& facts = cluster_.nodes[node];

@@ -7,7 +7,7 @@
 
 #include "sim/base/time.h"
 #include "sim/model/kube/resources.h"
-#include "sim/model/vocabulary.h"
+#include "sim/model/states.h"
 
 namespace fleetsim {
 

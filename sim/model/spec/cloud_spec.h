@@ -7,7 +7,7 @@
 
 #include "sim/engine/random.h"
 #include "sim/model/spec/series.h"
-#include "sim/model/vocabulary.h"
+#include "sim/model/states.h"
 
 namespace fleetsim {
 

@@ -6,14 +6,12 @@
 #include <vector>
 
 #include "sim/base/time.h"
-#include "sim/model/vocabulary.h"
+#include "sim/model/states.h"
 
 namespace fleetsim {
 
+/// Whether to buy spot and, if so, whether at any price.
 enum class SpotStrategy : std::uint8_t { kNoSpot, kAsPriceGo, kWithPriceLimit };
-constexpr auto names(SpotStrategy) {
-  return words("NoSpot", "SpotAsPriceGo", "SpotWithPriceLimit");
-}
 
 struct TypeChoice {
   TypeId type{};
@@ -27,6 +25,7 @@ struct PriceLimit {
   double limit = 0;
 };
 
+/// A pair to try before the others.
 struct CustomPriority {
   SubnetId subnet{};
   TypeId type{};
@@ -37,7 +36,7 @@ struct SubscriptionTerms {
   int renewal_months = 0;  // 0: it is not renewed.
 };
 
-/// What to launch: a scaling configuration, or a version of a launch template.
+/// What to launch: one of a group's own configurations, or a version of a launch template.
 struct Configuration {
   ConfigurationId id{};
   Duration age{};
@@ -45,7 +44,8 @@ struct Configuration {
   ImageId image{};
   SpotStrategy spot_strategy = SpotStrategy::kNoSpot;
   std::vector<PriceLimit> price_limits;
-  Duration spot_protection = kHour;
+  /// How long a new spot instance is safe from reclaim.
+  Duration spot_protection{};
   std::vector<CustomPriority> custom_priorities;
   double extra_price = 0;
   std::optional<SubscriptionTerms> subscription;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,6 @@ enum class Operation : std::uint8_t {
   kHours,
   kSeconds,
   kLongest,
-  // The functions end here.
   kNumber,
   kSelector,
   kAdd,
@@ -29,9 +29,28 @@ enum class Operation : std::uint8_t {
   kOr,
   kNot,
 };
-inline constexpr auto kFunctionNames =
-    words("min", "max", "mean", "increase", "hours", "seconds", "longest");
-constexpr bool is_function(Operation operation) { return operation < Operation::kNumber; }
+
+struct FunctionInfo {
+  Operation operation;
+  std::string_view name;
+};
+inline constexpr auto kFunctions = std::to_array<FunctionInfo>({
+    {Operation::kMin, "min"},
+    {Operation::kMax, "max"},
+    {Operation::kMean, "mean"},
+    {Operation::kIncrease, "increase"},
+    {Operation::kHours, "hours"},
+    {Operation::kSeconds, "seconds"},
+    {Operation::kLongest, "longest"},
+});
+inline constexpr auto kFunctionNames = names_in_table(kFunctions);
+
+constexpr bool is_function(Operation operation) {
+  return std::ranges::find(kFunctions, operation, &FunctionInfo::operation) != kFunctions.end();
+}
+constexpr bool is_extreme(Operation operation) {
+  return is_any_of(operation, Operation::kMin, Operation::kMax);
+}
 
 enum class TermId : std::uint16_t {};
 
@@ -44,7 +63,10 @@ struct Term {
   Comparison comparison{};
   std::string text;
 
-  bool is_condition() const { return operation >= Operation::kCompare; }
+  bool is_condition() const {
+    return is_any_of(operation, Operation::kCompare, Operation::kAnd, Operation::kOr,
+                     Operation::kNot);
+  }
   bool is_leaf() const {
     return operation == Operation::kNumber || operation == Operation::kSelector;
   }

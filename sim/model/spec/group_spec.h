@@ -24,11 +24,12 @@ struct InitialInstance {
   bool attached = false;
 };
 
-using ProcessSet = std::bitset<kCountOf<Process>>;
+using ProcessSet = std::bitset<kProcessCount>;
 
 struct GroupSpec {
   std::string name;
-  bool containers = false;  // An ECI group.
+  /// Its members are container instances, not virtual machines.
+  bool containers = false;
   bool enabled = true;
   GroupSettings settings;
   std::vector<Configuration> configurations;

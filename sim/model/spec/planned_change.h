@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "sim/model/vocabulary.h"
+#include "sim/model/states.h"
 
 namespace fleetsim {
 

@@ -22,21 +22,10 @@ struct Signal {
 };
 
 enum class RuleType : std::uint8_t { kSimple, kStep, kTargetTracking, kPredictive };
-constexpr auto names(RuleType) {
-  return words("SimpleScalingRule", "StepScalingRule", "TargetTrackingScalingRule",
-               "PredictiveScalingRule");
-}
 
 enum class AdjustmentType : std::uint8_t { kQuantity, kPercent, kTotal };
-constexpr auto names(AdjustmentType) {
-  return words("QuantityChangeInCapacity", "PercentChangeInCapacity", "TotalCapacity");
-}
 
 enum class PredictiveBehavior : std::uint8_t { kKeepMax, kRaiseMax, kRaiseMaxWithBuffer };
-constexpr auto names(PredictiveBehavior) {
-  return words("MaxOverridePredictiveValue", "PredictiveValueOverrideMax",
-               "PredictiveValueOverrideMaxWithBuffer");
-}
 
 /// The bounds are offsets from the alarm's threshold.
 struct RuleStep {
@@ -75,7 +64,6 @@ struct Rule {
 };
 
 enum class Statistic : std::uint8_t { kAverage, kMinimum, kMaximum };
-constexpr auto names(Statistic) { return words("Average", "Minimum", "Maximum"); }
 
 struct AlarmCondition {
   Signal signal;
@@ -107,10 +95,8 @@ struct ScheduledTask {
 };
 
 enum class HookResult : std::uint8_t { kContinue, kAbandon, kRollback };
-constexpr auto names(HookResult) { return words("CONTINUE", "ABANDON", "ROLLBACK"); }
 
 enum class Transition : std::uint8_t { kScaleOut, kScaleIn };
-constexpr auto names(Transition) { return words("SCALE_OUT", "SCALE_IN"); }
 
 struct Hook {
   struct Heartbeat {
@@ -120,6 +106,8 @@ struct Hook {
 
   std::string name;
   Duration timeout{};
+  /// Heartbeats cannot prolong the wait beyond this.
+  Duration wait_max = kNever;
   HookResult default_result = HookResult::kContinue;
   std::optional<RandomTime> completes_after;
   HookResult completes_with = HookResult::kContinue;

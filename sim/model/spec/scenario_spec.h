@@ -6,6 +6,7 @@
 
 #include "sim/model/assumptions.h"
 #include "sim/model/kube/cluster_spec.h"
+#include "sim/model/provider.h"
 #include "sim/model/spec/cloud_spec.h"
 #include "sim/model/spec/group_spec.h"
 #include "sim/model/spec/timeline.h"
@@ -19,6 +20,7 @@ inline constexpr int kRunsMax = 1'000'000;
 
 /// Everything that a run needs: validated, with names resolved, and never changed by the run.
 struct ScenarioSpec {
+  const Provider* provider = nullptr;
   std::string name;
   std::string file;
   /// A hash of every input, by which shards of one study recognise each other.
@@ -42,7 +44,7 @@ struct ScenarioSpec {
   std::vector<Expression> extra_metrics;
   /// The unlabelled metrics that were asked for by name, which reports show like those figures.
   std::set<Metric> requested_metrics;
-  AssumptionValues assumptions = default_assumptions();
+  AssumptionValues assumptions;
 
   std::vector<Warning> warnings;
   std::vector<WarningCode> allowed_warnings;

@@ -41,24 +41,63 @@ enum class Verb : std::uint8_t {
   kOfferUpdate,
   kNodeNotReady,
 };
-constexpr auto names(Verb) {
-  return words("zone_outage", "stock_out", "spot_reclaim", "fail_instances", "set", "execute_rule",
-               "rebalance", "start_refresh", "suspend_refresh", "resume_refresh", "cancel_refresh",
-               "rollback_refresh", "suspend_process", "resume_process", "protect", "unprotect",
-               "enter_standby", "exit_standby", "attach", "detach", "remove", "enable", "disable",
-               "update_node_pool", "offer_update", "node_not_ready");
-}
-/// Faults come from the outside world; the other verbs are requests to one group.
-constexpr bool is_fault(Verb verb) { return verb <= Verb::kFailInstances; }
 
-constexpr bool is_for_node_pool(Verb verb) { return verb >= Verb::kUpdateNodePool; }
+struct VerbInfo {
+  /// Who carries it out. A fault comes from the outside world, so nothing can refuse it.
+  enum class Kind : std::uint8_t { kFault, kGroupRequest, kNodePoolRequest };
+
+  Verb verb;
+  std::string_view name;
+  Kind kind;
+};
+
+inline constexpr auto kVerbs = [] {
+  using enum VerbInfo::Kind;
+  return std::to_array<VerbInfo>({
+      {Verb::kZoneOutage, "zone_outage", kFault},
+      {Verb::kStockOut, "stock_out", kFault},
+      {Verb::kSpotReclaim, "spot_reclaim", kFault},
+      {Verb::kFailInstances, "fail_instances", kFault},
+      {Verb::kSet, "set", kGroupRequest},
+      {Verb::kExecuteRule, "execute_rule", kGroupRequest},
+      {Verb::kRebalance, "rebalance", kGroupRequest},
+      {Verb::kStartRefresh, "start_refresh", kGroupRequest},
+      {Verb::kSuspendRefresh, "suspend_refresh", kGroupRequest},
+      {Verb::kResumeRefresh, "resume_refresh", kGroupRequest},
+      {Verb::kCancelRefresh, "cancel_refresh", kGroupRequest},
+      {Verb::kRollbackRefresh, "rollback_refresh", kGroupRequest},
+      {Verb::kSuspendProcess, "suspend_process", kGroupRequest},
+      {Verb::kResumeProcess, "resume_process", kGroupRequest},
+      {Verb::kProtect, "protect", kGroupRequest},
+      {Verb::kUnprotect, "unprotect", kGroupRequest},
+      {Verb::kEnterStandby, "enter_standby", kGroupRequest},
+      {Verb::kExitStandby, "exit_standby", kGroupRequest},
+      {Verb::kAttach, "attach", kGroupRequest},
+      {Verb::kDetach, "detach", kGroupRequest},
+      {Verb::kRemove, "remove", kGroupRequest},
+      {Verb::kEnable, "enable", kGroupRequest},
+      {Verb::kDisable, "disable", kGroupRequest},
+      {Verb::kUpdateNodePool, "update_node_pool", kNodePoolRequest},
+      {Verb::kOfferUpdate, "offer_update", kNodePoolRequest},
+      {Verb::kNodeNotReady, "node_not_ready", kNodePoolRequest},
+  });
+}();
+static_assert(is_in_order(kVerbs, &VerbInfo::verb));
+
+constexpr auto names(Verb) { return names_in_table(kVerbs); }
+constexpr bool is_fault(Verb verb) {
+  return kVerbs.at(index_of(verb)).kind == VerbInfo::Kind::kFault;
+}
+constexpr bool is_for_node_pool(Verb verb) {
+  return kVerbs.at(index_of(verb)).kind == VerbInfo::Kind::kNodePoolRequest;
+}
 
 /// How many instances an action takes, or which.
-struct Selection {
+struct InstanceSelection {
   int count = 0;
   std::optional<double> percent;
   std::vector<InstanceName> names;
-  /// For the drill's reclaim: spot instances go even within their protected hour.
+  /// For the drill's reclaim: spot instances go even while they are protected from reclaim.
   bool ignores_protection = false;
 
   /// A percentage rounds to the nearest instance, but never to none.
@@ -74,7 +113,7 @@ struct GroupChange {
   Patch<GroupSettings> settings;
   std::vector<std::pair<ConfigurationId, Patch<Configuration>>> configurations;
   Patch<NodePoolSettings> node_pool;
-  /// It came through ACK, which may start a rollout, and not straight to the group.
+  /// It was sent to the node pool, which may start a rollout, and not straight to its group.
   bool is_pool_update = false;
 };
 
@@ -82,10 +121,11 @@ enum class ManagedUpdate : std::uint8_t { kUpgrade, kVulnerabilityFix };
 constexpr auto names(ManagedUpdate) { return words("upgrade", "vulnerability_fix"); }
 
 struct NodeFault {
-  /// The mildest thing that mends it.
+  /// The mildest repair that works.
   enum class Cure : std::uint8_t { kRestart, kReboot, kNothing };
 
   Cure cure = Cure::kRestart;
+  /// The container runtime has failed, not the kubelet.
   bool is_runtime = false;
 };
 constexpr auto names(NodeFault::Cure) { return words("restart", "reboot", "nothing"); }
@@ -137,7 +177,7 @@ struct TimelineEntry {
   ZoneChoice zone_choice = ZoneChoice::kGiven;
   /// How long an outage or a shortage lasts.
   std::optional<RandomTime> length;
-  Selection selection;
+  InstanceSelection selection;
   bool decrease_desired = true;
   bool run_hooks = false;
   std::variant<std::monostate, GroupChange, RuleRequest, RefreshRequest, Process, ManagedUpdate,

@@ -66,7 +66,7 @@ void Evaluator::open(Time time) {
   now_ = time;
   for (const TermId id : expression_.terms.ids()) {
     const Term& term = expression_.terms[id];
-    if (term.operation <= Operation::kMax || term.operation == Operation::kIncrease) {
+    if (is_extreme(term.operation) || term.operation == Operation::kIncrease) {
       memory_[id].total = value(term.left);
       memory_[id].origin = origin(term.left);
     }
@@ -168,7 +168,7 @@ void Evaluator::move_to(Time time) {
     Memory& memory = memory_[id];
     if (term.operation == Operation::kHours || term.operation == Operation::kMean) {
       memory.total += integral(term.left, now_, time, 0);
-    } else if (term.operation <= Operation::kMax) {
+    } else if (is_extreme(term.operation)) {
       if (memory.drifts) note_extreme(id, time);
     } else if (memory.in_stretch) {
       memory.stretch += to_seconds(time - now_);
@@ -199,7 +199,7 @@ void Evaluator::mark() {
       continue;
     }
     memory.drifts = memory_[term.left].drifts || memory_[term.right].drifts;
-    if (term.operation <= Operation::kMax) {
+    if (is_extreme(term.operation)) {
       note_extreme(id, now_);
     } else if (term.operation == Operation::kHours || term.operation == Operation::kMean) {
       memory.drifts = true;
@@ -216,7 +216,7 @@ void Evaluator::mark() {
 Origin Evaluator::origin(TermId id) const {
   const Term& term = expression_.terms[id];
   if (term.is_leaf()) return {now_, now_, memory_[id].line.cause};
-  if (term.operation <= Operation::kMax || term.operation == Operation::kSeconds ||
+  if (is_extreme(term.operation) || term.operation == Operation::kSeconds ||
       term.operation == Operation::kLongest) {
     return memory_[id].origin;
   }

@@ -77,7 +77,24 @@ std::uint64_t Metrics::changes() const {
   return sum;
 }
 
-void Metrics::add_profile(const Profile& profile) {
+void Metrics::measure(const EventBody& body, EventId event) {
+  // Of the cluster's events only an eviction moves a metric, so no other may be blamed for one.
+  const auto* happening = std::get_if<ClusterEvent>(&body);
+  if (happening != nullptr && happening->kind != ClusterEvent::Kind::kPodsEvicted) return;
+  event_ = event;
+  std::visit(
+      [this](const auto& each) {
+        if constexpr (requires { this->take(each); }) take(each);
+      },
+      body);
+}
+
+void Metrics::update(const Measurement& measurement) {
+  std::visit([this](const auto& each) { take(each); }, measurement);
+}
+
+void Metrics::take(const ProfileAdded& added) {
+  const Profile& profile = added.labels;
   ProfileRow row{.labels = profile, .vcpus = scenario_.cloud.types[profile.type].vcpus};
   for (Probe* candidate : probes_) {
     const Metric metric = candidate->selector.metric;
@@ -147,9 +164,9 @@ void Metrics::count_serving(const ProfileRow& row, int sign) {
   }
 }
 
-void Metrics::relabel(ProfileId from, ProfileId to, State state) {
-  count_states(profiles_[from], state, State::kTerminated);
-  count_states(profiles_[to], State::kTerminated, state);
+void Metrics::take(const Relabelled& change) {
+  count_states(profiles_[change.from], change.state, State::kTerminated);
+  count_states(profiles_[change.to], State::kTerminated, change.state);
 }
 
 inline void Metrics::count_event(const ProfileRow& row, Metric metric, Reason reason, int count) {
@@ -161,39 +178,39 @@ inline void Metrics::count_event(const ProfileRow& row, Metric metric, Reason re
   }
 }
 
-void Metrics::measure(const SpotReclaimed& reclaim, EventId event) {
-  event_ = event;
+void Metrics::take(const SpotReclaimed& reclaim) {
   add(profiles_[reclaim.profile].routes, Metric::kReclaimed, 1);
 }
 
-void Metrics::measure(const LaunchFailed& failure, EventId event) {
-  event_ = event;
+void Metrics::take(const LaunchFailed& failure) {
   count_event(profiles_[failure.profile], Metric::kFailedLaunches, failure.reason, failure.count);
 }
 
-void Metrics::change_rate(ProfileId profile, Rate change) {
+void Metrics::change_cost_rate(ProfileId profile, Rate change) {
   for (Probe* cost : profiles_[profile].routes[index_of(Metric::kCost)]) {
     cost->rate += change;
     cost->track.set_slope(clock_.now(), to_double(cost->rate) * kPerRate, kNoEvent);
   }
 }
 
-void Metrics::charge(ProfileId profile, double amount) {
+void Metrics::add(Metric metric, ProfileId profile, double amount) {
+  if (metric != Metric::kCost) {
+    add(profiles_[profile].routes, metric, amount);
+    return;
+  }
+  // The cost also rises between events, and no single event is to blame for it.
   for (Probe* cost : profiles_[profile].routes[index_of(Metric::kCost)]) {
     cost->track.add(clock_.now(), amount, kNoEvent);
   }
 }
 
-void Metrics::prepay(ProfileId profile, double amount) {
-  add(profiles_[profile].routes, Metric::kPrepaid, amount);
-}
-
 // ---- Groups
 
-void Metrics::count_reversal(GroupId group) { add(groups_[group].routes, Metric::kReversals, 1); }
+void Metrics::add(Metric metric, GroupId group, double amount) {
+  add(groups_[group].routes, metric, amount);
+}
 
-void Metrics::measure(const SizeSet& sizes, EventId event) {
-  event_ = event;
+void Metrics::take(const SizeSet& sizes) {
   GroupRow& group = groups_[sizes.group];
   const auto move = [&](Metric metric, int& kept, int value) {
     if (value != kept) add(group.routes, metric, value - std::exchange(kept, value));
@@ -210,7 +227,8 @@ inline void Metrics::update_shortfall(GroupRow& group) {
   add(group.routes, Metric::kShortfall, shortfall - std::exchange(group.shortfall, shortfall));
 }
 
-void Metrics::set_zones(GroupId group, ZoneSet zones) {
+void Metrics::take(const ZonesListed& listed) {
+  const auto [group, zones] = listed;
   Table<ZoneId, ZoneRow>& rows = groups_[group].zones;
   for (const ZoneId zone : rows.ids()) rows[zone].is_used = (zones & zone_bit(zone)) != 0;
   update_skew(groups_[group]);
@@ -237,8 +255,7 @@ void Metrics::update_skew(GroupRow& group) {
   }
 }
 
-void Metrics::measure(const RefreshChanged& change, EventId event) {
-  event_ = event;
+void Metrics::take(const RefreshChanged& change) {
   const Time now = clock_.now();
   history_.add(scenario_.groups[change.group].name, change, now);
   GroupRow& group = groups_[change.group];
@@ -248,21 +265,22 @@ void Metrics::measure(const RefreshChanged& change, EventId event) {
   for (Probe* count : group.routes[index_of(Metric::kRefreshes)]) {
     const bool left = was_open && count->selector.admits(Label::kStatus, *before);
     const bool entered = count->selector.admits(Label::kStatus, change.status);
-    count->track.add(now, int{entered} - int{left}, event);
+    count->track.add(now, int{entered} - int{left}, event_);
   }
   for (Probe* seconds : group.routes[index_of(Metric::kRefreshSeconds)]) {
     seconds->rate += int{is_open(change.status)} - int{was_open};
-    seconds->track.set_slope(now, to_double(seconds->rate) * kPerSecond, event);
+    seconds->track.set_slope(now, to_double(seconds->rate) * kPerSecond, event_);
   }
   for (Probe* pauses : group.routes[index_of(Metric::kRefreshPauses)]) {
     const bool counts =
         change.checkpoint != 0 && pauses->selector.admits(Label::kCheckpoint, change.checkpoint);
-    pauses->track.add(now, counts ? 1 : 0, event);
+    pauses->track.add(now, counts ? 1 : 0, event_);
   }
   update_refresh_percent(group);
 }
 
-void Metrics::set_refresh_base(GroupId group, int capacity) {
+void Metrics::take(const RefreshBase& base) {
+  const auto [group, capacity] = base;
   if (std::exchange(groups_[group].refresh_base, capacity) != capacity) {
     update_refresh_percent(groups_[group]);
   }
@@ -282,13 +300,12 @@ void Metrics::update_refresh_percent(const GroupRow& group) {
 
 // ---- Pods
 
-void Metrics::measure(const ClusterEvent& happening, EventId event) {
-  if (happening.kind != ClusterEvent::Kind::kPodsEvicted) return;
-  event_ = event;
+void Metrics::take(const ClusterEvent& happening) {
   add(workloads_[present(happening.workload)].routes, Metric::kPodsEvicted, happening.count);
 }
 
-void Metrics::set_pods(WorkloadId workload, int running, int pending, EventId cause) {
+void Metrics::take(const PodCounts& pods) {
+  const auto [workload, running, pending, cause] = pods;
   event_ = cause;
   WorkloadRow& row = workloads_[workload];
   if (running != row.running || pending > 0)
@@ -299,44 +316,41 @@ void Metrics::set_pods(WorkloadId workload, int running, int pending, EventId ca
 
 // ---- Load
 
-Metrics::Load Metrics::load_of(const Probe& probe) const {
-  Load sum;
+TrafficFlow Metrics::traffic_of(const Probe& probe) const {
+  TrafficFlow sum;
   for (const GroupId id : groups_with_load_) {
     if (!probe.selector.admits(Label::kGroup, id)) continue;
-    const GroupRow& group = groups_[id];
-    sum.demand += group.demand;
-    sum.capacity += group.load_capacity;
-    if (order_of(group.demand, group.load_capacity) > 0)
-      sum.excess += group.demand - group.load_capacity;
+    const TrafficFlow& flow = groups_[id].traffic;
+    sum.offered += flow.offered;
+    sum.capacity += flow.capacity;
+    sum.lost += flow.lost;
   }
   return sum;
 }
 
-void Metrics::set_load(GroupId id, double demand, double capacity) {
-  GroupRow& group = groups_[id];
-  if (demand == group.demand && capacity == group.load_capacity) return;
-  const EventId cause = capacity == group.load_capacity ? kNoEvent : event_;
-  group.demand = demand;
-  group.load_capacity = capacity;
+void Metrics::take(const TrafficChanged& change) {
+  GroupRow& group = groups_[change.flow.group];
+  group.traffic = change.flow;
+  const EventId cause = change.cause;
   const Time now = clock_.now();
   for (Probe* probe : group.routes[index_of(Metric::kDemand)]) {
-    probe->track.set(now, load_of(*probe).demand, kNoEvent);
+    probe->track.set(now, traffic_of(*probe).offered, kNoEvent);
   }
   for (Probe* probe : group.routes[index_of(Metric::kRequests)]) {
-    probe->track.set_slope(now, load_of(*probe).demand * kPerSecond, kNoEvent);
+    probe->track.set_slope(now, traffic_of(*probe).offered * kPerSecond, kNoEvent);
   }
   for (Probe* probe : group.routes[index_of(Metric::kUnserved)]) {
     // Once requests stop being dropped, what began the loss is still the thing to explain.
-    const double slope = load_of(*probe).excess * kPerSecond;
+    const double slope = traffic_of(*probe).lost * kPerSecond;
     const Line& line = probe->track.line();
     if (slope != line.slope)
       probe->track.set_slope(now, slope, slope > line.slope ? cause : line.cause);
   }
   for (Probe* probe : group.routes[index_of(Metric::kUtilization)]) {
-    const Load load = load_of(*probe);
+    const TrafficFlow load = traffic_of(*probe);
     // With nothing serving the ratio is infinite, which would swallow the mean: count it as full.
-    const double idle_or_full = load.demand > 0 ? 100 : 0;
-    probe->track.set(now, load.capacity > 0 ? 100 * load.demand / load.capacity : idle_or_full,
+    const double idle_or_full = load.offered > 0 ? 100 : 0;
+    probe->track.set(now, load.capacity > 0 ? 100 * load.offered / load.capacity : idle_or_full,
                      cause);
   }
 }

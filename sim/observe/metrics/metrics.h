@@ -26,21 +26,11 @@ class Metrics final : public Meter {
   Stats finish(Metric metric, Time end) { return whole_[index_of(metric)].track.finish(end); }
 
   void measure(const InstanceChanged& change, EventId event) override;
-  void measure(const SpotReclaimed& reclaim, EventId event) override;
-  void measure(const LaunchFailed& failure, EventId event) override;
-  void measure(const RefreshChanged& change, EventId event) override;
-  void measure(const SizeSet& sizes, EventId event) override;
-  void measure(const ClusterEvent& happening, EventId event) override;
-  void add_profile(const Profile& profile) override;
-  void change_rate(ProfileId profile, Rate change) override;
-  void charge(ProfileId profile, double amount) override;
-  void prepay(ProfileId profile, double amount) override;
-  void set_pods(WorkloadId workload, int running, int pending, EventId cause) override;
-  void relabel(ProfileId from, ProfileId to, State state) override;
-  void count_reversal(GroupId group) override;
-  void set_zones(GroupId group, ZoneSet zones) override;
-  void set_refresh_base(GroupId group, int capacity) override;
-  void set_load(GroupId id, double demand, double capacity) override;
+  void measure(const EventBody& body, EventId event) override;
+  void update(const Measurement& measurement) override;
+  void add(Metric metric, ProfileId profile, double amount) override;
+  void add(Metric metric, GroupId group, double amount) override;
+  void change_cost_rate(ProfileId profile, Rate change) override;
 
  private:
   struct Probe {
@@ -72,8 +62,7 @@ class Metrics final : public Meter {
     std::optional<RefreshStatus> refresh;
     int refreshed_capacity = 0;
     int refresh_base = 0;
-    double demand = 0;
-    double load_capacity = 0;
+    TrafficFlow traffic;
   };
 
   struct WorkloadRow {
@@ -81,15 +70,22 @@ class Metrics final : public Meter {
     int running = 0;
     int pending = 0;
   };
-  struct Load {
-    double demand = 0;
-    double capacity = 0;
-    double excess = 0;
-  };
+
+  void take(const SpotReclaimed& reclaim);
+  void take(const LaunchFailed& failure);
+  void take(const RefreshChanged& change);
+  void take(const SizeSet& sizes);
+  void take(const ClusterEvent& happening);
+  void take(const ProfileAdded& added);
+  void take(const Relabelled& change);
+  void take(const ZonesListed& listed);
+  void take(const RefreshBase& base);
+  void take(const TrafficChanged& change);
+  void take(const PodCounts& pods);
 
   Probe& probe(const Selector& selector);
   void enlist(Probe& added);
-  Load load_of(const Probe& probe) const;
+  TrafficFlow traffic_of(const Probe& probe) const;
   void add(const Routes& routes, Metric metric, double change);
   void add_to_narrowed(const std::vector<Probe*>& route, double change);
   void count_event(const ProfileRow& row, Metric metric, Reason reason, int count);

@@ -28,7 +28,7 @@ std::string change_words(const TimelineEntry& entry) {
 
 std::string selection_words(const ScenarioSpec& scenario, const TimelineEntry& entry,
                             std::string_view noun) {
-  const Selection& selection = entry.selection;
+  const InstanceSelection& selection = entry.selection;
   if (selection.percent) return fmt::format("{}% of {}s", format_number(*selection.percent), noun);
   if (selection.names.empty() || !entry.group) return count_of(selection.count_among(0), noun);
   std::vector<std::string> names;
@@ -47,16 +47,19 @@ std::string refresh_terms(const RefreshRequest& request) {
 }
 
 /// Completes "the operator ...". `instances` are those that the entry selects.
-std::string request_words(const GroupSpec& group, const TimelineEntry& entry,
+std::string request_words(const ScenarioSpec& scenario, const TimelineEntry& entry,
                           const std::string& instances) {
-  const std::string task = group.node_pool ? "the rollout" : "the refresh";
+  const std::string task =
+      scenario.groups[present(entry.group)].node_pool ? "the rollout" : "the refresh";
   const char* kept = entry.decrease_desired ? "" : ", keeping the desired capacity";
   switch (entry.verb) {
     case Verb::kSet:
     case Verb::kUpdateNodePool:
       return change_words(entry);
     case Verb::kExecuteRule:
-      return "runs rule " + group.rules[std::get<RuleRequest>(entry.detail).rule].name;
+      return "runs rule " + scenario.groups[present(entry.group)]
+                                .rules[std::get<RuleRequest>(entry.detail).rule]
+                                .name;
     case Verb::kRebalance:
       return "asks for a rebalance";
     case Verb::kSuspendRefresh:
@@ -68,9 +71,11 @@ std::string request_words(const GroupSpec& group, const TimelineEntry& entry,
     case Verb::kRollbackRefresh:
       return "rolls back " + task;
     case Verb::kSuspendProcess:
-      return fmt::format("suspends the {} process", name_of(std::get<Process>(entry.detail)));
+      return fmt::format("suspends the {} process",
+                         scenario.provider->words.of(std::get<Process>(entry.detail)));
     case Verb::kResumeProcess:
-      return fmt::format("resumes the {} process", name_of(std::get<Process>(entry.detail)));
+      return fmt::format("resumes the {} process",
+                         scenario.provider->words.of(std::get<Process>(entry.detail)));
     case Verb::kProtect:
       return "protects " + instances;
     case Verb::kUnprotect:
@@ -134,8 +139,7 @@ std::string action_words(const ScenarioSpec& scenario, const ActionTaken& action
     case Verb::kStartRefresh:
       return "a refresh is requested, " + refresh_terms(std::get<RefreshRequest>(entry.detail));
     default:
-      return "the operator " +
-             request_words(scenario.groups[present(entry.group)], entry, selected("instance"));
+      return "the operator " + request_words(scenario, entry, selected("instance"));
   }
 }
 

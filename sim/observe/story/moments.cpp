@@ -75,7 +75,7 @@ void Moments::note(const LaunchFailed& failed, const Event& event, const Profile
 
 void Moments::note(const ActivityChanged& activity, const Event& event, const Profiles&) {
   // RejectedRequests tells what became of a policy's request, and ActionRefused of an operator's.
-  if (activity.refusal != kAccepted) return;
+  if (activity.refusal) return;
   if (activity.status == ActivityStatus::kInProgress) {
     note_request(event, activity.kind == Reason::kScaleOut, std::nullopt);
     return;

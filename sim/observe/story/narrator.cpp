@@ -10,17 +10,6 @@
 namespace fleetsim {
 namespace {
 
-std::string_view activity_name(Reason kind) {
-  constexpr auto kNames =
-      words("the first fleet", "a scale-out", "a scale-in", "a removal of unhealthy instances",
-            "a refresh batch", "a rebalance", "a removal of reclaimed instances",
-            "a replacement of spot under notice", "a swap back to spot",
-            "a replacement of expired instances", "a removal of failed starts", "an attachment",
-            "a detachment", "a manual change", "a rollout", "a repair");
-  static_assert(kNames.size() == kCountOf<Reason>);
-  return kNames[index_of(kind)];
-}
-
 /// Completes "3 instances ...".
 std::string_view achievement(Reason kind) {
   constexpr auto kDeeds =
@@ -63,10 +52,10 @@ std::string random_reclaim_words(const Moment& moment) {
 
 std::string rejection_reason(const GroupSpec& group, const RejectedRequest& request) {
   const SizeSet& sizes = request.sizes;
-  if (request.refusal == &refusal::kNoChange)
+  if (is_refusal(request.refusal, Refusal::Kind::kNoChange))
     return fmt::format("the group is at its max_size of {}", sizes.max_size);
   std::string reason(request.refusal->reason);
-  if (request.refusal != &refusal::kBadSizes || !request.is_task()) return reason;
+  if (!is_refusal(request.refusal, Refusal::Kind::kBadSizes) || !request.is_task()) return reason;
   const ScheduledTask& task = group.scheduled_tasks[request.policy.index];
   const std::optional<int> desired = task.desired ? task.desired : sizes.desired;
   return fmt::format("{} ({} <= {}{})", reason, task.min_size.value_or(sizes.min_size),
@@ -87,10 +76,20 @@ std::string_view explain(Failure failure) {
   return kCauses[index_of(failure)];
 }
 
+std::string_view activity_name(Reason kind) {
+  constexpr auto kNames =
+      words("the first fleet", "a scale-out", "a scale-in", "a removal of unhealthy instances",
+            "a refresh batch", "a rebalance", "a removal of reclaimed instances",
+            "a replacement of spot under notice", "a swap back to spot",
+            "a replacement of expired instances", "a removal of failed starts", "an attachment",
+            "a detachment", "a manual change", "a rollout", "a repair");
+  static_assert(kNames.size() == kCountOf<Reason>);
+  return kNames[index_of(kind)];
+}
+
 std::string explain(const ActivityChanged& activity) {
   const std::string_view name = activity_name(activity.kind);
-  if (activity.refusal != kAccepted)
-    return fmt::format("{} is rejected: {}", name, activity.refusal->reason);
+  if (activity.refusal) return fmt::format("{} is rejected: {}", name, activity.refusal->reason);
   if (activity.status == ActivityStatus::kInProgress) return fmt::format("{} begins", name);
   if (activity.failed == 0) return fmt::format("{} ends", name);
   return fmt::format("{} ends {} short: {}", name, activity.failed, explain(activity.failure));
@@ -144,7 +143,7 @@ Sentence Narrator::tell(const Moment& moment) const {
 Sentence Narrator::tell(const RejectedRequest& request) const {
   const PolicyFired& fired = request.policy;
   const std::string times = repeats(request.times, request.last);
-  if (request.refusal == kAccepted) return {request.first, words(fired) + times, true};
+  if (!request.refusal) return {request.first, words(fired) + times, true};
   const std::string subject =
       request.is_task()
           ? policy(fired)
@@ -215,7 +214,7 @@ std::string Narrator::words(const ActionTaken& action) const {
 
 std::string Narrator::words(const ActionRefused& refused) const {
   return fmt::format("the service refuses {}: {}", name_of(scenario_.timeline[refused.entry].verb),
-                     refused.refusal->reason);
+                     refused.refusal.reason);
 }
 
 std::string Narrator::words(const FaultEnded& ended) const {
@@ -231,6 +230,9 @@ std::string Narrator::words(const InstanceChanged& change) const {
                       "goes on standby", "serves nothing", "waits for a scale-in hook",
                       "is taken out", "is stopped", "is released");
   static_assert(kBecomes.size() == kCountOf<State>);
+  // After its hooks, an instance is Pending again until the load balancers have taken it.
+  if (change.from == State::kPendingWait && change.to == State::kPending)
+    return instance(change.profile, change.name) + " waits to join the load balancer";
   const Profile& labels = profiles_[change.profile];
   std::string text =
       fmt::format("{} {}", instance(change.profile, change.name), kBecomes[index_of(change.to)]);

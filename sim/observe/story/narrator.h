@@ -20,6 +20,8 @@ struct Sentence {
 /// Why a launch failed, or a removal found nothing to remove.
 std::string_view explain(Failure failure);
 
+/// "a scale-out", "a refresh batch".
+std::string_view activity_name(Reason kind);
 /// Why an activity ran and, if it fell short, why it did.
 std::string explain(const ActivityChanged& activity);
 

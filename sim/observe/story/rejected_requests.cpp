@@ -79,7 +79,7 @@ void RejectedRequests::on_event(const Event& event, const Profiles&) {
 
 void RejectedRequests::note(const PolicyFired& fired, const Event& event) {
   if (fired.kind == PolicyFired::Kind::kTaskDropped) {
-    add({fired, kAccepted, direction_of_task(fired), sizes_[fired.group], event.at, event.at});
+    add({fired, std::nullopt, direction_of_task(fired), sizes_[fired.group], event.at, event.at});
     return;
   }
   Accepted& accepted = accepted_[fired.group];
@@ -98,7 +98,7 @@ void RejectedRequests::note(const ActivityChanged& activity, const Event& event)
   Accepted& accepted = accepted_[activity.group];
   const bool grows = activity.kind == Reason::kScaleOut;
   const bool shrinks = activity.kind == Reason::kScaleIn;
-  if (activity.refusal == kAccepted) {
+  if (!activity.refusal) {
     if (grows || shrinks) accepted.is_scaling = false;
     return;
   }
@@ -106,12 +106,12 @@ void RejectedRequests::note(const ActivityChanged& activity, const Event& event)
   accepted = before_request_;
 
   // A policy asks again at each reading while its own activity runs, and loses nothing by that.
-  if (activity.refusal == &refusal::kBusy && accepted.is_scaling) return;
+  if (is_refusal(activity.refusal, Refusal::Kind::kBusy) && accepted.is_scaling) return;
   // A request for no change matters only if it asked for more, and max_size cut it down.
   const SizeSet& sizes = sizes_[activity.group];
   const bool is_capped =
       grows && (request_.kind == PolicyFired::Kind::kRule || sizes.desired == sizes.max_size);
-  if (activity.refusal == &refusal::kNoChange && !is_capped) return;
+  if (is_refusal(activity.refusal, Refusal::Kind::kNoChange) && !is_capped) return;
   const Direction direction =
       grows || shrinks ? Direction{grows, shrinks} : direction_of_task(request_);
   add({request_, activity.refusal, direction, sizes, event.at, event.at});
@@ -142,8 +142,7 @@ void RejectedRequests::mark_if_superseded(RejectedRequest& request) const {
 
 void RejectedRequests::add(const RejectedRequest& request) {
   const Key key{request.policy.group, request.policy.kind, request.policy.index,
-                request.refusal == kAccepted ? "" : request.refusal->reason,
-                request.direction.more};
+                !request.refusal ? "" : request.refusal->reason, request.direction.more};
   const auto [place, is_new] = latest_.try_emplace(key, request);
   RejectedRequest& latest = place->second;
   if (is_new) return;

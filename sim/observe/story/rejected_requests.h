@@ -24,7 +24,7 @@ struct Direction {
 struct RejectedRequest {
   PolicyFired policy{};
   /// Null for a task that was dropped because it found no turn within its retry window.
-  Answer refusal = kAccepted;
+  std::optional<Refusal> refusal;
   Direction direction;
   /// The group's sizes when it was first rejected.
   SizeSet sizes{};

@@ -45,7 +45,7 @@ void HtmlPage::caveats(std::span<const Result> results) {
 
   std::vector<Page::Row> assumptions_used;
   for (const auto& [assumption, values] : assumed_in(results)) {
-    const AssumptionInfo& info = describe(assumption);
+    const AssumptionInfo& info = *assumption;
     assumptions_used.push_back(
         {std::string(info.name), join(values, " or "), std::string(info.meaning)});
   }

@@ -29,8 +29,8 @@ class LineWriter {
 
   void operator()(const ActionRefused& refused) {
     about_entry("refused", refused.entry);
-    line_["code"] = refused.refusal->code;
-    line_["reason"] = refused.refusal->reason;
+    line_["code"] = refused.refusal.code;
+    line_["reason"] = refused.refusal.reason;
   }
 
   void operator()(const FaultEnded& ended) {
@@ -65,7 +65,7 @@ class LineWriter {
     line_["kind"] = name_of(activity.kind);
     line_["status"] = name_of(activity.status);
     line_["reason"] = explain(activity);
-    if (activity.refusal != kAccepted) line_["code"] = activity.refusal->code;
+    if (activity.refusal) line_["code"] = activity.refusal->code;
     if (activity.status == ActivityStatus::kInProgress) return;
     line_["done"] = activity.done;
     line_["failed"] = activity.failed;

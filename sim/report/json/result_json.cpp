@@ -87,8 +87,9 @@ Json refusal_json(const Subject& subject, const RefusedAction& refusal, const Ru
 }
 
 Json sensitivity_json(const Result& result, const Sensitivity& sensitivity) {
-  const auto reading_json = [](const Alternative& reading) -> Json {
-    return {{"assumption", describe(reading.assumption).name}, {"value", reading.value}};
+  const auto reading_json = [&](const Alternative& reading) -> Json {
+    return {{"assumption", result.subject.assumptions.info(reading.assumption).name},
+            {"value", reading.value}};
   };
   const auto doubt_json = [&](const Doubt& doubt) {
     Json json = reading_json(doubt.reading);
@@ -123,11 +124,10 @@ Json warnings_json(std::span<const Warning> warnings) {
 
 Json assumptions_json(const AssumptionSet& assumptions_used, const Subject& subject) {
   Json list = Json::array();
-  for (const Assumption assumption : IdRange<Assumption>(kGuessCount)) {
-    if (!assumptions_used[index_of(assumption)]) continue;
-    list.push_back({{"name", describe(assumption).name},
-                    {"value", subject.assumed(assumption)},
-                    {"rule", describe(assumption).rule}});
+  for (const AssumptionInfo& info : subject.assumptions.table()) {
+    if (!assumptions_used[info.id.index]) continue;
+    list.push_back(
+        {{"name", info.name}, {"value", subject.assumptions.text(info.id)}, {"rule", info.rule}});
   }
   return list;
 }

@@ -1,17 +1,19 @@
 #include "sim/report/shard/shard_records.h"
 
+#include "sim/providers/alibaba/assumptions.h"
+
 namespace fleetsim::shard {
 namespace {
 
-Assumption assumption_named(const std::string& name) {
-  for (const Assumption assumption : IdRange<Assumption>(kGuessCount)) {
-    if (describe(assumption).name == name) return assumption;
+const AssumptionInfo& assumption_named(const std::string& name) {
+  for (const AssumptionInfo& info : assumption_table()) {
+    if (info.name == name) return info;
   }
   throw UnknownName(name);
 }
 
-double position_of_choice(Assumption assumption, const std::string& choice) {
-  const std::vector<std::string_view>& choices = describe(assumption).choices;
+double position_of_choice(const AssumptionInfo& info, const std::string& choice) {
+  const std::vector<std::string_view>& choices = info.choices;
   const auto found = std::ranges::find(choices, choice);
   if (found == choices.end()) throw UnknownName(choice);
   return static_cast<double>(found - choices.begin());
@@ -21,34 +23,33 @@ double position_of_choice(Assumption assumption, const std::string& choice) {
 
 Json pack(const AssumptionSet& assumptions_used) {
   Json list = Json::array();
-  for (const Assumption assumption : IdRange<Assumption>(kGuessCount)) {
-    if (assumptions_used[index_of(assumption)]) list.push_back(describe(assumption).name);
+  for (const AssumptionInfo& info : assumption_table()) {
+    if (assumptions_used[info.id.index]) list.push_back(info.name);
   }
   return list;
 }
 
 Json pack(const AssumptionValues& values) {
   Json named;
-  for (const Assumption assumption : IdRange<Assumption>(kGuessCount)) {
-    const double value = values[index_of(assumption)];
-    named[std::string(describe(assumption).name)] =
-        describe(assumption).kind == AssumptionInfo::Kind::kChoice
-            ? Json(format_assumption(assumption, value))
-            : json_number(value);
+  for (const AssumptionInfo& info : assumption_table()) {
+    const double value = values[info.id];
+    named[std::string(info.name)] =
+        info.kind == AssumptionInfo::Kind::kChoice ? Json(info.format(value)) : json_number(value);
   }
   return named;
 }
 
 void unpack(const Json& json, AssumptionSet& assumptions_used) {
-  for (const Json& name : json) assumptions_used.set(index_of(assumption_named(name)));
+  for (const Json& name : json) assumptions_used.set(assumption_named(name).id.index);
 }
 
 void unpack(const Json& json, AssumptionValues& values) {
+  values = AssumptionValues(assumption_table());
   for (const auto& item : json.items()) {
-    const Assumption assumption = assumption_named(item.key());
-    values[index_of(assumption)] = describe(assumption).kind == AssumptionInfo::Kind::kChoice
-                                       ? position_of_choice(assumption, item.value())
-                                       : item.value().get<double>();
+    const AssumptionInfo& info = assumption_named(item.key());
+    values[info.id] = info.kind == AssumptionInfo::Kind::kChoice
+                          ? position_of_choice(info, item.value())
+                          : item.value().get<double>();
   }
 }
 

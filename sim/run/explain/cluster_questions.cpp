@@ -144,7 +144,7 @@ std::optional<Query> why_pods_wait(const ClusterState& cluster, WorkloadId workl
 
 std::optional<Query> why_rollout_waits(const ClusterState& cluster, GroupId pool,
                                        const RecentEvents& recent) {
-  if (!recent.refresh || recent.refresh_request != nullptr) return std::nullopt;
+  if (!recent.refresh || !recent.is_rollout) return std::nullopt;
   const RefreshStatus status = std::get<RefreshChanged>(recent.refresh->body).status;
   if (!is_open(status) && status != RefreshStatus::kFailed) return std::nullopt;
   const NodePool& rolled = cluster.pools.at(pool);

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/run/explain/citations.h"
+#include "sim/run/explain/citation_rules.h"
 #include "sim/run/explain/cluster_questions.h"
 #include "sim/run/explain/group_questions.h"
 #include "sim/run/explain/instance_history.h"
@@ -12,32 +12,30 @@ namespace fleetsim {
 namespace {
 
 /// The run as far as one moment, stopped there to be examined.
-class Scene {
+class PausedReplay {
  public:
-  Scene(const Replay& replay, Time time)
+  PausedReplay(const Replay& replay, Time time)
       : replay_(replay),
         scenario_(cut_at(replay.scenario, time)),
         simulation_(scenario_, replay.id, replay.options),
-        witness_(scenario_),
+        recent_(scenario_),
         rejected_(scenario_) {
     simulation_.add_observer(rejected_, Interest::kNotable);
     simulation_.add_observer(causes);
-    simulation_.add_observer(witness_);
-    for (const GroupId group : scenario_.groups.ids())
-      demands_.add(&simulation_.track(Selector{Metric::kDemand}.with(Label::kGroup, group)));
+    simulation_.add_observer(recent_);
   }
 
   void play() { simulation_.run(); }
-  GroupSnapshot exhibit(GroupId group) const {
-    return {simulation_.groups()[group]->state(), witness_.of(group),
-            demands_[group]->line().value};
+  GroupSnapshot snapshot(GroupId group) const {
+    return {*simulation_.controllers()[group], recent_.of(group),
+            simulation_.traffic(group).flow()};
   }
   void add_holdups(GroupId group, Topics topics, std::vector<Query>& queries) const {
-    for (Query& query : holdups_of(exhibit(group), topics)) queries.push_back(std::move(query));
+    for (Query& query : holdups_of(snapshot(group), topics)) queries.push_back(std::move(query));
     if (!scenario_.groups[group].node_pool) return;
     const ClusterState& cluster = present(simulation_.cluster()).state();
-    if (topics.refresh) add(why_rollout_waits(cluster, group, witness_.of(group)), queries);
-    if (topics.surplus) add(why_nodes_stay(cluster, group, witness_.of(group)), queries);
+    if (topics.refresh) add(why_rollout_waits(cluster, group, recent_.of(group)), queries);
+    if (topics.surplus) add(why_nodes_stay(cluster, group, recent_.of(group)), queries);
   }
   void add_pending_pods(std::vector<Query>& queries) const {
     for (const WorkloadId workload : scenario_.cluster.workloads.ids()) {
@@ -54,9 +52,7 @@ class Scene {
       account.reasons.push_back(
           {request.first,
            fmt::format("at {}, {}", format_duration(request.first), narrator.tell(request).text),
-           Cite(simulation_.groups()[group]->state(), witness_.of(group))
-               .rejected(request)
-               .done()});
+           scenario_.provider->citations.of_rejection(*simulation_.controllers()[group], request)});
     }
   }
 
@@ -76,9 +72,8 @@ class Scene {
   const Replay& replay_;
   ScenarioSpec scenario_;
   Simulation simulation_;
-  RecentEventsRecorder witness_;
+  RecentEventsRecorder recent_;
   RejectedRequests rejected_;
-  Table<GroupId, const Track*> demands_;
 };
 
 bool reads(const Expression& condition, const std::function<bool(const Selector&)>& is_wanted) {
@@ -109,26 +104,26 @@ Topics topics_of(const Expression& condition) {
 std::vector<Account> explain_instance(const Replay& replay, const std::string& name) {
   Simulation simulation(replay.scenario, replay.id, replay.options);
   CauseRecorder causes;
-  InstanceHistoryRecorder biographer(causes, [&](GroupId group, InstanceName instance) {
+  InstanceHistoryRecorder histories(causes, [&](GroupId group, InstanceName instance) {
     return replay.scenario.groups[group].instance_name(instance) == name;
   });
   simulation.add_observer(causes);
-  simulation.add_observer(biographer);
+  simulation.add_observer(histories);
   simulation.run();
   std::vector<Query> queries;
-  for (const InstanceHistory& life : biographer.lives()) ask_about(life, replay.scenario, queries);
+  for (const InstanceHistory& life : histories.lives()) ask_about(life, replay.scenario, queries);
   return answer(replay, causes, std::move(queries));
 }
 
 std::vector<Account> explain_moment(const Replay& replay, Time time) {
-  Scene scene(replay, time);
-  scene.play();
+  PausedReplay paused(replay, time);
+  paused.play();
   std::vector<Query> queries;
   for (const GroupId group : replay.scenario.groups.ids()) {
     const std::size_t first = queries.size();
-    queries.push_back(standing_of(scene.exhibit(group)));
-    scene.add_rejections(scene.rejected().standing(group, time), queries.back().account);
-    scene.add_holdups(group, {}, queries);
+    queries.push_back(standing_of(paused.snapshot(group)));
+    paused.add_rejections(paused.rejected().standing(group, time), queries.back().account);
+    paused.add_holdups(group, {}, queries);
     if (queries.size() > first + 1) {
       queries[first].effects.clear();  // The holdups tell the same story, with a point to it.
     } else {
@@ -136,17 +131,17 @@ std::vector<Account> explain_moment(const Replay& replay, Time time) {
           {time, "it is not short or overloaded, its zones are even, and no refresh is open"});
     }
   }
-  scene.add_pending_pods(queries);
-  return scene.close(std::move(queries));
+  paused.add_pending_pods(queries);
+  return paused.close(std::move(queries));
 }
 
 std::vector<Account> explain_holdups(const Replay& replay, Time time) {
-  Scene scene(replay, time);
-  scene.play();
+  PausedReplay paused(replay, time);
+  paused.play();
   std::vector<Query> queries;
-  for (const GroupId group : replay.scenario.groups.ids()) scene.add_holdups(group, {}, queries);
-  scene.add_pending_pods(queries);
-  return scene.close(std::move(queries));
+  for (const GroupId group : replay.scenario.groups.ids()) paused.add_holdups(group, {}, queries);
+  paused.add_pending_pods(queries);
+  return paused.close(std::move(queries));
 }
 
 std::vector<Account> explain_verdict(const Replay& replay, std::size_t expectation_index,
@@ -156,15 +151,15 @@ std::vector<Account> explain_verdict(const Replay& replay, std::size_t expectati
       focus_of(replay.scenario, replay.id, expectation, verdict, replay.options);
   // A stretch is over at its end, and has barely begun at its start.
   const Time middle = std::max(origin.at, round_down((origin.at + origin.until) / 2, kSecond));
-  Scene scene(replay, middle);
-  scene.causes.pin(origin.cause);
-  scene.play();
+  PausedReplay paused(replay, middle);
+  paused.causes.pin(origin.cause);
+  paused.play();
 
   Query root{{fmt::format("Why did `{}` {}?",
                           expectation.name.empty() ? expectation.text : expectation.name,
                           verdict.held ? "come as close as it did" : "fail")},
              {origin.cause}};
-  scene.add_rejections(rejected, root.account);
+  paused.add_rejections(rejected, root.account);
   if (origin.until > origin.at) {
     root.account.reasons.push_back(
         {middle, fmt::format("its longest stretch lasts from {} to {}", format_duration(origin.at),
@@ -176,12 +171,12 @@ std::vector<Account> explain_verdict(const Replay& replay, std::size_t expectati
   std::vector<Query> queries{std::move(root)};
   const Expression& condition = expectation.condition;
   if (reads(condition, [](const Selector& read) { return is_about_pods(read.metric); }))
-    scene.add_pending_pods(queries);
+    paused.add_pending_pods(queries);
   for (const GroupId group : replay.scenario.groups.ids()) {
     if (reads(condition, [&](const Selector& read) { return read.admits(Label::kGroup, group); }))
-      scene.add_holdups(group, topics_of(condition), queries);
+      paused.add_holdups(group, topics_of(condition), queries);
   }
-  return scene.close(std::move(queries));
+  return paused.close(std::move(queries));
 }
 
 }  // namespace fleetsim

@@ -1,14 +1,14 @@
-// What did not happen leaves no event, so these answers come from the group's state. They test
-// what the controller tests, in the same order.
+// What did not happen leaves no event. These answers count the group's members, and put into words
+// what its controller says that it is waiting for. They test none of the controller's conditions.
+
 #include "sim/run/explain/group_questions.h"
 
 #include <fmt/core.h>
 
 #include "sim/base/text/text.h"
-#include "sim/fleet/replacement/batch_plan.h"
-#include "sim/providers/alibaba/controller/ceiling.h"
-#include "sim/providers/alibaba/controller/replacement/rebalance_plan.h"
+#include "sim/run/explain/citation_rules.h"
 #include "sim/run/explain/citations.h"
+#include "sim/run/explain/wait_words.h"
 
 namespace fleetsim {
 namespace {
@@ -18,13 +18,21 @@ std::string instances_are(std::ptrdiff_t count) {
   return count_of(count, "instance") + (count == 1 ? " is" : " are");
 }
 
-class Examination {
+/// Whether an operator has switched off something that the controller needs.
+bool is_switched_off(Blocker blocker) {
+  return is_any_of(blocker, Blocker::kDisabled, Blocker::kNothingToLaunchFrom,
+                   Blocker::kLaunchSuspended, Blocker::kTerminateSuspended,
+                   Blocker::kHealthCheckSuspended, Blocker::kAlarmsSuspended);
+}
+
+class GroupQuestions {
  public:
-  explicit Examination(const GroupSnapshot& exhibit)
-      : group_(exhibit.group),
-        settings_(group_.settings),
-        recent_(exhibit.recent),
-        demand_(exhibit.demand),
+  explicit GroupQuestions(const GroupSnapshot& snapshot)
+      : controller_(snapshot.controller),
+        group_(controller_.group()),
+        settings_(group_.settings()),
+        recent_(snapshot.recent),
+        traffic_(snapshot.traffic),
         scenario_(group_.world.scenario),
         members_(group_.fleet.oldest_first()),
         serving_(scenario_.cloud.zones.size()) {
@@ -39,17 +47,15 @@ class Examination {
     ask(fmt::format("How does {} stand", group_.spec.name));
     say(fmt::format("it has a capacity of {} in service, and wants {}{}", capacity_,
                     settings_.desired ? "" : "at least ", target()),
-        cite().sizes());
-    say(fmt::format("by zone, that is {}", zone_counts()), cite().zone_policy());
+        cite(SettingsTopic::kSizes));
+    say(fmt::format("by zone, that is {}", zone_counts()), cite(SettingsTopic::kZonePolicy));
     if (group_.spec.load) {
-      say(fmt::format("demand is {} requests a second, and it can serve {}", format_number(demand_),
-                      format_number(throughput())),
-          cite());
+      say(fmt::format("demand is {} requests a second, and it can serve {}",
+                      format_number(traffic_.offered), format_number(traffic_.capacity)));
     }
     if (const RefreshChanged* change = refresh(); change != nullptr && !is_open(change->status)) {
       say(fmt::format("its refresh ended at {} as {}", format_duration(recent_.refresh->at),
-                      name_of(change->status)),
-          cite());
+                      name_of(change->status)));
     }
     trace(recent_.change);
     return std::move(queries_.back());
@@ -57,8 +63,9 @@ class Examination {
 
   std::vector<Query> holdups(Topics topics) {
     if (capacity_ < target()) why_short();
-    if (topics.load && group_.spec.load && order_of(demand_, throughput()) > 0) why_overloaded();
-    if (topics.refresh && recent_.refresh_request != nullptr) why_refresh_waits(present(refresh()));
+    if (topics.load && traffic_.lost > 0) why_overloaded();
+    if (topics.refresh && recent_.refresh && !recent_.is_rollout)
+      why_refresh_waits(*recent_.refresh);
     if (topics.zones && skew() >= 2) why_uneven();
     return std::move(queries_);
   }
@@ -66,61 +73,61 @@ class Examination {
  private:
   // ---- Writing
 
-  Cite cite() const { return {group_, recent_}; }
+  const CitationRules& citations() const { return scenario_.provider->citations; }
+  Citations cite(SettingsTopic topic) const { return citations().of_topic(controller_, topic); }
   void ask(const std::string& question) {
     queries_.push_back(Query::about(question, group_.now()));
   }
-  void say(std::string text, Cite settings) {
-    queries_.back().say(std::move(text), settings.done());
+  void say(std::string text, Citations settings = {}) {
+    queries_.back().say(std::move(text), std::move(settings));
   }
   void trace(EventId effect) { queries_.back().effects.push_back(effect); }
-  bool is_answered() const { return !queries_.back().account.reasons.empty(); }
+
+  /// Says what the controller waits for, and traces the event that began the wait.
+  void say_wait(Awaited awaited, const Wait& wait) {
+    if (wait.blocker == Blocker::kNone) return;
+    say(wait_words(group_, awaited, wait), citations().of_wait(controller_, awaited, wait));
+    if (is_switched_off(wait.blocker)) trace(recent_.suspension);
+    if (wait.blocker == Blocker::kGaveUp) trace(recent_.gave_up);
+    if (wait.blocker == Blocker::kWarmup) trace(recent_.resize);
+    if (wait.event != kNoEvent) trace(wait.event);
+  }
 
   // ---- Reading
 
-  int target() const { return settings_.desired.value_or(settings_.min_size); }
-  double throughput() const {
-    const Tally& tally = group_.fleet.tally();
-    const LoadSpec& load = present(group_.spec.load);
-    return settings_.takes_traffic()
-               ? tally.serving_vcpus * load.per_vcpu + tally.serving_instances * load.per_instance
-               : 0;
-  }
+  int target() const { return group_.least_wanted(); }
   const RefreshChanged* refresh() const {
     return recent_.refresh ? &std::get<RefreshChanged>(recent_.refresh->body) : nullptr;
   }
   int skew() const {
     int emptiest = kUnlimited;
-    for (const ZoneId zone : group_.zones) emptiest = std::min(emptiest, serving_[zone]);
+    for (const ZoneId zone : group_.zones()) emptiest = std::min(emptiest, serving_[zone]);
     return std::ranges::max(serving_) - emptiest;
   }
   std::string zone_counts() const {
     std::string text;
     for (const ZoneId zone : serving_.ids()) {
-      if (serving_[zone] == 0 && (group_.zone_set & zone_bit(zone)) == 0) continue;
+      if (serving_[zone] == 0 && (group_.zone_set() & zone_bit(zone)) == 0) continue;
       text += fmt::format("{}{} in {}", text.empty() ? "" : ", ", serving_[zone],
                           scenario_.cloud.zones[zone]);
     }
     return text;
   }
-  std::string next_tick(Assumption period) const {
-    return format_duration(round_up(group_.now() + Duration{1}, group_.assume.peek(period)));
+  using Filter = std::function<bool(const Member&)>;
+  /// Says "N instances are `what`", and traces the latest event among them.
+  void say_count(const std::vector<MemberId>& ids, std::string_view what,
+                 const Citations& settings) {
+    EventId latest = kNoEvent;
+    for (const MemberId id : ids) latest = std::max(latest, group_.fleet[id].last_event);
+    say(fmt::format("{} {}", instances_are(std::ssize(ids)), what), settings);
+    trace(latest);
   }
 
-  using Filter = std::function<bool(const Member&)>;
-  /// If any members fit, says "N instances are `what`" and traces the newest.
-  bool count(const Filter& fits, std::string_view what, const Cite& settings) {
-    std::ptrdiff_t found = 0;
-    EventId latest = kNoEvent;
-    for (const MemberId id : members_) {
-      if (!fits(group_.fleet[id])) continue;
-      ++found;
-      latest = std::max(latest, group_.fleet[id].last_event);
-    }
-    if (found == 0) return false;
-    say(fmt::format("{} {}", instances_are(found), what), settings);
-    trace(latest);
-    return true;
+  /// The same for the members that fit, if any do.
+  void count(const Filter& fits, std::string_view what, const Citations& settings = {}) {
+    std::vector<MemberId> ids = members_;
+    std::erase_if(ids, [&](MemberId id) { return !fits(group_.fleet[id]); });
+    if (!ids.empty()) say_count(ids, what, settings);
   }
 
   // ---- Reasons that several questions share
@@ -136,67 +143,25 @@ class Examination {
     });
     if (newest != members_.rend()) {
       count(in(State::kPending), "still starting",
-            cite().boot(group_.fleet.cohort_of(*newest).labels.image));
+            cite_boot_time(group_, group_.fleet.cohort_of(*newest).labels.image));
     }
-    count(in(State::kPendingWait), "held by a scale-out hook", cite().hooks(Transition::kScaleOut));
+    count(in(State::kPendingWait), "held by a scale-out hook", cite(SettingsTopic::kLaunchHooks));
   }
 
-  /// Says which launches keep failing; false if none do.
+  /// Says in which zones the latest launch for that purpose has failed; false if in none.
   bool name_failures(Reason purpose) {
-    const Duration retry =
-        group_.assume.peek(purpose == Reason::kRebalance ? Assumption::kAutoRebalanceInterval
-                                                         : Assumption::kCheckInterval) +
-        group_.assume.peek(Assumption::kRetryBackoff);
-    const bool is_retrying = std::ranges::any_of(members_, [&](MemberId id) {
-      return is_starting(group_.fleet[id].state) && group_.fleet[id].reason == purpose;
-    });
     bool any = false;
     for (const auto& [key, event] : recent_.failed_launches) {
       const auto& failed = std::get<LaunchFailed>(event.body);
-      // These show only after a boot, so the last one may be a whole boot ago.
-      const bool shows_late = failed.failure == Failure::kImage || failed.failure == Failure::kHook;
-      if (key.second != purpose || failed.failure == Failure::kLost ||
-          (group_.now() - event.at >= retry && !(shows_late && is_retrying))) {
-        continue;
-      }
+      if (key.second != purpose || failed.failure == Failure::kLost) continue;
       say(fmt::format(
               "{}launches fail in zone {}, last at {}: {}",
               purpose == Reason::kScaleOut ? "" : fmt::format("the {}'s ", name_of(purpose)),
               scenario_.cloud.zones[key.first], format_duration(event.at), explain(failed.failure)),
-          cite().failure(group_.world.journal.profiles()[failed.profile], failed.failure));
+          citations().of_event(controller_, event.body));
       if (!std::exchange(any, true)) trace(event.id);
     }
     return any;
-  }
-
-  /// Says why the service does nothing by itself, if that is so.
-  bool is_halted(std::initializer_list<Process> needed) {
-    const auto* const suspended =
-        std::ranges::find_if(needed, [&](Process each) { return group_.is_suspended(each); });
-    if (!group_.enabled) {
-      say(group_.active_source ? "the group is disabled" : "the group has nothing to launch from",
-          cite());
-    } else if (suspended != needed.end()) {
-      say(fmt::format("the {} process is suspended", name_of(*suspended)), cite().suspension());
-    } else {
-      return false;
-    }
-    trace(recent_.suspension);
-    return true;
-  }
-
-  void name_ceiling() {
-    say(fmt::format("the open refresh lets at most {} exist, so other launches wait for room",
-                    Ceiling(group_).limit()),
-        cite().refresh_bounds().assumed(Assumption::kCeilingCapsGroup));
-  }
-
-  bool has_given_up() {
-    if (!group_.gave_up) return false;
-    say("the service has stopped trying, after failing for too long",
-        cite().assumed(Assumption::kSystemSuspendAfter));
-    trace(recent_.gave_up);
-    return true;
   }
 
   // ---- The questions
@@ -205,159 +170,94 @@ class Examination {
     ask(fmt::format("Why is {} short by {}", group_.spec.name, target() - capacity_));
     count_unhealthy();
     count([](const Member& member) { return member.offline && is_stable(member.state); },
-          "not Ready, although the machine runs", cite());
+          "not Ready, although the machine runs");
     count([](const Member& member) { return member.state == State::kStandby; },
-          "on standby, and still counted as capacity", cite());
+          "on standby, and still counted as capacity");
     if (const int missing = target() - group_.fleet.committed_size(); missing > 0)
       why_not_launched(missing);
     count_starting(std::nullopt);
-    if (const RefreshChanged* change = refresh(); change != nullptr && is_open(change->status)) {
-      if (group_.fleet.tally().in_service < target() && group_.fleet.reserved() > 0) {
-        say("the refresh may take instances out before their replacements serve",
-            cite().refresh_bounds().assumed(Assumption::kBatchMode));
-        name_failures(Reason::kRefresh);
-      }
+    if (controller_.is_refreshing() && group_.fleet.tally().in_service < target() &&
+        group_.fleet.reserved() > 0) {
+      say("the refresh may take instances out before their replacements serve",
+          cite(SettingsTopic::kRefreshDip));
+      name_failures(Reason::kRefresh);
+      const Wait wait = controller_.wait_for(Awaited::kRefresh);
+      if (is_switched_off(wait.blocker)) say_wait(Awaited::kRefresh, wait);
     }
-    if (is_answered()) return;
-    say("an instance has left, and its replacement has not been launched", cite());
-    trace(recent_.loss);
   }
 
   void count_unhealthy() {
-    const UnhealthyMembers ailing(group_);
-    const auto unhealthy = [&](State state, bool is_seen) -> Filter {
-      return [&ailing, state, is_seen](const Member& member) {
-        return member.state == state && member.health != Health::kHealthy &&
-               (ailing.visible_from(member) != kNever) == is_seen;
-      };
-    };
-    count(unhealthy(State::kInService, false),
-          "serving nothing, which the health check cannot see, so no replacement comes",
-          cite().health_check());
-    count(
-        [](const Member& member) {
-          return member.state == State::kProtected && member.health != Health::kHealthy;
-        },
-        "serving nothing but protected, so no replacement comes", cite());
-    const bool is_off = !group_.enabled || group_.gave_up ||
-                        group_.is_suspended(Process::kHealthCheck) ||
-                        (group_.is_suspended(Process::kScaleIn) &&
-                         group_.assume.flag(Assumption::kScaleInBlocksHealth));
-    const Filter seen = unhealthy(State::kInService, true);
-    if (is_off) {
-      if (count(seen, "serving nothing, and the health check is not running", cite().suspension()))
-        trace(recent_.suspension);
-    } else if (!group_.admits(Overlap::kParallel)) {
-      count(seen, "serving nothing, and the health check must wait for another activity", cite());
-    } else {
-      count(seen, "serving nothing, and not yet removed by the health check",
-            cite()
-                .health_check()
-                .assumed(Assumption::kCheckInterval)
-                .assumed(Assumption::kHealthGrace));
+    std::map<Blocker, std::vector<MemberId>> waiting;
+    for (const MemberId id : members_) {
+      const Member& member = group_.fleet[id];
+      if (is_serving(member.state) && member.health != Health::kHealthy)
+        waiting[controller_.wait_to_replace(id).blocker].push_back(id);
+    }
+    for (const auto& [blocker, ids] : waiting) {
+      Citations settings;
+      if (blocker == Blocker::kUnseenByHealthCheck) settings = cite(SettingsTopic::kHealthCheck);
+      if (blocker == Blocker::kNextCheck) settings = cite(SettingsTopic::kHealthCheckTiming);
+      if (is_switched_off(blocker)) settings = cite(SettingsTopic::kSuspendedProcesses);
+      say_count(ids, unhealthy_words(blocker), settings);
+      if (is_switched_off(blocker)) trace(recent_.suspension);
+      if (blocker == Blocker::kGaveUp) trace(recent_.gave_up);
     }
   }
 
   void why_not_launched(int missing) {
-    say(fmt::format("a capacity of {} has yet to be launched", missing), cite().sizes());
-    if (is_halted({Process::kScaleOut}) || has_given_up()) return;
-    if (name_failures(Reason::kScaleOut)) {
-      if (settings_.is_balanced_only() && group_.zones.size() > 1)
-        say("the group keeps its zones even, so it launches nowhere else instead",
-            cite().add("balance_mode", name_of(settings_.balance_mode)));
-      return;
+    say(fmt::format("a capacity of {} has yet to be launched", missing),
+        cite(SettingsTopic::kSizes));
+    const Wait wait = controller_.wait_for(Awaited::kLaunch);
+    const bool is_trying = !is_switched_off(wait.blocker) && wait.blocker != Blocker::kGaveUp;
+    const bool is_failing = is_trying && name_failures(Reason::kScaleOut);
+    if (is_failing && settings_.is_balanced_only() && group_.zones().size() > 1) {
+      say("the group keeps its zones even, so it launches nowhere else instead",
+          cite(SettingsTopic::kStrictBalance));
     }
-    if (!group_.admits(Overlap::kParallel)) {
-      say("another activity is running, and a scale-out must wait for its end", cite());
-    } else if (Ceiling(group_).limit_scale_out(missing) <= 0) {
-      name_ceiling();
-    } else {
-      say("the next check is at " + next_tick(Assumption::kCheckInterval),
-          cite().assumed(Assumption::kCheckInterval).assumed(Assumption::kRetryBackoff));
-    }
-    trace(group_.gap_cause);
+    say_wait(Awaited::kLaunch, wait);
+    if (is_trying && !is_failing) trace(group_.size_gap_cause());
   }
 
   void why_overloaded() {
     ask(fmt::format("Why does {} drop requests", group_.spec.name));
     say(fmt::format("demand is {} requests a second, and what is in service can take {}",
-                    format_number(demand_), format_number(throughput())),
-        cite());
-    if (!settings_.takes_traffic()) say("every load balancer gives the group weight 0", cite());
-    if (capacity_ < target()) say(fmt::format("it is short by {}", target() - capacity_), cite());
-    const GroupSpec& spec = group_.spec;
-    const bool tracks = std::ranges::any_of(
-        spec.rules, [](const Rule& rule) { return rule.type >= RuleType::kTargetTracking; });
-    if (group_.capacity() >= settings_.max_size) {
-      say("it may grow no further", cite().number("max_size", settings_.max_size));
-    } else if (spec.alarms.empty() && !tracks && !spec.custom_policy) {
-      say("no alarm or tracking rule makes it follow the load", cite().sizes());
-    } else if (!is_halted({Process::kAlarmNotification, Process::kScaleOut})) {
-      why_policy_waits();
-    }
-  }
-
-  bool was_just_turned_away() const {
-    constexpr Duration kJust = 5 * kMinute;
-    const std::optional<Event>& last = recent_.rejection;
-    return last && last->id > recent_.resize && last->at + kJust >= group_.now() &&
-           std::get<ActivityChanged>(last->body).kind == Reason::kScaleOut;
-  }
-
-  void why_policy_waits() {
-    if (group_.fleet.tally().starting > 0) {
+                    format_number(traffic_.offered), format_number(traffic_.capacity)));
+    if (!settings_.takes_traffic()) say("every load balancer gives the group weight 0");
+    if (capacity_ < target()) say(fmt::format("it is short by {}", target() - capacity_));
+    const Wait wait = controller_.wait_for(Awaited::kScaleOutByPolicy);
+    // A policy that has got what it asked for has no need to ask again.
+    const bool has_asked =
+        wait.blocker == Blocker::kNotAskedYet &&
+        (group_.fleet.tally().starting > 0 || group_.fleet.committed_size() < target());
+    if (!is_any_of(wait.blocker, Blocker::kAtMaxSize, Blocker::kNoPolicy))
       count_starting(std::nullopt);
-    } else if (group_.activities.is_cooling_down()) {
-      say("it is cooling down after its last activity", cite().refusal(&refusal::kCooldown));
-      if (recent_.rejection) trace(recent_.rejection->id);
-    } else if (group_.fleet.tally().warming > 0) {
-      say("new instances are warming up, and a rule counts them as help on its way", cite());
-      trace(recent_.resize);
-    } else if (was_just_turned_away()) {
-      say("a policy has asked for more, and was rejected", cite());
-      trace(present(recent_.rejection).id);
-    } else {
-      Cite settings = cite();
-      for (const Alarm& alarm : group_.spec.alarms)
-        settings.number(fmt::format("alarms.{}.evaluation_count", alarm.name),
-                        alarm.evaluation_count);
-      for (const Rule& rule : group_.spec.rules) {
-        if (rule.type == RuleType::kTargetTracking)
-          settings.number(fmt::format("rules.{}.scale_out_evaluation_count", rule.name),
-                          rule.scale_out_count);
-      }
-      say("no policy has asked for more yet", settings.assumed(Assumption::kMetricDelay));
-    }
+    if (!has_asked) say_wait(Awaited::kScaleOutByPolicy, wait);
   }
 
-  void why_refresh_waits(const RefreshChanged& change) {
-    const Event& event = present(recent_.refresh);
-    if (change.status == RefreshStatus::kFailed ||
-        change.status == RefreshStatus::kRollbackFailed) {
+  void why_refresh_waits(const Event& latest) {
+    const RefreshStatus status = std::get<RefreshChanged>(latest.body).status;
+    if (has_failed(status)) {
       ask(fmt::format("Why has the refresh of {} failed", group_.spec.name));
-      say(fmt::format("it ran out of time at {}", format_duration(event.at)),
-          cite().assumed(Assumption::kStallTimeout).assumed(Assumption::kMaxDuration));
+      say(fmt::format("it ran out of time at {}", format_duration(latest.at)),
+          cite(SettingsTopic::kRefreshTimeLimits));
       for (const auto& [key, failure] : recent_.failed_launches) {
         if (key.second == Reason::kRefresh && queries_.back().effects.empty()) trace(failure.id);
       }
-      trace(event.id);
+      trace(latest.id);
     }
-    if (!is_open(change.status)) return;
+    if (!is_open(status)) return;
     ask(fmt::format("Why is the refresh of {} waiting", group_.spec.name));
-    const auto& request = std::get<RefreshRequest>(present(recent_.refresh_request).detail);
-    if (change.status == RefreshStatus::kCheckpointPause) {
-      say(fmt::format("it pauses at its {}% checkpoint until {}", change.checkpoint,
-                      format_duration(event.at + request.pause)),
-          cite().checkpoints());
-    } else if (change.status == RefreshStatus::kPaused) {
-      say("it is suspended until a `resume_refresh`", cite());
-    } else {
-      why_batch_waits(request, event.at);
+    const Wait wait = controller_.wait_for(Awaited::kRefresh);
+    if (wait.blocker == Blocker::kBatchRunning || is_switched_off(wait.blocker)) describe_batch();
+    say_wait(Awaited::kRefresh, wait);
+    if (is_any_of(wait.blocker, Blocker::kNoRoomInHealthyPercentages, Blocker::kNoRoomUnderMaxSize,
+                  Blocker::kNoCandidateInService)) {
+      count_starting(std::nullopt);
     }
-    trace(event.id);
+    trace(latest.id);
   }
 
-  void why_batch_waits(const RefreshRequest& request, Time last_report) {
+  void describe_batch() {
     name_failures(Reason::kRefresh);
     count_starting(Reason::kRefresh);
     const auto leaving = [](State state) -> Filter {
@@ -366,74 +266,30 @@ class Examination {
       };
     };
     count(leaving(State::kRemovingWait), "held by a scale-in hook",
-          cite().hooks(Transition::kScaleIn));
-    count(leaving(State::kRemoving), "still being removed", cite().removal());
+          cite(SettingsTopic::kRemovalHooks));
+    count(leaving(State::kRemoving), "still being removed", cite(SettingsTopic::kRemovalTime));
     count(
         [](const Member& member) {
           return member.role == Role::kIncoming && member.true_state() == State::kUnhealthy;
         },
-        "new but serving nothing", cite().health_check().assumed(Assumption::kRefreshReady));
-    if (is_halted({Process::kScaleOut, Process::kScaleIn})) return;
-    const HealthyBounds bounds =
-        healthy_bounds(group_.capacity(), request.min_healthy_percent, request.max_healthy_percent);
-    if (is_answered()) {
-      say("the next batch waits for this one", cite().assumed(Assumption::kStallTimeout));
-    } else if (group_.now() < last_report + group_.assume.peek(Assumption::kBatchGap)) {
-      say("it rests between two batches", cite().assumed(Assumption::kBatchGap));
-    } else {
-      say(fmt::format("it has no room for a batch: {} must serve and {} do; {} may exist and {} "
-                      "do, or are yet to be launched",
-                      bounds.floor, capacity_, Ceiling(group_).limit(),
-                      Ceiling(group_).count_when_filled()),
-          cite().refresh_bounds());
-      count_starting(std::nullopt);
-    }
+        "new but serving nothing", cite(SettingsTopic::kRefreshReadiness));
   }
 
   void why_uneven() {
     ask(fmt::format("Why is {} not rebalanced", group_.spec.name));
-    say("in service are " + zone_counts(), cite());
-    const Tally& tally = group_.fleet.tally();
-    const bool is_under_way = std::ranges::any_of(members_, [&](MemberId id) {
-      const Member& member = group_.fleet[id];
-      return member.reason == Reason::kRebalance && !is_stable(member.state);
-    });
-    if (!settings_.is_balanced()) {
-      say("its policy does not aim at even zones", cite().zone_policy());
-    } else if (is_under_way) {
-      say("a rebalance is under way", cite());
-      count_starting(Reason::kRebalance);
-    } else if (!settings_.auto_rebalance) {
-      say("only new launches and removals are balanced; running instances move on a `rebalance`",
-          cite().flag("auto_rebalance", false));
-    } else if (!settings_.is_balanced_only()) {
-      say("`auto_rebalance` works only with BalancedOnly", cite().zone_policy());
-    } else if (is_halted({Process::kScaleOut, Process::kScaleIn}) || has_given_up()) {
-      return;
-    } else if (tally.created() + tally.attached < target()) {
-      say("the group is short, and a rebalance waits until it is whole", cite().sizes());
-    } else if (!group_.admits(Overlap::kExclusive)) {
-      say("another activity is running, and a rebalance runs alone", cite());
-    } else if (!plan_move(group_, tally.by_zone)) {
-      say("by the service's count, which includes what is starting or unhealthy, no zone with an "
-          "instance that may be moved is far enough ahead",
-          cite().rebalancing());
-    } else if (!Ceiling(group_).admits_replacement()) {
-      name_ceiling();
-    } else if (tally.total >= highest_total(settings_.max_size)) {
-      say("there is no room for the extra instances",
-          cite().number("max_size", settings_.max_size));
-    } else if (!name_failures(Reason::kRebalance)) {
-      say("the service next looks at " + next_tick(Assumption::kAutoRebalanceInterval),
-          cite().assumed(Assumption::kAutoRebalanceInterval));
-    }
+    say("in service are " + zone_counts());
+    const Wait wait = controller_.wait_for(Awaited::kRebalance);
+    if (wait.blocker == Blocker::kNextCheck) name_failures(Reason::kRebalance);
+    say_wait(Awaited::kRebalance, wait);
+    if (wait.blocker == Blocker::kRebalanceRunning) count_starting(Reason::kRebalance);
     if (queries_.back().effects.empty() && capacity_ >= target()) trace(recent_.change);
   }
 
-  const GroupState& group_;
+  const GroupController& controller_;
+  const Group& group_;
   const GroupSettings& settings_;
   const RecentEvents& recent_;
-  double demand_;
+  TrafficFlow traffic_;
   const ScenarioSpec& scenario_;
   std::vector<MemberId> members_;
   Table<ZoneId, int> serving_;
@@ -443,10 +299,10 @@ class Examination {
 
 }  // namespace
 
-Query standing_of(const GroupSnapshot& exhibit) { return Examination(exhibit).standing(); }
+Query standing_of(const GroupSnapshot& snapshot) { return GroupQuestions(snapshot).standing(); }
 
-std::vector<Query> holdups_of(const GroupSnapshot& exhibit, Topics topics) {
-  return Examination(exhibit).holdups(topics);
+std::vector<Query> holdups_of(const GroupSnapshot& snapshot, Topics topics) {
+  return GroupQuestions(snapshot).holdups(topics);
 }
 
 }  // namespace fleetsim

@@ -1,14 +1,15 @@
 #pragma once
 
+#include "sim/fleet/controller.h"
 #include "sim/run/explain/query.h"
 
 namespace fleetsim {
 
 /// One group at one moment.
 struct GroupSnapshot {
-  const GroupState& group;
+  const GroupController& controller;
   const RecentEvents& recent;
-  double demand = 0;
+  TrafficFlow traffic;
 };
 
 /// What to look into, beside a shortfall.
@@ -21,10 +22,10 @@ struct Topics {
 };
 
 /// How the group stands, and what last changed that.
-Query standing_of(const GroupSnapshot& exhibit);
+Query standing_of(const GroupSnapshot& snapshot);
 
 /// A query for each thing that is amiss: why the group is short, overloaded or uneven, and why its
 /// refresh has not succeeded.
-std::vector<Query> holdups_of(const GroupSnapshot& exhibit, Topics topics);
+std::vector<Query> holdups_of(const GroupSnapshot& snapshot, Topics topics);
 
 }  // namespace fleetsim

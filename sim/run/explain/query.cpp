@@ -11,18 +11,18 @@ namespace {
 /// Notes the settings behind the wanted events as they happen.
 class Annotator final : public Observer {
  public:
-  Annotator(const Simulation& simulation, const RecentEventsRecorder& witness,
+  Annotator(const Simulation& simulation, const RecentEventsRecorder& recent,
             std::map<EventId, Citations>& wanted)
-      : simulation_(simulation), witness_(witness), next_(wanted.begin()), end_(wanted.end()) {}
+      : simulation_(simulation), recent_(recent), next_(wanted.begin()), end_(wanted.end()) {}
 
   void on_event(const Event& event, const Profiles&) override {
     if (next_ != end_ && next_->first == event.id)
-      (next_++)->second = settings_behind(event, simulation_, witness_);
+      (next_++)->second = settings_behind(event, simulation_, recent_);
   }
 
  private:
   const Simulation& simulation_;
-  const RecentEventsRecorder& witness_;
+  const RecentEventsRecorder& recent_;
   std::map<EventId, Citations>::iterator next_;
   std::map<EventId, Citations>::iterator end_;
 };
@@ -82,9 +82,9 @@ std::vector<Account> answer(const Replay& replay, const CauseRecorder& causes,
 
   const ScenarioSpec scenario = cut_at(replay.scenario, last);
   Simulation simulation(scenario, replay.id, replay.options);
-  RecentEventsRecorder witness(scenario);
-  Annotator annotator(simulation, witness, settings);
-  simulation.add_observer(witness);
+  RecentEventsRecorder recent(scenario);
+  Annotator annotator(simulation, recent, settings);
+  simulation.add_observer(recent);
   simulation.add_observer(annotator);
   simulation.run();
 

@@ -4,6 +4,14 @@
 
 namespace fleetsim {
 
+void RecentEventsRecorder::note(const ActivityChanged& activity, const Event& event) {
+  if (is_any_of(activity.status, ActivityStatus::kInProgress, ActivityStatus::kRejected)) return;
+  // The end of an activity has its start as its cause.
+  std::erase_if(groups_[activity.group].failed_launches, [&](const auto& entry) {
+    return entry.first.second == activity.kind && entry.second.id < event.cause;
+  });
+}
+
 void RecentEventsRecorder::note(const ClusterEvent& body, const Event& event) {
   if (!body.pool) return;
   RecentEvents& pool = groups_[*body.pool];
@@ -17,19 +25,17 @@ void RecentEventsRecorder::note(const ClusterEvent& body, const Event& event) {
 void RecentEventsRecorder::on_event(const Event& event, const Profiles& profiles) {
   std::visit(Overloaded{
                  [&](const ActionTaken& action) {
-                   last_action_ = &scenario_.timeline[action.entry];
-                   if (last_action_->verb == Verb::kSuspendProcess ||
-                       last_action_->verb == Verb::kDisable) {
-                     groups_[present(last_action_->group)].suspension = event.id;
-                   }
+                   const TimelineEntry& entry = scenario_.timeline[action.entry];
+                   asked_to_refresh_ =
+                       entry.verb == Verb::kStartRefresh ? entry.group : std::nullopt;
+                   if (is_any_of(entry.verb, Verb::kSuspendProcess, Verb::kDisable))
+                     groups_[present(entry.group)].suspension = event.id;
                  },
                  [&](const RefreshChanged& change) {
                    RecentEvents& group = groups_[change.group];
                    if (change.status == RefreshStatus::kPending) {
-                     const bool is_refresh = last_action_ != nullptr &&
-                                             last_action_->verb == Verb::kStartRefresh &&
-                                             last_action_->group == change.group;
-                     group.refresh_request = is_refresh ? last_action_ : nullptr;
+                     group.is_rollout = asked_to_refresh_ != change.group;
+                     group.forget_failures(Reason::kRefresh);
                    }
                    group.refresh = event;
                  },
@@ -43,14 +49,19 @@ void RecentEventsRecorder::on_event(const Event& event, const Profiles& profiles
                    RecentEvents& group = groups_[labels.group];
                    if (is_serving(change.from) == is_serving(change.to)) return;
                    group.change = event.id;
-                   if (is_serving(change.from)) group.loss = event.id;
+                   if (change.reason != Reason::kRebalance)
+                     group.forget_failures(Reason::kRebalance);
                    if (is_starting(change.from))
                      group.failed_launches.erase({labels.zone, change.reason});
                  },
-                 [&](const ActivityChanged& activity) {
-                   if (activity.refusal != kAccepted) groups_[activity.group].rejection = event;
+                 [&](const ActivityChanged& activity) { note(activity, event); },
+                 [&](const SizeSet& sizes) {
+                   RecentEvents& group = groups_[sizes.group];
+                   group.resize = event.id;
+                   const int wanted = sizes.desired.value_or(sizes.min_size);
+                   if (wanted < std::exchange(group.least_wanted, wanted))
+                     group.forget_failures(Reason::kScaleOut);
                  },
-                 [&](const SizeSet& sizes) { groups_[sizes.group].resize = event.id; },
                  [&](const GaveUp& gave_up) { groups_[gave_up.group].gave_up = event.id; },
                  [&](const ClusterEvent& body) { note(body, event); },
                  [](const auto&) {},

@@ -10,18 +10,23 @@ namespace fleetsim {
 
 /// The latest events of one group that may explain how it stands.
 struct RecentEvents {
-  /// Null for a node pool's rollout.
-  const TimelineEntry* refresh_request = nullptr;
+  void forget_failures(Reason purpose) {
+    std::erase_if(failed_launches,
+                  [&](const auto& entry) { return entry.first.second == purpose; });
+  }
+
+  /// The latest status of its refresh, or of its rollout if it is a node pool.
   std::optional<Event> refresh;
-  /// By zone and purpose, as long as no such launch has worked since.
+  bool is_rollout = false;
+  /// By zone and purpose. A failure counts until a later attempt has not repeated it, or until what
+  /// the launch was for has changed.
   std::map<std::pair<ZoneId, Reason>, Event> failed_launches;
-  std::optional<Event> rejection;
   EventId suspension = kNoEvent;
   EventId gave_up = kNoEvent;
   EventId resize = kNoEvent;
-  /// The last instance to begin or stop serving, and the last to stop.
+  int least_wanted = 0;
+  /// The last instance to begin or stop serving.
   EventId change = kNoEvent;
-  EventId loss = kNoEvent;
 
   // For a node pool.
   EventId batch = kNoEvent;
@@ -38,11 +43,13 @@ class RecentEventsRecorder final : public Observer {
   const RecentEvents& of(GroupId group) const { return groups_[group]; }
 
  private:
+  void note(const ActivityChanged& activity, const Event& event);
   void note(const ClusterEvent& body, const Event& event);
 
   const ScenarioSpec& scenario_;
   Table<GroupId, RecentEvents> groups_;
-  const TimelineEntry* last_action_ = nullptr;
+  /// The group whose refresh the latest action has asked to start, if it has.
+  std::optional<GroupId> asked_to_refresh_;
 };
 
 }  // namespace fleetsim

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "sim/providers/alibaba/settings.h"
+
 namespace fleetsim {
 namespace {
 
@@ -247,16 +249,18 @@ void settle_changed_markets(ScenarioSpec& calm, const ScenarioSpec& other) {
   const auto mix_of = [](const ScenarioSpec& scenario, GroupId id) {
     const GroupSettings& settings = scenario.groups[id].settings;
     const Configuration* source = launch_source_of(scenario, id);
-    return std::tuple(settings.splits_markets(), source != nullptr && source->is_spot(),
-                      settings.on_demand_base, settings.on_demand_percentage,
-                      settings.option_on_demand_base, settings.option_on_demand_percentage);
+    return std::tuple(own_settings(settings).splits_markets(),
+                      source != nullptr && source->is_spot(), own_settings(settings).on_demand_base,
+                      own_settings(settings).on_demand_percentage,
+                      own_settings(settings).option_on_demand_base,
+                      own_settings(settings).option_on_demand_percentage);
   };
   for (const GroupId id : calm.groups.ids()) {
     GroupSpec& group = calm.groups[id];
     if (!group.instances || !group.settings.desired) continue;
     const auto twin = std::ranges::find(other.groups, group.name, &GroupSpec::name);
-    if (twin == other.groups.end() ||
-        (!group.settings.splits_markets() && !twin->settings.splits_markets())) {
+    if (twin == other.groups.end() || (!own_settings(group.settings).splits_markets() &&
+                                       !own_settings(twin->settings).splits_markets())) {
       continue;
     }
     if (mix_of(calm, id) != mix_of(other, static_cast<GroupId>(twin - other.groups.begin())))

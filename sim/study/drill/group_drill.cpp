@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "sim/base/text/text.h"
+#include "sim/providers/alibaba/settings.h"
 #include "sim/study/drill/changes.h"
 #include "sim/study/drill/damage.h"
 #include "sim/study/hunt/fault.h"
@@ -210,7 +211,7 @@ std::vector<DrillRow> drill_rows(GroupDrill* before, GroupDrill& after, DrillFau
     if (fault == DrillFault::kStockOut && !types.empty())
       row.detail = scenario.cloud.types[types[0].type].name;
     row.is_what_if = is_refresh(fault) && row.after->refusal.empty() && !after.spec().node_pool &&
-                     after.spec().settings.policy != ZonePolicy::kPriority;
+                     own_settings(after.spec().settings).policy != ZonePolicy::kPriority;
   }
   compare_sides(rows, tolerance);
   if (fault == DrillFault::kBrokenImage && before != nullptr &&

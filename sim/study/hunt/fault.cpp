@@ -5,9 +5,8 @@
 namespace fleetsim {
 
 Duration spot_notice_of(const ScenarioSpec& scenario, const GroupSpec& group) {
-  return group.containers
-             ? from_seconds(scenario.assumptions[index_of(Assumption::kContainerSpotNotice)])
-             : 5 * kMinute;
+  return group.containers ? from_seconds(scenario.assumptions[Assumption::kContainerSpotNotice])
+                          : scenario.provider->market.spot_notice;
 }
 
 ScenarioSpec with_faults(const ScenarioSpec& scenario, std::span<const Fault> faults) {

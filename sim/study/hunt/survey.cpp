@@ -120,7 +120,8 @@ Survey survey(const ScenarioSpec& scenario, const RunId& id, const RunOptions& o
   Survey found = surveyor.finish();
 
   ZoneSet zones = 0;
-  for (const std::unique_ptr<Group>& group : simulation.groups()) zones |= group->state().zone_set;
+  for (const GroupId group : simulation.controllers().ids())
+    zones |= simulation.group(group).zone_set();
   for (const Profile& profile : simulation.world().journal.profiles()) {
     zones |= zone_bit(profile.zone);
   }

@@ -25,7 +25,7 @@ struct Finding {
 
 /// Another value for an assumption, as a scenario writes it.
 struct Alternative {
-  Assumption assumption{};
+  AssumptionId assumption;
   std::string value;
 };
 

@@ -7,8 +7,7 @@
 
 namespace fleetsim {
 
-std::vector<double> other_readings(Assumption assumption, double value) {
-  const AssumptionInfo& info = describe(assumption);
+std::vector<double> other_readings(const AssumptionInfo& info, double value) {
   std::vector<double> readings;
   switch (info.kind) {
     case AssumptionInfo::Kind::kFlag:
@@ -37,21 +36,20 @@ std::vector<double> other_readings(Assumption assumption, double value) {
 
 Sensitivity vary_assumptions(const Result& result, const Rebuild& rebuild, Runner& runner) {
   Sensitivity sensitivity;
-  for (const Assumption assumption : IdRange<Assumption>(kGuessCount)) {
-    if (!result.assumptions_used[index_of(assumption)]) continue;
+  for (const AssumptionInfo& info : result.subject.assumptions.table()) {
+    if (!result.assumptions_used[info.id.index]) continue;
     std::vector<Trial> trials;
     std::vector<Setting> settings;
-    for (const double value :
-         other_readings(assumption, result.subject.assumptions[index_of(assumption)])) {
-      settings.push_back({.path = fmt::format("assumptions.{}", describe(assumption).name),
-                          .value = format_assumption(assumption, value)});
+    for (const double value : other_readings(info, result.subject.assumptions[info.id])) {
+      settings.push_back(
+          {.path = fmt::format("assumptions.{}", info.name), .value = info.format(value)});
       trials.push_back(rebuild(settings.back()));
     }
     runner.run(trials);
     if (runner.was_interrupted()) break;
     for (std::size_t index = 0; index < trials.size(); ++index) {
       const Result other = summarise(trials[index]);
-      const Alternative reading{assumption, settings[index].value};
+      const Alternative reading{info.id, settings[index].value};
       sensitivity.tried.push_back(reading);
       for (std::size_t claim = 0; claim < result.findings.size(); ++claim) {
         if (other.findings[claim].passed != result.findings[claim].passed)

@@ -36,7 +36,8 @@ std::vector<Subject::Figure> standard_figures() {
 }
 
 Trial::Trial(std::shared_ptr<const ScenarioSpec> played) : scenario(std::move(played)) {
-  subject = {.name = scenario->name,
+  subject = {.provider = scenario->provider,
+             .name = scenario->name,
              .file = scenario->file,
              .fingerprint = scenario->fingerprint,
              .seed = scenario->seed,

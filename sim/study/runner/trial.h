@@ -49,6 +49,7 @@ struct Subject {
     const std::string& name_or_text() const { return name.empty() ? text : name; }
   };
 
+  const Provider* provider = nullptr;
   std::string name;
   /// The variant's own file, and the scenario that `--across` laid it over.
   std::string file;
@@ -72,14 +73,10 @@ struct Subject {
   std::vector<Claim> claims;
   std::vector<Warning> warnings;
   std::vector<WarningCode> allowed_warnings;
-  AssumptionValues assumptions = default_assumptions();
+  AssumptionValues assumptions;
 
   std::size_t figure(std::string_view wanted) const;
   std::size_t zone_count() const { return std::max<std::size_t>(1, zones.size()); }
-  /// The guess's value, as a scenario writes it.
-  std::string assumed(Assumption assumption) const {
-    return format_assumption(assumption, assumptions[index_of(assumption)]);
-  }
   bool allows(WarningCode warning_code) const {
     return std::ranges::count(allowed_warnings, warning_code) > 0;
   }

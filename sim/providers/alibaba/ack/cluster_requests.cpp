@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sim/kube/cluster.h"
+#include "sim/providers/alibaba/refusals.h"
 
 namespace fleetsim {
 namespace {
@@ -34,20 +35,21 @@ Rollout* Cluster::rollout_of(GroupId id) {
   return found == rollouts_.end() ? nullptr : &*found;
 }
 
-Answer Cluster::refuse_rollout(GroupId id) {
-  return rollout_of(id) != nullptr || state_.pools.at(id).group->is_refreshing() ? &kRolloutRunning
-                                                                                 : kAccepted;
+std::optional<Refusal> Cluster::refuse_rollout(GroupId id) {
+  if (rollout_of(id) != nullptr || state_.pools.at(id).group->is_refreshing())
+    return kRolloutRunning;
+  return std::nullopt;
 }
 
-Answer Cluster::request(const TimelineEntry& entry, const ActionTaken& action, RandomKey random_key,
-                        EventId cause) {
-  const Answer answer = dispatch(entry, action, random_key, cause);
+std::optional<Refusal> Cluster::request(const TimelineEntry& entry, const ActionTaken& action,
+                                        RandomKey random_key, EventId cause) {
+  const std::optional<Refusal> answer = dispatch(entry, action, random_key, cause);
   on_change();
   return answer;
 }
 
-Answer Cluster::dispatch(const TimelineEntry& entry, const ActionTaken& action,
-                         RandomKey random_key, EventId cause) {
+std::optional<Refusal> Cluster::dispatch(const TimelineEntry& entry, const ActionTaken& action,
+                                         RandomKey random_key, EventId cause) {
   const GroupId id = present(entry.group);
   const NodePool& pool = state_.pools.at(id);
   if (entry.verb == Verb::kUpdateNodePool || entry.verb == Verb::kSet)
@@ -60,36 +62,36 @@ Answer Cluster::dispatch(const TimelineEntry& entry, const ActionTaken& action,
     if (entry.verb == Verb::kResumeRefresh) return rollout->resume(cause);
     if (entry.verb == Verb::kCancelRefresh) return rollout->cancel(cause);
     if (entry.verb == Verb::kStartRefresh || entry.verb == Verb::kRollbackRefresh)
-      return &kRolloutRunning;
+      return kRolloutRunning;
   }
-  return pool.settings.is_lingjun ? &kFixedMachines
-                                  : pool.group->request(entry, action.zone, cause);
+  return pool.settings.is_lingjun ? kFixedMachines : pool.group->request(entry, action.zone, cause);
 }
 
-Answer Cluster::update(GroupId id, const GroupChange& change, EventId cause) {
+std::optional<Refusal> Cluster::update(GroupId id, const GroupChange& change, EventId cause) {
   NodePool& pool = state_.pools.at(id);
   NodePoolSettings settings = pool.settings;
   change.node_pool.apply_to(settings);
-  GroupSettings group = pool.state().settings;
+  GroupSettings group = pool.state().settings();
   change.settings.apply_to(group);
 
   // A size that the user gives leaves out the surge.
-  const bool is_resized = group.desired && group.desired != pool.state().settings.desired;
+  const bool is_resized = group.desired && group.desired != pool.state().settings().desired;
   const int asked = is_resized ? *group.desired + pool.surge : pool.size();
   const SizeRange bounds = settings.bounds_for(asked);
   const int size = std::clamp(asked, bounds.min, bounds.max + pool.surge);
-  if (is_resized && settings.is_lingjun) return &kFixedMachines;
-  if (is_resized && settings.autoscaling && pool.settings.autoscaling) return &kAutoscaled;
-  if (size < pool.size() && pool.is_rolling) return &kShrinkInRollout;
+  if (is_resized && settings.is_lingjun) return kFixedMachines;
+  if (is_resized && settings.autoscaling && pool.settings.autoscaling) return kAutoscaled;
+  if (size < pool.size() && pool.is_rolling) return kShrinkInRollout;
   const std::optional<RolloutPlan> plan =
       change.is_pool_update ? rollout_for(pool.settings, settings) : std::nullopt;
-  if (const Answer refusal = plan ? refuse_rollout(id) : kAccepted) return refusal;
+  if (const std::optional<Refusal> refusal = plan ? refuse_rollout(id) : std::nullopt)
+    return refusal;
 
   GroupChange sized = change;
   sized.settings.set(&GroupSettings::min_size, bounds.min);
   sized.settings.set(&GroupSettings::max_size, std::max(bounds.max, size));
   sized.settings.set(&GroupSettings::desired, size);
-  if (const Answer refusal = pool.group->change(sized, cause)) return refusal;
+  if (const std::optional<Refusal> refusal = pool.group->change(sized, cause)) return refusal;
   if (plan && settings.upgrade && settings.upgrade->minor_version)
     settings.minor_version = settings.upgrade->minor_version;
   pool.settings = std::move(settings);
@@ -104,15 +106,15 @@ Answer Cluster::update(GroupId id, const GroupChange& change, EventId cause) {
     }
   }
   if (plan) rollouts_.emplace_back(state_, id, *plan, cause);
-  return kAccepted;
+  return std::nullopt;
 }
 
-Answer Cluster::offer_update(GroupId id, ManagedUpdate update, EventId cause) {
+std::optional<Refusal> Cluster::offer_update(GroupId id, ManagedUpdate update, EventId cause) {
   const NodePool& pool = state_.pools.at(id);
   const Management& management = pool.settings.management;
   const bool is_fix = update == ManagedUpdate::kVulnerabilityFix;
-  if (!(is_fix ? management.auto_fix : management.auto_upgrade)) return &kNotManaged;
-  if (const Answer refusal = refuse_rollout(id)) return refusal;
+  if (!(is_fix ? management.auto_fix : management.auto_upgrade)) return kNotManaged;
+  if (const std::optional<Refusal> refusal = refuse_rollout(id)) return refusal;
   const int surge =
       is_fix || pool.settings.is_lingjun ? 0 : static_cast<int>(management.surge.of(pool.size()));
   rollouts_.emplace_back(
@@ -123,11 +125,11 @@ Answer Cluster::offer_update(GroupId id, ManagedUpdate update, EventId cause) {
                   .surge = surge,
                   .keeps_to_window = true},
       cause);
-  return kAccepted;
+  return std::nullopt;
 }
 
-Answer Cluster::afflict(const TimelineEntry& entry, const ActionTaken& action, RandomKey random_key,
-                        EventId cause) {
+std::optional<Refusal> Cluster::afflict(const TimelineEntry& entry, const ActionTaken& action,
+                                        RandomKey random_key, EventId cause) {
   const NodePool& pool = state_.pools.at(present(entry.group));
   const std::vector<InstanceName>& names = entry.selection.names;
   std::vector<std::pair<std::uint64_t, NodeId>> victims;
@@ -138,13 +140,13 @@ Answer Cluster::afflict(const TimelineEntry& entry, const ActionTaken& action, R
       victims.emplace_back(pool.state().fleet[member].random_key.of(random_key.bits()).bits(), id);
   }
   const auto wanted = index_of(entry.selection.count_among(victims.size()));
-  if (wanted == 0 || victims.size() < wanted) return &refusal::kNoSuchInstances;
+  if (wanted == 0 || victims.size() < wanted) return refusal::kNoSuchInstances;
   std::ranges::sort(victims);
   victims.resize(wanted);
   for (const auto& [lot, id] : victims)
     repairs_.afflict(id, std::get<NodeFault>(entry.detail), entry.length ? action.length : kNever,
                      cause);
-  return kAccepted;
+  return std::nullopt;
 }
 
 }  // namespace fleetsim

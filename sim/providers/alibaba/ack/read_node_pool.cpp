@@ -9,6 +9,7 @@
 #include "sim/input/kube/quantities.h"
 #include "sim/input/scenario/format.h"
 #include "sim/input/scenario/readers.h"
+#include "sim/providers/alibaba/settings.h"
 
 namespace fleetsim {
 namespace {
@@ -337,8 +338,8 @@ GroupSpec read_node_pool(Context& context, const Node& node) {
   GroupSettings& settings = group.settings;
   Configuration& configuration = group.configurations[0];
   settings.active_configuration = configuration.id;
-  settings.removal_policies = {RemovalPolicy::kNewestInstance};
-  settings.price_mode = PriceMode::kPerVcpu;
+  set_own(settings, &OwnSettings::removal_policies, std::vector{RemovalPolicy::kNewestInstance});
+  set_own(settings, &OwnSettings::price_mode, PriceMode::kPerVcpu);
   PoolSettings pool{.is_lingjun = node.value<std::string>("type") == "lingjun"};
   read_pool_settings(context, node, group, pool.is_lingjun).apply_to(pool);
   if (pool.is_lingjun) {

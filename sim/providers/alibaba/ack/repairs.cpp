@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/providers/alibaba/assumptions.h"
+
 namespace fleetsim {
 namespace {
 
@@ -73,7 +75,7 @@ bool Repairs::take_step(Case& patient) {
       return false;
     cluster_.claim(id, false);
     patient.last_event = cluster_.record(ClusterEvent::Kind::kRepairBegan, id, patient.last_event);
-    enter(Stage::kRestarting, cluster_.world.assume.time(Assumption::kRepairTime));
+    enter(Stage::kRestarting, cluster_.world.assume.time(OwnAssumption::kRepairTime));
   } else if (patient.stage == Stage::kDraining) {
     if (!is_drained) patient.last_event = cluster_.record_stuck_drain(id, patient.last_event);
     patient.last_event = cluster_.record(ClusterEvent::Kind::kReboot, id, patient.last_event);

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "sim/fleet/replacement/refresh_warnings.h"
+#include "sim/providers/alibaba/assumptions.h"
+#include "sim/providers/alibaba/refusals.h"
 
 namespace fleetsim {
 namespace {
@@ -27,8 +29,8 @@ Rollout::Rollout(ClusterState& cluster, GroupId pool, RolloutPlan plan, EventId 
     return pool_.state().fleet[cluster.nodes[id].member].joined;
   });
   total_ = waiting_.size();
-  pool_.group->controls().begin_generation();
-  cluster.world.journal.meter().set_refresh_base(id_, pool_.size());
+  pool_.group->lifecycle().edits.begin_generation();
+  cluster.world.journal.meter().update(RefreshBase{id_, pool_.size()});
   last_event_ = cluster.world.journal.record(RefreshChanged{id_, status_, 0, 0}, cause);
 }
 
@@ -60,27 +62,27 @@ void Rollout::warn_if_stalled() const {
   }
 }
 
-Answer Rollout::suspend(EventId cause) {
-  if (is_held_ || ending_) return &refusal::kRefreshStatus;
+std::optional<Refusal> Rollout::suspend(EventId cause) {
+  if (is_held_ || ending_) return refusal::kRefreshStatus;
   is_held_ = true;
   batch_size_ = 1;
   set_status(RefreshStatus::kPaused, cause);
-  return kAccepted;
+  return std::nullopt;
 }
 
-Answer Rollout::resume(EventId cause) {
-  if (!is_held_ || ending_) return &refusal::kRefreshStatus;
+std::optional<Refusal> Rollout::resume(EventId cause) {
+  if (!is_held_ || ending_) return refusal::kRefreshStatus;
   is_held_ = is_held_by_policy_ = false;
   next_batch_ = {};
   set_status(has_begun_ ? RefreshStatus::kInProgress : RefreshStatus::kPending, cause);
-  return kAccepted;
+  return std::nullopt;
 }
 
-Answer Rollout::cancel(EventId cause) {
-  if (ending_) return &refusal::kRefreshStatus;
+std::optional<Refusal> Rollout::cancel(EventId cause) {
+  if (ending_) return refusal::kRefreshStatus;
   ending_ = RefreshStatus::kCancelled;
   set_status(RefreshStatus::kCancelling, cause);
-  return kAccepted;
+  return std::nullopt;
 }
 
 bool Rollout::has_nodes_left() {
@@ -101,8 +103,9 @@ bool Rollout::has_surged() {
 }
 
 bool Rollout::awaits_scale_in() const {
-  const GroupState& group = pool_.state();
-  return group.fleet.stable_size() > pool_.size() && !group.is_suspended(Process::kScaleIn) &&
+  const Group& group = pool_.state();
+  return group.fleet.stable_size() > pool_.size() &&
+         !group.processes.is_suspended(Process::kTerminate) &&
          std::ranges::any_of(
              pool_.nodes, [&](const auto& entry) { return cluster_.is_removable(entry.second); });
 }
@@ -130,7 +133,7 @@ void Rollout::start_batch() {
   const auto cap = [&] {
     return plan_.rolling.max_parallelism
                ? *plan_.rolling.max_parallelism
-               : cluster_.world.assume.integer(Assumption::kDefaultMaxParallelism);
+               : cluster_.world.assume.integer(OwnAssumption::kDefaultMaxParallelism);
   };
   const int size = batch_size_ == 1 ? 1 : std::min(batch_size_, cap());
   const bool drains = plan_.work != RolloutPlan::Work::kInPlace;
@@ -153,8 +156,8 @@ void Rollout::start_batch() {
 }
 
 void Rollout::begin_work(Job& job) {
-  constexpr std::array kTimes{Assumption::kInPlaceTime, Assumption::kDiskReplaceTime,
-                              Assumption::kNodeRestartTime};
+  constexpr std::array<AssumptionId, 3> kTimes{
+      OwnAssumption::kInPlaceTime, OwnAssumption::kDiskReplaceTime, Assumption::kNodeRestartTime};
   job.is_draining = false;
   job.due = cluster_.now() + cluster_.world.assume.time(kTimes[index_of(plan_.work)]);
   if (plan_.work == RolloutPlan::Work::kInPlace) return;
@@ -167,7 +170,7 @@ void Rollout::finish_work(NodeId id) {
     node.kubelet = pool_.settings.kubelet;
     node.minor_version = pool_.settings.minor_version;
   });
-  pool_.group->controls().renew(cluster_.nodes[id].member, plan_.image, last_event_);
+  pool_.group->lifecycle().edits.renew(cluster_.nodes[id].member, plan_.image, last_event_);
   KubeNode& node = cluster_.nodes.notes(id);
   node.is_down = false;
   const bool is_cured =
@@ -195,7 +198,7 @@ bool Rollout::advance(Job& job) {
     if (!is_empty && !cluster_.has_come(job.due)) return false;
     if (!is_empty) last_event_ = cluster_.record_stuck_drain(id, last_event_);
     if (is_empty && is_shedding_ && cluster_.is_removable(id)) {
-      pool_.group->controls().dismiss(cluster_.nodes[id].member, last_event_);
+      pool_.group->scale_in_member(cluster_.nodes[id].member, last_event_);
       return true;
     }
     if (!is_empty || is_shedding_) {
@@ -217,7 +220,7 @@ void Rollout::end_batch() {
   if (ending_ || !has_nodes_left()) return;
   const PausePolicy pause = plan_.rolling.pause;
   if (pause == PausePolicy::kEveryBatch || (pause == PausePolicy::kFirstBatch && batches_ == 1)) {
-    is_held_by_policy_ = suspend(last_event_) == kAccepted;
+    is_held_by_policy_ = suspend(last_event_) == std::nullopt;
   } else if (pause == PausePolicy::kNotPause) {
     next_batch_ = cluster_.now() + plan_.rolling.batch_interval;
   }
@@ -240,7 +243,7 @@ void Rollout::start_shedding() {
 
 void Rollout::advance(bool has_turn) {
   while (!has_ended()) {
-    cluster_.world.journal.meter().set_refresh_base(id_, pool_.size());
+    cluster_.world.journal.meter().update(RefreshBase{id_, pool_.size()});
     if (!jobs_.empty()) {
       std::vector<Job> open;
       for (Job job : std::exchange(jobs_, {})) {

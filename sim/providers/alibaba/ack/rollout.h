@@ -29,9 +29,9 @@ class Rollout {
 
   /// Does all that can be done now. Out of turn, it starts no batch.
   void advance(bool has_turn);
-  Answer suspend(EventId cause);
-  Answer resume(EventId cause);
-  Answer cancel(EventId cause);
+  std::optional<Refusal> suspend(EventId cause);
+  std::optional<Refusal> resume(EventId cause);
+  std::optional<Refusal> cancel(EventId cause);
   /// For the end of the run.
   void warn_if_stalled() const;
 

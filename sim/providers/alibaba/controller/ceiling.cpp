@@ -2,19 +2,17 @@
 
 #include <algorithm>
 
-namespace fleetsim {
-namespace {
+#include "sim/providers/alibaba/assumptions.h"
 
-int ceiling_by_percentages(const GroupState& group) {
-  const RefreshLimits& limits = present(group.refresh_limits);
-  return healthy_bounds(group.capacity(), limits.min_percent, limits.max_percent).ceiling;
+namespace fleetsim {
+
+int Ceiling::limit_by_percentages() const {
+  const Limits& limits = present(limits_);
+  return healthy_bounds(group_.capacity(), limits.min_percent, limits.max_percent).ceiling;
 }
 
-}  // namespace
-
 int Ceiling::limit() const {
-  return std::max(ceiling_by_percentages(group_),
-                  group_.capacity() + present(group_.refresh_limits).least_surge);
+  return std::max(limit_by_percentages(), group_.capacity() + present(limits_).least_surge);
 }
 
 bool Ceiling::removals_may_return() const {
@@ -50,7 +48,7 @@ LaunchWeights Ceiling::launch_weights() const {
 
 int Ceiling::limit_scale_out_in_refresh(int capacity) const {
   // Without a desired capacity, the ceiling rises with every instance that is added.
-  if (!group_.settings.desired) return capacity;
+  if (!group_.settings().desired) return capacity;
   const Fleet& fleet = group_.fleet;
   int allowed = launch_weights().sure_to_fit(limit() - count());
   // While nothing is being replaced, the group may always reach its desired capacity, even if a
@@ -58,8 +56,8 @@ int Ceiling::limit_scale_out_in_refresh(int capacity) const {
   if (fleet.reserved() == 0 && fleet.tally().regular_committed == fleet.tally().committed) {
     allowed = std::max(allowed, group_.capacity() - fleet.committed_size());
   }
-  return allowed >= capacity || !group_.assume.flag(Assumption::kCeilingCapsGroup) ? capacity
-                                                                                   : allowed;
+  return allowed >= capacity || !group_.assume.flag(OwnAssumption::kCeilingCapsGroup) ? capacity
+                                                                                      : allowed;
 }
 
 bool Ceiling::admits_replacement_in_refresh() const {
@@ -69,8 +67,8 @@ bool Ceiling::admits_replacement_in_refresh() const {
   const int unlaunched = std::max(group_.capacity(), group_.fleet.committed_size()) - staying;
   const int needed = launch_weights().most_for(std::max(0, unlaunched) + group_.largest_weight());
   // The extra room of an instance that goes alone (REF-32) is not for others to use after it.
-  return count() + needed <= ceiling_by_percentages(group_) ||
-         !group_.assume.flag(Assumption::kCeilingCapsGroup);
+  return count() + needed <= limit_by_percentages() ||
+         !group_.assume.flag(OwnAssumption::kCeilingCapsGroup);
 }
 
 }  // namespace fleetsim

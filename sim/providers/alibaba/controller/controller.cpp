@@ -1,78 +1,45 @@
 #include "sim/providers/alibaba/controller/controller.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+
+#include "sim/providers/alibaba/assumptions.h"
+#include "sim/providers/alibaba/controller/admission.h"
 
 namespace fleetsim {
 
-Group::Group(World& world, Cloud& cloud, GroupId id, bool always_tick)
-    : state_(world, cloud, id, *this), always_tick_(always_tick) {
-  for (const RuleId rule : state_.spec.rules.ids()) {
-    const Rule& spec = state_.spec.rules[rule];
-    if (spec.type == RuleType::kPredictive && spec.prediction.scales) {
-      predictor_.emplace(state_, signals_, rule);
-    }
-  }
-  if (const auto& custom = state_.spec.custom_policy) {
-    custom_scaler_.emplace(state_, signals_, sizing_, *custom);
-  }
+ScalingGroupController::ScalingGroupController(Group& group, Traffic& traffic, bool always_tick)
+    : group_(group), autoscaling_(group, traffic, scaling_rules_), always_tick_(always_tick) {
+  group.changed.add_listener(*this);
 }
 
-void Group::populate() {
-  const GroupSpec& spec = state_.spec;
-  state_.adopt(spec.settings, kNoEvent);
-  const bool starts_enabled = spec.enabled && state_.active_source;
-  if (spec.instances) {
-    for (const InitialInstance& instance : *spec.instances) lifecycle_.add_initial(instance);
-  } else if (starts_enabled) {
-    lifecycle_.settle(spec.settings.desired.value_or(spec.settings.min_size));
-  }
-  const std::vector<MemberId> members =
-      spec.protected_instances.empty() ? std::vector<MemberId>() : state_.fleet.oldest_first();
-  for (const InstanceName name : spec.protected_instances) {
-    const auto found =
-        std::ranges::find(members, name, [&](MemberId id) { return state_.fleet[id].name; });
-    if (found != members.end() && is_stable(state_.fleet[*found].state)) {
-      lifecycle_.set_state(*found, State::kProtected, kNoEvent);
-    } else {
-      state_.world.journal.warn(
-          {WarningCode::kUnknownInstance, spec.path() + ".protected_instances",
-           fmt::format("{} is not in service at time 0, so it was not protected.",
-                       spec.instance_name(name))});
-    }
-  }
-  if (starts_enabled) enable();
-  on_change();
+void ScalingGroupController::start() {
+  if (populate(group_, lifecycle_)) enable();
 }
 
-Answer Group::enable() {
-  if (!state_.active_source) return &refusal::kNoSource;
-  if (!state_.enabled) state_.activities.clear_cooldown();
-  state_.enabled = true;
-  state_.gave_up = false;
-  state_.activities.forget_failures();
-  enabled_at_ = state_.now();
-  if (!state_.world.scheduler.has_reached(state_.turn(Phase::kCheck))) schedule_check(enabled_at_);
-  return kAccepted;
+// ---- Requests
+
+std::optional<Refusal> ScalingGroupController::enable() {
+  if (!group_.active_source()) return refusal::kNoSource;
+  if (!group_.processes.is_enabled()) group_.activities.clear_cooldown();
+  group_.processes.set_enabled(true);
+  start_trying_again(group_);
+  enabled_at_ = group_.now();
+  if (!group_.world.scheduler.has_reached(group_.turn(Phase::kCheck))) schedule_check(enabled_at_);
+  return std::nullopt;
 }
 
-Answer Group::request(const TimelineEntry& entry, std::optional<ZoneId> zone, EventId cause) {
-  const Answer answer = dispatch(entry, zone, cause);
-  on_change();
-  return answer;
-}
-
-Answer Group::dispatch(const TimelineEntry& entry, std::optional<ZoneId> zone, EventId cause) {
-  switch (entry.verb) {
+std::optional<Refusal> ScalingGroupController::request(const TimelineEntry& action,
+                                                       std::optional<ZoneId> zone, EventId cause) {
+  group_.changed.raise();
+  switch (action.verb) {
     case Verb::kSet:
-      return requests_.change(std::get<GroupChange>(entry.detail), cause);
+      return requests_.change(std::get<GroupChange>(action.detail), cause);
     case Verb::kExecuteRule:
-      return rules_.run(std::get<RuleRequest>(entry.detail), cause);
+      return scaling_rules_.execute(std::get<RuleRequest>(action.detail), cause);
     case Verb::kRebalance:
       return replacements_.rebalance(cause);
     case Verb::kStartRefresh:
-      return refresh_.start(std::get<RefreshRequest>(entry.detail), cause);
+      return refresh_.start(std::get<RefreshRequest>(action.detail), cause);
     case Verb::kSuspendRefresh:
       return refresh_.suspend(cause);
     case Verb::kResumeRefresh:
@@ -83,113 +50,187 @@ Answer Group::dispatch(const TimelineEntry& entry, std::optional<ZoneId> zone, E
       return refresh_.rollback(cause);
     case Verb::kSuspendProcess:
     case Verb::kResumeProcess:
-      state_.suspended[index_of(std::get<Process>(entry.detail))] =
-          entry.verb == Verb::kSuspendProcess;
-      return kAccepted;
+      group_.processes.set_suspended(std::get<Process>(action.detail),
+                                     action.verb == Verb::kSuspendProcess);
+      return std::nullopt;
     case Verb::kProtect:
-      return requests_.move(entry, zone, State::kInService, State::kProtected, cause);
+      return requests_.move(action, zone, State::kInService, State::kProtected, cause);
     case Verb::kUnprotect:
-      return requests_.move(entry, zone, State::kProtected, State::kInService, cause);
+      return requests_.move(action, zone, State::kProtected, State::kInService, cause);
     case Verb::kEnterStandby:
-      return requests_.move(entry, zone, State::kInService, State::kStandby, cause);
+      return requests_.move(action, zone, State::kInService, State::kStandby, cause);
     case Verb::kExitStandby:
-      return requests_.move(entry, zone, State::kStandby, State::kInService, cause);
+      return requests_.move(action, zone, State::kStandby, State::kInService, cause);
     case Verb::kAttach:
-      return requests_.attach(entry, zone, cause);
+      return requests_.attach(action, zone, cause);
     case Verb::kDetach:
     case Verb::kRemove:
-      return requests_.take_out(entry, zone, cause);
+      return requests_.take_out(action, zone, cause);
     case Verb::kEnable:
-      state_.gap_cause = cause;
+      group_.note_size_gap(cause);
       return enable();
     case Verb::kDisable:
-      state_.enabled = false;
-      return kAccepted;
+      group_.processes.set_enabled(false);
+      return std::nullopt;
     default:
       report_bug("a fault was sent to a group");
   }
 }
 
-void Group::on_change() {
-  if (!signals_.is_idle()) signals_.update();
+std::optional<Refusal> ScalingGroupController::change(const GroupChange& change, EventId cause) {
+  group_.changed.raise();
+  return requests_.change(change, cause);
+}
+
+void ScalingGroupController::scale_to(SizeRange bounds, int desired, EventId cause) {
+  const bool grows = desired > group_.capacity();
+  group_.set_sizes(std::min(bounds.min, desired), std::max(bounds.max, desired), desired, cause);
+  if (!grows || !group_.processes.is_enabled()) return;
+  start_trying_again(group_);
+  if (sizing_.size_due().at <= group_.now()) sizing_.converge();
+}
+
+void ScalingGroupController::scale_in_member(MemberId id, EventId cause) {
+  group_.set_desired(std::max(group_.settings().min_size, group_.capacity() - 1), cause);
+  const ActivityId activity =
+      group_.activities.begin({.kind = Reason::kScaleIn, .overlap = Overlap::kFree}, cause);
+  lifecycle_.shutdown.remove(id, {.reason = Reason::kScaleIn,
+                                  .cause = group_.activities[activity].started,
+                                  .activity = activity,
+                                  .exit = group_.scale_in_exit()});
+  group_.activities.release(activity);
+}
+
+// ---- When its parts act
+
+void ScalingGroupController::on_change() {
   if (refresh_.has_started()) {
-    state_.world.journal.meter().set_refresh_base(state_.id, state_.capacity());
+    group_.world.journal.meter().update(RefreshBase{group_.id, group_.capacity()});
   }
   if (!follow_up_due_ &&
-      (refresh_.is_running() || replacements_.is_running() || lifecycle_.has_fresh_notice())) {
+      (refresh_.is_running() || replacements_.is_running() || replacements_.has_fresh_notice())) {
     follow_up_due_ = true;
-    state_.world.scheduler.at<&Group::follow_up>(state_.now(), state_.turn(Phase::kFollowUp), this);
+    group_.world.scheduler.at<&ScalingGroupController::follow_up>(
+        group_.now(), group_.turn(Phase::kFollowUp), this);
   }
-  schedules_.on_change();
   plan_check();
 }
 
-void Group::follow_up() {
+/// Batches react at once to what has happened at this instant, without waiting for a check.
+void ScalingGroupController::follow_up() {
   follow_up_due_ = false;
   replacements_.advance();
-  if (lifecycle_.take_fresh_notice() && is_automatic() && replacements_.remedy_due() != kNever) {
+  if (replacements_.take_fresh_notice() && group_.processes.is_automatic() &&
+      replacements_.remedy_due().at != kNever) {
     replacements_.remedy();
   }
   refresh_.advance();
-  plan_check();
+  if (!group_.changed.is_raised()) plan_check();
 }
 
 /// The periodic checks in the order that they run: each one's period, when it next has work, and
 /// the work. Each sees what those before it did.
 template <class Visit>
-inline void Group::for_each_check(Visit visit) {
-  constexpr Assumption kTick = Assumption::kCheckInterval;
-  if (is_automatic()) {
+inline void ScalingGroupController::for_each_check(Visit visit) {
+  constexpr AssumptionId kTick = Assumption::kCheckInterval;
+  if (group_.processes.is_automatic()) {
     visit(kTick, sizing_.health_due(), [this] { sizing_.remove_unhealthy(); });
     visit(kTick, sizing_.size_due(), [this] { sizing_.converge(); });
   }
   if (refresh_.is_running()) visit(kTick, refresh_.retry_due(), [this] { refresh_.retry(); });
-  if (!is_automatic() || !replacements_.is_configured()) return;
+  if (!group_.processes.is_automatic() || !replacements_.is_configured()) return;
   visit(kTick, replacements_.remedy_due(), [this] { replacements_.remedy(); });
   visit(kTick, replacements_.waiting_rebalance_due(), [this] { replacements_.resume_rebalance(); });
-  visit(Assumption::kAutoRebalanceInterval, replacements_.auto_rebalance_due(),
+  visit(OwnAssumption::kAutoRebalanceInterval, replacements_.auto_rebalance_due(),
         [this] { replacements_.auto_rebalance(); });
-  visit(Assumption::kSpotReplaceInterval, replacements_.spot_return_due(),
+  visit(OwnAssumption::kSpotReplaceInterval, replacements_.spot_return_due(),
         [this] { replacements_.return_to_spot(); });
   visit(kTick, replacements_.expiry_due(), [this] { replacements_.replace_expired(); });
 }
 
-inline void Group::plan_check() {
-  if (checking_ || !state_.enabled) return;
-  const Time earliest = state_.world.scheduler.earliest_for(state_.turn(Phase::kCheck));
-  // No check on the same grid could come before one that is due at its very next tick.
-  const bool is_imminent = check_due_ - state_.assume.peek(Assumption::kCheckInterval) < earliest;
+inline void ScalingGroupController::plan_check() {
+  if (!group_.processes.is_enabled()) return;
+  const Time earliest = group_.world.scheduler.earliest_for(group_.turn(Phase::kCheck));
+  // If a check is set for the very next tick already, no other with that period can come sooner.
+  const bool is_imminent = check_due_ - group_.assume.peek(Assumption::kCheckInterval) < earliest;
   if (!is_imminent || replacements_.is_configured()) plan_check_from(earliest);
 }
 
-void Group::plan_check_from(Time earliest) {
-  for_each_check([&](Assumption period, Time due, const auto&) {
-    if (always_tick_) due = Time{};
-    if (due < check_due_) {
-      schedule_check(round_up(std::max(due, earliest), state_.assume.time(period)));
-    }
+void ScalingGroupController::plan_check_from(Time earliest) {
+  for_each_check([&](AssumptionId period, Due due, const auto&) {
+    const Time time = always_tick_ ? Time{} : due.at;
+    if (time < check_due_)
+      schedule_check(round_up(std::max(time, earliest), group_.assume.time(period)));
   });
 }
 
-inline void Group::schedule_check(Time time) {
+inline void ScalingGroupController::schedule_check(Time time) {
   if (time >= check_due_) return;
   check_due_ = time;
-  state_.world.scheduler.at<&Group::run_checks>(time, state_.turn(Phase::kCheck), this);
+  group_.world.scheduler.at<&ScalingGroupController::run_checks>(time, group_.turn(Phase::kCheck),
+                                                                 this);
 }
 
-void Group::run_checks() {
-  const Time now = state_.now();
+void ScalingGroupController::run_checks() {
+  const Time now = group_.now();
   if (now != check_due_) return;  // An earlier check took this one's place.
   check_due_ = kNever;
-  if (!state_.enabled) return;
-  checking_ = true;
-  for_each_check([&](Assumption period, Time due, const auto& run) {
-    if (due > now) return;
+  if (!group_.processes.is_enabled()) return;
+  for_each_check([&](AssumptionId period, Due due, const auto& run) {
+    if (due.at > now) return;
     const bool on_enabling = now == enabled_at_ && period == Assumption::kCheckInterval;
-    if (on_enabling || now % state_.assume.time(period) == Duration{}) run();
+    if (on_enabling || now % group_.assume.time(period) == Duration{}) run();
   });
-  checking_ = false;
-  plan_check();
+  if (!group_.changed.is_raised()) plan_check();
+}
+
+// ---- Why they do not
+
+Wait ScalingGroupController::wait_of_check(Due due, AssumptionId period) const {
+  if (!group_.processes.is_automatic()) return {group_.automation_blocker()};
+  if (due.at != kNever) {
+    const Time earliest = group_.world.scheduler.earliest_for(group_.turn(Phase::kCheck));
+    return {Blocker::kNextCheck, round_up(std::max(due.at, earliest), group_.assume.peek(period))};
+  }
+  Wait wait{due.blocker};
+  if (due.blocker == Blocker::kOtherActivity) wait.activity = group_.activities.one_in_the_way();
+  if (due.blocker == Blocker::kRefreshCeiling) wait.ceiling = ceiling_.limit();
+  return wait;
+}
+
+Wait ScalingGroupController::wait_to_rebalance() const {
+  if (replacements_.is_rebalancing()) return {Blocker::kRebalanceRunning};
+  if (replacements_.has_waiting_rebalance()) {
+    return wait_of_check(replacements_.waiting_rebalance_due(), Assumption::kCheckInterval);
+  }
+  const Due due = replacements_.auto_rebalance_due();
+  // Enabling the group would not help if its settings never rebalance.
+  if (is_any_of(due.blocker, Blocker::kNotBalanced, Blocker::kRebalanceOnlyOnRequest,
+                Blocker::kRebalanceNeedsStrictBalance)) {
+    return {due.blocker};
+  }
+  return wait_of_check(due, OwnAssumption::kAutoRebalanceInterval);
+}
+
+Wait ScalingGroupController::wait_for(Awaited awaited) const {
+  switch (awaited) {
+    case Awaited::kLaunch:
+      return wait_of_check(sizing_.size_due(), Assumption::kCheckInterval);
+    case Awaited::kScaleOutByPolicy:
+      return autoscaling_.wait_to_scale_out();
+    case Awaited::kRefresh:
+      return refresh_.wait();
+    case Awaited::kRebalance:
+      break;
+  }
+  return wait_to_rebalance();
+}
+
+Wait ScalingGroupController::wait_to_replace(MemberId unhealthy) const {
+  const Due due = sizing_.removal_due(group_.fleet[unhealthy]);
+  if (is_any_of(due.blocker, Blocker::kProtected, Blocker::kUnseenByHealthCheck))
+    return {due.blocker};
+  return wait_of_check(due, Assumption::kCheckInterval);
 }
 
 }  // namespace fleetsim

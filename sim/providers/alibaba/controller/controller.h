@@ -1,43 +1,35 @@
 #pragma once
 
-#include <optional>
-
-#include "sim/providers/alibaba/controller/pool_controls.h"
+#include "sim/fleet/controller.h"
+#include "sim/providers/alibaba/controller/placement_rules.h"
 #include "sim/providers/alibaba/controller/replacement/refresh.h"
 #include "sim/providers/alibaba/controller/replacement/replacements.h"
 #include "sim/providers/alibaba/controller/requests.h"
-#include "sim/scaling/alarms.h"
-#include "sim/scaling/custom_scaler.h"
-#include "sim/scaling/predictor.h"
-#include "sim/scaling/schedules.h"
+#include "sim/providers/alibaba/controller/scaling_rules.h"
+#include "sim/scaling/autoscaling.h"
 
 namespace fleetsim {
 
-/// One scaling group's controller. Its parts record facts and call `on_change`; this class decides
-/// when each of them gets to act, and in what order.
-class Group final : private ChangeListener {
+/// Alibaba Cloud's Auto Scaling, at work on one group. Its parts each do one job; this class
+/// decides when each of them gets to act, and in what order.
+class ScalingGroupController final : public GroupController, private ChangeListener {
  public:
-  /// With `always_tick`, checks run at every tick instead of only those that have work. Tests use
-  /// it to show that the two agree.
-  Group(World& world, Cloud& cloud, GroupId id, bool always_tick);
+  ScalingGroupController(Group& group, Traffic& traffic, bool always_tick);
 
-  /// Creates the fleet at time 0.
-  void populate();
-  /// Warns of what the end of the run leaves stuck.
-  void conclude() const { refresh_.warn_if_stalled(); }
-  /// Carries out a timeline entry that is not a fault.
-  Answer request(const TimelineEntry& entry, std::optional<ZoneId> zone, EventId cause);
-  void kill(MemberId id, EventId cause) { lifecycle_.kill(id, cause); }
+  const Group& group() const override { return group_; }
+  Lifecycle& lifecycle() override { return lifecycle_; }
+  const Refresh& refresh() const { return refresh_; }
 
-  Answer change(const GroupChange& change, EventId cause) {
-    const Answer answer = requests_.change(change, cause);
-    on_change();
-    return answer;
-  }
-  PoolControls controls() { return {state_, lifecycle_, sizing_}; }
-  bool is_refreshing() const { return refresh_.is_running(); }
-
-  const GroupState& state() const { return state_; }
+  void start() override;
+  void conclude() const override { refresh_.warn_if_stalled(); }
+  std::optional<Refusal> request(const TimelineEntry& action, std::optional<ZoneId> zone,
+                                 EventId cause) override;
+  std::optional<Refusal> change(const GroupChange& change, EventId cause) override;
+  bool is_refreshing() const override { return refresh_.is_running(); }
+  void scale_to(SizeRange bounds, int desired, EventId cause) override;
+  void scale_in_member(MemberId id, EventId cause) override;
+  Wait wait_for(Awaited awaited) const override;
+  Wait wait_to_replace(MemberId unhealthy) const override;
 
  private:
   void on_change() override;
@@ -48,26 +40,24 @@ class Group final : private ChangeListener {
   void plan_check_from(Time earliest);
   void schedule_check(Time time);
   void run_checks();
-  bool is_automatic() const { return state_.enabled && !state_.gave_up; }
-  Answer enable();
-  Answer dispatch(const TimelineEntry& entry, std::optional<ZoneId> zone, EventId cause);
+  std::optional<Refusal> enable();
+  /// Adds to a check's answer what goes with it, such as when the check next runs.
+  Wait wait_of_check(Due due, AssumptionId period) const;
+  Wait wait_to_rebalance() const;
 
-  GroupState state_;
-  Lifecycle lifecycle_{state_};
-  Sizing sizing_{state_, lifecycle_};
-  Replacements replacements_{state_, lifecycle_};
-  Refresh refresh_{state_, lifecycle_};
-  Requests requests_{state_, lifecycle_};
-  Signals signals_{state_};
-  Rules rules_{state_, sizing_};
-  Alarms alarms_{state_, signals_, rules_};
-  Schedules schedules_{state_, rules_};
-  std::optional<Predictor> predictor_;
-  std::optional<CustomScaler> custom_scaler_;
+  Group& group_;
+  PlacementRules placement_rules_{group_};
+  Lifecycle lifecycle_{group_, placement_rules_};
+  Ceiling ceiling_{group_};
+  Sizing sizing_{group_, lifecycle_, placement_rules_, ceiling_};
+  Replacements replacements_{group_, lifecycle_, placement_rules_, ceiling_};
+  Refresh refresh_{group_, lifecycle_, ceiling_};
+  Requests requests_{group_, lifecycle_};
+  ScalingRules scaling_rules_{group_, sizing_};
+  Autoscaling autoscaling_;
 
   bool always_tick_;
   bool follow_up_due_ = false;
-  bool checking_ = false;
   Time check_due_ = kNever;
   Time enabled_at_ = kNever;
 };

@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "sim/providers/alibaba/controller/admission.h"
+#include "sim/providers/alibaba/refusals.h"
+
 namespace fleetsim {
 namespace {
 
@@ -11,41 +14,40 @@ constexpr Refusal kLifetimeNotAllowed{
     "InvalidParameter.Conflict",
     "max_instance_lifetime is not allowed for ECI groups or with recycle"};
 
-bool is_named(const Selection& selection, InstanceName name) {
+bool is_named(const InstanceSelection& selection, InstanceName name) {
   return std::ranges::find(selection.names, name) != selection.names.end();
 }
 
 }  // namespace
 
-Answer Requests::change(const GroupChange& change, EventId cause) {
-  GroupSettings settings = group_.settings;
+std::optional<Refusal> Requests::change(const GroupChange& change, EventId cause) {
+  GroupSettings settings = group_.settings();
   change.settings.apply_to(settings);
-  if (!settings.has_valid_sizes()) return &refusal::kBadSizes;
-  if (settings.max_lifetime != kNever && (group_.spec.containers || settings.recycles())) {
-    return &kLifetimeNotAllowed;
+  if (!settings.has_valid_sizes()) return refusal::kBadSizes;
+  if (settings.max_lifetime != kNever && (group_.spec.containers || settings.stops_on_scale_in)) {
+    return kLifetimeNotAllowed;
   }
-  if (group_.settings.desired && !settings.desired && !group_.admits(Overlap::kExclusive)) {
-    return &refusal::kBusy;
+  if (group_.settings().desired && !settings.desired && !admits(group_, Overlap::kExclusive)) {
+    return refusal::kBusy;
   }
   LaunchSources& sources = group_.sources;
   if (settings.launch_template && !sources.active_under(settings, group_.now())) {
-    return &refusal::kNoSuchVersion;
+    return refusal::kNoSuchVersion;
   }
 
   for (const auto& [name, patch] : change.configurations) {
     patch.apply_to(sources.edit(sources.named(name, group_.now())).configuration);
   }
-  group_.gap_cause = cause;
+  group_.note_size_gap(cause);
   group_.adopt(std::move(settings), cause);
   revalue_members();
-  group_.gave_up = false;
-  group_.activities.forget_failures();
-  return kAccepted;
+  start_trying_again(group_);
+  return std::nullopt;
 }
 
 void Requests::revalue_members() {
-  if (!group_.active_source) return;
-  const Configuration& active = group_.sources[*group_.active_source].configuration;
+  if (!group_.active_source()) return;
+  const Configuration& active = group_.sources[*group_.active_source()].configuration;
   // Most changes touch no weight, and those should not walk the fleet.
   const auto weight_now = [&](const Cohort& cohort) {
     const Configuration& own = cohort.labels.configuration == active.id
@@ -62,12 +64,12 @@ void Requests::revalue_members() {
   }
   for (const MemberId id : group_.fleet.oldest_first()) {
     const Cohort& cohort = group_.fleet.cohort_of(id);
-    lifecycle_.relabel(id, cohort.labels.refreshed, weight_now(cohort));
+    lifecycle_.edits.relabel(id, cohort.labels.refreshed, weight_now(cohort));
   }
 }
 
 template <class Qualifies>
-std::optional<std::vector<MemberId>> Requests::select(const Selection& selection,
+std::optional<std::vector<MemberId>> Requests::select(const InstanceSelection& selection,
                                                       std::optional<ZoneId> zone,
                                                       Qualifies qualifies) const {
   const Fleet& fleet = group_.fleet;
@@ -84,17 +86,17 @@ std::optional<std::vector<MemberId>> Requests::select(const Selection& selection
   return members;
 }
 
-Answer Requests::move(const TimelineEntry& entry, std::optional<ZoneId> zone, State from, State to,
-                      EventId cause) {
+std::optional<Refusal> Requests::move(const TimelineEntry& entry, std::optional<ZoneId> zone,
+                                      State from, State to, EventId cause) {
   const auto members = select(entry.selection, zone, [from](State state) { return state == from; });
-  if (!members) return &refusal::kNoSuchInstances;
-  for (const MemberId id : *members) lifecycle_.set_state(id, to, cause);
-  return kAccepted;
+  if (!members) return refusal::kNoSuchInstances;
+  for (const MemberId id : *members) lifecycle_.edits.set_state(id, to, cause);
+  return std::nullopt;
 }
 
 std::optional<SubnetId> Requests::subnet_for(std::optional<ZoneId> zone) const {
   std::optional<SubnetId> full;
-  for (const SubnetId id : group_.settings.subnets) {
+  for (const SubnetId id : group_.settings().subnets) {
     const ZoneId own = group_.world.scenario.cloud.subnets[id].zone;
     if (zone.value_or(own) != own || group_.cloud.is_down(own)) continue;
     if (group_.cloud.has_address(id)) return id;
@@ -111,27 +113,31 @@ void Requests::warn_of_addresses(const TimelineEntry& entry, SubnetId full) cons
                    group_.world.scenario.cloud.subnets[full].name)});
 }
 
-Answer Requests::refuse_attach(const Selection& selection, std::optional<ZoneId> zone) const {
-  if (const Answer refusal = group_.gate(Overlap::kParallel)) return refusal;
-  if (group_.is_suspended(Process::kScaleOut)) return &refusal::kSuspended;
-  if (!subnet_for(zone)) return &refusal::kUnreachable;
+std::optional<Refusal> Requests::refuse_attach(const InstanceSelection& selection,
+                                               std::optional<ZoneId> zone) const {
+  if (const std::optional<Refusal> refusal = refuse_activity(group_, Overlap::kParallel))
+    return refusal;
+  if (group_.processes.is_suspended(Process::kLaunch)) return refusal::kSuspended;
+  if (!subnet_for(zone)) return refusal::kUnreachable;
   const int size = std::max(group_.capacity(), group_.fleet.committed_size());
-  if (size + selection.count_among(0) > group_.settings.max_size) return &refusal::kAboveMax;
+  if (size + selection.count_among(0) > group_.settings().max_size) return refusal::kAboveMax;
   const bool taken = std::ranges::any_of(group_.fleet.oldest_first(), [&](MemberId id) {
     return is_named(selection, group_.fleet[id].name);
   });
-  return taken ? &refusal::kAlreadyMember : kAccepted;
+  if (taken) return refusal::kAlreadyMember;
+  return std::nullopt;
 }
 
-Answer Requests::attach(const TimelineEntry& entry, std::optional<ZoneId> zone, EventId cause) {
-  const Selection& selection = entry.selection;
-  if (const Answer refusal = refuse_attach(selection, zone)) {
-    return group_.activities.reject(Reason::kAttach, refusal, cause);
+std::optional<Refusal> Requests::attach(const TimelineEntry& entry, std::optional<ZoneId> zone,
+                                        EventId cause) {
+  const InstanceSelection& selection = entry.selection;
+  if (const std::optional<Refusal> refusal = refuse_attach(selection, zone)) {
+    return group_.activities.reject(Reason::kAttach, *refusal, cause);
   }
   const int count = selection.count_among(0);
-  const GroupSettings& settings = group_.settings;
+  const GroupSettings& settings = group_.settings();
   if (settings.desired) {
-    group_.set_sizes(settings.min_size, settings.max_size, *settings.desired + count, cause);
+    group_.set_desired(*settings.desired + count, cause);
   }
   const ActivityId activity = group_.activities.begin({.kind = Reason::kAttach}, cause);
   for (std::size_t index = 0; index < index_of(count); ++index) {
@@ -139,47 +145,49 @@ Answer Requests::attach(const TimelineEntry& entry, std::optional<ZoneId> zone, 
         selection.names.empty() ? std::nullopt : std::optional(selection.names[index]);
     const SubnetId subnet = present(subnet_for(zone));
     if (!group_.cloud.has_address(subnet)) warn_of_addresses(entry, subnet);
-    lifecycle_.attach(subnet, name, entry.run_hooks, activity);
+    lifecycle_.launcher.attach(subnet, name, entry.run_hooks, activity);
   }
   group_.activities.release(activity);
-  return kAccepted;
+  return std::nullopt;
 }
 
-Answer Requests::take_out(const TimelineEntry& entry, std::optional<ZoneId> zone, EventId cause) {
+std::optional<Refusal> Requests::take_out(const TimelineEntry& entry, std::optional<ZoneId> zone,
+                                          EventId cause) {
   const bool detach = entry.verb == Verb::kDetach;
   const Reason reason = detach ? Reason::kDetach : Reason::kManual;
-  const auto reject = [&](Answer refusal) {
+  const auto reject = [&](const Refusal& refusal) {
     return group_.activities.reject(reason, refusal, cause);
   };
-  if (const Answer refusal = group_.gate(Overlap::kParallel)) return reject(refusal);
-  if (group_.is_suspended(Process::kScaleIn)) return reject(&refusal::kSuspended);
+  if (const std::optional<Refusal> refusal = refuse_activity(group_, Overlap::kParallel))
+    return reject(*refusal);
+  if (group_.processes.is_suspended(Process::kTerminate)) return reject(refusal::kSuspended);
   const bool by_name = !entry.selection.names.empty();
   const auto members = select(entry.selection, zone, [by_name](State state) {
     return by_name ? is_stable(state) : state == State::kInService;
   });
-  if (!members) return reject(&refusal::kNoSuchInstances);
+  if (!members) return reject(refusal::kNoSuchInstances);
 
   int capacity = 0;
   for (const MemberId id : *members) capacity += group_.fleet.weight_of(id);
-  const GroupSettings& settings = group_.settings;
+  const GroupSettings& settings = group_.settings();
   const bool lowers_desired = settings.desired && entry.decrease_desired;
   const int size = lowers_desired ? std::min(group_.capacity(), group_.fleet.committed_size())
                                   : group_.fleet.committed_size();
-  if (size - capacity < settings.min_size) return reject(&refusal::kBelowMin);
+  if (size - capacity < settings.min_size) return reject(refusal::kBelowMin);
   if (lowers_desired) {
-    group_.set_sizes(settings.min_size, settings.max_size, group_.capacity() - capacity, cause);
+    group_.set_desired(group_.capacity() - capacity, cause);
   }
 
   const ActivityId activity = group_.activities.begin({.kind = reason}, cause);
   for (const MemberId id : *members) {
-    lifecycle_.remove(id, {.reason = reason,
-                           .cause = group_.activities[activity].started,
-                           .activity = activity,
-                           .exit = detach ? Exit::kDetach : group_.scale_in_exit(),
-                           .hooks = entry.run_hooks});
+    lifecycle_.shutdown.remove(id, {.reason = reason,
+                                    .cause = group_.activities[activity].started,
+                                    .activity = activity,
+                                    .exit = detach ? Exit::kDetach : group_.scale_in_exit(),
+                                    .hooks = entry.run_hooks});
   }
   group_.activities.release(activity);
-  return kAccepted;
+  return std::nullopt;
 }
 
 }  // namespace fleetsim

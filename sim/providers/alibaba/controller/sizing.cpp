@@ -3,31 +3,48 @@
 #include <fmt/core.h>
 
 #include "sim/fleet/placement/removal_order.h"
+#include "sim/providers/alibaba/assumptions.h"
+#include "sim/providers/alibaba/controller/admission.h"
 #include "sim/providers/alibaba/controller/ceiling.h"
+#include "sim/providers/alibaba/refusals.h"
 
 namespace fleetsim {
 
-inline bool Sizing::checks_health() const {
-  return !group_.is_suspended(Process::kHealthCheck) && group_.admits(Overlap::kParallel) &&
-         !(group_.is_suspended(Process::kScaleIn) &&
-           group_.assume.flag(Assumption::kScaleInBlocksHealth));
+inline Blocker Sizing::health_check_blocker() const {
+  if (group_.processes.is_suspended(Process::kHealthCheck)) return Blocker::kHealthCheckSuspended;
+  if (!admits(group_, Overlap::kParallel)) return Blocker::kOtherActivity;
+  const bool may_not_remove = group_.processes.is_suspended(Process::kTerminate) &&
+                              group_.assume.flag(OwnAssumption::kScaleInBlocksHealth);
+  return may_not_remove ? Blocker::kTerminateSuspended : Blocker::kNone;
 }
 
-Time Sizing::first_detection() const {
-  Time due = kNever;
-  UnhealthyMembers& ailing = lifecycle_.ailing();
-  ailing.for_each_detectable([&](MemberId, const Member& member) {
-    if (member.state == State::kInService) due = std::min(due, ailing.visible_from(member));
-  });
-  return due != kNever && checks_health() ? due : kNever;
+inline Due Sizing::detection_due(const Member& unhealthy) const {
+  // The service does not check instances that are protected or on standby.
+  if (unhealthy.state != State::kInService) return Due::blocked_by(Blocker::kProtected);
+  const Time visible = lifecycle_.unhealthy.visible_from(unhealthy);
+  return visible == kNever ? Due::blocked_by(Blocker::kUnseenByHealthCheck) : Due{visible};
+}
+
+Due Sizing::removal_due(const Member& unhealthy) const {
+  const Due due = detection_due(unhealthy);
+  if (due.at == kNever) return due;
+  const Blocker blocker = health_check_blocker();
+  return blocker == Blocker::kNone ? due : Due::blocked_by(blocker);
+}
+
+Due Sizing::first_detection() const {
+  Time first = kNever;
+  lifecycle_.unhealthy.for_each_detectable(
+      [&](MemberId, const Member& member) { first = std::min(first, detection_due(member).at); });
+  if (first == kNever) return Due::idle();
+  const Blocker blocker = health_check_blocker();
+  return blocker == Blocker::kNone ? Due{first} : Due::blocked_by(blocker);
 }
 
 void Sizing::remove_unhealthy() {
   unhealthy_.clear();
-  UnhealthyMembers& ailing = lifecycle_.ailing();
-  ailing.for_each_detectable([&](MemberId id, const Member& member) {
-    if (member.state == State::kInService && ailing.is_visible(member) &&
-        unhealthy_.size() < kInstancesPerActivityMax) {
+  lifecycle_.unhealthy.for_each_detectable([&](MemberId id, const Member& member) {
+    if (detection_due(member).at <= group_.now() && unhealthy_.size() < kInstancesPerActivityMax) {
       unhealthy_.push_back(id);
     }
   });
@@ -36,17 +53,18 @@ void Sizing::remove_unhealthy() {
   for (const MemberId id : unhealthy_) {
     const Member& member = group_.fleet[id];
     const Reason reason = member.health == Health::kReclaimed ? Reason::kReclaim : Reason::kHealth;
-    lifecycle_.remove(id, {.reason = reason, .cause = member.last_event, .activity = activity});
+    lifecycle_.shutdown.remove(
+        id, {.reason = reason, .cause = member.last_event, .activity = activity});
   }
   group_.activities.release(activity);
 }
 
 inline int Sizing::deficit() const {
-  const GroupSettings& settings = group_.settings;
+  const GroupSettings& settings = group_.settings();
   const Fleet& fleet = group_.fleet;
-  const int target = settings.desired.value_or(settings.min_size);
+  const int target = group_.least_wanted();
   if (settings.desired && fleet.stable_size() < std::min(target, fleet.committed_size()) &&
-      !group_.assume.flag(Assumption::kCheckCountsPending)) {
+      !group_.assume.flag(OwnAssumption::kCheckCountsPending)) {
     return std::min(target - fleet.stable_size(), settings.max_size - fleet.committed_size());
   }
   return target - fleet.committed_size();
@@ -59,43 +77,46 @@ inline bool Sizing::exceeds(int target) const {
 
 inline int Sizing::stopped_excess() const {
   const int stopped = group_.fleet.tally().stopped;
-  return std::min(stopped, group_.fleet.committed_size() + stopped - group_.settings.max_size);
+  return std::min(stopped, group_.fleet.committed_size() + stopped - group_.settings().max_size);
 }
 
-Time Sizing::size_due() const {
-  if (!group_.admits(Overlap::kParallel)) return kNever;
+Due Sizing::size_due() const {
+  if (!admits(group_, Overlap::kParallel)) return Due::blocked_by(Blocker::kOtherActivity);
   if ((exceeds(upper_target()) || stopped_excess() > 0) &&
-      !group_.is_suspended(Process::kScaleIn)) {
-    return Time{};
+      !group_.processes.is_suspended(Process::kTerminate)) {
+    return Due::at_once();
   }
   const int missing = deficit();
-  const bool may_grow = missing > 0 && !group_.is_suspended(Process::kScaleOut) &&
-                        Ceiling(group_).limit_scale_out(missing) > 0;
-  return may_grow ? group_.retry_time() : kNever;
+  if (missing <= 0) return Due::idle();
+  if (group_.processes.is_suspended(Process::kLaunch))
+    return Due::blocked_by(Blocker::kLaunchSuspended);
+  if (ceiling_.limit_scale_out(missing) <= 0) return Due::blocked_by(Blocker::kRefreshCeiling);
+  return {group_.activities.retry_time()};
 }
 
 void Sizing::converge() {
   const std::optional<Duration> cooldown = std::exchange(deferred_cooldown_, std::nullopt);
-  if (!group_.is_suspended(Process::kScaleIn)) {
-    lifecycle_.release_stopped(stopped_excess(), group_.gap_cause);
+  if (!group_.processes.is_suspended(Process::kTerminate)) {
+    lifecycle_.shutdown.release_stopped(stopped_excess(), group_.size_gap_cause());
     if (exceeds(upper_target())) {
-      shrink_to(upper_target(), {.kind = Reason::kScaleIn, .cooldown = cooldown}, group_.gap_cause);
+      shrink_to(upper_target(), {.kind = Reason::kScaleIn, .cooldown = cooldown},
+                group_.size_gap_cause());
       return;
     }
   }
   const int missing = deficit();
-  if (missing <= 0 || group_.is_suspended(Process::kScaleOut) || gives_up()) return;
+  if (missing <= 0 || group_.processes.is_suspended(Process::kLaunch) || gives_up()) return;
   grow(missing, {.kind = Reason::kScaleOut, .cooldown = cooldown, .repeats = true}, {},
-       group_.gap_cause);
+       group_.size_gap_cause());
 }
 
 bool Sizing::gives_up() {
   const Time since = group_.activities.failing_since();
   if (since == kNever ||
-      !group_.assume.has_run_out(Assumption::kSystemSuspendAfter, group_.now() - since)) {
+      !group_.assume.has_run_out(OwnAssumption::kSystemSuspendAfter, group_.now() - since)) {
     return false;
   }
-  group_.gave_up = true;
+  group_.processes.set_given_up(true);
   group_.world.journal.record(GaveUp{group_.id}, group_.activities.last_failure());
   group_.world.journal.warn(
       {WarningCode::kServiceGaveUp, group_.spec.path(),
@@ -103,17 +124,20 @@ bool Sizing::gives_up() {
                    "`set` or `enable` action starts it again; see "
                    "`assumptions.system_suspend_after`.",
                    group_.spec.name,
-                   format_duration(group_.assume.time(Assumption::kSystemSuspendAfter)))});
+                   format_duration(group_.assume.time(OwnAssumption::kSystemSuspendAfter)))});
   return true;
 }
 
 void Sizing::grow(int capacity, const Activity& activity, Duration warmup, EventId cause) {
-  capacity = Ceiling(group_).limit_scale_out(capacity);
+  capacity = ceiling_.limit_scale_out(capacity);
   if (capacity == 0) return;
   const Joining joining{.activity = group_.activities.begin(activity, cause), .warmup = warmup};
-  capacity -= lifecycle_.restart_stopped(capacity, joining);
+  capacity -= lifecycle_.launcher.restart_stopped(capacity, joining);
   if (capacity > 0)
-    lifecycle_.launch({.source = group_.launch_source(), .capacity = capacity}, joining);
+    lifecycle_.launcher.launch({.source = group_.launch_source(),
+                                .capacity = capacity,
+                                .instances_max = kInstancesPerActivityMax},
+                               joining);
   group_.activities.release(joining.activity);
 }
 
@@ -124,7 +148,7 @@ void Sizing::shrink_to(int target, const Activity& activity, EventId cause) {
                         .cause = activities[id].started,
                         .activity = id,
                         .exit = group_.scale_in_exit()};
-  RemovalOrder order(group_);
+  RemovalOrder order(group_, removal_);
   for (int left = kInstancesPerActivityMax; left > 0; --left) {
     const int excess = group_.fleet.stable_size() - target;
     const auto victim = order.next({.final_size = target, .weight_max = excess});
@@ -132,13 +156,13 @@ void Sizing::shrink_to(int target, const Activity& activity, EventId cause) {
       if (exceeds(target)) activities.count_failed(id, excess, Failure::kNoCandidate, kNoEvent);
       break;
     }
-    lifecycle_.remove(*victim, leaving);
+    lifecycle_.shutdown.remove(*victim, leaving);
   }
   activities.release(id);
 }
 
 int Sizing::rule_base() const {
-  return group_.settings.desired ? group_.fleet.stable_size() : group_.fleet.committed_size();
+  return group_.settings().desired ? group_.fleet.stable_size() : group_.fleet.committed_size();
 }
 
 void Sizing::note_direction(bool up) {
@@ -147,7 +171,7 @@ void Sizing::note_direction(bool up) {
   const Duration rest = group_.now() - std::exchange(moved_at_, group_.now());
   if (rest > kQuick) quick_reversals_ = 0;
   if (std::exchange(moved_up_, up).value_or(up) == up) return;
-  group_.world.journal.meter().count_reversal(group_.id);
+  group_.world.journal.meter().add(Metric::kReversals, group_.id, 1);
   if (rest > kQuick || ++quick_reversals_ != kFlapping) return;
   group_.world.journal.warn(
       {WarningCode::kFlapping, group_.spec.path(),
@@ -156,8 +180,8 @@ void Sizing::note_direction(bool up) {
                    group_.spec.name, kFlapping, format_duration(kQuick))});
 }
 
-Answer Sizing::resize(const Resize& request, EventId cause) {
-  const GroupSettings& settings = group_.settings;
+std::optional<Refusal> Sizing::resize(const Resize& request, EventId cause) {
+  const GroupSettings& settings = group_.settings();
   const int base = rule_base();
   const int goal = std::clamp(request.goal, settings.min_size, settings.max_size);
   const bool at_once = request.by_alarm || !settings.desired;
@@ -165,22 +189,22 @@ Answer Sizing::resize(const Resize& request, EventId cause) {
                           .overlap = request.by_alarm ? Overlap::kExclusive : Overlap::kParallel,
                           .cooldown = request.cooldown};
 
-  Answer refusal = group_.gate(activity.overlap);
-  if (refusal == kAccepted && goal == base && (at_once || goal == settings.desired)) {
-    refusal = &refusal::kNoChange;
+  std::optional<Refusal> refusal = refuse_activity(group_, activity.overlap);
+  if (!refusal && goal == base && (at_once || goal == settings.desired)) {
+    refusal = refusal::kNoChange;
   }
-  if (refusal == kAccepted && at_once &&
-      group_.is_suspended(goal < base ? Process::kScaleIn : Process::kScaleOut)) {
-    refusal = &refusal::kSuspended;
+  if (!refusal && at_once &&
+      group_.processes.is_suspended(goal < base ? Process::kTerminate : Process::kLaunch)) {
+    refusal = refusal::kSuspended;
   }
-  if (refusal != kAccepted) return group_.activities.reject(activity.kind, refusal, cause);
+  if (refusal) return group_.activities.reject(activity.kind, *refusal, cause);
 
   if (goal != base) note_direction(goal > base);
   if (settings.desired && goal != settings.desired) {
-    group_.set_sizes(settings.min_size, settings.max_size, goal, cause);
-    cause = group_.gap_cause;
+    group_.set_desired(goal, cause);
+    cause = group_.size_gap_cause();
   }
-  // Clamping can turn a rule round: "remove 1" below the minimum adds.
+  // The bounds can reverse a rule: "remove 1" in a group below its minimum adds instances.
   Activity clamped = activity;
   clamped.kind = goal < base ? Reason::kScaleIn : Reason::kScaleOut;
   if (!at_once) {
@@ -190,8 +214,8 @@ Answer Sizing::resize(const Resize& request, EventId cause) {
   } else if (exceeds(goal)) {
     shrink_to(goal, clamped, cause);
   }
-  group_.listener.on_change();
-  return kAccepted;
+  group_.changed.raise();
+  return std::nullopt;
 }
 
 }  // namespace fleetsim

@@ -3,6 +3,8 @@
 #include <optional>
 
 #include "sim/fleet/lifecycle/lifecycle.h"
+#include "sim/fleet/placement/removal_order.h"
+#include "sim/providers/alibaba/controller/ceiling.h"
 
 namespace fleetsim {
 
@@ -16,34 +18,44 @@ struct Resize {
 };
 
 /// Keeps the group healthy and at its size: the periodic checks, and what rules ask for.
-/// Each `*_due` is the earliest time at which its check has work, or `kNever`.
 class Sizing {
  public:
-  Sizing(GroupState& group, Lifecycle& lifecycle) : group_(group), lifecycle_(lifecycle) {}
+  Sizing(Group& group, Lifecycle& lifecycle, const RemovalRules& removal, const Ceiling& ceiling)
+      : group_(group), lifecycle_(lifecycle), removal_(removal), ceiling_(ceiling) {}
 
-  Time health_due() const { return lifecycle_.ailing().is_empty() ? kNever : first_detection(); }
+  Due health_due() const {
+    return lifecycle_.unhealthy.is_empty() ? Due::idle() : first_detection();
+  }
+  /// When the health check will remove this one.
+  Due removal_due(const Member& unhealthy) const;
   void remove_unhealthy();
-  Time size_due() const;
+  Due size_due() const;
   void converge();
 
   /// The size that a rule starts from.
   int rule_base() const;
-  Answer resize(const Resize& request, EventId cause);
+  std::optional<Refusal> resize(const Resize& request, EventId cause);
 
  private:
-  bool checks_health() const;
-  Time first_detection() const;
+  Blocker health_check_blocker() const;
+  Due first_detection() const;
+  /// When the health check would remove it, if nothing keeps the check from running.
+  Due detection_due(const Member& unhealthy) const;
   int deficit() const;
   bool exceeds(int target) const;
-  int upper_target() const { return group_.settings.desired.value_or(group_.settings.max_size); }
+  int upper_target() const {
+    return group_.settings().desired.value_or(group_.settings().max_size);
+  }
   int stopped_excess() const;
   bool gives_up();
   void note_direction(bool up);
   void grow(int capacity, const Activity& activity, Duration warmup, EventId cause);
   void shrink_to(int target, const Activity& activity, EventId cause);
 
-  GroupState& group_;
+  Group& group_;
   Lifecycle& lifecycle_;
+  const RemovalRules& removal_;
+  const Ceiling& ceiling_;
   std::vector<MemberId> unhealthy_;
   /// From a rule that moved the desired capacity, for the activity that follows.
   std::optional<Duration> deferred_cooldown_;

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "sim/fleet/group_state.h"
+#include "sim/fleet/group.h"
+#include "sim/providers/alibaba/assumptions.h"
+#include "sim/providers/alibaba/settings.h"
 
 namespace fleetsim {
 
@@ -8,10 +10,12 @@ namespace fleetsim {
 int on_demand_share(int size, int base, int percentage, Rounding rounding);
 
 /// How a group divides its launches between spot and on-demand, with every default filled in.
-class Mix {
+class SpotMix {
  public:
-  Mix(const GroupState& group, const Configuration& configuration)
-      : settings_(group.settings), assume_(group.assume), configuration_(configuration) {}
+  SpotMix(const Group& group, const Configuration& configuration)
+      : settings_(own_settings(group.settings())),
+        assume_(group.assume),
+        configuration_(configuration) {}
 
   /// Whether the base and percentage decide, rather than the configuration alone.
   bool splits() const;
@@ -25,17 +29,18 @@ class Mix {
   double unit_price(const CapacityPool& pool, int weight) const;
 
  private:
+  /// An argument can be given by itself, or as its twin under `capacity_options_`.
   template <class Value>
   std::optional<Value> either(std::optional<Value> plain, std::optional<Value> option) const {
     if (plain && option && plain != option) {
-      return assume_.flag(Assumption::kCapacityOptionsWin) ? option : plain;
+      return assume_.flag(OwnAssumption::kCapacityOptionsWin) ? option : plain;
     }
     return option ? option : plain;
   }
   std::optional<int> base() const;
   std::optional<int> percentage() const;
 
-  const GroupSettings& settings_;
+  const OwnSettings& settings_;
   const Assumptions& assume_;
   const Configuration& configuration_;
 };

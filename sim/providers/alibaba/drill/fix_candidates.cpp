@@ -5,6 +5,8 @@
 #include <cmath>
 
 #include "sim/model/kube/node_labels.h"
+#include "sim/providers/alibaba/settings.h"
+#include "sim/providers/alibaba/spellings.h"
 
 namespace fleetsim {
 namespace {
@@ -106,13 +108,15 @@ class CandidateList {
 
   FixCandidate balance() const {
     if (settings_.is_balanced()) return {};
-    if (!settings_.splits_markets() || group_.node_pool) return set("multi_az_policy", "BALANCE");
-    if (settings_.policy == ZonePolicy::kComposable) return set("az_balance", true);
+    if (!own_settings(settings_).splits_markets() || group_.node_pool)
+      return set("multi_az_policy", "BALANCE");
+    if (own_settings(settings_).policy == ZonePolicy::kComposable) return set("az_balance", true);
     // COMPOSABLE has other defaults, which would buy no spot and no on-demand in its place.
     FixCandidate composable = set("multi_az_policy", "COMPOSABLE") + set("az_balance", true);
-    if (!settings_.on_demand_percentage && !settings_.option_on_demand_percentage)
+    if (!own_settings(settings_).on_demand_percentage &&
+        !own_settings(settings_).option_on_demand_percentage)
       composable = composable + set("on_demand_percentage_above_base_capacity", 0);
-    if (!settings_.compensate && !settings_.option_compensate)
+    if (!own_settings(settings_).compensate && !own_settings(settings_).option_compensate)
       composable = composable + set("compensate_with_on_demand", true);
     return composable;
   }
@@ -132,15 +136,19 @@ class CandidateList {
     }
     if (old.desired)
       undo(group_.node_pool ? "desired_size" : "desired_capacity", *old.desired, settings_.desired);
-    undo("multi_az_policy", name_of(old.policy), name_of(settings_.policy));
-    undo("health_check_type", name_of(old.health_check), name_of(settings_.health_check));
+    undo("multi_az_policy", name_of(own_settings(old).policy),
+         name_of(own_settings(settings_).policy));
+    undo("health_check_type", kHealthCheckNames[index_of(old.health_check)],
+         kHealthCheckNames[index_of(settings_.health_check)]);
     if (old.health_check != settings_.health_check)
-      add(set("health_check_types", json_list({std::string(name_of(old.health_check))})));
-    if (old.on_demand_base)
-      undo("on_demand_base_capacity", *old.on_demand_base, settings_.on_demand_base);
-    if (old.on_demand_percentage) {
-      undo("on_demand_percentage_above_base_capacity", *old.on_demand_percentage,
-           settings_.on_demand_percentage);
+      add(set("health_check_types",
+              json_list({std::string(kHealthCheckNames[index_of(old.health_check)])})));
+    if (own_settings(old).on_demand_base)
+      undo("on_demand_base_capacity", *own_settings(old).on_demand_base,
+           own_settings(settings_).on_demand_base);
+    if (own_settings(old).on_demand_percentage) {
+      undo("on_demand_percentage_above_base_capacity", *own_settings(old).on_demand_percentage,
+           own_settings(settings_).on_demand_percentage);
     }
     for (const Rule& rule : group_.rules) {
       const auto was = std::ranges::find(before.spec().rules, rule.name, &Rule::name);
@@ -169,7 +177,7 @@ class CandidateList {
   void spread_over_zones() {
     if (settings_.is_balanced_only()) {
       add(set("balance_mode", "BalancedBestEffort") +
-          (settings_.auto_rebalance ? set("auto_rebalance", false) : FixCandidate{}));
+          (own_settings(settings_).auto_rebalance ? set("auto_rebalance", false) : FixCandidate{}));
     }
     add(balance());
     // Neither helps alone: one instance cannot be spread, and two would share the first zone.
@@ -207,21 +215,21 @@ class CandidateList {
 
   void rely_less_on_spot() {
     const auto base = [&](int capacity) {
-      return set_twins("on_demand_base_capacity", settings_.on_demand_base,
-                       settings_.option_on_demand_base, capacity);
+      return set_twins("on_demand_base_capacity", own_settings(settings_).on_demand_base,
+                       own_settings(settings_).option_on_demand_base, capacity);
     };
     FixCandidate split;
-    if (!settings_.splits_markets()) {
+    if (!own_settings(settings_).splits_markets()) {
       split = settings_.is_balanced() && !group_.node_pool
                   ? set("multi_az_policy", "COMPOSABLE") + set("az_balance", true)
                   : set("multi_az_policy", "COST_OPTIMIZED");
       split = split + set("on_demand_percentage_above_base_capacity", 0);
     }
     const FixCandidate fallback =
-        split + set_twins("compensate_with_on_demand", settings_.compensate,
-                          settings_.option_compensate, true);
+        split + set_twins("compensate_with_on_demand", own_settings(settings_).compensate,
+                          own_settings(settings_).option_compensate, true);
     add(fallback);
-    if (!settings_.spot_remedy) {
+    if (!own_settings(settings_).spot_remedy) {
       if (split.empty()) add(set("spot_instance_remedy", true));
       add(fallback + set("spot_instance_remedy", true));
     }
@@ -407,8 +415,9 @@ std::vector<FixCandidate> fix_candidates(const GroupDrill& drill, const GroupDri
 }
 
 std::string caveat_of_fix(const GroupSpec& without, const GroupSpec& with) {
-  if (without.settings.policy == with.settings.policy) return {};
-  const bool loses_refresh = without.settings.policy == ZonePolicy::kPriority && !with.node_pool;
+  if (own_settings(without.settings).policy == own_settings(with.settings).policy) return {};
+  const bool loses_refresh =
+      own_settings(without.settings).policy == ZonePolicy::kPriority && !with.node_pool;
   return fmt::format("Terraform replaces the {} to change `multi_az_policy`{}",
                      with.node_pool ? "pool" : "group",
                      loses_refresh ? ", and the service refreshes only PRIORITY groups" : "");

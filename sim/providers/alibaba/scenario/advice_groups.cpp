@@ -5,6 +5,8 @@
 
 #include "sim/input/scenario/advice.h"
 #include "sim/input/scenario/readers.h"
+#include "sim/providers/alibaba/assumptions.h"
+#include "sim/providers/alibaba/settings.h"
 
 namespace fleetsim {
 namespace {
@@ -47,7 +49,9 @@ class GroupAdvisor {
     return std::ranges::any_of(reach_.settings, holds);
   }
   bool ever_under(ZonePolicy policy) const {
-    return ever([policy](const GroupSettings& settings) { return settings.policy == policy; });
+    return ever([policy](const GroupSettings& settings) {
+      return own_settings(settings).policy == policy;
+    });
   }
   bool has_spot() const { return std::ranges::any_of(reach_.sources, &Configuration::is_spot); }
   /// Each place where a field is written.
@@ -94,7 +98,7 @@ class GroupAdvisor {
                     "add `configurations` or `launch_template_id`");
     }
     if (ever([](const GroupSettings& each) {
-          return each.reclaim_mode >= ReclaimMode::kForceRelease;
+          return own_settings(each).reclaim_mode >= ReclaimMode::kForceRelease;
         })) {
       context_.warn(WarningCode::kNotModelled, at("scaling_policy"),
                     "a forced shutdown is simulated as an orderly one",
@@ -112,7 +116,8 @@ class GroupAdvisor {
     if (!ever(&GroupSettings::is_balanced)) {
       useless({"balance_mode", "auto_rebalance"}, "in a group that is not balanced",
               "use BALANCE, or COMPOSABLE with `az_balance`");
-    } else if (ever(&GroupSettings::auto_rebalance) && !ever(&GroupSettings::is_balanced_only)) {
+    } else if (ever([](const GroupSettings& each) { return own_settings(each).auto_rebalance; }) &&
+               !ever(&GroupSettings::is_balanced_only)) {
       context_.warn(WarningCode::kAutoRebalanceNeedsBalancedOnly, at("auto_rebalance"),
                     "`auto_rebalance` does nothing under BalancedBestEffort, so skew stays after "
                     "stock returns",
@@ -122,16 +127,18 @@ class GroupAdvisor {
   }
 
   void check_stop_timeout() const {
-    if (ever([](const GroupSettings& each) { return each.reclaim_mode == ReclaimMode::kRelease; }))
+    if (ever([](const GroupSettings& each) {
+          return own_settings(each).reclaim_mode == ReclaimMode::kRelease;
+        }))
       return;
     useless({"stop_instance_timeout"}, "unless `scaling_policy` is release", "remove it");
   }
 
   bool takes_spot_by_price(const GroupSettings& settings) const {
-    const bool inherits = scenario_.assumptions[index_of(Assumption::kSpotStrategyInherits)] != 0;
-    const Allocation unset = inherits ? settings.allocation : Allocation::kPriority;
-    return settings.policy == ZonePolicy::kCostOptimized ||
-           settings.spot_allocation.value_or(unset) == Allocation::kLowestPrice;
+    const bool inherits = scenario_.assumptions[OwnAssumption::kSpotStrategyInherits] != 0;
+    const Allocation unset = inherits ? own_settings(settings).allocation : Allocation::kPriority;
+    return own_settings(settings).policy == ZonePolicy::kCostOptimized ||
+           own_settings(settings).spot_allocation.value_or(unset) == Allocation::kLowestPrice;
   }
 
   void check_twins(const std::string& name) const {
@@ -158,16 +165,15 @@ class GroupAdvisor {
                        "capacity_options_compensate_with_on_demand",
                        "capacity_options_spot_auto_replace_on_demand"};
     const GroupSettings& settings = group_.settings;
-    const std::optional<int> percentage = settings.option_on_demand_percentage
-                                              ? settings.option_on_demand_percentage
-                                              : settings.on_demand_percentage;
-    if (!ever(&GroupSettings::splits_markets)) {
+    const std::optional<int> percentage = own_settings(settings).option_on_demand_percentage
+                                              ? own_settings(settings).option_on_demand_percentage
+                                              : own_settings(settings).on_demand_percentage;
+    if (!ever([](const GroupSettings& each) { return own_settings(each).splits_markets(); })) {
       useless(fields, "under PRIORITY or BALANCE, where the configuration alone chooses spot",
               group_.node_pool ? "use COST_OPTIMIZED" : "use COST_OPTIMIZED or COMPOSABLE");
       useless({"capacity_options_price_comparison_mode"}, "where prices are not compared",
               group_.node_pool ? "use COST_OPTIMIZED" : "use COST_OPTIMIZED or COMPOSABLE");
-    } else if (!has_spot() &&
-               scenario_.assumptions[index_of(Assumption::kMixNeedsSpotConfig)] != 0) {
+    } else if (!has_spot() && scenario_.assumptions[OwnAssumption::kMixNeedsSpotConfig] != 0) {
       if (percentage.value_or(100) < 100) {
         context_.warn(WarningCode::kSpotGroupAllOnDemand, node_,
                       fmt::format("{} buys no spot, since no configuration is spot", group_.name),
@@ -178,7 +184,8 @@ class GroupAdvisor {
                 "while no configuration is spot",
                 "set the configuration's `spot_strategy` to SpotAsPriceGo");
       }
-    } else if (settings.policy == ZonePolicy::kComposable && !percentage && has_spot()) {
+    } else if (own_settings(settings).policy == ZonePolicy::kComposable && !percentage &&
+               has_spot()) {
       context_.warn(
           WarningCode::kSpotGroupAllOnDemand, at("multi_az_policy"),
           fmt::format("{} buys no spot: under COMPOSABLE the on-demand percentage defaults to 100",
@@ -275,8 +282,9 @@ class GroupAdvisor {
   void check_load_balancers() const {
     const GroupSettings& settings = group_.settings;
     const auto lacks_server_group = [](const GroupSettings& each) {
-      return each.health_check == HealthCheck::kLoadBalancer && each.alb_server_groups.empty() &&
-             each.server_groups.empty();
+      return each.health_check == HealthCheck::kLoadBalancer &&
+             own_settings(each).alb_server_groups.empty() &&
+             own_settings(each).server_groups.empty();
     };
     if (ever(lacks_server_group)) {
       context_.warn(WarningCode::kHealthCheckNeedsServerGroup, at("health_check_type"),

@@ -4,6 +4,9 @@
 
 #include "sim/input/scenario/advice.h"
 #include "sim/input/scenario/readers.h"
+#include "sim/providers/alibaba/assumptions.h"
+#include "sim/providers/alibaba/settings.h"
+#include "sim/providers/alibaba/spellings.h"
 
 namespace fleetsim {
 namespace {
@@ -12,7 +15,7 @@ void check_pauses(const Context& context, const Node& node, const RefreshRequest
   const ScenarioSpec& scenario = context.scenario;
   const Node* given = node.given("checkpoint_pause_time");
   if (refresh.checkpoints.empty()) return;
-  const bool last_pauses = scenario.assumptions[index_of(Assumption::kPauseAt100)] != 0;
+  const bool last_pauses = scenario.assumptions[OwnAssumption::kPauseAt100] != 0;
   const std::int64_t pauses = std::ssize(refresh.checkpoints) - (last_pauses ? 0 : 1);
   if (given != nullptr && pauses == 0) {
     context.warn(WarningCode::kNoEffect, *given,
@@ -29,7 +32,7 @@ void check_pauses(const Context& context, const Node& node, const RefreshRequest
                  fmt::format("if you meant seconds, write {}", refresh.pause / kHour));
   }
   const Duration paused = pauses * refresh.pause;
-  const Duration limit = from_seconds(scenario.assumptions[index_of(Assumption::kMaxDuration)]);
+  const Duration limit = from_seconds(scenario.assumptions[OwnAssumption::kMaxDuration]);
   if (paused >= limit) {
     context.warn(WarningCode::kPausesOutlastLimit, given != nullptr ? *given : node,
                  fmt::format("the pauses add up to {}, but a refresh fails after {}",
@@ -63,15 +66,15 @@ void check_refresh(const Context& context, const Node& node, EntryId id,
       "it is simulated as a what-if; `assumptions.enforce_preconditions` refuses it instead";
   const GroupSpec& group = context.scenario.groups[present(context.scenario.timeline[id].group)];
   const GroupSettings settings = settings_before(context.scenario, id);
-  if (settings.policy != ZonePolicy::kPriority) {
+  if (own_settings(settings).policy != ZonePolicy::kPriority) {
     context.warn(WarningCode::kRefreshNeedsPriority, node,
                  fmt::format("the real service refreshes only PRIORITY groups, and {} is {}",
-                             group.name, name_of(settings.policy)),
+                             group.name, name_of(own_settings(settings).policy)),
                  kWhatIf);
   }
   const std::optional<Configuration> active =
       active_configuration(context.scenario, group, settings);
-  if (settings.recycles() || (active && active->is_weighted())) {
+  if (settings.stops_on_scale_in || (active && active->is_weighted())) {
     context.warn(WarningCode::kRefreshUnsupported, node,
                  "the real service refreshes no group with weights or with `recycle`", kWhatIf);
   }
@@ -101,9 +104,9 @@ void check_task(const Context& context, const Node& node, const GroupSpec& group
   const ScenarioSpec& scenario = context.scenario;
   if (!task.enabled) return;
   const Timestamp end = scenario.start + scenario.duration;
-  const bool fires_at_launch =
-      scenario.assumptions[index_of(Assumption::kLaunchTimeAlwaysFires)] != 0 &&
-      task.recurrence.first >= scenario.start && task.recurrence.first <= end;
+  const bool fires_at_launch = scenario.assumptions[Assumption::kLaunchTimeAlwaysFires] != 0 &&
+                               task.recurrence.first >= scenario.start &&
+                               task.recurrence.first <= end;
   if (!fires_at_launch && !task.recurrence.next(scenario.start, end)) {
     context.warn(WarningCode::kTaskNeverRuns, node,
                  fmt::format("{} is never due between {} and {}", task.name,
@@ -189,9 +192,9 @@ void check_adjustment(const Context& context, const Node& node, const Rule& rule
   constexpr std::array kLargest{1000, 10'000, 2000};
   const int largest = kLargest[index_of(rule.adjustment_type)];
   if (std::abs(rule.adjustment) <= largest) return;
-  warn_of_limit(
-      context, present(node.get("adjustment_value")),
-      fmt::format("the service allows a {} of up to {}", name_of(rule.adjustment_type), largest));
+  warn_of_limit(context, present(node.get("adjustment_value")),
+                fmt::format("the service allows a {} of up to {}",
+                            kAdjustmentTypeNames[index_of(rule.adjustment_type)], largest));
 }
 
 /// Values that can be simulated, but that the service would turn down.

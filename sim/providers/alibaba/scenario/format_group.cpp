@@ -1,6 +1,8 @@
 // The fields of a scaling group, its configurations and launch templates.
 
 #include "sim/input/scenario/format.h"
+#include "sim/providers/alibaba/settings.h"
+#include "sim/providers/alibaba/spellings.h"
 
 namespace fleetsim {
 namespace {
@@ -106,7 +108,8 @@ const Record& configuration_record() {
               {"instance_pattern_info", list(object(pattern_record()), 1),
                "Takes the ten cheapest known types that match, instead of a list."},
               Field{"image_id", text(), "The version that it runs."}.also({"image_name"}),
-              Field{"spot_strategy", choice<SpotStrategy>(), "Whether it buys spot, and how."}
+              Field{"spot_strategy", choice(names_in(kSpotStrategyNames)),
+                    "Whether it buys spot, and how."}
                   .by_default(R"("NoSpot")"),
               {"spot_price_limit", either({number(), list(object(price_limit_record()))}),
                "Hourly bids for SpotWithPriceLimit."},
@@ -238,8 +241,10 @@ std::vector<Field> setting_fields() {
           .by_default(R"("release")"),
       {"stop_instance_timeout", integer(30, 240),
        "Caps the removal time under `release`, in seconds."},
-      {"health_check_type", choice<HealthCheck>(), "What finds unhealthy instances (ECS)."},
-      {"health_check_types", list(choice<HealthCheck>(), 1), "Several checks, instead of one."},
+      {"health_check_type", choice(names_in(kHealthCheckNames)),
+       "What finds unhealthy instances (ECS)."},
+      {"health_check_types", list(choice(names_in(kHealthCheckNames)), 1),
+       "Several checks, instead of one."},
       {"max_instance_lifetime", integer(0, 1e9), "Seconds, at least 86400; 0 is none."},
       {"active_configuration", text(), "Needed when there are several."},
       {"launch_template_id", text(), "Launch from this entry of `launch_templates`."},
@@ -300,7 +305,8 @@ const Record& group_record() {
               {"instances", list(object(instance_record())),
                "The fleet at time 0. Without it the group starts settled; `[]` is a cold start."},
               {"protected_instances", list(text()), "Names of instances that start Protected."},
-              {"suspended_processes", list(choice<Process>()), "Suspended from time 0."},
+              {"suspended_processes", list(choice(names_in(kProcessNames))),
+               "Suspended from time 0."},
               {"idle_without_data", boolean(),
                "An alarm or rule whose metric nothing gives is a warning, not an error."},
           })

@@ -2,6 +2,7 @@
 
 #include "sim/input/scenario/format.h"
 #include "sim/model/spec/policy_spec.h"
+#include "sim/providers/alibaba/spellings.h"
 
 namespace fleetsim {
 namespace {
@@ -41,9 +42,11 @@ const Record& rule_record() {
       Record{
           "Rule",
           {
-              Field{"scaling_rule_type", choice<RuleType>(), "Each type takes its own fields."}
+              Field{"scaling_rule_type", choice(names_in(kRuleTypeNames)),
+                    "Each type takes its own fields."}
                   .by_default(R"("SimpleScalingRule")"),
-              {"adjustment_type", choice<AdjustmentType>(), "Simple, step: required."},
+              {"adjustment_type", choice(names_in(kAdjustmentTypeNames)),
+               "Simple, step: required."},
               {"adjustment_value", integer(-1e5, 1e5), "Simple: required."},
               {"min_adjustment_magnitude", integer(0, 1e5),
                "The least size of a percentage change."},
@@ -66,7 +69,8 @@ const Record& rule_record() {
                     "Predictive."}
                   .by_default(R"("PredictAndScale")"),
               {"initial_max_size", integer(0, kGroupSizeMax), "Predictive (`max_size`)."},
-              Field{"predictive_value_behavior", choice<PredictiveBehavior>(), "Predictive."}
+              Field{"predictive_value_behavior", choice(names_in(kPredictiveBehaviorNames)),
+                    "Predictive."}
                   .by_default(R"("MaxOverridePredictiveValue")"),
               Field{"predictive_value_buffer", integer(0, 100), "Predictive: percent."}.by_default(
                   "0"),
@@ -84,7 +88,8 @@ std::vector<Field> condition_fields() {
       {"metric_name", text(),
        "CpuUtilization, LoadBalancerRealServerAverageQps, or one of `metrics`."},
       Field{"period", period(), "Seconds."}.by_default("300"),
-      Field{"statistics", choice<Statistic>(), "Over the period."}.by_default(R"("Average")"),
+      Field{"statistics", choice(names_in(kStatisticNames)), "Over the period."}.by_default(
+          R"("Average")"),
       Field{"comparison_operator", choice({">=", "<=", ">", "<"}), "The metric is on the left."}
           .by_default(R"(">=")"),
       {"threshold", any_number(), "Required."},
@@ -156,13 +161,14 @@ const Record& hook_record() {
       Record{
           "Lifecycle hook",
           {
-              Field{"lifecycle_transition", choice<Transition>(), "What it holds up."}.required(),
+              Field{"lifecycle_transition", choice(names_in(kTransitionNames)), "What it holds up."}
+                  .required(),
               Field{"heartbeat_timeout", integer(30, 21'600), "Seconds until `default_result`."}
                   .by_default("600"),
-              Field{"default_result", choice<HookResult>(), "On time-out."}.by_default(
-                  R"("CONTINUE")"),
+              Field{"default_result", choice(names_in(kHookResultNames)), "On time-out."}
+                  .by_default(R"("CONTINUE")"),
               {"completes_after", random_time_shape(), "When your automation ends the wait."},
-              Field{"completes_with", choice<HookResult>(), "Its result."}.by_default(
+              Field{"completes_with", choice(names_in(kHookResultNames)), "Its result."}.by_default(
                   R"("CONTINUE")"),
               {"heartbeats", list(object(heartbeat_record()), 0, 20), "Extensions of the wait."},
           }}

@@ -6,6 +6,7 @@
 
 #include "sim/input/document/literals.h"
 #include "sim/input/scenario/readers.h"
+#include "sim/providers/alibaba/market.h"
 #include "sim/providers/alibaba/prices/type_estimates.h"
 
 namespace fleetsim {
@@ -175,7 +176,7 @@ std::optional<int> version_number(std::string_view text) {
 
 LaunchTemplate read_launch_template(Context& context, const Node& node) {
   LaunchTemplate launch_template{.name = node.key};
-  Configuration base;
+  Configuration base{.spot_protection = kDefaultSpotProtection};
   read_configuration(context, node, false).apply_to(base);
   const auto add = [&](int number, Configuration version, const Node& at) {
     version.id = context.configuration_name(fmt::format("{}:{}", node.key, number));
@@ -273,7 +274,8 @@ Patch<Configuration> read_configuration(Context& context, const Node& node, bool
 
 Configuration read_whole_configuration(Context& context, const Node& node, bool containers) {
   Configuration configuration{.id = context.configuration_name(node.key),
-                              .age = node.value<Duration>("age")};
+                              .age = node.value<Duration>("age"),
+                              .spot_protection = kDefaultSpotProtection};
   read_configuration(context, node, containers).apply_to(configuration);
   require_types(context, node, configuration, containers);
   return configuration;

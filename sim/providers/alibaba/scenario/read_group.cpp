@@ -6,6 +6,8 @@
 #include <boost/crc.hpp>
 
 #include "sim/input/scenario/readers.h"
+#include "sim/providers/alibaba/assumptions.h"
+#include "sim/providers/alibaba/settings.h"
 
 namespace fleetsim {
 namespace {
@@ -40,8 +42,8 @@ class SettingsReader {
     read_load_balancers();
     // A container group is always PRIORITY, releases, and removes the oldest.
     if (group_.containers) {
-      patch_.set(&Settings::removal_policies,
-                 std::vector{RemovalPolicy::kOldestConfiguration, RemovalPolicy::kOldestInstance});
+      set_own(patch_, &OwnSettings::removal_policies,
+              std::vector{RemovalPolicy::kOldestConfiguration, RemovalPolicy::kOldestInstance});
       accept_if_same("multi_az_policy", name_of(ZonePolicy::kPriority));
       accept_if_same("scaling_policy", name_of(ReclaimMode::kRelease));
     } else {
@@ -58,8 +60,12 @@ class SettingsReader {
     if (const Node* field = node_.get(name)) patch_.set(member, field->as<Value>());
   }
   template <class Value>
-  void copy(std::string_view name, std::optional<Value> Settings::*member) {
-    if (const Node* field = node_.get(name)) patch_.set(member, field->as<Value>());
+  void copy(std::string_view name, Value OwnSettings::*member) {
+    if (const Node* field = node_.get(name)) set_own(patch_, member, field->as<Value>());
+  }
+  template <class Value>
+  void copy(std::string_view name, std::optional<Value> OwnSettings::*member) {
+    if (const Node* field = node_.get(name)) set_own(patch_, member, field->as<Value>());
   }
   void accept_if_same(std::string_view name, std::string_view value) const {
     const Node* field = node_.find(name);
@@ -89,7 +95,7 @@ class SettingsReader {
 
   void take_set_order(const Node& list, std::vector<SubnetId>& subnets) const {
     const ScenarioSpec& scenario = context_.scenario;
-    const auto order = static_cast<SetOrder>(scenario.assumptions[index_of(Assumption::kSetOrder)]);
+    const auto order = static_cast<SetOrder>(scenario.assumptions[OwnAssumption::kSetOrder]);
     // A node pool's vSwitches are a list.
     if (order == SetOrder::kInput || group_.node_pool || list.path.starts_with("node_pools"))
       return;
@@ -106,33 +112,33 @@ class SettingsReader {
   }
 
   void read_placement() {
-    copy("multi_az_policy", &Settings::policy);
-    copy("az_balance", &Settings::az_balance);
-    copy("balance_mode", &Settings::balance_mode);
-    copy("auto_rebalance", &Settings::auto_rebalance);
-    copy("allocation_strategy", &Settings::allocation);
-    copy("spot_allocation_strategy", &Settings::spot_allocation);
-    copy("capacity_options_price_comparison_mode", &Settings::price_mode);
+    copy("multi_az_policy", &OwnSettings::policy);
+    copy("az_balance", &OwnSettings::az_balance);
+    copy("balance_mode", &OwnSettings::balance_mode);
+    copy("auto_rebalance", &OwnSettings::auto_rebalance);
+    copy("allocation_strategy", &OwnSettings::allocation);
+    copy("spot_allocation_strategy", &OwnSettings::spot_allocation);
+    copy("capacity_options_price_comparison_mode", &OwnSettings::price_mode);
   }
 
   void read_mix() {
-    copy("on_demand_base_capacity", &Settings::on_demand_base);
-    copy("on_demand_percentage_above_base_capacity", &Settings::on_demand_percentage);
-    copy("compensate_with_on_demand", &Settings::compensate);
-    copy("capacity_options_on_demand_base_capacity", &Settings::option_on_demand_base);
+    copy("on_demand_base_capacity", &OwnSettings::on_demand_base);
+    copy("on_demand_percentage_above_base_capacity", &OwnSettings::on_demand_percentage);
+    copy("compensate_with_on_demand", &OwnSettings::compensate);
+    copy("capacity_options_on_demand_base_capacity", &OwnSettings::option_on_demand_base);
     copy("capacity_options_on_demand_percentage_above_base_capacity",
-         &Settings::option_on_demand_percentage);
-    copy("capacity_options_compensate_with_on_demand", &Settings::option_compensate);
-    copy("capacity_options_spot_auto_replace_on_demand", &Settings::spot_auto_replace);
-    copy("spot_instance_remedy", &Settings::spot_remedy);
+         &OwnSettings::option_on_demand_percentage);
+    copy("capacity_options_compensate_with_on_demand", &OwnSettings::option_compensate);
+    copy("capacity_options_spot_auto_replace_on_demand", &OwnSettings::spot_auto_replace);
+    copy("spot_instance_remedy", &OwnSettings::spot_remedy);
     if (const std::optional<int> pools = node_.maybe<int>("spot_instance_pools")) {
-      patch_.set(&Settings::spot_pools, *pools == 0 ? std::nullopt : pools);
+      set_own(patch_, &OwnSettings::spot_pools, *pools == 0 ? std::nullopt : pools);
     }
   }
 
   void read_removal() {
-    copy("scaling_policy", &Settings::reclaim_mode);
-    copy("stop_instance_timeout", &Settings::stop_timeout);
+    copy("scaling_policy", &OwnSettings::reclaim_mode);
+    copy("stop_instance_timeout", &OwnSettings::stop_timeout);
     std::vector<RemovalPolicy> policies;
     for (const Node& policy : node_.items("removal_policies")) {
       if (!policies.empty() && policies[0] == policy.as<RemovalPolicy>()) {
@@ -141,7 +147,7 @@ class SettingsReader {
       }
       policies.push_back(policy.as<RemovalPolicy>());
     }
-    if (!policies.empty()) patch_.set(&Settings::removal_policies, policies);
+    if (!policies.empty()) set_own(patch_, &OwnSettings::removal_policies, policies);
   }
 
   void read_health() {
@@ -188,17 +194,17 @@ class SettingsReader {
 
   void read_load_balancers() {
     constexpr int kClassicWeight = 50;
-    const auto read = [&](std::string_view name, std::vector<int> Settings::*member) {
+    const auto read = [&](std::string_view name, std::vector<int> OwnSettings::*member) {
       const Node* list = node_.get(name);
       if (list == nullptr) return;
       std::vector<int> weights;
       for (const Node& entry : list->children)
         weights.push_back(entry.maybe<int>("weight").value_or(kClassicWeight));
-      patch_.set(member, weights);
+      set_own(patch_, member, weights);
     };
-    read("loadbalancer_ids", &Settings::classic_balancers);
-    read("alb_server_group", &Settings::alb_server_groups);
-    read("server_groups", &Settings::server_groups);
+    read("loadbalancer_ids", &OwnSettings::classic_balancers);
+    read("alb_server_group", &OwnSettings::alb_server_groups);
+    read("server_groups", &OwnSettings::server_groups);
   }
 
   Context& context_;
@@ -221,7 +227,7 @@ void check_settings(const Context& context, const Node& node, const GroupSpec& g
                   fmt::format("give {} to {}, or move `min_size` or `max_size`", settings.min_size,
                               settings.max_size));
   }
-  if (settings.max_lifetime != kNever && (group.containers || settings.recycles())) {
+  if (settings.max_lifetime != kNever && (group.containers || settings.stops_on_scale_in)) {
     context.error(present(node.get("max_instance_lifetime")),
                   "`max_instance_lifetime` is not allowed for ECI groups or with `recycle`",
                   "remove it");

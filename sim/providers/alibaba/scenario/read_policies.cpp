@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "sim/input/scenario/readers.h"
+#include "sim/providers/alibaba/assumptions.h"
 #include "sim/providers/alibaba/scenario/cron.h"
+#include "sim/providers/alibaba/spellings.h"
 
 namespace fleetsim {
 namespace {
@@ -175,7 +177,7 @@ class PolicyReader {
       rule.warmup = node.value<Duration>("estimated_instance_warmup");
     }
     if (rule.type == RuleType::kSimple ||
-        context_.scenario.assumptions[index_of(Assumption::kCooldownAllRuleTypes)] != 0) {
+        context_.scenario.assumptions[OwnAssumption::kCooldownAllRuleTypes] != 0) {
       rule.cooldown = node.maybe<Duration>("cooldown");
     }
     for (const Rule& other : group_.rules) {
@@ -272,6 +274,7 @@ class PolicyReader {
   Hook read_hook(const Node& node) const {
     Hook hook{.name = node.key,
               .timeout = node.value<Duration>("heartbeat_timeout"),
+              .wait_max = 6 * kHour,
               .default_result = node.value<HookResult>("default_result"),
               .completes_after = read_random_time(context_, node, "completes_after")};
     if (hook.completes_after) hook.completes_with = node.value<HookResult>("completes_with");
@@ -330,7 +333,7 @@ std::optional<RuleId> read_rule_name(const Context& context, const Node& name,
     return id;
   context.error(name,
                 fmt::format("`{}` is a {}, which cannot be run from here", name.text,
-                            name_of(group.rules[*id].type)),
+                            kRuleTypeNames[index_of(group.rules[*id].type)]),
                 step_allowed ? "name a simple or step rule; the others run by themselves"
                              : "name a simple rule");
   return std::nullopt;

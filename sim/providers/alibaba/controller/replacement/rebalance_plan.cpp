@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <tuple>
 
+#include "sim/providers/alibaba/assumptions.h"
+
 namespace fleetsim {
 
-std::optional<Move> plan_move(const GroupState& group, const Table<ZoneId, int>& counts) {
+std::optional<Move> plan_move(const Group& group, const Table<ZoneId, int>& counts) {
   const auto fullness = [&](ZoneId zone) {
-    const auto place = std::ranges::find(group.zones, zone) - group.zones.begin();
+    const auto place = std::ranges::find(group.zones(), zone) - group.zones().begin();
     return std::tuple(group.is_draining(zone), counts[zone], -place);
   };
   std::optional<ZoneId> from;
@@ -17,12 +19,13 @@ std::optional<Move> plan_move(const GroupState& group, const Table<ZoneId, int>&
   }
   if (!from) return std::nullopt;
 
-  const ZoneId to = *std::ranges::min_element(group.zones, {}, [&](ZoneId z) { return counts[z]; });
+  const ZoneId to =
+      *std::ranges::min_element(group.zones(), {}, [&](ZoneId z) { return counts[z]; });
   if (group.is_draining(*from)) return Move{*from, to};
   const int skew = counts[*from] - counts[to];
   // A gap of one can never be narrowed, whatever the threshold.
   if (skew < 2 ||
-      skew < group.assume.integer(Assumption::kRebalanceMinSkew) * group.largest_weight()) {
+      skew < group.assume.integer(OwnAssumption::kRebalanceMinSkew) * group.largest_weight()) {
     return std::nullopt;
   }
   return Move{*from, to};

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "sim/fleet/group_state.h"
+#include "sim/fleet/group.h"
 
 namespace fleetsim {
 
@@ -18,6 +18,6 @@ struct Move {
 };
 
 /// The next move from the fullest zone to the emptiest; none once `counts` are even enough.
-std::optional<Move> plan_move(const GroupState& group, const Table<ZoneId, int>& counts);
+std::optional<Move> plan_move(const Group& group, const Table<ZoneId, int>& counts);
 
 }  // namespace fleetsim

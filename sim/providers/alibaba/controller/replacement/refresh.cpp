@@ -4,6 +4,10 @@
 #include <ranges>
 
 #include "sim/fleet/replacement/refresh_warnings.h"
+#include "sim/providers/alibaba/assumptions.h"
+#include "sim/providers/alibaba/controller/admission.h"
+#include "sim/providers/alibaba/refusals.h"
+#include "sim/providers/alibaba/settings.h"
 
 namespace fleetsim {
 
@@ -11,19 +15,20 @@ using Target = RefreshRequest::Target;
 
 // ---- Requests
 
-Answer Refresh::check_preconditions(const RefreshRequest& request) const {
-  if (!group_.enabled) return &refusal::kInactive;
-  if (is_running()) return &refusal::kRefreshRunning;
-  const GroupSettings& settings = group_.settings;
+std::optional<Refusal> Refresh::check_preconditions(const RefreshRequest& request) const {
+  if (!group_.processes.is_enabled()) return refusal::kInactive;
+  if (is_running()) return refusal::kRefreshRunning;
+  const GroupSettings& settings = group_.settings();
   if (request.target == Target::kImage && settings.launch_template) {
-    return &refusal::kImageOnTemplate;
+    return refusal::kImageOnTemplate;
   }
-  const bool supported = settings.policy == ZonePolicy::kPriority && !settings.recycles() &&
+  const bool supported = own_settings(settings).policy == ZonePolicy::kPriority &&
+                         !settings.stops_on_scale_in &&
                          !group_.launch_configuration().is_weighted();
-  if (!supported && group_.assume.flag(Assumption::kEnforcePreconditions)) {
-    return &refusal::kRefreshUnsupported;
+  if (!supported && group_.assume.flag(OwnAssumption::kEnforcePreconditions)) {
+    return refusal::kRefreshUnsupported;
   }
-  return kAccepted;
+  return std::nullopt;
 }
 
 std::optional<LaunchSourceId> Refresh::resolve_target(const RefreshRequest& request) {
@@ -36,14 +41,14 @@ std::optional<LaunchSourceId> Refresh::resolve_target(const RefreshRequest& requ
                                    group_.now());
     case Target::kImage:
     case Target::kContainers: {
-      const LaunchSourceId copy = sources.copy_of(present(group_.active_source));
+      const LaunchSourceId copy = sources.copy_of(present(group_.active_source()));
       if (request.image) sources.edit(copy).configuration.image = *request.image;
       return copy;
     }
     case Target::kActive:
       break;
   }
-  return group_.active_source;
+  return group_.active_source();
 }
 
 bool Refresh::matches(const Cohort& cohort, const RefreshRequest& request,
@@ -58,10 +63,10 @@ bool Refresh::matches(const Cohort& cohort, const RefreshRequest& request,
               target.overrides.end());
 }
 
-Answer Refresh::start(const RefreshRequest& request, EventId cause) {
-  if (const Answer refusal = check_preconditions(request)) return refusal;
+std::optional<Refusal> Refresh::start(const RefreshRequest& request, EventId cause) {
+  if (const std::optional<Refusal> refusal = check_preconditions(request)) return refusal;
   const std::optional<LaunchSourceId> target = resolve_target(request);
-  if (!target) return &refusal::kNoSuchVersion;
+  if (!target) return refusal::kNoSuchVersion;
 
   const Fleet& fleet = group_.fleet;
   const std::vector<MemberId> members = fleet.oldest_first();
@@ -69,62 +74,63 @@ Answer Refresh::start(const RefreshRequest& request, EventId cause) {
     return matches(fleet.cohort_of(id), request, group_.sources[*target]);
   };
   if (std::ranges::all_of(members, [&](MemberId id) { return is_kept(id) || is_exempt(id); })) {
-    return &refusal::kNothingToRefresh;
+    return refusal::kNothingToRefresh;
   }
   candidates_.clear();
   for (const MemberId id : members) {
-    lifecycle_.relabel(id, is_kept(id), fleet.weight_of(id));
+    lifecycle_.edits.relabel(id, is_kept(id), fleet.weight_of(id));
     if (!is_kept(id)) candidates_.push_back(id);
   }
   std::ranges::reverse(candidates_);
 
-  request_ = &request;
+  request_ = request;
   target_ = *target;
-  group_.refresh_source = target;
-  group_.refresh_limits = {request.min_healthy_percent, request.max_healthy_percent};
+  group_.launch_instead_from(target);
+  ceiling_.impose(request.min_healthy_percent, request.max_healthy_percent);
   group_.sources.mark_refreshed_only(target_);
-  launches_before_ = group_.launches;
+  launches_before_ = group_.fleet.launch_count();
   next_batch_at_ = group_.now();
   next_checkpoint_ = 0;
   pass_checkpoints();
   start_clock();
   set_status(RefreshStatus::kPending, cause);
   set_status(RefreshStatus::kInProgress, last_event_);
-  return kAccepted;
+  return std::nullopt;
 }
 
 bool Refresh::may_be_stopped() const {
-  return is_running() && status_ < RefreshStatus::kCancelling;
+  return is_running() &&
+         !is_any_of(status_, RefreshStatus::kCancelling, RefreshStatus::kRollbackInProgress);
 }
 
-Answer Refresh::suspend(EventId cause) {
-  if (!may_be_stopped() || status_ == RefreshStatus::kPaused) return &refusal::kRefreshStatus;
+std::optional<Refusal> Refresh::suspend(EventId cause) {
+  if (!may_be_stopped() || status_ == RefreshStatus::kPaused) return refusal::kRefreshStatus;
   set_status(RefreshStatus::kPaused, cause);
-  return kAccepted;
+  return std::nullopt;
 }
 
-Answer Refresh::resume(EventId cause) {
-  if (!may_be_stopped() || status_ == RefreshStatus::kInProgress) return &refusal::kRefreshStatus;
+std::optional<Refusal> Refresh::resume(EventId cause) {
+  if (!may_be_stopped() || status_ == RefreshStatus::kInProgress) return refusal::kRefreshStatus;
   set_status(RefreshStatus::kInProgress, cause);
-  return kAccepted;
+  return std::nullopt;
 }
 
-Answer Refresh::cancel(EventId cause) {
-  if (!may_be_stopped()) return &refusal::kRefreshStatus;
-  group_.refresh_source.reset();
+std::optional<Refusal> Refresh::cancel(EventId cause) {
+  if (!may_be_stopped()) return refusal::kRefreshStatus;
+  group_.launch_instead_from(std::nullopt);
   winding_down_ = true;
   set_status(RefreshStatus::kCancelling, cause);
-  return kAccepted;
+  return std::nullopt;
 }
 
-Answer Refresh::rollback(EventId cause) {
-  if (!may_be_stopped()) return &refusal::kRefreshStatus;
+std::optional<Refusal> Refresh::rollback(EventId cause) {
+  if (!may_be_stopped()) return refusal::kRefreshStatus;
   if (request_->target == Target::kActive ||
       (request_->target == Target::kTemplate &&
        request_->version.kind != TemplateVersion::Kind::kNumber)) {
-    return &refusal::kNoWayBack;
+    return refusal::kNoWayBack;
   }
-  group_.refresh_source.reset();
+  group_.launch_instead_from(std::nullopt);
   winding_down_ = true;
   candidates_ = group_.fleet.oldest_first();
   std::erase_if(candidates_, [&](MemberId id) {
@@ -135,7 +141,7 @@ Answer Refresh::rollback(EventId cause) {
   next_checkpoint_ = request_->checkpoints.size();
   start_clock();
   set_status(RefreshStatus::kRollbackInProgress, cause);
-  return kAccepted;
+  return std::nullopt;
 }
 
 // ---- Progress
@@ -155,8 +161,8 @@ void Refresh::advance_batch() {
   if (winding_down_) batch_.give_up_missing();
   if (!batch_.is_done(winding_down_)) return;
   batch_.close();
-  present(group_.refresh_limits).least_surge = 0;
-  next_batch_at_ = group_.now() + group_.assume.time(Assumption::kBatchGap);
+  ceiling_.set_least_surge(0);
+  next_batch_at_ = group_.now() + group_.assume.time(OwnAssumption::kBatchGap);
   wake_at(next_batch_at_);
   set_status(status_, last_event_);
 }
@@ -170,7 +176,7 @@ void Refresh::proceed() {
     if (rolling_back) {
       finish(RefreshStatus::kRollbackSuccessful);
     } else if (next_checkpoint_ < request_->checkpoints.size() &&
-               group_.assume.flag(Assumption::kPauseAt100)) {
+               group_.assume.flag(OwnAssumption::kPauseAt100)) {
       next_checkpoint_ = request_->checkpoints.size();
       pause_at(request_->checkpoints.back());
     } else {
@@ -181,9 +187,31 @@ void Refresh::proceed() {
   if (group_.now() < next_batch_at_) return;
   if (const int checkpoint = pass_checkpoints()) {
     pause_at(checkpoint);
-  } else if (group_.enabled && group_.may_replace() && !is_out_of_time()) {
-    start_batch();
+  } else if (operator_blocker() == Blocker::kNone && !is_out_of_time()) {
+    if (const BatchPlan plan = plan_next_batch(); !plan.olds.empty()) start_batch(plan);
   }
+}
+
+Blocker Refresh::operator_blocker() const {
+  return group_.processes.is_enabled() ? group_.processes.replacement_blocker()
+                                       : Blocker::kDisabled;
+}
+
+Wait Refresh::wait() const {
+  if (!is_running()) return {};
+  if (status_ == RefreshStatus::kPaused) return {Blocker::kPausedByOperator};
+  if (status_ == RefreshStatus::kCheckpointPause) {
+    return {.blocker = Blocker::kCheckpointPause,
+            .until = pause_ends_,
+            .checkpoint = request_->checkpoints[next_checkpoint_ - 1]};
+  }
+  if (batch_.is_open()) {
+    const Blocker blocker = retry_due().blocker;
+    return {blocker == Blocker::kNone ? Blocker::kBatchRunning : blocker};
+  }
+  if (group_.now() < next_batch_at_) return {Blocker::kBatchGap, next_batch_at_};
+  if (const Blocker blocker = operator_blocker(); blocker != Blocker::kNone) return {blocker};
+  return plan_next_batch().wait;
 }
 
 bool Refresh::is_exempt(MemberId id) const {
@@ -201,9 +229,9 @@ bool Refresh::has_candidates() {
 Refresh::Serving Refresh::serving_as_checked() const {
   const Tally& tally = group_.fleet.tally();
   Serving serving{tally.in_service, tally.refreshed_in_service};
-  UnhealthyMembers& ailing = lifecycle_.ailing();
-  ailing.for_each_detectable([&](MemberId id, const Member& member) {
-    if (!is_serving(member.state) || !ailing.is_visible(member)) return;
+  const UnhealthyMembers& unhealthy = lifecycle_.unhealthy;
+  unhealthy.for_each_detectable([&](MemberId id, const Member& member) {
+    if (!is_serving(member.state) || !unhealthy.is_visible(member)) return;
     const Profile& labels = group_.fleet.cohort_of(id).labels;
     if (member.role != Role::kOutgoing) serving.all -= labels.weight;
     if (labels.refreshed) serving.fresh -= labels.weight;
@@ -260,55 +288,75 @@ bool Refresh::is_group_at_rest() const {
     return false;
   }
   bool awaits_health_check = false;
-  UnhealthyMembers& ailing = lifecycle_.ailing();
-  ailing.for_each_detectable([&](MemberId, const Member& member) {
-    if (member.state == State::kInService && ailing.is_visible(member)) awaits_health_check = true;
+  const UnhealthyMembers& unhealthy = lifecycle_.unhealthy;
+  unhealthy.for_each_detectable([&](MemberId, const Member& member) {
+    if (member.state == State::kInService && unhealthy.is_visible(member))
+      awaits_health_check = true;
   });
-  return !awaits_health_check || group_.is_suspended(Process::kHealthCheck);
+  return !awaits_health_check || group_.processes.is_suspended(Process::kHealthCheck);
 }
 
-void Refresh::start_batch() {
+Refresh::BatchPlan Refresh::plan_next_batch() const {
   const Fleet& fleet = group_.fleet;
   const RefreshView view{.capacity = group_.capacity(),
-                         .max_size = group_.settings.max_size,
+                         .max_size = group_.settings().max_size,
                          .committed = ceiling_.count_when_filled(),
                          .serving = serving_as_checked().all};
   const HealthyBounds bounds =
       healthy_bounds(view.capacity, request_->min_healthy_percent, request_->max_healthy_percent);
   const BatchRoom room = batch_room(view, bounds, group_.assume);
-  std::vector<MemberId> olds =
-      next_candidates(std::min(room.surge + room.dip, quota().value_or(kUnlimited)));
-  if (olds.empty()) return;
-  std::vector<int> weights(olds.size());
-  std::ranges::transform(olds, weights.begin(), [&](MemberId id) { return fleet.weight_of(id); });
-  const LaunchWeights launched = ceiling_.launch_weights();
-  std::vector<bool> leaves_at_once = plan_batch(weights, room, launched);
-  if (leaves_at_once.empty()) {
-    // REF-32: if waiting cannot make room, one instance goes alone, or none ever could.
-    if (!is_group_at_rest() || !may_reach(view.committed + 1, view.max_size, group_.assume)) return;
-    leaves_at_once = {weights.front() <= room.dip};
-    present(group_.refresh_limits).least_surge = view.committed - view.capacity +
-                                                 launched.most_for(weights.front()) -
-                                                 (leaves_at_once.front() ? weights.front() : 0);
-  }
-  olds.resize(leaves_at_once.size());
-  strike_off(olds);
+  BatchPlan plan{
+      .olds = next_candidates(std::min(room.surge + room.dip, quota().value_or(kUnlimited))),
+      .above_floor = view.serving - bounds.floor};
+  if (plan.olds.empty()) return {.wait = {Blocker::kNoCandidateInService}};
 
+  std::vector<int> weights(plan.olds.size());
+  std::ranges::transform(plan.olds, weights.begin(),
+                         [&](MemberId id) { return fleet.weight_of(id); });
+  const LaunchWeights launched = ceiling_.launch_weights();
+  plan.leaves_at_once = plan_batch(weights, room, launched);
+  if (plan.leaves_at_once.empty()) {
+    // REF-32: if waiting cannot make room, one instance goes alone, or none ever could.
+    const bool is_at_rest = is_group_at_rest();
+    if (!is_at_rest || !may_reach(view.committed + 1, view.max_size, group_.assume)) {
+      const bool is_capped = is_at_rest || room.ceiling < bounds.ceiling;
+      return {.wait = {.blocker = is_capped ? Blocker::kNoRoomUnderMaxSize
+                                            : Blocker::kNoRoomInHealthyPercentages,
+                       .floor = bounds.floor,
+                       .serving = view.serving,
+                       .ceiling = is_capped ? view.max_size : bounds.ceiling,
+                       .existing = view.committed}};
+    }
+    const bool leaves_at_once = weights.front() <= room.dip;
+    plan.leaves_at_once = {leaves_at_once};
+    plan.least_surge = view.committed - view.capacity + launched.most_for(weights.front()) -
+                       (leaves_at_once ? weights.front() : 0);
+  }
+  plan.olds.resize(plan.leaves_at_once.size());
+  return plan;
+}
+
+void Refresh::start_batch(const BatchPlan& plan) {
+  if (plan.least_surge) ceiling_.set_least_surge(*plan.least_surge);
+  strike_off(plan.olds);
   batch_.open(Reason::kRefresh, last_event_);
   winding_down_ = false;
   has_retried_ = false;
   batch_started_ = group_.now();
-  wake_at(batch_started_ + group_.assume.peek(Assumption::kStallTimeout));
-  // Surplus that is starting, on standby or dead cannot stand in for what serves.
-  int above_floor = view.serving - bounds.floor;
-  for (std::size_t index = 0; index < olds.size(); ++index) {
-    if (leaves_at_once[index]) above_floor -= weights[index];
+  wake_at(batch_started_ + group_.assume.peek(OwnAssumption::kStallTimeout));
+
+  // An old instance may go unreplaced if the group is above its desired capacity, but only as far
+  // as the floor allows: the surplus may be starting, on standby or dead.
+  int above_floor = plan.above_floor;
+  for (std::size_t index = 0; index < plan.olds.size(); ++index) {
+    if (plan.leaves_at_once[index]) above_floor -= group_.fleet.weight_of(plan.olds[index]);
   }
-  for (std::size_t index = 0; index < olds.size(); ++index) {
-    if (leaves_at_once[index]) {
-      batch_.add(olds[index], Batch::Timing::kAtOnce, weights[index]);
+  for (std::size_t index = 0; index < plan.olds.size(); ++index) {
+    const MemberId old = plan.olds[index];
+    if (plan.leaves_at_once[index]) {
+      batch_.add(old, Batch::Timing::kAtOnce, group_.fleet.weight_of(old));
     } else {
-      above_floor -= batch_.add(olds[index], Batch::Timing::kWhenReady, above_floor);
+      above_floor -= batch_.add(old, Batch::Timing::kWhenReady, above_floor);
     }
   }
   // An instance that a hook may send back makes room only once the hook has let it go.
@@ -318,8 +366,8 @@ void Refresh::start_batch() {
 
 int Refresh::room_to_launch() const {
   int limit = ceiling_.limit();
-  const int max_size = group_.settings.max_size;
-  const bool goes_alone = present(group_.refresh_limits).least_surge > 0;
+  const int max_size = group_.settings().max_size;
+  const bool goes_alone = ceiling_.has_least_surge();
   if (!goes_alone && !may_reach(limit, max_size, group_.assume)) limit = max_size;
   return ceiling_.launch_weights().sure_to_fit(limit - ceiling_.count_when_filled());
 }
@@ -329,14 +377,17 @@ void Refresh::launch_missing(int most) {
   if (std::min(batch_.missing(), most) == 0) return;
   const ActivityId activity =
       group_.activities.begin({.kind = Reason::kRefresh, .overlap = Overlap::kFree}, last_event_);
-  batch_.launch({.source = group_.launch_source()}, activity, most);
+  batch_.launch({.source = group_.launch_source(), .instances_max = kInstancesPerActivityMax},
+                activity, most);
   group_.activities.release(activity);
 }
 
-Time Refresh::retry_due() const {
-  if (!batch_.is_open() || winding_down_ || !group_.may_replace()) return kNever;
-  if (batch_.missing() == 0 && !batch_.has_returned_instance()) return kNever;
-  return std::max(last_attempt_ + Duration{1}, group_.retry_time());
+Due Refresh::retry_due() const {
+  if (!batch_.is_open() || winding_down_) return Due::idle();
+  if (batch_.missing() == 0 && !batch_.has_returned_instance()) return Due::idle();
+  if (const Blocker blocker = operator_blocker(); blocker != Blocker::kNone)
+    return Due::blocked_by(blocker);
+  return {std::max(last_attempt_ + Duration{1}, group_.activities.retry_time())};
 }
 
 void Refresh::retry() {
@@ -352,19 +403,19 @@ void Refresh::retry() {
 
 void Refresh::start_clock() {
   clock_started_ = group_.now();
-  wake_at(clock_started_ + group_.assume.peek(Assumption::kMaxDuration));
+  wake_at(clock_started_ + group_.assume.peek(OwnAssumption::kMaxDuration));
 }
 
 bool Refresh::is_out_of_time() const {
   const Assumptions& assume = group_.assume;
-  return assume.has_run_out(Assumption::kMaxDuration, group_.now() - clock_started_) ||
+  return assume.has_run_out(OwnAssumption::kMaxDuration, group_.now() - clock_started_) ||
          (batch_.is_open() &&
-          assume.has_run_out(Assumption::kStallTimeout, group_.now() - batch_started_));
+          assume.has_run_out(OwnAssumption::kStallTimeout, group_.now() - batch_started_));
 }
 
 void Refresh::fail() {
   const bool is_overdue =
-      group_.now() - clock_started_ >= group_.assume.peek(Assumption::kMaxDuration);
+      group_.now() - clock_started_ >= group_.assume.peek(OwnAssumption::kMaxDuration);
   warn_of_failed_refresh(
       group_.world, group_.spec,
       is_overdue
@@ -385,7 +436,7 @@ void Refresh::warn_if_stalled() const {
       "takes the room";
   if (batch_.is_open()) {
     why = "its batch is tried again and again. Check the stock, the image and the hooks";
-  } else if (!group_.enabled || !group_.may_replace()) {
+  } else if (operator_blocker() != Blocker::kNone) {
     why =
         "the group is disabled, or its scaling is suspended. Add an `enable` or a `resume_process`";
   }
@@ -393,7 +444,7 @@ void Refresh::warn_if_stalled() const {
 }
 
 void Refresh::succeed() {
-  GroupSettings settings = group_.settings;
+  GroupSettings settings = group_.settings();
   if (request_->target == Target::kConfiguration) {
     settings.active_configuration = request_->configuration;
     settings.launch_template.reset();
@@ -413,11 +464,11 @@ void Refresh::succeed() {
 
 void Refresh::finish(RefreshStatus status) {
   if (batch_.is_open()) batch_.close();
-  group_.refresh_source.reset();
-  group_.refresh_limits.reset();
+  group_.launch_instead_from(std::nullopt);
+  ceiling_.lift();
   candidates_.clear();
   set_status(status, last_event_);
-  group_.gap_cause = last_event_;
+  group_.note_size_gap(last_event_);
 }
 
 void Refresh::set_status(RefreshStatus status, EventId cause, int checkpoint) {
@@ -428,12 +479,12 @@ void Refresh::set_status(RefreshStatus status, EventId cause, int checkpoint) {
       capacity == 0 ? 0 : std::min(100.0, 100.0 * serving_as_checked().fresh / capacity);
   last_event_ =
       group_.world.journal.record(RefreshChanged{group_.id, status, checkpoint, percent}, cause);
-  group_.listener.on_change();
+  group_.changed.raise();
 }
 
 void Refresh::wake_at(Time time) {
-  group_.world.scheduler.at<&ChangeListener::on_change>(time, group_.turn(Phase::kCompletion),
-                                                        &group_.listener);
+  group_.world.scheduler.at<&ChangeSignal::raise>(time, group_.turn(Phase::kCompletion),
+                                                  &group_.changed);
 }
 
 }  // namespace fleetsim

@@ -11,32 +11,45 @@ namespace fleetsim {
 /// A group's latest instance refresh, as a state machine over `RefreshStatus`.
 class Refresh {
  public:
-  Refresh(GroupState& group, Lifecycle& lifecycle)
-      : group_(group), lifecycle_(lifecycle), batch_(group, lifecycle), ceiling_(group) {}
+  Refresh(Group& group, Lifecycle& lifecycle, Ceiling& ceiling)
+      : group_(group), lifecycle_(lifecycle), batch_(group, lifecycle), ceiling_(ceiling) {}
 
-  Answer start(const RefreshRequest& request, EventId cause);
-  Answer suspend(EventId cause);
-  Answer resume(EventId cause);
-  Answer cancel(EventId cause);
-  Answer rollback(EventId cause);
+  std::optional<Refusal> start(const RefreshRequest& request, EventId cause);
+  std::optional<Refusal> suspend(EventId cause);
+  std::optional<Refusal> resume(EventId cause);
+  std::optional<Refusal> cancel(EventId cause);
+  std::optional<Refusal> rollback(EventId cause);
 
-  bool has_started() const { return request_ != nullptr; }
+  bool has_started() const { return request_.has_value(); }
+  const std::optional<RefreshRequest>& request() const { return request_; }
   bool is_running() const { return has_started() && is_open(status_); }
   /// Does whatever is due. Calling it again with nothing new does nothing.
   void advance();
-  /// When failed launches or removals should be tried again, or `kNever`.
-  Time retry_due() const;
+  /// When failed launches or removals should be tried again.
+  Due retry_due() const;
   void retry();
+  /// Why it starts no batch now.
+  Wait wait() const;
   /// For the end of the run.
   void warn_if_stalled() const;
 
  private:
+  /// The next batch or, if `olds` is empty, why there is none.
+  struct BatchPlan {
+    Wait wait;
+    std::vector<MemberId> olds;
+    std::vector<bool> leaves_at_once;
+    /// How much may stop serving before the floor is reached.
+    int above_floor = 0;
+    /// REF-32: set if one instance goes alone.
+    std::optional<int> least_surge;
+  };
   struct Serving {
     int all = 0;
     int fresh = 0;
   };
 
-  Answer check_preconditions(const RefreshRequest& request) const;
+  std::optional<Refusal> check_preconditions(const RefreshRequest& request) const;
   std::optional<LaunchSourceId> resolve_target(const RefreshRequest& request);
   static bool matches(const Cohort& cohort, const RefreshRequest& request,
                       const LaunchSource& target);
@@ -52,7 +65,10 @@ class Refresh {
   /// Returns the highest checkpoint just passed, or 0.
   int pass_checkpoints();
   void pause_at(int checkpoint);
-  void start_batch();
+  /// What keeps it from launching and removing, whatever room there is.
+  Blocker operator_blocker() const;
+  BatchPlan plan_next_batch() const;
+  void start_batch(const BatchPlan& plan);
   /// The oldest candidates, up to `capacity`. The first is among them however heavy it is.
   std::vector<MemberId> next_candidates(int capacity) const;
   void strike_off(std::span<const MemberId> taken);
@@ -69,12 +85,12 @@ class Refresh {
   void set_status(RefreshStatus status, EventId cause, int checkpoint = 0);
   void wake_at(Time time);
 
-  GroupState& group_;
+  Group& group_;
   Lifecycle& lifecycle_;
   Batch batch_;
-  Ceiling ceiling_;
+  Ceiling& ceiling_;
 
-  const RefreshRequest* request_ = nullptr;
+  std::optional<RefreshRequest> request_;
   RefreshStatus status_ = RefreshStatus::kPending;
   LaunchSourceId target_{};
   EventId last_event_ = kNoEvent;

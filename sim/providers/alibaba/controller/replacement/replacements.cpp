@@ -3,7 +3,11 @@
 #include <algorithm>
 
 #include "sim/fleet/placement/removal_order.h"
+#include "sim/providers/alibaba/assumptions.h"
+#include "sim/providers/alibaba/controller/admission.h"
 #include "sim/providers/alibaba/controller/replacement/rebalance_plan.h"
+#include "sim/providers/alibaba/refusals.h"
+#include "sim/providers/alibaba/settings.h"
 
 namespace fleetsim {
 
@@ -17,11 +21,12 @@ void Replacements::begin(Reason kind, EventId cause) {
 
 void Replacements::launch(LaunchOrder order) {
   order.source = group_.launch_source();
+  order.instances_max = kInstancesPerActivityMax;
   batch_.launch(order, activity_);
 }
 
 void Replacements::replace(std::span<const Leaver> leavers, LaunchOrder order) {
-  if (!group_.settings.is_balanced_only()) {
+  if (!group_.settings().is_balanced_only()) {
     for (const Leaver& leaver : leavers) {
       if (ceiling_.admits_replacement()) batch_.add(leaver.id, leaver.timing);
     }
@@ -35,8 +40,9 @@ void Replacements::replace(std::span<const Leaver> leavers, LaunchOrder order) {
     batch_.add(leaver.id, leaver.timing);
     const ZoneId own = group_.fleet.cohort_of(leaver.id).labels.zone;
     const bool is_emptiest =
-        group_.lists(own) &&
-        std::ranges::all_of(group_.zones, [&](ZoneId zone) { return counts[own] <= counts[zone]; });
+        group_.lists(own) && std::ranges::all_of(group_.zones(), [&](ZoneId zone) {
+          return counts[own] <= counts[zone];
+        });
     order.zone = is_emptiest ? std::optional(own) : std::nullopt;
     launch(order);
     if (leaver.timing == Batch::Timing::kAtOnce) batch_.advance();
@@ -61,7 +67,7 @@ bool Replacements::start_next_wave() {
       rebalancing ? plan_move(group_, group_.fleet.tally().by_zone).has_value()
                   : activity.kind == Reason::kSpotReturn && next_for_spot(surplus_on_demand());
   if (!has_more || activity.failed > 0 || moves_left_ == 0 || wave_room() <= 0 ||
-      !group_.assume.flag(Assumption::kRebalanceWaves)) {
+      !group_.assume.flag(OwnAssumption::kRebalanceWaves)) {
     return false;
   }
   if (!ceiling_.admits_replacement()) {
@@ -78,38 +84,42 @@ bool Replacements::start_next_wave() {
 }
 
 int Replacements::wave_room() const {
-  return highest_total(group_.settings.max_size) - group_.fleet.tally().total;
+  return highest_total(group_.settings().max_size) - group_.fleet.tally().total;
 }
 
-bool Replacements::is_idle_and_whole() const {
+Blocker Replacements::wave_blocker() const {
+  if (!group_.processes.may_replace()) return group_.processes.replacement_blocker();
+  if (!admits(group_, Overlap::kExclusive)) return Blocker::kOtherActivity;
+  return wave_room() > 0 ? Blocker::kNone : Blocker::kNoRoomToRebalance;
+}
+
+bool Replacements::is_short() const {
   const Tally& tally = group_.fleet.tally();
-  const int target = group_.settings.desired.value_or(group_.settings.min_size);
-  return group_.admits(Overlap::kExclusive) && group_.may_replace() &&
-         tally.created() + tally.attached >= target;
+  return tally.created() + tally.attached < group_.least_wanted();
 }
 
 // ---- Rebalancing
 
-Answer Replacements::rebalance(EventId cause) {
-  Answer refusal = group_.gate(Overlap::kExclusive);
-  if (refusal == kAccepted) {
-    if (!group_.settings.is_balanced()) {
-      refusal = &refusal::kNotBalanced;
-    } else if (!group_.may_replace()) {
-      refusal = &refusal::kSuspended;
-    } else if (!plan_move(group_, group_.fleet.tally().by_zone)) {
-      refusal = &refusal::kEven;
-    } else if (wave_room() <= 0) {
-      refusal = &refusal::kAboveMax;
-    }
+std::optional<Refusal> Replacements::refuse_rebalance() const {
+  if (const std::optional<Refusal> refused = refuse_activity(group_, Overlap::kExclusive))
+    return refused;
+  if (!group_.settings().is_balanced()) return refusal::kNotBalanced;
+  if (!group_.processes.may_replace()) return refusal::kSuspended;
+  if (!plan_move(group_, group_.fleet.tally().by_zone)) return refusal::kEven;
+  if (wave_room() <= 0) return refusal::kAboveMax;
+  return std::nullopt;
+}
+
+std::optional<Refusal> Replacements::rebalance(EventId cause) {
+  if (const std::optional<Refusal> refused = refuse_rebalance()) {
+    return group_.activities.reject(Reason::kRebalance, *refused, cause);
   }
-  if (refusal != kAccepted) return group_.activities.reject(Reason::kRebalance, refusal, cause);
   if (ceiling_.admits_replacement()) {
     begin_rebalance({cause, kMovesPerActivityMax});
   } else {
     waiting_rebalance_ = {cause, kMovesPerActivityMax};
   }
-  return kAccepted;
+  return std::nullopt;
 }
 
 void Replacements::begin_rebalance(const Rebalance& rebalance) {
@@ -120,29 +130,32 @@ void Replacements::begin_rebalance(const Rebalance& rebalance) {
   advance();
 }
 
-Time Replacements::waiting_rebalance_due() const {
-  const bool may_resume = waiting_rebalance_ && group_.admits(Overlap::kExclusive) &&
-                          group_.may_replace() && wave_room() > 0 && ceiling_.admits_replacement();
-  return may_resume ? Time{} : kNever;
+Due Replacements::waiting_rebalance_due() const {
+  if (!waiting_rebalance_) return Due::idle();
+  if (const Blocker blocker = wave_blocker(); blocker != Blocker::kNone)
+    return Due::blocked_by(blocker);
+  return ceiling_.admits_replacement() ? Due::at_once() : Due::blocked_by(Blocker::kRefreshCeiling);
 }
 
 void Replacements::resume_rebalance() {
   const Rebalance rebalance = present(waiting_rebalance_);
   waiting_rebalance_.reset();
   // The refresh may have evened the zones out in the meantime.
-  if (group_.settings.is_balanced() && plan_move(group_, group_.fleet.tally().by_zone)) {
+  if (group_.settings().is_balanced() && plan_move(group_, group_.fleet.tally().by_zone)) {
     begin_rebalance(rebalance);
   }
 }
 
 void Replacements::start_rebalance_wave() {
-  // The plan goes on as if each move had worked, or one empty zone would stop all the others.
+  // The plan goes on as if each move had worked. Otherwise every move would aim at the one zone
+  // where launches fail, and no other zone would get any.
   Table<ZoneId, int> counts = group_.fleet.tally().by_zone;
   for (int room = wave_room(); room > 0 && moves_left_ > 0; --moves_left_) {
     const std::optional<Move> move = plan_move(group_, counts);
     if (!move || !ceiling_.admits_replacement()) break;
-    const MemberId old = present(
-        pick_removal(group_, {.final_size = group_.capacity(), .zones = zone_bit(move->from)}));
+    const MemberId old =
+        present(RemovalOrder(group_, removal_)
+                    .next({.final_size = group_.capacity(), .zones = zone_bit(move->from)}));
     const int weight = group_.fleet.weight_of(old);
     counts[move->from] -= weight;
     counts[move->to] += weight;
@@ -153,32 +166,51 @@ void Replacements::start_rebalance_wave() {
   }
 }
 
-Time Replacements::auto_rebalance_due() const {
-  const bool has_work = group_.settings.auto_rebalance && group_.settings.is_balanced_only() &&
-                        is_idle_and_whole() && wave_room() > 0 &&
-                        plan_move(group_, group_.fleet.tally().by_zone) &&
-                        ceiling_.admits_replacement();
-  return has_work ? Time{} : kNever;
+Due Replacements::auto_rebalance_due() const {
+  const GroupSettings& settings = group_.settings();
+  if (!settings.is_balanced()) return Due::blocked_by(Blocker::kNotBalanced);
+  if (!own_settings(settings).auto_rebalance)
+    return Due::blocked_by(Blocker::kRebalanceOnlyOnRequest);
+  if (!settings.is_balanced_only()) return Due::blocked_by(Blocker::kRebalanceNeedsStrictBalance);
+  if (group_.processes.may_replace() && is_short()) return Due::blocked_by(Blocker::kGroupShort);
+  if (const Blocker blocker = wave_blocker(); blocker != Blocker::kNone)
+    return Due::blocked_by(blocker);
+  if (!plan_move(group_, group_.fleet.tally().by_zone))
+    return Due::blocked_by(Blocker::kEvenEnough);
+  return ceiling_.admits_replacement() ? Due::at_once() : Due::blocked_by(Blocker::kRefreshCeiling);
 }
 
-void Replacements::auto_rebalance() { rebalance(group_.gap_cause); }
+void Replacements::auto_rebalance() { rebalance(group_.size_gap_cause()); }
 
 // ---- Spot remedy
 
-Time Replacements::remedy_due() const {
-  auto& notices = lifecycle_.notices();
-  std::erase_if(notices, [&](const auto& notice) {
+bool Replacements::has_remedy() const {
+  const OwnSettings& own = own_settings(group_.settings());
+  return own.spot_remedy && own.splits_markets() &&
+         (own.policy == ZonePolicy::kCostOptimized ||
+          group_.assume.flag(OwnAssumption::kRemedyUnderComposable));
+}
+
+void Replacements::on_spot_notice(MemberId member, EventId notice) {
+  if (!has_remedy()) return;
+  notices_.emplace_back(member, notice);
+  has_fresh_notice_ = true;
+  group_.changed.raise();
+}
+
+Due Replacements::remedy_due() const {
+  std::erase_if(notices_, [&](const auto& notice) {
     if (!group_.fleet.contains(notice.first)) return true;
     const Member& member = group_.fleet[notice.first];
     return !member.under_notice || member.health == Health::kReclaimed ||
            !is_committed(member.state);
   });
   const bool has_work =
-      !notices.empty() && lifecycle_.has_remedy() && !group_.is_suspended(Process::kScaleOut) &&
-      group_.admits(Overlap::kExclusive) &&
-      std::ranges::any_of(notices, [&](const auto& notice) { return can_remedy(notice.first); }) &&
+      !notices_.empty() && has_remedy() && !group_.processes.is_suspended(Process::kLaunch) &&
+      admits(group_, Overlap::kExclusive) &&
+      std::ranges::any_of(notices_, [&](const auto& notice) { return can_remedy(notice.first); }) &&
       ceiling_.admits_replacement();
-  return has_work ? Time{} : kNever;
+  return has_work ? Due::at_once() : Due::idle();
 }
 
 bool Replacements::can_remedy(MemberId id) const {
@@ -188,11 +220,12 @@ bool Replacements::can_remedy(MemberId id) const {
 void Replacements::remedy() {
   std::vector<Leaver> leavers;
   std::vector<CapacityPoolId> noticed_pools;
-  for (const auto& [id, notice] : lifecycle_.notices()) {
+  for (const auto& [id, notice] : notices_) {
     if (!can_remedy(id)) continue;
     if (!batch_.is_open()) begin(Reason::kRemedy, notice);
-    const bool stays = group_.fleet[id].state == State::kProtected ||
-                       group_.assume.is(Assumption::kRemedyRemovesOld, RemedyRemoval::kAtReclaim);
+    const bool stays =
+        group_.fleet[id].state == State::kProtected ||
+        group_.assume.is(OwnAssumption::kRemedyRemovesOld, RemedyRemoval::kAtReclaim);
     leavers.push_back({id, stays ? Batch::Timing::kAtReclaim : Batch::Timing::kWhenReady});
     const CapacityPoolId pool = group_.fleet.cohort_of(id).pool;
     if (std::ranges::find(noticed_pools, pool) == noticed_pools.end())
@@ -205,7 +238,7 @@ void Replacements::remedy() {
 // ---- The way back to spot
 
 int Replacements::surplus_on_demand() const {
-  const Mix mix(group_, group_.launch_configuration());
+  const SpotMix mix(group_, group_.launch_configuration());
   if (!mix.splits()) return 0;
   const Tally& tally = group_.fleet.tally();
   const int surplus = tally.created(Market::kOnDemand) - mix.on_demand_of(tally.created());
@@ -219,11 +252,11 @@ int Replacements::surplus_on_demand() const {
 /// Where an on-demand instance may be swapped. BalancedOnly swaps within a zone, so it needs spot
 /// to be had there.
 ZoneSet Replacements::zones_open_to_spot() const {
-  if (!group_.settings.is_balanced_only()) return kAllZones;
+  if (!group_.settings().is_balanced_only()) return kAllZones;
   const CloudSpec& cloud = group_.world.scenario.cloud;
   const Configuration& configuration = group_.launch_configuration();
   ZoneSet open = 0;
-  for (const SubnetId subnet : group_.settings.subnets) {
+  for (const SubnetId subnet : group_.settings().subnets) {
     const ZoneId zone = cloud.subnets[subnet].zone;
     for (const TypeChoice& choice : configuration.types) {
       const CapacityPoolId pool = cloud.pool_of(zone, choice.type, Market::kSpot);
@@ -235,23 +268,25 @@ ZoneSet Replacements::zones_open_to_spot() const {
 }
 
 std::optional<MemberId> Replacements::next_for_spot(int surplus) const {
-  return pick_removal(group_, {.final_size = group_.capacity(),
-                               .weight_max = surplus,
-                               .zones = zones_open_to_spot(),
-                               .market = Market::kOnDemand});
+  return RemovalOrder(group_, removal_)
+      .next({.final_size = group_.capacity(),
+             .weight_max = surplus,
+             .zones = zones_open_to_spot(),
+             .market = Market::kOnDemand});
 }
 
-Time Replacements::spot_return_due() const {
-  const bool has_work = group_.settings.spot_auto_replace && is_idle_and_whole() &&
-                        wave_room() > 0 && surplus_on_demand() > 0 && ceiling_.admits_replacement();
-  return has_work ? Time{} : kNever;
+Due Replacements::spot_return_due() const {
+  const bool has_work = own_settings(group_.settings()).spot_auto_replace && !is_short() &&
+                        wave_blocker() == Blocker::kNone && surplus_on_demand() > 0 &&
+                        ceiling_.admits_replacement();
+  return has_work ? Due::at_once() : Due::idle();
 }
 
 void Replacements::return_to_spot() {
   // The service waits until spot is available, so a shortage is no failed activity.
-  const bool is_available = group_.settings.is_balanced_only()
+  const bool is_available = group_.settings().is_balanced_only()
                                 ? next_for_spot(surplus_on_demand()).has_value()
-                                : lifecycle_.can_launch_spot();
+                                : lifecycle_.launcher.can_launch_spot();
   if (!is_available) return;
   begin(Reason::kSpotReturn, kNoEvent);
   start_spot_return_wave();
@@ -266,7 +301,7 @@ void Replacements::start_spot_return_wave() {
     surplus -= group_.fleet.weight_of(*old);
     room -= group_.fleet.weight_of(*old);
     batch_.add(*old, Batch::Timing::kWhenReady);
-    if (!group_.settings.is_balanced_only()) continue;
+    if (!group_.settings().is_balanced_only()) continue;
     launch({.markets = LaunchOrder::Markets::kSpotOnly,
             .zone = group_.fleet.cohort_of(*old).labels.zone});
     batch_.give_up_missing();
@@ -289,19 +324,20 @@ std::optional<MemberId> Replacements::oldest_created() const {
   return oldest;
 }
 
-Time Replacements::expiry_due() const {
-  if (group_.settings.max_lifetime == kNever || !group_.may_replace()) return kNever;
+Due Replacements::expiry_due() const {
+  if (group_.settings().max_lifetime == kNever || !group_.processes.may_replace())
+    return Due::idle();
   const std::optional<MemberId> oldest = oldest_created();
-  if (!oldest || !group_.admits(Overlap::kExclusive)) return kNever;
-  const Time due =
-      std::max(group_.fleet[*oldest].joined + group_.settings.max_lifetime, group_.retry_time());
-  return due > group_.now() || ceiling_.admits_replacement() ? due : kNever;
+  if (!oldest || !admits(group_, Overlap::kExclusive)) return Due::idle();
+  const Time due = std::max(group_.fleet[*oldest].joined + group_.settings().max_lifetime,
+                            group_.activities.retry_time());
+  return due > group_.now() || ceiling_.admits_replacement() ? Due{due} : Due::idle();
 }
 
 std::optional<MemberId> Replacements::oldest_expired() const {
   const std::optional<MemberId> old = oldest_created();
   const bool expired =
-      old && group_.fleet[*old].joined + group_.settings.max_lifetime <= group_.now();
+      old && group_.fleet[*old].joined + group_.settings().max_lifetime <= group_.now();
   return expired ? old : std::nullopt;
 }
 
@@ -310,11 +346,11 @@ void Replacements::replace_expired() {
   Fleet& fleet = group_.fleet;
   const int size = fleet.tally().created();
   const Batch::Timing timing =
-      group_.assume.is(Assumption::kLifetimeOrder, LifetimeOrder::kRemoveFirst)
+      group_.assume.is(OwnAssumption::kLifetimeOrder, LifetimeOrder::kRemoveFirst)
           ? Batch::Timing::kAtOnce
           : Batch::Timing::kWhenReady;
   std::vector<Leaver> leavers;
-  for (int left = group_.assume.integer(Assumption::kLifetimeBatch); left > 0; --left) {
+  for (int left = group_.assume.integer(OwnAssumption::kLifetimeBatch); left > 0; --left) {
     const std::optional<MemberId> old = oldest_expired();
     if (!old) break;
     leavers.push_back({*old, timing});

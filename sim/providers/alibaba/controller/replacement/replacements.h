@@ -1,39 +1,53 @@
 #pragma once
 
+#include "sim/fleet/placement/removal_order.h"
 #include "sim/fleet/replacement/batch.h"
 #include "sim/providers/alibaba/controller/ceiling.h"
+#include "sim/providers/alibaba/settings.h"
 
 namespace fleetsim {
 
 /// The exclusive activities that exchange instances without changing the size: rebalancing, spot
 /// remedy, the way back to spot, and the maximum lifetime. At most one runs at a time.
-///
-/// Each `*_due` is the earliest time at which its step has work, or `kNever`.
-class Replacements {
+class Replacements final : private SpotNoticeListener {
  public:
-  Replacements(GroupState& group, Lifecycle& lifecycle)
-      : group_(group), lifecycle_(lifecycle), batch_(group, lifecycle), ceiling_(group) {}
+  Replacements(Group& group, Lifecycle& lifecycle, const RemovalRules& removal,
+               const Ceiling& ceiling)
+      : group_(group),
+        lifecycle_(lifecycle),
+        removal_(removal),
+        ceiling_(ceiling),
+        batch_(group, lifecycle) {
+    lifecycle.losses.watch_notices(*this);
+  }
 
-  Answer rebalance(EventId cause);
+  std::optional<Refusal> rebalance(EventId cause);
   /// Whether any of the four can start by itself.
   bool is_configured() const {
-    const GroupSettings& settings = group_.settings;
-    return settings.auto_rebalance || settings.spot_remedy || settings.spot_auto_replace ||
-           settings.max_lifetime != kNever || waiting_rebalance_;
+    const OwnSettings& own = own_settings(group_.settings());
+    return own.auto_rebalance || own.spot_remedy || own.spot_auto_replace ||
+           group_.settings().max_lifetime != kNever || waiting_rebalance_;
   }
   /// A rebalance that was asked for waits while a refresh's ceiling leaves it no room.
-  Time waiting_rebalance_due() const;
+  Due waiting_rebalance_due() const;
+  bool has_waiting_rebalance() const { return waiting_rebalance_.has_value(); }
   void resume_rebalance();
-  Time auto_rebalance_due() const;
+  Due auto_rebalance_due() const;
   void auto_rebalance();
-  Time remedy_due() const;
+  Due remedy_due() const;
   void remedy();
-  Time spot_return_due() const;
+  /// A notice is acted on at once, not at the next check.
+  bool has_fresh_notice() const { return has_fresh_notice_; }
+  bool take_fresh_notice() { return std::exchange(has_fresh_notice_, false); }
+  Due spot_return_due() const;
   void return_to_spot();
-  Time expiry_due() const;
+  Due expiry_due() const;
   void replace_expired();
 
   bool is_running() const { return batch_.is_open(); }
+  bool is_rebalancing() const {
+    return is_running() && group_.activities[activity_].kind == Reason::kRebalance;
+  }
   void advance();
 
  private:
@@ -54,19 +68,29 @@ class Replacements {
   bool start_next_wave();
   void start_rebalance_wave();
   void start_spot_return_wave();
+  void on_spot_notice(MemberId member, EventId notice) override;
+  bool has_remedy() const;
   bool can_remedy(MemberId id) const;
   int wave_room() const;
   int surplus_on_demand() const;
   ZoneSet zones_open_to_spot() const;
   std::optional<MemberId> next_for_spot(int surplus) const;
-  bool is_idle_and_whole() const;
+  /// What keeps a wave of replacements from starting, other than a refresh's ceiling.
+  Blocker wave_blocker() const;
+  bool is_short() const;
+  std::optional<Refusal> refuse_rebalance() const;
   std::optional<MemberId> oldest_created() const;
   std::optional<MemberId> oldest_expired() const;
 
-  GroupState& group_;
+  Group& group_;
   Lifecycle& lifecycle_;
+  const RemovalRules& removal_;
+  const Ceiling& ceiling_;
   Batch batch_;
-  Ceiling ceiling_;
+  /// Members that have had a spot notice while remedy was on, each with its notice. Those that have
+  /// gone since are dropped when the list is next read.
+  mutable std::vector<std::pair<MemberId, EventId>> notices_;
+  bool has_fresh_notice_ = false;
   std::optional<Rebalance> waiting_rebalance_;
   ActivityId activity_{};
   int moves_left_ = 0;

@@ -1,58 +1,14 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
-#include <optional>
-#include <string_view>
 
-#include "sim/base/table.h"
+#include "sim/base/names.h"
+#include "sim/model/ids.h"
 
 namespace fleetsim {
 
-enum class ZoneId : std::uint8_t {};
-enum class SubnetId : std::uint16_t {};
-enum class TypeId : std::uint16_t {};
-enum class ImageId : std::uint16_t {};
-enum class TemplateId : std::uint16_t {};
-/// The name of a scaling configuration or of a launch template's version.
-enum class ConfigurationId : std::uint16_t {};
-enum class GroupId : std::uint16_t {};
-enum class RuleId : std::uint16_t {};
-enum class WorkloadId : std::uint16_t {};
-enum class EntryId : std::uint32_t {};
-/// One (zone, instance type, market).
-enum class CapacityPoolId : std::uint32_t {};
-/// Positive: the instance's launch number in its group. Otherwise minus its position in
-/// `GroupSpec::instance_names`.
-enum class InstanceName : std::int32_t {};
-
-/// A set of zones, a bit for each.
-using ZoneSet = std::uint64_t;
-inline constexpr std::size_t kZonesMax = 64;
-constexpr ZoneSet zone_bit(ZoneId zone) { return ZoneSet{1} << index_of(zone); }
-
-template <class... Words>
-constexpr auto words(Words... word) {
-  return std::array<std::string_view, sizeof...(Words)>{word...};
-}
-
-/// Each enumeration that users see has a `names(E)` listing its spellings in order.
-template <class Enum>
-constexpr std::string_view name_of(Enum value) {
-  return names(Enum{})[index_of(value)];
-}
-
-template <class Enum>
-constexpr std::optional<Enum> from_name(std::string_view name) {
-  const auto all = names(Enum{});
-  for (std::size_t index = 0; index < all.size(); ++index) {
-    if (all[index] == name) return static_cast<Enum>(index);
-  }
-  return std::nullopt;
-}
-
-template <class Enum>
-inline constexpr std::size_t kCountOf = names(Enum{}).size();
+// The states and reasons that events carry. Their names are those of the event log and of metric
+// labels, which are the same for every provider.
 
 enum class Market : std::uint8_t { kOnDemand, kSpot, kSubscription };
 constexpr auto names(Market) { return words("on_demand", "spot", "subscription"); }
@@ -74,12 +30,16 @@ constexpr auto names(State) {
   return words("Pending", "Pending:Wait", "InService", "Protected", "Standby", "Unhealthy",
                "Removing:Wait", "Removing", "Stopped", "Terminated");
 }
-constexpr bool is_starting(State state) { return state <= State::kPendingWait; }
+constexpr bool is_starting(State state) {
+  return is_any_of(state, State::kPending, State::kPendingWait);
+}
 constexpr bool is_serving(State state) {
   return state == State::kInService || state == State::kProtected;
 }
+/// It has joined the group, and has not begun to leave.
 constexpr bool is_stable(State state) { return is_serving(state) || state == State::kStandby; }
-constexpr bool is_committed(State state) { return state <= State::kStandby; }
+/// It counts towards the group's size.
+constexpr bool is_committed(State state) { return is_starting(state) || is_stable(state); }
 
 /// Why an instance came, went or changed; also the kind of an activity.
 enum class Reason : std::uint8_t {
@@ -106,6 +66,7 @@ constexpr auto names(Reason) {
                "rollout", "repair");
 }
 
+/// Why a launch failed, or a removal found nothing to remove.
 enum class Failure : std::uint8_t {
   kNone,
   kStock,
@@ -147,17 +108,31 @@ constexpr auto names(RefreshStatus) {
                "RollbackInProgress", "Successful", "Failed", "Cancelled", "RollbackSuccessful",
                "RollbackFailed");
 }
-constexpr bool is_open(RefreshStatus status) { return status < RefreshStatus::kSuccessful; }
-
-enum class Process : std::uint8_t {
-  kScaleOut,
-  kScaleIn,
-  kHealthCheck,
-  kAlarmNotification,
-  kScheduledAction,
-};
-constexpr auto names(Process) {
-  return words("ScaleOut", "ScaleIn", "HealthCheck", "AlarmNotification", "ScheduledAction");
+/// A switch without a default, so that the compiler asks about each status that is added.
+constexpr bool is_open(RefreshStatus status) {
+  switch (status) {
+    case RefreshStatus::kPending:
+    case RefreshStatus::kInProgress:
+    case RefreshStatus::kPaused:
+    case RefreshStatus::kCheckpointPause:
+    case RefreshStatus::kCancelling:
+    case RefreshStatus::kRollbackInProgress:
+      return true;
+    case RefreshStatus::kSuccessful:
+    case RefreshStatus::kFailed:
+    case RefreshStatus::kCancelled:
+    case RefreshStatus::kRollbackSuccessful:
+    case RefreshStatus::kRollbackFailed:
+      break;
+  }
+  return false;
 }
+constexpr bool has_failed(RefreshStatus status) {
+  return is_any_of(status, RefreshStatus::kFailed, RefreshStatus::kRollbackFailed);
+}
+
+/// What an operator can suspend in a group. `ProviderWords` has the service's names for them.
+enum class Process : std::uint8_t { kLaunch, kTerminate, kHealthCheck, kAlarms, kSchedules };
+inline constexpr std::size_t kProcessCount = 5;
 
 }  // namespace fleetsim

@@ -1,0 +1,14 @@
+#include "sim/api/providers.h"
+
+#include <array>
+
+#include "sim/providers/alibaba/provider.h"
+
+namespace fleetsim {
+
+std::span<const Provider* const> providers() {
+  static const std::array all{&alibaba_provider()};
+  return all;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <span>
+
+#include "sim/model/provider.h"
+
+namespace fleetsim {
+
+/// Every provider. The first is the one that a scenario gets if it names none.
+std::span<const Provider* const> providers();
+
+}  // namespace fleetsim

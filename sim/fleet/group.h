@@ -1,0 +1,97 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sim/cloud/cloud.h"
+#include "sim/fleet/activities.h"
+#include "sim/fleet/fleet.h"
+#include "sim/fleet/launch_sources.h"
+#include "sim/fleet/processes.h"
+
+namespace fleetsim {
+
+/// What is true of one scaling group, whoever's controller runs it. The group owns its settings,
+/// and each of its parts owns its own facts. Planners take it as const.
+class Group {
+ public:
+  Group(World& run, Cloud& region, GroupId group);
+
+  Time now() const { return world.now(); }
+  Turn turn(Phase phase) const { return {phase, index_of(id)}; }
+
+  const GroupSettings& settings() const { return settings_; }
+  /// Changes whenever the settings or a launch source may have. It is never 0.
+  std::uint64_t revision() const { return settings_revision_ + sources.revision(); }
+  /// Takes on new settings that are known to be valid.
+  void adopt(GroupSettings settings, EventId cause);
+  void set_sizes(int min_size, int max_size, std::optional<int> desired, EventId cause);
+  void set_desired(int desired, EventId cause) {
+    set_sizes(settings_.min_size, settings_.max_size, desired, cause);
+  }
+
+  /// The desired capacity or, without one, the present size.
+  int capacity() const { return settings_.desired.value_or(fleet.committed_size()); }
+  /// The group is short if less than this serves.
+  int least_wanted() const { return settings_.desired.value_or(settings_.min_size); }
+  int largest_weight() const;
+  bool is_weighted() const { return largest_weight() > 1; }
+  Exit scale_in_exit() const { return settings_.stops_on_scale_in ? Exit::kStop : Exit::kRelease; }
+
+  /// The zones of its subnets, in their order.
+  const std::vector<ZoneId>& zones() const { return zones_; }
+  ZoneSet zone_set() const { return zone_set_; }
+  bool lists(ZoneId zone) const { return (zone_set_ & zone_bit(zone)) != 0; }
+  /// Whether the group has dropped the zone, and so wants nothing there.
+  bool is_draining(ZoneId zone) const {
+    return !lists(zone) && assume.flag(Assumption::kDrainDroppedZones);
+  }
+
+  /// What its settings launch from, if anything.
+  std::optional<LaunchSourceId> active_source() const { return active_source_; }
+  /// While a refresh runs, every launch uses its target instead.
+  void launch_instead_from(std::optional<LaunchSourceId> source) { substitute_source_ = source; }
+  LaunchSourceId launch_source() const {
+    return substitute_source_.value_or(present(active_source_));
+  }
+  const Configuration& launch_configuration() const {
+    return sources[launch_source()].configuration;
+  }
+
+  /// Why the service does nothing by itself, if that is so.
+  Blocker automation_blocker() const;
+
+  /// The latest event that opened a gap between the size and its target. It is the cause of the
+  /// activity that closes the gap.
+  EventId size_gap_cause() const { return size_gap_cause_; }
+  void note_size_gap(EventId cause) { size_gap_cause_ = cause; }
+  /// The latest event that changed how much the group can serve.
+  EventId serving_cause() const { return serving_cause_; }
+  void note_serving_change(EventId cause) { serving_cause_ = cause; }
+
+  World& world;
+  Cloud& cloud;
+  const Assumptions& assume;
+  const GroupId id;
+  const GroupSpec& spec;
+  const RandomKey random_key;
+
+  /// Raised by anything that may give the controller something to do.
+  ChangeSignal changed;
+  Processes processes;
+  LaunchSources sources;
+  Fleet fleet;
+  Activities activities;
+
+ private:
+  GroupSettings settings_;
+  std::uint64_t settings_revision_ = 0;
+  std::vector<ZoneId> zones_;
+  ZoneSet zone_set_ = 0;
+  std::optional<LaunchSourceId> active_source_;
+  std::optional<LaunchSourceId> substitute_source_;
+  EventId size_gap_cause_ = kNoEvent;
+  EventId serving_cause_ = kNoEvent;
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/fleet/lifecycle/member_states.h"
+
+namespace fleetsim {
+
+struct Leaving {
+  Reason reason{};
+  EventId cause = kNoEvent;
+  ActivityId activity{};
+  Exit exit = Exit::kRelease;
+  bool hooks = true;
+};
+
+/// Takes a member out of service: hooks, draining, then its release or its stop. It keeps the
+/// stopped ones.
+class Shutdown {
+ public:
+  Shutdown(Group& group, MemberStates& states) : group_(group), states_(states) {}
+
+  void remove(MemberId id, const Leaving& leaving);
+
+  /// Stops the member's machine at once.
+  void stop(MemberId id, EventId cause);
+  /// The member that was stopped last, if any. The caller must start it or terminate it.
+  std::optional<MemberId> take_stopped();
+  void release_stopped(int capacity, EventId cause);
+
+ private:
+  Duration shutdown_time(MemberId id) const;
+  void end_scale_in_hooks(MemberId id);
+  void begin_shutdown(MemberId id, EventId cause);
+  void end_removal(MemberId id);
+
+  Group& group_;
+  MemberStates& states_;
+  std::vector<MemberId> stopped_;
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,114 @@
+#include "sim/fleet/lifecycle/startup.h"
+
+#include "sim/fleet/lifecycle/hooks.h"
+#include "sim/fleet/lifecycle/member_facts.h"
+
+namespace fleetsim {
+
+inline Duration Startup::boot_time(MemberId id, bool is_restart) const {
+  const std::optional<RandomTime>& own = image_of(group_, id).boot_time;
+  const std::optional<RandomTime>& given = own ? own : group_.world.scenario.cloud.boot_time;
+  if (given) return given->draw(group_.fleet[id].random_key.of("boot"));
+  return group_.assume.time(assumed_boot_time(group_.spec, is_restart));
+}
+
+void Startup::begin_start(MemberId id, const Joining& joining) {
+  Member& member = group_.fleet.notes(id);
+  member.activity = joining.activity;
+  member.warmup = joining.warmup;
+  EventId cause = kNoEvent;
+  if (joining.activity != ActivityId{}) {
+    group_.activities.hold(joining.activity);
+    member.reason = group_.activities[joining.activity].kind;
+    cause = group_.activities[joining.activity].started;
+  }
+  if (joining.members != nullptr) joining.members->push_back(id);
+  states_.change(id, cause, [&](Member& starting) {
+    starting.state = State::kPending;
+    starting.role = joining.role;
+    starting.joined = group_.now();
+  });
+}
+
+void Startup::begin_boot(MemberId id, const Joining& joining, bool is_restart) {
+  begin_start(id, joining);
+  states_.after<&Startup::end_boot>(this, boot_time(id, is_restart), id);
+}
+
+void Startup::begin_without_boot(MemberId id, const Joining& joining, bool runs_hooks) {
+  begin_start(id, joining);
+  if (runs_hooks) {
+    begin_scale_out_hooks(id);
+  } else {
+    register_with_load_balancers(id);
+  }
+}
+
+void Startup::end_boot(MemberId id) {
+  if (!group_.fleet.contains(id)) return;
+  if (fails_to_start(group_, id)) {
+    states_.fail_start(id, Failure::kImage, group_.fleet[id].last_event);
+  } else {
+    begin_scale_out_hooks(id);
+  }
+}
+
+void Startup::begin_scale_out_hooks(MemberId id) {
+  if (group_.spec.scale_out_hooks.empty()) {
+    register_with_load_balancers(id);
+    return;
+  }
+  ++group_.fleet.notes(id).hook_rounds;
+  states_.enter(id, State::kPendingWait, group_.fleet[id].last_event);
+  states_.after<&Startup::end_scale_out_hooks>(
+      this, hook_outcome(group_, id, Transition::kScaleOut).wait, id);
+}
+
+void Startup::end_scale_out_hooks(MemberId id) {
+  if (!group_.fleet.contains(id)) return;
+  if (hook_outcome(group_, id, Transition::kScaleOut).result == HookResult::kContinue) {
+    register_with_load_balancers(id);
+  } else {
+    states_.fail_start(id, Failure::kHook, group_.fleet[id].last_event);
+  }
+}
+
+void Startup::register_with_load_balancers(MemberId id) {
+  if (!group_.settings().has_load_balancer()) {
+    end_start(id);
+    return;
+  }
+  states_.enter(id, State::kPending, group_.fleet[id].last_event);
+  states_.after<&Startup::end_start>(this, group_.assume.time(Assumption::kLbAttachDelay), id);
+}
+
+void Startup::end_start(MemberId id) {
+  if (!group_.fleet.contains(id)) return;
+  join(id, State::kInService, group_.now());
+  states_.settle_activity(id, Failure::kNone);
+}
+
+void Startup::join(MemberId id, State state, Time joined) {
+  const Member& member = group_.fleet[id];
+  const double broken_rate =
+      group_.fleet.cohort_of(id).attached ? 0 : image_of(group_, id).broken_rate;
+  const bool broken = broken_rate > 0 && member.random_key.of("broken").fraction() < broken_rate;
+  const Health health = broken && !is_dead(member.health) ? Health::kBroken : member.health;
+  if (health != Health::kHealthy) unhealthy_.add(id, health);
+  states_.change(id, member.last_event, [&](Member& joining) {
+    joining.state = state;
+    joining.health = health;
+    joining.joined = joined;
+    joining.warming = joining.warmup > Duration{};
+  });
+  if (member.warming) states_.after<&Startup::end_warmup>(this, member.warmup, id);
+}
+
+void Startup::end_warmup(MemberId id) {
+  if (!group_.fleet.contains(id)) return;
+  const Member& member = group_.fleet[id];
+  if (group_.now() < member.joined + member.warmup) return;  // It was stopped and restarted.
+  states_.change(id, kNoEvent, [](Member& warm) { warm.warming = false; });
+}
+
+}  // namespace fleetsim

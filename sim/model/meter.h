@@ -1,0 +1,100 @@
+#pragma once
+
+#include <variant>
+
+#include "sim/model/event.h"
+#include "sim/model/metric.h"
+
+namespace fleetsim {
+
+/// Money an hour, in billionths: sums of rates stay exact however often they change. It takes
+/// 128 bits because 2,000,000 instances at 100,000 an hour come to 2e20, and 64 bits end at 9e18.
+using Rate = __int128_t;
+inline constexpr double kRatePerUnit = 1e9;
+
+/// Converting from 128 bits is a slow library call, and nearly every rate fits in 64.
+inline double to_double(Rate rate) {
+  const auto narrow = static_cast<std::int64_t>(rate);
+  return narrow == rate ? static_cast<double>(narrow) : static_cast<double>(rate);
+}
+
+// What metrics need to know beyond the events. These are not logged.
+
+struct ProfileAdded {
+  Profile labels;
+};
+
+/// An instance has taken on other labels where it stands.
+struct Relabelled {
+  ProfileId from;
+  ProfileId to;
+  State state;
+};
+
+struct ZonesListed {
+  GroupId group;
+  ZoneSet zones;
+};
+
+/// The capacity that a refresh's progress is measured against.
+struct RefreshBase {
+  GroupId group;
+  int capacity;
+};
+
+/// A group's requests from now on, each as a number a second.
+struct TrafficFlow {
+  GroupId group{};
+  double offered = 0;
+  double lost = 0;
+  /// What the serving instances could take.
+  double capacity = 0;
+
+  double served() const { return offered - lost; }
+  bool operator==(const TrafficFlow&) const = default;
+};
+
+struct TrafficChanged {
+  TrafficFlow flow;
+  /// What changed the capacity; none if only the demand has changed.
+  EventId cause;
+};
+
+struct PodCounts {
+  WorkloadId workload;
+  int running;
+  int pending;
+  EventId cause;
+};
+
+using Measurement =
+    std::variant<ProfileAdded, Relabelled, ZonesListed, RefreshBase, TrafficChanged, PodCounts>;
+
+/// Where the simulation reports what metrics are made of. A new metric needs no new method: it is
+/// derived from an event, or moved by `add`.
+class Meter {
+ public:
+  virtual ~Meter() = default;
+
+  /// Most events are of this kind, so it is spared the trip through a variant.
+  virtual void measure(const InstanceChanged& change, EventId event) = 0;
+  /// The other events for which `kIsMeasured` holds.
+  virtual void measure(const EventBody& body, EventId event) = 0;
+  virtual void update(const Measurement& measurement) = 0;
+
+  /// Moves a metric about instances. Adding NaN makes it unknown from now on.
+  virtual void add(Metric metric, ProfileId profile, double amount) = 0;
+  /// Moves a metric about a group.
+  virtual void add(Metric metric, GroupId group, double amount) = 0;
+  virtual void change_cost_rate(ProfileId profile, Rate change) = 0;
+};
+
+/// The kinds of event that some metric is derived from. The meter is not shown the others, which
+/// saves a call for each of them.
+template <class Body>
+inline constexpr bool kIsMeasured =
+    std::is_same_v<Body, InstanceChanged> || std::is_same_v<Body, SpotReclaimed> ||
+    std::is_same_v<Body, LaunchFailed> || std::is_same_v<Body, RefreshChanged> ||
+    std::is_same_v<Body, SizeSet> || std::is_same_v<Body, ClusterEvent>;
+
+}  // namespace fleetsim

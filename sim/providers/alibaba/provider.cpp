@@ -1,0 +1,31 @@
+#include "sim/providers/alibaba/provider.h"
+
+#include "sim/providers/alibaba/assumptions.h"
+#include "sim/providers/alibaba/market.h"
+#include "sim/providers/alibaba/parts.h"
+#include "sim/providers/alibaba/spellings.h"
+
+namespace fleetsim {
+
+const Provider& alibaba_provider() {
+  static const Provider provider{.name = "alibaba",
+                                 .assumptions = assumption_table(),
+                                 .market = kMarketRules,
+                                 .words = {.processes = kProcessNames,
+                                           .subnet = "vSwitch",
+                                           .strict_balance = "BalancedOnly",
+                                           .subscription = "PrePaid",
+                                           .renewal_field = "auto_renew",
+                                           .spot_protection = "protected hour",
+                                           .spot_protection_field = "spot_duration"},
+                                 .controllers = controller_factory(),
+                                 .citations = citation_rules(),
+                                 .kubernetes = kubernetes_rules(),
+                                 .pool_managers = pool_manager_factory(),
+                                 .format = scenario_format(),
+                                 .translator = translator(),
+                                 .drill_advisor = drill_advisor()};
+  return provider;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+
+#include "sim/fleet/controller.h"
+#include "sim/traffic/traffic.h"
+
+namespace fleetsim {
+
+/// Makes a provider's controllers.
+class ControllerFactory {
+ public:
+  virtual ~ControllerFactory() = default;
+  /// With `always_tick`, checks run at every tick instead of only at those that have work. Tests
+  /// use it to show that the two agree.
+  virtual std::unique_ptr<GroupController> make(Group& group, Traffic& traffic,
+                                                bool always_tick) const = 0;
+};
+
+}  // namespace fleetsim

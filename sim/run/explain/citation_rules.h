@@ -1,0 +1,42 @@
+#pragma once
+
+#include "sim/fleet/controller.h"
+#include "sim/observe/story/rejected_requests.h"
+#include "sim/run/explain/explanation.h"
+
+namespace fleetsim {
+
+/// A matter that an explanation mentions, and that some of a group's settings decide.
+enum class SettingsTopic : std::uint8_t {
+  kSizes,
+  kZonePolicy,
+  kStrictBalance,
+  kSuspendedProcesses,
+  kLaunchHooks,
+  kRemovalHooks,
+  kRemovalTime,
+  kHealthCheck,
+  kHealthCheckTiming,
+  /// Whether a refresh takes instances out before their replacements serve.
+  kRefreshDip,
+  /// When a refresh takes a replacement to be ready.
+  kRefreshReadiness,
+  kRefreshTimeLimits,
+};
+
+/// Names the settings behind what `explain` says, as the provider's scenarios spell them, and with
+/// the values that they have at that moment. Each controller is one that the provider has made.
+class CitationRules {
+ public:
+  virtual ~CitationRules() = default;
+
+  virtual Citations of_topic(const GroupController& controller, SettingsTopic topic) const = 0;
+  virtual Citations of_wait(const GroupController& controller, Awaited awaited,
+                            const Wait& wait) const = 0;
+  /// For an event of the controller's group.
+  virtual Citations of_event(const GroupController& controller, const EventBody& event) const = 0;
+  virtual Citations of_rejection(const GroupController& controller,
+                                 const RejectedRequest& request) const = 0;
+};
+
+}  // namespace fleetsim

@@ -1,0 +1,127 @@
+#include "sim/run/explain/wait_words.h"
+
+#include <fmt/core.h>
+
+#include "sim/observe/story/narrator.h"
+
+namespace fleetsim {
+namespace {
+
+std::string suspension_words(const Group& group, Process process) {
+  return fmt::format("the {} process is suspended", group.world.provider().words.of(process));
+}
+
+std::string other_activity_words(Awaited awaited, const Wait& wait) {
+  const std::string other(wait.activity ? activity_name(*wait.activity) : "another activity");
+  if (wait.asked_at) {
+    return fmt::format(
+        "a policy last asked for more at {}, and was rejected because {} was running",
+        format_duration(*wait.asked_at), other);
+  }
+  return other + (awaited == Awaited::kRebalance
+                      ? " is running, and a rebalance runs alone"
+                      : " is running, and launches must wait for its end");
+}
+
+}  // namespace
+
+std::string wait_words(const Group& group, Awaited awaited, const Wait& wait) {
+  switch (wait.blocker) {
+    case Blocker::kNone:
+    case Blocker::kUnseenByHealthCheck:
+    case Blocker::kProtected:
+      break;
+    case Blocker::kDisabled:
+      return "the group is disabled";
+    case Blocker::kNothingToLaunchFrom:
+      return "the group has nothing to launch from";
+    case Blocker::kGaveUp:
+      return "the service has stopped trying, after failing for too long";
+    case Blocker::kLaunchSuspended:
+      return suspension_words(group, Process::kLaunch);
+    case Blocker::kTerminateSuspended:
+      return suspension_words(group, Process::kTerminate);
+    case Blocker::kHealthCheckSuspended:
+      return suspension_words(group, Process::kHealthCheck);
+    case Blocker::kAlarmsSuspended:
+      return suspension_words(group, Process::kAlarms);
+    case Blocker::kOtherActivity:
+      return other_activity_words(awaited, wait);
+    case Blocker::kRefreshCeiling:
+      return fmt::format("the open refresh lets at most {} exist, so other launches wait for room",
+                         wait.ceiling);
+    case Blocker::kNextCheck:
+      return (awaited == Awaited::kRebalance ? "the service next looks at "
+                                             : "the next check is at ") +
+             format_duration(wait.until);
+    case Blocker::kAtMaxSize:
+      return "it may grow no further";
+    case Blocker::kNoPolicy:
+      return "no alarm or tracking rule makes it follow the load";
+    case Blocker::kNotAskedYet:
+      return "no policy has asked for more yet";
+    case Blocker::kCooldown:
+      return "a policy has asked for more, but the group is cooling down until " +
+             format_duration(wait.until);
+    case Blocker::kWarmup:
+      return "new instances are warming up, and a rule counts them as help on its way";
+    case Blocker::kCheckpointPause:
+      return fmt::format("it pauses at its {}% checkpoint until {}", wait.checkpoint,
+                         format_duration(wait.until));
+    case Blocker::kPausedByOperator:
+      return "it is suspended until a `resume_refresh`";
+    case Blocker::kBatchRunning:
+      return "the next batch waits for this one";
+    case Blocker::kBatchGap:
+      return "it rests between two batches until " + format_duration(wait.until);
+    case Blocker::kNoCandidateInService:
+      return "the old instances that are left are still starting, or are being replaced for "
+             "another reason";
+    case Blocker::kNoRoomInHealthyPercentages:
+      return fmt::format(
+          "it has no room for a batch: {} must serve and {} count as serving; {} may exist and {} "
+          "do, or are yet to be launched",
+          wait.floor, wait.serving, wait.ceiling, wait.existing);
+    case Blocker::kNoRoomUnderMaxSize:
+      return fmt::format(
+          "it has no room for a batch: {} must serve and {} count as serving; it may not take the "
+          "group above "
+          "its max_size of {}, and {} exist or are yet to be launched",
+          wait.floor, wait.serving, wait.ceiling, wait.existing);
+    case Blocker::kNotBalanced:
+      return "its policy does not aim at even zones";
+    case Blocker::kRebalanceRunning:
+      return "a rebalance is under way";
+    case Blocker::kRebalanceOnlyOnRequest:
+      return "only new launches and removals are balanced; running instances move on a `rebalance`";
+    case Blocker::kRebalanceNeedsStrictBalance:
+      return fmt::format("automatic rebalancing works only with {}",
+                         group.world.provider().words.strict_balance);
+    case Blocker::kGroupShort:
+      return "the group is short, and a rebalance waits until it is whole";
+    case Blocker::kEvenEnough:
+      return "by the service's count, which includes what is starting or unhealthy, no zone with "
+             "an "
+             "instance that may be moved is far enough ahead";
+    case Blocker::kNoRoomToRebalance:
+      return "there is no room for the extra instances";
+  }
+  return "";
+}
+
+std::string unhealthy_words(Blocker blocker) {
+  switch (blocker) {
+    case Blocker::kUnseenByHealthCheck:
+      return "serving nothing, which the health check cannot see, so no replacement comes";
+    case Blocker::kProtected:
+      return "serving nothing but protected, so no replacement comes";
+    case Blocker::kOtherActivity:
+      return "serving nothing, and the health check must wait for another activity";
+    case Blocker::kNextCheck:
+      return "serving nothing, and not yet removed by the health check";
+    default:
+      return "serving nothing, and the health check is not running";
+  }
+}
+
+}  // namespace fleetsim

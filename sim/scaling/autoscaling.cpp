@@ -1,0 +1,36 @@
+#include "sim/scaling/autoscaling.h"
+
+#include <algorithm>
+
+namespace fleetsim {
+
+Autoscaling::Autoscaling(Group& group, Traffic& traffic, ScalingTarget& target)
+    : group_(group),
+      target_(target),
+      signals_(group, traffic),
+      alarms_(group, signals_, target),
+      schedules_(group, target) {
+  for (const RuleId id : group.spec.rules.ids()) {
+    const Rule& rule = group.spec.rules[id];
+    if (rule.type == RuleType::kPredictive && rule.prediction.scales) {
+      predictor_.emplace(group, signals_, target, id);
+    }
+  }
+  if (const auto& custom = group.spec.custom_policy) {
+    custom_scaler_.emplace(group, signals_, target, *custom);
+  }
+}
+
+bool Autoscaling::follows_load() const {
+  return predictor_ || custom_scaler_ || std::ranges::any_of(group_.spec.alarms, &Alarm::enabled) ||
+         std::ranges::count(group_.spec.rules, RuleType::kTargetTracking, &Rule::type) > 0;
+}
+
+Wait Autoscaling::wait_to_scale_out() const {
+  if (group_.capacity() >= group_.settings().max_size) return {Blocker::kAtMaxSize};
+  if (!follows_load()) return {Blocker::kNoPolicy};
+  if (const Blocker blocker = target_.alarm_blocker(); blocker != Blocker::kNone) return {blocker};
+  return alarms_.held_scale_out().value_or(Wait{Blocker::kNotAskedYet});
+}
+
+}  // namespace fleetsim

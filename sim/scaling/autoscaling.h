@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+
+#include "sim/scaling/alarms.h"
+#include "sim/scaling/custom_scaler.h"
+#include "sim/scaling/predictor.h"
+#include "sim/scaling/schedules.h"
+
+namespace fleetsim {
+
+/// All the policies that a group's spec asks for.
+class Autoscaling {
+ public:
+  Autoscaling(Group& group, Traffic& traffic, ScalingTarget& target);
+
+  /// Why none of them adds capacity now.
+  Wait wait_to_scale_out() const;
+
+ private:
+  bool follows_load() const;
+
+  const Group& group_;
+  const ScalingTarget& target_;
+  Signals signals_;
+  Alarms alarms_;
+  Schedules schedules_;
+  std::optional<Predictor> predictor_;
+  std::optional<CustomScaler> custom_scaler_;
+};
+
+}  // namespace fleetsim
