@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "fleetsim/fleetsim.h"
+#include "fleetsim/policy.h"
 #include "sim/base/calendar.h"
 #include "sim/base/comparison.h"
 #include "sim/model/spec/cloud_spec.h"
