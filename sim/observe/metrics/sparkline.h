@@ -8,6 +8,7 @@
 namespace fleetsim {
 
 /// A level over a run, thinned for a chart: its extremes in each of some equal slices of time.
+/// The level must have no slope, since only its jumps are seen.
 class Sparkline {
  public:
   struct Column {

@@ -17,10 +17,13 @@ struct Stats {
   double final = 0;
 };
 
-/// A quantity from its last change on: constant, or rising steadily as cost does.
+/// Turns an amount a second into a slope.
+inline constexpr double kPerSecond = 1.0 / 1000;
+
+/// A quantity from its last change on: constant, or changing at a steady rate as a cost does.
 struct Line {
   double value = 0;
-  double slope = 0;  // For each millisecond.
+  double slope = 0;  // The change in each millisecond, which may be negative.
   Time since{};
   /// The latest event that moved it.
   EventId cause = kNoEvent;
@@ -41,7 +44,8 @@ class Track {
     line_.value += change;
   }
   /// The same for a quantity that has no slope. This runs a dozen times for each instance, and
-  /// whether time has passed is hard to predict, so it asks only when a record is at stake.
+  /// the processor cannot predict whether time has passed, so that is only tested when the value
+  /// would be a new minimum or maximum.
   void step(Time now, double change, EventId cause) {
     const Duration elapsed = now - std::exchange(line_.since, now);
     if (line_.value < min_ || line_.value > max_) [[unlikely]] {
@@ -79,11 +83,11 @@ class Track {
     line_.cause = cause;
     if (now == line_.since) return;
     const auto elapsed = static_cast<double>((now - line_.since).count());
-    const double rise = line_.slope * elapsed;  // Never negative.
-    min_ = std::min(min_, line_.value);
-    integral_ += (line_.value + rise / 2) * elapsed;
-    line_.value += rise;
-    max_ = std::max(max_, line_.value);
+    const double rise = line_.slope * elapsed;
+    const double before = std::exchange(line_.value, line_.value + rise);
+    integral_ += (before + rise / 2) * elapsed;
+    min_ = std::min(min_, rise < 0 ? line_.value : before);
+    max_ = std::max(max_, rise < 0 ? before : line_.value);
     line_.since = now;
   }
 

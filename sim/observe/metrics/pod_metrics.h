@@ -1,0 +1,27 @@
+#pragma once
+
+#include "sim/observe/metrics/tracks.h"
+
+namespace fleetsim {
+
+/// The metrics of each workload's pods.
+class PodMetrics {
+ public:
+  PodMetrics(const ScenarioSpec& scenario, Tracks& tracks)
+      : tracks_(tracks), workloads_(scenario.cluster.workloads.size()) {}
+
+  /// The event must be an eviction.
+  void take(const ClusterEvent& eviction);
+  void take(const PodCounts& pods);
+
+ private:
+  struct WorkloadRow {
+    int running = 0;
+    int pending = 0;
+  };
+
+  Tracks& tracks_;
+  Table<WorkloadId, WorkloadRow> workloads_;
+};
+
+}  // namespace fleetsim
