@@ -10,7 +10,7 @@ namespace fleetsim {
 /// What a fault or an operator did, without the name of the group.
 std::string action_words(const ScenarioSpec& scenario, const ActionTaken& action);
 
-/// " of ecs.g7.large in zone a", or as much of it as the entry narrows.
+/// " of TYPE in zone a", or as much of it as the entry narrows.
 std::string place_words(const ScenarioSpec& scenario, const TimelineEntry& entry,
                         std::optional<ZoneId> zone);
 

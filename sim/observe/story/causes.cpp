@@ -66,7 +66,7 @@ bool is_progress_report(const Event& event, const RefreshChanged*& last) {
          (before != nullptr && before->group == change->group && before->status == change->status);
 }
 
-/// Keeps the root and the last steps.
+/// Keeps the first and the last steps of a long chain.
 void abridge(Chain& chain) {
   constexpr std::ptrdiff_t kEndsKept = 6;
   const std::ptrdiff_t skipped = std::ssize(chain) - 2 * kEndsKept;

@@ -11,7 +11,8 @@ namespace fleetsim {
 /// One step of a chain of causes.
 struct Link {
   Event event;
-  /// More than 1 for the middle of a long chain, which is the same few steps over and over.
+  /// How many steps this one replaces. The middle of a long chain repeats a few steps, and is cut
+  /// to one.
   int stands_for = 1;
 };
 /// Root causes first.
@@ -27,7 +28,7 @@ class CauseRecorder final : public Observer {
 
   /// Keeps an event, past or still to come, and its causes.
   void pin(EventId id) { pinned_.push_back(id); }
-  /// The last failed launch or refused action, which is why things did not mend.
+  /// The last failed launch or refused action, which often explains why a group did not recover.
   EventId last_setback() const { return last_setback_; }
 
   /// For each list of effects, those events and all that led to them.

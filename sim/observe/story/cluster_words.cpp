@@ -2,31 +2,67 @@
 
 #include <fmt/core.h>
 
+#include "sim/base/check.h"
 #include "sim/base/text/text.h"
 
 namespace fleetsim {
 
 std::string_view explain(ClusterReason why) {
-  constexpr auto kReasons = words(
-      "",
-      "no pool is sure to give them a node that is not cordoned, has the labels that they select, "
-      "and has no taint that they do not tolerate",
-      "they request more than any node offers, or than the smallest type of any pool that would "
-      "take them",
-      "no node has room, and no autoscaled pool is sure to give them one that suits",
-      "no node has room, and the autoscaler has yet to scan", "new nodes are on their way",
-      "the pool is empty, and scale_up_from_zero is off",
-      "every pool that would take them is at max_size",
-      "the pools that would take them are backing off",
-      "the autoscaler has halted, as too many nodes are not Ready",
-      "a disruption budget allows no eviction", "it runs a kube-system pod without a budget",
-      "it runs a pod that is not safe to evict", "it runs a pod with local storage",
-      "it runs a workload with fewer replicas than min_replica_count", "its pods fit nowhere else",
-      "the pool is at min_size", "scale_down_enabled is off", "the pool is being rolled",
-      "its launches failed", "its nodes did not register in 15m", "the node is being drained",
-      "the node is gone", "the node is not Ready", "the node's taints or allocatable changed");
-  static_assert(kReasons.size() == kCountOf<ClusterReason>);
-  return kReasons[index_of(why)];
+  switch (why) {
+    case ClusterReason::kNone:
+      return "";
+    case ClusterReason::kNoMatch:
+      return "no pool is sure to give them a node that is not cordoned, has the labels that they "
+             "select, and has no taint that they do not tolerate";
+    case ClusterReason::kTooLarge:
+      return "they request more than any node offers, or than the smallest type of any pool that "
+             "would take them";
+    case ClusterReason::kNoRoom:
+      return "no node has room, and no autoscaled pool is sure to give them one that suits";
+    case ClusterReason::kAwaitingScan:
+      return "no node has room, and the autoscaler has yet to scan";
+    case ClusterReason::kNodesComing:
+      return "new nodes are on their way";
+    case ClusterReason::kNotFromZero:
+      return "the pool is empty, and scale_up_from_zero is off";
+    case ClusterReason::kAtMaxSize:
+      return "every pool that would take them is at max_size";
+    case ClusterReason::kBackingOff:
+      return "the pools that would take them are backing off";
+    case ClusterReason::kHalted:
+      return "the autoscaler has halted, as too many nodes are not Ready";
+    case ClusterReason::kBudget:
+      return "a disruption budget allows no eviction";
+    case ClusterReason::kSystemPod:
+      return "it runs a kube-system pod without a budget";
+    case ClusterReason::kOptedOut:
+      return "it runs a pod that is not safe to evict";
+    case ClusterReason::kLocalStorage:
+      return "it runs a pod with local storage";
+    case ClusterReason::kFewReplicas:
+      return "it runs a workload with fewer replicas than min_replica_count";
+    case ClusterReason::kNoRoomElsewhere:
+      return "its pods fit nowhere else";
+    case ClusterReason::kAtMinSize:
+      return "the pool is at min_size";
+    case ClusterReason::kScaleDownOff:
+      return "scale_down_enabled is off";
+    case ClusterReason::kRollingOut:
+      return "the pool is being rolled";
+    case ClusterReason::kLaunchFailed:
+      return "its launches failed";
+    case ClusterReason::kNeverRegistered:
+      return "its nodes did not register in 15m";
+    case ClusterReason::kDrained:
+      return "the node is being drained";
+    case ClusterReason::kNodeGone:
+      return "the node is gone";
+    case ClusterReason::kNodeNotReady:
+      return "the node is not Ready";
+    case ClusterReason::kNodeChanged:
+      return "the node's taints or allocatable changed";
+  }
+  report_bug("a value of ClusterReason has no words");
 }
 
 std::string cluster_words(const ScenarioSpec& scenario, const ClusterEvent& event,

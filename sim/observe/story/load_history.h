@@ -40,7 +40,7 @@ class SpikeWatch final : public Watch {
   std::size_t announced_ = 0;
   std::optional<double> previous_;
   double highest_ = 0;
-  /// The recent levels that no later one undercuts, so the first is the lowest.
+  /// The recent levels that are lower than all later ones. The first is the lowest of the window.
   std::deque<Level> lows_;
   std::optional<Spike> rising_;
   std::vector<Spike> spikes_;

@@ -6,7 +6,8 @@ namespace {
 /// A notice, the reclaim, the health check and the replacement's boot all fit in this.
 constexpr Duration kReplacementTimeMax = 30 * kMinute;
 
-/// What alike events of one kind share: the group, and up to three details of 8, 24 and 8 bits.
+/// Events of one kind merge if their keys are equal. A key is the group, and up to three details of
+/// 8, 24 and 8 bits.
 constexpr std::uint64_t moment_key(GroupId group, std::uint64_t first = 0, std::uint64_t second = 0,
                                    std::uint64_t third = 0) {
   return index_of(group) | first << 16U | second << 24U | third << 48U;

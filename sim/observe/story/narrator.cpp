@@ -12,21 +12,115 @@ namespace {
 
 /// Completes "3 instances ...".
 std::string_view achievement(Reason kind) {
-  constexpr auto kDeeds =
-      words("placed", "launched", "removed by scaling in", "removed as unhealthy",
-            "launched or retired by the refresh", "launched or retired to rebalance",
-            "removed after reclaim", "launched or retired ahead of a reclaim",
-            "launched or retired to return to spot", "launched or retired for age",
-            "removed after a failed start", "attached", "detached", "changed by hand", "rolled",
-            "repaired");
-  static_assert(kDeeds.size() == kCountOf<Reason>);
-  return kDeeds[index_of(kind)];
+  switch (kind) {
+    case Reason::kInitial:
+      return "placed";
+    case Reason::kScaleOut:
+      return "launched";
+    case Reason::kScaleIn:
+      return "removed by scaling in";
+    case Reason::kHealth:
+      return "removed as unhealthy";
+    case Reason::kRefresh:
+      return "launched or retired by the refresh";
+    case Reason::kRebalance:
+      return "launched or retired to rebalance";
+    case Reason::kReclaim:
+      return "removed after reclaim";
+    case Reason::kRemedy:
+      return "launched or retired ahead of a reclaim";
+    case Reason::kSpotReturn:
+      return "launched or retired to return to spot";
+    case Reason::kLifetime:
+      return "launched or retired for age";
+    case Reason::kFailedStart:
+      return "removed after a failed start";
+    case Reason::kAttach:
+      return "attached";
+    case Reason::kDetach:
+      return "detached";
+    case Reason::kManual:
+      return "changed by hand";
+    case Reason::kRollout:
+      return "rolled";
+    case Reason::kRepair:
+      return "repaired";
+  }
+  report_bug("a value of Reason has no words");
 }
 
 std::string_view explain(ReclaimCause cause) {
-  constexpr auto kCauses = words("the price passed the bid", "stock fell", "a random spot reclaim",
-                                 "a reclaim on the timeline");
-  return kCauses[index_of(cause)];
+  switch (cause) {
+    case ReclaimCause::kPrice:
+      return "the price passed the bid";
+    case ReclaimCause::kStock:
+      return "stock fell";
+    case ReclaimCause::kLifetime:
+      return "a random spot reclaim";
+    case ReclaimCause::kAction:
+      return "a reclaim on the timeline";
+  }
+  report_bug("a value of ReclaimCause has no words");
+}
+
+std::string_view noun_for(PolicyFired::Kind kind) {
+  switch (kind) {
+    case PolicyFired::Kind::kAlarm:
+      return "alarm";
+    case PolicyFired::Kind::kRule:
+      return "rule";
+    case PolicyFired::Kind::kTask:
+      return "scheduled task";
+    case PolicyFired::Kind::kTaskDropped:
+      return "scheduled task";
+    case PolicyFired::Kind::kCustom:
+      return "policy";
+  }
+  report_bug("a value of PolicyFired::Kind has no words");
+}
+
+/// Completes "web-3 in zone a ...".
+std::string_view entering(State state) {
+  switch (state) {
+    case State::kPending:
+      return "is launched";
+    case State::kPendingWait:
+      return "waits for a scale-out hook";
+    case State::kInService:
+      return "enters service";
+    case State::kProtected:
+      return "is protected";
+    case State::kStandby:
+      return "goes on standby";
+    case State::kUnhealthy:
+      return "serves nothing";
+    case State::kRemovingWait:
+      return "waits for a scale-in hook";
+    case State::kRemoving:
+      return "is taken out";
+    case State::kStopped:
+      return "is stopped";
+    case State::kTerminated:
+      return "is released";
+  }
+  report_bug("a value of State has no words");
+}
+
+/// Completes "alarm high-cpu ...".
+std::string firing_words(const PolicyFired& fired) {
+  switch (fired.kind) {
+    case PolicyFired::Kind::kAlarm:
+      return "fires at a reading of " + format_number(fired.value);
+    case PolicyFired::Kind::kRule:
+      return "acts on a value of " + format_number(fired.value);
+    case PolicyFired::Kind::kTask:
+      return "runs";
+    case PolicyFired::Kind::kTaskDropped:
+      return "is dropped, as its retry window has closed";
+    case PolicyFired::Kind::kCustom:
+      return "asks for " + format_number(fired.value);
+  }
+  report_bug("a value of PolicyFired::Kind has no words");
 }
 
 std::string repeats(int times, Time until, std::string_view remark = "") {
@@ -65,34 +159,85 @@ std::string rejection_reason(const GroupSpec& group, const RejectedRequest& requ
 
 }  // namespace
 
-std::string_view explain(Failure failure) {
-  constexpr auto kCauses =
-      words("no failure", "out of stock", "no stock, as the zone is down",
-            "no stock, as the type is not sold there", "the vSwitch has no free addresses",
-            "the spot price is above the bid", "the vCPU quota is used up",
-            "the image failed to start", "a lifecycle hook abandoned it",
-            "the instance was lost while starting", "no instance may be removed");
-  static_assert(kCauses.size() == kCountOf<Failure>);
-  return kCauses[index_of(failure)];
+std::string explain(Failure failure, const ProviderWords& terms) {
+  switch (failure) {
+    case Failure::kNone:
+      return "no failure";
+    case Failure::kStock:
+      return "out of stock";
+    case Failure::kOutage:
+      return "no stock, as the zone is down";
+    case Failure::kNotSold:
+      return "no stock, as the type is not sold there";
+    case Failure::kAddresses:
+      return fmt::format("the {} has no free addresses", terms.subnet);
+    case Failure::kPrice:
+      return "the spot price is above the bid";
+    case Failure::kQuota:
+      return "the vCPU quota is used up";
+    case Failure::kImage:
+      return "the image failed to start";
+    case Failure::kHook:
+      return "a lifecycle hook abandoned it";
+    case Failure::kLost:
+      return "the instance was lost while starting";
+    case Failure::kNoCandidate:
+      return "no instance may be removed";
+  }
+  report_bug("a value of Failure has no words");
 }
 
 std::string_view activity_name(Reason kind) {
-  constexpr auto kNames =
-      words("the first fleet", "a scale-out", "a scale-in", "a removal of unhealthy instances",
-            "a refresh batch", "a rebalance", "a removal of reclaimed instances",
-            "a replacement of spot under notice", "a swap back to spot",
-            "a replacement of expired instances", "a removal of failed starts", "an attachment",
-            "a detachment", "a manual change", "a rollout", "a repair");
-  static_assert(kNames.size() == kCountOf<Reason>);
-  return kNames[index_of(kind)];
+  switch (kind) {
+    case Reason::kInitial:
+      return "the first fleet";
+    case Reason::kScaleOut:
+      return "a scale-out";
+    case Reason::kScaleIn:
+      return "a scale-in";
+    case Reason::kHealth:
+      return "a removal of unhealthy instances";
+    case Reason::kRefresh:
+      return "a refresh batch";
+    case Reason::kRebalance:
+      return "a rebalance";
+    case Reason::kReclaim:
+      return "a removal of reclaimed instances";
+    case Reason::kRemedy:
+      return "a replacement of spot under notice";
+    case Reason::kSpotReturn:
+      return "a swap back to spot";
+    case Reason::kLifetime:
+      return "a replacement of expired instances";
+    case Reason::kFailedStart:
+      return "a removal of failed starts";
+    case Reason::kAttach:
+      return "an attachment";
+    case Reason::kDetach:
+      return "a detachment";
+    case Reason::kManual:
+      return "a manual change";
+    case Reason::kRollout:
+      return "a rollout";
+    case Reason::kRepair:
+      return "a repair";
+  }
+  report_bug("a value of Reason has no words");
 }
 
-std::string explain(const ActivityChanged& activity) {
+std::string explain(const ActivityChanged& activity, const ProviderWords& terms) {
   const std::string_view name = activity_name(activity.kind);
   if (activity.refusal) return fmt::format("{} is rejected: {}", name, activity.refusal->reason);
   if (activity.status == ActivityStatus::kInProgress) return fmt::format("{} begins", name);
   if (activity.failed == 0) return fmt::format("{} ends", name);
-  return fmt::format("{} ends {} short: {}", name, activity.failed, explain(activity.failure));
+  return fmt::format("{} ends {} short: {}", name, activity.failed,
+                     explain(activity.failure, terms));
+}
+
+std::string explain(Failure failure) { return explain(failure, {.subnet = "vSwitch"}); }
+
+std::string explain(const ActivityChanged& activity) {
+  return explain(activity, {.subnet = "vSwitch"});
 }
 
 Sentence Narrator::tell(const Event& event) const {
@@ -170,9 +315,7 @@ Sentence Narrator::tell(const Overload& overload, std::optional<GroupId> group) 
 }
 
 std::string Narrator::policy(const PolicyFired& fired) const {
-  constexpr auto kNouns =
-      fleetsim::words("alarm", "rule", "scheduled task", "scheduled task", "policy");
-  return fmt::format("{} {}", kNouns[index_of(fired.kind)], name_of_policy(fired));
+  return fmt::format("{} {}", noun_for(fired.kind), name_of_policy(fired));
 }
 
 std::string Narrator::decision(const PolicyFired& fired, const Moment& moment) const {
@@ -225,17 +368,12 @@ std::string Narrator::words(const FaultEnded& ended) const {
 }
 
 std::string Narrator::words(const InstanceChanged& change) const {
-  constexpr auto kBecomes =
-      fleetsim::words("is launched", "waits for a scale-out hook", "enters service", "is protected",
-                      "goes on standby", "serves nothing", "waits for a scale-in hook",
-                      "is taken out", "is stopped", "is released");
-  static_assert(kBecomes.size() == kCountOf<State>);
   // After its hooks, an instance is Pending again until the load balancers have taken it.
   if (change.from == State::kPendingWait && change.to == State::kPending)
     return instance(change.profile, change.name) + " waits to join the load balancer";
   const Profile& labels = profiles_[change.profile];
   std::string text =
-      fmt::format("{} {}", instance(change.profile, change.name), kBecomes[index_of(change.to)]);
+      fmt::format("{} {}", instance(change.profile, change.name), entering(change.to));
   const Image& image = scenario_.cloud.images[labels.image];
   if (change.to == State::kUnhealthy && is_starting(change.from) && image.broken_rate > 0)
     text += fmt::format(" (image {})", image.name);
@@ -256,13 +394,13 @@ std::string Narrator::words(const LaunchFailed& failed) const {
   const std::string purpose = failed.reason == Reason::kScaleOut
                                   ? ""
                                   : fmt::format(" for {}", activity_name(failed.reason));
-  return in_group(labels.group,
-                  fmt::format("launches{} fail in zone {}: {}", purpose,
-                              scenario_.cloud.zones[labels.zone], explain(failed.failure)));
+  return in_group(labels.group, fmt::format("launches{} fail in zone {}: {}", purpose,
+                                            scenario_.cloud.zones[labels.zone],
+                                            explain(failed.failure, scenario_.provider->words)));
 }
 
 std::string Narrator::words(const ActivityChanged& activity) const {
-  return in_group(activity.group, explain(activity));
+  return in_group(activity.group, explain(activity, scenario_.provider->words));
 }
 
 std::string Narrator::words(const RefreshChanged& change) const {
@@ -290,18 +428,15 @@ const std::string& Narrator::name_of_policy(const PolicyFired& fired) const {
       return group.rules[static_cast<RuleId>(fired.index)].name;
     case PolicyFired::Kind::kCustom:
       return present(group.custom_policy).name;
-    default:
-      return group.scheduled_tasks[fired.index].name;
+    case PolicyFired::Kind::kTask:
+    case PolicyFired::Kind::kTaskDropped:
+      break;
   }
+  return group.scheduled_tasks[fired.index].name;
 }
 
 std::string Narrator::words(const PolicyFired& fired) const {
-  constexpr auto kPatterns = fleetsim::words(
-      "alarm {0} fires at a reading of {1}", "rule {0} acts on a value of {1}",
-      "scheduled task {0} runs", "scheduled task {0} is dropped, as its retry window has closed",
-      "policy {0} asks for {1}");
-  return in_group(fired.group, fmt::format(fmt::runtime(kPatterns[index_of(fired.kind)]),
-                                           name_of_policy(fired), format_number(fired.value)));
+  return in_group(fired.group, fmt::format("{} {}", policy(fired), firing_words(fired)));
 }
 
 std::string Narrator::words(const ClusterEvent& event) const {

@@ -18,11 +18,13 @@ struct Sentence {
 };
 
 /// Why a launch failed, or a removal found nothing to remove.
-std::string_view explain(Failure failure);
+std::string explain(Failure failure, const ProviderWords& terms);
+std::string explain(Failure failure);
 
 /// "a scale-out", "a refresh batch".
 std::string_view activity_name(Reason kind);
 /// Why an activity ran and, if it fell short, why it did.
+std::string explain(const ActivityChanged& activity, const ProviderWords& terms);
 std::string explain(const ActivityChanged& activity);
 
 /// Puts events into plain words.

@@ -5,7 +5,8 @@
 namespace fleetsim {
 namespace {
 
-/// About as long as instances take to boot and warm up, with a margin.
+/// How long a rejection still matters: about as long as instances take to boot and warm up, with a
+/// margin.
 constexpr Duration kRequestReach = 15 * kMinute;
 constexpr std::size_t kEarlierRequestsMax = 10'000;
 
@@ -105,7 +106,7 @@ void RejectedRequests::note(const ActivityChanged& activity, const Event& event)
   if (event.cause == kNoEvent || event.cause != request_id_) return;
   accepted = before_request_;
 
-  // A policy asks again at each reading while its own activity runs, and loses nothing by that.
+  // A policy asks again at each evaluation while its own activity runs, and loses nothing by that.
   if (is_refusal(activity.refusal, Refusal::Kind::kBusy) && accepted.is_scaling) return;
   // A request for no change matters only if it asked for more, and max_size cut it down.
   const SizeSet& sizes = sizes_[activity.group];

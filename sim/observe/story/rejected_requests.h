@@ -23,7 +23,7 @@ struct Direction {
 /// One request, with its repeats.
 struct RejectedRequest {
   PolicyFired policy{};
-  /// Null for a task that was dropped because it found no turn within its retry window.
+  /// None for a task that was dropped because it could not run within its retry window.
   std::optional<Refusal> refusal;
   Direction direction;
   /// The group's sizes when it was first rejected.
