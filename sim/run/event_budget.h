@@ -6,8 +6,9 @@
 
 namespace fleetsim {
 
-/// Stops a run that is heading past its limit of events. It judges the pace of each fiftieth of the
-/// limit, so that the user hears within seconds rather than once all are spent.
+/// Stops a run that is heading past its limit of events. After each fiftieth of the limit, a lap,
+/// it projects that lap's pace to the end of the run. So the user hears within seconds, rather than
+/// once all the events are spent.
 class EventBudget {
  public:
   EventBudget(const ScenarioSpec& scenario, std::size_t limit)

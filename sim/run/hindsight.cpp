@@ -8,7 +8,7 @@
 namespace fleetsim {
 namespace {
 
-/// Branch and bound over supplies sorted by price for each request.
+/// Branch and bound over supplies that are sorted by their price per request.
 class CoverSearch {
  public:
   double run(std::span<const Supply> supplies, double demand) {
@@ -41,8 +41,8 @@ class CoverSearch {
 
 std::vector<CapacityPoolId> pools_open_to(const ScenarioSpec& scenario, const GroupSpec& group) {
   std::vector<TypeChoice> types = group.settings.template_overrides;
-  const auto add = [&](const Configuration& source) {
-    types.insert(types.end(), source.types.begin(), source.types.end());
+  const auto add = [&](const Configuration& configuration) {
+    types.insert(types.end(), configuration.types.begin(), configuration.types.end());
   };
   for (const Configuration& configuration : group.configurations) add(configuration);
   if (const auto& id = group.settings.launch_template;

@@ -8,19 +8,19 @@
 
 namespace fleetsim {
 
-/// Instances that could be had.
+/// Instances of one kind that are for sale.
 struct Supply {
   double serves = 0;  // Requests a second, each.
   double price = 0;
   int stock = 0;
 };
 
-/// The least hourly price of whole instances that serve `demand`, or of all there are if they
-/// cannot.
+/// The least hourly price of whole instances that serve `demand`. If the stock cannot serve it,
+/// this is the price of all the stock.
 double cheapest_cover(std::vector<Supply> supplies, double demand);
 
 /// Adds up what the demand would cost if, at every moment, each group held the cheapest instances
-/// in stock that serve it: with instant boots, no minimum charge and no wish for safety.
+/// in stock that serve it: with instant boots, no minimum charge and no headroom.
 class Hindsight {
  public:
   Hindsight(const World& world, const Cloud& cloud, Metrics& metrics);
@@ -34,7 +34,7 @@ class Hindsight {
     const LoadSpec* load;
     const Track* demand;
     std::vector<CapacityPoolId> pools;
-    double covered = -1;
+    double covered = -1;  // The demand that `hourly` was worked out for.
     double hourly = 0;
   };
 

@@ -9,10 +9,10 @@
 
 namespace fleetsim {
 
-/// Which of a scenario's possible runs.
+/// Picks one of a scenario's possible runs.
 struct RunId {
   std::uint64_t seed = 1;
-  int run = 0;
+  int run = 0;  // From 0.
   /// The zone that `"zone": "each"` stands for.
   std::optional<ZoneId> each_zone;
 };
@@ -27,7 +27,7 @@ struct RefusedAction {
   bool fails_run = true;
 };
 
-/// What one run comes to.
+/// The results of one run.
 struct Outcome {
   /// Every unlabelled metric in the order of `Metric`, then the scenario's extra ones.
   std::vector<Stats> figures;

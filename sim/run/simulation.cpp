@@ -35,18 +35,51 @@ Simulation::Simulation(const ScenarioSpec& scenario, const RunId& id, const RunO
 
 Outcome Simulation::run() {
   populate();
-  const Time end = scheduler_.end();
-  while (true) {
-    run_instant();
-    if (scheduler_.now() == end) return conclude();
-    if (stop_ != nullptr && stop_->load(std::memory_order_relaxed)) throw Interrupted();
-    scheduler_.advance_to(timeline_.next_turn(std::min(end, scheduler_.next_time())));
-  }
+  return finish();
+}
+
+void Simulation::start() {
+  populate();
+  run_to_stop();
+}
+
+void Simulation::run_until(Time time) {
+  check(time >= now() && time <= scheduler_.end(), "a stop lies in the past or beyond the end");
+  if (time == now()) return;
+  advance_to(time);
+  run_to_stop();
+}
+
+void Simulation::act(EntryId entry) {
+  // In a timeline, the entry would make this an instant even if nothing else happened in it.
+  next_instant_ = now();
+  timeline_.add(entry);
+  run_to_stop();
+}
+
+Outcome Simulation::finish() {
+  advance_to(scheduler_.end());
+  finish_instant();
+  return conclude();
+}
+
+bool Simulation::knows(const Expression& expression) const {
+  return std::ranges::none_of(expression.terms, [&](const Term& term) {
+    return is_function(term.operation) ||
+           (term.operation == Operation::kSelector && !metrics_.is_tracked(term.selector));
+  });
+}
+
+double Simulation::value_of(const Expression& expression) {
+  Evaluator evaluator(expression, metrics_);
+  evaluator.load();
+  evaluator.open(now());
+  return evaluator.value(expression.root());
 }
 
 void Simulation::populate() {
-  // Listed instances exist already, so they have their stock before any group settles into the
-  // rest.
+  // The instances that a scenario lists exist already, so they take their stock before the groups
+  // that only give a size are filled.
   for (const bool listed : {true, false}) {
     for (const std::unique_ptr<GroupController>& group : controllers_) {
       if (group->group().spec.instances.has_value() == listed) group->start();
@@ -56,19 +89,44 @@ void Simulation::populate() {
   world_.changes.deliver();
 }
 
-inline void Simulation::run_instant() {
+inline void Simulation::after_timer() {
+  world_.changes.deliver();
+  events_.spend(scheduler_.now());
+  if (after_step_) after_step_();
+}
+
+/// Runs the rest of the present instant, and then shows it to everything that sums over time.
+[[gnu::always_inline]] inline void Simulation::finish_instant() {
   do {
-    while (scheduler_.run_one()) {
-      world_.changes.deliver();
-      events_.spend(scheduler_.now());
-      if (after_step_) after_step_();
-    }
+    while (scheduler_.run_one()) after_timer();
   } while (timeline_.poll());
   for (const std::unique_ptr<Watch>& watch : watches_) watch->notice(scheduler_.now());
   for (const std::unique_ptr<Sparkline>& sparkline : sparklines_)
     sparkline->notice(scheduler_.now());
   if (hindsight_) hindsight_->notice();
   if (sink_) sample();
+}
+
+/// Finishes every instant before `time`, and sets the clock to it.
+void Simulation::advance_to(Time time) {
+  const Time end = scheduler_.end();
+  while (now() < time) {
+    // A stop where nothing happened is not an instant. Finishing it would cut every sum over time
+    // in two, and change its last digits.
+    if (now() == next_instant_) {
+      finish_instant();
+      if (stop_ != nullptr && stop_->load(std::memory_order_relaxed)) throw Interrupted();
+      next_instant_ = timeline_.next_crossing(std::min(end, scheduler_.next_time()));
+    }
+    scheduler_.advance_to(std::min(next_instant_, time));
+  }
+}
+
+void Simulation::run_to_stop() {
+  // The stop is a timer in the place of the timeline's next entry, so the two cannot differ.
+  is_at_stop_ = false;
+  scheduler_.at<&Simulation::reach_stop>(now(), timeline_.next_turn(), this);
+  while (scheduler_.run_one() && !is_at_stop_) after_timer();
 }
 
 void Simulation::sample() {
@@ -88,7 +146,8 @@ void Simulation::sample() {
 
 void Simulation::sample_into(SampleSink sink) {
   sink_ = std::move(sink);
-  // Copies, since cutting a watch's stretches at other moments would change its last digits.
+  // Sampling has watches of its own. Bringing the outcome's watches up to date at each sample would
+  // cut their sums there, and change their last digits.
   for (const Expression& metric : world_.scenario.extra_metrics) {
     sampled_.push_back(std::make_unique<FigureWatch>(metric, metrics_, scheduler_.end()));
   }

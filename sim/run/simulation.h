@@ -17,8 +17,9 @@
 namespace fleetsim {
 
 struct RunOptions {
+  /// Whether to work out `Outcome::hindsight_cost`.
   bool with_hindsight = false;
-  /// Runs every periodic check, with work or not. The result must be the same.
+  /// Runs every periodic check, even one that has no work. The result must be the same.
   bool always_tick = false;
   /// Once this is set, the run throws `Interrupted`.
   const std::atomic<bool>* stop = nullptr;
@@ -27,7 +28,14 @@ struct RunOptions {
 
 struct Interrupted : std::exception {};
 
-/// One run of a scenario. Attach observers and watches, then call `run` once.
+/// One run of a scenario. Attach observers and watches first. Then either call `run`, or call
+/// `start`, any number of `run_until` and `act`, and `finish`. If one of these throws, the run is
+/// left in the middle of an event, and can only be destroyed.
+///
+/// Between those calls the run stands at a stop. That is the point inside the present instant at
+/// which an entry at the end of the timeline would play: after the instant's completions and
+/// earlier entries, and before its schedules, alarms, checks and `when` conditions. A stop leaves
+/// no trace, so the outcome and the events do not depend on where the run was stopped.
 class Simulation {
  public:
   /// Receives the value of each of `Outcome::figures` whenever one of them jumps.
@@ -50,23 +58,45 @@ class Simulation {
   }
   const Track& track(const Selector& selector) { return metrics_.track(selector); }
   void sample_into(SampleSink sink);
-  /// Called after every timer, for checking invariants.
+  /// The hook is called after every timer, so that tests can check invariants.
   void after_each_step(std::function<void()> hook) { after_step_ = std::move(hook); }
 
   Outcome run();
+
+  /// Creates the first instances, and stops at time 0.
+  void start();
+  /// Goes on to the stop at `time`, which must lie between now and the end of the run.
+  void run_until(Time time);
+  /// Plays the entry that has just been appended to the scenario's timeline, with the present time
+  /// as its `at`, and then whatever follows from it before the next stop in this instant.
+  void act(EntryId entry);
+  /// Goes on to the end of the run.
+  Outcome finish();
+
+  Time now() const { return scheduler_.now(); }
+  /// Why the entry was refused when it last played, if it was.
+  std::optional<Refusal> refusal_of(EntryId entry) const { return timeline_.refusal_of(entry); }
+  /// Whether `value_of` can answer. It cannot if the expression has a function, which depends on
+  /// the past, or a selector that has not been tracked from the start. Those need `add_watch`.
+  bool knows(const Expression& expression) const;
+  double value_of(const Expression& expression);
 
   const World& world() const { return world_; }
   const Cloud& cloud() const { return cloud_; }
   const GroupControllers& controllers() const { return controllers_; }
   const Group& group(GroupId id) const { return controllers_[id]->group(); }
   const Traffic& traffic(GroupId id) const { return traffic_[index_of(id)]; }
-  /// Null without node pools.
+  /// Null if the scenario has no node pools.
   const Cluster* cluster() const { return cluster_.get(); }
   const Metrics& metrics() const { return metrics_; }
 
  private:
   void populate();
-  void run_instant();
+  void advance_to(Time time);
+  void finish_instant();
+  void run_to_stop();
+  void reach_stop() { is_at_stop_ = true; }
+  void after_timer();
   void sample();
   Outcome conclude();
 
@@ -84,6 +114,10 @@ class Simulation {
   const std::atomic<bool>* stop_;
   EventBudget events_;
   std::optional<Hindsight> hindsight_;
+  /// The first instant that is not finished. The clock is behind it only at a stop where nothing
+  /// happens.
+  Time next_instant_{};
+  bool is_at_stop_ = false;
 
   std::vector<std::unique_ptr<Watch>> watches_;
   std::vector<std::unique_ptr<Sparkline>> sparklines_;

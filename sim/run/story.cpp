@@ -9,11 +9,12 @@
 namespace fleetsim {
 namespace {
 
-/// Each load is looked at after every instant, so with more groups than this only their sum is.
+/// Each load that is followed costs time after every instant. With more groups than this, only the
+/// sum of their loads is followed.
 constexpr std::size_t kLoadsFollowedMax = 16;
 constexpr std::size_t kRejectionsToldMax = 6;
 
-/// Keeps the few that say most: the tasks, then the requests that were repeated most often.
+/// Keeps a few: first the scheduled tasks, then the requests that were repeated most often.
 void keep_most_telling(std::vector<RejectedRequest>& requests) {
   std::ranges::stable_sort(requests, std::greater(), [](const RejectedRequest& request) {
     return std::pair(request.is_task(), request.times);
@@ -81,7 +82,7 @@ std::vector<RejectedRequest> StoryTeller::rejections_that_matter(const Outcome& 
              });
     });
   };
-  // A busy group turns its rules away all day, and mostly no harm comes of it.
+  // A busy group rejects its rules' requests all day, mostly without harm, so those are left out.
   std::vector<RejectedRequest> requests = rejected_.all();
   std::erase_if(requests, [&](const RejectedRequest& request) {
     const bool is_blamed = std::ranges::any_of(blamed, [&](const RejectedRequest& other) {
@@ -106,7 +107,8 @@ Story StoryTeller::story(const Outcome& outcome) const {
               .failed = moments_.failed(),
               .failed_to_launch = moments_.failed_to_launch()};
   const Narrator narrator(simulation_.world().scenario, simulation_.world().journal.profiles());
-  // Within one instant, this is the order of cause and effect.
+  // The sort is stable, so within one instant the order below stays, which is causes before
+  // effects.
   for (const Load& load : loads_) {
     for (const Spike& spike : load.demand->spikes())
       story.moments.push_back(narrator.tell(spike, load.group));
@@ -142,8 +144,8 @@ Focus focus_of(const ScenarioSpec& scenario, const RunId& id, const Expectation&
   RejectedRequests rejected(part);
   simulation.add_observer(rejected, Interest::kNotable);
   double fastest = 0;
-  // The stretch without a break in which requests were dropped fastest, and the latest such
-  // stretch.
+  // Of the stretches in which requests were dropped without a break, `worst` is the one that had
+  // the fastest rate, and `dropping_since` is the start of the present one.
   Origin worst = verdict.origin;
   std::optional<Time> dropping_since;
   if (unserved != nullptr) {

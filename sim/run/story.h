@@ -20,12 +20,12 @@ struct Story {
   Time lowest_at{};
   Duration time_short{};
   Duration time_overloaded{};
-  /// See `Moments`.
+  /// These two are the counts of the same names in `Moments`.
   std::int64_t failed = 0;
   std::int64_t failed_to_launch = 0;
 };
 
-/// Attaches to a run what its story needs.
+/// Attaches to a run the observers and watches that its story needs.
 class StoryTeller {
  public:
   explicit StoryTeller(Simulation& simulation);
@@ -55,10 +55,10 @@ class StoryTeller {
 /// The same scenario, ending sooner and judging nothing. Its events are the same, ids and all.
 ScenarioSpec cut_at(const ScenarioSpec& scenario, Time end);
 
-/// Where to look for the cause of a verdict.
+/// The moment and the event in a run at which the search for a verdict's causes begins.
 struct Focus {
-  /// The verdict's own, except for a count of dropped requests, which is judged long after the
-  /// harm: then it is when they were dropped fastest.
+  /// This is the verdict's own origin, unless the expectation counts dropped requests. That count
+  /// is judged long after the harm, so then it is the moment when they were dropped fastest.
   Origin origin;
   /// The few rejected requests that bear most on it, in order of time.
   std::vector<RejectedRequest> rejected;

@@ -14,7 +14,7 @@ TimelinePlayer::TimelinePlayer(World& world, Cloud& cloud, GroupControllers& gro
       cloud_(cloud),
       groups_(groups),
       each_zone_(each_zone),
-      times_played_(world.scenario.timeline.size()) {
+      played_(world.scenario.timeline.size()) {
   const ScenarioSpec& scenario = world.scenario;
   for (const EntryId id : scenario.timeline.ids()) {
     const TimelineEntry& entry = scenario.timeline[id];
@@ -26,6 +26,12 @@ TimelinePlayer::TimelinePlayer(World& world, Cloud& cloud, GroupControllers& gro
       repeat(id);
     }
   }
+}
+
+void TimelinePlayer::add(EntryId id) {
+  const TimelineEntry& entry = world_.scenario.timeline[id];
+  check(played_.add({}) == id && entry.at == world_.now(), "an action is not the next, or not now");
+  schedule(id, world_.now());
 }
 
 void TimelinePlayer::schedule(EntryId id, Time time) {
@@ -42,7 +48,7 @@ void TimelinePlayer::repeat(EntryId id) {
 RandomKey TimelinePlayer::random_key_of(EntryId id) const {
   return world_.random_key.of("timeline")
       .of(world_.scenario.timeline[id].random_stream)
-      .of(times_played_[id]);
+      .of(played_[id].times);
 }
 
 bool TimelinePlayer::poll_triggers() {
@@ -56,8 +62,8 @@ bool TimelinePlayer::poll_triggers() {
          });
 }
 
-Time TimelinePlayer::next_turn(Time limit) const {
-  for (const Trigger& trigger : triggers_) limit = trigger.watch->evaluator().next_turn(limit);
+Time TimelinePlayer::next_crossing(Time limit) const {
+  for (const Trigger& trigger : triggers_) limit = trigger.watch->evaluator().next_crossing(limit);
   return limit;
 }
 
@@ -80,25 +86,31 @@ void TimelinePlayer::play(EntryId id) {
   const ActionTaken action{id, zone_of(entry, random_key),
                            entry.length ? entry.length->draw(random_key.of("for")) : Duration{}};
   const EventId cause = world_.journal.record(action, kNoEvent);
-  ++times_played_[id];
+  ++played_[id].times;
   if (entry.every) repeat(id);
 
   if (is_fault(entry.verb)) {
     inflict(action, random_key, cause);
-  } else if (const std::optional<Refusal> refusal = request(action, random_key, cause)) {
-    world_.journal.record(ActionRefused{id, *refusal}, cause);
-    if (std::ranges::find(refusals_, entry.path, &RefusedAction::path) != refusals_.end()) return;
-    // A repeated or conditional action is expected to meet a busy group now and then.
-    const bool fails_run = entry.at && !entry.every && !entry.may_fail;
-    refusals_.push_back({world_.now(), entry.path, std::string(name_of(entry.verb)),
-                         std::string(refusal->code), std::string(refusal->reason), fails_run});
-    if (!fails_run && !entry.may_fail) {
-      world_.journal.warn({WarningCode::kActionRefused, entry.path,
-                           fmt::format("The service refused `{}`: {}. If that is expected, add "
-                                       "\"may_fail\": true.",
-                                       name_of(entry.verb), refusal->reason)});
-    }
+    return;
   }
+  const std::optional<Refusal> refusal = request(action, random_key, cause);
+  played_[id].refusal = refusal;
+  if (!refusal) return;
+  world_.journal.record(ActionRefused{id, *refusal}, cause);
+  note_refusal(entry, *refusal);
+}
+
+void TimelinePlayer::note_refusal(const TimelineEntry& entry, const Refusal& refusal) {
+  if (!refused_paths_.insert(entry.path).second) return;
+  // A repeated or conditional action is expected to meet a busy group now and then.
+  const bool fails_run = entry.at && !entry.every && !entry.may_fail;
+  refusals_.push_back({world_.now(), entry.path, std::string(name_of(entry.verb)),
+                       std::string(refusal.code), std::string(refusal.reason), fails_run});
+  if (fails_run || entry.may_fail) return;
+  world_.journal.warn({WarningCode::kActionRefused, entry.path,
+                       fmt::format("The service refused `{}`: {}. If that is expected, add "
+                                   "\"may_fail\": true.",
+                                   name_of(entry.verb), refusal.reason)});
 }
 
 std::optional<Refusal> TimelinePlayer::request(const ActionTaken& action, RandomKey random_key,
@@ -142,7 +154,7 @@ void TimelinePlayer::end_fault(FaultId id) {
 void TimelinePlayer::fail_instances(const TimelineEntry& entry, const CapacityPoolFilter& where,
                                     RandomKey random_key, EventId cause) {
   struct Victim {
-    std::uint64_t lot;
+    std::uint64_t draw;  // The victims are those with the lowest draws.
     GroupId group;
     MemberId member;
     auto operator<=>(const Victim&) const = default;

@@ -3,7 +3,7 @@
 namespace fleetsim {
 namespace {
 
-/// Unlike std::min, an unknown value wins.
+/// Unlike with std::min, the result is NaN if either value is, since NaN stands for unknown.
 double extreme(Operation which, double a, double b) {
   if (std::isnan(a) || std::isnan(b)) return a + b;
   return which == Operation::kMin ? std::min(a, b) : std::max(a, b);
@@ -16,7 +16,8 @@ struct Arc {
   bool is_straight;
 };
 
-/// The parabola through a function's values at both ends of a stretch and in its middle.
+/// Simpson's rule: the area under the parabola through a function's values at both ends of a
+/// stretch and in its middle.
 template <class Function>
 Arc arc_of(const Function& value_at, Time from, Time until) {
   const double first = value_at(from);
@@ -146,7 +147,7 @@ int Evaluator::side_at(const Term& comparison, Time time) const {
   return order_of(value_at(comparison.left, time), value_at(comparison.right, time));
 }
 
-Time Evaluator::next_turn(Time limit) const {
+Time Evaluator::next_crossing(Time limit) const {
   for (const TermId id : expression_.terms.ids()) {
     const Term& term = expression_.terms[id];
     if (term.operation != Operation::kCompare || !memory_[id].drifts) continue;

@@ -6,7 +6,7 @@
 
 namespace fleetsim {
 
-/// Where a term's present value comes from.
+/// When a term took its present value, and the event that caused that.
 struct Origin {
   Time at{};
   Time until{};  // The end of the stretch, for `seconds` and `longest`.
@@ -14,22 +14,24 @@ struct Origin {
 };
 
 /// An expression's value as time passes, with its functions taken from `open` to now. It reads the
-/// metrics only in `load`, so it can catch up on a quiet stretch later.
+/// metrics only in `load`. So even after they have changed, it can still be moved through the time
+/// before the change.
 class Evaluator {
  public:
   Evaluator(Expression expression, Metrics& metrics);
 
   const Expression& expression() const { return expression_; }
+  /// Whether a metric that it reads has changed since `load`.
   bool has_news() const;
   /// Takes the metrics as they are now.
   void load();
-  /// Starts the window.
+  /// Starts the window of time that its functions cover.
   void open(Time time);
 
   Time now() const { return now_; }
   /// The first moment up to `limit` at which a comparison flips although no metric jumps.
-  Time next_turn(Time limit) const;
-  /// Lets time pass, no further than `next_turn`.
+  Time next_crossing(Time limit) const;
+  /// Lets time pass, no further than `next_crossing`.
   void move_to(Time time);
   /// Takes note of the value at this instant, after `load` if the metrics jumped.
   void mark();
@@ -39,12 +41,15 @@ class Evaluator {
   Origin origin(TermId id) const;
 
  private:
+  /// What is kept for each term.
   struct Memory {
     const Track* track = nullptr;
     std::uint64_t version = 0;
     Line line;
-    bool drifts = false;  // Changes between events.
+    bool drifts = false;  // Whether it changes between events.
     double total = 0;     // An extreme, an integral, a starting value or a time.
+    // For `seconds` and `longest`, a stretch is a time in which the condition holds without a
+    // break.
     double stretch = 0;
     double longest = 0;
     bool in_stretch = false;

@@ -39,7 +39,7 @@ void Watch::visit() {
 
 void Watch::catch_up(Time now) {
   if (closed_) return;
-  // First the quiet stretch before `now`, under the metrics as they were.
+  // The time before `now` is covered first, while the evaluator still has the metrics as they were.
   if (!opened_ && from_ < now) {
     opened_ = true;
     evaluator_.open(from_);
@@ -47,7 +47,7 @@ void Watch::catch_up(Time now) {
   }
   const Time reach = std::min(now, until_);
   while (opened_ && evaluator_.now() < reach) {
-    evaluator_.move_to(evaluator_.next_turn(reach));
+    evaluator_.move_to(evaluator_.next_crossing(reach));
     if (evaluator_.now() < now) visit();
   }
   closed_ = until_ < now;
@@ -59,6 +59,12 @@ void Watch::catch_up(Time now) {
     evaluator_.open(now);
   }
   if (opened_) visit();
+}
+
+double Watch::peek(Time now) const {
+  Watch copy = *this;
+  copy.catch_up(now);
+  return copy.evaluator_.value(evaluator_.expression().root());
 }
 
 FigureWatch::FigureWatch(const Expression& expression, Metrics& metrics, Time end)
@@ -111,7 +117,7 @@ void Judge::observe() {
   verdict_.held = evaluator().is_true();
   decided_ = expectation_.kind == Kind::kFinally ||
              verdict_.held == (expectation_.kind == Kind::kEventually);
-  // Until then the evidence is the nearest that the condition has come to turning.
+  // Until it is decided, the evidence is the moment when the condition came nearest to flipping.
   const double distance = std::abs(margin());
   if (decided_ || !closest_ || distance < *closest_) {
     closest_ = distance;

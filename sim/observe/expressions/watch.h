@@ -8,7 +8,8 @@
 
 namespace fleetsim {
 
-/// Follows an expression through a window, and calls `observe` at each moment that matters.
+/// Follows an expression through a window, and calls `observe` whenever a metric in it jumps or a
+/// comparison in it flips.
 class Watch {
  public:
   Watch(Expression expression, Metrics& metrics, Time from, Time until)
@@ -21,6 +22,8 @@ class Watch {
   }
   /// Like `notice`, but brings the value up to date even if no metric has jumped.
   void catch_up(Time now);
+  /// The value at any point of the present instant. Unlike `catch_up`, this changes nothing.
+  double peek(Time now) const;
   const Evaluator& evaluator() const { return evaluator_; }
 
  protected:
@@ -54,9 +57,11 @@ struct Seen {
   bool is_time = false;
 };
 
+/// Whether an expectation held in one run, with the evidence.
 struct Verdict {
   bool held = true;
-  /// The moment that decided it or, for an `always` that held, came closest.
+  /// The moment that decided it. For an `always` that held, the moment when it came closest to
+  /// failing.
   Time at{};
   std::vector<Seen> seen;
   Origin origin;
@@ -64,6 +69,7 @@ struct Verdict {
   double miss = 0;
 };
 
+/// Watches an expectation's condition, and reaches its verdict.
 class Judge final : public Watch {
  public:
   Judge(const Expectation& expectation, Metrics& metrics);
