@@ -2,19 +2,23 @@
 
 #include "sim/import/options.h"
 #include "sim/input/loading/importer.h"
+#include "sim/model/provider.h"
 
 namespace fleetsim {
 
 /// Reads Terraform, OpenTofu, Pulumi and `aliyun` output, telling them apart by content.
 class InfrastructureImporter final : public Importer {
  public:
-  explicit InfrastructureImporter(ImportOptions options = {}, bool with_comments = true)
-      : options_(std::move(options)), with_comments_(with_comments) {}
+  /// The first of `providers` is the default one. The list must outlive the importer.
+  explicit InfrastructureImporter(std::span<const Provider* const> providers,
+                                  ImportOptions options = {}, bool with_comments = true)
+      : providers_(providers), options_(std::move(options)), with_comments_(with_comments) {}
 
   bool recognises(const SourceText& source) const override;
   Import translate(std::span<const SourceText* const> sources) const override;
 
  private:
+  std::span<const Provider* const> providers_;
   ImportOptions options_;
   bool with_comments_;
 };

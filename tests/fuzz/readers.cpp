@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "sim/api/providers.h"
 #include "sim/import/importer.h"
 #include "sim/input/loading/loader.h"
 #include "sim/providers/alibaba/prices/catalog.h"
@@ -32,7 +33,7 @@ Loader loader_of(FileTexts files) {
     if (found == files.end()) throw Unreadable("there is no such file");
     return SourceText{.name = path, .text = to_utf8(found->second)};
   };
-  return Loader({}, std::make_unique<InfrastructureImporter>(), read);
+  return Loader({}, std::make_unique<InfrastructureImporter>(providers()), read);
 }
 
 /// A large run is no finding, and would keep the fuzzer from small ones.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/api/providers.h"
 #include "sim/base/text/text.h"
 #include "sim/import/importer.h"
 #include "sim/input/document/spelling.h"
@@ -131,8 +132,8 @@ ExitStatus import_files(Session& session) {
     const SourceText* source = &files.open(path);
     if (std::ranges::count(sources, source) == 0) sources.push_back(source);
   }
-  Import import =
-      InfrastructureImporter(options.importing, !session.wants_json()).translate(sources);
+  Import import = InfrastructureImporter(providers(), options.importing, !session.wants_json())
+                      .translate(sources);
   session.warn(std::move(import.after.warnings));
   const std::string& text = import.after.source.text;
   if (session.style() != Style::kMarkdown) {

@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 
+#include "sim/api/providers.h"
 #include "sim/base/text/text.h"
 #include "sim/import/importer.h"
 
@@ -21,7 +22,7 @@ void print_error(std::string_view text) {
 
 Session::Session(Options parsed, const Policies& policies)
     : options(std::move(parsed)),
-      loader(policies, std::make_unique<InfrastructureImporter>()),
+      loader(policies, std::make_unique<InfrastructureImporter>(providers())),
       next_progress_(std::chrono::steady_clock::now() + kProgressPeriod) {}
 
 Style Session::style() const {
