@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "sim/import/provider.h"
-#include "sim/import/sniff.h"
-#include "sim/import/translation.h"
+#include "sim/providers/alibaba/import/files/sent_values.h"
+#include "sim/import/file_kinds.h"
+#include "sim/import/translation/translation.h"
 #include "sim/input/document/json_text.h"
 
 namespace fleetsim {

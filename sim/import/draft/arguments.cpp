@@ -1,0 +1,163 @@
+// Copies a resource's arguments by the scenario format's own tables. Only simulated fields pass, so
+// passwords and user data cannot reach the output.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/import/draft/draft.h"
+#include "sim/import/draft/unsimulated.h"
+#include "sim/input/document/json_text.h"
+#include "sim/input/schema/conform.h"
+
+namespace fleetsim {
+namespace {
+
+bool is_default_of(const Field& field, const Node& value) {
+  if (field.default_json.empty()) return false;
+  std::string standard = field.default_json;
+  if (value.is_list()) std::erase(standard, ' ');
+  return to_json(value) == standard;
+}
+
+}  // namespace
+
+class Draft::Copier {
+ public:
+  Copier(Draft& draft, const Resource& resource) : draft_(draft), resource_(resource) {}
+
+  Node copy_object(const Node& values, const Record& record, const std::string& path,
+                   const Names& handled = {}) {
+    Node copy = Node::object();
+    for (const Node& value : values.children) {
+      if (is_unset(value) || is_among(value.key, handled)) continue;
+      const Field* field = field_of(record, value.key);
+      if (field == nullptr || field->effect != Field::Effect::kSimulated) {
+        note_unsimulated(field, value);
+        continue;
+      }
+      // `image_name` yields to `image_id`.
+      if (copy.find(field->name) != nullptr && !same_name(field->name, value.key)) continue;
+      std::optional<Node> kept = convert(value, field->shape, {path, field->name});
+      if (kept && !is_default_of(*field, *kept)) copy.put(field->name, std::move(*kept));
+    }
+    std::ranges::stable_sort(copy.children, {},
+                             [&](const Node& child) { return field_of(record, child.key); });
+    return copy;
+  }
+
+ private:
+  struct Place {
+    const std::string& parent;
+    const std::string& name;
+    std::string path() const { return path_to(parent, name); }
+  };
+
+  const Field* field_of(const Record& record, const std::string& key) {
+    const auto [entry, is_new] = draft_.fields_.try_emplace({&record, key});
+    if (is_new) entry->second = record.spelled(key);
+    if (is_new && entry->second == nullptr && key.ends_with('s'))
+      entry->second = record.spelled(key.substr(0, key.size() - 1));
+    return entry->second;
+  }
+
+  void note_unsimulated(const Field* field, const Node& value) {
+    if (asks_for_nothing(value)) return;
+    if (field == nullptr ? !needs_no_mention(resource_, value.key)
+                         : field->effect != Field::Effect::kNone) {
+      draft_.pass_over(field != nullptr ? field->name : value.key);
+    }
+  }
+
+  std::optional<Node> convert(const Node& value, const Shape& declared, const Place& place) {
+    using Kind = Shape::Kind;
+    if (is_withheld(value)) {
+      draft_.guess(resource_, place.path(),
+                   fmt::format("`{}` is left out, since {}", place.name, why_missing(value)),
+                   "VALUE");
+      return std::nullopt;
+    }
+    const Shape& shape = alternative_for(declared, value.kind);
+    if (shape.kind == Kind::kList) return convert_list(value, shape, place);
+    if (value.is_list() && shape.kind != Kind::kAnything) {
+      // Terraform writes a single block as a list.
+      return value.children.empty() ? std::nullopt : convert(value.children[0], declared, place);
+    }
+    if (shape.kind == Kind::kObject && value.is_object())
+      return copy_object(value, *shape.record, place.path());
+    if (value.kind < Node::Kind::kList) return convert_scalar(value, shape, place);
+    Node copy{.kind = value.kind};
+    for (const Node& child : value.children) {
+      if (is_unset(child)) continue;
+      if (auto kept = convert(child, shape.kind == Kind::kMap ? shape.parts[0] : Shape{}, place))
+        copy.children.emplace_back(std::move(*kept)).key = child.key;
+    }
+    return copy;
+  }
+
+  std::optional<Node> convert_list(const Node& value, const Shape& shape, const Place& place) {
+    Node list = Node::list();
+    const Record* record = shape.parts[0].record;
+    for (const Node& entry : entries_of(value)) {
+      std::optional<Node> kept = is_unset(entry) && !entry.is_object()
+                                     ? std::nullopt
+                                     : convert(entry, shape.parts[0], place);
+      const auto is_lost = [&](const Field& field) {
+        return field.is_required && is_withheld(value_at(entry, field.name));
+      };
+      if (kept && (record == nullptr || std::ranges::none_of(record->fields, is_lost)))
+        list.children.push_back(std::move(*kept));
+    }
+    return list.children.empty() ? std::nullopt : std::optional(std::move(list));
+  }
+
+  std::optional<Node> convert_scalar(const Node& value, const Shape& shape, const Place& place) {
+    using Kind = Shape::Kind;
+    const std::optional<double> number = number_in(value);
+    if (number && (shape.kind == Kind::kInteger || shape.kind == Kind::kNumber)) {
+      // Where 0 is no valid value, it stands for unset.
+      return *number == 0 && shape.min > 0 ? std::nullopt : std::optional(Node::of(*number));
+    }
+    if (shape.kind == Kind::kBoolean &&
+        (same_name(value.text, "true") || same_name(value.text, "false")))
+      return Node::flag(same_name(value.text, "true"));
+    if (shape.kind != Kind::kChoice || !value.is_text())
+      return Node{.kind = value.kind, .number = value.number, .text = value.text};
+    const auto choice = std::ranges::find_if(
+        shape.choices, [&](std::string_view each) { return same_name(each, value.text); });
+    if (choice != shape.choices.end()) return Node::of(*choice);
+    draft_.warn(
+        WarningCode::kNotModelled, resource_, place.path(),
+        fmt::format("the `{}` {} is not simulated, and is left out", place.name, value.text),
+        suggest(value.text, shape.choices));
+    return std::nullopt;
+  }
+
+  Draft& draft_;
+  const Resource& resource_;
+};
+
+Node Draft::arguments(const Resource& resource, const Record& record, const std::string& path,
+                      const Names& handled) {
+  for (const Caveat& caveat : resource.caveats) {
+    warn(WarningCode::kProviderSends, resource, path_to(path, caveat.argument), caveat.message,
+         caveat.help);
+  }
+  return Copier(*this, resource).copy_object(resource.values, record, path, handled);
+}
+
+const Record& record_under(const Record& record, std::string_view field) {
+  const Shape* shape = &present(record.exactly(field)).shape;
+  while (shape->record == nullptr) {
+    check(!shape->parts.empty(), "the field holds no objects");
+    shape = &shape->parts.back();
+  }
+  return *shape->record;
+}
+
+std::string_view why_missing(const Node& value) {
+  if (is_sensitive(value)) return "it is sensitive";
+  return is_unknown(value) ? "it is known only after apply" : "the file does not give it";
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,68 @@
+#include "sim/import/draft/draft.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/base/text/shell_word.h"
+#include "sim/model/spec/scenario_spec.h"
+
+namespace fleetsim {
+
+void Draft::remark(const std::string& path, const std::string& text) {
+  std::vector<std::string>& remarks = remarks_[path];
+  if (std::ranges::count(remarks, text) == 0) remarks.push_back(text);
+}
+
+void Draft::warn(WarningCode warning_code, const Resource& resource, const std::string& path,
+                 const std::string& message, std::string help) {
+  if (!path.empty())
+    remark(path, (warning_code == WarningCode::kImportGuess ? "Guess: " : "") + message);
+  warnings_.push_back({.warning_code = warning_code,
+                       .path = path,
+                       .message = fmt::format("{}: {}", resource.address, message),
+                       .help = std::move(help),
+                       .file = resource.file});
+}
+
+void Draft::guess(const Resource& resource, const std::string& path, const std::string& message,
+                  std::string_view example) {
+  warn(WarningCode::kImportGuess, resource, path, message,
+       "if that is wrong, change it with --set " +
+           shell_quoted(fmt::format("{}={}", path, example)));
+}
+
+void Draft::skip(const Resource& resource, const std::string& why, std::string help) {
+  remark("", fmt::format("Left out: {}, since {}", resource.address, why));
+  warn(WarningCode::kImportSkipped, resource, "", "left out, since " + why, std::move(help));
+}
+
+std::vector<Diagnostic> Draft::finish(const std::string& file) {
+  std::string list;
+  for (const auto& [name, times] : passed_over_) {
+    list += (list.empty() ? "" : ", ") + name + (times > 1 ? fmt::format(" ({})", times) : "");
+  }
+  if (!list.empty()) {
+    remark("", "Not simulated: " + list);
+    warnings_.push_back({.warning_code = WarningCode::kImportSkipped,
+                         .message = "not simulated: " + list,
+                         .help = "the results leave these out; a cost, such as that of disks, can "
+                                 "go in a configuration's `extra_price`",
+                         .file = file});
+  }
+  constexpr auto kOrder = words("start", "cloud", "launch_templates", "groups", "cluster",
+                                "autoscaler", "node_pools", "timeline");
+  std::ranges::stable_sort(root_.children, {}, [&](const Node& part) {
+    return std::ranges::find(kOrder, part.key) - kOrder.begin();
+  });
+  return std::move(warnings_);
+}
+
+std::string Draft::print(bool with_comments) const {
+  Node root = Node::object();
+  root.put("version", Node::of(kFormatVersion));
+  root.children.insert(root.children.end(), root_.children.begin(), root_.children.end());
+  return print_draft(root, with_comments ? remarks_ : Remarks());
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "sim/import/draft/draft_text.h"
+#include "sim/import/inventory/inventory.h"
+#include "sim/input/schema/shape.h"
+
+namespace fleetsim {
+
+/// A scenario document in the making, with what must be said about it. Paths are those of `--set`.
+class Draft {
+ public:
+  Node& root() { return root_; }
+  Node& cloud() { return section(root_, "cloud"); }
+
+  /// A comment above the field.
+  void remark(const std::string& path, const std::string& text);
+  /// A warning, and a comment too.
+  void warn(WarningCode warning_code, const Resource& resource, const std::string& path,
+            const std::string& message, std::string help);
+  /// The same for a value that the file does not give; `example` is JSON that could override it.
+  void guess(const Resource& resource, const std::string& path, const std::string& message,
+             std::string_view example);
+  /// A resource that is left out altogether.
+  void skip(const Resource& resource, const std::string& why, std::string help);
+  /// Counts something towards the one list of what is not simulated.
+  void pass_over(const std::string& name, int times = 1) { passed_over_[name] += times; }
+
+  /// The resource's simulated arguments, as `record` spells them, without those that are unset or
+  /// at their default. `handled` are left to the caller.
+  Node arguments(const Resource& resource, const Record& record, const std::string& path,
+                 const Names& handled = {});
+
+  /// Ends the draft. `file` is where the list of what was passed over points.
+  std::vector<Diagnostic> finish(const std::string& file);
+  std::string print(bool with_comments) const;
+
+ private:
+  class Copier;
+
+  Node root_ = Node::object();
+  Remarks remarks_;
+  std::vector<Diagnostic> warnings_;
+  std::map<std::string, int> passed_over_;
+  /// Looking a spelling up is slow, and a large state repeats the same few.
+  std::map<std::pair<const Record*, std::string>, const Field*> fields_;
+};
+
+/// The record of the objects under a field, be it one object, a list or a map.
+const Record& record_under(const Record& record, std::string_view field);
+
+/// "it is sensitive", "it is known only after apply" or "the file does not give it".
+std::string_view why_missing(const Node& value);
+
+}  // namespace fleetsim

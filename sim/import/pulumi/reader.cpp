@@ -1,0 +1,232 @@
+// Pulumi's stack exports, checkpoint files and previews.
+
+#include <algorithm>
+
+#include "sim/import/inventory/references.h"
+
+namespace fleetsim {
+namespace {
+
+constexpr std::string_view kPulumiUnknown = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
+constexpr std::string_view kPulumiSignatureKey = "4dabf18193072939515e22adb298388d";
+
+void replace_sentinels(Node& value) {
+  const bool is_secret = value.find(kPulumiSignatureKey) != nullptr || value.text == "[secret]";
+  if (is_secret || value.text == kPulumiUnknown) {
+    std::string key = value.key;
+    value = is_secret ? sensitive_value(Node::flag(true)) : unknown_value();
+    value.key = std::move(key);
+  }
+  std::erase_if(value.children, [](const Node& child) { return child.key.starts_with("__"); });
+  for (Node& child : value.children) replace_sentinels(child);
+}
+
+/// `alicloud:ess/scalingGroup:ScalingGroup`
+std::optional<ResourceKind> kind_of_token(std::string_view token) {
+  const std::vector<std::string_view> parts = split(token, ':');
+  if (parts.size() != 3 || parts[0] != "alicloud") return std::nullopt;
+  return kind_of_type(std::string(split(parts[1], '/')[0]) + "_" + std::string(parts[2]));
+}
+
+std::string name_in_urn(const std::string& urn) {
+  const std::size_t last = urn.rfind("::");
+  return last == std::string::npos ? urn : urn.substr(last + 2);
+}
+
+class PulumiReader {
+ public:
+  PulumiReader(const std::string& file, Findings& findings)
+      : file_(file), findings_(findings), first_(findings.after.resources.size()) {}
+
+  void read_stack(const Node& deployment) {
+    if (!value_at(deployment, "pending_operations").children.empty()) {
+      findings_.after.warnings.push_back(
+          {.warning_code = WarningCode::kImportSkipped,
+           .message = "an update of this stack was interrupted, so the service may hold more",
+           .help = "run `pulumi refresh`, and export the stack again",
+           .file = file_});
+    }
+    for (const Node& state : value_at(deployment, "resources").children) {
+      // An old copy that awaits deletion.
+      if (is_true_at(state, "delete")) continue;
+      if (auto resource = read_state(state, {})) add(std::move(*resource), state);
+      count_if_other(state);
+    }
+    follow_dependencies();
+  }
+
+  void read_preview(const Node& root) {
+    // The message is not quoted, since a program may print secrets.
+    const auto is_error = [](const Node& each) { return is_word_at(each, "severity", "error"); };
+    if (std::ranges::any_of(value_at(root, "diagnostics").children, is_error)) {
+      reject_file(file_, "Pulumi failed while making this preview, so it is partial",
+                  "fix the errors that `pulumi preview` prints, and preview again");
+    }
+    // A replacement is several steps on one resource.
+    std::vector<std::string> order;
+    std::map<std::string, std::vector<const Node*>> steps;
+    double sames = 0;
+    for (const Node& step : value_at(root, "steps").children) {
+      const std::string urn = text_at(step, "urn");
+      if (!steps.contains(urn)) order.push_back(urn);
+      steps[urn].push_back(&step);
+      if (text_at(step, "op") == "same") ++sames;
+    }
+    for (const std::string& urn : order) read_steps(steps[urn]);
+    if (number_at(root, "changeSummary.same").value_or(0) > sames) {
+      findings_.after.warnings.push_back(
+          {.warning_code = WarningCode::kTruncatedPage,
+           .message = "this preview leaves out the resources that do not change",
+           .help = "run `pulumi preview --json --show-sames`",
+           .file = file_});
+    }
+    follow_dependencies();
+  }
+
+ private:
+  /// `outputs` are what the service reported; they fill in what the inputs leave open.
+  std::optional<Resource> read_state(const Node& state, const Node& former) const {
+    const std::optional<ResourceKind> kind = kind_of_token(text_at(state, "type"));
+    if (!kind) return std::nullopt;
+    const std::string parent = text_at(state, "parent");
+    Resource resource{.kind = *kind,
+                      .file = file_,
+                      .address = text_at(state, "urn"),
+                      .name = name_in_urn(text_at(state, "urn")),
+                      .id = service_id(*kind, text_at(former.is_null() ? state : former, "id")),
+                      .values = Node::object()};
+    if (parent.find("pulumi:pulumi:Stack::") == std::string::npos)
+      resource.scope = name_in_urn(parent);
+    if (resource.id.empty() || resource.id == kPulumiUnknown) resource.id = resource.address;
+    resource.origin =
+        resource.has_real_id() ? Resource::Origin::kExisting : Resource::Origin::kToCreate;
+    const Node& inputs = value_at(state, "inputs");
+    for (const Node& input : inputs.children) {
+      resource.written.push_back(input.key);
+      resource.values.put(input.key, input);
+    }
+    if (resource.has_real_id()) add_outputs(resource, former.is_null() ? state : former, former);
+    replace_sentinels(resource.values);
+    return resource;
+  }
+
+  static void add_outputs(Resource& resource, const Node& state, const Node& former) {
+    for (const Node& output : value_at(state, "outputs").children) {
+      const Node* input = resource.values.find(output.key);
+      const bool was_written = value_at(state, "inputs").find(output.key) != nullptr;
+      // An update sends its inputs; otherwise what the service moves by itself is newer.
+      const bool is_live = former.is_null() && (output.key.starts_with("desired") ||
+                                                is_among(output.key, {"active", "status"}));
+      if (input == nullptr ? !was_written : is_live && !is_unset(output))
+        resource.values.put(output.key, output);
+    }
+  }
+
+  void read_steps(std::span<const Node* const> steps) {
+    static const Node none;
+    const Node* old_state = &none;
+    const Node* new_state = &none;
+    bool replaces = false;
+    Names causes;
+    for (const Node* step : steps) {
+      const std::string op = text_at(*step, "op");
+      replaces = replaces || op == "replace" || op == "create-replacement";
+      if (value_at(*step, "oldState").is_object()) old_state = &value_at(*step, "oldState");
+      if (value_at(*step, "newState").is_object() && !op.starts_with("delete"))
+        new_state = &value_at(*step, "newState");
+      if (op == "same" && new_state->is_null()) new_state = old_state;
+      for (const Node& reason : value_at(*step, "replaceReasons").children) {
+        if (std::ranges::count(causes, reason.text) == 0) causes.push_back(reason.text);
+      }
+    }
+    const bool is_same = text_at(*steps.back(), "op") == "same" && !old_state->is_null();
+    std::optional<Resource> before = read_state(*old_state, none);
+    std::optional<Resource> after =
+        is_same ? before : read_state(*new_state, replaces ? none : *old_state);
+    count_if_other(*new_state);
+    if (before && !after) {
+      findings_.before.resources.push_back(*before);
+      note_change(findings_, *before, PlannedChange::Kind::kDestroy);
+      // Deleting its resource does not stop a refresh.
+      if (is_open_refresh(*before)) add(*before, *old_state);
+    }
+    if (!after) return;
+    if (replaces) {
+      after->id = after->address;
+      after->origin = Resource::Origin::kToCreate;
+      note_change(findings_, *after, PlannedChange::Kind::kReplace,
+                  causes.empty() ? "" : list_names(causes));
+    } else if (!before && !after->has_real_id()) {
+      note_change(findings_, *after, PlannedChange::Kind::kCreate);
+    } else if (const auto size = number_at(after->values, "desired_capacity");
+               before && size && size != number_at(before->values, "desired_capacity") &&
+               size == number_at(*old_state, "inputs.desired_capacity")) {
+      note_change(findings_, *after, PlannedChange::Kind::kResetSize);
+    }
+    if (before) {
+      link_sides(*before, *after);
+      findings_.before.resources.push_back(std::move(*before));
+    }
+    add(std::move(*after), *new_state);
+  }
+
+  void count_if_other(const Node& state) {
+    const std::string type = text_at(state, "type");
+    if (is_true_at(state, "custom") && !type.starts_with("pulumi:") && !kind_of_token(type))
+      ++findings_.after.other_types[type];
+  }
+
+  void add(Resource resource, const Node& state) {
+    by_urn_[resource.address] = findings_.after.resources.size();
+    states_.push_back(&state);
+    findings_.after.resources.push_back(std::move(resource));
+  }
+
+  void follow_dependencies() {
+    ReferenceGraph graph;
+    graph.fill_links(findings_.after, first_, [&](std::size_t index, std::string_view argument) {
+      return trace(graph, index, argument);
+    });
+  }
+
+  ReferenceGraph::Vertex trace(ReferenceGraph& graph, std::size_t index,
+                               std::string_view argument) const {
+    const std::vector<Resource>& resources = findings_.after.resources;
+    const auto [vertex, is_new] = graph.vertex(resources[index].address + std::string(argument));
+    const Node& dependencies = value_at(*states_[index - first_], "propertyDependencies");
+    for (const Node& urn : value_at(dependencies, argument).children) {
+      if (!is_new) break;
+      const auto found = by_urn_.find(urn.text);
+      if (found == by_urn_.end()) {
+        graph.end_trail(vertex, name_in_urn(urn.text));
+        continue;
+      }
+      graph.refer_to_resource(vertex, found->second);
+      // A refresh may reach its group through a configuration's own `scalingGroupId`.
+      if (is_link(resources[found->second], argument))
+        graph.refer(vertex, trace(graph, found->second, argument));
+    }
+    return vertex;
+  }
+
+  const std::string& file_;
+  Findings& findings_;
+  std::size_t first_;
+  std::vector<const Node*> states_;
+  std::map<std::string, std::size_t> by_urn_;
+};
+
+}  // namespace
+
+bool read_pulumi(const std::string& file, Node root, Findings& findings) {
+  PulumiReader reader(file, findings);
+  if (root.find("deployment") == nullptr && root.find("checkpoint") == nullptr) {
+    reader.read_preview(root);
+    return true;
+  }
+  reader.read_stack(
+      value_at(root, root.find("deployment") != nullptr ? "deployment" : "checkpoint.latest"));
+  return false;
+}
+
+}  // namespace fleetsim

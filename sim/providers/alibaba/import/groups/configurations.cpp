@@ -1,0 +1,214 @@
+// What a group launches from: its configurations, or a launch template.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/providers/alibaba/import/groups/launch_settings.h"
+
+namespace fleetsim {
+namespace {
+
+/// A pair counts only if its vSwitch is one of the group's.
+void settle_priorities(Draft& draft, const GroupDraft& group, Node& node) {
+  Node* pairs = node.find("custom_priorities");
+  if (pairs == nullptr) return;
+  const std::size_t dropped = std::erase_if(pairs->children, [&](const Node& pair) {
+    return std::ranges::count(group.node.items("vswitch_ids"), text_at(pair, "vswitch_id"),
+                              &Node::text) == 0;
+  });
+  if (dropped > 0) draft.pass_over("custom_priorities outside the group's vSwitches");
+}
+
+void ensure_size(Translation& translation, const Resource& resource, Node& node,
+                 const std::string& path) {
+  if (node.find("instance_types") != nullptr) return;
+  for (const auto& [name, standard] : {std::pair{"cpu", 2.0}, {"memory", 4.0}}) {
+    const auto gives = [field = name](const Node& part) { return number_at(part, field) > 0; };
+    if (gives(node) || std::ranges::any_of(node.items("containers"), gives)) continue;
+    node.put(name, Node::of(standard));
+    translation.draft.guess(resource, path_to(path, name),
+                            fmt::format("`{}` is taken to be {}", name, standard), "NUMBER");
+  }
+}
+
+/// How strongly the files say that a configuration is the active one. `active` is computed, so in a
+/// plan it stays true on the configuration that another is about to displace.
+enum class ActiveClaim : std::uint8_t { kNone, kStored, kWritten, kLive, kSubstitute, kPlanned };
+
+ActiveClaim claim_of(const GroupDraft& group, const Resource& configuration,
+                     std::span<const Resource* const> all) {
+  const bool is_marked = is_true_at(configuration.values, "active");
+  if (is_marked && (configuration.is_new() || configuration.is_edited("active")))
+    return ActiveClaim::kPlanned;
+  if (configuration.is_edited("active")) return ActiveClaim::kNone;
+  const auto hands_over = [&](const Resource* other) {
+    return other->is_edited("active") && !is_true_at(other->values, "active") &&
+           text_at(other->values, "substitute") == configuration.id;
+  };
+  if (std::ranges::any_of(all, hands_over)) return ActiveClaim::kSubstitute;
+  const std::string live =
+      group.live != nullptr ? text_at(group.live->values, "active_scaling_configuration_id") : "";
+  if (!live.empty() && (live == configuration.id || live == configuration.former_id))
+    return ActiveClaim::kLive;
+  if (is_marked && configuration.is_written("active")) return ActiveClaim::kWritten;
+  return is_marked || is_word_at(configuration.values, "lifecycle_state", "Active")
+             ? ActiveClaim::kStored
+             : ActiveClaim::kNone;
+}
+
+/// Null if none is.
+const Resource* find_active(Draft& draft, const GroupDraft& group,
+                            std::span<const Resource* const> resources) {
+  const Resource* active = nullptr;
+  ActiveClaim best = ActiveClaim::kNone;
+  bool is_tied = false;
+  for (const Resource* each : resources) {
+    const ActiveClaim claim = claim_of(group, *each, resources);
+    if (claim == ActiveClaim::kNone || claim < best) continue;
+    is_tied = std::exchange(best, claim) == claim;
+    active = each;
+  }
+  if (is_tied) {
+    draft.guess(*active, group.path_of("active_configuration"),
+                "several configurations have `active = true`, and this one is taken to be active",
+                "NAME");
+  }
+  return active;
+}
+
+/// Older configurations go first on a scale-in.
+void date_configurations(std::span<const Resource* const> resources, Node& configurations) {
+  Duration newest{};
+  for (const Resource* each : resources)
+    newest = std::max(newest, time_at(each->values, "creation_time").value_or(newest));
+  for (std::size_t index = 0; index < resources.size(); ++index) {
+    const Duration age =
+        newest - time_at(resources[index]->values, "creation_time").value_or(newest);
+    if (age > Duration{})
+      configurations.children[index].put("age", Node::of(duration_literal(age)));
+  }
+}
+
+/// `launched` is null if the group launches from a template instead.
+void translate_configurations(Translation& translation, GroupDraft& group,
+                              std::span<const Resource* const> resources,
+                              const Resource* launched) {
+  const bool containers = text_at(group.node, "group_type") == "ECI";
+  const std::vector<std::string> names = names_for(resources);
+  Node configurations = Node::object();
+  for (std::size_t index = 0; index < resources.size(); ++index) {
+    const Resource& resource = *resources[index];
+    const std::string path = path_to(group.path_of("configurations"), names[index]);
+    Node node = translate_source(translation, resource, path, containers);
+    (containers ? ensure_size : ensure_types)(translation, resource, node, path);
+    settle_priorities(translation.draft, group, node);
+    note_types(translation, *group.resource, node);
+    translation.report_guessed_link(resource, "scaling_group_id", path, "null");
+    group.configuration_names[resource.id] = names[index];
+    if (launched == &resource) {
+      group.image = text_at(node, "image_id");
+      group.launches_spot = node.find("spot_strategy") != nullptr;
+      group.is_source_edited =
+          resource.is_new() || std::ranges::any_of(resources, [](const Resource* each) {
+            return each->is_edited("active") || each->is_edited("spot_strategy");
+          });
+    }
+    configurations.put(names[index], std::move(node));
+  }
+  date_configurations(resources, configurations);
+  group.node.put("configurations", std::move(configurations));
+}
+
+bool enables_group(const Resource* configuration) {
+  return is_true_at(
+      configuration->values,
+      configuration->kind == ResourceKind::kContainerConfiguration ? "active" : "enable");
+}
+
+/// The provider enables or disables a group only when `enable` changes. None if it does not.
+std::optional<bool> planned_enabling(std::span<const Resource* const> resources) {
+  std::optional<bool> planned;
+  for (const Resource* each : resources) {
+    const char* argument =
+        each->kind == ResourceKind::kContainerConfiguration ? "active" : "enable";
+    if (enables_group(each) && (each->is_new() || each->is_edited(argument))) return true;
+    if (each->is_edited("enable") && is_true_at(each->former_values(), "enable")) planned = false;
+  }
+  return planned;
+}
+
+void leave_inactive(Draft& draft, GroupDraft& group, std::string_view argument) {
+  group.node.put("enabled", Node::flag(false));
+  draft.warn(WarningCode::kProviderSends, *group.resource, group.path_of("enabled"),
+             fmt::format("no configuration has `{} = true`, so the group is Inactive, with no "
+                         "instances (TF-6)",
+                         argument),
+             "write `active = true` and `enable = true` in its scaling configuration");
+}
+
+/// The provider never reads `enable` back, so a state does not say whether the group is Active.
+void settle_enabled(Draft& draft, GroupDraft& group, std::span<const Resource* const> resources,
+                    const Resource* active) {
+  const std::optional<bool> planned = planned_enabling(resources);
+  if (!planned && group.live != nullptr) return;
+  erase_values(group.node, {"enabled"});
+  const auto is_off = [](const Resource* each) {
+    return is_zero(value_at(each->values, "enable"));
+  };
+  const auto is_not_active = [](const Resource* each) {
+    return each->is_new() || is_zero(value_at(each->values, "active"));
+  };
+  const bool is_new = group.resource->is_new();
+  if (active == nullptr && (is_new || std::ranges::all_of(resources, is_not_active))) {
+    leave_inactive(draft, group, "active");
+  } else if (planned.value_or(std::ranges::any_of(resources, enables_group))) {
+    return;
+  } else if (planned || is_new || std::ranges::all_of(resources, is_off)) {
+    leave_inactive(draft, group, "enable");
+  } else {
+    draft.warn(WarningCode::kImportGuess, *group.resource, group.path_of("enabled"),
+               "the provider never reads `enable` back, so the group is taken to be Active (TF-6)",
+               "give its DescribeScalingGroups response too");
+  }
+}
+
+}  // namespace
+
+void translate_sources(Translation& translation, GroupDraft& group) {
+  const Resource& resource = *group.resource;
+  std::vector<const Resource*> resources = group.members_of(ResourceKind::kContainerConfiguration);
+  if (!resources.empty()) group.node.put("group_type", Node::of("ECI"));
+  std::ranges::copy(group.members_of(ResourceKind::kConfiguration), std::back_inserter(resources));
+  const bool has_template = !is_unset(value_at(resource.values, "launch_template_id"));
+  const Node& live = (group.live != nullptr ? *group.live : resource).values;
+  if (is_word_at(live, "lifecycle_state", "Inactive")) group.node.put("enabled", Node::flag(false));
+  if (has_template) use_template(translation, group);
+
+  // The API says that there is a configuration, even if it was not exported.
+  Resource absent{.kind = ResourceKind::kConfiguration,
+                  .origin = Resource::Origin::kApi,
+                  .file = resource.file,
+                  .address = resource.address,
+                  .id = text_at(live, "active_scaling_configuration_id")};
+  absent.name = absent.id;
+  const auto stands_for_it = [&](const Resource* each) {
+    return each->id == absent.id || each->former_id == absent.id ||
+           claim_of(group, *each, resources) > ActiveClaim::kLive;
+  };
+  if (!has_template && !absent.id.empty() && std::ranges::none_of(resources, stands_for_it))
+    resources.push_back(&absent);
+  if (resources.empty()) return;
+  if (has_template) {
+    translate_configurations(translation, group, resources, nullptr);
+    return;
+  }
+  const Resource* active = find_active(translation.draft, group, resources);
+  const Resource* launched = active != nullptr ? active : resources[0];
+  translate_configurations(translation, group, resources, launched);
+  if (resources.size() > 1)
+    group.node.put("active_configuration", Node::of(group.configuration_names[launched->id]));
+  settle_enabled(translation.draft, group, resources, active);
+}
+
+}  // namespace fleetsim
