@@ -1,33 +1,36 @@
 #pragma once
 
-#include "sim/input/document/source.h"
+#include <span>
+
+#include "sim/import/translator.h"
+#include "sim/model/provider.h"
 
 namespace fleetsim {
 
-enum class FileFormat : std::uint8_t {
-  kOther,  // Perhaps a scenario.
+enum class FileKind : std::uint8_t {
+  kOther,  // It may be a scenario.
   kTerraform,
   kPulumi,
-  kApi,
-  // These cannot be read, but a command turns each into a file that can.
-  kTerraformSource,
-  kTerraformLog,
-  kTerraformText,
-  kEncryptedState,
-  kPulumiSource,
-  // Other tools' files, which are known only so that they can be refused by name.
-  kRosTemplate,
-  kCloudFormation,
-  kAwsResponse,
-  kAzureTemplate,
-  kAckResponse,
-  kKubernetes,
+  kResponse,
+  kRefused,  // It is known to be another tool's, and cannot be read.
 };
 
-/// By content. It needs no valid JSON, so that a damaged state is never quoted as a scenario is.
-FileFormat format_of(const SourceText& source);
+struct FileIdentity {
+  FileKind kind = FileKind::kOther;
+  /// For a refused file, what it is and what to give instead.
+  FileRefusal refusal;
+  /// For a response, the providers whose API could have given it.
+  std::vector<const Provider*> responders;
+};
 
-/// Throws InputError, with the command that makes a readable file, unless this format is readable.
-void require_readable(const SourceText& source, FileFormat format);
+/// Tells a file's kind by its content.
+FileIdentity identify_file(const FileOutline& file, std::span<const Provider* const> providers);
+
+/// The same for a file that has to be imported. Throws InputError if it cannot be.
+FileIdentity require_importable(const FileOutline& file,
+                                std::span<const Provider* const> providers);
+
+/// One term of every provider, for a message about a file whose provider is not known.
+Names terms_of(std::span<const Provider* const> providers, std::string_view ImportTerms::*term);
 
 }  // namespace fleetsim

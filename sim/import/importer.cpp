@@ -1,138 +1,67 @@
 #include "sim/import/importer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
-#include "sim/providers/alibaba/import/files/sent_values.h"
 #include "sim/import/file_kinds.h"
-#include "sim/import/translation/translation.h"
-#include "sim/input/document/json_text.h"
+#include "sim/import/read_files.h"
+#include "sim/import/translation/groups.h"
 
 namespace fleetsim {
 namespace {
 
-/// A syntax error gives its place but quotes nothing: a password may stand beside it.
-Node parse_unquoted(const SourceText& source) {
-  try {
-    Diagnostics diagnostics;
-    Node root = parse_json(source, diagnostics);
-    diagnostics.stop_on_errors();
-    return root;
-  } catch (const InputError& failure) {
-    std::vector<Diagnostic> errors = failure.errors();
-    for (Diagnostic& error : errors) {
-      error.excerpt.clear();
-      error.help = "export it again, with one plan, state or response in the file and nothing else";
-    }
-    throw InputError(std::move(errors));
-  }
-}
-
-using ResourceIds = std::set<std::pair<ResourceKind, std::string>>;
-
-/// What the plans delete, and put nothing in the place of.
-ResourceIds destroyed_by(const Findings& plans) {
-  ResourceIds destroyed;
-  for (const Resource& resource : plans.before.resources)
-    destroyed.emplace(resource.kind, resource.id);
-  for (const Resource& resource : plans.after.resources) {
-    destroyed.erase({resource.kind, resource.id});
-    destroyed.erase({resource.kind, resource.former_id});
-  }
-  return destroyed;
-}
-
-/// What states and responses report holds on both sides of a plan, unless the plan destroys it.
-/// They come after the plan's own resources, since the first of two with one id counts.
-void add_to_both_sides(std::vector<Resource> standing, Findings& findings) {
-  const ResourceIds destroyed = destroyed_by(findings);
-  if (!findings.before.resources.empty())
-    std::ranges::copy(standing, std::back_inserter(findings.before.resources));
-  std::erase_if(standing, [&](const Resource& resource) {
-    return !destroyed.empty() &&
-           (destroyed.contains({resource.kind, resource.id}) ||
-            destroyed.contains(
-                {ResourceKind::kGroup, id_in(value_at(resource.values, "scaling_group_id"))}));
-  });
-  if (findings.after.resources.empty()) {
-    findings.after.resources = std::move(standing);
-  } else {
-    std::ranges::move(standing, std::back_inserter(findings.after.resources));
-  }
-}
-
-Findings read_files(std::span<const SourceText* const> sources) {
-  Findings findings;
-  ResponseReader responses;
-  std::vector<Resource> standing;
-  std::vector<Resource>& planned = findings.after.resources;
-  for (const SourceText* source : sources) {
-    const FileFormat format = format_of(*source);
-    require_readable(*source, format);
-    Node root = parse_unquoted(*source);
-    if (format == FileFormat::kApi) {
-      responses.read(source->name, root);
-      continue;
-    }
-    const std::ptrdiff_t first = std::ssize(planned);
-    const auto read = format == FileFormat::kPulumi ? read_pulumi : read_terraform;
-    if (read(source->name, std::move(root), findings)) continue;
-    standing.insert(standing.end(), std::make_move_iterator(planned.begin() + first),
-                    std::make_move_iterator(planned.end()));
-    planned.erase(planned.begin() + first, planned.end());
-  }
-  std::ranges::for_each(planned, apply_provider_rules);
-  Inventory live = responses.finish();
-  std::ranges::move(live.resources, std::back_inserter(standing));
-  std::ranges::move(live.warnings, std::back_inserter(findings.after.warnings));
-  add_to_both_sides(std::move(standing), findings);
-  return findings;
-}
-
 void reject_idle_options(const Translation& translation) {
   const ImportOptions& options = translation.options;
   if (!(options.group + options.metric_name + options.statistic).empty() &&
-      translation.all(ResourceKind::kSample).empty()) {
-    throw InputError("--group, --metric-name and --statistic describe samples, and there are none",
-                     "give a DescribeMetricList response too, or remove the flag");
+      translation.all(kSampleKind).empty()) {
+    throw InputError(
+        "--group, --metric-name and --statistic describe samples, and there are none",
+        fmt::format("give a {} response too, or remove the flag", translation.terms.samples_call));
   }
   if ((!options.instance_type.empty() || options.price_hours > 0) &&
-      translation.all(ResourceKind::kPrice).empty()) {
-    throw InputError("--instance-type and --price-hours describe a price, and there is none",
-                     "give a DescribePrice response too, or remove the flag");
+      translation.all(kPriceKind).empty()) {
+    throw InputError(
+        "--instance-type and --price-hours describe a price, and there is none",
+        fmt::format("give a {} response too, or remove the flag", translation.terms.price_call));
   }
 }
 
+struct DraftOutput {
+  /// The file that warnings about the whole import point to.
+  const std::string& file;
+  /// This is empty for the default provider, which a scenario need not name.
+  std::string_view provider;
+  bool with_comments;
+};
+
 ImportedScenario write_scenario(Translation& translation, const Inventory& inventory,
-                                const std::string& file, bool with_comments) {
+                                const DraftOutput& output) {
   Draft& draft = translation.draft;
   gather_groups(translation);
-  for (GroupDraft& group : translation.groups) {
-    (group.resource->kind == ResourceKind::kPool ? translate_pool : translate_group)(translation,
-                                                                                     group);
-  }
-  translate_cluster(translation);
-  translate_calendar(translation);
-  translate_samples(translation);
-  translate_market(translation);
-  calibrate(translation);
+  translation.translator.translate(translation);
+
+  // An empty draft stays empty, which is how the caller tells that nothing was imported.
+  const bool is_empty = translation.groups.empty() && draft.root().children.empty();
+  if (!output.provider.empty() && !is_empty)
+    draft.root().put("provider", Node::of(output.provider));
 
   ImportedScenario scenario{.warnings = inventory.warnings};
   for (GroupDraft& group : translation.groups) {
-    const bool is_pool = group.resource->kind == ResourceKind::kPool;
+    const bool is_node_pool = group.resource->kind == kNodePoolKind;
     scenario.groups.push_back(group.node.key = group.name);
-    section(draft.root(), is_pool ? "node_pools" : "groups")
+    section(draft.root(), is_node_pool ? "node_pools" : "groups")
         .children.push_back(std::move(group.node));
   }
   for (const auto& [type, count] : inventory.other_types) draft.pass_over(type, count);
   for (const Diagnostic& warning : inventory.warnings) draft.remark("", warning.message);
-  std::ranges::move(draft.finish(file), std::back_inserter(scenario.warnings));
-  scenario.source.text = draft.print(with_comments);
+  std::ranges::move(draft.finish(output.file), std::back_inserter(scenario.warnings));
+  scenario.source.text = draft.print(output.with_comments);
   return scenario;
 }
 
-/// From addresses to names. A group that leaves one address and appears at another is replaced.
+/// Puts the groups' names in place of their addresses. A group that is destroyed at one address and
+/// created at another counts as replaced.
 std::vector<PlannedChange> name_changes(std::vector<PlannedChange> changes,
                                         const std::map<std::string, std::string>& names) {
   using Kind = PlannedChange::Kind;
@@ -142,8 +71,8 @@ std::vector<PlannedChange> name_changes(std::vector<PlannedChange> changes,
     if (name == names.end()) continue;
     change.group = name->second;
     const auto opposite = std::ranges::find_if(named, [&](const PlannedChange& other) {
-      return other.kind <= Kind::kDestroy && change.kind <= Kind::kDestroy &&
-             other.group == change.group;
+      return is_any_of(other.kind, Kind::kCreate, Kind::kDestroy) &&
+             is_any_of(change.kind, Kind::kCreate, Kind::kDestroy) && other.group == change.group;
     });
     if (opposite == named.end()) {
       named.push_back(std::move(change));
@@ -154,46 +83,55 @@ std::vector<PlannedChange> name_changes(std::vector<PlannedChange> changes,
   return named;
 }
 
+std::string why_nothing_is_imported(const Import& import, const std::set<std::string>& types) {
+  if (import.before) return "this plan destroys every scaling group and node pool";
+  std::string why = "there is no scaling group, node pool, price or history here";
+  // The types show at a glance that the groups are those of a vendor without a provider.
+  if (!types.empty())
+    why += " that can be imported; the resource types found are " + list_names(names_in(types));
+  return why;
+}
+
 }  // namespace
 
 bool InfrastructureImporter::recognises(const SourceText& source) const {
-  return format_of(source) != FileFormat::kOther;
+  return identify_file(FileOutline(source), providers_).kind != FileKind::kOther;
 }
 
 Import InfrastructureImporter::translate(std::span<const SourceText* const> sources) const {
-  Findings findings = read_files(sources);
+  auto [provider, infrastructure, types] = read_importable_files(sources, providers_);
   const std::string& file = sources.front()->name;
-  Translation after(findings.after, options_);
+  const DraftOutput output{.file = file,
+                           .provider = &provider == providers_.front() ? "" : provider.name,
+                           .with_comments = with_comments_};
+  const Inventory& running =
+      infrastructure.before.resources.empty() ? infrastructure.after : infrastructure.before;
+  Translation after(provider.translator, infrastructure.after, running, options_);
   reject_idle_options(after);
-  // The addresses that are free were counted before the plan, whatever it goes on to launch.
-  after.addresses_in_use =
-      count_addresses_in_use(findings.before.resources.empty() ? findings.after : findings.before);
-  Import import{.after = write_scenario(after, findings.after, file, with_comments_)};
+  Import import{.after = write_scenario(after, infrastructure.after, output)};
   import.after.source.name = file + " (imported)";
-  Translation before(findings.before, options_);
+  Translation before(provider.translator, infrastructure.before, running, options_);
   before.names = after.names;
-  before.addresses_in_use = after.addresses_in_use;
-  for (const PlannedChange& change : findings.changes) {
+  for (const PlannedChange& change : infrastructure.changes) {
     const auto group = after.refreshed_groups.find(change.group);
     if (group != after.refreshed_groups.end()) before.groups_to_be_refreshed.insert(group->second);
   }
-  if (!findings.before.resources.empty()) {
-    ImportedScenario earlier = write_scenario(before, findings.before, file, with_comments_);
+  if (!infrastructure.before.resources.empty()) {
+    ImportedScenario earlier = write_scenario(before, infrastructure.before, output);
     earlier.source.name = file + " (imported, before the plan)";
     if (!earlier.groups.empty()) import.before = std::move(earlier);
   }
   if (after.draft.root().children.empty()) {
     std::vector<Diagnostic> errors = import.after.warnings;
     errors.push_back(
-        {.message = import.before ? "this plan destroys every scaling group and node pool"
-                                  : "there is no scaling group, node pool, price or history here",
-         .help = "give a file with an alicloud_ess_scaling_group or an "
-                 "alicloud_cs_kubernetes_node_pool, or a DescribeScalingGroups response",
+        {.message = why_nothing_is_imported(import, types),
+         .help = fmt::format(
+             "give {}", fmt::join(terms_of(providers_, &ImportTerms::files_with_groups), "; or ")),
          .file = file});
     throw InputError(std::move(errors));
   }
   before.names.merge(after.refreshed_groups);
-  import.changes = name_changes(std::move(findings.changes), before.names);
+  import.changes = name_changes(std::move(infrastructure.changes), before.names);
   return import;
 }
 

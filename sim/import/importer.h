@@ -6,7 +6,8 @@
 
 namespace fleetsim {
 
-/// Reads Terraform, OpenTofu, Pulumi and `aliyun` output, telling them apart by content.
+/// Reads the output of Terraform, OpenTofu, Pulumi and the vendors' command-line programs. It tells
+/// the files apart by their content, and has the provider that they describe translate them.
 class InfrastructureImporter final : public Importer {
  public:
   /// The first of `providers` is the default one. The list must outlive the importer.

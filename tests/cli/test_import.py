@@ -165,6 +165,25 @@ class Terraform(InfrastructureTest):
                                ({"format_version": "1.0"}, "no scaling group")):
             self.assertIn(cause, self.fleetsim("run", *self.files(content), status=2).stderr)
 
+    def test_another_vendors_groups_are_refused_with_the_types_that_were_found(self):
+        def stack(*types):
+            return {"deployment": {"resources": [
+                {"urn": f"urn::{kind}::web", "type": kind, "custom": "/" in kind}
+                for kind in types]}}
+
+        state = {"format_version": "1.0", "values": {"root_module": {
+            "resources": [{"mode": "data", "type": "google_compute_image", "name": "app"},
+                          {"mode": "managed", "type": "google_compute_network", "name": "main"}],
+            "child_modules": [{"address": "module.web", "resources": [
+                {"mode": "managed", "type": "google_compute_autoscaler", "name": "web"}]}]}}}
+        for content, types in (
+                (state, "`google_compute_autoscaler`, `google_compute_network`"),
+                (stack("pulumi:pulumi:Stack", "shop:index:Service",
+                       "gcp:compute/autoscaler:Autoscaler"),
+                 "`gcp:compute/autoscaler:Autoscaler`")):
+            errors = self.fleetsim("import", *self.files(content), status=2).stderr
+            self.assertRegex(errors, f"error: there is no scaling group.* found are {types}\n")
+
     def modular(self, passed):
         """A group in a module, whose two vSwitches are not made yet."""
         subnets = [{**change("vswitch", "app", None, {"zone_id": zone}), "index": index}

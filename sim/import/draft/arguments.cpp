@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "sim/import/draft/draft.h"
-#include "sim/import/draft/unsimulated.h"
 #include "sim/input/document/json_text.h"
 #include "sim/input/schema/conform.h"
 
@@ -36,7 +35,7 @@ class Draft::Copier {
         note_unsimulated(field, value);
         continue;
       }
-      // `image_name` yields to `image_id`.
+      // If a field is given under two of its spellings, the one that is the field's own name holds.
       if (copy.find(field->name) != nullptr && !same_name(field->name, value.key)) continue;
       std::optional<Node> kept = convert(value, field->shape, {path, field->name});
       if (kept && !is_default_of(*field, *kept)) copy.put(field->name, std::move(*kept));
@@ -61,10 +60,25 @@ class Draft::Copier {
     return entry->second;
   }
 
+  /// Whether the value is 0, false, empty, idle or switched off, or holds only such values.
+  bool asks_for_nothing(const Node& value) const {
+    if (is_unset(value) || is_zero(value) || is_zero(value_at(value, "enabled"))) return true;
+    if (value.is_text()) return is_among(value.text, draft_.schema_.idle_values);
+    return !value.children.empty() &&
+           std::ranges::all_of(value.children,
+                               [this](const Node& child) { return asks_for_nothing(child); });
+  }
+
+  /// Only the listed fields go unreported, so that one which the service adds later is named.
+  bool needs_no_mention(std::string_view field) const {
+    const ResourceSchema& schema = draft_.schema_;
+    return is_among(field, schema.unreported_fields) ||
+           (resource_.is_from_api() && is_among(field, schema.unreported_response_fields));
+  }
+
   void note_unsimulated(const Field* field, const Node& value) {
     if (asks_for_nothing(value)) return;
-    if (field == nullptr ? !needs_no_mention(resource_, value.key)
-                         : field->effect != Field::Effect::kNone) {
+    if (field == nullptr ? !needs_no_mention(value.key) : field->effect != Field::Effect::kNone) {
       draft_.pass_over(field != nullptr ? field->name : value.key);
     }
   }
@@ -85,7 +99,7 @@ class Draft::Copier {
     }
     if (shape.kind == Kind::kObject && value.is_object())
       return copy_object(value, *shape.record, place.path());
-    if (value.kind < Node::Kind::kList) return convert_scalar(value, shape, place);
+    if (!value.is_list() && !value.is_object()) return convert_scalar(value, shape, place);
     Node copy{.kind = value.kind};
     for (const Node& child : value.children) {
       if (is_unset(child)) continue;

@@ -1,6 +1,6 @@
 #include "sim/import/draft/draft.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -38,10 +38,10 @@ void Draft::skip(const Resource& resource, const std::string& why, std::string h
 }
 
 std::vector<Diagnostic> Draft::finish(const std::string& file) {
-  std::string list;
-  for (const auto& [name, times] : passed_over_) {
-    list += (list.empty() ? "" : ", ") + name + (times > 1 ? fmt::format(" ({})", times) : "");
-  }
+  std::vector<std::string> items;
+  for (const auto& [name, times] : passed_over_)
+    items.push_back(times > 1 ? fmt::format("{} ({})", name, times) : name);
+  const std::string list = fmt::format("{}", fmt::join(items, ", "));
   if (!list.empty()) {
     remark("", "Not simulated: " + list);
     warnings_.push_back({.warning_code = WarningCode::kImportSkipped,
@@ -50,8 +50,8 @@ std::vector<Diagnostic> Draft::finish(const std::string& file) {
                                  "go in a configuration's `extra_price`",
                          .file = file});
   }
-  constexpr auto kOrder = words("start", "cloud", "launch_templates", "groups", "cluster",
-                                "autoscaler", "node_pools", "timeline");
+  constexpr auto kOrder = words("provider", "start", "cloud", "launch_templates", "groups",
+                                "cluster", "autoscaler", "node_pools", "timeline");
   std::ranges::stable_sort(root_.children, {}, [&](const Node& part) {
     return std::ranges::find(kOrder, part.key) - kOrder.begin();
   });

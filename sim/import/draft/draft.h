@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sim/import/draft/draft_text.h"
-#include "sim/import/inventory/inventory.h"
+#include "sim/import/inventory/resource_schema.h"
 #include "sim/input/schema/shape.h"
 
 namespace fleetsim {
@@ -13,18 +13,20 @@ namespace fleetsim {
 /// A scenario document in the making, with what must be said about it. Paths are those of `--set`.
 class Draft {
  public:
+  explicit Draft(const ResourceSchema& schema) : schema_(schema) {}
+
   Node& root() { return root_; }
   Node& cloud() { return section(root_, "cloud"); }
 
-  /// A comment above the field.
+  /// Puts a comment above the field.
   void remark(const std::string& path, const std::string& text);
-  /// A warning, and a comment too.
+  /// Adds a warning, and puts its message above the field as a comment.
   void warn(WarningCode warning_code, const Resource& resource, const std::string& path,
             const std::string& message, std::string help);
-  /// The same for a value that the file does not give; `example` is JSON that could override it.
+  /// Warns of a value that the files do not give. `example` is JSON that could override it.
   void guess(const Resource& resource, const std::string& path, const std::string& message,
              std::string_view example);
-  /// A resource that is left out altogether.
+  /// Warns of a resource that is left out altogether.
   void skip(const Resource& resource, const std::string& why, std::string help);
   /// Counts something towards the one list of what is not simulated.
   void pass_over(const std::string& name, int times = 1) { passed_over_[name] += times; }
@@ -41,6 +43,7 @@ class Draft {
  private:
   class Copier;
 
+  const ResourceSchema& schema_;
   Node root_ = Node::object();
   Remarks remarks_;
   std::vector<Diagnostic> warnings_;

@@ -28,9 +28,9 @@ class DraftPrinter {
     return parent.is_object() ? to_json(Node::of(child.key)) + ": " : "";
   }
 
-  /// False once the line is too long.
+  /// Returns false once the line is too long.
   static bool append_inline(const Node& node, std::string& line) {
-    if (node.kind < Node::Kind::kList) {
+    if (!node.is_list() && !node.is_object()) {
       line += to_json(node);
       return line.size() < kDraftWidth;
     }
@@ -65,7 +65,7 @@ class DraftPrinter {
     }
   }
 
-  /// A long list of numbers or pairs fills its lines.
+  /// Writes a long list of numbers or pairs with as many to a line as fit.
   void write_flowing(const Node& list, std::size_t indent) {
     std::string line;
     for (const Node& child : list.children) {

@@ -1,7 +1,6 @@
 #include "sim/import/inventory/inventory.h"
 
 #include <algorithm>
-#include <array>
 
 namespace fleetsim {
 namespace {
@@ -23,47 +22,13 @@ bool same_value(const Node& a, const Node& b) {
 
 }  // namespace
 
-std::optional<ResourceKind> kind_of_type(std::string_view type) {
-  using enum ResourceKind;
-  static constexpr auto kTypes = std::to_array<std::pair<std::string_view, ResourceKind>>({
-      {"vswitch", kVSwitch},
-      {"subnet", kVSwitch},
-      {"vpc_switch", kVSwitch},
-      {"vpc_subnet", kVSwitch},
-      {"ess_scaling_group", kGroup},
-      {"ess_scaling_configuration", kConfiguration},
-      {"ess_eci_scaling_configuration", kContainerConfiguration},
-      {"launch_template", kTemplate},
-      {"ecs_launch_template", kTemplate},
-      {"ecs_ecs_launch_template", kTemplate},
-      {"ess_scaling_rule", kRule},
-      {"ess_alarm", kAlarm},
-      {"ess_scheduled_task", kTask},
-      {"ess_schedule", kTask},
-      {"ess_lifecycle_hook", kHook},
-      {"ess_instance_refresh", kRefresh},
-      {"ess_server_group_attachment", kServerGroup},
-      {"ess_alb_server_group_attachment", kServerGroup},
-      {"ess_scalinggroup_vserver_groups", kServerGroup},
-      {"ess_suspend_process", kSuspension},
-      {"cs_kubernetes_node_pool", kPool},
-      {"cs_node_pool", kPool},
-      {"cs_autoscaling_config", kAutoscaler},
-      {"cs_managed_kubernetes", kCluster},
-  });
-  for (const auto& [name, kind] : kTypes) {
-    if (same_name(name, type)) return kind;
-  }
-  return std::nullopt;
-}
-
-void note_change(Findings& findings, const Resource& resource, PlannedChange::Kind action,
-                 std::string cause) {
+void note_change(Infrastructure& infrastructure, const Resource& resource,
+                 PlannedChange::Kind action, std::string cause) {
   using Kind = PlannedChange::Kind;
-  if (resource.kind == ResourceKind::kGroup || resource.kind == ResourceKind::kPool) {
-    findings.changes.push_back({action, resource.address, std::move(cause)});
-  } else if (resource.kind == ResourceKind::kRefresh && action != Kind::kDestroy) {
-    findings.changes.push_back({Kind::kRefresh, resource.address});
+  if (resource.kind == kGroupKind || resource.kind == kNodePoolKind) {
+    infrastructure.changes.push_back({action, resource.address, std::move(cause)});
+  } else if (resource.kind == kRefreshKind && action != Kind::kDestroy) {
+    infrastructure.changes.push_back({Kind::kRefresh, resource.address});
   }
 }
 
@@ -83,22 +48,6 @@ void link_sides(Resource& before, Resource& after) {
   before.edited = after.edited;
   // A plan holds only the new configuration, which says nothing of the values that it changes.
   std::erase_if(before.written, [&](const std::string& name) { return after.is_edited(name); });
-}
-
-bool is_open_status(std::string_view status) {
-  return status.empty() || is_among(status, {"Pending", "InProgress", "Paused", "CheckpointPause"});
-}
-
-bool is_open_refresh(const Resource& resource) {
-  return resource.kind == ResourceKind::kRefresh &&
-         is_open_status(text_at(resource.values, "status"));
-}
-
-std::string service_id(ResourceKind kind, const std::string& id) {
-  using enum ResourceKind;
-  const bool has_prefix =
-      (kind == kRefresh || kind == kRule || kind == kConfiguration) && id.starts_with("asg-");
-  return has_prefix ? id.substr(id.find(':') + 1) : id;
 }
 
 void reject_file(const std::string& file, std::string message, std::string help) {

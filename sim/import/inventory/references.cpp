@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/depth_first_search.hpp>
 #include <tuple>
@@ -18,22 +17,6 @@ struct ReferenceTrail {
 };
 
 namespace {
-
-struct Link {
-  std::string_view argument;
-  ResourceKind target;
-  bool is_list = false;
-};
-
-/// Groups come first, since they help to guess the rest.
-constexpr std::array kLinks{
-    Link{"scaling_group_id", ResourceKind::kGroup},
-    Link{"vswitch_ids", ResourceKind::kVSwitch, true},
-    Link{"alarm_actions", ResourceKind::kRule, true},
-    Link{"scheduled_action", ResourceKind::kRule},
-    Link{"launch_template_id", ResourceKind::kTemplate},
-    Link{"desired_configuration_launch_template_id", ResourceKind::kTemplate},
-};
 
 using Digraph = boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS>;
 
@@ -70,25 +53,27 @@ std::vector<Node*> blanks_in(Node& value) {
   return blanks;
 }
 
-/// The resources that a lost reference could mean, likeliest first.
+/// The new resources that a reference could mean when its trail has ended. The likeliest come
+/// first: those of the same group, then those of the nearest module, then those of the same name
+/// and key.
 std::vector<const Resource*> likely_targets(std::span<const Resource> all, const Resource& from,
-                                            ResourceKind kind) {
+                                            ResourceKind kind, std::string_view group_argument) {
   std::vector<const Resource*> found;
   for (const Resource& each : all) {
     if (each.kind == kind && !each.has_real_id()) found.push_back(&each);
   }
-  const std::string group = id_in(value_at(from.values, "scaling_group_id"));
+  const std::string group = id_in(value_at(from.values, group_argument));
   std::ranges::stable_sort(found, std::greater(), [&](const Resource* each) {
-    return std::tuple(!group.empty() && id_in(value_at(each->values, "scaling_group_id")) == group,
+    return std::tuple(!group.empty() && id_in(value_at(each->values, group_argument)) == group,
                       std::ranges::mismatch(each->scope, from.scope).in2 - from.scope.begin(),
                       each->name == from.name, !from.key.empty() && each->key == from.key);
   });
   return found;
 }
 
-void fill_link(Inventory& inventory, Resource& resource, const Link& link,
-               const ReferenceTrail& trail) {
-  Node& value = present(find_value(resource.values, link.argument));
+void fill_link(const ResourceSchema& schema, Inventory& inventory, Resource& resource,
+               const LinkArgument& link, const ReferenceTrail& trail) {
+  Node& value = present(find_argument(resource.values, link.argument));
   const bool any_length = link.is_list && is_unknown(value);
   std::vector<const Resource*> targets;
   for (const std::size_t index : trail.resources) {
@@ -97,10 +82,11 @@ void fill_link(Inventory& inventory, Resource& resource, const Link& link,
       targets.push_back(&target);
   }
   const std::size_t found = targets.size();
-  // It leads to something else, such as a node pool's own scaling group.
+  // The reference leads to a resource of another kind, as it does to a node pool's own group.
   if (found == 0 && !trail.resources.empty() && trail.dead_end.empty()) return;
   if (found == 0 || (!any_length && found < blanks_in(value).size())) {
-    for (const Resource* guess : likely_targets(inventory.resources, resource, link.target)) {
+    for (const Resource* guess :
+         likely_targets(inventory.resources, resource, link.target, schema.group_argument)) {
       if (std::ranges::count(targets, guess) == 0) targets.push_back(guess);
     }
   }
@@ -134,20 +120,14 @@ void fill_link(Inventory& inventory, Resource& resource, const Link& link,
 
 }  // namespace
 
-bool is_link(const Resource& resource, std::string_view argument) {
-  // A pool's own scaling group is an output.
-  if (resource.kind == ResourceKind::kPool) return same_name(argument, "vswitch_ids");
-  return std::ranges::any_of(kLinks,
-                             [&](const Link& link) { return same_name(link.argument, argument); });
-}
-
 struct ReferenceGraph::State {
   Digraph graph;
   std::vector<ReferenceTrail> trails;
   std::map<std::string, Vertex> by_name;
 };
 
-ReferenceGraph::ReferenceGraph() : state_(std::make_unique<State>()) {}
+ReferenceGraph::ReferenceGraph(const ResourceSchema& schema)
+    : schema_(schema), state_(std::make_unique<State>()) {}
 
 ReferenceGraph::~ReferenceGraph() = default;
 
@@ -177,12 +157,13 @@ void ReferenceGraph::note_pairing(Vertex at) { state_->trails[at].pairs_keys = t
 void ReferenceGraph::fill_links(
     Inventory& inventory, std::size_t first,
     const std::function<Vertex(std::size_t, std::string_view)>& vertex_of) {
-  std::vector<std::tuple<std::size_t, const Link*, Vertex>> open;
-  for (const Link& link : kLinks) {
+  std::vector<std::tuple<std::size_t, const LinkArgument*, Vertex>> open;
+  for (const LinkArgument& link : schema_.links) {
     for (std::size_t index = first; index < inventory.resources.size(); ++index) {
       Resource& resource = inventory.resources[index];
-      Node* value = find_value(resource.values, link.argument);
-      if (value != nullptr && is_link(resource, link.argument) && !blanks_in(*value).empty())
+      Node* value = find_argument(resource.values, link.argument);
+      if (value != nullptr && schema_.is_link(resource, link.argument) &&
+          !blanks_in(*value).empty())
         open.emplace_back(index, &link, vertex_of(index, link.argument));
     }
   }
@@ -190,7 +171,7 @@ void ReferenceGraph::fill_links(
   std::vector<boost::default_color_type> colours(state_->trails.size());
   boost::depth_first_search(state_->graph, TrailGatherer(state_->trails), colours.data());
   for (const auto& [index, link, start] : open)
-    fill_link(inventory, inventory.resources[index], *link, state_->trails[start]);
+    fill_link(schema_, inventory, inventory.resources[index], *link, state_->trails[start]);
 }
 
 }  // namespace fleetsim

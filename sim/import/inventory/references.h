@@ -3,12 +3,9 @@
 #include <functional>
 #include <memory>
 
-#include "sim/import/inventory/inventory.h"
+#include "sim/import/inventory/resource_schema.h"
 
 namespace fleetsim {
-
-/// Whether the argument holds the ids of other resources.
-bool is_link(const Resource& resource, std::string_view argument);
 
 /// Where the ids that a plan does not know yet will come from. A vertex is an argument, a variable,
 /// an output or a resource, and an edge says that one is computed from the other.
@@ -16,12 +13,12 @@ class ReferenceGraph {
  public:
   using Vertex = std::size_t;
 
-  ReferenceGraph();
+  explicit ReferenceGraph(const ResourceSchema& schema);
   ~ReferenceGraph();
 
   /// The vertex of that name, and whether it is new and so still lacks its edges.
   std::pair<Vertex, bool> vertex(const std::string& name);
-  /// In the order in which they are written.
+  /// Add references in the order in which they are written, since a list is filled in that order.
   void refer(Vertex from, Vertex to);
   void refer_to_resource(Vertex from, std::size_t resource);
   /// The file does not say what `reference` stands for.
@@ -36,6 +33,7 @@ class ReferenceGraph {
 
  private:
   struct State;
+  const ResourceSchema& schema_;
   std::unique_ptr<State> state_;
 };
 

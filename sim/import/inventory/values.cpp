@@ -23,6 +23,15 @@ Tree* descend(Tree& object, std::string_view path) {
   return nullptr;
 }
 
+template <class Tree>
+Tree* descend_through_blocks(Tree& object, std::string_view path) {
+  const std::size_t dot = path.find('.');
+  Tree* found = descend(object, path.substr(0, dot));
+  if (found == nullptr || dot == std::string_view::npos) return found;
+  Tree& block = found->is_list() && !found->children.empty() ? found->children[0] : *found;
+  return descend_through_blocks(block, path.substr(dot + 1));
+}
+
 }  // namespace
 
 bool same_name(std::string_view a, std::string_view b) {
@@ -54,7 +63,13 @@ Node take_at(Node& object, std::string_view path) {
   return found != nullptr ? std::exchange(*found, {}) : Node{};
 }
 
-Node* find_value(Node& object, std::string_view name) { return descend(object, name); }
+Node* find_argument(Node& object, std::string_view path) {
+  return descend_through_blocks(object, path);
+}
+
+const Node* find_argument(const Node& object, std::string_view path) {
+  return descend_through_blocks(object, path);
+}
 
 void erase_values(Node& object, const Names& names) {
   std::erase_if(object.children, [&](const Node& child) { return is_among(child.key, names); });
@@ -111,7 +126,7 @@ Node sensitive_value(Node value) {
   Node hidden{.text = std::string(kSensitiveMark), .key = value.key};
   if (value.is_text()) {
     hidden.path = std::move(value.text);
-  } else if (value.kind >= Node::Kind::kList) {
+  } else if (value.is_list() || value.is_object()) {
     for (Node& child : value.children) child = sensitive_value(std::move(child));
     return value;
   }

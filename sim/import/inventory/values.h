@@ -19,13 +19,15 @@ bool is_among(std::string_view name, const Names& names);
 const Node& value_at(const Node& object, std::string_view path);
 /// The same, moved out of a large document rather than copied.
 Node take_at(Node& object, std::string_view path);
-/// Under any spelling. Null if there is none.
-Node* find_value(Node& object, std::string_view name);
+/// Like `value_at`, but the path may also lead through blocks, which Terraform writes as lists of
+/// one. Returns null if there is no such argument.
+Node* find_argument(Node& object, std::string_view path);
+const Node* find_argument(const Node& object, std::string_view path);
 void erase_values(Node& object, const Names& names);
 
-/// Empty unless it is text or a number.
+/// The text is empty unless the value is text or a number.
 std::string text_at(const Node& object, std::string_view path);
-/// Numbers may be quoted.
+/// The number may be quoted.
 std::optional<double> number_in(const Node& value);
 std::optional<double> number_at(const Node& object, std::string_view path);
 /// Whether the text there is that word, in any letter case.
@@ -33,8 +35,8 @@ bool is_word_at(const Node& object, std::string_view path, std::string_view word
 bool is_true_at(const Node& object, std::string_view path);
 std::optional<Duration> time_at(const Node& object, std::string_view path);
 
-/// A list's entries. The API wraps some lists in an object with one key, and writes some single
-/// entries without their list.
+/// A list's entries. An API that also speaks XML may wrap a list in an object with one key, or
+/// write a single entry without its list.
 std::span<const Node> entries_of(const Node& value);
 std::span<const Node> entries_at(const Node& object, std::string_view path);
 
@@ -48,9 +50,9 @@ inline bool is_withheld(const Node& value) { return is_unknown(value) || is_sens
 /// An id, even a sensitive one: look things up by it, and never print it.
 std::string id_in(const Node& value);
 
-/// Null, "", [] or {}, but not a withheld value.
+/// Whether it is null, "", [] or {}. A withheld value is not unset.
 bool is_unset(const Node& value);
-/// 0 or false, quoted or not, which a state also holds for what is unset.
+/// Whether it is 0 or false, quoted or not. A state also holds these for what is unset.
 bool is_zero(const Node& value);
 
 /// The number or, if it is none, the value itself, for the scenario's reader to object to.
@@ -58,7 +60,7 @@ Node number_or_itself(const Node& value);
 
 /// The object under that key, which is added if need be.
 Node& section(Node& parent, std::string_view key);
-/// To the list under that key, which is added if need be.
+/// Adds to the list under that key, which is added if need be.
 void append_to(Node& parent, std::string_view key, Node entry);
 
 }  // namespace fleetsim

@@ -1,4 +1,4 @@
-// Pulumi's stack exports, checkpoint files and previews.
+#include "sim/import/pulumi/reader.h"
 
 #include <algorithm>
 
@@ -21,13 +21,6 @@ void replace_sentinels(Node& value) {
   for (Node& child : value.children) replace_sentinels(child);
 }
 
-/// `alicloud:ess/scalingGroup:ScalingGroup`
-std::optional<ResourceKind> kind_of_token(std::string_view token) {
-  const std::vector<std::string_view> parts = split(token, ':');
-  if (parts.size() != 3 || parts[0] != "alicloud") return std::nullopt;
-  return kind_of_type(std::string(split(parts[1], '/')[0]) + "_" + std::string(parts[2]));
-}
-
 std::string name_in_urn(const std::string& urn) {
   const std::size_t last = urn.rfind("::");
   return last == std::string::npos ? urn : urn.substr(last + 2);
@@ -35,19 +28,23 @@ std::string name_in_urn(const std::string& urn) {
 
 class PulumiReader {
  public:
-  PulumiReader(const std::string& file, Findings& findings)
-      : file_(file), findings_(findings), first_(findings.after.resources.size()) {}
+  PulumiReader(const std::string& file, const ResourceSchema& schema,
+               Infrastructure& infrastructure)
+      : file_(file),
+        schema_(schema),
+        infrastructure_(infrastructure),
+        first_(infrastructure.after.resources.size()) {}
 
   void read_stack(const Node& deployment) {
     if (!value_at(deployment, "pending_operations").children.empty()) {
-      findings_.after.warnings.push_back(
+      infrastructure_.after.warnings.push_back(
           {.warning_code = WarningCode::kImportSkipped,
            .message = "an update of this stack was interrupted, so the service may hold more",
            .help = "run `pulumi refresh`, and export the stack again",
            .file = file_});
     }
     for (const Node& state : value_at(deployment, "resources").children) {
-      // An old copy that awaits deletion.
+      // A replaced resource stays in the stack, marked like this, until it has been deleted.
       if (is_true_at(state, "delete")) continue;
       if (auto resource = read_state(state, {})) add(std::move(*resource), state);
       count_if_other(state);
@@ -74,7 +71,7 @@ class PulumiReader {
     }
     for (const std::string& urn : order) read_steps(steps[urn]);
     if (number_at(root, "changeSummary.same").value_or(0) > sames) {
-      findings_.after.warnings.push_back(
+      infrastructure_.after.warnings.push_back(
           {.warning_code = WarningCode::kTruncatedPage,
            .message = "this preview leaves out the resources that do not change",
            .help = "run `pulumi preview --json --show-sames`",
@@ -84,16 +81,18 @@ class PulumiReader {
   }
 
  private:
-  /// `outputs` are what the service reported; they fill in what the inputs leave open.
+  /// `former` is the state before an update in place, and otherwise null. The outputs, which the
+  /// service reported, fill in what the inputs leave open.
   std::optional<Resource> read_state(const Node& state, const Node& former) const {
-    const std::optional<ResourceKind> kind = kind_of_token(text_at(state, "type"));
+    const std::optional<ResourceKind> kind = schema_.kind_of_pulumi_type(text_at(state, "type"));
     if (!kind) return std::nullopt;
     const std::string parent = text_at(state, "parent");
     Resource resource{.kind = *kind,
                       .file = file_,
+                      .type = text_at(state, "type"),
                       .address = text_at(state, "urn"),
                       .name = name_in_urn(text_at(state, "urn")),
-                      .id = service_id(*kind, text_at(former.is_null() ? state : former, "id")),
+                      .id = text_at(former.is_null() ? state : former, "id"),
                       .values = Node::object()};
     if (parent.find("pulumi:pulumi:Stack::") == std::string::npos)
       resource.scope = name_in_urn(parent);
@@ -107,16 +106,17 @@ class PulumiReader {
     }
     if (resource.has_real_id()) add_outputs(resource, former.is_null() ? state : former, former);
     replace_sentinels(resource.values);
+    if (resource.has_real_id()) resource.id = schema_.service_id(resource);
     return resource;
   }
 
-  static void add_outputs(Resource& resource, const Node& state, const Node& former) {
+  void add_outputs(Resource& resource, const Node& state, const Node& former) const {
     for (const Node& output : value_at(state, "outputs").children) {
       const Node* input = resource.values.find(output.key);
       const bool was_written = value_at(state, "inputs").find(output.key) != nullptr;
-      // An update sends its inputs; otherwise what the service moves by itself is newer.
-      const bool is_live = former.is_null() && (output.key.starts_with("desired") ||
-                                                is_among(output.key, {"active", "status"}));
+      // An update sends its inputs, so they outrank every output. Without one, an output is newer
+      // than its input if the service changes it by itself.
+      const bool is_live = former.is_null() && schema_.is_changed_by_service(output.key);
       if (input == nullptr ? !was_written : is_live && !is_unset(output))
         resource.values.put(output.key, output);
     }
@@ -145,56 +145,64 @@ class PulumiReader {
         is_same ? before : read_state(*new_state, replaces ? none : *old_state);
     count_if_other(*new_state);
     if (before && !after) {
-      findings_.before.resources.push_back(*before);
-      note_change(findings_, *before, PlannedChange::Kind::kDestroy);
-      // Deleting its resource does not stop a refresh.
-      if (is_open_refresh(*before)) add(*before, *old_state);
+      infrastructure_.before.resources.push_back(*before);
+      note_change(infrastructure_, *before, PlannedChange::Kind::kDestroy);
+      if (schema_.outlives_deletion(*before)) add(*before, *old_state);
     }
     if (!after) return;
     if (replaces) {
       after->id = after->address;
       after->origin = Resource::Origin::kToCreate;
-      note_change(findings_, *after, PlannedChange::Kind::kReplace,
+      note_change(infrastructure_, *after, PlannedChange::Kind::kReplace,
                   causes.empty() ? "" : list_names(causes));
     } else if (!before && !after->has_real_id()) {
-      note_change(findings_, *after, PlannedChange::Kind::kCreate);
-    } else if (const auto size = number_at(after->values, "desired_capacity");
-               before && size && size != number_at(before->values, "desired_capacity") &&
-               size == number_at(*old_state, "inputs.desired_capacity")) {
-      note_change(findings_, *after, PlannedChange::Kind::kResetSize);
+      note_change(infrastructure_, *after, PlannedChange::Kind::kCreate);
+    } else if (before && restores_size(*before, *after, *old_state)) {
+      note_change(infrastructure_, *after, PlannedChange::Kind::kResetSize);
     }
     if (before) {
       link_sides(*before, *after);
-      findings_.before.resources.push_back(std::move(*before));
+      infrastructure_.before.resources.push_back(std::move(*before));
     }
     add(std::move(*after), *new_state);
   }
 
+  /// Whether the size has moved from the one that was written, and the update sends that again.
+  bool restores_size(const Resource& before, const Resource& after, const Node& old_state) const {
+    const std::string_view argument = schema_.group_size_argument;
+    const std::optional<double> size = number_at(after.values, argument);
+    return size && size != number_at(before.values, argument) &&
+           size == number_at(value_at(old_state, "inputs"), argument);
+  }
+
   void count_if_other(const Node& state) {
     const std::string type = text_at(state, "type");
-    if (is_true_at(state, "custom") && !type.starts_with("pulumi:") && !kind_of_token(type))
-      ++findings_.after.other_types[type];
+    if (is_true_at(state, "custom") && !type.starts_with("pulumi:") &&
+        !schema_.kind_of_pulumi_type(type))
+      ++infrastructure_.after.other_types[type];
   }
 
   void add(Resource resource, const Node& state) {
-    by_urn_[resource.address] = findings_.after.resources.size();
+    by_urn_[resource.address] = infrastructure_.after.resources.size();
     states_.push_back(&state);
-    findings_.after.resources.push_back(std::move(resource));
+    infrastructure_.after.resources.push_back(std::move(resource));
   }
 
   void follow_dependencies() {
-    ReferenceGraph graph;
-    graph.fill_links(findings_.after, first_, [&](std::size_t index, std::string_view argument) {
-      return trace(graph, index, argument);
-    });
+    ReferenceGraph graph(schema_);
+    graph.fill_links(infrastructure_.after, first_,
+                     [&](std::size_t index, std::string_view argument) {
+                       return trace(graph, index, argument);
+                     });
   }
 
   ReferenceGraph::Vertex trace(ReferenceGraph& graph, std::size_t index,
                                std::string_view argument) const {
-    const std::vector<Resource>& resources = findings_.after.resources;
+    const std::vector<Resource>& resources = infrastructure_.after.resources;
     const auto [vertex, is_new] = graph.vertex(resources[index].address + std::string(argument));
     const Node& dependencies = value_at(*states_[index - first_], "propertyDependencies");
-    for (const Node& urn : value_at(dependencies, argument).children) {
+    // Pulumi lists the dependencies of a whole block, and not of each argument in it.
+    for (const Node& urn : value_at(dependencies, split(argument, '.')[0]).children) {
       if (!is_new) break;
       const auto found = by_urn_.find(urn.text);
       if (found == by_urn_.end()) {
@@ -202,30 +210,54 @@ class PulumiReader {
         continue;
       }
       graph.refer_to_resource(vertex, found->second);
-      // A refresh may reach its group through a configuration's own `scalingGroupId`.
-      if (is_link(resources[found->second], argument))
+      // The id may be copied from the other resource's link of the same name.
+      if (schema_.is_link(resources[found->second], argument))
         graph.refer(vertex, trace(graph, found->second, argument));
     }
     return vertex;
   }
 
   const std::string& file_;
-  Findings& findings_;
+  const ResourceSchema& schema_;
+  Infrastructure& infrastructure_;
   std::size_t first_;
   std::vector<const Node*> states_;
   std::map<std::string, std::size_t> by_urn_;
 };
 
+bool is_preview(const Node& root) {
+  return root.find("deployment") == nullptr && root.find("checkpoint") == nullptr;
+}
+
+const Node& deployment_in(const Node& root) {
+  return value_at(root, root.find("deployment") != nullptr ? "deployment" : "checkpoint.latest");
+}
+
 }  // namespace
 
-bool read_pulumi(const std::string& file, Node root, Findings& findings) {
-  PulumiReader reader(file, findings);
-  if (root.find("deployment") == nullptr && root.find("checkpoint") == nullptr) {
+std::set<std::string> pulumi_types(const Node& root) {
+  std::set<std::string> types;
+  const auto add = [&](const Node& state) {
+    std::string type = text_at(state, "type");
+    if (!is_zero(value_at(state, "custom")) && !type.starts_with("pulumi:"))
+      types.insert(std::move(type));
+  };
+  for (const Node& state : value_at(deployment_in(root), "resources").children) add(state);
+  for (const Node& step : value_at(root, "steps").children) {
+    add(value_at(step, "oldState"));
+    add(value_at(step, "newState"));
+  }
+  return types;
+}
+
+bool read_pulumi(const std::string& file, const Node& root, const ResourceSchema& schema,
+                 Infrastructure& infrastructure) {
+  PulumiReader reader(file, schema, infrastructure);
+  if (is_preview(root)) {
     reader.read_preview(root);
     return true;
   }
-  reader.read_stack(
-      value_at(root, root.find("deployment") != nullptr ? "deployment" : "checkpoint.latest"));
+  reader.read_stack(deployment_in(root));
   return false;
 }
 

@@ -4,34 +4,11 @@
 
 #include <algorithm>
 
+#include "sim/import/inventory/address.h"
 #include "sim/import/inventory/references.h"
 
 namespace fleetsim {
 namespace {
-
-/// One part of an address between dots, such as `this` and `["a.b"]`.
-struct AddressStep {
-  std::string name;
-  std::string key;
-};
-using AddressSteps = std::vector<AddressStep>;
-
-AddressSteps steps_of(std::string_view address) {
-  AddressSteps steps(address.empty() ? 0 : 1);
-  bool quoted = false;
-  bool escaped = false;
-  for (const char letter : address) {
-    if (letter == '.' && !quoted) {
-      steps.emplace_back();
-      continue;
-    }
-    AddressStep& step = steps.back();
-    (letter == '[' || !step.key.empty() ? step.key : step.name) += letter;
-    if (letter == '"' && !escaped) quoted = !quoted;
-    escaped = letter == '\\' && !escaped;
-  }
-  return steps;
-}
 
 std::string within(std::string_view scope, std::string_view name) {
   return fmt::format("{}{}{}", scope, scope.empty() ? "" : ".", name);
@@ -79,9 +56,12 @@ class TerraformConfiguration::Tracer {
  public:
   using Vertex = ReferenceGraph::Vertex;
 
-  Tracer(const TerraformConfiguration& configuration, const Inventory& inventory, std::size_t first,
-         ReferenceGraph& graph)
-      : configuration_(configuration), resources_(inventory.resources), graph_(graph) {
+  Tracer(const TerraformConfiguration& configuration, const ResourceSchema& schema,
+         const Inventory& inventory, std::size_t first, ReferenceGraph& graph)
+      : configuration_(configuration),
+        schema_(schema),
+        resources_(inventory.resources),
+        graph_(graph) {
     for (std::size_t index = first; index < resources_.size(); ++index) {
       const Resource& resource = resources_[index];
       instances_[resource.address.substr(0, resource.address.size() - resource.key.size())]
@@ -95,7 +75,7 @@ class TerraformConfiguration::Tracer {
     }
   }
 
-  /// With everything that it refers to.
+  /// Adds an argument of a resource, and everything that it refers to.
   Vertex trace(std::size_t resource, std::string_view name) {
     const Vertex start = argument(resource, name);
     while (!waiting_.empty()) {
@@ -127,7 +107,9 @@ class TerraformConfiguration::Tracer {
   Vertex argument(std::size_t index, std::string_view name) {
     const Resource& resource = resources_[index];
     const Node& block = configuration_.block_of(resource);
-    return add(within(resource.address, name), {&value_at(value_at(block, "expressions"), name),
+    static const Node unwritten;
+    const Node* expression = find_argument(value_at(block, "expressions"), name);
+    return add(within(resource.address, name), {expression != nullptr ? expression : &unwritten,
                                                 resource.scope, resource.key, &block});
   }
 
@@ -171,7 +153,8 @@ class TerraformConfiguration::Tracer {
     graph_.refer(use.vertex, add(within(use.scope, "var." + name + onward.key), onward));
   }
 
-  /// Those of `keys` that a reference means.
+  /// Picks the instances of a block that a reference means. `written` is the key that it spells
+  /// out.
   std::vector<std::string> choose(const Use& use, const std::string& written,
                                   std::vector<std::string> keys) {
     if (std::ranges::count(keys, written) > 0 || (keys.empty() && !written.empty()))
@@ -206,9 +189,10 @@ class TerraformConfiguration::Tracer {
     keys = choose(use, steps[1].key, std::move(keys));
     for (const std::size_t index : found->second) {
       if (std::ranges::count(keys, resources_[index].key) == 0) continue;
-      // A reference with a computed key does not say which attribute it takes.
-      const std::string attribute = steps.size() > 2 ? steps[2].name : "scaling_group_id";
-      const bool passes_on = is_link(resources_[index], attribute);
+      // A reference with a computed key does not say which attribute it takes, so it may mean the
+      // resource itself or the resource's group.
+      const std::string_view attribute = steps.size() > 2 ? steps[2].name : schema_.group_argument;
+      const bool passes_on = schema_.is_link(resources_[index], attribute);
       if (passes_on) graph_.refer(use.vertex, argument(index, attribute));
       if (!passes_on || steps.size() == 2) graph_.refer_to_resource(use.vertex, index);
     }
@@ -216,6 +200,7 @@ class TerraformConfiguration::Tracer {
   }
 
   const TerraformConfiguration& configuration_;
+  const ResourceSchema& schema_;
   const std::vector<Resource>& resources_;
   ReferenceGraph& graph_;
   std::map<std::string, std::vector<std::size_t>> instances_;
@@ -250,7 +235,7 @@ bool TerraformConfiguration::may_be_unknown(const Resource& resource,
 bool TerraformConfiguration::may_be_unknown(const Node* expression, const Node& block,
                                             const std::string& scope) const {
   if (expression == nullptr) return false;
-  if (expression->is_list()) return true;  // Nested blocks.
+  if (expression->is_list()) return true;  // Nested blocks are not looked into.
   return std::ranges::any_of(longest_references(*expression), [&](std::string_view reference) {
     const AddressSteps steps = steps_of(reference);
     if (steps.size() < 2 || steps[0].name == "count" || reference == "each.key") return false;
@@ -264,30 +249,13 @@ bool TerraformConfiguration::may_be_unknown(const Node* expression, const Node& 
   });
 }
 
-void TerraformConfiguration::follow_references(Inventory& inventory, std::size_t first) const {
-  ReferenceGraph graph;
-  Tracer tracer(*this, inventory, first, graph);
+void TerraformConfiguration::follow_references(const ResourceSchema& schema, Inventory& inventory,
+                                               std::size_t first) const {
+  ReferenceGraph graph(schema);
+  Tracer tracer(*this, schema, inventory, first, graph);
   graph.fill_links(inventory, first, [&](std::size_t resource, std::string_view argument) {
     return tracer.trace(resource, argument);
   });
-}
-
-std::string label_of_address(std::string_view scope, std::string_view name, std::string_view key) {
-  std::string parts;
-  for (const AddressStep& step : steps_of(scope)) {
-    if (step.name != "module") parts += fmt::format("{} {} ", step.name, step.key);
-  }
-  std::string label;
-  for (const char letter : fmt::format("{}{} {}", parts, name, key)) {
-    const auto byte = static_cast<unsigned char>(letter);
-    if (std::isalnum(byte) != 0 || letter == '_' || byte >= 0x80) {
-      label += letter;
-    } else if (!label.empty() && !label.ends_with('-')) {
-      label += '-';
-    }
-  }
-  if (label.ends_with('-')) label.pop_back();
-  return label.empty() ? "unnamed" : label;
 }
 
 }  // namespace fleetsim

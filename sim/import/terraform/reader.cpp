@@ -1,18 +1,14 @@
-// Terraform's and OpenTofu's plans, shown states and raw states.
+#include "sim/import/terraform/reader.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
-#include "sim/import/inventory/references.h"
 #include "sim/import/terraform/configuration.h"
 #include "sim/input/document/json_text.h"
 
 namespace fleetsim {
 namespace {
-
-constexpr std::string_view kTypePrefix = "alicloud_";
 
 bool is_marked(const Node& mask) { return mask.kind == Node::Kind::kBoolean && mask.number != 0; }
 
@@ -35,7 +31,7 @@ void apply_mask(Node& value, const Node& mask, void (*replace)(Node&)) {
   }
 }
 
-/// A raw state lists the paths of its sensitive values instead.
+/// A raw state has no mask, but lists the path of each sensitive value.
 void hide_path(Node& value, std::span<const Node> steps) {
   Node* child = nullptr;
   if (!steps.empty()) {
@@ -56,10 +52,12 @@ void hide_path(Node& value, std::span<const Node> steps) {
 
 class TerraformReader {
  public:
-  TerraformReader(const std::string& file, Node& root, Findings& findings)
+  TerraformReader(const std::string& file, Node& root, const ResourceSchema& schema,
+                  Infrastructure& infrastructure)
       : file_(file),
         root_(root),
-        findings_(findings),
+        schema_(schema),
+        infrastructure_(infrastructure),
         declarations_(take_at(root, "configuration")),
         configuration_(declarations_) {}
 
@@ -84,12 +82,14 @@ class TerraformReader {
   }
 
  private:
-  /// None for a type that has no bearing on scaling.
+  /// Returns the resource without its values, or nothing if it has been read already or has no
+  /// bearing on scaling.
   std::optional<Resource> identify(const Node& block, const std::string& scope, const Node& index) {
     const std::string type = text_at(block, "type");
     const bool is_data = text_at(block, "mode") == "data";
     Resource resource{.origin = Resource::Origin::kExisting,
                       .file = file_,
+                      .type = type,
                       .scope = scope,
                       .name = text_at(block, "name"),
                       .key = index.is_null() ? "" : "[" + to_json(index) + "]"};
@@ -97,11 +97,13 @@ class TerraformReader {
                                    is_data ? "data." : "", type, resource.name, resource.key);
     if (!seen_.insert(resource.address).second) return std::nullopt;
     std::optional<ResourceKind> kind;
-    if (is_data && type == "alicloud_vswitches") kind = ResourceKind::kVSwitch;
-    if (!is_data && type.starts_with(kTypePrefix))
-      kind = kind_of_type(type.substr(kTypePrefix.size()));
+    if (!is_data) {
+      kind = schema_.kind_of_terraform_type(type);
+    } else if (const DataSourceType* data_source = schema_.find_data_source(type)) {
+      kind = data_source->kind;
+    }
     if (!kind) {
-      if (!is_data) ++findings_.after.other_types[type];
+      if (!is_data) ++infrastructure_.after.other_types[type];
       return std::nullopt;
     }
     resource.kind = *kind;
@@ -112,28 +114,33 @@ class TerraformReader {
     return resource;
   }
 
-  static Resource with_values(Resource resource, Node values, const Node& sensitive) {
+  Resource with_values(Resource resource, Node values, const Node& sensitive) const {
     resource.values = values.is_object() ? std::move(values) : Node::object();
     apply_mask(resource.values, sensitive, hide);
     std::erase_if(resource.values.children, is_unset);
     resource.values.children.shrink_to_fit();
-    resource.id = service_id(resource.kind, text_at(resource.values, "id"));
+    resource.id = text_at(resource.values, "id");
+    resource.id = schema_.service_id(resource);
     if (resource.id.empty()) resource.id = resource.address;
     return resource;
   }
 
-  static void add(Inventory& inventory, Resource resource) {
-    // A data source lists the vSwitches that it found.
-    const Node& found = value_at(resource.values, "vswitches");
-    if (!found.is_list()) {
+  /// A data source that lists its results is added as one resource for each.
+  void add(Inventory& inventory, Resource resource) const {
+    const DataSourceType* data_source = schema_.find_data_source(resource.type);
+    const Node* results =
+        data_source != nullptr ? resource.values.find(data_source->results) : nullptr;
+    if (results == nullptr || !results->is_list()) {
       inventory.resources.push_back(std::move(resource));
       return;
     }
-    for (const Node& vswitch : found.children) {
-      inventory.resources.push_back(with_values(
-          {.origin = resource.origin, .file = resource.file, .address = resource.address}, vswitch,
-          {}));
-    }
+    const Resource blank{.kind = resource.kind,
+                         .origin = resource.origin,
+                         .file = resource.file,
+                         .type = resource.type,
+                         .address = resource.address};
+    for (const Node& result : results->children)
+      inventory.resources.push_back(with_values(blank, result, {}));
   }
 
   void read_module(Node module, bool is_before_too) {
@@ -143,8 +150,8 @@ class TerraformReader {
       if (!blank) continue;
       Resource resource = with_values(std::move(*blank), take_at(entry, "values"),
                                       value_at(entry, "sensitive_values"));
-      if (is_before_too && resource.has_real_id()) add(findings_.before, resource);
-      add(findings_.after, std::move(resource));
+      if (is_before_too && resource.has_real_id()) add(infrastructure_.before, resource);
+      add(infrastructure_.after, std::move(resource));
     }
     for (Node& child : take_at(module, "child_modules").children)
       read_module(std::move(child), is_before_too);
@@ -159,7 +166,7 @@ class TerraformReader {
         Node values = take_at(instance, "attributes");
         for (const Node& path : value_at(instance, "sensitive_attributes").children)
           hide_path(values, path.children);
-        add(findings_.after, with_values(std::move(*blank), std::move(values), {}));
+        add(infrastructure_.after, with_values(std::move(*blank), std::move(values), {}));
       }
     }
   }
@@ -167,7 +174,7 @@ class TerraformReader {
   void read_plan() {
     const Node& complete = value_at(root_, "complete");
     if (is_zero(complete)) {
-      findings_.after.warnings.push_back(
+      infrastructure_.after.warnings.push_back(
           {.warning_code = WarningCode::kImportSkipped,
            .message = "this plan is not complete, so later plans may change more",
            .help = "plan without -target, if you can",
@@ -175,12 +182,12 @@ class TerraformReader {
     }
     for (const Node& drift : value_at(root_, "resource_drift").children)
       drifts_[text_at(drift, "address")] = &drift;
-    const std::size_t first = findings_.after.resources.size();
+    const std::size_t first = infrastructure_.after.resources.size();
     for (Node& entry : take_at(root_, "resource_changes").children) read_change(entry);
     // Data sources, and all that a targeted plan leaves alone, are only here.
     read_module(take_at(root_, "planned_values.root_module"), true);
     read_module(take_at(root_, "prior_state.values.root_module"), true);
-    configuration_.follow_references(findings_.after, first);
+    configuration_.follow_references(schema_, infrastructure_.after, first);
   }
 
   void read_change(Node& entry) {
@@ -195,10 +202,11 @@ class TerraformReader {
     if (value_at(change, "before").is_object())
       before = with_values(*blank, take_at(change, "before"), value_at(change, "before_sensitive"));
     if (!value_at(change, "after").is_object()) {
-      if (before) add(findings_.before, *before);
-      // What is forgotten goes on running, and so does a refresh whose resource is deleted.
-      if (before && (does("forget") || is_open_refresh(*before))) add(findings_.after, *before);
-      if (does("delete")) note_change(findings_, *blank, PlannedChange::Kind::kDestroy);
+      if (before) add(infrastructure_.before, *before);
+      // A resource that Terraform forgets goes on running, and so may one that it deletes.
+      if (before && (does("forget") || schema_.outlives_deletion(*before)))
+        add(infrastructure_.after, *before);
+      if (does("delete")) note_change(infrastructure_, *blank, PlannedChange::Kind::kDestroy);
       return;
     }
     Resource after = read_after(*blank, change, before && !does("create") ? &*before : nullptr);
@@ -208,17 +216,17 @@ class TerraformReader {
       for (const Node& path : value_at(change, "replace_paths").children) {
         if (!path.children.empty()) causes.push_back(path.children[0].text);
       }
-      note_change(findings_, after,
+      note_change(infrastructure_, after,
                   before ? PlannedChange::Kind::kReplace : PlannedChange::Kind::kCreate,
                   causes.empty() ? "" : list_names(causes));
     } else if (before && undoes_drift(*before, after)) {
-      note_change(findings_, after, PlannedChange::Kind::kResetSize);
+      note_change(infrastructure_, after, PlannedChange::Kind::kResetSize);
     }
     if (before) {
       link_sides(*before, after);
-      add(findings_.before, std::move(*before));
+      add(infrastructure_.before, std::move(*before));
     }
-    add(findings_.after, std::move(after));
+    add(infrastructure_.after, std::move(after));
   }
 
   /// `updated` is the resource as it was, if it is changed in place.
@@ -230,11 +238,11 @@ class TerraformReader {
       // What is not written, or comes to null, is unknown only because it is left to the provider.
       const bool is_computed =
           is_unknown(value) &&
-          (declarations_.is_null() ? !is_link(blank, value.key)
+          (declarations_.is_null() ? !schema_.is_link(blank, value.key)
                                    : !configuration_.may_be_unknown(blank, value.key));
       if (!is_computed) continue;
       // The provider marks a template's number as unknown when it is about to add a version.
-      if (updated != nullptr && value.key == "latest_version_number") continue;
+      if (updated != nullptr && value.key == schema_.latest_version_argument) continue;
       const Node* stored = updated != nullptr ? updated->values.find(value.key) : nullptr;
       if (stored != nullptr && declarations_.is_null()) continue;
       value = stored != nullptr ? *stored : Node{.key = value.key};
@@ -245,8 +253,8 @@ class TerraformReader {
   /// Whether the size moved outside Terraform, and the plan takes it back to what it was.
   bool undoes_drift(const Resource& before, const Resource& after) const {
     const auto drift = drifts_.find(after.address);
-    const std::string size =
-        after.kind == ResourceKind::kPool ? "desired_size" : "desired_capacity";
+    const std::string size(after.kind == kNodePoolKind ? schema_.node_pool_size_argument
+                                                       : schema_.group_size_argument);
     const std::optional<double> written = number_at(after.values, size);
     return drift != drifts_.end() && written && written != number_at(before.values, size) &&
            written == number_at(*drift->second, "change.before." + size);
@@ -254,17 +262,39 @@ class TerraformReader {
 
   const std::string& file_;
   Node& root_;
-  Findings& findings_;
+  const ResourceSchema& schema_;
+  Infrastructure& infrastructure_;
   const Node declarations_;
   const TerraformConfiguration configuration_;
   std::set<std::string> seen_;
   std::map<std::string, const Node*> drifts_;
 };
 
+void add_types_in_module(const Node& module, std::set<std::string>& types) {
+  for (const char* list : {"resources", "resource_changes"}) {
+    for (const Node& entry : value_at(module, list).children) {
+      if (text_at(entry, "mode") != "data") types.insert(text_at(entry, "type"));
+    }
+  }
+  for (const Node& child : value_at(module, "child_modules").children)
+    add_types_in_module(child, types);
+}
+
 }  // namespace
 
-bool read_terraform(const std::string& file, Node root, Findings& findings) {
-  return TerraformReader(file, root, findings).read();
+std::set<std::string> terraform_types(const Node& root) {
+  std::set<std::string> types;
+  // A raw state's resources and a plan's changes are at the top of the document.
+  add_types_in_module(root, types);
+  for (const char* module :
+       {"values.root_module", "planned_values.root_module", "prior_state.values.root_module"})
+    add_types_in_module(value_at(root, module), types);
+  return types;
+}
+
+bool read_terraform(const std::string& file, Node root, const ResourceSchema& schema,
+                    Infrastructure& infrastructure) {
+  return TerraformReader(file, root, schema, infrastructure).read();
 }
 
 }  // namespace fleetsim

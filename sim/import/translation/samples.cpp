@@ -1,11 +1,11 @@
-// CloudMonitor's series, as a group's load or as one of its metrics.
+#include "sim/import/translation/samples.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
-#include "sim/import/translation/translation.h"
-#include "sim/input/scenario/readers.h"
+#include "sim/input/document/literals.h"
 
 namespace fleetsim {
 namespace {
@@ -26,22 +26,23 @@ class SampleOwners {
   explicit SampleOwners(const Translation& translation) : translation_(translation) {
     for (const GroupDraft& group : translation.groups) {
       by_id_[group.resource->id] = group.name;
-      for (const Resource* instance : group.members_of(ResourceKind::kInstance))
+      for (const Resource* instance : group.members_of(kInstanceKind))
         by_id_[instance->id] = group.name;
     }
     by_id_.erase("");
   }
 
-  std::string group_of(const Resource& sample) const {
+  std::string group_of(const MetricSample& sample) const {
     if (!translation_.options.group.empty()) return translation_.options.group;
-    for (const char* dimension : {"scaling_group", "instance_id"}) {
-      const auto found = by_id_.find(text_at(sample.values, dimension));
+    for (const std::string* id : {&sample.group_id, &sample.instance_id}) {
+      const auto found = by_id_.find(*id);
       if (found != by_id_.end()) return found->second;
     }
     if (translation_.groups.size() == 1) return translation_.groups[0].name;
-    reject_file(sample.file, "nothing says which group these samples are of",
-                "give the group's DescribeScalingInstances response too, or run `fleetsim import "
-                "FILE --group NAME` and use the output");
+    reject_file(sample.resource->file, "nothing says which group these samples are of",
+                fmt::format("give the group's {} response too, or run `fleetsim import FILE "
+                            "--group NAME` and use the output",
+                            translation_.terms.instances_call));
   }
 
  private:
@@ -94,31 +95,15 @@ void add_series(Translation& translation, const std::string& name, const GroupSa
 
 }  // namespace
 
-void translate_samples(Translation& translation) {
-  const std::vector<const Resource*> samples = translation.all(ResourceKind::kSample);
-  if (samples.empty()) return;
-  const std::string statistic =
-      translation.options.statistic.empty() ? "Average" : translation.options.statistic;
+void add_samples(Translation& translation, std::span<const MetricSample> samples) {
   const SampleOwners owners(translation);
   std::map<std::string, GroupSamples> by_group;
-  for (const Resource* sample : samples) {
-    const std::optional<double> time = number_at(sample->values, "timestamp");
-    const std::optional<double> value = number_at(sample->values, statistic);
-    if (!time || !value) {
-      translation.draft.pass_over(fmt::format("samples without a timestamp or {}", statistic));
-      continue;
-    }
-    GroupSamples& group = by_group[owners.group_of(*sample)];
-    group.first = group.first != nullptr ? group.first : sample;
-    group.is_by_instance = group.is_by_instance && !text_at(sample->values, "instance_id").empty();
-    group.by_time[*time].sum += *value;
-    ++group.by_time[*time].count;
-  }
-  if (by_group.empty()) {
-    Names keys;
-    for (const Node& field : samples[0]->values.children) keys.push_back(field.key);
-    reject_file(samples[0]->file, fmt::format("no sample has a timestamp and `{}`", statistic),
-                "give `fleetsim import --statistic` one of " + list_names(keys));
+  for (const MetricSample& sample : samples) {
+    GroupSamples& group = by_group[owners.group_of(sample)];
+    group.first = group.first != nullptr ? group.first : sample.resource;
+    group.is_by_instance = group.is_by_instance && !sample.instance_id.empty();
+    group.by_time[sample.time].sum += sample.value;
+    ++group.by_time[sample.time].count;
   }
   for (const auto& [name, group] : by_group) add_series(translation, name, group);
 }

@@ -1,11 +1,10 @@
-// Launch templates, and the groups that use them.
+#include "sim/import/translation/templates.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "sim/providers/alibaba/import/groups/launch_settings.h"
-#include "sim/import/terraform/configuration.h"
+#include "sim/import/inventory/address.h"
 #include "sim/input/document/literals.h"
 
 namespace fleetsim {
@@ -15,47 +14,16 @@ std::string version_key(double number) { return fmt::format("{}", number); }
 
 double number_of_version(const Node& version) { return parse_number(version.key).value_or(0); }
 
-/// Versions cannot be edited, so the provider answers an edit with a new one.
-bool adds_version(const Resource& resource) {
-  static const Names not_versioned{"default_version_number", "update_default_version_number",
-                                   "template_tags"};
-  return resource.former != nullptr &&
-         std::ranges::any_of(resource.edited, [](const std::string& name) {
-           return !is_among(name, not_versioned);
-         });
-}
-
-double stored_version(const Node& values) {
-  return std::max(1.0, number_at(values, "latest_version_number").value_or(1));
-}
-
-/// The version that a Terraform resource describes.
-double latest_version(const Resource& resource) {
-  const double stored = stored_version(resource.values);
-  return adds_version(resource) ? std::max(stored, stored_version(*resource.former) + 1) : stored;
-}
-
-/// The default moves only when an apply is told to move it.
-std::optional<double> default_version(const Resource& resource) {
-  if (resource.is_from_api()) {
-    return is_true_at(resource.values, "default_version")
-               ? number_at(resource.values, "version_number")
-               : std::nullopt;
-  }
-  if (resource.former != nullptr && is_true_at(resource.values, "update_default_version_number"))
-    return latest_version(resource);
-  const std::optional<double> stored = number_at(resource.values, "default_version_number");
-  return stored >= 1 ? stored : std::nullopt;
-}
-
 /// One entry of `launch_templates`. Several groups, refreshes and instances may add to it.
 class TemplateTranslator {
  public:
-  TemplateTranslator(Translation& translation, const Resource& user, const Node& link)
+  TemplateTranslator(Translation& translation, const TemplateRules& rules, const Resource& user,
+                     const Node& link)
       : translation_(translation),
         draft_(translation.draft),
+        rules_(rules),
         user_(user),
-        resource_(translation.find(ResourceKind::kTemplate, link)),
+        resource_(translation.find(kTemplateKind, link)),
         name_(resource_ == nullptr ? translation.printable_id(link, "template") : resource_->id) {
     if (resource_ != nullptr && !resource_->is_from_api())
       name_ = label_of_address(resource_->scope, resource_->name, resource_->key);
@@ -78,14 +46,47 @@ class TemplateTranslator {
   Node& versions() { return section(entry(), "versions"); }
   std::string path_of(const std::string& key) const { return path_to(path_ + ".versions", key); }
 
+  /// A version cannot be edited, so the Terraform provider answers an edit with a new version.
+  bool adds_version(const Resource& resource) const {
+    return resource.former != nullptr &&
+           std::ranges::any_of(resource.edited, [this](const std::string& name) {
+             return !is_among(name, rules_.unversioned_arguments);
+           });
+  }
+
+  double stored_version(const Node& values) const {
+    return std::max(1.0,
+                    number_at(values, translation_.schema.latest_version_argument).value_or(1));
+  }
+
+  /// The version that a resource of Terraform or Pulumi describes.
+  double latest_version(const Resource& resource) const {
+    const double stored = stored_version(resource.values);
+    return adds_version(resource) ? std::max(stored, stored_version(*resource.former) + 1) : stored;
+  }
+
+  /// The default moves only when an apply is told to move it.
+  std::optional<double> default_version(const Resource& resource) const {
+    if (resource.is_from_api()) {
+      return is_true_at(resource.values, "default_version")
+                 ? number_at(resource.values, "version_number")
+                 : std::nullopt;
+    }
+    if (resource.former != nullptr && is_true_at(resource.values, rules_.update_default_argument))
+      return latest_version(resource);
+    const std::optional<double> stored =
+        number_at(resource.values, rules_.default_version_argument);
+    return stored >= 1 ? stored : std::nullopt;
+  }
+
   /// The template's resource, and each version that the API gives.
-  std::span<const Resource* const> sources() const {
+  std::span<const Resource* const> descriptions() const {
     if (resource_ == nullptr) return {};
-    return translation_.template_sources.at(resource_->id);
+    return translation_.template_descriptions.at(resource_->id);
   }
 
   std::optional<double> known_default() const {
-    for (const Resource* each : sources()) {
+    for (const Resource* each : descriptions()) {
       if (const std::optional<double> number = default_version(*each)) return number;
     }
     return std::nullopt;
@@ -94,13 +95,13 @@ class TemplateTranslator {
   void add_version(const Resource& resource, double number) {
     const std::string key = version_key(number);
     if (versions().find(key) != nullptr) return;
-    Node version = translate_source(translation_, resource, path_of(key), false);
+    Node version = rules_.translate_version(translation_, resource, path_of(key));
     versions().put(key, std::move(version));
   }
 
   /// A state holds only the latest version, and a plan the one before it too. The API gives any.
   void add_known_versions() {
-    for (const Resource* each : sources()) {
+    for (const Resource* each : descriptions()) {
       add_version(*each, each->is_from_api() ? number_at(each->values, "version_number").value_or(1)
                                              : latest_version(*each));
       if (adds_version(*each)) {
@@ -121,16 +122,14 @@ class TemplateTranslator {
       add_known_versions();
     } else {
       versions().put("1", Node::object());
-      draft_.guess(user_, path_ + ".spot_strategy",
-                   "its launch template is not in these files, and is taken to be on-demand",
-                   "SpotAsPriceGo");
+      rules_.warn_of_absence(draft_, user_, path_);
     }
     for (Node& each : versions().children) {
       if (each.find("instance_type") == nullptr && !overrides.children.empty())
         each.put("instance_type", value_at(overrides.children[0], "instance_type"));
-      ensure_types(translation_, user_, each, path_of(each.key));
+      rules_.ensure_types(translation_, user_, each, path_of(each.key));
     }
-    note_types(translation_, resource_ != nullptr ? *resource_ : user_, entry());
+    translation_.note_types(resource_ != nullptr ? *resource_ : user_, entry());
   }
 
   std::string resolve_withheld(const Node& version) {
@@ -146,10 +145,11 @@ class TemplateTranslator {
     return latest;
   }
 
-  /// `Latest` and `Default` as numbers. Any other word stays, for the scenario's reader to refuse.
+  /// Turns the words for the latest and the default version into numbers. Any other word stays, for
+  /// the scenario's reader to refuse.
   std::string number_meant_by(const std::string& version) {
-    if (same_name(version, "Latest")) return versions().children.back().key;
-    if (!version.empty() && !same_name(version, "Default")) return version;
+    if (same_name(version, rules_.latest_word)) return versions().children.back().key;
+    if (!version.empty() && !same_name(version, rules_.default_word)) return version;
     if (entry().find("default_version") != nullptr) return text_at(entry(), "default_version");
     if (const std::optional<double> number = known_default()) {
       entry().put("default_version", Node::of(*number));
@@ -180,13 +180,15 @@ class TemplateTranslator {
                 fmt::format("version {} of its launch template is not in these files, and is taken "
                             "to equal version {}",
                             key, copy.key),
-                "give the template's DescribeLaunchTemplateVersions response too");
+                fmt::format("give the template's {} response too",
+                            translation_.terms.template_versions_call));
     copy.key = key;
     known.insert(next, std::move(copy));
   }
 
   Translation& translation_;
   Draft& draft_;
+  const TemplateRules& rules_;
   const Resource& user_;
   const Resource* resource_;
   std::string name_;
@@ -195,39 +197,10 @@ class TemplateTranslator {
 
 }  // namespace
 
-TemplateUse translate_template(Translation& translation, const Resource& user, const Node& link,
-                               const Node& version, const Node& overrides) {
-  return TemplateTranslator(translation, user, link).use(version, overrides);
-}
-
-void use_template(Translation& translation, GroupDraft& group) {
-  const Resource& resource = *group.resource;
-  settle_weights(translation.draft, resource, group.node.find("launch_template_override"),
-                 group.path_of("launch_template_override"), false);
-  const TemplateUse use =
-      translate_template(translation, resource, value_at(resource.values, "launch_template_id"),
-                         value_at(resource.values, "launch_template_version"),
-                         value_at(group.node, "launch_template_override"));
-  group.node.put("launch_template_id", Node::of(use.name));
-  if (!use.version.empty() && !same_name(use.version, "Default"))
-    group.node.put("launch_template_version", Node::of(use.version));
-  group.template_version = use.configuration();
-  const Node& versions = value_at(
-      section(section(translation.draft.root(), "launch_templates"), use.name), "versions");
-  const Node* version = versions.find(use.number);
-  group.launches_spot = version != nullptr && version->find("spot_strategy") != nullptr;
-  group.is_source_edited = use.is_edited || resource.is_edited("launch_template_id") ||
-                           resource.is_edited("launch_template_version");
-  translation.report_guessed_link(resource, "launch_template_id",
-                                  group.path_of("launch_template_id"), "NAME");
-  if (Node* overrides = group.node.find("launch_template_override")) {
-    for (Node& entry : overrides->children) {
-      if (is_zero(value_at(entry, "spot_price_limit"))) erase_values(entry, {"spot_price_limit"});
-      round_bid(translation.draft, resource, entry.find("spot_price_limit"),
-                group.path_of("launch_template_override"));
-    }
-  }
-  note_types(translation, resource, group.node);
+TemplateUse translate_template(Translation& translation, const TemplateRules& rules,
+                               const Resource& user, const Node& link, const Node& version,
+                               const Node& overrides) {
+  return TemplateTranslator(translation, rules, user, link).use(version, overrides);
 }
 
 }  // namespace fleetsim

@@ -6,8 +6,6 @@
 
 namespace fleetsim {
 
-/// Turns the planned values of a resource into those that the service holds after the apply, and
-/// leaves a caveat wherever that is not what its author wrote.
-void apply_provider_rules(Resource& resource);
+void apply_terraform_provider_rules(Resource& resource);
 
 }  // namespace fleetsim

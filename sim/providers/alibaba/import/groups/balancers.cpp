@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/import/translation/translation.h"
+#include "sim/providers/alibaba/import/groups/groups.h"
 
 namespace fleetsim {
 namespace {
@@ -64,7 +64,7 @@ void translate_balancers(Translation& translation, GroupDraft& group) {
     }
   }
   add_vserver_groups(draft, group, resource);
-  for (const Resource* attachment : group.members_of(ResourceKind::kServerGroup)) {
+  for (const Resource* attachment : group.members_of(kServerGroupKind)) {
     if (is_unset(value_at(attachment->values, "vserver_groups")))
       add_server_group(draft, group, *attachment, attachment->values);
     add_vserver_groups(draft, group, *attachment);

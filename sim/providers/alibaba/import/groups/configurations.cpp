@@ -3,13 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
+#include "sim/import/translation/groups.h"
+#include "sim/input/document/literals.h"
+#include "sim/providers/alibaba/import/groups/groups.h"
 #include "sim/providers/alibaba/import/groups/launch_settings.h"
 
 namespace fleetsim {
 namespace {
 
-/// A pair counts only if its vSwitch is one of the group's.
+/// A pair in `custom_priorities` counts only if its vSwitch is one of the group's.
 void settle_priorities(Draft& draft, const GroupDraft& group, Node& node) {
   Node* pairs = node.find("custom_priorities");
   if (pairs == nullptr) return;
@@ -32,52 +36,61 @@ void ensure_size(Translation& translation, const Resource& resource, Node& node,
   }
 }
 
-/// How strongly the files say that a configuration is the active one. `active` is computed, so in a
-/// plan it stays true on the configuration that another is about to displace.
-enum class ActiveClaim : std::uint8_t { kNone, kStored, kWritten, kLive, kSubstitute, kPlanned };
+/// What in the files says that a configuration is the active one. Several may be marked `active`:
+/// it is computed, so in a plan it stays true on a configuration that another is about to displace.
+enum class ActiveEvidence : std::uint8_t {
+  kNone,
+  kPlanned,     // The plan activates it.
+  kSubstitute,  // The plan deactivates another, which names it as its `substitute`.
+  kLive,        // The API reports it as the group's active one.
+  kWritten,     // It is marked as active, and its author wrote that.
+  kStored,      // It is marked as active.
+};
 
-ActiveClaim claim_of(const GroupDraft& group, const Resource& configuration,
-                     std::span<const Resource* const> all) {
+constexpr std::array kStrongestEvidenceFirst{ActiveEvidence::kPlanned, ActiveEvidence::kSubstitute,
+                                             ActiveEvidence::kLive, ActiveEvidence::kWritten,
+                                             ActiveEvidence::kStored};
+
+ActiveEvidence evidence_for(const GroupDraft& group, const Resource& configuration,
+                            std::span<const Resource* const> all) {
   const bool is_marked = is_true_at(configuration.values, "active");
   if (is_marked && (configuration.is_new() || configuration.is_edited("active")))
-    return ActiveClaim::kPlanned;
-  if (configuration.is_edited("active")) return ActiveClaim::kNone;
+    return ActiveEvidence::kPlanned;
+  if (configuration.is_edited("active")) return ActiveEvidence::kNone;
   const auto hands_over = [&](const Resource* other) {
     return other->is_edited("active") && !is_true_at(other->values, "active") &&
            text_at(other->values, "substitute") == configuration.id;
   };
-  if (std::ranges::any_of(all, hands_over)) return ActiveClaim::kSubstitute;
+  if (std::ranges::any_of(all, hands_over)) return ActiveEvidence::kSubstitute;
   const std::string live =
       group.live != nullptr ? text_at(group.live->values, "active_scaling_configuration_id") : "";
   if (!live.empty() && (live == configuration.id || live == configuration.former_id))
-    return ActiveClaim::kLive;
-  if (is_marked && configuration.is_written("active")) return ActiveClaim::kWritten;
+    return ActiveEvidence::kLive;
+  if (is_marked && configuration.is_written("active")) return ActiveEvidence::kWritten;
   return is_marked || is_word_at(configuration.values, "lifecycle_state", "Active")
-             ? ActiveClaim::kStored
-             : ActiveClaim::kNone;
+             ? ActiveEvidence::kStored
+             : ActiveEvidence::kNone;
 }
 
-/// Null if none is.
+/// Returns null if no configuration is active.
 const Resource* find_active(Draft& draft, const GroupDraft& group,
                             std::span<const Resource* const> resources) {
-  const Resource* active = nullptr;
-  ActiveClaim best = ActiveClaim::kNone;
-  bool is_tied = false;
-  for (const Resource* each : resources) {
-    const ActiveClaim claim = claim_of(group, *each, resources);
-    if (claim == ActiveClaim::kNone || claim < best) continue;
-    is_tied = std::exchange(best, claim) == claim;
-    active = each;
+  std::map<ActiveEvidence, std::vector<const Resource*>> by_evidence;
+  for (const Resource* each : resources)
+    by_evidence[evidence_for(group, *each, resources)].push_back(each);
+  for (const ActiveEvidence evidence : kStrongestEvidenceFirst) {
+    const std::vector<const Resource*>& candidates = by_evidence[evidence];
+    if (candidates.size() > 1) {
+      draft.guess(*candidates.back(), group.path_of("active_configuration"),
+                  "several configurations have `active = true`, and this one is taken to be active",
+                  "NAME");
+    }
+    if (!candidates.empty()) return candidates.back();
   }
-  if (is_tied) {
-    draft.guess(*active, group.path_of("active_configuration"),
-                "several configurations have `active = true`, and this one is taken to be active",
-                "NAME");
-  }
-  return active;
+  return nullptr;
 }
 
-/// Older configurations go first on a scale-in.
+/// Gives each configuration its age, since a scale-in may remove the instances of the oldest first.
 void date_configurations(std::span<const Resource* const> resources, Node& configurations) {
   Duration newest{};
   for (const Resource* each : resources)
@@ -100,16 +113,16 @@ void translate_configurations(Translation& translation, GroupDraft& group,
   for (std::size_t index = 0; index < resources.size(); ++index) {
     const Resource& resource = *resources[index];
     const std::string path = path_to(group.path_of("configurations"), names[index]);
-    Node node = translate_source(translation, resource, path, containers);
+    Node node = translate_launch_settings(translation, resource, path, containers);
     (containers ? ensure_size : ensure_types)(translation, resource, node, path);
     settle_priorities(translation.draft, group, node);
-    note_types(translation, *group.resource, node);
+    translation.note_types(*group.resource, node);
     translation.report_guessed_link(resource, "scaling_group_id", path, "null");
     group.configuration_names[resource.id] = names[index];
     if (launched == &resource) {
       group.image = text_at(node, "image_id");
       group.launches_spot = node.find("spot_strategy") != nullptr;
-      group.is_source_edited =
+      group.is_launch_edited =
           resource.is_new() || std::ranges::any_of(resources, [](const Resource* each) {
             return each->is_edited("active") || each->is_edited("spot_strategy");
           });
@@ -121,17 +134,16 @@ void translate_configurations(Translation& translation, GroupDraft& group,
 }
 
 bool enables_group(const Resource* configuration) {
-  return is_true_at(
-      configuration->values,
-      configuration->kind == ResourceKind::kContainerConfiguration ? "active" : "enable");
+  return is_true_at(configuration->values,
+                    configuration->kind == kContainerConfigurationKind ? "active" : "enable");
 }
 
-/// The provider enables or disables a group only when `enable` changes. None if it does not.
+/// The provider enables or disables a group only when `enable` changes. Returns nothing if
+/// the plan does not change it.
 std::optional<bool> planned_enabling(std::span<const Resource* const> resources) {
   std::optional<bool> planned;
   for (const Resource* each : resources) {
-    const char* argument =
-        each->kind == ResourceKind::kContainerConfiguration ? "active" : "enable";
+    const char* argument = each->kind == kContainerConfigurationKind ? "active" : "enable";
     if (enables_group(each) && (each->is_new() || each->is_edited(argument))) return true;
     if (each->is_edited("enable") && is_true_at(each->former_values(), "enable")) planned = false;
   }
@@ -175,18 +187,18 @@ void settle_enabled(Draft& draft, GroupDraft& group, std::span<const Resource* c
 
 }  // namespace
 
-void translate_sources(Translation& translation, GroupDraft& group) {
+void translate_configurations_and_template(Translation& translation, GroupDraft& group) {
   const Resource& resource = *group.resource;
-  std::vector<const Resource*> resources = group.members_of(ResourceKind::kContainerConfiguration);
+  std::vector<const Resource*> resources = group.members_of(kContainerConfigurationKind);
   if (!resources.empty()) group.node.put("group_type", Node::of("ECI"));
-  std::ranges::copy(group.members_of(ResourceKind::kConfiguration), std::back_inserter(resources));
+  std::ranges::copy(group.members_of(kConfigurationKind), std::back_inserter(resources));
   const bool has_template = !is_unset(value_at(resource.values, "launch_template_id"));
   const Node& live = (group.live != nullptr ? *group.live : resource).values;
   if (is_word_at(live, "lifecycle_state", "Inactive")) group.node.put("enabled", Node::flag(false));
   if (has_template) use_template(translation, group);
 
   // The API says that there is a configuration, even if it was not exported.
-  Resource absent{.kind = ResourceKind::kConfiguration,
+  Resource absent{.kind = kConfigurationKind,
                   .origin = Resource::Origin::kApi,
                   .file = resource.file,
                   .address = resource.address,
@@ -194,7 +206,8 @@ void translate_sources(Translation& translation, GroupDraft& group) {
   absent.name = absent.id;
   const auto stands_for_it = [&](const Resource* each) {
     return each->id == absent.id || each->former_id == absent.id ||
-           claim_of(group, *each, resources) > ActiveClaim::kLive;
+           is_any_of(evidence_for(group, *each, resources), ActiveEvidence::kPlanned,
+                     ActiveEvidence::kSubstitute);
   };
   if (!has_template && !absent.id.empty() && std::ranges::none_of(resources, stands_for_it))
     resources.push_back(&absent);

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
-#include "sim/import/translation/translation.h"
+#include "sim/import/translation/groups.h"
 #include "sim/input/scenario/format.h"
+#include "sim/providers/alibaba/import/groups/groups.h"
 
 namespace fleetsim {
 namespace {
@@ -29,38 +30,22 @@ class GroupTranslator {
          "protected_instances", "alb_server_group", "alb_server_groups", "loadbalancer_ids",
          "LoadBalancerConfigs", "VServerGroups"});
     if (resource_.address != group_.name) draft_.remark(group_.path, resource_.address);
-    settle_sizes();
+    ensure_size_limits(draft_, group_);
+    settle_desired_capacity();
     tidy();
     translate_vswitches(translation_, group_);
-    translate_sources(translation_, group_);
+    translate_configurations_and_template(translation_, group_);
     settle_mix();
     translate_balancers(translation_, group_);
     warn_of_system_suspension();
-    for (const Resource* suspension : group_.members_of(ResourceKind::kSuspension))
-      suspend(*suspension);
-    translate_fleet(translation_, group_);
+    for (const Resource* suspension : group_.members_of(kSuspensionKind)) suspend(*suspension);
+    translate_instances(translation_, group_);
     translate_policies(translation_, group_);
     translate_refreshes(translation_, group_);
   }
 
  private:
   std::optional<double> number(std::string_view name) const { return number_at(node_, name); }
-
-  void settle_sizes() {
-    constexpr double kGuessedHeadroom = 2;
-    const double desired = number("desired_capacity").value_or(0);
-    const auto require = [&](const char* name, double standard) {
-      if (node_.find(name) != nullptr) return;
-      node_.put(name, Node::of(standard));
-      draft_.guess(resource_, group_.path_of(name),
-                   fmt::format("`{}` is taken to be {}", name, standard), "NUMBER");
-    };
-    require("min_size", std::min(1.0, number("max_size").value_or(1)));
-    require("max_size",
-            kGuessedHeadroom * std::max({1.0, desired, number("min_size").value_or(0)}));
-
-    settle_desired_capacity();
-  }
 
   /// The provider stores 0 for a group without a desired capacity. Only the API tells them apart.
   void settle_desired_capacity() {
@@ -110,7 +95,9 @@ class GroupTranslator {
   }
 
   bool has_spot() const {
-    const auto is_spot = [](const Node& source) { return source.find("spot_strategy") != nullptr; };
+    const auto is_spot = [](const Node& settings) {
+      return settings.find("spot_strategy") != nullptr;
+    };
     const Node* templates = draft_.root().find("launch_templates");
     const Node* launch_template =
         templates != nullptr ? templates->find(text_at(node_, "launch_template_id")) : nullptr;
@@ -120,7 +107,7 @@ class GroupTranslator {
   }
 
   /// Of two forms of one setting the written one holds. Failing that, a stored 0 stands for unset.
-  void settle_twins(const std::string& plain, const std::string& nested) {
+  void keep_one_form(const std::string& plain, const std::string& nested) {
     const Node* first = node_.find(plain);
     const Node* second = node_.find(nested);
     if (first == nullptr || second == nullptr) return;
@@ -139,7 +126,7 @@ class GroupTranslator {
     const bool has_mix = policy == "COMPOSABLE" || policy == "COST_OPTIMIZED";
     for (const std::string name : {kBaseField, kPercentageField, "compensate_with_on_demand"}) {
       const std::string nested = "capacity_options_" + name;
-      settle_twins(name, nested);
+      keep_one_form(name, nested);
       if (!has_mix) drop_unless_written({name, nested});
     }
     if (!has_mix) {

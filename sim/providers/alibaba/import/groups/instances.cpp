@@ -4,8 +4,11 @@
 
 #include <algorithm>
 
-#include "sim/import/translation/translation.h"
-#include "sim/input/document/json_text.h"
+#include "sim/import/translation/groups.h"
+#include "sim/import/translation/subnets.h"
+#include "sim/input/document/literals.h"
+#include "sim/providers/alibaba/import/files/responses.h"
+#include "sim/providers/alibaba/import/groups/groups.h"
 
 namespace fleetsim {
 namespace {
@@ -15,7 +18,7 @@ std::optional<Duration> joined_at(const Resource& instance) {
   return exact ? exact : time_at(instance.values, "creation_time");
 }
 
-/// A hook's wait is a part of the state before the colon, as in `Removing:Wait`.
+/// An instance that waits for a hook, as in `Removing:Wait`, is in the state before the colon.
 bool is_in_state(const Resource& instance, std::string_view state) {
   return same_name(split(text_at(instance.values, "lifecycle_state"), ':')[0], state);
 }
@@ -51,13 +54,13 @@ std::string type_by_weight(std::span<const Node> choices, const Resource& instan
   return {};
 }
 
-class FleetTranslator {
+class InstanceTranslator {
  public:
-  FleetTranslator(Translation& translation, GroupDraft& group)
+  InstanceTranslator(Translation& translation, GroupDraft& group)
       : translation_(translation),
         draft_(translation.draft),
         group_(group),
-        instances_(group.members_of(ResourceKind::kInstance)),
+        instances_(group.members_of(kInstanceKind)),
         path_(group.path_of("instances")) {}
 
   void translate() {
@@ -121,7 +124,8 @@ class FleetTranslator {
       if (listed != static_cast<double>(instances_.size())) unit = "units of capacity";
       total = live_number("total_capacity");
     }
-    // A group may be short of its desired capacity, so that says less than the API's totals.
+    // Without the API's totals, the desired capacity is compared instead. A group may be short of
+    // it, so that is done only for a list that ends where a page would.
     if (!total && instances_.size() % kDefaultPage == 0)
       total = number_at(group_.resource->former_values(), "desired_capacity");
     if (total <= listed) {
@@ -143,7 +147,7 @@ class FleetTranslator {
         return resource.is_edited(name) && fold(name).find("basecapacity") != std::string::npos;
       };
       if (std::ranges::any_of(resource.edited, is_of_mix) ||
-          (group_.is_source_edited &&
+          (group_.is_launch_edited &&
            group_.launches_spot != std::ranges::any_of(instances_, is_spot_instance))) {
         draft_.warn(
             WarningCode::kImportGuess, resource, path_,
@@ -153,7 +157,7 @@ class FleetTranslator {
       return;
     }
     takes_planned_market_ =
-        group_.is_source_edited && std::ranges::any_of(instances_, [&](const Resource* each) {
+        group_.is_launch_edited && std::ranges::any_of(instances_, [&](const Resource* each) {
           return !is_attached(*each) && is_spot_instance(each) != group_.launches_spot;
         });
     if (!takes_planned_market_) return;
@@ -171,7 +175,7 @@ class FleetTranslator {
 
   void name_configuration(const Resource& instance, Node& entry) {
     const std::string id = text_at(instance.values, "scaling_configuration_id");
-    const Resource* known = translation_.find(ResourceKind::kConfiguration, Node::of(id));
+    const Resource* known = translation_.find(kConfigurationKind, Node::of(id));
     const auto name = group_.configuration_names.find(known != nullptr ? known->id : id);
     if (name == group_.configuration_names.end()) {
       if (id.empty() || !lost_configurations_.insert(id).second) return;
@@ -192,9 +196,9 @@ class FleetTranslator {
 
   void name_template_version(const Resource& instance, Node& entry) {
     const Node& overrides = value_at(group_.node, "launch_template_override");
-    const TemplateUse use =
-        translate_template(translation_, instance, value_at(instance.values, "launch_template_id"),
-                           value_at(instance.values, "launch_template_version"), overrides);
+    const TemplateUse use = translate_template(
+        translation_, template_rules(), instance, value_at(instance.values, "launch_template_id"),
+        value_at(instance.values, "launch_template_version"), overrides);
     const std::string type = type_by_weight(overrides.children, instance);
     put_text(entry, "instance_type", type);
     if (use.configuration() == group_.template_version) return;
@@ -224,7 +228,8 @@ class FleetTranslator {
                              : is_spot_instance(&instance);
     if (is_spot || group_.launches_spot || entry.find("configuration") != nullptr)
       put_text(entry, "market", is_spot ? "spot" : "on_demand");
-    // The export has no time of its own. Whole hours keep the list short.
+    // The response does not say when it was made, so ages count from the newest instance. Rounding
+    // them to hours lets more entries merge.
     if (const auto joined = joined_at(instance))
       put_text(entry, "age", duration_literal(round_down(newest - *joined, kHour) + kHour));
     if (const std::string_view state = state_of(draft_, instance); state != "InService")
@@ -240,8 +245,7 @@ class FleetTranslator {
     Duration newest{};
     for (const Resource* instance : instances_)
       newest = std::max(newest, joined_at(*instance).value_or(newest));
-    Node fleet = Node::list();
-    std::map<std::string, std::size_t> positions;
+    std::vector<Node> entries;
     for (const Resource* instance : instances_) {
       if (is_in_state(*instance, "Removing")) continue;
       if (text_at(instance->values, "zone_id").empty()) {
@@ -249,13 +253,9 @@ class FleetTranslator {
         continue;
       }
       add_zone(translation_, text_at(instance->values, "zone_id"));
-      Node entry = describe(*instance, newest);
-      const auto [position, is_new] = positions.emplace(to_json(entry), fleet.children.size());
-      if (is_new) fleet.children.push_back(std::move(entry));
-      Node& kept = fleet.children[position->second];
-      kept.put("count", Node::of(number_at(kept, "count").value_or(0) + 1));
+      entries.push_back(describe(*instance, newest));
     }
-    group_.node.put("instances", std::move(fleet));
+    group_.node.put("instances", merge_instances(std::move(entries)));
     draft_.remark(path_,
                   "The API gives no instance types, so each has its configuration's first, or the "
                   "first of its weight. The newest is taken to be an hour old.");
@@ -272,8 +272,8 @@ class FleetTranslator {
 
 }  // namespace
 
-void translate_fleet(Translation& translation, GroupDraft& group) {
-  FleetTranslator(translation, group).translate();
+void translate_instances(Translation& translation, GroupDraft& group) {
+  InstanceTranslator(translation, group).translate();
 }
 
 }  // namespace fleetsim

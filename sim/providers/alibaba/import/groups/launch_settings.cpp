@@ -50,7 +50,7 @@ void settle_bids(Draft& draft, const Resource& resource, Node& node, const std::
     erase_values(node, {"spot_price_limit"});
     return;
   }
-  if (resource.kind == ResourceKind::kTemplate) return;
+  if (resource.kind == kTemplateKind) return;
   const std::string place = path_to(path, "spot_price_limit");
   round_bid(draft, resource, bids, place);
   for (Node& entry : bids->children) round_bid(draft, resource, entry.find("price_limit"), place);
@@ -61,7 +61,7 @@ void settle_protection(Draft& draft, const Resource& resource, Node& node,
   const double hours = number_at(node, "spot_duration").value_or(1);
   const bool is_spot = node.find("spot_strategy") != nullptr;
   // A launch template may ask for up to six hours.
-  const bool is_too_long = hours > 1 && resource.kind == ResourceKind::kTemplate;
+  const bool is_too_long = hours > 1 && resource.kind == kTemplateKind;
   if (is_too_long || (hours == 0 && !is_spot)) erase_values(node, {"spot_duration"});
   if (is_too_long && is_spot) {
     draft.warn(WarningCode::kNotModelled, resource, path,
@@ -102,8 +102,8 @@ void round_bid(Draft& draft, const Resource& resource, Node* bid, const std::str
   bid->number = sent;
 }
 
-Node translate_source(Translation& translation, const Resource& resource, const std::string& path,
-                      bool containers) {
+Node translate_launch_settings(Translation& translation, const Resource& resource,
+                               const std::string& path, bool containers) {
   Draft& draft = translation.draft;
   Names handled{"active",
                 "enable",
@@ -133,14 +133,6 @@ Node translate_source(Translation& translation, const Resource& resource, const 
                  path_to(path, "instance_type_override"), true);
   settle_bids(draft, resource, node, path);
   return node;
-}
-
-void note_types(Translation& translation, const Resource& resource, const Node& node) {
-  for (const Node& child : node.children) {
-    const bool names_type = child.key == "instance_type" || node.key == "instance_types";
-    if (child.is_text() && names_type) translation.types.emplace(child.text, &resource);
-    note_types(translation, resource, child);
-  }
 }
 
 void ensure_types(Translation& translation, const Resource& resource, Node& node,

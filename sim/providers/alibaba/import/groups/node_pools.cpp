@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
-#include "sim/providers/alibaba/import/groups/launch_settings.h"
+#include "sim/import/translation/subnets.h"
 #include "sim/input/scenario/format.h"
+#include "sim/providers/alibaba/import/groups/groups.h"
+#include "sim/providers/alibaba/import/groups/launch_settings.h"
 
 namespace fleetsim {
 namespace {
@@ -73,7 +75,7 @@ void settle_pool_size(Draft& draft, GroupDraft& pool) {
   draft.root().put("allow", list_of({Node::of(name_of(WarningCode::kSizeWithAutoscaling))}));
 }
 
-/// The scenario has one cluster; so the first resource of a kind stands for all.
+/// The scenario has one cluster, so the first resource of a kind stands for all.
 const Resource* only_one(Translation& translation, ResourceKind kind) {
   const std::vector<const Resource*> found = translation.all(kind);
   for (std::size_t index = 1; index < found.size(); ++index) {
@@ -124,7 +126,7 @@ void translate_managed_cluster(Translation& translation, const Resource& whole) 
       is_zero(value_at(node, "maintenance_window.enable"))) {
     erase_values(node, {"maintenance_window"});
   }
-  // "1.30.1-aliyun.1"
+  // Of a version such as "1.30.1-aliyun.1", only "1.30" is kept.
   const std::string version = text_at(whole.values, "version");
   if (!version.empty())
     node.put("kubernetes_version", Node::of(version.substr(0, version.find('.', 2))));
@@ -139,7 +141,7 @@ void translate_managed_cluster(Translation& translation, const Resource& whole) 
 
 }  // namespace
 
-void translate_pool(Translation& translation, GroupDraft& pool) {
+void translate_node_pool(Translation& translation, GroupDraft& pool) {
   const Resource& resource = *pool.resource;
   Draft& draft = translation.draft;
   pool.node = draft.arguments(resource, node_pool_record(), pool.path,
@@ -161,15 +163,14 @@ void translate_pool(Translation& translation, GroupDraft& pool) {
   translate_vswitches(translation, pool);
   if (pool.node.find("auto_mode") == nullptr)
     ensure_types(translation, resource, pool.node, pool.path);
-  note_types(translation, resource, pool.node);
+  translation.note_types(resource, pool.node);
   pool.image = text_at(pool.node, "image_id");
 }
 
 void translate_cluster(Translation& translation) {
-  const bool has_pools = !translation.all(ResourceKind::kPool).empty();
-  for (const auto& [kind, translate] :
-       {std::pair{ResourceKind::kCluster, &translate_managed_cluster},
-        {ResourceKind::kAutoscaler, &translate_autoscaler}}) {
+  const bool has_pools = !translation.all(kNodePoolKind).empty();
+  for (const auto& [kind, translate] : {std::pair{kClusterKind, &translate_managed_cluster},
+                                        {kAutoscalerKind, &translate_autoscaler}}) {
     const Resource* resource = only_one(translation, kind);
     if (resource != nullptr && has_pools) translate(translation, *resource);
     if (resource != nullptr && !has_pools)

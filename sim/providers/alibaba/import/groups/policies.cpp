@@ -4,14 +4,15 @@
 
 #include <algorithm>
 
-#include "sim/base/calendar.h"
-#include "sim/import/translation/translation.h"
+#include "sim/import/translation/calendar.h"
+#include "sim/import/translation/groups.h"
 #include "sim/input/scenario/format.h"
+#include "sim/providers/alibaba/import/groups/groups.h"
 
 namespace fleetsim {
 namespace {
 
-/// A stored rule has a value in every field, whatever its type.
+/// The fields that count for a type of rule. A stored rule has a value in all the others too.
 Names fields_of_rule_type(std::string_view type) {
   if (type == "StepScalingRule") {
     return {"scaling_rule_type", "adjustment_type", "min_adjustment_magnitude", "step_adjustment",
@@ -51,10 +52,10 @@ class PolicyTranslator {
       : translation_(translation), draft_(translation.draft), group_(group) {}
 
   void translate() {
-    translate_all(ResourceKind::kRule, "rules", &PolicyTranslator::finish_rule);
-    translate_all(ResourceKind::kAlarm, "alarms", &PolicyTranslator::finish_alarm);
-    translate_all(ResourceKind::kTask, "scheduled_tasks", &PolicyTranslator::finish_task);
-    translate_all(ResourceKind::kHook, "lifecycle_hooks", &PolicyTranslator::finish_hook);
+    translate_all(kRuleKind, "rules", &PolicyTranslator::finish_rule);
+    translate_all(kAlarmKind, "alarms", &PolicyTranslator::finish_alarm);
+    translate_all(kScheduleKind, "scheduled_tasks", &PolicyTranslator::finish_task);
+    translate_all(kHookKind, "lifecycle_hooks", &PolicyTranslator::finish_hook);
     const auto watches = [](const Node& rule) { return rule.find("metric_name") != nullptr; };
     if (group_.node.find("alarms") != nullptr ||
         std::ranges::any_of(group_.node.items("rules"), watches)) {
@@ -70,14 +71,13 @@ class PolicyTranslator {
     std::string path;
   };
 
-  /// `finish` says whether to keep it.
+  /// `finish` completes each item, and returns whether to keep it.
   void translate_all(ResourceKind kind, const char* field,
                      bool (PolicyTranslator::*finish)(Item&)) {
     std::vector<const Resource*> resources = group_.members_of(kind);
     // A tracking rule's own alarms are listed too, and would make it act twice.
     std::erase_if(resources, [kind](const Resource* each) {
-      return kind == ResourceKind::kAlarm && each->is_from_api() &&
-             each->name.starts_with("TargetTracking-");
+      return kind == kAlarmKind && each->is_from_api() && each->name.starts_with("TargetTracking-");
     });
     const std::vector<std::string> names = names_for(resources);
     for (std::size_t index = 0; index < resources.size(); ++index) {
@@ -92,7 +92,7 @@ class PolicyTranslator {
     }
   }
 
-  /// False, with a warning, if one of these is sensitive or not known yet.
+  /// Returns false, with a warning, if one of these is sensitive or not known yet.
   bool knows(const Item& item, const Names& needed) {
     const auto lost = std::ranges::find_if(needed, [&](std::string_view name) {
       return withholds(value_at(item.resource.values, name));
@@ -103,8 +103,8 @@ class PolicyTranslator {
     return false;
   }
 
-  /// False, with a warning, if a policy that the service holds lacks what the model needs. In one
-  /// that is yet to be made, that is a mistake, which the scenario's reader reports.
+  /// Returns false, with a warning, if a policy that the service holds lacks what the model needs.
+  /// In a policy that is yet to be made the lack is a mistake, which the scenario's reader reports.
   bool has(const Item& item, std::string_view name) {
     if (item.resource.is_new() || item.node.find(name) != nullptr) return true;
     draft_.skip(item.resource, fmt::format("it has no `{}`", name),
@@ -132,7 +132,7 @@ class PolicyTranslator {
     if (!item.resource.is_from_api() || item.node.find("adjustment_type") == nullptr) return;
     for (const Node& alarm : entries_at(item.resource.values, "Alarms")) {
       const Node& id = value_at(alarm, "AlarmTaskId");
-      if (!id.is_text() || translation_.find(ResourceKind::kAlarm, id) != nullptr) continue;
+      if (!id.is_text() || translation_.find(kAlarmKind, id) != nullptr) continue;
       draft_.warn(WarningCode::kTruncatedPage, item.resource, item.path,
                   fmt::format("the alarm {} runs it, and is not in these files", id.text),
                   "give the whole of `aliyun ess DescribeAlarms --pager NextToken=` too");
@@ -171,7 +171,7 @@ class PolicyTranslator {
     Node names = Node::list();
     const std::span<const Node> links = entries_at(item.resource.values, argument);
     for (const Node& link : links) {
-      const auto rule = rule_names_.find(translation_.find(ResourceKind::kRule, link));
+      const auto rule = rule_names_.find(translation_.find(kRuleKind, link));
       if (rule != rule_names_.end()) names.children.push_back(Node::of(rule->second));
     }
     const char* help = "give the files that hold its group's rules too";
@@ -226,7 +226,7 @@ class PolicyTranslator {
     };
     const bool has_null =
         !std::ranges::all_of(sizes, [&](std::string_view name) { return size(name).has_value(); });
-    // A size of 0 under one that must not exceed it was never sent.
+    // The service refuses a maximum of 0 beside a larger size, so such a 0 was never sent.
     if (size("max_value") == 0 && (size("min_value") > 0 || size("desired_capacity") > 0)) {
       if (!has_null) drop_zero("min_value");
       drop_zero("max_value");
@@ -284,25 +284,16 @@ void translate_policies(Translation& translation, GroupDraft& group) {
 }
 
 void translate_calendar(Translation& translation) {
-  std::vector<std::pair<Timestamp, Timestamp>> spans;
-  std::set<Timestamp> days;
+  std::vector<ScheduleSpan> spans;
   for (const GroupDraft& group : translation.groups) {
     for (const Node& task : group.node.items("scheduled_tasks")) {
       const std::optional<Timestamp> first = time_at(task, "launch_time");
       if (!first || task.find("task_enabled") != nullptr) continue;
       const Timestamp end = task.find("recurrence_type") != nullptr ? kNever : *first;
-      spans.emplace_back(round_down(*first, kDay),
-                         time_at(task, "recurrence_end_time").value_or(end));
-      days.insert(spans.back().first);
+      spans.push_back({*first, time_at(task, "recurrence_end_time").value_or(end)});
     }
   }
-  if (days.empty()) return;
-  const Timestamp start = *std::ranges::max_element(days, {}, [&](Timestamp day) {
-    return std::ranges::count_if(
-        spans, [day](const auto& span) { return span.first <= day && day <= span.second; });
-  });
-  translation.draft.root().put("start", Node::of(format_timestamp(start)));
-  translation.draft.remark("start", "The first day on which the most scheduled tasks are in force");
+  start_calendar(translation.draft, spans);
 }
 
 }  // namespace fleetsim

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 
-#include "sim/providers/alibaba/import/groups/launch_settings.h"
-#include "sim/import/terraform/configuration.h"
+#include "sim/import/inventory/address.h"
 #include "sim/input/scenario/format.h"
+#include "sim/providers/alibaba/import/files/resource_types.h"
+#include "sim/providers/alibaba/import/groups/groups.h"
 
 namespace fleetsim {
 namespace {
@@ -40,7 +41,8 @@ Node refresh_action(Draft& draft, const GroupDraft& group, const Resource& refre
   return action;
 }
 
-/// Returns whether the group launches the target already.
+/// Adds what the refresh replaces instances with, and returns whether the group launches that
+/// already.
 bool aim_refresh(Translation& translation, const GroupDraft& group, const Resource& refresh,
                  const std::string& path, Node& action) {
   constexpr const char* kTemplateId = "desired_configuration_launch_template_id";
@@ -49,9 +51,9 @@ bool aim_refresh(Translation& translation, const GroupDraft& group, const Resour
   const Node& link = value_at(refresh.values, kTemplateId);
   if (!is_unset(link)) {
     constexpr const char* kVersion = "desired_configuration_launch_template_version";
-    const TemplateUse use =
-        translate_template(translation, refresh, link, value_at(refresh.values, kVersion),
-                           value_at(action, "desired_configuration_launch_template_overrides"));
+    const TemplateUse use = translate_template(
+        translation, template_rules(), refresh, link, value_at(refresh.values, kVersion),
+        value_at(action, "desired_configuration_launch_template_overrides"));
     action.put(kTemplateId, Node::of(use.name));
     if (!use.version.empty()) action.put(kVersion, Node::of(use.version));
     // The service reports the template's image beside it.
@@ -71,7 +73,7 @@ bool aim_refresh(Translation& translation, const GroupDraft& group, const Resour
                               "NAME");
     }
   }
-  note_types(translation, refresh, action);
+  translation.note_types(refresh, action);
   return is_launched_already;
 }
 
@@ -150,7 +152,7 @@ void translate_refreshes(Translation& translation, const GroupDraft& group) {
   Draft& draft = translation.draft;
   std::vector<const Resource*> open;
   std::vector<const Resource*> ended;
-  for (const Resource* refresh : group.members_of(ResourceKind::kRefresh))
+  for (const Resource* refresh : group.members_of(kRefreshKind))
     (is_open_status(current_status(translation, *refresh)) ? open : ended).push_back(refresh);
   for (const Resource* refresh : ended) {
     if (is_to_be_ended(*refresh)) {

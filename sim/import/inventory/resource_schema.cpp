@@ -1,0 +1,48 @@
+#include "sim/import/inventory/resource_schema.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace fleetsim {
+namespace {
+
+std::optional<ResourceKind> kind_among(std::span<const ResourceType> types, std::string_view name) {
+  const auto found = std::ranges::find_if(
+      types, [&](const ResourceType& type) { return same_name(type.name, name); });
+  return found != types.end() ? std::optional(found->kind) : std::nullopt;
+}
+
+/// Returns an empty name for a type of another Terraform provider.
+std::string_view without_package(std::string_view type, std::string_view package) {
+  const bool is_own = type.starts_with(package) && type.substr(package.size()).starts_with('_');
+  return is_own ? type.substr(package.size() + 1) : std::string_view();
+}
+
+}  // namespace
+
+std::optional<ResourceKind> ResourceSchema::kind_of_terraform_type(std::string_view type) const {
+  return kind_among(types, without_package(type, package));
+}
+
+std::optional<ResourceKind> ResourceSchema::kind_of_pulumi_type(std::string_view token) const {
+  // A token has the form `package:module/file:Class`.
+  const std::vector<std::string_view> parts = split(token, ':');
+  if (parts.size() != 3 || parts[0] != package) return std::nullopt;
+  return kind_among(types, fmt::format("{}_{}", split(parts[1], '/')[0], parts[2]));
+}
+
+const DataSourceType* ResourceSchema::find_data_source(std::string_view type) const {
+  const auto found =
+      std::ranges::find(data_sources, without_package(type, package), &DataSourceType::name);
+  return found != data_sources.end() ? &*found : nullptr;
+}
+
+bool ResourceSchema::is_link(const Resource& resource, std::string_view argument) const {
+  return std::ranges::any_of(links, [&](const LinkArgument& link) {
+    return same_name(link.argument, argument) &&
+           (link.is_on_node_pools || resource.kind != kNodePoolKind);
+  });
+}
+
+}  // namespace fleetsim

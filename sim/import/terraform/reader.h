@@ -1,0 +1,19 @@
+#pragma once
+
+// Reads Terraform's and OpenTofu's plans, shown states and raw states.
+
+#include <set>
+#include <string>
+
+#include "sim/import/inventory/resource_schema.h"
+
+namespace fleetsim {
+
+/// The types of the resources that the document holds, of any provider, without data sources.
+std::set<std::string> terraform_types(const Node& root);
+
+/// Adds the document's resources to `infrastructure`, and returns whether it is a plan.
+bool read_terraform(const std::string& file, Node root, const ResourceSchema& schema,
+                    Infrastructure& infrastructure);
+
+}  // namespace fleetsim

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "sim/import/inventory/resource_schema.h"
+
+namespace fleetsim {
+
+const ResourceSchema& alicloud_schema();
+
+/// Whether a refresh with this status is still replacing instances. One without a status is.
+bool is_open_status(std::string_view status);
+
+}  // namespace fleetsim
