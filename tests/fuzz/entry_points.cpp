@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <map>
 
-#include "sim/input/scenario/format.h"
+#include "sim/input/scenario/fields/fields.h"
 #include "tests/fuzz/json_mutator.h"
 #include "tests/fuzz/readers.h"
 

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "sim/input/document/json_text.h"
-#include "sim/input/scenario/format.h"
+#include "sim/input/scenario/fields/fields.h"
 #include "sim/input/schema/conform.h"
 #include "sim/model/states.h"
 

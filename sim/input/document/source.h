@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "sim/input/document/place.h"
+#include "sim/input/document/line_index.h"
 
 namespace fleetsim {
 

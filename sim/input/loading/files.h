@@ -6,7 +6,7 @@
 #include <string>
 
 #include "sim/input/document/document.h"
-#include "sim/input/series/data_table.h"
+#include "sim/input/series/tables/data_table.h"
 #include "sim/providers/alibaba/prices/catalog.h"
 
 namespace fleetsim {

@@ -8,7 +8,7 @@
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/loading/merge.h"
-#include "sim/input/scenario/format.h"
+#include "sim/input/scenario/fields/fields.h"
 #include "sim/input/schema/conform.h"
 #include "sim/model/spec/scenario_spec.h"
 

@@ -9,10 +9,10 @@
 #include "sim/input/expressions/metric_flag.h"
 #include "sim/input/loading/layering.h"
 #include "sim/input/loading/settings.h"
-#include "sim/input/scenario/format.h"
+#include "sim/input/scenario/fields/fields.h"
 #include "sim/input/scenario/readers.h"
 #include "sim/input/schema/conform.h"
-#include "sim/providers/alibaba/scenario/idle_policies.h"
+#include "sim/input/scenario/idle_policies.h"
 
 namespace fleetsim {
 namespace {

@@ -7,7 +7,7 @@
 #include "sim/base/limits.h"
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
-#include "sim/input/scenario/format.h"
+#include "sim/input/scenario/fields/fields.h"
 
 namespace fleetsim {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/input/scenario/format.h"
+#include "sim/input/scenario/fields/fields.h"
 #include "sim/input/schema/schema.h"
 
 namespace fleetsim {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "sim/input/document/json_text.h"
-#include "sim/input/scenario/format.h"
+#include "sim/input/scenario/fields/fields.h"
 
 namespace fleetsim {
 namespace {

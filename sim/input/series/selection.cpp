@@ -8,9 +8,9 @@
 
 #include "sim/base/text/text.h"
 #include "sim/input/document/diagnostics.h"
-#include "sim/input/series/headings.h"
-#include "sim/input/series/numbers.h"
-#include "sim/input/series/times.h"
+#include "sim/input/series/cells/headings.h"
+#include "sim/input/series/cells/numbers.h"
+#include "sim/input/series/cells/times.h"
 #include "sim/model/states.h"
 
 namespace fleetsim {

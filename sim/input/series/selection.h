@@ -6,7 +6,7 @@
 
 #include "sim/input/document/document.h"
 #include "sim/input/document/spelling.h"
-#include "sim/input/series/column.h"
+#include "sim/input/series/cells/table_column.h"
 
 namespace fleetsim {
 

@@ -1,5 +1,5 @@
 // The fields of node pools, workloads, the cluster and its autoscaler.
-#include "sim/input/scenario/format.h"
+#include "sim/input/scenario/fields/fields.h"
 #include "sim/model/kube/cluster_spec.h"
 
 namespace fleetsim {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "sim/input/document/literals.h"
-#include "sim/input/scenario/format.h"
+#include "sim/input/scenario/fields/fields.h"
 
 namespace fleetsim {
 namespace {

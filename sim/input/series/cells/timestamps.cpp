@@ -1,4 +1,4 @@
-#include "sim/input/series/timestamps.h"
+#include "sim/input/series/cells/timestamps.h"
 
 // Month names are English and the decimal mark is a point, whatever the process's locale.
 #define ONLY_C_LOCALE 1

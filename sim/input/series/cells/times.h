@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sim/input/document/literals.h"
-#include "sim/input/series/column.h"
+#include "sim/input/series/cells/table_column.h"
 
 namespace fleetsim {
 

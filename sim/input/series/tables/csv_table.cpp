@@ -8,11 +8,11 @@
 #include "sim/base/limits.h"
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/document/spelling.h"
-#include "sim/input/series/csv_rows.h"
-#include "sim/input/series/headings.h"
-#include "sim/input/series/numbers.h"
-#include "sim/input/series/table_readers.h"
-#include "sim/input/series/timestamps.h"
+#include "sim/input/series/tables/csv_rows.h"
+#include "sim/input/series/cells/headings.h"
+#include "sim/input/series/cells/numbers.h"
+#include "sim/input/series/tables/table_readers.h"
+#include "sim/input/series/cells/timestamps.h"
 #include "sim/model/states.h"
 
 namespace fleetsim {

@@ -1,6 +1,6 @@
 // The fields of a group's load, rules, alarms, scheduled tasks and hooks.
 
-#include "sim/input/scenario/format.h"
+#include "sim/input/scenario/fields/fields.h"
 #include "sim/model/spec/policy_spec.h"
 #include "sim/providers/alibaba/spellings.h"
 

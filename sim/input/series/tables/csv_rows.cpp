@@ -1,4 +1,4 @@
-#include "sim/input/series/csv_rows.h"
+#include "sim/input/series/tables/csv_rows.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/input/scenario/format.h"
+#include "sim/input/scenario/fields/fields.h"
 #include "sim/model/spec/scenario_spec.h"
 #include "sim/providers/alibaba/assumptions.h"
 #include "sim/providers/alibaba/spellings.h"

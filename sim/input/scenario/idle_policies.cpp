@@ -1,4 +1,4 @@
-#include "sim/providers/alibaba/scenario/idle_policies.h"
+#include "sim/input/scenario/idle_policies.h"
 
 #include <fmt/core.h>
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/input/series/column.h"
+#include "sim/input/series/cells/table_column.h"
 
 namespace fleetsim {
 

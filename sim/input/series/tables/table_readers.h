@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "sim/input/series/data_table.h"
+#include "sim/input/series/tables/data_table.h"
 
 namespace fleetsim {
 

@@ -1,6 +1,6 @@
 // The fields of a scaling group, its configurations and launch templates.
 
-#include "sim/input/scenario/format.h"
+#include "sim/input/scenario/fields/fields.h"
 #include "sim/providers/alibaba/settings.h"
 #include "sim/providers/alibaba/spellings.h"
 

@@ -1,4 +1,4 @@
-#include "sim/input/series/times.h"
+#include "sim/input/series/cells/times.h"
 
 #include <fmt/core.h>
 
@@ -6,9 +6,9 @@
 
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/document/spelling.h"
-#include "sim/input/series/headings.h"
-#include "sim/input/series/numbers.h"
-#include "sim/input/series/timestamps.h"
+#include "sim/input/series/cells/headings.h"
+#include "sim/input/series/cells/numbers.h"
+#include "sim/input/series/cells/timestamps.h"
 #include "sim/model/states.h"
 
 namespace fleetsim {

@@ -1,9 +1,9 @@
-#include "sim/input/series/data_table.h"
+#include "sim/input/series/tables/data_table.h"
 
 #include "sim/base/limits.h"
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/document/spelling.h"
-#include "sim/input/series/table_readers.h"
+#include "sim/input/series/tables/table_readers.h"
 
 namespace fleetsim {
 namespace {

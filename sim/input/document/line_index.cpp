@@ -1,4 +1,4 @@
-#include "sim/input/document/place.h"
+#include "sim/input/document/line_index.h"
 
 #include <algorithm>
 

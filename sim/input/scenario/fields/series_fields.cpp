@@ -1,6 +1,6 @@
 // The fields of a series.
 
-#include "sim/input/scenario/format.h"
+#include "sim/input/scenario/fields/fields.h"
 
 namespace fleetsim {
 namespace {

@@ -1,6 +1,6 @@
 // The fields of `cloud` and of random times.
 
-#include "sim/input/scenario/format.h"
+#include "sim/input/scenario/fields/fields.h"
 
 namespace fleetsim {
 namespace {

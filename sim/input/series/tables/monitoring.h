@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "sim/input/series/column.h"
-#include "sim/input/series/json_rows.h"
+#include "sim/input/series/cells/table_column.h"
+#include "sim/input/series/tables/json_rows.h"
 
 namespace fleetsim {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "sim/input/document/document.h"
-#include "sim/input/series/data_table.h"
+#include "sim/input/series/tables/data_table.h"
 
 namespace fleetsim {
 

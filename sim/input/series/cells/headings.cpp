@@ -1,4 +1,4 @@
-#include "sim/input/series/headings.h"
+#include "sim/input/series/cells/headings.h"
 
 #include <algorithm>
 #include <string>

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/input/series/data_table.h"
+#include "sim/input/series/tables/data_table.h"
 
 namespace fleetsim {
 

@@ -7,9 +7,9 @@
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/document/spelling.h"
-#include "sim/input/series/monitoring.h"
-#include "sim/input/series/table_readers.h"
-#include "sim/input/series/times.h"
+#include "sim/input/series/tables/monitoring.h"
+#include "sim/input/series/tables/table_readers.h"
+#include "sim/input/series/cells/times.h"
 
 namespace fleetsim {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/input/series/json_rows.h"
+#include "sim/input/series/tables/json_rows.h"
 
 #include <algorithm>
 

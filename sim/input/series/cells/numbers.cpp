@@ -1,4 +1,4 @@
-#include "sim/input/series/numbers.h"
+#include "sim/input/series/cells/numbers.h"
 
 #include <fmt/core.h>
 

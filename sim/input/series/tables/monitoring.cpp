@@ -1,7 +1,7 @@
 // One small reader for each shape in which a monitoring service returns a series. Each answers
 // whether the value has its shape.
 
-#include "sim/input/series/monitoring.h"
+#include "sim/input/series/tables/monitoring.h"
 
 #include <fmt/format.h>
 
@@ -13,7 +13,7 @@
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/document/spelling.h"
-#include "sim/input/series/times.h"
+#include "sim/input/series/cells/times.h"
 #include "sim/model/states.h"
 
 namespace fleetsim {

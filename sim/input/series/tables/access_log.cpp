@@ -7,7 +7,7 @@
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/document/spelling.h"
-#include "sim/input/series/table_readers.h"
+#include "sim/input/series/tables/table_readers.h"
 #include "sim/model/states.h"
 
 namespace fleetsim {
