@@ -1,6 +1,7 @@
 // The parts, without process start-up. measure.py times the whole program.
 #include <benchmark/benchmark.h>
 
+#include "sim/api/providers.h"
 #include "sim/input/loading/loader.h"
 #include "sim/run/simulation.h"
 
@@ -38,7 +39,8 @@ void event_queue(benchmark::State& state) {
 BENCHMARK(event_queue)->RangeMultiplier(10)->Range(100, 1'000'000);
 
 void spot_month(benchmark::State& state) {
-  const auto scenario = Loader().load({.files = {FLEETSIM_BENCH "/spot-month.json"}}).scenario;
+  const auto scenario =
+      Loader(providers()).load({.files = {FLEETSIM_BENCH "/spot-month.json"}}).scenario;
   for ([[maybe_unused]] const auto iteration : state)
     benchmark::DoNotOptimize(Simulation(*scenario, {}).run());
 }
@@ -46,7 +48,8 @@ BENCHMARK(spot_month)->Unit(benchmark::kMillisecond);
 
 void load_scenario(benchmark::State& state) {
   for ([[maybe_unused]] const auto iteration : state)
-    benchmark::DoNotOptimize(Loader().load({.files = {FLEETSIM_BENCH "/spot-month.json"}}));
+    benchmark::DoNotOptimize(
+        Loader(providers()).load({.files = {FLEETSIM_BENCH "/spot-month.json"}}));
 }
 BENCHMARK(load_scenario)->Unit(benchmark::kMicrosecond);
 

@@ -3,7 +3,6 @@
 #include <random>
 
 #include "sim/input/document/json_text.h"
-#include "sim/input/scenario/fields/fields.h"
 #include "sim/input/schema/conform.h"
 #include "sim/model/states.h"
 
@@ -59,13 +58,13 @@ class Mutator {
   static const Record* record_at(const Node& node, const Shape* shape) {
     if (shape == nullptr || !node.is_object()) return nullptr;
     const Node* verb = shape->kind == Kind::kAction ? node.find("do") : nullptr;
-    const std::optional<Verb> known = verb != nullptr ? from_name<Verb>(verb->text) : std::nullopt;
-    return known ? &action_record(*known) : record_of(*shape);
+    const Record* known = verb != nullptr ? shape->actions->find(verb->text) : nullptr;
+    return known != nullptr ? known : record_of(*shape);
   }
 
   void gather(Node& node, const Shape* declared) {
     const Shape* shape = declared != nullptr ? &alternative_for(*declared, node.kind) : nullptr;
-    spots_.emplace_back(&node, node.kind >= Node::Kind::kList ? shape : declared);
+    spots_.emplace_back(&node, node.is_container() ? shape : declared);
     const Record* record = record_at(node, shape);
     for (Node& child : node.children) {
       const Field* field = record != nullptr ? record->spelled(child.key) : nullptr;
@@ -126,9 +125,9 @@ class Mutator {
       case Kind::kObject:
         return make_object(*shape.record);
       case Kind::kAction: {
-        const auto verb = static_cast<Verb>(below(kCountOf<Verb>));
-        Node action = make_object(action_record(verb));
-        action.put("do", Node::of(name_of(verb)));
+        const Record& record = pick(shape.actions->by_verb);
+        Node action = make_object(record);
+        action.put("do", Node::of(record.title));
         action.put("at", Node::of(60.0 * static_cast<double>(below(60))));
         return action;
       }

@@ -5,7 +5,6 @@
 #include "sim/api/providers.h"
 #include "sim/import/importer.h"
 #include "sim/input/loading/loader.h"
-#include "sim/providers/alibaba/prices/catalog.h"
 #include "sim/providers/alibaba/scenario/cron.h"
 #include "sim/report/reports.h"
 #include "sim/run/simulation.h"
@@ -28,15 +27,16 @@ constexpr const char* kBusyScenario = R"({
     {"at": "20m", "do": "zone_outage", "zone": "a", "for": "10m"}]})";
 
 Loader loader_of(FileTexts files) {
-  const auto read = [files = std::move(files)](const std::string& path) {
+  const auto read = [files = std::move(files)](const std::string& path,
+                                               const std::string& encoding) {
     const auto found = files.find(path);
     if (found == files.end()) throw Unreadable("there is no such file");
-    return SourceText{.name = path, .text = to_utf8(found->second)};
+    return decode_source(path, found->second, encoding);
   };
-  return Loader({}, std::make_unique<InfrastructureImporter>(providers()), read);
+  return Loader(providers(), {}, std::make_unique<InfrastructureImporter>(providers()), read);
 }
 
-/// A large run is no finding, and would keep the fuzzer from small ones.
+/// A large run is slow without being a bug, and would keep the fuzzer from small ones.
 void play_briefly(const std::shared_ptr<const ScenarioSpec>& scenario) {
   constexpr int kSmallFleet = 3000;
   constexpr std::size_t kFewEvents = 20'000;

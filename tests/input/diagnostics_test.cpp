@@ -59,7 +59,7 @@ TEST(Diagnostics, BrokenJsonGetsItsRemedy) {
 TEST(Diagnostics, TextThatIsNoScenarioIsNamedForWhatItIs) {
   const auto refusal_of = [](const std::string& bytes) -> std::string {
     try {
-      return to_utf8(bytes);
+      return decode_source("file", bytes).text;
     } catch (const std::runtime_error& error) {
       return error.what();
     }

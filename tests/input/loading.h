@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/api/providers.h"
 #include "sim/base/check.h"
 #include "sim/input/loading/loader.h"
 
@@ -22,7 +23,7 @@ using NamedTexts = std::vector<std::pair<std::string, std::string>>;
 
 inline std::shared_ptr<const ScenarioSpec> load_files(
     const NamedTexts& files, const std::vector<std::string>& settings = {}) {
-  Loader loader;
+  Loader loader(providers());
   loader.provide("plain.json", kPlainScenario);
   for (const auto& [name, text] : files) loader.provide(name, text);
   return loader.load({.files = {files.front().first}, .settings = settings}).scenario;

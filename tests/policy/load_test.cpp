@@ -1,3 +1,4 @@
+#include "sim/api/providers.h"
 #include "sim/input/loading/loader.h"
 #include "sim/run/simulation.h"
 #include "tests/policy/policy.h"
@@ -15,7 +16,7 @@ Play under(const std::string& series, Settings settings = {}) {
 
 /// Runs an hour under a series that may name `cpu.json`, a range query's answer for two hosts.
 Outcome under_prometheus(const std::string& series) {
-  Loader loader;
+  Loader loader(providers());
   loader.provide("cpu.json", R"({"status": "success", "data": {"resultType": "matrix", "result": [
     {"metric": {"job": "web"}, "values": [[1767571200, "10"], [1767573000, "30.5"]]},
     {"metric": {"job": "api"}, "values": [[1767571200, "70"], [1767573000, "90"]]}]}})");

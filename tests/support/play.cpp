@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/api/providers.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/loading/loader.h"
 #include "sim/run/simulation.h"
@@ -46,7 +47,7 @@ std::vector<std::string> only(const std::string& expression) { return {"(" + exp
 std::shared_ptr<const ScenarioSpec> load_text(const std::vector<std::string>& layers,
                                               const std::vector<std::string>& settings,
                                               const std::vector<std::string>& metrics) {
-  Loader loader;
+  Loader loader(providers());
   LoadRequest request{.settings = settings, .metrics = metrics};
   for (const std::string& layer : layers) {
     request.files.push_back(fmt::format("layer{}.json", request.files.size() + 1));

@@ -1,5 +1,6 @@
 #include "tools/cli/commands.h"
 
+#include "sim/api/providers.h"
 #include "sim/input/schema/schema.h"
 
 namespace fleetsim {
@@ -20,7 +21,9 @@ ExitStatus execute(Session& session) {
   if (command == "import") return import_files(session);
   if (command == "drill") return drill_input(session);
   if (command == "merge") return merge_shards(session);
-  session.print(session.options.format == "markdown" ? field_reference() : json_schema());
+  const Provider& provider = *providers().front();
+  session.print(session.options.format == "markdown" ? field_reference(provider)
+                                                     : json_schema(provider));
   return ExitStatus::kFine;
 }
 

@@ -22,7 +22,7 @@ void print_error(std::string_view text) {
 
 Session::Session(Options parsed, const Policies& policies)
     : options(std::move(parsed)),
-      loader(policies, std::make_unique<InfrastructureImporter>(providers())),
+      loader(providers(), policies, std::make_unique<InfrastructureImporter>(providers())),
       next_progress_(std::chrono::steady_clock::now() + kProgressPeriod) {}
 
 Style Session::style() const {

@@ -29,7 +29,7 @@ Diagnostic diagnostic_at(const Span& span, std::string message, std::string help
   if (span.source == nullptr) return diagnostic;
   const std::string_view text = span.source->text;
   const std::size_t at = std::min<std::size_t>(span.offset, text.size());
-  const auto [line, column, line_start] = span.source->milestones.place_of(text, at);
+  const auto [line, column, line_start] = span.source->lines.place_of(text, at);
   const std::string_view ahead = text.substr(at, 3 * kContextBytes);
   const std::size_t line_end = at + std::min(ahead.find_first_of("\r\n"), ahead.size());
   diagnostic.file = span.source->name;
@@ -42,7 +42,7 @@ Diagnostic diagnostic_at(const Span& span, std::string message, std::string help
   std::size_t until = std::min(mark_end + kContextBytes, line_end);
   while (from > line_start && is_inside_character(text, from)) --from;
   while (is_inside_character(text, until)) ++until;
-  // From well before, since the key of a long secret may lie outside the excerpt.
+  // Masking starts well before the excerpt, since the key of a long secret may lie outside it.
   const std::size_t lead = std::min(from - line_start, kSecretBytesMax);
   diagnostic.excerpt = printable(
       mask_secrets(std::string(text.substr(from - lead, lead + until - from))).substr(lead));

@@ -45,8 +45,8 @@ class InputError : public std::runtime_error {
   std::vector<Diagnostic> errors_;
 };
 
-/// Collects every problem, so that the user can mend them all in one go. The hundredth error
-/// throws them all.
+/// Collects every problem, so that the user can fix them all in one go. At the hundredth error,
+/// it stops and throws them all.
 class Diagnostics {
  public:
   void error(const Span& span, std::string message, std::string help);

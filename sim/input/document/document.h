@@ -16,7 +16,7 @@ struct Node {
   enum class Kind : std::uint8_t { kNull, kBoolean, kNumber, kText, kList, kObject };
 
   Kind kind = Kind::kNull;
-  /// Also a boolean's 0 or 1 and, once checked, a time's seconds or a choice's position.
+  /// It also holds a boolean's 0 or 1 and, once checked, a time's seconds or a choice's position.
   double number = 0;
   std::string text;
   std::vector<Node> children;
@@ -36,6 +36,7 @@ struct Node {
 
   bool is_object() const { return kind == Kind::kObject; }
   bool is_list() const { return kind == Kind::kList; }
+  bool is_container() const { return is_list() || is_object(); }
   bool is_text() const { return kind == Kind::kText; }
   bool is_number() const { return kind == Kind::kNumber; }
   bool is_null() const { return kind == Kind::kNull; }
@@ -74,8 +75,8 @@ struct Node {
     return child != nullptr ? child->as<Value>() : Value{};
   }
 
-  /// The smallest thing to underline: a container's key rather than all of it.
-  Span place() const { return kind >= Kind::kList && key_span.source != nullptr ? key_span : span; }
+  /// The smallest thing to underline: for a container, that is its key.
+  Span place() const { return is_container() && key_span.source != nullptr ? key_span : span; }
 
   static Node object() { return {.kind = Kind::kObject}; }
   static Node list() { return {.kind = Kind::kList}; }

@@ -15,7 +15,7 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 /// Lets the builder see how far the parser has read, since JSON values carry no position.
-struct TellingIterator {
+struct TrackingIterator {
   using iterator_category = std::input_iterator_tag;
   using value_type = char;
   using difference_type = std::ptrdiff_t;
@@ -26,11 +26,11 @@ struct TellingIterator {
   const char** reached;
 
   reference operator*() const { return *at; }
-  TellingIterator& operator++() {
+  TrackingIterator& operator++() {
     *reached = ++at;
     return *this;
   }
-  bool operator==(const TellingIterator& other) const { return at == other.at; }
+  bool operator==(const TrackingIterator& other) const { return at == other.at; }
 };
 
 /// The first position from `at` that is not white space, a comment, a comma or a colon.
@@ -67,7 +67,8 @@ std::string syntax_help(std::string_view between, std::string_view rest) {
 /// Builds Nodes from nlohmann's SAX events.
 class Builder {
  public:
-  /// To count, it drops each value when the next comes, and so checks the limits in no memory.
+  /// When counting, it drops each value as the next comes, so it can refuse a file that is over
+  /// the limits without filling memory.
   enum class Purpose : std::uint8_t { kBuild, kCount };
 
   Builder(const Span& part, Diagnostics& diagnostics, Purpose purpose = Purpose::kBuild)
@@ -79,8 +80,8 @@ class Builder {
   Node build(std::size_t end) {
     reached_ = source_.text.data() + token_end_;
     base_ = token_end_;
-    Json::sax_parse(TellingIterator{reached_, &reached_},
-                    TellingIterator{source_.text.data() + end, &reached_}, this,
+    Json::sax_parse(TrackingIterator{reached_, &reached_},
+                    TrackingIterator{source_.text.data() + end, &reached_}, this,
                     Json::input_format_t::json, true, true);
     return std::move(root_);
   }
@@ -147,7 +148,7 @@ class Builder {
       if (purpose_ == Purpose::kCount) open_.back()->children.clear();
       added = &open_.back()->children.emplace_back(std::move(node));
     }
-    if (added->kind < Node::Kind::kList) return true;
+    if (!added->is_container()) return true;
     if (open_.size() == kJsonDepthMax) {
       fail_at(added->span, "this is nested " + over_limit(kJsonDepthMax, "levels"),
               "check for brackets that are opened and never closed");
@@ -216,7 +217,7 @@ Json to_library_json(const Node& node) {
     for (const Node& child : node.children) list.push_back(to_library_json(child));
     return list;
   }
-  // Appended, since the library would search all the keys for each.
+  // The members are appended directly, since the library's insertion searches all the keys.
   Json::object_t members;
   members.reserve(node.children.size());
   for (const Node& child : node.children) members.emplace_back(child.key, to_library_json(child));

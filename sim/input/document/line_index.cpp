@@ -7,7 +7,7 @@
 namespace fleetsim {
 namespace {
 
-constexpr std::size_t kBytesPerMilestone = 4096;
+constexpr std::size_t kBytesPerEntry = 4096;
 
 /// Lines end in LF, CRLF or a lone CR.
 Place walk(Place place, std::string_view text, std::size_t from, std::size_t until) {
@@ -24,14 +24,14 @@ Place walk(Place place, std::string_view text, std::size_t from, std::size_t unt
 
 }  // namespace
 
-Place Milestones::place_of(std::string_view text, std::size_t offset) {
-  const std::size_t nearest = offset / kBytesPerMilestone;
+Place LineIndex::place_of(std::string_view text, std::size_t offset) {
+  const std::size_t nearest = offset / kBytesPerEntry;
   while (places_.size() <= nearest) {
-    const std::size_t until = places_.size() * kBytesPerMilestone;
+    const std::size_t until = places_.size() * kBytesPerEntry;
     places_.push_back(until == 0 ? Place{}
-                                 : walk(places_.back(), text, until - kBytesPerMilestone, until));
+                                 : walk(places_.back(), text, until - kBytesPerEntry, until));
   }
-  return walk(places_[nearest], text, nearest * kBytesPerMilestone, offset);
+  return walk(places_[nearest], text, nearest * kBytesPerEntry, offset);
 }
 
 }  // namespace fleetsim

@@ -12,7 +12,7 @@ struct Place {
 };
 
 /// Remembers places along one text, so that thousands of warnings do not each count from its top.
-class Milestones {
+class LineIndex {
  public:
   Place place_of(std::string_view text, std::size_t offset);
 

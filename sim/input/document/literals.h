@@ -16,7 +16,7 @@ constexpr bool is_ascii_letter(char letter) {
 }
 bool begins_with_digit(std::string_view text);
 
-/// Takes the characters that `accepts` likes off the start of `text`.
+/// Takes the characters that pass `accepts` off the start of `text`.
 template <class Accepts>
 std::string_view take_while(std::string_view& text, Accepts accepts) {
   std::size_t length = 0;
@@ -35,7 +35,7 @@ enum class DateOrder : std::uint8_t { kUnknown, kDayFirst, kMonthFirst, kYearFir
 
 /// A date with an optional time and offset, as ISO 8601, spreadsheets and logs spell it. No offset
 /// means UTC. Without an `order`, dates such as 3/4/2026 are not read. It is defined in
-/// series/timestamps.cpp, the only file that sees the date library.
+/// series/cells/timestamps.cpp, the only file that sees the date library.
 std::optional<Timestamp> parse_timestamp(std::string_view text,
                                          DateOrder order = DateOrder::kUnknown);
 

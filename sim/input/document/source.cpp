@@ -1,9 +1,8 @@
 #include "sim/input/document/source.h"
 
-#include <iconv.h>
-
 #include <algorithm>
 #include <array>
+#include <boost/locale/encoding.hpp>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -16,36 +15,37 @@
 namespace fleetsim {
 namespace {
 
-/// None if the bytes are not valid in that encoding.
-std::optional<std::string> convert(std::string& bytes, const char* encoding) {
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  std::string text(3 * bytes.size(), '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  const bool failed =
-      iconv(converter, &in, &in_left, &out, &out_left) == static_cast<std::size_t>(-1);
-  iconv_close(converter);
-  if (failed) return std::nullopt;
-  text.resize(text.size() - out_left);
-  return text;
+/// None if the bytes are not text in that encoding.
+std::optional<std::string> to_utf8(const std::string& bytes, const std::string& encoding) {
+  try {
+    std::string text =
+        boost::locale::conv::to_utf<char>(bytes, encoding, boost::locale::conv::stop);
+    return text.find('\0') == std::string::npos ? std::optional(std::move(text)) : std::nullopt;
+  } catch (const boost::locale::conv::conversion_error&) {
+    return std::nullopt;
+  }
 }
 
-const char* wide_encoding(std::string_view bytes) {
+struct DefaultEncoding {
+  const char* name;
+  /// What to tell the user, where the bytes could as well be in another encoding.
+  std::string_view assumed;
+};
+
+/// The choice of release 1.0.0 for bytes that are not UTF-8. Stored files depend on it, so it must
+/// not change; a file that it misreads needs `--encoding`.
+DefaultEncoding default_encoding(const std::string& bytes) {
   using namespace std::string_view_literals;
-  if (bytes.starts_with("\xFF\xFE\0\0"sv)) return "UTF-32LE";
-  if (bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[1] == '\0')) return "UTF-16LE";
-  if (bytes.starts_with("\xFE\xFF") || (bytes.size() > 1 && bytes[0] == '\0')) return "UTF-16BE";
-  return nullptr;
-}
-
-/// Chinese text has such pairs. The "ée" of a Western "Durée" would be valid GBK too.
-bool has_two_high_bytes_together(std::string_view bytes) {
-  return std::ranges::adjacent_find(bytes, [](char a, char b) {
-           return static_cast<signed char>(a) < 0 && static_cast<signed char>(b) < 0;
-         }) != bytes.end();
+  if (bytes.starts_with("\xFF\xFE\0\0"sv)) return {"UTF-32LE"};
+  if (bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[1] == '\0')) return {"UTF-16LE"};
+  if (bytes.starts_with("\xFE\xFF") || (bytes.size() > 1 && bytes[0] == '\0')) return {"UTF-16BE"};
+  // Chinese text has two high bytes in a row. Without that test, "Durée" would pass for GBK.
+  const auto are_high = [](char a, char b) {
+    return static_cast<signed char>(a) < 0 && static_cast<signed char>(b) < 0;
+  };
+  if (std::ranges::adjacent_find(bytes, are_high) != bytes.end() && to_utf8(bytes, "GB18030"))
+    return {"GB18030", "GBK"};
+  return {"WINDOWS-1252", "Windows-1252"};
 }
 
 Unreadable system_refusal() {
@@ -68,9 +68,7 @@ std::string read_all(std::FILE* file) {
   return bytes;
 }
 
-}  // namespace
-
-std::string to_utf8(std::string bytes) {
+void refuse_packaged_text(const std::string& bytes) {
   if (bytes.starts_with("PK\x03\x04") && bytes.find("tfplan") != std::string::npos) {
     throw Unreadable("it is a saved plan",
                      "make it readable with `terraform show -json FILE > plan.json`");
@@ -81,31 +79,54 @@ std::string to_utf8(std::string bytes) {
   if (bytes.starts_with("```")) {
     throw Unreadable("it is wrapped in a Markdown fence", "delete the lines of backticks");
   }
-  std::optional<std::string> text;
-  if (const char* wide = wide_encoding(bytes)) {
-    text = convert(bytes, wide);
-  } else if (std::ranges::all_of(bytes,
-                                 [](char byte) { return static_cast<signed char>(byte) > 0; })) {
-    return bytes;
-  } else {
-    text = convert(bytes, "UTF-8");
-    if (!text && has_two_high_bytes_together(bytes)) text = convert(bytes, "GB18030");
-    if (!text) text = convert(bytes, "WINDOWS-1252");
+}
+
+}  // namespace
+
+SourceText decode_source(std::string name, std::string bytes, const std::string& encoding) {
+  refuse_packaged_text(bytes);
+  SourceText source{.name = std::move(name)};
+  // ASCII is UTF-8 already, and most large files are nothing else.
+  const bool is_ascii =
+      std::ranges::all_of(bytes, [](char byte) { return static_cast<signed char>(byte) > 0; });
+  if (is_ascii) {
+    source.text = std::move(bytes);
+    return source;
   }
-  if (!text || text->find('\0') != std::string::npos) {
-    throw Unreadable("it is not text", "save it as UTF-8");
+  std::optional<std::string> text = to_utf8(bytes, "UTF-8");
+  if (!text && !encoding.empty()) {
+    text = to_utf8(bytes, encoding);
+    if (!text)
+      throw Unreadable("it is not text in " + encoding,
+                       "give --encoding the name that it was saved in, or save it as UTF-8");
+  } else if (!text) {
+    const DefaultEncoding chosen = default_encoding(bytes);
+    text = to_utf8(bytes, chosen.name);
+    if (!text) throw Unreadable("it is not text", "save it as UTF-8");
+    source.assumed_encoding = chosen.assumed;
   }
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   while (text->starts_with(kByteOrderMark)) text->erase(0, kByteOrderMark.size());
-  return std::move(*text);
+  source.text = std::move(*text);
+  return source;
 }
 
-SourceText read_source(const std::string& path) {
-  if (path == "-") return {"<stdin>", "", to_utf8(read_all(stdin))};
+bool is_known_encoding(const std::string& name) {
+  try {
+    return !name.empty() && to_utf8("", name).has_value();
+  } catch (const boost::locale::conv::invalid_charset_error&) {
+    return false;
+  }
+}
+
+SourceText read_source(const std::string& path, const std::string& encoding) {
+  if (path == "-") return decode_source("<stdin>", read_all(stdin), encoding);
   const auto close = [](std::FILE* file) { static_cast<void>(std::fclose(file)); };
   const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
   if (!file) throw system_refusal();
-  return {path, std::filesystem::path(path).parent_path().string(), to_utf8(read_all(file.get()))};
+  SourceText source = decode_source(path, read_all(file.get()), encoding);
+  source.folder = std::filesystem::path(path).parent_path().string();
+  return source;
 }
 
 }  // namespace fleetsim

@@ -15,7 +15,9 @@ struct SourceText {
   /// Where the paths that it names are relative to.
   std::string folder;
   std::string text;
-  mutable Milestones milestones;
+  /// The encoding that it was taken to have, if its bytes could as well be in another.
+  std::string_view assumed_encoding;
+  mutable LineIndex lines;
 };
 
 /// A stretch of a source, for pointing at it.
@@ -33,11 +35,13 @@ struct Unreadable : std::runtime_error {
   std::string remedy;
 };
 
-/// Reads a file, or standard input for "-". Throws Unreadable.
-SourceText read_source(const std::string& path);
+/// Reads a file, or standard input for "-", and decodes it as `decode_source` does.
+SourceText read_source(const std::string& path, const std::string& encoding = "");
 
-/// UTF-8 without a byte order mark, from that or from UTF-16, GBK or Windows-1252.
-/// Throws Unreadable for a file that is not text.
-std::string to_utf8(std::string bytes);
+/// Bytes that are not UTF-8 are read in `encoding`. Without one, they are taken for UTF-16, GBK or
+/// Windows-1252. A byte order mark is dropped. Throws Unreadable if they are not text.
+SourceText decode_source(std::string name, std::string bytes, const std::string& encoding = "");
+
+bool is_known_encoding(const std::string& name);
 
 }  // namespace fleetsim

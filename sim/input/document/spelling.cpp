@@ -1,8 +1,11 @@
 #include "sim/input/document/spelling.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/split.hpp>
+#include <boost/algorithm/string/trim.hpp>
+#include <span>
 
 namespace fleetsim {
 namespace {
@@ -28,6 +31,8 @@ std::size_t distance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string fold(std::string_view name) {
+  // This runs for the cells of large files, where a locale's case conversion takes five times as
+  // long.
   std::string folded;
   for (const char letter : trim(name)) {
     if (letter == '_' || letter == '-' || letter == ' ' || letter == '.') continue;
@@ -39,37 +44,27 @@ std::string fold(std::string_view name) {
 std::string_view trim(std::string_view text) {
   constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
   const auto is_space = [](char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); };
-  while (!text.empty()) {
-    if (is_space(text.front())) {
-      text.remove_prefix(1);
-    } else if (is_space(text.back())) {
-      text.remove_suffix(1);
-    } else if (text.starts_with(kNoBreakSpace)) {
+  while (true) {
+    text = boost::trim_copy_if(text, is_space);
+    if (text.starts_with(kNoBreakSpace)) {
       text.remove_prefix(kNoBreakSpace.size());
     } else if (text.ends_with(kNoBreakSpace)) {
       text.remove_suffix(kNoBreakSpace.size());
     } else {
-      break;
+      return text;
     }
   }
-  return text;
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
-  for (std::size_t from = 0; from <= text.size();) {
-    const std::size_t until = std::min(text.find(separator, from), text.size());
-    parts.push_back(text.substr(from, until - from));
-    from = until + 1;
-  }
+  boost::split(parts, text, [separator](char letter) { return letter == separator; });
   return parts;
 }
 
 std::string list_names(const Names& names, std::size_t shown_max) {
-  std::string text;
-  for (std::size_t index = 0; index < std::min(names.size(), shown_max); ++index) {
-    text += fmt::format("{}`{}`", index == 0 ? "" : ", ", names[index]);
-  }
+  const auto shown = std::span(names).first(std::min(names.size(), shown_max));
+  std::string text = shown.empty() ? "" : fmt::format("`{}`", fmt::join(shown, "`, `"));
   if (names.size() > shown_max) text += fmt::format(" and {} more", names.size() - shown_max);
   return text;
 }
@@ -86,7 +81,8 @@ std::string suggest(std::string_view wrong, const Names& names) {
     const std::string other = fold(name.substr(0, kLongestCompared));
     std::size_t edits = distance(folded, other);
     if (edits > tolerance) {
-      // `cooldown` for `default_cooldown` is no typo, but is the next best thing.
+      // A part of a name, as `cooldown` is of `default_cooldown`, is suggested if no typo is
+      // closer.
       const bool part = folded.size() >= kShortestPart && other.find(folded) != std::string::npos;
       edits = tolerance + (part ? 1 : 2);
     }

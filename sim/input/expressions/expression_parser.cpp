@@ -13,8 +13,7 @@ namespace fleetsim {
 namespace {
 
 bool is_word_letter(char letter) {
-  return letter == '_' || (letter >= '0' && letter <= '9') ||
-         ((letter | ' ') >= 'a' && (letter | ' ') <= 'z');
+  return letter == '_' || is_ascii_digit(letter) || is_ascii_letter(letter);
 }
 
 const char* help_for_left_over(char first) {
@@ -44,7 +43,8 @@ class Parser {
   }
 
  private:
-  /// Exact, unless the text was written with escapes.
+  /// Where a part of the expression stands in its file. Escapes shift the positions, so a text that
+  /// has any is pointed at as a whole.
   Span span_of(std::size_t from, std::size_t until) const {
     const Span& whole = node_.span;
     const std::size_t quotes = whole.length - text_.size();
@@ -98,9 +98,9 @@ class Parser {
       fail(0, text_.size(), "the expression is " + over_limit(kTermsMax, "terms"), "split it up");
     }
     if (!term.is_leaf()) {
-      const bool of_conditions = term.operation >= Operation::kAnd ||
-                                 term.operation == Operation::kSeconds ||
-                                 term.operation == Operation::kLongest;
+      const bool of_conditions =
+          is_any_of(term.operation, Operation::kAnd, Operation::kOr, Operation::kNot,
+                    Operation::kSeconds, Operation::kLongest);
       require(term.left, of_conditions, from);
       require(term.right, of_conditions, from);
     }
@@ -179,7 +179,7 @@ class Parser {
       const TermId zero = add({}, from);
       return add({Operation::kSubtract, zero, nested(&Parser::parse_atom)}, from);
     }
-    if (from < text_.size() && (text_[from] == '.' || (text_[from] >= '0' && text_[from] <= '9')))
+    if (from < text_.size() && (text_[from] == '.' || is_ascii_digit(text_[from])))
       return parse_literal();
     const Word name = take_while(is_word_letter);
     if (name.text.empty())

@@ -2,10 +2,14 @@
 
 #include <algorithm>
 
-#include "sim/input/scenario/readers.h"
-
 namespace fleetsim {
 namespace {
+
+void add_configuration(Reach& reach, Configuration configuration) {
+  for (const TypeChoice& choice : configuration.types) reach.types.insert(choice.type);
+  reach.images.insert(configuration.image);
+  reach.sources.push_back(std::move(configuration));
+}
 
 void add_settings(const ScenarioSpec& scenario, const GroupSpec& group,
                   const GroupSettings& settings, Reach& reach) {
@@ -14,7 +18,7 @@ void add_settings(const ScenarioSpec& scenario, const GroupSpec& group,
     reach.zones |= zone_bit(scenario.cloud.subnets[id].zone);
   if (const auto active = settings.launch_template ? active_configuration(scenario, group, settings)
                                                    : std::nullopt) {
-    reach.sources.push_back(*active);
+    add_configuration(reach, *active);
   }
 }
 
@@ -27,14 +31,13 @@ void add_change(const ScenarioSpec& scenario, const GroupSpec& group, const Grou
     Configuration edited =
         *std::ranges::find(reach.sources.rbegin(), reach.sources.rend(), id, &Configuration::id);
     patch.apply_to(edited);
-    reach.sources.push_back(std::move(edited));
+    add_configuration(reach, std::move(edited));
   }
 }
 
 void add_refresh(const ScenarioSpec& scenario, const GroupSpec& group,
                  const RefreshRequest& refresh, Reach& reach) {
-  reach.checkpoints.insert(reach.checkpoints.end(), refresh.checkpoints.begin(),
-                           refresh.checkpoints.end());
+  reach.checkpoints.insert(refresh.checkpoints.begin(), refresh.checkpoints.end());
   GroupSettings settings = reach.settings.back();
   if (refresh.target == RefreshRequest::Target::kTemplate) {
     settings.launch_template = refresh.launch_template;
@@ -45,7 +48,7 @@ void add_refresh(const ScenarioSpec& scenario, const GroupSpec& group,
   }
   if (std::optional<Configuration> target = active_configuration(scenario, group, settings)) {
     target->image = refresh.image.value_or(target->image);
-    reach.sources.push_back(std::move(*target));
+    add_configuration(reach, std::move(*target));
   }
 }
 
@@ -56,39 +59,50 @@ void add_instances(const ScenarioSpec& scenario, const std::vector<InitialInstan
     const bool is_named = std::ranges::find(reach.sources, instance.configuration,
                                             &Configuration::id) != reach.sources.end();
     if (!is_named || !reach.has_type(instance.type.type) || !reach.has_image(instance.image)) {
-      reach.sources.push_back(
-          {.id = instance.configuration, .types = {instance.type}, .image = instance.image});
+      add_configuration(
+          reach, {.id = instance.configuration, .types = {instance.type}, .image = instance.image});
     }
   }
 }
 
 }  // namespace
 
-bool Reach::has_type(TypeId type) const {
-  return std::ranges::any_of(sources, [type](const Configuration& source) {
-    return std::ranges::find(source.types, type, &TypeChoice::type) != source.types.end();
-  });
+std::optional<Configuration> active_configuration(const ScenarioSpec& scenario,
+                                                  const GroupSpec& group,
+                                                  const GroupSettings& settings) {
+  if (settings.launch_template) {
+    const Configuration* version =
+        scenario.launch_templates[*settings.launch_template].find(settings.template_version);
+    if (version == nullptr) return std::nullopt;
+    Configuration overridden = *version;
+    if (!settings.template_overrides.empty()) overridden.types = settings.template_overrides;
+    return overridden;
+  }
+  const auto found =
+      std::ranges::find(group.configurations, settings.active_configuration,
+                        [](const Configuration& each) { return std::optional(each.id); });
+  return found != group.configurations.end() ? std::optional(*found) : std::nullopt;
 }
 
-bool Reach::has_image(ImageId image) const {
-  return std::ranges::find(sources, image, &Configuration::image) != sources.end();
+void extend_reach(const ScenarioSpec& scenario, const TimelineEntry& entry,
+                  Table<GroupId, Reach>& all) {
+  if (!entry.group) return;
+  const GroupSpec& group = scenario.groups[*entry.group];
+  if (const auto* change = std::get_if<GroupChange>(&entry.detail))
+    add_change(scenario, group, *change, all[*entry.group]);
+  if (const auto* refresh = std::get_if<RefreshRequest>(&entry.detail))
+    add_refresh(scenario, group, *refresh, all[*entry.group]);
 }
 
 Table<GroupId, Reach> find_reach(const ScenarioSpec& scenario) {
   Table<GroupId, Reach> all;
   for (const GroupSpec& group : scenario.groups) {
-    Reach reach{.sources = group.configurations};
+    Reach reach;
+    for (const Configuration& own : group.configurations) add_configuration(reach, own);
     add_settings(scenario, group, group.settings, reach);
     all.add(std::move(reach));
   }
-  for (const TimelineEntry& entry : scenario.timeline) {
-    if (!entry.group) continue;
-    const GroupSpec& group = scenario.groups[*entry.group];
-    if (const auto* change = std::get_if<GroupChange>(&entry.detail))
-      add_change(scenario, group, *change, all[*entry.group]);
-    if (const auto* refresh = std::get_if<RefreshRequest>(&entry.detail))
-      add_refresh(scenario, group, *refresh, all[*entry.group]);
-  }
+  for (const TimelineEntry& entry : scenario.timeline) extend_reach(scenario, entry, all);
   for (const GroupId id : all.ids()) {
     if (const auto& instances = scenario.groups[id].instances)
       add_instances(scenario, *instances, all[id]);

@@ -40,8 +40,9 @@ std::size_t SelectorNames::resolve(Label label, const Word& value) const {
                                                   names_of(scenario_.cluster.workloads)};
   const Names& known = values[index_of(label)];
   auto found = std::ranges::find(known, value.text);
-  const bool is_our_word =
-      label == Label::kMarket || (label >= Label::kRefreshed && label != Label::kWorkload);
+  // The simulator's own words may be written in any letter case, unlike the user's names.
+  const bool is_our_word = is_any_of(label, Label::kMarket, Label::kRefreshed, Label::kReason,
+                                     Label::kStatus, Label::kCheckpoint);
   if (found == known.end() && is_our_word) found = std::ranges::find(known, fold(value.text), fold);
   if (found != known.end()) return index_of(found - known.begin());
   fail_at(value.span, fmt::format("`{}={}` matches nothing", name_of(label), value.text),
@@ -75,7 +76,7 @@ bool SelectorNames::can_match(const Selector& selector, GroupId group) const {
          (!is_about_load(selector.metric) || scenario_.groups[group].load) &&
          passes(Label::kMarket,
                 [&](std::size_t market) {
-                  return market < CloudSpec::kPoolMarkets ||
+                  return market != index_of(Market::kSubscription) ||
                          may_subscribe(scenario_.groups[group], reach);
                 }) &&
          passes(Label::kZone,
@@ -92,7 +93,7 @@ bool SelectorNames::can_match(const Selector& selector, GroupId group) const {
                                             &Configuration::id) > 0;
                 }) &&
          passes(Label::kCheckpoint, [&](std::size_t percent) {
-           return std::ranges::count(reach.checkpoints, static_cast<int>(percent)) > 0;
+           return reach.checkpoints.contains(static_cast<int>(percent));
          });
 }
 

@@ -7,6 +7,7 @@
 
 #include "sim/engine/random.h"
 #include "sim/input/document/diagnostics.h"
+#include "sim/input/scenario/scenario_format.h"
 
 namespace fleetsim {
 namespace {
@@ -20,13 +21,32 @@ const Value& remember(std::map<const SourceText*, Value>& cache, const SourceTex
 
 }  // namespace
 
+void Files::use_encoding(const std::string& name) {
+  if (!is_known_encoding(name)) {
+    throw InputError(fmt::format("unknown encoding `{}`", name),
+                     "give a name such as windows-1252, iso-8859-15, gbk, shift_jis or utf-16le");
+  }
+  encoding_ = name;
+}
+
+std::vector<std::string> Files::notes() const {
+  std::vector<std::string> notes;
+  for (const SourceText& source : texts_) {
+    if (source.assumed_encoding.empty()) continue;
+    notes.push_back(
+        fmt::format("{} is not UTF-8, and was read as {}; if that is wrong, give --encoding NAME",
+                    source.name, source.assumed_encoding));
+  }
+  return notes;
+}
+
 const SourceText& Files::open(const std::string& path, const Span& named_at) {
   std::error_code failed;
   std::string identity = std::filesystem::canonical(path, failed).string();
   if (failed) identity = path;
   if (const auto found = by_path_.find(identity); found != by_path_.end()) return *found->second;
   try {
-    return *(by_path_[identity] = &texts_.emplace_back(read_(path)));
+    return *(by_path_[identity] = &texts_.emplace_back(read_(path, encoding_)));
   } catch (const Unreadable& error) {
     by_path_.erase(identity);
     const bool is_misplaced = named_at.source != nullptr && !std::filesystem::exists(path, failed);
@@ -38,7 +58,7 @@ const SourceText& Files::open(const std::string& path, const Span& named_at) {
 
 const SourceText& Files::open(const Node& name) {
   std::string path = name.text;
-  std::ranges::replace(path, '\\', '/');  // As written on Windows.
+  std::ranges::replace(path, '\\', '/');  // The path may have been written on Windows.
   if (path != "-") path = (std::filesystem::path(name.span.source->folder) / path).string();
   return open(path, name.span);
 }
@@ -47,8 +67,9 @@ const DataTable& Files::table(const SourceText& source) {
   return remember(tables_, source, read_table);
 }
 
-const Catalog& Files::catalog(const SourceText& source) {
-  return remember(catalogs_, source, read_catalog);
+const Catalog& Files::catalog(const SourceText& source, const ScenarioFormat& format) {
+  return remember(catalogs_[&format], source,
+                  [&](const SourceText& file) { return format.read_catalog(file); });
 }
 
 std::uint64_t Files::hash(const SourceText& source) {

@@ -6,17 +6,25 @@
 #include <string>
 
 #include "sim/input/document/document.h"
+#include "sim/input/scenario/catalog.h"
 #include "sim/input/series/tables/data_table.h"
-#include "sim/providers/alibaba/prices/catalog.h"
 
 namespace fleetsim {
+
+class ScenarioFormat;
 
 /// Every text that has been read. A study builds many variants of one scenario, and reads each
 /// file once; spans point in here, so it must outlive them.
 class Files {
  public:
-  using Read = std::function<SourceText(const std::string& path)>;
+  using Read = std::function<SourceText(const std::string& path, const std::string& encoding)>;
   explicit Files(Read read = read_source) : read_(std::move(read)) {}
+
+  /// Sets the encoding of the files opened from here on, where they are not UTF-8. Throws
+  /// InputError for an unknown name.
+  void use_encoding(const std::string& name);
+  /// A sentence for each file whose encoding had to be assumed, in the order that they were opened.
+  std::vector<std::string> notes() const;
 
   /// `named_at` is where to point if it cannot be read.
   const SourceText& open(const std::string& path, const Span& named_at = {});
@@ -29,7 +37,7 @@ class Files {
   }
 
   const DataTable& table(const SourceText& source);
-  const Catalog& catalog(const SourceText& source);
+  const Catalog& catalog(const SourceText& source, const ScenarioFormat& format);
   std::uint64_t hash(const SourceText& source);
 
   /// Every file opened so far, by its full path.
@@ -37,10 +45,11 @@ class Files {
 
  private:
   Read read_;
+  std::string encoding_;
   std::deque<SourceText> texts_;
   std::map<std::string, const SourceText*> by_path_;
   std::map<const SourceText*, DataTable> tables_;
-  std::map<const SourceText*, Catalog> catalogs_;
+  std::map<const ScenarioFormat*, std::map<const SourceText*, Catalog>> catalogs_;
   std::map<const SourceText*, std::uint64_t> hashes_;
 };
 

@@ -8,11 +8,23 @@
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/loading/merge.h"
-#include "sim/input/scenario/fields/fields.h"
 #include "sim/input/schema/conform.h"
 #include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
+namespace {
+
+/// The fields that are needed before the provider, and so the rest of the format, is known.
+const Shape& header_shape() {
+  static const Record record{"",
+                             {{"version", shapes::text()},
+                              {"provider", shapes::text()},
+                              {"extends", shapes::list(shapes::text())}}};
+  static const Shape shape = shapes::object(record);
+  return shape;
+}
+
+}  // namespace
 
 bool Imports::is_importable(const SourceText& source) {
   const auto [entry, is_new] = importable_.try_emplace(&source);
@@ -62,10 +74,22 @@ const Import* Layering::import() {
   return importable_.empty() ? nullptr : &imports_.of(importable_);
 }
 
-Node Layering::merge(const ImportedScenario* imported) {
-  if (!importable_.empty()) layers_[imported_layer_] = parse(present(imported).source);
+void Layering::take_side(const ImportedScenario& imported) {
+  layers_[imported_layer_] = parse(imported.source);
+}
+
+const Node* Layering::provider_named() const {
+  const Node* named = nullptr;
+  for (const Node& layer : layers_) {
+    if (const Node* given = layer.find("provider")) named = given;
+  }
+  return named;
+}
+
+Node Layering::merge(const Shape& shape) {
   Node document = Node::object();
   for (Node& layer : layers_) {
+    respell(layer, shape, diagnostics_);
     document.span = layer.span;
     merge_scenario(document, std::move(layer), diagnostics_);
   }
@@ -77,7 +101,7 @@ Node Layering::parse(const SourceText& source) {
   if (!layer.is_object())
     fail_at(layer.span, "a scenario must be a JSON object",
             "see the files in scenarios/ for examples");
-  respell(layer, scenario_shape(), diagnostics_);
+  respell(layer, header_shape(), diagnostics_);
   const Node* version = layer.find("version");
   if (version != nullptr &&
       std::max(version->number, parse_number(version->text).value_or(0)) > kFormatVersion) {

@@ -5,6 +5,7 @@
 
 #include "sim/input/loading/files.h"
 #include "sim/input/loading/importer.h"
+#include "sim/input/schema/shape.h"
 
 namespace fleetsim {
 
@@ -34,8 +35,12 @@ class Layering {
   void add(const SourceText& source, const Span& named_at = {});
   /// Null if no file was importable.
   const Import* import();
-  /// Once only. `imported` is one side of `import()`.
-  Node merge(const ImportedScenario* imported);
+  /// Makes one side of `import()` the layer that the importable files stand for.
+  void take_side(const ImportedScenario& imported);
+  /// The `provider` of the last layer that has one, or else null.
+  const Node* provider_named() const;
+  /// It can be called once only, and after `take_side` if there is an import.
+  Node merge(const Shape& shape);
 
  private:
   Node parse(const SourceText& source);

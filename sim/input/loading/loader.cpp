@@ -3,16 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+#include <ranges>
 
 #include "sim/input/document/json_text.h"
-#include "sim/input/expressions/metric_flag.h"
 #include "sim/input/loading/layering.h"
+#include "sim/input/loading/scenario_reader.h"
 #include "sim/input/loading/settings.h"
-#include "sim/input/scenario/fields/fields.h"
-#include "sim/input/scenario/readers.h"
 #include "sim/input/schema/conform.h"
-#include "sim/input/scenario/idle_policies.h"
 
 namespace fleetsim {
 namespace {
@@ -32,148 +29,152 @@ void drop_other_side(Node& document, const ImportedScenario& side, const Importe
   }
 }
 
-void find_overrides(const Node& node, const SourceText& imported, std::set<std::string>& paths) {
-  if (!node.is_default && node.span.source != &imported) paths.insert(node.path);
-  for (const Node& child : node.children) find_overrides(child, imported, paths);
-}
-
-/// The importer's warnings, but for those that a later file or a setting has answered, and then the
-/// reader's.
-std::vector<Diagnostic> warnings_about(const ImportedScenario& imported, const Node& document,
-                                       const Diagnostics& diagnostics) {
-  std::set<std::string> overrides;
-  find_overrides(document, imported.source, overrides);
-  std::vector<Diagnostic> warnings = imported.warnings;
-  std::erase_if(warnings, [&](const Diagnostic& warning) {
-    return (!warning.path.empty() && overrides.contains(warning.path)) ||
-           (warning.warning_code == WarningCode::kSetOrder &&
-            overrides.contains("assumptions.set_order"));
-  });
-  for (const Diagnostic& warning : diagnostics.warnings()) {
-    // The importer gives an autoscaled pool its present size on purpose, and warns of any other.
-    if (warning.warning_code != WarningCode::kSizeWithAutoscaling ||
-        overrides.contains(warning.path))
-      warnings.push_back(warning);
-  }
-  return warnings;
-}
-
-Warning to_warning(const Diagnostic& diagnostic) {
-  const auto sentence = [](std::string text) {
-    if (!text.empty() && text[0] >= 'a' && text[0] <= 'z')
-      text[0] = static_cast<char>(text[0] - 'a' + 'A');
-    return text.ends_with('?') ? text : text + ".";
-  };
-  return {present(diagnostic.warning_code), diagnostic.path,
-          diagnostic.message + ". " + sentence(diagnostic.help)};
-}
-
 }  // namespace
 
 struct Loader::State {
-  State(Policies custom, std::unique_ptr<const Importer> given, Files::Read read)
-      : policies(std::move(custom)), importer(std::move(given)), files(std::move(read)) {}
+  State(std::span<const Provider* const> all, Policies policies,
+        std::unique_ptr<const Importer> given, Files::Read read)
+      : providers(all.begin(), all.end()),
+        importer(std::move(given)),
+        cache{std::move(policies), Files(std::move(read))} {
+    check(!providers.empty(), "a loader needs a provider");
+  }
 
-  Policies policies;
+  std::vector<const Provider*> providers;
   std::unique_ptr<const Importer> importer;
   Imports imports{importer.get()};
-  Files files;
-  SeriesCache series;
+  LoaderCache cache;
+
+  /// `name` is the value of the field `provider`, if there is one.
+  const Provider& provider_named(const Node* name) const {
+    if (name == nullptr || name->is_null()) return *providers.front();
+    Names known;
+    for (const Provider* provider : providers) {
+      if (fold(provider->name) == fold(name->text)) return *provider;
+      known.push_back(provider->name);
+    }
+    fail_at(name->place(),
+            fmt::format("unknown provider `{}`", name->is_text() ? name->text : to_json(*name)),
+            suggest(name->text, known));
+  }
 
   Layering stack(const std::vector<std::string>& paths, Diagnostics& diagnostics) {
-    Layering layering(files, imports, diagnostics);
-    for (const std::string& path : paths) layering.add(files.open(path));
+    Layering layering(cache.files, imports, diagnostics);
+    for (const std::string& path : paths) layering.add(cache.files.open(path));
     return layering;
   }
 
-  /// Returns the warnings.
-  std::vector<Diagnostic> build(const LoadRequest& request, Diagnostics& diagnostics,
-                                ScenarioSpec& scenario) {
+  const Provider& provider_of(const Layering& layering, const MergedScenario& merged) const {
+    for (const auto& setting : std::views::reverse(merged.settings)) {
+      if (const std::optional<Node> name = value_set_for("provider", *setting))
+        return provider_named(&*name);
+    }
+    return provider_named(layering.provider_named());
+  }
+
+  MergedScenario merge_or_throw(const LoadRequest& request, Diagnostics& diagnostics) {
     Layering layering = stack(request.files, diagnostics);
     const Import* import = layering.import();
     const ImportedScenario* side = import != nullptr ? &import->after : nullptr;
     const ImportedScenario* other =
         import != nullptr && import->before ? &*import->before : nullptr;
     if (request.is_before_plan) std::swap(side, other);
-    Node document = layering.merge(side);
-    std::deque<SourceText> arguments;
-    for (const std::string& setting : request.settings) {
+    if (import != nullptr) layering.take_side(present(side));
+
+    MergedScenario merged{.file = cache.files.open(request.files.front()).name,
+                          .imported = side,
+                          .metrics = request.metrics};
+    for (const std::string& setting : request.settings)
+      merged.settings.push_back(
+          std::make_shared<SourceText>(SourceText{.name = "--set", .text = setting}));
+    merged.provider = &provider_of(layering, merged);
+    const ScenarioFormat& format = merged.provider->format;
+    merged.document = layering.merge(format.shape());
+    for (const auto& setting : merged.settings) {
       try {
-        apply_setting(document,
-                      arguments.emplace_back(SourceText{.name = "--set", .text = setting}),
-                      diagnostics);
+        apply_setting(merged.document, format, *setting, diagnostics);
       } catch (const InputError& failure) {
         diagnostics.add(failure);
       }
     }
-    if (side != nullptr && other != nullptr) drop_other_side(document, *side, *other);
+    if (side != nullptr && other != nullptr) drop_other_side(merged.document, *side, *other);
     // Expectations are about what the plan leads to, and may name what only it brings.
-    std::erase_if(document.children,
+    std::erase_if(merged.document.children,
                   [&](const Node& part) { return request.is_before_plan && part.key == "expect"; });
-    RandomKey fingerprint = RandomKey().of(to_json(document));
-    std::vector<Node> metrics;
-    for (const std::string& text : request.metrics) {
-      fingerprint = fingerprint.of(text);
-      if (const std::optional<Metric> standard = from_name<Metric>(text)) {
-        scenario.requested_metrics.insert(*standard);
-        continue;
-      }
-      Node metric =
-          read_metric_flag(arguments.emplace_back(SourceText{.name = "--metric", .text = text}));
-      const auto namesake = std::ranges::find(metrics, metric.key, &Node::key);
-      if (namesake == metrics.end()) {
-        metrics.push_back(std::move(metric));
-      } else if (namesake->text != metric.text) {
-        diagnostics.error(metric.span, fmt::format("two metrics are named `{}`", metric.key),
-                          "give each its own name");
-      }
-    }
-    scenario.file = files.open(request.files.front()).name;
-    scenario.fingerprint = fingerprint.bits();
-    conform(document, scenario_shape(), diagnostics);
-    set_aside_idle_policies(document, diagnostics);
-    Context context{files, series, policies, diagnostics, scenario};
-    read_scenario(context, document, metrics);
-    if (side == nullptr) return diagnostics.warnings();
-    return warnings_about(*side, document, diagnostics);
+    return merged;
   }
 
-  /// With what it extends. Null if that cannot be parsed, which loading it will report.
+  /// Errors that leave a document to check go to `diagnostics`. Any other is thrown with those.
+  MergedScenario merge(const LoadRequest& request, Diagnostics& diagnostics) {
+    MergedScenario merged;
+    try {
+      merged = merge_or_throw(request, diagnostics);
+    } catch (const InputError& failure) {
+      diagnostics.add(failure);
+      diagnostics.stop_on_errors();
+    }
+    return merged;
+  }
+
+  /// The file with what it extends. None if that cannot be parsed, which loading it will report.
   std::optional<Node> peek(const std::string& path) {
     try {
       Diagnostics ignored;
-      const SourceText& source = files.open(path);
+      const SourceText& source = cache.files.open(path);
       if (imports.is_importable(source)) return Node::object();
       Node root = parse_json(source, ignored);
       if (!root.is_object()) return root;
-      respell(root, scenario_shape(), ignored);
+      // Only top-level keys matter here, and a data file may have a `provider` of its own.
+      respell(root, providers.front()->format.shape(), ignored);
       if (root.find("extends") == nullptr) return root;
       Layering layering = stack({path}, ignored);
-      const Import* import = layering.import();
-      return layering.merge(import != nullptr ? &import->after : nullptr);
+      if (const Import* import = layering.import()) layering.take_side(import->after);
+      return layering.merge(provider_named(layering.provider_named()).format.shape());
     } catch (const InputError&) {
       return std::nullopt;
     }
   }
+
+  /// The errors in a fragment's fields, if it is meant for this provider.
+  std::optional<InputError> fragment_errors(const std::string& path, const Provider& provider) {
+    try {
+      Diagnostics diagnostics;
+      Node root = parse_json(cache.files.open(path), diagnostics);
+      respell(root, provider.format.shape(), diagnostics);
+      const Node* name = root.find("provider");
+      if (name != nullptr && &provider_named(name) != &provider)
+        return fragment_errors(path, provider_named(name));
+      conform_fragment(root, provider.format.shape(), diagnostics);
+      diagnostics.stop_on_errors();
+      return std::nullopt;
+    } catch (const InputError& failure) {
+      return failure;
+    }
+  }
 };
 
-Loader::Loader(Policies policies, std::unique_ptr<const Importer> importer, Files::Read read)
-    : state_(std::make_unique<State>(std::move(policies), std::move(importer), std::move(read))) {}
+Loader::Loader(std::span<const Provider* const> providers, Policies policies,
+               std::unique_ptr<const Importer> importer, Files::Read read)
+    : state_(std::make_unique<State>(providers, std::move(policies), std::move(importer),
+                                     std::move(read))) {}
 
 Loader::~Loader() = default;
 
+void Loader::use_encoding(const std::string& name) { state_->cache.files.use_encoding(name); }
+
+std::vector<std::string> Loader::notes() const { return state_->cache.files.notes(); }
+
 Loaded Loader::load(const LoadRequest& request) {
   Diagnostics diagnostics;
-  auto scenario = std::make_shared<ScenarioSpec>();
-  std::vector<Diagnostic> warnings;
-  try {
-    warnings = state_->build(request, diagnostics, *scenario);
-  } catch (const InputError& failure) {
-    diagnostics.add(failure);
-  }
-  diagnostics.stop_on_errors();
-  for (const Diagnostic& warning : warnings) scenario->warnings.push_back(to_warning(warning));
-  return {std::move(scenario), std::move(warnings)};
+  MergedScenario merged = state_->merge(request, diagnostics);
+  const ScenarioReader reader(state_->cache, std::move(merged), std::move(diagnostics));
+  return {reader.spec(), reader.warnings()};
+}
+
+std::unique_ptr<OpenScenario> Loader::open(const LoadRequest& request) {
+  Diagnostics diagnostics;
+  MergedScenario merged = state_->merge(request, diagnostics);
+  return std::make_unique<OpenScenario>(state_->cache, std::move(merged), std::move(diagnostics));
 }
 
 const Import* Loader::import_under(const std::vector<std::string>& files) {
@@ -182,7 +183,7 @@ const Import* Loader::import_under(const std::vector<std::string>& files) {
 }
 
 void Loader::provide(const std::string& name, std::string text) {
-  state_->files.provide({.name = name, .text = to_utf8(std::move(text))});
+  state_->cache.files.provide(decode_source(name, std::move(text)));
 }
 
 FileRole Loader::role_of(const std::string& path) {
@@ -198,13 +199,16 @@ FileRole Loader::role_of(const std::string& path) {
 }
 
 void Loader::check_fragment(const std::string& path) {
-  Diagnostics diagnostics;
-  Node root = parse_json(state_->files.open(path), diagnostics);
-  respell(root, scenario_shape(), diagnostics);
-  conform(root, scenario_shape(), diagnostics, true);
-  diagnostics.stop_on_errors();
+  // A fragment that names no provider takes that of the scenario it is laid over.
+  std::optional<InputError> first;
+  for (const Provider* provider : state_->providers) {
+    std::optional<InputError> errors = state_->fragment_errors(path, *provider);
+    if (!errors) return;
+    if (!first) first = std::move(errors);
+  }
+  throw InputError(present(first));
 }
 
-std::vector<std::string> Loader::paths() const { return state_->files.paths(); }
+std::vector<std::string> Loader::paths() const { return state_->cache.files.paths(); }
 
 }  // namespace fleetsim

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/loading/importer.h"
+#include "sim/input/loading/open_scenario.h"
 #include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
@@ -37,12 +39,24 @@ enum class FileRole : std::uint8_t {
 /// Turns files into scenarios, reading each file once. Not for use by two threads at a time.
 class Loader {
  public:
-  explicit Loader(Policies policies = {}, std::unique_ptr<const Importer> importer = nullptr,
-                  std::function<SourceText(const std::string& path)> read = read_source);
+  /// A scenario's `provider` chooses among `providers`; without it, it gets the first.
+  explicit Loader(std::span<const Provider* const> providers, Policies policies = {},
+                  std::unique_ptr<const Importer> importer = nullptr,
+                  std::function<SourceText(const std::string& path, const std::string& encoding)>
+                      read = read_source);
   ~Loader();
+
+  /// Sets the encoding of files that are not UTF-8. Call it before any is read. Throws InputError
+  /// for an unknown name.
+  void use_encoding(const std::string& name);
+  /// A sentence for each file read so far whose encoding had to be assumed. These are no warnings.
+  /// The list only grows at its end.
+  std::vector<std::string> notes() const;
 
   /// Throws InputError with every error found.
   Loaded load(const LoadRequest& request);
+  /// The same, for a caller that will add actions.
+  std::unique_ptr<OpenScenario> open(const LoadRequest& request);
   /// What these files, and those that they extend, import; null if nothing. The loader owns it.
   const Import* import_under(const std::vector<std::string>& files);
   /// Lets `name` be loaded or extended without touching the disk.

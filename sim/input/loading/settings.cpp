@@ -7,7 +7,7 @@
 #include "sim/base/limits.h"
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
-#include "sim/input/scenario/fields/fields.h"
+#include "sim/input/scenario/scenario_format.h"
 #include "sim/input/schema/conform.h"
 
 namespace fleetsim {
@@ -41,7 +41,8 @@ Span span_in(const SourceText& source, std::string_view part) {
 }
 
 /// `a.b[0]["c.d"]` as a, b, 0, c.d.
-std::vector<std::string_view> steps_of(std::string_view path, const SourceText& source) {
+std::vector<std::string_view> steps_of(std::string_view path, const SourceText& source,
+                                       const FormatWords& words) {
   std::vector<std::string_view> steps;
   for (std::string_view rest = trim(path); !rest.empty();) {
     std::string_view closer;
@@ -59,7 +60,9 @@ std::vector<std::string_view> steps_of(std::string_view path, const SourceText& 
   }
   fail_at(
       span_in(source, path), "this is not a path",
-      R"(write it as in groups.web.max_size, timeline[0].at or cloud.instance_types["ecs.g7.large"].price)");
+      fmt::format(
+          R"(write it as in groups.web.max_size, timeline[0].at or cloud.instance_types["{}"].price)",
+          words.example_type));
 }
 
 Node& entry_of(Node& list, std::string_view step, const Span& span) {
@@ -84,7 +87,7 @@ bool needs_more_fields(const Shape& shape) {
   return shape.record != nullptr && std::ranges::any_of(shape.record->fields, &Field::is_required);
 }
 
-/// `instance_types.ecs.g7.large` would otherwise make a type called `ecs`.
+/// A name with dots must be quoted. Otherwise `images.app.v2` would make an image called `app`.
 void refuse_split_name(const Node& map, std::string_view key, const Span& span) {
   if (map.find(key) != nullptr) return;
   for (const Node& child : map.children) {
@@ -95,12 +98,12 @@ void refuse_split_name(const Node& map, std::string_view key, const Span& span) 
   }
 }
 
-void assign(Node& scenario, std::string_view path, Node value, const SourceText& source,
-            Diagnostics& diagnostics) {
+void assign(Node& scenario, const ScenarioFormat& format, std::string_view path, Node value,
+            const SourceText& source, Diagnostics& diagnostics) {
   static const Shape anything;
   Node* node = &scenario;
-  const Shape* shape = &scenario_shape();
-  const std::vector<std::string_view> steps = steps_of(path, source);
+  const Shape* shape = &format.shape();
+  const std::vector<std::string_view> steps = steps_of(path, source, format.words());
   for (const std::string_view& step : steps) {
     const Span span = span_in(source, step);
     shape = &alternative_for(*shape, node->is_list() ? Node::Kind::kList : Node::Kind::kObject);
@@ -189,12 +192,22 @@ std::pair<std::string_view, std::string_view> halves_of(const SourceText& argume
 
 }  // namespace
 
-void apply_setting(Node& scenario, const SourceText& argument, Diagnostics& diagnostics) {
+void apply_setting(Node& scenario, const ScenarioFormat& format, const SourceText& argument,
+                   Diagnostics& diagnostics) {
   const auto [paths, text] = halves_of(argument);
   const Node value = read_value(span_in(argument, text));
   for (const std::string_view path : split_outside(paths, '+')) {
-    assign(scenario, path, value, argument, diagnostics);
+    assign(scenario, format, path, value, argument, diagnostics);
   }
+}
+
+std::optional<Node> value_set_for(std::string_view field, const SourceText& argument) {
+  const std::string_view text = argument.text;
+  const std::string_view paths = split_outside(text, '=').front();
+  const std::vector<std::string_view> each = split_outside(paths, '+');
+  if (paths.size() == text.size() || std::ranges::find(each, fold(field), fold) == each.end())
+    return std::nullopt;
+  return read_value(span_in(argument, text.substr(paths.size() + 1)));
 }
 
 Variation parse_variation(const std::string& argument) {

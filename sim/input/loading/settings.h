@@ -8,8 +8,13 @@
 
 namespace fleetsim {
 
+class ScenarioFormat;
+
 /// Applies one `PATH=VALUE` or `PATH+PATH=VALUE`, which is all of `argument`, to a scenario.
-void apply_setting(Node& scenario, const SourceText& argument, Diagnostics& diagnostics);
+void apply_setting(Node& scenario, const ScenarioFormat& format, const SourceText& argument,
+                   Diagnostics& diagnostics);
+/// The value that such a setting gives to this top-level field, if it gives one.
+std::optional<Node> value_set_for(std::string_view field, const SourceText& argument);
 
 /// One `--vary PATH=A,B` or `PATH=FROM..TO:STEP`.
 struct Variation {

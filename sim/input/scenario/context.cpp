@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "sim/base/limits.h"
-#include "sim/providers/alibaba/prices/type_estimates.h"
 
 namespace fleetsim {
 namespace {
@@ -71,9 +70,11 @@ std::optional<ZoneId> Context::zone(const Node& name) const {
 }
 
 std::optional<SubnetId> Context::subnet(const Node& name) const {
-  // A declared vSwitch comes later, so it hides a zone of the same name.
+  // A declared subnet comes later, so it hides a zone of the same name.
   const auto id = subnet_index.find(scenario.cloud.subnets, name.text, &Subnet::name);
-  return id ? id : look_up<SubnetId>(name, names_of(scenario.cloud.subnets), "vSwitch");
+  return id ? id
+            : look_up<SubnetId>(name, names_of(scenario.cloud.subnets),
+                                scenario.provider->words.subnet);
 }
 
 std::optional<GroupId> Context::find_group(const std::string& name) const {
@@ -89,7 +90,7 @@ std::optional<TypeId> Context::type(const Node& name) {
   if (const auto known = known_types.find(name.text); known != known_types.end()) {
     return use_type(known->first, known->second);
   }
-  if (const std::optional<CatalogType> estimate = estimate_type(name.text))
+  if (const std::optional<CatalogType> estimate = format().estimate_type(name.text))
     return use_type(name.text, *estimate);
   Names names;
   for (const auto& [known, facts] : known_types) names.push_back(known);

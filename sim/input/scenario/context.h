@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <map>
 #include <optional>
 #include <string>
@@ -8,6 +9,7 @@
 #include "sim/input/document/spelling.h"
 #include "sim/input/loading/files.h"
 #include "sim/input/scenario/name_index.h"
+#include "sim/input/scenario/scenario_format.h"
 #include "sim/input/series/series_file.h"
 #include "sim/model/spec/scenario_spec.h"
 
@@ -17,15 +19,18 @@ namespace fleetsim {
 struct CachedSeries {
   FileSeries facts;
   SharedSeries series;
+  /// For each field of the series, whether making it needed that field.
   std::vector<bool> options_read;
 };
 using SeriesCache = std::map<std::pair<const SourceText*, std::string>, CachedSeries>;
 
 /// What the readers of one scenario share: the scenario so far, and the names that it defines.
-/// A lookup that fails has reported why.
+/// A lookup that fails reports why, unless it says otherwise.
 struct Context {
+  const ScenarioFormat& format() const { return scenario.provider->format; }
+
   void error(const Node& at, std::string message, std::string help) const;
-  /// An error in how an object's fields fit together, unless one of them is wrong by itself.
+  /// Reports that an object's fields do not fit together, unless one of them is wrong by itself.
   void conflict(const Node& object, const Node& at, std::string message, std::string help) const;
   void warn(WarningCode warning_code, const Node& at, std::string message, std::string help) const;
   /// A field that the object's other fields make necessary.
@@ -42,19 +47,19 @@ struct Context {
     return index ? std::optional(static_cast<Id>(*index)) : std::nullopt;
   }
   std::optional<GroupId> group(const Node& name, std::string_view noun) const;
-  /// Reports nothing.
+  /// Reports nothing if there is no such group.
   std::optional<GroupId> find_group(const std::string& name) const;
   std::optional<ZoneId> zone(const Node& name) const;
   std::optional<SubnetId> subnet(const Node& name) const;
-  /// The first vSwitches are the unlimited ones that stand for whole zones.
+  /// The first subnets are the unlimited ones that stand for whole zones.
   static SubnetId whole_zone(ZoneId zone) { return static_cast<SubnetId>(zone); }
   std::optional<TypeId> type(const Node& name);
   TypeId use_type(const std::string& name, const CatalogType& facts);
   ImageId image(const std::string& name);
   ConfigurationId configuration_name(const std::string& name);
-  /// A time since the start, from that or from a timestamp.
+  /// The time since the start, whether the node gives that or a timestamp.
   Time moment(const Node& node) const;
-  /// The same, which must lie within the run.
+  /// The same for a field, whose time must lie within the run.
   std::optional<Time> moment_in_run(const Node& object, std::string_view name) const;
 
   Files& files;
@@ -62,19 +67,23 @@ struct Context {
   const Policies& policies;
   Diagnostics& diagnostics;
   ScenarioSpec& scenario;
+  /// The whole checked document.
+  const Node& root;
 
   /// Every type that could be used, and the facts of those that are. `zones` and `spot_prices` use
   /// the scenario's zone names; no zones means all.
   std::map<std::string, CatalogType, std::less<>> known_types;
   Table<TypeId, CatalogType> used_types;
-  /// By the instances listed so far.
+  /// The addresses that the instances listed so far take up.
   Table<SubnetId, int> addresses_used;
-  double eci_vcpu_price = 0;
-  double eci_memory_price = 0;
-  /// In all the series read so far.
+  /// The number of steps in all the series read so far.
   std::size_t series_steps = 0;
   /// The series files that have timestamps and no `origin`, each with its earliest.
   std::vector<std::pair<const Node*, Timestamp>> dated_files;
+  /// The timeline entries without a name so far, by verb. Their numbers key their random streams.
+  std::array<int, kCountOf<Verb>> unnamed_entries{};
+  /// What the provider's readers remember from one call to the next.
+  std::any own;
 
   mutable NameIndex<GroupId> group_index;
   mutable NameIndex<SubnetId> subnet_index;

@@ -1,4 +1,4 @@
-// Zones, vSwitches, instance types, images, quotas and pools.
+// Zones, subnets, instance types, images, quotas and capacity pools.
 
 #include <fmt/core.h>
 
@@ -7,13 +7,11 @@
 #include "sim/base/limits.h"
 #include "sim/base/text/text.h"
 #include "sim/input/document/literals.h"
+#include "sim/input/scenario/prices.h"
 #include "sim/input/scenario/readers.h"
-#include "sim/providers/alibaba/prices/type_estimates.h"
 
 namespace fleetsim {
 namespace {
-
-constexpr int kReservedAddresses = 4;
 
 void read_zones(Context& context, const Node& cloud, const CatalogRegion* region) {
   Table<ZoneId, std::string>& zones = context.scenario.cloud.zones;
@@ -34,7 +32,8 @@ void read_zones(Context& context, const Node& cloud, const CatalogRegion* region
     }
   }
   if (!zones.empty()) return;
-  for (const Node& subnet : cloud.items("vswitches")) add(subnet.value<std::string>("zone"));
+  for (const Node& subnet : cloud.items(context.format().words().subnets_field))
+    add(subnet.value<std::string>("zone"));
   if (zones.empty() && region != nullptr) std::ranges::for_each(region->zones, add);
   if (zones.empty())
     context.conflict(cloud, cloud, "`cloud` has no zones", R"(add "zones": ["a", "b", "c"])");
@@ -54,13 +53,14 @@ int addresses_in(const Context& context, const Node& block) {
                   R"(write it as in "10.0.0.0/24")");
     return 0;
   }
-  return static_cast<int>(std::exp2(32 - present(parse_number(halves[1])))) - kReservedAddresses;
+  return static_cast<int>(std::exp2(32 - present(parse_number(halves[1])))) -
+         context.format().tables().reserved_addresses;
 }
 
-void read_vswitches(Context& context, const Node& cloud) {
+void read_subnets(Context& context, const Node& cloud) {
   CloudSpec& spec = context.scenario.cloud;
   for (const ZoneId zone : spec.zones.ids()) spec.subnets.add({spec.zones[zone], zone});
-  for (const Node& node : cloud.items("vswitches")) {
+  for (const Node& node : cloud.items(context.format().words().subnets_field)) {
     Subnet subnet{.name = node.key};
     if (const Node* zone = node.get("zone")) subnet.zone = context.zone(*zone).value_or(ZoneId{});
     if (const Node* block = node.get("cidr_block"))
@@ -75,7 +75,7 @@ const CatalogRegion* read_region(Context& context, const Node* spec) {
   if (file == nullptr) return nullptr;
   const SourceText& source = context.files.open(*file);
   context.scenario.fingerprint += context.files.hash(source);
-  const Catalog& catalog = context.files.catalog(source);
+  const Catalog& catalog = context.files.catalog(source, context.format());
   Names regions;
   for (const auto& [name, region] : catalog) regions.push_back(name);
   const Node* name = spec->get("region");
@@ -117,7 +117,7 @@ void read_types(Context& context, const Node& cloud) {
   for (const Node& node : cloud.items("instance_types")) {
     const std::optional<double> assumed = node.maybe<double>("assumed_vcpu");
     if (!context.known_types.contains(node.key)) {
-      const std::optional<CatalogType> estimate = estimate_type(node.key);
+      const std::optional<CatalogType> estimate = context.format().estimate_type(node.key);
       if (!estimate && !assumed) context.require(node, "vcpu");
       context.known_types[node.key] = estimate.value_or(CatalogType{.vcpus = assumed.value_or(0)});
     }
@@ -125,6 +125,7 @@ void read_types(Context& context, const Node& cloud) {
     type.vcpus = node.maybe<double>("vcpu").value_or(type.vcpus);
     if (const Node* memory = node.get("memory_gib")) type.memory_gib = memory->number;
     type.gpus = node.maybe<int>("gpu").value_or(type.gpus);
+    // Only a provider that has these among its `instance_type_fields` lets a scenario give them.
     type.enis = node.value<int>("enis");
     type.ips_per_eni = node.value<int>("ips_per_eni");
     type.monthly_price = node.maybe<double>("monthly_price");
@@ -145,7 +146,7 @@ CapacityPoolSpec plain_pool(const Context& context, TypeId type, ZoneId zone, Ma
   } else if (const auto price = facts.spot_prices.find(name); price != facts.spot_prices.end()) {
     pool.price = constant_series(price->second);
   } else if (!facts.spot_prices.empty()) {
-    pool.sold = false;  // Where a catalogue prices spot is where spot is sold.
+    pool.sold = false;  // Spot is sold only in the zones that have a spot price.
   }
   return pool;
 }
@@ -174,7 +175,7 @@ void apply_pool_entry(Context& context, const Node& entry, const CapacityPoolFil
     if (stock) pool.stock = stock;
     if (reserved) pool.reserved = *reserved;
     if (lifetime) pool.lifetime = lifetime;
-    // The scenario's word on one zone outranks the catalogue's.
+    // A price or stock for one named zone means that it is sold there, whatever the catalogue says.
     if (filter.zone && (price || (stock && pool.price))) pool.sold = true;
   }
 }
@@ -185,7 +186,7 @@ void read_cloud(Context& context, const Node& cloud) {
   CloudSpec& spec = context.scenario.cloud;
   const CatalogRegion* region = read_region(context, cloud.get("catalog"));
   read_zones(context, cloud, region);
-  read_vswitches(context, cloud);
+  read_subnets(context, cloud);
   context.addresses_used = Table<SubnetId, int>(spec.subnets.size());
   if (region != nullptr) adopt_catalog(context, cloud, *region);
   read_types(context, cloud);
@@ -193,7 +194,7 @@ void read_cloud(Context& context, const Node& cloud) {
   spec.currency = cloud.value<std::string>("currency");
   spec.boot_time = read_random_time(context, cloud, "boot_time");
   spec.remove_time = read_random_time(context, cloud, "remove_time");
-  context.image("default");  // The first, for configurations that name none.
+  context.image("default");  // It gets id 0, which a configuration without an image has.
   for (const Node& node : cloud.items("images")) {
     const ImageId id = context.image(node.key);
     spec.images[id] = {node.key, read_random_time(context, node, "boot_time"),
@@ -202,29 +203,20 @@ void read_cloud(Context& context, const Node& cloud) {
   for (const Node& quota : cloud.items("quotas")) {
     spec.quotas.push_back({quota.maybe<Market>("market"), quota.value<double>("vcpus")});
   }
-  if (const Node* prices = cloud.get("eci_prices")) {
-    context.eci_vcpu_price = prices->value<double>("vcpu");
-    context.eci_memory_price = prices->value<double>("memory_gib");
-  }
 }
 
-CapacityPoolFilter read_pool_filter(Context& context, const Node& entry, const Node* zone) {
+CapacityPoolFilter read_capacity_filter(Context& context, const Node& entry, const Node* zone) {
   CapacityPoolFilter filter{.market = entry.maybe<Market>("market")};
   if (zone != nullptr) filter.zone = context.zone(*zone);
   if (const Node* type = entry.get("instance_type")) filter.type = context.type(*type);
   return filter;
 }
 
-std::span<CapacityPoolSpec> pools_of(CloudSpec& spec, TypeId type) {
-  return {&spec.pools[spec.pool_of(ZoneId{}, type, Market{})],
-          spec.zones.size() * CloudSpec::kPoolMarkets};
-}
-
-void read_pools(Context& context, const Node& cloud) {
+void read_capacity_pools(Context& context, const Node& cloud) {
   CloudSpec& spec = context.scenario.cloud;
   std::vector<CapacityPoolFilter> filters;
   for (const Node& entry : cloud.items("pools"))
-    filters.push_back(read_pool_filter(context, entry, entry.get("zone")));
+    filters.push_back(read_capacity_filter(context, entry, entry.get("zone")));
   for (const TypeId type : spec.types.ids()) {
     for (const ZoneId zone : spec.zones.ids()) {
       for (const Market market : IdRange<Market>(CloudSpec::kPoolMarkets)) {
@@ -234,7 +226,6 @@ void read_pools(Context& context, const Node& cloud) {
   }
   auto filter = filters.begin();
   for (const Node& entry : cloud.items("pools")) apply_pool_entry(context, entry, *filter++);
-  add_default_prices(context, cloud);
 }
 
 }  // namespace fleetsim

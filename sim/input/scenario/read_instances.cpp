@@ -19,7 +19,7 @@ std::optional<Configuration> configuration_of(const Context& context, const Node
   if (name == nullptr || (active && scenario.configuration_names[active->id] == name->text)) {
     if (!active && !context.diagnostics.has_errors()) {
       context.error(entry, "the group has nothing that these instances could have come from",
-                    "add one of `configurations`");
+                    fmt::format("add one of `{}`", context.format().words().launch_field));
     }
     return active;
   }
@@ -71,7 +71,8 @@ void check_addresses(const Context& context, const Node& entry, SubnetId id, int
                "`free_addresses`, or widen `cidr_block`");
 }
 
-/// The zone's first vSwitch that has room. An instance exists even where none has.
+/// Takes an address in the zone's first subnet that has room. A listed instance exists even where
+/// none has, so the last one is then overdrawn.
 SubnetId take_address(const CloudSpec& cloud, const GroupSpec& group, ZoneId zone,
                       Table<SubnetId, int>& used) {
   SubnetId chosen = Context::whole_zone(zone);

@@ -6,19 +6,18 @@
 
 #include "sim/base/limits.h"
 #include "sim/input/expressions/expression_parser.h"
-#include "sim/input/scenario/advice.h"
+#include "sim/input/scenario/advice/advice.h"
 #include "sim/input/scenario/readers.h"
 #include "sim/input/schema/conform.h"
-#include "sim/providers/alibaba/assumptions.h"
-#include "sim/providers/alibaba/provider.h"
-#include "sim/providers/alibaba/settings.h"
 
 namespace fleetsim {
 namespace {
 
 void read_header(const Context& context, const Node& root) {
   ScenarioSpec& scenario = context.scenario;
+  // The loader has acted on these two already.
   root.get("version");
+  root.get("provider");
   scenario.name = root.maybe<std::string>("name").value_or(scenario.file);
   scenario.duration = root.maybe<Duration>("duration").value_or(kDurationMax);
   if (scenario.duration > kDurationMax) {
@@ -37,16 +36,6 @@ void read_assumptions(const Node& node, AssumptionValues& values) {
   for (const AssumptionInfo& info : values.table()) {
     if (const Node* given = node.given(info.name)) values[info.id] = given->number;
   }
-  // A scenario that gives a single share of memory means it for types of every size.
-  if (node.given(values.info(Assumption::kMemoryOverhead).name) != nullptr &&
-      node.given(values.info(Assumption::kLargeMemoryOverhead).name) == nullptr) {
-    values[Assumption::kLargeMemoryOverhead] = values[Assumption::kMemoryOverhead];
-  }
-  if (const Node* policies = node.get("remedy_policies")) {
-    const bool composable =
-        std::ranges::count(policies->children, name_of(ZonePolicy::kComposable), &Node::text) > 0;
-    values[OwnAssumption::kRemedyUnderComposable] = composable ? 1 : 0;
-  }
 }
 
 void read_groups(Context& context, const Node& root) {
@@ -62,11 +51,12 @@ void read_groups(Context& context, const Node& root) {
           "split the scenario up");
     context.scenario.groups.add(std::move(group));
   };
-  for (const Node& group : root.items("groups")) add(group, read_group(context, group));
+  for (const Node& group : root.items("groups"))
+    add(group, context.format().read_group(context, group));
   for (const Node& pool : root.items("node_pools")) {
     if (context.find_group(pool.key))
       context.error(pool, fmt::format("a group is called `{}` too", pool.key), "rename one");
-    add(pool, read_node_pool(context, pool));
+    add(pool, context.format().read_node_pool(context, pool));
   }
 }
 
@@ -141,11 +131,22 @@ class ExpressionReader {
   SelectorNames names_;
 };
 
+void advise(const Context& context, const Table<GroupId, Reach>& reach) {
+  const ScenarioFormat& format = context.format();
+  warn_of_unread(context.root, context.diagnostics);
+  for (const GroupId id : reach.ids()) format.advise_on_group(context, id, reach[id]);
+  advise_on_unused(context, reach);
+  format.advise_on_policies(context);
+  advise_on_load(context);
+  format.advise_on_cluster(context, reach);
+}
+
 }  // namespace
 
-void read_scenario(Context& context, const Node& root, std::span<const Node> extra_metrics) {
+Table<GroupId, Reach> read_scenario(Context& context, std::span<const Node> extra_metrics) {
   ScenarioSpec& scenario = context.scenario;
-  scenario.provider = &alibaba_provider();
+  const ScenarioFormat& format = context.format();
+  const Node& root = context.root;
   scenario.assumptions = AssumptionValues(scenario.provider->assumptions);
   read_header(context, root);
   if (const Node* assumptions = root.get("assumptions"))
@@ -157,15 +158,16 @@ void read_scenario(Context& context, const Node& root, std::span<const Node> ext
     context.error(root, "the scenario has no `groups` or `node_pools`",
                   "add a scaling group or a node pool");
   // Without zones or groups, every name below would be one more error.
-  if (scenario.cloud.zones.empty() || is_empty) return;
+  if (scenario.cloud.zones.empty() || is_empty) return {};
 
-  read_launch_templates(context, root);
+  format.read_definitions(context);
   read_groups(context, root);
-  read_cluster(context, root);
-  read_timeline(context, root);
-  read_pools(context, present(cloud));
+  format.read_cluster(context);
+  for (const Node& entry : root.items("timeline")) read_timeline_entry(context, entry);
+  read_capacity_pools(context, present(cloud));
+  format.add_default_prices(context);
 
-  const Table<GroupId, Reach> reach = find_reach(scenario);
+  Table<GroupId, Reach> reach = find_reach(scenario);
   const ExpressionReader expressions(context, reach);
   for (const EntryId id : scenario.timeline.ids()) {
     scenario.timeline[id].when =
@@ -178,12 +180,8 @@ void read_scenario(Context& context, const Node& root, std::span<const Node> ext
       scenario.extra_metrics.push_back(std::move(*metric));
     }
   }
-  if (context.diagnostics.has_errors()) return;
-  warn_of_unread(root, context.diagnostics);
-  advise_on_groups(context, root, reach);
-  advise_on_policies(context, root);
-  advise_on_load(context, root);
-  advise_on_cluster(context, root, reach);
+  if (!context.diagnostics.has_errors()) advise(context, reach);
+  return reach;
 }
 
 }  // namespace fleetsim

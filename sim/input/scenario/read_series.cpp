@@ -149,8 +149,8 @@ SharedSeries finish(Context& context, const Node& spec, Series series, Duration 
 void warn_of_coverage(const Context& context, const Node& file, const FileSeries& series,
                       Duration period) {
   const bool repeats = period != kNever;
-  for (const auto& [doubt, remedy, warning_code] : series.doubts) {
-    context.warn(warning_code, file, fmt::format("{}: {}", file.text, doubt), remedy);
+  for (const auto& [warning, remedy, warning_code] : series.warnings) {
+    context.warn(warning_code, file, fmt::format("{}: {}", file.text, warning), remedy);
   }
   if (series.starts > Time{}) {
     context.warn(WarningCode::kSeriesCoverage, file,

@@ -7,7 +7,6 @@
 #include "sim/base/limits.h"
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
-#include "sim/input/scenario/fields/fields.h"
 
 namespace fleetsim {
 namespace {
@@ -23,7 +22,7 @@ void wrap_in_list(Node& node) {
   node = std::move(list);
 }
 
-/// And it writes a list of one, or of none, where a block is meant.
+/// Terraform also writes a list of one, or of none, where a block is meant.
 void unwrap_block(Node& node) {
   if (!node.children.empty() && !node.children[0].is_object()) return;
   Node block = node.children.empty() ? Node{.span = node.span} : std::move(node.children[0]);
@@ -32,7 +31,7 @@ void unwrap_block(Node& node) {
   node = std::move(block);
 }
 
-/// The API nests what Terraform prefixes: CapacityOptions.OnDemandBaseCapacity.
+/// An API nests what Terraform prefixes, so `{"Outer": {"Inner": 1}}` can stand for `outer_inner`.
 void flatten_groups(Node& node, const Record& record) {
   std::vector<Node> flat;
   for (Node& child : node.children) {
@@ -60,7 +59,7 @@ std::string show(const Node& node) {
   return json.size() <= kLongestShown ? json : "long text";
 }
 
-/// An example, since a type's name alone does not say how to write one.
+/// Gives an example, since a type's name alone does not say how to write one.
 std::string example_of(const Shape& shape) {
   switch (shape.kind) {
     case Kind::kText:
@@ -83,7 +82,7 @@ std::string example_of(const Shape& shape) {
   }
 }
 
-/// Text that could be read two ways says so.
+/// The remedy for a value that does not fit. If it could be read in two ways, the remedy says so.
 std::string help_for(const Node& node, const Shape& shape, std::string_view meaning) {
   const std::string_view text = trim(node.text);
   const bool is_figure = begins_with_digit(text);
@@ -190,14 +189,14 @@ class Checker {
     if (shape.kind == Kind::kList && !node.is_list()) wrap_in_list(node);
     node.path = path;
     if (shape.kind == Kind::kList) return check_list(node, shape);
-    if (shape.kind < Kind::kList) {
+    if (!shape.is_object()) {
       const bool either_fits = declared.kind == Kind::kEither && node.is_text() &&
                                declared.parts.back().kind == Kind::kTime &&
                                read_scalar(node, declared.parts.back());
       return either_fits || read_scalar(node, shape) || mismatch(node, declared, shape);
     }
     if (!node.is_object()) return mismatch(node, declared, shape);
-    if (shape.kind == Kind::kAction) return check_action(node);
+    if (shape.kind == Kind::kAction) return check_action(node, *shape.actions);
     if (shape.kind == Kind::kObject) {
       check_record(node, *shape.record);
     } else {
@@ -224,7 +223,7 @@ class Checker {
 
   bool mismatch(const Node& node, const Shape& declared, const Shape& shape) {
     if (shape.kind == Kind::kChoice && node.is_text()) {
-      const bool out_of_scope = node.text == "CustomPolicy";
+      const bool out_of_scope = std::ranges::count(shape.unsupported_choices, node.text) > 0;
       diagnostics_.error(node.span,
                          out_of_scope ? fmt::format("{} is not supported", show(node))
                                       : fmt::format("{} cannot be {}", title_of(node), show(node)),
@@ -272,16 +271,17 @@ class Checker {
     return static_cast<double>(node.children.size()) >= shape.min;
   }
 
-  bool check_action(Node& node) {
+  bool check_action(Node& node, const ActionRecords& actions) {
+    const Shape& verbs = present(actions.common.exactly("do")).shape;
     Node* verb = node.find("do");
     if (verb == nullptr && is_fragment_) return true;  // It changes an entry of the other file.
     if (verb == nullptr) {
       diagnostics_.error(node.place(), fmt::format("{} has no `do`", title_of(node)),
-                         "add `do`, with " + describe(shapes::choice<Verb>()));
+                         "add `do`, with " + describe(verbs));
       return false;
     }
-    if (!check(*verb, shapes::choice<Verb>(), node.path + ".do")) return false;
-    check_record(node, action_record(verb->as<Verb>()));
+    if (!check(*verb, verbs, node.path + ".do")) return false;
+    check_record(node, present(actions.find(verb->text)));
     return true;
   }
 
@@ -358,14 +358,14 @@ class Checker {
 }  // namespace
 
 const Record* record_of(const Shape& shape) {
-  return shape.kind == Kind::kAction ? &any_action_record() : shape.record;
+  return shape.kind == Kind::kAction ? &shape.actions->any : shape.record;
 }
 
 const Shape& alternative_for(const Shape& shape, Node::Kind kind) {
   if (shape.kind != Kind::kEither) return shape;
   const auto found = std::ranges::find_if(shape.parts, [&](const Shape& part) {
     if (kind == Node::Kind::kList) return part.kind == Kind::kList;
-    return (kind == Node::Kind::kObject) == (part.kind >= Kind::kList) && part.kind != Kind::kList;
+    return (kind == Node::Kind::kObject) == part.is_object() && part.kind != Kind::kList;
   });
   if (found != shape.parts.end()) return *found;
   return kind == Node::Kind::kObject ? shape.parts.back() : shape.parts.front();
@@ -395,8 +395,12 @@ void respell(Node& node, const Shape& declared, Diagnostics& diagnostics) {
   }
 }
 
-void conform(Node& root, const Shape& shape, Diagnostics& diagnostics, bool is_fragment) {
-  Checker(diagnostics, is_fragment).check(root, shape, "");
+void conform(Node& root, const Shape& shape, Diagnostics& diagnostics, const std::string& path) {
+  Checker(diagnostics, false).check(root, shape, path);
+}
+
+void conform_fragment(Node& root, const Shape& shape, Diagnostics& diagnostics) {
+  Checker(diagnostics, true).check(root, shape, "");
 }
 
 void warn_of_unread(const Node& root, Diagnostics& diagnostics) {

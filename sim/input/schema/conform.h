@@ -17,8 +17,11 @@ void respell(Node& node, const Shape& declared, Diagnostics& diagnostics);
 
 /// Checks a whole document. Wrong values are reported and dropped, defaults are filled in, and
 /// times, quoted numbers and choices are read, so that what is left can be trusted.
-/// A fragment need not have the required fields.
-void conform(Node& root, const Shape& shape, Diagnostics& diagnostics, bool is_fragment = false);
+/// `path` is where `root` stands, if it is a part of a larger document.
+void conform(Node& root, const Shape& shape, Diagnostics& diagnostics,
+             const std::string& path = "");
+/// The same for a file that is laid over another, and so need not have the required fields.
+void conform_fragment(Node& root, const Shape& shape, Diagnostics& diagnostics);
 
 /// Warns of each simulated field that no reader asked for.
 void warn_of_unread(const Node& root, Diagnostics& diagnostics);

@@ -1,8 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
-#include "sim/input/scenario/fields/fields.h"
+#include "sim/input/scenario/scenario_format.h"
 #include "sim/input/schema/schema.h"
 
 namespace fleetsim {
@@ -10,13 +11,15 @@ namespace {
 
 class PageWriter {
  public:
+  explicit PageWriter(const ScenarioFormat& format) : format_(format) {}
+
   std::string write() {
     page_ =
         "# Scenario fields\n\n"
         "Printed by `fleetsim schema --format markdown`; do not edit it by hand. "
         "[Scenarios](scenarios.md) explains times, series, spellings and `extends`, and "
         "[the model](model.md) defines the rules cited here.\n";
-    queue_.push_back(scenario_shape().record);
+    queue_.push_back(&format_.top_level());
     // Writing a record queues those that it links to.
     std::size_t written = 0;
     while (written < queue_.size()) write_record(*queue_[written++]);
@@ -26,10 +29,10 @@ class PageWriter {
  private:
   std::string link_to(const Record& record) {
     if (std::ranges::count(queue_, &record) == 0) queue_.push_back(&record);
-    std::string anchor;
-    for (const std::string_view word : split(record.title, ' '))
-      anchor += (anchor.empty() ? "" : "-") + fold(word);
-    return fmt::format("[{}](#{})", record.title, anchor);
+    const Names parts = split(record.title, ' ');
+    std::vector<std::string> anchor(parts.size());
+    std::ranges::transform(parts, anchor.begin(), fold);
+    return fmt::format("[{}](#{})", record.title, fmt::join(anchor, "-"));
   }
 
   std::string type_of(const Shape& shape) {
@@ -37,7 +40,7 @@ class PageWriter {
       case Shape::Kind::kObject:
         return link_to(present(shape.record));
       case Shape::Kind::kAction:
-        return link_to(common_action_record());
+        return link_to(shape.actions->common);
       case Shape::Kind::kList:
         return "a list, each " + type_of(shape.parts[0]);
       case Shape::Kind::kMap:
@@ -53,72 +56,66 @@ class PageWriter {
     return describe(shape);
   }
 
-  void write_table(const std::vector<Field>& fields) {
+  void write_table(std::span<const Field> fields) {
     page_ += "\n| Field | Value | Default | Meaning |\n|---|---|---|---|\n";
     for (const Field& field : fields) {
       if (field.effect != Field::Effect::kSimulated) continue;
       std::string standard = field.is_required ? "required" : "";
       if (!field.default_json.empty() && field.default_json != "{}")
         standard = "`" + field.default_json + "`";
-      std::string type;
-      for (const char letter : type_of(field.shape))
-        type += letter == '|' ? "\\|" : std::string(1, letter);
+      const std::string type = boost::replace_all_copy(type_of(field.shape), "|", "\\|");
       page_ += fmt::format("| `{}` | {} | {} | {} |\n", field.name, type, standard, field.meaning);
     }
     for (const auto& [effect, heading] :
          {std::pair{Field::Effect::kNone, "No effect"},
           {Field::Effect::kNotModelled, "Not simulated, with a warning"},
           {Field::Effect::kUnsupported, "Not supported"}}) {
-      std::string names;
+      Names names;
       for (const Field& field : fields) {
-        if (field.effect == effect)
-          names += fmt::format("{}`{}`", names.empty() ? "" : ", ", field.name);
+        if (field.effect == effect) names.push_back(field.name);
       }
-      if (!names.empty()) page_ += fmt::format("\n{}: {}.\n", heading, names);
+      if (!names.empty())
+        page_ += fmt::format("\n{}: {}.\n", heading, list_names(names, names.size()));
     }
   }
 
+  /// The first `skipped` fields are left out of the table.
+  void write_fields(const Record& record, std::size_t skipped = 0) {
+    if (record.summary.empty()) {
+      write_table(std::span(record.fields).subspan(skipped));
+      return;
+    }
+    page_ += fmt::format("\n{}\n", record.summary);
+    std::vector<Field> listed;
+    for (const std::string_view name : record.listed)
+      listed.push_back(present(record.exactly(name)));
+    if (!listed.empty()) write_table(listed);
+  }
+
   void write_actions() {
-    for (const Verb verb : IdRange<Verb>(kCountOf<Verb>)) {
-      std::vector<Field> own = action_record(verb).fields;
-      own.erase(own.begin(), own.begin() + std::ssize(common_action_record().fields));
-      if (own.empty()) continue;
-      page_ += fmt::format("\n### `{}`\n", name_of(verb));
-      if (verb == Verb::kUpdateNodePool) {
-        page_ +=
-            "\nAny of a [Node pool](#node-pool)'s fields from `instance_types` on. A block "
-            "replaces the old one whole, and `null` removes it.\n";
-      } else if (verb == Verb::kSet) {
-        page_ +=
-            "\nAny of a [Group](#group)'s fields from `min_size` to `server_groups`, and "
-            "`configurations` to edit those in "
-            "place. `\"desired_capacity\": null` switches it off.\n";
-      } else {
-        write_table(own);
-      }
+    const std::size_t common = format_.actions().common.fields.size();
+    for (const Record& action : format_.actions().by_verb) {
+      if (action.fields.size() == common) continue;
+      page_ += fmt::format("\n### `{}`\n", action.title);
+      write_fields(action, common);
     }
   }
 
   void write_record(const Record& record) {
     page_ += fmt::format("\n## {}\n", record.title);
-    if (&record == &launch_template_record()) {
-      page_ += "\nThe fields of a [Configuration](#configuration), and:\n";
-      write_table(
-          {present(record.exactly("versions")), present(record.exactly("default_version"))});
-    } else if (record.title == "Configuration change") {
-      page_ += "\nThe fields of a [Configuration](#configuration) that differ.\n";
-    } else {
-      write_table(record.fields);
-    }
-    if (&record == &common_action_record()) write_actions();
+    write_fields(record);
+    if (&record == &format_.actions().common) write_actions();
   }
 
+  const ScenarioFormat& format_;
   std::string page_;
   std::vector<const Record*> queue_;
 };
 
 }  // namespace
 
-std::string field_reference() { return PageWriter().write(); }
+std::string field_reference(const Provider& provider) {
+  return PageWriter(provider.format).write();
+}
 
 }  // namespace fleetsim

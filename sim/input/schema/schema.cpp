@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "sim/input/document/json_text.h"
-#include "sim/input/scenario/fields/fields.h"
+#include "sim/input/scenario/scenario_format.h"
 
 namespace fleetsim {
 namespace {
@@ -34,17 +34,16 @@ Node number_or_quoted(const Shape& shape) {
 /// fragment that extends or is laid over another.
 class SchemaWriter {
  public:
-  Node write() {
+  Node write(const Record& top_level) {
     Node schema = object_of({{"$schema", Node::of("http://json-schema.org/draft-07/schema#")},
                              {"title", Node::of("fleetsim scenario")}});
-    for (Node& part : define(present(scenario_shape().record), false).children)
-      schema.children.push_back(std::move(part));
+    for (Node& part : define(top_level).children) schema.children.push_back(std::move(part));
     schema.put("definitions", std::move(definitions_));
     return schema;
   }
 
  private:
-  Node define(const Record& record, bool removable) {
+  Node define(const Record& record) {
     Node properties = Node::object();
     for (const Field& field : record.fields) {
       if (field.effect == Effect::kUnsupported) continue;
@@ -63,7 +62,7 @@ class SchemaWriter {
         property.put("default", *standard);
       properties.put(field.name, std::move(property));
     }
-    if (removable) properties.put("remove", typed("boolean"));
+    if (record.is_removable) properties.put("remove", typed("boolean"));
     return object_of({{"type", Node::of("object")},
                       {"properties", properties},
                       {"additionalProperties", Node::flag(false)}});
@@ -71,19 +70,16 @@ class SchemaWriter {
 
   Node refer_to(const Record& record) {
     const std::string name = fold(record.title);
-    const bool removable =
-        name == "pool" || name == "expectation" || record.exactly("do") != nullptr;
-    if (definitions_.find(name) == nullptr) definitions_.put(name, define(record, removable));
+    if (definitions_.find(name) == nullptr) definitions_.put(name, define(record));
     return object_of({{"$ref", Node::of("#/definitions/" + name)}});
   }
 
-  Node of_action() {
+  Node of_action(const ActionRecords& actions) {
     std::vector<Node> verbs;
-    for (const Verb verb : IdRange<Verb>(kCountOf<Verb>)) {
-      verbs.push_back(refer_to(action_record(verb)));
-      Node& properties =
-          present(present(definitions_.find(fold(name_of(verb)))).find("properties"));
-      properties.put("do", object_of({{"const", Node::of(name_of(verb))}}));
+    for (const Record& action : actions.by_verb) {
+      verbs.push_back(refer_to(action));
+      Node& properties = present(present(definitions_.find(fold(action.title))).find("properties"));
+      properties.put("do", object_of({{"const", Node::of(action.title)}}));
     }
     return any_of(std::move(verbs));
   }
@@ -121,7 +117,7 @@ class SchemaWriter {
       case Kind::kObject:
         return refer_to(present(shape.record));
       case Kind::kAction:
-        return of_action();
+        return of_action(present(shape.actions));
       case Kind::kEither: {
         std::vector<Node> alternatives;
         for (const Shape& part : shape.parts) alternatives.push_back(of(part));
@@ -138,6 +134,8 @@ class SchemaWriter {
 
 }  // namespace
 
-std::string json_schema() { return to_json(SchemaWriter().write(), 2) + "\n"; }
+std::string json_schema(const Provider& provider) {
+  return to_json(SchemaWriter().write(provider.format.top_level()), 2) + "\n";
+}
 
 }  // namespace fleetsim

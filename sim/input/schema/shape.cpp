@@ -39,6 +39,17 @@ Record& Record::add(std::vector<Field> more) {
   return *this;
 }
 
+Record& Record::summarise(std::string sentence, Names own_fields) {
+  summary = std::move(sentence);
+  listed = std::move(own_fields);
+  return *this;
+}
+
+Record& Record::removable() {
+  is_removable = true;
+  return *this;
+}
+
 Record& Record::add_inert(std::string_view names) {
   return add_named(*this, names, Field::Effect::kNone, {});
 }
@@ -71,6 +82,19 @@ const Field* Record::spelled(std::string_view key) const {
   return in_other_number;
 }
 
+const Record* ActionRecords::find(std::string_view verb) const {
+  const auto found = std::ranges::find(by_verb, verb, &Record::title);
+  return found == by_verb.end() ? nullptr : &*found;
+}
+
+std::vector<Field> as_changes(std::vector<Field> fields) {
+  for (Field& field : fields) {
+    field.is_required = false;
+    field.default_json.clear();
+  }
+  return fields;
+}
+
 namespace shapes {
 
 Shape boolean() { return {.kind = Kind::kBoolean}; }
@@ -86,6 +110,7 @@ Shape list(Shape element, double min, double max) {
 }
 Shape map(Shape element) { return {.kind = Kind::kMap, .parts = {std::move(element)}}; }
 Shape object(const Record& record) { return {.kind = Kind::kObject, .record = &record}; }
+Shape action(const ActionRecords& actions) { return {.kind = Kind::kAction, .actions = &actions}; }
 Shape either(std::vector<Shape> alternatives, std::string_view label) {
   return {.kind = Kind::kEither, .parts = std::move(alternatives), .label = label};
 }

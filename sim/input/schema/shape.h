@@ -6,11 +6,13 @@
 #include <vector>
 
 #include "sim/base/check.h"
+#include "sim/base/names.h"
 #include "sim/input/document/spelling.h"
 
 namespace fleetsim {
 
 struct Record;
+struct ActionRecords;
 
 /// What a value may look like. Checking, suggestions, the JSON Schema and the reference page all
 /// come from shapes, so they cannot drift apart.
@@ -32,13 +34,19 @@ struct Shape {
     kEither,  // Told apart by being a list, an object or neither.
   };
 
+  /// Whether it is written as a JSON object.
+  bool is_object() const { return is_any_of(kind, Kind::kMap, Kind::kObject, Kind::kAction); }
+
   Kind kind = Kind::kAnything;
   /// Bounds on a number, on a time in seconds, or on a list's length.
   double min = 0;
   double max = std::numeric_limits<double>::infinity();
   Names choices;
+  /// Choices that the real service has, but that cannot be simulated.
+  Names unsupported_choices;
   std::vector<Shape> parts;  // The element, or the alternatives.
   const Record* record = nullptr;
+  const ActionRecords* actions = nullptr;
   std::string_view label;  // A name for the docs, such as "series".
 };
 
@@ -80,17 +88,41 @@ struct Field {
 struct Record {
   std::string title;
   std::vector<Field> fields;
+  /// For a record that repeats another, the manual prints this, and then only the `listed` fields.
+  std::string summary;
+  Names listed;
+  /// Whether a later file can drop an object of this kind from its list, with `"remove": true`.
+  bool is_removable = false;
 
+  Record& summarise(std::string sentence, Names own_fields = {});
+  Record& removable();
   Record& add(std::vector<Field> more);
-  /// Fields that take any value, from a list of names with spaces between.
+  /// These add fields that take any value. `names` has spaces between the names.
   Record& add_inert(std::string_view names);
   Record& add_not_modelled(std::string_view names, std::string_view remedy);
   Record& add_unsupported(std::string_view names, std::string_view remedy);
 
   const Field* exactly(std::string_view name) const;
-  /// Under any of its spellings: snake_case, camelCase, PascalCase, singular or plural.
+  /// Finds a field under any of its spellings: snake_case, camelCase, PascalCase, singular or
+  /// plural.
   const Field* spelled(std::string_view key) const;
 };
+
+/// The fields of a timeline entry, which depend on its `do`.
+struct ActionRecords {
+  /// Null if there is no such action.
+  const Record* find(std::string_view verb) const;
+
+  /// What every action has.
+  Record common;
+  /// Each has its verb as its title, and begins with the common fields.
+  std::vector<Record> by_verb;
+  /// The fields of all actions together, for an entry whose `do` is not yet known.
+  Record any;
+};
+
+/// The same fields with none required or defaulted, for changing something that exists.
+std::vector<Field> as_changes(std::vector<Field> fields);
 
 namespace shapes {
 
@@ -109,6 +141,7 @@ Shape timestamp();
 Shape list(Shape element, double min = 0, double max = std::numeric_limits<double>::infinity());
 Shape map(Shape element);
 Shape object(const Record& record);
+Shape action(const ActionRecords& actions);
 Shape either(std::vector<Shape> alternatives, std::string_view label = {});
 
 }  // namespace shapes

@@ -77,7 +77,7 @@ Variation variation_of(const TableColumn& column, const std::vector<std::size_t>
 }  // namespace
 
 template <class Fits>
-std::vector<std::size_t> Selection::columns_that(Fits fits) const {
+std::vector<std::size_t> TableSelection::columns_that(Fits fits) const {
   std::vector<std::size_t> found;
   for (std::size_t index = 0; index < table_.columns.size(); ++index) {
     if (fits(index)) found.push_back(index);
@@ -85,7 +85,7 @@ std::vector<std::size_t> Selection::columns_that(Fits fits) const {
   return found;
 }
 
-Selection::Selection(const DataTable& table, const Node& spec, SeriesUse use)
+TableSelection::TableSelection(const DataTable& table, const Node& spec, SeriesUse use)
     : table_(table), spec_(spec), use_(use), rows_(table.row_count()) {
   std::iota(rows_.begin(), rows_.end(), 0);
   for (const Node& filter : spec.items("where")) keep_rows(filter);
@@ -98,18 +98,18 @@ Selection::Selection(const DataTable& table, const Node& spec, SeriesUse use)
   }
 }
 
-void Selection::fail(const std::string& message, std::string help) const {
+void TableSelection::fail(const std::string& message, std::string help) const {
   fail_at(spec_.find("file")->span, fmt::format("{}: {}", table_.source->name, message),
           std::move(help));
 }
 
-std::string Selection::list_columns(const std::vector<std::size_t>& indexes) const {
+std::string TableSelection::list_columns(const std::vector<std::size_t>& indexes) const {
   Names names;
   for (const std::size_t index : indexes) names.push_back(table_.columns[index]);
   return list_names(names);
 }
 
-std::size_t Selection::column_named(std::string_view name, const Span& span) const {
+std::size_t TableSelection::column_named(std::string_view name, const Span& span) const {
   auto found = columns_that([&](std::size_t index) { return table_.columns[index] == name; });
   if (found.empty())
     found =
@@ -123,7 +123,7 @@ std::size_t Selection::column_named(std::string_view name, const Span& span) con
 }
 
 /// Up to a few dozen of a column's different values.
-Names Selection::values_in(std::size_t index) const {
+Names TableSelection::values_in(std::size_t index) const {
   constexpr std::size_t kValuesMax = 50;
   Names values;
   for (const std::size_t row : rows_) {
@@ -135,12 +135,12 @@ Names Selection::values_in(std::size_t index) const {
   return values;
 }
 
-/// For an error about headings, which may have been read from the wrong row.
-const char* Selection::units_hint() const {
+/// An addition to an error about headings, which may have been read from the wrong row.
+const char* TableSelection::units_hint() const {
   return table_.has_names_above ? "; if the last row above the data holds units, delete it" : "";
 }
 
-void Selection::keep_rows(const Node& filter) {
+void TableSelection::keep_rows(const Node& filter) {
   const std::size_t index = column_named(filter.key, filter.key_span);
   filtered_.insert(index);
   const Names values = values_in(index);
@@ -155,20 +155,20 @@ void Selection::keep_rows(const Node& filter) {
       suggest(filter.text, values));
 }
 
-std::optional<std::size_t> Selection::clock_column_beside(std::size_t dates) const {
+std::optional<std::size_t> TableSelection::clock_column_beside(std::size_t dates) const {
   const bool is_split = dates + 1 < table_.columns.size() && holds_days(column(dates)) &&
                         holds_clock_times(column(dates + 1));
   return is_split ? std::optional(dates + 1) : std::nullopt;
 }
 
-std::optional<std::size_t> Selection::find_time_column() const {
+std::optional<std::size_t> TableSelection::find_time_column() const {
   if (const Node* name = spec_.get("time_column")) return column_named(name->text, name->span);
   auto found = columns_that([&](std::size_t index) {
     return !table_.labels.contains(index) && holds_times(column(index));
   });
   if (!found.empty()) std::erase(found, clock_column_beside(found[0]));
   if (found.empty() && spec_.find("step") == nullptr && !table_.step) {
-    // Reading it will point at the cell that is no time.
+    // If the column does not hold times after all, reading it will point at the cell.
     found = columns_that([&](std::size_t index) { return is_time_heading(table_.columns[index]); });
     if (found.empty() && table_.columns.size() > 1 && begins_like_time_heading(table_.columns[0]))
       return 0;
@@ -184,10 +184,10 @@ std::optional<std::size_t> Selection::find_time_column() const {
   return found.empty() ? std::nullopt : std::optional(found[0]);
 }
 
-std::size_t Selection::find_value_column() const {
+std::size_t TableSelection::find_value_column() const {
   if (table_.kind == DataTable::Kind::kAccessLog)
     fail("an access log has one row for each request", R"(add "count_per": "60s")");
-  // A column of "12 ms" counts, or the one beside it would be read in its place.
+  // A column of "12 ms" is a candidate too, or the one beside it would be read in its place.
   const auto numeric = columns_that([&](std::size_t index) {
     const TableColumn cells = column(index);
     if (index == time_column_ || filtered_.contains(index) || table_.labels.contains(index))
@@ -213,9 +213,9 @@ std::size_t Selection::find_value_column() const {
                                                    list_columns(numeric), kOrCount, units_hint()));
 }
 
-void Selection::require_one_series(const std::vector<std::size_t>& by_time,
-                                   std::vector<SeriesDoubt>& doubts) const {
-  std::optional<SeriesDoubt> first_doubt;
+void TableSelection::require_one_series(const std::vector<std::size_t>& by_time,
+                                        std::vector<SeriesWarning>& warnings) const {
+  std::optional<SeriesWarning> first_warning;
   for (std::size_t index = 0; index < table_.columns.size(); ++index) {
     const TableColumn cells = column(index);
     const bool is_label = table_.labels.contains(index);
@@ -241,10 +241,10 @@ void Selection::require_one_series(const std::vector<std::size_t>& by_time,
     const bool alternates = returns > 0 && 2 * changes > cells.size();
     if ((is_unnamed && is_price) || (alternates && (is_unnamed || is_price)))
       fail("the rows belong to several series: " + which, either);
-    if (!first_doubt && (is_unnamed || (is_price && returns > 0) || 4 * returns >= cells.size()))
-      first_doubt = {"the rows may belong to several series: " + which, either};
+    if (!first_warning && (is_unnamed || (is_price && returns > 0) || 4 * returns >= cells.size()))
+      first_warning = {"the rows may belong to several series: " + which, either};
   }
-  if (first_doubt) doubts.push_back(*first_doubt);
+  if (first_warning) warnings.push_back(*first_warning);
 }
 
 }  // namespace fleetsim

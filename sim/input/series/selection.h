@@ -12,9 +12,9 @@ namespace fleetsim {
 
 /// The rows and columns of a table that make one series: those that its options name, or else the
 /// only ones that fit. Throws InputError if there is a choice.
-class Selection {
+class TableSelection {
  public:
-  Selection(const DataTable& table, const Node& spec, SeriesUse use);
+  TableSelection(const DataTable& table, const Node& spec, SeriesUse use);
 
   const std::vector<std::size_t>& rows() const { return rows_; }
   TableColumn column(std::size_t index) const { return {table_, index, rows_}; }
@@ -28,7 +28,7 @@ class Selection {
   /// Several zones' prices in one file would pass for one jumpy series. `by_time` has the positions
   /// of the rows in order of time.
   void require_one_series(const std::vector<std::size_t>& by_time,
-                          std::vector<SeriesDoubt>& doubts) const;
+                          std::vector<SeriesWarning>& warnings) const;
 
   /// An error about the file as a whole.
   [[noreturn]] void fail(const std::string& message, std::string help) const;

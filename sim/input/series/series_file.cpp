@@ -11,10 +11,10 @@
 #include "sim/base/text/text.h"
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/series/cells/headings.h"
-#include "sim/input/series/tables/monitoring.h"
 #include "sim/input/series/cells/numbers.h"
-#include "sim/input/series/selection.h"
 #include "sim/input/series/cells/times.h"
+#include "sim/input/series/selection.h"
+#include "sim/input/series/tables/monitoring.h"
 #include "sim/model/states.h"
 
 namespace fleetsim {
@@ -40,7 +40,7 @@ std::vector<Duration> intervals_of(const std::vector<Sample>& samples, Duration 
 
 Duration median_of(const std::vector<Duration>& sorted) { return sorted[(sorted.size() - 1) / 2]; }
 
-/// Rounded, since timestamps are seldom exactly a step apart.
+/// The result is rounded, since timestamps are seldom exactly a step apart.
 std::int64_t rows_missing_in(Duration interval, Duration step) {
   return std::max<std::int64_t>(0, (interval + step / 2 - Duration{1}) / step - 1);
 }
@@ -49,7 +49,7 @@ class Extractor {
  public:
   Extractor(const DataTable& table, const Node& spec, SeriesUse use)
       : table_(table), spec_(spec), use_(use), selection_(table, spec, use) {
-    series_.doubts = table.doubts;
+    series_.warnings = table.warnings;
     if (const auto mark = spec.maybe<std::string>("decimal")) decimal_ = mark->front();
   }
 
@@ -59,7 +59,7 @@ class Extractor {
     if (!slice) {
       std::vector<std::size_t> by_time;
       for (const Sample& sample : samples) by_time.push_back(sample.position);
-      selection_.require_one_series(by_time, series_.doubts);
+      selection_.require_one_series(by_time, series_.warnings);
     }
     move_to_origin(samples);
     if (slice) {
@@ -75,7 +75,7 @@ class Extractor {
       refuse_repeated_times(samples);
       treat_gaps(samples, intervals);
     }
-    if (use_ == SeriesUse::kPercent) doubt_fractions(samples);
+    if (use_ == SeriesUse::kPercent) warn_of_fractions(samples);
     series_.starts = std::max(Time{}, samples.front().at);
     for (const Sample& sample : samples) {
       if (series_.steps.empty() || sample.at <= Time{}) {
@@ -88,13 +88,13 @@ class Extractor {
   }
 
  private:
-  void doubt(std::string message, std::string remedy) {
-    series_.doubts.push_back({std::move(message), std::move(remedy)});
+  void warn(std::string message, std::string remedy) {
+    series_.warnings.push_back({std::move(message), std::move(remedy)});
   }
 
   std::vector<Timestamp> times_of(const std::vector<std::size_t>& rows,
-                                  const TimeFormat& format) const {
-    std::vector<Timestamp> times = read_times({table_, *selection_.time_column(), rows}, format);
+                                  const TimeNotation& notation) const {
+    std::vector<Timestamp> times = read_times({table_, *selection_.time_column(), rows}, notation);
     if (const std::optional<std::size_t> clock = selection_.clock_column())
       std::ranges::transform(times, read_clock_times({table_, *clock, rows}), times.begin(),
                              std::plus());
@@ -102,15 +102,15 @@ class Extractor {
   }
 
   /// Empty if some row has no time that can be read.
-  const std::vector<Timestamp>& times_of_whole_file(const TimeFormat& format) const {
+  const std::vector<Timestamp>& times_of_whole_file(const TimeNotation& notation) const {
     const auto [entry, is_new] = table_.parsed_times.try_emplace(fmt::format(
         "{} {} {} {} {}", *selection_.time_column(), selection_.clock_column().has_value(),
-        index_of(format.order), format.unit.value_or(0), format.decimal.value_or(' ')));
+        index_of(notation.order), notation.unit.value_or(0), notation.decimal.value_or(' ')));
     if (!is_new) return entry->second;
     std::vector<std::size_t> rows(table_.row_count());
     std::iota(rows.begin(), rows.end(), 0);
     try {
-      entry->second = times_of(rows, format);
+      entry->second = times_of(rows, notation);
     } catch (const InputError&) {
       entry->second.clear();  // The fault matters only if it is in the chosen rows too.
     }
@@ -120,23 +120,23 @@ class Extractor {
   /// A series that `where` picks keeps its place among the file's others.
   std::vector<Timestamp> read_time_column(const TableColumn& column) {
     const auto order = spec_.maybe<int>("date_order");
-    const TimeFormat format{order ? static_cast<DateOrder>(*order + 1) : DateOrder::kUnknown,
-                            parse_time_unit(spec_.value<std::string>("time_unit")), decimal_};
+    const TimeNotation notation{order ? static_cast<DateOrder>(*order + 1) : DateOrder::kUnknown,
+                                parse_time_unit(spec_.value<std::string>("time_unit")), decimal_};
     const bool is_part = column.size() < table_.row_count();
     std::vector<Timestamp> times;
-    if (is_part && !times_of_whole_file(format).empty()) {
-      const std::vector<Timestamp>& all = times_of_whole_file(format);
+    if (is_part && !times_of_whole_file(notation).empty()) {
+      const std::vector<Timestamp>& all = times_of_whole_file(notation);
       for (const std::size_t row : column.rows) times.push_back(all[row]);
       note_extent(all);
     } else {
-      times = times_of(column.rows, format);
+      times = times_of(column.rows, notation);
       note_extent(times);
       if (is_part && spec_.find("origin") == nullptr) {
-        doubt("the times of its other rows cannot be read, so this series' first is put on time 0",
-              "correct them, or give an `origin`");
+        warn("the times of its other rows cannot be read, so this series' first is put on time 0",
+             "correct them, or give an `origin`");
       }
     }
-    check_times(column, format, times, series_.doubts);
+    check_times(column, notation, times, series_.warnings);
     return times;
   }
 
@@ -144,11 +144,11 @@ class Extractor {
     const Duration step = spec_.maybe<Duration>("step").value_or(table_.step.value_or(Duration{}));
     // In a single column, a lost sample looks like an empty row, and a damaged one like a heading.
     if (table_.columns.size() == 1 && table_.skipped_rows > 0) {
-      doubt(fmt::format("skipped {} (empty, or above the heading `{}`) without counting a `step`",
-                        count_of(static_cast<std::int64_t>(table_.skipped_rows), "row"),
-                        table_.columns[0]),
-            "write NaN for a missing sample, so that later ones keep their times; delete other "
-            "such rows");
+      warn(fmt::format("skipped {} (empty, or above the heading `{}`) without counting a `step`",
+                       count_of(static_cast<std::int64_t>(table_.skipped_rows), "row"),
+                       table_.columns[0]),
+           "write NaN for a missing sample, so that later ones keep their times; delete other "
+           "such rows");
     }
     std::vector<Timestamp> times;
     for (std::size_t row = 0; row < selection_.rows().size(); ++row)
@@ -163,18 +163,19 @@ class Extractor {
   }
 
   std::vector<double> read_values(const TableColumn& column) {
-    const char decimal = decimal_ ? *decimal_ : find_decimal_mark(column, series_.doubts);
+    const char decimal = decimal_ ? *decimal_ : find_decimal_mark(column, series_.warnings);
     std::vector<double> values =
         read_numbers(column, decimal, spec_.maybe<Duration>("per").value_or(kSecond));
     const bool is_converted = std::ranges::any_of(
         words("per", "count_per", "scale"), [&](auto name) { return spec_.find(name) != nullptr; });
     if (use_ == SeriesUse::kAmount && !is_converted) {
-      if (const auto totals = doubt_about_totals(column, values)) series_.doubts.push_back(*totals);
+      if (const auto totals = warning_about_totals(column, values))
+        series_.warnings.push_back(*totals);
     }
     return values;
   }
 
-  /// In order of time.
+  /// The samples, in order of time.
   std::vector<Sample> read_samples() {
     const std::optional<std::size_t> time_column = selection_.time_column();
     const std::optional<std::size_t> value_column = selection_.value_column();
@@ -209,10 +210,10 @@ class Extractor {
         std::erase_if(samples, [](const Sample& each) { return std::isnan(each.value); }));
     if (samples.empty()) selection_.fail("every value is blank", "check `column`");
     if (blanks == 0 || spec_.get("gaps") != nullptr) return;
-    doubt("skipped " + count_of(blanks, "row") + " without a value",
-          spec_.find("count_per") != nullptr
-              ? "they add nothing to the sums; write 0 if that is meant"
-              : R"(the value before each holds; add "gaps": "hold" to say so, or "gaps": "zero")");
+    warn("skipped " + count_of(blanks, "row") + " without a value",
+         spec_.find("count_per") != nullptr
+             ? "they add nothing to the sums; write 0 if that is meant"
+             : R"(the value before each holds; add "gaps": "hold" to say so, or "gaps": "zero")");
   }
 
   void treat_gaps(std::vector<Sample>& samples, const std::vector<Duration>& intervals) {
@@ -224,7 +225,7 @@ class Extractor {
     if (choice == "zero") {
       const std::optional<Duration> step = spec_.maybe<Duration>("step");
       if (!step && rows_missing_in(intervals.front(), usual) > 0) {
-        doubt(
+        warn(
             fmt::format("no two rows are {} apart, so 0 follows every row", format_duration(usual)),
             "give the time between rows as `step`");
       }
@@ -239,11 +240,11 @@ class Extractor {
     std::int64_t missing = 0;
     for (const Duration interval : intervals) missing += rows_missing_in(interval, step);
     if (missing == 0) return;
-    doubt(fmt::format("it lacks {} at one every {}, and the value before each gap is repeated; the "
-                      "longest is {}",
-                      count_of(missing, "row"), format_duration(step),
-                      format_duration(intervals.back() - step)),
-          R"(add "gaps": "zero" if nothing was counted then, or "gaps": "hold")");
+    warn(fmt::format("it lacks {} at one every {}, and the value before each gap is repeated; the "
+                     "longest is {}",
+                     count_of(missing, "row"), format_duration(step),
+                     format_duration(intervals.back() - step)),
+         R"(add "gaps": "zero" if nothing was counted then, or "gaps": "hold")");
   }
 
   /// Each sample lasts one `step`, and the series is 0 wherever none does.
@@ -262,11 +263,11 @@ class Extractor {
     series_.ends_at_zero = true;
   }
 
-  void doubt_fractions(const std::vector<Sample>& samples) {
+  void warn_of_fractions(const std::vector<Sample>& samples) {
     const double most = std::ranges::max(samples, {}, &Sample::value).value;
     if (most == 0 || most > 1 || spec_.find("scale") != nullptr) return;
-    doubt("no value is above 1, but `cpu` is in percent",
-          R"(add "scale": 100 for fractions, or "scale": 1)");
+    warn("no value is above 1, but `cpu` is in percent",
+         R"(add "scale": 100 for fractions, or "scale": 1)");
   }
 
   void refuse_repeated_times(const std::vector<Sample>& samples) const {
@@ -280,7 +281,7 @@ class Extractor {
             "pick one series with `where`, or add up rows with `count_per` and `column`");
   }
 
-  /// To the end of the file, since the rows that `where` picks may stop before that.
+  /// This counts to the end of the file, since the rows that `where` picks may stop before that.
   std::vector<Sample> count_in_slices(const std::vector<Sample>& samples, Duration slice) {
     const std::int64_t count = file_last_ / slice + 1;
     if (index_of(count) > kMadeStepsMax) {
@@ -294,8 +295,8 @@ class Extractor {
     }
     if (!selection_.value_column() && table_.kind != DataTable::Kind::kAccessLog && count > 2 &&
         std::ranges::all_of(slices, [](const Sample& each) { return each.value == 1; })) {
-      doubt("every slice has exactly one row, so the rows seem to be counts already",
-            "name their `column`, so that it is summed");
+      warn("every slice has exactly one row, so the rows seem to be counts already",
+           "name their `column`, so that it is summed");
     }
     for (Sample& each : slices) each.value /= to_seconds(slice);
     return slices;
@@ -304,7 +305,7 @@ class Extractor {
   const DataTable& table_;
   const Node& spec_;
   SeriesUse use_;
-  Selection selection_;
+  TableSelection selection_;
   std::optional<char> decimal_;
   /// The earliest and the latest time of any row, chosen or not.
   Timestamp file_first_{};

@@ -17,7 +17,7 @@ struct DataTable;
 enum class SeriesUse : std::uint8_t { kAmount, kPrice, kPercent };
 
 /// What looks wrong with a file that can be read all the same. It becomes a warning.
-struct SeriesDoubt {
+struct SeriesWarning {
   std::string message;
   std::string remedy;
   WarningCode warning_code = WarningCode::kSeriesDoubtful;
@@ -35,7 +35,7 @@ struct FileSeries {
   bool ends_at_zero = false;
   /// The timestamp that was put on time 0 for want of an `origin`.
   std::optional<Timestamp> began;
-  std::vector<SeriesDoubt> doubts;
+  std::vector<SeriesWarning> warnings;
 };
 
 /// Picks the rows and columns that `spec` asks for, and puts them in order of time.

@@ -42,7 +42,7 @@ inline std::string read_data(const std::string& data, const std::string& options
   }
 }
 
-inline bool draws_doubt(const std::string& data, const std::string& options = "") {
+inline bool draws_warning(const std::string& data, const std::string& options = "") {
   return std::ranges::count(load_data(data, options)->warnings, WarningCode::kSeriesDoubtful,
                             &Warning::code) > 0;
 }

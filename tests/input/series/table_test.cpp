@@ -59,21 +59,21 @@ TEST(CsvSeries, ReadsASingleColumn) {
        {"load\n1200.5\n980\n15\n", "1200.5\n980\n15\n\n", "load\r\n1200.5\r\n980\r\n15\r\n",
         "load,\n1200.5,\n980,\n15,\n", "load\n1200,5\n980,0\n15\n"}) {
     EXPECT_EQ(read_data(data, kHalfHourly), kThreeSamples) << data;
-    EXPECT_FALSE(draws_doubt(data, kHalfHourly)) << data;
+    EXPECT_FALSE(draws_warning(data, kHalfHourly)) << data;
   }
 }
 
 TEST(CsvSeries, AMissingSampleKeepsItsTimeAndDrawsAWarning) {
   EXPECT_EQ(read_data("time,load\n0,5\n1800,\n3600,7\n"), "0s=5 1h=7");
-  EXPECT_TRUE(draws_doubt("time,load\n0,5\n1800,\n3600,7\n"));
+  EXPECT_TRUE(draws_warning("time,load\n0,5\n1800,\n3600,7\n"));
   EXPECT_EQ(read_data("load\n5\n#N/A\n7\n", kHalfHourly), "0s=5 1h=7");
   EXPECT_EQ(read_data("load\nNaN\n5\n7\n", kHalfHourly), "0s=5 1h=7");
-  EXPECT_TRUE(draws_doubt("load\nNaN\n5\n7\n", kHalfHourly));
+  EXPECT_TRUE(draws_warning("load\nNaN\n5\n7\n", kHalfHourly));
 }
 
 TEST(CsvSeries, ARowThatMayBeALostSampleDrawsAWarning) {
-  EXPECT_TRUE(draws_doubt("load\n5\n\n7\n", kHalfHourly));
-  EXPECT_TRUE(draws_doubt("load\nabout 5\n6\n7\n", kHalfHourly));
+  EXPECT_TRUE(draws_warning("load\n5\n\n7\n", kHalfHourly));
+  EXPECT_TRUE(draws_warning("load\nabout 5\n6\n7\n", kHalfHourly));
 }
 
 TEST(CsvSeries, ACellThatIsNoNumberIsAnErrorAtItsLine) {
@@ -131,7 +131,7 @@ TEST(CsvSeries, ALastRowOfTotalsIsSkippedWithAWarning) {
   for (const std::string word : {"Total", "合计"}) {
     const std::string data = "time,load\n0,5\n60,7\n" + word + ",12\n";
     EXPECT_EQ(read_data(data), "0s=5 1m=7");
-    EXPECT_TRUE(draws_doubt(data));
+    EXPECT_TRUE(draws_warning(data));
   }
 }
 

@@ -1,44 +1,34 @@
 #pragma once
 
 #include "sim/input/schema/shape.h"
-#include "sim/model/spec/timeline.h"
 
 namespace fleetsim {
 
-// The scenario format, as tables of fields. Each lives for the whole program.
-
-const Shape& scenario_shape();
-/// The fields that a timeline entry with this `do` may have.
-const Record& action_record(Verb verb);
-/// The fields that any timeline entry may have, and those that all have.
-const Record& any_action_record();
-const Record& common_action_record();
-
-// The parts that the tables share among themselves.
+// The fields that mean the same under every provider, for use in a provider's own tables.
 
 Shape random_time_shape();
 Shape series_shape();
-const Record& cloud_record();
-const Record& group_record();
-const Record& launch_template_record();
-const Record& node_pool_record();
-const Record& workload_record();
-const Record& cluster_record();
-const Record& autoscaler_record();
-/// A pool's arguments that `update_node_pool` can change.
-std::vector<Field> pool_update_fields();
+Shape group_size_shape();
+/// `on_demand` or `spot`.
+Shape market_shape();
 
-/// Where a pool's instance pattern and a configuration's name one thing differently.
-inline constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kPatternNames{
-    {{"min_cpu_cores", "minimum_cpu_core_count"},
-     {"max_cpu_cores", "maximum_cpu_core_count"},
-     {"min_memory_size", "minimum_memory_size"},
-     {"max_memory_size", "maximum_memory_size"}}};
+/// `zone`, `cidr_block` and `free_addresses`.
+std::vector<Field> subnet_fields(int reserved_addresses);
 
-/// A group's arguments that `set` can change.
-std::vector<Field> changeable_group_fields();
-Field template_overrides_field(std::string name);
-Field containers_field(std::string name, std::string meaning);
-std::vector<Field> policy_fields();
+// Of a group.
+Field instances_field();
+Field idle_without_data_field();
+Field load_field();
+Field metrics_field();
+Field custom_policy_field();
+/// One step of a step rule.
+const Record& step_record();
+/// `instance_type` and `weighted_capacity`.
+std::vector<Field> type_choice_fields(int weight_max);
+
+/// Of an action that takes some of a group's instances: `zone`, `count` and `instances`.
+std::vector<Field> selection_fields();
+/// Of `node_not_ready`.
+std::vector<Field> node_fault_fields();
 
 }  // namespace fleetsim

@@ -7,7 +7,7 @@ namespace {
 
 using namespace shapes;
 
-Shape steps() {
+Shape steps_shape() {
   Shape step = list(Shape{}, 2, 2);
   step.label = R"(["1h", 400])";
   return list(std::move(step), 1);
@@ -37,7 +37,7 @@ const Record& series_record() {
           {"date_order", choice({"dmy", "mdy", "ymd"}),
            "How to read a date such as 3/4/2026 or 26/3/4."},
           {"decimal", choice({".", ","}), "The decimal mark, when 1,234 could be either."},
-          {"steps", steps(), "Pairs of time and value, for use with `repeat` or `noise`."},
+          {"steps", steps_shape(), "Pairs of time and value, for use with `repeat` or `noise`."},
           {"shape", choice({"daily", "ramp", "spike", "noise"}), "A made-up series."},
           {"min", number(), "`daily`: the trough."},
           {"max", number(), "`daily`: the peak."},
@@ -62,6 +62,8 @@ const Record& series_record() {
 
 }  // namespace
 
-Shape series_shape() { return either({number(), steps(), object(series_record())}, "a series"); }
+Shape series_shape() {
+  return either({number(), steps_shape(), object(series_record())}, "a series");
+}
 
 }  // namespace fleetsim

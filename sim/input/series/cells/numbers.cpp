@@ -39,7 +39,7 @@ std::string_view without_signs(std::string_view text) {
   return text;
 }
 
-/// With one apostrophe for each kind of space.
+/// Replaces each mark that may space digits out with a plain apostrophe.
 std::string with_plain_spacers(std::string_view text) {
   std::string plain;
   while (!text.empty()) {
@@ -76,7 +76,7 @@ std::optional<double> parse_grouped(std::string digits, char decimal) {
   return parse_number(digits);
 }
 
-/// One second for `req/s`, and 0 for no unit. Only counts of things are known: a dashboard changes
+/// A second for `req/s`, and 0 for no unit. Only counts of things are known: a dashboard changes
 /// `ms` to `s` or `kB/s` to `MB/s` from row to row, and nothing says which of them is wanted.
 std::optional<Duration> period_of_unit(std::string_view written) {
   const std::string unit = fold(written);
@@ -148,9 +148,9 @@ bool holds_a_figure(const TableColumn& column) {
   });
 }
 
-char find_decimal_mark(const TableColumn& column, std::vector<SeriesDoubt>& doubts) {
+char find_decimal_mark(const TableColumn& column, std::vector<SeriesWarning>& warnings) {
   if (column.table.separator == 0) return '.';
-  const DataTable::Cell* doubtful = nullptr;
+  const DataTable::Cell* ambiguous = nullptr;
   const DataTable::Cell* dotted = nullptr;
   bool has_whole_hundreds = false;
   for (std::size_t position = 0; position < column.size(); ++position) {
@@ -161,26 +161,26 @@ char find_decimal_mark(const TableColumn& column, std::vector<SeriesDoubt>& doub
     }
     const bool with_point = parse_figure(cell.text, '.').has_value();
     if (with_point != parse_figure(cell.text, ',').has_value()) return with_point ? '.' : ',';
-    // 1.234 is taken at its word, except between semicolons, where decimal commas are at home.
+    // 1.234 is read as a decimal, except between semicolons, which go with decimal commas.
     const bool plain = cell.text.find(',') == kNowhere && column.table.separator != ';';
-    if (const DataTable::Cell*& first = plain ? dotted : doubtful; with_point && first == nullptr)
+    if (const DataTable::Cell*& first = plain ? dotted : ambiguous; with_point && first == nullptr)
       first = &cell;
   }
-  const auto doubt_about = [](const DataTable::Cell& cell) {
-    return SeriesDoubt{
+  const auto warning_about = [](const DataTable::Cell& cell) {
+    return SeriesWarning{
         fmt::format("`{}` could have a decimal mark or a thousands separator", cell.text),
         R"(add "decimal": "." or "decimal": "," to the series)"};
   };
-  // Kibana, whose dates are like no others, writes a count as 1,100.
+  // Kibana, which can be recognised by its dates, writes a count of 1100 as 1,100.
   const bool is_kibana = column.table.at(0, 0).text.find(" @ ") != kNowhere;
-  if (doubtful != nullptr && (!is_kibana || column.table.separator != ',')) {
-    const SeriesDoubt doubt = doubt_about(*doubtful);
-    fail_at(column.table.span_of(*doubtful), doubt.message, doubt.remedy);
+  if (ambiguous != nullptr && (!is_kibana || column.table.separator != ',')) {
+    const SeriesWarning warning = warning_about(*ambiguous);
+    fail_at(column.table.span_of(*ambiguous), warning.message, warning.remedy);
   }
   // Beside 980, a 1.234 may well be a little over a thousand.
   if (dotted != nullptr && has_whole_hundreds && dotted->text.find('.') == 1) {
-    doubts.push_back(doubt_about(*dotted));
-    doubts.back().message += ", and is read as decimal";
+    warnings.push_back(warning_about(*dotted));
+    warnings.back().message += ", and is read as decimal";
   }
   return '.';
 }

@@ -83,7 +83,7 @@ std::vector<Timestamp> read_packed_dates(const TableColumn& column) {
   });
 }
 
-/// In seconds.
+/// The unit of a column of numeric times, in seconds.
 double find_unit(const TableColumn& column, const std::vector<double>& numbers) {
   const auto [least, most] = std::ranges::minmax(numbers);
   // A column `hour` may hold the Unix time at which each hour began, and 300 years rule out hours.
@@ -100,17 +100,17 @@ double find_unit(const TableColumn& column, const std::vector<double>& numbers) 
                       : R"(add "time_unit", or check the dates and write them as 2026-01-05)");
 }
 
-std::vector<Timestamp> read_numeric_times(const TableColumn& column, const TimeFormat& format) {
+std::vector<Timestamp> read_numeric_times(const TableColumn& column, const TimeNotation& notation) {
   std::vector<Timestamp> times;
-  if (!format.unit) times = read_packed_dates(column);
+  if (!notation.unit) times = read_packed_dates(column);
   if (times.size() == column.size()) return times;
   times.clear();
-  std::vector<SeriesDoubt> unneeded;  // Times such as 1.250 and 120 are usual together.
-  const char decimal = format.decimal ? *format.decimal : find_decimal_mark(column, unneeded);
+  std::vector<SeriesWarning> unneeded;  // Times such as 1.250 and 120 are usual together.
+  const char decimal = notation.decimal ? *notation.decimal : find_decimal_mark(column, unneeded);
   const std::vector<double> numbers = read_numbers(column, decimal, std::nullopt);
   const auto blank = std::ranges::find_if(numbers, [](double each) { return std::isnan(each); });
   if (blank != numbers.end()) fail_on_time(column, index_of(blank - numbers.begin()));
-  const double unit = format.unit ? *format.unit : find_unit(column, numbers);
+  const double unit = notation.unit ? *notation.unit : find_unit(column, numbers);
   // A fraction of a day is seldom written exactly, and a sample must not slip into the second
   // before.
   for (const double number : numbers)
@@ -158,12 +158,12 @@ bool holds_clock_times(const TableColumn& column) {
       [&](std::string_view text) { return parse_time_of_day(reader, text).has_value(); });
 }
 
-std::vector<Timestamp> read_times(const TableColumn& column, const TimeFormat& format) {
-  if (holds_numbers(column)) return read_numeric_times(column, format);
+std::vector<Timestamp> read_times(const TableColumn& column, const TimeNotation& notation) {
+  if (holds_numbers(column)) return read_numeric_times(column, notation);
   if (column.mostly(is_timestamp)) {
-    return require_all(column, format.order == DateOrder::kUnknown
+    return require_all(column, notation.order == DateOrder::kUnknown
                                    ? read_in_found_order(column)
-                                   : read_timestamps(column, format.order));
+                                   : read_timestamps(column, notation.order));
   }
   const std::string heading = fold(column.name());
   const bool has_no_hours =
@@ -180,15 +180,15 @@ std::vector<Duration> read_clock_times(const TableColumn& column) {
                      }));
 }
 
-void check_times(const TableColumn& column, const TimeFormat& format,
-                 const std::vector<Timestamp>& times, std::vector<SeriesDoubt>& doubts) {
+void check_times(const TableColumn& column, const TimeNotation& notation,
+                 const std::vector<Timestamp>& times, std::vector<SeriesWarning>& warnings) {
   if (holds_numbers(column)) {
-    const bool is_settled = format.unit || !column.table.has_header ||
+    const bool is_settled = notation.unit || !column.table.has_header ||
                             is_time_heading(column.name()) || unit_in_heading(column.name()) ||
                             unit_of_unix_time(to_seconds(times[0]));
     if (!is_settled) {
-      doubts.push_back({fmt::format("the numbers under `{}` are read as seconds", column.name()),
-                        R"(give their unit, as in "time_unit": "m" or "time_unit": "s")"});
+      warnings.push_back({fmt::format("the numbers under `{}` are read as seconds", column.name()),
+                          R"(give their unit, as in "time_unit": "m" or "time_unit": "s")"});
     }
     return;
   }

@@ -17,32 +17,32 @@ constexpr std::string_view kDigits = "0123456789";
 
 /// The first that fits is taken. Whatever separates the parts of a date has become a slash.
 constexpr struct {
-  const char* format;
+  const char* pattern;
   DateOrder only_in = DateOrder::kUnknown;
-} kDateFormats[] = {{"%Y/%m/%d"},
-                    {"%Y/%b/%d"},
-                    {"%Y%m%d"},
-                    {"%y/%m/%d", DateOrder::kYearFirst},
-                    {"%y/%b/%d", DateOrder::kYearFirst},
-                    {"%b/%d/%Y"},
-                    {"%b/%d/%y"},
-                    {"%d/%b/%Y"},
-                    {"%d/%b/%y"},
-                    {"%d/%m/%Y", DateOrder::kDayFirst},
-                    {"%d/%m/%y", DateOrder::kDayFirst},
-                    {"%m/%d/%Y", DateOrder::kMonthFirst},
-                    {"%m/%d/%y", DateOrder::kMonthFirst}};
-constexpr const char* kClockFormats[] = {"%H:%M",   "%H:%M:%2S", "%H",       "%H%M",
-                                         "%H%M%2S", "%H.%M",     "%H.%M.%2S"};
+} kDatePatterns[] = {{"%Y/%m/%d"},
+                     {"%Y/%b/%d"},
+                     {"%Y%m%d"},
+                     {"%y/%m/%d", DateOrder::kYearFirst},
+                     {"%y/%b/%d", DateOrder::kYearFirst},
+                     {"%b/%d/%Y"},
+                     {"%b/%d/%y"},
+                     {"%d/%b/%Y"},
+                     {"%d/%b/%y"},
+                     {"%d/%m/%Y", DateOrder::kDayFirst},
+                     {"%d/%m/%y", DateOrder::kDayFirst},
+                     {"%m/%d/%Y", DateOrder::kMonthFirst},
+                     {"%m/%d/%y", DateOrder::kMonthFirst}};
+constexpr const char* kClockPatterns[] = {"%H:%M",   "%H:%M:%2S", "%H",       "%H%M",
+                                          "%H%M%2S", "%H.%M",     "%H.%M.%2S"};
 
 using DateFields = date::fields<std::chrono::duration<double>>;
 
-/// None unless the format covers the whole text.
-std::optional<DateFields> match_format(std::istringstream& text, const char* format) {
+/// None unless the pattern covers the whole text.
+std::optional<DateFields> match_pattern(std::istringstream& text, const char* pattern) {
   text.clear();
   text.seekg(0);
   DateFields fields;
-  date::from_stream(text, format, fields);
+  date::from_stream(text, pattern, fields);
   return !text.fail() && text.peek() == EOF ? std::optional(fields) : std::nullopt;
 }
 
@@ -80,9 +80,9 @@ std::string take_date(std::string_view& text) {
 
 std::optional<Timestamp> parse_date(const std::string& text, DateOrder order) {
   std::istringstream stream(text);
-  for (const auto& [format, only_in] : kDateFormats) {
+  for (const auto& [pattern, only_in] : kDatePatterns) {
     if (only_in != DateOrder::kUnknown && only_in != order) continue;
-    const std::optional<DateFields> fields = match_format(stream, format);
+    const std::optional<DateFields> fields = match_pattern(stream, pattern);
     // The library takes 26 for the year 26, so an early year counts only as 0001 and the like.
     // 1899-12-30 is a spreadsheet's empty date.
     if (fields && fields->ymd.ok() &&
@@ -99,8 +99,8 @@ std::optional<Duration> take_clock(std::string_view& text) {
   if (clock.size() > 2 && clock.size() % 2 == 1 && std::ranges::all_of(clock, is_ascii_digit))
     return std::nullopt;
   std::istringstream stream{std::string(clock)};
-  for (const char* format : kClockFormats) {
-    const std::optional<DateFields> fields = match_format(stream, format);
+  for (const char* pattern : kClockPatterns) {
+    const std::optional<DateFields> fields = match_pattern(stream, pattern);
     if (fields && fields->tod.hours() <= kDay && fields->tod.minutes() < kHour &&
         fields->tod.seconds() <= kMinute)
       return fields->tod.hours() + fields->tod.minutes() + fields->tod.seconds();

@@ -43,7 +43,7 @@ bool CsvRows::next(Row& row) {
     const std::string_view line(rest.begin(), std::ranges::find_if(rest, is_line_end));
     const bool ends_crlf = at_ > 0 && text_.substr(at_ - 1, 2) == "\r\n";
     if (ends_crlf || is_decoration(line)) {
-      // Among the data, plain dashes may stand for a missing value.
+      // Once the data has begun, a line of plain dashes may be a missing value, not a rule.
       if (!ends_crlf && has_seen_data_ && line.find_first_not_of('-') == std::string_view::npos)
         ++empty_rows_;
       at_ += line.size() + 1;

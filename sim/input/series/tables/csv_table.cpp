@@ -8,11 +8,11 @@
 #include "sim/base/limits.h"
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/document/spelling.h"
-#include "sim/input/series/tables/csv_rows.h"
 #include "sim/input/series/cells/headings.h"
 #include "sim/input/series/cells/numbers.h"
-#include "sim/input/series/tables/table_readers.h"
 #include "sim/input/series/cells/timestamps.h"
+#include "sim/input/series/tables/csv_rows.h"
+#include "sim/input/series/tables/table_readers.h"
 #include "sim/model/states.h"
 
 namespace fleetsim {
@@ -24,7 +24,7 @@ using Row = CsvRows::Row;
 constexpr std::size_t kSampleRows = 200;
 constexpr std::string_view kSeparators = "\t;|, ";
 
-/// No text holds this, so each line is one cell.
+/// No text holds this separator, so with it each line is one cell.
 constexpr char kNoSeparator = '\0';
 
 /// Whether a cell could be a number or a time rather than a heading.
@@ -38,7 +38,7 @@ bool is_figure(const Cell& cell) {
 
 bool has_figure(const Row& row) { return std::ranges::any_of(row, is_figure); }
 
-/// Past the empty cell that a bar at the start of each line makes.
+/// Skips the empty cell that a bar at the start of each line makes.
 const Cell& first_filled(std::span<const Cell> row) {
   return *std::find_if(row.begin(), row.end() - 1, [](const Cell& c) { return !c.text.empty(); });
 }
@@ -185,8 +185,8 @@ void drop_summaries(DataTable& table) {
     table.cells.resize(table.cells.size() - table.columns.size());
   }
   if (dropped.empty()) return;
-  table.doubts.push_back({fmt::format("skipped the summary at the end: {}", list_names(dropped)),
-                          "delete those rows"});
+  table.warnings.push_back({fmt::format("skipped the summary at the end: {}", list_names(dropped)),
+                            "delete those rows"});
 }
 
 Layout choose_layout(const SourceText& source) {
@@ -196,10 +196,10 @@ Layout choose_layout(const SourceText& source) {
   const auto merit = [spaces_separate](const Layout& layout) {
     // A comma may be a decimal mark and a space may be part of a date, so a header must bear them
     // out.
-    const bool doubtful = !layout.header && (layout.separator == ',' || layout.separator == ' ');
+    const bool ambiguous = !layout.header && (layout.separator == ',' || layout.separator == ' ');
     const bool splits =
-        layout.width > 1 && (!doubtful || layout.separator != ' ' || spaces_separate);
-    return std::tuple(splits, !doubtful, splits && layout.separator != ' ' ? layout.agreeing : 0);
+        layout.width > 1 && (!ambiguous || layout.separator != ' ' || spaces_separate);
+    return std::tuple(splits, !ambiguous, splits && layout.separator != ' ' ? layout.agreeing : 0);
   };
   for (const char separator : kSeparators) {
     const Layout layout = find_layout(source, separator);
@@ -207,13 +207,13 @@ Layout choose_layout(const SourceText& source) {
     if (layout.width > 1 && merit(layout) > merit(best)) best = layout;
   }
   if (best.width > 1) return best;
-  // One column, though each row may end in a separator.
+  // The table has one column, though each row may end in a separator.
   const std::string_view text = trim(source.text);
   const bool trails = !text.empty() && kSeparators.find(text.back()) != std::string_view::npos;
   return find_layout(source, trails ? text.back() : '\t');
 }
 
-/// As happens where files were joined.
+/// A header comes again where several files were joined into one.
 bool repeats_header(const Row& row, const Row& header) {
   return std::ranges::equal(row, header, {}, &Cell::text, &Cell::text);
 }

@@ -25,9 +25,10 @@ struct DataTable {
   Kind kind = Kind::kText;
   std::vector<std::string> columns;
   std::vector<Cell> cells;  // Row after row.
-  /// What separated the cells of a text table; 0 for other kinds, whose numbers are never in doubt.
+  /// What separated the cells of a text table; 0 for other kinds, whose numbers are never
+  /// ambiguous.
   char separator = 0;
-  /// If not, the columns are named by their numbers.
+  /// Without a header, the columns are named by their numbers.
   bool has_header = true;
   /// The columns that a monitoring service tells one series from another by.
   std::set<std::size_t> labels;
@@ -38,7 +39,7 @@ struct DataTable {
   /// The time between rows, if the file states one.
   std::optional<Duration> step;
   /// These hold for every series that is taken from the table.
-  std::vector<SeriesDoubt> doubts;
+  std::vector<SeriesWarning> warnings;
   /// Holds the text of cells that is not in the source as it stands.
   std::deque<std::string> storage;
   /// The times of all rows, by column and options, so that the table's many series parse them once.

@@ -48,9 +48,9 @@ void JsonRows::put(std::string_view name, const Node& value) {
   entries_.push_back({column_named(name), cell_of(value)});
 }
 
-void JsonRows::doubt(SeriesDoubt doubt) {
-  constexpr std::size_t kDoubtsMax = 10;  // A reply may complain about each of its series.
-  if (table_.doubts.size() < kDoubtsMax) table_.doubts.push_back(std::move(doubt));
+void JsonRows::warn(SeriesWarning warning) {
+  constexpr std::size_t kWarningsMax = 10;  // A reply may complain about each of its series.
+  if (table_.warnings.size() < kWarningsMax) table_.warnings.push_back(std::move(warning));
 }
 
 DataTable JsonRows::finish() {

@@ -28,8 +28,8 @@ class JsonRows {
   void show_embedded_at(std::uint32_t offset) { embedded_at_ = offset; }
   void mark_as_label(std::string_view name) { table_.labels.insert(column_named(name)); }
 
-  void doubt(SeriesDoubt doubt);
-  const std::vector<SeriesDoubt>& doubts() const { return table_.doubts; }
+  void warn(SeriesWarning warning);
+  const std::vector<SeriesWarning>& warnings() const { return table_.warnings; }
   bool empty() const { return rows_.empty(); }
   bool holds_series() const { return table_.kind == DataTable::Kind::kMonitoringReply; }
   DataTable finish();

@@ -7,16 +7,16 @@
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/document/spelling.h"
+#include "sim/input/series/cells/times.h"
 #include "sim/input/series/tables/monitoring.h"
 #include "sim/input/series/tables/table_readers.h"
-#include "sim/input/series/cells/times.h"
 
 namespace fleetsim {
 namespace {
 
 constexpr const char* kKnownKinds =
     "give a CSV file, one list of samples, or the reply of Prometheus, Graphite, Datadog, "
-    "CloudWatch or CloudMonitor; a catalogue goes in `cloud.catalog`";
+    "CloudWatch or another service that docs/series.md lists; a catalogue goes in `cloud.catalog`";
 
 void add_record(const Node& item, JsonRows& rows, std::size_t time_at = 0) {
   rows.add_row();
@@ -48,8 +48,8 @@ std::size_t place_of_time(const std::vector<Node>& pairs, JsonRows& rows) {
     firsts_rise &= pair[0].number > before[0].number;
   }
   if (firsts_rise) {
-    rows.doubt({"its pairs are read as [value, time], since the second numbers are like Unix times",
-                R"(write each as {"time": ..., "value": ...}, or save Graphite's whole reply)"});
+    rows.warn({"its pairs are read as [value, time], since the second numbers are like Unix times",
+               R"(write each as {"time": ..., "value": ...}, or save Graphite's whole reply)"});
   }
   return 1;
 }
@@ -128,7 +128,7 @@ bool read_json_lines(const SourceText& source, JsonRows& rows) {
     if (!is_page) add_record(*item, rows);
     last = std::move(item);
   }
-  if (rows.holds_series()) doubt_paging(*last, rows);
+  if (rows.holds_series()) warn_of_paging(*last, rows);
   return true;
 }
 
@@ -145,11 +145,11 @@ DataTable read_json_table(const SourceText& source) {
     refuse_error_reply(root);
     const bool is_reply = read_monitoring_reply(root, rows);
     if (!is_reply) read_only_list(root, rows);
-    doubt_paging(is_reply && root.is_list() ? root.children.back() : root, rows);
+    warn_of_paging(is_reply && root.is_list() ? root.children.back() : root, rows);
   }
   if (rows.empty()) {
     std::string message = "the file has no samples";
-    for (const SeriesDoubt& doubt : rows.doubts()) message += "; " + doubt.message;
+    for (const SeriesWarning& warning : rows.warnings()) message += "; " + warning.message;
     fail_at({&source}, message, "check the query's metric, labels and time range");
   }
   return rows.finish();

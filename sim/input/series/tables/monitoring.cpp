@@ -25,8 +25,7 @@ bool is_pair(const Node& node) { return node.is_list() && node.children.size() =
 
 /// A service's complaint as text, whether it is one, a list, or an object with a code.
 std::string words_of_complaint(const Node& complaint) {
-  if (complaint.kind < Node::Kind::kList)
-    return complaint.is_number() ? to_json(complaint) : complaint.text;
+  if (!complaint.is_container()) return complaint.is_number() ? to_json(complaint) : complaint.text;
   std::vector<std::string> parts;
   for (const Node& child : complaint.children) {
     if (std::string part = words_of_complaint(child); !part.empty())
@@ -45,9 +44,9 @@ bool is_list_of_samples(const Node& list) {
   });
 }
 
-void doubt_complaint(const Node& complaint, JsonRows& rows) {
+void warn_of_complaint(const Node& complaint, JsonRows& rows) {
   if (const std::string text = words_of_complaint(complaint); !text.empty())
-    rows.doubt({"the reply warns: " + text, kQueryAgain});
+    rows.warn({"the reply warns: " + text, kQueryAgain});
 }
 
 void add_sample(const Node& time, const Node& value, JsonRows& rows) {
@@ -100,8 +99,8 @@ bool read_prometheus(const Node& series, std::string_view parent, JsonRows& rows
 bool read_prometheus_scalar(const Node& data, JsonRows& rows) {
   const std::string& type = member_of(data, "resultType").text;
   if (type == "vector" || type == "scalar") {
-    rows.doubt({"it is the reply to an instant query, so one value holds for the whole run",
-                "save the reply of /api/v1/query_range, or write the value as a constant"});
+    rows.warn({"it is the reply to an instant query, so one value holds for the whole run",
+               "save the reply of /api/v1/query_range, or write the value as a constant"});
   }
   if (type != "scalar") return false;
   rows.begin_series();
@@ -175,12 +174,12 @@ bool read_cloudwatch(const Node& series, JsonRows& rows) {
   rows.label(member_of(series, "Id"));
   rows.label(member_of(series, "Label"));
   add_columns(times, values, rows);
-  doubt_complaint(member_of(series, "Messages"), rows);
+  warn_of_complaint(member_of(series, "Messages"), rows);
   return true;
 }
 
 /// The CLI joins pages, and each but a series' last says `PartialData`.
-void doubt_cloudwatch_statuses(const Node& reply, JsonRows& rows) {
+void warn_of_cloudwatch_statuses(const Node& reply, JsonRows& rows) {
   std::map<std::pair<std::string, std::string>, std::string> statuses;
   for (const Node& series : member_of(reply, "MetricDataResults").children) {
     statuses[{member_of(series, "Id").text, member_of(series, "Label").text}] =
@@ -188,7 +187,7 @@ void doubt_cloudwatch_statuses(const Node& reply, JsonRows& rows) {
   }
   for (const auto& [name, status] : statuses) {
     if (status.empty() || fold(status) == "complete") continue;
-    rows.doubt({fmt::format("the result `{}` has the status {}", name.first, status), kQueryAgain});
+    rows.warn({fmt::format("the result `{}` has the status {}", name.first, status), kQueryAgain});
   }
 }
 
@@ -235,8 +234,8 @@ bool read_cloudwatch_statistics(const Node& reply, JsonRows& rows) {
   return true;
 }
 
-/// DescribeMetricList, -Data, -Last and -Top: {"Datapoints": "[{\"timestamp\": time, ...}]"}
-bool read_cloudmonitor(const Node& reply, JsonRows& rows) {
+/// The same points as JSON within a string: {"Datapoints": "[{\"timestamp\": time, ...}]"}
+bool read_embedded_statistics(const Node& reply, JsonRows& rows) {
   const Node& text = member_of(reply, "Datapoints");
   if (!text.is_text()) return false;
   refuse_error_reply(reply);
@@ -269,7 +268,7 @@ bool read_series_within(const Node& node, std::string_view parent, JsonRows& row
     }
     return true;
   }
-  if (read_cloudmonitor(node, rows) || read_cloudwatch_statistics(node, rows) ||
+  if (read_embedded_statistics(node, rows) || read_cloudwatch_statistics(node, rows) ||
       read_cloudwatch(node, rows) || read_graphite(node, rows) || read_datadog(node, rows) ||
       read_datadog_2(node, rows) || read_prometheus_scalar(node, rows) ||
       read_prometheus(node, parent, rows))
@@ -280,8 +279,8 @@ bool read_series_within(const Node& node, std::string_view parent, JsonRows& row
     const bool found_none = inner.is_list() && inner.children.empty() && is_envelope(node);
     if (!found_none && (inner.is_null() || !read_series_within(inner, wrapper, rows))) continue;
     for (const std::string_view name : words("warnings", "errors", "Messages"))
-      doubt_complaint(member_of(node, name), rows);
-    if (member_of(node, "NextToken").text.empty()) doubt_cloudwatch_statuses(node, rows);
+      warn_of_complaint(member_of(node, name), rows);
+    if (member_of(node, "NextToken").text.empty()) warn_of_cloudwatch_statuses(node, rows);
     return true;
   }
   return false;
@@ -299,7 +298,7 @@ void refuse_error_reply(const Node& reply) {
   bool has_samples = false;
   std::vector<std::string> parts;
   for (const Node& child : reply.children) {
-    const bool is_data = child.kind >= Node::Kind::kList && !child.children.empty();
+    const bool is_data = child.is_container() && !child.children.empty();
     const bool is_complaint =
         child.key == "__type" || std::ranges::count(kComplaints, fold(child.key)) > 0;
     if (!is_complaint || is_list_of_samples(child)) {
@@ -319,18 +318,18 @@ void refuse_error_reply(const Node& reply) {
             kQueryAgain);
 }
 
-void doubt_paging(const Node& last_page, JsonRows& rows) {
+void warn_of_paging(const Node& last_page, JsonRows& rows) {
   for (const std::string_view name : words("NextToken", "Cursor")) {
     const Node& token = member_of(last_page, name);
     if (token.text.empty()) continue;
-    rows.doubt({fmt::format("it has a `{}`, so further pages are missing", token.key),
-                "fetch them, and join all pages with `jq -s . page*.json`",
-                WarningCode::kTruncatedPage});
+    rows.warn({fmt::format("it has a `{}`, so further pages are missing", token.key),
+               "fetch them, and join all pages with `jq -s . page*.json`",
+               WarningCode::kTruncatedPage});
   }
 }
 
-std::optional<SeriesDoubt> doubt_about_totals(const TableColumn& column,
-                                              const std::vector<double>& values) {
+std::optional<SeriesWarning> warning_about_totals(const TableColumn& column,
+                                                  const std::vector<double>& values) {
   const DataTable& table = column.table;
   if (table.kind != DataTable::Kind::kMonitoringReply) return std::nullopt;
   std::map<std::string_view, std::string_view> labels;
@@ -338,14 +337,14 @@ std::optional<SeriesDoubt> doubt_about_totals(const TableColumn& column,
     labels[table.columns[index]] = table.at(column.rows[0], index).text;
   if (labels["__name__"].ends_with("_total") && values.size() > 2 &&
       std::ranges::is_sorted(values) && values.front() < values.back()) {
-    return SeriesDoubt{fmt::format("`{}` is a counter, which only rises", labels["__name__"]),
-                       R"(query its rate(); or add "scale": 1 if the totals are meant)"};
+    return SeriesWarning{fmt::format("`{}` is a counter, which only rises", labels["__name__"]),
+                         R"(query its rate(); or add "scale": 1 if the totals are meant)"};
   }
   const bool is_sum = column.name() == "Sum" ||
                       (column.name() == "value" && labels["Label"].ends_with("RequestCount")) ||
                       labels["expression"].find(".as_count()") != std::string_view::npos;
   if (!is_sum) return std::nullopt;
-  return SeriesDoubt{
+  return SeriesWarning{
       "the values are totals for each period, but are read as a rate a second",
       R"(give the period, as in "per": "1m"; or add "scale": 1 if they are no counts)"};
 }

@@ -1,9 +1,9 @@
 // Set-ups of pools and workloads that are valid, but will not do what their author expects.
 #include <fmt/core.h>
 
-#include "sim/input/scenario/advice.h"
 #include "sim/input/scenario/readers.h"
 #include "sim/model/kube/node_offer.h"
+#include "sim/providers/alibaba/ack/node_pool_format.h"
 
 namespace fleetsim {
 namespace {

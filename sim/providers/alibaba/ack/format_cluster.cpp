@@ -1,6 +1,6 @@
 // The fields of node pools, workloads, the cluster and its autoscaler.
-#include "sim/input/scenario/fields/fields.h"
 #include "sim/model/kube/cluster_spec.h"
+#include "sim/providers/alibaba/scenario/fields.h"
 
 namespace fleetsim {
 namespace {

@@ -6,7 +6,7 @@
 #include "sim/base/limits.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/kube/quantities.h"
-#include "sim/input/scenario/readers.h"
+#include "sim/providers/alibaba/scenario/readers.h"
 
 namespace fleetsim {
 namespace {

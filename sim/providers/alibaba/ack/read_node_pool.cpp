@@ -7,8 +7,7 @@
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/kube/quantities.h"
-#include "sim/input/scenario/fields/fields.h"
-#include "sim/input/scenario/readers.h"
+#include "sim/providers/alibaba/scenario/readers.h"
 #include "sim/providers/alibaba/settings.h"
 
 namespace fleetsim {

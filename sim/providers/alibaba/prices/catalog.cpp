@@ -20,7 +20,7 @@ double amount(const Node& node) {
   if (!number || *number < 0 || *number > 1e5) {
     fail_at(node.place(), fmt::format("`{}` must be a number from 0 to 100000", node.key), kForm);
   }
-  // Prices were once 32-bit floats: 0.10000000149 must equal a bid of 0.1.
+  // A catalogue may hold 32-bit floats, and its 0.10000000149 must equal a bid of 0.1.
   const auto narrow = static_cast<float>(*number);
   return narrow == *number ? parse_number(fmt::format("{}", narrow)).value_or(*number) : *number;
 }

@@ -42,7 +42,7 @@ constexpr auto kTypeFamilies = std::to_array<TypeFamily>({
 });
 // clang-format on
 
-/// `g5` or `c9i`: the letter gives the memory, though the table has no price.
+/// The GiB for each vCPU of a family that the table lacks, such as `g5` or `c9i`, by its letter.
 std::optional<double> memory_by_letter(std::string_view family) {
   if (family.starts_with("hf")) family.remove_prefix(2);
   const std::size_t position = std::string_view("cgr").find(family.substr(0, 1));

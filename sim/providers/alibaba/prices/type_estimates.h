@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/providers/alibaba/prices/catalog.h"
+#include "sim/input/scenario/catalog.h"
 
 namespace fleetsim {
 

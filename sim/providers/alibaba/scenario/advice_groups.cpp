@@ -1,11 +1,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
-#include "sim/input/scenario/advice.h"
-#include "sim/input/scenario/readers.h"
+#include "sim/input/scenario/advice/advice.h"
 #include "sim/providers/alibaba/assumptions.h"
+#include "sim/providers/alibaba/scenario/readers.h"
 #include "sim/providers/alibaba/settings.h"
 
 namespace fleetsim {
@@ -14,22 +13,15 @@ namespace {
 constexpr int kServiceSizeMax = 2000;
 constexpr std::size_t kServiceVSwitchesMax = 5;
 
-class GroupAdvisor {
+class GroupAdvisor : private GroupReview {
  public:
-  GroupAdvisor(const Context& context, const Node& root, GroupId id, const Reach& reach)
-      : context_(context),
+  GroupAdvisor(const Context& context, GroupId id, const Reach& reach)
+      : GroupReview(context, id, reach),
+        context_(context),
         scenario_(context.scenario),
-        node_(group_node(root, id)),
-        id_(id),
+        node_(group_node(context.root, id)),
         group_(scenario_.groups[id]),
-        reach_(reach),
-        writings_{&node_} {
-    for (const EntryId entry : scenario_.timeline.ids()) {
-      const TimelineEntry& action = scenario_.timeline[entry];
-      if (action.verb == Verb::kSet && action.group == id)
-        writings_.push_back(&root.items("timeline")[index_of(entry)]);
-    }
-  }
+        reach_(reach) {}
 
   void advise() const {
     check_limits();
@@ -38,33 +30,17 @@ class GroupAdvisor {
       check_mix();
       check_stop_timeout();
     }
-    check_sources();
+    check_configurations();
     check_reclaims();
     check_load_balancers();
+    check_broken_images();
   }
 
  private:
-  template <class Holds>
-  bool ever(Holds holds) const {
-    return std::ranges::any_of(reach_.settings, holds);
-  }
   bool ever_under(ZonePolicy policy) const {
     return ever([policy](const GroupSettings& settings) {
       return own_settings(settings).policy == policy;
     });
-  }
-  bool has_spot() const { return std::ranges::any_of(reach_.sources, &Configuration::is_spot); }
-  /// Each place where a field is written.
-  std::vector<const Node*> written(std::string_view name) const {
-    std::vector<const Node*> fields;
-    for (const Node* writing : writings_) {
-      if (const Node* field = writing->given(name)) fields.push_back(field);
-    }
-    return fields;
-  }
-  const Node& at(std::string_view name) const {
-    const std::vector<const Node*> fields = written(name);
-    return fields.empty() ? node_ : *fields.front();
   }
 
   /// Warns of each field that is switched on, or away from its first choice, to no purpose.
@@ -98,7 +74,8 @@ class GroupAdvisor {
                     "add `configurations` or `launch_template_id`");
     }
     if (ever([](const GroupSettings& each) {
-          return own_settings(each).reclaim_mode >= ReclaimMode::kForceRelease;
+          return is_any_of(own_settings(each).reclaim_mode, ReclaimMode::kForceRelease,
+                           ReclaimMode::kForceRecycle);
         })) {
       context_.warn(WarningCode::kNotModelled, at("scaling_policy"),
                     "a forced shutdown is simulated as an orderly one",
@@ -197,40 +174,31 @@ class GroupAdvisor {
     }
   }
 
-  void check_type(const Configuration& source, const TypeChoice& choice, const Node& place) const {
+  void check_type(const Configuration& configuration, const TypeChoice& choice,
+                  const Node& place) const {
     const CloudSpec& cloud = scenario_.cloud;
     const std::string& type = cloud.types[choice.type].name;
-    if (source.spot_strategy == SpotStrategy::kWithPriceLimit && !source.bid_for(choice)) {
+    if (configuration.spot_strategy == SpotStrategy::kWithPriceLimit &&
+        !configuration.bid_for(choice)) {
       context_.warn(WarningCode::kNoPriceLimit, place,
                     fmt::format("{} has no price limit, so it is simulated as SpotAsPriceGo", type),
                     "add it to `spot_price_limit`");
     }
-    const Market market = source.is_spot() ? Market::kSpot : Market::kOnDemand;
-    Names unsold;
-    for (const ZoneId zone : cloud.zones.ids()) {
-      if ((reach_.zones & zone_bit(zone)) != 0 &&
-          !cloud.pools[cloud.pool_of(zone, choice.type, market)].sold)
-        unsold.push_back(cloud.zones[zone]);
-    }
-    if (unsold.empty()) return;
-    context_.warn(WarningCode::kNotSold, place,
-                  fmt::format("by the catalogue, {} {} is not sold in {}", name_of(market), type,
-                              list_names(unsold)),
-                  "choose other zones or types, or give that zone a `price` in `cloud.pools`");
+    check_sold(configuration, choice.type, place);
   }
 
-  void check_custom_priorities(const Configuration& source, const Node& place) const {
-    if (!source.custom_priorities.empty() && !ever_under(ZonePolicy::kPriority)) {
+  void check_custom_priorities(const Configuration& configuration, const Node& place) const {
+    if (!configuration.custom_priorities.empty() && !ever_under(ZonePolicy::kPriority)) {
       context_.warn(WarningCode::kNoEffect, place,
                     "`custom_priorities` has no effect outside PRIORITY",
                     "remove it, or use PRIORITY");
       return;
     }
-    for (const CustomPriority& pair : source.custom_priorities) {
+    for (const CustomPriority& pair : configuration.custom_priorities) {
       const bool has_vswitch = ever([&](const GroupSettings& settings) {
         return std::ranges::count(settings.subnets, pair.subnet) > 0;
       });
-      if (has_vswitch && std::ranges::count(source.types, pair.type, &TypeChoice::type) > 0)
+      if (has_vswitch && std::ranges::count(configuration.types, pair.type, &TypeChoice::type) > 0)
         continue;
       context_.warn(WarningCode::kNoEffect, place,
                     fmt::format("the custom priority of {} in {} has no effect",
@@ -241,42 +209,19 @@ class GroupAdvisor {
     }
   }
 
-  void check_sources() const {
-    for (const Configuration& source : reach_.sources) {
-      const Node* own = at("configurations").find(scenario_.configuration_names[source.id]);
+  void check_configurations() const {
+    for (const Configuration& configuration : reach_.sources) {
+      const Node* own = at("configurations").find(scenario_.configuration_names[configuration.id]);
       const Node& place = own != nullptr ? *own : node_;
-      for (const TypeChoice& choice : source.types) check_type(source, choice, place);
-      if (!source.price_limits.empty() && source.spot_strategy != SpotStrategy::kWithPriceLimit) {
+      for (const TypeChoice& choice : configuration.types) check_type(configuration, choice, place);
+      if (!configuration.price_limits.empty() &&
+          configuration.spot_strategy != SpotStrategy::kWithPriceLimit) {
         context_.warn(WarningCode::kNoEffect, place,
                       "`spot_price_limit` has no effect under this `spot_strategy`",
                       "set it to SpotWithPriceLimit");
       }
-      check_custom_priorities(source, place);
+      check_custom_priorities(configuration, place);
     }
-  }
-
-  void check_reclaims() const {
-    const bool by_action = std::ranges::any_of(scenario_.timeline, [&](const TimelineEntry& entry) {
-      return is_fault(entry.verb) && entry.verb != Verb::kStockOut &&
-             entry.group.value_or(id_) == id_;
-    });
-    const bool bids = std::ranges::count(reach_.sources, SpotStrategy::kWithPriceLimit,
-                                         &Configuration::spot_strategy) > 0;
-    const bool by_market =
-        std::ranges::any_of(scenario_.cloud.pools, [&](const CapacityPoolSpec& pool) {
-          const auto moves = [](const SharedSeries& series) {
-            return series && !series->is_constant();
-          };
-          return pool.market == Market::kSpot && (reach_.zones & zone_bit(pool.zone)) != 0 &&
-                 reach_.has_type(pool.type) &&
-                 (pool.lifetime || moves(pool.stock) || (bids && moves(pool.price)));
-        });
-    if (!has_spot() || by_action || by_market) return;
-    context_.warn(
-        WarningCode::kSpotNeverReclaimed, node_,
-        fmt::format("nothing here ever reclaims {}'s spot instances, so spot looks free of risk",
-                    group_.name),
-        "give `cloud.pools` a `lifetime` or a `stock` series, or add a `spot_reclaim` action");
   }
 
   void check_load_balancers() const {
@@ -298,64 +243,19 @@ class GroupAdvisor {
                                 group_.name),
                     "give a `weight`; Terraform sends 0 when it is left out");
     }
-    std::set<ImageId> images;
-    for (const Configuration& source : reach_.sources) images.insert(source.image);
-    for (const ImageId id : images) {
-      const Image& image = scenario_.cloud.images[id];
-      if (image.broken_rate == 0 || settings.health_check == HealthCheck::kLoadBalancer) continue;
-      context_.warn(
-          WarningCode::kBrokenImageUnnoticed, at("health_check_type"),
-          fmt::format(
-              "{} will not notice that {} is broken, and a refresh to it will report success",
-              group_.name, image.name),
-          "set `health_check_type` to LOAD_BALANCER");
-    }
   }
 
   const Context& context_;
   const ScenarioSpec& scenario_;
   const Node& node_;
-  GroupId id_;
   const GroupSpec& group_;
   const Reach& reach_;
-  /// The group itself, then each `set` of it.
-  std::vector<const Node*> writings_;
 };
-
-/// What the cloud describes but no group uses is most likely misspelt.
-void check_unused(const Context& context, const Node& cloud, const Table<GroupId, Reach>& reach) {
-  const CloudSpec& spec = context.scenario.cloud;
-  std::set<std::string_view> images;
-  std::set<SubnetId> subnets;
-  for (const Reach& group : reach) {
-    for (const Configuration& source : group.sources) images.insert(spec.images[source.image].name);
-    for (const GroupSettings& settings : group.settings)
-      subnets.insert(settings.subnets.begin(), settings.subnets.end());
-  }
-  for (const Node& node : cloud.items("images")) {
-    if (images.contains(node.key)) continue;
-    context.warn(WarningCode::kNoEffect, node,
-                 fmt::format("no group runs the image `{}`", node.key),
-                 "check its spelling, or remove it");
-  }
-  std::size_t index = spec.zones.size();
-  for (const Node& node : cloud.items("vswitches")) {
-    const auto id = static_cast<SubnetId>(index++);
-    if (spec.subnets[id].addresses == kUnlimited || subnets.contains(id)) continue;
-    context.warn(WarningCode::kNoEffect, node,
-                 fmt::format("no group uses `{}`, so its addresses limit nothing", node.key),
-                 "add it to a group's `vswitch_ids`");
-  }
-}
 
 }  // namespace
 
-void advise_on_groups(const Context& context, const Node& root,
-                      const Table<GroupId, Reach>& reach) {
-  for (const GroupId id : context.scenario.groups.ids()) {
-    GroupAdvisor(context, root, id, reach[id]).advise();
-  }
-  check_unused(context, present(root.get("cloud")), reach);
+void advise_on_group(const Context& context, GroupId id, const Reach& reach) {
+  GroupAdvisor(context, id, reach).advise();
 }
 
 }  // namespace fleetsim

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "sim/input/scenario/advice.h"
-#include "sim/input/scenario/readers.h"
+#include "sim/input/scenario/advice/advice.h"
 #include "sim/providers/alibaba/assumptions.h"
+#include "sim/providers/alibaba/scenario/readers.h"
 #include "sim/providers/alibaba/settings.h"
 #include "sim/providers/alibaba/spellings.h"
 
@@ -23,7 +23,7 @@ void check_pauses(const Context& context, const Node& node, const RefreshRequest
                  "add a lower checkpoint, or set `assumptions.pause_at_100`");
     return;
   }
-  // Five minutes and its multiples, written in seconds.
+  // Someone who means a multiple of five minutes, and writes seconds, gives a multiple of 300.
   constexpr Duration kSuspect = 300 * kMinute;
   if (given != nullptr && refresh.pause % kSuspect == Duration{}) {
     context.warn(WarningCode::kPauseLooksLikeSeconds, *given,
@@ -39,25 +39,6 @@ void check_pauses(const Context& context, const Node& node, const RefreshRequest
                              format_duration(paused), format_duration(limit)),
                  "use fewer checkpoints or shorter pauses, or resume each pause by hand");
   }
-}
-
-/// The group's settings after each `set` that is sure to come before the entry.
-GroupSettings settings_before(const ScenarioSpec& scenario, EntryId id) {
-  const auto turn = [&](EntryId each) {
-    return std::pair(scenario.timeline[each].at.value_or(Time{}), each);
-  };
-  const GroupId group = present(scenario.timeline[id].group);
-  std::vector<EntryId> changes;
-  for (const EntryId other : scenario.timeline.ids()) {
-    const TimelineEntry& entry = scenario.timeline[other];
-    if (entry.verb == Verb::kSet && entry.group == group && entry.at && turn(other) < turn(id))
-      changes.push_back(other);
-  }
-  std::ranges::sort(changes, {}, turn);
-  GroupSettings settings = scenario.groups[group].settings;
-  for (const EntryId change : changes)
-    std::get<GroupChange>(scenario.timeline[change].detail).settings.apply_to(settings);
-  return settings;
 }
 
 void check_refresh(const Context& context, const Node& node, EntryId id,
@@ -81,7 +62,7 @@ void check_refresh(const Context& context, const Node& node, EntryId id,
   check_pauses(context, node, refresh);
 }
 
-/// An alarm's rule that sets the desired capacity from the instances there are.
+/// A rule that works out the desired capacity from the instances in service, if the group has one.
 const Rule* find_relative_rule(const GroupSpec& group) {
   for (const Rule& rule : group.rules) {
     if (rule.type == RuleType::kTargetTracking) return &rule;
@@ -95,24 +76,14 @@ const Rule* find_relative_rule(const GroupSpec& group) {
 bool can_be_undone(const GroupSettings& settings, const ScheduledTask& task) {
   if (!settings.desired) return false;
   if (!task.min_size) return task.rule || task.desired;
-  // A minimum guards a scale-out only as far as it goes.
+  // No rule can go below the task's minimum, but one can take back any capacity above it.
   return task.desired && *task.desired > std::max(*task.min_size, *settings.desired);
 }
 
 void check_task(const Context& context, const Node& node, const GroupSpec& group,
                 const ScheduledTask& task) {
-  const ScenarioSpec& scenario = context.scenario;
   if (!task.enabled) return;
-  const Timestamp end = scenario.start + scenario.duration;
-  const bool fires_at_launch = scenario.assumptions[Assumption::kLaunchTimeAlwaysFires] != 0 &&
-                               task.recurrence.first >= scenario.start &&
-                               task.recurrence.first <= end;
-  if (!fires_at_launch && !task.recurrence.next(scenario.start, end)) {
-    context.warn(WarningCode::kTaskNeverRuns, node,
-                 fmt::format("{} is never due between {} and {}", task.name,
-                             format_timestamp(scenario.start), format_timestamp(end)),
-                 "move `start`, or lengthen `duration`; times are in UTC");
-  }
+  check_task_is_due(context, node, task);
   const Rule* rival = find_relative_rule(group);
   if (rival != nullptr && can_be_undone(group.settings, task)) {
     context.warn(WarningCode::kAlarmUndoesSchedule, node,
@@ -124,54 +95,6 @@ void check_task(const Context& context, const Node& node, const GroupSpec& group
                        "rule, and a later one lower them again"
                      : "have the task raise `min_value` as far, and a later one lower it again");
   }
-}
-
-void check_thresholds(const Context& context, const Node& node, const GroupSpec& group,
-                      const Alarm& low) {
-  const AlarmCondition& below = low.conditions[0];
-  if (!low.enabled || low.conditions.size() > 1 || points_up(below.comparison) || low.effective)
-    return;
-  for (const Alarm& high : group.alarms) {
-    const AlarmCondition& above = high.conditions[0];
-    if (!high.enabled || high.conditions.size() > 1 || !points_up(above.comparison) ||
-        high.effective)
-      continue;
-    if (fold(above.signal.name) != fold(below.signal.name) || above.threshold > below.threshold)
-      continue;
-    context.warn(WarningCode::kFlapping, node,
-                 fmt::format("{} and {} leave no value of {} at which the group rests", low.name,
-                             high.name, above.signal.name),
-                 "put the scale-in threshold well below the scale-out threshold");
-  }
-}
-
-void check_history(const Context& context, const Node& node, const Rule& rule) {
-  const Prediction& prediction = rule.prediction;
-  if (rule.type != RuleType::kPredictive || !prediction.scales || prediction.forecast) return;
-  const ScenarioSpec& scenario = context.scenario;
-  const Timestamp first_act = round_down(scenario.start, kHour) + kDay - prediction.lead;
-  if (first_act < scenario.start + scenario.duration) return;
-  context.warn(WarningCode::kNoEffect, node,
-               fmt::format("{} forecasts from the day before, so it does nothing in a run of {}",
-                           rule.name, format_duration(scenario.duration)),
-               "give it a `forecast`, or lengthen `duration`");
-}
-
-void check_empty_group(const Context& context, const Node& node, const GroupSpec& group) {
-  const bool tracks = std::ranges::any_of(group.rules, [](const Rule& rule) {
-    return rule.type == RuleType::kTargetTracking && rule.signal.needs_instances;
-  });
-  const auto is_system = [](const Alarm& alarm) {
-    return alarm.conditions[0].signal.needs_instances;
-  };
-  const bool only_system =
-      (tracks || !group.alarms.empty()) && std::ranges::all_of(group.alarms, is_system);
-  if (group.settings.min_size > 0 || !only_system || !group.scheduled_tasks.empty()) return;
-  context.warn(
-      WarningCode::kAlarmCannotGrowEmptyGroup, present(node.get("min_size")),
-      fmt::format("if {} is ever empty it reports no metric, so no alarm can grow it again",
-                  group.name),
-      "set `min_size` to 1 or more");
 }
 
 void warn_of_limit(const Context& context, const Node& node, std::string limit) {
@@ -225,7 +148,8 @@ void check_policy_limits(const Context& context, const Node& node, const GroupSp
 
 }  // namespace
 
-void advise_on_policies(const Context& context, const Node& root) {
+void advise_on_policies(const Context& context) {
+  const Node& root = context.root;
   const ScenarioSpec& scenario = context.scenario;
   for (const EntryId id : scenario.timeline.ids()) {
     const TimelineEntry& entry = scenario.timeline[id];

@@ -1,6 +1,6 @@
 // The fields of a scaling group, its configurations and launch templates.
 
-#include "sim/input/scenario/fields/fields.h"
+#include "sim/providers/alibaba/scenario/fields.h"
 #include "sim/providers/alibaba/settings.h"
 #include "sim/providers/alibaba/spellings.h"
 
@@ -9,31 +9,21 @@ namespace {
 
 using namespace shapes;
 
-Shape size() { return integer(0, kGroupSizeMax); }
+constexpr int kWeightMax = 500;
 
-/// The same fields with none required or defaulted, for changing something that exists.
-std::vector<Field> as_changes(std::vector<Field> fields) {
-  for (Field& field : fields) {
-    field.is_required = false;
-    field.default_json.clear();
-  }
-  return fields;
-}
-
-std::vector<Field> type_choice_fields() {
-  return {
-      Field{"instance_type", text(), "The type."}.required(),
-      {"weighted_capacity", integer(1, 500), "Its capacity units. Give it for all types or none."},
-  };
+Shape removal_policy_shape() {
+  Shape policy = choice<RemovalPolicy>();
+  policy.unsupported_choices = {"CustomPolicy"};
+  return policy;
 }
 
 const Record& type_override_record() {
-  static const Record record{"Type override", type_choice_fields()};
+  static const Record record{"Type override", type_choice_fields(kWeightMax)};
   return record;
 }
 
 const Record& template_override_record() {
-  static const Record record = Record{"Template override", type_choice_fields()}.add(
+  static const Record record = Record{"Template override", type_choice_fields(kWeightMax)}.add(
       {{"spot_price_limit", number(), "The hourly bid for this type."}});
   return record;
 }
@@ -158,30 +148,9 @@ const Record& configuration_record() {
 }
 
 const Record& configuration_change_record() {
-  static const Record record{"Configuration change", as_changes(configuration_record().fields)};
-  return record;
-}
-
-const Record& instance_record() {
-  static const Record record{
-      "Instances at time 0",
-      {
-          Field{"zone", text(), "Where they are."}.required(),
-          Field{"count", size(), "How many."}.by_default("1"),
-          Field{"id", text(), "A name for a single instance. Others are called GROUP-N."}.also(
-              {"name"}),
-          {"configuration", text(), "What they were launched from (the active one)."},
-          {"instance_type", text(), "Their type (the configuration's first)."},
-          Field{"image", text(), "Their image (the configuration's)."}.also({"image_id"}),
-          {"market", choice({name_of(Market::kOnDemand), name_of(Market::kSpot)}),
-           "How they are billed (spot if the configuration is)."},
-          {"age", time(), "How long ago they joined (0s)."},
-          Field{"state",
-                choice({"InService", "Protected", "Standby", "Stopped", "Unhealthy", "Pending"}),
-                "Their state."}
-              .by_default(R"("InService")"),
-          Field{"attached", boolean(), "They were attached by hand."}.by_default("false"),
-      }};
+  static const Record record =
+      Record{"Configuration change", as_changes(configuration_record().fields)}.summarise(
+          "The fields of a [Configuration](#configuration) that differ.");
   return record;
 }
 
@@ -194,12 +163,13 @@ const Record& server_group_record() {
 }
 
 std::vector<Field> setting_fields() {
-  const Shape base = integer(0, kGroupSizeMax);
+  const Shape base = group_size_shape();
   const Shape percentage = integer(0, 100);
   return {
-      Field{"min_size", size(), "The least capacity."}.required(),
-      Field{"max_size", size(), "The most capacity."}.required(),
-      {"desired_capacity", size(), "Without it, any size between the two is left alone."},
+      Field{"min_size", group_size_shape(), "The least capacity."}.required(),
+      Field{"max_size", group_size_shape(), "The most capacity."}.required(),
+      {"desired_capacity", group_size_shape(),
+       "Without it, any size between the two is left alone."},
       Field{"default_cooldown", integer(0, 86'400), "Seconds for which alarms wait after scaling."}
           .by_default("300"),
       {"zones", list(text(), 1), "One unlimited vSwitch in each of these zones (all zones)."},
@@ -234,7 +204,7 @@ std::vector<Field> setting_fields() {
       Field{"capacity_options_price_comparison_mode", choice<PriceMode>(),
             "How prices are ranked (per vCPU under COMPOSABLE, else per unit of weight)."}
           .also({"price_comparison_mode"}),
-      Field{"removal_policies", list(choice<RemovalPolicy>(), 1, 2), "Which instances go first."}
+      Field{"removal_policies", list(removal_policy_shape(), 1, 2), "Which instances go first."}
           .by_default(R"(["OldestScalingConfiguration", "OldestInstance"])"),
       Field{"scaling_policy", choice<ReclaimMode>(),
             "`recycle` stops instances instead of releasing."}
@@ -290,7 +260,9 @@ const Record& launch_template_record() {
                   {"default_version_number"}),
           }}
           .add(configuration_record().fields)
-          .add_inert("launch_template_name");
+          .add_inert("launch_template_name")
+          .summarise("The fields of a [Configuration](#configuration), and:",
+                     {"versions", "default_version"});
   return record;
 }
 
@@ -302,13 +274,11 @@ const Record& group_record() {
                   R"("ECS")"),
               Field{"enabled", boolean(), "Whether it is Active at time 0."}.by_default("true"),
               {"configurations", map(object(configuration_record())), "What it launches, by name."},
-              {"instances", list(object(instance_record())),
-               "The fleet at time 0. Without it the group starts settled; `[]` is a cold start."},
+              instances_field(),
               {"protected_instances", list(text()), "Names of instances that start Protected."},
               {"suspended_processes", list(choice(names_in(kProcessNames))),
                "Suspended from time 0."},
-              {"idle_without_data", boolean(),
-               "An alarm or rule whose metric nothing gives is a warning, not an error."},
+              idle_without_data_field(),
           })
           .add(policy_fields())
           .add_inert(kInertGroupFields)

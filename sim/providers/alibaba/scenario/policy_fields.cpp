@@ -1,7 +1,7 @@
-// The fields of a group's load, rules, alarms, scheduled tasks and hooks.
+// The fields of a group's rules, alarms, scheduled tasks and hooks.
 
-#include "sim/input/scenario/fields/fields.h"
 #include "sim/model/spec/policy_spec.h"
+#include "sim/providers/alibaba/scenario/fields.h"
 #include "sim/providers/alibaba/spellings.h"
 
 namespace fleetsim {
@@ -11,31 +11,6 @@ using namespace shapes;
 
 Shape any_number() { return number(-1e15, 1e15); }
 Shape period() { return integer(1, 86'400); }
-
-const Record& load_record() {
-  static const Record record{
-      "Load",
-      {
-          {"demand", series_shape(), "Requests a second."},
-          {"cpu", series_shape(), "A CPU trace in percent, instead of `demand`."},
-          {"recorded_on", number(1e-9),
-           "The size that `cpu` was recorded on: vCPUs with `per_vcpu`, else instances."},
-          {"per_vcpu", number(1e-9), "Requests a second that one vCPU serves."},
-          {"per_instance", number(1e-9), "Requests a second that one instance serves."},
-      }};
-  return record;
-}
-
-const Record& step_record() {
-  static const Record record{
-      "Step adjustment",
-      {
-          {"metric_interval_lower_bound", any_number(), "An offset from the alarm's threshold."},
-          {"metric_interval_upper_bound", any_number(), "Likewise. A missing bound is infinite."},
-          Field{"scaling_adjustment", integer(-1e5, 1e5), "Read by `adjustment_type`."}.required(),
-      }};
-  return record;
-}
 
 const Record& rule_record() {
   static const Record record =
@@ -68,7 +43,7 @@ const Record& rule_record() {
               Field{"predictive_scaling_mode", choice({"PredictAndScale", "PredictOnly"}),
                     "Predictive."}
                   .by_default(R"("PredictAndScale")"),
-              {"initial_max_size", integer(0, kGroupSizeMax), "Predictive (`max_size`)."},
+              {"initial_max_size", group_size_shape(), "Predictive (`max_size`)."},
               Field{"predictive_value_behavior", choice(names_in(kPredictiveBehaviorNames)),
                     "Predictive."}
                   .by_default(R"("MaxOverridePredictiveValue")"),
@@ -125,7 +100,7 @@ const Record& alarm_record() {
 }
 
 const Record& task_record() {
-  const Shape size = integer(0, kGroupSizeMax);
+  const Shape size = group_size_shape();
   static const Record record = Record{
       "Scheduled task",
       {
@@ -177,28 +152,17 @@ const Record& hook_record() {
   return record;
 }
 
-const Record& custom_policy_record() {
-  static const Record record{
-      "Custom policy",
-      {
-          Field{"name", text(), "As your program registers it."}.required(),
-          Field{"period", time(1), "How often it decides."}.by_default(R"("1m")"),
-          {"parameters", map(any_number()), "Passed to it."},
-      }};
-  return record;
-}
-
 }  // namespace
 
 std::vector<Field> policy_fields() {
   return {
-      {"load", object(load_record()), "The traffic that it serves."},
-      {"metrics", map(series_shape()), "Series for alarms and rules to watch, by metric name."},
+      load_field(),
+      metrics_field(),
       {"rules", map(object(rule_record())), "Scaling rules."},
       {"alarms", map(object(alarm_record())), "Event-triggered tasks."},
       {"scheduled_tasks", map(object(task_record())), "Scheduled tasks."},
       {"lifecycle_hooks", map(object(hook_record())), "Lifecycle hooks."},
-      {"custom_policy", object(custom_policy_record()), "A policy written in C++."},
+      custom_policy_field(),
   };
 }
 

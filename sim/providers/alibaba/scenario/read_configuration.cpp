@@ -4,20 +4,17 @@
 
 #include <algorithm>
 
-#include "sim/input/document/literals.h"
-#include "sim/input/scenario/readers.h"
+#include "sim/input/scenario/prices.h"
 #include "sim/providers/alibaba/market.h"
+#include "sim/providers/alibaba/prices/default_prices.h"
 #include "sim/providers/alibaba/prices/type_estimates.h"
+#include "sim/providers/alibaba/scenario/readers.h"
 
 namespace fleetsim {
 namespace {
 
 constexpr std::size_t kTypesMax = 10;
 constexpr std::size_t kContainerTypesMax = 5;
-
-std::optional<double> price_or_estimate(const CatalogType& type) {
-  return type.price ? type.price : type.estimated_price;
-}
 
 bool fits_pattern(const Node& pattern, const std::string& name, const CatalogType& type) {
   const auto within = [&](double value, const char* exact, const char* min, const char* max) {
@@ -40,11 +37,6 @@ bool fits_pattern(const Node& pattern, const std::string& name, const CatalogTyp
          std::ranges::none_of(pattern.items("excluded_instance_types"), excludes);
 }
 
-bool is_sold_in_any_zone(const CloudSpec& cloud, const CatalogType& type) {
-  return type.zones.empty() ||
-         std::ranges::find_first_of(type.zones, cloud.zones) != type.zones.end();
-}
-
 std::vector<TypeChoice> read_patterns(Context& context, const Node& patterns) {
   const bool has_prices = std::ranges::any_of(context.known_types, [](const auto& known) {
     return known.second.price && !known.first.starts_with(kContainerTypePrefix);
@@ -53,24 +45,13 @@ std::vector<TypeChoice> read_patterns(Context& context, const Node& patterns) {
     for (const std::string& name : estimated_type_names())
       context.known_types.emplace(name, present(estimate_type(name)));
   }
-  std::vector<std::pair<double, std::string>> by_price;
-  for (const auto& known : context.known_types) {
-    if (known.first.starts_with(kContainerTypePrefix) ||
-        !is_sold_in_any_zone(context.scenario.cloud, known.second)) {
-      continue;
-    }
-    const auto fits = [&](const Node& pattern) {
-      return fits_pattern(pattern, known.first, known.second);
-    };
-    if (std::ranges::count_if(patterns.children, fits) > 0)
-      by_price.emplace_back(present(price_or_estimate(known.second)), known.first);
-  }
-  std::ranges::sort(by_price);
-  by_price.resize(std::min(by_price.size(), kTypesMax));
-  std::vector<TypeChoice> types;
-  types.reserve(by_price.size());
-  for (const auto& [price, name] : by_price)
-    types.push_back({context.use_type(name, context.known_types[name])});
+  std::vector<TypeChoice> types =
+      cheapest_types(context, kTypesMax, [&](const std::string& name, const CatalogType& type) {
+        const auto fits = [&](const Node& pattern) { return fits_pattern(pattern, name, type); };
+        // Every pattern is asked, so that the fields of each count as read.
+        return !name.starts_with(kContainerTypePrefix) &&
+               std::ranges::count_if(patterns.children, fits) > 0;
+      });
   if (types.empty()) {
     context.error(patterns, "no instance type with a known price matches in these zones",
                   "widen the pattern, or name a `cloud.catalog`");
@@ -96,7 +77,9 @@ std::optional<TypeId> read_container_size(Context& context, const Node& node) {
   const std::string name = fmt::format("{}{}c{}g", kContainerTypePrefix, cpu, memory);
   CatalogType& type = context.known_types[name];
   type.vcpus = cpu;
-  if (!type.price) type.price = cpu * context.eci_vcpu_price + memory * context.eci_memory_price;
+  const Node* prices = present(context.root.get("cloud")).get("eci_prices");
+  if (!type.price && prices != nullptr)
+    type.price = cpu * prices->value<double>("vcpu") + memory * prices->value<double>("memory_gib");
   return context.use_type(name, type);
 }
 
@@ -118,9 +101,9 @@ void read_container_fields(Context& context, const Node& node, bool has_types,
   if (const auto type = has_types ? std::nullopt : read_container_size(context, node)) {
     patch.set(&Configuration::types, std::vector<TypeChoice>{{*type}});
   }
+  // Where the instance has its own size, these only share it out, which is no cause for a warning.
   for (const Node& container : node.items("containers")) {
-    for (const char* size : {"cpu", "memory"})
-      container.get(size);  // They only divide the whole up.
+    for (const char* size : {"cpu", "memory"}) container.get(size);
   }
   if (const auto image = read_container_image(context, node.items("containers")))
     patch.set(&Configuration::image, *image);
@@ -168,39 +151,15 @@ void require_types(const Context& context, const Node& node, const Configuration
       containers ? "add `cpu` and `memory`, or `instance_types`" : "add `instance_types`");
 }
 
-std::optional<int> version_number(std::string_view text) {
-  const double number = parse_number(text).value_or(0);
-  if (number < 1 || number > 1e6 || std::trunc(number) != number) return std::nullopt;
-  return static_cast<int>(number);
-}
-
 LaunchTemplate read_launch_template(Context& context, const Node& node) {
-  LaunchTemplate launch_template{.name = node.key};
   Configuration base{.spot_protection = kDefaultSpotProtection};
   read_configuration(context, node, false).apply_to(base);
-  const auto add = [&](int number, Configuration version, const Node& at) {
-    version.id = context.configuration_name(fmt::format("{}:{}", node.key, number));
-    if (base.types.empty()) require_types(context, at, version, false);
-    launch_template.versions.push_back({number, std::move(version)});
-  };
-  for (const Node& entry : node.items("versions")) {
+  return read_template_versions(context, node, [&](const Node& entry) {
     Configuration version = base;
-    read_configuration(context, entry, false).apply_to(version);
-    const std::optional<int> number = version_number(entry.key);
-    if (!number)
-      context.error(entry, "a version's key must be its number", R"(write "1", "2" and so on)");
-    add(number.value_or(0), std::move(version), entry);
-  }
-  if (launch_template.versions.empty()) add(1, base, node);
-  std::ranges::sort(launch_template.versions, {}, &LaunchTemplate::Version::number);
-  launch_template.default_version =
-      node.maybe<int>("default_version").value_or(launch_template.versions[0].number);
-  if (launch_template.find({}) == nullptr) {
-    context.error(present(node.get("default_version")), "the template has no such version",
-                  "add it to `versions`");
-    launch_template.default_version = launch_template.versions[0].number;
-  }
-  return launch_template;
+    if (&entry != &node) read_configuration(context, entry, false).apply_to(version);
+    if (base.types.empty()) require_types(context, entry, version, false);
+    return version;
+  });
 }
 
 }  // namespace
@@ -222,21 +181,7 @@ std::optional<ImageId> read_container_image(Context& context, std::span<const No
 }
 
 std::vector<TypeChoice> read_type_choices(Context& context, const Node& list) {
-  std::vector<TypeChoice> types;
-  for (const Node& entry : list.is_list() ? list.children : std::span(&list, 1)) {
-    const Node* name = entry.is_object() ? entry.get("instance_type") : &entry;
-    const std::optional<TypeId> type = name != nullptr ? context.type(*name) : std::nullopt;
-    const TypeChoice choice{type.value_or(TypeId{}), entry.maybe<int>("weighted_capacity"),
-                            entry.maybe<double>("spot_price_limit")};
-    if (!type) continue;
-    if (std::ranges::find(types, choice.type, &TypeChoice::type) != types.end()) {
-      context.error(*name, fmt::format("`{}` is listed twice", name->text), "remove one");
-    } else if (!types.empty() && types[0].weight.has_value() != choice.weight.has_value()) {
-      context.conflict(entry, entry, "only some of the types have a weight",
-                       "give `weighted_capacity` for all or none");
-    }
-    types.push_back(choice);
-  }
+  std::vector<TypeChoice> types = read_type_list(context, list);
   if (types.size() > kTypesMax) {
     context.warn(WarningCode::kServiceLimit, list,
                  fmt::format("the service allows {} instance types", kTypesMax),
@@ -281,29 +226,10 @@ Configuration read_whole_configuration(Context& context, const Node& node, bool 
   return configuration;
 }
 
-void read_launch_templates(Context& context, const Node& root) {
-  for (const Node& node : root.items("launch_templates")) {
+void read_launch_templates(Context& context) {
+  for (const Node& node : context.root.items("launch_templates")) {
     context.scenario.launch_templates.add(read_launch_template(context, node));
   }
-}
-
-std::optional<TemplateId> read_template_id(const Context& context, const Node& name) {
-  return context.look_up<TemplateId>(name, names_of(context.scenario.launch_templates),
-                                     "launch template");
-}
-
-TemplateVersion read_template_version(const Context& context, const Node& version,
-                                      std::optional<TemplateId> id) {
-  if (fold(version.text) == "default") return {};
-  if (fold(version.text) == "latest") return {TemplateVersion::Kind::kLatest};
-  const TemplateVersion numbered{TemplateVersion::Kind::kNumber,
-                                 version_number(version.text).value_or(0)};
-  if (numbered.number > 0 &&
-      (!id || context.scenario.launch_templates[*id].find(numbered) != nullptr))
-    return numbered;
-  context.error(version, fmt::format("the template has no version `{}`", version.text),
-                "give a number from its `versions`, `Default` or `Latest`");
-  return {};
 }
 
 }  // namespace fleetsim

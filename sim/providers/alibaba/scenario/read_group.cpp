@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <boost/crc.hpp>
 
-#include "sim/input/scenario/readers.h"
 #include "sim/providers/alibaba/assumptions.h"
+#include "sim/providers/alibaba/scenario/readers.h"
 #include "sim/providers/alibaba/settings.h"
 
 namespace fleetsim {
@@ -20,6 +20,15 @@ std::string provider_hash(const std::string& id) {
   boost::crc_32_type crc;
   crc.process_bytes(bytes.data(), bytes.size());
   return std::to_string(crc.checksum());
+}
+
+/// Of several health checks, the one that notices all that the others do.
+HealthCheck most_thorough(const Node& checks) {
+  const auto any = [&](bool (*notices)(HealthCheck)) {
+    return std::ranges::any_of(checks.children, notices, &Node::as<HealthCheck>);
+  };
+  if (any(sees_broken_instances)) return HealthCheck::kLoadBalancer;
+  return any(sees_dead_instances) ? HealthCheck::kInstance : HealthCheck::kNone;
 }
 
 /// Copies the fields that are given into a patch.
@@ -38,7 +47,7 @@ class SettingsReader {
     copy("default_cooldown", &Settings::default_cooldown);
     read_zones();
     read_health();
-    read_source();
+    read_launch_choice();
     read_load_balancers();
     // A container group is always PRIORITY, releases, and removes the oldest.
     if (group_.containers) {
@@ -75,20 +84,7 @@ class SettingsReader {
   void read_zones() {
     const Node* list = context_.one_of(node_, {"zones", "vswitch_ids"}, false);
     if (list == nullptr) return;
-    std::vector<SubnetId> subnets;
-    for (const Node& name : list->children) {
-      std::optional<SubnetId> id;
-      if (list->key != "zones") {
-        id = context_.subnet(name);
-      } else if (const std::optional<ZoneId> zone = context_.zone(name)) {
-        id = Context::whole_zone(*zone);
-      }
-      if (!id) continue;
-      if (std::ranges::find(subnets, *id) != subnets.end()) {
-        context_.error(name, fmt::format("`{}` is listed twice", name.text), "remove one");
-      }
-      subnets.push_back(*id);
-    }
+    std::vector<SubnetId> subnets = read_subnet_list(context_, *list);
     if (list->key != "zones") take_set_order(*list, subnets);
     if (!subnets.empty()) patch_.set(&Settings::subnets, subnets);
   }
@@ -96,7 +92,7 @@ class SettingsReader {
   void take_set_order(const Node& list, std::vector<SubnetId>& subnets) const {
     const ScenarioSpec& scenario = context_.scenario;
     const auto order = static_cast<SetOrder>(scenario.assumptions[OwnAssumption::kSetOrder]);
-    // A node pool's vSwitches are a list.
+    // A node pool's vSwitches are a list in Terraform, not a set, so they keep their order.
     if (order == SetOrder::kInput || group_.node_pool || list.path.starts_with("node_pools"))
       return;
     const auto name_of_subnet = [&](SubnetId id) { return scenario.cloud.subnets[id].name; };
@@ -154,8 +150,7 @@ class SettingsReader {
     if (const Node* single = node_.get("health_check_type")) {
       patch_.set(&Settings::health_check, single->as<HealthCheck>());
     } else if (const Node* several = node_.get("health_check_types")) {
-      patch_.set(&Settings::health_check,
-                 std::ranges::max_element(several->children, {}, &Node::number)->as<HealthCheck>());
+      patch_.set(&Settings::health_check, most_thorough(*several));
     }
     if (const Node* lifetime = node_.get("max_instance_lifetime")) {
       const auto length = lifetime->as<Duration>();
@@ -167,25 +162,26 @@ class SettingsReader {
     }
   }
 
-  void read_source() {
-    const Node* source =
+  void read_launch_choice() {
+    const Node* chosen =
         context_.one_of(node_, {"active_configuration", "launch_template_id"}, false);
     std::optional<TemplateId> id = group_.settings.launch_template;
-    if (source != nullptr && source->key == "active_configuration") {
-      if (const Configuration* named = find_configuration(context_, group_, *source)) {
+    if (chosen != nullptr && chosen->key == "active_configuration") {
+      if (const Configuration* named = find_configuration(context_, group_, *chosen)) {
         patch_.set(&Settings::active_configuration, named->id);
       }
       patch_.set(&Settings::launch_template, std::nullopt);
       return;
     }
-    if (source != nullptr) {
-      id = read_template_id(context_, *source);
+    if (chosen != nullptr) {
+      id = read_template_id(context_, *chosen);
       patch_.set(&Settings::launch_template, id);
       patch_.set(&Settings::template_version, TemplateVersion{});
     }
-    if (!id && source == nullptr) return;
+    if (!id && chosen == nullptr) return;
     if (const Node* version = node_.get("launch_template_version")) {
-      patch_.set(&Settings::template_version, read_template_version(context_, *version, id));
+      patch_.set(&Settings::template_version,
+                 read_template_version(context_, *version, id, kVersionWords));
     }
     if (const Node* overrides = node_.get("launch_template_override")) {
       patch_.set(&Settings::template_overrides, read_type_choices(context_, *overrides));
@@ -215,18 +211,7 @@ class SettingsReader {
 
 void check_settings(const Context& context, const Node& node, const GroupSpec& group) {
   const Settings& settings = group.settings;
-  const bool has_bounds = node.find("min_size") != nullptr && node.find("max_size") != nullptr;
-  if (has_bounds && settings.min_size > settings.max_size) {
-    context.error(
-        present(node.get("min_size")),
-        fmt::format("`min_size` is {}, above `max_size`, {}", settings.min_size, settings.max_size),
-        "lower the one or raise the other");
-  } else if (has_bounds && !settings.has_valid_sizes()) {
-    context.error(present(node.get("desired_capacity")),
-                  "`desired_capacity` is outside the group's bounds",
-                  fmt::format("give {} to {}, or move `min_size` or `max_size`", settings.min_size,
-                              settings.max_size));
-  }
+  check_sizes(context, node, settings);
   if (settings.max_lifetime != kNever && (group.containers || settings.stops_on_scale_in)) {
     context.error(present(node.get("max_instance_lifetime")),
                   "`max_instance_lifetime` is not allowed for ECI groups or with `recycle`",
@@ -247,33 +232,6 @@ Patch<Settings> read_settings(Context& context, const Node& node, const GroupSpe
   return SettingsReader(context, node, group).read();
 }
 
-const Configuration* find_configuration(const Context& context, const GroupSpec& group,
-                                        const Node& name) {
-  Names names;
-  for (const Configuration& configuration : group.configurations) {
-    names.push_back(context.scenario.configuration_names[configuration.id]);
-  }
-  const auto index = context.look_up<std::size_t>(name, names, "configuration");
-  return index ? &group.configurations[*index] : nullptr;
-}
-
-std::optional<Configuration> active_configuration(const ScenarioSpec& scenario,
-                                                  const GroupSpec& group,
-                                                  const Settings& settings) {
-  if (settings.launch_template) {
-    const Configuration* version =
-        scenario.launch_templates[*settings.launch_template].find(settings.template_version);
-    if (version == nullptr) return std::nullopt;
-    Configuration overridden = *version;
-    if (!settings.template_overrides.empty()) overridden.types = settings.template_overrides;
-    return overridden;
-  }
-  const auto found =
-      std::ranges::find(group.configurations, settings.active_configuration,
-                        [](const Configuration& each) { return std::optional(each.id); });
-  return found != group.configurations.end() ? std::optional(*found) : std::nullopt;
-}
-
 GroupSpec read_group(Context& context, const Node& node) {
   GroupSpec group{.name = node.key,
                   .containers = node.value<std::string>("group_type") == "ECI",
@@ -282,9 +240,7 @@ GroupSpec read_group(Context& context, const Node& node) {
     group.configurations.push_back(
         read_whole_configuration(context, configuration, group.containers));
   }
-  Settings settings;
-  for (const ZoneId zone : context.scenario.cloud.zones.ids())
-    settings.subnets.push_back(Context::whole_zone(zone));
+  Settings settings{.subnets = all_zones(context.scenario.cloud)};
   if (!group.configurations.empty()) settings.active_configuration = group.configurations[0].id;
   read_settings(context, node, group).apply_to(settings);
   group.settings = std::move(settings);

@@ -1,31 +1,24 @@
-// A group's load, rules, alarms, scheduled tasks and hooks.
+// A group's rules, alarms, scheduled tasks and hooks.
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "sim/input/scenario/readers.h"
+#include "sim/input/scenario/policies.h"
 #include "sim/providers/alibaba/assumptions.h"
 #include "sim/providers/alibaba/scenario/cron.h"
+#include "sim/providers/alibaba/scenario/readers.h"
 #include "sim/providers/alibaba/spellings.h"
 
 namespace fleetsim {
 namespace {
 
-constexpr std::string_view kCpu = "CpuUtilization";
-constexpr std::string_view kQps = "LoadBalancerRealServerAverageQps";
-
 class PolicyReader {
  public:
   PolicyReader(Context& context, const Node& node, GroupSpec& group)
-      : context_(context), node_(node), group_(group) {}
+      : context_(context), node_(node), group_(group), metrics_(context, node, group) {}
 
   void read() {
-    if (const Node* load = node_.get("load")) group_.load = read_load(*load);
-    for (const Node& metric : node_.items("metrics")) {
-      supplied_.push_back({metric.key, Signal::Kind::kSeries, read_series(context_, metric)});
-      metric.was_read = false;  // Until something watches it.
-    }
     for (const Node& rule : node_.items("rules")) group_.rules.add(read_rule(rule));
     for (const Node& alarm : node_.items("alarms")) group_.alarms.push_back(read_alarm(alarm));
     for (const Node& task : node_.items("scheduled_tasks"))
@@ -34,83 +27,19 @@ class PolicyReader {
       const bool out = hook.value<Transition>("lifecycle_transition") == Transition::kScaleOut;
       (out ? group_.scale_out_hooks : group_.scale_in_hooks).push_back(read_hook(hook));
     }
-    if (const Node* custom = node_.get("custom_policy")) read_custom_policy(*custom);
+    if (const Node* custom = node_.get("custom_policy"))
+      group_.custom_policy = read_custom_policy(context_, *custom);
   }
 
  private:
-  LoadSpec read_load(const Node& node) {
-    LoadSpec load{constant_series(0), node.value<double>("per_vcpu"),
-                  node.value<double>("per_instance")};
-    context_.one_of(node, {"per_vcpu", "per_instance"}, true);
-    const Node* series = context_.one_of(node, {"demand", "cpu"}, true);
-    if (series == nullptr) return load;
-    double factor = 1;
-    if (series->key == "cpu" && context_.require(node, "recorded_on") != nullptr) {
-      factor = node.value<double>("recorded_on") * (load.per_vcpu + load.per_instance) / 100;
-    }
-    const SeriesUse use = series->key == "cpu" ? SeriesUse::kPercent : SeriesUse::kAmount;
-    load.demand = read_series(context_, *series, use, factor);
-    return load;
-  }
-
   /// `owner` holds the metric's type, and `node` its name.
-  Signal read_signal(const Node& owner, const Node& node) {
+  Signal read_signal(const Node& owner, const Node& node) const {
     const bool system = owner.maybe<std::string>("metric_type").value_or("system") == "system";
     const Node* name = context_.require(node, "metric_name");
     if (name == nullptr) return {};
-    Signal signal{.name = name->text};
-    const std::string folded = fold(name->text);
-    const auto supplied =
-        std::ranges::find(supplied_, folded, [](const Signal& each) { return fold(each.name); });
-    if (supplied != supplied_.end()) {
-      present(node_.get("metrics")).get(supplied->name);
-      signal = *supplied;
-    } else if (!comes_from_load(name->text)) {
-      Names names = names_of(supplied_);
-      names.insert(names.end(), {kCpu, kQps});
-      context_.conflict(
-          node_, *name, fmt::format("nothing gives the metric `{}`", name->text),
-          "add it as a series under the group's `metrics`, or " + suggest(name->text, names));
-    } else if (!group_.load) {
-      context_.conflict(node_, *name,
-                        fmt::format("`{}` comes from load, and the group has none", name->text),
-                        "add `load`, or give this metric as a series under the group's `metrics`");
-    } else if (folded == fold(kQps)) {
-      signal.kind = Signal::Kind::kRequestsPerInstance;
-    }
+    Signal signal = metrics_.find(*name);
     signal.needs_instances = system;
     return signal;
-  }
-
-  std::vector<RuleStep> read_steps(const Node& list) const {
-    std::vector<RuleStep> steps;
-    for (const Node& node : list.children) {
-      const RuleStep step{node.maybe<double>("metric_interval_lower_bound").value_or(-kNoLimit),
-                          node.maybe<double>("metric_interval_upper_bound").value_or(kNoLimit),
-                          node.value<int>("scaling_adjustment")};
-      if (node.is_flawed) return steps;
-      steps.push_back(step);
-      if (step.lower >= step.upper || (step.lower == -kNoLimit && step.upper == kNoLimit)) {
-        context_.error(node, "a step needs a bound, and its lower bound must be below its upper",
-                       "correct the bounds");
-        return steps;
-      }
-    }
-    std::ranges::sort(steps, {}, &RuleStep::lower);
-    const auto seam = std::ranges::adjacent_find(
-        steps, [](const RuleStep& a, const RuleStep& b) { return a.upper != b.lower; });
-    const double lowest = steps.front().lower;
-    const double highest = steps.back().upper;
-    if (seam != steps.end()) {
-      context_.conflict(list, list,
-                        seam->upper < seam[1].lower ? "the steps have a gap" : "the steps overlap",
-                        "start each step where the one before it ends");
-    } else if ((lowest < 0 && lowest != -kNoLimit) || (highest > 0 && highest != kNoLimit)) {
-      context_.conflict(
-          list, list, "no step covers the largest breaches",
-          "leave the outermost bound out; bounds are offsets from the alarm's threshold");
-    }
-    return steps;
   }
 
   void read_adjustment(const Node& node, Rule& rule) const {
@@ -124,7 +53,7 @@ class PolicyReader {
     }
     if (rule.type == RuleType::kStep) {
       if (const Node* steps = context_.require(node, "step_adjustment"))
-        rule.steps = read_steps(*steps);
+        rule.steps = read_rule_steps(context_, *steps);
     } else if (const Node* value = context_.require(node, "adjustment_value")) {
       rule.adjustment = value->as<int>();
       const bool total = rule.adjustment_type == AdjustmentType::kTotal;
@@ -155,7 +84,7 @@ class PolicyReader {
       return;
     }
     rule.prediction.forecast = read_series(context_, *forecast);
-    // The service requires these, and the forecast is what they would have led to.
+    // The service requires these fields. The forecast replaces them, so they draw no warning.
     for (const char* stood_in_for : {"metric_name", "metric_type", "target_value"})
       node.get(stood_in_for);
   }
@@ -181,7 +110,9 @@ class PolicyReader {
       rule.cooldown = node.maybe<Duration>("cooldown");
     }
     for (const Rule& other : group_.rules) {
-      if (other.type != rule.type || rule.type < RuleType::kTargetTracking) continue;
+      if (other.type != rule.type ||
+          !is_any_of(rule.type, RuleType::kTargetTracking, RuleType::kPredictive))
+        continue;
       if (rule.type == RuleType::kTargetTracking &&
           fold(other.signal.name) != fold(rule.signal.name))
         continue;
@@ -275,65 +206,28 @@ class PolicyReader {
     Hook hook{.name = node.key,
               .timeout = node.value<Duration>("heartbeat_timeout"),
               .wait_max = 6 * kHour,
-              .default_result = node.value<HookResult>("default_result"),
-              .completes_after = read_random_time(context_, node, "completes_after")};
-    if (hook.completes_after) hook.completes_with = node.value<HookResult>("completes_with");
-    for (const Node& beat : node.items("heartbeats")) {
-      hook.heartbeats.push_back(
-          {beat.value<Duration>("after"), beat.value<Duration>("heartbeat_timeout")});
-    }
-    std::ranges::sort(hook.heartbeats, {}, &Hook::Heartbeat::after);
+              .default_result = node.value<HookResult>("default_result")};
+    read_hook_responses(context_, node, hook);
     return hook;
-  }
-
-  void read_custom_policy(const Node& node) {
-    const Node* name = node.get("name");
-    if (name == nullptr) return;
-    const auto found = context_.policies.find(name->text);
-    if (found == context_.policies.end()) {
-      Names names;
-      for (const auto& [known, factory] : context_.policies) names.push_back(known);
-      context_.error(*name, fmt::format("this program has no policy `{}`", name->text),
-                     names.empty()
-                         ? "run the program that you built with it; see docs/custom-policies.md"
-                         : suggest(name->text, names));
-      return;
-    }
-    CustomPolicy policy{
-        .name = name->text, .make = found->second, .period = node.value<Duration>("period")};
-    for (const Node& parameter : node.items("parameters"))
-      policy.parameters[parameter.key] = parameter.number;
-    try {
-      check(policy.make(policy.parameters) != nullptr, "a policy's factory returned nothing");
-    } catch (const std::invalid_argument& problem) {
-      context_.error(node, fmt::format("the policy turned its parameters down: {}", problem.what()),
-                     "correct `parameters`");
-    }
-    group_.custom_policy = std::move(policy);
   }
 
   Context& context_;
   const Node& node_;
   GroupSpec& group_;
-  std::vector<Signal> supplied_;
+  GroupMetrics metrics_;
 };
 
 }  // namespace
 
-bool comes_from_load(std::string_view metric) {
-  const std::string folded = fold(metric);
-  return folded == fold(kCpu) || folded == fold(kQps) || folded == "cpuutilizationagent" ||
-         folded == "ecipodcpuutilization";
-}
-
 std::optional<RuleId> read_rule_name(const Context& context, const Node& name,
                                      const GroupSpec& group, bool step_allowed) {
   const std::optional<RuleId> id = context.look_up<RuleId>(name, names_of(group.rules), "rule");
-  if (!id || group.rules[*id].type <= (step_allowed ? RuleType::kStep : RuleType::kSimple))
-    return id;
+  if (!id) return id;
+  const RuleType type = group.rules[*id].type;
+  if (type == RuleType::kSimple || (type == RuleType::kStep && step_allowed)) return id;
   context.error(name,
                 fmt::format("`{}` is a {}, which cannot be run from here", name.text,
-                            kRuleTypeNames[index_of(group.rules[*id].type)]),
+                            kRuleTypeNames[index_of(type)]),
                 step_allowed ? "name a simple or step rule; the others run by themselves"
                              : "name a simple rule");
   return std::nullopt;

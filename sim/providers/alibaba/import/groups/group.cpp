@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "sim/import/translation/groups.h"
-#include "sim/input/scenario/fields/fields.h"
+#include "sim/providers/alibaba/scenario/fields.h"
 #include "sim/providers/alibaba/import/groups/groups.h"
 
 namespace fleetsim {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "sim/input/document/literals.h"
-#include "sim/input/scenario/fields/fields.h"
+#include "sim/providers/alibaba/scenario/fields.h"
 
 namespace fleetsim {
 namespace {

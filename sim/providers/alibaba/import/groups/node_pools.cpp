@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "sim/import/translation/subnets.h"
-#include "sim/input/scenario/fields/fields.h"
+#include "sim/providers/alibaba/scenario/fields.h"
 #include "sim/providers/alibaba/import/groups/groups.h"
 #include "sim/providers/alibaba/import/groups/launch_settings.h"
 

@@ -6,7 +6,7 @@
 
 #include "sim/import/translation/calendar.h"
 #include "sim/import/translation/groups.h"
-#include "sim/input/scenario/fields/fields.h"
+#include "sim/providers/alibaba/scenario/fields.h"
 #include "sim/providers/alibaba/import/groups/groups.h"
 
 namespace fleetsim {

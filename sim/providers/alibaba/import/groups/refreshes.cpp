@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "sim/import/inventory/address.h"
-#include "sim/input/scenario/fields/fields.h"
+#include "sim/providers/alibaba/scenario/fields.h"
 #include "sim/providers/alibaba/import/files/resource_types.h"
 #include "sim/providers/alibaba/import/groups/groups.h"
 

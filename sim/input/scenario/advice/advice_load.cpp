@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/input/scenario/advice.h"
+#include "sim/input/scenario/advice/advice.h"
 #include "sim/input/scenario/readers.h"
 
 namespace fleetsim {
@@ -64,19 +64,20 @@ void check_feedback(const Context& context, const Node& node, const GroupSpec& g
       "give the series as the group's `load` instead, so that the metric falls as the group grows");
 }
 
-void check_pooling(const Context& context, const Node& node, const Expression& condition) {
-  const bool pools = std::ranges::any_of(condition.terms, [](const Term& term) {
+void check_combined_utilization(const Context& context, const Node& node,
+                                const Expression& condition) {
+  const bool combines = std::ranges::any_of(condition.terms, [](const Term& term) {
     return term.operation == Operation::kSelector && term.selector.metric == Metric::kUtilization &&
            !term.selector.labels[index_of(Label::kGroup)];
   });
-  if (!pools) return;
+  if (!combines) return;
   context.warn(WarningCode::kPooledUtilization, node,
                "`utilization` is all groups' demand over all their capacity, so an idle group "
                "hides an overloaded one",
                "write `utilization{group=NAME}` for each, or check `unserved`");
 }
 
-/// After how long the scenario's schedules repeat, as far as a trace cares; none without any.
+/// Whether the scenario's schedules repeat by the day or by the week; none if it has no schedule.
 std::optional<Duration> period_of_schedules(const ScenarioSpec& scenario) {
   std::optional<Duration> period;
   const auto note = [&](const DayPattern& days) {
@@ -113,7 +114,9 @@ void check_calendar(const Context& context) {
 
 }  // namespace
 
-void advise_on_load(const Context& context, const Node& root) {
+void advise_on_load(const Context& context) {
+  const Node& root = context.root;
+  const std::string_view rules = context.format().words().rules_field;
   const ScenarioSpec& scenario = context.scenario;
   int groups_with_load = 0;
   for (const GroupId id : scenario.groups.ids()) {
@@ -123,12 +126,13 @@ void advise_on_load(const Context& context, const Node& root) {
     for (std::size_t alarm = 0; alarm < group.alarms.size(); ++alarm)
       check_cpu_alarm(context, node.items("alarms")[alarm], group, group.alarms[alarm]);
     for (const RuleId rule : group.rules.ids()) {
-      check_cpu_target(context, node.items("rules")[index_of(rule)], group.rules[rule]);
-      check_feedback(context, node.items("rules")[index_of(rule)], group, group.rules[rule]);
+      check_cpu_target(context, node.items(rules)[index_of(rule)], group.rules[rule]);
+      check_feedback(context, node.items(rules)[index_of(rule)], group, group.rules[rule]);
     }
   }
   for (std::size_t index = 0; groups_with_load > 1 && index < scenario.expectations.size(); ++index)
-    check_pooling(context, root.items("expect")[index], scenario.expectations[index].condition);
+    check_combined_utilization(context, root.items("expect")[index],
+                               scenario.expectations[index].condition);
   check_calendar(context);
 }
 

@@ -1,0 +1,115 @@
+#include "sim/input/loading/scenario_reader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <locale>
+#include <set>
+
+#include "sim/input/document/json_text.h"
+#include "sim/input/expressions/expression_parser.h"
+#include "sim/input/expressions/metric_flag.h"
+#include "sim/input/scenario/policies.h"
+#include "sim/input/scenario/readers.h"
+#include "sim/input/schema/conform.h"
+
+namespace fleetsim {
+namespace {
+
+void find_overrides(const Node& node, const SourceText& imported, std::set<std::string>& paths) {
+  if (!node.is_default && node.span.source != &imported) paths.insert(node.path);
+  for (const Node& child : node.children) find_overrides(child, imported, paths);
+}
+
+/// The importer's warnings, then the readers'. An importer's warning is dropped if a later file or
+/// a setting has replaced the value that it is about.
+std::vector<Diagnostic> warnings_about(const ImportedScenario& imported, const Node& document,
+                                       const Diagnostics& diagnostics) {
+  std::set<std::string> overrides;
+  find_overrides(document, imported.source, overrides);
+  std::vector<Diagnostic> warnings = imported.warnings;
+  std::erase_if(warnings, [&](const Diagnostic& warning) {
+    return (!warning.path.empty() && overrides.contains(warning.path)) ||
+           (warning.warning_code == WarningCode::kSetOrder &&
+            overrides.contains("assumptions.set_order"));
+  });
+  for (const Diagnostic& warning : diagnostics.warnings()) {
+    // The importer gives an autoscaled pool its present size on purpose, and warns of any other.
+    if (warning.warning_code != WarningCode::kSizeWithAutoscaling ||
+        overrides.contains(warning.path))
+      warnings.push_back(warning);
+  }
+  return warnings;
+}
+
+Warning to_warning(const Diagnostic& diagnostic) {
+  const auto sentence = [](std::string text) {
+    if (!text.empty()) text[0] = std::toupper(text[0], std::locale::classic());
+    return text.ends_with('?') ? text : text + ".";
+  };
+  return {present(diagnostic.warning_code), diagnostic.path,
+          diagnostic.message + ". " + sentence(diagnostic.help)};
+}
+
+}  // namespace
+
+ScenarioReader::ScenarioReader(LoaderCache& cache, MergedScenario merged, Diagnostics earlier)
+    : merged_(std::move(merged)),
+      diagnostics_(std::move(earlier)),
+      context_{cache.files, cache.series, cache.policies, diagnostics_, *spec_, merged_.document} {
+  try {
+    read();
+  } catch (const InputError& failure) {
+    diagnostics_.add(failure);
+  }
+  diagnostics_.stop_on_errors();
+  warnings_ = merged_.imported != nullptr
+                  ? warnings_about(*merged_.imported, merged_.document, diagnostics_)
+                  : diagnostics_.warnings();
+  for (const Diagnostic& warning : warnings_) spec_->warnings.push_back(to_warning(warning));
+}
+
+std::vector<Node> ScenarioReader::read_metric_flags() {
+  std::vector<Node> metrics;
+  for (const std::string& text : merged_.metrics) {
+    if (const std::optional<Metric> standard = from_name<Metric>(text)) {
+      spec_->requested_metrics.insert(*standard);
+      continue;
+    }
+    Node metric =
+        read_metric_flag(flags_.emplace_back(SourceText{.name = "--metric", .text = text}));
+    const auto namesake = std::ranges::find(metrics, metric.key, &Node::key);
+    if (namesake == metrics.end()) {
+      metrics.push_back(std::move(metric));
+    } else if (namesake->text != metric.text) {
+      diagnostics_.error(metric.span, fmt::format("two metrics are named `{}`", metric.key),
+                         "give each its own name");
+    }
+  }
+  return metrics;
+}
+
+void ScenarioReader::read() {
+  RandomKey fingerprint = RandomKey().of(to_json(merged_.document));
+  for (const std::string& text : merged_.metrics) fingerprint = fingerprint.of(text);
+  spec_->fingerprint = fingerprint.bits();
+  spec_->provider = merged_.provider;
+  spec_->file = merged_.file;
+  const std::vector<Node> metrics = read_metric_flags();
+  conform(merged_.document, context_.format().shape(), diagnostics_);
+  set_aside_idle_policies(merged_.document, context_.format(), diagnostics_);
+  reach_ = read_scenario(context_, metrics);
+}
+
+EntryId ScenarioReader::append(const Node& entry) {
+  const EntryId id = read_timeline_entry(context_, entry);
+  diagnostics_.stop_on_errors();
+  extend_reach(*spec_, spec_->timeline[id], reach_);
+  return id;
+}
+
+Expression ScenarioReader::read_expression(const Node& text) const {
+  return parse_expression(text, SelectorNames(*spec_, reach_), Wanted::kAnything);
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,40 @@
+#pragma once
+
+// The parts of a group's alarms, rules and hooks that every provider has.
+
+#include "sim/input/scenario/context.h"
+
+namespace fleetsim {
+
+/// What a group's alarms and rules can watch: its `metrics`, and those that its `load` gives.
+class GroupMetrics {
+ public:
+  /// Reads both fields of `node`, and gives the load to `group`.
+  GroupMetrics(Context& context, const Node& node, GroupSpec& group);
+
+  /// Reports a name that nothing gives.
+  Signal find(const Node& name) const;
+
+ private:
+  const Context& context_;
+  const Node& node_;
+  bool has_load_ = false;
+  std::vector<Signal> series_;
+};
+
+/// Null unless a group's `load` gives this metric.
+const LoadMetric* find_load_metric(const ScenarioFormat& format, std::string_view name);
+
+/// In each group of a checked document that has `idle_without_data`, removes the alarms and rules
+/// whose metric nothing gives, and warns of it.
+void set_aside_idle_policies(Node& scenario, const ScenarioFormat& format,
+                             Diagnostics& diagnostics);
+
+/// A list of `step_record`, in ascending order.
+std::vector<RuleStep> read_rule_steps(const Context& context, const Node& list);
+/// What the user's automation does during the wait: `completes_after`, `completes_with` and
+/// `heartbeats`.
+void read_hook_responses(const Context& context, const Node& node, Hook& hook);
+std::optional<CustomPolicy> read_custom_policy(const Context& context, const Node& node);
+
+}  // namespace fleetsim

@@ -1,0 +1,35 @@
+#pragma once
+
+// The fields of node pools and their cluster, with their readers and advice.
+
+#include <array>
+
+#include "sim/input/expressions/reach.h"
+#include "sim/input/scenario/context.h"
+#include "sim/input/schema/shape.h"
+
+namespace fleetsim {
+
+const Record& node_pool_record();
+const Record& workload_record();
+const Record& cluster_record();
+const Record& autoscaler_record();
+/// A pool's arguments that `update_node_pool` can change.
+std::vector<Field> pool_update_fields();
+
+/// Where a pool's instance pattern and a configuration's name one thing differently.
+inline constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kPatternNames{
+    {{"min_cpu_cores", "minimum_cpu_core_count"},
+     {"max_cpu_cores", "maximum_cpu_core_count"},
+     {"min_memory_size", "minimum_memory_size"},
+     {"max_memory_size", "maximum_memory_size"}}};
+
+GroupSpec read_node_pool(Context& context, const Node& node);
+GroupChange read_pool_update(Context& context, const Node& node, GroupSpec& group);
+/// `cluster`, `autoscaler` and `workloads`.
+void read_cluster(Context& context, const Node& root);
+
+void advise_on_cluster(const Context& context, const Node& root,
+                       const Table<GroupId, Reach>& reach);
+
+}  // namespace fleetsim
