@@ -5,7 +5,7 @@
 #include <set>
 
 #include "sim/base/text/controls.h"
-#include "sim/report/phrases.h"
+#include "sim/report/wording/phrases.h"
 #include "sim/report/reports.h"
 
 namespace fleetsim {

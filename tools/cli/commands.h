@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/report/reports.h"
-#include "sim/report/shard/shard_file.h"
+#include "sim/report/json/shard_json.h"
 #include "tools/cli/session.h"
 
 namespace fleetsim {

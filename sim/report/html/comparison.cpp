@@ -7,8 +7,8 @@
 
 #include "sim/base/text/text.h"
 #include "sim/report/html/html_reports.h"
-#include "sim/report/phrases.h"
-#include "sim/report/variants.h"
+#include "sim/report/wording/phrases.h"
+#include "sim/report/wording/variants.h"
 
 namespace fleetsim {
 namespace {

@@ -1,7 +1,7 @@
 #include "sim/report/html/html_page.h"
 
 #include "sim/report/html/assets/shell.h"
-#include "sim/report/phrases.h"
+#include "sim/report/wording/phrases.h"
 
 namespace fleetsim {
 

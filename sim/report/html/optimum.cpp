@@ -4,8 +4,8 @@
 #include "sim/base/text/text.h"
 #include "sim/report/html/comparison.h"
 #include "sim/report/html/html_reports.h"
-#include "sim/report/phrases.h"
-#include "sim/report/trade_offs.h"
+#include "sim/report/wording/phrases.h"
+#include "sim/report/wording/trade_offs.h"
 
 namespace fleetsim {
 namespace {

@@ -5,9 +5,9 @@
 #include "sim/report/html/html_page.h"
 #include "sim/report/html/html_reports.h"
 #include "sim/report/json/result_json.h"
-#include "sim/report/losses.h"
-#include "sim/report/phrases.h"
-#include "sim/report/why_reports.h"
+#include "sim/report/wording/losses.h"
+#include "sim/report/wording/phrases.h"
+#include "sim/report/hunt_report.h"
 #include "sim/study/charts/percentile_bands.h"
 
 namespace fleetsim {

@@ -4,9 +4,9 @@
 #include "sim/base/text/text.h"
 #include "sim/report/html/html_page.h"
 #include "sim/report/html/html_reports.h"
-#include "sim/report/losses.h"
-#include "sim/report/phrases.h"
-#include "sim/report/variants.h"
+#include "sim/report/wording/losses.h"
+#include "sim/report/wording/phrases.h"
+#include "sim/report/wording/variants.h"
 
 namespace fleetsim {
 namespace {

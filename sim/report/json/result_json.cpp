@@ -1,6 +1,6 @@
 #include "sim/report/json/result_json.h"
 
-#include "sim/report/phrases.h"
+#include "sim/report/wording/phrases.h"
 
 namespace fleetsim {
 namespace {

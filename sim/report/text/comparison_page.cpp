@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "sim/base/text/text.h"
-#include "sim/report/phrases.h"
+#include "sim/report/wording/phrases.h"
 #include "sim/report/reports.h"
-#include "sim/report/variants.h"
+#include "sim/report/wording/variants.h"
 
 namespace fleetsim {
 namespace {

@@ -5,9 +5,9 @@
 
 #include "sim/base/text/shell_word.h"
 #include "sim/base/text/text.h"
-#include "sim/report/backticks.h"
+#include "sim/report/wording/backticks.h"
 #include "sim/report/drill_report.h"
-#include "sim/report/phrases.h"
+#include "sim/report/wording/phrases.h"
 #include "sim/study/drill/findings.h"
 
 namespace fleetsim {

@@ -2,9 +2,9 @@
 #include <fmt/core.h>
 
 #include "sim/base/text/text.h"
-#include "sim/report/phrases.h"
+#include "sim/report/wording/phrases.h"
 #include "sim/report/reports.h"
-#include "sim/report/trade_offs.h"
+#include "sim/report/wording/trade_offs.h"
 
 namespace fleetsim {
 namespace {

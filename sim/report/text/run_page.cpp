@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "sim/base/text/text.h"
-#include "sim/report/losses.h"
-#include "sim/report/phrases.h"
+#include "sim/report/wording/losses.h"
+#include "sim/report/wording/phrases.h"
 #include "sim/report/reports.h"
 #include "sim/report/text/chart.h"
 

@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "sim/base/text/text.h"
-#include "sim/report/phrases.h"
+#include "sim/report/wording/phrases.h"
 #include "sim/report/reports.h"
 
 namespace fleetsim {

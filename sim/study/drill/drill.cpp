@@ -6,7 +6,7 @@
 
 #include "sim/study/drill/apply.h"
 #include "sim/study/drill/findings.h"
-#include "sim/study/drill/fix_search.h"
+#include "sim/study/drill/fixes/fix_search.h"
 #include "sim/study/drill/timing.h"
 
 namespace fleetsim {

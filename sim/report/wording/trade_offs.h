@@ -2,7 +2,7 @@
 
 // The settings that `optimize` shows around its answer, as text and in HTML alike.
 
-#include "sim/report/variants.h"
+#include "sim/report/wording/variants.h"
 
 namespace fleetsim {
 

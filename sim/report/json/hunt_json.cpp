@@ -1,6 +1,6 @@
 // The JSON of `explain` and `hunt`, and the scenario that a hunt saves.
 #include "sim/report/json/result_json.h"
-#include "sim/report/why_reports.h"
+#include "sim/report/hunt_report.h"
 
 namespace fleetsim {
 namespace {

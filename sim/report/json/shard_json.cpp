@@ -1,11 +1,11 @@
-#include "sim/report/shard/shard_file.h"
+#include "sim/report/json/shard_json.h"
 
 #include <fmt/core.h>
 
 #include <boost/crc.hpp>
 
 #include "sim/engine/random.h"
-#include "sim/report/shard/shard_records.h"
+#include "sim/report/json/shard_records.h"
 
 namespace fleetsim {
 namespace {

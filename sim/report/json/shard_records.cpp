@@ -1,4 +1,4 @@
-#include "sim/report/shard/shard_records.h"
+#include "sim/report/json/shard_records.h"
 
 #include "sim/providers/alibaba/assumptions.h"
 

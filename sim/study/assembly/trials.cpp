@@ -1,4 +1,4 @@
-#include "tools/cli/trials.h"
+#include "sim/study/assembly/trials.h"
 
 #include <fmt/core.h>
 
@@ -9,7 +9,7 @@
 #include "sim/base/text/text.h"
 #include "sim/input/document/spelling.h"
 #include "sim/input/loading/settings.h"
-#include "sim/report/phrases.h"
+#include "sim/report/wording/phrases.h"
 
 namespace fleetsim {
 namespace {

@@ -3,7 +3,7 @@
 #include "sim/report/reports.h"
 #include "sim/report/series_csv.h"
 #include "tools/cli/commands.h"
-#include "tools/cli/trials.h"
+#include "sim/study/assembly/trials.h"
 
 namespace fleetsim {
 namespace {

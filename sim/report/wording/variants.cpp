@@ -1,4 +1,4 @@
-#include "sim/report/variants.h"
+#include "sim/report/wording/variants.h"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <ranges>
 
 #include "sim/base/text/text.h"
-#include "sim/report/phrases.h"
+#include "sim/report/wording/phrases.h"
 
 namespace fleetsim {
 namespace {

@@ -6,11 +6,11 @@
 #include "sim/input/document/literals.h"
 #include "sim/input/document/spelling.h"
 #include "sim/report/html/html_reports.h"
-#include "sim/report/phrases.h"
-#include "sim/report/why_reports.h"
+#include "sim/report/wording/phrases.h"
+#include "sim/report/hunt_report.h"
 #include "tools/cli/commands.h"
-#include "tools/cli/regression.h"
-#include "tools/cli/trials.h"
+#include "sim/study/assembly/regression.h"
+#include "sim/study/assembly/trials.h"
 
 namespace fleetsim {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/report/losses.h"
+#include "sim/report/wording/losses.h"
 
 #include <fmt/core.h>
 

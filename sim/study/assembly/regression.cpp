@@ -1,11 +1,11 @@
-#include "tools/cli/regression.h"
+#include "sim/study/assembly/regression.h"
 
 #include <fmt/core.h>
 
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/spelling.h"
 #include "sim/input/loading/settings.h"
-#include "tools/cli/trials.h"
+#include "sim/study/assembly/trials.h"
 
 namespace fleetsim {
 namespace {

@@ -2,9 +2,9 @@
 #include <fmt/core.h>
 
 #include "sim/base/text/text.h"
-#include "sim/report/backticks.h"
-#include "sim/report/phrases.h"
-#include "sim/report/why_reports.h"
+#include "sim/report/wording/backticks.h"
+#include "sim/report/wording/phrases.h"
+#include "sim/report/hunt_report.h"
 
 namespace fleetsim {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/report/phrases.h"
+#include "sim/report/wording/phrases.h"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
-#include "sim/report/trade_offs.h"
+#include "sim/report/wording/trade_offs.h"
 
 #include <fmt/core.h>
 
 #include <cmath>
 
-#include "sim/report/phrases.h"
+#include "sim/report/wording/phrases.h"
 
 namespace fleetsim {
 namespace {

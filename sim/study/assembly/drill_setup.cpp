@@ -12,7 +12,7 @@
 #include "sim/report/drill_report.h"
 #include "sim/report/html/html_reports.h"
 #include "tools/cli/commands.h"
-#include "tools/cli/trials.h"
+#include "sim/study/assembly/trials.h"
 
 namespace fleetsim {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/providers/alibaba/drill/fix_candidates.h"
+#include "sim/study/drill/fixes/fix_candidates.h"
 
 #include <fmt/format.h>
 

@@ -5,7 +5,7 @@
 #include "sim/report/reports.h"
 #include "sim/study/runner/sensitivity.h"
 #include "tools/cli/commands.h"
-#include "tools/cli/trials.h"
+#include "sim/study/assembly/trials.h"
 
 namespace fleetsim {
 namespace {

@@ -6,7 +6,7 @@
 #include "sim/report/html/html_reports.h"
 #include "sim/report/reports.h"
 #include "tools/cli/commands.h"
-#include "tools/cli/trials.h"
+#include "sim/study/assembly/trials.h"
 
 namespace fleetsim {
 

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "sim/report/shard/shard_file.h"
+#include "sim/report/json/shard_json.h"
 #include "tools/cli/commands.h"
 
 namespace fleetsim {

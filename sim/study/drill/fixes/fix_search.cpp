@@ -1,11 +1,11 @@
-#include "sim/study/drill/fix_search.h"
+#include "sim/study/drill/fixes/fix_search.h"
 
 #include <fmt/core.h>
 
 #include <cmath>
 #include <set>
 
-#include "sim/providers/alibaba/drill/fix_candidates.h"
+#include "sim/study/drill/fixes/fix_candidates.h"
 #include "sim/study/drill/findings.h"
 
 namespace fleetsim {
