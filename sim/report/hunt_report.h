@@ -20,7 +20,7 @@ struct Explanation {
 };
 
 /// The expectation, and what was seen.
-std::string verdict_line(const Result& result, std::size_t claim);
+std::string verdict_line(const Result& result, std::size_t expectation);
 
 std::string explanation_page(const Explanation& explanation, Style style);
 std::string explanation_json(const Explanation& explanation);

@@ -5,8 +5,8 @@
 #include <set>
 
 #include "sim/base/text/controls.h"
-#include "sim/report/wording/phrases.h"
 #include "sim/report/reports.h"
+#include "sim/report/wording/phrases.h"
 
 namespace fleetsim {
 namespace {
@@ -76,12 +76,12 @@ std::string suite_of(const Result& result) {
     writer.add(fmt::format("{} ({}) is accepted", refusal.verb, refusal.path), "failure",
                describe(refusal), replay_command(result.subject, run));
   }
-  for (std::size_t index = 0; index < result.findings.size(); ++index) {
-    const Subject::Claim& claim = result.subject.claims[index];
+  for (std::size_t index = 0; index < result.expectations.size(); ++index) {
+    const ExpectationInfo& expectation = result.subject.expectations[index];
     const std::string message =
-        fmt::format("expected {}; {}", claim.text, evidence_of(result, index));
-    writer.add(claim.name_or_text(), result.findings[index].passed ? "" : "failure", message,
-               message + "\n" + join(causes_of(result, index), "\n"));
+        fmt::format("expected {}; {}", expectation.text, evidence_of(result, index));
+    writer.add(expectation.name_or_text(), result.expectations[index].passed ? "" : "failure",
+               message, message + "\n" + join(causes_of(result, index), "\n"));
   }
   return writer.finish(result.subject.name);
 }

@@ -100,7 +100,7 @@ OutputFile* Session::open(const std::string& name) {
       throw InputError(name + " is an input, and would be overwritten",
                        "give the output another name");
   }
-  if (!claimed_.insert(identity).second && name != "/dev/null")
+  if (!outputs_.insert(identity).second && name != "/dev/null")
     throw InputError("two outputs would go to " + name, "give each its own file");
   signals_.catch_interrupts();  // Or one would leave the draft behind.
   return &files_.emplace_back(name);
@@ -124,7 +124,7 @@ void Session::write_html(OutputFile* file, const std::function<std::string()>& m
 
 void Session::print(const std::string& report) {
   // Standard output holds one thing only.
-  if (claimed_.contains("-")) {
+  if (outputs_.contains("-")) {
     print_error(report);
     return;
   }

@@ -53,7 +53,7 @@ class Session {
 
   SignalGuard signals_;
   std::set<std::string> told_;
-  std::set<std::string> claimed_;
+  std::set<std::string> outputs_;
   std::list<OutputFile> files_;
   std::chrono::steady_clock::time_point next_progress_;
   bool shows_progress_ = false;

@@ -6,22 +6,22 @@
 #include "sim/input/document/literals.h"
 #include "sim/input/document/spelling.h"
 #include "sim/report/html/html_reports.h"
-#include "sim/report/wording/phrases.h"
 #include "sim/report/hunt_report.h"
-#include "tools/cli/commands.h"
+#include "sim/report/wording/phrases.h"
 #include "sim/study/assembly/regression.h"
 #include "sim/study/assembly/trials.h"
+#include "tools/cli/commands.h"
 
 namespace fleetsim {
 namespace {
 
 /// By name, by text, or by position from 1.
-std::size_t find_claim(const Subject& subject, const std::string& wanted) {
+std::size_t find_expectation(const Subject& subject, const std::string& wanted) {
   Names known;
-  for (std::size_t index = 0; index < subject.claims.size(); ++index) {
-    const Subject::Claim& claim = subject.claims[index];
-    known.push_back(claim.name_or_text());
-    if (known.back() == wanted || claim.text == wanted) return index;
+  for (std::size_t index = 0; index < subject.expectations.size(); ++index) {
+    const ExpectationInfo& expectation = subject.expectations[index];
+    known.push_back(expectation.name_or_text());
+    if (known.back() == wanted || expectation.text == wanted) return index;
   }
   for (std::size_t index = 0; index < known.size(); ++index) {
     if (std::to_string(index + 1) == wanted) return index;
@@ -48,20 +48,21 @@ std::string run_label(const RunName& run) {
 }
 
 /// Explains the chosen expectation, or else all that failed, each in its own worst run.
-void explain_claims(const Trial& trial, const Result& result, std::optional<std::size_t> chosen,
-                    const RunOptions& options, Explanation& explanation) {
-  for (std::size_t claim = 0; claim < result.findings.size(); ++claim) {
-    const Finding& finding = result.findings[claim];
-    if (chosen ? claim != *chosen : finding.passed) continue;
+void explain_expectations(const Trial& trial, const Result& result,
+                          std::optional<std::size_t> chosen, const RunOptions& options,
+                          Explanation& explanation) {
+  for (std::size_t expectation = 0; expectation < result.expectations.size(); ++expectation) {
+    const ExpectationResult& judged = result.expectations[expectation];
+    if (chosen ? expectation != *chosen : judged.passed) continue;
     const std::size_t job =
-        worst_failure(trial, claim, trial.outcomes.size()).value_or(result.worst_job);
+        worst_failure(trial, expectation, trial.outcomes.size()).value_or(result.worst_job);
     std::vector<Account> accounts =
-        explain_verdict({*trial.scenario, trial.id_of(job), options}, claim, finding.verdict);
-    if (explanation.accounts.empty()) explanation.run = finding.run;
-    if (run_label(finding.run) != run_label(explanation.run))
-      accounts[0].question += fmt::format(" (in {})", run_label(finding.run));
+        explain_verdict({*trial.scenario, trial.id_of(job), options}, expectation, judged.verdict);
+    if (explanation.accounts.empty()) explanation.run = judged.run;
+    if (run_label(judged.run) != run_label(explanation.run))
+      accounts[0].question += fmt::format(" (in {})", run_label(judged.run));
     accounts[0].reasons.insert(accounts[0].reasons.begin(),
-                               {finding.verdict.at, verdict_line(result, claim)});
+                               {judged.verdict.at, verdict_line(result, expectation)});
     explanation.accounts.insert(explanation.accounts.end(), accounts.begin(), accounts.end());
   }
   for (const auto& [refusal, run] : result.refusals) {
@@ -82,8 +83,8 @@ ExitStatus explain_run(Session& session) {
   const Options& options = session.options;
   Trial trial = load_only_trial(session);
   const ScenarioSpec& scenario = *trial.scenario;
-  std::optional<std::size_t> claim;
-  if (options.expectation) claim = find_claim(trial.subject, *options.expectation);
+  std::optional<std::size_t> expectation;
+  if (options.expectation) expectation = find_expectation(trial.subject, *options.expectation);
   std::optional<Time> moment;
   if (options.moment) moment = find_moment(scenario, *options.moment);
 
@@ -108,7 +109,7 @@ ExitStatus explain_run(Session& session) {
                       scenario.groups.begin()->instance_name(InstanceName{1})));
     }
   } else {
-    explain_claims(trial, result, claim, runner.run_options(), explanation);
+    explain_expectations(trial, result, expectation, runner.run_options(), explanation);
   }
   session.publish(session.wants_json() ? explanation_json(explanation)
                                        : explanation_page(explanation, session.style()));
@@ -118,12 +119,13 @@ ExitStatus explain_run(Session& session) {
 ExitStatus hunt_faults(Session& session) {
   const Options& options = session.options;
   Trial trial = load_only_trial(session);
-  if (trial.subject.claims.empty())
+  if (trial.subject.expectations.empty())
     throw InputError("there is nothing to break",
                      "add an `expect` list, or lay one on with --with");
   HuntBudget budget = options.hunt;
   budget.rest = options.rest.value_or(std::min(budget.rest, trial.subject.duration / 4));
-  if (options.expectation) budget.claim = find_claim(trial.subject, *options.expectation);
+  if (options.expectation)
+    budget.expectation = find_expectation(trial.subject, *options.expectation);
   const std::string base = options.out_file.empty() ? "" : regression_base(session, trial);
   OutputFile* out = session.open(options.out_file);
   OutputFile* html = session.open(options.html_file);

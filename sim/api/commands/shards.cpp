@@ -8,17 +8,17 @@ namespace {
 
 Study read_shards(std::span<const std::string> paths) {
   ShardMerger merger;
-  const std::string* reading = paths.data();
+  const std::string* alternative = paths.data();
   try {
     for (const std::string& path : paths) {
-      reading = &path;
+      alternative = &path;
       merger.add(path, read_source(path).text);
     }
     return merger.finish();
   } catch (const ShardError& error) {
     throw InputError(error.what(), error.remedy);
   } catch (const Unreadable& error) {
-    throw InputError(fmt::format("cannot read {}: {}", *reading, error.what()), error.remedy);
+    throw InputError(fmt::format("cannot read {}: {}", *alternative, error.what()), error.remedy);
   }
 }
 

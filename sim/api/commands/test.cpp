@@ -3,9 +3,9 @@
 #include "sim/base/text/text.h"
 #include "sim/report/html/html_reports.h"
 #include "sim/report/reports.h"
+#include "sim/study/assembly/trials.h"
 #include "sim/study/runner/sensitivity.h"
 #include "tools/cli/commands.h"
-#include "sim/study/assembly/trials.h"
 
 namespace fleetsim {
 namespace {
@@ -29,7 +29,8 @@ void load_suite(Session& session, Study& study, std::vector<Rejection>& rejected
           continue;
         }
         Trial trial = load_trial(session, {file.path, case_name});
-        if (only_checks || (trial.subject.claims.empty() && !file.is_named && case_name.empty())) {
+        if (only_checks ||
+            (trial.subject.expectations.empty() && !file.is_named && case_name.empty())) {
           study.checked.emplace_back(file.path, trial.subject.warnings);
         } else {
           study.trials.push_back(std::move(trial));
@@ -85,7 +86,7 @@ ExitStatus test_scenarios(Session& session) {
   std::vector<Rejection> rejected;
   load_suite(session, study, rejected);
   const bool expects = std::ranges::any_of(
-      study.trials, [](const Trial& trial) { return !trial.subject.claims.empty(); });
+      study.trials, [](const Trial& trial) { return !trial.subject.expectations.empty(); });
   if (session.options.command == "test" && !expects && rejected.empty())
     session.tell("note: nothing here has an `expect` list, so little was tested\n");
   std::size_t jobs = 0;

@@ -5,8 +5,8 @@
 #include "sim/input/expressions/metric_flag.h"
 #include "sim/report/html/html_reports.h"
 #include "sim/report/reports.h"
-#include "tools/cli/commands.h"
 #include "sim/study/assembly/trials.h"
+#include "tools/cli/commands.h"
 
 namespace fleetsim {
 
@@ -48,7 +48,7 @@ ExitStatus optimize_settings(Session& session) {
     throw InputError("there is nothing to optimise", "add --vary PATH=FROM..TO:STEP");
   std::vector<Candidate> grid = load_grid(session);
   if (std::ranges::all_of(grid[0],
-                          [](const Trial& trial) { return trial.subject.claims.empty(); })) {
+                          [](const Trial& trial) { return trial.subject.expectations.empty(); })) {
     session.tell("note: there is no `expect` list, so every setting passes\n");
   }
   Runner runner = session.make_runner();

@@ -23,7 +23,7 @@ Json reach_json(const Estimate& estimate) {
 class CaseBlocks {
  public:
   CaseBlocks(HtmlPage& page, std::span<const Result> all, const Results& variants)
-      : page_(page), all_(all), columns_(columns_of(all)), names_(all), variants_(variants) {
+      : page_(page), all_(all), compared_(compared_figures(all)), names_(all), variants_(variants) {
     const std::string& case_name = variants[0]->subject.case_name;
     if (!case_name.empty()) suffix_ = " in " + names_.of_file(case_name);
   }
@@ -31,8 +31,8 @@ class CaseBlocks {
   void add_table(std::span<const Json> sketches) {
     Page::Row header = names_.header();
     header.insert(header.begin(), "#");
-    for (const Column& column : columns_)
-      header.push_back(heading_of(column, variants_[0]->subject));
+    for (const ComparedFigure& compared : compared_)
+      header.push_back(heading_of(compared, variants_[0]->subject));
     const bool judges = std::ranges::any_of(variants_, &Result::is_judged);
     if (judges) header.emplace_back("Verdict");
     header.emplace_back("Capacity");
@@ -40,8 +40,8 @@ class CaseBlocks {
     for (const Result* result : variants_) {
       Json row = names_.cells_of(*result);
       row.insert(row.begin(), std::to_string(rows.size() + 1));
-      for (const Column& column : columns_)
-        row.push_back(format_estimate(estimate_of(*result, column), column.is_time));
+      for (const ComparedFigure& compared : compared_)
+        row.push_back(format_estimate(estimate_of(*result, compared), compared.is_time));
       if (judges)
         row.push_back({{"passed", result->passed}, {"note", weakest_expectation(*result)}});
       row.push_back(sketches[index_of(result - all_.data())]);
@@ -53,18 +53,19 @@ class CaseBlocks {
 
   void add_differences() {
     Json figures = Json::array();
-    for (const Column& column : columns_) {
+    for (const ComparedFigure& compared : compared_) {
       Json rows = Json::array();
       for (const Result* result : std::span(variants_).subspan(1)) {
-        const auto& change = result->differences[result->subject.figure(column.figure)];
+        const auto& change = result->differences[result->subject.figure(compared.figure)];
         if (!change) continue;
-        const Estimate& estimate = (*change)[index_of(column.stat)];
-        rows.push_back({{"label", names_.label_of(*result)},
-                        {"reach", reach_json(estimate)},
-                        {"text", describe_change(estimate, estimate_of(*variants_[0], column).mean,
-                                                 column.is_time)}});
+        const Estimate& estimate = (*change)[index_of(compared.stat)];
+        rows.push_back(
+            {{"label", names_.label_of(*result)},
+             {"reach", reach_json(estimate)},
+             {"text", describe_change(estimate, estimate_of(*variants_[0], compared).mean,
+                                      compared.is_time)}});
       }
-      if (!rows.empty()) figures.push_back({{"label", column.label}, {"rows", std::move(rows)}});
+      if (!rows.empty()) figures.push_back({{"label", compared.label}, {"rows", std::move(rows)}});
     }
     if (figures.empty()) return;
     page_.add("differences", "Against " + names_.label_of(*variants_[0]) + suffix_,
@@ -79,16 +80,16 @@ class CaseBlocks {
   void add_points() {
     Json points = Json::array();
     for (const Result* result : variants_) {
-      points.push_back(point_json(names_.label_of(*result), estimate_of(*result, columns_[0]),
-                                  estimate_of(*result, columns_[1]), result->passed));
+      points.push_back(point_json(names_.label_of(*result), estimate_of(*result, compared_[0]),
+                                  estimate_of(*result, compared_[1]), result->passed));
     }
-    add_front(page_, std::move(points), cost_heading(variants_[0]->subject), columns_[1].label);
+    add_front(page_, std::move(points), cost_heading(variants_[0]->subject), compared_[1].label);
   }
 
  private:
   HtmlPage& page_;
   std::span<const Result> all_;
-  std::vector<Column> columns_;
+  std::vector<ComparedFigure> compared_;
   VariantNames names_;
   const Results& variants_;
   std::string suffix_;
@@ -96,7 +97,7 @@ class CaseBlocks {
 
 /// The cheapest of the variants and, if another is safer, the safest too, each with cost and risk.
 std::string name_extremes(const std::vector<Results>& variants, std::span<const Result> results) {
-  const Column risk = columns_of(results)[1];
+  const ComparedFigure risk = compared_figures(results)[1];
   const auto risk_of = [&](const Results& variant) {
     double sum = 0;
     for (const Result* result : variant) sum += estimate_of(*result, risk).mean;
@@ -179,10 +180,10 @@ void add_differences(HtmlPage& page, std::span<const Result> results) {
 
 std::string comparison_html(std::span<const Trial> trials, const Runner& runner) {
   const std::vector<Result> results = compare(trials);
-  std::vector<SketchOrder> orders;
+  std::vector<SketchRequest> requests;
   for (std::size_t index = 0; index < trials.size(); ++index)
-    orders.push_back({&trials[index], results[index].worst_job});
-  const std::vector<Json> sketches = sketch_cells(orders, runner);
+    requests.push_back({&trials[index], results[index].worst_job});
+  const std::vector<Json> sketches = sketch_cells(requests, runner);
 
   const std::vector<Results> cases = by_case(results);
   const bool is_one_scenario = !VariantNames(results).names_files() && cases.size() == 1;

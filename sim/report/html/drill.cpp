@@ -72,15 +72,15 @@ void add_group(HtmlPage& page, std::span<const DrillRow> drills, std::span<const
 std::string drill_html(const Drill& drill, const Runner& runner) {
   const Subject& subject = drill.subject;
   const Result caveats = caveats_of(drill);
-  std::vector<SketchOrder> orders;
+  std::vector<SketchRequest> requests;
   for (const DrillRow& row : drill.rows) {
     for (const std::optional<DrillSide>* side : {&row.before, &row.after}) {
       if (!row.after || !*side) continue;
-      orders.push_back({&(*side)->trial, (*side)->worst_job, (*side)->group, end_of_chart(row),
-                        std::max(Time{}, (*side)->struck_at - kDrillStart)});
+      requests.push_back({&(*side)->trial, (*side)->worst_job, (*side)->group, end_of_chart(row),
+                          std::max(Time{}, (*side)->struck_at - kDrillStart)});
     }
   }
-  const std::vector<Json> sketches = sketch_cells(orders, runner);
+  const std::vector<Json> sketches = sketch_cells(requests, runner);
 
   HtmlPage page("drill", "Drill of " + subject.name,
                 fmt::format("{}, seed {}, {}", format_duration(subject.duration), subject.seed,

@@ -43,13 +43,12 @@ void HtmlPage::caveats(std::span<const Result> results) {
   }
   table("Warnings", {"Code", "Where", "What"}, warnings)["prose"] = true;
 
-  std::vector<Page::Row> assumptions_used;
-  for (const auto& [assumption, values] : assumed_in(results)) {
+  std::vector<Page::Row> rows;
+  for (const auto& [assumption, values] : assumptions_used_in(results)) {
     const AssumptionInfo& info = *assumption;
-    assumptions_used.push_back(
-        {std::string(info.name), join(values, " or "), std::string(info.meaning)});
+    rows.push_back({std::string(info.name), join(values, " or "), std::string(info.meaning)});
   }
-  table("Assumptions", {"Assumption", "Value", "Meaning"}, assumptions_used,
+  table("Assumptions", {"Assumption", "Value", "Meaning"}, rows,
         "The vendor does not document these, and the runs consulted them. `fleetsim test "
         "--vary-assumptions` says which of them decide a verdict.")["prose"] = true;
 }
@@ -79,11 +78,11 @@ Json curves_json(const Curves& curves) {
   return rows;
 }
 
-std::vector<Json> sketch_cells(std::span<const SketchOrder> orders, const Runner& runner) {
+std::vector<Json> sketch_cells(std::span<const SketchRequest> requests, const Runner& runner) {
   constexpr std::size_t kSketchesMax = 400;
-  std::vector<Json> cells(orders.size(), Json(""));
-  runner.in_parallel(std::min(orders.size(), kSketchesMax), [&](std::size_t index) {
-    const auto& [trial, job, group, until, from] = orders[index];
+  std::vector<Json> cells(requests.size(), Json(""));
+  runner.in_parallel(std::min(requests.size(), kSketchesMax), [&](std::size_t index) {
+    const auto& [trial, job, group, until, from] = requests[index];
     const ScenarioSpec part = cut_at(*trial->scenario, std::min(until, trial->scenario->duration));
     const Replay replay{part, trial->id_of(job), runner.run_options()};
     cells[index] = {{"sketch", curves_json(sketch_run(replay, group, from))}};

@@ -40,7 +40,7 @@ class HtmlPage {
 Json curves_json(const Curves& curves);
 
 /// A run to draw in a table's cell.
-struct SketchOrder {
+struct SketchRequest {
   const Trial* trial = nullptr;
   std::size_t job = 0;
   std::optional<GroupId> group;
@@ -48,7 +48,7 @@ struct SketchOrder {
   Time from{};
 };
 /// A cell for each. Beyond some hundreds, they are empty.
-std::vector<Json> sketch_cells(std::span<const SketchOrder> orders, const Runner& runner);
+std::vector<Json> sketch_cells(std::span<const SketchRequest> requests, const Runner& runner);
 inline constexpr const char* kSketchNote =
     "Each chart shows capacity in service against desired (dashed) in the worst run.";
 

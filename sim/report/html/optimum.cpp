@@ -66,20 +66,21 @@ void add_trade_offs(HtmlPage& page, const Optimum& optimum, const Standing& show
 
 std::string optimum_html(const Optimum& optimum, std::span<const Candidate> grid, Runner& runner) {
   const Standing& shown = present(optimum.answer());
-  const Result& telling = shown.telling_case();
-  const std::string label = settings_label(telling.subject.settings);
-  HtmlPage page("optimize", telling.subject.name, conditions_of(telling));
+  const Result& representative = shown.representative_case();
+  const std::string label = settings_label(representative.subject.settings);
+  HtmlPage page("optimize", representative.subject.name, conditions_of(representative));
   if (optimum.best) {
     const std::string value = optimum.objective == name_of(Metric::kCost)
-                                  ? describe_cost(shown.cost.mean, telling.subject)
+                                  ? describe_cost(shown.cost.mean, representative.subject)
                                   : format_objective(optimum, shown);
     page.verdict(
         true, label,
         fmt::format("The least {} that meets the expectations: {}, measured on fresh seeds.",
                     optimum.objective, value));
   } else {
-    page.verdict(false, "No setting meets the expectations",
-                 fmt::format("The nearest miss is {} ({}).", label, weakest_expectation(telling)));
+    page.verdict(
+        false, "No setting meets the expectations",
+        fmt::format("The nearest miss is {} ({}).", label, weakest_expectation(representative)));
   }
   add_trade_offs(page, optimum, shown);
 
@@ -91,8 +92,8 @@ std::string optimum_html(const Optimum& optimum, std::span<const Candidate> grid
              "differ from the table's.");
   }
   add_differences(page, results);
-  const auto index = index_of(&telling - shown.cases.data());
-  const std::string& case_name = telling.subject.case_name;
+  const auto index = index_of(&representative - shown.cases.data());
+  const std::string& case_name = representative.subject.case_name;
   page.add("text", "With " + label + (case_name.empty() ? "" : ", in " + case_name));
   add_run_blocks(page, trials[index], results[index], results[index].worst_job, runner);
   page.caveats(shown.cases);

@@ -4,10 +4,10 @@
 #include "sim/base/text/text.h"
 #include "sim/report/html/html_page.h"
 #include "sim/report/html/html_reports.h"
+#include "sim/report/hunt_report.h"
 #include "sim/report/json/result_json.h"
 #include "sim/report/wording/losses.h"
 #include "sim/report/wording/phrases.h"
-#include "sim/report/hunt_report.h"
 #include "sim/study/charts/percentile_bands.h"
 
 namespace fleetsim {
@@ -71,18 +71,18 @@ void add_tiles(HtmlPage& page, const Result& result, const Story& story) {
 }
 
 /// The verdict's chain of causes, in the form of an explanation.
-Account chain_account(const Finding& finding) {
+Account chain_account(const ExpectationResult& judged) {
   Account account{"What led to it?"};
-  for (const Sentence& step : finding.chain) account.steps.push_back({step.at, step.text});
+  for (const Sentence& step : judged.chain) account.steps.push_back({step.at, step.text});
   return account;
 }
 
 void add_zones(HtmlPage& page, const Trial& trial, const Result& result, const Runner& runner) {
-  std::vector<SketchOrder> orders;
+  std::vector<SketchRequest> requests;
   for (std::size_t zone = 0; zone < result.zones.size(); ++zone)
-    orders.push_back(
+    requests.push_back(
         {&trial, trial.job_of(result.worst_run.run - 1 - trial.subject.first_run, zone)});
-  const std::vector<Json> sketches = sketch_cells(orders, runner);
+  const std::vector<Json> sketches = sketch_cells(requests, runner);
   const Loss loss = loss_of(result);
   Json rows;
   for (std::size_t zone = 0; zone < result.zones.size(); ++zone) {
@@ -122,13 +122,13 @@ void add_lanes(Json& timeline, const Recording& recording, const ScenarioSpec& s
   Phrasebook book;
   Json& lanes = timeline["lanes"] = Json::array();
   auto account = recording.accounts.begin();
-  for (const InstanceHistory& life : recording.lives) {
-    const GroupSpec& group = scenario.groups[life.labels.group];
-    Json lane{{"name", group.instance_name(life.name)},
-              {"zone", index_of(life.labels.zone)},
-              {"market", index_of(life.labels.market)},
-              {"group", index_of(life.labels.group)}};
-    for (const auto& [since, state, image] : life.states)
+  for (const InstanceHistory& history : recording.histories) {
+    const GroupSpec& group = scenario.groups[history.labels.group];
+    Json lane{{"name", group.instance_name(history.name)},
+              {"zone", index_of(history.labels.zone)},
+              {"market", index_of(history.labels.market)},
+              {"group", index_of(history.labels.group)}};
+    for (const auto& [since, state, image] : history.states)
       lane["states"].push_back({json_seconds(since), index_of(state), index_of(image)});
     for (const auto end = account + 2; account != end; ++account) {
       Json told{account->question, Json::array(), Json::array()};
@@ -143,11 +143,11 @@ void add_lanes(Json& timeline, const Recording& recording, const ScenarioSpec& s
   timeline["groups"] = list_of(scenario.groups, [](const GroupSpec& group) { return group.name; });
 }
 
-Json fans_json(const Fans& fans) {
+Json spread_over_time_json(const SpreadOverTime& spread) {
   Json list = Json::array();
-  for (const PercentileBands& fan : fans.metrics) {
-    Json& json = list.emplace_back(Json{{"metric", name_of(fan.metric)}, {"runs", fans.runs}});
-    for (const Estimate& slice : fan.slices)
+  for (const PercentileBands& bands : spread.metrics) {
+    Json& json = list.emplace_back(Json{{"metric", name_of(bands.metric)}, {"runs", spread.runs}});
+    for (const Estimate& slice : bands.slices)
       json["slices"].push_back(
           {json_number(slice.p5), json_number(slice.p50), json_number(slice.p95)});
   }
@@ -155,10 +155,10 @@ Json fans_json(const Fans& fans) {
 }
 
 void add_timeline(HtmlPage& page, const Recording& recording, const Trial& trial, std::size_t job,
-                  const Fans& fans) {
+                  const SpreadOverTime& spread) {
   Json& timeline = page.add("timeline", "Over time");
   timeline["duration"] = json_seconds(trial.subject.duration);
-  timeline["fans"] = fans_json(fans);
+  timeline["fans"] = spread_over_time_json(spread);
   timeline["run"] = trial.id_of(job).run + 1;
   for (const Panel& panel : recording.panels) {
     timeline["panels"].push_back({{"kind", name_of(panel.kind)},
@@ -169,13 +169,13 @@ void add_timeline(HtmlPage& page, const Recording& recording, const Trial& trial
                                   {"rows", curves_json(panel.curves)}});
   }
   timeline["bands"] = Json::array();
-  for (const Band& band : recording.bands) {
-    timeline["bands"].push_back({{"kind", name_of(band.kind)},
-                                 {"from", json_seconds(band.from)},
-                                 {"until", json_seconds(band.until)},
-                                 {"text", band.text}});
+  for (const Annotation& annotation : recording.annotations) {
+    timeline["bands"].push_back({{"kind", name_of(annotation.kind)},
+                                 {"from", json_seconds(annotation.from)},
+                                 {"until", json_seconds(annotation.until)},
+                                 {"text", annotation.text}});
   }
-  timeline["bandsLeftOut"] = recording.bands_left_out;
+  timeline["bandsLeftOut"] = recording.annotations_left_out;
   timeline["instances"] = recording.instances;
   add_lanes(timeline, recording, *trial.scenario);
 }
@@ -206,21 +206,22 @@ Json checks_json(const Trial& trial, const Result& result, const RunOptions& opt
                       {"replay", replay_command(result.subject, run)}});
   }
   for (const bool passed : {false, true}) {
-    for (std::size_t claim = 0; claim < result.findings.size(); ++claim) {
-      const Finding& finding = result.findings[claim];
-      if (finding.passed != passed) continue;
-      Json& check = checks.emplace_back(Json{{"passed", passed},
-                                             {"name", result.subject.claims[claim].name},
-                                             {"text", result.subject.claims[claim].text},
-                                             {"evidence", evidence_of(result, claim)}});
+    for (std::size_t expectation = 0; expectation < result.expectations.size(); ++expectation) {
+      const ExpectationResult& judged = result.expectations[expectation];
+      if (judged.passed != passed) continue;
+      Json& check =
+          checks.emplace_back(Json{{"passed", passed},
+                                   {"name", result.subject.expectations[expectation].name},
+                                   {"text", result.subject.expectations[expectation].text},
+                                   {"evidence", evidence_of(result, expectation)}});
       if (passed) continue;
-      check["replay"] = replay_command(result.subject, finding.run);
-      const std::size_t job = present(worst_failure(trial, claim, trial.outcomes.size()));
+      check["replay"] = replay_command(result.subject, judged.run);
+      const std::size_t job = present(worst_failure(trial, expectation, trial.outcomes.size()));
       const Replay replay{*trial.scenario, trial.id_of(job), options};
       if (explains) {
-        check["accounts"] = accounts_json(explain_verdict(replay, claim, finding.verdict));
-      } else if (!finding.chain.empty()) {
-        check["accounts"] = accounts_json(std::array{chain_account(finding)});
+        check["accounts"] = accounts_json(explain_verdict(replay, expectation, judged.verdict));
+      } else if (!judged.chain.empty()) {
+        check["accounts"] = accounts_json(std::array{chain_account(judged)});
       }
     }
   }
@@ -236,8 +237,9 @@ void add_run_blocks(HtmlPage& page, const Trial& trial, const Result& result, st
     page.add("checks", "Expectations")["checks"] =
         checks_json(trial, result, runner.run_options(), true);
   if (result.zones.size() > 1) add_zones(page, trial, result, runner);
-  add_timeline(page, recording, trial, job,
-               result.runs > 1 ? fans_of(trial, result.worst_zone, runner) : Fans());
+  add_timeline(
+      page, recording, trial, job,
+      result.runs > 1 ? spread_over_time(trial, result.worst_zone, runner) : SpreadOverTime());
 
   std::vector<Page::Row> moments;
   for (const Sentence& moment : recording.story.moments)
@@ -250,10 +252,11 @@ void add_run_blocks(HtmlPage& page, const Trial& trial, const Result& result, st
 
 std::string run_html(const Trial& trial, const Result& result, const Runner& runner) {
   HtmlPage page("run", result.subject.name, conditions_of(result));
-  const auto failed = std::ranges::find(result.findings, false, &Finding::passed);
-  const std::string note = failed == result.findings.end()
-                               ? ""
-                               : verdict_line(result, index_of(failed - result.findings.begin()));
+  const auto failed = std::ranges::find(result.expectations, false, &ExpectationResult::passed);
+  const std::string note =
+      failed == result.expectations.end()
+          ? ""
+          : verdict_line(result, index_of(failed - result.expectations.begin()));
   if (!result.is_judged()) {
     page.verdict(std::nullopt, "No expectations to judge");
   } else {

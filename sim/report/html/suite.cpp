@@ -12,13 +12,13 @@ namespace fleetsim {
 namespace {
 
 /// What `--vary-assumptions` found.
-void add_doubts(HtmlPage& page, std::span<const Result> results) {
+void add_flips(HtmlPage& page, std::span<const Result> results) {
   std::vector<Page::Row> rows;
   for (const Result& result : results) {
     if (!result.sensitivity) continue;
-    for (const Doubt& doubt : result.sensitivity->doubts)
+    for (const VerdictFlip& flip : result.sensitivity->flips)
       rows.push_back(
-          {name_of_test(result.subject), subject_of(result, doubt), describe(result, doubt)});
+          {name_of_test(result.subject), flipped_verdict(result, flip), describe(result, flip)});
   }
   page.table("Verdicts that an assumption flips", {"Scenario", "Expectation", "How"},
              rows)["prose"] = true;
@@ -58,9 +58,9 @@ struct Tested {
 };
 
 void add_scenarios(HtmlPage& page, std::span<const Tested> tests, const Runner& runner) {
-  std::vector<SketchOrder> orders;
-  for (const auto& [trial, result] : tests) orders.push_back({trial, result->worst_job});
-  const std::vector<Json> sketches = sketch_cells(orders, runner);
+  std::vector<SketchRequest> requests;
+  for (const auto& [trial, result] : tests) requests.push_back({trial, result->worst_job});
+  const std::vector<Json> sketches = sketch_cells(requests, runner);
   Json rows;
   for (const auto& [trial, result] : tests) {
     const std::size_t index = rows.size();
@@ -139,7 +139,7 @@ std::string suite_html(const Suite& suite, std::span<const Trial> trials, const 
   add_scenarios(page, tests, runner);
   add_metrics(page, tests);
   add_failures(page, failed, runner);
-  add_doubts(page, suite.results);
+  add_flips(page, suite.results);
   page.caveats(suite.results);
   return page.finish();
 }

@@ -1,6 +1,6 @@
 // The JSON of `explain` and `hunt`, and the scenario that a hunt saves.
-#include "sim/report/json/result_json.h"
 #include "sim/report/hunt_report.h"
+#include "sim/report/json/result_json.h"
 
 namespace fleetsim {
 namespace {
@@ -37,7 +37,7 @@ Json weakness_json(const Weakness& weakness) {
   Result result = weakness.result;
   // They would replay the scenario without the faults.
   result.subject.arguments.clear();
-  return {{"expectation", result.subject.claims[weakness.claim].text},
+  return {{"expectation", result.subject.expectations[weakness.expectation].text},
           {"faults", faults_json(weakness)},
           {"answers", accounts_json(weakness.accounts)},
           {"result", result_json(result)}};

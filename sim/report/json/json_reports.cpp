@@ -8,7 +8,7 @@ namespace fleetsim {
 namespace {
 
 Json standing_json(const Standing& standing) {
-  Json json = variant_json(standing.telling_case());
+  Json json = variant_json(standing.representative_case());
   json["objective"] = mean_and_interval_json(standing.objective);
   json["cost"] = mean_and_interval_json(standing.cost);
   json["risk"] = mean_and_interval_json(standing.risk);

@@ -57,22 +57,21 @@ Json run_name_json(const Subject& subject, const RunName& run) {
 }
 
 Json expectation_json(const Result& result, std::size_t index) {
-  const Subject::Claim& claim = result.subject.claims[index];
-  const Finding& finding = result.findings[index];
-  Json json{{"name", text_or_null(claim.name)},
-            {"text", claim.text},
-            {"passed", finding.passed},
-            {"pass_rate", finding.pass_rate},
-            {"probability", claim.probability}};
-  if (result.runs > 1) json["ci95"] = interval_json(finding.ci95);
-  if (finding.verdict.held) return json;
+  const ExpectationInfo& expectation = result.subject.expectations[index];
+  const ExpectationResult& judged = result.expectations[index];
+  Json json{{"name", text_or_null(expectation.name)},
+            {"text", expectation.text},
+            {"passed", judged.passed},
+            {"pass_rate", judged.pass_rate},
+            {"probability", expectation.probability}};
+  if (result.runs > 1) json["ci95"] = interval_json(judged.ci95);
+  if (judged.verdict.held) return json;
 
-  Json failure = run_name_json(result.subject, finding.run);
-  failure["at_s"] = json_seconds(finding.verdict.at);
+  Json failure = run_name_json(result.subject, judged.run);
+  failure["at_s"] = json_seconds(judged.verdict.at);
   failure["seen"] = Json::object();
-  for (const Seen& seen : finding.verdict.seen)
-    failure["seen"][seen.text] = json_number(seen.value);
-  failure["causes"] = list_of(finding.chain, [](const Sentence& step) -> Json {
+  for (const Seen& seen : judged.verdict.seen) failure["seen"][seen.text] = json_number(seen.value);
+  failure["causes"] = list_of(judged.chain, [](const Sentence& step) -> Json {
     return {{"at_s", json_seconds(step.at)}, {"text", step.text}};
   });
   json["failure"] = std::move(failure);
@@ -87,17 +86,18 @@ Json refusal_json(const Subject& subject, const RefusedAction& refusal, const Ru
 }
 
 Json sensitivity_json(const Result& result, const Sensitivity& sensitivity) {
-  const auto reading_json = [&](const Alternative& reading) -> Json {
-    return {{"assumption", result.subject.assumptions.info(reading.assumption).name},
-            {"value", reading.value}};
+  const auto alternative_json = [&](const Alternative& alternative) -> Json {
+    return {{"assumption", result.subject.assumptions.info(alternative.assumption).name},
+            {"value", alternative.value}};
   };
-  const auto doubt_json = [&](const Doubt& doubt) {
-    Json json = reading_json(doubt.reading);
-    json["expectation"] = doubt.claim ? Json(result.subject.claims[*doubt.claim].text) : Json();
+  const auto flip_json = [&](const VerdictFlip& flip) {
+    Json json = alternative_json(flip.alternative);
+    json["expectation"] =
+        flip.expectation ? Json(result.subject.expectations[*flip.expectation].text) : Json();
     return json;
   };
-  return {{"tried", list_of(sensitivity.tried, reading_json)},
-          {"turns", list_of(sensitivity.doubts, doubt_json)}};
+  return {{"tried", list_of(sensitivity.tried, alternative_json)},
+          {"turns", list_of(sensitivity.flips, flip_json)}};
 }
 
 Json step_json(const Step& step) {
@@ -122,10 +122,10 @@ Json warnings_json(std::span<const Warning> warnings) {
   });
 }
 
-Json assumptions_json(const AssumptionSet& assumptions_used, const Subject& subject) {
+Json assumptions_json(const AssumptionSet& used, const Subject& subject) {
   Json list = Json::array();
   for (const AssumptionInfo& info : subject.assumptions.table()) {
-    if (!assumptions_used[info.id.index]) continue;
+    if (!used[info.id.index]) continue;
     list.push_back(
         {{"name", info.name}, {"value", subject.assumptions.text(info.id)}, {"rule", info.rule}});
   }
@@ -157,7 +157,7 @@ Json result_json(const Result& result) {
   json["subscription_cost"] = mean_json(result.subscription_cost);
   json["refreshes"] = list_of(result.refreshes, refresh_json);
   json["expectations"] =
-      list_of(IdRange<std::size_t>(result.findings.size()),
+      list_of(IdRange<std::size_t>(result.expectations.size()),
               [&](std::size_t index) { return expectation_json(result, index); });
   json["refused"] = list_of(result.refusals, [&](const auto& refused) {
     return refusal_json(subject, refused.first, refused.second);

@@ -17,7 +17,7 @@ std::string json_document(const Json& fields);
 
 Json mean_and_interval_json(const Estimate& estimate);
 Json warnings_json(std::span<const Warning> warnings);
-Json assumptions_json(const AssumptionSet& assumptions_used, const Subject& subject);
+Json assumptions_json(const AssumptionSet& used, const Subject& subject);
 Json accounts_json(std::span<const Account> accounts);
 
 Json result_json(const Result& result);

@@ -66,7 +66,7 @@ void unpack_jobs(const Json& json, Trial& trial) {
     Outcome& outcome = slot.emplace();
     unpack(job, outcome);
     require(outcome.figures.size() == trial.subject.figures.size() &&
-            outcome.verdicts.size() == trial.subject.claims.size());
+            outcome.verdicts.size() == trial.subject.expectations.size());
   }
   for (const Json& cause : json.at("causes"))
     unpack(cause.at("steps"), trial.chains[{cause.at("job"), cause.at("expectation")}]);

@@ -60,7 +60,7 @@ void fields(Is<Subject::Figure> auto& it, auto field) {
   field("is_time", it.is_time);
   field("is_extra", it.is_extra);
 }
-void fields(Is<Subject::Claim> auto& it, auto field) {
+void fields(Is<ExpectationInfo> auto& it, auto field) {
   field("name", it.name);
   field("text", it.text);
   field("probability", it.probability);
@@ -112,7 +112,7 @@ void fields(Is<Subject> auto& it, auto field) {
   field("currency", it.currency);
   field("has_load", it.has_load);
   field("figures", it.figures);
-  field("expectations", it.claims);
+  field("expectations", it.expectations);
   field("warnings", it.warnings);
   field("allow", it.allowed_warnings);
   field("assumptions", it.assumptions);

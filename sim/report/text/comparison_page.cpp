@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "sim/base/text/text.h"
-#include "sim/report/wording/phrases.h"
 #include "sim/report/reports.h"
+#include "sim/report/wording/phrases.h"
 #include "sim/report/wording/variants.h"
 
 namespace fleetsim {
@@ -21,7 +21,7 @@ class ComparisonPage {
   ComparisonPage(std::span<const Result> results, Style style)
       : results_(results),
         page_(style),
-        columns_(columns_of(results)),
+        compared_(compared_figures(results)),
         names_(results),
         has_load_(std::ranges::any_of(
             results, [](const Result& result) { return result.subject.has_load; })),
@@ -101,15 +101,16 @@ class ComparisonPage {
     page_.heading(fmt::format("{} ({})", subject.case_name.empty() ? name : subject.case_name,
                               conditions_of(first)));
     Page::Row header = names_.header();
-    for (const Column& column : columns_) header.push_back(heading_of(column, subject));
+    for (const ComparedFigure& compared : compared_)
+      header.push_back(heading_of(compared, subject));
     if (has_load_) header.emplace_back("Cost / ideal");
     if (is_judged_) header.insert(header.end(), {"Verdict", ""});
 
     std::vector<Page::Row> rows;
     for (const Result* result : variants) {
       Page::Row& row = rows.emplace_back(names_.cells_of(*result));
-      for (const Column& column : columns_)
-        row.push_back(format_estimate(estimate_of(*result, column), column.is_time));
+      for (const ComparedFigure& compared : compared_)
+        row.push_back(format_estimate(estimate_of(*result, compared), compared.is_time));
       if (has_load_)
         row.push_back(
             cost_over_ideal(result->of(Metric::kCost, Stat::kFinal).mean, result->hindsight_cost));
@@ -124,15 +125,16 @@ class ComparisonPage {
     std::vector<Page::Row> rows;
     for (const Result* result : variants) {
       if (result->differences.empty()) continue;
-      for (const Column& column : columns_) {
+      for (const ComparedFigure& compared : compared_) {
         const std::optional<Estimates>& change =
-            result->differences[result->subject.figure(column.figure)];
+            result->differences[result->subject.figure(compared.figure)];
         if (!change) continue;
         Page::Row& row = rows.emplace_back(names_.cells_of(*result));
-        if (&column != columns_.data()) std::ranges::fill(row, "");
-        row.insert(row.end(), {column.label, describe_change((*change)[index_of(column.stat)],
-                                                             estimate_of(*variants[0], column).mean,
-                                                             column.is_time)});
+        if (&compared != compared_.data()) std::ranges::fill(row, "");
+        row.insert(row.end(),
+                   {compared.label,
+                    describe_change((*change)[index_of(compared.stat)],
+                                    estimate_of(*variants[0], compared).mean, compared.is_time)});
       }
     }
     page_.table(header_with({"Figure", "Against the first"}), rows);
@@ -140,7 +142,7 @@ class ComparisonPage {
 
   std::span<const Result> results_;
   Page page_;
-  std::vector<Column> columns_;
+  std::vector<ComparedFigure> compared_;
   VariantNames names_;
   bool has_load_;
   bool is_judged_;

@@ -5,8 +5,8 @@
 
 #include "sim/base/text/shell_word.h"
 #include "sim/base/text/text.h"
-#include "sim/report/wording/backticks.h"
 #include "sim/report/drill_report.h"
+#include "sim/report/wording/backticks.h"
 #include "sim/report/wording/phrases.h"
 #include "sim/study/drill/findings.h"
 
@@ -184,7 +184,7 @@ Result caveats_of(const Drill& drill) {
                  .warnings = drill.subject.warnings,
                  .assumptions_used = drill.assumptions_used};
   // `test --vary-assumptions` would judge them without the drills.
-  caveats.subject.claims.clear();
+  caveats.subject.expectations.clear();
   return caveats;
 }
 
@@ -205,7 +205,7 @@ std::string drill_headline(const Drill& drill) {
       parts.back() +=
           fmt::format(" (`{}` even with no fault)", join(drill.failed_without_fault, "` and `"));
     }
-  } else if (!drill.subject.claims.empty()) {
+  } else if (!drill.subject.expectations.empty()) {
     parts.emplace_back(fails_anywhere ? "expectations fail only where accepted"
                                       : "expectations hold");
   }

@@ -2,9 +2,9 @@
 #include <fmt/core.h>
 
 #include "sim/base/text/text.h"
+#include "sim/report/hunt_report.h"
 #include "sim/report/wording/backticks.h"
 #include "sim/report/wording/phrases.h"
-#include "sim/report/hunt_report.h"
 
 namespace fleetsim {
 namespace {
@@ -47,8 +47,9 @@ std::string counted(std::size_t count, std::string_view noun) {
 
 }  // namespace
 
-std::string verdict_line(const Result& result, std::size_t claim) {
-  return fmt::format("`{}`: {}", result.subject.claims[claim].text, evidence_of(result, claim));
+std::string verdict_line(const Result& result, std::size_t expectation) {
+  return fmt::format("`{}`: {}", result.subject.expectations[expectation].text,
+                     evidence_of(result, expectation));
 }
 
 std::string explanation_page(const Explanation& explanation, Style style) {
@@ -68,9 +69,9 @@ std::string headline_of(const Hunt& hunt) {
   if (!hunt.weakness)
     return hunt.is_partial ? "PARTIAL: nothing found before the interruption" : "Nothing found";
   const Weakness& weakness = *hunt.weakness;
-  const Subject::Claim& claim = weakness.result.subject.claims[weakness.claim];
+  const ExpectationInfo& expectation = weakness.result.subject.expectations[weakness.expectation];
   return fmt::format("FOUND: {} break{} `{}`", counted(weakness.faults.size(), "fault"),
-                     weakness.faults.size() == 1 ? "s" : "", claim.name_or_text());
+                     weakness.faults.size() == 1 ? "s" : "", expectation.name_or_text());
 }
 
 std::string effort_of(const Hunt& hunt) {
@@ -127,8 +128,9 @@ std::string hunt_page(const Hunt& hunt, const std::string& saved_as, Style style
   if (const std::optional<Weakness>& weakness = hunt.weakness) {
     page.table({"Time", "Fault", ""}, fault_rows(*weakness), false);
     page.table({"Verdict", "Expectation", "Seen"},
-               {{verdict_word(false), label_of(weakness->result.subject.claims[weakness->claim]),
-                 evidence_of(weakness->result, weakness->claim)}},
+               {{verdict_word(false),
+                 label_of(weakness->result.subject.expectations[weakness->expectation]),
+                 evidence_of(weakness->result, weakness->expectation)}},
                false);
     write_metrics(page, weakness->result);
     write_accounts(page, weakness->accounts);

@@ -2,8 +2,8 @@
 #include <fmt/core.h>
 
 #include "sim/base/text/text.h"
-#include "sim/report/wording/phrases.h"
 #include "sim/report/reports.h"
+#include "sim/report/wording/phrases.h"
 
 namespace fleetsim {
 namespace {
@@ -13,8 +13,8 @@ constexpr std::size_t kShownInFullMax = 3;
 
 void write_sensitivity(Page& page, const Result& result, const Sensitivity& sensitivity) {
   std::vector<Page::Row> rows;
-  for (const Doubt& doubt : sensitivity.doubts)
-    rows.push_back({"FLIPS", subject_of(result, doubt), describe(result, doubt)});
+  for (const VerdictFlip& flip : sensitivity.flips)
+    rows.push_back({"FLIPS", flipped_verdict(result, flip), describe(result, flip)});
   page.table({"", "Depends on an assumption", "How"}, rows, false);
   if (rows.empty()) {
     page.paragraph(fmt::format("No verdict flips under {} of the assumptions.",
@@ -25,20 +25,21 @@ void write_sensitivity(Page& page, const Result& result, const Sensitivity& sens
 std::string totals_of(const Suite& suite) {
   std::ptrdiff_t passed = 0;
   std::ptrdiff_t failed = 0;
-  std::ptrdiff_t doubted = 0;
+  std::ptrdiff_t with_flips = 0;
   for (const Result& result : suite.results) {
-    passed += std::ranges::count(result.findings, true, &Finding::passed);
-    failed += std::ranges::count(result.findings, false, &Finding::passed);
+    passed += std::ranges::count(result.expectations, true, &ExpectationResult::passed);
+    failed += std::ranges::count(result.expectations, false, &ExpectationResult::passed);
     failed += std::ranges::count_if(result.refusals,
                                     [](const auto& refusal) { return refusal.first.fails_run; });
-    if (result.sensitivity && !result.sensitivity->doubts.empty()) ++doubted;
+    if (result.sensitivity && !result.sensitivity->flips.empty()) ++with_flips;
   }
   std::vector<std::string> parts;
   if (suite.is_partial) parts.emplace_back("PARTIAL");
   if (!suite.results.empty())
     parts.push_back(fmt::format("{} passed, {} failed, in {}", passed, failed,
                                 count_of(std::ssize(suite.results), "scenario")));
-  if (doubted > 0) parts.push_back(fmt::format("an assumption decides a verdict in {}", doubted));
+  if (with_flips > 0)
+    parts.push_back(fmt::format("an assumption decides a verdict in {}", with_flips));
   if (!suite.checked.empty())
     parts.push_back(count_of(std::ssize(suite.checked), "file") +
                     (suite.results.empty() ? " valid" : " only checked"));
@@ -61,7 +62,7 @@ std::string suite_page(const Suite& suite, Style style) {
   const auto is_quiet = [&](const Result& result) {
     return result.passed && suite.results.size() > kShownInFullMax &&
            metric_lines(result).empty() &&
-           (!result.sensitivity || result.sensitivity->doubts.empty());
+           (!result.sensitivity || result.sensitivity->flips.empty());
   };
 
   if (page.is_markdown())
@@ -70,7 +71,7 @@ std::string suite_page(const Suite& suite, Style style) {
   for (const Result& result : suite.results) {
     if (!is_quiet(result)) continue;
     std::string tested =
-        count_of(std::ssize(result.findings), "expectation") + ", " + conditions_of(result);
+        count_of(std::ssize(result.expectations), "expectation") + ", " + conditions_of(result);
     if (result.runs_with_unsuccessful_refresh > 0) tested += ". " + refresh_remark(result);
     passes.push_back({verdict_word(true), name_of_test(result.subject), tested});
   }

@@ -9,7 +9,8 @@ namespace fleetsim {
 inline bool has_backtick_in_name(const Subject& subject) {
   std::string names = subject.name + subject.file;
   for (const std::string& zone : subject.zones) names += zone;
-  for (const Subject::Claim& claim : subject.claims) names += claim.name + claim.text;
+  for (const ExpectationInfo& expectation : subject.expectations)
+    names += expectation.name + expectation.text;
   return names.find('`') != std::string::npos;
 }
 

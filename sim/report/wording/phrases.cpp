@@ -27,7 +27,7 @@ std::string format_value(double value, bool is_time, int digits) {
       from_seconds(digits < kEvidenceDigits && value > 10 ? std::round(value) : value));
 }
 
-std::string sighting(const Subject::Claim& claim, const Verdict& verdict) {
+std::string sighting(const ExpectationInfo& expectation, const Verdict& verdict) {
   std::vector<std::string> values;
   for (const Seen& seen : verdict.seen) {
     const std::string value = format_value(seen.value, seen.is_time, kEvidenceDigits);
@@ -35,22 +35,22 @@ std::string sighting(const Subject::Claim& claim, const Verdict& verdict) {
   }
   const std::string seen = values.empty() ? (verdict.held ? "true" : "false") : join(values, ", ");
   const std::string at = format_duration(verdict.at);
-  if (claim.kind == Expectation::Kind::kFinally)
+  if (expectation.kind == Expectation::Kind::kFinally)
     return fmt::format("got {}{}", seen, verdict.held ? "" : " at " + at);
-  const bool was_decided = verdict.held == (claim.kind == Expectation::Kind::kEventually);
+  const bool was_decided = verdict.held == (expectation.kind == Expectation::Kind::kEventually);
   return fmt::format("{} {} at {}", was_decided ? "got" : (verdict.held ? "at worst" : "at best"),
                      seen, at);
 }
 
 /// What it takes to tell the share that was seen from the share that is needed, if these runs
 /// cannot.
-std::string doubt_about(const Subject::Claim& wanted, const Finding& finding) {
+std::string runs_to_be_sure(const ExpectationInfo& wanted, const ExpectationResult& judged) {
   const double needed = wanted.probability;
-  if (needed <= finding.ci95.low || needed >= finding.ci95.high) return "";
+  if (needed <= judged.ci95.low || needed >= judged.ci95.high) return "";
   // Wilson's interval leaves out `needed` once the gap to it is z standard errors, where z is the
   // normal quantile for 95%. With every run holding and 95% needed, that takes 73 runs.
   constexpr double kZ = 1.959963984540054;
-  const double gap = finding.pass_rate - needed;
+  const double gap = judged.pass_rate - needed;
   const double runs = std::ceil(kZ * kZ * needed * (1 - needed) / (gap * gap));
   if (!(runs <= kRunsMax)) return ": so near that limit that more runs may go either way";
   return fmt::format(": at this rate it takes {} runs to be sure", format_number(runs));
@@ -109,30 +109,30 @@ std::string name_of_test(const Subject& subject) {
   return subject.case_name.empty() ? subject.file : subject.file + " over " + subject.case_name;
 }
 
-std::string label_of(const Subject::Claim& claim) {
-  return claim.name.empty() ? claim.text : claim.name + ": " + claim.text;
+std::string label_of(const ExpectationInfo& expectation) {
+  return expectation.name.empty() ? expectation.text : expectation.name + ": " + expectation.text;
 }
 
-std::string evidence_of(const Result& result, std::size_t claim) {
-  const Subject::Claim& wanted = result.subject.claims[claim];
-  const Finding& finding = result.findings[claim];
-  std::string text = sighting(wanted, finding.verdict);
-  if (!finding.verdict.held && !finding.run.zone.empty()) text += ", with zone " + finding.run.zone;
+std::string evidence_of(const Result& result, std::size_t expectation) {
+  const ExpectationInfo& wanted = result.subject.expectations[expectation];
+  const ExpectationResult& judged = result.expectations[expectation];
+  std::string text = sighting(wanted, judged.verdict);
+  if (!judged.verdict.held && !judged.run.zone.empty()) text += ", with zone " + judged.run.zone;
   if (result.runs == 1) return text;
 
   std::string tally =
-      fmt::format("held in {} of {} runs ({} to {})", finding.held, result.runs,
-                  format_percent(finding.ci95.low), format_percent(finding.ci95.high));
-  if (wanted.probability < 1 || !finding.passed)
-    tally += ", needs " + format_percent(wanted.probability) + doubt_about(wanted, finding);
-  return finding.passed ? tally : fmt::format("{}; run {}: {}", tally, finding.run.run, text);
+      fmt::format("held in {} of {} runs ({} to {})", judged.held, result.runs,
+                  format_percent(judged.ci95.low), format_percent(judged.ci95.high));
+  if (wanted.probability < 1 || !judged.passed)
+    tally += ", needs " + format_percent(wanted.probability) + runs_to_be_sure(wanted, judged);
+  return judged.passed ? tally : fmt::format("{}; run {}: {}", tally, judged.run.run, text);
 }
 
-std::string share_held(const Result& result, std::size_t claim) {
-  const Subject::Claim& wanted = result.subject.claims[claim];
-  const Finding& finding = result.findings[claim];
-  return fmt::format("held in {} of runs, needs {}{}", format_percent(finding.pass_rate),
-                     format_percent(wanted.probability), doubt_about(wanted, finding));
+std::string share_held(const Result& result, std::size_t expectation) {
+  const ExpectationInfo& wanted = result.subject.expectations[expectation];
+  const ExpectationResult& judged = result.expectations[expectation];
+  return fmt::format("held in {} of runs, needs {}{}", format_percent(judged.pass_rate),
+                     format_percent(wanted.probability), runs_to_be_sure(wanted, judged));
 }
 
 std::string describe(const RefusedAction& refusal) {
@@ -140,18 +140,18 @@ std::string describe(const RefusedAction& refusal) {
                      refusal.code);
 }
 
-std::string subject_of(const Result& result, const Doubt& doubt) {
-  return doubt.claim ? label_of(result.subject.claims[*doubt.claim])
-                     : "the timeline's actions are accepted";
+std::string flipped_verdict(const Result& result, const VerdictFlip& flip) {
+  return flip.expectation ? label_of(result.subject.expectations[*flip.expectation])
+                          : "the timeline's actions are accepted";
 }
 
-std::string describe(const Result& result, const Doubt& doubt) {
+std::string describe(const Result& result, const VerdictFlip& flip) {
   const bool passes_now =
-      doubt.claim ? result.findings[*doubt.claim].passed : !result.was_refused();
-  const AssumptionInfo& info = result.subject.assumptions.info(doubt.reading.assumption);
+      flip.expectation ? result.expectations[*flip.expectation].passed : !result.was_refused();
+  const AssumptionInfo& info = result.subject.assumptions.info(flip.alternative.assumption);
   return fmt::format("{} if {} is {}, not {} ({})", passes_now ? "fails" : "passes", info.name,
-                     doubt.reading.value, result.subject.assumptions.text(doubt.reading.assumption),
-                     info.rule);
+                     flip.alternative.value,
+                     result.subject.assumptions.text(flip.alternative.assumption), info.rule);
 }
 
 std::string describe_refresh(const RefreshRecord& refresh) {
@@ -198,9 +198,9 @@ std::vector<std::string> rejection_lines(const Result& result) {
   std::vector<std::string> lines;
   // The runs of two failures mostly share their rejections, and differ only in the figures.
   std::set<std::string> told;
-  for (const Finding& finding : result.findings) {
-    for (const Sentence& step : finding.chain) {
-      if (finding.passed || !step.is_rejection || lines.size() == kLinesMax) continue;
+  for (const ExpectationResult& judged : result.expectations) {
+    for (const Sentence& step : judged.chain) {
+      if (judged.passed || !step.is_rejection || lines.size() == kLinesMax) continue;
       if (told.insert(step.text.substr(0, step.text.find(" ("))).second)
         lines.push_back(fmt::format("At {}, {}", format_duration(step.at), step.text));
     }
@@ -231,15 +231,15 @@ void write_metrics(Page& page, const Result& result) {
 }
 
 std::string tally_of(const Result& result) {
-  const auto failed = std::ranges::count(result.findings, false, &Finding::passed);
+  const auto failed = std::ranges::count(result.expectations, false, &ExpectationResult::passed);
   std::vector<std::string> failures;
   if (result.was_refused()) failures.emplace_back("the service refused an action");
   if (failed > 0) {
     failures.push_back(
-        fmt::format("{} of {}", failed, count_of(std::ssize(result.findings), "expectation")));
+        fmt::format("{} of {}", failed, count_of(std::ssize(result.expectations), "expectation")));
   }
   if (!failures.empty()) return "FAILED: " + join(failures, "; ");
-  return fmt::format("{} met{}", count_of(std::ssize(result.findings), "expectation"),
+  return fmt::format("{} met{}", count_of(std::ssize(result.expectations), "expectation"),
                      result.is_partial() ? " so far" : "");
 }
 
@@ -249,17 +249,17 @@ std::string replay_command(const Subject& subject, const RunName& run) {
   return run.zone.empty() ? command : command + " --zone " + shell_word(run.zone);
 }
 
-std::vector<std::string> causes_of(const Result& result, std::size_t claim) {
-  const Finding& finding = result.findings[claim];
+std::vector<std::string> causes_of(const Result& result, std::size_t expectation) {
+  const ExpectationResult& judged = result.expectations[expectation];
   std::size_t width = 0;
-  for (const Sentence& step : finding.chain)
+  for (const Sentence& step : judged.chain)
     width = std::max(width, format_duration(step.at).size());
   std::vector<std::string> lines;
-  for (const Sentence& step : finding.chain) {
+  for (const Sentence& step : judged.chain) {
     lines.push_back(fmt::format("{:8}{:{}}  {}", lines.empty() ? "because" : "",
                                 format_duration(step.at), width, step.text));
   }
-  lines.push_back("replay  " + replay_command(result.subject, finding.run));
+  lines.push_back("replay  " + replay_command(result.subject, judged.run));
   return lines;
 }
 
@@ -282,16 +282,16 @@ void write_verdicts(Page& page, const Result& result) {
         {"if that is expected, add \"may_fail\": true",
          "replay  " + replay_command(result.subject, run)});
   }
-  for (std::size_t claim = 0; claim < result.findings.size(); ++claim) {
-    add(result.findings[claim].passed, label_of(result.subject.claims[claim]),
-        evidence_of(result, claim), causes_of(result, claim));
+  for (std::size_t expectation = 0; expectation < result.expectations.size(); ++expectation) {
+    add(result.expectations[expectation].passed, label_of(result.subject.expectations[expectation]),
+        evidence_of(result, expectation), causes_of(result, expectation));
   }
   page.table({"Verdict", "Expectation", "Seen"}, rows, false);
   page.verbatim(details);
 }
 
-std::vector<Assumed> assumed_in(std::span<const Result> results) {
-  std::vector<Assumed> all;
+std::vector<UsedAssumption> assumptions_used_in(std::span<const Result> results) {
+  std::vector<UsedAssumption> all;
   if (results.empty()) return all;
   for (const AssumptionInfo& info : results[0].subject.assumptions.table()) {
     std::vector<std::string> values;
@@ -306,14 +306,14 @@ std::vector<Assumed> assumed_in(std::span<const Result> results) {
 }
 
 void write_assumptions(Page& page, std::span<const Result> results) {
-  std::vector<std::string> assumptions_used;
-  for (const auto& [assumption, values] : assumed_in(results))
-    assumptions_used.push_back(fmt::format("{}={}", assumption->name, join(values, "/")));
-  if (assumptions_used.empty()) return;
+  std::vector<std::string> parts;
+  for (const auto& [assumption, values] : assumptions_used_in(results))
+    parts.push_back(fmt::format("{}={}", assumption->name, join(values, "/")));
+  if (parts.empty()) return;
   page.heading("Assumed, where the vendor is silent");
-  page.paragraph(join(assumptions_used, ", "));
+  page.paragraph(join(parts, ", "));
   const Subject& subject = results[0].subject;
-  if (subject.claims.empty()) return;
+  if (subject.expectations.empty()) return;
   page.verbatim({fmt::format("Which of them decide a verdict: fleetsim test{} --vary-assumptions",
                              arguments_of(subject))});
 }

@@ -28,18 +28,18 @@ std::string conditions_of(const Result& result);
 std::string name_of_test(const Subject& subject);
 
 /// Its name if it has one, then its condition.
-std::string label_of(const Subject::Claim& claim);
+std::string label_of(const ExpectationInfo& expectation);
 
 /// When the expectation was decided, what was seen, and how often it held.
-std::string evidence_of(const Result& result, std::size_t claim);
+std::string evidence_of(const Result& result, std::size_t expectation);
 
 /// For a table's cell: "held in 95% of runs, needs 100%".
-std::string share_held(const Result& result, std::size_t claim);
+std::string share_held(const Result& result, std::size_t expectation);
 
 std::string describe(const RefusedAction& refusal);
 /// Which verdict depends on an assumption, and how.
-std::string subject_of(const Result& result, const Doubt& doubt);
-std::string describe(const Result& result, const Doubt& doubt);
+std::string flipped_verdict(const Result& result, const VerdictFlip& flip);
+std::string describe(const Result& result, const VerdictFlip& flip);
 std::string describe_refresh(const RefreshRecord& refresh);
 /// A line for each refresh of the worst run, up to `limit`, and for what those lines leave out. The
 /// ones that did not succeed come first.
@@ -57,7 +57,7 @@ void write_metrics(Page& page, const Result& result);
 std::string tally_of(const Result& result);
 
 /// The events behind a failure, and the command that replays it.
-std::vector<std::string> causes_of(const Result& result, std::size_t claim);
+std::vector<std::string> causes_of(const Result& result, std::size_t expectation);
 
 std::string replay_command(const Subject& subject, const RunName& run);
 
@@ -65,11 +65,11 @@ std::string replay_command(const Subject& subject, const RunName& run);
 void write_verdicts(Page& page, const Result& result);
 
 /// An assumption that some results rest on, with the values that they gave it.
-struct Assumed {
+struct UsedAssumption {
   const AssumptionInfo* assumption = nullptr;
   std::vector<std::string> values;
 };
-std::vector<Assumed> assumed_in(std::span<const Result> results);
+std::vector<UsedAssumption> assumptions_used_in(std::span<const Result> results);
 
 /// The undocumented behaviour that the results rest on.
 void write_assumptions(Page& page, std::span<const Result> results);

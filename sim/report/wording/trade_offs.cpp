@@ -32,15 +32,15 @@ std::vector<const Standing*> standings_to_show(const Optimum& optimum) {
 void add_extra_figures(TradeOffs& table, const Optimum& optimum) {
   for (const Subject::Figure& figure : table.standings[0]->cases[0].subject.figures) {
     if (!figure.is_extra || figure.name == optimum.objective) continue;
-    const Column column = column_of(figure);
-    table.header.push_back(column.label);
+    const ComparedFigure compared = compared_figure(figure);
+    table.header.push_back(compared.label);
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
       const std::vector<Result>& cases = table.standings[row]->cases;
       Estimate mean;
       for (const Result& result : cases)
-        mean.mean += estimate_of(result, column).mean / static_cast<double>(cases.size());
+        mean.mean += estimate_of(result, compared).mean / static_cast<double>(cases.size());
       table.rows[row].push_back(format_estimate(
-          cases.size() == 1 ? estimate_of(cases[0], column) : mean, figure.is_time));
+          cases.size() == 1 ? estimate_of(cases[0], compared) : mean, figure.is_time));
     }
   }
 }
@@ -48,7 +48,7 @@ void add_extra_figures(TradeOffs& table, const Optimum& optimum) {
 std::string remark_on(const Standing& standing, const Optimum& optimum, const VariantNames& names) {
   if (optimum.best && &standing == &*optimum.best) return "the winner";
   if (standing.passed()) return "";
-  const Result& result = standing.telling_case();
+  const Result& result = standing.representative_case();
   const std::string& case_name = result.subject.case_name;
   const bool is_nearest = optimum.nearest_miss && &standing == &*optimum.nearest_miss;
   return fmt::format("{}{}{}", is_nearest ? "the nearest miss; " : "",
@@ -61,16 +61,17 @@ std::string remark_on(const Standing& standing, const Optimum& optimum, const Va
 TradeOffs trade_offs_of(const Optimum& optimum) {
   TradeOffs table{.standings = standings_to_show(optimum)};
   if (table.standings.empty()) return table;
-  Results telling;
-  for (const Standing* standing : table.standings) telling.push_back(&standing->telling_case());
-  const VariantNames names(telling);
-  const Subject& subject = telling[0]->subject;
+  Results representative;
+  for (const Standing* standing : table.standings)
+    representative.push_back(&standing->representative_case());
+  const VariantNames names(representative);
+  const Subject& subject = representative[0]->subject;
 
   table.header = names.header();
   if (!minimises_cost(optimum)) table.header.push_back(optimum.objective);
   table.header.insert(table.header.end(), {cost_heading(subject), optimum.risk_label()});
   for (const Standing* standing : table.standings) {
-    Page::Row& row = table.rows.emplace_back(names.cells_of(standing->telling_case()));
+    Page::Row& row = table.rows.emplace_back(names.cells_of(standing->representative_case()));
     if (!minimises_cost(optimum)) row.push_back(format_objective(optimum, *standing));
     row.insert(row.end(), {format_estimate(standing->cost), format_estimate(standing->risk)});
   }
@@ -81,7 +82,7 @@ TradeOffs trade_offs_of(const Optimum& optimum) {
     const bool was_dropped = std::ranges::any_of(standing.cases, &Result::is_partial);
     table.rows[row].insert(
         table.rows[row].end(),
-        {std::to_string(telling[row]->runs),
+        {std::to_string(representative[row]->runs),
          was_dropped && standing.passed() ? "met so far" : verdict_word(standing.passed()),
          remark_on(standing, optimum, names)});
   }

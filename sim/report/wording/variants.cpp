@@ -80,10 +80,10 @@ double total_cost(const Results& results) {
   return cost;
 }
 
-std::vector<Column> columns_of(std::span<const Result> results) {
-  std::vector<Column> columns;
+std::vector<ComparedFigure> compared_figures(std::span<const Result> results) {
+  std::vector<ComparedFigure> compared;
   const auto add = [&](std::string label, Metric metric, Stat stat) {
-    columns.push_back(
+    compared.push_back(
         {std::move(label), std::string(name_of(metric)), stat, metric == Metric::kRefreshSeconds});
   };
   add("Cost", Metric::kCost, Stat::kFinal);
@@ -99,9 +99,9 @@ std::vector<Column> columns_of(std::span<const Result> results) {
   if (std::ranges::any_of(results, [](const Result& result) { return !result.refreshes.empty(); }))
     add("Time refreshing", Metric::kRefreshSeconds, Stat::kFinal);
   for (const Subject::Figure& figure : results[0].subject.figures) {
-    if (figure.is_extra) columns.push_back(column_of(figure));
+    if (figure.is_extra) compared.push_back(compared_figure(figure));
   }
-  return columns;
+  return compared;
 }
 
 std::string cost_heading(const Subject& subject) {
@@ -188,15 +188,17 @@ std::string describe_change(const Estimate& change, double baseline, bool is_tim
 
 std::string weakest_expectation(const Result& result) {
   if (result.was_refused()) return "an action was refused";
-  const auto weakest = std::ranges::min_element(result.findings, {}, [](const Finding& finding) {
-    return std::pair{finding.passed, finding.pass_rate};
-  });
-  if (weakest == result.findings.end() || weakest->pass_rate == 1) return "";
-  const std::size_t index = index_of(weakest - result.findings.begin());
-  const auto others = std::ranges::count(result.findings, false, &Finding::passed) - 1;
+  const auto weakest =
+      std::ranges::min_element(result.expectations, {}, [](const ExpectationResult& judged) {
+        return std::pair{judged.passed, judged.pass_rate};
+      });
+  if (weakest == result.expectations.end() || weakest->pass_rate == 1) return "";
+  const std::size_t index = index_of(weakest - result.expectations.begin());
+  const auto others =
+      std::ranges::count(result.expectations, false, &ExpectationResult::passed) - 1;
   const std::string evidence =
       result.runs == 1 ? evidence_of(result, index) : share_held(result, index);
-  return fmt::format("{}: {}{}", result.subject.claims[index].name_or_text(), evidence,
+  return fmt::format("{}: {}{}", result.subject.expectations[index].name_or_text(), evidence,
                      others > 0 ? fmt::format("; {} more failed", others) : "");
 }
 

@@ -21,7 +21,7 @@ std::vector<Results> by_variant(std::span<const Result> results);
 double total_cost(const Results& results);
 
 /// A figure by which variants are compared.
-struct Column {
+struct ComparedFigure {
   std::string label;
   std::string figure;
   Stat stat;
@@ -29,22 +29,22 @@ struct Column {
 };
 
 /// For a figure of `--metric`. A level is quoted by its mean over time, and its label says so.
-inline Column column_of(const Subject::Figure& figure) {
+inline ComparedFigure compared_figure(const Subject::Figure& figure) {
   return {figure.name + (figure.headline == Stat::kMean ? " (mean)" : ""), figure.name,
           figure.headline, figure.is_time};
 }
 
 /// Cost comes first, then the measure of risk.
-std::vector<Column> columns_of(std::span<const Result> results);
+std::vector<ComparedFigure> compared_figures(std::span<const Result> results);
 
-inline const Estimate& estimate_of(const Result& result, const Column& column) {
-  return result.figures()[result.subject.figure(column.figure)][index_of(column.stat)];
+inline const Estimate& estimate_of(const Result& result, const ComparedFigure& compared) {
+  return result.figures()[result.subject.figure(compared.figure)][index_of(compared.stat)];
 }
 
 /// "Cost over 3h (CNY)".
 std::string cost_heading(const Subject& subject);
-inline std::string heading_of(const Column& column, const Subject& subject) {
-  return column.label == "Cost" ? cost_heading(subject) : column.label;
+inline std::string heading_of(const ComparedFigure& compared, const Subject& subject) {
+  return compared.label == "Cost" ? cost_heading(subject) : compared.label;
 }
 
 /// Names each variant by what tells it from the others.

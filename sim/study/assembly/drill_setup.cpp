@@ -11,8 +11,8 @@
 #include "sim/input/loading/files.h"
 #include "sim/report/drill_report.h"
 #include "sim/report/html/html_reports.h"
-#include "tools/cli/commands.h"
 #include "sim/study/assembly/trials.h"
+#include "tools/cli/commands.h"
 
 namespace fleetsim {
 namespace {
@@ -39,7 +39,7 @@ std::vector<std::string> accepted_findings(const Options& options) {
   return ids;
 }
 
-void check_drilled_groups(const DrillRequest& request) {
+void check_drilled_groups(const DrillSetup& request) {
   const auto& groups = request.after.scenario->groups;
   for (const std::string& name : request.groups) {
     if (std::ranges::count(groups, name, &GroupSpec::name) == 0) {
@@ -81,12 +81,12 @@ std::shared_ptr<const ScenarioSpec> load_before_plan(Session& session, LoadReque
   return session.loader.load(request).scenario;
 }
 
-DrillRequest load_drill(Session& session) {
+DrillSetup load_drill(Session& session) {
   const Options& options = session.options;
-  DrillRequest request{.groups = options.drilled_groups,
-                       .fail_on = present(from_name<FailOn>(options.fail_on)),
-                       .tolerance = options.tolerance_percent / 100,
-                       .accepted = accepted_findings(options)};
+  DrillSetup request{.groups = options.drilled_groups,
+                     .fail_on = present(from_name<FailOn>(options.fail_on)),
+                     .tolerance = options.tolerance_percent / 100,
+                     .accepted = accepted_findings(options)};
   request.after = load_trial(session, {.file = options.paths[0], .is_quiet = true});
   check_drilled_groups(request);
 
@@ -148,7 +148,7 @@ ExitStatus import_files(Session& session) {
 }
 
 ExitStatus drill_input(Session& session) {
-  const DrillRequest request = load_drill(session);
+  const DrillSetup request = load_drill(session);
   OutputFile* html = session.open(session.options.html_file);
   const Runner runner = session.make_runner();
   const Drill drill = run_drill(request, runner);

@@ -14,12 +14,12 @@ struct PercentileBands {
   std::vector<Estimate> slices;
 };
 
-struct Fans {
+struct SpreadOverTime {
   int runs = 0;
   std::vector<PercentileBands> metrics;
 };
 
 /// Replays the trial's first runs, with that zone for "each". Throws Interrupted.
-Fans fans_of(const Trial& trial, std::size_t zone, const Runner& runner);
+SpreadOverTime spread_over_time(const Trial& trial, std::size_t zone, const Runner& runner);
 
 }  // namespace fleetsim

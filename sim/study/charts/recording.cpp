@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::size_t kChartSlices = 600;
 constexpr std::size_t kSketchSlices = 60;
-constexpr double kLivesMax = 2000;
-constexpr std::size_t kBandsMax = 300;
+constexpr double kHistoriesMax = 2000;
+constexpr std::size_t kAnnotationsMax = 300;
 
 /// Follows the selectors of each chart.
 class Plotter {
@@ -157,7 +157,7 @@ class BreachWatch final : public Watch {
 
 /// Joins the stretches that lie closest until they are few enough, so that none is lost.
 void coalesce(std::vector<std::pair<Time, Time>>& stretches) {
-  for (Duration gap = kSecond; stretches.size() > kBandsMax; gap *= 2) {
+  for (Duration gap = kSecond; stretches.size() > kAnnotationsMax; gap *= 2) {
     std::size_t last = 0;
     for (const auto& [from, until] : std::span(stretches).subspan(1)) {
       if (from - stretches[last].second > gap) stretches[++last].first = from;
@@ -167,50 +167,50 @@ void coalesce(std::vector<std::pair<Time, Time>>& stretches) {
   }
 }
 
-class BandMaker final : public Observer {
+class Annotator final : public Observer {
  public:
-  BandMaker(Simulation& simulation, const Outcome& outcome, Recording& recording)
+  Annotator(Simulation& simulation, const Outcome& outcome, Recording& recording)
       : scenario_(simulation.world().scenario), outcome_(outcome), recording_(recording) {
     simulation.add_observer(*this, Interest::kNotable);
-    for (std::size_t claim = 0; claim < outcome.verdicts.size(); ++claim) {
-      const Expectation& expectation = scenario_.expectations[claim];
-      if (!outcome.verdicts[claim].held && expectation.kind == Expectation::Kind::kAlways)
-        watches_[claim] = &simulation.add_watch<BreachWatch>(expectation);
+    for (std::size_t index = 0; index < outcome.verdicts.size(); ++index) {
+      const Expectation& expectation = scenario_.expectations[index];
+      if (!outcome.verdicts[index].held && expectation.kind == Expectation::Kind::kAlways)
+        watches_[index] = &simulation.add_watch<BreachWatch>(expectation);
     }
   }
 
   void on_event(const Event& event, const Profiles& profiles) override {
     const auto* action = std::get_if<ActionTaken>(&event.body);
     if (action == nullptr) return;
-    if (recording_.bands.size() == kBandsMax) {
-      ++recording_.bands_left_out;
+    if (recording_.annotations.size() == kAnnotationsMax) {
+      ++recording_.annotations_left_out;
       return;
     }
-    recording_.bands.push_back({is_fault(scenario_.timeline[action->entry].verb)
-                                    ? Band::Kind::kFault
-                                    : Band::Kind::kAction,
-                                event.at, std::min(event.at + action->length, scenario_.duration),
-                                Narrator(scenario_, profiles).tell(event).text});
+    recording_.annotations.push_back(
+        {is_fault(scenario_.timeline[action->entry].verb) ? Annotation::Kind::kFault
+                                                          : Annotation::Kind::kAction,
+         event.at, std::min(event.at + action->length, scenario_.duration),
+         Narrator(scenario_, profiles).tell(event).text});
   }
 
   void finish() {
     for (const RefreshRecord& refresh : outcome_.refreshes) {
       for (const RefreshRecord::Pause& pause : refresh.pauses) {
-        recording_.bands.push_back(
-            {Band::Kind::kPause, pause.from, pause.until.value_or(scenario_.duration),
+        recording_.annotations.push_back(
+            {Annotation::Kind::kPause, pause.from, pause.until.value_or(scenario_.duration),
              fmt::format("{} pauses at {}%", refresh.group, pause.percentage)});
       }
     }
-    for (std::size_t claim = 0; claim < outcome_.verdicts.size(); ++claim) {
-      if (outcome_.verdicts[claim].held) continue;
-      const Expectation& expectation = scenario_.expectations[claim];
-      const Origin& origin = outcome_.verdicts[claim].origin;
+    for (std::size_t index = 0; index < outcome_.verdicts.size(); ++index) {
+      if (outcome_.verdicts[index].held) continue;
+      const Expectation& expectation = scenario_.expectations[index];
+      const Origin& origin = outcome_.verdicts[index].origin;
       std::vector<std::pair<Time, Time>> stretches{{origin.at, origin.until}};
-      if (watches_.contains(claim)) stretches = std::move(watches_[claim]->breaches);
+      if (watches_.contains(index)) stretches = std::move(watches_[index]->breaches);
       coalesce(stretches);
       for (const auto& [from, until] : stretches) {
-        recording_.bands.push_back(
-            {Band::Kind::kFailure, from, until,
+        recording_.annotations.push_back(
+            {Annotation::Kind::kFailure, from, until,
              expectation.name.empty() ? expectation.text : expectation.name});
       }
     }
@@ -229,25 +229,27 @@ Recording record_run(const Replay& replay, const Outcome& outcome) {
   Recording recording;
   Simulation simulation(replay.scenario, replay.id, replay.options);
   Plotter plotter(simulation, outcome);
-  BandMaker bands(simulation, outcome, recording);
+  Annotator annotator(simulation, outcome, recording);
   StoryTeller teller(simulation);
 
   const double instances = outcome.of(Metric::kTotal).final + outcome.of(Metric::kTerminated).final;
   recording.instances = static_cast<std::size_t>(instances);
   CauseRecorder causes;
-  InstanceHistoryRecorder biographer(causes, [&](GroupId group, InstanceName name) {
-    return RandomKey().of(index_of(group)).of(index_of(name)).fraction() * instances < kLivesMax;
+  InstanceHistoryRecorder history_recorder(causes, [&](GroupId group, InstanceName name) {
+    return RandomKey().of(index_of(group)).of(index_of(name)).fraction() * instances <
+           kHistoriesMax;
   });
   simulation.add_observer(causes);
-  simulation.add_observer(biographer);
+  simulation.add_observer(history_recorder);
   simulation.run();
 
   recording.panels = plotter.finish();
-  bands.finish();
+  annotator.finish();
   recording.story = teller.story(outcome);
-  recording.lives = biographer.lives();
+  recording.histories = history_recorder.lives();
   std::vector<Query> queries;
-  for (const InstanceHistory& life : recording.lives) ask_about(life, replay.scenario, queries);
+  for (const InstanceHistory& history : recording.histories)
+    ask_about(history, replay.scenario, queries);
   recording.accounts = answer(replay, causes, std::move(queries));
   return recording;
 }

@@ -32,7 +32,7 @@ constexpr auto names(Panel::Kind) {
 }
 
 /// A stretch of time, or a moment, that is marked on the charts.
-struct Band {
+struct Annotation {
   enum class Kind : std::uint8_t { kAction, kFault, kPause, kFailure };
 
   Kind kind{};
@@ -40,14 +40,14 @@ struct Band {
   Time until{};
   std::string text;
 };
-constexpr auto names(Band::Kind) { return words("action", "fault", "pause", "failure"); }
+constexpr auto names(Annotation::Kind) { return words("action", "fault", "pause", "failure"); }
 
 struct Recording {
   std::vector<Panel> panels;
-  std::vector<Band> bands;
-  std::size_t bands_left_out = 0;
+  std::vector<Annotation> annotations;
+  std::size_t annotations_left_out = 0;
   /// Of very many instances, an even sample.
-  std::vector<InstanceHistory> lives;
+  std::vector<InstanceHistory> histories;
   std::size_t instances = 0;
   /// Two for each life.
   std::vector<Account> accounts;

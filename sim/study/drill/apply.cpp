@@ -48,7 +48,7 @@ int desired_of(const Trial& trial, const std::string& group) {
   return std::ranges::find(groups, group, &GroupSpec::name)->settings.desired.value_or(0);
 }
 
-DrillFinding finding_about_resize(const DrillRequest& request, const DrillRow& row) {
+DrillFinding finding_about_resize(const DrillSetup& request, const DrillRow& row) {
   const int from = desired_of(present(request.before), row.group);
   const int to = desired_of(request.after, row.group);
   const bool is_reset = row.change == DrillChange::kWorse;
@@ -67,7 +67,7 @@ DrillFinding finding_about_resize(const DrillRequest& request, const DrillRow& r
 
 }  // namespace
 
-std::optional<DrillRow> drill_apply(const DrillRequest& request, GroupDrill& before,
+std::optional<DrillRow> drill_apply(const DrillSetup& request, GroupDrill& before,
                                     GroupDrill& after) {
   const GroupSpec& spec = after.spec();
   const auto is_planned = [&](ChangeKind kind) {
@@ -92,7 +92,7 @@ std::optional<DrillRow> drill_apply(const DrillRequest& request, GroupDrill& bef
   return row;
 }
 
-std::vector<DrillFinding> find_apply_effects(const DrillRequest& request,
+std::vector<DrillFinding> find_apply_effects(const DrillSetup& request,
                                              std::span<const DrillRow> rows) {
   std::vector<DrillFinding> findings;
   for (const PlannedChange& change : request.changes) {

@@ -41,7 +41,7 @@ struct GroupSides {
 
 class Driller {
  public:
-  Driller(const DrillRequest& request, const Runner& runner)
+  Driller(const DrillSetup& request, const Runner& runner)
       : request_(request), runner_(runner), timing_(time_drills(*request.after.scenario)) {}
 
   Drill run() {
@@ -89,7 +89,7 @@ class Driller {
            fmt::format("`{}` holds only {}, so it is not judged. Use `test` for it.",
                        given.expectations[index].text, reason)});
       unjudged_.push_back(static_cast<std::ptrdiff_t>(index));
-      drill_.subject.claims.erase(drill_.subject.claims.begin() + unjudged_.back());
+      drill_.subject.expectations.erase(drill_.subject.expectations.begin() + unjudged_.back());
     }
   }
 
@@ -275,7 +275,7 @@ class Driller {
                     favourite);
   }
 
-  const DrillRequest& request_;
+  const DrillSetup& request_;
   const Runner& runner_;
   DrillTiming timing_;
   /// The positions of the expectations that are set aside, from the last to the first.
@@ -287,7 +287,7 @@ class Driller {
 
 }  // namespace
 
-Drill run_drill(const DrillRequest& request, const Runner& runner) {
+Drill run_drill(const DrillSetup& request, const Runner& runner) {
   return Driller(request, runner).run();
 }
 

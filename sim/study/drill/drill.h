@@ -138,7 +138,7 @@ struct DrillFinding {
 enum class FailOn : std::uint8_t { kWorse, kExpect, kNothing };
 constexpr auto names(FailOn) { return words("worse", "expect", "never"); }
 
-struct DrillRequest {
+struct DrillSetup {
   Trial after;
   /// For a plan that changes existing groups.
   std::optional<Trial> before;
@@ -185,6 +185,6 @@ struct Drill {
 inline constexpr int kFixSearchesMax = 40;
 
 /// Throws Interrupted.
-Drill run_drill(const DrillRequest& request, const Runner& runner);
+Drill run_drill(const DrillSetup& request, const Runner& runner);
 
 }  // namespace fleetsim

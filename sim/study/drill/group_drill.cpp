@@ -33,9 +33,9 @@ void add_results(DrillSide& side) {
   } else if (own(2) > 0) {
     side.unserved_share = own(1) / own(2);
   }
-  for (std::size_t claim = 0; claim < result.findings.size(); ++claim) {
-    if (!result.findings[claim].passed)
-      side.failed_expectations.push_back(result.subject.claims[claim].name_or_text());
+  for (std::size_t expectation = 0; expectation < result.expectations.size(); ++expectation) {
+    if (!result.expectations[expectation].passed)
+      side.failed_expectations.push_back(result.subject.expectations[expectation].name_or_text());
   }
   for (const auto& [refusal, run] : result.refusals) {
     if (refusal.fails_run) side.refusal = refusal.reason;

@@ -9,7 +9,7 @@
 namespace fleetsim {
 
 /// Why a moment is worth a fault. A hunt tries them in this order.
-enum class Aim : std::uint8_t {
+enum class MomentKind : std::uint8_t {
   kFault,
   kRecovery,
   kPeakLoad,
@@ -21,7 +21,7 @@ enum class Aim : std::uint8_t {
   kAction,
   kQuiet,
 };
-constexpr auto names(Aim) {
+constexpr auto names(MomentKind) {
   return words("another fault", "the time after another fault", "peak load",
                "the middle of a batch", "the end of a checkpoint", "a rebalance", "a scale-out",
                "an expectation's closest call", "an operator's action", "a quiet time");

@@ -14,16 +14,16 @@ FaultEvaluator::FaultEvaluator(const Trial& trial, std::size_t job, const HuntBu
       undisturbed_(present(trial.outcomes[job])),
       budget_(budget),
       options_(options),
-      terrain_(survey(scenario_, id_, options, Time{}, budget.rest)) {
+      baseline_survey_(survey(scenario_, id_, options, Time{}, budget.rest)) {
   for (const Verb kind : budget.kinds) {
     const Duration length = kind == Verb::kFailInstances ? Duration{} : budget.longest;
     for (const Duration notice :
-         kind == Verb::kSpotReclaim ? terrain_.spot_notices : std::set{Duration{}}) {
-      if (kind != Verb::kZoneOutage && terrain_.zones.size() > 1 &&
-          budget.zones >= terrain_.zones.size()) {
+         kind == Verb::kSpotReclaim ? baseline_survey_.spot_notices : std::set{Duration{}}) {
+      if (kind != Verb::kZoneOutage && baseline_survey_.zones.size() > 1 &&
+          budget.zones >= baseline_survey_.zones.size()) {
         shapes_.push_back({.kind = kind, .length = length, .notice = notice});
       }
-      for (const ZoneId zone : terrain_.zones)
+      for (const ZoneId zone : baseline_survey_.zones)
         shapes_.push_back({.kind = kind, .zone = zone, .length = length, .notice = notice});
     }
   }
@@ -39,7 +39,7 @@ bool FaultEvaluator::allows(const Faults& faults) const {
     return fault.at <= time && time < std::max(fault.end() + budget_.rest, fault.at + kSecond);
   };
   Faults all = faults;
-  for (const Fault& own : terrain_.faults) {
+  for (const Fault& own : baseline_survey_.faults) {
     const auto meets = [&](const Fault& added) {
       return covers(added, own.at) || covers(own, added.at);
     };
@@ -62,9 +62,9 @@ bool FaultEvaluator::allows(const Faults& faults) const {
 }
 
 /// Any level can be broken by a fault just before the one moment at which it is judged.
-bool FaultEvaluator::is_hunted(std::size_t claim, const Faults& faults) const {
-  if (budget_.claim.value_or(claim) != claim) return false;
-  const Expectation& expectation = scenario_.expectations[claim];
+bool FaultEvaluator::is_hunted(std::size_t index, const Faults& faults) const {
+  if (budget_.expectation.value_or(index) != index) return false;
+  const Expectation& expectation = scenario_.expectations[index];
   if (expectation.kind != Expectation::Kind::kFinally ||
       !is_level(expectation.condition, expectation.condition.root())) {
     return true;
@@ -77,12 +77,12 @@ bool FaultEvaluator::is_hunted(std::size_t claim, const Faults& faults) const {
 Attempt FaultEvaluator::play(Faults faults) const {
   const Outcome outcome = Simulation(with_faults(scenario_, faults), id_, options_).run();
   Attempt attempt{.faults = std::move(faults)};
-  for (std::size_t claim = 0; claim < outcome.verdicts.size(); ++claim) {
-    if (!is_hunted(claim, attempt.faults)) continue;
-    if (!outcome.verdicts[claim].held) attempt.broken.push_back(claim);
-    const Expectation& expectation = scenario_.expectations[claim];
-    const double before = gap_to_limit(expectation, undisturbed_.verdicts[claim]).value_or(0);
-    const double after = gap_to_limit(expectation, outcome.verdicts[claim]).value_or(0);
+  for (std::size_t index = 0; index < outcome.verdicts.size(); ++index) {
+    if (!is_hunted(index, attempt.faults)) continue;
+    if (!outcome.verdicts[index].held) attempt.broken.push_back(index);
+    const Expectation& expectation = scenario_.expectations[index];
+    const double before = gap_to_limit(expectation, undisturbed_.verdicts[index]).value_or(0);
+    const double after = gap_to_limit(expectation, outcome.verdicts[index]).value_or(0);
     if (after < before) attempt.pressure = std::max(attempt.pressure, 1 - after / before);
   }
   // Where margins say nothing, faults that leave the groups short or uneven are the better bet.

@@ -22,7 +22,7 @@ class FaultEvaluator {
                  const RunOptions& options);
 
   /// Of the run with no fault added.
-  const Survey& terrain() const { return terrain_; }
+  const Survey& baseline_survey() const { return baseline_survey_; }
   /// Of the run with these faults, from the last of them on.
   Survey survey_after(const Faults& faults) const;
   /// Every kind and place of fault that can touch the groups, each at its most severe.
@@ -35,7 +35,7 @@ class FaultEvaluator {
   Trial trial_with(const Faults& faults) const;
 
  private:
-  bool is_hunted(std::size_t claim, const Faults& faults) const;
+  bool is_hunted(std::size_t index, const Faults& faults) const;
 
   const Trial& trial_;
   const ScenarioSpec& scenario_;
@@ -43,7 +43,7 @@ class FaultEvaluator {
   const Outcome& undisturbed_;
   const HuntBudget& budget_;
   RunOptions options_;
-  Survey terrain_;
+  Survey baseline_survey_;
   Faults shapes_;
 };
 

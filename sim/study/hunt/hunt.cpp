@@ -10,7 +10,7 @@ namespace fleetsim {
 namespace {
 
 /// Faults that have been survived, and what is still to be tried on top of them.
-struct Foothold {
+struct SurvivedSet {
   Faults faults;
   double pressure = 0;
   /// Its rounds so far, and the earlier footholds that look just like it.
@@ -20,9 +20,9 @@ struct Foothold {
   double promise() const { return untried && untried->empty() ? -1 : pressure / (1 + handicap); }
 };
 
-struct Find {
+struct Breakage {
   Faults faults;
-  std::size_t claim = 0;
+  std::size_t expectation = 0;
 };
 
 /// Each round tries single faults at fragile moments, one more fault on top of the set that came
@@ -37,35 +37,35 @@ class Hunter {
         evaluator_(trial, job, budget_, runner.run_options()),
         random_key_(RandomKey(subject_.seed, job).of("hunt")) {
     if (budget_.is_blind) return;
-    singles_ = extensions_of({}, evaluator_.terrain());
-    hunt.fragile_moments += evaluator_.terrain().openings.size();
+    singles_ = extensions_of({}, evaluator_.baseline_survey());
+    hunt.fragile_moments += evaluator_.baseline_survey().sampled.size();
   }
 
   /// Goes on until the hunt has made `limit` runs.
-  std::optional<Find> search(std::size_t limit) {
+  std::optional<Breakage> search(std::size_t limit) {
     while (hunt_.runs < limit) {
       std::vector<Faults> round;
       take(singles_, round);
-      if (Foothold* foothold = best_foothold(limit)) take(*foothold->untried, round);
+      if (SurvivedSet* survived = most_promising(limit)) take(*survived->untried, round);
       for (std::size_t draws = round.empty() ? kDraw : kDraw / 4; draws > 0; --draws) {
         if (std::optional<Faults> faults = draw()) round.push_back(std::move(*faults));
       }
       if (round.empty()) break;
       round.resize(std::min(round.size(), limit - hunt_.runs));
-      if (std::optional<Find> find = play(std::move(round), limit)) return find;
+      if (std::optional<Breakage> found = play(std::move(round), limit)) return found;
       runner_.report_progress(std::min(hunt_.runs, budget_.runs), budget_.runs);
     }
     return std::nullopt;
   }
 
-  Weakness pin_down(const Find& find) {
-    Weakness weakness{.faults = find.faults, .claim = find.claim};
+  Weakness shrink_to_weakness(const Breakage& found) {
+    Weakness weakness{.faults = found.faults, .expectation = found.expectation};
     try {
-      shrink(find.faults, [&](const Faults& faults) {
+      shrink(found.faults, [&](const Faults& faults) {
         if (!evaluator_.allows(faults)) return false;
         ++hunt_.shrinking_runs;
-        if (std::ranges::count(evaluator_.play(faults).broken, find.claim) == 0 ||
-            !fails_often_enough(faults, find.claim, hunt_.shrinking_runs)) {
+        if (std::ranges::count(evaluator_.play(faults).broken, found.expectation) == 0 ||
+            !fails_often_enough(faults, found.expectation, hunt_.shrinking_runs)) {
           return false;
         }
         weakness.faults = faults;
@@ -90,10 +90,10 @@ class Hunter {
 
   std::deque<Faults> extensions_of(const Faults& base, const Survey& survey) const {
     std::deque<Faults> sets;
-    for (const Survey::Opening& opening : survey.openings) {
+    for (const Survey::FragileMoment& moment : survey.sampled) {
       for (Fault fault : evaluator_.shapes()) {
         // The loss is to fall on the moment, not the notice.
-        fault.at = std::max(Time{}, opening.at - fault.notice);
+        fault.at = std::max(Time{}, moment.at - fault.notice);
         Faults faults = base;
         faults.push_back(fault);
         if (evaluator_.allows(faults)) sets.push_back(std::move(faults));
@@ -102,9 +102,9 @@ class Hunter {
     return sets;
   }
 
-  Foothold* best_foothold(std::size_t limit) {
-    const auto best = std::ranges::max_element(footholds_, {}, &Foothold::promise);
-    if (best == footholds_.end() || best->promise() < 0 || hunt_.runs + 1 >= limit) return nullptr;
+  SurvivedSet* most_promising(std::size_t limit) {
+    const auto best = std::ranges::max_element(survived_, {}, &SurvivedSet::promise);
+    if (best == survived_.end() || best->promise() < 0 || hunt_.runs + 1 >= limit) return nullptr;
     if (!best->untried) {
       ++hunt_.runs;
       best->untried = extensions_of(best->faults, evaluator_.survey_after(best->faults));
@@ -130,7 +130,7 @@ class Hunter {
     return faults.empty() ? std::nullopt : std::optional(faults);
   }
 
-  std::optional<Find> play(std::vector<Faults> round, std::size_t limit) {
+  std::optional<Breakage> play(std::vector<Faults> round, std::size_t limit) {
     std::vector<Attempt> attempts(round.size());
     runner_.quiet().in_parallel(round.size(), [&](std::size_t index) {
       attempts[index] = evaluator_.play(std::move(round[index]));
@@ -140,29 +140,29 @@ class Hunter {
       if (hunt_.runs >= limit) break;
       ++hunt_.runs;
       ++hunt_.tried[attempt.faults.size() - 1];
-      for (const std::size_t claim : attempt.broken) {
-        if (fails_often_enough(attempt.faults, claim, hunt_.runs))
-          return Find{attempt.faults, claim};
+      for (const std::size_t expectation : attempt.broken) {
+        if (fails_often_enough(attempt.faults, expectation, hunt_.runs))
+          return Breakage{attempt.faults, expectation};
       }
-      if (!budget_.is_blind && attempt.faults.size() < budget_.faults) add_foothold(attempt);
+      if (!budget_.is_blind && attempt.faults.size() < budget_.faults) add_survived(attempt);
     }
     return std::nullopt;
   }
 
-  void add_foothold(Attempt& attempt) {
+  void add_survived(Attempt& attempt) {
     // The same fault in another zone or at another time mostly leads to the same places.
     const auto key = std::pair(attempt.faults.back().kind, std::lround(attempt.pressure * 20));
-    footholds_.push_back({std::move(attempt.faults), attempt.pressure, lookalikes_[key]++});
+    survived_.push_back({std::move(attempt.faults), attempt.pressure, lookalikes_[key]++});
   }
 
   /// An expectation with a `probability` may fail in one run, so it needs them all.
-  bool fails_often_enough(const Faults& faults, std::size_t claim, std::size_t& runs) {
-    if (subject_.claims[claim].probability == 1) return true;
+  bool fails_often_enough(const Faults& faults, std::size_t expectation, std::size_t& runs) {
+    if (subject_.expectations[expectation].probability == 1) return true;
     Trial trial = evaluator_.trial_with(faults);
     runner_.quiet().run({&trial, 1});
     if (runner_.was_interrupted()) throw Interrupted();
     runs += trial.job_count();
-    return !summarise(trial).findings[claim].passed;
+    return !summarise(trial).expectations[expectation].passed;
   }
 
   Hunt& hunt_;
@@ -173,7 +173,7 @@ class Hunter {
   RandomKey random_key_;
   std::uint64_t drawn_ = 0;
   std::deque<Faults> singles_;
-  std::deque<Foothold> footholds_;
+  std::deque<SurvivedSet> survived_;
   std::map<std::pair<Verb, long>, int> lookalikes_;
 };
 
@@ -195,15 +195,15 @@ Hunt hunt(Trial& trial, const HuntBudget& budget, Runner& runner) {
   Hunt hunt{.budget = budget,
             .baseline = summarise(trial),
             .tried = std::vector<std::size_t>(budget.faults)};
-  hunt.fails_unaided =
-      budget.claim ? !hunt.baseline.findings[*budget.claim].passed : !hunt.baseline.passed;
+  hunt.fails_unaided = budget.expectation ? !hunt.baseline.expectations[*budget.expectation].passed
+                                          : !hunt.baseline.passed;
 
   const std::size_t zones = trial.subject.zone_count();
   try {
     for (std::size_t zone = 0; zone < zones && hunt.passed(); ++zone) {
       Hunter hunter(trial, job_to_hunt_in(trial, zone), hunt, runner);
-      if (const std::optional<Find> find = hunter.search(budget.runs * (zone + 1) / zones))
-        hunt.weakness = hunter.pin_down(*find);
+      if (const std::optional<Breakage> found = hunter.search(budget.runs * (zone + 1) / zones))
+        hunt.weakness = hunter.shrink_to_weakness(*found);
     }
   } catch (const Interrupted&) {
     hunt.is_partial = true;

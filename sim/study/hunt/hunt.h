@@ -23,7 +23,7 @@ struct HuntBudget {
   /// given as long to recover.
   Duration rest = 15 * kMinute;
   /// Only this expectation.
-  std::optional<std::size_t> claim;
+  std::optional<std::size_t> expectation;
   /// Draws every fault at random, as a yardstick for the aimed search.
   bool is_blind = false;
 };
@@ -35,7 +35,7 @@ struct Weakness {
   std::vector<std::string> occasions;
   Trial trial;
   Result result;
-  std::size_t claim = 0;
+  std::size_t expectation = 0;
   /// The job in which it fails worst, and why it does.
   std::size_t job = 0;
   std::vector<Account> accounts;

@@ -21,11 +21,13 @@ std::string occasion_of(const Fault& fault, const Survey& without, Duration rest
   }
   // The survey notes some moments a second early or late.
   const Time from = fault.at + fault.notice - 2 * kSecond;
-  for (const Aim aim : {Aim::kPeakLoad, Aim::kMidBatch, Aim::kCheckpointEnd, Aim::kRebalance,
-                        Aim::kScaleOut, Aim::kClosestCall, Aim::kAction}) {
-    for (const Time time : without.moments[index_of(aim)]) {
+  for (const MomentKind kind :
+       {MomentKind::kPeakLoad, MomentKind::kMidBatch, MomentKind::kCheckpointEnd,
+        MomentKind::kRebalance, MomentKind::kScaleOut, MomentKind::kClosestCall,
+        MomentKind::kAction}) {
+    for (const Time time : without.moments[index_of(kind)]) {
       if (from <= time && time <= fault.end() + 2 * kSecond)
-        return fmt::format("meets {} at {}", name_of(aim), format_duration(time));
+        return fmt::format("meets {} at {}", name_of(kind), format_duration(time));
     }
   }
   return "at an ordinary time";
@@ -65,8 +67,8 @@ std::vector<Account> accounts_of(const Weakness& weakness, const Replay& replay,
   const auto& timeline = replay.scenario.timeline;
   std::transform(timeline.end() - std::ssize(weakness.faults), timeline.end(),
                  std::back_inserter(paths), [](const TimelineEntry& entry) { return entry.path; });
-  std::vector<Account> failure =
-      explain_verdict(replay, weakness.claim, weakness.result.findings[weakness.claim].verdict);
+  std::vector<Account> failure = explain_verdict(
+      replay, weakness.expectation, weakness.result.expectations[weakness.expectation].verdict);
   const auto is_cited = [&](const std::string& path) { return cites(failure, path); };
   // The worst moment may be the doing of the scenario's own fault, which alone breaks nothing.
   if (has_own_faults && std::ranges::none_of(paths, is_cited)) {
@@ -96,7 +98,7 @@ void explain_weakness(Weakness& weakness, const Trial& hunted, Duration rest, Ru
   runner.explain_failures({&trial, 1});
   if (runner.was_interrupted()) throw Interrupted();
   weakness.result = summarise(trial);
-  weakness.job = present(worst_failure(trial, weakness.claim, trial.outcomes.size()));
+  weakness.job = present(worst_failure(trial, weakness.expectation, trial.outcomes.size()));
   const Replay replay{*trial.scenario, trial.id_of(weakness.job), runner.run_options()};
 
   for (const Fault& fault : weakness.faults) {

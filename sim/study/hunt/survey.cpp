@@ -21,10 +21,11 @@ class Surveyor final : public Observer {
     } else if (const auto* activity = std::get_if<ActivityChanged>(&event.body)) {
       if (activity->status == ActivityStatus::kInProgress) note_activity(*activity, event.at);
     } else if (const auto* cluster = std::get_if<ClusterEvent>(&event.body)) {
-      if (cluster->kind == ClusterEvent::Kind::kBatch) note(Aim::kMidBatch, event.at + kSecond);
+      if (cluster->kind == ClusterEvent::Kind::kBatch)
+        note(MomentKind::kMidBatch, event.at + kSecond);
     } else if (const auto* change = std::get_if<RefreshChanged>(&event.body)) {
       // A second before, so that no health check has seen the damage when the refresh goes on.
-      if (pausing_[change->group] != 0) note(Aim::kCheckpointEnd, event.at - kSecond);
+      if (pausing_[change->group] != 0) note(MomentKind::kCheckpointEnd, event.at - kSecond);
       pausing_[change->group] = change->checkpoint;
     }
   }
@@ -37,38 +38,39 @@ class Surveyor final : public Observer {
     }
   }
 
-  void note(Aim aim, Time time) {
+  void note(MomentKind kind, Time time) {
     const Time whole = round_up(std::max(time, Time{}), kSecond);
-    std::vector<Time>& times = survey_.moments[index_of(aim)];
+    std::vector<Time>& times = survey_.moments[index_of(kind)];
     if (whole >= from_ && whole < scenario_.duration && (times.empty() || times.back() != whole))
       times.push_back(whole);
   }
 
   Survey finish() {
     for (const Peak& peak : peaks_) {
-      if (peak.value > 0) note(Aim::kPeakLoad, peak.at);
+      if (peak.value > 0) note(MomentKind::kPeakLoad, peak.at);
     }
-    for (std::size_t part = 0; part < kEachAimMax; ++part) {
-      const auto share = static_cast<double>(2 * part + 1) / (2 * kEachAimMax);
-      note(Aim::kQuiet, from_ + from_seconds(share * to_seconds(scenario_.duration - from_)));
+    for (std::size_t part = 0; part < kSampledPerKindMax; ++part) {
+      const auto share = static_cast<double>(2 * part + 1) / (2 * kSampledPerKindMax);
+      note(MomentKind::kQuiet,
+           from_ + from_seconds(share * to_seconds(scenario_.duration - from_)));
     }
     std::set<Time> taken;
-    for (std::size_t turn = 0; turn < kEachAimMax; ++turn) {
-      for (const Aim aim : IdRange<Aim>(kCountOf<Aim>)) {
-        const std::vector<Time>& times = survey_.moments[index_of(aim)];
+    for (std::size_t turn = 0; turn < kSampledPerKindMax; ++turn) {
+      for (const MomentKind kind : IdRange<MomentKind>(kCountOf<MomentKind>)) {
+        const std::vector<Time>& times = survey_.moments[index_of(kind)];
         if (turn >= times.size()) continue;
         // Of many alike moments, some from the first to the last.
-        const Time time =
-            times[times.size() <= kEachAimMax ? turn
-                                              : turn * (times.size() - 1) / (kEachAimMax - 1)];
-        if (taken.insert(time).second) survey_.openings.push_back({time, aim});
+        const Time time = times[times.size() <= kSampledPerKindMax
+                                    ? turn
+                                    : turn * (times.size() - 1) / (kSampledPerKindMax - 1)];
+        if (taken.insert(time).second) survey_.sampled.push_back({time, kind});
       }
     }
     return std::move(survey_);
   }
 
  private:
-  static constexpr std::size_t kEachAimMax = 8;
+  static constexpr std::size_t kSampledPerKindMax = 8;
   struct Peak {
     Metric metric;
     double value = 0;
@@ -78,21 +80,21 @@ class Surveyor final : public Observer {
   void note_action(const ActionTaken& action, Time now) {
     const Verb verb = scenario_.timeline[action.entry].verb;
     if (!is_fault(verb)) {
-      note(Aim::kAction, now - kSecond);
+      note(MomentKind::kAction, now - kSecond);
       return;
     }
     Fault& fault = survey_.faults.emplace_back(Fault{verb, action.zone, now, action.length});
     if (verb == Verb::kSpotReclaim && !survey_.spot_notices.empty())
       fault.notice = *survey_.spot_notices.rbegin();
-    note(Aim::kFault, now);
-    note(Aim::kRecovery, fault.end() + rest_);
+    note(MomentKind::kFault, now);
+    note(MomentKind::kRecovery, fault.end() + rest_);
   }
 
   void note_activity(const ActivityChanged& activity, Time now) {
-    if (activity.kind == Reason::kRefresh) note(Aim::kMidBatch, now + kSecond);
-    if (activity.kind == Reason::kRebalance) note(Aim::kRebalance, now + kSecond);
+    if (activity.kind == Reason::kRefresh) note(MomentKind::kMidBatch, now + kSecond);
+    if (activity.kind == Reason::kRebalance) note(MomentKind::kRebalance, now + kSecond);
     // Just before, so that a shortage stops it.
-    if (activity.kind == Reason::kScaleOut) note(Aim::kScaleOut, now - kSecond);
+    if (activity.kind == Reason::kScaleOut) note(MomentKind::kScaleOut, now - kSecond);
   }
 
   const ScenarioSpec& scenario_;
@@ -115,7 +117,7 @@ Survey survey(const ScenarioSpec& scenario, const RunId& id, const RunOptions& o
         [&](Time now, std::span<const double> values) { surveyor.on_sample(now, values); });
   }
   for (const Verdict& verdict : simulation.run().verdicts) {
-    if (verdict.origin.at > Time{}) surveyor.note(Aim::kClosestCall, verdict.origin.at);
+    if (verdict.origin.at > Time{}) surveyor.note(MomentKind::kClosestCall, verdict.origin.at);
   }
   Survey found = surveyor.finish();
 

@@ -11,16 +11,16 @@ namespace fleetsim {
 
 /// What one run offers to a hunt.
 struct Survey {
-  struct Opening {
+  struct FragileMoment {
     Time at{};
-    Aim aim{};
+    MomentKind kind{};
   };
 
   /// A sample of the fragile moments, each once: one of every kind, then a second of every kind,
   /// and so on.
-  std::vector<Opening> openings;
+  std::vector<FragileMoment> sampled;
   /// All the fragile moments of each kind.
-  std::array<std::vector<Time>, kCountOf<Aim>> moments;
+  std::array<std::vector<Time>, kCountOf<MomentKind>> moments;
   /// The faults that were played.
   Faults faults;
   /// Where the groups may launch.

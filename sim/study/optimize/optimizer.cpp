@@ -46,12 +46,13 @@ std::vector<double> across_cases(const Entrant& entrant, Sample sample) {
 
 bool is_hopeless(const Result& result) {
   if (result.was_refused()) return true;
-  for (std::size_t index = 0; index < result.findings.size(); ++index) {
-    const Subject::Claim& claim = result.subject.claims[index];
-    const int held = result.findings[index].held;
+  for (std::size_t index = 0; index < result.expectations.size(); ++index) {
+    const ExpectationInfo& expectation = result.subject.expectations[index];
+    const int held = result.expectations[index].held;
     const int at_best = held + result.subject.runs - result.runs;
-    if (!meets(claim, at_best, result.subject.runs)) return true;
-    if (wilson_interval(held, result.runs, kDropConfidence).high < claim.probability) return true;
+    if (!meets(expectation, at_best, result.subject.runs)) return true;
+    if (wilson_interval(held, result.runs, kDropConfidence).high < expectation.probability)
+      return true;
   }
   return false;
 }
@@ -65,15 +66,15 @@ std::array<double, 5> distance_to_passing(const Entrant& entrant) {
   for (std::size_t place = 0; place < entrant.standing.cases.size(); ++place) {
     const Result& result = entrant.standing.cases[place];
     for (const auto& [refusal, run] : result.refusals) deficit += refusal.fails_run ? 1 : 0;
-    for (std::size_t index = 0; index < result.findings.size(); ++index) {
-      const Finding& finding = result.findings[index];
-      if (finding.passed) continue;
-      deficit += result.subject.claims[index].probability - finding.pass_rate;
-      miss += finding.verdict.miss;
+    for (std::size_t index = 0; index < result.expectations.size(); ++index) {
+      const ExpectationResult& judged = result.expectations[index];
+      if (judged.passed) continue;
+      deficit += result.subject.expectations[index].probability - judged.pass_rate;
+      miss += judged.verdict.miss;
       // An `always` keeps what it saw when it first failed, which says nothing of how far it fell.
       const Expectation& expectation = entrant.trials[place].scenario->expectations[index];
       if (expectation.kind != Expectation::Kind::kAlways)
-        gap += std::fmin(gap_to_limit(expectation, finding.verdict).value_or(0), kNoLimit);
+        gap += std::fmin(gap_to_limit(expectation, judged.verdict).value_or(0), kNoLimit);
     }
   }
   return {deficit, miss, gap, entrant.standing.risk.mean, entrant.score()};
@@ -262,7 +263,7 @@ class Search {
 
 }  // namespace
 
-const Result& Standing::telling_case() const {
+const Result& Standing::representative_case() const {
   const auto failing = std::ranges::find(cases, false, &Result::passed);
   return failing == cases.end() ? cases.front() : *failing;
 }

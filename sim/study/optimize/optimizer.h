@@ -21,7 +21,7 @@ struct Standing {
 
   bool passed() const { return std::ranges::all_of(cases, &Result::passed); }
   /// The first case that fails, or else the first.
-  const Result& telling_case() const;
+  const Result& representative_case() const;
   const std::vector<Setting>& settings() const { return cases[0].subject.settings; }
   bool has_settings(const std::vector<Setting>& others) const {
     return std::ranges::equal(settings(), others, {}, &Setting::value, &Setting::value);

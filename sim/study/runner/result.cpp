@@ -27,8 +27,8 @@ class Summary {
   Result make() {
     summarise_zones();
     find_worst_run();
-    for (std::size_t claim = 0; claim < subject_.claims.size(); ++claim)
-      result_.findings.push_back(finding_of(claim));
+    for (std::size_t expectation = 0; expectation < subject_.expectations.size(); ++expectation)
+      result_.expectations.push_back(judge_expectation(expectation));
     result_.passed = std::ranges::all_of(result_.zones, &Result::Zone::passed);
     gather_remarks();
     return std::move(result_);
@@ -46,10 +46,10 @@ class Summary {
     return values;
   }
 
-  int times_held(std::size_t claim, std::size_t zone) const {
+  int times_held(std::size_t expectation, std::size_t zone) const {
     int held = 0;
     for (int run = 0; run < result_.runs; ++run)
-      held += outcome(trial_.job_of(run, zone)).verdicts[claim].held ? 1 : 0;
+      held += outcome(trial_.job_of(run, zone)).verdicts[expectation].held ? 1 : 0;
     return held;
   }
 
@@ -61,9 +61,9 @@ class Summary {
         zone.figures.push_back(
             estimate_each([&](Stat stat) { return trial_.samples(figure, stat, index); }));
       }
-      for (std::size_t claim = 0; claim < subject_.claims.size(); ++claim) {
-        zone.passed =
-            zone.passed && meets(subject_.claims[claim], times_held(claim, index), result_.runs);
+      for (std::size_t expectation = 0; expectation < subject_.expectations.size(); ++expectation) {
+        zone.passed = zone.passed && meets(subject_.expectations[expectation],
+                                           times_held(expectation, index), result_.runs);
       }
       Badness total{};
       for (int run = 0; run < result_.runs; ++run) {
@@ -101,17 +101,17 @@ class Summary {
     result_.refreshes = outcome(result_.worst_job).refreshes;
   }
 
-  Finding finding_of(std::size_t claim) const {
+  ExpectationResult judge_expectation(std::size_t expectation) const {
     int held = result_.runs;
     for (std::size_t zone = 0; zone < subject_.zone_count(); ++zone)
-      held = std::min(held, times_held(claim, zone));
-    const std::size_t job = worst_failure(trial_, claim, jobs()).value_or(result_.worst_job);
-    const auto chain = trial_.chains.find({job, claim});
-    return {.passed = meets(subject_.claims[claim], held, result_.runs),
+      held = std::min(held, times_held(expectation, zone));
+    const std::size_t job = worst_failure(trial_, expectation, jobs()).value_or(result_.worst_job);
+    const auto chain = trial_.chains.find({job, expectation});
+    return {.passed = meets(subject_.expectations[expectation], held, result_.runs),
             .held = held,
             .pass_rate = static_cast<double>(held) / result_.runs,
             .ci95 = wilson_interval(held, result_.runs),
-            .verdict = outcome(job).verdicts[claim],
+            .verdict = outcome(job).verdicts[expectation],
             .run = trial_.name_of_job(job),
             .chain = chain == trial_.chains.end() ? std::vector<Sentence>() : chain->second};
   }

@@ -11,7 +11,7 @@
 namespace fleetsim {
 
 /// How one expectation fared.
-struct Finding {
+struct ExpectationResult {
   bool passed = true;
   /// Runs in which it held; with `"zone": "each"`, in the zone where that is fewest.
   int held = 0;
@@ -30,15 +30,15 @@ struct Alternative {
 };
 
 /// A verdict that flips if the service behaves otherwise than assumed.
-struct Doubt {
-  Alternative reading;
+struct VerdictFlip {
+  Alternative alternative;
   /// Which expectation; none for the acceptance of the timeline's actions.
-  std::optional<std::size_t> claim;
+  std::optional<std::size_t> expectation;
 };
 
 struct Sensitivity {
   std::vector<Alternative> tried;
-  std::vector<Doubt> doubts;
+  std::vector<VerdictFlip> flips;
 };
 
 using Estimates = std::array<Estimate, kCountOf<Stat>>;
@@ -63,7 +63,7 @@ struct Result {
   /// Against the baseline, run by run; empty for the baseline itself.
   std::vector<std::optional<Estimates>> differences;
 
-  std::vector<Finding> findings;
+  std::vector<ExpectationResult> expectations;
   std::size_t worst_job = 0;
   RunName worst_run;
   std::vector<RefreshRecord> refreshes;  // Of the worst run.
@@ -85,7 +85,7 @@ struct Result {
     return of(Metric::kDesired, Stat::kMax).mean > of(Metric::kDesired, Stat::kMin).mean;
   }
   /// Whether there is anything to pass or fail.
-  bool is_judged() const { return !findings.empty() || was_refused(); }
+  bool is_judged() const { return !expectations.empty() || was_refused(); }
   bool was_refused() const {
     return std::ranges::any_of(refusals,
                                [](const auto& refusal) { return refusal.first.fails_run; });
@@ -103,8 +103,8 @@ Result summarise(const Trial& trial);
 std::vector<Result> compare(std::span<const Trial> trials);
 
 /// Whether holding in `held` of `runs` is often enough.
-inline bool meets(const Subject::Claim& claim, int held, int runs) {
-  return static_cast<double>(held) / runs >= claim.probability;
+inline bool meets(const ExpectationInfo& expectation, int held, int runs) {
+  return static_cast<double>(held) / runs >= expectation.probability;
 }
 
 }  // namespace fleetsim

@@ -88,21 +88,23 @@ void Runner::explain_failures(std::span<Trial> trials) const {
   struct Question {
     const Trial* trial;
     std::size_t job;
-    std::size_t claim;
+    std::size_t expectation;
     std::vector<Sentence>* answer;
   };
   std::vector<Question> questions;
   for (Trial& trial : trials) {
-    for (std::size_t claim = 0; claim < trial.subject.claims.size(); ++claim) {
-      if (const auto job = worst_failure(trial, claim, trial.outcomes.size())) {
-        questions.push_back({&trial, *job, claim, &trial.chains[{*job, claim}]});
+    for (std::size_t expectation = 0; expectation < trial.subject.expectations.size();
+         ++expectation) {
+      if (const auto job = worst_failure(trial, expectation, trial.outcomes.size())) {
+        questions.push_back({&trial, *job, expectation, &trial.chains[{*job, expectation}]});
       }
     }
   }
   in_parallel(questions.size(), [&](std::size_t position) {
-    const auto [trial, job, claim, answer] = questions[position];
-    *answer = explain(*trial->scenario, trial->id_of(job), trial->scenario->expectations[claim],
-                      present(trial->outcomes[job]).verdicts[claim], {.stop = options_.run.stop});
+    const auto [trial, job, expectation, answer] = questions[position];
+    *answer =
+        explain(*trial->scenario, trial->id_of(job), trial->scenario->expectations[expectation],
+                present(trial->outcomes[job]).verdicts[expectation], {.stop = options_.run.stop});
   });
 }
 

@@ -7,31 +7,31 @@
 
 namespace fleetsim {
 
-std::vector<double> other_readings(const AssumptionInfo& info, double value) {
-  std::vector<double> readings;
+std::vector<double> alternative_values(const AssumptionInfo& info, double value) {
+  std::vector<double> values;
   switch (info.kind) {
     case AssumptionInfo::Kind::kFlag:
-      readings = {0, 1};
+      values = {0, 1};
       break;
     case AssumptionInfo::Kind::kChoice:
       for (std::size_t choice = 0; choice < info.choices.size(); ++choice)
-        readings.push_back(static_cast<double>(choice));
+        values.push_back(static_cast<double>(choice));
       break;
     case AssumptionInfo::Kind::kTime:
       // Nothing comes of halving "at once" or "never".
       if (value == 0) return {to_seconds(kMinute)};
       if (from_seconds(value) == kNever) return {to_seconds(kHour)};
-      readings = {std::max(info.min, value / 2), 2 * value};
+      values = {std::max(info.min, value / 2), 2 * value};
       break;
     case AssumptionInfo::Kind::kInteger:
-      readings = {std::max(info.min, std::floor(value / 2)), std::min(info.max, 2 * value)};
+      values = {std::max(info.min, std::floor(value / 2)), std::min(info.max, 2 * value)};
       break;
     case AssumptionInfo::Kind::kNumber:
-      readings = {std::max(info.min, value / 2), std::min(info.max, 2 * value)};
+      values = {std::max(info.min, value / 2), std::min(info.max, 2 * value)};
       break;
   }
-  std::erase(readings, value);
-  return readings;
+  std::erase(values, value);
+  return values;
 }
 
 Sensitivity vary_assumptions(const Result& result, const Rebuild& rebuild, Runner& runner) {
@@ -40,7 +40,7 @@ Sensitivity vary_assumptions(const Result& result, const Rebuild& rebuild, Runne
     if (!result.assumptions_used[info.id.index]) continue;
     std::vector<Trial> trials;
     std::vector<Setting> settings;
-    for (const double value : other_readings(info, result.subject.assumptions[info.id])) {
+    for (const double value : alternative_values(info, result.subject.assumptions[info.id])) {
       settings.push_back(
           {.path = fmt::format("assumptions.{}", info.name), .value = info.format(value)});
       trials.push_back(rebuild(settings.back()));
@@ -49,14 +49,14 @@ Sensitivity vary_assumptions(const Result& result, const Rebuild& rebuild, Runne
     if (runner.was_interrupted()) break;
     for (std::size_t index = 0; index < trials.size(); ++index) {
       const Result other = summarise(trials[index]);
-      const Alternative reading{info.id, settings[index].value};
-      sensitivity.tried.push_back(reading);
-      for (std::size_t claim = 0; claim < result.findings.size(); ++claim) {
-        if (other.findings[claim].passed != result.findings[claim].passed)
-          sensitivity.doubts.push_back({reading, claim});
+      const Alternative alternative{info.id, settings[index].value};
+      sensitivity.tried.push_back(alternative);
+      for (std::size_t expectation = 0; expectation < result.expectations.size(); ++expectation) {
+        if (other.expectations[expectation].passed != result.expectations[expectation].passed)
+          sensitivity.flips.push_back({alternative, expectation});
       }
       if (other.was_refused() != result.was_refused())
-        sensitivity.doubts.push_back({reading, std::nullopt});
+        sensitivity.flips.push_back({alternative, std::nullopt});
     }
   }
   return sensitivity;

@@ -8,7 +8,7 @@
 namespace fleetsim {
 
 /// The other values worth trying for a guess: every other choice, or half and double.
-std::vector<double> other_readings(const AssumptionInfo& info, double value);
+std::vector<double> alternative_values(const AssumptionInfo& info, double value);
 
 /// Makes the same trial again with one more setting.
 using Rebuild = std::function<Trial(const Setting&)>;

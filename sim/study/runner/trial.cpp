@@ -58,7 +58,7 @@ Trial::Trial(std::shared_ptr<const ScenarioSpec> played) : scenario(std::move(pl
   for (const Expression& metric : scenario->extra_metrics)
     subject.figures.push_back(figure_of(metric, true));
   for (const Expectation& expectation : scenario->expectations) {
-    subject.claims.push_back(
+    subject.expectations.push_back(
         {expectation.name, expectation.text, expectation.probability, expectation.kind});
   }
 }
@@ -104,13 +104,14 @@ Badness badness_of(const Outcome& outcome) {
   return badness;
 }
 
-std::optional<std::size_t> worst_failure(const Trial& trial, std::size_t claim, std::size_t jobs) {
+std::optional<std::size_t> worst_failure(const Trial& trial, std::size_t expectation,
+                                         std::size_t jobs) {
   std::optional<std::size_t> worst;
   std::pair<double, Badness> worst_rank;
   for (std::size_t job = 0; job < jobs; ++job) {
     const std::optional<Outcome>& outcome = trial.outcomes[job];
-    if (!outcome || outcome->verdicts[claim].held) continue;
-    const std::pair rank{outcome->verdicts[claim].miss, badness_of(*outcome)};
+    if (!outcome || outcome->verdicts[expectation].held) continue;
+    const std::pair rank{outcome->verdicts[expectation].miss, badness_of(*outcome)};
     if (worst && rank <= worst_rank) continue;
     worst = job;
     worst_rank = rank;

@@ -29,6 +29,16 @@ struct Setting {
   std::string json;
 };
 
+/// What a report says of an expectation, without its parsed condition.
+struct ExpectationInfo {
+  std::string name;
+  std::string text;
+  double probability = 1;
+  Expectation::Kind kind{};
+
+  const std::string& name_or_text() const { return name.empty() ? text : name; }
+};
+
 /// All that a report says about a scenario. Unlike the scenario it fits in a shard's file, so
 /// merging needs no other input.
 struct Subject {
@@ -39,14 +49,6 @@ struct Subject {
     bool is_time = false;
     /// Whether `--metric` asks for it.
     bool is_extra = false;
-  };
-  struct Claim {
-    std::string name;
-    std::string text;
-    double probability = 1;
-    Expectation::Kind kind{};
-
-    const std::string& name_or_text() const { return name.empty() ? text : name; }
   };
 
   const Provider* provider = nullptr;
@@ -70,7 +72,7 @@ struct Subject {
   bool has_load = false;
   /// Every metric in the order of `Metric`, then the extra ones.
   std::vector<Figure> figures;
-  std::vector<Claim> claims;
+  std::vector<ExpectationInfo> expectations;
   std::vector<Warning> warnings;
   std::vector<WarningCode> allowed_warnings;
   AssumptionValues assumptions;
@@ -126,6 +128,7 @@ using Badness = std::array<double, 5>;
 Badness badness_of(const Outcome& outcome);
 
 /// Among the first `jobs`, the one in which the expectation failed by most; none if it never did.
-std::optional<std::size_t> worst_failure(const Trial& trial, std::size_t claim, std::size_t jobs);
+std::optional<std::size_t> worst_failure(const Trial& trial, std::size_t expectation,
+                                         std::size_t jobs);
 
 }  // namespace fleetsim
