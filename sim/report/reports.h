@@ -10,28 +10,9 @@
 #include "sim/report/text/page.h"
 #include "sim/run/story.h"
 #include "sim/study/optimize/optimizer.h"
+#include "sim/study/runner/suite.h"
 
 namespace fleetsim {
-
-/// A file that could not be loaded, with its errors as they are printed.
-struct Rejection {
-  std::string file;
-  std::string message;
-
-  std::string first_line() const { return message.substr(0, message.find('\n')); }
-};
-
-/// What `test` or `check` made of some files.
-struct Suite {
-  std::vector<Result> results;
-  std::vector<CheckedFile> checked;
-  std::vector<Rejection> rejected;
-  bool is_partial = false;
-
-  bool passed() const {
-    return rejected.empty() && !is_partial && std::ranges::all_of(results, &Result::passed);
-  }
-};
 
 std::string run_page(const Result& result, const std::optional<Story>& story, Style style);
 std::string suite_page(const Suite& suite, Style style);

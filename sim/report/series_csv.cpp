@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
 #include "sim/base/text/text.h"
@@ -11,8 +12,7 @@ namespace fleetsim {
 std::string series_header(const Subject& subject) {
   std::string line = "t";
   for (const Subject::Figure& figure : subject.figures) {
-    std::string cell;
-    for (const char letter : printable(figure.name)) cell.append(letter == '"' ? 2 : 1, letter);
+    std::string cell = boost::replace_all_copy(printable(figure.name), "\"", "\"\"");
     // A spreadsheet would run this as a formula.
     if (cell.find_first_of("=+-@") == cell.find_first_not_of(' ')) cell.insert(0, "'");
     line += cell.find_first_of(",\";") == std::string::npos ? "," + cell : ",\"" + cell + "\"";

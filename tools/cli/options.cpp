@@ -46,7 +46,7 @@ class Command {
 
   /// `form` is FILE, or PATH if a folder will do. By default there may be any number.
   Command& paths(const char* form, const char* meaning, int most = -1) {
-    command_.add_option(form, options_.paths, meaning)
+    command_.add_option(form, options_.inputs.paths, meaning)
         ->required()
         ->expected(1, most)
         ->allow_extra_args(most != 1)
@@ -65,14 +65,14 @@ class Command {
   }
 
   Command& reads() {
-    repeated("--set", options_.settings, "PATH=VALUE",
+    repeated("--set", options_.inputs.settings, "PATH=VALUE",
              "Override a field, as in groups.web.max_size=40");
-    repeated("--with", options_.fragments, "FILE", "Lay a scenario fragment over the input");
+    repeated("--with", options_.inputs.fragments, "FILE", "Lay a scenario fragment over the input");
     return strict();
   }
 
   Command& measures() {
-    repeated("--metric", options_.metrics, "EXPRESSION",
+    repeated("--metric", options_.inputs.metrics, "EXPRESSION",
              "Report this too, as in zone_skew or 'spot=cost{market=spot}', which names it");
     return *this;
   }
@@ -85,19 +85,24 @@ class Command {
 
   Command& simulates() {
     number("--seed", "The random seed", 0, kSeedMax,
-           [&options = options_](std::uint64_t seed) { options.seed = seed; });
+           [&options = options_](std::uint64_t seed) { options.inputs.seed = seed; });
     number("--runs", "How many runs, each with its own random numbers", 1, kRunsMax,
-           [&options = options_](std::uint64_t runs) { options.runs = static_cast<int>(runs); });
+           [&options = options_](std::uint64_t runs) {
+             options.inputs.runs = static_cast<int>(runs);
+           });
     number("--jobs", "How many threads (all cores)", 1, kThreadsMax,
            [&options = options_](std::uint64_t jobs) { options.threads = static_cast<int>(jobs); });
     return reads();
   }
 
   Command& replays() {
-    number("--run", "Replay only this run, counting from 1", 1, std::uint64_t{2} * kRunsMax,
-           [&options = options_](std::uint64_t run) { options.run = static_cast<int>(run); });
+    number(
+        "--run", "Replay only this run, counting from 1", 1, std::uint64_t{2} * kRunsMax,
+        [&options = options_](std::uint64_t run) { options.inputs.run = static_cast<int>(run); });
     command_.get_option("--run")->excludes("--runs");
-    command_.add_option("--zone", options_.zone, R"(The one zone that "zone": "each" stands for)")
+    command_
+        .add_option("--zone", options_.inputs.zone,
+                    R"(The one zone that "zone": "each" stands for)")
         ->type_name("ZONE");
     return *this;
   }
@@ -118,13 +123,14 @@ class Command {
   }
 
   Command& across() {
-    command_.add_option("--across", options_.cases, "Lay the input over each of these scenarios")
+    command_
+        .add_option("--across", options_.inputs.cases, "Lay the input over each of these scenarios")
         ->type_name("PATH");
     return *this;
   }
 
   Command& varies() {
-    repeated("--vary", options_.variations, "PATH=A,B",
+    repeated("--vary", options_.inputs.variations, "PATH=A,B",
              "Try these values, or a range such as 0..100:10");
     return across();
   }
@@ -185,14 +191,14 @@ class Command {
   }
 
   Command& drills() {
-    repeated("--group", options_.drilled_groups, "NAME", "Drill only this group or node pool");
+    repeated("--group", options_.drill.groups, "NAME", "Drill only this group or node pool");
     choice("--fail-on", options_.fail_on, "worse|expect|never",
            "What fails it (expect); worse includes a failed expectation");
-    repeated("--accept", options_.accepted, "GROUP:DRILL",
+    repeated("--accept", options_.drill.accepted, "GROUP:DRILL",
              "Findings that do not fail; either half may be *");
     text("--tolerance", "PERCENT", "How much lower or slower is not yet worse (0)",
          [&options = options_](const std::string& percent) {
-           options.tolerance_percent = parse_percentage("--tolerance", percent);
+           options.drill.tolerance = parse_percentage("--tolerance", percent) / 100;
          });
     return *this;
   }

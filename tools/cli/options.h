@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "sim/import/options.h"
+#include "sim/study/assembly/inputs.h"
+#include "sim/study/drill/drill.h"
 #include "sim/study/hunt/hunt.h"
 
 namespace fleetsim {
@@ -22,19 +24,8 @@ enum class ExitStatus : std::uint8_t {
 /// The command line, parsed.
 struct Options {
   std::string command;
-  std::vector<std::string> paths;
-
-  std::vector<std::string> settings;
-  std::vector<std::string> variations;
-  std::vector<std::string> fragments;
-  std::vector<std::string> cases;
-  std::vector<std::string> metrics;
+  StudyInputs inputs;
   std::string objective = "cost";
-
-  std::optional<std::uint64_t> seed;
-  std::optional<int> runs;
-  std::optional<int> run;
-  std::optional<std::string> zone;
   std::optional<Shard> shard;
   int threads = 1;
   bool strict = false;
@@ -46,10 +37,8 @@ struct Options {
   HuntBudget hunt;
   std::optional<Duration> rest;
   ImportOptions importing;
-  std::vector<std::string> drilled_groups;
-  std::vector<std::string> accepted;
+  DrillOptions drill;
   std::string fail_on = "expect";
-  double tolerance_percent = 0;
 
   std::string shell;
   std::string format = "text";

@@ -5,9 +5,8 @@
 
 #include <cstdlib>
 
-#include "sim/api/providers.h"
+#include "sim/api/make_loader.h"
 #include "sim/base/text/text.h"
-#include "sim/import/importer.h"
 
 namespace fleetsim {
 namespace {
@@ -22,7 +21,11 @@ void print_error(std::string_view text) {
 
 Session::Session(Options parsed, const Policies& policies)
     : options(std::move(parsed)),
-      loader(providers(), policies, std::make_unique<InfrastructureImporter>(providers())),
+      loader_(make_loader(policies)),
+      context_(loader_, *this,
+               {.threads = options.threads,
+                .strict = options.strict,
+                .stop = &SignalGuard::interrupted()}),
       next_progress_(std::chrono::steady_clock::now() + kProgressPeriod) {}
 
 Style Session::style() const {
@@ -33,56 +36,46 @@ Style Session::style() const {
                                                                            : Style::kPlain;
 }
 
-RunOptions Session::run_options() const { return {.stop = &SignalGuard::interrupted()}; }
+void Session::on_note(const std::string& text) { print_error("note: " + printable(text) + "\n"); }
 
-Runner Session::make_runner(bool with_hindsight) {
-  signals_.catch_interrupts();
-  Runner::Options runner{
-      .threads = options.threads, .shard = options.shard.value_or(Shard{}), .run = run_options()};
-  runner.run.with_hindsight = with_hindsight;
-  if (isatty(STDERR_FILENO) != 0)
-    runner.progress = [this](std::size_t done, std::size_t count) { show_progress(done, count); };
-  return Runner(runner);
+void Session::on_warning(const Diagnostic& warning) { print_error(render(warning)); }
+
+void Session::on_skipped_variant(const std::string& label, const InputError& error) {
+  print_error(printable(fmt::format("skipped {}: {}", label, error.errors()[0].message)) + "\n");
 }
 
-void Session::show_progress(std::size_t done, std::size_t count) {
+void Session::on_rejected_file(const InputError& error) { print_error(error.what()); }
+
+void Session::on_progress(std::size_t done, std::size_t count) {
   constexpr std::size_t kWidth = 30;
   if (done == count) {
     if (std::exchange(shows_progress_, false)) print_error("\r\x1b[K");
   } else if (const auto now = std::chrono::steady_clock::now(); now >= next_progress_) {
     next_progress_ = now + kProgressPeriod;
-    shows_progress_ = true;
+    shows_progress_ = isatty(STDERR_FILENO) != 0;
+    if (!shows_progress_) return;
     print_error(fmt::format("\r[{:{}}] {} of {} runs; Ctrl-C shows what is done\x1b[K",
                             std::string(kWidth * done / count, '#'), kWidth, done, count));
   }
 }
 
-void Session::tell(const std::string& text) {
-  if (told_.insert(text).second) print_error(text);
+void Session::on_ready() {
+  if (options.shard &&
+      !(options.events_file + options.series_file + options.junit_file + options.html_file)
+           .empty()) {
+    throw InputError("a shard writes no events, series, JUnit or HTML",
+                     "give --junit to `merge`, and replay the worst run for the others");
+  }
+  signals_.catch_interrupts();
+  open_outputs();
 }
 
-void Session::warn(std::vector<Diagnostic> warnings) {
-  if (options.strict && !warnings.empty()) {
-    for (Diagnostic& warning : warnings) {
-      warning.message +=
-          fmt::format(" [{}, an error under --strict]", name_of(present(warning.warning_code)));
-      warning.warning_code.reset();
-    }
-    throw InputError(std::move(warnings));
-  }
-  for (const Diagnostic& warning : warnings) tell(render(warning));
-}
-
-void Session::warn_about(const Result& result) {
-  std::vector<Diagnostic> warnings;
-  const std::size_t told = options.command == "merge" ? 0 : result.subject.warnings.size();
-  for (const Warning& warning : std::span(result.warnings).subspan(told)) {
-    if (result.subject.allows(warning.code)) continue;
-    warnings.push_back({.warning_code = warning.code,
-                        .message = warning.path + ": " + warning.message,
-                        .file = result.subject.file});
-  }
-  warn(std::move(warnings));
+void Session::open_outputs() {
+  outputs_ = {.events = open(options.events_file),
+              .series = open(options.series_file),
+              .junit = open(options.junit_file),
+              .regression = open(options.out_file),
+              .html = open(options.html_file)};
 }
 
 OutputFile* Session::open(const std::string& name) {
@@ -93,16 +86,17 @@ OutputFile* Session::open(const std::string& name) {
           ? "-"
           : std::filesystem::weakly_canonical(std::filesystem::absolute(name, ignored), ignored)
                 .string();
-  std::vector<std::string> inputs = loader.paths();
-  inputs.insert(inputs.end(), options.paths.begin(), options.paths.end());
+  std::vector<std::string> inputs = loader_.paths();
+  inputs.insert(inputs.end(), options.inputs.paths.begin(), options.inputs.paths.end());
   for (const std::string& input : inputs) {
     if (name != "-" && std::filesystem::equivalent(input, name, ignored))
       throw InputError(name + " is an input, and would be overwritten",
                        "give the output another name");
   }
-  if (!outputs_.insert(identity).second && name != "/dev/null")
+  if (!destinations_.insert(identity).second && name != "/dev/null")
     throw InputError("two outputs would go to " + name, "give each its own file");
-  signals_.catch_interrupts();  // Or one would leave the draft behind.
+  // A signal that ended the program from here on would leave the file's draft behind.
+  signals_.catch_interrupts();
   return &files_.emplace_back(name);
 }
 
@@ -110,21 +104,20 @@ void Session::discard(const OutputFile* file) {
   files_.remove_if([&](const OutputFile& each) { return &each == file; });
 }
 
-void Session::write_html(OutputFile* file, const std::function<std::string()>& make) {
-  if (file == nullptr) return;
+void Session::write_html(const std::function<std::string(const Runner&)>& make) {
+  if (outputs_.html == nullptr) return;
   try {
     if (SignalGuard::interrupted()) throw Interrupted();
-    file->write(make());
+    outputs_.html->write(make(Runner(context_.runner_options())));
   } catch (const Interrupted&) {
-    discard(file);
-    tell(printable(fmt::format("note: interrupted, so {} is not written", options.html_file)) +
-         "\n");
+    discard(std::exchange(outputs_.html, nullptr));
+    on_note(fmt::format("interrupted, so {} is not written", options.html_file));
   }
 }
 
 void Session::print(const std::string& report) {
   // Standard output holds one thing only.
-  if (outputs_.contains("-")) {
+  if (destinations_.contains("-")) {
     print_error(report);
     return;
   }

@@ -3,58 +3,67 @@
 #include <chrono>
 #include <list>
 #include <set>
-#include <span>
 #include <string>
 
-#include "sim/input/loading/loader.h"
 #include "sim/report/text/page.h"
-#include "sim/study/runner/result.h"
+#include "sim/study/assembly/context.h"
 #include "tools/cli/options.h"
 #include "tools/cli/output_file.h"
 #include "tools/cli/signal_guard.h"
 
 namespace fleetsim {
 
-/// What one command has to work with: its options, its inputs, its outputs and the terminal.
-class Session {
+/// One command's side of the process: its options, the terminal, the signals and the output files.
+class Session final : public StudyListener {
  public:
+  /// The files that the flags name. Each is null if its flag is absent, and until it is opened.
+  struct Outputs {
+    OutputFile* events = nullptr;
+    OutputFile* series = nullptr;
+    OutputFile* junit = nullptr;
+    OutputFile* regression = nullptr;
+    OutputFile* html = nullptr;
+  };
+
   Session(Options parsed, const Policies& policies);
 
+  StudyContext& context() { return context_; }
   bool wants_json() const { return options.format == "json"; }
   Style style() const;
 
-  /// From here on, Ctrl-C ends the runs rather than the program.
-  Runner make_runner(bool with_hindsight = false);
-  RunOptions run_options() const;
+  // These print on standard error.
+  void on_note(const std::string& text) override;
+  void on_warning(const Diagnostic& warning) override;
+  void on_skipped_variant(const std::string& label, const InputError& error) override;
+  void on_rejected_file(const InputError& error) override;
+  void on_progress(std::size_t done, std::size_t count) override;
+  /// Opens the outputs. From here on, Ctrl-C ends the runs rather than the program.
+  void on_ready() override;
 
-  /// Says each text once, on standard error.
-  void tell(const std::string& text);
-  /// Prints warnings or, under `--strict`, throws them.
-  void warn(std::vector<Diagnostic> warnings);
-  /// The same for the warnings that came up while running and, after a merge, for all.
-  void warn_about(const Result& result);
-
-  /// Null for an empty name. Call after loading, so that an input is never overwritten.
-  OutputFile* open(const std::string& name);
-  /// Leaves what is under that name as it was. Null does nothing.
+  /// Call it after loading, so that it can refuse to overwrite an input.
+  void open_outputs();
+  const Outputs& outputs() const { return outputs_; }
+  /// Drops an output, and leaves any file of its name as it was. Null does nothing.
   void discard(const OutputFile* file);
-  /// Fills the file, if there is one. Ctrl-C, before or meanwhile, leaves the old one as it was.
-  void write_html(OutputFile* file, const std::function<std::string()>& make);
-  /// Prints the report, and puts the opened files in place.
+  /// Fills the HTML report, if one was asked for. After Ctrl-C, it leaves the old one as it was.
+  void write_html(const std::function<std::string(const Runner&)>& make);
+  /// Prints the report, and puts the outputs in place.
   void publish(const std::string& report);
   /// Prints the report only.
   void print(const std::string& report);
 
   const Options options;
-  Loader loader;
 
  private:
-  void show_progress(std::size_t done, std::size_t count);
+  OutputFile* open(const std::string& name);
 
   SignalGuard signals_;
-  std::set<std::string> told_;
-  std::set<std::string> outputs_;
+  Loader loader_;
+  StudyContext context_;
+  /// Where the outputs go: full paths, and "-" for standard output.
+  std::set<std::string> destinations_;
   std::list<OutputFile> files_;
+  Outputs outputs_;
   std::chrono::steady_clock::time_point next_progress_;
   bool shows_progress_ = false;
 };

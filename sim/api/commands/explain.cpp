@@ -1,35 +1,13 @@
-// `explain` and `hunt`.
+#include "sim/api/commands/explain.h"
 
 #include <fmt/core.h>
 
-#include "sim/base/text/text.h"
 #include "sim/input/document/literals.h"
-#include "sim/input/document/spelling.h"
-#include "sim/report/html/html_reports.h"
-#include "sim/report/hunt_report.h"
 #include "sim/report/wording/phrases.h"
-#include "sim/study/assembly/regression.h"
 #include "sim/study/assembly/trials.h"
-#include "tools/cli/commands.h"
 
 namespace fleetsim {
 namespace {
-
-/// By name, by text, or by position from 1.
-std::size_t find_expectation(const Subject& subject, const std::string& wanted) {
-  Names known;
-  for (std::size_t index = 0; index < subject.expectations.size(); ++index) {
-    const ExpectationInfo& expectation = subject.expectations[index];
-    known.push_back(expectation.name_or_text());
-    if (known.back() == wanted || expectation.text == wanted) return index;
-  }
-  for (std::size_t index = 0; index < known.size(); ++index) {
-    if (std::to_string(index + 1) == wanted) return index;
-  }
-  throw InputError(fmt::format("--expect: there is no expectation `{}`", wanted),
-                   known.empty() ? "add an `expect` list to the scenario"
-                                 : "give its name or its number from 1; " + suggest(wanted, known));
-}
 
 Time find_moment(const ScenarioSpec& scenario, const std::string& text) {
   std::optional<Time> time = parse_duration(text);
@@ -79,70 +57,39 @@ void explain_expectations(const Trial& trial, const Result& result,
 
 }  // namespace
 
-ExitStatus explain_run(Session& session) {
-  const Options& options = session.options;
-  Trial trial = load_only_trial(session);
+Explanation explain_run(StudyContext& context, const ExplainRequest& request) {
+  Trial trial = load_only_trial(context, request.inputs);
   const ScenarioSpec& scenario = *trial.scenario;
   std::optional<std::size_t> expectation;
-  if (options.expectation) expectation = find_expectation(trial.subject, *options.expectation);
+  if (request.expectation) expectation = find_expectation(trial.subject, *request.expectation);
   std::optional<Time> moment;
-  if (options.moment) moment = find_moment(scenario, *options.moment);
+  if (request.moment) moment = find_moment(scenario, *request.moment);
 
-  Runner runner = session.make_runner();
+  context.announce_ready();
+  Runner runner(context.runner_options());
   runner.run({&trial, 1});
   if (runner.was_interrupted()) throw Interrupted();
   const Result result = summarise(trial);
-  session.warn_about(result);
+  context.warn_about_runs(result);
 
   Explanation explanation{
       .subject = trial.subject, .run = result.worst_run, .warnings = result.warnings};
   const Replay worst{scenario, trial.id_of(result.worst_job), runner.run_options()};
   if (moment) {
     explanation.accounts = explain_moment(worst, *moment);
-  } else if (options.instance) {
-    explanation.accounts = explain_instance(worst, *options.instance);
+  } else if (request.instance) {
+    explanation.accounts = explain_instance(worst, *request.instance);
     if (explanation.accounts.empty()) {
       throw InputError(
           fmt::format("--instance: {} has no instance `{}`", run_label(result.worst_run),
-                      *options.instance),
+                      *request.instance),
           fmt::format("names are like `{}`; `fleetsim run` lists them all under --events",
                       scenario.groups.begin()->instance_name(InstanceName{1})));
     }
   } else {
     explain_expectations(trial, result, expectation, runner.run_options(), explanation);
   }
-  session.publish(session.wants_json() ? explanation_json(explanation)
-                                       : explanation_page(explanation, session.style()));
-  return ExitStatus::kFine;
-}
-
-ExitStatus hunt_faults(Session& session) {
-  const Options& options = session.options;
-  Trial trial = load_only_trial(session);
-  if (trial.subject.expectations.empty())
-    throw InputError("there is nothing to break",
-                     "add an `expect` list, or lay one on with --with");
-  HuntBudget budget = options.hunt;
-  budget.rest = options.rest.value_or(std::min(budget.rest, trial.subject.duration / 4));
-  if (options.expectation)
-    budget.expectation = find_expectation(trial.subject, *options.expectation);
-  const std::string base = options.out_file.empty() ? "" : regression_base(session, trial);
-  OutputFile* out = session.open(options.out_file);
-  OutputFile* html = session.open(options.html_file);
-
-  Runner runner = session.make_runner();
-  const Hunt found = hunt(trial, budget, runner);
-  session.warn_about(found.baseline);
-  if (found.passed() && found.runs == 0 && !found.is_partial) {
-    throw InputError("no fault that the limits allow can touch this scenario",
-                     "allow more with --kinds or --zones");
-  }
-  if (out != nullptr && found.weakness) out->write(regression_scenario(*found.weakness, base));
-  if (!found.weakness) session.discard(out);
-  session.write_html(html, [&] { return hunt_html(found, trial, runner); });
-  session.publish(session.wants_json() ? hunt_json(found)
-                                       : hunt_page(found, options.out_file, session.style()));
-  return status_of(found.passed(), found.is_partial);
+  return explanation;
 }
 
 }  // namespace fleetsim

@@ -1,25 +1,23 @@
-#include "sim/report/html/html_reports.h"
-#include "sim/report/json/event_log.h"
-#include "sim/report/reports.h"
+#include "sim/api/commands/run.h"
+
 #include "sim/report/series_csv.h"
-#include "tools/cli/commands.h"
 #include "sim/study/assembly/trials.h"
 
 namespace fleetsim {
 namespace {
 
-/// Plays one job with whatever records it attached.
-std::optional<Story> record(Session& session, Trial& trial, std::size_t job, OutputFile* events,
-                            OutputFile* series) {
-  Simulation simulation(*trial.scenario, trial.id_of(job), session.run_options());
+/// Plays one job, and writes what the request asks for as it goes.
+std::optional<Story> record_job(Trial& trial, std::size_t job, const RunRequest& request,
+                                const RunOptions& options) {
+  Simulation simulation(*trial.scenario, trial.id_of(job), options);
   std::optional<StoryTeller> teller;
-  if (trial.subject.runs == 1 && !session.wants_json()) teller.emplace(simulation);
-  EventLog log(*trial.scenario, [&](std::string_view line) { events->write(line); });
-  if (events != nullptr) simulation.add_observer(log);
-  if (series != nullptr) {
-    series->write(series_header(trial.subject));
+  if (request.wants_story && trial.subject.runs == 1) teller.emplace(simulation);
+  EventLog log(*trial.scenario, request.events);
+  if (request.events) simulation.add_observer(log);
+  if (request.series) {
+    request.series(series_header(trial.subject));
     simulation.sample_into([&](Time time, std::span<const double> values) {
-      series->write(series_row(time, values));
+      request.series(series_row(time, values));
     });
   }
   trial.outcomes.resize(trial.job_count());
@@ -29,41 +27,27 @@ std::optional<Story> record(Session& session, Trial& trial, std::size_t job, Out
 
 }  // namespace
 
-ExitStatus publish_run(Session& session, const Result& result, const std::optional<Story>& story) {
-  session.warn_about(result);
-  session.publish(session.wants_json() ? run_json(result)
-                                       : run_page(result, story, session.style()));
-  return status_of(result.passed, result.is_partial());
-}
+RunResponse run_scenario(StudyContext& context, const RunRequest& request) {
+  RunResponse response{.trial = load_only_trial(context, request.inputs)};
+  Trial& trial = response.trial;
+  context.announce_ready();
+  Runner runner(context.runner_options());
 
-ExitStatus run_scenario(Session& session) {
-  Trial trial = load_only_trial(session);
-  const std::size_t jobs = trial.job_count();
-  Runner runner = session.make_runner();
-  if (session.options.shard) {
-    if (trial.subject.runs == 1)
-      throw InputError("one run cannot be cut into shards", "add --runs");
-    return publish_shard(session, {.trials = {std::move(trial)}}, runner);
-  }
-  OutputFile* events = session.open(session.options.events_file);
-  OutputFile* series = session.open(session.options.series_file);
-  OutputFile* html = session.open(session.options.html_file);
-
-  std::optional<Story> story;
-  if (jobs == 1) story = record(session, trial, 0, events, series);
+  // The only job is recorded as it runs. Of several, the worst is known only afterwards.
+  const bool is_one_job = trial.job_count() == 1;
+  if (is_one_job) response.story = record_job(trial, 0, request, runner.run_options());
   runner.run({&trial, 1});
   runner.explain_failures({&trial, 1});
   if (trial.finished_runs() == 0) throw Interrupted();
-  const Result result = summarise(trial);
-  if (runner.was_interrupted()) {
-    session.print(session.wants_json() ? run_json(result)
-                                       : run_page(result, story, session.style()));
-    return ExitStatus::kInterrupted;
-  }
-  if (jobs > 1 && (result.runs == 1 || events != nullptr || series != nullptr))
-    story = record(session, trial, result.worst_job, events, series);
-  session.write_html(html, [&] { return run_html(trial, result, runner); });
-  return publish_run(session, result, story);
+  response.result = summarise(trial);
+  response.is_interrupted = runner.was_interrupted();
+  if (response.is_interrupted) return response;
+
+  const bool tells_story = request.wants_story && trial.subject.runs == 1;
+  if (!is_one_job && (tells_story || request.events || request.series))
+    response.story = record_job(trial, response.result.worst_job, request, runner.run_options());
+  context.warn_about_runs(response.result);
+  return response;
 }
 
 }  // namespace fleetsim

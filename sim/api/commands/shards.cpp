@@ -1,54 +1,74 @@
+#include "sim/api/commands/shards.h"
+
 #include <fmt/core.h>
 
+#include "sim/api/commands/test.h"
+#include "sim/api/providers.h"
 #include "sim/report/json/shard_json.h"
-#include "tools/cli/commands.h"
+#include "sim/study/assembly/grid.h"
+#include "sim/study/assembly/suite_loading.h"
+#include "sim/study/assembly/trials.h"
+#include "sim/study/shard/shard_merger.h"
 
 namespace fleetsim {
 namespace {
 
-Study read_shards(std::span<const std::string> paths) {
+std::string run_part(StudyContext& context, ShardedStudy study, Shard shard) {
+  const bool compares = study.command == ShardedCommand::kCompare;
+  context.announce_ready();
+  Runner::Options options = context.runner_options();
+  options.shard = shard;
+  options.run.with_hindsight = compares;
+  Runner runner(options);
+  runner.run(study.trials);
+  if (!compares) runner.explain_failures(study.trials);
+  if (runner.was_interrupted()) throw Interrupted();
+  return write_shard(study, shard, providers());
+}
+
+ShardedStudy read_shards(std::span<const std::string> paths) {
   ShardMerger merger;
-  const std::string* alternative = paths.data();
-  try {
-    for (const std::string& path : paths) {
-      alternative = &path;
-      merger.add(path, read_source(path).text);
+  for (const std::string& path : paths) {
+    try {
+      merger.add(path, read_shard(path, read_source(path).text, providers()));
+    } catch (const Unreadable& error) {
+      throw InputError(fmt::format("cannot read {}: {}", path, error.what()), error.remedy);
     }
-    return merger.finish();
-  } catch (const ShardError& error) {
-    throw InputError(error.what(), error.remedy);
-  } catch (const Unreadable& error) {
-    throw InputError(fmt::format("cannot read {}: {}", *alternative, error.what()), error.remedy);
   }
+  return merger.finish();
 }
 
 }  // namespace
 
-ExitStatus publish_shard(Session& session, Study study, Runner& runner) {
-  const Options& options = session.options;
-  if (!options.events_file.empty() || !options.series_file.empty() || !options.junit_file.empty() ||
-      !options.html_file.empty()) {
-    throw InputError("a shard writes no events, series, JUnit or HTML",
-                     "give --junit to `merge`, and replay the worst run for the others");
-  }
-  runner.run(study.trials);
-  if (options.command != "compare") runner.explain_failures(study.trials);
-  if (runner.was_interrupted()) throw Interrupted();
-  study.command = options.command;
-  study.shard = present(options.shard);
-  session.print(write_shard(study));
-  return ExitStatus::kFine;
+std::string run_shard(StudyContext& context, const StudyInputs& inputs, Shard shard) {
+  Trial trial = load_only_trial(context, inputs);
+  if (trial.subject.runs == 1) throw InputError("one run cannot be cut into shards", "add --runs");
+  return run_part(context, {ShardedCommand::kRun, {std::move(trial)}}, shard);
 }
 
-ExitStatus merge_shards(Session& session) {
-  const Study study = read_shards(session.options.paths);
-  if (study.command == "test")
-    return publish_suite(session, suite_of(session, study, {}),
-                         session.open(session.options.junit_file));
-  if (!session.options.junit_file.empty())
-    throw InputError("--junit goes with the shards of `test`", "remove it");
-  if (study.command == "compare") return publish_comparison(session, study.trials);
-  return publish_run(session, summarise(study.trials.at(0)), std::nullopt);
+std::optional<std::string> test_shard(StudyContext& context, const StudyInputs& inputs,
+                                      Shard shard) {
+  LoadedSuite suite = load_suite(context, inputs, false);
+  if (!suite.rejected.empty()) return std::nullopt;
+  return run_part(
+      context, {ShardedCommand::kTest, std::move(suite.trials), std::move(suite.checked)}, shard);
+}
+
+std::string compare_shard(StudyContext& context, const StudyInputs& inputs, Shard shard) {
+  return run_part(context, {ShardedCommand::kCompare, load_comparison(context, inputs)}, shard);
+}
+
+MergedStudy merge_shards(StudyContext& context, std::span<const std::string> paths) {
+  ShardedStudy study = read_shards(paths);
+  if (study.command == ShardedCommand::kTest) {
+    Suite suite{.checked = std::move(study.checked)};
+    add_results_to_suite(context, study.trials, suite);
+    return suite;
+  }
+  std::vector<Result> results = compare(study.trials);
+  for (const Result& result : results) context.warn_about(result.subject, result.warnings);
+  if (study.command == ShardedCommand::kRun) return std::move(results[0]);
+  return results;
 }
 
 }  // namespace fleetsim

@@ -6,7 +6,7 @@
 #include <boost/algorithm/string/case_conv.hpp>
 
 #include "sim/base/text/text.h"
-#include "sim/report/html/html_reports.h"
+#include "sim/report/html/html_pages.h"
 #include "sim/report/wording/phrases.h"
 #include "sim/report/wording/variants.h"
 
@@ -28,7 +28,7 @@ class CaseBlocks {
     if (!case_name.empty()) suffix_ = " in " + names_.of_file(case_name);
   }
 
-  void add_table(std::span<const Json> sketches) {
+  void add_table(std::span<const Sketch> sketches) {
     Page::Row header = names_.header();
     header.insert(header.begin(), "#");
     for (const ComparedFigure& compared : compared_)
@@ -44,7 +44,7 @@ class CaseBlocks {
         row.push_back(format_estimate(estimate_of(*result, compared), compared.is_time));
       if (judges)
         row.push_back({{"passed", result->passed}, {"note", weakest_expectation(*result)}});
-      row.push_back(sketches[index_of(result - all_.data())]);
+      row.push_back(sketch_cell(sketches[index_of(result - all_.data())]));
       rows.push_back(std::move(row));
     }
     page_.table("Variants" + suffix_, header, std::move(rows),
@@ -71,8 +71,7 @@ class CaseBlocks {
     page_.add("differences", "Against " + names_.label_of(*variants_[0]) + suffix_,
               variants_[0]->runs > 1
                   ? "Taken run by run, on the same random seeds. A bar is a 95% interval; its dot "
-                    "is hollow "
-                    "if it includes zero."
+                    "is hollow if it includes zero."
                   : "One run each. If anything is random, `--runs 100` shows whether a difference "
                     "is real.")["figures"] = std::move(figures);
   }
@@ -178,13 +177,8 @@ void add_differences(HtmlPage& page, std::span<const Result> results) {
     CaseBlocks(page, results, variants).add_differences();
 }
 
-std::string comparison_html(std::span<const Trial> trials, const Runner& runner) {
-  const std::vector<Result> results = compare(trials);
-  std::vector<SketchRequest> requests;
-  for (std::size_t index = 0; index < trials.size(); ++index)
-    requests.push_back({&trials[index], results[index].worst_job});
-  const std::vector<Json> sketches = sketch_cells(requests, runner);
-
+std::string comparison_html_page(std::span<const Result> results,
+                                 std::span<const Sketch> sketches) {
   const std::vector<Results> cases = by_case(results);
   const bool is_one_scenario = !VariantNames(results).names_files() && cases.size() == 1;
   HtmlPage page(

@@ -4,7 +4,7 @@
 #include "sim/base/text/text.h"
 #include "sim/report/drill_report.h"
 #include "sim/report/html/html_page.h"
-#include "sim/report/html/html_reports.h"
+#include "sim/report/html/html_pages.h"
 #include "sim/study/drill/findings.h"
 
 namespace fleetsim {
@@ -37,22 +37,17 @@ Json drill_name_cell(const DrillRow& row) {
   return cell;
 }
 
-/// Soon after the recovery: over a whole day, a dip of minutes would be a hair at the left edge.
-Time end_of_chart(const DrillRow& row) {
-  Time end = present(row.after).struck_at + kDrillFaultLength;
-  for (const std::optional<DrillSide>* side : {&row.before, &row.after}) {
-    if (*side) end = std::max(end, (*side)->struck_at + (*side)->recovery.value_or(Duration{}));
-  }
-  return round_up(end + kDrillStart, 30 * kMinute);
-}
-
-void add_group(HtmlPage& page, std::span<const DrillRow> drills, std::span<const Json>& sketches) {
+/// Takes the sketches that it uses off the front of `sketches`.
+void add_group(HtmlPage& page, std::span<const DrillRow> drills,
+               std::span<const Sketch>& sketches) {
   const bool compares =
       std::ranges::any_of(drills, [](const DrillRow& row) { return row.before.has_value(); });
   Page::Row header{"Drill", "Lowest capacity", "Recovery", "Cost"};
   if (compares) header.emplace_back("Before");
   header.emplace_back(compares ? "After" : "Capacity");
-  const auto next_sketch = [&] { return std::exchange(sketches, sketches.subspan(1)).front(); };
+  const auto next_sketch = [&] {
+    return sketch_cell(std::exchange(sketches, sketches.subspan(1)).front());
+  };
 
   Json rows;
   for (const DrillRow& row : drills) {
@@ -69,18 +64,9 @@ void add_group(HtmlPage& page, std::span<const DrillRow> drills, std::span<const
 
 }  // namespace
 
-std::string drill_html(const Drill& drill, const Runner& runner) {
+std::string drill_html_page(const Drill& drill, std::span<const Sketch> sketches) {
   const Subject& subject = drill.subject;
   const Result caveats = caveats_of(drill);
-  std::vector<SketchRequest> requests;
-  for (const DrillRow& row : drill.rows) {
-    for (const std::optional<DrillSide>* side : {&row.before, &row.after}) {
-      if (!row.after || !*side) continue;
-      requests.push_back({&(*side)->trial, (*side)->worst_job, (*side)->group, end_of_chart(row),
-                          std::max(Time{}, (*side)->struck_at - kDrillStart)});
-    }
-  }
-  const std::vector<Json> sketches = sketch_cells(requests, runner);
 
   HtmlPage page("drill", "Drill of " + subject.name,
                 fmt::format("{}, seed {}, {}", format_duration(subject.duration), subject.seed,
@@ -98,11 +84,10 @@ std::string drill_html(const Drill& drill, const Runner& runner) {
            fmt::format("{} {} It begins 10m before the fault. Without a desired capacity, the "
                        "dashed line is `min_size`.",
                        drill_method(drill), kSketchNote));
-  std::span<const Json> unused = sketches;
   for (auto first = drill.rows.begin(); first != drill.rows.end();) {
     const auto last = std::find_if(first, drill.rows.end(),
                                    [&](const DrillRow& row) { return row.group != first->group; });
-    add_group(page, {first, last}, unused);
+    add_group(page, {first, last}, sketches);
     first = last;
   }
   page.caveats({&caveats, 1});

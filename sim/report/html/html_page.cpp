@@ -1,5 +1,7 @@
 #include "sim/report/html/html_page.h"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "sim/report/html/assets/shell.h"
 #include "sim/report/wording/phrases.h"
 
@@ -57,16 +59,10 @@ std::string HtmlPage::finish() const {
   constexpr std::string_view kPlace = "REPORT_DATA";
   const std::string_view shell = html_shell();
   const std::size_t place = shell.find(kPlace);
-  std::string page(shell.substr(0, place));
   // Without any `<`, the data cannot end its script element.
-  for (const char letter : dump(data_)) {
-    if (letter == '<') {
-      page += "\\u003c";
-    } else {
-      page += letter;
-    }
-  }
-  return page += shell.substr(place + kPlace.size());
+  return std::string(shell.substr(0, place))
+      .append(boost::replace_all_copy(dump(data_), "<", "\\u003c"))
+      .append(shell.substr(place + kPlace.size()));
 }
 
 Json curves_json(const Curves& curves) {
@@ -78,17 +74,8 @@ Json curves_json(const Curves& curves) {
   return rows;
 }
 
-std::vector<Json> sketch_cells(std::span<const SketchRequest> requests, const Runner& runner) {
-  constexpr std::size_t kSketchesMax = 400;
-  std::vector<Json> cells(requests.size(), Json(""));
-  runner.in_parallel(std::min(requests.size(), kSketchesMax), [&](std::size_t index) {
-    const auto& [trial, job, group, until, from] = requests[index];
-    const ScenarioSpec part = cut_at(*trial->scenario, std::min(until, trial->scenario->duration));
-    const Replay replay{part, trial->id_of(job), runner.run_options()};
-    cells[index] = {{"sketch", curves_json(sketch_run(replay, group, from))}};
-  });
-  if (runner.was_interrupted()) throw Interrupted();
-  return cells;
+Json sketch_cell(const Sketch& sketch) {
+  return sketch ? Json{{"sketch", curves_json(*sketch)}} : Json("");
 }
 
 }  // namespace fleetsim

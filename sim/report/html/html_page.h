@@ -6,13 +6,11 @@
 
 #include "sim/report/json/json.h"
 #include "sim/report/text/page.h"
-#include "sim/study/charts/recording.h"
-#include "sim/study/runner/result.h"
-#include "sim/study/runner/runner.h"
+#include "sim/study/charts/report_charts.h"
 
 namespace fleetsim {
 
-/// A report as data, which the page's script turns into elements (html/report.js). Since nothing
+/// A report as data, which the page's script turns into elements (assets/report.js). Since nothing
 /// here is ever markup, a user's text stays text.
 class HtmlPage {
  public:
@@ -39,27 +37,16 @@ class HtmlPage {
 /// Rows of the time in seconds, then each value.
 Json curves_json(const Curves& curves);
 
-/// A run to draw in a table's cell.
-struct SketchRequest {
-  const Trial* trial = nullptr;
-  std::size_t job = 0;
-  std::optional<GroupId> group;
-  Time until = kNever;
-  Time from{};
-};
-/// A cell for each. Beyond some hundreds, they are empty.
-std::vector<Json> sketch_cells(std::span<const SketchRequest> requests, const Runner& runner);
+/// A table's cell, which is empty if the run was not drawn.
+Json sketch_cell(const Sketch& sketch);
 inline constexpr const char* kSketchNote =
     "Each chart shows capacity in service against desired (dashed) in the worst run.";
 
 /// The refused actions and the expectations, failures first, each with the command that replays it.
-/// With `explains`, a failure has its full explanation, which takes some replays of the run;
-/// otherwise it has its chain of causes.
-Json checks_json(const Trial& trial, const Result& result, const RunOptions& options,
-                 bool explains);
+/// A failure has its full explanation if `failures` has one, and otherwise its chain of causes.
+Json checks_json(const Result& result, const FailureAccounts& failures);
 
-/// Tiles, expectations, charts and lanes. `job` is the run to show in full.
-void add_run_blocks(HtmlPage& page, const Trial& trial, const Result& result, std::size_t job,
-                    const Runner& runner);
+/// The main figures, the expectations, the charts and a lane for each instance.
+void add_run_blocks(HtmlPage& page, const Result& result, const RunCharts& charts);
 
 }  // namespace fleetsim

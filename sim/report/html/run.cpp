@@ -3,12 +3,11 @@
 
 #include "sim/base/text/text.h"
 #include "sim/report/html/html_page.h"
-#include "sim/report/html/html_reports.h"
+#include "sim/report/html/html_pages.h"
 #include "sim/report/hunt_report.h"
 #include "sim/report/json/result_json.h"
 #include "sim/report/wording/losses.h"
 #include "sim/report/wording/phrases.h"
-#include "sim/study/charts/percentile_bands.h"
 
 namespace fleetsim {
 namespace {
@@ -77,12 +76,7 @@ Account chain_account(const ExpectationResult& judged) {
   return account;
 }
 
-void add_zones(HtmlPage& page, const Trial& trial, const Result& result, const Runner& runner) {
-  std::vector<SketchRequest> requests;
-  for (std::size_t zone = 0; zone < result.zones.size(); ++zone)
-    requests.push_back(
-        {&trial, trial.job_of(result.worst_run.run - 1 - trial.subject.first_run, zone)});
-  const std::vector<Json> sketches = sketch_cells(requests, runner);
+void add_zones(HtmlPage& page, const Result& result, std::span<const Sketch> sketches) {
   const Loss loss = loss_of(result);
   Json rows;
   for (std::size_t zone = 0; zone < result.zones.size(); ++zone) {
@@ -91,7 +85,7 @@ void add_zones(HtmlPage& page, const Trial& trial, const Result& result, const R
     };
     rows.push_back({result.subject.zones[zone], verdict_word(result.zones[zone].passed),
                     show(loss.metric, loss.stat), show(Metric::kCapacity, Stat::kMin),
-                    show(Metric::kCost, Stat::kFinal), sketches[zone]});
+                    show(Metric::kCost, Stat::kFinal), sketch_cell(sketches[zone])});
   }
   page.table("Zone by zone",
              {"Zone", "Verdict", loss.label, "Lowest capacity",
@@ -154,12 +148,12 @@ Json spread_over_time_json(const SpreadOverTime& spread) {
   return list;
 }
 
-void add_timeline(HtmlPage& page, const Recording& recording, const Trial& trial, std::size_t job,
-                  const SpreadOverTime& spread) {
+void add_timeline(HtmlPage& page, const RunCharts& charts) {
+  const Recording& recording = charts.recording;
   Json& timeline = page.add("timeline", "Over time");
-  timeline["duration"] = json_seconds(trial.subject.duration);
-  timeline["fans"] = spread_over_time_json(spread);
-  timeline["run"] = trial.id_of(job).run + 1;
+  timeline["duration"] = json_seconds(charts.scenario->duration);
+  timeline["fans"] = spread_over_time_json(charts.spread);
+  timeline["run"] = charts.run.run;
   for (const Panel& panel : recording.panels) {
     timeline["panels"].push_back({{"kind", name_of(panel.kind)},
                                   {"title", panel.title},
@@ -177,7 +171,7 @@ void add_timeline(HtmlPage& page, const Recording& recording, const Trial& trial
   }
   timeline["bandsLeftOut"] = recording.annotations_left_out;
   timeline["instances"] = recording.instances;
-  add_lanes(timeline, recording, *trial.scenario);
+  add_lanes(timeline, recording, *charts.scenario);
 }
 
 void add_figures(HtmlPage& page, const Result& result) {
@@ -194,8 +188,7 @@ void add_figures(HtmlPage& page, const Result& result) {
 
 }  // namespace
 
-Json checks_json(const Trial& trial, const Result& result, const RunOptions& options,
-                 bool explains) {
+Json checks_json(const Result& result, const FailureAccounts& failures) {
   Json checks = Json::array();
   for (const auto& [refusal, run] : result.refusals) {
     if (!refusal.fails_run) continue;
@@ -216,10 +209,8 @@ Json checks_json(const Trial& trial, const Result& result, const RunOptions& opt
                                    {"evidence", evidence_of(result, expectation)}});
       if (passed) continue;
       check["replay"] = replay_command(result.subject, judged.run);
-      const std::size_t job = present(worst_failure(trial, expectation, trial.outcomes.size()));
-      const Replay replay{*trial.scenario, trial.id_of(job), options};
-      if (explains) {
-        check["accounts"] = accounts_json(explain_verdict(replay, expectation, judged.verdict));
+      if (failures.contains(expectation)) {
+        check["accounts"] = accounts_json(failures.at(expectation));
       } else if (!judged.chain.empty()) {
         check["accounts"] = accounts_json(std::array{chain_account(judged)});
       }
@@ -228,18 +219,13 @@ Json checks_json(const Trial& trial, const Result& result, const RunOptions& opt
   return checks;
 }
 
-void add_run_blocks(HtmlPage& page, const Trial& trial, const Result& result, std::size_t job,
-                    const Runner& runner) {
-  const Recording recording = record_run({*trial.scenario, trial.id_of(job), runner.run_options()},
-                                         present(trial.outcomes[job]));
+void add_run_blocks(HtmlPage& page, const Result& result, const RunCharts& charts) {
+  const Recording& recording = charts.recording;
   add_tiles(page, result, recording.story);
   if (result.is_judged())
-    page.add("checks", "Expectations")["checks"] =
-        checks_json(trial, result, runner.run_options(), true);
-  if (result.zones.size() > 1) add_zones(page, trial, result, runner);
-  add_timeline(
-      page, recording, trial, job,
-      result.runs > 1 ? spread_over_time(trial, result.worst_zone, runner) : SpreadOverTime());
+    page.add("checks", "Expectations")["checks"] = checks_json(result, charts.failures);
+  if (result.zones.size() > 1) add_zones(page, result, charts.zones);
+  add_timeline(page, charts);
 
   std::vector<Page::Row> moments;
   for (const Sentence& moment : recording.story.moments)
@@ -250,7 +236,7 @@ void add_run_blocks(HtmlPage& page, const Trial& trial, const Result& result, st
   add_figures(page, result);
 }
 
-std::string run_html(const Trial& trial, const Result& result, const Runner& runner) {
+std::string run_html_page(const Result& result, const RunCharts& charts) {
   HtmlPage page("run", result.subject.name, conditions_of(result));
   const auto failed = std::ranges::find(result.expectations, false, &ExpectationResult::passed);
   const std::string note =
@@ -264,24 +250,24 @@ std::string run_html(const Trial& trial, const Result& result, const Runner& run
   }
   for (const std::string& line : rejection_lines(result)) page.remark(line);
   for (const std::string& line : refresh_lines(result, 3)) page.remark("Refresh " + line);
-  add_run_blocks(page, trial, result, result.worst_job, runner);
+  add_run_blocks(page, result, charts);
   page.caveats({&result, 1});
   page.add("command", "To replay")["text"] = replay_command(result.subject, result.worst_run);
   return page.finish();
 }
 
-std::string hunt_html(const Hunt& hunt, const Trial& trial, const Runner& runner) {
+std::string hunt_html_page(const Hunt& hunt, const RunCharts& charts) {
   HtmlPage page("hunt", hunt.baseline.subject.name, conditions_of(hunt.baseline));
-  // Finding nothing is no pass.
+  // A hunt that finds nothing proves nothing, so it is not shown as a pass.
   page.verdict(hunt.passed() ? std::nullopt : std::optional(false), headline_of(hunt),
                hunt.fails_unaided ? "" : effort_of(hunt));
   if (const std::optional<Weakness>& weakness = hunt.weakness) {
     page.table("The faults", {"Time", "Fault", "Why then"}, fault_rows(*weakness))["prose"] = true;
     page.add("accounts", "Why they break it")["accounts"] = accounts_json(weakness->accounts);
-    add_run_blocks(page, weakness->trial, weakness->result, weakness->job, runner);
+    add_run_blocks(page, weakness->result, charts);
   } else {
     page.add("text", "With no fault added");
-    add_run_blocks(page, trial, hunt.baseline, hunt.baseline.worst_job, runner);
+    add_run_blocks(page, hunt.baseline, charts);
   }
   page.caveats({hunt.weakness ? &hunt.weakness->result : &hunt.baseline, 1});
   return page.finish();

@@ -3,7 +3,7 @@
 
 #include "sim/base/text/text.h"
 #include "sim/report/html/html_page.h"
-#include "sim/report/html/html_reports.h"
+#include "sim/report/html/html_pages.h"
 #include "sim/report/wording/losses.h"
 #include "sim/report/wording/phrases.h"
 #include "sim/report/wording/variants.h"
@@ -37,32 +37,21 @@ Json figure_cell(const std::string& text, const std::string& note) {
   return {{"text", text}, {"note", note}, {"isFigure", true}};
 }
 
-/// A sketch keeps the lowest point of each slice of time, and so the first of the whole run.
-std::string when_lowest(const Json& cell, const Result& result) {
-  if (!cell.contains("sketch")) return "";
-  const Json& rows = cell["sketch"];
-  const Json& lowest =
-      *std::min_element(rows.begin(), rows.end(),
-                        [](const Json& one, const Json& other) { return one[1] < other[1]; });
-  std::string at = "at " + format_duration(from_seconds(lowest[0].get<double>()));
+/// A sketch keeps the lowest point of each slice of time, so its lowest is that of the whole run.
+std::string when_lowest(const Sketch& sketch, const Result& result) {
+  if (!sketch) return "";
+  const Curves::Row& lowest = *std::ranges::min_element(
+      sketch->rows(), {}, [](const Curves::Row& row) { return row.values[0]; });
+  std::string at = "at " + format_duration(lowest.at);
   if (result.runs == 1) return at;
-  return fmt::format("worst run: {} {}", format_number(lowest[1].get<double>()), at);
+  return fmt::format("worst run: {} {}", format_number(lowest.values[0]), at);
 }
 
 std::string anchor_of(std::size_t failure) { return fmt::format("failure-{}", failure + 1); }
 
-/// A scenario's result, with the trial that can replay it.
-struct Tested {
-  const Trial* trial = nullptr;
-  const Result* result = nullptr;
-};
-
-void add_scenarios(HtmlPage& page, std::span<const Tested> tests, const Runner& runner) {
-  std::vector<SketchRequest> requests;
-  for (const auto& [trial, result] : tests) requests.push_back({trial, result->worst_job});
-  const std::vector<Json> sketches = sketch_cells(requests, runner);
+void add_scenarios(HtmlPage& page, std::span<const SuiteEntry> entries) {
   Json rows;
-  for (const auto& [trial, result] : tests) {
+  for (const auto& [result, sketch, failures] : entries) {
     const std::size_t index = rows.size();
     const Loss loss = loss_of(*result);
     const double cost = result->of(Metric::kCost, Stat::kFinal).mean;
@@ -73,17 +62,17 @@ void add_scenarios(HtmlPage& page, std::span<const Tested> tests, const Runner& 
          {{"passed", result->passed}, {"note", verdict_note(*result)}},
          figure_cell(format_estimate(result->of(loss.metric, loss.stat)), loss.label),
          figure_cell(format_estimate(result->of(Metric::kCapacity, Stat::kMin)),
-                     when_lowest(sketches[index], *result)),
+                     when_lowest(sketch, *result)),
          figure_cell(format_number(cost, 4), std::isnan(cost) ? "" : cost_unit(result->subject)),
-         sketches[index]}));
+         sketch_cell(sketch)}));
   }
   page.table("Scenarios", {"Scenario", "Verdict", "Lost", "Lowest capacity", "Cost", "Capacity"},
              std::move(rows), kSketchNote);
 }
 
-void add_metrics(HtmlPage& page, std::span<const Tested> tests) {
+void add_metrics(HtmlPage& page, std::span<const SuiteEntry> entries) {
   std::vector<Page::Row> rows;
-  for (const auto& [trial, result] : tests) {
+  for (const auto& [result, sketch, failures] : entries) {
     for (const std::string& line : metric_lines(*result))
       rows.push_back({name_of_test(result->subject), line});
   }
@@ -91,54 +80,39 @@ void add_metrics(HtmlPage& page, std::span<const Tested> tests) {
 }
 
 /// Every failure of every scenario, with its cause and the command that replays it.
-void add_failures(HtmlPage& page, std::span<const Tested> failed, const Runner& runner) {
-  constexpr std::size_t kExplainedMax = 100;
-  std::vector<Json> checks(failed.size());
-  runner.in_parallel(failed.size(), [&](std::size_t index) {
-    checks[index] = checks_json(*failed[index].trial, *failed[index].result, runner.run_options(),
-                                index < kExplainedMax);
-  });
-  if (runner.was_interrupted()) throw Interrupted();
+void add_failures(HtmlPage& page, std::span<const SuiteEntry> failed) {
   for (std::size_t index = 0; index < failed.size(); ++index) {
     const Result& result = *failed[index].result;
     Json& block = page.add("checks", name_of_test(result.subject),
                            result.subject.name + ": " + conditions_of(result));
     block["id"] = anchor_of(index);
-    block["checks"] = std::move(checks[index]);
+    block["checks"] = checks_json(result, failed[index].failures);
     block["isOpen"] = true;
   }
 }
 
 }  // namespace
 
-std::string suite_html(const Suite& suite, std::span<const Trial> trials, const Runner& runner) {
-  std::vector<Tested> tests;
-  for (const Result& result : suite.results) {
-    const auto trial = std::ranges::find_if(trials, [&](const Trial& each) {
-      return each.subject.arguments == result.subject.arguments;
-    });
-    tests.push_back({&*trial, &result});
-  }
-  std::ranges::stable_sort(tests, {}, [](const Tested& test) { return test.result->passed; });
-  const std::span<const Tested> failed(
-      tests.data(), index_of(std::ranges::count(suite.results, false, &Result::passed)));
+std::string suite_html_page(const Suite& suite, std::span<const SuiteEntry> entries) {
+  const std::span<const SuiteEntry> failed =
+      entries.first(index_of(std::ranges::count(suite.results, false, &Result::passed)));
 
-  HtmlPage page("test", count_of(std::ssize(tests), "scenario"), "");
+  HtmlPage page("test", count_of(std::ssize(entries), "scenario"), "");
   page.verdict(suite.passed(),
-               fmt::format("{} passed, {} failed", tests.size() - failed.size(), failed.size()),
+               fmt::format("{} passed, {} failed", entries.size() - failed.size(), failed.size()),
                suite.rejected.empty()
                    ? ""
                    : count_of(std::ssize(suite.rejected), "file") + " could not be run.");
   constexpr std::size_t kNamedMax = 3;
-  for (const auto& [trial, result] : failed.first(std::min(kNamedMax, failed.size()))) {
+  for (const auto& [result, sketch, failures] : failed.first(std::min(kNamedMax, failed.size()))) {
     page.remark(name_of_test(result->subject) + ": " + verdict_note(*result));
     for (const std::string& line : rejection_lines(*result)) page.remark(line);
   }
   for (const Rejection& file : suite.rejected)
     page.add("command", "Errors in " + file.file)["text"] = file.message;
-  add_scenarios(page, tests, runner);
-  add_metrics(page, tests);
-  add_failures(page, failed, runner);
+  add_scenarios(page, entries);
+  add_metrics(page, entries);
+  add_failures(page, failed);
   add_flips(page, suite.results);
   page.caveats(suite.results);
   return page.finish();

@@ -1,11 +1,11 @@
-// The JSON of `explain` and `hunt`, and the scenario that a hunt saves.
+// The JSON of `hunt`, and the scenario that a hunt saves.
 #include "sim/report/hunt_report.h"
 #include "sim/report/json/result_json.h"
 
 namespace fleetsim {
 namespace {
 
-/// As a timeline has them.
+/// The faults as the entries of a scenario's timeline.
 Json faults_json(const Weakness& weakness) {
   const ScenarioSpec& scenario = *weakness.trial.scenario;
   auto entry = scenario.timeline.end() - std::ssize(weakness.faults);
@@ -35,7 +35,7 @@ Json budget_json(const HuntBudget& budget) {
 
 Json weakness_json(const Weakness& weakness) {
   Result result = weakness.result;
-  // They would replay the scenario without the faults.
+  // The arguments would replay the scenario without the faults, so the result offers no replay.
   result.subject.arguments.clear();
   return {{"expectation", result.subject.expectations[weakness.expectation].text},
           {"faults", faults_json(weakness)},
@@ -44,16 +44,6 @@ Json weakness_json(const Weakness& weakness) {
 }
 
 }  // namespace
-
-std::string explanation_json(const Explanation& explanation) {
-  return json_document({{"name", explanation.subject.name},
-                        {"seed", explanation.subject.seed},
-                        {"run", explanation.run.run},
-                        {"zone", text_or_null(explanation.run.zone)},
-                        {"remark", text_or_null(explanation.remark)},
-                        {"answers", accounts_json(explanation.accounts)},
-                        {"warnings", warnings_json(explanation.warnings)}});
-}
 
 std::string hunt_json(const Hunt& hunt) {
   return json_document({{"name", hunt.baseline.subject.name},

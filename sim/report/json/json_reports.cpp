@@ -1,6 +1,7 @@
-// The JSON of `run`, `test`, `check`, `compare` and `optimize`.
+// The JSON of `run`, `test`, `check`, `compare`, `optimize` and `explain`.
 #include <fmt/core.h>
 
+#include "sim/report/explain_report.h"
 #include "sim/report/json/result_json.h"
 #include "sim/report/reports.h"
 
@@ -55,6 +56,16 @@ std::string optimum_json(const Optimum& optimum) {
                         {"front", list_of(optimum.front, standing_json)},
                         {"neighbours", list_of(optimum.neighbours, standing_json)},
                         {"unconfirmed", list_of(optimum.unconfirmed, standing_json)}});
+}
+
+std::string explanation_json(const Explanation& explanation) {
+  return json_document({{"name", explanation.subject.name},
+                        {"seed", explanation.subject.seed},
+                        {"run", explanation.run.run},
+                        {"zone", text_or_null(explanation.run.zone)},
+                        {"remark", text_or_null(explanation.remark)},
+                        {"answers", accounts_json(explanation.accounts)},
+                        {"warnings", warnings_json(explanation.warnings)}});
 }
 
 }  // namespace fleetsim

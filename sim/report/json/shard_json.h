@@ -1,42 +1,20 @@
 #pragma once
 
-#include <stdexcept>
-#include <string>
-#include <vector>
+// A shard's file. A trial names its provider, unless that is the first of `providers`.
 
-#include "sim/study/runner/runner.h"
+#include <span>
+#include <string>
+
+#include "sim/study/shard/sharded_study.h"
 
 namespace fleetsim {
 
-/// A command's trials, whole or as far as one shard ran them.
-struct Study {
-  std::string command;
-  Shard shard;
-  std::vector<Trial> trials;
-  std::vector<CheckedFile> checked;
-};
+/// Every run that the shard has made, unrounded.
+std::string write_shard(const ShardedStudy& study, Shard shard,
+                        std::span<const Provider* const> providers);
 
-/// The shards do not add up to one study.
-struct ShardError : std::runtime_error {
-  ShardError(const std::string& problem, std::string what_to_do)
-      : std::runtime_error(problem), remedy(std::move(what_to_do)) {}
-  std::string remedy;
-};
-
-/// Every run of the shard, unrounded, as JSON.
-std::string write_shard(const Study& study);
-
-/// Joins shards' files, in any order, from this release or an earlier one. Throws ShardError.
-class ShardMerger {
- public:
-  void add(const std::string& file, const std::string& text);
-  Study finish();
-
- private:
-  Study study_;
-  std::string release_;
-  std::string fingerprint_;
-  std::map<int, std::string> files_;  // By shard.
-};
+/// Reads what this release or an earlier one wrote. `file` is for messages. Throws InputError.
+StoredShard read_shard(const std::string& file, std::string_view text,
+                       std::span<const Provider* const> providers);
 
 }  // namespace fleetsim

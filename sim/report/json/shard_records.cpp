@@ -1,16 +1,7 @@
 #include "sim/report/json/shard_records.h"
 
-#include "sim/providers/alibaba/assumptions.h"
-
 namespace fleetsim::shard {
 namespace {
-
-const AssumptionInfo& assumption_named(const std::string& name) {
-  for (const AssumptionInfo& info : assumption_table()) {
-    if (info.name == name) return info;
-  }
-  throw UnknownName(name);
-}
 
 double position_of_choice(const AssumptionInfo& info, const std::string& choice) {
   const std::vector<std::string_view>& choices = info.choices;
@@ -21,17 +12,24 @@ double position_of_choice(const AssumptionInfo& info, const std::string& choice)
 
 }  // namespace
 
-Json pack(const AssumptionSet& assumptions_used) {
+const AssumptionInfo& RecordCodec::assumption_named(const std::string& name) const {
+  for (const AssumptionInfo& info : table_) {
+    if (info.name == name) return info;
+  }
+  throw UnknownName(name);
+}
+
+Json RecordCodec::pack(const AssumptionSet& used) const {
   Json list = Json::array();
-  for (const AssumptionInfo& info : assumption_table()) {
-    if (assumptions_used[info.id.index]) list.push_back(info.name);
+  for (const AssumptionInfo& info : table_) {
+    if (used[info.id.index]) list.push_back(info.name);
   }
   return list;
 }
 
-Json pack(const AssumptionValues& values) {
+Json RecordCodec::pack(const AssumptionValues& values) const {
   Json named;
-  for (const AssumptionInfo& info : assumption_table()) {
+  for (const AssumptionInfo& info : table_) {
     const double value = values[info.id];
     named[std::string(info.name)] =
         info.kind == AssumptionInfo::Kind::kChoice ? Json(info.format(value)) : json_number(value);
@@ -39,12 +37,11 @@ Json pack(const AssumptionValues& values) {
   return named;
 }
 
-void unpack(const Json& json, AssumptionSet& assumptions_used) {
-  for (const Json& name : json) assumptions_used.set(assumption_named(name).id.index);
+void RecordCodec::unpack(const Json& json, AssumptionSet& used) const {
+  for (const Json& name : json) used.set(assumption_named(name).id.index);
 }
 
-void unpack(const Json& json, AssumptionValues& values) {
-  values = AssumptionValues(assumption_table());
+void RecordCodec::unpack(const Json& json, AssumptionValues& values) const {
   for (const auto& item : json.items()) {
     const AssumptionInfo& info = assumption_named(item.key());
     values[info.id] = info.kind == AssumptionInfo::Kind::kChoice

@@ -1,19 +1,20 @@
 #pragma once
 
-// How a shard stores each record. Stored shards must outlive this release, so: never rename a
-// field; one that an old shard lacks keeps its default or, if it is a figure, is unknown; and
-// names, not positions, stand for enumerators.
+// How a shard stores each record. Later releases must be able to read it, so a field is never
+// renamed, and enumerators are stored by name rather than by position. A field that an older shard
+// lacks keeps its default or, if it is a `double`, is unknown.
 
 #include <fmt/core.h>
 
 #include <stdexcept>
 
 #include "sim/report/json/json.h"
-#include "sim/study/runner/trial.h"
+#include "sim/study/runner/suite.h"
 
 namespace fleetsim::shard {
 
-/// The shard names a warning, a status or an assumption that this release does not have.
+/// The shard names a provider, a warning, a status or an assumption that this release does not
+/// have.
 struct UnknownName : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -122,13 +123,30 @@ void fields(Is<CheckedFile> auto& it, auto field) {
   field("warnings", it.warnings);
 }
 
-Json pack(const AssumptionSet& assumptions_used);
-Json pack(const AssumptionValues& values);
-void unpack(const Json& json, AssumptionSet& assumptions_used);
-void unpack(const Json& json, AssumptionValues& values);
+/// Turns records into JSON and back. Assumptions are stored by name, so it needs their table.
+class RecordCodec {
+ public:
+  explicit RecordCodec(const AssumptionTable& table) : table_(table) {}
+
+  template <class T>
+  Json pack(const T& value) const;
+  Json pack(const AssumptionSet& used) const;
+  Json pack(const AssumptionValues& values) const;
+
+  template <class T>
+  void unpack(const Json& json, T& value) const;
+  void unpack(const Json& json, AssumptionSet& used) const;
+  /// Those that the JSON does not name keep their values.
+  void unpack(const Json& json, AssumptionValues& values) const;
+
+ private:
+  const AssumptionInfo& assumption_named(const std::string& name) const;
+
+  const AssumptionTable& table_;
+};
 
 template <class T>
-Json pack(const T& value) {
+Json RecordCodec::pack(const T& value) const {
   if constexpr (Is<T, double>) {
     if (std::isnan(value)) return nullptr;
     return std::isinf(value) ? Json(fmt::format("{}", value)) : Json(value);
@@ -139,7 +157,7 @@ Json pack(const T& value) {
   } else if constexpr (std::is_arithmetic_v<T> || Is<T, std::string>) {
     return value;
   } else if constexpr (std::ranges::range<T>) {
-    return list_of(value, [](const auto& element) { return pack(element); });
+    return list_of(value, [this](const auto& element) { return this->pack(element); });
   } else {
     Json record;
     fields(value, [&](const char* name, const auto& member) {
@@ -154,7 +172,7 @@ Json pack(const T& value) {
 }
 
 template <class T>
-void unpack(const Json& json, T& value) {
+void RecordCodec::unpack(const Json& json, T& value) const {
   if constexpr (Is<T, double>) {
     if (json.is_string()) {
       value = std::stod(json.get<std::string>());

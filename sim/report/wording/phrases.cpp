@@ -1,6 +1,6 @@
 #include "sim/report/wording/phrases.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -56,18 +56,10 @@ std::string runs_to_be_sure(const ExpectationInfo& wanted, const ExpectationResu
   return fmt::format(": at this rate it takes {} runs to be sure", format_number(runs));
 }
 
-std::string last_step(const std::string& path) {
-  const std::string first = path.substr(0, path.find('+'));
-  return first.ends_with(']') ? first : first.substr(first.rfind('.') + 1);
-}
-
 }  // namespace
 
 std::string join(std::span<const std::string> parts, std::string_view separator) {
-  std::string text;
-  for (const std::string& part : parts)
-    text += fmt::format("{}{}", &part == parts.data() ? "" : separator, part);
-  return text;
+  return fmt::to_string(fmt::join(parts, separator));
 }
 
 std::string format_estimate(const Estimate& estimate, bool is_time) {
@@ -126,6 +118,11 @@ std::string evidence_of(const Result& result, std::size_t expectation) {
   if (wanted.probability < 1 || !judged.passed)
     tally += ", needs " + format_percent(wanted.probability) + runs_to_be_sure(wanted, judged);
   return judged.passed ? tally : fmt::format("{}; run {}: {}", tally, judged.run.run, text);
+}
+
+std::string verdict_line(const Result& result, std::size_t expectation) {
+  return fmt::format("`{}`: {}", result.subject.expectations[expectation].text,
+                     evidence_of(result, expectation));
 }
 
 std::string share_held(const Result& result, std::size_t expectation) {
@@ -292,15 +289,21 @@ void write_verdicts(Page& page, const Result& result) {
 
 std::vector<UsedAssumption> assumptions_used_in(std::span<const Result> results) {
   std::vector<UsedAssumption> all;
-  if (results.empty()) return all;
-  for (const AssumptionInfo& info : results[0].subject.assumptions.table()) {
-    std::vector<std::string> values;
-    for (const Result& result : results) {
-      if (!result.assumptions_used[info.id.index]) continue;
-      std::string value = result.subject.assumptions.text(info.id);
-      if (std::ranges::count(values, value) == 0) values.push_back(std::move(value));
+  // The results may be of several providers, each with its own table.
+  std::set<const AssumptionTable*> tables_done;
+  for (const Result& first : results) {
+    const AssumptionTable& table = first.subject.assumptions.table();
+    if (!tables_done.insert(&table).second) continue;
+    for (const AssumptionInfo& info : table) {
+      std::vector<std::string> values;
+      for (const Result& result : results) {
+        const AssumptionValues& given = result.subject.assumptions;
+        if (&given.table() != &table || !result.assumptions_used[info.id.index]) continue;
+        std::string value = given.text(info.id);
+        if (std::ranges::count(values, value) == 0) values.push_back(std::move(value));
+      }
+      if (!values.empty()) all.push_back({&info, std::move(values)});
     }
-    if (!values.empty()) all.push_back({&info, std::move(values)});
   }
   return all;
 }
@@ -316,17 +319,6 @@ void write_assumptions(Page& page, std::span<const Result> results) {
   if (subject.expectations.empty()) return;
   page.verbatim({fmt::format("Which of them decide a verdict: fleetsim test{} --vary-assumptions",
                              arguments_of(subject))});
-}
-
-std::string settings_label(std::span<const Setting> settings) {
-  std::vector<std::string> parts;
-  for (const Setting& setting : settings) {
-    const std::string step = last_step(setting.path);
-    const auto twins = std::ranges::count(
-        settings, step, [](const Setting& other) { return last_step(other.path); });
-    parts.push_back(fmt::format("{}={}", twins > 1 ? setting.path : step, setting.value));
-  }
-  return join(parts, " ");
 }
 
 }  // namespace fleetsim

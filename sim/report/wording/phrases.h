@@ -33,6 +33,9 @@ std::string label_of(const ExpectationInfo& expectation);
 /// When the expectation was decided, what was seen, and how often it held.
 std::string evidence_of(const Result& result, std::size_t expectation);
 
+/// The expectation's condition, then that evidence.
+std::string verdict_line(const Result& result, std::size_t expectation);
+
 /// For a table's cell: "held in 95% of runs, needs 100%".
 std::string share_held(const Result& result, std::size_t expectation);
 
@@ -73,8 +76,5 @@ std::vector<UsedAssumption> assumptions_used_in(std::span<const Result> results)
 
 /// The undocumented behaviour that the results rest on.
 void write_assumptions(Page& page, std::span<const Result> results);
-
-/// Shows the end of each setting's path, as far as is needed to tell them apart.
-std::string settings_label(std::span<const Setting> settings);
 
 }  // namespace fleetsim

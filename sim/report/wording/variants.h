@@ -41,7 +41,7 @@ inline const Estimate& estimate_of(const Result& result, const ComparedFigure& c
   return result.figures()[result.subject.figure(compared.figure)][index_of(compared.stat)];
 }
 
-/// "Cost over 3h (CNY)".
+/// "Cost over 3h (USD)".
 std::string cost_heading(const Subject& subject);
 inline std::string heading_of(const ComparedFigure& compared, const Subject& subject) {
   return compared.label == "Cost" ? cost_heading(subject) : compared.label;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
+
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/spelling.h"
 #include "sim/input/loading/settings.h"
@@ -10,7 +12,7 @@
 namespace fleetsim {
 namespace {
 
-/// Understands keys, and the names of entries in `timeline` and `expect`.
+/// Each step of the path is a key or, within `timeline` and `expect`, the name of an entry.
 void put_at_path(Node& layer, std::string_view path, const Node& value) {
   Node* node = &layer;
   for (const std::string_view step : split(path, '.')) {
@@ -42,13 +44,15 @@ Node layer_of(std::span<const std::string> settings) {
   return layer;
 }
 
-/// Layers merge where settings replace, so the only sure test is to load it.
-bool amounts_to(Session& session, LoadRequest request, const Node& layer, const Trial& trial) {
+/// Whether the layer can take the place of the request's settings. A layer merges into an object
+/// where a setting replaces it, so the only sure test is to load it.
+bool amounts_to(Loader& loader, LoadRequest request, const Node& layer,
+                const ScenarioSpec& scenario) {
   request.settings.clear();
   request.files.emplace_back("<--set>");
-  session.loader.provide(request.files.back(), to_json(layer));
+  loader.provide(request.files.back(), to_json(layer));
   try {
-    return session.loader.load(request).scenario->fingerprint == trial.scenario->fingerprint;
+    return loader.load(request).scenario->fingerprint == scenario.fingerprint;
   } catch (const InputError&) {
     return false;
   }
@@ -56,25 +60,24 @@ bool amounts_to(Session& session, LoadRequest request, const Node& layer, const 
 
 }  // namespace
 
-std::string regression_base(Session& session, const Trial& trial) {
+std::string regression_base(Loader& loader, const StudyInputs& inputs, const ScenarioSpec& scenario,
+                            const std::string& file) {
   namespace fs = std::filesystem;
-  const Options& options = session.options;
-  const LoadRequest request = request_for(options, {options.paths[0]});
+  const LoadRequest request = request_for(inputs, {only_file(inputs)});
   if (std::ranges::count(request.files, "-") > 0)
     throw InputError("--out extends the input, so that must be a file", "save it, and name it");
 
-  const Node layer = layer_of(options.settings);
-  if (!options.settings.empty() && !amounts_to(session, request, layer, trial)) {
+  const Node layer = layer_of(inputs.settings);
+  if (!inputs.settings.empty() && !amounts_to(loader, request, layer, scenario)) {
     throw InputError("--out cannot save these --set values in a scenario",
                      "put them in a file, and name it with --with");
   }
   std::error_code ignored;
-  const fs::path folder =
-      fs::weakly_canonical(fs::absolute(options.out_file, ignored), ignored).parent_path();
+  const fs::path folder = fs::weakly_canonical(fs::absolute(file, ignored), ignored).parent_path();
   Node base = Node::object();
   Node& files = base.put("extends", Node::list());
-  for (const std::string& file : request.files)
-    files.children.push_back(Node::of(fs::proximate(file, folder, ignored).generic_string()));
+  for (const std::string& input : request.files)
+    files.children.push_back(Node::of(fs::proximate(input, folder, ignored).generic_string()));
   base.children.insert(base.children.end(), layer.children.begin(), layer.children.end());
   return to_json(base);
 }

@@ -1,11 +1,15 @@
 #pragma once
 
-#include "tools/cli/session.h"
+#include <string>
+
+#include "sim/input/loading/loader.h"
+#include "sim/study/assembly/inputs.h"
 
 namespace fleetsim {
 
-/// A JSON object that amounts to the trial's scenario from where `--out` will be: it extends the
-/// inputs, and repeats each `--set`. Throws InputError if no file can say that.
-std::string regression_base(Session& session, const Trial& trial);
+/// The start of a scenario that is to be saved as `file`: a JSON object that extends the inputs and
+/// repeats their settings, so that it amounts to `scenario`. Throws InputError if no file can.
+std::string regression_base(Loader& loader, const StudyInputs& inputs, const ScenarioSpec& scenario,
+                            const std::string& file);
 
 }  // namespace fleetsim

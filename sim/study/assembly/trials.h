@@ -1,52 +1,45 @@
 #pragma once
 
-// From the command line's files and flags to trials.
+// From files and settings to trials. Each function throws InputError.
 
 #include <span>
 #include <string>
 #include <vector>
 
-#include "sim/study/optimize/optimizer.h"
-#include "tools/cli/session.h"
+#include "sim/study/assembly/context.h"
+#include "sim/study/assembly/inputs.h"
 
 namespace fleetsim {
 
-struct FoundFile {
-  std::string path;
-  /// Named by itself, not through its folder.
-  bool is_named = true;
-  /// A named file is always taken for a scenario.
-  FileRole role = FileRole::kScenario;
-};
-
-/// The files, and the scenarios and fragments in the folders, each once and in a fixed order.
-std::vector<FoundFile> find_files(Session& session, std::span<const std::string> paths);
-
-/// The scenarios under `--across`; without it, one empty name.
-std::vector<std::string> find_cases(Session& session);
-
-/// What tells one trial from another; the flags add the rest.
-struct Recipe {
+/// What tells one trial of a study from the others. The study's inputs add what they share.
+struct Variant {
   std::string file;
   std::string case_name;
   std::vector<Setting> settings;
-  bool is_quiet = false;
 };
 
-/// The layers and settings that make up the recipe's scenario.
-LoadRequest request_for(const Options& options, const Recipe& recipe);
+/// The layers and settings that make up the variant's scenario.
+LoadRequest request_for(const StudyInputs& inputs, const Variant& variant);
 
-/// Prints its warnings. Throws InputError.
-Trial load_trial(Session& session, const Recipe& recipe);
+/// Gives the scenario's warnings to the context.
+Trial load_trial(StudyContext& context, const StudyInputs& inputs, const Variant& variant);
+/// For a scenario whose warnings have been given already, or will be given later.
+Trial load_trial_quietly(Loader& loader, const StudyInputs& inputs, const Variant& variant);
 
-/// For a command that takes one file.
-Trial load_only_trial(Session& session);
+/// The file of a study that takes exactly one.
+const std::string& only_file(const StudyInputs& inputs);
+Trial load_only_trial(StudyContext& context, const StudyInputs& inputs);
 
-/// Each file at each point of `--vary`, in each case, all with the same seeds. An invalid point is
-/// reported and skipped.
-std::vector<Candidate> load_grid(Session& session);
+/// The position of the expectation that has this name or text, or this number counting from 1.
+std::size_t find_expectation(const Subject& subject, const std::string& wanted);
 
-/// Refuses a study whose results would not fit in memory.
-void check_size(std::span<const Trial> trials, std::size_t& jobs);
+/// Counts a study's jobs, and refuses one whose results would not fit in memory.
+class StudySizeLimit {
+ public:
+  void add(std::span<const Trial> trials);
+
+ private:
+  std::size_t jobs_ = 0;
+};
 
 }  // namespace fleetsim

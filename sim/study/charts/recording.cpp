@@ -8,7 +8,6 @@ namespace fleetsim {
 namespace {
 
 constexpr std::size_t kChartSlices = 600;
-constexpr std::size_t kSketchSlices = 60;
 constexpr double kHistoriesMax = 2000;
 constexpr std::size_t kAnnotationsMax = 300;
 
@@ -252,31 +251,6 @@ Recording record_run(const Replay& replay, const Outcome& outcome) {
     ask_about(history, replay.scenario, queries);
   recording.accounts = answer(replay, causes, std::move(queries));
   return recording;
-}
-
-Curves sketch_run(const Replay& replay, std::optional<GroupId> group, Time from) {
-  Simulation simulation(replay.scenario, replay.id, replay.options);
-  const auto track = [&](Metric metric) -> const Track& {
-    return simulation.track(group ? Selector{metric}.with(Label::kGroup, *group)
-                                  : Selector{metric});
-  };
-  const Track& capacity = track(Metric::kCapacity);
-  const Track& desired = track(Metric::kDesired);
-  const Duration duration = replay.scenario.duration;
-  Curves curves(duration, kSketchSlices * index_of(duration / (duration - from)));
-  std::optional<std::array<double, 2>> at_start;
-  simulation.sample_into([&](Time now, std::span<const double>) {
-    const std::array values{capacity.line().value, desired.line().value};
-    if (now <= from) {
-      at_start = values;
-      return;
-    }
-    if (at_start) curves.add(from, *std::exchange(at_start, std::nullopt));
-    if (curves.is_news(now, values)) curves.add(now, values);
-  });
-  simulation.run();
-  curves.finish();
-  return curves;
 }
 
 }  // namespace fleetsim

@@ -57,8 +57,4 @@ struct Recording {
 /// `outcome` is that of the same run.
 Recording record_run(const Replay& replay, const Outcome& outcome);
 
-/// Capacity and desired capacity, of one group or of all, coarse enough for a table's cell.
-/// It begins at `from`, which is before the end of the run.
-Curves sketch_run(const Replay& replay, std::optional<GroupId> group, Time from);
-
 }  // namespace fleetsim

@@ -131,9 +131,10 @@ class Search {
                             [](const Trial& trial) { return trial.finished_runs() == 0; }))
       return;
     Standing& standing = entrant.standing;
-    standing.cases.clear();
+    standing = {};
     for (const Trial& trial : entrant.trials) {
       standing.cases.push_back(summarise(trial));
+      standing.scenarios.push_back(trial.scenario);
       entrant.runs = std::max(entrant.runs, standing.cases.back().runs);
     }
     const auto headline = [&](std::string_view name) {

@@ -15,6 +15,8 @@ using Candidate = std::vector<Trial>;
 /// How a candidate fared. Figures are means over its cases.
 struct Standing {
   std::vector<Result> cases;
+  /// One for each case, so that the candidate can be run again.
+  std::vector<std::shared_ptr<const ScenarioSpec>> scenarios;
   Estimate objective;
   Estimate cost;
   Estimate risk;

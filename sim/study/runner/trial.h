@@ -9,6 +9,7 @@
 #include "sim/model/spec/scenario_spec.h"
 #include "sim/observe/story/narrator.h"
 #include "sim/run/outcome.h"
+#include "sim/study/runner/setting.h"
 
 namespace fleetsim {
 
@@ -21,13 +22,6 @@ constexpr double value_of(const Stats& stats, Stat stat) {
 
 /// Whether the term goes up and down with the fleet, so that its last value says little.
 bool is_level(const Expression& expression, TermId id);
-
-/// One `PATH=VALUE` that tells a variant from the others.
-struct Setting {
-  std::string path;
-  std::string value;  // As typed.
-  std::string json;
-};
 
 /// What a report says of an expectation, without its parsed condition.
 struct ExpectationInfo {
@@ -82,12 +76,6 @@ struct Subject {
   bool allows(WarningCode warning_code) const {
     return std::ranges::count(allowed_warnings, warning_code) > 0;
   }
-};
-
-/// A valid file that `test` or `check` did not run.
-struct CheckedFile {
-  std::string file;
-  std::vector<Warning> warnings;
 };
 
 /// The figures that every subject begins with.

@@ -5,9 +5,10 @@
 #include <span>
 #include <string>
 
-#include "sim/report/reports.h"
 #include "sim/study/drill/drill.h"
 #include "sim/study/hunt/hunt.h"
+#include "sim/study/optimize/optimizer.h"
+#include "sim/study/runner/suite.h"
 
 namespace fleetsim {
 
@@ -16,8 +17,9 @@ std::string run_html(const Trial& trial, const Result& result, const Runner& run
 std::string hunt_html(const Hunt& hunt, const Trial& trial, const Runner& runner);
 std::string drill_html(const Drill& drill, const Runner& runner);
 std::string suite_html(const Suite& suite, std::span<const Trial> trials, const Runner& runner);
-std::string comparison_html(std::span<const Trial> trials, const Runner& runner);
-/// `grid` is the candidates as they were before the search.
-std::string optimum_html(const Optimum& optimum, std::span<const Candidate> grid, Runner& runner);
+std::string comparison_html(std::span<const Result> results, std::span<const Trial> trials,
+                            const Runner& runner);
+/// The optimum must have an answer, as it has unless the search was interrupted.
+std::string optimum_html(const Optimum& optimum, const Runner& runner);
 
 }  // namespace fleetsim

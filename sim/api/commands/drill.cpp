@@ -1,0 +1,28 @@
+#include "sim/api/commands/drill.h"
+
+#include <fmt/core.h>
+
+#include "sim/study/assembly/drill_setup.h"
+
+namespace fleetsim {
+
+Drill drill_input(StudyContext& context, const DrillRequest& request) {
+  const DrillSetup loaded = load_drill(context, request.inputs, request.options);
+  context.announce_ready();
+  Drill drill = run_drill(loaded, Runner(context.runner_options()));
+
+  // The warnings come only now, because the drill drops some of the scenario's and adds its own.
+  std::vector<Diagnostic> warnings;
+  for (const Warning& warning : drill.subject.warnings) {
+    if (drill.subject.allows(warning.code)) continue;
+    warnings.push_back(
+        {.warning_code = warning.code,
+         .message = (warning.path.empty() ? "" : warning.path + ": ") + warning.message});
+  }
+  context.warn(std::move(warnings));
+  for (const std::string& id : drill.needlessly_accepted)
+    context.note(fmt::format("--accept {} matches no finding", id));
+  return drill;
+}
+
+}  // namespace fleetsim

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+
+#include "sim/report/json/event_log.h"
+#include "sim/run/story.h"
+#include "sim/study/assembly/context.h"
+#include "sim/study/assembly/inputs.h"
+
+namespace fleetsim {
+
+struct RunRequest {
+  StudyInputs inputs;
+  /// Whether a single run also gets its chart and key moments, which `run_page` shows.
+  bool wants_story = false;
+  /// Where the worst run's event log and CSV go, a line at a time. Either may be empty.
+  TextSink events;
+  TextSink series;
+};
+
+struct RunResponse {
+  Trial trial;
+  Result result;
+  std::optional<Story> story;
+  /// If so, the result is of the runs that had finished, and the sinks may have had nothing.
+  bool is_interrupted = false;
+};
+
+/// Runs one scenario. Like every command, it throws InputError, OverLimit and Interrupted.
+RunResponse run_scenario(StudyContext& context, const RunRequest& request);
+
+}  // namespace fleetsim

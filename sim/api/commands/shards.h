@@ -1,0 +1,30 @@
+#pragma once
+
+// A study that is cut up between machines. Each shard runs its part of the jobs and returns the
+// text of its file. Only the merge gives a verdict.
+
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "sim/study/assembly/context.h"
+#include "sim/study/assembly/inputs.h"
+#include "sim/study/runner/suite.h"
+
+namespace fleetsim {
+
+std::string run_shard(StudyContext& context, const StudyInputs& inputs, Shard shard);
+/// None if a file is invalid. The listener has then been told of each.
+std::optional<std::string> test_shard(StudyContext& context, const StudyInputs& inputs,
+                                      Shard shard);
+std::string compare_shard(StudyContext& context, const StudyInputs& inputs, Shard shard);
+
+/// What `run`, `test` or `compare` would have given on one machine.
+using MergedStudy = std::variant<Result, Suite, std::vector<Result>>;
+
+/// Takes the files of all the shards of one study, in any order.
+MergedStudy merge_shards(StudyContext& context, std::span<const std::string> paths);
+
+}  // namespace fleetsim

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/study/charts/curves.h"
+#include "sim/study/runner/runner.h"
+
+namespace fleetsim {
+
+/// Capacity and desired capacity over a run, coarse enough for a table's cell. It is none for a run
+/// that was not drawn.
+using Sketch = std::optional<Curves>;
+
+struct SketchRequest {
+  const Trial* trial = nullptr;
+  std::size_t job = 0;
+  /// None for all the groups together.
+  std::optional<GroupId> group;
+  Time until = kNever;
+  /// It must lie before the end of the run.
+  Time from{};
+};
+
+/// One for each request. Only the first few hundred are drawn, since each takes a replay. Throws
+/// Interrupted.
+std::vector<Sketch> sketch_runs(std::span<const SketchRequest> requests, const Runner& runner);
+
+}  // namespace fleetsim
