@@ -28,7 +28,7 @@ std::string fix_flags(const DrillFix& fix);
 /// What the fix did when it was tried and what it costs, or why there is none.
 std::string describe_fix_search(const DrillFinding& finding, const Subject& subject);
 
-/// A result with only the drill's warnings and guesses.
+/// A result with only the drill's warnings and assumptions.
 Result caveats_of(const Drill& drill);
 
 /// The verdict in one line, with the counts behind it.

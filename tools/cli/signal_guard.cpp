@@ -26,7 +26,8 @@ SignalGuard::~SignalGuard() {
 
 void SignalGuard::catch_interrupts() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) handle(signal, on_interrupt);
-  if (replaced_.back().second == SIG_IGN) handle(SIGHUP, SIG_IGN);  // As under nohup.
+  // A hang-up that was being ignored, as under nohup, stays ignored.
+  if (replaced_.back().second == SIG_IGN) handle(SIGHUP, SIG_IGN);
 }
 
 void SignalGuard::handle(int signal, Handler handler) {

@@ -6,7 +6,8 @@
 
 namespace fleetsim {
 
-/// One command's handling of signals. The program that holds the library gets its own back.
+/// One command's handling of signals. It restores the handlers of the program that called the
+/// library.
 class SignalGuard {
  public:
   /// A closed pipe or a file-size limit must unwind, or it would leave drafts behind.

@@ -51,7 +51,7 @@ void add_group(HtmlPage& page, std::span<const DrillRow> drills,
 
   Json rows;
   for (const DrillRow& row : drills) {
-    if (!row.after) continue;  // It is among the findings.
+    if (!row.after) continue;  // A group that was not tested is listed among the findings.
     Json& cells = rows.emplace_back(Json::array({drill_name_cell(row)}));
     for (const auto& [before, after] : figures_of(row))
       cells.push_back(
@@ -71,7 +71,7 @@ std::string drill_html_page(const Drill& drill, std::span<const Sketch> sketches
   HtmlPage page("drill", "Drill of " + subject.name,
                 fmt::format("{}, seed {}, {}", format_duration(subject.duration), subject.seed,
                             count_of(subject.runs, "run")));
-  // A finding fails nothing by itself, but it is no reason for a tick either.
+  // A finding does not fail the drill by itself, but a drill that has one is not shown as a pass.
   std::optional<bool> passed;
   if (drill.regressions + drill.failed_drills > 0 || !drill.passed) passed = false;
   if (!passed && drill.findings.empty() && drill.groups_not_tested == 0) passed = true;

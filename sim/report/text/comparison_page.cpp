@@ -40,11 +40,9 @@ class ComparisonPage {
     page_.paragraph(
         std::ranges::any_of(results_, [](const Result& result) { return result.runs > 1; })
             ? "± is a 95% interval. Differences are taken run by run, on the same random seeds; "
-              "about "
-              "one interval in twenty misses."
+              "about one interval in twenty misses."
             : "One run each, on the same random seeds. If anything is random, add --runs 100 to "
-              "see "
-              "whether a difference is real.");
+              "see whether a difference is real.");
     if (has_load_)
       page_.paragraph(
           "The ideal is the cost of the cheapest capacity in stock, spot included, that would have "

@@ -8,6 +8,7 @@
 #include "sim/report/drill_report.h"
 #include "sim/report/wording/backticks.h"
 #include "sim/report/wording/phrases.h"
+#include "sim/study/drill/drill_advisor.h"
 #include "sim/study/drill/findings.h"
 
 namespace fleetsim {
@@ -77,7 +78,8 @@ void write_comment(Page& page, const Drill& drill) {
   });
   write_findings(page, drill, drill.regressions > 0 ? "Regressions and failures" : "Failures",
                  {findings.begin(), others.begin()});
-  // What a plan leaves as it was is background to its review.
+  // Findings that the plan does not make worse matter less to its reviewer, so they are folded
+  // away.
   if (drill.compares && !others.empty())
     page.fold(count_of(std::ssize(others), "other finding") + ", every drill and the warnings");
   write_findings(page, drill, others.size() < findings.size() ? "Other findings" : "Findings",
@@ -145,8 +147,8 @@ std::string drill_method(const Drill& drill) {
       describe_strikes(drill), format_duration(kDrillFaultLength),
       format_duration(subject.duration), subject.currency.empty() ? "" : ", in " + subject.currency,
       std::ranges::any_of(drill.rows, &DrillRow::is_what_if)
-          ? " A what-if is a refresh that the service would refuse: it refreshes only PRIORITY "
-            "groups."
+          ? fmt::format(" A what-if is a refresh that the service would refuse: {}.",
+                        present(subject.provider).drill_advisor.words().refresh_condition)
           : "");
 }
 

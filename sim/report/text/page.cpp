@@ -82,7 +82,7 @@ std::string wrap(const std::string& text, std::size_t width = kLineWidth) {
   return wrapped;
 }
 
-/// After a cell that is too long, the row goes on in the next line if it `keeps_columns`.
+/// With `keeps_columns`, the row goes on in the next line after a cell that is too long.
 std::string aligned(const Page::Row& row, const std::vector<std::size_t>& widths, bool in_colour,
                     bool keeps_columns) {
   std::string line;

@@ -178,7 +178,7 @@ std::string describe_change(const Estimate& change, double baseline, bool is_tim
   std::string amount = (change.mean < 0 ? "-" : "+") + format_estimate(size, is_time);
   if (change.ci95 && !change.is_clearly_nonzero())
     return fmt::format("no clear difference ({})", amount);
-  // Against next to nothing, a percentage is noise.
+  // A percentage of a baseline that is next to nothing would be huge and mean little.
   if (size.mean >= 10 * std::abs(baseline)) return amount;
   const double reach = size.ci95 ? (size.ci95->high - size.mean) / std::abs(baseline) : 0;
   return fmt::format("{} ({}{}{})", amount, change.mean < 0 ? "-" : "+",

@@ -7,8 +7,8 @@
 
 namespace fleetsim {
 
-/// Some quantities over a run, as a row for each change. Few rows are all kept. Of
-/// many, each slice of time keeps its last, and those in which a quantity is lowest or highest.
+/// Some quantities over a run, as a row for each change. If there are too many rows, each slice of
+/// time keeps only its last, and those in which a quantity is lowest or highest.
 class Curves {
  public:
   struct Row {

@@ -59,7 +59,7 @@ SpreadOverTime spread_over_time(const Trial& trial, std::size_t zone, const Runn
       spread.metrics[metric].slices.push_back(estimate(samples));
     }
   }
-  // A price is missing.
+  // The cost is unknown if a price is missing, and then it gets no chart.
   if (std::isnan(spread.metrics.back().slices.back().mean)) spread.metrics.pop_back();
   return spread;
 }

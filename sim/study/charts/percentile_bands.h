@@ -15,6 +15,7 @@ struct PercentileBands {
 };
 
 struct SpreadOverTime {
+  /// How many runs the bands are taken over.
   int runs = 0;
   std::vector<PercentileBands> metrics;
 };

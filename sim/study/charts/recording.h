@@ -13,7 +13,7 @@ namespace fleetsim {
 
 struct Panel {
   enum class Kind : std::uint8_t {
-    kStack,  // Parts, then their sum, then what it should be.
+    kStack,  // Its columns are the parts, their sum, and the desired sum.
     kLevel,
     kPercent,
     kProgress,
@@ -46,10 +46,10 @@ struct Recording {
   std::vector<Panel> panels;
   std::vector<Annotation> annotations;
   std::size_t annotations_left_out = 0;
-  /// Of very many instances, an even sample.
+  /// Every instance or, if there are very many, an even sample of them.
   std::vector<InstanceHistory> histories;
   std::size_t instances = 0;
-  /// Two for each life.
+  /// Two for each history, in the same order: why the instance came, and why it went.
   std::vector<Account> accounts;
   Story story;
 };

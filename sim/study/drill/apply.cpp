@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/base/text/text.h"
+#include "sim/study/drill/drill_advisor.h"
 #include "sim/study/drill/findings.h"
 
 namespace fleetsim {
@@ -14,19 +15,17 @@ using ChangeKind = PlannedChange::Kind;
 
 constexpr std::string_view kReplaced = "replaced";
 
-DrillFinding finding_about_replacement(const PlannedChange& change,
-                                       std::span<const DrillRow> rows) {
-  // As Terraform and as Pulumi spell it.
-  const bool is_for_policy = change.cause.find("_policy") != std::string::npos ||
-                             change.cause.find("Policy") != std::string::npos;
+DrillFinding finding_about_replacement(const PlannedChange& change, std::span<const DrillRow> rows,
+                                       const DrillAdvisor& advisor) {
+  const std::string_view in_place = advisor.way_to_change_in_place(change.cause);
   DrillFinding finding{
       change.group, DrillFault::kApply,
       fmt::format("the apply replaces {}{}, destroying every instance that it has", change.group,
                   change.cause.empty() ? "" : " because " + change.cause + " changes"),
-      is_for_policy ? "change the policy in place through the API first, or add the new group "
-                      "before removing the old"
-                    : "add the new group before removing the old, or use a `moved` block if only "
-                      "its address changes"};
+      in_place.empty()
+          ? "add the new group before removing the old, or use a `moved` block if only "
+            "its address changes"
+          : fmt::format("{}, or add the new group before removing the old", in_place)};
   const auto row = std::ranges::find_if(rows, [&](const DrillRow& each) {
     return each.group == change.group && each.detail == kReplaced &&
            each.fault == DrillFault::kApply;
@@ -48,9 +47,9 @@ int desired_of(const Trial& trial, const std::string& group) {
   return std::ranges::find(groups, group, &GroupSpec::name)->settings.desired.value_or(0);
 }
 
-DrillFinding finding_about_resize(const DrillSetup& request, const DrillRow& row) {
-  const int from = desired_of(present(request.before), row.group);
-  const int to = desired_of(request.after, row.group);
+DrillFinding finding_about_resize(const DrillSetup& drilled, const DrillRow& row) {
+  const int from = desired_of(present(drilled.before), row.group);
+  const int to = desired_of(drilled.after, row.group);
   const bool is_reset = row.change == DrillChange::kWorse;
   const DrillSide& side = present(row.after);
   const bool comes_back = side.recovery && side.lowest_share() < 1 && !side.ended_by_scale_in;
@@ -67,11 +66,11 @@ DrillFinding finding_about_resize(const DrillSetup& request, const DrillRow& row
 
 }  // namespace
 
-std::optional<DrillRow> drill_apply(const DrillSetup& request, GroupDrill& before,
+std::optional<DrillRow> drill_apply(const DrillSetup& drilled, GroupDrill& before,
                                     GroupDrill& after) {
   const GroupSpec& spec = after.spec();
   const auto is_planned = [&](ChangeKind kind) {
-    return std::ranges::any_of(request.changes, [&](const PlannedChange& change) {
+    return std::ranges::any_of(drilled.changes, [&](const PlannedChange& change) {
       return change.group == spec.name && change.kind == kind;
     });
   };
@@ -92,13 +91,14 @@ std::optional<DrillRow> drill_apply(const DrillSetup& request, GroupDrill& befor
   return row;
 }
 
-std::vector<DrillFinding> find_apply_effects(const DrillSetup& request,
+std::vector<DrillFinding> find_apply_effects(const DrillSetup& drilled,
                                              std::span<const DrillRow> rows) {
   std::vector<DrillFinding> findings;
-  for (const PlannedChange& change : request.changes) {
-    if (!request.covers(change.group)) continue;
+  for (const PlannedChange& change : drilled.changes) {
+    if (!drilled.options.covers(change.group)) continue;
     if (change.kind == ChangeKind::kReplace) {
-      findings.push_back(finding_about_replacement(change, rows));
+      findings.push_back(
+          finding_about_replacement(change, rows, drill_advisor_of(*drilled.after.scenario)));
     } else if (change.kind == ChangeKind::kDestroy) {
       findings.push_back(
           {change.group, DrillFault::kApply,
@@ -112,7 +112,7 @@ std::vector<DrillFinding> find_apply_effects(const DrillSetup& request,
   }
   for (const DrillRow& row : rows) {
     if (row.fault == DrillFault::kApply && row.detail != kReplaced)
-      findings.push_back(finding_about_resize(request, row));
+      findings.push_back(finding_about_resize(drilled, row));
   }
   return findings;
 }

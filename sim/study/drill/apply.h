@@ -7,10 +7,10 @@
 namespace fleetsim {
 
 /// The row for a group that the plan replaces or shrinks; none for any other.
-std::optional<DrillRow> drill_apply(const DrillSetup& request, GroupDrill& before,
+std::optional<DrillRow> drill_apply(const DrillSetup& drilled, GroupDrill& before,
                                     GroupDrill& after);
 
-std::vector<DrillFinding> find_apply_effects(const DrillSetup& request,
+std::vector<DrillFinding> find_apply_effects(const DrillSetup& drilled,
                                              std::span<const DrillRow> rows);
 
 }  // namespace fleetsim

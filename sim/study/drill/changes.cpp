@@ -5,7 +5,7 @@
 namespace fleetsim {
 namespace {
 
-/// Times that differ by less than one check and one boot say nothing.
+/// Recoveries that differ by less than about one health check and one boot differ by chance.
 constexpr Duration kRecoveryNoise = 2 * kMinute;
 constexpr double kShareNoise = 1e-9;
 
@@ -20,7 +20,8 @@ bool is_deeper(const DrillSide& side, const DrillSide& other, DrillFault fault, 
   if (side.lowest == 0) return true;
   const double size = side.needed_at_lowest;
   const double other_size = other.needed_at_lowest;
-  // Under a load, when a rule last acted is chance, and moves a large group's dip by one instance.
+  // Under a load, the time at which a rule last acted is chance, and can move a large group's dip
+  // by one instance.
   constexpr double kLargeGroup = 20;
   if (side.unserved_share && size >= kLargeGroup &&
       side.lowest + 1 >= other.lowest_share() * size - kShareNoise) {
@@ -43,9 +44,10 @@ bool is_slower(const DrillSide& side, const DrillSide& other, DrillFault fault, 
     }
     return other.recovery || side.final_share < other.final_share - tolerance - kShareNoise;
   }
-  // A refresh takes as long as its batches and pauses, which follow from the size and the wish.
+  // A refresh's length follows from the group's size and the pauses that the user asked for, so a
+  // longer one is no regression.
   if (!other.recovery || fault == DrillFault::kRefresh) return false;
-  // When the load falls, and the shortfall ends with it, is chance and says nothing of the group.
+  // A shortfall that ended only because the load fell says nothing of how fast the group recovers.
   if (other.ended_by_scale_in && *other.recovery > kRecoveryNoise) return false;
   return to_seconds(*side.recovery - kRecoveryNoise) >
          (1 + tolerance) * to_seconds(*other.recovery);
@@ -71,7 +73,8 @@ bool is_less_safe(const DrillSide& side, const DrillSide& deepest, const DrillSi
   return is_deeper(side, deepest, fault, tolerance) || is_slower(side, slowest, fault, tolerance);
 }
 
-/// Against the worst of the other side's rows: which zone fills first is beside the point.
+/// Compares with the worst of the other side's rows, since it does not matter which zone happens to
+/// hold the most instances.
 bool is_below_all(const DrillSide& side, std::span<const DrillRow> rows, DrillFault fault,
                   std::optional<DrillSide> DrillRow::*other, double tolerance) {
   const WorstSides worst = worst_of(rows, fault, other);

@@ -6,7 +6,7 @@
 namespace fleetsim {
 namespace {
 
-/// The first of `times`, and every later one of them or moment at which a level changes, in order.
+/// The `times` and every moment at which a level changes, in order, from the first of `times` on.
 std::vector<Time> changes_of(std::vector<Time> times,
                              std::initializer_list<const LevelHistory*> levels) {
   const Time from = times[0];

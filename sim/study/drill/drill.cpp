@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/study/drill/apply.h"
+#include "sim/study/drill/drill_advisor.h"
 #include "sim/study/drill/findings.h"
 #include "sim/study/drill/fixes/fix_search.h"
 #include "sim/study/drill/timing.h"
@@ -41,25 +42,29 @@ struct GroupSides {
 
 class Driller {
  public:
-  Driller(const DrillSetup& request, const Runner& runner)
-      : request_(request), runner_(runner), timing_(time_drills(*request.after.scenario)) {}
+  Driller(const DrillSetup& drilled, const Runner& runner)
+      : drilled_(drilled),
+        runner_(runner),
+        advisor_(drill_advisor_of(*drilled.after.scenario)),
+        timing_(time_drills(*drilled.after.scenario)) {}
 
   Drill run() {
-    drill_ = {.subject = request_.after.subject, .compares = request_.before.has_value()};
+    drill_ = {.subject = drilled_.after.subject, .compares = drilled_.before.has_value()};
     drill_.subject.duration = timing_.duration;
-    // The drills reclaim spot themselves, and their rows say the rest.
-    std::erase_if(drill_.subject.warnings, [](const Warning& warning) {
-      return warning.code == WarningCode::kSpotNeverReclaimed ||
-             warning.code == WarningCode::kNoConfiguration ||
-             warning.code == WarningCode::kRefreshNeedsPriority;
+    // The drills reclaim spot themselves, and their rows show a group that cannot launch or
+    // refresh.
+    std::erase_if(drill_.subject.warnings, [&](const Warning& warning) {
+      return is_any_of(warning.code, WarningCode::kSpotNeverReclaimed,
+                       WarningCode::kNoConfiguration) ||
+             advisor_.is_about_refused_refresh(warning.code);
     });
     set_aside_expectations();
-    after_ = prepare(request_.after.scenario, false);
-    if (request_.before) before_ = prepare(request_.before->scenario, true);
+    after_ = prepare(drilled_.after.scenario, false);
+    if (drilled_.before) before_ = prepare(drilled_.before->scenario, true);
     for (const GroupSpec& group : after_.calm->groups) {
-      if (request_.covers(group.name)) drill_group(group.name);
+      if (drilled_.options.covers(group.name)) drill_group(group.name);
     }
-    std::vector<DrillFinding> effects = find_apply_effects(request_, drill_.rows);
+    std::vector<DrillFinding> effects = find_apply_effects(drilled_, drill_.rows);
     drill_.findings.insert(drill_.findings.begin(), effects.begin(), effects.end());
     conclude();
     find_fixes();
@@ -70,10 +75,10 @@ class Driller {
   /// An expectation that only the scenario's own timeline or duration makes true would fail in
   /// every drill.
   void set_aside_expectations() {
-    const ScenarioSpec& given = *request_.after.scenario;
+    const ScenarioSpec& given = *drilled_.after.scenario;
     if (given.expectations.empty()) return;
     if (given.timeline.empty() && given.duration >= timing_.duration) return;
-    const RunId first = request_.after.id_of(0);
+    const RunId first = drilled_.after.id_of(0);
     const ScenarioSpec calm = calm_scenario(given, timing_.duration);
     const Outcome with = Simulation(given, first, runner_.run_options()).run();
     const Outcome without = Simulation(calm, first, runner_.run_options()).run();
@@ -95,8 +100,8 @@ class Driller {
 
   DrillInput prepare(std::shared_ptr<const ScenarioSpec> given, bool is_before_plan) const {
     auto calm = std::make_shared<ScenarioSpec>(calm_scenario(*given, timing_.duration));
-    if (request_.before) {
-      settle_changed_markets(*calm, *(is_before_plan ? request_.after : *request_.before).scenario);
+    if (drilled_.before) {
+      settle_changed_markets(*calm, *(is_before_plan ? drilled_.after : *drilled_.before).scenario);
       adopt_refresh_targets(*calm, *given);
     }
     // The side before a plan has no expectations.
@@ -121,7 +126,7 @@ class Driller {
   void drill_group(const std::string& name) {
     GroupSides sides = sides_of(name, drill_.subject.runs);
     if (sides.earlier) {
-      if (std::optional<DrillRow> row = drill_apply(request_, *sides.earlier, sides.after))
+      if (std::optional<DrillRow> row = drill_apply(drilled_, *sides.earlier, sides.after))
         add_row(std::move(*row));
     }
     if (!sides.after.is_testable()) {
@@ -133,7 +138,7 @@ class Driller {
     drill_.failed_without_fault = sides.after.baseline().failed_expectations;
     for (const DrillFault fault : faults_for(sides.after.spec())) {
       std::vector<DrillRow> rows =
-          drill_rows(sides.before(), sides.after, fault, request_.tolerance);
+          drill_rows(sides.before(), sides.after, fault, drilled_.options.tolerance);
       if (std::optional<DrillFinding> finding = find_weakness(rows))
         drill_.findings.push_back(std::move(*finding));
       for (DrillRow& row : rows) add_row(std::move(row));
@@ -150,7 +155,7 @@ class Driller {
     drill_.rows.push_back(std::move(row));
   }
 
-  /// The other warnings of a run are about the drill's own faults.
+  /// Keeps those about missing prices. A run's other warnings are about the drill's own faults.
   void keep_warnings(const Trial& trial) {
     std::vector<Warning>& kept = drill_.subject.warnings;
     for (const Warning& warning : present(trial.outcomes[0]).warnings) {
@@ -162,12 +167,11 @@ class Driller {
   void skip_group(const GroupSides& sides) {
     const GroupDrill& after = sides.after;
     DrillRow row{.group = after.spec().name, .why_not_tested = "it cannot launch"};
-    std::string advice =
-        "give it an active, enabled configuration that can launch in its vSwitches";
+    std::string advice(advisor_.words().launch_advice);
     if (launch_source_of(*after_.calm, after.group()) == nullptr) {
       row.why_not_tested = "it has nothing to launch from";
     } else if (!after.spec().enabled && !after.spec().node_pool) {
-      row.why_not_tested = "it is Inactive";
+      row.why_not_tested = fmt::format("it is {}", advisor_.words().disabled);
     } else if (after.size() == 0) {
       row.why_not_tested = "it is empty";
       advice = "give its live size with --with, as `instances` or `desired_capacity`";
@@ -186,7 +190,7 @@ class Driller {
   }
 
   bool is_accepted(const std::string& group, DrillFault fault) const {
-    return std::ranges::any_of(request_.accepted, [&](const std::string& pattern) {
+    return std::ranges::any_of(drilled_.options.accepted, [&](const std::string& pattern) {
       return accepts(pattern, group, fault);
     });
   }
@@ -194,10 +198,10 @@ class Driller {
   void warn_if_nothing_is_compared() {
     const bool compares = std::ranges::any_of(
         drill_.rows, [](const DrillRow& row) { return row.before || row.change; });
-    if (request_.fail_on != FailOn::kWorse || compares) return;
+    if (drilled_.options.fail_on != FailOn::kWorse || compares) return;
     drill_.subject.warnings.push_back(
         {WarningCode::kNothingToCompare, "",
-         request_.before
+         drilled_.before
              ? "--fail-on worse can never fail here: no drilled group has instances before the "
                "plan. Give their live sizes with --with."
              : "--fail-on worse can never fail here: the input is not a plan with existing groups, "
@@ -210,7 +214,7 @@ class Driller {
     drill_.regressions =
         static_cast<int>(std::ranges::count_if(drill_.findings, &DrillFinding::is_regression));
     std::ranges::stable_partition(drill_.findings, &DrillFinding::is_worse);
-    for (const std::string& pattern : request_.accepted) {
+    for (const std::string& pattern : drilled_.options.accepted) {
       const auto is_meant = [&](const auto& each) {
         return accepts(pattern, each.group, each.fault);
       };
@@ -227,7 +231,7 @@ class Driller {
           return fails_expectation(row) && !is_accepted(row.group, row.fault);
         }));
     drill_.passed = drill_.groups_tested > 0 && drill_.failed_drills == 0 &&
-                    (request_.fail_on == FailOn::kExpect || drill_.regressions == 0);
+                    (drilled_.options.fail_on == FailOn::kExpect || drill_.regressions == 0);
     warn_if_nothing_is_compared();
   }
 
@@ -253,7 +257,7 @@ class Driller {
       }
       const bool shows_in_sample =
           sample && find_weakness(drill_rows(sample->before(), sample->after, finding->fault,
-                                             request_.tolerance));
+                                             drilled_.options.tolerance));
       FixSearchResult search = search_fix(shows_in_sample ? *sample : *sides, finding->fault, {});
       if (shows_in_sample && search.fix)
         search = search_fix(*sides, finding->fault, search.fix->settings);
@@ -266,17 +270,18 @@ class Driller {
   FixSearchResult search_fix(GroupSides& sides, DrillFault fault,
                              const std::vector<std::string>& favourite) const {
     const LoadDrillInput load = [&](const std::vector<std::string>& settings, bool is_before_plan) {
-      std::shared_ptr<const ScenarioSpec> fixed = request_.load_with(settings, is_before_plan);
+      std::shared_ptr<const ScenarioSpec> fixed = drilled_.load_with(settings, is_before_plan);
       return fixed ? std::optional(with_runs(prepare(std::move(fixed), is_before_plan),
                                              sides.after.input().runs))
                    : std::nullopt;
     };
-    return find_fix(sides.before(), sides.after, fault, load, request_.tolerance, runner_,
+    return find_fix(sides.before(), sides.after, fault, load, drilled_.options.tolerance, runner_,
                     favourite);
   }
 
-  const DrillSetup& request_;
+  const DrillSetup& drilled_;
   const Runner& runner_;
+  const DrillAdvisor& advisor_;
   DrillTiming timing_;
   /// The positions of the expectations that are set aside, from the last to the first.
   std::vector<std::ptrdiff_t> unjudged_;
@@ -287,8 +292,8 @@ class Driller {
 
 }  // namespace
 
-Drill run_drill(const DrillSetup& request, const Runner& runner) {
-  return Driller(request, runner).run();
+Drill run_drill(const DrillSetup& drilled, const Runner& runner) {
+  return Driller(drilled, runner).run();
 }
 
 }  // namespace fleetsim

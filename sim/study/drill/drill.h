@@ -138,6 +138,22 @@ struct DrillFinding {
 enum class FailOn : std::uint8_t { kWorse, kExpect, kNothing };
 constexpr auto names(FailOn) { return words("worse", "expect", "never"); }
 
+struct DrillOptions {
+  /// The groups to drill; all if empty.
+  std::vector<std::string> groups;
+  FailOn fail_on = FailOn::kExpect;
+  /// How much worse is not yet a regression: a share of the target for capacity, and of the earlier
+  /// time for recovery.
+  double tolerance = 0;
+  /// The findings that do not fail the drill, as GROUP:DRILL. Either half may be `*`.
+  std::vector<std::string> accepted;
+
+  bool covers(const std::string& group) const {
+    return groups.empty() || std::ranges::count(groups, group) > 0;
+  }
+};
+
+/// A loaded input, ready to be drilled.
 struct DrillSetup {
   Trial after;
   /// For a plan that changes existing groups.
@@ -147,17 +163,7 @@ struct DrillSetup {
                                                     bool is_before_plan)>
       load_with;
   std::vector<PlannedChange> changes;
-  /// Only these; all if empty.
-  std::vector<std::string> groups;
-  FailOn fail_on = FailOn::kExpect;
-  /// A share: of the target for capacity, and of the earlier time for recovery.
-  double tolerance = 0;
-  /// Ids of findings; either half may be `*`.
-  std::vector<std::string> accepted;
-
-  bool covers(const std::string& group) const {
-    return groups.empty() || std::ranges::count(groups, group) > 0;
-  }
+  DrillOptions options;
 };
 
 struct Drill {
@@ -185,6 +191,6 @@ struct Drill {
 inline constexpr int kFixSearchesMax = 40;
 
 /// Throws Interrupted.
-Drill run_drill(const DrillSetup& request, const Runner& runner);
+Drill run_drill(const DrillSetup& drilled, const Runner& runner);
 
 }  // namespace fleetsim

@@ -1,8 +1,58 @@
 #pragma once
 
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "sim/model/spec/scenario_spec.h"
+
 namespace fleetsim {
 
-/// The fixes that are worth trying on a provider's groups.
-class DrillAdvisor {};
+class FixAdvisor;
+
+/// The phrases of a drill's report that depend on the service.
+struct DrillWords {
+  /// The status of a group that is switched off. It follows "it is".
+  std::string_view disabled;
+  /// What to do about a group that cannot launch anything.
+  std::string_view launch_advice;
+  /// Which groups the service refreshes. It follows "the service would refuse:".
+  std::string_view refresh_condition;
+};
+
+/// What the drills need to know of a provider's service.
+class DrillAdvisor {
+ public:
+  virtual ~DrillAdvisor() = default;
+
+  virtual const DrillWords& words() const = 0;
+  virtual const FixAdvisor& fixes() const = 0;
+
+  /// A refresh of whatever the group runs to another image. It has the pace of `own`, the
+  /// scenario's own refresh, or the service's defaults if that is null.
+  virtual RefreshRequest image_refresh(ImageId image, const RefreshRequest* own) const = 0;
+  /// The update that brings another image to every node of a pool.
+  virtual GroupChange image_rollout(const GroupSpec& pool, ImageId image) const = 0;
+  /// Whether a rollout of the pool waits for an operator between its batches.
+  virtual bool rollout_pauses(const GroupSpec& pool) const = 0;
+  /// A time by which the service has ended any refresh, by failing it if need be.
+  virtual Duration refresh_time_max() const = 0;
+  /// Whether the real service would refuse to refresh the group, which makes the drill a what-if.
+  virtual bool refuses_refresh(const GroupSpec& group) const = 0;
+  /// Whether the warning says no more than that, so that the what-if mark can take its place.
+  virtual bool is_about_refused_refresh(WarningCode code) const = 0;
+
+  /// Whether a group that has a share of spot on either side of a plan buys another share on the
+  /// other. The flags say whether each side launches from a spot configuration.
+  virtual bool differ_in_spot_share(const GroupSettings& one, bool one_is_spot,
+                                    const GroupSettings& other, bool other_is_spot) const = 0;
+  /// How to change these arguments without replacing the group, as a phrase that "or add the new
+  /// group" can follow. Empty if there is no such way.
+  virtual std::string_view way_to_change_in_place(std::string_view arguments) const = 0;
+};
+
+inline const DrillAdvisor& drill_advisor_of(const ScenarioSpec& scenario) {
+  return present(scenario.provider).drill_advisor;
+}
 
 }  // namespace fleetsim

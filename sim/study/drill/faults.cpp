@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "sim/providers/alibaba/settings.h"
+#include "sim/study/drill/drill_advisor.h"
 
 namespace fleetsim {
 namespace {
@@ -87,7 +87,7 @@ class DrillStager {
     TimelineEntry& entry = add(Verb::kSpotReclaim);
     entry.where.market = Market::kSpot;
     entry.selection.percent = 100;
-    // At the peak many instances are new, and their hour of protection would only put the loss off.
+    // At the peak many instances are new, and any protection of theirs would only put the loss off.
     entry.selection.ignores_protection = true;
   }
 
@@ -113,27 +113,18 @@ class DrillStager {
     image.broken_rate = is_broken ? 1 : 0;
     const ImageId id = cloud.images.add(std::move(image));
     if (group_.node_pool) {
-      roll_pool(id, is_broken);
+      roll_node_pool(id, is_broken);
       return;
     }
-    RefreshRequest request{.min_healthy_percent = 80, .max_healthy_percent = 120};
-    if (const std::optional<EntryId> own = own_refresh_of(given_, plan_.group))
-      request = std::get<RefreshRequest>(given_.timeline[*own].detail);
-    // This target is whatever is active, with another image; launch templates allow it too.
-    request.target = RefreshRequest::Target::kContainers;
-    request.image = id;
-    add(Verb::kStartRefresh).detail = std::move(request);
+    const std::optional<EntryId> own = own_refresh_of(given_, plan_.group);
+    add(Verb::kStartRefresh).detail = drill_advisor_of(given_).image_refresh(
+        id, own ? &std::get<RefreshRequest>(given_.timeline[*own].detail) : nullptr);
   }
 
-  /// A new image reaches a node only if its disk is replaced.
-  void roll_pool(ImageId image, bool is_broken) {
-    GroupChange change{.is_pool_update = true};
-    change.node_pool.set(&NodePoolSettings::upgrade, UpgradePolicy{true, image});
-    Patch<Configuration> patch;
-    patch.set(&Configuration::image, image);
-    change.configurations.emplace_back(group_.configurations[0].id, std::move(patch));
-    add(Verb::kUpdateNodePool).detail = std::move(change);
-    if (is_broken || present(group_.node_pool).rolling.pause == PausePolicy::kNotPause) return;
+  void roll_node_pool(ImageId image, bool is_broken) {
+    const DrillAdvisor& advisor = drill_advisor_of(given_);
+    add(Verb::kUpdateNodePool).detail = advisor.image_rollout(group_, image);
+    if (is_broken || !advisor.rollout_pauses(group_)) return;
     // An operator who sees a good batch lets the rollout go on.
     TimelineEntry& resume = add(Verb::kResumeRefresh);
     resume.every = RandomTime::fixed(kDrillStart);
@@ -246,25 +237,20 @@ void adopt_refresh_targets(ScenarioSpec& calm, const ScenarioSpec& given) {
 }
 
 void settle_changed_markets(ScenarioSpec& calm, const ScenarioSpec& other) {
-  const auto mix_of = [](const ScenarioSpec& scenario, GroupId id) {
-    const GroupSettings& settings = scenario.groups[id].settings;
+  const auto is_spot = [](const ScenarioSpec& scenario, GroupId id) {
     const Configuration* source = launch_source_of(scenario, id);
-    return std::tuple(own_settings(settings).splits_markets(),
-                      source != nullptr && source->is_spot(), own_settings(settings).on_demand_base,
-                      own_settings(settings).on_demand_percentage,
-                      own_settings(settings).option_on_demand_base,
-                      own_settings(settings).option_on_demand_percentage);
+    return source != nullptr && source->is_spot();
   };
   for (const GroupId id : calm.groups.ids()) {
     GroupSpec& group = calm.groups[id];
     if (!group.instances || !group.settings.desired) continue;
     const auto twin = std::ranges::find(other.groups, group.name, &GroupSpec::name);
-    if (twin == other.groups.end() || (!own_settings(group.settings).splits_markets() &&
-                                       !own_settings(twin->settings).splits_markets())) {
-      continue;
-    }
-    if (mix_of(calm, id) != mix_of(other, static_cast<GroupId>(twin - other.groups.begin())))
+    if (twin == other.groups.end()) continue;
+    const auto twin_id = static_cast<GroupId>(twin - other.groups.begin());
+    if (drill_advisor_of(calm).differ_in_spot_share(group.settings, is_spot(calm, id),
+                                                    twin->settings, is_spot(other, twin_id))) {
       start_settled(group);
+    }
   }
 }
 

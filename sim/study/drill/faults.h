@@ -14,14 +14,15 @@ const Configuration* launch_source_of(const ScenarioSpec& scenario, GroupId grou
 /// Its types, with a launch template's overrides.
 std::span<const TypeChoice> launch_types_of(const ScenarioSpec& scenario, GroupId group);
 
-/// The zones that the group's vSwitches lie in, each once.
+/// The zones that the group's subnets lie in, each once.
 std::vector<std::string> zones_of_group(const ScenarioSpec& scenario, GroupId group);
 
 /// The timeline's last `start_refresh` of the group, whose pace the drill's refresh takes.
 std::optional<EntryId> own_refresh_of(const ScenarioSpec& scenario, GroupId group);
 
-/// Puts each group where its own refresh leads, unless the timeline cancels or rolls that back. A
-/// plan that refreshes to another template or configuration is judged by what then runs.
+/// Makes the target of each group's own refresh its active configuration, unless the timeline
+/// cancels or rolls that refresh back. So a plan that starts a refresh is judged by what runs after
+/// it.
 void adopt_refresh_targets(ScenarioSpec& calm, const ScenarioSpec& given);
 
 /// Listed instances keep their market, which would hide a plan's change to the share of spot. So a

@@ -5,17 +5,14 @@
 #include <cmath>
 
 #include "sim/base/text/text.h"
-#include "sim/providers/alibaba/settings.h"
 #include "sim/study/drill/changes.h"
 #include "sim/study/drill/damage.h"
+#include "sim/study/drill/drill_advisor.h"
 #include "sim/study/hunt/fault.h"
 #include "sim/study/runner/result.h"
 
 namespace fleetsim {
 namespace {
-
-/// The service fails a refresh after a week, so by then any refresh has ended.
-constexpr Duration kRefreshFollowedFor = 8 * kDay;
 
 /// The group's own figures, which follow the unlabelled metrics in this order.
 constexpr std::array kGroupFigures{Metric::kCost, Metric::kUnserved, Metric::kRequests};
@@ -134,11 +131,12 @@ std::string GroupDrill::why_spared(const DrillPlan& plan) const {
 Duration GroupDrill::time_to_follow(const DrillPlan& plan,
                                     std::span<const GroupTrace> struck) const {
   if (std::ranges::none_of(struck, &GroupTrace::has_open_refresh)) return {};
-  if (plan.fault == DrillFault::kRefresh) return kRefreshFollowedFor;
+  const Duration longest = drill_advisor_of(*input_.given).refresh_time_max();
+  if (plan.fault == DrillFault::kRefresh) return longest;
   const std::optional<EntryId> own = own_refresh_of(*input_.given, group_);
   if (!own) return {};
   const auto& request = std::get<RefreshRequest>(input_.given->timeline[*own].detail);
-  return std::min(kRefreshFollowedFor, std::ssize(request.checkpoints) * request.pause);
+  return std::min(longest, std::ssize(request.checkpoints) * request.pause);
 }
 
 DrillSide GroupDrill::run(const DrillPlan& plan) {
@@ -210,10 +208,11 @@ std::vector<DrillRow> drill_rows(GroupDrill* before, GroupDrill& after, DrillFau
     const std::span<const TypeChoice> types = launch_types_of(scenario, after.group());
     if (fault == DrillFault::kStockOut && !types.empty())
       row.detail = scenario.cloud.types[types[0].type].name;
-    row.is_what_if = is_refresh(fault) && row.after->refusal.empty() && !after.spec().node_pool &&
-                     own_settings(after.spec().settings).policy != ZonePolicy::kPriority;
+    row.is_what_if = is_refresh(fault) && row.after->refusal.empty() &&
+                     drill_advisor_of(scenario).refuses_refresh(after.spec());
   }
   compare_sides(rows, tolerance);
+  // A refresh that cannot finish spreads no broken image, so such sides cannot be compared.
   if (fault == DrillFault::kBrokenImage && before != nullptr &&
       before->can_refresh() != after.can_refresh())
     rows[0].change = DrillChange::kSame;

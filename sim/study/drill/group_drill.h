@@ -21,7 +21,7 @@ struct DrillInput {
 };
 
 /// One group of a `DrillInput`. Each drill is run when it is first asked for, and then kept.
-/// Whatever runs throws Interrupted.
+/// Any method that runs a drill may throw Interrupted.
 class GroupDrill {
  public:
   /// Runs the baseline.
@@ -38,8 +38,7 @@ class GroupDrill {
 
   const DrillSide& baseline() const { return baseline_; }
   const DrillSide& side(DrillFault fault, const std::string& zone);
-  /// Whether its refresh finishes. One that cannot spreads no broken image either, which is no
-  /// merit.
+  /// Whether its refresh to a good image finishes.
   bool can_refresh();
   /// The apply of a plan that sets this desired capacity or, without one, replaces the group.
   DrillSide apply(std::optional<int> new_size);

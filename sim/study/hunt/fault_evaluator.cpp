@@ -61,7 +61,8 @@ bool FaultEvaluator::allows(const Faults& faults) const {
          std::ranges::all_of(all, is_within_budget);
 }
 
-/// Any level can be broken by a fault just before the one moment at which it is judged.
+/// A `finally` about a level is spared while a fault or its rest is under way, because a fault just
+/// before the one moment at which it is judged would always break it.
 bool FaultEvaluator::is_hunted(std::size_t index, const Faults& faults) const {
   if (budget_.expectation.value_or(index) != index) return false;
   const Expectation& expectation = scenario_.expectations[index];
@@ -85,7 +86,7 @@ Attempt FaultEvaluator::play(Faults faults) const {
     const double after = gap_to_limit(expectation, outcome.verdicts[index]).value_or(0);
     if (after < before) attempt.pressure = std::max(attempt.pressure, 1 - after / before);
   }
-  // Where margins say nothing, faults that leave the groups short or uneven are the better bet.
+  // A margin may not move at all, so faults that leave the groups short or uneven count as well.
   const auto rise = [&](Metric metric) {
     return std::max(0.0, outcome.of(metric).mean - undisturbed_.of(metric).mean) /
            std::max(1.0, undisturbed_.of(Metric::kCapacity).mean);

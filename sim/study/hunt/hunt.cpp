@@ -13,20 +13,23 @@ namespace {
 struct SurvivedSet {
   Faults faults;
   double pressure = 0;
-  /// Its rounds so far, and the earlier footholds that look just like it.
+  /// Lowers its priority. It counts the rounds that it has had, and the earlier sets that had much
+  /// the same effect.
   int handicap = 0;
   std::optional<std::deque<Faults>> untried;
 
   double promise() const { return untried && untried->empty() ? -1 : pressure / (1 + handicap); }
 };
 
+/// Faults that break an expectation, before they are shrunk.
 struct Breakage {
   Faults faults;
   std::size_t expectation = 0;
 };
 
-/// Each round tries single faults at fragile moments, one more fault on top of the set that came
-/// nearest to breaking something, and a few at random in case the aim is wrong.
+/// Each round tries single faults at fragile moments, then one more fault on top of the set that
+/// came nearest to breaking something, then a few at random, in case the survey missed the right
+/// moment.
 class Hunter {
  public:
   Hunter(const Trial& trial, std::size_t job, Hunt& hunt, Runner& runner)
@@ -92,7 +95,8 @@ class Hunter {
     std::deque<Faults> sets;
     for (const Survey::FragileMoment& moment : survey.sampled) {
       for (Fault fault : evaluator_.shapes()) {
-        // The loss is to fall on the moment, not the notice.
+        // A reclaim starts early, so that the loss falls on the fragile moment, and not only its
+        // notice.
         fault.at = std::max(Time{}, moment.at - fault.notice);
         Faults faults = base;
         faults.push_back(fault);
@@ -113,7 +117,8 @@ class Hunter {
     return &*best;
   }
 
-  /// As many faults as the budget allows, each as severe; none if nothing fits.
+  /// A random set of as many faults as the budget allows, each at its most severe. None if no fault
+  /// is allowed.
   std::optional<Faults> draw() {
     constexpr int kTriesMax = 100;
     const Faults& shapes = evaluator_.shapes();
@@ -155,7 +160,8 @@ class Hunter {
     survived_.push_back({std::move(attempt.faults), attempt.pressure, lookalikes_[key]++});
   }
 
-  /// An expectation with a `probability` may fail in one run, so it needs them all.
+  /// An expectation with a `probability` is allowed to fail in some runs, so all of them are
+  /// played.
   bool fails_often_enough(const Faults& faults, std::size_t expectation, std::size_t& runs) {
     if (subject_.expectations[expectation].probability == 1) return true;
     Trial trial = evaluator_.trial_with(faults);

@@ -22,14 +22,14 @@ struct HuntBudget {
   /// How long a zone counts as suffering after its fault. A level that is judged at one moment is
   /// given as long to recover.
   Duration rest = 15 * kMinute;
-  /// Only this expectation.
+  /// The only expectation to hunt for; none for all.
   std::optional<std::size_t> expectation;
   /// Draws every fault at random, as a yardstick for the aimed search.
   bool is_blind = false;
 };
 
 struct Weakness {
-  /// Shrunk. They are the last entries of the trial's timeline.
+  /// The faults after shrinking. They are the last entries of the trial's timeline.
   Faults faults;
   /// For each fault, what goes on in the run when it strikes.
   std::vector<std::string> occasions;
@@ -48,10 +48,10 @@ struct Hunt {
   bool fails_unaided = false;
   std::optional<Weakness> weakness;
 
-  /// Runs of the search, up to its find, and then those of shrinking.
+  /// The runs that the search made until it found something, and those that shrinking then made.
   std::size_t runs = 0;
   std::size_t shrinking_runs = 0;
-  /// The sets of faults that were tried, by their size less one.
+  /// How many sets of one fault were tried, how many of two, and so on.
   std::vector<std::size_t> tried;
   std::size_t fragile_moments = 0;
   bool is_partial = false;

@@ -9,7 +9,7 @@ class Shrinker {
       : best_(std::move(faults)), breaks_(breaks) {}
 
   Faults run() {
-    // One change can make room for another.
+    // It repeats until nothing changes, since one change can make room for another.
     for (Faults before; std::exchange(before, best_) != best_;) {
       drop_faults();
       for (std::size_t index = 0; index < best_.size(); ++index) {
@@ -53,7 +53,8 @@ class Shrinker {
     }
   }
 
-  /// An outage is a loss of instances and a shortage in one, and so is a reclaim. Half may do.
+  /// An outage or a reclaim is both a loss of instances and a shortage. One of the two may be
+  /// enough.
   void soften(std::size_t index) {
     const Fault whole = best_[index];
     if (whole.kind != Verb::kZoneOutage && whole.kind != Verb::kSpotReclaim) return;
@@ -66,7 +67,7 @@ class Shrinker {
     try_instead(index, shortage);
   }
 
-  /// In whole minutes: first it ends sooner, then it begins later.
+  /// Cuts whole minutes off a fault, first from its end and then from its start.
   void shorten(std::size_t index) {
     for (const bool keeps_end : {false, true}) {
       const Fault whole = best_[index];

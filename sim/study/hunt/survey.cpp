@@ -24,7 +24,8 @@ class Surveyor final : public Observer {
       if (cluster->kind == ClusterEvent::Kind::kBatch)
         note(MomentKind::kMidBatch, event.at + kSecond);
     } else if (const auto* change = std::get_if<RefreshChanged>(&event.body)) {
-      // A second before, so that no health check has seen the damage when the refresh goes on.
+      // The fault strikes a second early, so that no health check has seen the damage when the
+      // refresh goes on.
       if (pausing_[change->group] != 0) note(MomentKind::kCheckpointEnd, event.at - kSecond);
       pausing_[change->group] = change->checkpoint;
     }
@@ -59,7 +60,7 @@ class Surveyor final : public Observer {
       for (const MomentKind kind : IdRange<MomentKind>(kCountOf<MomentKind>)) {
         const std::vector<Time>& times = survey_.moments[index_of(kind)];
         if (turn >= times.size()) continue;
-        // Of many alike moments, some from the first to the last.
+        // A kind with too many moments is sampled evenly, from its first to its last.
         const Time time = times[times.size() <= kSampledPerKindMax
                                     ? turn
                                     : turn * (times.size() - 1) / (kSampledPerKindMax - 1)];
@@ -93,7 +94,7 @@ class Surveyor final : public Observer {
   void note_activity(const ActivityChanged& activity, Time now) {
     if (activity.kind == Reason::kRefresh) note(MomentKind::kMidBatch, now + kSecond);
     if (activity.kind == Reason::kRebalance) note(MomentKind::kRebalance, now + kSecond);
-    // Just before, so that a shortage stops it.
+    // The fault strikes just before a scale-out, so that a shortage can stop it.
     if (activity.kind == Reason::kScaleOut) note(MomentKind::kScaleOut, now - kSecond);
   }
 

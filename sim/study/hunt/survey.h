@@ -9,7 +9,7 @@
 
 namespace fleetsim {
 
-/// What one run offers to a hunt.
+/// Where and when faults could do harm in one run.
 struct Survey {
   struct FragileMoment {
     Time at{};

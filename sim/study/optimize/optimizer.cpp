@@ -12,7 +12,8 @@ namespace fleetsim {
 namespace {
 
 constexpr int kPilotRuns = 8;
-/// Strict, since a candidate is looked at several times and a wrong drop cannot be undone.
+/// The confidence is high, since a candidate is looked at several times and a wrong drop cannot be
+/// undone.
 constexpr double kDropConfidence = 0.999;
 
 /// A candidate with the summary of its runs so far.
@@ -26,7 +27,7 @@ struct Entrant {
   bool is_out = false;
 
   bool is_complete() const { return std::ranges::none_of(standing.cases, &Result::is_partial); }
-  /// Unknown sorts last.
+  /// An unknown objective sorts last.
   double score() const { return std::fmin(standing.objective.mean, kNoLimit); }
 };
 
@@ -57,8 +58,9 @@ bool is_hopeless(const Result& result) {
   return false;
 }
 
-/// Missing passes count first, then how badly the worst runs missed. A miss is relative, so against
-/// a limit of 0 all miss alike; then the plain gap decides, and then the risk.
+/// Orders failing candidates, first by the share of passes that they lack, and then by how badly
+/// their worst runs missed. A miss is relative to its limit, so all misses of a limit of 0 are
+/// alike. Such ties go to the absolute gap, then to the risk, and then to the objective.
 std::array<double, 5> distance_to_passing(const Entrant& entrant) {
   double deficit = 0;
   double miss = 0;
@@ -167,7 +169,7 @@ class Search {
   }
 
   void run_pilot() {
-    // A quarter of a small budget, but enough for an interval.
+    // The pilot takes at most a quarter of the runs, but at least the two that an interval needs.
     const int budget = entrants_.front().trials.front().subject.runs;
     extend(entrants_, std::clamp(budget / 4, 2, kPilotRuns));
     std::ranges::stable_sort(entrants_, {}, &Entrant::score);
@@ -176,7 +178,8 @@ class Search {
   static bool is_beaten(const Entrant& entrant, const Entrant* leader) {
     if (leader == nullptr) return false;
     const std::vector<double> excess = paired_differences(leader->objective, entrant.objective);
-    // A rare event may separate two candidates that have been level so far, so a tie goes on.
+    // A rare event may separate two candidates that have been level so far, so a tie drops
+    // neither.
     return excess.size() > 1 && mean_interval(excess, kDropConfidence).low > 0;
   }
 
@@ -223,7 +226,7 @@ class Search {
       } else if (!nearest.standing.passed()) {
         optimum_.nearest_miss = nearest.standing;
         return;
-      } else if (confirm(nearest)) {  // It was dropped on unlucky seeds.
+      } else if (confirm(nearest)) {  // It was dropped because of its first few runs.
         return;
       }
     }

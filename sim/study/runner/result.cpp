@@ -147,7 +147,7 @@ void add_differences(Result& result, const Trial& trial, const Result& baseline,
     const auto match =
         std::ranges::find(theirs, result.subject.figures[figure].name, &Subject::Figure::name);
     result.differences.emplace_back();
-    // The bounds are settings, not outcomes.
+    // The bounds are settings rather than outcomes, so their differences are not reported.
     if (match == theirs.end() || match->name == name_of(Metric::kMinSize) ||
         match->name == name_of(Metric::kMaxSize))
       continue;

@@ -58,7 +58,8 @@ void Runner::run(std::span<Trial* const> trials, int runs) {
         std::max(trial->outcomes.size(), trial->job_of(std::min(runs, trial->subject.runs), 0)));
     longest = std::max(longest, std::min(runs, trial->subject.runs));
   }
-  // Run by run across the trials, so that an interrupted comparison still has pairs.
+  // The jobs are dealt run by run across the trials, so that an interrupted comparison still has
+  // runs that all variants finished.
   std::vector<Job> jobs;
   std::size_t dealt = 0;
   for (int run = 0; run < longest; ++run) {

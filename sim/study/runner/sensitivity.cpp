@@ -18,7 +18,7 @@ std::vector<double> alternative_values(const AssumptionInfo& info, double value)
         values.push_back(static_cast<double>(choice));
       break;
     case AssumptionInfo::Kind::kTime:
-      // Nothing comes of halving "at once" or "never".
+      // Halving or doubling would not change "at once" or "never", so they get a fixed alternative.
       if (value == 0) return {to_seconds(kMinute)};
       if (from_seconds(value) == kNever) return {to_seconds(kHour)};
       values = {std::max(info.min, value / 2), 2 * value};

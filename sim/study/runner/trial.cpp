@@ -98,7 +98,7 @@ Badness badness_of(const Outcome& outcome) {
   Badness badness{static_cast<double>(failures), outcome.of(Metric::kUnserved).final,
                   outcome.of(Metric::kPodsPending).mean, outcome.of(Metric::kShortfall).mean,
                   outcome.of(Metric::kCost).final};
-  // An unknown figure would leave the runs without an order.
+  // An unknown figure counts as 0, because NaN cannot be ordered.
   std::ranges::replace_if(
       badness, [](double figure) { return std::isnan(figure); }, 0);
   return badness;

@@ -5,14 +5,16 @@
 #include <cmath>
 #include <set>
 
-#include "sim/study/drill/fixes/fix_candidates.h"
+#include "sim/study/drill/drill_advisor.h"
 #include "sim/study/drill/findings.h"
+#include "sim/study/drill/fixes/fix_advisor.h"
+#include "sim/study/drill/fixes/fix_candidates.h"
 
 namespace fleetsim {
 namespace {
 
-/// A fix that only helps is built on this many times, as when a group needs more zones and more
-/// instances too.
+/// A fix may combine this many candidates, as when a group needs both more zones and more
+/// instances.
 constexpr int kFixStepsMax = 3;
 /// A fix shifts which instances a fault meets, so another finding's figures move a little by
 /// chance.
@@ -70,7 +72,7 @@ std::size_t count_warnings(const ScenarioSpec& scenario, WarningCode code) {
 /// A later setting of a path takes the place of an earlier one.
 std::vector<std::string> merge_settings(std::vector<std::string> settings,
                                         const FixCandidate& more) {
-  for (const std::string& setting : more) {
+  for (const std::string& setting : more.settings) {
     const std::string path = setting.substr(0, setting.find('=') + 1);
     std::erase_if(settings, [&](const std::string& old) { return old.starts_with(path); });
     settings.push_back(setting);
@@ -87,7 +89,8 @@ class FixSearch {
         fault_(fault),
         load_(load),
         tolerance_(tolerance),
-        runner_(runner) {}
+        runner_(runner),
+        advisor_(drill_advisor_of(*current.input().given)) {}
 
   FixSearchResult run(const std::vector<std::string>& favourite) {
     std::optional<Rerun> best = favourite.empty() ? std::nullopt : try_settings(favourite);
@@ -155,9 +158,9 @@ class FixSearch {
   /// A setting that has no effect, or contradicts another, is no fix.
   bool draws_new_warning(const ScenarioSpec& fixed, std::span<const std::string> settings) const {
     return std::ranges::any_of(fixed.warnings, [&](const Warning& warning) {
-      // The drill reclaims spot itself, and the other is in the fix's caveat.
+      // The drill reclaims spot itself, and a refused refresh is named in the fix's caveat.
       if (warning.code == WarningCode::kSpotNeverReclaimed ||
-          warning.code == WarningCode::kRefreshNeedsPriority) {
+          advisor_.is_about_refused_refresh(warning.code)) {
         return false;
       }
       if (warning.code != WarningCode::kNoEffect) {
@@ -166,7 +169,7 @@ class FixSearch {
                (before_ == nullptr ||
                 count > count_warnings(*before_->input().given, warning.code));
       }
-      // A fix may well leave another field idle, as NoSpot does a price limit.
+      // A fix may well leave another field idle, as giving up spot does its price limit.
       const std::string field = warning.path.substr(warning.path.rfind('.') + 1);
       return std::ranges::any_of(settings, [&](const std::string& setting) {
         return setting.find("." + field + "=") != std::string::npos;
@@ -174,7 +177,8 @@ class FixSearch {
     });
   }
 
-  /// Settings that seem to keep spot, but buy none, would mislead. NoSpot says what it does.
+  /// Settings that keep a spot configuration, but buy no spot, would mislead. Those that give the
+  /// spot configuration up say what they do.
   bool loses_spot_unasked(const GroupDrill& fixed) const {
     return current_.has_spot() && !fixed.has_spot() &&
            present(launch_source_of(*fixed.input().calm, fixed.group())).is_spot();
@@ -212,7 +216,7 @@ class FixSearch {
         .effect = side.spared.empty() ? describe_row(best.worst) : "the group has " + side.spared,
         .cost_without = current_.baseline().cost,
         .cost_with = best.cost(),
-        .caveat = caveat_of_fix(current_.spec(), best.drill->spec())});
+        .caveat = advisor_.fixes().caveat(current_.spec(), best.drill->spec())});
     for (const std::string& expectation : severity_of(current_, fault_).failed_expectations) {
       if (std::ranges::count(current_.baseline().failed_expectations, expectation) > 0) continue;
       const bool still_fails = best.severity.failed_expectations.contains(expectation);
@@ -236,6 +240,7 @@ class FixSearch {
   const LoadDrillInput& load_;
   double tolerance_;
   const Runner& runner_;
+  const DrillAdvisor& advisor_;
   std::set<std::vector<std::string>> seen_;
   FixSearchResult result_;
 };

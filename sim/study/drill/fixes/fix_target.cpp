@@ -1,0 +1,37 @@
+#include "sim/study/drill/fixes/fix_target.h"
+
+#include <fmt/format.h>
+
+#include "sim/input/document/document.h"
+
+namespace fleetsim {
+
+FixTarget::FixTarget(const GroupDrill& drilled)
+    : drill(drilled),
+      scenario(*drilled.input().calm),
+      group(drilled.spec()),
+      settings(group.settings),
+      path(path_to(group.node_pool ? "node_pools" : "groups", group.name)) {}
+
+std::optional<std::string> FixTarget::launch_path() const {
+  // A node pool has no configuration of its own name, but holds those arguments itself.
+  if (group.node_pool) return path;
+  if (settings.launch_template) {
+    const LaunchTemplate& used = scenario.launch_templates[*settings.launch_template];
+    std::string launch = path_to("launch_templates", used.name);
+    for (const auto& [number, configuration] : used.versions) {
+      if (&configuration == used.find(settings.template_version))
+        launch += fmt::format(".versions.{}", number);
+    }
+    return launch;
+  }
+  if (!settings.active_configuration) return std::nullopt;
+  return path_to(path + ".configurations",
+                 scenario.configuration_names[*settings.active_configuration]);
+}
+
+std::string json_list(const std::vector<std::string>& names) {
+  return fmt::format("[{:?}]", fmt::join(names, ","));
+}
+
+}  // namespace fleetsim
