@@ -5,8 +5,8 @@
 
 #include "sim/kube/autoscaler/scale_down.h"
 #include "sim/kube/autoscaler/scale_up.h"
-#include "sim/providers/alibaba/ack/repairs.h"
-#include "sim/providers/alibaba/ack/rollout.h"
+#include "sim/providers/alibaba/ack/manager/repairs.h"
+#include "sim/providers/alibaba/ack/manager/rollout.h"
 
 namespace fleetsim {
 

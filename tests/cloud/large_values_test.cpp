@@ -5,7 +5,7 @@
 #include "sim/fleet/replacement/batch_plan.h"
 #include "sim/providers/alibaba/controller/scaling_rules.h"
 #include "sim/providers/alibaba/controller/spot_mix.h"
-#include "tests/pool/cluster_play.h"
+#include "tests/kube/cluster_play.h"
 #include "tests/support/one_group.h"
 
 namespace fleetsim {

@@ -1,4 +1,4 @@
-#include "sim/providers/alibaba/ack/rollout.h"
+#include "sim/providers/alibaba/ack/manager/rollout.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "sim/model/kube/node_offer.h"
 #include "sim/providers/alibaba/assumptions.h"
-#include "tests/pool/cluster_play.h"
+#include "tests/kube/cluster_play.h"
 
 namespace fleetsim {
 namespace {

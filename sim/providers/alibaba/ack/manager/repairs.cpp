@@ -1,4 +1,4 @@
-#include "sim/providers/alibaba/ack/repairs.h"
+#include "sim/providers/alibaba/ack/manager/repairs.h"
 
 #include <algorithm>
 

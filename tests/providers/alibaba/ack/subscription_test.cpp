@@ -1,7 +1,7 @@
 #include "sim/cloud/subscriptions.h"
 #include "sim/input/document/literals.h"
 #include "sim/providers/alibaba/market.h"
-#include "tests/pool/cluster_play.h"
+#include "tests/kube/cluster_play.h"
 
 namespace fleetsim {
 namespace {

@@ -1,4 +1,4 @@
-#include "tests/pool/cluster_play.h"
+#include "tests/kube/cluster_play.h"
 
 namespace fleetsim {
 namespace {
