@@ -2,108 +2,63 @@
 
 #include <map>
 
-#include "sim/fleet/controller.h"
+#include "sim/kube/node_pool.h"
 #include "sim/kube/pods.h"
 
 namespace fleetsim {
 
-/// A node pool: a scaling group, and what ACK adds to it.
-struct NodePool {
-  GroupController* group = nullptr;
-  NodePoolSettings settings;
-  std::map<MemberId, NodeId> nodes;
-  /// Machines that the group will replace at its next health check.
-  std::set<MemberId> dead;
-  bool is_rolling = false;
-  /// Nodes that a rollout has added for its duration.
-  int surge = 0;
-
-  const Group& state() const { return group->group(); }
-  int size() const { return state().capacity(); }
-  bool is_all_ready() const {
-    return state().fleet.tally().serving == state().fleet.tally().committed;
-  }
-  void resize(int desired, EventId cause) const {
-    group->scale_to(settings.bounds_for(desired), desired, cause);
-  }
-};
-
-/// Told to look at the cluster again, now or later.
-class Waker : public ChangeListener {
+/// What is true of the cluster, whoever's controllers run it. Each of its parts owns its own facts,
+/// and it has the operations that must keep several of them in step. Planners take it as const.
+class ClusterState {
  public:
-  virtual void wake_at(Time time) = 0;
-};
-
-/// Everything that the cluster's controllers share.
-struct ClusterState {
-  ClusterState(World& run, Waker& cluster)
-      : world(run), waker(cluster), nodes(run), pods(run, nodes, cluster) {}
+  ClusterState(World& run, GroupControllers& groups, Wakeups& wakeups);
 
   Time now() const { return world.now(); }
   const ClusterSpec& spec() const { return world.scenario.cluster; }
-  NodePool& pool_of(NodeId id) { return pools.at(nodes[id].pool); }
+
+  const std::map<GroupId, NodePool>& pools() const { return pools_; }
+  const NodePool& pool(GroupId id) const { return pools_.at(id); }
+  NodePool& pool(GroupId id) { return pools_.at(id); }
+  const NodePool& pool_of(NodeId id) const { return pool(nodes[id].pool); }
+
+  /// The node's machine, as its group sees it.
+  const Member& member_of(NodeId id) const { return pool_of(id).group().fleet[nodes[id].member]; }
   /// Whether the group would let it go: it is not protected, on standby, or being replaced.
-  bool is_removable(NodeId id) const {
-    return pools.at(nodes[id].pool).state().fleet[nodes[id].member].is_candidate();
-  }
-
+  bool is_removable(NodeId id) const { return member_of(id).is_candidate(); }
   /// Whether it runs an image that keeps it from being Ready.
-  bool is_broken(NodeId id) const {
-    return pools.at(nodes[id].pool).state().fleet[nodes[id].member].health == Health::kBroken;
-  }
+  bool has_broken_image(NodeId id) const { return member_of(id).health == Health::kBroken; }
 
-  /// True once `time` has come. Until then, it makes sure that the cluster wakes for it.
-  bool has_come(Time time) {
-    if (time > now()) waker.wake_at(time);
-    return time <= now();
-  }
+  /// Adds, updates or deletes the node of a member that has changed. None if it has no node.
+  std::optional<NodeId> sync_node(GroupId group, MemberId member);
+  /// Has the group remove the node's machine, and shrink by it.
+  void scale_in(NodeId id, EventId cause);
+  /// Changes a node's kubelet, labels or taints, and evicts what does not belong there any more.
+  void reconfigure(NodeId id, const NodeTemplate& configuration, EventId cause);
 
+  // A fault and a restart each keep a node from being Ready, although its machine is sound.
+  void begin_fault(NodeId id, const NodeFault& fault, EventId cause);
+  void end_fault(NodeId id, EventId cause);
+  /// For a rollout that reboots the node or replaces its disk.
+  void begin_restart(NodeId id, EventId cause);
+  void end_restart(NodeId id, bool fixes_fault, EventId cause);
+
+  /// Logs something that happened to one node.
   EventId record(ClusterEvent::Kind kind, NodeId id, EventId cause,
                  ClusterReason why = ClusterReason::kNone,
-                 std::optional<WorkloadId> workload = std::nullopt) {
-    return world.journal.record(
-        ClusterEvent{kind, why, nodes[id].pool, nodes[id].name, workload, 1}, cause);
-  }
-  EventId record_stuck_drain(NodeId id, EventId cause) {
-    return record(ClusterEvent::Kind::kDrainStuck, id, cause, ClusterReason::kBudget,
-                  nodes[id].pods.front().workload);
-  }
-
-  void claim(NodeId id, bool cordons) {
-    nodes.update(id, [cordons](KubeNode& node) {
-      node.is_claimed = true;
-      node.is_cordoned = cordons;
-    });
-  }
-  void unclaim(NodeId id) {
-    nodes.update(id, [](KubeNode& node) { node.is_claimed = node.is_cordoned = false; });
-  }
-
-  /// Call after changing `is_ailing` or `is_down`.
-  void tell_group(NodeId id, Reason reason, EventId cause) {
-    const KubeNode& node = nodes[id];
-    pool_of(id).group->lifecycle().edits.set_offline(node.member, node.is_ailing || node.is_down,
-                                                     reason, cause);
-  }
-
-  /// Changes a node's kubelet, labels or taints, and evicts what no longer belongs there.
-  template <class Change>
-  void reconfigure(NodeId id, EventId cause, Change change) {
-    NodeKind kind = nodes.kind_of(id);
-    change(kind.node);
-    const KindId changed = nodes.kind_for(kind.pool, kind.zone, kind.type, kind.node);
-    nodes.update(id, [changed](KubeNode& node) { node.kind = changed; });
-    pods.clear_misfits(id, cause);
-  }
+                 std::optional<WorkloadId> workload = std::nullopt);
+  /// For a node that a drain has not emptied: the workload whose disruption budget is in the way.
+  WorkloadId drain_blocker(NodeId id) const { return nodes[id].pods.front().workload; }
+  EventId record_stuck_drain(NodeId id, EventId cause);
 
   World& world;
-  Waker& waker;
   Nodes nodes;
   Pods pods;
-  std::map<GroupId, NodePool> pools;
-  /// Differs from its last value if nodes, pods or settings may have changed.
-  std::uint64_t version() const { return nodes.version() + reconciliations; }
-  std::uint64_t reconciliations = 0;
+
+ private:
+  /// The group's member is where the log and the metrics see that a node is not Ready.
+  void report_readiness(NodeId id, Reason reason, EventId cause);
+
+  std::map<GroupId, NodePool> pools_;
 };
 
 }  // namespace fleetsim

@@ -16,16 +16,14 @@ KindId Nodes::kind_for(GroupId pool, ZoneId zone, TypeId type, const NodeTemplat
   }
   for (const Workload& workload : world_.scenario.cluster.workloads)
     least_request_ = least_request_.value_or(workload.requests).least_with(workload.requests);
-  open_.add({});
+  schedulable_.add({});
   return kinds_.add({pool, zone, type, node, offer_for(pool, node, {&type, 1}, {&zone, 1})});
 }
 
-NodeId Nodes::add(KubeNode node) {
+NodeId Nodes::add(MemberId member, InstanceName name, KindId kind) {
   const NodeId id = nodes_.add();
-  node.serial = ++added_;
-  nodes_[id] = std::move(node);
+  nodes_[id] = {kinds_[kind].pool, member, name, kind, world_.now(), ++added_};
   ids_.push_back(id);
-  list(id);
   ++version_;
   return id;
 }
@@ -36,6 +34,54 @@ void Nodes::erase(NodeId id) {
                                       [&](NodeId other) { return nodes_[other].serial; }));
   nodes_.erase(id);
   ++version_;
+}
+
+template <class Change>
+void Nodes::update(NodeId id, Change change) {
+  unlist(id);
+  change(nodes_[id]);
+  list(id);
+  ++version_;
+}
+
+void Nodes::bind(NodeId id, PodName pod) {
+  update(id, [&](KubeNode& node) {
+    node.used = node.used + world_.scenario.cluster.workloads[pod.workload].requests;
+    node.pods.push_back(pod);
+  });
+}
+
+void Nodes::unbind(NodeId id, PodName pod) {
+  update(id, [&](KubeNode& node) {
+    node.used = node.used - world_.scenario.cluster.workloads[pod.workload].requests;
+    std::erase(node.pods, pod);
+  });
+}
+
+void Nodes::lock(NodeId id) {
+  check(!nodes_[id].is_locked, "two controllers work on one node");
+  update(id, [](KubeNode& node) { node.is_locked = true; });
+}
+
+void Nodes::cordon(NodeId id) {
+  check(nodes_[id].is_locked, "a node is cordoned without being locked");
+  update(id, [](KubeNode& node) { node.is_cordoned = true; });
+}
+
+void Nodes::unlock(NodeId id) {
+  update(id, [](KubeNode& node) { node.is_locked = node.is_cordoned = false; });
+}
+
+void Nodes::set_ready(NodeId id, bool is_ready) {
+  update(id, [is_ready](KubeNode& node) {
+    node.is_ready = is_ready;
+    node.has_registered = node.has_registered || is_ready;
+  });
+}
+
+void Nodes::reconfigure(NodeId id, const NodeTemplate& configuration) {
+  const KindId kind = kind_for(nodes_[id].pool, kind_of(id).zone, kind_of(id).type, configuration);
+  update(id, [kind](KubeNode& node) { node.kind = kind; });
 }
 
 std::optional<Nodes::Rank> Nodes::rank_of(NodeId id) const {
@@ -50,21 +96,21 @@ std::optional<Nodes::Rank> Nodes::rank_of(NodeId id) const {
 }
 
 void Nodes::list(NodeId id) {
-  if (const std::optional<Rank> rank = rank_of(id)) open_[nodes_[id].kind].insert(*rank);
+  if (const std::optional<Rank> rank = rank_of(id)) schedulable_[nodes_[id].kind].insert(*rank);
 }
 
 void Nodes::unlist(NodeId id) {
-  if (const std::optional<Rank> rank = rank_of(id)) open_[nodes_[id].kind].erase(*rank);
+  if (const std::optional<Rank> rank = rank_of(id)) schedulable_[nodes_[id].kind].erase(*rank);
 }
 
 std::optional<NodeId> Nodes::best_for(WorkloadId workload) const {
   const Resources& requests = world_.scenario.cluster.workloads[workload].requests;
-  std::optional<std::pair<Welcome, Rank>> best;
+  std::optional<std::pair<bool, Rank>> best;
   for (const KindId kind : kinds_.ids()) {
     const NodeOffer& offer = kinds_[kind].offer;
     if (!offer.suits(world_.scenario.cluster, workload)) continue;
-    for (const Rank& rank : open_[kind]) {
-      const std::pair choice{offer.welcome[workload], rank};
+    for (const Rank& rank : schedulable_[kind]) {
+      const std::pair choice{offer.fits[workload].is_last_resort, rank};
       if (best && *best < choice) break;
       if ((offer.room - nodes_[rank.id].used).covers(requests)) best = choice;
     }

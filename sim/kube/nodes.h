@@ -27,28 +27,31 @@ struct KubeNode {
   InstanceName name{};
   KindId kind{};
   Time launched{};
+  /// From 1, in the order in which nodes were added.
   std::uint64_t serial = 0;
 
+  /// What its pods request.
   Resources used;
   std::vector<PodName> pods;
 
+  /// It has been Ready at least once.
   bool has_registered = false;
   bool is_ready = false;
 
   /// A rollout, a repair or the autoscaler is at work on it, so the others keep off.
-  bool is_claimed = false;
+  bool is_locked = false;
   bool is_cordoned = false;
-  // Either one keeps it from being Ready.
-  bool is_ailing = false;
-  bool is_down = false;
-  NodeFault::Cure cure = NodeFault::Cure::kRestart;  // While it is ailing.
+  // Either of these keeps it from being Ready.
+  std::optional<NodeFault> fault;
+  bool is_restarting = false;
 
+  /// Its machine's latest change of state.
   EventId last_event = kNoEvent;
 
   bool takes_pods() const { return is_ready && !is_cordoned; }
 };
 
-/// Nodes that no pod tells apart.
+/// What identical nodes have in common, so that it is worked out once for all of them.
 struct NodeKind {
   GroupId pool{};
   ZoneId zone{};
@@ -57,7 +60,8 @@ struct NodeKind {
   NodeOffer offer;
 };
 
-/// The cluster's nodes, with those that take pods kept in order of load.
+/// The cluster's nodes. It keeps those that take pods in order of load, so that placing a pod need
+/// not look at every node.
 class Nodes {
  public:
   explicit Nodes(const World& world) : world_(world) {}
@@ -67,23 +71,32 @@ class Nodes {
   NodeOffer offer_for(GroupId pool, const NodeTemplate& node, std::span<const TypeId> types,
                       std::span<const ZoneId> zones) const;
 
-  NodeId add(KubeNode node);
+  /// Adds the node of a machine that has just been launched.
+  NodeId add(MemberId member, InstanceName name, KindId kind);
   void erase(NodeId id);
   bool contains(NodeId id) const { return nodes_.contains(id); }
   const KubeNode& operator[](NodeId id) const { return nodes_[id]; }
   /// Oldest first.
   const std::vector<NodeId>& ids() const { return ids_; }
 
-  template <class Change>
-  void update(NodeId id, Change change) {
-    unlist(id);
-    change(nodes_[id]);
-    list(id);
-    ++version_;
-  }
-  /// For the fields that placement does not depend on.
-  KubeNode& notes(NodeId id) { return nodes_[id]; }
-  /// Changes with every change to a node or its pods.
+  // `Pods` decides these two.
+  void bind(NodeId id, PodName pod);
+  void unbind(NodeId id, PodName pod);
+
+  /// Keeps the other controllers off the node until `unlock`.
+  void lock(NodeId id);
+  /// Keeps new pods off a node that the caller has locked, until `unlock`.
+  void cordon(NodeId id);
+  void unlock(NodeId id);
+
+  // `ClusterState` calls these, since the node's pods or its machine must follow.
+  void set_ready(NodeId id, bool is_ready);
+  void reconfigure(NodeId id, const NodeTemplate& configuration);
+  void set_fault(NodeId id, std::optional<NodeFault> fault) { nodes_[id].fault = fault; }
+  void set_restarting(NodeId id, bool is_restarting) { nodes_[id].is_restarting = is_restarting; }
+  void note_event(NodeId id, EventId event) { nodes_[id].last_event = event; }
+
+  /// Changes whenever a node comes or goes, or its pods, readiness, lock or configuration change.
   std::uint64_t version() const { return version_; }
 
   Resources free_on(NodeId id) const { return kind_of(id).offer.room - nodes_[id].used; }
@@ -100,6 +113,10 @@ class Nodes {
     auto operator<=>(const Rank&) const = default;
   };
 
+  /// For a change that may matter to where pods fit.
+  template <class Change>
+  void update(NodeId id, Change change);
+  /// None if the node takes no further pod.
   std::optional<Rank> rank_of(NodeId id) const;
   void list(NodeId id);
   void unlist(NodeId id);
@@ -108,7 +125,7 @@ class Nodes {
   Slots<NodeId, KubeNode> nodes_;
   std::vector<NodeId> ids_;
   Table<KindId, NodeKind> kinds_;
-  Table<KindId, std::set<Rank>> open_;
+  Table<KindId, std::set<Rank>> schedulable_;
   /// The least that any pod requests of each resource: a node with less is full.
   std::optional<Resources> least_request_;
   std::uint64_t added_ = 0;

@@ -6,12 +6,13 @@
 namespace fleetsim {
 namespace {
 
+/// A timer carries one 64-bit argument, so a pod's workload and number are packed into it.
 constexpr unsigned kPodNumberBits = 48;
 
 }  // namespace
 
-Pods::Pods(World& world, Nodes& nodes, ChangeListener& listener)
-    : world_(world), nodes_(nodes), listener_(listener) {
+Pods::Pods(World& world, Nodes& nodes, Wakeups& wakeups)
+    : world_(world), nodes_(nodes), wakeups_(wakeups) {
   for (const Workload& workload : world.scenario.cluster.workloads) {
     follow_replicas(deployments_.add(
         {.cursor =
@@ -21,7 +22,7 @@ Pods::Pods(World& world, Nodes& nodes, ChangeListener& listener)
 
 void Pods::follow_replicas(WorkloadId id) {
   Deployment& deployment = deployments_[id];
-  // Part of a replica's load needs a whole replica.
+  // A series may ask for 2.3 replicas, which takes 3. The margin absorbs rounding errors.
   deployment.replicas = static_cast<int>(
       std::clamp<double>(std::ceil(deployment.cursor.value() - 1e-9), 0, kReplicasMax));
   world_.scheduler.at<&Pods::step_replicas>(deployment.cursor.next_time(), {Phase::kSeries}, this,
@@ -45,7 +46,7 @@ void Pods::step_replicas(WorkloadId id) {
     while (victim->second.is_running && deployment.running < std::ssize(deployment.pods)) ++victim;
     unbind({id, victim->first});
   }
-  listener_.on_change();
+  wakeups_.request_now();
 }
 
 void Pods::place(bool settled) {
@@ -62,10 +63,7 @@ void Pods::place(WorkloadId id, bool settled) {
     }
     const PodName name{id, ++deployment.created};
     deployment.pods.emplace_hint(deployment.pods.end(), name.number, Pod{*chosen});
-    nodes_.update(*chosen, [&](KubeNode& node) {
-      node.used = node.used + spec(id).requests;
-      node.pods.push_back(name);
-    });
+    nodes_.bind(*chosen, name);
     start(name, settled ? Duration{} : spec(id).startup_time);
   }
 }
@@ -101,7 +99,7 @@ void Pods::on_timer(std::uint64_t packed_name) {
       return deployments_[other.workload].pods.at(other.number).due == world_.now();
     });
   }
-  listener_.on_change();
+  wakeups_.request_now();
 }
 
 void Pods::follow_readiness(NodeId node) {
@@ -111,7 +109,7 @@ void Pods::follow_readiness(NodeId node) {
       start(name, spec(name.workload).startup_time);
     } else {
       set_running(name, false);
-      set_timer(name, world_.now() + patience_of(spec(name.workload)));
+      set_timer(name, world_.now() + not_ready_stay_time(spec(name.workload)));
     }
   }
 }
@@ -119,10 +117,7 @@ void Pods::follow_readiness(NodeId node) {
 void Pods::unbind(PodName name) {
   set_running(name, false);
   const NodeId from = deployments_[name.workload].pods.extract(name.number).mapped().node;
-  nodes_.update(from, [&](KubeNode& node) {
-    node.used = node.used - spec(name.workload).requests;
-    std::erase(node.pods, name);
-  });
+  nodes_.unbind(from, name);
 }
 
 void Pods::record_evictions(NodeId node, const std::map<WorkloadId, int>& counts, ClusterReason why,
@@ -170,9 +165,8 @@ void Pods::clear(NodeId node, ClusterReason why, EventId cause) {
 }
 
 void Pods::clear_misfits(NodeId node, EventId cause) {
-  evict_if(node, ClusterReason::kNodeChanged, cause, [&](PodName name) {
-    return nodes_.kind_of(node).offer.welcome[name.workload] == Welcome::kEvict;
-  });
+  evict_if(node, ClusterReason::kNodeChanged, cause,
+           [&](PodName name) { return nodes_.kind_of(node).offer.fits[name.workload].is_evicted; });
   evict_if(node, ClusterReason::kNodeChanged, cause,
            [&](PodName) { return !nodes_.free_on(node).covers({}); });
 }
@@ -186,7 +180,8 @@ void Pods::explain_wait(WorkloadId id, ClusterReason why, EventId obstacle) {
   deployment.last_event = world_.journal.record(
       ClusterEvent{.kind = kind, .why = why, .workload = id, .count = unplaced(id)},
       deployment.last_event, obstacle);
-  deployment.published = {-1, -1};  // So that the metric takes on the new cause.
+  // The counts are published again even if they are the same, so that the metrics get this cause.
+  deployment.published = {-1, -1};
 }
 
 void Pods::publish() {

@@ -2,15 +2,15 @@
 
 #include <map>
 
-#include "sim/fleet/activities.h"
 #include "sim/kube/nodes.h"
+#include "sim/kube/wakeups.h"
 
 namespace fleetsim {
 
 /// Keeps each workload's replicas, puts pods on nodes, and takes them off.
 class Pods {
  public:
-  Pods(World& world, Nodes& nodes, ChangeListener& listener);
+  Pods(World& world, Nodes& nodes, Wakeups& wakeups);
 
   const Workload& spec(WorkloadId id) const { return world_.scenario.cluster.workloads[id]; }
   IdRange<WorkloadId> workloads() const { return deployments_.ids(); }
@@ -25,19 +25,19 @@ class Pods {
   }
   EventId last_event(WorkloadId id) const { return deployments_[id].last_event; }
 
-  /// Pods that are placed at time 0 are running already if `settled`.
+  /// Gives a node to every pod that fits on one. With `settled`, they run at once, as at time 0.
   void place(bool settled = false);
 
   /// Evicts what the budgets allow, placing each pod anew. True once the node is empty.
   bool drain(NodeId node, EventId cause);
   /// Takes off every pod, whatever the budgets say.
   void clear(NodeId node, ClusterReason why, EventId cause);
-  /// Takes off what no longer fits, or is no longer tolerated.
+  /// Takes off the pods that do not tolerate the node's taints, and those that it has no room for.
   void clear_misfits(NodeId node, EventId cause);
   /// Call when a node has become Ready, or has ceased to be.
   void follow_readiness(NodeId node);
 
-  /// Logs why pods have no node, if that is news.
+  /// Logs why pods have no node, unless that was the last reason logged.
   void explain_wait(WorkloadId id, ClusterReason why, EventId obstacle = kNoEvent);
   ClusterReason waits_for(WorkloadId id) const { return deployments_[id].why; }
   /// Brings the metrics up to date.
@@ -47,7 +47,7 @@ class Pods {
   struct Pod {
     NodeId node{};
     bool is_running = false;
-    /// When it will be running or, on a node that is not Ready, when it gives up.
+    /// When it will be running or, on a node that is not Ready, when it is evicted.
     Time due = kNever;
   };
   struct Deployment {
@@ -60,6 +60,7 @@ class Pods {
     std::uint64_t stuck_at = 0;
     ClusterReason why = ClusterReason::kNone;
     EventId last_event = kNoEvent;
+    /// The running and pending pods that the metrics were last given.
     std::pair<int, int> published;
   };
 
@@ -78,7 +79,7 @@ class Pods {
 
   World& world_;
   Nodes& nodes_;
-  ChangeListener& listener_;
+  Wakeups& wakeups_;
   Table<WorkloadId, Deployment> deployments_;
 };
 

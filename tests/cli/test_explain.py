@@ -217,7 +217,8 @@ class Pods(ExplainTest):
         scenario = self.cluster({"desired_size": 4}, {"max_unavailable": 0}, [upgrade])
         self.assert_answers(scenario, "20m", "rollout of main waiting",
                             "the disruption budget of web", "workloads.web.max_unavailable=0")
-        self.assert_answers(scenario, "1h", "rollout of main failed", "timed out")
+        self.assert_answers(scenario, "1h", "rollout of main failed",
+                            "at 40m, the drain of main-1 timed out after waiting 30m")
 
     def test_why_a_pool_does_not_shrink(self):
         pool = {"scaling_config": {"min_size": 0, "max_size": 5}}

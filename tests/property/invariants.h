@@ -59,6 +59,9 @@ std::unique_ptr<Invariant> pods_are_respected(const Scene& scene);
 /// Whenever a group is short or its refresh waits, the controller has a reason that is true, and
 /// `explain` gives it.
 std::unique_ptr<Invariant> waits_are_explained(const Scene& scene);
+/// Whenever a pool's rollout is open or has failed, it has a reason that is true, and `explain`
+/// gives it.
+std::unique_ptr<Invariant> rollouts_are_explained(const Scene& scene);
 /// Once troubles end, each group comes to rest at its size. Under `chronic` ones it keeps trying.
 std::unique_ptr<Invariant> groups_settle(const Scene& scene, bool chronic);
 

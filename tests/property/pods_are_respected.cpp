@@ -73,8 +73,8 @@ class PodsAreRespected final : public Invariant {
   const ClusterState& cluster() const { return present(scene.simulation.cluster()).state(); }
 
   bool launches_broken_nodes() const {
-    return std::ranges::any_of(cluster().pools, [&](const auto& entry) {
-      const Group& group = entry.second.state();
+    return std::ranges::any_of(cluster().pools(), [&](const auto& entry) {
+      const Group& group = entry.second.group();
       return scene.scenario.cloud.images[group.sources[group.launch_source()].configuration.image]
                  .broken_rate > 0;
     });

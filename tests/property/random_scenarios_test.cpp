@@ -32,6 +32,7 @@ class Audit final : private Observer {
       invariants_.push_back(make(scene));
     if (scenario.has_node_pools()) {
       invariants_.push_back(pods_are_respected(scene));
+      invariants_.push_back(rollouts_are_explained(scene));
     } else {
       for (const auto make :
            {sizes_are_bounded, refresh_keeps_its_floor, refresh_keeps_its_ceiling})

@@ -12,7 +12,7 @@ namespace fleetsim {
 namespace {
 
 bool may_subscribe(const GroupSpec& group, const Reach& reach) {
-  return (group.node_pool && group.node_pool->is_lingjun) ||
+  return (group.node_pool && group.node_pool->has_fixed_machines) ||
          std::ranges::any_of(reach.sources, [](const Configuration& source) {
            return source.subscription.has_value();
          });

@@ -23,6 +23,18 @@ std::optional<double> parse_quantity(std::string_view text) {
   return parse_number(text);
 }
 
+std::string_view example_of(Unit unit) {
+  switch (unit) {
+    case Unit::kMillicores:
+      return R"(cores, as in 2 or "500m")";
+    case Unit::kBytes:
+      return R"(memory with its unit, as in "512Mi" or "4Gi")";
+    case Unit::kPods:
+      break;
+  }
+  return "a whole number of pods";
+}
+
 }  // namespace
 
 std::optional<Amount> read_amount(const Context& context, const Node& object, std::string_view name,
@@ -40,11 +52,8 @@ std::optional<Amount> read_amount(const Context& context, const Node& object, st
     if (unit == Unit::kMillicores && value <= 1e5) return Amount{std::ceil(value * 1000 - 1e-6)};
     if (unit == Unit::kPods && value <= 1e9 && std::trunc(value) == value) return Amount{value};
   }
-  constexpr auto kExamples =
-      words(R"(cores, as in 2 or "500m")", R"(memory with its unit, as in "512Mi" or "4Gi")",
-            "a whole number of pods");
   context.error(*node, fmt::format("`{}` cannot be `{}`", node->path, node->text),
-                fmt::format("give {}{}", kExamples[index_of(unit)],
+                fmt::format("give {}{}", example_of(unit),
                             may_be_percent ? R"(, or a share such as "10%")" : ""));
   return std::nullopt;
 }

@@ -21,7 +21,7 @@ Resources read_daemon_sets(const Context& context, const Node& object);
 /// The value of a label or a taint, which may be empty or absent.
 std::string read_label_value(const Context& context, const Node* value);
 
-/// The 28 of "1.28.3-aliyun.1".
+/// The 28 of "1.28", or of "v1.28.3" with any suffix.
 int read_minor_version(const Context& context, const Node& version);
 
 }  // namespace fleetsim

@@ -137,7 +137,7 @@ bool suits_group(const Context& context, const Node& node, const TimelineEntry& 
 
 void read_node_fault(const Context& context, const Node& node, TimelineEntry& entry) {
   entry.length = read_random_time(context, node, "for");
-  entry.detail = NodeFault{node.value<NodeFault::Cure>("cured_by"),
+  entry.detail = NodeFault{node.value<NodeFault::Fix>("cured_by"),
                            node.value<std::string>("component") == "runtime"};
 }
 

@@ -10,23 +10,23 @@ namespace {
 
 constexpr Duration kWaitWhenUnready = 20 * kMinute;
 constexpr Duration kEvictionLimit = 2 * kMinute;
-constexpr Duration kRestAfterFailure = 3 * kMinute;
-constexpr Duration kNodeRestAfterFailure = 5 * kMinute;
+constexpr Duration kPauseAfterFailure = 3 * kMinute;
+constexpr Duration kRecheckAfterFailure = 5 * kMinute;
 constexpr int kEmptyAtOnce = 10;
-/// Occupied nodes go singly, so a longer queue of them would change nothing.
+/// Nodes with pods are removed one at a time, so tracking more of them would change nothing.
 constexpr int kOccupiedWatched = 30;
 
 /// Tries out moving the pods of several nodes, without moving any.
-class Rehearsal {
+class RemovalSimulator {
  public:
-  Rehearsal(const ClusterState& cluster, std::vector<NodeId> destinations)
+  RemovalSimulator(const ClusterState& cluster, std::vector<NodeId> destinations)
       : cluster_(cluster),
         destinations_(std::move(destinations)),
         added_(destinations_.size()),
         first_with_room_(cluster.spec().workloads.size()) {}
 
-  /// Candidates stand last, in reverse, so the one in question is the last. If its pods fit on
-  /// the others, it is no destination any more.
+  /// Whether the pods of the last node fit on the others. Either way, that node is then dropped
+  /// from the destinations, so the caller lists its candidates last and in reverse.
   bool can_empty_last() {
     const NodeId leaving = destinations_.back();
     const bool has_taken_pods = added_[destinations_.size() - 1].pods > 0;
@@ -73,11 +73,10 @@ bool ScaleDown::is_underused(NodeId id) const {
          share_of(used.bytes, allocatable.bytes) < autoscaler.threshold;
 }
 
-ScaleDown::Blocker ScaleDown::blocker_of(NodeId id) const {
+ScaleDown::Unremovable ScaleDown::why_unremovable(NodeId id) const {
   const AutoscalerSpec& autoscaler = cluster_.spec().autoscaler;
   if (!autoscaler.scales_down) return {ClusterReason::kScaleDownOff, {}};
-  if (cluster_.pools.at(cluster_.nodes[id].pool).is_rolling)
-    return {ClusterReason::kRollingOut, {}};
+  if (manager_.is_rolling(cluster_.nodes[id].pool)) return {ClusterReason::kRollingOut, {}};
   if (!has_room_to_shrink(id)) return {ClusterReason::kAtMinSize, {}};
   for (const PodName pod : cluster_.nodes[id].pods) {
     const Workload& workload = cluster_.pods.spec(pod.workload);
@@ -95,13 +94,15 @@ ScaleDown::Blocker ScaleDown::blocker_of(NodeId id) const {
 }
 
 bool ScaleDown::has_room_to_shrink(NodeId id) const {
-  const NodePool& pool = cluster_.pools.at(cluster_.nodes[id].pool);
-  return pool.settings.autoscaling && pool.size() > pool.settings.autoscaling->min;
+  const NodePool& pool = cluster_.pool_of(id);
+  const std::optional<SizeRange>& range = pool.settings().autoscaling;
+  return range && pool.size() > range->min;
 }
 
-void ScaleDown::keep(NodeId id, const Blocker& blocker) {
-  if (std::exchange(kept_[id], blocker.first) == blocker.first) return;
-  cluster_.record(ClusterEvent::Kind::kNodeKept, id, kNoEvent, blocker.first, blocker.second);
+void ScaleDown::keep(NodeId id, const Unremovable& unremovable) {
+  if (std::exchange(kept_[id], unremovable.why) == unremovable.why) return;
+  cluster_.record(ClusterEvent::Kind::kNodeKept, id, kNoEvent, unremovable.why,
+                  unremovable.workload);
 }
 
 void ScaleDown::find_unneeded() {
@@ -110,11 +111,11 @@ void ScaleDown::find_unneeded() {
   std::vector<NodeId> candidates;
   for (const NodeId id : nodes.ids()) {
     const bool is_candidate = is_underused(id) && nodes[id].has_registered &&
-                              !nodes[id].is_claimed && cluster_.pool_of(id).settings.autoscaling &&
-                              cluster_.is_removable(id) && !resting_.contains(id);
+                              !nodes[id].is_locked && cluster_.pool_of(id).is_autoscaled() &&
+                              cluster_.is_removable(id) && !recheck_at_.contains(id);
     (is_candidate ? candidates : destinations).push_back(id);
   }
-  // Those that have waited already keep their turn; then the emptiest.
+  // Nodes that have been unneeded for longest come first, and then those with the fewest pods.
   std::vector<std::tuple<Time, std::size_t, std::uint64_t, NodeId>> order;
   for (const NodeId id : candidates) {
     const auto known = unneeded_.find(id);
@@ -126,9 +127,9 @@ void ScaleDown::find_unneeded() {
   int occupied = 0;
   for (const auto& [since, pods, serial, id] : order) {
     const bool is_watched = pods == 0 || occupied < kOccupiedWatched;
-    const Blocker blocker = is_watched ? blocker_of(id) : Blocker();
-    if (blocker.first != ClusterReason::kNone) keep(id, blocker);
-    if (is_watched && blocker.first == ClusterReason::kNone) {
+    const Unremovable unremovable = is_watched ? why_unremovable(id) : Unremovable();
+    if (unremovable.why != ClusterReason::kNone) keep(id, unremovable);
+    if (is_watched && unremovable.why == ClusterReason::kNone) {
       tried.emplace_back(id, since);
       occupied += pods > 0 ? 1 : 0;
     } else {
@@ -137,10 +138,10 @@ void ScaleDown::find_unneeded() {
   }
   for (const auto& [id, since] : std::views::reverse(tried)) destinations.push_back(id);
 
-  Rehearsal rehearsal(cluster_, std::move(destinations));
+  RemovalSimulator simulator(cluster_, std::move(destinations));
   unneeded_.clear();
   for (const auto& [id, since] : tried) {
-    if (rehearsal.can_empty_last()) {
+    if (simulator.can_empty_last()) {
       unneeded_.emplace(id, since);
     } else {
       keep(id, {ClusterReason::kNoRoomElsewhere, {}});
@@ -150,18 +151,14 @@ void ScaleDown::find_unneeded() {
     std::erase_if(kept_, [&](const auto& entry) { return !nodes.contains(entry.first); });
 }
 
-void ScaleDown::remove(NodeId id, EventId cause) {
-  cluster_.pool_of(id).group->scale_in_member(cluster_.nodes[id].member, cause);
-}
-
 void ScaleDown::scan(Time last_growth) {
   const Time now = cluster_.now();
   const AutoscalerSpec& autoscaler = cluster_.spec().autoscaler;
-  const bool rest_ended =
-      std::erase_if(resting_, [now](const auto& entry) { return entry.second <= now; }) > 0;
-  if (std::exchange(looked_at_, cluster_.version()) != cluster_.version() || rest_ended)
-    find_unneeded();
-  if (drain_ || now < rests_until_ || now - last_growth < autoscaler.wait_after_scale_up) return;
+  const bool is_recheck_due =
+      std::erase_if(recheck_at_, [now](const auto& entry) { return entry.second <= now; }) > 0;
+  const std::uint64_t version = cluster_.nodes.version() + changes_;
+  if (std::exchange(scanned_version_, version) != version || is_recheck_due) find_unneeded();
+  if (drain_ || now < paused_until_ || now - last_growth < autoscaler.wait_after_scale_up) return;
 
   std::vector<std::tuple<bool, Time, std::uint64_t, NodeId>> due;
   for (const auto& [id, since] : unneeded_) {
@@ -178,30 +175,31 @@ void ScaleDown::scan(Time last_growth) {
     ++removed;
     unneeded_.erase(id);
     if (is_occupied) {
-      cluster_.claim(id, true);
+      cluster_.nodes.lock(id);
+      cluster_.nodes.cordon(id);
       drain_ = {id, now + kEvictionLimit, cause};
-      cluster_.waker.on_change();
+      wakeups_.request_now();
     } else {
-      remove(id, cause);
+      cluster_.scale_in(id, cause);
     }
   }
 }
 
 void ScaleDown::abandon_drain(NodeId id, EventId cause) {
-  constexpr int kEndless = 3;
+  constexpr int kFailuresToWarn = 3;
   cluster_.record_stuck_drain(id, cause);
-  rests_until_ = cluster_.now() + kRestAfterFailure;
-  resting_[id] = cluster_.now() + kNodeRestAfterFailure;
+  paused_until_ = cluster_.now() + kPauseAfterFailure;
+  recheck_at_[id] = cluster_.now() + kRecheckAfterFailure;
   const KubeNode& node = cluster_.nodes[id];
-  if (++failed_drains_[node.pool] != kEndless) return;
-  const GroupSpec& pool = cluster_.pool_of(id).state().spec;
+  if (++failed_drains_[node.pool] != kFailuresToWarn) return;
+  const GroupSpec& pool = cluster_.pool_of(id).group().spec;
   cluster_.world.journal.warn(
       {WarningCode::kEndlessDrain, pool.path(),
        fmt::format("The autoscaler evicts pods from {} but removes no node: {} drains in a row ran "
                    "out of their {}, waiting for the disruption budget of {}. Loosen the budget, "
                    "shorten `startup_time`, or set `safe_to_evict` to false.",
-                   pool.name, kEndless, format_duration(kEvictionLimit),
-                   cluster_.pods.spec(node.pods.front().workload).name)});
+                   pool.name, kFailuresToWarn, format_duration(kEvictionLimit),
+                   cluster_.pods.spec(cluster_.drain_blocker(id)).name)});
 }
 
 void ScaleDown::advance() {
@@ -209,16 +207,16 @@ void ScaleDown::advance() {
   const auto [id, deadline, cause] = *drain_;
   if (cluster_.nodes.contains(id)) {
     const bool is_empty = cluster_.pods.drain(id, cause);
-    if (!is_empty && !cluster_.has_come(deadline)) return;
+    if (!is_empty && !wakeups_.wait_until(deadline)) return;
     if (is_empty) {
       failed_drains_.erase(cluster_.nodes[id].pool);
     } else {
       abandon_drain(id, cause);
     }
     if (is_empty && cluster_.is_removable(id) && has_room_to_shrink(id)) {
-      remove(id, cause);
+      cluster_.scale_in(id, cause);
     } else {
-      cluster_.unclaim(id);
+      cluster_.nodes.unlock(id);
     }
   }
   drain_.reset();

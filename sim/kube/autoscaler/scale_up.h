@@ -1,21 +1,22 @@
 #pragma once
 
-#include "sim/kube/cluster_state.h"
+#include "sim/kube/pool_manager.h"
 
 namespace fleetsim {
 
-/// Pods without a node, the largest first.
-using Backlog = std::vector<std::pair<WorkloadId, std::int64_t>>;
+/// How many pods of each workload have no node, with the largest pods first.
+using PendingPods = std::vector<std::pair<WorkloadId, std::int64_t>>;
 
-/// Packs pods onto at most `nodes_max` empty nodes, first fit, and takes them off the backlog.
+/// Packs pods onto at most `nodes_max` empty nodes, first fit, and takes them out of `pending`.
 /// Returns what is used of each node.
-std::vector<Resources> pack(const ClusterSpec& cluster, Backlog& backlog, const NodeOffer& offer,
-                            int nodes_max);
+std::vector<Resources> pack(const ClusterSpec& cluster, PendingPods& pending,
+                            const NodeOffer& offer, int nodes_max);
 
-/// The autoscaler's growing half: POOL-24 to POOL-26.
+/// The half of the cluster autoscaler that adds nodes: POOL-24 to POOL-26.
 class ScaleUp {
  public:
-  explicit ScaleUp(ClusterState& cluster) : cluster_(cluster) {}
+  ScaleUp(ClusterState& cluster, const PoolManager& manager)
+      : cluster_(cluster), manager_(manager) {}
 
   /// Gives up on nodes that failed or are overdue. True while it waits for any.
   bool review_requests();
@@ -23,16 +24,16 @@ class ScaleUp {
   bool grow();
 
   /// Why a workload's pods wait, as far as can be said before a scan.
-  ClusterReason first_reason(WorkloadId workload);
+  ClusterReason reason_before_scan(WorkloadId workload);
 
   Time last_growth() const { return last_growth_; }
 
  private:
-  struct Record {
+  struct PoolStatus {
     /// Since when the group has had fewer machines than it was asked for.
     Time short_since = kNever;
     /// Nodes launched up to then have been given up on.
-    Time written_off = -kNever;
+    Time given_up_to = -kNever;
     Time failed_at = -kNever;
     Duration back_off{};
     EventId back_off_event = kNoEvent;
@@ -44,6 +45,7 @@ class ScaleUp {
   struct Option {
     GroupId pool;
     int nodes;
+    /// The idle shares of CPU and of memory on the new nodes, added together.
     double waste;
     bool has_gpus;
     WorkloadId for_workload;
@@ -59,13 +61,16 @@ class ScaleUp {
   int nodes_coming(GroupId id);
   /// `ClusterReason::kNone` if the pool may grow.
   ClusterReason obstacle_to(GroupId id);
-  std::optional<Option> option_of(GroupId id, const Backlog& backlog);
+  std::optional<Option> option_of(GroupId id, const PendingPods& pending);
   Option choose(std::vector<Option> options) const;
-  Backlog backlog_beyond_coming();
-  void explain(const Backlog& backlog);
+  /// The pods that will still have no node once those that are on their way have come.
+  PendingPods pending_beyond_coming();
+  /// Logs why each workload's pods wait after this scan.
+  void explain(const PendingPods& pending);
 
   ClusterState& cluster_;
-  std::map<GroupId, Record> records_;
+  const PoolManager& manager_;
+  std::map<GroupId, PoolStatus> statuses_;
   std::map<GroupId, Template> templates_;
   Time last_growth_ = -kNever;
 };

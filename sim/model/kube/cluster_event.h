@@ -65,7 +65,7 @@ struct ClusterEvent {
   std::optional<GroupId> pool;
   std::optional<InstanceName> node;
   std::optional<WorkloadId> workload;
-  /// Pods or nodes; for a back-off, seconds.
+  /// A number of pods or of nodes or, for a back-off, its length in seconds.
   int count = 0;
 };
 constexpr auto names(ClusterEvent::Kind) {

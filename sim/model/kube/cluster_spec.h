@@ -1,22 +1,25 @@
 #pragma once
 
-#include <bitset>
+#include <any>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "sim/base/calendar.h"
 #include "sim/model/kube/node_pool_spec.h"
 #include "sim/model/spec/series.h"
 
 namespace fleetsim {
+
+/// The taint that Kubernetes puts on a node that is not Ready.
+inline constexpr const char* kNotReadyTaint = "node.kubernetes.io/not-ready";
 
 struct Toleration {
   std::string key;                   // Empty for every key.
   std::optional<std::string> value;  // None for every value.
   std::optional<TaintEffect> effect;
   /// How long a pod stays on a node that is not Ready.
-  Duration patience = kNever;
+  Duration stay_time = kNever;
 
   bool covers(const Taint& taint) const {
     return (key.empty() || key == taint.key) && value.value_or(taint.value) == taint.value &&
@@ -26,7 +29,7 @@ struct Toleration {
 
 inline constexpr int kReplicasMax = 1'000'000;
 
-/// Alike pods, as a Deployment keeps them.
+/// A set of identical pods, such as a Deployment keeps.
 struct Workload {
   std::string name;
   SharedSeries replicas;
@@ -41,9 +44,17 @@ struct Workload {
   bool has_local_storage = false;
   std::optional<bool> safe_to_evict;
 
+  /// The first of its tolerations that covers the taint, or null.
+  const Toleration* toleration_of(const Taint& taint) const {
+    for (const Toleration& toleration : tolerations) {
+      if (toleration.covers(taint)) return &toleration;
+    }
+    return nullptr;
+  }
+
   bool has_budget() const { return max_unavailable || min_available; }
 
-  /// How many must keep running for an eviction to be allowed.
+  /// How many of `wanted` replicas its disruption budget keeps running.
   int must_keep(int wanted) const {
     if (min_available) return static_cast<int>(min_available->of(wanted));
     return max_unavailable ? std::max(0, wanted - static_cast<int>(max_unavailable->of(wanted)))
@@ -58,40 +69,31 @@ struct AutoscalerSpec {
   Duration scan_interval{};
   Expander expander = Expander::kLeastWaste;
   std::map<GroupId, int> priorities;
+  /// The most nodes that one scale-up asks for.
   int batch_max = 0;
   bool scales_up_from_zero = true;
   bool scales_down = true;
+  /// A node is a candidate for scale-down while its pods request less than this share of it.
   double threshold = 0;
   double gpu_threshold = 0;
   Duration wait_when_unneeded{};
   Duration wait_after_scale_up{};
+  /// These three keep a node that runs such a pod from being scaled down.
   bool spares_system_pods = true;
   bool spares_local_storage = false;
   int min_replica_count = 0;
 };
 
-struct MaintenanceWindow {
-  /// When it would have opened on 1 January 1970, a Thursday, in its own time zone.
-  Timestamp first_opening{};
-  Duration length{};
-  std::bitset<7> weekdays;  // From Monday.
-
-  /// `moment` itself if the window is open then.
-  Timestamp next_open(Timestamp moment) const;
-};
-
-enum class Network : std::uint8_t { kFlannel, kTerway, kTerwayExclusive };
-constexpr auto names(Network) { return words("flannel", "terway", "terway_exclusive"); }
-
 struct ClusterSpec {
   /// The 28 of Kubernetes 1.28.
   int minor_version = 0;
-  Network network = Network::kFlannel;
-  int node_cidr_mask = 0;
+  /// What DaemonSets request on each node.
   Resources daemon_sets;
-  std::optional<MaintenanceWindow> window;
   AutoscalerSpec autoscaler;
   Table<WorkloadId, Workload> workloads;
+
+  /// The rest, in a type that only the provider knows.
+  std::any own;
 };
 
 }  // namespace fleetsim

@@ -8,73 +8,30 @@
 namespace fleetsim {
 namespace {
 
-constexpr int kLeanReservationsFrom = 28;
-constexpr std::int64_t kCore = 1000;
-constexpr std::int64_t kBeyond = std::int64_t{1} << 60U;
+constexpr int kMillicoresPerCore = 1000;
 
-struct Tier {
-  std::int64_t up_to;
-  std::int64_t basis_points;
-};
-
-/// Each tier's part is rounded down to a whole `unit`.
-std::int64_t tiered(std::int64_t amount, std::initializer_list<Tier> tiers, std::int64_t unit) {
-  std::int64_t sum = 0;
-  std::int64_t from = 0;
-  for (const Tier& tier : tiers) {
-    sum += std::max<std::int64_t>(0, std::min(amount, tier.up_to) - from) * tier.basis_points /
-           10'000 / unit * unit;
-    from = tier.up_to;
+PodFit fit_of(const Workload& workload, const Labels& labels, const NodeTemplate& node) {
+  PodFit fit{.is_schedulable =
+                 !node.unschedulable && std::ranges::includes(labels, workload.node_selector)};
+  for (const Taint& taint : node.taints) {
+    if (workload.toleration_of(taint) != nullptr) continue;
+    if (prevents_scheduling(taint.effect)) fit.is_schedulable = false;
+    if (discourages_scheduling(taint.effect)) fit.is_last_resort = true;
+    if (evicts(taint.effect)) fit.is_evicted = true;
   }
-  return sum;
-}
-
-int default_max_pods(const InstanceType& type, const ClusterSpec& cluster) {
-  constexpr int kHostNetworkPods = 3;
-  if (cluster.network == Network::kFlannel) return 1 << (32 - cluster.node_cidr_mask);
-  return cluster.network == Network::kTerway ? (type.enis - 1) * type.ips_per_eni + kHostNetworkPods
-                                             : type.enis - 1;
-}
-
-Welcome welcome_of(const Workload& workload, const Labels& labels,
-                   const std::vector<Taint>& taints) {
-  Welcome welcome =
-      std::ranges::includes(labels, workload.node_selector) ? Welcome::kYes : Welcome::kStayOnly;
-  for (const Taint& taint : taints) {
-    if (std::ranges::any_of(workload.tolerations,
-                            [&](const Toleration& toleration) { return toleration.covers(taint); }))
-      continue;
-    constexpr std::array kByEffect{Welcome::kStayOnly, Welcome::kEvict, Welcome::kReluctant};
-    welcome = std::max(welcome, kByEffect[index_of(taint.effect)]);
-  }
-  return welcome;
+  return fit;
 }
 
 }  // namespace
 
-Resources default_reservation(const Resources& capacity, int minor_version) {
-  if (minor_version >= kLeanReservationsFrom) {
-    return {
-        .millicores = tiered(capacity.millicores,
-                             {{kCore, 600}, {2 * kCore, 100}, {4 * kCore, 50}, {kBeyond, 25}}, 1),
-        .bytes = std::min((11 * capacity.pods + 255) * kMebibyte, capacity.bytes / 4)};
-  }
-  return {
-      .millicores =
-          100 + tiered(capacity.millicores,
-                       {{4 * kCore, 0}, {64 * kCore, 250}, {128 * kCore, 125}, {kBeyond, 50}}, 1),
-      .bytes = tiered(capacity.bytes,
-                      {{4 * kGibibyte, 2500},
-                       {8 * kGibibyte, 2000},
-                       {16 * kGibibyte, 1000},
-                       {128 * kGibibyte, 600},
-                       {kBeyond, 200}},
-                      kMebibyte)};
+NodeTemplate node_template_of(const ScenarioSpec& scenario, const NodePoolSettings& pool) {
+  NodeTemplate node = pool.node;
+  scenario.provider->kubernetes.complete_template(pool, node);
+  return node;
 }
 
-Resources allocatable_of(const Resources& capacity, const Kubelet& kubelet, int minor_version) {
-  const Resources both = default_reservation(capacity, minor_version);
-  const Resources half{.millicores = both.millicores / 2, .bytes = both.bytes / 2};
+Resources allocatable_of(const Resources& capacity, const Kubelet& kubelet,
+                         const Reservations& defaults) {
   const auto reserved = [&](const Kubelet::Reservation& given, const Resources& standard) {
     return Resources{.millicores = given.millicores ? given.millicores->of(capacity.millicores)
                                                     : standard.millicores,
@@ -82,9 +39,9 @@ Resources allocatable_of(const Resources& capacity, const Kubelet& kubelet, int 
   };
   const Resources eviction{.bytes = kubelet.eviction_bytes
                                         ? kubelet.eviction_bytes->of(capacity.bytes)
-                                        : 300 * kMebibyte};
-  return capacity - reserved(kubelet.kube_reserved, half) -
-         reserved(kubelet.system_reserved, both - half) - eviction;
+                                        : defaults.eviction_bytes};
+  return capacity - reserved(kubelet.kube_reserved, defaults.kube) -
+         reserved(kubelet.system_reserved, defaults.system) - eviction;
 }
 
 double memory_overhead_of(double memory_gib, const Assumptions& assume) {
@@ -100,27 +57,29 @@ double memory_overhead_of(double memory_gib, const Assumptions& assume) {
   return std::lerp(small * kSmallGib, large * kLargeGib, way) / memory_gib;
 }
 
-Resources capacity_of(const InstanceType& type, const ClusterSpec& cluster, const Kubelet& kubelet,
-                      double memory_overhead) {
-  return {.millicores = std::llround(type.vcpus * kCore),
+Resources capacity_of(const KubernetesRules& rules, const InstanceType& type,
+                      const ClusterSpec& cluster, const Kubelet& kubelet, double memory_overhead) {
+  return {.millicores = std::llround(type.vcpus * kMillicoresPerCore),
           .bytes = std::llround(type.memory_gib * (1 - memory_overhead) * kGibibyte),
           .gpus = type.gpus,
-          .pods = kubelet.max_pods.value_or(default_max_pods(type, cluster))};
+          .pods = kubelet.max_pods.value_or(rules.default_max_pods(type, cluster))};
 }
 
 NodeOffer offer_of(const ScenarioSpec& scenario, GroupId pool, const NodeTemplate& node,
                    std::span<const TypeId> types, std::span<const ZoneId> zones,
                    const Assumptions& assume) {
   const ClusterSpec& cluster = scenario.cluster;
+  const KubernetesRules& rules = scenario.provider->kubernetes;
+  const int minor_version = node.minor_version.value_or(cluster.minor_version);
   NodeOffer offer;
   for (const TypeId& type : types) {
     const InstanceType& facts = scenario.cloud.types[type];
     // Without pods, memory matters to no result, so none should list the assumption.
     const double overhead =
         cluster.workloads.empty() ? 0 : memory_overhead_of(facts.memory_gib, assume);
-    const Resources capacity = capacity_of(facts, cluster, node.kubelet, overhead);
+    const Resources capacity = capacity_of(rules, facts, cluster, node.kubelet, overhead);
     const Resources allocatable =
-        allocatable_of(capacity, node.kubelet, node.minor_version.value_or(cluster.minor_version));
+        allocatable_of(capacity, node.kubelet, rules.default_reservations(capacity, minor_version));
     const bool is_first = &type == types.data();
     offer.capacity = is_first ? capacity : offer.capacity.least_with(capacity);
     offer.allocatable = is_first ? allocatable : offer.allocatable.least_with(allocatable);
@@ -128,19 +87,16 @@ NodeOffer offer_of(const ScenarioSpec& scenario, GroupId pool, const NodeTemplat
   offer.room = offer.allocatable - node.daemon_sets.value_or(cluster.daemon_sets);
 
   const Labels labels = labels_of_node(scenario, pool, node.labels, types, zones);
-  for (const Workload& workload : cluster.workloads) {
-    offer.welcome.add(std::max(welcome_of(workload, labels, node.taints),
-                               node.unschedulable ? Welcome::kStayOnly : Welcome::kYes));
-  }
+  for (const Workload& workload : cluster.workloads) offer.fits.add(fit_of(workload, labels, node));
   return offer;
 }
 
-Duration patience_of(const Workload& workload) {
-  const Taint not_ready{.key = "node.kubernetes.io/not-ready", .effect = TaintEffect::kNoExecute};
-  const auto own = std::ranges::find_if(workload.tolerations, [&](const Toleration& toleration) {
-    return toleration.covers(not_ready);
-  });
-  return own == workload.tolerations.end() ? 5 * kMinute : own->patience;
+Duration not_ready_stay_time(const Workload& workload) {
+  // Kubernetes gives this toleration to every pod that has none of its own.
+  constexpr Duration kDefaultStayTime = 5 * kMinute;
+  const Toleration* own =
+      workload.toleration_of({.key = kNotReadyTaint, .effect = TaintEffect::kNoExecute});
+  return own != nullptr ? own->stay_time : kDefaultStayTime;
 }
 
 }  // namespace fleetsim

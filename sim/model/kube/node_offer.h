@@ -1,38 +1,47 @@
 #pragma once
 
-// What a node offers to pods: how much, and to which.
+// How much room a node has for pods, and which pods it takes.
 
 #include <optional>
 #include <span>
 
+#include "sim/model/kube/kubernetes_rules.h"
 #include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {
 
-/// POOL-11: what the kubelet and the system keep together, unless told otherwise.
-Resources default_reservation(const Resources& capacity, int minor_version);
+/// The configuration that a new node of the pool gets.
+NodeTemplate node_template_of(const ScenarioSpec& scenario, const NodePoolSettings& pool);
 
-/// POOL-10.
-Resources allocatable_of(const Resources& capacity, const Kubelet& kubelet, int minor_version);
+/// POOL-10: the capacity, less what the kubelet keeps back from pods.
+Resources allocatable_of(const Resources& capacity, const Kubelet& kubelet,
+                         const Reservations& defaults);
 
 /// POOL-12: the share of a type's memory that the operating system does not see.
 double memory_overhead_of(double memory_gib, const Assumptions& assume);
 
 /// What the operating system sees of a machine, with POOL-13's limit on pods.
-Resources capacity_of(const InstanceType& type, const ClusterSpec& cluster, const Kubelet& kubelet,
-                      double memory_overhead);
+Resources capacity_of(const KubernetesRules& rules, const InstanceType& type,
+                      const ClusterSpec& cluster, const Kubelet& kubelet, double memory_overhead);
 
-/// How a node takes to a workload's pods, from best to worst.
-enum class Welcome : std::uint8_t { kYes, kReluctant, kStayOnly, kEvict };
+/// What a node's labels and taints mean for the pods of one workload.
+struct PodFit {
+  /// The scheduler may put new pods there. Those that are there already may stay either way.
+  bool is_schedulable = true;
+  /// It does so only if no other node has room.
+  bool is_last_resort = false;
+  /// Those that are there must leave.
+  bool is_evicted = false;
+};
 
 struct NodeOffer {
   Resources capacity;
   Resources allocatable;
   /// Allocatable, less the DaemonSets.
   Resources room;
-  Table<WorkloadId, Welcome> welcome;
+  Table<WorkloadId, PodFit> fits;
 
-  bool takes(WorkloadId workload) const { return welcome[workload] <= Welcome::kReluctant; }
+  bool takes(WorkloadId workload) const { return fits[workload].is_schedulable; }
   /// Whether an empty node would take one of its pods.
   bool suits(const ClusterSpec& cluster, WorkloadId workload) const {
     return takes(workload) && room.covers(cluster.workloads[workload].requests);
@@ -45,6 +54,6 @@ NodeOffer offer_of(const ScenarioSpec& scenario, GroupId pool, const NodeTemplat
                    const Assumptions& assume);
 
 /// How long a workload's pods stay on a node that is not Ready.
-Duration patience_of(const Workload& workload);
+Duration not_ready_stay_time(const Workload& workload);
 
 }  // namespace fleetsim

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <any>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "sim/base/patch.h"
 #include "sim/base/time.h"
 #include "sim/model/kube/resources.h"
 #include "sim/model/states.h"
@@ -16,6 +18,15 @@ using Labels = std::map<std::string, std::string>;
 enum class TaintEffect : std::uint8_t { kNoSchedule, kNoExecute, kPreferNoSchedule };
 constexpr auto names(TaintEffect) { return words("NoSchedule", "NoExecute", "PreferNoSchedule"); }
 
+/// What each effect does to a pod that does not tolerate the taint.
+constexpr bool prevents_scheduling(TaintEffect effect) {
+  return is_any_of(effect, TaintEffect::kNoSchedule, TaintEffect::kNoExecute);
+}
+constexpr bool discourages_scheduling(TaintEffect effect) {
+  return effect == TaintEffect::kPreferNoSchedule;
+}
+constexpr bool evicts(TaintEffect effect) { return effect == TaintEffect::kNoExecute; }
+
 struct Taint {
   std::string key;
   std::string value;
@@ -24,7 +35,7 @@ struct Taint {
   bool operator==(const Taint&) const = default;
 };
 
-/// What is left out keeps its default.
+/// The kubelet's configuration. Whatever is left out has the provider's default.
 struct Kubelet {
   struct Reservation {
     std::optional<Amount> millicores;
@@ -37,13 +48,13 @@ struct Kubelet {
   Reservation system_reserved;
   std::optional<Amount> eviction_bytes;
   std::optional<int> max_pods;
-  /// A hash of the whole block, since a change to any key starts a rollout.
+  /// A hash of the whole configuration, so that a change to a key that is not simulated shows too.
   std::uint64_t revision = 0;
 
   bool operator==(const Kubelet&) const = default;
 };
 
-/// What a pool makes of a machine.
+/// The configuration that a pool gives to a node.
 struct NodeTemplate {
   Kubelet kubelet;
   Labels labels;
@@ -56,64 +67,38 @@ struct NodeTemplate {
   bool operator==(const NodeTemplate&) const = default;
 };
 
-enum class PausePolicy : std::uint8_t { kNotPause, kFirstBatch, kEveryBatch };
-constexpr auto names(PausePolicy) { return words("NotPause", "FirstBatch", "EveryBatch"); }
-
-struct RollingPolicy {
-  std::optional<int> max_parallelism;
-  PausePolicy pause = PausePolicy::kNotPause;
-  Duration batch_interval{};
-  /// Empty for all nodes.
-  std::vector<InstanceName> nodes;
-};
-
-struct UpgradePolicy {
-  bool replaces_disk = false;
-  std::optional<ImageId> image;
-  std::optional<int> minor_version;
-};
-
-struct Management {
-  bool auto_repair = false;
-  bool repair_reboots = false;
-  bool auto_upgrade = false;
-  bool auto_fix = false;
-  bool fix_reboots = false;
-  int max_unavailable = 1;
-  Amount surge;
-};
-
 struct SizeRange {
   int min = 0;
   int max = 0;
 };
 
-/// The service's limit, and so the bound of a pool that is sized by hand.
-inline constexpr int kPoolSizeMax = 2000;
-
-/// The arguments of a node pool that are not its scaling group's.
+/// The arguments of a node pool that are not its scaling group's, as far as every provider has
+/// them.
 struct NodePoolSettings {
   /// None while the pool is sized by hand.
   std::optional<SizeRange> autoscaling;
-  Kubelet kubelet;
-  std::uint64_t containerd_revision = 0;
-  Labels labels;
-  std::vector<Taint> taints;
-  bool unschedulable = false;
-  bool update_nodes = false;
-  std::optional<Resources> daemon_sets;
-  RollingPolicy rolling;
-  std::optional<UpgradePolicy> upgrade;
-  Management management;
-  bool is_lingjun = false;
-  /// Set once an upgrade has named one.
-  std::optional<int> minor_version;
+  /// The most nodes that the service allows in a pool.
+  int size_limit = 0;
+  /// Its machines exist from the start, and are never scaled or replaced.
+  bool has_fixed_machines = false;
+  /// What its new nodes get, before `KubernetesRules::complete_template` has added to it.
+  NodeTemplate node;
 
-  NodeTemplate node_template() const;
+  /// The rest, in a type that only the provider knows.
+  std::any own;
 
+  /// The bounds of its scaling group, when the pool is asked to have `size` nodes.
   SizeRange bounds_for(int size) const {
-    return autoscaling.value_or(SizeRange{0, std::max(size, kPoolSizeMax)});
+    return autoscaling.value_or(SizeRange{0, std::max(size, size_limit)});
   }
 };
+
+/// Adds to the patch a new value for one member of `NodePoolSettings::node`.
+template <class Member, class Value>
+void set_on_nodes(Patch<NodePoolSettings>& patch, Member NodeTemplate::*member, Value value) {
+  patch.edit([member, kept = Member(std::move(value))](NodePoolSettings& pool) {
+    pool.node.*member = kept;
+  });
+}
 
 }  // namespace fleetsim

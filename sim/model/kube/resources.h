@@ -49,7 +49,7 @@ struct Resources {
   }
 };
 
-/// `part` over `whole`; of nothing, all is used.
+/// `part` over `whole`. A resource that a node lacks altogether counts as fully used.
 inline double share_of(std::int64_t part, std::int64_t whole) {
   return whole > 0 ? static_cast<double>(part) / static_cast<double>(whole) : 1;
 }

@@ -121,14 +121,17 @@ enum class ManagedUpdate : std::uint8_t { kUpgrade, kVulnerabilityFix };
 constexpr auto names(ManagedUpdate) { return words("upgrade", "vulnerability_fix"); }
 
 struct NodeFault {
-  /// The mildest repair that works.
-  enum class Cure : std::uint8_t { kRestart, kReboot, kNothing };
+  /// The mildest repair that works: a restart of the node's components, a reboot, or none.
+  enum class Fix : std::uint8_t { kRestart, kReboot, kNothing };
 
-  Cure cure = Cure::kRestart;
+  bool is_fixed_by_restart() const { return fix == Fix::kRestart; }
+  bool is_fixed_by_reboot() const { return is_any_of(fix, Fix::kRestart, Fix::kReboot); }
+
+  Fix fix = Fix::kRestart;
   /// The container runtime has failed, not the kubelet.
   bool is_runtime = false;
 };
-constexpr auto names(NodeFault::Cure) { return words("restart", "reboot", "nothing"); }
+constexpr auto names(NodeFault::Fix) { return words("restart", "reboot", "nothing"); }
 
 struct RuleRequest {
   RuleId rule{};

@@ -4,6 +4,8 @@
 
 #include "sim/base/text/text.h"
 #include "sim/observe/story/cluster_words.h"
+#include "sim/run/explain/cluster_citation_rules.h"
+#include "sim/run/explain/rollout_words.h"
 
 namespace fleetsim {
 namespace {
@@ -31,80 +33,27 @@ void cite_workload(Citations& cited, const Workload& workload, ClusterReason why
   }
 }
 
-void cite_pool(Citations& cited, const NodePool& pool, const ClusterEvent& event) {
-  const auto add = [&](std::string_view field, const std::string& value) {
-    cited.push_back(fmt::format("node_pools.{}.{}={}", pool.state().spec.name, field, value));
-  };
-  const std::optional<SizeRange>& range = pool.settings.autoscaling;
-  if (event.why == ClusterReason::kAtMaxSize && range && pool.size() >= range->max)
-    add("scaling_config.max_size", std::to_string(range->max));
-  if (event.why == ClusterReason::kAtMinSize && range)
-    add("scaling_config.min_size", std::to_string(range->min));
-  if (event.why == ClusterReason::kNoRoom && !range)
-    add("desired_size", std::to_string(pool.size()));
-  const std::optional<int>& parallelism = pool.settings.rolling.max_parallelism;
-  if (event.kind == ClusterEvent::Kind::kBatch && parallelism)
-    add("rolling_policy.max_parallelism", std::to_string(*parallelism));
-  if (event.kind == ClusterEvent::Kind::kRepairBegan) add("management.auto_repair", "true");
+const ClusterCitationRules& citation_rules_of(const ClusterState& cluster) {
+  return cluster.world.provider().pool_managers.citations();
 }
 
-void cite_autoscaler(Citations& cited, const AutoscalerSpec& spec, const ClusterEvent& event) {
-  const auto add = [&](std::string_view field, std::string_view value) {
-    cited.push_back(fmt::format("autoscaler.{}={}", field, value));
-  };
-  if (event.why == ClusterReason::kAwaitingScan)
-    add("scan_interval", format_duration(spec.scan_interval));
-  if (event.why == ClusterReason::kNotFromZero) add("scale_up_from_zero", "false");
-  if (event.why == ClusterReason::kScaleDownOff) add("scale_down_enabled", "false");
-  if (event.why == ClusterReason::kSystemPod) add("skip_nodes_with_system_pods", "true");
-  if (event.why == ClusterReason::kLocalStorage) add("skip_nodes_with_local_storage", "true");
-  if (event.why == ClusterReason::kFewReplicas)
-    add("min_replica_count", std::to_string(spec.min_replica_count));
-  if (event.kind == ClusterEvent::Kind::kScaleUp) add("expander", name_of(spec.expander));
-  if (event.kind == ClusterEvent::Kind::kScaleDown) {
-    add("utilization_threshold", format_number(spec.threshold));
-    add("unneeded_duration", format_duration(spec.wait_when_unneeded));
-  }
-}
-
-void explain_batch(Query& query, const ClusterState& cluster, GroupId pool) {
-  int at_work = 0;
-  std::map<WorkloadId, int> held;
-  for (const NodeId id : cluster.nodes.ids()) {
-    const KubeNode& node = cluster.nodes[id];
-    if (node.pool != pool || !node.is_claimed) continue;
-    if (node.is_cordoned && !node.pods.empty()) {
-      ++held[node.pods.front().workload];
-    } else {
-      ++at_work;
-    }
-  }
-  for (const auto& [workload, nodes] : held) {
-    query.say(fmt::format("the drain of {} waits for the disruption budget of {}",
-                          count_of(nodes, "node"), cluster.pods.spec(workload).name),
-              cluster_settings({.why = ClusterReason::kBudget, .workload = workload}, cluster));
-  }
-  if (at_work > 0) query.say(fmt::format("it is at work on {}", count_of(at_work, "node")));
-  if (at_work > 0 || !held.empty()) return;
-  const NodePool& rolled = cluster.pools.at(pool);
-  if (rolled.state().fleet.tally().starting > 0) {
-    query.say("it waits for nodes that are starting");
-  } else {
-    query.say("it rests between two batches",
-              {fmt::format("rolling_policy.batch_interval={}",
-                           rolled.settings.rolling.batch_interval / kMinute)});
-  }
+void cite_budget(Citations& cited, const ClusterState& cluster,
+                 std::optional<WorkloadId> workload) {
+  if (workload) cite_workload(cited, cluster.pods.spec(*workload), ClusterReason::kBudget);
 }
 
 }  // namespace
 
 Citations cluster_settings(const ClusterEvent& event, const ClusterState& cluster) {
+  const ClusterCitationRules& rules = citation_rules_of(cluster);
   Citations cited;
   if (event.workload) cite_workload(cited, cluster.pods.spec(*event.workload), event.why);
-  for (const auto& [id, pool] : cluster.pools) {
-    if (event.pool.value_or(id) == id) cite_pool(cited, pool, event);
+  for (const auto& [id, pool] : cluster.pools()) {
+    if (event.pool.value_or(id) == id)
+      std::ranges::move(rules.of_pool(pool, event), std::back_inserter(cited));
   }
-  cite_autoscaler(cited, cluster.spec().autoscaler, event);
+  std::ranges::move(rules.of_autoscaler(cluster.spec().autoscaler, event),
+                    std::back_inserter(cited));
   return cited;
 }
 
@@ -142,30 +91,31 @@ std::optional<Query> why_pods_wait(const ClusterState& cluster, WorkloadId workl
   return query;
 }
 
-std::optional<Query> why_rollout_waits(const ClusterState& cluster, GroupId pool,
+std::optional<Query> why_rollout_waits(const Cluster& cluster, GroupId pool,
                                        const RecentEvents& recent) {
   if (!recent.refresh || !recent.is_rollout) return std::nullopt;
-  const RefreshStatus status = std::get<RefreshChanged>(recent.refresh->body).status;
-  if (!is_open(status) && status != RefreshStatus::kFailed) return std::nullopt;
-  const NodePool& rolled = cluster.pools.at(pool);
-  Query query =
-      Query::about(fmt::format("Why {} the rollout of {} {}", is_open(status) ? "is" : "has",
-                               rolled.state().spec.name, is_open(status) ? "waiting" : "failed"),
-                   cluster.now());
-  if (status == RefreshStatus::kFailed) {
-    query.say("a drain timed out, or a node did not come back");
-  } else if (status == RefreshStatus::kPaused || status == RefreshStatus::kPending) {
-    Citations cited{
-        fmt::format("rolling_policy.pause_policy={}", name_of(rolled.settings.rolling.pause))};
-    const bool has_window = cluster.spec().window.has_value();
-    if (has_window) cited.emplace_back("cluster.maintenance_window");
-    query.say(fmt::format("it waits for {}{}",
-                          status == RefreshStatus::kPaused ? "a `resume_refresh`"
-                                                           : "another pool's rollout",
-                          has_window ? ", or for the maintenance window" : ""),
+  const std::vector<RolloutWait> waits = cluster.manager().rollout_waits(pool);
+  const std::optional<RolloutFailure> failure = cluster.manager().rollout_failure(pool);
+  if (waits.empty() && !failure) return std::nullopt;
+
+  const ClusterState& state = cluster.state();
+  const ScenarioSpec& scenario = state.world.scenario;
+  const std::string& name = scenario.groups[pool].name;
+  Query query = Query::about(waits.empty() ? fmt::format("Why has the rollout of {} failed", name)
+                                           : fmt::format("Why is the rollout of {} waiting", name),
+                             state.now());
+  if (failure) {
+    Citations cited;
+    cite_budget(cited, state, failure->workload);
+    query.say(rollout_failure_words(scenario, pool, *failure) +
+                  (waits.empty() ? "" : "; it will end as failed"),
               std::move(cited));
-  } else {
-    explain_batch(query, cluster, pool);
+  }
+  for (const RolloutWait& wait : waits) {
+    Citations cited =
+        citation_rules_of(state).of_rollout_wait(cluster.manager(), state.pool(pool), wait);
+    cite_budget(cited, state, wait.workload);
+    query.say(rollout_wait_words(scenario, wait), std::move(cited));
   }
   query.effects = {recent.refresh->id, recent.batch};
   return query;
@@ -173,9 +123,8 @@ std::optional<Query> why_rollout_waits(const ClusterState& cluster, GroupId pool
 
 std::optional<Query> why_nodes_stay(const ClusterState& cluster, GroupId pool,
                                     const RecentEvents& recent) {
-  Query query =
-      Query::about(fmt::format("Why does {} not shrink", cluster.pools.at(pool).state().spec.name),
-                   cluster.now());
+  Query query = Query::about(
+      fmt::format("Why does {} not shrink", cluster.pool(pool).group().spec.name), cluster.now());
   std::set<ClusterReason> told;
   for (const NodeId id : cluster.nodes.ids()) {
     const auto kept = recent.kept_nodes.find(cluster.nodes[id].name);

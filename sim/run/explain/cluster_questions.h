@@ -2,6 +2,7 @@
 
 // The questions and settings that only node pools and pods have.
 
+#include "sim/kube/cluster.h"
 #include "sim/run/explain/query.h"
 
 namespace fleetsim {
@@ -13,7 +14,7 @@ Citations cluster_settings(const ClusterEvent& event, const ClusterState& cluste
 std::optional<Query> why_pods_wait(const ClusterState& cluster, WorkloadId workload);
 
 /// None unless the pool has a rollout that is open or has failed.
-std::optional<Query> why_rollout_waits(const ClusterState& cluster, GroupId pool,
+std::optional<Query> why_rollout_waits(const Cluster& cluster, GroupId pool,
                                        const RecentEvents& recent);
 
 /// None unless the autoscaler has kept a node that it would rather remove.

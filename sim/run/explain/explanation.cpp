@@ -33,9 +33,9 @@ class PausedReplay {
   void add_holdups(GroupId group, Topics topics, std::vector<Query>& queries) const {
     for (Query& query : holdups_of(snapshot(group), topics)) queries.push_back(std::move(query));
     if (!scenario_.groups[group].node_pool) return;
-    const ClusterState& cluster = present(simulation_.cluster()).state();
+    const Cluster& cluster = present(simulation_.cluster());
     if (topics.refresh) add(why_rollout_waits(cluster, group, recent_.of(group)), queries);
-    if (topics.surplus) add(why_nodes_stay(cluster, group, recent_.of(group)), queries);
+    if (topics.surplus) add(why_nodes_stay(cluster.state(), group, recent_.of(group)), queries);
   }
   void add_pending_pods(std::vector<Query>& queries) const {
     for (const WorkloadId workload : scenario_.cluster.workloads.ids()) {

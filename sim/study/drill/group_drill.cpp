@@ -184,7 +184,7 @@ void GroupDrill::measure(DrillSide& side, const DrillPlan& plan, std::span<const
 std::vector<DrillFault> faults_for(const GroupSpec& group) {
   using enum DrillFault;
   // Nothing can be bought for a fixed set of machines.
-  if (group.node_pool && group.node_pool->is_lingjun) return {kNone, kZoneLoss};
+  if (group.node_pool && group.node_pool->has_fixed_machines) return {kNone, kZoneLoss};
   return {kNone, kZoneLoss, kStockOut, kSpotReclaim, kDoubling, kRefresh, kBrokenImage};
 }
 

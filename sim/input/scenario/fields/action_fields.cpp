@@ -60,7 +60,7 @@ std::vector<Field> node_fault_fields() {
       percent_field(),
       names_field(),
       {"for", random_time_shape(), "They recover by themselves after this (never)."},
-      Field{"cured_by", choice<NodeFault::Cure>(), "The mildest repair that works."}.by_default(
+      Field{"cured_by", choice<NodeFault::Fix>(), "The mildest repair that works."}.by_default(
           R"("restart")"),
       Field{"component", choice({"kubelet", "runtime"}), "A dead runtime is noticed sooner."}
           .by_default(R"("kubelet")"),

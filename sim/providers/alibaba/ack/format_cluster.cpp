@@ -1,6 +1,7 @@
-// The fields of node pools, workloads, the cluster and its autoscaler.
-#include "sim/model/kube/cluster_spec.h"
+// The fields of node pools, the cluster and its autoscaler.
 #include "sim/providers/alibaba/scenario/fields.h"
+#include "sim/input/kube/kube_fields.h"
+#include "sim/providers/alibaba/ack/pool_settings.h"
 
 namespace fleetsim {
 namespace {
@@ -32,14 +33,9 @@ std::vector<Field> without_effect(const Shape& shape, std::string_view names) {
 
 Shape any_block() { return either({list(map(Shape{})), map(Shape{})}); }
 
-/// For Terraform's blocks. An empty list of labels or taints is a list all the same.
+/// An empty list of labels, taints or instances is a value, and so is an empty value of a taint.
 Record with_blanks(Record record) {
-  for (Field& field : record.fields) {
-    const bool may_be_empty = field.name == "labels" || field.name == "taints" ||
-                              field.name == "instances" || field.name == "value";
-    field.blank_is_unset = !field.is_required && !may_be_empty;
-  }
-  return record;
+  return with_blanks_unset(std::move(record), {"labels", "taints", "instances", "value"});
 }
 
 const Record& reservation_record() {
@@ -161,18 +157,6 @@ const Record& upgrade_record() {
   return record;
 }
 
-std::vector<Field> request_fields(const std::string& whose) {
-  return {{"cpu", text(), "Cores that " + whose + ", such as `500m` (0)."},
-          {"memory", text(), "Memory likewise, such as `1Gi` (0)."}};
-}
-
-const Record& daemon_set_record() {
-  static const Record record =
-      Record{"DaemonSets", request_fields("they request on each node")}.add(
-          {Field{"pods", integer(0, 10'000), "How many pods they are."}.by_default("0")});
-  return record;
-}
-
 const Record& machines_record() {
   static const Record record{"Machines",
                              {
@@ -208,21 +192,6 @@ const Record& auto_mode_record() {
                              {{"enabled", boolean(),
                                "Autoscales from 0 to 50 nodes of 4 to 16 cores and 8 to 32 GiB, "
                                "unless those are given."}}};
-  return record;
-}
-
-const Record& toleration_record() {
-  static const Record record = with_blanks(
-      {"Toleration",
-       {
-           {"key", text(), "Without it, every taint."},
-           Field{"operator", choice({"Equal", "Exists"}), "`Exists` takes any value."}.by_default(
-               R"("Equal")"),
-           {"value", Shape{}, "For `Equal` (empty)."},
-           {"effect", choice<TaintEffect>(), "Without it, every effect."},
-           {"toleration_seconds", integer(0, 1e9),
-            "For `node.kubernetes.io/not-ready`: how long the pod stays."},
-       }});
   return record;
 }
 
@@ -354,25 +323,6 @@ const Record& node_pool_record() {
   return record;
 }
 
-const Record& workload_record() {
-  static const Record record =
-      Record{"Workload", {Field{"replicas", series_shape(), "Rounded up."}.required()}}
-          .add(request_fields("each pod requests"))
-          .add({
-              Field{"gpu", integer(0, 1000), "GPUs likewise."}.by_default("0"),
-              {"node_selector", map(Shape{}), "Labels that its nodes must have."},
-              {"tolerations", list(object(toleration_record())), "Taints that it puts up with."},
-              {"max_unavailable", text(), "Its disruption budget: pods, or a share such as `25%`."},
-              {"min_available", text(), "The other form of a budget."},
-              Field{"startup_time", time(), "From having a node to running."}.by_default(R"("0s")"),
-              {"namespace", text(),
-               "Only `kube-system` matters: it keeps the autoscaler off a node."},
-              flag_field("local_storage", "false", "For `skip_nodes_with_local_storage`."),
-              {"safe_to_evict", boolean(), "The autoscaler's annotation of that name."},
-          });
-  return record;
-}
-
 const Record& cluster_record() {
   static const Record record{
       "Cluster",
@@ -380,7 +330,8 @@ const Record& cluster_record() {
           Field{"kubernetes_version", text(),
                 "Reservations changed with 1.28. Quote it: 1.30 is not 1.3."}
               .by_default(R"("1.30")"),
-          Field{"network", choice<Network>(), "Terway needs each type's `enis` and `ips_per_eni`."}
+          Field{"network", choice<NetworkPlugin>(),
+                "Terway needs each type's `enis` and `ips_per_eni`."}
               .by_default(R"("flannel")"),
           Field{"node_cidr_mask", integer(24, 28), "Flannel: 24 gives 256 pods a node."}.by_default(
               "24"),

@@ -1,15 +1,10 @@
-#include "sim/model/kube/cluster_spec.h"
+#include "sim/providers/alibaba/ack/maintenance_window.h"
+
+#include <algorithm>
+
+#include "sim/base/table.h"
 
 namespace fleetsim {
-
-NodeTemplate NodePoolSettings::node_template() const {
-  NodeTemplate made{kubelet, labels, taints, unschedulable, daemon_sets, minor_version};
-  if (is_lingjun) {
-    made.labels["alibabacloud.com/lingjun-worker"] = "true";
-    made.taints.push_back({.key = "node-role.alibabacloud.com/lingjun"});
-  }
-  return made;
-}
 
 Timestamp MaintenanceWindow::next_open(Timestamp moment) const {
   constexpr std::int64_t kThursday = 3;

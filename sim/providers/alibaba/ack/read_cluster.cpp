@@ -1,12 +1,13 @@
-// The cluster, its autoscaler and its workloads.
+// The cluster and its autoscaler, as ACK's resources describe them.
 #include <fmt/core.h>
 
 #include <cmath>
 
-#include "sim/base/limits.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/kube/quantities.h"
 #include "sim/providers/alibaba/scenario/readers.h"
+#include "sim/input/kube/read_workloads.h"
+#include "sim/providers/alibaba/ack/pool_settings.h"
 
 namespace fleetsim {
 namespace {
@@ -104,70 +105,29 @@ AutoscalerSpec read_autoscaler(const Context& context, const Node& node, const N
   return spec;
 }
 
-Toleration read_toleration(const Context& context, const Node& node) {
-  Toleration toleration{.key = node.value<std::string>("key"),
-                        .effect = node.maybe<TaintEffect>("effect")};
-  if (node.value<std::string>("operator") == "Equal") {
-    context.require(node, "key");
-    toleration.value = read_label_value(context, node.get("value"));
-  }
-  if (toleration.key.empty() || toleration.key == "node.kubernetes.io/not-ready")
-    toleration.patience = node.maybe<Duration>("toleration_seconds").value_or(kNever);
-  return toleration;
-}
-
-Workload read_workload(Context& context, const Node& node) {
-  const Node* replicas = node.get("replicas");
-  context.one_of(node, {"max_unavailable", "min_available"}, false);
-  Workload workload{
-      .name = node.key,
-      .replicas = replicas != nullptr ? read_series(context, *replicas) : constant_series(0),
-      .requests =
-          read_requests(context, node) + Resources{.gpus = node.value<int>("gpu"), .pods = 1},
-      .startup_time = node.value<Duration>("startup_time"),
-      .max_unavailable = read_amount(context, node, "max_unavailable", Unit::kPods),
-      .min_available = read_amount(context, node, "min_available", Unit::kPods),
-      .is_system = node.value<std::string>("namespace") == "kube-system",
-      .has_local_storage = node.value<bool>("local_storage"),
-      .safe_to_evict = node.maybe<bool>("safe_to_evict")};
-  for (const Node& label : node.items("node_selector"))
-    workload.node_selector[label.key] = read_label_value(context, &label);
-  for (const Node& toleration : node.items("tolerations"))
-    workload.tolerations.push_back(read_toleration(context, toleration));
-  if (workload.replicas &&
-      std::ranges::any_of(workload.replicas->steps,
-                          [](const Series::Step& step) { return step.value > kReplicasMax; })) {
-    context.error(present(replicas), "the workload is " + over_limit(kReplicasMax, "replicas"),
-                  "check the series' `scale`");
-  }
-  return workload;
+void read_cluster_settings(Context& context, const Node& cluster) {
+  ClusterSpec& spec = context.scenario.cluster;
+  if (const Node* version = cluster.get("kubernetes_version"))
+    spec.minor_version = read_minor_version(context, *version);
+  OwnClusterSettings own{.network = cluster.value<NetworkPlugin>("network")};
+  if (own.network == NetworkPlugin::kFlannel)
+    own.node_cidr_mask = cluster.value<int>("node_cidr_mask");
+  if (const Node* daemon_sets = cluster.get("daemon_sets"))
+    spec.daemon_sets = read_daemon_sets(context, *daemon_sets);
+  if (const Node* window = cluster.get("maintenance_window"))
+    own.window = read_maintenance_window(context, *window);
+  spec.own = own;
 }
 
 }  // namespace
 
 void read_cluster(Context& context, const Node& root) {
-  if (root.items("node_pools").empty()) {
-    if (!root.items("workloads").empty())
-      context.error(present(root.get("workloads")), "pods need nodes", "add `node_pools`");
-    return;
+  if (!root.items("node_pools").empty()) {
+    if (const Node* cluster = root.get("cluster")) read_cluster_settings(context, *cluster);
+    if (const Node* autoscaler = root.get("autoscaler"))
+      context.scenario.cluster.autoscaler = read_autoscaler(context, *autoscaler, root);
   }
-  ClusterSpec& spec = context.scenario.cluster;
-  if (const Node* cluster = root.get("cluster")) {
-    if (const Node* version = cluster->get("kubernetes_version"))
-      spec.minor_version = read_minor_version(context, *version);
-    spec.network = cluster->value<Network>("network");
-    if (spec.network == Network::kFlannel)
-      spec.node_cidr_mask = cluster->value<int>("node_cidr_mask");
-    if (const Node* daemon_sets = cluster->get("daemon_sets"))
-      spec.daemon_sets = read_daemon_sets(context, *daemon_sets);
-    if (const Node* window = cluster->get("maintenance_window"))
-      spec.window = read_maintenance_window(context, *window);
-  }
-  if (const Node* autoscaler = root.get("autoscaler"))
-    spec.autoscaler = read_autoscaler(context, *autoscaler, root);
-
-  for (const Node& workload : root.items("workloads"))
-    spec.workloads.add(read_workload(context, workload));
+  read_workloads(context, root);
 }
 
 }  // namespace fleetsim

@@ -8,19 +8,19 @@
 #include "sim/input/document/literals.h"
 #include "sim/input/kube/quantities.h"
 #include "sim/providers/alibaba/scenario/readers.h"
+#include "sim/providers/alibaba/ack/pool_settings.h"
 #include "sim/providers/alibaba/settings.h"
 
 namespace fleetsim {
 namespace {
-
-using PoolSettings = NodePoolSettings;
 
 void mark_read(const Node& node) {
   node.was_read = true;
   for (const Node& child : node.children) mark_read(child);
 }
 
-/// The same for blocks that mean the same, however they are spelt; 0 for an empty one.
+/// A hash that does not depend on the order or the spelling of the keys. It is 0 for an empty
+/// block.
 std::uint64_t revision_of(const Node& block) {
   if (block.is_null() || (block.is_text() && block.text.empty())) return 0;
   if (!block.is_list() && !block.is_object())
@@ -122,7 +122,8 @@ RollingPolicy read_rolling(const Context& context, const Node& block, GroupSpec&
   return rolling;
 }
 
-void read_marks(const Context& context, const Node& node, Patch<PoolSettings>& patch) {
+void read_labels_and_taints(const Context& context, const Node& node,
+                            Patch<NodePoolSettings>& patch) {
   if (const Node* given = node.get("labels")) {
     Labels labels;
     const bool is_one_block = given->find("key") != nullptr &&
@@ -132,7 +133,7 @@ void read_marks(const Context& context, const Node& node, Patch<PoolSettings>& p
       labels[is_block ? label.value<std::string>("key") : label.key] =
           read_label_value(context, is_block ? label.get("value") : &label);
     }
-    patch.set(&PoolSettings::labels, labels);
+    set_on_nodes(patch, &NodeTemplate::labels, labels);
   }
   if (const Node* given = node.get("taints")) {
     std::vector<Taint> taints;
@@ -140,39 +141,41 @@ void read_marks(const Context& context, const Node& node, Patch<PoolSettings>& p
       taints.push_back({taint.value<std::string>("key"),
                         read_label_value(context, taint.get("value")),
                         taint.value<TaintEffect>("effect")});
-    patch.set(&PoolSettings::taints, taints);
+    set_on_nodes(patch, &NodeTemplate::taints, taints);
   }
   if (const auto cordoned = node.maybe<bool>("unschedulable"))
-    patch.set(&PoolSettings::unschedulable, *cordoned);
+    set_on_nodes(patch, &NodeTemplate::unschedulable, *cordoned);
   if (const auto reaches = node.maybe<bool>("update_nodes"))
-    patch.set(&PoolSettings::update_nodes, *reaches);
+    set_own(patch, &OwnPoolSettings::update_nodes, *reaches);
 }
 
-Patch<PoolSettings> read_pool_settings(Context& context, const Node& node, GroupSpec& group,
-                                       bool is_lingjun) {
-  Patch<PoolSettings> patch;
-  if (const Node* block = is_lingjun ? nullptr : node.get("scaling_config"))
-    patch.set(&PoolSettings::autoscaling, read_scaling_config(context, *block));
+Patch<NodePoolSettings> read_pool_settings(Context& context, const Node& node, GroupSpec& group,
+                                           bool is_fixed) {
+  Patch<NodePoolSettings> patch;
+  if (const Node* block = is_fixed ? nullptr : node.get("scaling_config"))
+    patch.set(&NodePoolSettings::autoscaling, read_scaling_config(context, *block));
   if (const Node* block = node.get("kubelet_configuration"))
-    patch.set(&PoolSettings::kubelet, read_kubelet(context, *block));
+    set_on_nodes(patch, &NodeTemplate::kubelet, read_kubelet(context, *block));
   if (const Node* block = node.get("containerd_config")) {
     mark_read(*block);
-    patch.set(&PoolSettings::containerd_revision, revision_of(*block));
+    set_own(patch, &OwnPoolSettings::containerd_revision, revision_of(*block));
   }
-  read_marks(context, node, patch);
+  read_labels_and_taints(context, node, patch);
   if (const Node* block = node.get("daemon_sets"))
-    patch.set(&PoolSettings::daemon_sets,
-              block->is_null() ? std::nullopt : std::optional(read_daemon_sets(context, *block)));
+    set_on_nodes(
+        patch, &NodeTemplate::daemon_sets,
+        block->is_null() ? std::nullopt : std::optional(read_daemon_sets(context, *block)));
   if (const Node* block = node.get("management"))
-    patch.set(&PoolSettings::management, read_management(context, *block));
+    set_own(patch, &OwnPoolSettings::management, read_management(context, *block));
   if (const Node* block = node.get("rolling_policy"))
-    patch.set(&PoolSettings::rolling, read_rolling(context, *block, group));
+    set_own(patch, &OwnPoolSettings::rolling, read_rolling(context, *block, group));
   if (const Node* block = node.get("upgrade_policy")) {
     UpgradePolicy upgrade{block->value<bool>("use_replace")};
     if (const Node* image = block->get("image_id")) upgrade.image = context.image(image->text);
     if (const Node* version = block->get("kubernetes_version"))
       upgrade.minor_version = read_minor_version(context, *version);
-    patch.set(&PoolSettings::upgrade, block->is_null() ? std::nullopt : std::optional(upgrade));
+    set_own(patch, &OwnPoolSettings::upgrade,
+            block->is_null() ? std::nullopt : std::optional(upgrade));
   }
   return patch;
 }
@@ -229,7 +232,7 @@ Patch<Configuration> read_pool_configuration(Context& context, const Node& node)
 }
 
 void check_charge(const Context& context, const Node& node, const Configuration& configuration,
-                  const PoolSettings& pool) {
+                  const NodePoolSettings& pool) {
   if (!configuration.subscription) return;
   const Node* charge = node.find("instance_charge_type");
   const Node& place = charge != nullptr ? *charge : node;
@@ -245,7 +248,7 @@ void check_charge(const Context& context, const Node& node, const Configuration&
 }
 
 void apply_auto_mode(Context& context, const Node& node, Configuration& configuration,
-                     PoolSettings& pool) {
+                     NodePoolSettings& pool) {
   const Node* mode = node.get("auto_mode");
   if (mode == nullptr || !mode->value<bool>("enabled")) return;
   if (node.find("scaling_config") == nullptr) pool.autoscaling = SizeRange{0, 50};
@@ -267,7 +270,7 @@ void apply_auto_mode(Context& context, const Node& node, Configuration& configur
 }
 
 int read_first_size(Context& context, const Node& node, GroupSpec& group,
-                    const PoolSettings& pool) {
+                    const NodePoolSettings& pool) {
   std::optional<int> size = read_desired_size(context, node);
   const std::span<const Node> listed =
       node.find("instances") != nullptr ? node.items("instances") : std::span<const Node>();
@@ -339,9 +342,10 @@ GroupSpec read_node_pool(Context& context, const Node& node) {
   settings.active_configuration = configuration.id;
   set_own(settings, &OwnSettings::removal_policies, std::vector{RemovalPolicy::kNewestInstance});
   set_own(settings, &OwnSettings::price_mode, PriceMode::kPerVcpu);
-  PoolSettings pool{.is_lingjun = node.value<std::string>("type") == "lingjun"};
-  read_pool_settings(context, node, group, pool.is_lingjun).apply_to(pool);
-  if (pool.is_lingjun) {
+  NodePoolSettings pool{.size_limit = kPoolSizeMax,
+                        .has_fixed_machines = node.value<std::string>("type") == "lingjun"};
+  read_pool_settings(context, node, group, is_lingjun(pool)).apply_to(pool);
+  if (is_lingjun(pool)) {
     read_lingjun(context, node, group);
   } else {
     for (const ZoneId zone : context.scenario.cloud.zones.ids())
@@ -371,19 +375,20 @@ GroupSpec read_node_pool(Context& context, const Node& node) {
 }
 
 GroupChange read_pool_update(Context& context, const Node& node, GroupSpec& group) {
-  PoolSettings pool = present(group.node_pool);
-  GroupChange change{.node_pool = read_pool_settings(context, node, group, pool.is_lingjun),
+  NodePoolSettings pool = present(group.node_pool);
+  GroupChange change{.node_pool = read_pool_settings(context, node, group, is_lingjun(pool)),
                      .is_pool_update = true};
   change.node_pool.apply_to(pool);
   Patch<Configuration> patch;
-  if (!pool.is_lingjun) {
+  if (!is_lingjun(pool)) {
     change.settings = read_settings(context, node, group);
     patch = read_pool_configuration(context, node);
     if (const std::optional<int> size = read_desired_size(context, node))
       change.settings.set(&GroupSettings::desired, size);
   }
-  if (node.find("upgrade_policy") != nullptr && pool.upgrade && pool.upgrade->image)
-    patch.set(&Configuration::image, *pool.upgrade->image);
+  const std::optional<UpgradePolicy>& upgrade = own_settings(pool).upgrade;
+  if (node.find("upgrade_policy") != nullptr && upgrade && upgrade->image)
+    patch.set(&Configuration::image, *upgrade->image);
   Configuration changed = group.configurations[0];
   patch.apply_to(changed);
   check_charge(context, node, changed, pool);

@@ -2,113 +2,106 @@
 
 #include <algorithm>
 
+#include "sim/providers/alibaba/ack/pool_settings.h"
 #include "sim/providers/alibaba/assumptions.h"
 
 namespace fleetsim {
 namespace {
 
 constexpr Duration kRepairDrainLimit = 30 * kMinute;
-constexpr Duration kNotReadyNoticed = 180 * kSecond;
-constexpr Duration kDeadRuntimeNoticed = 90 * kSecond;
+
+/// How long the service takes to notice.
+Duration detection_time(const Incident& incident) {
+  return incident.fault && incident.fault->is_runtime ? 90 * kSecond : 180 * kSecond;
+}
+
+const Management& management_of(const ClusterState& cluster, NodeId node) {
+  return own_settings(cluster.pool_of(node).settings()).management;
+}
 
 }  // namespace
 
-void Repairs::afflict(NodeId id, const NodeFault& fault, Duration length, EventId cause) {
-  const Duration unnoticed = fault.is_runtime ? kDeadRuntimeNoticed : kNotReadyNoticed;
-  cluster_.nodes.notes(id).is_ailing = true;
-  cluster_.nodes.notes(id).cure = fault.cure;
-  cluster_.tell_group(id, Reason::kHealth, cause);
-  cases_.push_back({id, fault.cure, cluster_.now() + length, Stage::kUnnoticed,
-                    cluster_.now() + unnoticed, cluster_.nodes[id].last_event});
+bool AutoRepair::advance(const Incident& incident) {
+  const Repair fresh{incident, Stage::kNotBegun, incident.began + detection_time(incident),
+                     incident.event};
+  Repair& repair = repairs_.try_emplace(incident.number, fresh).first->second;
+  while (take_step(repair)) {
+  }
+  return repair.stage == Stage::kFixed;
 }
 
-void Repairs::note_broken(NodeId id) {
-  const auto is_known = [id](const Case& other) { return other.node == id && other.is_of_image; };
-  if (std::ranges::any_of(cases_, is_known)) return;
-  cases_.push_back({id, NodeFault::Cure::kNothing, kNever, Stage::kUnnoticed,
-                    cluster_.now() + kNotReadyNoticed, cluster_.nodes[id].last_event, true});
+EventId AutoRepair::close(const Incident& incident) {
+  const auto found = repairs_.extract(incident.number);
+  if (found.empty()) return incident.event;
+  if (found.mapped().holds_lock() && cluster_.nodes.contains(incident.node))
+    cluster_.nodes.unlock(incident.node);
+  return found.mapped().last_event;
 }
 
-bool Repairs::is_unwell(const Case& patient) const {
-  return patient.is_of_image ? cluster_.is_broken(patient.node)
-                             : cluster_.nodes[patient.node].is_ailing;
-}
+bool AutoRepair::take_step(Repair& repair) {
+  if (is_any_of(repair.stage, Stage::kFixed, Stage::kFailed)) return false;
+  if (repair.stage == Stage::kDraining) return reboot_once_drained(repair);
+  if (!wakeups_.wait_until(repair.due)) return false;
+  if (repair.stage == Stage::kNotBegun) return begin(repair);
 
-bool Repairs::is_halted(GroupId pool) const {
-  return std::ranges::any_of(cases_, [&](const Case& other) {
-    return other.stage == Stage::kFailed && cluster_.nodes.contains(other.node) &&
-           cluster_.nodes[other.node].pool == pool && is_unwell(other);
-  });
-}
-
-void Repairs::discharge(const Case& patient) {
-  if (patient.stage != Stage::kUnnoticed && patient.stage != Stage::kFailed)
-    cluster_.unclaim(patient.node);
-  if (patient.is_of_image) return;
-  cluster_.nodes.notes(patient.node).is_ailing = false;
-  cluster_.tell_group(patient.node, Reason::kRepair, patient.last_event);
-}
-
-void Repairs::give_up(Case& patient) {
-  cluster_.unclaim(patient.node);
-  patient.stage = Stage::kFailed;
-  patient.last_event =
-      cluster_.record(ClusterEvent::Kind::kRepairFailed, patient.node, patient.last_event);
-}
-
-/// Moves on by one stage, if it can.
-bool Repairs::take_step(Case& patient) {
-  const NodeId id = patient.node;
-  const Management& management = cluster_.pool_of(id).settings.management;
-  const auto enter = [&](Stage stage, Duration length) {
-    patient.stage = stage;
-    patient.due = cluster_.now() + length;
-  };
-  const bool is_drained =
-      patient.stage == Stage::kDraining && cluster_.pods.drain(id, patient.last_event);
-  if (patient.stage == Stage::kFailed || (!is_drained && !cluster_.has_come(patient.due)))
-    return false;
-
-  if (patient.stage == Stage::kUnnoticed) {
-    if (!management.auto_repair || cluster_.nodes[id].is_claimed ||
-        is_halted(cluster_.nodes[id].pool))
-      return false;
-    cluster_.claim(id, false);
-    patient.last_event = cluster_.record(ClusterEvent::Kind::kRepairBegan, id, patient.last_event);
-    enter(Stage::kRestarting, cluster_.world.assume.time(OwnAssumption::kRepairTime));
-  } else if (patient.stage == Stage::kDraining) {
-    if (!is_drained) patient.last_event = cluster_.record_stuck_drain(id, patient.last_event);
-    patient.last_event = cluster_.record(ClusterEvent::Kind::kReboot, id, patient.last_event);
-    enter(Stage::kRebooting, cluster_.world.assume.time(Assumption::kNodeRestartTime));
-  } else if (patient.cure <= (patient.stage == Stage::kRestarting ? NodeFault::Cure::kRestart
-                                                                  : NodeFault::Cure::kReboot)) {
-    patient.heals = cluster_.now();
-  } else if (patient.stage == Stage::kRestarting && management.repair_reboots) {
-    cluster_.claim(id, true);
-    enter(Stage::kDraining, kRepairDrainLimit);
+  const NodeId id = repair.incident.node;
+  const std::optional<NodeFault>& fault = repair.incident.fault;
+  const bool has_rebooted = repair.stage == Stage::kRebooting;
+  if (fault && (has_rebooted ? fault->is_fixed_by_reboot() : fault->is_fixed_by_restart())) {
+    repair.stage = Stage::kFixed;
+  } else if (!has_rebooted && management_of(cluster_, id).repair_reboots) {
+    cluster_.nodes.cordon(id);
+    enter(repair, Stage::kDraining, kRepairDrainLimit);
   } else {
-    give_up(patient);
+    give_up(repair);
   }
   return true;
 }
 
-bool Repairs::advance(Case& patient) {
-  if (!cluster_.nodes.contains(patient.node)) return true;
-  while (is_unwell(patient) && !cluster_.has_come(patient.heals)) {
-    if (!take_step(patient)) return false;
-  }
-  discharge(patient);
+bool AutoRepair::begin(Repair& repair) {
+  const NodeId id = repair.incident.node;
+  const KubeNode& node = cluster_.nodes[id];
+  if (!management_of(cluster_, id).auto_repair || node.is_locked || is_halted(node.pool))
+    return false;
+  cluster_.nodes.lock(id);
+  record(repair, ClusterEvent::Kind::kRepairBegan);
+  enter(repair, Stage::kRestarting, cluster_.world.assume.time(OwnAssumption::kRepairTime));
   return true;
 }
 
-void Repairs::advance() {
-  for (std::size_t index = 0; index < cases_.size();) {
-    if (advance(cases_[index])) {
-      cases_.erase(cases_.begin() + static_cast<std::ptrdiff_t>(index));
-    } else {
-      ++index;
-    }
+bool AutoRepair::reboot_once_drained(Repair& repair) {
+  const NodeId id = repair.incident.node;
+  if (!cluster_.pods.drain(id, repair.last_event)) {
+    if (!wakeups_.wait_until(repair.due)) return false;
+    // A disruption budget only delays the reboot.
+    repair.last_event = cluster_.record_stuck_drain(id, repair.last_event);
   }
+  record(repair, ClusterEvent::Kind::kReboot);
+  enter(repair, Stage::kRebooting, cluster_.world.assume.time(Assumption::kNodeRestartTime));
+  return true;
+}
+
+void AutoRepair::give_up(Repair& repair) {
+  cluster_.nodes.unlock(repair.incident.node);
+  repair.stage = Stage::kFailed;
+  record(repair, ClusterEvent::Kind::kRepairFailed);
+}
+
+void AutoRepair::enter(Repair& repair, Stage stage, Duration length) const {
+  repair.stage = stage;
+  repair.due = cluster_.now() + length;
+}
+
+void AutoRepair::record(Repair& repair, ClusterEvent::Kind kind) {
+  repair.last_event = cluster_.record(kind, repair.incident.node, repair.last_event);
+}
+
+bool AutoRepair::is_halted(GroupId pool) const {
+  return std::ranges::any_of(repairs_, [&](const auto& entry) {
+    const Repair& other = entry.second;
+    return other.stage == Stage::kFailed && other.incident.is_ongoing(cluster_) &&
+           cluster_.nodes[other.incident.node].pool == pool;
+  });
 }
 
 }  // namespace fleetsim

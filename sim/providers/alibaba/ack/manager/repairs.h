@@ -1,42 +1,53 @@
 #pragma once
 
-#include "sim/kube/cluster_state.h"
+#include <map>
+
+#include "sim/kube/incidents.h"
 
 namespace fleetsim {
 
-/// Nodes that have turned NotReady, and what a managed pool does about them (POOL-22).
-class Repairs {
+/// What a managed pool does about a node that is not Ready (POOL-22): it restarts the node's
+/// components and, if that does not help, drains and reboots it.
+class AutoRepair final : public NodeRepairs {
  public:
-  explicit Repairs(ClusterState& cluster) : cluster_(cluster) {}
+  AutoRepair(ClusterState& cluster, Wakeups& wakeups) : cluster_(cluster), wakeups_(wakeups) {}
 
-  /// It heals by itself after `length`.
-  void afflict(NodeId id, const NodeFault& fault, Duration length, EventId cause);
-  /// Call when a node that was Ready has got a broken image. Only another image can cure that.
-  void note_broken(NodeId id);
-  void advance();
+  bool advance(const Incident& incident) override;
+  EventId close(const Incident& incident) override;
 
  private:
-  enum class Stage : std::uint8_t { kUnnoticed, kRestarting, kDraining, kRebooting, kFailed };
-  struct Case {
-    NodeId node;
-    NodeFault::Cure cure;
-    Time heals;
+  enum class Stage : std::uint8_t {
+    kNotBegun,
+    kRestarting,
+    kDraining,
+    kRebooting,
+    kFixed,
+    kFailed
+  };
+  struct Repair {
+    bool holds_lock() const { return !is_any_of(stage, Stage::kNotBegun, Stage::kFailed); }
+
+    Incident incident;
     Stage stage;
+    /// When the stage ends. A drain may end sooner.
     Time due;
     EventId last_event;
-    bool is_of_image = false;
   };
 
-  /// True once the node is well again, or gone.
-  bool advance(Case& patient);
-  bool is_unwell(const Case& patient) const;
-  bool take_step(Case& patient);
-  void discharge(const Case& patient);
-  void give_up(Case& patient);
+  /// Moves on by one stage. False if it cannot now.
+  bool take_step(Repair& repair);
+  bool begin(Repair& repair);
+  bool reboot_once_drained(Repair& repair);
+  void give_up(Repair& repair);
+  void enter(Repair& repair, Stage stage, Duration length) const;
+  void record(Repair& repair, ClusterEvent::Kind kind);
+  /// A failed repair stops all others in its pool, until that node is Ready or gone.
   bool is_halted(GroupId pool) const;
 
   ClusterState& cluster_;
-  std::vector<Case> cases_;
+  Wakeups& wakeups_;
+  /// By `Incident::number`.
+  std::map<std::uint64_t, Repair> repairs_;
 };
 
 }  // namespace fleetsim

@@ -11,68 +11,127 @@ namespace {
 
 constexpr Duration kRolloutDrainLimit = 30 * kMinute;
 
+/// Whether the node is drained first, and is not Ready while the work lasts.
+constexpr bool restarts_node(NodeWork work) {
+  return is_any_of(work, NodeWork::kReplaceDisk, NodeWork::kReboot);
+}
+
+bool fixes(NodeWork work, const NodeFault& fault) {
+  return work == NodeWork::kReplaceDisk ||
+         (work == NodeWork::kReboot && fault.is_fixed_by_reboot());
+}
+
+/// The cause and then the fix, for a warning.
+std::string_view advice_on(RolloutFailure::Cause cause) {
+  switch (cause) {
+    case RolloutFailure::Cause::kDrainTimedOut:
+      return "a disruption budget blocked a drain for 30 minutes. Loosen the budget, or make room "
+             "for the pods";
+    case RolloutFailure::Cause::kBrokenImage:
+      return "a node's image keeps it from being Ready. Roll out one that works, or remove the "
+             "node";
+    case RolloutFailure::Cause::kStillNotReady:
+      break;
+  }
+  return "a node was still NotReady after its turn. Repair it first, or set `use_replace`";
+}
+
+/// Counts one node in with those that wait for the same thing.
+void add_node_wait(std::vector<RolloutWait>& waits, const RolloutWait& wait) {
+  const auto same = std::ranges::find_if(waits, [&](const RolloutWait& other) {
+    return other.blocker == wait.blocker && other.workload == wait.workload;
+  });
+  RolloutWait& sum = same != waits.end() ? *same : waits.emplace_back(wait);
+  ++sum.nodes;
+  sum.until = std::max(sum.until, wait.until);
+}
+
 }  // namespace
 
-Rollout::Rollout(ClusterState& cluster, GroupId pool, RolloutPlan plan, EventId cause)
+AssumptionId assumed_time_of(NodeWork work) {
+  switch (work) {
+    case NodeWork::kInPlace:
+      return OwnAssumption::kInPlaceTime;
+    case NodeWork::kReplaceDisk:
+      return OwnAssumption::kDiskReplaceTime;
+    case NodeWork::kReboot:
+      break;
+  }
+  return Assumption::kNodeRestartTime;
+}
+
+Rollout::Rollout(ClusterState& cluster, Wakeups& wakeups, GroupId pool, RolloutPlan plan,
+                 EventId cause)
     : cluster_(cluster),
+      wakeups_(wakeups),
       id_(pool),
-      pool_(cluster.pools.at(pool)),
+      pool_(cluster.pool(pool)),
       plan_(std::move(plan)),
-      reported_at_(cluster.now()) {
+      status_since_(cluster.now()) {
   const std::vector<InstanceName>& named = plan_.rolling.nodes;
   for (const NodeId id : cluster.nodes.ids()) {
     const KubeNode& node = cluster.nodes[id];
     if (node.pool == pool && (named.empty() || std::ranges::count(named, node.name) > 0))
       waiting_.push_back(id);
   }
-  std::ranges::stable_sort(waiting_, {}, [&](NodeId id) {
-    return pool_.state().fleet[cluster.nodes[id].member].joined;
-  });
+  std::ranges::stable_sort(waiting_, {}, [&](NodeId id) { return cluster.member_of(id).joined; });
   total_ = waiting_.size();
-  pool_.group->lifecycle().edits.begin_generation();
+  pool_.controller().lifecycle().edits.begin_generation();
   cluster.world.journal.meter().update(RefreshBase{id_, pool_.size()});
   last_event_ = cluster.world.journal.record(RefreshChanged{id_, status_, 0, 0}, cause);
 }
 
+// ---- Its status
+
 void Rollout::set_status(RefreshStatus status, EventId cause) {
   status_ = status;
-  reported_at_ = cluster_.now();
+  status_since_ = cluster_.now();
   const double percent =
       total_ == 0 ? 100 : 100.0 * static_cast<double>(done_) / static_cast<double>(total_);
   last_event_ = cluster_.world.journal.record(RefreshChanged{id_, status, 0, percent}, cause);
-  pool_.is_rolling = has_begun_ && is_open(status);
   if (status == RefreshStatus::kFailed)
-    warn_of_failed_refresh(cluster_.world, pool_.state().spec, failure_);
+    warn_of_failed_refresh(cluster_.world, pool_.group().spec, advice_on(present(failure_).cause));
 }
 
-void Rollout::fail(std::string_view why) {
+void Rollout::fail(RolloutFailure::Cause cause, NodeId id) {
   if (ending_) return;
   ending_ = RefreshStatus::kFailed;
-  failure_ = why;
+  RolloutFailure failure{cause, cluster_.now(), cluster_.nodes[id].name};
+  if (cause == RolloutFailure::Cause::kDrainTimedOut) {
+    failure.workload = cluster_.drain_blocker(id);
+    failure.drain_time = kRolloutDrainLimit;
+  }
+  failure_ = failure;
 }
 
 void Rollout::warn_if_stalled() const {
   const auto warn = [&](std::string_view why) {
-    warn_of_stalled_refresh(cluster_.world, pool_.state().spec, reported_at_, why);
+    warn_of_stalled_refresh(cluster_.world, pool_.group().spec, status_since_, why);
   };
-  if (is_held_by_policy_) {
+  if (pause_ == RolloutBlocker::kPausedByPolicy) {
     warn("its `pause_policy` waits for an operator. Add a `resume_refresh`");
-  } else if (!has_begun_ && !is_held_ && plan_.keeps_to_window && cluster_.spec().window) {
+  } else if (!has_begun_ && pause_ == RolloutBlocker::kNone && plan_.keeps_to_window &&
+             own_settings(cluster_.spec()).window) {
     warn("it never gets a turn in the maintenance window. Move `start`, or lengthen `duration`");
   }
 }
 
-std::optional<Refusal> Rollout::suspend(EventId cause) {
-  if (is_held_ || ending_) return refusal::kRefreshStatus;
-  is_held_ = true;
+bool Rollout::pause(RolloutBlocker by, EventId cause) {
+  if (pause_ != RolloutBlocker::kNone || ending_) return false;
+  pause_ = by;
   batch_size_ = 1;
   set_status(RefreshStatus::kPaused, cause);
+  return true;
+}
+
+std::optional<Refusal> Rollout::suspend(EventId cause) {
+  if (!pause(RolloutBlocker::kPausedByOperator, cause)) return refusal::kRefreshStatus;
   return std::nullopt;
 }
 
 std::optional<Refusal> Rollout::resume(EventId cause) {
-  if (!is_held_ || ending_) return refusal::kRefreshStatus;
-  is_held_ = is_held_by_policy_ = false;
+  if (pause_ == RolloutBlocker::kNone || ending_) return refusal::kRefreshStatus;
+  pause_ = RolloutBlocker::kNone;
   next_batch_ = {};
   set_status(has_begun_ ? RefreshStatus::kInProgress : RefreshStatus::kPending, cause);
   return std::nullopt;
@@ -85,62 +144,116 @@ std::optional<Refusal> Rollout::cancel(EventId cause) {
   return std::nullopt;
 }
 
+// ---- What it waits for
+
+/// Nodes that are about to go must not use up the small first batches.
+bool Rollout::awaits_scale_in() const {
+  const Group& group = pool_.group();
+  return group.fleet.stable_size() > pool_.size() &&
+         !group.processes.is_suspended(Process::kTerminate) &&
+         std::ranges::any_of(
+             pool_.nodes(), [&](const auto& entry) { return cluster_.is_removable(entry.second); });
+}
+
+RolloutWait Rollout::wait_for_schedule(std::optional<GroupId> ahead) const {
+  if (pause_ != RolloutBlocker::kNone) return {pause_};
+  if (ahead) return {.blocker = RolloutBlocker::kOtherPool, .pool = ahead};
+  if (awaits_scale_in()) {
+    return {.blocker = RolloutBlocker::kScaleIn,
+            .nodes = pool_.group().fleet.stable_size() - pool_.size()};
+  }
+  if (next_batch_ > cluster_.now()) return {RolloutBlocker::kBatchInterval, next_batch_};
+  const std::optional<MaintenanceWindow>& window = own_settings(cluster_.spec()).window;
+  if (!plan_.keeps_to_window || !window) return {};
+  const Timestamp start = cluster_.world.scenario.start;
+  const Time opens = window->next_open(start + cluster_.now()) - start;
+  if (opens > cluster_.now()) return {RolloutBlocker::kMaintenanceWindow, opens};
+  return {};
+}
+
+/// It waits for the nodes that were launched, but not for those that could not be had.
+RolloutWait Rollout::wait_for_surge() const {
+  const int starting = pool_.group().fleet.tally().starting;
+  if (surge_ == 0 || batches_ > 0 || starting == 0) return {};
+  return {.blocker = RolloutBlocker::kSurgeStarting, .nodes = starting};
+}
+
+RolloutBlocker Rollout::blocker_of(NodeId waiting) const {
+  if (cluster_.nodes[waiting].is_locked) return RolloutBlocker::kNodesLocked;
+  return is_starting(cluster_.member_of(waiting).state) ? RolloutBlocker::kNodesStarting
+                                                        : RolloutBlocker::kNone;
+}
+
+RolloutWait Rollout::wait_of(const Job& job) const {
+  if (!job.is_draining) return {RolloutBlocker::kNodesUpdating, job.due};
+  if (cluster_.nodes[job.node].pods.empty()) return {};
+  return {.blocker = is_removing_surge_ ? RolloutBlocker::kSurgeDraining
+                                        : RolloutBlocker::kDisruptionBudget,
+          .until = job.due,
+          .workload = cluster_.drain_blocker(job.node)};
+}
+
+std::vector<RolloutWait> Rollout::waits(std::optional<GroupId> ahead) const {
+  std::vector<RolloutWait> found;
+  if (!jobs_.empty()) {
+    for (const Job& job : jobs_) {
+      if (cluster_.nodes.contains(job.node)) add_node_wait(found, wait_of(job));
+    }
+    if (pause_ != RolloutBlocker::kNone && !ending_) found.push_back({pause_});
+    return found;
+  }
+  for (const RolloutWait& wait : {wait_for_schedule(ahead), wait_for_surge()}) {
+    if (wait.blocks()) return {wait};
+  }
+  for (const NodeId id : waiting_) {
+    if (cluster_.nodes.contains(id)) add_node_wait(found, {blocker_of(id)});
+  }
+  return found;
+}
+
+// ---- Batches
+
 bool Rollout::has_nodes_left() {
-  // A node that has left needs no work.
+  // A node that has left the pool needs no work, and does not count towards the percentage.
   total_ -= std::erase_if(waiting_, [&](NodeId id) { return !cluster_.nodes.contains(id); });
   return !waiting_.empty();
 }
 
-bool Rollout::has_surged() {
-  if (plan_.surge == 0 || batches_ > 0) return true;
-  if (surged_at_ == kNever) {
-    surged_at_ = cluster_.now();
-    pool_.surge = plan_.surge;
-    pool_.resize(pool_.size() + plan_.surge, last_event_);
-  }
-  // Nodes that cannot be had are not waited for.
-  return pool_.state().fleet.tally().starting == 0;
-}
-
-bool Rollout::awaits_scale_in() const {
-  const Group& group = pool_.state();
-  return group.fleet.stable_size() > pool_.size() &&
-         !group.processes.is_suspended(Process::kTerminate) &&
-         std::ranges::any_of(
-             pool_.nodes, [&](const auto& entry) { return cluster_.is_removable(entry.second); });
-}
-
-bool Rollout::may_start_batch() {
-  if (is_held_ || awaits_scale_in() || !cluster_.has_come(next_batch_)) return false;
-  const std::optional<MaintenanceWindow>& window = cluster_.spec().window;
-  const Timestamp start = cluster_.world.scenario.start;
-  if (plan_.keeps_to_window && window &&
-      !cluster_.has_come(window->next_open(start + cluster_.now()) - start)) {
+void Rollout::try_to_start_batch(std::optional<GroupId> ahead) {
+  if (const RolloutWait wait = wait_for_schedule(ahead); wait.blocks()) {
+    wakeups_.request(wait.until);
+    if (wait.blocker != RolloutBlocker::kMaintenanceWindow) return;
     if (status_ == RefreshStatus::kInProgress) set_status(RefreshStatus::kPaused, last_event_);
     batch_size_ = 1;
-    return false;
+    return;
   }
-  has_begun_ = pool_.is_rolling = true;
+  const bool is_first_time = !std::exchange(has_begun_, true);
   if (status_ != RefreshStatus::kInProgress) set_status(RefreshStatus::kInProgress, last_event_);
-  return has_surged();
+  if (is_first_time && plan_.surge > 0) {
+    surge_ = plan_.surge;
+    pool_.resize(pool_.size() + surge_, last_event_);
+  }
+  if (!wait_for_surge().blocks()) start_batch();
+}
+
+void Rollout::add_job(NodeId id, bool drains) {
+  jobs_.push_back({id, true, cluster_.now() + kRolloutDrainLimit});
+  cluster_.nodes.lock(id);
+  if (drains) cluster_.nodes.cordon(id);
 }
 
 void Rollout::start_batch() {
-  const auto is_free = [&](NodeId id) {
-    return !cluster_.nodes[id].is_claimed &&
-           !is_starting(pool_.state().fleet[cluster_.nodes[id].member].state);
-  };
+  // The assumption is read only where it matters, which it does not to a batch of one.
   const auto cap = [&] {
     return plan_.rolling.max_parallelism
                ? *plan_.rolling.max_parallelism
                : cluster_.world.assume.integer(OwnAssumption::kDefaultMaxParallelism);
   };
   const int size = batch_size_ == 1 ? 1 : std::min(batch_size_, cap());
-  const bool drains = plan_.work != RolloutPlan::Work::kInPlace;
+  const bool drains = restarts_node(plan_.work);
   std::erase_if(waiting_, [&](NodeId id) {
-    if (std::ssize(jobs_) == size || !is_free(id)) return false;
-    jobs_.push_back({id, true, cluster_.now() + kRolloutDrainLimit});
-    cluster_.claim(id, drains);
+    if (std::ssize(jobs_) == size || blocker_of(id) != RolloutBlocker::kNone) return false;
+    add_job(id, drains);
     return true;
   });
   if (jobs_.empty()) return;
@@ -156,32 +269,24 @@ void Rollout::start_batch() {
 }
 
 void Rollout::begin_work(Job& job) {
-  constexpr std::array<AssumptionId, 3> kTimes{
-      OwnAssumption::kInPlaceTime, OwnAssumption::kDiskReplaceTime, Assumption::kNodeRestartTime};
   job.is_draining = false;
-  job.due = cluster_.now() + cluster_.world.assume.time(kTimes[index_of(plan_.work)]);
-  if (plan_.work == RolloutPlan::Work::kInPlace) return;
-  cluster_.nodes.notes(job.node).is_down = true;
-  cluster_.tell_group(job.node, Reason::kRollout, last_event_);
+  job.due = cluster_.now() + cluster_.world.assume.time(assumed_time_of(plan_.work));
+  if (restarts_node(plan_.work)) cluster_.begin_restart(job.node, last_event_);
 }
 
 void Rollout::finish_work(NodeId id) {
-  cluster_.reconfigure(id, last_event_, [&](NodeTemplate& node) {
-    node.kubelet = pool_.settings.kubelet;
-    node.minor_version = pool_.settings.minor_version;
-  });
-  pool_.group->lifecycle().edits.renew(cluster_.nodes[id].member, plan_.image, last_event_);
-  KubeNode& node = cluster_.nodes.notes(id);
-  node.is_down = false;
-  const bool is_cured =
-      plan_.work == RolloutPlan::Work::kReplaceDisk ||
-      (plan_.work == RolloutPlan::Work::kReboot && node.cure <= NodeFault::Cure::kReboot);
-  if (is_cured) node.is_ailing = false;
-  cluster_.tell_group(id, Reason::kRollout, last_event_);
-  if (cluster_.is_broken(id)) {
-    fail("a node's image keeps it from being Ready. Roll out one that works, or remove the node");
-  } else if (node.is_ailing) {
-    fail("a node was still NotReady after its turn. Repair it first, or set `use_replace`");
+  NodeTemplate configuration = cluster_.nodes.kind_of(id).node;
+  configuration.kubelet = pool_.settings().node.kubelet;
+  configuration.minor_version = pool_.settings().node.minor_version;
+  cluster_.reconfigure(id, configuration, last_event_);
+  pool_.controller().lifecycle().edits.renew(cluster_.nodes[id].member, plan_.image, last_event_);
+  const std::optional<NodeFault> fault = cluster_.nodes[id].fault;
+  const bool is_fixed = !fault || fixes(plan_.work, *fault);
+  cluster_.end_restart(id, is_fixed, last_event_);
+  if (cluster_.has_broken_image(id)) {
+    fail(RolloutFailure::Cause::kBrokenImage, id);
+  } else if (!is_fixed) {
+    fail(RolloutFailure::Cause::kStillNotReady, id);
   } else {
     ++done_;
   }
@@ -190,58 +295,58 @@ void Rollout::finish_work(NodeId id) {
 bool Rollout::advance(Job& job) {
   const NodeId id = job.node;
   if (!cluster_.nodes.contains(id)) {
-    if (!is_shedding_) --total_;
+    if (!is_removing_surge_) --total_;
     return true;
   }
   if (job.is_draining) {
-    const bool is_empty = cluster_.pods.drain(id, last_event_);
-    if (!is_empty && !cluster_.has_come(job.due)) return false;
-    if (!is_empty) last_event_ = cluster_.record_stuck_drain(id, last_event_);
-    if (is_empty && is_shedding_ && cluster_.is_removable(id)) {
-      pool_.group->scale_in_member(cluster_.nodes[id].member, last_event_);
+    cluster_.pods.drain(id, last_event_);
+    if (const RolloutWait wait = wait_of(job); wait.blocks()) {
+      if (!wakeups_.wait_until(wait.until)) return false;
+      last_event_ = cluster_.record_stuck_drain(id, last_event_);
+      fail(RolloutFailure::Cause::kDrainTimedOut, id);
+      cluster_.nodes.unlock(id);
       return true;
     }
-    if (!is_empty || is_shedding_) {
-      fail(is_empty ? "a surge node could not be removed. Leave it unprotected until the end"
-                    : "a disruption budget blocked a drain for 30 minutes. Loosen the budget, or "
-                      "make room for the pods");
-      cluster_.unclaim(id);
+    if (is_removing_surge_) {
+      if (cluster_.is_removable(id)) {
+        cluster_.scale_in(id, last_event_);
+      } else {
+        cluster_.nodes.unlock(id);
+      }
       return true;
     }
     begin_work(job);
   }
-  if (!cluster_.has_come(job.due)) return false;
+  if (!wakeups_.wait_until(wait_of(job).until)) return false;
   finish_work(id);
-  cluster_.unclaim(id);
+  cluster_.nodes.unlock(id);
   return true;
 }
 
 void Rollout::end_batch() {
   if (ending_ || !has_nodes_left()) return;
-  const PausePolicy pause = plan_.rolling.pause;
-  if (pause == PausePolicy::kEveryBatch || (pause == PausePolicy::kFirstBatch && batches_ == 1)) {
-    is_held_by_policy_ = suspend(last_event_) == std::nullopt;
-  } else if (pause == PausePolicy::kNotPause) {
+  const PausePolicy policy = plan_.rolling.pause;
+  if (policy == PausePolicy::kEveryBatch || (policy == PausePolicy::kFirstBatch && batches_ == 1)) {
+    pause(RolloutBlocker::kPausedByPolicy, last_event_);
+  } else if (policy == PausePolicy::kNotPause) {
     next_batch_ = cluster_.now() + plan_.rolling.batch_interval;
   }
 }
 
-/// Takes back the surge: first what never came, then the newest nodes.
-void Rollout::start_shedding() {
-  is_shedding_ = true;
-  const int surge = std::min(std::exchange(pool_.surge, 0), pool_.size());
-  const int missing = std::clamp(pool_.size() - pool_.state().fleet.committed_size(), 0, surge);
+/// It first withdraws the request for nodes that never came, and then drains the newest.
+void Rollout::start_removing_surge() {
+  is_removing_surge_ = true;
+  const int surge = std::min(std::exchange(surge_, 0), pool_.size());
+  const int missing = std::clamp(pool_.size() - pool_.group().fleet.committed_size(), 0, surge);
   if (missing > 0) pool_.resize(pool_.size() - missing, last_event_);
   const std::vector<NodeId>& ids = cluster_.nodes.ids();
   for (auto id = ids.rbegin(); id != ids.rend() && std::ssize(jobs_) < surge - missing; ++id) {
     const KubeNode& node = cluster_.nodes[*id];
-    if (node.pool != id_ || node.is_claimed || !cluster_.is_removable(*id)) continue;
-    jobs_.push_back({*id, true, cluster_.now() + kRolloutDrainLimit});
-    cluster_.claim(*id, true);
+    if (node.pool == id_ && !node.is_locked && cluster_.is_removable(*id)) add_job(*id, true);
   }
 }
 
-void Rollout::advance(bool has_turn) {
+void Rollout::advance(std::optional<GroupId> ahead) {
   while (!has_ended()) {
     cluster_.world.journal.meter().update(RefreshBase{id_, pool_.size()});
     if (!jobs_.empty()) {
@@ -254,14 +359,14 @@ void Rollout::advance(bool has_turn) {
       end_batch();
     }
     if (!ending_ && !has_nodes_left()) ending_ = RefreshStatus::kSuccessful;
-    if (ending_ && !is_shedding_) {
-      start_shedding();
+    if (ending_ && !is_removing_surge_) {
+      start_removing_surge();
     } else if (ending_) {
-      const SizeRange bounds = pool_.settings.bounds_for(pool_.size());
+      const SizeRange bounds = pool_.settings().bounds_for(pool_.size());
       pool_.resize(std::clamp(pool_.size(), bounds.min, bounds.max), last_event_);
       set_status(*ending_, last_event_);
     } else {
-      if (has_turn && may_start_batch()) start_batch();
+      try_to_start_batch(ahead);
       if (jobs_.empty()) return;
     }
   }

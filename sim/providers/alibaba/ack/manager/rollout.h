@@ -3,15 +3,22 @@
 #include <deque>
 
 #include "sim/kube/cluster_state.h"
+#include "sim/kube/rollout_wait.h"
+#include "sim/providers/alibaba/ack/pool_settings.h"
 
 namespace fleetsim {
 
-struct RolloutPlan {
-  enum class Work : std::uint8_t { kInPlace, kReplaceDisk, kReboot };
+/// What a rollout does to each node.
+enum class NodeWork : std::uint8_t { kInPlace, kReplaceDisk, kReboot };
 
-  Work work = Work::kInPlace;
+/// The assumption that says how long that takes.
+AssumptionId assumed_time_of(NodeWork work);
+
+struct RolloutPlan {
+  NodeWork work = NodeWork::kInPlace;
   RollingPolicy rolling;
   std::optional<ImageId> image;
+  /// Nodes to add before the first batch, and to remove after the last.
   int surge = 0;
   bool keeps_to_window = false;
 };
@@ -20,15 +27,23 @@ struct RolloutPlan {
 /// POOL-21). To the metrics and the log it is a refresh.
 class Rollout {
  public:
-  Rollout(ClusterState& cluster, GroupId pool, RolloutPlan plan, EventId cause);
+  Rollout(ClusterState& cluster, Wakeups& wakeups, GroupId pool, RolloutPlan plan, EventId cause);
 
   GroupId pool() const { return id_; }
+  const RolloutPlan& plan() const { return plan_; }
   /// One that waits for its window, or for an operator, holds up no other pool.
   bool is_at_work() const { return !jobs_.empty() || status_ == RefreshStatus::kInProgress; }
+  bool has_begun() const { return has_begun_; }
   bool has_ended() const { return !is_open(status_); }
+  /// The nodes that it has added to the pool's size, and has not begun to take back.
+  int surge() const { return surge_; }
 
-  /// Does all that can be done now. Out of turn, it starts no batch.
-  void advance(bool has_turn);
+  /// Does all that can be done now. It starts no batch while the pool `ahead` has the turn.
+  void advance(std::optional<GroupId> ahead);
+  /// What keeps `advance` from doing more.
+  std::vector<RolloutWait> waits(std::optional<GroupId> ahead) const;
+  const std::optional<RolloutFailure>& failure() const { return failure_; }
+
   std::optional<Refusal> suspend(EventId cause);
   std::optional<Refusal> resume(EventId cause);
   std::optional<Refusal> cancel(EventId cause);
@@ -36,47 +51,59 @@ class Rollout {
   void warn_if_stalled() const;
 
  private:
+  /// One node of the batch, or of the surge that is being taken back.
   struct Job {
     NodeId node;
     bool is_draining;
-    Time due;  // The drain's limit, or the end of the work.
+    /// When the drain is given up, or the work ends.
+    Time due;
   };
 
-  void set_status(RefreshStatus status, EventId cause);
-  /// Nodes that are about to go must not use up the small first batches.
+  // The checks before a batch, in the order in which they are made.
+  /// For its operator, its turn, its pool's scale-in, its interval and its window.
+  RolloutWait wait_for_schedule(std::optional<GroupId> ahead) const;
+  RolloutWait wait_for_surge() const;
+  RolloutBlocker blocker_of(NodeId waiting) const;
+  /// Why a job is not over.
+  RolloutWait wait_of(const Job& job) const;
   bool awaits_scale_in() const;
-  bool may_start_batch();
-  bool has_surged();
+
+  void set_status(RefreshStatus status, EventId cause);
+  bool pause(RolloutBlocker by, EventId cause);
+  void try_to_start_batch(std::optional<GroupId> ahead);
   void start_batch();
+  void add_job(NodeId id, bool drains);
   void begin_work(Job& job);
   /// True once the job is over.
   bool advance(Job& job);
   void finish_work(NodeId id);
-  /// Starts no further batch. `why` gives the cause and then the fix.
-  void fail(std::string_view why);
+  /// After this it starts no further batch.
+  void fail(RolloutFailure::Cause cause, NodeId id);
   void end_batch();
-  void start_shedding();
+  void start_removing_surge();
   bool has_nodes_left();
 
   ClusterState& cluster_;
+  Wakeups& wakeups_;
   GroupId id_;
   NodePool& pool_;
   RolloutPlan plan_;
 
   RefreshStatus status_ = RefreshStatus::kPending;
-  /// Set once no further batch will start.
+  Time status_since_;
+  /// The status that it will end in. Set once no further batch will start.
   std::optional<RefreshStatus> ending_;
-  bool is_held_ = false;  // Until an operator resumes it.
-  bool is_held_by_policy_ = false;
-  std::string_view failure_;
-  Time reported_at_;
+  std::optional<RolloutFailure> failure_;
+  /// Who has paused it until an operator resumes it, or `kNone`.
+  RolloutBlocker pause_ = RolloutBlocker::kNone;
   bool has_begun_ = false;
-  bool is_shedding_ = false;
-  Time surged_at_ = kNever;
+  int surge_ = 0;
+  bool is_removing_surge_ = false;
   Time next_batch_{};
   int batch_size_ = 1;
   int batches_ = 0;
 
+  /// The nodes that have not had their turn, oldest first.
   std::deque<NodeId> waiting_;
   std::size_t total_ = 0;
   std::size_t done_ = 0;

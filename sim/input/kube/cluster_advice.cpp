@@ -1,4 +1,5 @@
-// Set-ups of pools and workloads that are valid, but will not do what their author expects.
+#include "sim/input/kube/cluster_advice.h"
+
 #include <fmt/core.h>
 
 #include "sim/input/scenario/readers.h"
@@ -8,19 +9,21 @@
 namespace fleetsim {
 namespace {
 
-void require_node_facts(const Context& context, const Node& pool, const Reach& reach) {
-  const Network network = context.scenario.cluster.network;
+void require_node_facts(const Context& context, GroupId id, const Node& pool, const Reach& reach) {
+  const ScenarioSpec& scenario = context.scenario;
+  // Fixed machines are described in their pool, where a memory of 0 can only be meant.
+  const bool needs_memory = !present(scenario.groups[id].node_pool).has_fixed_machines;
   for (const Configuration& source : reach.sources) {
     for (const TypeChoice& choice : source.types) {
-      const InstanceType& type = context.scenario.cloud.types[choice.type];
-      const char* missing = nullptr;
-      if (network == Network::kTerway && type.ips_per_eni == 0) missing = "ips_per_eni";
-      if (network != Network::kFlannel && type.enis == 0) missing = "enis";
-      if (type.memory_gib == 0 && !type.name.starts_with("lingjun.")) missing = "memory_gib";
-      if (missing == nullptr) continue;
+      const InstanceType& type = scenario.cloud.types[choice.type];
+      const std::optional<std::string_view> missing =
+          needs_memory && type.memory_gib == 0
+              ? "memory_gib"
+              : scenario.provider->kubernetes.missing_field(type, scenario.cluster);
+      if (!missing) continue;
       context.error(
           pool,
-          fmt::format("{} has no `{}`, so nobody can say how many pods fit", type.name, missing),
+          fmt::format("{} has no `{}`, so nobody can say how many pods fit", type.name, *missing),
           "add it in `cloud.instance_types`");
     }
   }
@@ -45,15 +48,16 @@ std::vector<NodeOffer> offers_of(const ScenarioSpec& scenario, GroupId id, const
     for (const TypeId type : scenario.cloud.types.ids()) {
       for (const ZoneId zone : scenario.cloud.zones.ids()) {
         if (!reach.has_type(type) || (reach.zones & zone_bit(zone)) == 0) continue;
-        offers.push_back(
-            offer_of(scenario, id, settings.node_template(), {&type, 1}, {&zone, 1}, assume));
+        offers.push_back(offer_of(scenario, id, node_template_of(scenario, settings), {&type, 1},
+                                  {&zone, 1}, assume));
       }
     }
   }
   return offers;
 }
 
-/// The autoscaler goes by a pool's template, which may not suit pods that some of its nodes do.
+/// The autoscaler judges a pool by what all of its types and zones have in common. So it may never
+/// grow a pool for pods that some of that pool's nodes would take.
 void check_templates(const Context& context, const Node& node, WorkloadId id,
                      const Table<GroupId, Reach>& reach) {
   const ScenarioSpec& scenario = context.scenario;
@@ -72,7 +76,9 @@ void check_templates(const Context& context, const Node& node, WorkloadId id,
       if ((reach[pool].zones & zone_bit(zone)) != 0) zones.push_back(zone);
     }
     for (const NodePoolSettings& settings : settings_over_time(scenario, pool)) {
-      if (suits(offer_of(scenario, pool, settings.node_template(), types, zones, assume))) return;
+      if (suits(
+              offer_of(scenario, pool, node_template_of(scenario, settings), types, zones, assume)))
+        return;
     }
     misleading = &group;
   }
@@ -126,7 +132,7 @@ void advise_on_cluster(const Context& context, const Node& root,
     if (!scenario.groups[id].node_pool) continue;
     const Node& node = group_node(root, id);
     if (!scenario.cluster.workloads.empty()) {
-      require_node_facts(context, node, reach[id]);
+      require_node_facts(context, id, node, reach[id]);
       std::ranges::move(offers_of(scenario, id, reach[id]), std::back_inserter(offers));
     } else if (const std::optional<SizeRange>& range = scenario.groups[id].node_pool->autoscaling;
                range && range->max > range->min) {
