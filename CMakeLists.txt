@@ -5,7 +5,8 @@ include(GNUInstallDirs)
 
 option(FLEETSIM_TESTS "Build the tests, benchmarks and examples" OFF)
 option(FLEETSIM_WERROR "Treat compiler warnings as errors" OFF)
-option(FLEETSIM_UNITY "Compile each folder as one unit: a quicker first build, slower rebuilds" ON)
+set(FLEETSIM_UNITY ON CACHE STRING
+    "What to compile as one unit: each folder (ON), each file (OFF) or each target (TARGET)")
 set(FLEETSIM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -15,7 +16,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
-set(CMAKE_CXX_FLAGS_SANITIZED "-Og -g1")
+set(CMAKE_CXX_FLAGS_SANITIZED -g1)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
 # The library may be linked into a shared one, such as a Python module. Its symbols are hidden, so
 # that the compiler need not allow for their being replaced at load time, which prevents inlining.
@@ -24,6 +25,7 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 include(cmake/dependencies.cmake)
+include(cmake/units.cmake)
 
 # Fused multiply-adds would make results differ between processors.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
@@ -33,6 +35,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # g++ 12 reports overlaps that are not there in "text" + std::string.
   add_compile_options(-Wno-restrict)
 endif()
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wreserved-identifier>)
 if(FLEETSIM_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -40,22 +43,6 @@ if(FLEETSIM_SANITIZE)
   add_compile_options(-fsanitize=${FLEETSIM_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${FLEETSIM_SANITIZE})
 endif()
-
-function(fleetsim_unite_folders target)
-  get_target_property(files ${target} SOURCES)
-  foreach(file IN LISTS files)
-    cmake_path(ABSOLUTE_PATH file)
-    cmake_path(GET file PARENT_PATH folder)
-    cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE group)
-    string(REPLACE / _ group ${group})
-    if(target STREQUAL "fleetsim_core")
-      set(group core)
-    endif()
-    set_source_files_properties(${file} PROPERTIES UNITY_GROUP ${group})
-  endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${FLEETSIM_UNITY} UNITY_BUILD_MODE GROUP
-    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
-endfunction()
 
 # The HTML report carries its chart library, and that library's licence.
 file(GLOB html_parts CONFIGURE_DEPENDS sim/report/html/assets/*)
@@ -65,17 +52,23 @@ add_custom_command(OUTPUT ${html_shell} DEPENDS ${html_parts} ${DYGRAPHS_SCRIPT}
           -DDYGRAPHS_LICENCE=${DYGRAPHS_LICENCE} -P ${PROJECT_SOURCE_DIR}/sim/report/html/assets/embed.cmake
   VERBATIM)
 
-# The core is the folders that a run's inner loop crosses for every event.
-set(core_folders "engine|cloud|fleet.*|traffic|scaling|observe/metrics|run|providers/[^/]+/controller.*")
+# The core is the folders that a run crosses for every event. The compiler sees them as one unit, so
+# that it can inline between them. Those that only some runs need are left out while editing.
+set(core_folders engine cloud fleet.* traffic scaling observe/metrics run providers/[^/]+/controller.*)
+if(NOT small_units)
+  list(APPEND core_folders kube.* observe/expressions)
+endif()
+list(JOIN core_folders | core_folders)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} sim/*.cpp tools/cli/*.cpp)
 set(core_sources ${sources})
 list(FILTER core_sources INCLUDE REGEX "^sim/(${core_folders})/[^/]+$")
 list(REMOVE_ITEM sources ${core_sources})
 
 add_library(fleetsim_core OBJECT ${core_sources})
+fleetsim_gather_units(fleetsim_core core)
 add_library(fleetsim_library STATIC ${sources})
+fleetsim_gather_units(fleetsim_library)
 foreach(target fleetsim_core fleetsim_library)
-  fleetsim_unite_folders(${target})
   target_compile_definitions(${target} PRIVATE FLEETSIM_VERSION="${PROJECT_VERSION}")
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:fleetsim_dependencies>)
@@ -88,6 +81,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   set(inner_loop_options -O3 -fno-tree-vectorize --param=inline-unit-growth=200
                          -Wno-array-bounds -Wno-unused-command-line-argument)
   target_compile_options(fleetsim_core PRIVATE "$<$<CONFIG:Release>:${inner_loop_options}>")
+endif()
+
+# The property tests spend their time in the core, so under sanitizers only it repays optimising. The
+# tests of threads are too short for even that.
+if(NOT FLEETSIM_SANITIZE STREQUAL "thread")
+  target_compile_options(fleetsim_core PRIVATE $<$<CONFIG:Sanitized>:-Og>)
 endif()
 
 add_library(fleetsim::fleetsim ALIAS fleetsim_library)

@@ -27,7 +27,7 @@ def seconds_of(command: list[str]) -> tuple[float, float]:
 
 def memory_of(command: list[str]) -> float:
     # Through GNU time: a child of Python would count Python's own pages.
-    done = subprocess.run(["/usr/bin/time", "-f", "%M", *command], check=True, capture_output=True)
+    done = subprocess.run(["time", "-f", "%M", *command], check=True, capture_output=True)
     return int(done.stderr.split()[-1]) / 1024
 
 

@@ -26,5 +26,14 @@ target_link_libraries(fleetsim_dependencies INTERFACE Boost::headers Boost::loca
   fmt::fmt nlohmann_json::nlohmann_json Threads::Threads fleetsim::libcsv fleetsim::pugixml
   fleetsim::utf8proc)
 
-find_file(DYGRAPHS_SCRIPT dygraph.min.js PATHS /usr/share/javascript/dygraphs REQUIRED)
-find_file(DYGRAPHS_LICENCE copyright PATHS /usr/share/doc/libjs-dygraphs NO_DEFAULT_PATH REQUIRED)
+# From version 11 on, <fmt/core.h> may declare fmt::format only when asked to.
+if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+  add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)
+endif()
+
+# dygraphs is looked for where npm and where a system package put it, with the licence of that copy.
+find_file(DYGRAPHS_SCRIPT dygraph.min.js REQUIRED
+          PATH_SUFFIXES lib/node_modules/dygraphs/dist share/javascript/dygraphs)
+cmake_path(GET DYGRAPHS_SCRIPT PARENT_PATH dygraphs_folder)
+find_file(DYGRAPHS_LICENCE NAMES LICENSE.txt copyright REQUIRED NO_DEFAULT_PATH
+          PATHS ${dygraphs_folder}/.. ${dygraphs_folder}/../../doc/libjs-dygraphs)

@@ -1,6 +1,4 @@
 find_package(GTest REQUIRED)
-# Debian's Python, which has the packages that tools/test installs.
-set(Python3_ROOT_DIR /usr CACHE PATH "Where to look for Python first")
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(GoogleTest)
 
@@ -9,12 +7,13 @@ set(FLEETSIM_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Public trac
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
+fleetsim_gather_units(test_support support)
 target_link_libraries(test_support PUBLIC fleetsim_internals GTest::gtest_main)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
 list(FILTER unit_sources EXCLUDE REGEX "/tests/property/")
 add_executable(unit_tests ${unit_sources})
-fleetsim_unite_folders(unit_tests)
+fleetsim_gather_units(unit_tests)
 target_link_libraries(unit_tests PRIVATE test_support)
 # Optimising test bodies would only lengthen the build.
 target_compile_options(unit_tests PRIVATE -O0)
@@ -22,12 +21,14 @@ gtest_discover_tests(unit_tests DISCOVERY_MODE PRE_TEST)
 
 file(GLOB property_sources CONFIGURE_DEPENDS property/*.cpp)
 add_executable(property_tests ${property_sources})
-fleetsim_unite_folders(property_tests)
+fleetsim_gather_units(property_tests)
 target_link_libraries(property_tests PRIVATE test_support)
+target_compile_options(property_tests PRIVATE $<$<CONFIG:Sanitized>:-Og>)
 gtest_discover_tests(property_tests DISCOVERY_MODE PRE_TEST)
 
 # Always compiled, so that it keeps up with the readers, but linked only by tools/fuzz.
 add_library(fuzzer_entry_points OBJECT fuzz/entry_points.cpp fuzz/json_mutator.cpp fuzz/readers.cpp)
+fleetsim_gather_units(fuzzer_entry_points)
 target_link_libraries(fuzzer_entry_points PRIVATE fleetsim_internals)
 if(FLEETSIM_SANITIZE MATCHES fuzzer)
   add_executable(fuzzer)

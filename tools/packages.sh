@@ -8,12 +8,37 @@ deb_packages=(dpkg-dev file)
 # shellcheck disable=SC2034 # For the scripts that source this file.
 test_packages=("${build_packages[@]}" "${deb_packages[@]}" libgtest-dev libgmock-dev
   libbenchmark-dev python3 python3-jsonschema jq fish zsh)
+# shellcheck disable=SC2034
+clang_packages=(clang-16 libclang-rt-16-dev)
+cores=$(getconf _NPROCESSORS_ONLN)
+
+# Runs apt-get as root, waiting up to ten minutes while another program holds one of its locks, as
+# automatic updates do on a machine that has just started. apt's own DPkg::Lock::Timeout would not
+# wait for the locks on its package lists and downloads.
+apt_get() {
+  local as_root=() output deadline=$((SECONDS + 600)) is_waiting=
+  ((EUID == 0)) || as_root=(sudo)
+  until output=$("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive LC_ALL=C \
+    apt-get -qq "$@" 2>&1 </dev/null); do
+    if [[ $output != *"Could not get lock"* ]] || ((SECONDS > deadline)); then
+      echo "$output" >&2
+      exit 3
+    fi
+    [[ -n $is_waiting ]] || echo "fleetsim: waiting for another program to finish with apt" >&2
+    is_waiting=1
+    sleep 2
+  done
+  # It exits with 0 even if it could not fetch a package list, so its warnings are worth showing.
+  grep -E '^[WE]: ' <<<"$output" >&2 || true
+}
 
 install_packages() {
   if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
-    echo "fleetsim: not a Debian system; it needs the equivalents of: $*" >&2
+    echo "fleetsim: not a Debian system; it needs the equivalents of: $* (see docs/install.md)" >&2
     return
   fi
+  # The tests need the Python that these packages are for, which may not be the first on the PATH.
+  export Python3_ROOT_DIR=${Python3_ROOT_DIR:-/usr}
   local missing=() package
   for package in "$@"; do
     if [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) != installed* ]]; then
@@ -21,12 +46,9 @@ install_packages() {
     fi
   done
   ((${#missing[@]} > 0)) || return 0
-  local as_root=()
-  ((EUID == 0)) || as_root=(sudo)
   echo "fleetsim: installing ${missing[*]}" >&2
-  "${as_root[@]}" apt-get update -qq >&2 </dev/null
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null
+  apt_get update
+  apt_get install -y --no-install-recommends "${missing[@]}"
 }
 
 # build FOLDER TARGET [CMAKE_OPTION...]: says nothing when there is nothing to do.
@@ -45,7 +67,7 @@ build() {
     fi
     if [[ ! -f $folder/build.log ]]; then echo "fleetsim: building; this takes a few minutes" >&2; fi
     local log=$folder/build.log
-    if ! ninja -C "$folder" -j "$(getconf _NPROCESSORS_ONLN)" "$target" >"$log" 2>&1; then
+    if ! ninja -C "$folder" -j "$cores" "$target" >"$log" 2>&1; then
       cat "$log" >&2
       exit 3
     fi

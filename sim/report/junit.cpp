@@ -2,7 +2,10 @@
 // bytes.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <pugixml.hpp>
 #include <set>
+#include <sstream>
 
 #include "sim/base/text/controls.h"
 #include "sim/report/reports.h"
@@ -11,24 +14,25 @@
 namespace fleetsim {
 namespace {
 
-std::string character_reference(char32_t letter) {
-  return fmt::format("&#{};", std::uint32_t{letter});
-}
-
-std::string escape_xml(std::string_view text) {
-  std::string safe;
-  for (const char letter : text) {
-    const bool is_markup = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
-    safe += is_markup ? character_reference(static_cast<char32_t>(letter)) : std::string(1, letter);
-  }
-  return replace_controls(safe, [](char32_t letter) {
-    return letter == '\t' || letter == '\n' ? character_reference(letter) : "?";
+/// XML cannot hold most control characters, even as character references.
+std::string without_controls(std::string_view text) {
+  return replace_controls(text, [](char32_t letter) {
+    return std::string(1, letter == '\t' || letter == '\n' ? static_cast<char>(letter) : '?');
   });
 }
 
+void add_attribute(pugi::xml_node element, const char* name, std::string_view value) {
+  element.append_attribute(name) = without_controls(value).c_str();
+}
+
+/// Adds one `testsuite` element, and keeps its counts up to date as cases are added to it.
 class SuiteWriter {
  public:
-  explicit SuiteWriter(const std::string& file, const std::string& case_name = "") : file_(file) {
+  SuiteWriter(pugi::xml_node suites, const std::string& name, const std::string& file,
+              const std::string& case_name = "")
+      : suite_(suites.append_child("testsuite")), file_(file) {
+    add_attribute(suite_, "name", name);
+    for (const char* count : {"tests", "failures", "errors"}) suite_.append_attribute(count) = 0;
     // Jenkins shows what comes before the last dot as a package.
     for (const std::string& path : {file, case_name}) {
       const std::string stem = path.ends_with(".json") ? path.substr(0, path.size() - 5) : path;
@@ -40,37 +44,38 @@ class SuiteWriter {
   }
 
   /// `problem` is "failure", "error", or empty for a pass.
-  void add(const std::string& name, std::string_view problem = "", const std::string& message = "",
-           const std::string& body = "") {
+  void add(const std::string& name, const std::string& problem = "",
+           const std::string& message = "", const std::string& body = "") {
     // GitLab drops cases whose names repeat.
-    std::string unique = escape_xml(name);
+    std::string unique = without_controls(name);
     for (int copy = 2; !names_.insert(unique).second; ++copy)
-      unique = fmt::format("{} ({})", escape_xml(name), copy);
-    cases_ += fmt::format(R"(    <testcase classname="{}" name="{}" file="{}")",
-                          escape_xml(class_name_), unique, escape_xml(file_));
-    cases_ += problem.empty()
-                  ? "/>\n"
-                  : fmt::format(">\n      <{0} message=\"{1}\">{2}</{0}>\n    </testcase>\n",
-                                problem, escape_xml(message), escape_xml(body));
-    ++problems_[problem];
-  }
-
-  std::string finish(const std::string& name) {
-    return fmt::format(
-        "  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n{}  </testsuite>\n",
-        escape_xml(name), names_.size(), problems_["failure"], problems_["error"], cases_);
+      unique = fmt::format("{} ({})", without_controls(name), copy);
+    pugi::xml_node test_case = suite_.append_child("testcase");
+    add_attribute(test_case, "classname", class_name_);
+    add_attribute(test_case, "name", unique);
+    add_attribute(test_case, "file", file_);
+    increment("tests");
+    if (problem.empty()) return;
+    pugi::xml_node details = test_case.append_child(problem.c_str());
+    add_attribute(details, "message", message);
+    details.text() = without_controls(body).c_str();
+    increment(problem + "s");
   }
 
  private:
+  void increment(const std::string& name) {
+    pugi::xml_attribute count = suite_.attribute(name.c_str());
+    count = count.as_int() + 1;
+  }
+
+  pugi::xml_node suite_;
   std::string file_;
   std::string class_name_;
-  std::string cases_;
   std::set<std::string> names_;
-  std::map<std::string_view, int> problems_;
 };
 
-std::string suite_of(const Result& result) {
-  SuiteWriter writer(result.subject.file, result.subject.case_name);
+void add_suite(pugi::xml_node suites, const Result& result) {
+  SuiteWriter writer(suites, result.subject.name, result.subject.file, result.subject.case_name);
   for (const auto& [refusal, run] : result.refusals) {
     if (!refusal.fails_run) continue;
     writer.add(fmt::format("{} ({}) is accepted", refusal.verb, refusal.path), "failure",
@@ -83,20 +88,24 @@ std::string suite_of(const Result& result) {
     writer.add(expectation.name_or_text(), result.expectations[index].passed ? "" : "failure",
                message, message + "\n" + join(causes_of(result, index), "\n"));
   }
-  return writer.finish(result.subject.name);
 }
 
 }  // namespace
 
 std::string junit_xml(const Suite& suite) {
-  std::string xml = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n";
-  for (const Result& result : suite.results) xml += suite_of(result);
+  pugi::xml_document document;
+  pugi::xml_node declaration = document.append_child(pugi::node_declaration);
+  add_attribute(declaration, "version", "1.0");
+  add_attribute(declaration, "encoding", "UTF-8");
+  const pugi::xml_node suites = document.append_child("testsuites");
+  for (const Result& result : suite.results) add_suite(suites, result);
   for (const Rejection& rejection : suite.rejected) {
-    SuiteWriter writer(rejection.file);
-    writer.add("is valid", "error", rejection.first_line(), rejection.message);
-    xml += writer.finish(rejection.file);
+    SuiteWriter(suites, rejection.file, rejection.file)
+        .add("is valid", "error", rejection.first_line(), rejection.message);
   }
-  return xml + "</testsuites>\n";
+  std::ostringstream xml;
+  document.save(xml, "  ");
+  return xml.str();
 }
 
 }  // namespace fleetsim

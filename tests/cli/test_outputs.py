@@ -77,6 +77,7 @@ class Outputs(CommandTest):
                 self.assertIn("cannot write nowhere/out", done.stderr)
                 self.assertEqual(done.stdout, "")
 
+    @unittest.skipUnless(os.path.exists("/dev/full"), "this system has no /dev/full")
     def test_one_full_disk_keeps_every_old_file(self):
         status, errors = self.finish("run", "s.json", "--events", "old", "--series", "/dev/full")
         self.assertEqual(status, 2)
@@ -112,6 +113,12 @@ class Outputs(CommandTest):
         self.assertTrue((self.folder / "link").is_symlink())
         self.assertTrue(self.read("old").startswith("t,"))
         self.assertEqual((self.folder / "old").stat().st_mode & 0o777, 0o640)
+
+    def test_a_new_file_has_the_permissions_that_the_umask_leaves(self):
+        for mask, mode in [(0o022, 0o644), (0o007, 0o660)]:
+            self.addCleanup(os.umask, os.umask(mask))
+            self.fleetsim("run", "sound.json", "--series", f"{mode}.csv")
+            self.assertEqual((self.folder / f"{mode}.csv").stat().st_mode & 0o777, mode)
 
     def test_an_input_is_never_overwritten(self):
         before = self.read("s.json")

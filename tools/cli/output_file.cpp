@@ -6,6 +6,8 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
+#include <new>
 #include <system_error>
 
 #include "sim/input/document/diagnostics.h"
@@ -15,13 +17,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Such a name may lead to a regular file, but the shell has that open already.
+/// Such a name may lead to a regular file. That file must not be replaced, because the shell has it
+/// open and would go on writing to the old one.
 bool names_a_descriptor(const std::string& name) {
   return name.starts_with("/dev/std") || name.starts_with("/dev/fd/") ||
          name.starts_with("/proc/self/fd/");
 }
 
-/// Where the links lead, whether or not a file is there yet.
+/// Follows symbolic links to their end, whether or not a file is there yet.
 fs::path through_links(fs::path path) {
   constexpr int kLinksMax = 40;
   std::error_code ignored;
@@ -36,6 +39,13 @@ bool leads_to(const std::string& name, int descriptor) {
   return name != "/dev/null" && stat(name.c_str(), &named) == 0 &&
          fstat(descriptor, &opened) == 0 && named.st_dev == opened.st_dev &&
          named.st_ino == opened.st_ino;
+}
+
+fs::perms permissions_of_a_new_file() {
+  // The mask can be read only by setting it.
+  const mode_t mask = umask(0077);
+  umask(mask);
+  return static_cast<fs::perms>(0666 & ~mask);
 }
 
 }  // namespace
@@ -53,7 +63,8 @@ bool is_standard_output(const std::string& name) {
 }
 
 OutputFile::OutputFile(std::string name) : name_(std::move(name)) {
-  // Opened a second time, such a file would be written at two positions that overrun each other.
+  // A file that standard output or error already goes to is not opened a second time, because the
+  // two streams would each keep their own position in it and overwrite each other.
   if (is_standard_output(name_) || leads_to(name_, STDERR_FILENO)) {
     stream_ = is_standard_output(name_) ? stdout : stderr;
     return;
@@ -68,16 +79,19 @@ OutputFile::OutputFile(std::string name) : name_(std::move(name)) {
   }
   require(is_new || access(name_.c_str(), W_OK) == 0);
   target_ = through_links(name_);
-  open_draft();
-  if (!is_new) fs::permissions(draft_, old.permissions(), ignored);
-}
-
-void OutputFile::open_draft() {
-  for (int attempt = 0; stream_ == nullptr; ++attempt) {
-    draft_ = target_.parent_path() / fmt::format(".fleetsim-{}-{}.part", getpid(), attempt);
-    stream_ = std::fopen(draft_.c_str(), "wx");
-    require(stream_ != nullptr || errno == EEXIST);
-  }
+  std::string draft = target_.parent_path() / ".fleetsim-XXXXXX";
+  const int descriptor = mkstemp(draft.data());
+  require(descriptor != -1);
+  draft_ = draft;
+  // Only its owner may read what mkstemp creates. A failure is let pass, because some file systems
+  // have no permissions.
+  fs::permissions(draft_, is_new ? permissions_of_a_new_file() : old.permissions(), ignored);
+  stream_ = fdopen(descriptor, "w");
+  if (stream_ != nullptr) return;
+  // With a valid descriptor, fdopen fails only for want of memory.
+  close(descriptor);
+  fs::remove(draft_, ignored);
+  throw std::bad_alloc();
 }
 
 OutputFile::~OutputFile() {

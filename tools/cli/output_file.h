@@ -31,7 +31,6 @@ class OutputFile {
   void commit();
 
  private:
-  void open_draft();
   void require(bool succeeded);
 
   std::string name_;

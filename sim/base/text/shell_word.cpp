@@ -1,16 +1,14 @@
 #include "sim/base/text/shell_word.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <cctype>
 #include <string_view>
 
 namespace fleetsim {
 
 std::string shell_quoted(const std::string& word) {
-  std::string quoted = "'";
-  for (const char letter : word)
-    quoted += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
-  return quoted + "'";
+  return "'" + boost::replace_all_copy(word, "'", R"('\'')") + "'";
 }
 
 std::string shell_word(const std::string& word) {

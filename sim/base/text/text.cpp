@@ -4,7 +4,9 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <cmath>
+#include <locale>
 
 #include "sim/base/text/character.h"
 #include "sim/base/text/controls.h"
@@ -18,12 +20,11 @@ std::string printable(std::string_view text) {
 }
 
 std::string mask_secrets(std::string text) {
-  std::string lower = text;
-  for (char& letter : lower)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::string lower = boost::to_lower_copy(text, std::locale::classic());
   for (const std::string_view key : {"password", "user_data", "userdata"}) {
     for (std::size_t at = lower.find(key); at != std::string::npos; at = lower.find(key, at)) {
-      // Past the key's quote, the colon even if it is missing, and the value's quote.
+      // The value starts after the key's closing quote, the colon and its own opening quote. In
+      // broken JSON the colon may be missing, and the two quotes alone mark a value.
       const std::size_t after_key = at + key.size();
       at = std::min(lower.find_first_not_of("\"' \t:=", after_key), lower.size());
       const std::string_view between = std::string_view(lower).substr(after_key, at - after_key);
@@ -84,7 +85,7 @@ std::string format_number(double value, int digits) {
 }
 
 std::string format_percent(double share) {
-  // 99.96% must not read as all.
+  // With three digits, 99.96% would be rounded to 100% and hide that something was lost.
   const int digits = share > 0.999 && share < 1 ? 6 : 3;
   return std::isnan(share) ? "unknown" : format_number(100 * share, digits) + "%";
 }
