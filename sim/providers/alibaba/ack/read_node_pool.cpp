@@ -9,6 +9,7 @@
 #include "sim/input/kube/quantities.h"
 #include "sim/providers/alibaba/scenario/readers.h"
 #include "sim/providers/alibaba/ack/pool_settings.h"
+#include "sim/providers/alibaba/market.h"
 #include "sim/providers/alibaba/settings.h"
 
 namespace fleetsim {
@@ -336,7 +337,7 @@ void read_lingjun(Context& context, const Node& node, GroupSpec& group) {
 
 GroupSpec read_node_pool(Context& context, const Node& node) {
   GroupSpec group{.name = node.key,
-                  .configurations = {{.id = context.configuration_name(node.key)}}};
+                  .configurations = {{.id = context.configuration_name(node.key), .spot_protection = kDefaultSpotProtection}}};
   GroupSettings& settings = group.settings;
   Configuration& configuration = group.configurations[0];
   settings.active_configuration = configuration.id;
