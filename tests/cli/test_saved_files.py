@@ -53,6 +53,27 @@ class Encodings(CommandTest):
         for saving in self.each_saving("plan.json", plan):
             self.assertEqual(self.fleetsim("import", "plan.json").stdout, clean, saving)
 
+    def test_an_assumed_encoding_gets_a_note_that_passes_strict(self):
+        self.write("s.json", in_chinese(small_scenario(name="Größe")).encode("cp1252"))
+        for command in ("run", "check"):
+            said = self.fleetsim(command, "s.json", "--strict").stderr
+            self.assertRegex(said, "^note: s.json is not UTF-8, and was read as GBK.*--encoding")
+
+    def test_the_note_comes_with_an_error_too(self):
+        self.write("s.json", in_chinese(small_scenario(Größe=1)).encode("cp1252"))
+        self.assertIn("--encoding", self.fleetsim("run", "s.json", status=2).stderr)
+
+    def test_a_named_encoding_is_used_without_a_note(self):
+        for name, encoding in [("Größe", "windows-1252"), ("東京", "shift_jis")]:
+            self.write("s.json", in_chinese(small_scenario(name=name)).encode(encoding))
+            done = self.fleetsim("run", "s.json", "--encoding", encoding, "--format", "json")
+            self.assertEqual((json.loads(done.stdout)["name"], done.stderr), (name, ""))
+
+    def test_an_unknown_encoding_is_refused(self):
+        self.write("s.json", small_scenario())
+        done = self.fleetsim("run", "s.json", "--encoding", "klingon", status=2)
+        self.assertIn("unknown encoding `klingon`", done.stderr)
+
     def test_western_accents_are_not_taken_for_chinese(self):
         self.write("s.json", in_chinese(small_scenario(name="Durée prévue")).encode("cp1252"))
         self.assertEqual(self.result("run", "s.json")["name"], "Durée prévue")

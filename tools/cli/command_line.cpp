@@ -16,7 +16,13 @@ ExitStatus parse_and_execute(int argc, const char* const* argv, const Policies& 
       return ExitStatus::kFine;
     }
     Session session(std::get<Options>(std::move(parsed)), policies);
-    return execute(session);
+    try {
+      return execute(session);
+    } catch (const InputError&) {
+      // The error may be a name that the wrong encoding has garbled.
+      session.context().note_assumed_encodings();
+      throw;
+    }
   } catch (const InputError& error) {
     print_error(error.what());
     return ExitStatus::kBadInput;

@@ -68,7 +68,7 @@ class Command {
     repeated("--set", options_.inputs.settings, "PATH=VALUE",
              "Override a field, as in groups.web.max_size=40");
     repeated("--with", options_.inputs.fragments, "FILE", "Lay a scenario fragment over the input");
-    return strict();
+    return reads_files();
   }
 
   Command& measures() {
@@ -77,9 +77,13 @@ class Command {
     return *this;
   }
 
-  Command& strict() {
+  Command& reads_files() {
     command_.add_flag("--strict", options_.strict,
                       "Warnings are errors, but for the scenario's `allow` list");
+    command_
+        .add_option("--encoding", options_.encoding,
+                    "Of the files that are not UTF-8, as in windows-1252")
+        ->type_name("NAME");
     return *this;
   }
 
@@ -187,7 +191,7 @@ class Command {
         ->type_name("TYPE");
     number("--price-hours", "The instance-hours that it is for (1)", 1, kRunsMax,
            [&import](std::uint64_t hours) { import.price_hours = static_cast<double>(hours); });
-    return strict();
+    return reads_files();
   }
 
   Command& drills() {
@@ -329,7 +333,7 @@ void declare_commands(CLI::App& app, Options& options) {
       {"run scenarios/spot-mix.json --shard 1/2 > shard-1.json",
        "run scenarios/spot-mix.json --shard 2/2 > shard-2.json", "merge shard-1.json shard-2.json"})
       .paths("FILE", "Every shard of one study")
-      .strict()
+      .reads_files()
       .junit();
   Command(app, options, "schema",
           "Print the scenario format's JSON Schema, or its fields as Markdown",

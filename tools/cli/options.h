@@ -29,6 +29,7 @@ struct Options {
   std::optional<Shard> shard;
   int threads = 1;
   bool strict = false;
+  std::optional<std::string> encoding;
   bool varies_assumptions = false;
 
   std::optional<std::string> instance;

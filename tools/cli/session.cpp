@@ -26,7 +26,9 @@ Session::Session(Options parsed, const Policies& policies)
                {.threads = options.threads,
                 .strict = options.strict,
                 .stop = &SignalGuard::interrupted()}),
-      next_progress_(std::chrono::steady_clock::now() + kProgressPeriod) {}
+      next_progress_(std::chrono::steady_clock::now() + kProgressPeriod) {
+  if (options.encoding) loader_.use_encoding(*options.encoding);
+}
 
 Style Session::style() const {
   if (options.format == "markdown") return Style::kMarkdown;

@@ -4,18 +4,18 @@
 
 #include "sim/api/providers.h"
 #include "sim/import/importer.h"
-#include "sim/input/loading/files.h"
 
 namespace fleetsim {
 
 std::string import_files(StudyContext& context, const ImportRequest& request) {
-  Files files;
   std::vector<const SourceText*> sources;
   for (const std::string& path : request.paths) {
-    const SourceText* source = &files.open(path);
+    const SourceText* source = &context.loader().read(path);
     if (std::ranges::count(sources, source) == 0) sources.push_back(source);
   }
-  Import import = InfrastructureImporter(providers(), request.options, request.with_comments).translate(sources);
+  context.note_assumed_encodings();
+  Import import = InfrastructureImporter(providers(), request.options, request.with_comments)
+                      .translate(sources);
   context.warn(std::move(import.after.warnings));
   return std::move(import.after.source.text);
 }

@@ -182,6 +182,8 @@ const Import* Loader::import_under(const std::vector<std::string>& files) {
   return state_->stack(files, ignored).import();
 }
 
+const SourceText& Loader::read(const std::string& path) { return state_->cache.files.open(path); }
+
 void Loader::provide(const std::string& name, std::string text) {
   state_->cache.files.provide(decode_source(name, std::move(text)));
 }

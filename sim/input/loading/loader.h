@@ -59,6 +59,8 @@ class Loader {
   std::unique_ptr<OpenScenario> open(const LoadRequest& request);
   /// What these files, and those that they extend, import; null if nothing. The loader owns it.
   const Import* import_under(const std::vector<std::string>& files);
+  /// A file's text, which the loader owns. Throws InputError.
+  const SourceText& read(const std::string& path);
   /// Lets `name` be loaded or extended without touching the disk.
   void provide(const std::string& name, std::string text);
   /// What a JSON file found in a folder is for.

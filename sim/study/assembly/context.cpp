@@ -8,6 +8,15 @@ void StudyContext::note(const std::string& text) {
   if (is_new(text)) listener_.on_note(text);
 }
 
+void StudyContext::note_assumed_encodings() {
+  for (const std::string& text : loader_.notes()) note(text);
+}
+
+void StudyContext::announce_ready() {
+  note_assumed_encodings();
+  listener_.on_ready();
+}
+
 void StudyContext::warn(std::vector<Diagnostic> warnings) {
   if (options_.strict && !warnings.empty()) {
     for (Diagnostic& warning : warnings) {

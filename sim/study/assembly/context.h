@@ -31,6 +31,8 @@ class StudyContext {
   bool is_strict() const { return options_.strict; }
 
   void note(const std::string& text);
+  /// A note for each file read so far whose encoding had to be assumed.
+  void note_assumed_encodings();
   /// Throws InputError if the study is strict and there are any.
   void warn(std::vector<Diagnostic> warnings);
   /// The same for a scenario's warnings that have no place in a file, but for those that it allows.
@@ -41,7 +43,7 @@ class StudyContext {
   void reject_file(const InputError& error);
 
   /// Tells the listener that loading is over. Call it once, before the first run.
-  void announce_ready() { listener_.on_ready(); }
+  void announce_ready();
   /// For a runner that reports its progress to the listener.
   Runner::Options runner_options() const;
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "sim/base/check.h"
 #include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim {

@@ -11,7 +11,6 @@
 namespace fleetsim {
 
 const Record& node_pool_record();
-const Record& workload_record();
 const Record& cluster_record();
 const Record& autoscaler_record();
 /// A pool's arguments that `update_node_pool` can change.
@@ -28,8 +27,5 @@ GroupSpec read_node_pool(Context& context, const Node& node);
 GroupChange read_pool_update(Context& context, const Node& node, GroupSpec& group);
 /// `cluster`, `autoscaler` and `workloads`.
 void read_cluster(Context& context, const Node& root);
-
-void advise_on_cluster(const Context& context, const Node& root,
-                       const Table<GroupId, Reach>& reach);
 
 }  // namespace fleetsim

@@ -2,6 +2,7 @@
 
 #include <tuple>
 
+#include "sim/providers/alibaba/ack/pool_settings.h"
 #include "sim/providers/alibaba/drill/fixes.h"
 #include "sim/providers/alibaba/parts.h"
 #include "sim/providers/alibaba/settings.h"
@@ -32,7 +33,7 @@ class ScalingGroupDrills final : public DrillAdvisor {
   /// A new image reaches a node only if its disk is replaced.
   GroupChange image_rollout(const GroupSpec& pool, ImageId image) const override {
     GroupChange change{.is_pool_update = true};
-    change.node_pool.set(&NodePoolSettings::upgrade, UpgradePolicy{true, image});
+    set_own(change.node_pool, &OwnPoolSettings::upgrade, UpgradePolicy{true, image});
     Patch<Configuration> patch;
     patch.set(&Configuration::image, image);
     change.configurations.emplace_back(pool.configurations[0].id, std::move(patch));
@@ -40,10 +41,10 @@ class ScalingGroupDrills final : public DrillAdvisor {
   }
 
   bool rollout_pauses(const GroupSpec& pool) const override {
-    return present(pool.node_pool).rolling.pause != PausePolicy::kNotPause;
+    return own_settings(present(pool.node_pool)).rolling.pause != PausePolicy::kNotPause;
   }
 
-  /// REF-30: the service fails a refresh after a week. One more day is a margin.
+  /// The service fails a refresh after a week. One more day is a margin.
   Duration refresh_time_max() const override { return 8 * kDay; }
 
   bool refuses_refresh(const GroupSpec& group) const override {

@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "sim/model/kube/node_labels.h"
+#include "sim/model/kube/kubernetes_rules.h"
+#include "sim/providers/alibaba/parts.h"
 #include "sim/providers/alibaba/settings.h"
 #include "sim/providers/alibaba/spellings.h"
 
@@ -132,14 +133,14 @@ class ScalingGroupFixes final : public FixAdvisor {
   }
 
   bool have_same_architecture(const InstanceType& one, const InstanceType& other) const override {
-    return is_arm(one.name) == is_arm(other.name);
+    return kubernetes_rules().is_arm(one.name) == kubernetes_rules().is_arm(other.name);
   }
 
   /// General x86 types of the same size and at least the same memory, in two generations.
   std::vector<std::string> standard_types_like(const InstanceType& type) const override {
     const double memory_per_vcpu = type.memory_gib / type.vcpus;
     const std::array<double, 8> sizes{2, 4, 8, 12, 16, 24, 32, 64};
-    if (type.gpus > 0 || is_arm(type.name) || memory_per_vcpu > 8 ||
+    if (type.gpus > 0 || kubernetes_rules().is_arm(type.name) || memory_per_vcpu > 8 ||
         std::ranges::count(sizes, type.vcpus) == 0) {
       return {};
     }

@@ -1,5 +1,6 @@
 // What the provider adds to the top level of a scenario, to `cloud` and to `assumptions`.
 
+#include "sim/input/kube/kube_fields.h"
 #include "sim/providers/alibaba/assumptions.h"
 #include "sim/providers/alibaba/scenario/fields.h"
 

@@ -1,5 +1,6 @@
 #include "sim/input/scenario/scenario_format.h"
 
+#include "sim/input/kube/cluster_advice.h"
 #include "sim/providers/alibaba/assumptions.h"
 #include "sim/providers/alibaba/parts.h"
 #include "sim/providers/alibaba/prices/catalog.h"
