@@ -40,16 +40,16 @@ BENCHMARK(event_queue)->RangeMultiplier(10)->Range(100, 1'000'000);
 
 void spot_month(benchmark::State& state) {
   const auto scenario =
-      Loader(providers()).load({.files = {FLEETSIM_BENCH "/spot-month.json"}}).scenario;
+      input::Loader(api::providers()).load({.files = {FLEETSIM_BENCH "/spot-month.json"}}).scenario;
   for ([[maybe_unused]] const auto iteration : state)
-    benchmark::DoNotOptimize(Simulation(*scenario, {}).run());
+    benchmark::DoNotOptimize(run::Simulation(*scenario, {}).run());
 }
 BENCHMARK(spot_month)->Unit(benchmark::kMillisecond);
 
 void load_scenario(benchmark::State& state) {
   for ([[maybe_unused]] const auto iteration : state)
     benchmark::DoNotOptimize(
-        Loader(providers()).load({.files = {FLEETSIM_BENCH "/spot-month.json"}}));
+        input::Loader(api::providers()).load({.files = {FLEETSIM_BENCH "/spot-month.json"}}));
 }
 BENCHMARK(load_scenario)->Unit(benchmark::kMicrosecond);
 

@@ -2,31 +2,35 @@
 
 #include "sim/report/html/html_pages.h"
 
-namespace fleetsim {
+namespace fleetsim::api {
 
-std::string run_html(const Trial& trial, const Result& result, const Runner& runner) {
-  return run_html_page(result, chart_run(trial, result, result.worst_job, runner));
+using study::Runner;
+using study::Trial;
+
+std::string run_html(const Trial& trial, const study::Result& result, const Runner& runner) {
+  return report::run_html_page(result, study::chart_run(trial, result, result.worst_job, runner));
 }
 
-std::string hunt_html(const Hunt& hunt, const Trial& trial, const Runner& runner) {
-  return hunt_html_page(hunt, chart_hunt(hunt, trial, runner));
+std::string hunt_html(const study::Hunt& hunt, const Trial& trial, const Runner& runner) {
+  return report::hunt_html_page(hunt, study::chart_hunt(hunt, trial, runner));
 }
 
-std::string drill_html(const Drill& drill, const Runner& runner) {
-  return drill_html_page(drill, sketch_drill(drill, runner));
+std::string drill_html(const study::Drill& drill, const Runner& runner) {
+  return report::drill_html_page(drill, study::sketch_drill(drill, runner));
 }
 
-std::string suite_html(const Suite& suite, std::span<const Trial> trials, const Runner& runner) {
-  return suite_html_page(suite, chart_suite(suite, trials, runner));
+std::string suite_html(const study::Suite& suite, std::span<const Trial> trials,
+                       const Runner& runner) {
+  return report::suite_html_page(suite, study::chart_suite(suite, trials, runner));
 }
 
-std::string comparison_html(std::span<const Result> results, std::span<const Trial> trials,
+std::string comparison_html(std::span<const study::Result> results, std::span<const Trial> trials,
                             const Runner& runner) {
-  return comparison_html_page(results, sketch_comparison(results, trials, runner));
+  return report::comparison_html_page(results, study::sketch_comparison(results, trials, runner));
 }
 
-std::string optimum_html(const Optimum& optimum, const Runner& runner) {
-  return optimum_html_page(optimum, chart_optimum(optimum, runner));
+std::string optimum_html(const study::Optimum& optimum, const Runner& runner) {
+  return report::optimum_html_page(optimum, study::chart_optimum(optimum, runner));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::api

@@ -10,16 +10,19 @@
 #include "sim/study/optimize/optimizer.h"
 #include "sim/study/runner/suite.h"
 
-namespace fleetsim {
+namespace fleetsim::api {
 
-std::string run_html(const Trial& trial, const Result& result, const Runner& runner);
+std::string run_html(const study::Trial& trial, const study::Result& result,
+                     const study::Runner& runner);
 /// `trial` is the one that was hunted in.
-std::string hunt_html(const Hunt& hunt, const Trial& trial, const Runner& runner);
-std::string drill_html(const Drill& drill, const Runner& runner);
-std::string suite_html(const Suite& suite, std::span<const Trial> trials, const Runner& runner);
-std::string comparison_html(std::span<const Result> results, std::span<const Trial> trials,
-                            const Runner& runner);
+std::string hunt_html(const study::Hunt& hunt, const study::Trial& trial,
+                      const study::Runner& runner);
+std::string drill_html(const study::Drill& drill, const study::Runner& runner);
+std::string suite_html(const study::Suite& suite, std::span<const study::Trial> trials,
+                       const study::Runner& runner);
+std::string comparison_html(std::span<const study::Result> results,
+                            std::span<const study::Trial> trials, const study::Runner& runner);
 /// The optimum must have an answer, as it has unless the search was interrupted.
-std::string optimum_html(const Optimum& optimum, const Runner& runner);
+std::string optimum_html(const study::Optimum& optimum, const study::Runner& runner);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::api

@@ -3,10 +3,11 @@
 #include "sim/api/providers.h"
 #include "sim/import/importer.h"
 
-namespace fleetsim {
+namespace fleetsim::api {
 
-Loader make_loader(Policies policies) {
-  return Loader(providers(), std::move(policies), std::make_unique<InfrastructureImporter>(providers()));
+input::Loader make_loader(Policies policies) {
+  return input::Loader(providers(), std::move(policies),
+                       std::make_unique<import::InfrastructureImporter>(providers()));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::api

@@ -2,9 +2,9 @@
 
 #include "sim/input/loading/loader.h"
 
-namespace fleetsim {
+namespace fleetsim::api {
 
 /// A loader that knows every provider's scenarios and infrastructure files.
-Loader make_loader(Policies policies = {});
+input::Loader make_loader(Policies policies = {});
 
-}  // namespace fleetsim
+}  // namespace fleetsim::api

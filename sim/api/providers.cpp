@@ -4,11 +4,11 @@
 
 #include "sim/providers/alibaba/provider.h"
 
-namespace fleetsim {
+namespace fleetsim::api {
 
 std::span<const Provider* const> providers() {
-  static const std::array all{&alibaba_provider()};
+  static const std::array all{&alibaba::provider()};
   return all;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::api

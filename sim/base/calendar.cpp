@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::inline base {
 namespace {
 
 constexpr int kSaturday = 6;
@@ -86,4 +86,4 @@ std::optional<Timestamp> Recurrence::next(Timestamp from, Timestamp until) const
   return std::nullopt;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline base

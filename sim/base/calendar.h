@@ -6,7 +6,7 @@
 
 #include "sim/base/time.h"
 
-namespace fleetsim {
+namespace fleetsim::inline base {
 
 /// A calendar moment: the time since 1970-01-01T00:00Z.
 using Timestamp = Duration;
@@ -53,4 +53,4 @@ struct Recurrence {
   std::optional<Timestamp> next(Timestamp from, Timestamp until) const;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline base

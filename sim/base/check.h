@@ -2,7 +2,7 @@
 
 #include <source_location>
 
-namespace fleetsim {
+namespace fleetsim::inline base {
 
 /// Throws std::logic_error, which the command line reports as an internal error.
 [[noreturn]] void report_bug(const char* what,
@@ -26,4 +26,4 @@ decltype(auto) present(Maybe&& maybe,
   return *maybe;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline base

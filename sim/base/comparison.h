@@ -5,7 +5,7 @@
 
 #include "sim/base/names.h"
 
-namespace fleetsim {
+namespace fleetsim::inline base {
 
 enum class Comparison : std::uint8_t { kAtLeast, kAtMost, kAbove, kBelow, kEqual, kUnequal };
 constexpr auto names(Comparison) { return words(">=", "<=", ">", "<", "==", "!="); }
@@ -52,4 +52,4 @@ inline int round_up_whole(double value) {
   return static_cast<int>(order_of(bounded, nearest) == 0 ? nearest : std::ceil(bounded));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline base

@@ -10,7 +10,7 @@
 
 #include "sim/base/time.h"
 
-namespace fleetsim {
+namespace fleetsim::inline base {
 
 inline constexpr std::size_t kFileBytesMax = std::size_t{256} << 20U;
 inline constexpr std::size_t kJsonDepthMax = 100;
@@ -54,4 +54,4 @@ struct OverLimit : std::runtime_error {
   std::string remedy;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline base

@@ -6,7 +6,7 @@
 
 #include "sim/base/table.h"
 
-namespace fleetsim {
+namespace fleetsim::inline base {
 
 template <class... Words>
 constexpr auto words(Words... word) {
@@ -54,4 +54,4 @@ constexpr bool is_any_of(Enum value, Others... others) {
   return ((value == others) || ...);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline base

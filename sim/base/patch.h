@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-namespace fleetsim {
+namespace fleetsim::inline base {
 
 /// New values for some members of a `Target`. A scenario's own fields and a later `set` action are
 /// read by the same code into one of these.
@@ -27,4 +27,4 @@ class Patch {
   std::vector<std::function<void(Target&)>> edits_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline base

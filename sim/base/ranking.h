@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace fleetsim {
+namespace fleetsim::inline base {
 
 /// Narrows candidates to those that tie for the highest score.
 template <class Item, class Score>
@@ -13,4 +13,4 @@ void keep_highest(std::vector<Item>& items, Score score) {
   std::erase_if(items, [&](const Item& item) { return score(item) < best; });
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline base

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-namespace fleetsim {
+namespace fleetsim::inline base {
 
 /// Storage for short-lived objects. Slots are reused, so memory follows the number alive; an id
 /// holds its slot's generation, so a timer that outlives its object finds nothing.
@@ -74,4 +74,4 @@ class Slots {
   T blank_{};
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline base

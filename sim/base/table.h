@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-namespace fleetsim {
+namespace fleetsim::inline base {
 
 /// The position that an id or enumerator stands for.
 template <class Id>
@@ -56,4 +56,4 @@ class Table {
   std::vector<T> rows_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline base

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-namespace fleetsim {
+namespace fleetsim::inline base {
 namespace {
 
 std::string write_units(Duration duration, bool shows_inner_zeros) {
@@ -34,4 +34,4 @@ std::string format_duration(Duration duration) {
   return write_units(duration, true);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline base

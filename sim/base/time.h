@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-namespace fleetsim {
+namespace fleetsim::inline base {
 
 using Duration = std::chrono::milliseconds;
 /// A moment, as the time since the scenario began.
@@ -45,4 +45,4 @@ std::string duration_literal(Duration duration);
 /// and 55 minutes, and a minute or more is rounded to the second: "2h00m55s". Scenarios accept it.
 std::string format_duration(Duration duration);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline base

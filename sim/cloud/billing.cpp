@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::cloud {
 
 Rate to_rate(double hourly_price) {
   const double billionths = std::rint(hourly_price * kRatePerUnit);
@@ -105,4 +105,4 @@ void Billing::report_unknown_price(const Machine& machine) {
                                    type, field)});
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cloud

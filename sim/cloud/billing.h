@@ -4,7 +4,7 @@
 
 #include "sim/cloud/capacity_pool.h"
 
-namespace fleetsim {
+namespace fleetsim::cloud {
 
 Rate to_rate(double hourly_price);
 
@@ -44,4 +44,4 @@ class Billing {
   std::vector<bool> unpriced_profiles_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cloud

@@ -6,7 +6,7 @@
 
 #include "sim/cloud/machine.h"
 
-namespace fleetsim {
+namespace fleetsim::cloud {
 
 /// One (zone, instance type, market) as it is now.
 struct CapacityPool {
@@ -29,4 +29,4 @@ struct CapacityPool {
 
 using CapacityPools = Table<CapacityPoolId, CapacityPool>;
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cloud

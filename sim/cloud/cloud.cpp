@@ -4,7 +4,7 @@
 
 #include "sim/base/limits.h"
 
-namespace fleetsim {
+namespace fleetsim::cloud {
 namespace {
 
 bool moves(const SharedSeries& series) { return series && !series->is_constant(); }
@@ -209,4 +209,4 @@ void Cloud::end_fault(EventId fault) {
   for (CapacityPool& pool : pools_) std::erase(pool.stock_outs, fault);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cloud

@@ -7,7 +7,7 @@
 #include "sim/cloud/spot_market.h"
 #include "sim/cloud/subscriptions.h"
 
-namespace fleetsim {
+namespace fleetsim::cloud {
 
 /// What stops a launch, and the fault behind it if there is one.
 struct Obstacle {
@@ -78,4 +78,4 @@ class Cloud {
   std::uint64_t supply_epoch_ = 1;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cloud

@@ -3,7 +3,7 @@
 #include "sim/base/slots.h"
 #include "sim/cloud/world.h"
 
-namespace fleetsim {
+namespace fleetsim::cloud {
 
 enum class MachineId : std::uint64_t {};
 
@@ -50,4 +50,4 @@ struct Machine : MachineOrder {
 
 using Machines = Slots<MachineId, Machine>;
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cloud

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-namespace fleetsim {
+namespace fleetsim::cloud {
 
 SpotMarket::SpotMarket(World& world, CapacityPools& pools, Machines& machines, Billing& billing,
                        std::function<void(MachineId)> destroy)
@@ -141,4 +141,4 @@ void SpotMarket::reclaim(MachineId id) {
   owner.on_reclaimed(tag, event);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cloud

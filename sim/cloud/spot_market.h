@@ -5,7 +5,7 @@
 
 #include "sim/cloud/billing.h"
 
-namespace fleetsim {
+namespace fleetsim::cloud {
 
 /// A price equal to the bid launches and survives; an unknown price outbids nobody.
 inline bool is_outbid(const CapacityPool& pool, double bid) { return pool.price > bid; }
@@ -53,4 +53,4 @@ class SpotMarket {
   Table<CapacityPoolId, Review> reviews_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cloud

@@ -7,7 +7,7 @@
 #include "sim/base/limits.h"
 #include "sim/cloud/billing.h"
 
-namespace fleetsim {
+namespace fleetsim::cloud {
 
 Time Subscriptions::term_from(Time bought, int months) const {
   const ScenarioSpec& scenario = world_.scenario;
@@ -73,4 +73,4 @@ void Subscriptions::end_term(ContractId id) {
   machine.owner->on_failed(machine.tag, kNoEvent);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cloud

@@ -3,7 +3,7 @@
 #include "sim/cloud/machine.h"
 #include "sim/cloud/world.h"
 
-namespace fleetsim {
+namespace fleetsim::cloud {
 
 /// The terms of machines that are paid for in advance, which outlive a machine's time in its pool.
 /// A term is paid at once, and its cost is spread evenly over it.
@@ -34,4 +34,4 @@ class Subscriptions {
   Slots<ContractId, Contract> contracts_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cloud

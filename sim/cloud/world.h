@@ -5,7 +5,7 @@
 #include "sim/engine/scheduler.h"
 #include "sim/model/journal.h"
 
-namespace fleetsim {
+namespace fleetsim::cloud {
 
 /// What every part of one run shares. Nothing is global, so runs can go side by side.
 struct World {
@@ -27,4 +27,4 @@ struct World {
   Assumptions assume;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cloud

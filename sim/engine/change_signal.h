@@ -2,7 +2,7 @@
 
 #include <vector>
 
-namespace fleetsim {
+namespace fleetsim::inline engine {
 
 class ChangeListener {
  public:
@@ -57,4 +57,4 @@ inline void ChangeQueue::deliver() {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline engine

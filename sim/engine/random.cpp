@@ -4,7 +4,7 @@
 #include <boost/random/exponential_distribution.hpp>
 #include <boost/random/normal_distribution.hpp>
 
-namespace fleetsim {
+namespace fleetsim::inline engine {
 namespace {
 
 /// Feeds Boost's distributions which, unlike the standard ones, agree on every platform.
@@ -74,4 +74,4 @@ Duration RandomTime::draw_random(RandomKey random_key) const {
   return typical_;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline engine

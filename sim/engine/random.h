@@ -7,7 +7,7 @@
 
 #include "sim/base/time.h"
 
-namespace fleetsim {
+namespace fleetsim::inline engine {
 
 /// The key of a random stream. A draw depends on its key alone, never on the draws before it, so
 /// two variants of a scenario meet the same luck and a new group disturbs no other.
@@ -82,4 +82,4 @@ class RandomTime {
   std::vector<Duration> samples_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline engine

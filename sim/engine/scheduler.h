@@ -8,7 +8,7 @@
 #include "sim/base/check.h"
 #include "sim/engine/timer_queue.h"
 
-namespace fleetsim {
+namespace fleetsim::inline engine {
 
 /// The order of things that happen at one instant.
 enum class Phase : std::uint8_t {
@@ -110,4 +110,4 @@ class Scheduler {
   std::uint64_t run_this_instant_ = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline engine

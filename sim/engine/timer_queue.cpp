@@ -2,7 +2,7 @@
 
 #include <bit>
 
-namespace fleetsim {
+namespace fleetsim::inline engine {
 
 void TimerQueue::grow() {
   first_free_ = static_cast<Link>(nodes_.size());
@@ -84,4 +84,4 @@ void TimerQueue::sort_crowded_slice(Link unsorted) {
   for (const Link link : scratch_) nodes_[link].next = std::exchange(first_sorted_, link);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline engine

@@ -8,7 +8,7 @@
 
 #include "sim/base/time.h"
 
-namespace fleetsim {
+namespace fleetsim::inline engine {
 
 struct Timer {
   using Handler = void (*)(void*, std::uint64_t);
@@ -123,4 +123,4 @@ class TimerQueue {
   std::vector<Link> scratch_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline engine

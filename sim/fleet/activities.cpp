@@ -1,6 +1,6 @@
 #include "sim/fleet/activities.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 ActivityId Activities::begin(const Activity& activity, EventId cause) {
   if (activity.overlap != Overlap::kFree) {
@@ -67,4 +67,4 @@ void Activities::end(ActivityId id) {
   changed_.raise();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -4,7 +4,7 @@
 
 #include "sim/fleet/member.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 /// What an activity may run beside.
 enum class Overlap : std::uint8_t {
@@ -34,7 +34,7 @@ struct Activity {
 /// The one gate that decides which scaling activities may overlap, and the record of each.
 class Activities {
  public:
-  Activities(World& world, GroupId group, ChangeSignal& changed)
+  Activities(cloud::World& world, GroupId group, ChangeSignal& changed)
       : world_(world), group_(group), changed_(changed) {}
 
   bool admits(Overlap overlap) const {
@@ -81,7 +81,7 @@ class Activities {
   void end(ActivityId id);
   ActivityStatus outcome_of(const Activity& activity) const;
 
-  World& world_;
+  cloud::World& world_;
   GroupId group_;
   ChangeSignal& changed_;
   Slots<ActivityId, Activity> activities_;
@@ -95,4 +95,4 @@ class Activities {
   EventId last_launch_failure_ = kNoEvent;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -4,7 +4,7 @@
 #include "sim/fleet/wait.h"
 #include "sim/model/spec/timeline.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 /// A provider's scaling service, at work on one group. It listens to `Group::changed`, decides what
 /// is to be launched or removed, and has its `Lifecycle` do that.
@@ -40,4 +40,4 @@ class GroupController {
 
 using GroupControllers = Table<GroupId, std::unique_ptr<GroupController>>;
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 namespace {
 
 /// The families of sums that a member can be in, a bit for each.
@@ -56,7 +56,7 @@ inline void count_placement(Tally& tally, const Cohort& cohort, int weight) {
 
 }  // namespace
 
-Fleet::Fleet(World& world) : world_(world), tally_(empty_tally(world.scenario.cloud)) {}
+Fleet::Fleet(cloud::World& world) : world_(world), tally_(empty_tally(world.scenario.cloud)) {}
 
 CohortId Fleet::find_or_add_cohort(const Profile& labels, LaunchSourceId source, bool attached) {
   for (const CohortId id : cohorts_.ids()) {
@@ -158,4 +158,4 @@ Tally Fleet::recount() const {
   return tally;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

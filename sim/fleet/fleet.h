@@ -5,7 +5,7 @@
 
 #include "sim/fleet/member.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 /// Sums over a group's members, in capacity units unless named otherwise.
 struct Tally {
@@ -42,7 +42,7 @@ struct Tally {
 /// A group's members and the one index of their counts. Every change goes through `update`.
 class Fleet {
  public:
-  explicit Fleet(World& world);
+  explicit Fleet(cloud::World& world);
 
   CohortId find_or_add_cohort(const Profile& labels, LaunchSourceId source, bool attached);
   const Table<CohortId, Cohort>& cohorts() const { return cohorts_; }
@@ -114,7 +114,7 @@ class Fleet {
   void link(MemberId id);
   void unlink(Member& member, Cohort& cohort);
 
-  World& world_;
+  cloud::World& world_;
   Slots<MemberId, Member> members_;
   Table<CohortId, Cohort> cohorts_;
   Tally tally_;
@@ -122,4 +122,4 @@ class Fleet {
   int launch_count_ = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
-Group::Group(World& run, Cloud& region, GroupId group)
+Group::Group(cloud::World& run, cloud::Cloud& region, GroupId group)
     : world(run),
       cloud(region),
       assume(run.assume),
@@ -65,4 +65,4 @@ void Group::set_sizes(int min_size, int max_size, std::optional<int> desired, Ev
   note_size_gap(world.journal.record(SizeSet{id, min_size, max_size, desired}, cause));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

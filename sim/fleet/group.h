@@ -9,13 +9,13 @@
 #include "sim/fleet/launch_sources.h"
 #include "sim/fleet/processes.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 /// What is true of one scaling group, whoever's controller runs it. The group owns its settings,
 /// and each of its parts owns its own facts. Planners take it as const.
 class Group {
  public:
-  Group(World& run, Cloud& region, GroupId group);
+  Group(cloud::World& run, cloud::Cloud& region, GroupId group);
 
   Time now() const { return world.now(); }
   Turn turn(Phase phase) const { return {phase, index_of(id)}; }
@@ -69,8 +69,8 @@ class Group {
   EventId serving_cause() const { return serving_cause_; }
   void note_serving_change(EventId cause) { serving_cause_ = cause; }
 
-  World& world;
-  Cloud& cloud;
+  cloud::World& world;
+  cloud::Cloud& cloud;
   const Assumptions& assume;
   const GroupId id;
   const GroupSpec& spec;
@@ -94,4 +94,4 @@ class Group {
   EventId serving_cause_ = kNoEvent;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 LaunchSources::LaunchSources(const ScenarioSpec& scenario, const GroupSpec& group)
     : scenario_(scenario), configuration_count_(group.configurations.size()) {
@@ -67,4 +67,4 @@ LaunchSourceId LaunchSources::find_or_add(const Configuration& version,
   return sources_.add(std::move(source));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

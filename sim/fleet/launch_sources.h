@@ -5,7 +5,7 @@
 
 #include "sim/fleet/member.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 /// Something that a group launches from, or once did.
 struct LaunchSource {
@@ -47,4 +47,4 @@ class LaunchSources {
   std::uint64_t revision_ = 1;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -2,7 +2,7 @@
 
 #include "sim/cloud/machine.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 enum class MemberId : std::uint64_t {};
 enum class CohortId : std::uint32_t {};
@@ -41,7 +41,7 @@ struct Member {
   std::uint8_t counted_in = 0;
   /// How often hooks have held it, so that each wait draws new random times.
   int hook_rounds = 0;
-  MachineId machine{};
+  cloud::MachineId machine{};
   ActivityId activity{};  // The one that waits for it to settle.
   EventId last_event = kNoEvent;
   Time joined{};
@@ -75,4 +75,4 @@ struct Cohort {
   MemberId newest{};
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -3,7 +3,7 @@
 #include "sim/fleet/wait.h"
 #include "sim/model/spec/group_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 /// What an operator, or the service itself, has switched off in a group.
 class Processes {
@@ -34,4 +34,4 @@ class Processes {
   ProcessSet suspended_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

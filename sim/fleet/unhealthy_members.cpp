@@ -1,6 +1,6 @@
 #include "sim/fleet/unhealthy_members.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 void UnhealthyMembers::add(MemberId id, Health health) {
   const bool broken = health == Health::kBroken;
@@ -14,4 +14,4 @@ void UnhealthyMembers::add(MemberId id, Health health) {
     ids.push_back(id);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

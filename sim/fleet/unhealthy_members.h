@@ -4,7 +4,7 @@
 
 #include "sim/fleet/group.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 /// The members that serve nothing, and which of them the group's health check can see.
 class UnhealthyMembers {
@@ -59,4 +59,4 @@ class UnhealthyMembers {
   mutable std::vector<MemberId> broken_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

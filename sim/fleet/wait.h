@@ -3,7 +3,7 @@
 #include "sim/model/assumptions.h"
 #include "sim/model/event.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 // A controller's checks return why they cannot act, and it acts on those same answers. `explain`
 // only puts them into words, so the two cannot disagree.
@@ -90,4 +90,4 @@ struct Wait {
 /// What a group may be waiting for.
 enum class Awaited : std::uint8_t { kLaunch, kScaleOutByPolicy, kRefresh, kRebalance };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

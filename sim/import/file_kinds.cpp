@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace fleetsim {
+namespace fleetsim::import {
 namespace {
 
 FileIdentity refused(std::string message, std::string help) {
@@ -126,10 +126,11 @@ FileIdentity require_importable(const FileOutline& file,
                   fmt::join(terms_of(providers, &ImportTerms::cli_example), "` or `")));
 }
 
-Names terms_of(std::span<const Provider* const> providers, std::string_view ImportTerms::*term) {
-  Names terms;
+input::Names terms_of(std::span<const Provider* const> providers,
+                      std::string_view ImportTerms::*term) {
+  input::Names terms;
   for (const Provider* provider : providers) terms.push_back(provider->translator.terms().*term);
   return terms;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -5,7 +5,7 @@
 #include "sim/import/translator.h"
 #include "sim/model/provider.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 enum class FileKind : std::uint8_t {
   kOther,  // It may be a scenario.
@@ -31,6 +31,7 @@ FileIdentity require_importable(const FileOutline& file,
                                 std::span<const Provider* const> providers);
 
 /// One term of every provider, for a message about a file whose provider is not known.
-Names terms_of(std::span<const Provider* const> providers, std::string_view ImportTerms::*term);
+input::Names terms_of(std::span<const Provider* const> providers,
+                      std::string_view ImportTerms::*term);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-namespace fleetsim {
+namespace fleetsim::import {
+
+using input::Names;
+
 namespace {
 
 std::size_t closing_quote(std::string_view text, std::size_t opening) {
@@ -38,7 +41,7 @@ Names outer_keys(std::string_view text) {
 
 }  // namespace
 
-FileOutline::FileOutline(const SourceText& source)
+FileOutline::FileOutline(const input::SourceText& source)
     : source_(source), keys_(outer_keys(source.text)) {}
 
 bool FileOutline::has_key(const Names& wanted) const {
@@ -59,4 +62,4 @@ bool FileOutline::is_blank() const {
   return source_.text.find_first_not_of(" \t\r\n") == std::string::npos;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -8,20 +8,20 @@
 #include "sim/import/read_files.h"
 #include "sim/import/translation/groups.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 namespace {
 
 void reject_idle_options(const Translation& translation) {
   const ImportOptions& options = translation.options;
   if (!(options.group + options.metric_name + options.statistic).empty() &&
       translation.all(kSampleKind).empty()) {
-    throw InputError(
+    throw input::InputError(
         "--group, --metric-name and --statistic describe samples, and there are none",
         fmt::format("give a {} response too, or remove the flag", translation.terms.samples_call));
   }
   if ((!options.instance_type.empty() || options.price_hours > 0) &&
       translation.all(kPriceKind).empty()) {
-    throw InputError(
+    throw input::InputError(
         "--instance-type and --price-hours describe a price, and there is none",
         fmt::format("give a {} response too, or remove the flag", translation.terms.price_call));
   }
@@ -35,8 +35,8 @@ struct DraftOutput {
   bool with_comments;
 };
 
-ImportedScenario write_scenario(Translation& translation, const Inventory& inventory,
-                                const DraftOutput& output) {
+input::ImportedScenario write_scenario(Translation& translation, const Inventory& inventory,
+                                       const DraftOutput& output) {
   Draft& draft = translation.draft;
   gather_groups(translation);
   translation.translator.translate(translation);
@@ -44,9 +44,9 @@ ImportedScenario write_scenario(Translation& translation, const Inventory& inven
   // An empty draft stays empty, which is how the caller tells that nothing was imported.
   const bool is_empty = translation.groups.empty() && draft.root().children.empty();
   if (!output.provider.empty() && !is_empty)
-    draft.root().put("provider", Node::of(output.provider));
+    draft.root().put("provider", input::Node::of(output.provider));
 
-  ImportedScenario scenario{.warnings = inventory.warnings};
+  input::ImportedScenario scenario{.warnings = inventory.warnings};
   for (GroupDraft& group : translation.groups) {
     const bool is_node_pool = group.resource->kind == kNodePoolKind;
     scenario.groups.push_back(group.node.key = group.name);
@@ -54,7 +54,7 @@ ImportedScenario write_scenario(Translation& translation, const Inventory& inven
         .children.push_back(std::move(group.node));
   }
   for (const auto& [type, count] : inventory.other_types) draft.pass_over(type, count);
-  for (const Diagnostic& warning : inventory.warnings) draft.remark("", warning.message);
+  for (const input::Diagnostic& warning : inventory.warnings) draft.remark("", warning.message);
   std::ranges::move(draft.finish(output.file), std::back_inserter(scenario.warnings));
   scenario.source.text = draft.print(output.with_comments);
   return scenario;
@@ -83,22 +83,25 @@ std::vector<PlannedChange> name_changes(std::vector<PlannedChange> changes,
   return named;
 }
 
-std::string why_nothing_is_imported(const Import& import, const std::set<std::string>& types) {
+std::string why_nothing_is_imported(const input::Import& import,
+                                    const std::set<std::string>& types) {
   if (import.before) return "this plan destroys every scaling group and node pool";
   std::string why = "there is no scaling group, node pool, price or history here";
   // The types show at a glance that the groups are those of a vendor without a provider.
   if (!types.empty())
-    why += " that can be imported; the resource types found are " + list_names(names_in(types));
+    why += " that can be imported; the resource types found are " +
+           input::list_names(input::names_in(types));
   return why;
 }
 
 }  // namespace
 
-bool InfrastructureImporter::recognises(const SourceText& source) const {
+bool InfrastructureImporter::recognises(const input::SourceText& source) const {
   return identify_file(FileOutline(source), providers_).kind != FileKind::kOther;
 }
 
-Import InfrastructureImporter::translate(std::span<const SourceText* const> sources) const {
+input::Import InfrastructureImporter::translate(
+    std::span<const input::SourceText* const> sources) const {
   auto [provider, infrastructure, types] = read_importable_files(sources, providers_);
   const std::string& file = sources.front()->name;
   const DraftOutput output{.file = file,
@@ -108,7 +111,7 @@ Import InfrastructureImporter::translate(std::span<const SourceText* const> sour
       infrastructure.before.resources.empty() ? infrastructure.after : infrastructure.before;
   Translation after(provider.translator, infrastructure.after, running, options_);
   reject_idle_options(after);
-  Import import{.after = write_scenario(after, infrastructure.after, output)};
+  input::Import import{.after = write_scenario(after, infrastructure.after, output)};
   import.after.source.name = file + " (imported)";
   Translation before(provider.translator, infrastructure.before, running, options_);
   before.names = after.names;
@@ -117,22 +120,22 @@ Import InfrastructureImporter::translate(std::span<const SourceText* const> sour
     if (group != after.refreshed_groups.end()) before.groups_to_be_refreshed.insert(group->second);
   }
   if (!infrastructure.before.resources.empty()) {
-    ImportedScenario earlier = write_scenario(before, infrastructure.before, output);
+    input::ImportedScenario earlier = write_scenario(before, infrastructure.before, output);
     earlier.source.name = file + " (imported, before the plan)";
     if (!earlier.groups.empty()) import.before = std::move(earlier);
   }
   if (after.draft.root().children.empty()) {
-    std::vector<Diagnostic> errors = import.after.warnings;
+    std::vector<input::Diagnostic> errors = import.after.warnings;
     errors.push_back(
         {.message = why_nothing_is_imported(import, types),
          .help = fmt::format(
              "give {}", fmt::join(terms_of(providers_, &ImportTerms::files_with_groups), "; or ")),
          .file = file});
-    throw InputError(std::move(errors));
+    throw input::InputError(std::move(errors));
   }
   before.names.merge(after.refreshed_groups);
   import.changes = name_changes(std::move(infrastructure.changes), before.names);
   return import;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

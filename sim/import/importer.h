@@ -4,19 +4,19 @@
 #include "sim/input/loading/importer.h"
 #include "sim/model/provider.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 /// Reads the output of Terraform, OpenTofu, Pulumi and the vendors' command-line programs. It tells
 /// the files apart by their content, and has the provider that they describe translate them.
-class InfrastructureImporter final : public Importer {
+class InfrastructureImporter final : public input::Importer {
  public:
   /// The first of `providers` is the default one. The list must outlive the importer.
   explicit InfrastructureImporter(std::span<const Provider* const> providers,
                                   ImportOptions options = {}, bool with_comments = true)
       : providers_(providers), options_(std::move(options)), with_comments_(with_comments) {}
 
-  bool recognises(const SourceText& source) const override;
-  Import translate(std::span<const SourceText* const> sources) const override;
+  bool recognises(const input::SourceText& source) const override;
+  input::Import translate(std::span<const input::SourceText* const> sources) const override;
 
  private:
   std::span<const Provider* const> providers_;
@@ -24,4 +24,4 @@ class InfrastructureImporter final : public Importer {
   bool with_comments_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -2,7 +2,7 @@
 
 #include <string>
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 /// What some of the API's responses do not say about themselves. Each may be left empty.
 struct ImportOptions {
@@ -15,4 +15,4 @@ struct ImportOptions {
   double price_hours = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

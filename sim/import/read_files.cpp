@@ -9,23 +9,27 @@
 #include "sim/import/terraform/reader.h"
 #include "sim/input/document/json_text.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
+
+using input::Node;
+using input::SourceText;
+
 namespace {
 
 /// A syntax error gives its place but quotes nothing: a password may stand beside it.
 Node parse_unquoted(const SourceText& source) {
   try {
-    Diagnostics diagnostics;
-    Node root = parse_json(source, diagnostics);
+    input::Diagnostics diagnostics;
+    Node root = input::parse_json(source, diagnostics);
     diagnostics.stop_on_errors();
     return root;
-  } catch (const InputError& failure) {
-    std::vector<Diagnostic> errors = failure.errors();
-    for (Diagnostic& error : errors) {
+  } catch (const input::InputError& failure) {
+    std::vector<input::Diagnostic> errors = failure.errors();
+    for (input::Diagnostic& error : errors) {
       error.excerpt.clear();
       error.help = "export it again, with one plan, state or response in the file and nothing else";
     }
-    throw InputError(std::move(errors));
+    throw input::InputError(std::move(errors));
   }
 }
 
@@ -158,4 +162,4 @@ ImportedFiles read_importable_files(std::span<const SourceText* const> sources,
   return imported;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

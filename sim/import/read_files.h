@@ -7,7 +7,7 @@
 #include "sim/import/inventory/inventory.h"
 #include "sim/model/provider.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 struct ImportedFiles {
   /// The provider whose groups or responses the files hold, or else the default one.
@@ -18,7 +18,7 @@ struct ImportedFiles {
 };
 
 /// Reads the files together, since they refer to each other by id. Throws InputError.
-ImportedFiles read_importable_files(std::span<const SourceText* const> sources,
+ImportedFiles read_importable_files(std::span<const input::SourceText* const> sources,
                                     std::span<const Provider* const> providers);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -7,7 +7,7 @@
 #include "sim/import/inventory/resource_schema.h"
 #include "sim/import/inventory/responses.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 struct Translation;
 
@@ -50,7 +50,7 @@ class Translator {
   virtual std::optional<FileRefusal> refusal_of(const FileOutline& file) const = 0;
   /// Whether the file could be a response of the vendor's API.
   virtual bool is_response(const FileOutline& file) const = 0;
-  virtual void read_response(const std::string& file, const Node& root,
+  virtual void read_response(const std::string& file, const input::Node& root,
                              ResponseCollector& responses) const = 0;
 
   /// Gives a resource that a plan creates or edits the values that the service holds after the
@@ -65,4 +65,4 @@ class Translator {
   virtual void translate(Translation& translation) const = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -1,14 +1,16 @@
 #include "sim/kube/cluster.h"
 
-namespace fleetsim {
+namespace fleetsim::kube {
 namespace {
 
 /// The cluster acts after every group, so that it sees what they have done.
-Turn after_groups(const World& world, Phase phase) { return {phase, world.scenario.groups.size()}; }
+Turn after_groups(const cloud::World& world, Phase phase) {
+  return {phase, world.scenario.groups.size()};
+}
 
 }  // namespace
 
-Cluster::Cluster(World& world, GroupControllers& groups, bool always_tick)
+Cluster::Cluster(cloud::World& world, fleet::GroupControllers& groups, bool always_tick)
     : wakeups_(world.scheduler, after_groups(world, Phase::kFollowUp), [this] { reconcile(); }),
       state_(world, groups, wakeups_),
       manager_(world.provider().pool_managers.make(state_, wakeups_)),
@@ -30,7 +32,7 @@ std::optional<Refusal> Cluster::request(const TimelineEntry& entry, const Action
   return manager_->too_few_nodes();
 }
 
-void Cluster::on_member_change(GroupId group, MemberId member) {
+void Cluster::on_member_change(GroupId group, fleet::MemberId member) {
   wakeups_.request_now();
   const std::optional<NodeId> node = state_.sync_node(group, member);
   // Kubernetes has never heard of a machine that did not register, so nothing repairs that.
@@ -51,4 +53,4 @@ void Cluster::reconcile() {
   state_.pods.publish();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

@@ -5,14 +5,14 @@
 #include "sim/kube/autoscaler/autoscaler.h"
 #include "sim/kube/pool_manager.h"
 
-namespace fleetsim {
+namespace fleetsim::kube {
 
 /// The Kubernetes cluster on top of the pools' groups. It mirrors their members as nodes, and
 /// decides when the scheduler, the provider's pool manager and the autoscaler get to act.
-class Cluster final : private MemberWatcher {
+class Cluster final : private fleet::MemberWatcher {
  public:
   /// Call before the groups are populated.
-  Cluster(World& world, GroupControllers& groups, bool always_tick);
+  Cluster(cloud::World& world, fleet::GroupControllers& groups, bool always_tick);
 
   /// Places the pods that run at time 0.
   void populate();
@@ -27,7 +27,7 @@ class Cluster final : private MemberWatcher {
   const PoolManager& manager() const { return *manager_; }
 
  private:
-  void on_member_change(GroupId group, MemberId member) override;
+  void on_member_change(GroupId group, fleet::MemberId member) override;
   void reconcile();
 
   Wakeups wakeups_;
@@ -37,4 +37,4 @@ class Cluster final : private MemberWatcher {
   ClusterAutoscaler autoscaler_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

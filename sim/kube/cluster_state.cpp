@@ -1,20 +1,20 @@
 #include "sim/kube/cluster_state.h"
 
-namespace fleetsim {
+namespace fleetsim::kube {
 
-ClusterState::ClusterState(World& run, GroupControllers& groups, Wakeups& wakeups)
+ClusterState::ClusterState(cloud::World& run, fleet::GroupControllers& groups, Wakeups& wakeups)
     : world(run), nodes(run), pods(run, nodes, wakeups) {
   for (const GroupId id : groups.ids()) {
     if (run.scenario.groups[id].node_pool) pools_.try_emplace(id, *groups[id]);
   }
 }
 
-std::optional<NodeId> ClusterState::sync_node(GroupId group, MemberId member) {
+std::optional<NodeId> ClusterState::sync_node(GroupId group, fleet::MemberId member) {
   NodePool& owner = pool(group);
-  const Member& machine = owner.group().fleet[member];
+  const fleet::Member& machine = owner.group().fleet[member];
   owner.note_health(member);
   std::optional<NodeId> id = owner.node_of(member);
-  if (!is_committed(machine.state) || is_dead(machine.health)) {
+  if (!is_committed(machine.state) || fleet::is_dead(machine.health)) {
     if (id) {
       pods.clear(*id, ClusterReason::kNodeGone, machine.last_event);
       nodes.erase(*id);
@@ -68,7 +68,7 @@ void ClusterState::end_restart(NodeId id, bool fixes_fault, EventId cause) {
 
 void ClusterState::report_readiness(NodeId id, Reason reason, EventId cause) {
   const KubeNode& node = nodes[id];
-  MemberEdits& edits = pool(node.pool).controller().lifecycle().edits;
+  fleet::MemberEdits& edits = pool(node.pool).controller().lifecycle().edits;
   edits.set_offline(node.member, node.fault || node.is_restarting, reason, cause);
 }
 
@@ -83,4 +83,4 @@ EventId ClusterState::record_stuck_drain(NodeId id, EventId cause) {
                 drain_blocker(id));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

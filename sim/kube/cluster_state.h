@@ -5,13 +5,13 @@
 #include "sim/kube/node_pool.h"
 #include "sim/kube/pods.h"
 
-namespace fleetsim {
+namespace fleetsim::kube {
 
 /// What is true of the cluster, whoever's controllers run it. Each of its parts owns its own facts,
 /// and it has the operations that must keep several of them in step. Planners take it as const.
 class ClusterState {
  public:
-  ClusterState(World& run, GroupControllers& groups, Wakeups& wakeups);
+  ClusterState(cloud::World& run, fleet::GroupControllers& groups, Wakeups& wakeups);
 
   Time now() const { return world.now(); }
   const ClusterSpec& spec() const { return world.scenario.cluster; }
@@ -22,14 +22,16 @@ class ClusterState {
   const NodePool& pool_of(NodeId id) const { return pool(nodes[id].pool); }
 
   /// The node's machine, as its group sees it.
-  const Member& member_of(NodeId id) const { return pool_of(id).group().fleet[nodes[id].member]; }
+  const fleet::Member& member_of(NodeId id) const {
+    return pool_of(id).group().fleet[nodes[id].member];
+  }
   /// Whether the group would let it go: it is not protected, on standby, or being replaced.
   bool is_removable(NodeId id) const { return member_of(id).is_candidate(); }
   /// Whether it runs an image that keeps it from being Ready.
-  bool has_broken_image(NodeId id) const { return member_of(id).health == Health::kBroken; }
+  bool has_broken_image(NodeId id) const { return member_of(id).health == fleet::Health::kBroken; }
 
   /// Adds, updates or deletes the node of a member that has changed. None if it has no node.
-  std::optional<NodeId> sync_node(GroupId group, MemberId member);
+  std::optional<NodeId> sync_node(GroupId group, fleet::MemberId member);
   /// Has the group remove the node's machine, and shrink by it.
   void scale_in(NodeId id, EventId cause);
   /// Changes a node's kubelet, labels or taints, and evicts what does not belong there any more.
@@ -50,7 +52,7 @@ class ClusterState {
   WorkloadId drain_blocker(NodeId id) const { return nodes[id].pods.front().workload; }
   EventId record_stuck_drain(NodeId id, EventId cause);
 
-  World& world;
+  cloud::World& world;
   Nodes nodes;
   Pods pods;
 
@@ -61,4 +63,4 @@ class ClusterState {
   std::map<GroupId, NodePool> pools_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

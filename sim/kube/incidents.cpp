@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::kube {
 
 void Incidents::open(NodeId id, std::optional<NodeFault> fault, Time ends) {
   open_.push_back({++opened_, id, fault, cluster_.now(), ends, cluster_.nodes[id].last_event});
@@ -52,4 +52,4 @@ void Incidents::advance() {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

@@ -4,7 +4,7 @@
 
 #include "sim/kube/cluster_state.h"
 
-namespace fleetsim {
+namespace fleetsim::kube {
 
 /// A node that has turned NotReady while its machine runs.
 struct Incident {
@@ -61,4 +61,4 @@ class Incidents {
   std::uint64_t opened_ = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

@@ -6,17 +6,17 @@
 #include "sim/fleet/controller.h"
 #include "sim/kube/nodes.h"
 
-namespace fleetsim {
+namespace fleetsim::kube {
 
 /// A scaling group whose members are nodes. It owns the pool's settings, and knows which node each
 /// member is.
 class NodePool {
  public:
-  explicit NodePool(GroupController& controller)
+  explicit NodePool(fleet::GroupController& controller)
       : controller_(controller), settings_(present(controller.group().spec.node_pool)) {}
 
-  const Group& group() const { return controller_.group(); }
-  GroupController& controller() { return controller_; }
+  const fleet::Group& group() const { return controller_.group(); }
+  fleet::GroupController& controller() { return controller_; }
 
   const NodePoolSettings& settings() const { return settings_; }
   /// Takes on new settings that its group has accepted.
@@ -33,20 +33,20 @@ class NodePool {
     return group().fleet.tally().serving == group().fleet.tally().committed;
   }
 
-  const std::map<MemberId, NodeId>& nodes() const { return nodes_; }
-  std::optional<NodeId> node_of(MemberId member) const {
+  const std::map<fleet::MemberId, NodeId>& nodes() const { return nodes_; }
+  std::optional<NodeId> node_of(fleet::MemberId member) const {
     const auto found = nodes_.find(member);
     return found == nodes_.end() ? std::nullopt : std::optional(found->second);
   }
-  void add_node(MemberId member, NodeId node) { nodes_.emplace(member, node); }
-  void remove_node(MemberId member) { nodes_.erase(member); }
+  void add_node(fleet::MemberId member, NodeId node) { nodes_.emplace(member, node); }
+  void remove_node(fleet::MemberId member) { nodes_.erase(member); }
 
   /// How many dead machines the group will replace at its next health check.
   int replacements_due() const { return static_cast<int>(dead_.size()); }
   /// Call whenever the member has changed.
-  void note_health(MemberId id) {
-    const Member& member = group().fleet[id];
-    if (is_dead(member.health) && member.is_candidate()) {
+  void note_health(fleet::MemberId id) {
+    const fleet::Member& member = group().fleet[id];
+    if (fleet::is_dead(member.health) && member.is_candidate()) {
       dead_.insert(id);
     } else {
       dead_.erase(id);
@@ -54,10 +54,10 @@ class NodePool {
   }
 
  private:
-  GroupController& controller_;
+  fleet::GroupController& controller_;
   NodePoolSettings settings_;
-  std::map<MemberId, NodeId> nodes_;
-  std::set<MemberId> dead_;
+  std::map<fleet::MemberId, NodeId> nodes_;
+  std::set<fleet::MemberId> dead_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::kube {
 
 NodeOffer Nodes::offer_for(GroupId pool, const NodeTemplate& node, std::span<const TypeId> types,
                            std::span<const ZoneId> zones) const {
@@ -20,7 +20,7 @@ KindId Nodes::kind_for(GroupId pool, ZoneId zone, TypeId type, const NodeTemplat
   return kinds_.add({pool, zone, type, node, offer_for(pool, node, {&type, 1}, {&zone, 1})});
 }
 
-NodeId Nodes::add(MemberId member, InstanceName name, KindId kind) {
+NodeId Nodes::add(fleet::MemberId member, InstanceName name, KindId kind) {
   const NodeId id = nodes_.add();
   nodes_[id] = {kinds_[kind].pool, member, name, kind, world_.now(), ++added_};
   ids_.push_back(id);
@@ -118,4 +118,4 @@ std::optional<NodeId> Nodes::best_for(WorkloadId workload) const {
   return best ? std::optional(best->second.id) : std::nullopt;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

@@ -8,7 +8,7 @@
 #include "sim/fleet/member.h"
 #include "sim/model/kube/node_offer.h"
 
-namespace fleetsim {
+namespace fleetsim::kube {
 
 enum class NodeId : std::uint64_t {};
 enum class KindId : std::uint32_t {};
@@ -23,7 +23,7 @@ struct PodName {
 /// A pool's machine as Kubernetes sees it, from its launch until it is dead or leaving.
 struct KubeNode {
   GroupId pool{};
-  MemberId member{};
+  fleet::MemberId member{};
   InstanceName name{};
   KindId kind{};
   Time launched{};
@@ -64,7 +64,7 @@ struct NodeKind {
 /// not look at every node.
 class Nodes {
  public:
-  explicit Nodes(const World& world) : world_(world) {}
+  explicit Nodes(const cloud::World& world) : world_(world) {}
 
   KindId kind_for(GroupId pool, ZoneId zone, TypeId type, const NodeTemplate& node);
   const NodeKind& kind_of(NodeId id) const { return kinds_[nodes_[id].kind]; }
@@ -72,7 +72,7 @@ class Nodes {
                       std::span<const ZoneId> zones) const;
 
   /// Adds the node of a machine that has just been launched.
-  NodeId add(MemberId member, InstanceName name, KindId kind);
+  NodeId add(fleet::MemberId member, InstanceName name, KindId kind);
   void erase(NodeId id);
   bool contains(NodeId id) const { return nodes_.contains(id); }
   const KubeNode& operator[](NodeId id) const { return nodes_[id]; }
@@ -121,7 +121,7 @@ class Nodes {
   void list(NodeId id);
   void unlist(NodeId id);
 
-  const World& world_;
+  const cloud::World& world_;
   Slots<NodeId, KubeNode> nodes_;
   std::vector<NodeId> ids_;
   Table<KindId, NodeKind> kinds_;
@@ -132,4 +132,4 @@ class Nodes {
   std::uint64_t version_ = 1;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

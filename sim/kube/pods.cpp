@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace fleetsim {
+namespace fleetsim::kube {
 namespace {
 
 /// A timer carries one 64-bit argument, so a pod's workload and number are packed into it.
@@ -11,7 +11,7 @@ constexpr unsigned kPodNumberBits = 48;
 
 }  // namespace
 
-Pods::Pods(World& world, Nodes& nodes, Wakeups& wakeups)
+Pods::Pods(cloud::World& world, Nodes& nodes, Wakeups& wakeups)
     : world_(world), nodes_(nodes), wakeups_(wakeups) {
   for (const Workload& workload : world.scenario.cluster.workloads) {
     follow_replicas(deployments_.add(
@@ -194,4 +194,4 @@ void Pods::publish() {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

@@ -5,12 +5,12 @@
 #include "sim/kube/nodes.h"
 #include "sim/kube/wakeups.h"
 
-namespace fleetsim {
+namespace fleetsim::kube {
 
 /// Keeps each workload's replicas, puts pods on nodes, and takes them off.
 class Pods {
  public:
-  Pods(World& world, Nodes& nodes, Wakeups& wakeups);
+  Pods(cloud::World& world, Nodes& nodes, Wakeups& wakeups);
 
   const Workload& spec(WorkloadId id) const { return world_.scenario.cluster.workloads[id]; }
   IdRange<WorkloadId> workloads() const { return deployments_.ids(); }
@@ -77,10 +77,10 @@ class Pods {
   template <class Leaves>
   void evict_if(NodeId node, ClusterReason why, EventId cause, Leaves leaves);
 
-  World& world_;
+  cloud::World& world_;
   Nodes& nodes_;
   Wakeups& wakeups_;
   Table<WorkloadId, Deployment> deployments_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

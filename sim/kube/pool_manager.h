@@ -6,7 +6,11 @@
 #include "sim/kube/incidents.h"
 #include "sim/kube/rollout_wait.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
+class ClusterCitationRules;
+}  // namespace fleetsim::run
+
+namespace fleetsim::kube {
 
 /// A provider's service for node pools, at work on all those of one cluster. It answers requests to
 /// a pool, rolls its nodes, and repairs them.
@@ -41,15 +45,13 @@ class PoolManager {
   virtual std::optional<RolloutFailure> rollout_failure(GroupId pool) const = 0;
 };
 
-class ClusterCitationRules;  // sim/run/explain
-
 /// Makes the service that manages a provider's node pools.
 class PoolManagerFactory {
  public:
   virtual ~PoolManagerFactory() = default;
 
   virtual std::unique_ptr<PoolManager> make(ClusterState& cluster, Wakeups& wakeups) const = 0;
-  virtual const ClusterCitationRules& citations() const = 0;
+  virtual const run::ClusterCitationRules& citations() const = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

@@ -5,7 +5,7 @@
 #include "sim/base/time.h"
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::kube {
 
 // A rollout's checks return why it cannot go on, and it acts on those same answers. `explain` only
 // puts them into words, so the two cannot disagree.
@@ -61,4 +61,4 @@ struct RolloutFailure {
   Duration drain_time{};
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

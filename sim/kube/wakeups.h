@@ -5,7 +5,7 @@
 
 #include "sim/engine/scheduler.h"
 
-namespace fleetsim {
+namespace fleetsim::kube {
 
 /// The times at which the cluster's controllers look at it again. Asking for one only sets a timer,
 /// so no controller runs in the middle of another's change.
@@ -41,4 +41,4 @@ class Wakeups {
   std::set<Time> times_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

@@ -6,7 +6,7 @@
 
 #include "sim/base/check.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 std::string AssumptionInfo::format(double value) const {
   switch (kind) {
@@ -69,4 +69,4 @@ const AssumptionInfo& AssumptionValues::info(AssumptionId id) const {
   return *found;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

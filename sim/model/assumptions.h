@@ -10,7 +10,7 @@
 #include "sim/base/table.h"
 #include "sim/base/time.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 /// Behaviour that vendors leave undocumented, and that shared code depends on. Each provider's
 /// `AssumptionTable` gives these their names and defaults, and adds assumptions of its own.
@@ -181,4 +181,4 @@ class Assumptions {
   mutable AssumptionSet noted_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

@@ -8,7 +8,7 @@
 #include "sim/model/refusal.h"
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 /// Events count from 1; 0 stands for the outside world.
 enum class EventId : std::uint64_t {};
@@ -149,4 +149,4 @@ struct Overloaded : Handlers... {
 template <class... Handlers>
 Overloaded(Handlers...) -> Overloaded<Handlers...>;
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

@@ -4,7 +4,7 @@
 
 #include "sim/base/table.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 enum class ZoneId : std::uint8_t {};
 enum class SubnetId : std::uint16_t {};
@@ -29,4 +29,4 @@ inline constexpr std::size_t kZonesMax = 64;
 inline constexpr ZoneSet kAllZones = ~ZoneSet{};
 constexpr ZoneSet zone_bit(ZoneId zone) { return ZoneSet{1} << index_of(zone); }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

@@ -8,7 +8,7 @@
 #include "sim/model/meter.h"
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 /// Which events an observer is shown: all, or only those that `is_routine` leaves.
 enum class Interest : std::uint8_t { kEverything, kNotable };
@@ -70,4 +70,4 @@ class Journal {
   std::uint64_t recorded_ = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

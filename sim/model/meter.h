@@ -5,7 +5,7 @@
 #include "sim/model/event.h"
 #include "sim/model/metric.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 /// Money an hour, in billionths: sums of rates stay exact however often they change. It takes
 /// 128 bits because 2,000,000 instances at 100,000 an hour come to 2e20, and 64 bits end at 9e18.
@@ -97,4 +97,4 @@ inline constexpr bool kIsMeasured =
     std::is_same_v<Body, LaunchFailed> || std::is_same_v<Body, RefreshChanged> ||
     std::is_same_v<Body, SizeSet> || std::is_same_v<Body, ClusterEvent>;
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

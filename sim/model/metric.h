@@ -5,7 +5,7 @@
 
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 enum class Metric : std::uint8_t {
   kInService,
@@ -149,4 +149,4 @@ struct Selector {
   bool operator==(const Selector&) const = default;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

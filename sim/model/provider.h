@@ -7,7 +7,29 @@
 #include "sim/model/assumptions.h"
 #include "sim/model/states.h"
 
-namespace fleetsim {
+// Each of these is declared by the folder that uses it, and implemented by every provider.
+namespace fleetsim::run {
+class ControllerFactory;
+class CitationRules;
+}  // namespace fleetsim::run
+
+namespace fleetsim::kube {
+class PoolManagerFactory;
+}  // namespace fleetsim::kube
+
+namespace fleetsim::input {
+class ScenarioFormat;
+}  // namespace fleetsim::input
+
+namespace fleetsim::import {
+class Translator;
+}  // namespace fleetsim::import
+
+namespace fleetsim::study {
+class DrillAdvisor;
+}  // namespace fleetsim::study
+
+namespace fleetsim::inline model {
 
 /// How a provider's cloud takes spot instances back, and rounds its bills.
 struct MarketRules {
@@ -37,14 +59,7 @@ struct ProviderWords {
   std::string_view spot_protection_field;
 };
 
-// Each of these is declared by the folder that uses it, and implemented by every provider.
-class ControllerFactory;   // sim/run
-class CitationRules;       // sim/run/explain
-class KubernetesRules;     // sim/model/kube
-class PoolManagerFactory;  // sim/kube
-class ScenarioFormat;      // sim/input
-class Translator;          // sim/import
-class DrillAdvisor;        // sim/study/drill
+class KubernetesRules;
 
 /// All that differs between clouds. Shared code reaches a vendor only through this value, which
 /// lives as long as the program. sim/api has the list of them.
@@ -54,13 +69,13 @@ struct Provider {
   const AssumptionTable& assumptions;
   MarketRules market;
   ProviderWords words;
-  const ControllerFactory& controllers;
-  const CitationRules& citations;
+  const run::ControllerFactory& controllers;
+  const run::CitationRules& citations;
   const KubernetesRules& kubernetes;
-  const PoolManagerFactory& pool_managers;
-  const ScenarioFormat& format;
-  const Translator& translator;
-  const DrillAdvisor& drill_advisor;
+  const kube::PoolManagerFactory& pool_managers;
+  const input::ScenarioFormat& format;
+  const import::Translator& translator;
+  const study::DrillAdvisor& drill_advisor;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 /// Why the service turns a request down. A request returns none when it is accepted.
 struct Refusal {
@@ -23,4 +23,4 @@ constexpr bool is_refusal(const std::optional<Refusal>& refusal, Refusal::Kind k
   return refusal && refusal->kind == kind;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

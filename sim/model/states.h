@@ -5,7 +5,7 @@
 #include "sim/base/names.h"
 #include "sim/model/ids.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 // The states and reasons that events carry. Their names are those of the event log and of metric
 // labels, which are the same for every provider.
@@ -135,4 +135,4 @@ constexpr bool has_failed(RefreshStatus status) {
 enum class Process : std::uint8_t { kLaunch, kTerminate, kHealthCheck, kAlarms, kSchedules };
 inline constexpr std::size_t kProcessCount = 5;
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

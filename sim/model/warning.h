@@ -4,7 +4,7 @@
 
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 /// The kinds of warning. Their names are what a scenario's `allow` list holds.
 enum class WarningCode : std::uint8_t {
@@ -84,4 +84,4 @@ struct Warning {
   bool operator==(const Warning&) const = default;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

@@ -11,7 +11,7 @@
 #include "sim/report/reports.h"
 #include "sim/report/wording/phrases.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 namespace {
 
 /// XML cannot hold most control characters, even as character references.
@@ -74,7 +74,7 @@ class SuiteWriter {
   std::set<std::string> names_;
 };
 
-void add_suite(pugi::xml_node suites, const Result& result) {
+void add_suite(pugi::xml_node suites, const study::Result& result) {
   SuiteWriter writer(suites, result.subject.name, result.subject.file, result.subject.case_name);
   for (const auto& [refusal, run] : result.refusals) {
     if (!refusal.fails_run) continue;
@@ -82,7 +82,7 @@ void add_suite(pugi::xml_node suites, const Result& result) {
                describe(refusal), replay_command(result.subject, run));
   }
   for (std::size_t index = 0; index < result.expectations.size(); ++index) {
-    const ExpectationInfo& expectation = result.subject.expectations[index];
+    const study::ExpectationInfo& expectation = result.subject.expectations[index];
     const std::string message =
         fmt::format("expected {}; {}", expectation.text, evidence_of(result, index));
     writer.add(expectation.name_or_text(), result.expectations[index].passed ? "" : "failure",
@@ -92,14 +92,14 @@ void add_suite(pugi::xml_node suites, const Result& result) {
 
 }  // namespace
 
-std::string junit_xml(const Suite& suite) {
+std::string junit_xml(const study::Suite& suite) {
   pugi::xml_document document;
   pugi::xml_node declaration = document.append_child(pugi::node_declaration);
   add_attribute(declaration, "version", "1.0");
   add_attribute(declaration, "encoding", "UTF-8");
   const pugi::xml_node suites = document.append_child("testsuites");
-  for (const Result& result : suite.results) add_suite(suites, result);
-  for (const Rejection& rejection : suite.rejected) {
+  for (const study::Result& result : suite.results) add_suite(suites, result);
+  for (const study::Rejection& rejection : suite.rejected) {
     SuiteWriter(suites, rejection.file, rejection.file)
         .add("is valid", "error", rejection.first_line(), rejection.message);
   }
@@ -108,4 +108,4 @@ std::string junit_xml(const Suite& suite) {
   return xml.str();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

@@ -7,11 +7,11 @@
 
 #include "sim/base/text/text.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 
-std::string series_header(const Subject& subject) {
+std::string series_header(const study::Subject& subject) {
   std::string line = "t";
-  for (const Subject::Figure& figure : subject.figures) {
+  for (const study::Subject::Figure& figure : subject.figures) {
     std::string cell = boost::replace_all_copy(printable(figure.name), "\"", "\"\"");
     // A spreadsheet would run this as a formula.
     if (cell.find_first_of("=+-@") == cell.find_first_not_of(' ')) cell.insert(0, "'");
@@ -26,4 +26,4 @@ std::string series_row(Time time, std::span<const double> values) {
   return line + "\n";
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

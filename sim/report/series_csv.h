@@ -5,11 +5,11 @@
 
 #include "sim/study/runner/trial.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 
-std::string series_header(const Subject& subject);
+std::string series_header(const study::Subject& subject);
 
 /// An unknown value is an empty cell.
 std::string series_row(Time time, std::span<const double> values);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

@@ -5,7 +5,7 @@
 #include "sim/fleet/controller.h"
 #include "sim/traffic/traffic.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 /// Makes a provider's controllers.
 class ControllerFactory {
@@ -13,8 +13,9 @@ class ControllerFactory {
   virtual ~ControllerFactory() = default;
   /// With `always_tick`, checks run at every tick instead of only at those that have work. Tests
   /// use it to show that the two agree.
-  virtual std::unique_ptr<GroupController> make(Group& group, Traffic& traffic,
-                                                bool always_tick) const = 0;
+  virtual std::unique_ptr<fleet::GroupController> make(fleet::Group& group,
+                                                       traffic::Traffic& traffic,
+                                                       bool always_tick) const = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

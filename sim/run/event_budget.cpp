@@ -5,7 +5,7 @@
 #include "sim/base/limits.h"
 #include "sim/base/text/text.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 void EventBudget::judge_lap(Time now) {
   spent_ += lap_;
@@ -23,4 +23,4 @@ void EventBudget::judge_lap(Time now) {
   lap_began_ = now;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

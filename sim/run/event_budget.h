@@ -4,7 +4,7 @@
 
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 /// Stops a run that is heading past its limit of events. After each fiftieth of the limit, a lap,
 /// it projects that lap's pace to the end of the run. So the user hears within seconds, rather than
@@ -35,4 +35,4 @@ class EventBudget {
   Time lap_began_{};
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

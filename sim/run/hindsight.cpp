@@ -5,7 +5,7 @@
 
 #include "sim/traffic/traffic.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 namespace {
 
 /// Branch and bound over supplies that are sorted by their price per request.
@@ -86,7 +86,8 @@ double cheapest_cover(std::vector<Supply> supplies, double demand) {
   return all_serve <= demand ? all_cost : CoverSearch().run(merged, demand);
 }
 
-Hindsight::Hindsight(const World& world, const Cloud& cloud, Metrics& metrics)
+Hindsight::Hindsight(const cloud::World& world, const cloud::Cloud& cloud,
+                     observe::Metrics& metrics)
     : world_(world), cloud_(cloud) {
   for (const GroupId id : world.scenario.groups.ids()) {
     const GroupSpec& group = world.scenario.groups[id];
@@ -108,8 +109,8 @@ void Hindsight::notice() {
     if (demand == need.covered && !supply_changed) continue;
     std::vector<Supply> supplies;
     for (const CapacityPoolId id : need.pools) {
-      const CapacityPool& pool = cloud_.pool(id);
-      supplies.push_back({throughput_of(*need.load, 1, pool.vcpus),
+      const cloud::CapacityPool& pool = cloud_.pool(id);
+      supplies.push_back({traffic::throughput_of(*need.load, 1, pool.vcpus),
                           std::min(pool.price, pool.price_cap), cloud_.supply_of(id)});
     }
     need.covered = demand;
@@ -117,4 +118,4 @@ void Hindsight::notice() {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

@@ -6,7 +6,7 @@
 #include "sim/cloud/cloud.h"
 #include "sim/observe/metrics/metrics.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 /// Instances of one kind that are for sale.
 struct Supply {
@@ -23,7 +23,7 @@ double cheapest_cover(std::vector<Supply> supplies, double demand);
 /// in stock that serve it: with instant boots, no minimum charge and no headroom.
 class Hindsight {
  public:
-  Hindsight(const World& world, const Cloud& cloud, Metrics& metrics);
+  Hindsight(const cloud::World& world, const cloud::Cloud& cloud, observe::Metrics& metrics);
 
   /// Call after the last event of each instant.
   void notice();
@@ -32,18 +32,18 @@ class Hindsight {
  private:
   struct Need {
     const LoadSpec* load;
-    const Track* demand;
+    const observe::Track* demand;
     std::vector<CapacityPoolId> pools;
     double covered = -1;  // The demand that `hourly` was worked out for.
     double hourly = 0;
   };
 
-  const World& world_;
-  const Cloud& cloud_;
+  const cloud::World& world_;
+  const cloud::Cloud& cloud_;
   std::vector<Need> needs_;
   std::uint64_t supply_epoch_ = 0;
   Time since_{};
   double cost_ = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

@@ -7,7 +7,7 @@
 #include "sim/observe/expressions/watch.h"
 #include "sim/observe/metrics/refresh_history.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 /// Picks one of a scenario's possible runs.
 struct RunId {
@@ -30,9 +30,9 @@ struct RefusedAction {
 /// The results of one run.
 struct Outcome {
   /// Every unlabelled metric in the order of `Metric`, then the scenario's extra ones.
-  std::vector<Stats> figures;
-  std::vector<Verdict> verdicts;
-  std::vector<RefreshRecord> refreshes;
+  std::vector<observe::Stats> figures;
+  std::vector<observe::Verdict> verdicts;
+  std::vector<observe::RefreshRecord> refreshes;
   std::vector<RefusedAction> refusals;
   std::vector<Warning> warnings;
   AssumptionSet assumptions_used;
@@ -41,8 +41,8 @@ struct Outcome {
   /// What the demand would have cost with perfect foresight, if that was asked for.
   std::optional<double> hindsight_cost;
 
-  const Stats& of(Metric metric) const { return figures[index_of(metric)]; }
+  const observe::Stats& of(Metric metric) const { return figures[index_of(metric)]; }
   bool was_refused() const { return std::ranges::any_of(refusals, &RefusedAction::fails_run); }
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

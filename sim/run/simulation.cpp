@@ -2,7 +2,9 @@
 
 #include "sim/run/controller_factory.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
+
+using observe::FigureWatch;
 
 Simulation::Simulation(const ScenarioSpec& scenario, const RunId& id, const RunOptions& options)
     : scheduler_(scenario.duration),
@@ -16,19 +18,19 @@ Simulation::Simulation(const ScenarioSpec& scenario, const RunId& id, const RunO
       stop_(options.stop),
       events_(scenario, options.events_max) {
   for (const GroupId group_id : scenario.groups.ids()) {
-    Group& group = groups_.emplace_back(world_, cloud_, group_id);
+    fleet::Group& group = groups_.emplace_back(world_, cloud_, group_id);
     controllers_.add(scenario.provider->controllers.make(group, traffic_.emplace_back(group),
                                                          options.always_tick));
   }
   if (scenario.has_node_pools()) {
-    cluster_ = std::make_unique<Cluster>(world_, controllers_, options.always_tick);
+    cluster_ = std::make_unique<kube::Cluster>(world_, controllers_, options.always_tick);
     timeline_.connect(*cluster_);
   }
   for (const Expression& metric : scenario.extra_metrics) {
     figures_.push_back(&add_watch<FigureWatch>(metric, scenario.duration));
   }
   for (const Expectation& expectation : scenario.expectations) {
-    judges_.push_back(&add_watch<Judge>(expectation));
+    judges_.push_back(&add_watch<observe::Judge>(expectation));
   }
   if (options.with_hindsight && scenario.has_load()) hindsight_.emplace(world_, cloud_, metrics_);
 }
@@ -71,7 +73,7 @@ bool Simulation::knows(const Expression& expression) const {
 }
 
 double Simulation::value_of(const Expression& expression) {
-  Evaluator evaluator(expression, metrics_);
+  observe::Evaluator evaluator(expression, metrics_);
   evaluator.load();
   evaluator.open(now());
   return evaluator.value(expression.root());
@@ -81,7 +83,7 @@ void Simulation::populate() {
   // The instances that a scenario lists exist already, so they take their stock before the groups
   // that only give a size are filled.
   for (const bool listed : {true, false}) {
-    for (const std::unique_ptr<GroupController>& group : controllers_) {
+    for (const std::unique_ptr<fleet::GroupController>& group : controllers_) {
       if (group->group().spec.instances.has_value() == listed) group->start();
     }
   }
@@ -100,8 +102,8 @@ inline void Simulation::after_timer() {
   do {
     while (scheduler_.run_one()) after_timer();
   } while (timeline_.poll());
-  for (const std::unique_ptr<Watch>& watch : watches_) watch->notice(scheduler_.now());
-  for (const std::unique_ptr<Sparkline>& sparkline : sparklines_)
+  for (const std::unique_ptr<observe::Watch>& watch : watches_) watch->notice(scheduler_.now());
+  for (const std::unique_ptr<observe::Sparkline>& sparkline : sparklines_)
     sparkline->notice(scheduler_.now());
   if (hindsight_) hindsight_->notice();
   if (sink_) sample();
@@ -155,8 +157,8 @@ void Simulation::sample_into(SampleSink sink) {
 
 Outcome Simulation::conclude() {
   const Time end = scheduler_.end();
-  for (const std::unique_ptr<Watch>& watch : watches_) watch->catch_up(end);
-  for (const std::unique_ptr<GroupController>& group : controllers_) group->conclude();
+  for (const std::unique_ptr<observe::Watch>& watch : watches_) watch->catch_up(end);
+  for (const std::unique_ptr<fleet::GroupController>& group : controllers_) group->conclude();
   if (cluster_) cluster_->conclude();
   Outcome outcome{.refreshes = metrics_.refreshes(),
                   .refusals = timeline_.refusals(),
@@ -168,9 +170,9 @@ Outcome Simulation::conclude() {
     outcome.figures.push_back(metrics_.finish(metric, end));
   }
   for (const FigureWatch* figure : figures_) outcome.figures.push_back(figure->stats());
-  for (const Judge* judge : judges_) outcome.verdicts.push_back(judge->verdict());
+  for (const observe::Judge* judge : judges_) outcome.verdicts.push_back(judge->verdict());
   if (hindsight_) outcome.hindsight_cost = hindsight_->cost();
   return outcome;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

@@ -14,7 +14,7 @@
 #include "sim/run/timeline_player.h"
 #include "sim/traffic/traffic.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 struct RunOptions {
   /// Whether to work out `Outcome::hindsight_cost`.
@@ -51,12 +51,12 @@ class Simulation {
     watches_.push_back(std::make_unique<Kind>(subject, metrics_, arguments...));
     return static_cast<Kind&>(*watches_.back());
   }
-  const Sparkline& add_sparkline(const Selector& level, std::size_t columns,
-                                 double limit = kNoLimit) {
-    return *sparklines_.emplace_back(
-        std::make_unique<Sparkline>(metrics_.track(level), scheduler_.end(), columns, limit));
+  const observe::Sparkline& add_sparkline(const Selector& level, std::size_t columns,
+                                          double limit = kNoLimit) {
+    return *sparklines_.emplace_back(std::make_unique<observe::Sparkline>(
+        metrics_.track(level), scheduler_.end(), columns, limit));
   }
-  const Track& track(const Selector& selector) { return metrics_.track(selector); }
+  const observe::Track& track(const Selector& selector) { return metrics_.track(selector); }
   void sample_into(SampleSink sink);
   /// The hook is called after every timer, so that tests can check invariants.
   void after_each_step(std::function<void()> hook) { after_step_ = std::move(hook); }
@@ -81,14 +81,14 @@ class Simulation {
   bool knows(const Expression& expression) const;
   double value_of(const Expression& expression);
 
-  const World& world() const { return world_; }
-  const Cloud& cloud() const { return cloud_; }
-  const GroupControllers& controllers() const { return controllers_; }
-  const Group& group(GroupId id) const { return controllers_[id]->group(); }
-  const Traffic& traffic(GroupId id) const { return traffic_[index_of(id)]; }
+  const cloud::World& world() const { return world_; }
+  const cloud::Cloud& cloud() const { return cloud_; }
+  const fleet::GroupControllers& controllers() const { return controllers_; }
+  const fleet::Group& group(GroupId id) const { return controllers_[id]->group(); }
+  const traffic::Traffic& traffic(GroupId id) const { return traffic_[index_of(id)]; }
   /// Null if the scenario has no node pools.
-  const Cluster* cluster() const { return cluster_.get(); }
-  const Metrics& metrics() const { return metrics_; }
+  const kube::Cluster* cluster() const { return cluster_.get(); }
+  const observe::Metrics& metrics() const { return metrics_; }
 
  private:
   void populate();
@@ -101,16 +101,16 @@ class Simulation {
   Outcome conclude();
 
   Scheduler scheduler_;
-  Metrics metrics_;
-  World world_;
-  Cloud cloud_;
-  std::deque<Group> groups_;
-  std::deque<Traffic> traffic_;
-  GroupControllers controllers_;
-  std::unique_ptr<Cluster> cluster_;
+  observe::Metrics metrics_;
+  cloud::World world_;
+  cloud::Cloud cloud_;
+  std::deque<fleet::Group> groups_;
+  std::deque<traffic::Traffic> traffic_;
+  fleet::GroupControllers controllers_;
+  std::unique_ptr<kube::Cluster> cluster_;
   TimelinePlayer timeline_;
-  const Track& spot_cost_;
-  const Track& subscription_cost_;
+  const observe::Track& spot_cost_;
+  const observe::Track& subscription_cost_;
   const std::atomic<bool>* stop_;
   EventBudget events_;
   std::optional<Hindsight> hindsight_;
@@ -119,14 +119,14 @@ class Simulation {
   Time next_instant_{};
   bool is_at_stop_ = false;
 
-  std::vector<std::unique_ptr<Watch>> watches_;
-  std::vector<std::unique_ptr<Sparkline>> sparklines_;
-  std::vector<const FigureWatch*> figures_;
-  std::vector<const Judge*> judges_;
+  std::vector<std::unique_ptr<observe::Watch>> watches_;
+  std::vector<std::unique_ptr<observe::Sparkline>> sparklines_;
+  std::vector<const observe::FigureWatch*> figures_;
+  std::vector<const observe::Judge*> judges_;
   SampleSink sink_;
-  std::vector<std::unique_ptr<FigureWatch>> sampled_;
+  std::vector<std::unique_ptr<observe::FigureWatch>> sampled_;
   std::uint64_t sampled_changes_ = 0;
   std::function<void()> after_step_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

@@ -6,7 +6,12 @@
 #include "sim/base/text/text.h"
 #include "sim/observe/story/causes.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
+
+using observe::Origin;
+using observe::RejectedRequest;
+using observe::Sentence;
+
 namespace {
 
 /// Each load that is followed costs time after every instant. With more groups than this, only the
@@ -57,9 +62,9 @@ StoryTeller::StoryTeller(Simulation& simulation)
       return group ? Selector{metric}.with(Label::kGroup, *group) : Selector{metric};
     };
     loads_.push_back({group,
-                      &simulation.add_watch<SpikeWatch>(of_group(Metric::kDemand),
-                                                        [this] { moments_.start_afresh(); }),
-                      &simulation.add_watch<OverloadWatch>(of_group(Metric::kUnserved))});
+                      &simulation.add_watch<observe::SpikeWatch>(
+                          of_group(Metric::kDemand), [this] { moments_.start_afresh(); }),
+                      &simulation.add_watch<observe::OverloadWatch>(of_group(Metric::kUnserved))});
   }
 }
 
@@ -77,9 +82,11 @@ std::vector<RejectedRequest> StoryTeller::rejections_that_matter(const Outcome& 
   const auto leads_to_drops = [&](const RejectedRequest& request) {
     return std::ranges::any_of(loads_, [&](const Load& load) {
       return load.group.value_or(request.policy.group) == request.policy.group &&
-             std::ranges::any_of(load.unserved->overloads(), [&](const Overload& overload) {
-               return request.direction.more && request.leads_into(overload.from, overload.until);
-             });
+             std::ranges::any_of(load.unserved->overloads(),
+                                 [&](const observe::Overload& overload) {
+                                   return request.direction.more &&
+                                          request.leads_into(overload.from, overload.until);
+                                 });
     });
   };
   // A busy group rejects its rules' requests all day, mostly without harm, so those are left out.
@@ -106,18 +113,20 @@ Story StoryTeller::story(const Outcome& outcome) const {
               .time_overloaded = utilization_.time_above(),
               .failed = moments_.failed(),
               .failed_to_launch = moments_.failed_to_launch()};
-  const Narrator narrator(simulation_.world().scenario, simulation_.world().journal.profiles());
+  const observe::Narrator narrator(simulation_.world().scenario,
+                                   simulation_.world().journal.profiles());
   // The sort is stable, so within one instant the order below stays, which is causes before
   // effects.
   for (const Load& load : loads_) {
-    for (const Spike& spike : load.demand->spikes())
+    for (const observe::Spike& spike : load.demand->spikes())
       story.moments.push_back(narrator.tell(spike, load.group));
   }
-  for (const Moment& moment : moments_.moments()) story.moments.push_back(narrator.tell(moment));
+  for (const observe::Moment& moment : moments_.moments())
+    story.moments.push_back(narrator.tell(moment));
   for (const RejectedRequest& request : rejections_that_matter(outcome))
     story.moments.push_back(narrator.tell(request));
   for (const Load& load : loads_) {
-    for (const Overload& overload : load.unserved->overloads())
+    for (const observe::Overload& overload : load.unserved->overloads())
       story.moments.push_back(narrator.tell(overload, load.group));
   }
   std::ranges::stable_sort(story.moments, {}, &Sentence::at);
@@ -133,7 +142,7 @@ ScenarioSpec cut_at(const ScenarioSpec& scenario, Time end) {
 }
 
 Focus focus_of(const ScenarioSpec& scenario, const RunId& id, const Expectation& expectation,
-               const Verdict& verdict, const RunOptions& options) {
+               const observe::Verdict& verdict, const RunOptions& options) {
   Focus focus{verdict.origin};
   const Selector* unserved = dropped_requests_in(expectation.condition);
   if (unserved == nullptr && std::ranges::none_of(scenario.groups, has_policies)) return focus;
@@ -141,7 +150,7 @@ Focus focus_of(const ScenarioSpec& scenario, const RunId& id, const Expectation&
   const ScenarioSpec part =
       cut_at(scenario, unserved != nullptr ? verdict.at : verdict.origin.until);
   Simulation simulation(part, id, options);
-  RejectedRequests rejected(part);
+  observe::RejectedRequests rejected(part);
   simulation.add_observer(rejected, Interest::kNotable);
   double fastest = 0;
   // Of the stretches in which requests were dropped without a break, `worst` is the one that had
@@ -167,26 +176,26 @@ Focus focus_of(const ScenarioSpec& scenario, const RunId& id, const Expectation&
 }
 
 std::vector<Sentence> explain(const ScenarioSpec& scenario, const RunId& id,
-                              const Expectation& expectation, const Verdict& verdict,
+                              const Expectation& expectation, const observe::Verdict& verdict,
                               const RunOptions& options) {
   const auto [origin, rejected] = focus_of(scenario, id, expectation, verdict, options);
   const ScenarioSpec part = cut_at(scenario, origin.until);
   Simulation simulation(part, id, options);
-  CauseRecorder recorder;
-  Effects effects{origin.cause};
+  observe::CauseRecorder recorder;
+  observe::Effects effects{origin.cause};
   recorder.pin(effects[0]);
   simulation.add_observer(recorder);
   const Selector* read = dropped_requests_in(expectation.condition);
   const Selector unserved = read != nullptr ? *read : Selector{Metric::kUnserved};
-  const Line& dropped = simulation.track(unserved).line();
-  const Line& demand = simulation.track({Metric::kDemand, unserved.labels}).line();
+  const observe::Line& dropped = simulation.track(unserved).line();
+  const observe::Line& demand = simulation.track({Metric::kDemand, unserved.labels}).line();
   simulation.run();
 
   if (recorder.last_setback() > effects[0]) effects.push_back(recorder.last_setback());
-  const Narrator narrator(part, simulation.world().journal.profiles());
-  const std::vector<Chain> chains = recorder.chains({&effects, 1});
+  const observe::Narrator narrator(part, simulation.world().journal.profiles());
+  const std::vector<observe::Chain> chains = recorder.chains({&effects, 1});
   std::vector<Sentence> sentences;
-  for (const Link& link : chains[0]) sentences.push_back(tell(narrator, link));
+  for (const observe::Link& link : chains[0]) sentences.push_back(observe::tell(narrator, link));
   for (const RejectedRequest& request : rejected) sentences.push_back(narrator.tell(request));
   if (read != nullptr && dropped.slope > 0) {
     sentences.push_back(
@@ -199,4 +208,4 @@ std::vector<Sentence> explain(const ScenarioSpec& scenario, const RunId& id,
   return sentences;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

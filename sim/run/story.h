@@ -5,17 +5,17 @@
 #include "sim/observe/story/narrator.h"
 #include "sim/run/simulation.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 /// What a person wants to read about one run, beyond its figures.
 struct Story {
   static constexpr std::size_t kChartColumns = 60;
 
-  std::vector<Sentence> moments;
+  std::vector<observe::Sentence> moments;
   bool has_more_moments = false;
-  std::vector<Sparkline::Column> capacity;
-  std::vector<Sparkline::Column> shortfall;
-  std::vector<Sparkline::Column> utilization;
+  std::vector<observe::Sparkline::Column> capacity;
+  std::vector<observe::Sparkline::Column> shortfall;
+  std::vector<observe::Sparkline::Column> utilization;
   double lowest_capacity = 0;
   Time lowest_at{};
   Duration time_short{};
@@ -37,19 +37,19 @@ class StoryTeller {
   /// The load of one group, or of all.
   struct Load {
     std::optional<GroupId> group;
-    const SpikeWatch* demand;
-    const OverloadWatch* unserved;
+    const observe::SpikeWatch* demand;
+    const observe::OverloadWatch* unserved;
   };
 
-  std::vector<RejectedRequest> rejections_that_matter(const Outcome& outcome) const;
+  std::vector<observe::RejectedRequest> rejections_that_matter(const Outcome& outcome) const;
 
   const Simulation& simulation_;
-  Moments moments_;
-  RejectedRequests rejected_;
+  observe::Moments moments_;
+  observe::RejectedRequests rejected_;
   std::vector<Load> loads_;
-  const Sparkline& capacity_;
-  const Sparkline& shortfall_;
-  const Sparkline& utilization_;
+  const observe::Sparkline& capacity_;
+  const observe::Sparkline& shortfall_;
+  const observe::Sparkline& utilization_;
 };
 
 /// The same scenario, ending sooner and judging nothing. Its events are the same, ids and all.
@@ -59,17 +59,18 @@ ScenarioSpec cut_at(const ScenarioSpec& scenario, Time end);
 struct Focus {
   /// This is the verdict's own origin, unless the expectation counts dropped requests. That count
   /// is judged long after the harm, so then it is the moment when they were dropped fastest.
-  Origin origin;
+  observe::Origin origin;
   /// The few rejected requests that bear most on it, in order of time.
-  std::vector<RejectedRequest> rejected;
+  std::vector<observe::RejectedRequest> rejected;
 };
 Focus focus_of(const ScenarioSpec& scenario, const RunId& id, const Expectation& expectation,
-               const Verdict& verdict, const RunOptions& options);
+               const observe::Verdict& verdict, const RunOptions& options);
 
 /// The events behind a verdict, root causes first. Events are forgotten as they happen, so this
 /// replays the run.
-std::vector<Sentence> explain(const ScenarioSpec& scenario, const RunId& id,
-                              const Expectation& expectation, const Verdict& verdict,
-                              const RunOptions& options = {});
+std::vector<observe::Sentence> explain(const ScenarioSpec& scenario, const RunId& id,
+                                       const Expectation& expectation,
+                                       const observe::Verdict& verdict,
+                                       const RunOptions& options = {});
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

@@ -6,10 +6,11 @@
 
 #include "sim/base/text/text.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
-TimelinePlayer::TimelinePlayer(World& world, Cloud& cloud, GroupControllers& groups,
-                               Metrics& metrics, std::optional<ZoneId> each_zone)
+TimelinePlayer::TimelinePlayer(cloud::World& world, cloud::Cloud& cloud,
+                               fleet::GroupControllers& groups, observe::Metrics& metrics,
+                               std::optional<ZoneId> each_zone)
     : world_(world),
       cloud_(cloud),
       groups_(groups),
@@ -19,7 +20,8 @@ TimelinePlayer::TimelinePlayer(World& world, Cloud& cloud, GroupControllers& gro
   for (const EntryId id : scenario.timeline.ids()) {
     const TimelineEntry& entry = scenario.timeline[id];
     if (entry.when) {
-      triggers_.push_back({id, std::make_unique<Watch>(*entry.when, metrics, Time{}, kNever)});
+      triggers_.push_back(
+          {id, std::make_unique<observe::Watch>(*entry.when, metrics, Time{}, kNever)});
     } else if (entry.at) {
       schedule(id, *entry.at);
     } else {
@@ -134,7 +136,7 @@ void TimelinePlayer::inflict(const ActionTaken& action, RandomKey random_key, Ev
     cloud_.begin_stock_out(where, cause);
   }
   if (entry.verb == Verb::kSpotReclaim) {
-    const SpotMarket::Wave wave =
+    const cloud::SpotMarket::Wave wave =
         cloud_.spot_market().reclaim_some(where, entry.group, entry.selection, random_key, cause);
     warn_if_short(entry, wave.asked, wave.noticed, wave.shielded);
   }
@@ -156,16 +158,16 @@ void TimelinePlayer::fail_instances(const TimelineEntry& entry, const CapacityPo
   struct Victim {
     std::uint64_t draw;  // The victims are those with the lowest draws.
     GroupId group;
-    MemberId member;
+    fleet::MemberId member;
     auto operator<=>(const Victim&) const = default;
   };
   const std::vector<InstanceName>& names = entry.selection.names;
   std::vector<Victim> victims;
   for (const GroupId group : groups_.ids()) {
     if (entry.group.value_or(group) != group) continue;
-    const Fleet& fleet = groups_[group]->group().fleet;
-    for (const MemberId id : fleet.oldest_first()) {
-      const Member& member = fleet[id];
+    const fleet::Fleet& fleet = groups_[group]->group().fleet;
+    for (const fleet::MemberId id : fleet.oldest_first()) {
+      const fleet::Member& member = fleet[id];
       const bool chosen = names.empty() ? is_serving(member.true_state())
                                         : std::ranges::find(names, member.name) != names.end();
       if (chosen && where.matches(world_.scenario.cloud.pools[fleet.cohort_of(id).pool])) {
@@ -194,4 +196,4 @@ void TimelinePlayer::warn_if_short(const TimelineEntry& entry, int asked, int hi
        fmt::format("`{}` hit only {}: {}.", name_of(entry.verb), count_of(hit, "instance"), why)});
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

@@ -9,14 +9,14 @@
 #include "sim/kube/cluster.h"
 #include "sim/run/outcome.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 /// Plays the timeline: faults go to the cloud, requests to a group. The timeline may grow during
 /// the run, so this keeps the ids of entries and never their addresses.
 class TimelinePlayer {
  public:
-  TimelinePlayer(World& world, Cloud& cloud, GroupControllers& groups, Metrics& metrics,
-                 std::optional<ZoneId> each_zone);
+  TimelinePlayer(cloud::World& world, cloud::Cloud& cloud, fleet::GroupControllers& groups,
+                 observe::Metrics& metrics, std::optional<ZoneId> each_zone);
 
   /// Schedules an entry that has been appended to the timeline, and whose `at` is now.
   void add(EntryId id);
@@ -30,7 +30,7 @@ class TimelinePlayer {
   Time next_crossing(Time limit) const;
 
   /// Requests to a node pool go there instead of to its group.
-  void connect(Cluster& cluster) { cluster_ = &cluster; }
+  void connect(kube::Cluster& cluster) { cluster_ = &cluster; }
 
   /// The first refusal of each entry that had one.
   const std::vector<RefusedAction>& refusals() const { return refusals_; }
@@ -44,7 +44,7 @@ class TimelinePlayer {
   /// An entry whose `when` has not come true yet.
   struct Trigger {
     EntryId entry;
-    std::unique_ptr<Watch> watch;
+    std::unique_ptr<observe::Watch> watch;
   };
   struct OpenFault {
     EventId began = kNoEvent;
@@ -66,10 +66,10 @@ class TimelinePlayer {
   void warn_if_short(const TimelineEntry& entry, int asked, int hit, int shielded);
   void end_fault(FaultId id);
 
-  World& world_;
-  Cloud& cloud_;
-  GroupControllers& groups_;
-  Cluster* cluster_ = nullptr;
+  cloud::World& world_;
+  cloud::Cloud& cloud_;
+  fleet::GroupControllers& groups_;
+  kube::Cluster* cluster_ = nullptr;
   std::optional<ZoneId> each_zone_;
   Table<EntryId, Played> played_;
   std::vector<Trigger> triggers_;
@@ -78,4 +78,4 @@ class TimelinePlayer {
   std::unordered_set<std::string> refused_paths_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace fleetsim {
+namespace fleetsim::scaling {
 
 std::optional<int> step_for(const Rule& rule, double breach, bool points_up) {
   // The breach is a difference, so its rounding noise is absolute: 90.1 - 80.1 must be 10.
@@ -20,4 +20,4 @@ int tracking_change(const Rule& rule, int serving, double value) {
   return round_up_whole(serving * value / rule.target) - serving;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::scaling

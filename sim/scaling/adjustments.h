@@ -4,7 +4,7 @@
 
 #include "sim/model/spec/policy_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::scaling {
 
 /// The adjustment of the step that covers `breach`, the metric less its threshold. A step holds its
 /// lower bound for an alarm that points up, and its upper bound otherwise.
@@ -13,4 +13,4 @@ std::optional<int> step_for(const Rule& rule, double breach, bool points_up);
 /// The change that brings `value` to the rule's target, rounded towards more capacity.
 int tracking_change(const Rule& rule, int serving, double value);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::scaling

@@ -4,9 +4,11 @@
 
 #include "sim/scaling/adjustments.h"
 
-namespace fleetsim {
+namespace fleetsim::scaling {
 
-Alarms::Alarms(Group& group, Signals& signals, ScalingTarget& target)
+using fleet::Blocker;
+
+Alarms::Alarms(fleet::Group& group, Signals& signals, ScalingTarget& target)
     : group_(group), signals_(signals), target_(target) {
   for (const Alarm& alarm : group.spec.alarms) {
     if (!alarm.enabled) continue;
@@ -65,7 +67,7 @@ void Alarms::tick() {
   schedule();
 }
 
-std::optional<Wait> Alarms::held_scale_out() const {
+std::optional<fleet::Wait> Alarms::held_scale_out() const {
   for (const AlarmState& state : alarms_) {
     if (state.held.blocker != Blocker::kNone) return state.held;
   }
@@ -100,7 +102,7 @@ void Alarms::evaluate(AlarmState& state) {
   const auto index = static_cast<std::uint32_t>(&alarm - group_.spec.alarms.data());
   const PolicyFired fired{group_.id, PolicyFired::Kind::kAlarm, index, value};
   for (const RuleId id : alarm.rules) {
-    const Wait held = target_.run_rule(group_.spec.rules[id], breach, fired);
+    const fleet::Wait held = target_.run_rule(group_.spec.rules[id], breach, fired);
     if (held.blocker != Blocker::kNone) state.held = held;
   }
 }
@@ -118,7 +120,7 @@ void Alarms::count(Tracker& tracker) const {
 }
 
 int Alarms::change_for(const Tracker& tracker) const {
-  const Tally& tally = group_.fleet.tally();
+  const fleet::Tally& tally = group_.fleet.tally();
   return tracking_change(group_.spec.rules[tracker.rule], tally.serving - tally.serving_warming,
                          present(probes_[tracker.probe].latest));
 }
@@ -157,4 +159,4 @@ void Alarms::act_on(Tracker& tracker) {
   tracker.held = target_.track_target(group_.spec.rules[tracker.rule], change_for(tracker), fired);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::scaling

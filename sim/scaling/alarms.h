@@ -7,16 +7,16 @@
 #include "sim/scaling/scaling_target.h"
 #include "sim/scaling/signals.h"
 
-namespace fleetsim {
+namespace fleetsim::scaling {
 
 /// Evaluates a group's alarms, and the two that each target tracking rule makes, as their periods
 /// end.
 class Alarms {
  public:
-  Alarms(Group& group, Signals& signals, ScalingTarget& target);
+  Alarms(fleet::Group& group, Signals& signals, ScalingTarget& target);
 
   /// What turned down an alarm or a rule that asked for more at its latest evaluation, if any did.
-  std::optional<Wait> held_scale_out() const;
+  std::optional<fleet::Wait> held_scale_out() const;
 
  private:
   /// One metric's statistic, period by period.
@@ -38,7 +38,7 @@ class Alarms {
     std::size_t first_probe = 0;
     std::size_t fastest_probe = 0;
     int breaches = 0;  // In a row.
-    Wait held;
+    fleet::Wait held;
   };
   struct Tracker {
     RuleId rule{};
@@ -46,7 +46,7 @@ class Alarms {
     // Periods in a row above the target, and far enough below it.
     int high = 0;
     int low = 0;
-    Wait held;
+    fleet::Wait held;
   };
 
   std::size_t add_probe(const Signal& signal, Duration period, Statistic statistic);
@@ -58,9 +58,9 @@ class Alarms {
   void track();
   int change_for(const Tracker& tracker) const;
   void act_on(Tracker& tracker);
-  bool may_act() const { return target_.alarm_blocker() == Blocker::kNone; }
+  bool may_act() const { return target_.alarm_blocker() == fleet::Blocker::kNone; }
 
-  Group& group_;
+  fleet::Group& group_;
   Signals& signals_;
   ScalingTarget& target_;
   std::vector<Probe> probes_;
@@ -69,4 +69,4 @@ class Alarms {
   std::vector<Tracker> trackers_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::scaling

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::scaling {
 
-Autoscaling::Autoscaling(Group& group, Traffic& traffic, ScalingTarget& target)
+using fleet::Blocker;
+
+Autoscaling::Autoscaling(fleet::Group& group, traffic::Traffic& traffic, ScalingTarget& target)
     : group_(group),
       target_(target),
       signals_(group, traffic),
@@ -26,11 +28,11 @@ bool Autoscaling::follows_load() const {
          std::ranges::count(group_.spec.rules, RuleType::kTargetTracking, &Rule::type) > 0;
 }
 
-Wait Autoscaling::wait_to_scale_out() const {
+fleet::Wait Autoscaling::wait_to_scale_out() const {
   if (group_.capacity() >= group_.settings().max_size) return {Blocker::kAtMaxSize};
   if (!follows_load()) return {Blocker::kNoPolicy};
   if (const Blocker blocker = target_.alarm_blocker(); blocker != Blocker::kNone) return {blocker};
-  return alarms_.held_scale_out().value_or(Wait{Blocker::kNotAskedYet});
+  return alarms_.held_scale_out().value_or(fleet::Wait{Blocker::kNotAskedYet});
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::scaling

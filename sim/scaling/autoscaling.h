@@ -7,20 +7,20 @@
 #include "sim/scaling/predictor.h"
 #include "sim/scaling/schedules.h"
 
-namespace fleetsim {
+namespace fleetsim::scaling {
 
 /// All the policies that a group's spec asks for.
 class Autoscaling {
  public:
-  Autoscaling(Group& group, Traffic& traffic, ScalingTarget& target);
+  Autoscaling(fleet::Group& group, traffic::Traffic& traffic, ScalingTarget& target);
 
   /// Why none of them adds capacity now.
-  Wait wait_to_scale_out() const;
+  fleet::Wait wait_to_scale_out() const;
 
  private:
   bool follows_load() const;
 
-  const Group& group_;
+  const fleet::Group& group_;
   const ScalingTarget& target_;
   Signals signals_;
   Alarms alarms_;
@@ -29,4 +29,4 @@ class Autoscaling {
   std::optional<CustomScaler> custom_scaler_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::scaling

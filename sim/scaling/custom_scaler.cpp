@@ -1,8 +1,8 @@
 #include "sim/scaling/custom_scaler.h"
 
-namespace fleetsim {
+namespace fleetsim::scaling {
 
-CustomScaler::CustomScaler(Group& group, Signals& signals, ScalingTarget& target,
+CustomScaler::CustomScaler(fleet::Group& group, Signals& signals, ScalingTarget& target,
                            const CustomPolicy& spec)
     : group_(group),
       signals_(signals),
@@ -39,4 +39,4 @@ void CustomScaler::tick() {
   target_.request_capacity(goal, group_.world.journal.record(fired, kNoEvent));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::scaling

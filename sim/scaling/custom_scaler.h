@@ -5,18 +5,19 @@
 #include "sim/scaling/scaling_target.h"
 #include "sim/scaling/signals.h"
 
-namespace fleetsim {
+namespace fleetsim::scaling {
 
 /// Runs a user's own policy, which sets the size as an outside controller would through the API.
 class CustomScaler {
  public:
-  CustomScaler(Group& group, Signals& signals, ScalingTarget& target, const CustomPolicy& spec);
+  CustomScaler(fleet::Group& group, Signals& signals, ScalingTarget& target,
+               const CustomPolicy& spec);
 
  private:
   void schedule();
   void tick();
 
-  Group& group_;
+  fleet::Group& group_;
   Signals& signals_;
   ScalingTarget& target_;
   Duration period_;
@@ -27,4 +28,4 @@ class CustomScaler {
   SubscriberId demand_subscriber_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::scaling

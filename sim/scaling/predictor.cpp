@@ -1,8 +1,8 @@
 #include "sim/scaling/predictor.h"
 
-namespace fleetsim {
+namespace fleetsim::scaling {
 
-Predictor::Predictor(Group& group, Signals& signals, ScalingTarget& target, RuleId rule)
+Predictor::Predictor(fleet::Group& group, Signals& signals, ScalingTarget& target, RuleId rule)
     : group_(group),
       signals_(signals),
       target_(target),
@@ -59,4 +59,4 @@ void Predictor::prepare_hour() {
                                              static_cast<std::uint32_t>(id_), 1.0 * *forecast});
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::scaling

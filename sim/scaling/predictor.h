@@ -6,12 +6,12 @@
 #include "sim/scaling/scaling_target.h"
 #include "sim/scaling/signals.h"
 
-namespace fleetsim {
+namespace fleetsim::scaling {
 
 /// A predictive rule: ahead of each hour, it tells the controller what that hour needs.
 class Predictor {
  public:
-  Predictor(Group& group, Signals& signals, ScalingTarget& target, RuleId rule);
+  Predictor(fleet::Group& group, Signals& signals, ScalingTarget& target, RuleId rule);
 
  private:
   static constexpr std::size_t kHoursPerDay = 24;
@@ -22,7 +22,7 @@ class Predictor {
   std::optional<int> forecast_for(Time hour);
   void prepare_hour();
 
-  Group& group_;
+  fleet::Group& group_;
   Signals& signals_;
   ScalingTarget& target_;
   RuleId id_;
@@ -33,4 +33,4 @@ class Predictor {
   std::array<std::optional<int>, kHoursPerDay> yesterday_{};
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::scaling

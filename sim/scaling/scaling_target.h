@@ -3,7 +3,7 @@
 #include "sim/fleet/wait.h"
 #include "sim/model/spec/policy_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::scaling {
 
 /// For a step rule: the metric less its threshold, and whether the alarm looks for a rise.
 struct Breach {
@@ -18,11 +18,12 @@ class ScalingTarget {
   virtual ~ScalingTarget() = default;
 
   /// Why alarms and tracking rules may not act at all, if that is so.
-  virtual Blocker alarm_blocker() const = 0;
+  virtual fleet::Blocker alarm_blocker() const = 0;
   // These two log `fired` if there is something to ask for. They return what kept the group from
   // growing, if the rule wanted it to.
-  virtual Wait run_rule(const Rule& rule, const Breach& breach, const PolicyFired& fired) = 0;
-  virtual Wait track_target(const Rule& rule, int change, const PolicyFired& fired) = 0;
+  virtual fleet::Wait run_rule(const Rule& rule, const Breach& breach,
+                               const PolicyFired& fired) = 0;
+  virtual fleet::Wait track_target(const Rule& rule, int change, const PolicyFired& fired) = 0;
 
   virtual bool admits_task() const = 0;
   /// Whether the tasks that fall due together will all run at once, or only the first of them.
@@ -35,4 +36,4 @@ class ScalingTarget {
   virtual void request_capacity(int capacity, EventId cause) = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::scaling

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::scaling {
 
-Schedules::Schedules(Group& group, ScalingTarget& target) : group_(group), target_(target) {
+Schedules::Schedules(fleet::Group& group, ScalingTarget& target) : group_(group), target_(target) {
   if (!group.spec.scheduled_tasks.empty()) group.changed.add_listener(*this);
   for (std::uint32_t task = 0; task < group.spec.scheduled_tasks.size(); ++task) {
     if (group.spec.scheduled_tasks[task].enabled) plan(task, Time{});
@@ -62,4 +62,4 @@ void Schedules::attempt() {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::scaling

@@ -5,12 +5,12 @@
 #include "sim/fleet/group.h"
 #include "sim/scaling/scaling_target.h"
 
-namespace fleetsim {
+namespace fleetsim::scaling {
 
 /// Runs a group's scheduled tasks, each at the first moment of its retry window that it can.
 class Schedules final : private ChangeListener {
  public:
-  Schedules(Group& group, ScalingTarget& target);
+  Schedules(fleet::Group& group, ScalingTarget& target);
 
  private:
   struct Run {
@@ -27,10 +27,10 @@ class Schedules final : private ChangeListener {
   void wake();
   void attempt();
 
-  Group& group_;
+  fleet::Group& group_;
   ScalingTarget& target_;
   std::vector<Run> waiting_;
   bool awake_ = false;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::scaling

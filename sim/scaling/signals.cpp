@@ -1,6 +1,6 @@
 #include "sim/scaling/signals.h"
 
-namespace fleetsim {
+namespace fleetsim::scaling {
 
 SubscriberId Signals::subscribe(const Signal& signal) {
   // A group without policies should not pay for this at every change.
@@ -48,7 +48,7 @@ void Signals::on_change() {
 }
 
 std::optional<double> Signals::value_of(const Subscriber& subscriber) const {
-  const Tally& tally = group_.fleet.tally();
+  const fleet::Tally& tally = group_.fleet.tally();
   if (subscriber.signal->needs_instances && tally.serving == tally.serving_warming)
     return std::nullopt;
   switch (subscriber.signal->kind) {
@@ -75,4 +75,4 @@ std::optional<PeriodSummary> Signals::take(SubscriberId id) {
   return summary;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::scaling

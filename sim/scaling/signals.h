@@ -5,7 +5,7 @@
 
 #include "sim/traffic/traffic.h"
 
-namespace fleetsim {
+namespace fleetsim::scaling {
 
 enum class SubscriberId : std::uint32_t {};
 
@@ -28,7 +28,7 @@ struct PeriodSummary {
 /// The metrics that a group's policies watch, summed up period by period.
 class Signals final : private ChangeListener {
  public:
-  Signals(Group& group, Traffic& traffic) : group_(group), traffic_(traffic) {}
+  Signals(fleet::Group& group, traffic::Traffic& traffic) : group_(group), traffic_(traffic) {}
 
   /// Starts collecting a signal for one reader.
   SubscriberId subscribe(const Signal& signal);
@@ -52,11 +52,11 @@ class Signals final : private ChangeListener {
   void step_series(SubscriberId id);
   std::optional<double> value_of(const Subscriber& subscriber) const;
 
-  Group& group_;
-  Traffic& traffic_;
+  fleet::Group& group_;
+  traffic::Traffic& traffic_;
   int serving_ = 0;
   Table<SubscriberId, Subscriber> subscribers_;
   Time collected_until_{};
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::scaling

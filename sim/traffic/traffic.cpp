@@ -4,9 +4,9 @@
 
 #include "sim/base/comparison.h"
 
-namespace fleetsim {
+namespace fleetsim::traffic {
 
-Traffic::Traffic(Group& group) : group_(group), flow_{.group = group.id} {
+Traffic::Traffic(fleet::Group& group) : group_(group), flow_{.group = group.id} {
   if (!group.spec.load) return;
   demand_ = SeriesCursor(*group.spec.load->demand, group.random_key.of("demand"));
   group.changed.add_listener(*this);
@@ -22,7 +22,7 @@ double Traffic::requests_per_instance() const {
 }
 
 void Traffic::on_change() {
-  const Tally& tally = group_.fleet.tally();
+  const fleet::Tally& tally = group_.fleet.tally();
   TrafficFlow flow{.group = group_.id, .offered = demand_.value()};
   // With no instance left, the sum of fractional vCPUs may be rounding noise instead of 0.
   if (tally.serving_instances > 0 && group_.settings().takes_traffic()) {
@@ -48,4 +48,4 @@ void Traffic::step_demand() {
   plan_demand_step();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::traffic

@@ -3,7 +3,7 @@
 #include "sim/fleet/group.h"
 #include "sim/model/meter.h"
 
-namespace fleetsim {
+namespace fleetsim::traffic {
 
 /// The requests a second that this many instances, with this many vCPUs in all, can serve.
 inline double throughput_of(const LoadSpec& load, int instances, double vcpus) {
@@ -15,7 +15,7 @@ inline double throughput_of(const LoadSpec& load, int instances, double vcpus) {
 /// busy and nothing here visits them. A group without a `load` has no traffic.
 class Traffic final : private ChangeListener {
  public:
-  explicit Traffic(Group& group);
+  explicit Traffic(fleet::Group& group);
   Traffic(const Traffic&) = delete;
 
   const TrafficFlow& flow() const { return flow_; }
@@ -31,10 +31,10 @@ class Traffic final : private ChangeListener {
   void plan_demand_step();
   void step_demand();
 
-  Group& group_;
+  fleet::Group& group_;
   SeriesCursor demand_;
   TrafficFlow flow_;
   ChangeListener* demand_listener_ = nullptr;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::traffic

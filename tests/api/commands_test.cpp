@@ -10,6 +10,11 @@
 #include "sim/api/make_loader.h"
 
 namespace fleetsim {
+
+using api::compare_variants;
+using api::run_scenario;
+using input::InputError;
+
 namespace {
 
 /// Six instances at 0.10 an hour, for two hours.
@@ -23,10 +28,10 @@ constexpr const char* kSixInstances = R"({
 constexpr const char* kSpotWithoutReclaims =
     "groups.web.configurations.v1.spot_strategy=SpotAsPriceGo";
 
-class CallRecorder final : public StudyListener {
+class CallRecorder final : public study::StudyListener {
  public:
   void on_note(const std::string& text) override { calls.push_back("note: " + text); }
-  void on_warning(const Diagnostic& warning) override {
+  void on_warning(const input::Diagnostic& warning) override {
     warnings.push_back(present(warning.warning_code));
   }
   void on_skipped_variant(const std::string& label, const InputError&) override {
@@ -52,16 +57,16 @@ class Commands : public testing::Test {
     loader_.provide("<five>", R"({"expect": [{"always": "in_service >= 5"}]})");
   }
 
-  Loader loader_ = make_loader();
+  input::Loader loader_ = api::make_loader();
   CallRecorder heard_;
   std::atomic<bool> stop_ = false;
-  StudyContext context_{loader_, heard_, {.stop = &stop_}};
+  study::StudyContext context_{loader_, heard_, {.stop = &stop_}};
 };
 
 TEST_F(Commands, RunGivesItsResultAndItsProgress) {
-  const RunResponse run = run_scenario(context_, {.inputs = {.paths = {"<web>"}, .runs = 3}});
+  const api::RunResponse run = run_scenario(context_, {.inputs = {.paths = {"<web>"}, .runs = 3}});
   EXPECT_EQ(run.result.runs, 3);
-  EXPECT_NEAR(run.result.of(Metric::kCost, Stat::kFinal).mean, 6 * 2 * 0.1, 1e-9);
+  EXPECT_NEAR(run.result.of(Metric::kCost, study::Stat::kFinal).mean, 6 * 2 * 0.1, 1e-9);
   EXPECT_EQ(heard_.calls, Calls{"ready"});
   EXPECT_EQ(heard_.most_done, 3);
 }
@@ -74,33 +79,34 @@ TEST_F(Commands, RunTakesExactlyOneFile) {
 
 TEST_F(Commands, AStudyThatIsStoppedBeforeAnyRunThrows) {
   stop_ = true;
-  EXPECT_THROW(run_scenario(context_, {.inputs = {.paths = {"<web>"}, .runs = 3}}), Interrupted);
-  EXPECT_THROW(compare_variants(context_, {.paths = {"<web>", "<web>"}}), Interrupted);
+  EXPECT_THROW(run_scenario(context_, {.inputs = {.paths = {"<web>"}, .runs = 3}}),
+               run::Interrupted);
+  EXPECT_THROW(compare_variants(context_, {.paths = {"<web>", "<web>"}}), run::Interrupted);
 }
 
 TEST_F(Commands, CompareSkipsAnInvalidVariant) {
-  const CompareResponse comparison = compare_variants(
+  const api::CompareResponse comparison = compare_variants(
       context_, {.paths = {"<web>"}, .variations = {"groups.web.desired_capacity=4,9,21"}});
   EXPECT_EQ(heard_.calls, (Calls{"skipped desired_capacity=21", "ready"}));
   ASSERT_EQ(comparison.results.size(), 2);
-  const Estimates cost = present(comparison.results[1].differences[index_of(Metric::kCost)]);
-  EXPECT_NEAR(cost[index_of(Stat::kFinal)].mean, (9 - 4) * 2 * 0.1, 1e-9);
+  const study::Estimates cost = present(comparison.results[1].differences[index_of(Metric::kCost)]);
+  EXPECT_NEAR(cost[index_of(study::Stat::kFinal)].mean, (9 - 4) * 2 * 0.1, 1e-9);
 }
 
 TEST_F(Commands, VariantsShareOneWarningAndStrictMakesItAnError) {
-  const StudyInputs inputs{.paths = {"<web>"},
-                           .settings = {kSpotWithoutReclaims},
-                           .variations = {"groups.web.desired_capacity=4,5,6"}};
+  const study::StudyInputs inputs{.paths = {"<web>"},
+                                  .settings = {kSpotWithoutReclaims},
+                                  .variations = {"groups.web.desired_capacity=4,5,6"}};
   compare_variants(context_, inputs);
   EXPECT_EQ(std::ranges::count(heard_.warnings, WarningCode::kSpotNeverReclaimed), 1);
 
-  StudyContext strict(loader_, heard_, {.strict = true});
+  study::StudyContext strict(loader_, heard_, {.strict = true});
   EXPECT_THROW(compare_variants(strict, inputs), InputError);
 }
 
 TEST_F(Commands, TestGoesOnAfterAnInvalidFile) {
   loader_.provide("<broken>", "{");
-  const TestResponse test = test_scenarios(
+  const api::TestResponse test = api::test_scenarios(
       context_, {.inputs = {.paths = {"<broken>", "<web>"}, .fragments = {"<five>"}}});
   EXPECT_EQ(heard_.calls, (Calls{"rejected", "ready"}));
   ASSERT_EQ(test.suite.results.size(), 1);
@@ -109,15 +115,15 @@ TEST_F(Commands, TestGoesOnAfterAnInvalidFile) {
 }
 
 TEST_F(Commands, OptimizeFindsTheSmallestGroupThatPasses) {
-  const Optimum optimum =
-      optimize_settings(context_, {.inputs = {.paths = {"<web>"},
-                                              .fragments = {"<five>"},
-                                              .variations = {"groups.web.desired_capacity=3..8"}}});
+  const study::Optimum optimum = api::optimize_settings(
+      context_, {.inputs = {.paths = {"<web>"},
+                            .fragments = {"<five>"},
+                            .variations = {"groups.web.desired_capacity=3..8"}}});
   EXPECT_EQ(present(optimum.best).settings()[0].value, "5");
 }
 
 TEST_F(Commands, DrillNotesAnAcceptedFindingThatItDoesNotHave) {
-  const Drill drill = drill_input(
+  const study::Drill drill = api::drill_input(
       context_, {.inputs = {.paths = {"<web>"}}, .options = {.accepted = {"batch:zone-loss"}}});
   EXPECT_EQ(drill.groups_tested, 1);
   EXPECT_EQ(heard_.calls, (Calls{"ready", "note: --accept batch:zone-loss matches no finding"}));

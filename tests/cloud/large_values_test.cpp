@@ -32,14 +32,14 @@ TEST(LargeValues, TheDearestContainer) {
 }
 
 TEST(LargeValues, PercentagesOfTheLargestCapacity) {
-  const HealthyBounds bounds = healthy_bounds(kLargestCapacity, 90, 200);
+  const fleet::HealthyBounds bounds = fleet::healthy_bounds(kLargestCapacity, 90, 200);
   EXPECT_EQ(bounds.floor, 45'000'000);
   EXPECT_EQ(bounds.ceiling, 100'000'000);
-  EXPECT_EQ(checkpoint_need(kLargestCapacity, 50), 25'000'000);
-  EXPECT_EQ(on_demand_share(kLargestCapacity, 0, 70, Rounding::kUp), 35'000'000);
+  EXPECT_EQ(fleet::checkpoint_need(kLargestCapacity, 50), 25'000'000);
+  EXPECT_EQ(alibaba::on_demand_share(kLargestCapacity, 0, 70, alibaba::Rounding::kUp), 35'000'000);
   const Rule percent{.adjustment_type = AdjustmentType::kPercent};
-  EXPECT_GE(change_by(percent, 100'000, kLargestCapacity), kGroupSizeMax);
-  EXPECT_LE(change_by(percent, -100'000, kLargestCapacity), -kLargestCapacity);
+  EXPECT_GE(alibaba::change_by(percent, 100'000, kLargestCapacity), kGroupSizeMax);
+  EXPECT_LE(alibaba::change_by(percent, -100'000, kLargestCapacity), -kLargestCapacity);
 }
 
 TEST(LargeValues, TheWasteOfManyHugeNodes) {

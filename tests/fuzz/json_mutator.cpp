@@ -7,6 +7,11 @@
 #include "sim/model/states.h"
 
 namespace fleetsim {
+
+using input::Node;
+using input::Record;
+using input::Shape;
+
 namespace {
 
 using Kind = Shape::Kind;
@@ -30,7 +35,7 @@ class Mutator {
     const Record* record = record_at(*node, node_shape);
     const std::size_t way = below(6);
     if (way < 3 && record != nullptr) {
-      const Field& field = pick(record->fields);
+      const input::Field& field = pick(record->fields);
       node->put(field.name, make(field.shape));
     } else if (way == 3 && !node->children.empty()) {
       node->children.erase(node->children.begin() +
@@ -59,15 +64,16 @@ class Mutator {
     if (shape == nullptr || !node.is_object()) return nullptr;
     const Node* verb = shape->kind == Kind::kAction ? node.find("do") : nullptr;
     const Record* known = verb != nullptr ? shape->actions->find(verb->text) : nullptr;
-    return known != nullptr ? known : record_of(*shape);
+    return known != nullptr ? known : input::record_of(*shape);
   }
 
   void gather(Node& node, const Shape* declared) {
-    const Shape* shape = declared != nullptr ? &alternative_for(*declared, node.kind) : nullptr;
+    const Shape* shape =
+        declared != nullptr ? &input::alternative_for(*declared, node.kind) : nullptr;
     spots_.emplace_back(&node, node.is_container() ? shape : declared);
     const Record* record = record_at(node, shape);
     for (Node& child : node.children) {
-      const Field* field = record != nullptr ? record->spelled(child.key) : nullptr;
+      const input::Field* field = record != nullptr ? record->spelled(child.key) : nullptr;
       const Shape* element = shape != nullptr ? shape->parts.data() : nullptr;
       gather(child, field != nullptr ? &field->shape : element);
     }
@@ -93,7 +99,7 @@ class Mutator {
 
   Node make_object(const Record& record) {
     Node object = Node::object();
-    for (const Field& field : record.fields) {
+    for (const input::Field& field : record.fields) {
       if (field.is_required || below(record.fields.size()) < 2)
         object.put(field.name, make(field.shape));
     }
@@ -145,12 +151,13 @@ class Mutator {
 }  // namespace
 
 std::optional<std::string> mutate_json(const std::string& text, const Shape* shape, unsigned seed) {
-  const SourceText source{.text = text};
-  std::optional<Node> root = try_parse_json({&source, 0, static_cast<std::uint32_t>(text.size())});
+  const input::SourceText source{.text = text};
+  std::optional<Node> root =
+      input::try_parse_json({&source, 0, static_cast<std::uint32_t>(text.size())});
   if (!root) return std::nullopt;
   Mutator mutator(seed);
   for (unsigned changes = 0; changes <= seed % 3; ++changes) mutator.mutate(*root, shape);
-  return to_json(*root);
+  return input::to_json(*root);
 }
 
 }  // namespace fleetsim

@@ -10,6 +10,9 @@
 #include "sim/run/simulation.h"
 
 namespace fleetsim {
+
+using input::Loader;
+
 namespace {
 
 using FileTexts = std::map<std::string, std::string>;
@@ -30,10 +33,11 @@ Loader loader_of(FileTexts files) {
   const auto read = [files = std::move(files)](const std::string& path,
                                                const std::string& encoding) {
     const auto found = files.find(path);
-    if (found == files.end()) throw Unreadable("there is no such file");
-    return decode_source(path, found->second, encoding);
+    if (found == files.end()) throw input::Unreadable("there is no such file");
+    return input::decode_source(path, found->second, encoding);
   };
-  return Loader(providers(), {}, std::make_unique<InfrastructureImporter>(providers()), read);
+  return Loader(api::providers(), {},
+                std::make_unique<import::InfrastructureImporter>(api::providers()), read);
 }
 
 /// A large run is slow without being a bug, and would keep the fuzzer from small ones.
@@ -45,31 +49,32 @@ void play_briefly(const std::shared_ptr<const ScenarioSpec>& scenario) {
     fleet += group.settings.desired.value_or(group.settings.min_size);
   if (fleet > kSmallFleet) return;
 
-  Trial trial(scenario);
+  study::Trial trial(scenario);
   trial.subject.runs = 1;
   trial.subject.zones.resize(std::min<std::size_t>(trial.subject.zones.size(), 1));
-  Simulation simulation(*scenario, trial.id_of(0));
+  run::Simulation simulation(*scenario, trial.id_of(0));
   std::size_t events = 0;
   simulation.after_each_step([&] {
-    if (++events == kFewEvents) throw Interrupted();
+    if (++events == kFewEvents) throw run::Interrupted();
   });
   try {
     trial.outcomes.emplace_back(simulation.run());
-  } catch (const Interrupted&) {
+  } catch (const run::Interrupted&) {
     return;
   } catch (const OverLimit&) {
     return;
   }
-  const Result result = summarise(trial);
-  check(!run_json(result).empty() && !run_page(result, std::nullopt, Style::kPlain).empty(),
+  const study::Result result = study::summarise(trial);
+  check(!report::run_json(result).empty() &&
+            !report::run_page(result, std::nullopt, report::Style::kPlain).empty(),
         "a result has no report");
 }
 
-void load_and_play(Loader& loader, const LoadRequest& request) {
+void load_and_play(Loader& loader, const input::LoadRequest& request) {
   try {
     play_briefly(loader.load(request).scenario);
-  } catch (const InputError& refusal) {
-    const Diagnostic& first = refusal.errors().at(0);
+  } catch (const input::InputError& refusal) {
+    const input::Diagnostic& first = refusal.errors().at(0);
     check(!first.message.empty() && !first.help.empty(), "a refusal lacks its cause or remedy");
   }
 }
@@ -107,7 +112,7 @@ void feed_cron(std::string_view bytes) {
   for (const char* type : {"Daily", "Weekly", "Monthly", "Cron"}) {
     try {
       Recurrence recurrence{.first = kFirst, .last = kNever, .hours = 1};
-      parse_recurrence(type, bytes, recurrence);
+      alibaba::parse_recurrence(type, bytes, recurrence);
       const std::optional<Timestamp> next = recurrence.next(kFirst, kFirst + 400 * kDay);
       check(next.value_or(kFirst) >= kFirst, "a task runs before its launch");
     } catch (const std::invalid_argument&) {
@@ -115,7 +120,7 @@ void feed_cron(std::string_view bytes) {
     }
   }
   try {
-    const EffectiveWindow window = parse_effective_window(bytes);
+    const EffectiveWindow window = alibaba::parse_effective_window(bytes);
     check(window.contains(kFirst) == window.contains(kFirst + Duration{999}),
           "a window changes within a second");
   } catch (const std::invalid_argument&) {
@@ -126,11 +131,11 @@ void feed_cron(std::string_view bytes) {
 void feed_import(std::string_view bytes) {
   Loader loader = loader_of({{"input", std::string(bytes)}});
   try {
-    const Import* import = loader.import_under({"input"});
+    const input::Import* import = loader.import_under({"input"});
     if (import == nullptr) return;
     load_and_play(loader, {.files = {"input"}});
     if (import->before) load_and_play(loader, {.files = {"input"}, .is_before_plan = true});
-  } catch (const InputError&) {
+  } catch (const input::InputError&) {
     return;
   }
 }

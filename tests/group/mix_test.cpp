@@ -145,7 +145,8 @@ TEST(Compensation, IsAnAssumptionUnderComposableOnly) {
                 .configuration = kSpot,
                 .pools = R"({"market": "spot", "stock": 0})"};
   const auto is_assumed = [](const Play& play) {
-    return play.outcome().assumptions_used[index_of(OwnAssumption::kCompensateUnderComposable)];
+    return play.outcome()
+        .assumptions_used[index_of(alibaba::OwnAssumption::kCompensateUnderComposable)];
   };
   const std::string denied = "assumptions.compensate_under_composable=false";
   EXPECT_EQ(by_market(web.play(), "1h"), "4+0");

@@ -23,7 +23,7 @@ TEST(Rebalance, MayPassMaxByATenthRoundedUp) {
     const Play play =
         rebalanced_at_1m(row.max_size, 0, 0, row.max_size).play({R"(groups.web.zones=["b"])"});
     EXPECT_EQ(play.at_end("max(total)"), row.highest) << row.max_size;
-    EXPECT_EQ(highest_total(row.max_size), row.max_size == 2000 ? 2200 : row.highest);
+    EXPECT_EQ(alibaba::highest_total(row.max_size), row.max_size == 2000 ? 2200 : row.highest);
   }
 }
 

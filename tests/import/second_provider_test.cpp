@@ -11,9 +11,14 @@
 #include "sim/input/document/json_text.h"
 
 namespace fleetsim {
+
+using import::Resource;
+using import::text_at;
+using input::Node;
+
 namespace {
 
-const ResourceSchema kAcmeSchema{
+const import::ResourceSchema kAcmeSchema{
     .package = "acme",
     .types = {{"scale_set", kGroupKind},
               {"network", kSubnetKind},
@@ -31,43 +36,44 @@ const ResourceSchema kAcmeSchema{
     .is_changed_by_service = [](std::string_view) { return false; },
 };
 
-constexpr ImportTerms kAcmeTerms{.vendor = "Acme",
-                                 .cli = "acme",
-                                 .files_with_groups = "an acme_scale_set",
-                                 .subnets_field = "networks"};
+constexpr import::ImportTerms kAcmeTerms{.vendor = "Acme",
+                                         .cli = "acme",
+                                         .files_with_groups = "an acme_scale_set",
+                                         .subnets_field = "networks"};
 
 /// An invented vendor that shares no name with a real one. It writes down what the shared code has
 /// found out about each group.
-class AcmeTranslator final : public Translator {
+class AcmeTranslator final : public import::Translator {
  public:
-  const ImportTerms& terms() const override { return kAcmeTerms; }
-  const ResourceSchema& schema() const override { return kAcmeSchema; }
-  std::optional<FileRefusal> refusal_of(const FileOutline& /*file*/) const override {
+  const import::ImportTerms& terms() const override { return kAcmeTerms; }
+  const import::ResourceSchema& schema() const override { return kAcmeSchema; }
+  std::optional<import::FileRefusal> refusal_of(
+      const import::FileOutline& /*file*/) const override {
     return std::nullopt;
   }
-  bool is_response(const FileOutline& file) const override {
+  bool is_response(const import::FileOutline& file) const override {
     return file.has_key({"ScaleSets", "LifecycleHooks"});
   }
   void read_response(const std::string& file, const Node& root,
-                     ResponseCollector& responses) const override {
-    const ResponseList list{.key = "ScaleSets", .kind = kGroupKind, .identity = "SetId"};
-    for (Resource& resource : responses.read_page(file, list, {entries_at(root, list.key)}))
+                     import::ResponseCollector& responses) const override {
+    const import::ResponseList list{.key = "ScaleSets", .kind = kGroupKind, .identity = "SetId"};
+    for (Resource& resource : responses.read_page(file, list, {import::entries_at(root, list.key)}))
       responses.add(std::move(resource));
   }
   void apply_sent_values(Resource& /*resource*/) const override {}
-  std::string group_id_of(const Translation& /*translation*/,
+  std::string group_id_of(const import::Translation& /*translation*/,
                           const Resource& member) const override {
     return text_at(member.values, "set_id");
   }
-  void translate(Translation& translation) const override {
-    for (GroupDraft& group : translation.groups) {
+  void translate(import::Translation& translation) const override {
+    for (import::GroupDraft& group : translation.groups) {
       const Node& values = group.resource->values;
-      group.node.put("networks",
-                     declare_subnets(translation, group, entries_at(values, "networks")));
-      if (const Node* link = find_argument(values, "launch.blueprint_id"))
+      group.node.put("networks", import::declare_subnets(translation, group,
+                                                         import::entries_at(values, "networks")));
+      if (const Node* link = import::find_argument(values, "launch.blueprint_id"))
         group.node.put("blueprint", Node::of(present(translation.find(kTemplateKind, *link)).name));
       for (const Resource* rule : group.members_of(kRuleKind))
-        append_to(group.node, "rules", Node::of(rule->name));
+        import::append_to(group.node, "rules", Node::of(rule->name));
     }
   }
 };
@@ -75,20 +81,20 @@ class AcmeTranslator final : public Translator {
 class SecondProvider : public testing::Test {
  protected:
   Node imported(const std::vector<std::string>& texts) const {
-    std::vector<SourceText> files;
+    std::vector<input::SourceText> files;
     for (const std::string& text : texts) files.push_back({.name = "file.json", .text = text});
-    std::vector<const SourceText*> sources;
-    for (const SourceText& file : files) sources.push_back(&file);
+    std::vector<const input::SourceText*> sources;
+    for (const input::SourceText& file : files) sources.push_back(&file);
     const std::array both{&first_, &acme_};
-    const Import import = InfrastructureImporter(both).translate(sources);
-    Diagnostics diagnostics;
-    return parse_json(import.after.source, diagnostics);
+    const input::Import import = import::InfrastructureImporter(both).translate(sources);
+    input::Diagnostics diagnostics;
+    return input::parse_json(import.after.source, diagnostics);
   }
 
   std::string refusal(const std::vector<std::string>& texts) const {
     try {
       imported(texts);
-    } catch (const InputError& failure) {
+    } catch (const input::InputError& failure) {
       return failure.errors().back().message + "\n" + failure.errors().back().help;
     }
     return "nothing was refused";
@@ -96,7 +102,7 @@ class SecondProvider : public testing::Test {
 
  private:
   const AcmeTranslator translator_{};
-  const Provider& first_ = *providers().front();
+  const Provider& first_ = *api::providers().front();
   const Provider acme_{.name = "acme",
                        .assumptions = first_.assumptions,
                        .controllers = first_.controllers,
@@ -133,8 +139,8 @@ TEST_F(SecondProvider, APlanIsReadByItsOwnTables) {
   const Node scenario = imported({kAcmePlan});
   EXPECT_EQ(text_at(scenario, "provider"), "acme");
   EXPECT_EQ(text_at(scenario, "cloud.networks.a.zone"), "north");
-  EXPECT_EQ(to_json(value_at(scenario, "groups.web.networks")), R"(["a"])");
-  EXPECT_EQ(to_json(value_at(scenario, "groups.web.rules")), R"(["cpu"])");
+  EXPECT_EQ(input::to_json(import::value_at(scenario, "groups.web.networks")), R"(["a"])");
+  EXPECT_EQ(input::to_json(import::value_at(scenario, "groups.web.rules")), R"(["cpu"])");
 }
 
 TEST_F(SecondProvider, ALinkInANestedBlockIsFollowed) {
@@ -145,7 +151,7 @@ TEST_F(SecondProvider, APulumiStackChoosesItToo) {
   const Node scenario = imported({R"({"deployment": {"resources": [
     {"urn": "urn::web", "type": "acme:scale/set:Set", "custom": true, "id": "set-1"}]}})"});
   EXPECT_EQ(text_at(scenario, "provider"), "acme");
-  EXPECT_TRUE(value_at(scenario, "groups.web").is_object());
+  EXPECT_TRUE(import::value_at(scenario, "groups.web").is_object());
 }
 
 TEST_F(SecondProvider, TheDefaultProviderIsNotNamed) {

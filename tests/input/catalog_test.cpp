@@ -44,7 +44,7 @@ TEST(Catalogue, TheScenariosOwnPriceWins) {
 }
 
 TEST(Catalogue, APriceOfZeroIsUnknownRatherThanFree) {
-  const Catalog catalog = read_catalog({.text = kTwoRegions});
+  const input::Catalog catalog = alibaba::read_catalog({.text = kTwoRegions});
   EXPECT_FALSE(catalog.at("north").types.at("big").spot_prices.contains("n2"));
 }
 
@@ -61,8 +61,8 @@ TEST(Catalogue, OtherJsonIsRefusedWithTheFormThatIsWanted) {
                   {R"({"r": {"instanceTypePrices": {"t": {"memory": 8}}}})", "`t` has no `vcpu`"},
                   {R"({"r": {"instanceTypePrices": {"t": {"vcpu": "n/a"}}}})",
                    "`vcpu` must be a number"}}) {
-    const SourceText source{.text = text};
-    EXPECT_TRUE(is_one_error(errors_from([&] { read_catalog(source); }), words));
+    const input::SourceText source{.text = text};
+    EXPECT_TRUE(is_one_error(errors_from([&] { alibaba::read_catalog(source); }), words));
   }
 }
 

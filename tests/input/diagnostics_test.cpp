@@ -3,11 +3,11 @@
 namespace fleetsim {
 namespace {
 
-std::vector<Diagnostic> errors_in_text(const std::string& text) {
+std::vector<input::Diagnostic> errors_in_text(const std::string& text) {
   return errors_from([&] { load_files({{"bad.json", text}}); });
 }
 
-std::vector<Diagnostic> errors_in_condition(const std::string& condition) {
+std::vector<input::Diagnostic> errors_in_condition(const std::string& condition) {
   return errors_in_text("{\"extends\": \"plain.json\", \"expect\": [{\"always\":\n\"" + condition +
                         "\"}]}");
 }
@@ -59,7 +59,7 @@ TEST(Diagnostics, BrokenJsonGetsItsRemedy) {
 TEST(Diagnostics, TextThatIsNoScenarioIsNamedForWhatItIs) {
   const auto refusal_of = [](const std::string& bytes) -> std::string {
     try {
-      return decode_source("file", bytes).text;
+      return input::decode_source("file", bytes).text;
     } catch (const std::runtime_error& error) {
       return error.what();
     }

@@ -17,8 +17,8 @@ std::string listed(int count, const char* pattern, const char* between = ",") {
   return text;
 }
 
-std::vector<Diagnostic> errors_with_fields(const std::string& fields,
-                                           const std::string& data = "") {
+std::vector<input::Diagnostic> errors_with_fields(const std::string& fields,
+                                                  const std::string& data = "") {
   return errors_from([&] {
     load_files({{"s.json", R"({"extends": "plain.json", )" + fields + "}"}, {"data", data}});
   });
@@ -28,7 +28,7 @@ std::string demand_of(const std::string& series) {
   return R"("groups": {"web": {"load": {"per_instance": 1, "demand": )" + series + "}}}";
 }
 
-std::vector<Diagnostic> errors_in_chain(int files) {
+std::vector<input::Diagnostic> errors_in_chain(int files) {
   NamedTexts chain;
   for (int link = 1; link < files; ++link) {
     const std::string base = link + 1 < files ? fmt::format("{}.json", link + 1) : "plain.json";
@@ -101,7 +101,7 @@ TEST(Limits, InstancesDuringARun) {
       load_files({{"s.json", R"({"extends": "plain.json", "groups": {"web": null, )" + groups +
                                  R"(}, "timeline": [)" + actions + "]}"}});
   try {
-    Simulation(*scenario, {}, {}).run();
+    run::Simulation(*scenario, {}, {}).run();
     ADD_FAILURE() << "the run went on to its end";
   } catch (const OverLimit& failure) {
     EXPECT_TRUE(std::string_view(failure.what()).ends_with("2,000,000 instances at once"));
@@ -175,8 +175,8 @@ TEST(Limits, TermsOfAnExpression) {
 }
 
 TEST(Limits, ARangeOfVariants) {
-  EXPECT_EQ(parse_variation("seed=1..10000").values.size(), 10'000U);
-  EXPECT_TRUE(is_one_error(errors_from([] { parse_variation("seed=0..10000"); }),
+  EXPECT_EQ(input::parse_variation("seed=1..10000").values.size(), 10'000U);
+  EXPECT_TRUE(is_one_error(errors_from([] { input::parse_variation("seed=0..10000"); }),
                            "limit of 10,000 variants"));
 }
 
@@ -185,9 +185,9 @@ TEST(Limits, ARunThatWouldHaveTooManyEventsStopsEarly) {
   const auto scenario = load_files({{"s.json", R"({"extends": "plain.json", )" + demand_of(R"(
     {"shape": "noise", "base": 3, "noise": 0.1, "noise_step": "1s"})") +
                                                    "}"}});
-  EXPECT_NO_THROW(Simulation(*scenario, {}, {.events_max = 50'000}).run());
+  EXPECT_NO_THROW(run::Simulation(*scenario, {}, {.events_max = 50'000}).run());
 
-  Simulation simulation(*scenario, {}, {.events_max = 5000});
+  run::Simulation simulation(*scenario, {}, {.events_max = 5000});
   int events = 0;
   simulation.after_each_step([&] { ++events; });
   EXPECT_THROW(simulation.run(), OverLimit);

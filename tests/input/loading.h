@@ -23,7 +23,7 @@ using NamedTexts = std::vector<std::pair<std::string, std::string>>;
 
 inline std::shared_ptr<const ScenarioSpec> load_files(
     const NamedTexts& files, const std::vector<std::string>& settings = {}) {
-  Loader loader(providers());
+  input::Loader loader(api::providers());
   loader.provide("plain.json", kPlainScenario);
   for (const auto& [name, text] : files) loader.provide(name, text);
   return loader.load({.files = {files.front().first}, .settings = settings}).scenario;
@@ -31,24 +31,24 @@ inline std::shared_ptr<const ScenarioSpec> load_files(
 
 /// The errors that `load` throws; none if it succeeds.
 template <class Load>
-std::vector<Diagnostic> errors_from(Load load) {
+std::vector<input::Diagnostic> errors_from(Load load) {
   try {
     load();
     return {};
-  } catch (const InputError& failure) {
+  } catch (const input::InputError& failure) {
     return failure.errors();
   }
 }
 
 /// Whether there is exactly one error, and its message or help holds `words`.
-inline testing::AssertionResult is_one_error(const std::vector<Diagnostic>& errors,
+inline testing::AssertionResult is_one_error(const std::vector<input::Diagnostic>& errors,
                                              std::string_view words) {
   if (errors.size() == 1 &&
       (errors[0].message + "; " + errors[0].help).find(words) != std::string::npos) {
     return testing::AssertionSuccess();
   }
   auto failure = testing::AssertionFailure() << "expected one error with \"" << words << "\":\n";
-  for (const Diagnostic& error : errors) failure << render(error);
+  for (const input::Diagnostic& error : errors) failure << input::render(error);
   return failure;
 }
 

@@ -4,6 +4,9 @@
 #include "tests/input/loading.h"
 
 namespace fleetsim {
+
+using input::parse_variation;
+
 namespace {
 
 std::shared_ptr<const ScenarioSpec> with_settings(const std::vector<std::string>& settings) {
@@ -21,7 +24,7 @@ TEST(Settings, TakeJsonOrABareWord) {
       with_settings({"groups.web.max_size=40", "groups.web.multi_az_policy=BALANCE", "duration=90m",
                      "name=a=b, c"});
   EXPECT_EQ(first_settings(*scenario).max_size, 40);
-  EXPECT_EQ(own_settings(first_settings(*scenario)).policy, ZonePolicy::kBalance);
+  EXPECT_EQ(alibaba::own_settings(first_settings(*scenario)).policy, alibaba::ZonePolicy::kBalance);
   EXPECT_EQ(scenario->duration, 90 * kMinute);
   EXPECT_EQ(scenario->name, "a=b, c");
 }

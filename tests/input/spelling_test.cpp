@@ -3,6 +3,10 @@
 #include "tests/input/loading.h"
 
 namespace fleetsim {
+
+using input::parse_duration;
+using input::parse_timestamp;
+
 namespace {
 
 std::shared_ptr<const ScenarioSpec> with_group_fields(const std::string& fields) {
@@ -13,14 +17,15 @@ std::shared_ptr<const ScenarioSpec> with_group_fields(const std::string& fields)
 TEST(Spellings, TerraformPulumiAndApiNamesMeanTheSame) {
   for (const std::string key : {"multi_az_policy", "multiAzPolicy", "MultiAZPolicy"}) {
     EXPECT_EQ(
-        own_settings(first_settings(*with_group_fields('"' + key + R"(": "BALANCE")"))).policy,
-        ZonePolicy::kBalance);
+        alibaba::own_settings(first_settings(*with_group_fields('"' + key + R"(": "BALANCE")")))
+            .policy,
+        alibaba::ZonePolicy::kBalance);
   }
 }
 
 TEST(Spellings, PulumisPluralsMeanTheSame) {
   const auto scenario = with_group_fields(R"("albServerGroups": [{"weight": 40}])");
-  EXPECT_EQ(own_settings(first_settings(*scenario)).alb_server_groups, std::vector{40});
+  EXPECT_EQ(alibaba::own_settings(first_settings(*scenario)).alb_server_groups, std::vector{40});
 }
 
 TEST(Spellings, OneFieldUnderTwoNamesIsAnError) {

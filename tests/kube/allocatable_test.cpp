@@ -55,7 +55,7 @@ TEST(Scheduling, MemoryNeedsItsUnit) {
 }
 
 TEST(Allocatable, TheHiddenShareOfMemoryFallsWithSize) {
-  const Assumptions assume{AssumptionValues(assumption_table())};
+  const Assumptions assume{AssumptionValues(alibaba::assumption_table())};
   const auto hidden_share = [](double kibibytes, double gib) {
     return 1 - kibibytes / 0x1p20 / gib;
   };

@@ -6,7 +6,7 @@
 namespace fleetsim {
 namespace {
 
-Verdict verdict_on(const std::string& fields) {
+observe::Verdict verdict_on(const std::string& fields) {
   return Play({kSteppedFleet, R"({"expect": [{)" + fields + "}]}"}).outcome().verdicts.at(0);
 }
 
@@ -54,7 +54,7 @@ TEST(Expectation, FunctionsCoverTheWindowOnly) {
 }
 
 TEST(Expectation, AFailureTellsWhenAndWhatWasSeen) {
-  const Verdict verdict = verdict_on(R"("always": "in_service >= 3")");
+  const observe::Verdict verdict = verdict_on(R"("always": "in_service >= 3")");
   EXPECT_EQ(verdict.at, 2 * kHour);
   ASSERT_EQ(verdict.seen.size(), 1U);
   EXPECT_EQ(verdict.seen[0].text, "in_service");
@@ -69,7 +69,7 @@ TEST(Expectation, ARisingTotalFailsAtTheMomentItCrosses) {
 }
 
 TEST(Expectation, AnAlwaysThatHoldsShowsItsClosestCall) {
-  const Verdict verdict = verdict_on(R"("always": "in_service <= 9")");
+  const observe::Verdict verdict = verdict_on(R"("always": "in_service <= 9")");
   EXPECT_EQ(verdict.at, kHour);
   EXPECT_EQ(verdict.seen.at(0).value, 8);
 }

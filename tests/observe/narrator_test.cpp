@@ -14,7 +14,7 @@ TEST(Narrator, SaysHowLongAFaultLasts) {
   Lines told;
   for (const Event& event : play.events()) {
     if (std::holds_alternative<ActionTaken>(event.body))
-      told.push_back(Narrator(play.scenario(), play.profiles()).tell(event).text);
+      told.push_back(observe::Narrator(play.scenario(), play.profiles()).tell(event).text);
   }
   EXPECT_EQ(told, (Lines{"zone b goes down for 1m30s", "stock runs out for good"}));
 }

@@ -11,7 +11,7 @@ std::string first_alarm(const std::string& cpu, Settings settings = {},
 
 /// The stretches of one UTC day during which a window is open.
 std::string open_hours(const char* pattern) {
-  const EffectiveWindow window = parse_effective_window(pattern);
+  const EffectiveWindow window = alibaba::parse_effective_window(pattern);
   const auto clock = [](Timestamp moment) { return format_timestamp(moment).substr(11, 8); };
   std::string text;
   for (Timestamp second = kDay; second < 2 * kDay; second += kSecond) {

@@ -15,8 +15,8 @@ Play under(const std::string& series, Settings settings = {}) {
 }
 
 /// Runs an hour under a series that may name `cpu.json`, a range query's answer for two hosts.
-Outcome under_prometheus(const std::string& series) {
-  Loader loader(providers());
+run::Outcome under_prometheus(const std::string& series) {
+  input::Loader loader(api::providers());
   loader.provide("cpu.json", R"({"status": "success", "data": {"resultType": "matrix", "result": [
     {"metric": {"job": "web"}, "values": [[1767571200, "10"], [1767573000, "30.5"]]},
     {"metric": {"job": "api"}, "values": [[1767571200, "70"], [1767573000, "90"]]}]}})");
@@ -24,7 +24,7 @@ Outcome under_prometheus(const std::string& series) {
   loader.provide("base.json", texts[0]);
   loader.provide("load.json", texts[1]);
   const auto scenario = loader.load({.files = {"base.json", "load.json"}}).scenario;
-  return Simulation(*scenario, {}).run();
+  return run::Simulation(*scenario, {}).run();
 }
 
 TEST(LoadSeries, DemandAboveCapacityGoesUnserved) {
@@ -88,12 +88,12 @@ TEST(LoadSeries, ACpuTraceBecomesDemandOnTheSizeItWasRecordedOn) {
 }
 
 TEST(LoadSeries, APrometheusAnswerIsPickedByLabel) {
-  const Stats demand =
+  const observe::Stats demand =
       under_prometheus(R"({"file": "cpu.json", "where": {"job": "web"}})").of(Metric::kDemand);
   EXPECT_EQ(demand.min, 10);
   EXPECT_EQ(demand.max, 30.5);
   EXPECT_DOUBLE_EQ(demand.mean, 20.25);
-  EXPECT_THROW(under_prometheus(R"({"file": "cpu.json"})"), InputError);
+  EXPECT_THROW(under_prometheus(R"({"file": "cpu.json"})"), input::InputError);
 }
 
 TEST(LoadSeries, WrongStepsAreInputErrors) {

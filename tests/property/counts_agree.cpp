@@ -27,7 +27,7 @@ class CountsAgree final : public Invariant {
 
   void after_step() override {
     for (const GroupId id : scene.scenario.groups.ids()) {
-      const Fleet& fleet = scene.group(id).fleet;
+      const fleet::Fleet& fleet = scene.group(id).fleet;
       insist(fleet.recount() == fleet.tally(), "a fleet's index differs from a recount");
     }
     if (!std::exchange(has_news_, false)) return;
@@ -36,13 +36,13 @@ class CountsAgree final : public Invariant {
     compare_metrics();
   }
 
-  void at_end(const Outcome& outcome) override {
+  void at_end(const run::Outcome& outcome) override {
     const Time end = scene.scenario.duration;
     const double mean =
         (serving_time_ + serving_ * to_seconds(end - counted_until_)) / to_seconds(end);
     insist(std::abs(outcome.of(Metric::kInService).mean - mean) < 1e-9,
            "the mean of in_service differs from the log's {}", mean);
-    const Stats& cost = outcome.of(Metric::kCost);
+    const observe::Stats& cost = outcome.of(Metric::kCost);
     if (std::isnan(cost.final)) {
       // No spot price is given for containers.
       insist(std::ranges::any_of(scene.scenario.groups, &GroupSpec::containers),
@@ -57,7 +57,7 @@ class CountsAgree final : public Invariant {
  private:
   using Entry = Ledger::Entry;
 
-  void expect(const Track& track, double expected, std::string_view what) const {
+  void expect(const observe::Track& track, double expected, std::string_view what) const {
     const double value = track.line().at(scene.now());
     insist(value == expected, "{} is {} but should be {}", what, value, expected);
   }
@@ -72,8 +72,8 @@ class CountsAgree final : public Invariant {
     int shortfall = 0;
     int refreshed = 0;
     for (const GroupId id : scene.scenario.groups.ids()) {
-      const Group& group = scene.group(id);
-      for (const MemberId member : group.fleet.oldest_first()) {
+      const fleet::Group& group = scene.group(id);
+      for (const fleet::MemberId member : group.fleet.oldest_first()) {
         const auto found = logged.find({id, group.fleet[member].name});
         insist(found != logged.end() && found->second.state == group.fleet[member].true_state(),
                "the log is wrong about instance {}", index_of(group.fleet[member].name));
@@ -123,8 +123,8 @@ class CountsAgree final : public Invariant {
            "in_service of spot in the first zone");
   }
 
-  const Track& spot_in_first_zone_;
-  const Track& refreshed_;
+  const observe::Track& spot_in_first_zone_;
+  const observe::Track& refreshed_;
   bool has_news_ = false;
   int serving_ = 0;
   int launched_ = 0;

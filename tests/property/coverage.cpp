@@ -15,7 +15,7 @@ constexpr auto kRefreshedKinds = words("short group", "containers", "template", 
 constexpr auto kBesideRefresh =
     words("scale_out", "rebalance", "remedy", "spot_return", "lifetime", "attach");
 
-bool is_from_template(const Group& group, const Profile& labels) {
+bool is_from_template(const fleet::Group& group, const Profile& labels) {
   return std::ranges::count(group.spec.configurations, labels.configuration, &Configuration::id) ==
          0;
 }
@@ -61,7 +61,7 @@ void Coverage::note(const Scene& scene, const Event& event) {
   std::visit(visitor, event.body);
 }
 
-void Coverage::note(const Outcome& outcome) {
+void Coverage::note(const run::Outcome& outcome) {
   for (const Warning& warning : outcome.warnings)
     this_run_.emplace("warning", name_of(warning.code));
 }
@@ -72,10 +72,10 @@ void Coverage::note_action(const TimelineEntry& entry) {
   if (entry.every) this_run_.emplace("timing", "every");
 }
 
-void Coverage::note_launch(const Group& group, const Profile& labels,
+void Coverage::note_launch(const fleet::Group& group, const Profile& labels,
                            const InstanceChanged& change) {
   const GroupSettings& settings = group.settings();
-  this_run_.emplace("zone policy", name_of(own_settings(settings).policy));
+  this_run_.emplace("zone policy", name_of(alibaba::own_settings(settings).policy));
   const std::array<bool, kLaunchKinds.size()> kinds{
       labels.market == Market::kSpot,  labels.weight > 1,
       group.spec.containers,           change.from == State::kStopped,
@@ -88,7 +88,8 @@ void Coverage::note_launch(const Group& group, const Profile& labels,
     note_launch_in_refresh(group, labels, change.reason);
 }
 
-void Coverage::note_launch_in_refresh(const Group& group, const Profile& labels, Reason reason) {
+void Coverage::note_launch_in_refresh(const fleet::Group& group, const Profile& labels,
+                                      Reason reason) {
   this_run_.emplace("beside a refresh", name_of(reason));
   if (reason != Reason::kRefresh) return;
   const std::array<bool, kRefreshedKinds.size()> kinds{
@@ -127,7 +128,7 @@ std::vector<std::string> Coverage::rarer_than(int runs) const {
   want("activity", names(ActivityStatus{}));
   want("refresh", names(RefreshStatus{}));
   want("policy", kPolicyKinds);
-  want("zone policy", names(ZonePolicy{}));
+  want("zone policy", names(alibaba::ZonePolicy{}));
   want("launch", kLaunchKinds);
   want("refresh of", kRefreshedKinds);
   want("beside a refresh", kBesideRefresh);

@@ -14,7 +14,7 @@ namespace fleetsim {
 class Coverage {
  public:
   void note(const Scene& scene, const Event& event);
-  void note(const Outcome& outcome);
+  void note(const run::Outcome& outcome);
   void end_run();
   /// The features that fewer than `runs` runs reached, each with its count.
   std::vector<std::string> rarer_than(int runs) const;
@@ -24,8 +24,8 @@ class Coverage {
   using Feature = std::pair<std::string_view, std::string_view>;
 
   void note_action(const TimelineEntry& entry);
-  void note_launch(const Group& group, const Profile& labels, const InstanceChanged& change);
-  void note_launch_in_refresh(const Group& group, const Profile& labels, Reason reason);
+  void note_launch(const fleet::Group& group, const Profile& labels, const InstanceChanged& change);
+  void note_launch_in_refresh(const fleet::Group& group, const Profile& labels, Reason reason);
 
   std::set<Feature> this_run_;
   std::map<Feature, int> runs_;

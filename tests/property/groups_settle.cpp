@@ -20,9 +20,9 @@ class GroupsSettle final : public Invariant {
                event.body);
   }
 
-  void at_end(const Outcome&) override {
+  void at_end(const run::Outcome&) override {
     for (const GroupId id : histories_.ids()) {
-      const Group& group = scene.group(id);
+      const fleet::Group& group = scene.group(id);
       const bool at_rest = histories_[id].stirred + kLastStretch < scene.now();
       if (!chronic_) {
         insist(at_rest, "{} never comes to rest", group.spec.name);
@@ -42,32 +42,34 @@ class GroupsSettle final : public Invariant {
 
   void stir(ProfileId profile) { histories_[scene.profile(profile).group].stirred = scene.now(); }
 
-  static bool has_no_room_to_refresh(const Group& group) {
+  static bool has_no_room_to_refresh(const fleet::Group& group) {
     return !group.assume.flag(Assumption::kSurgeAboveMaxSize) &&
            group.fleet.tally().committed >= group.settings().max_size;
   }
 
-  static void check_rest(const Group& group) {
-    const Fleet& fleet = group.fleet;
+  static void check_rest(const fleet::Group& group) {
+    const fleet::Fleet& fleet = group.fleet;
     const GroupSettings& settings = group.settings();
     const std::string& name = group.spec.name;
-    insist(group.activities.admits(Overlap::kExclusive), "an activity of {} never ends", name);
+    insist(group.activities.admits(fleet::Overlap::kExclusive), "an activity of {} never ends",
+           name);
     insist(fleet.reserved() == 0, "a replacement in {} never ends", name);
     const int size = fleet.committed_size();
     insist(size >= settings.desired.value_or(settings.min_size), "{} stays short, at {}", name,
            size);
     const int excess = size - settings.desired.value_or(settings.max_size);
-    for (const MemberId id : fleet.oldest_first()) {
-      const Member& member = fleet[id];
-      insist(member.role == Role::kRegular && !member.warming &&
+    for (const fleet::MemberId id : fleet.oldest_first()) {
+      const fleet::Member& member = fleet[id];
+      insist(member.role == fleet::Role::kRegular && !member.warming &&
                  (is_stable(member.state) || member.state == State::kStopped),
              "a member of {} is stuck in {}", name, name_of(member.state));
       if (member.state != State::kInService) continue;
       insist(excess < group.largest_weight(), "{} stays {} too large", name, excess);
-      const bool is_found = member.health == Health::kBroken
+      const bool is_found = member.health == fleet::Health::kBroken
                                 ? settings.health_check == HealthCheck::kLoadBalancer
                                 : settings.health_check != HealthCheck::kNone;
-      insist(member.health == Health::kHealthy || !is_found, "{} keeps an unhealthy member", name);
+      insist(member.health == fleet::Health::kHealthy || !is_found, "{} keeps an unhealthy member",
+             name);
     }
   }
 

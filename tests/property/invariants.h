@@ -18,12 +18,12 @@ void insist(bool holds, fmt::format_string<Arguments...> message, Arguments&&...
 
 /// What an invariant may look at: the simulator's own state, and the log's account of it.
 struct Scene {
-  Simulation& simulation;
+  run::Simulation& simulation;
   const ScenarioSpec& scenario;
   const Ledger& ledger;
 
   Time now() const { return simulation.world().now(); }
-  const Group& group(GroupId id) const { return simulation.group(id); }
+  const fleet::Group& group(GroupId id) const { return simulation.group(id); }
   const Profile& profile(ProfileId id) const { return simulation.world().journal.profiles()[id]; }
 };
 
@@ -35,7 +35,7 @@ class Invariant {
   /// The ledger already holds the event.
   virtual void on_event(const Event&) {}
   virtual void after_step() {}
-  virtual void at_end(const Outcome&) {}
+  virtual void at_end(const run::Outcome&) {}
 
  protected:
   Scene scene;

@@ -28,10 +28,10 @@ class PodsAreRespected final : public Invariant {
 
   void after_step() override {
     Table<WorkloadId, int> placed(scene.scenario.cluster.workloads.size());
-    for (const NodeId id : cluster().nodes.ids()) {
-      const NodeKind& kind = cluster().nodes.kind_of(id);
+    for (const kube::NodeId id : cluster().nodes.ids()) {
+      const kube::NodeKind& kind = cluster().nodes.kind_of(id);
       Resources requested;
-      for (const PodName pod : cluster().nodes[id].pods) {
+      for (const kube::PodName pod : cluster().nodes[id].pods) {
         requested = requested + cluster().pods.spec(pod.workload).requests;
         ++placed[pod.workload];
         check_place(pod, kind.node);
@@ -47,7 +47,7 @@ class PodsAreRespected final : public Invariant {
     }
   }
 
-  void at_end(const Outcome& outcome) override {
+  void at_end(const run::Outcome& outcome) override {
     int pending = 0;
     for (const WorkloadId id : cluster().pods.workloads()) {
       pending += cluster().pods.replicas(id) - cluster().pods.running(id);
@@ -62,7 +62,7 @@ class PodsAreRespected final : public Invariant {
              "after the calm, pods still wait for `{}`", name_of(why));
     }
     insist(outcome.of(Metric::kPodsPending).final == pending, "`pods_pending` is off");
-    for (const RefreshRecord& rollout : outcome.refreshes) {
+    for (const observe::RefreshRecord& rollout : outcome.refreshes) {
       insist(rollout.status != RefreshStatus::kCancelling &&
                  rollout.status != RefreshStatus::kInProgress,
              "a rollout is stuck in {}", name_of(rollout.status));
@@ -70,18 +70,18 @@ class PodsAreRespected final : public Invariant {
   }
 
  private:
-  const ClusterState& cluster() const { return present(scene.simulation.cluster()).state(); }
+  const kube::ClusterState& cluster() const { return present(scene.simulation.cluster()).state(); }
 
   bool launches_broken_nodes() const {
     return std::ranges::any_of(cluster().pools(), [&](const auto& entry) {
-      const Group& group = entry.second.group();
+      const fleet::Group& group = entry.second.group();
       return scene.scenario.cloud.images[group.sources[group.launch_source()].configuration.image]
                  .broken_rate > 0;
     });
   }
 
   /// NoSchedule and selectors bind a pod only when it is placed; NoExecute always does.
-  void check_place(PodName pod, const NodeTemplate& node) {
+  void check_place(kube::PodName pod, const NodeTemplate& node) {
     const Workload& workload = cluster().pods.spec(pod.workload);
     const bool is_new = seen_.emplace(pod.workload, pod.number).second;
     for (const Taint& taint : node.taints) {

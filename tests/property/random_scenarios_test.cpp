@@ -48,7 +48,7 @@ class Audit final : private Observer {
 
   const Transcript& run() {
     try {
-      const Outcome outcome = simulation_.run();
+      const run::Outcome outcome = simulation_.run();
       for (const auto& invariant : invariants_) invariant->at_end(outcome);
       coverage_.note(outcome);
     } catch (const std::exception& broken) {
@@ -66,7 +66,7 @@ class Audit final : private Observer {
   }
 
   const ScenarioSpec& scenario_;
-  Simulation simulation_;
+  run::Simulation simulation_;
   Coverage& coverage_;
   Ledger ledger_;
   Transcript transcript_;
@@ -74,7 +74,7 @@ class Audit final : private Observer {
 };
 
 void compare_with_ticking_always(const ScenarioSpec& scenario, const Transcript& lazy) {
-  Simulation simulation(scenario, {.seed = scenario.seed}, {.always_tick = true});
+  run::Simulation simulation(scenario, {.seed = scenario.seed}, {.always_tick = true});
   Transcript eager;
   simulation.add_observer(eager);
   simulation.run();

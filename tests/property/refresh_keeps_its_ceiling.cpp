@@ -61,7 +61,7 @@ class RefreshKeepsItsCeiling final : public Invariant {
 
   void on_instance(const InstanceChanged& change) {
     const Profile& labels = scene.profile(change.profile);
-    const Group& group = scene.group(labels.group);
+    const fleet::Group& group = scene.group(labels.group);
     Account& account = accounts_[labels.group];
     // The hooks that are drawn roll back only by their default result.
     const bool may_return = std::ranges::count(group.spec.scale_in_hooks, HookResult::kRollback,
@@ -78,12 +78,13 @@ class RefreshKeepsItsCeiling final : public Invariant {
     if (is_arrival(change) && !raises_capacity) account.has_launched = true;
   }
 
-  static int most_allowed(const Group& group, const Account& account) {
+  static int most_allowed(const fleet::Group& group, const Account& account) {
     const int capacity = group.capacity();
     const int floor = (capacity * account.request->min_healthy_percent + 99) / 100;
     const int ceiling = capacity * account.request->max_healthy_percent / 100;
-    const auto outgoing = std::ranges::count(group.fleet.oldest_first(), Role::kOutgoing,
-                                             [&](MemberId id) { return group.fleet[id].role; });
+    const auto outgoing =
+        std::ranges::count(group.fleet.oldest_first(), fleet::Role::kOutgoing,
+                           [&](fleet::MemberId id) { return group.fleet[id].role; });
     const int overshoot = account.heaviest - 1;
     int allowed = floor == ceiling ? capacity + 1 : ceiling;
     if (outgoing <= 1 && (account.had_idle_member || overshoot > 0)) {

@@ -37,17 +37,17 @@ class RefreshKeepsItsFloor final : public Invariant {
   };
 
   /// The service cannot be blamed for counting a member that no check of its own shows to be bad.
-  int serving_as_known(const Group& group) const {
+  int serving_as_known(const fleet::Group& group) const {
     int capacity = 0;
-    for (const MemberId id : group.fleet.oldest_first()) {
-      const Member& member = group.fleet[id];
-      const bool broken = member.health == Health::kBroken;
+    for (const fleet::MemberId id : group.fleet.oldest_first()) {
+      const fleet::Member& member = group.fleet[id];
+      const bool broken = member.health == fleet::Health::kBroken;
       const bool unnoticed =
           (broken ? group.settings().health_check != HealthCheck::kLoadBalancer
                   : group.settings().health_check == HealthCheck::kNone) ||
           scene.now() < member.joined + group.assume.peek(Assumption::kHealthGrace);
-      const bool counts = member.health == Health::kHealthy || unnoticed ||
-                          (broken && member.role == Role::kIncoming);
+      const bool counts = member.health == fleet::Health::kHealthy || unnoticed ||
+                          (broken && member.role == fleet::Role::kIncoming);
       if (is_serving(member.state) && counts) capacity += group.fleet.weight_of(id);
     }
     return capacity;

@@ -5,6 +5,10 @@
 #include "tests/property/invariants.h"
 
 namespace fleetsim {
+
+using kube::RolloutBlocker;
+using kube::RolloutWait;
+
 namespace {
 
 class RolloutsAreExplained final : public Invariant {
@@ -24,12 +28,12 @@ class RolloutsAreExplained final : public Invariant {
   }
 
  private:
-  const Cluster& cluster() const { return present(scene.simulation.cluster()); }
-  const ClusterState& state() const { return cluster().state(); }
+  const kube::Cluster& cluster() const { return present(scene.simulation.cluster()); }
+  const kube::ClusterState& state() const { return cluster().state(); }
 
   /// What the log last said of the pool's rollout.
   std::optional<RefreshStatus> status_of(GroupId pool) const {
-    const RecentEvents& recent = recent_.of(pool);
+    const run::RecentEvents& recent = recent_.of(pool);
     if (!recent.refresh || !recent.is_rollout) return std::nullopt;
     return std::get<RefreshChanged>(recent.refresh->body).status;
   }
@@ -39,7 +43,7 @@ class RolloutsAreExplained final : public Invariant {
     if (!status) return;
     const std::string& name = scene.scenario.groups[pool].name;
     const std::vector<RolloutWait> waits = cluster().manager().rollout_waits(pool);
-    const std::optional<RolloutFailure> failure = cluster().manager().rollout_failure(pool);
+    const std::optional<kube::RolloutFailure> failure = cluster().manager().rollout_failure(pool);
     insist(is_open(*status) != waits.empty(), "the rollout of {} is {} with {} reasons to wait",
            name, name_of(*status), waits.size());
     insist(is_open(*status) || has_failed(*status) == failure.has_value(),
@@ -47,18 +51,22 @@ class RolloutsAreExplained final : public Invariant {
     insist(!failure || failure->at <= scene.now(), "the rollout of {} fails in the future", name);
     for (const RolloutWait& wait : waits) {
       insist(is_true(pool, wait), "the rollout of {} gives a reason that is not so: {}", name,
-             rollout_wait_words(scene.scenario, wait));
+             run::rollout_wait_words(scene.scenario, wait));
     }
     // Putting it into words at every instant would be slow.
     if (!has_news_ || (waits.empty() && !failure)) return;
-    const std::optional<Query> query = why_rollout_waits(cluster(), pool, recent_.of(pool));
+    const std::optional<run::Query> query =
+        run::why_rollout_waits(cluster(), pool, recent_.of(pool));
     const auto insist_on_words = [&](const std::string& words) {
-      const auto has_words = [&](const Step& reason) { return reason.text.starts_with(words); };
+      const auto has_words = [&](const run::Step& reason) {
+        return reason.text.starts_with(words);
+      };
       insist(query && std::ranges::any_of(query->account.reasons, has_words),
              "explain leaves out: {}", words);
     };
-    for (const RolloutWait& wait : waits) insist_on_words(rollout_wait_words(scene.scenario, wait));
-    if (failure) insist_on_words(rollout_failure_words(scene.scenario, pool, *failure));
+    for (const RolloutWait& wait : waits)
+      insist_on_words(run::rollout_wait_words(scene.scenario, wait));
+    if (failure) insist_on_words(run::rollout_failure_words(scene.scenario, pool, *failure));
   }
 
   template <class Test>
@@ -71,7 +79,7 @@ class RolloutsAreExplained final : public Invariant {
 
   /// Judges a reason by the log and the cluster's state, without the rollout's checks.
   bool is_true(GroupId pool, const RolloutWait& wait) const {
-    const Group& group = scene.group(pool);
+    const fleet::Group& group = scene.group(pool);
     const bool is_ahead = wait.until > scene.now() && wait.until != kNever;
     switch (wait.blocker) {
       case RolloutBlocker::kNone:
@@ -91,22 +99,23 @@ class RolloutsAreExplained final : public Invariant {
       case RolloutBlocker::kNodesStarting:
         return wait.nodes > 0 && group.fleet.tally().starting >= wait.nodes;
       case RolloutBlocker::kNodesLocked:
-        return has_nodes(pool, wait.nodes, [](const KubeNode& node) { return node.is_locked; });
+        return has_nodes(pool, wait.nodes,
+                         [](const kube::KubeNode& node) { return node.is_locked; });
       case RolloutBlocker::kNodesUpdating:
-        return is_ahead &&
-               has_nodes(pool, wait.nodes, [](const KubeNode& node) { return node.is_locked; });
+        return is_ahead && has_nodes(pool, wait.nodes,
+                                     [](const kube::KubeNode& node) { return node.is_locked; });
       case RolloutBlocker::kDisruptionBudget:
       case RolloutBlocker::kSurgeDraining:
         return is_ahead && !state().pods.allows_eviction(present(wait.workload)) &&
-               has_nodes(pool, wait.nodes, [&](const KubeNode& node) {
+               has_nodes(pool, wait.nodes, [&](const kube::KubeNode& node) {
                  return node.is_cordoned && std::ranges::count(node.pods, present(wait.workload),
-                                                               &PodName::workload) > 0;
+                                                               &kube::PodName::workload) > 0;
                });
     }
     return false;
   }
 
-  RecentEventsRecorder recent_;
+  run::RecentEventsRecorder recent_;
   bool has_news_ = false;
 };
 

@@ -14,7 +14,7 @@ class SizesAreBounded final : public Invariant {
              "the sizes are out of order: {}, {}, {}", sizes->min_size, desired, sizes->max_size);
     } else if (const auto* change = std::get_if<InstanceChanged>(&event.body)) {
       const Profile& labels = scene.profile(change->profile);
-      const Group& group = scene.group(labels.group);
+      const fleet::Group& group = scene.group(labels.group);
       if (is_arrival(*change)) check_arrival(group, labels, change->reason);
       if (is_departure(*change)) check_departure(group, change->reason);
     }
@@ -22,7 +22,7 @@ class SizesAreBounded final : public Invariant {
 
  private:
   /// The last instance of a launch may overshoot by its weight, so this looks at the size before.
-  static void check_arrival(const Group& group, const Profile& labels, Reason reason) {
+  static void check_arrival(const fleet::Group& group, const Profile& labels, Reason reason) {
     const int max_size = group.settings().max_size;
     if (reason == Reason::kScaleOut || reason == Reason::kAttach) {
       insist(group.fleet.committed_size() - labels.weight < max_size, "{} went above max_size {}",
@@ -38,7 +38,7 @@ class SizesAreBounded final : public Invariant {
     }
   }
 
-  static void check_departure(const Group& group, Reason reason) {
+  static void check_departure(const fleet::Group& group, Reason reason) {
     if (reason == Reason::kScaleIn) {
       const int least = group.settings().desired.value_or(group.settings().min_size);
       insist(group.fleet.stable_size() >= least, "a scale-in went below {}", least);

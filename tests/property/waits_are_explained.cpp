@@ -5,6 +5,12 @@
 #include "tests/property/invariants.h"
 
 namespace fleetsim {
+
+using fleet::Awaited;
+using fleet::Blocker;
+using fleet::Group;
+using fleet::Wait;
+
 namespace {
 
 class WaitsAreExplained final : public Invariant {
@@ -22,7 +28,7 @@ class WaitsAreExplained final : public Invariant {
     for (const GroupId id : histories_.ids()) check_group(id);
   }
 
-  void at_end(const Outcome&) override {
+  void at_end(const run::Outcome&) override {
     for (const History& history : histories_) insist_on_promise(history);
   }
 
@@ -40,7 +46,7 @@ class WaitsAreExplained final : public Invariant {
   }
 
   void check_group(GroupId id) {
-    const GroupController& controller = *scene.simulation.controllers()[id];
+    const fleet::GroupController& controller = *scene.simulation.controllers()[id];
     const Group& group = controller.group();
     History& history = histories_[id];
     insist_on_promise(history);
@@ -61,18 +67,18 @@ class WaitsAreExplained final : public Invariant {
     const std::tuple state{is_short, launch.blocker, refresh.blocker,
                            is_short ? group.fleet.tally().starting : 0};
     if (std::exchange(history.worded, state) == state) return;
-    const std::vector<Query> queries =
-        holdups_of({controller, recent_.of(id)}, {.load = false, .zones = false});
+    const std::vector<run::Query> queries =
+        run::holdups_of({controller, recent_.of(id)}, {.load = false, .zones = false});
     if (is_short) {
       insist(!queries.empty() && !queries[0].account.reasons.empty(),
              "explain does not say why {} is short", group.spec.name);
     }
-    insist_on_words(queries, wait_words(group, Awaited::kLaunch, launch));
-    insist_on_words(queries, wait_words(group, Awaited::kRefresh, refresh));
+    insist_on_words(queries, run::wait_words(group, Awaited::kLaunch, launch));
+    insist_on_words(queries, run::wait_words(group, Awaited::kRefresh, refresh));
   }
 
   /// Judges a reason by the group's state, without the controller's checks.
-  bool is_true(const GroupController& controller, const Wait& wait) const {
+  bool is_true(const fleet::GroupController& controller, const Wait& wait) const {
     const Group& group = controller.group();
     switch (wait.blocker) {
       case Blocker::kNone:
@@ -115,8 +121,8 @@ class WaitsAreExplained final : public Invariant {
   }
 
   static bool is_any_member_changing(const Group& group) {
-    return std::ranges::any_of(group.fleet.oldest_first(), [&](MemberId id) {
-      return !is_stable(group.fleet[id].state) || group.fleet[id].role != Role::kRegular;
+    return std::ranges::any_of(group.fleet.oldest_first(), [&](fleet::MemberId id) {
+      return !is_stable(group.fleet[id].state) || group.fleet[id].role != fleet::Role::kRegular;
     });
   }
 
@@ -128,15 +134,15 @@ class WaitsAreExplained final : public Invariant {
              group.assume.is(Assumption::kBatchMode, BatchMode::kLaunchFirst)));
   }
 
-  static void insist_on_words(const std::vector<Query>& queries, const std::string& words) {
-    const auto has_words = [&](const Query& query) {
-      return std::ranges::count(query.account.reasons, words, &Step::text) > 0;
+  static void insist_on_words(const std::vector<run::Query>& queries, const std::string& words) {
+    const auto has_words = [&](const run::Query& query) {
+      return std::ranges::count(query.account.reasons, words, &run::Step::text) > 0;
     };
     insist(words.empty() || std::ranges::any_of(queries, has_words), "explain leaves out: {}",
            words);
   }
 
-  RecentEventsRecorder recent_;
+  run::RecentEventsRecorder recent_;
   Table<GroupId, History> histories_;
 };
 

@@ -84,7 +84,7 @@ inline std::string statuses(const Play& run) {
 /// Each refused action with its error code, by second.
 inline std::string refusals(const Play& run) {
   std::string text;
-  for (const RefusedAction& refusal : run.outcome().refusals)
+  for (const run::RefusedAction& refusal : run.outcome().refusals)
     append(text, refusal.at, refusal.code);
   return text;
 }

@@ -7,6 +7,9 @@
 #include "sim/report/wording/phrases.h"
 
 namespace fleetsim {
+
+using study::Trial;
+
 namespace {
 
 class SecondProvider : public testing::Test {
@@ -15,19 +18,19 @@ class SecondProvider : public testing::Test {
   static Trial trial_of(const Provider& provider) {
     Trial trial;
     trial.subject.provider = &provider;
-    trial.subject.figures = standard_figures();
+    trial.subject.figures = study::standard_figures();
     trial.subject.assumptions = AssumptionValues(provider.assumptions);
-    Outcome outcome{.figures = std::vector<Stats>(kCountOf<Metric>)};
+    run::Outcome outcome{.figures = std::vector<observe::Stats>(kCountOf<Metric>)};
     outcome.assumptions_used.set(index_of(Assumption::kCheckInterval));
     trial.outcomes.emplace_back(std::move(outcome));
     return trial;
   }
 
   std::string shard_of(const Trial& trial) const {
-    return write_shard({ShardedCommand::kRun, {trial}}, {}, both_);
+    return report::write_shard({study::ShardedCommand::kRun, {trial}}, {}, both_);
   }
 
-  const Provider& first_ = *providers().front();
+  const Provider& first_ = *api::providers().front();
   AssumptionTable table_{assumption_rows::period(Assumption::kCheckInterval, "poll_period", "X-1",
                                                  7 * kSecond, "How often it polls.")};
   Provider second_{.name = "second",
@@ -47,8 +50,8 @@ class SecondProvider : public testing::Test {
 TEST_F(SecondProvider, AShardKeepsItsProviderAndItsAssumptions) {
   Trial trial = trial_of(second_);
   trial.subject.assumptions[Assumption::kCheckInterval] = 11;
-  const StoredShard stored = read_shard("1.out", shard_of(trial), both_);
-  const Subject& read = stored.trials.at(0).subject;
+  const study::StoredShard stored = report::read_shard("1.out", shard_of(trial), both_);
+  const study::Subject& read = stored.trials.at(0).subject;
   EXPECT_EQ(read.provider, &second_);
   EXPECT_EQ(read.assumptions.info(Assumption::kCheckInterval).name, "poll_period");
   EXPECT_EQ(read.assumptions[Assumption::kCheckInterval], 11);
@@ -59,21 +62,21 @@ TEST_F(SecondProvider, AShardKeepsItsProviderAndItsAssumptions) {
 TEST_F(SecondProvider, AShardThatNamesNoProviderIsOfTheFirst) {
   const std::string text = shard_of(trial_of(first_));
   EXPECT_EQ(text.find(R"("provider":)"), std::string::npos);
-  EXPECT_EQ(read_shard("1.out", text, both_).trials.at(0).subject.provider, &first_);
+  EXPECT_EQ(report::read_shard("1.out", text, both_).trials.at(0).subject.provider, &first_);
 }
 
 TEST_F(SecondProvider, AReleaseWithoutItAsksForAnUpgrade) {
   try {
-    read_shard("1.out", shard_of(trial_of(second_)), std::span(both_).first(1));
+    report::read_shard("1.out", shard_of(trial_of(second_)), std::span(both_).first(1));
     FAIL() << "the shard was read";
-  } catch (const InputError& error) {
+  } catch (const input::InputError& error) {
     EXPECT_EQ(error.errors()[0].message, "1.out names `second`, which is from a later release");
   }
 }
 
 TEST_F(SecondProvider, AReportOfBothListsTheAssumptionsOfEach) {
-  const std::array results{summarise(trial_of(first_)), summarise(trial_of(second_))};
-  const std::vector<UsedAssumption> used = assumptions_used_in(results);
+  const std::array results{study::summarise(trial_of(first_)), study::summarise(trial_of(second_))};
+  const std::vector<report::UsedAssumption> used = report::assumptions_used_in(results);
   ASSERT_EQ(used.size(), 2);
   EXPECT_EQ(used[0].assumption->name, "check_interval");
   EXPECT_EQ(used[1].assumption->name, "poll_period");

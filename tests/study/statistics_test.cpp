@@ -8,6 +8,11 @@
 #include "sim/base/check.h"
 
 namespace fleetsim {
+
+using study::Estimate;
+using study::estimate;
+using study::wilson_interval;
+
 namespace {
 
 constexpr double kTolerance = 1e-9;
@@ -29,7 +34,7 @@ TEST(Statistics, PairedDifferencesUseStudentsT) {
   const std::vector<double> baseline{9, 40, 2, 7, 0, 13, 5, 88, 1, 3};
   std::vector<double> other = baseline;
   for (std::size_t run = 0; run < other.size(); ++run) other[run] += static_cast<double>(run + 1);
-  const Estimate difference = estimate(paired_differences(baseline, other));
+  const Estimate difference = estimate(study::paired_differences(baseline, other));
   EXPECT_EQ(difference.mean, 5.5);
   EXPECT_NEAR(present(difference.ci95).low, 5.5 - 2.1658505897, kTolerance);
   EXPECT_NEAR(present(difference.ci95).high, 5.5 + 2.1658505897, kTolerance);

@@ -75,7 +75,7 @@ std::string fleet(int in_a, int in_b, int in_c) {
 
 std::string spread(const Play& play, const std::string& time) {
   // From the log, since a selector may not name a zone that the group never uses.
-  const Time until = present(parse_duration(time));
+  const Time until = present(input::parse_duration(time));
   std::array<int, 3> counts{};
   for (const auto& [at, change] : play.all<InstanceChanged>()) {
     if (at > until) break;

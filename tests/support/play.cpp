@@ -21,10 +21,10 @@ class Recorder final : public Observer {
   std::vector<Event>& events_;
 };
 
-class StepWatch final : public Watch {
+class StepWatch final : public observe::Watch {
  public:
-  StepWatch(const Expression& expression, Metrics& metrics)
-      : Watch(expression, metrics, Time{}, kNever) {}
+  StepWatch(const Expression& expression, observe::Metrics& metrics)
+      : observe::Watch(expression, metrics, Time{}, kNever) {}
   const std::string& steps() const { return steps_; }
 
  private:
@@ -47,8 +47,8 @@ std::vector<std::string> only(const std::string& expression) { return {"(" + exp
 std::shared_ptr<const ScenarioSpec> load_text(const std::vector<std::string>& layers,
                                               const std::vector<std::string>& settings,
                                               const std::vector<std::string>& metrics) {
-  Loader loader(providers());
-  LoadRequest request{.settings = settings, .metrics = metrics};
+  input::Loader loader(api::providers());
+  input::LoadRequest request{.settings = settings, .metrics = metrics};
   for (const std::string& layer : layers) {
     request.files.push_back(fmt::format("layer{}.json", request.files.size() + 1));
     loader.provide(request.files.back(), layer);
@@ -61,7 +61,7 @@ std::string errors_of(const std::vector<std::string>& layers,
   try {
     load_text(layers, settings);
     return "";
-  } catch (const InputError& error) {
+  } catch (const input::InputError& error) {
     return error.what();
   }
 }
@@ -70,7 +70,7 @@ Play::Play(std::vector<std::string> layers, std::vector<std::string> settings)
     : layers_(std::move(layers)),
       settings_(std::move(settings)),
       scenario_(load_text(layers_, settings_)) {
-  Simulation simulation(*scenario_, {.seed = scenario_->seed});
+  run::Simulation simulation(*scenario_, {.seed = scenario_->seed});
   Recorder recorder(events_);
   simulation.add_observer(recorder);
   outcome_ = simulation.run();
@@ -79,10 +79,11 @@ Play::Play(std::vector<std::string> layers, std::vector<std::string> settings)
 
 double Play::at(const std::string& time, const std::string& expression) const {
   const auto scenario = load_text(layers_, settings_, only(expression));
-  const Time until = present(parse_duration(time));
+  const Time until = present(input::parse_duration(time));
   check(until <= scenario->duration, "a test looks past the end of its run");
-  Simulation simulation(*scenario, {.seed = scenario->seed});
-  const FigureWatch& watch = simulation.add_watch<FigureWatch>(scenario->extra_metrics[0], until);
+  run::Simulation simulation(*scenario, {.seed = scenario->seed});
+  const observe::FigureWatch& watch =
+      simulation.add_watch<observe::FigureWatch>(scenario->extra_metrics[0], until);
   simulation.run();
   return watch.value();
 }
@@ -93,7 +94,7 @@ double Play::at_end(const std::string& expression) const {
 
 std::string Play::steps(const std::string& expression) const {
   const auto scenario = load_text(layers_, settings_, only(expression));
-  Simulation simulation(*scenario, {.seed = scenario->seed});
+  run::Simulation simulation(*scenario, {.seed = scenario->seed});
   const StepWatch& watch = simulation.add_watch<StepWatch>(scenario->extra_metrics[0]);
   simulation.run();
   return watch.steps();

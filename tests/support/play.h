@@ -26,7 +26,7 @@ class Play {
   bool warns(WarningCode warning_code) const;
 
   const ScenarioSpec& scenario() const { return *scenario_; }
-  const Outcome& outcome() const { return outcome_; }
+  const run::Outcome& outcome() const { return outcome_; }
   const std::vector<Event>& events() const { return events_; }
   const Profiles& profiles() const { return profiles_; }
 
@@ -44,7 +44,7 @@ class Play {
   std::vector<std::string> layers_;
   std::vector<std::string> settings_;
   std::shared_ptr<const ScenarioSpec> scenario_;
-  Outcome outcome_;
+  run::Outcome outcome_;
   std::vector<Event> events_;
   Profiles profiles_;
 };

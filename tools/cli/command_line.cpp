@@ -5,7 +5,7 @@
 #include "sim/base/text/text.h"
 #include "tools/cli/commands.h"
 
-namespace fleetsim {
+namespace fleetsim::cli {
 namespace {
 
 ExitStatus parse_and_execute(int argc, const char* const* argv, const Policies& policies) {
@@ -18,23 +18,23 @@ ExitStatus parse_and_execute(int argc, const char* const* argv, const Policies& 
     Session session(std::get<Options>(std::move(parsed)), policies);
     try {
       return execute(session);
-    } catch (const InputError&) {
+    } catch (const input::InputError&) {
       // The error may be a name that the wrong encoding has garbled.
       session.context().note_assumed_encodings();
       throw;
     }
-  } catch (const InputError& error) {
+  } catch (const input::InputError& error) {
     print_error(error.what());
     return ExitStatus::kBadInput;
   } catch (const OverLimit& error) {
-    print_error(render({.message = error.what(), .help = error.remedy, .file = error.file}));
+    print_error(input::render({.message = error.what(), .help = error.remedy, .file = error.file}));
     return ExitStatus::kBadInput;
   } catch (const std::bad_alloc&) {
-    print_error(
-        render({.message = "out of memory",
-                .help = "take fewer --jobs, runs or variants, or cut the study up with --shard"}));
+    print_error(input::render(
+        {.message = "out of memory",
+         .help = "take fewer --jobs, runs or variants, or cut the study up with --shard"}));
     return ExitStatus::kInternalError;
-  } catch (const Interrupted&) {
+  } catch (const run::Interrupted&) {
     print_error("interrupted before there was anything to show\n");
     return ExitStatus::kInterrupted;
   } catch (const std::exception& error) {
@@ -46,10 +46,9 @@ ExitStatus parse_and_execute(int argc, const char* const* argv, const Policies& 
 }
 
 }  // namespace
+}  // namespace fleetsim::cli
 
-int run_command_line(int argc, const char* const* argv, const Policies& policies) {
-  reserve_standard_descriptors();
-  return static_cast<int>(parse_and_execute(argc, argv, policies));
+int fleetsim::run_command_line(int argc, const char* const* argv, const Policies& policies) {
+  cli::reserve_standard_descriptors();
+  return static_cast<int>(cli::parse_and_execute(argc, argv, policies));
 }
-
-}  // namespace fleetsim

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::cli {
 namespace {
 
 bool takes_files(std::string_view form) { return form == "FILE" || form == "PATH"; }
@@ -123,4 +123,4 @@ std::string completion_script(std::string_view shell, std::span<const CommandOut
   return shell == "zsh" ? zsh_script(commands) : fish_script(commands);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cli

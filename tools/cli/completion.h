@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-namespace fleetsim {
+namespace fleetsim::cli {
 
 /// What the shells need to know of a command.
 struct CommandOutline {
@@ -25,4 +25,4 @@ struct CommandOutline {
 /// For bash, zsh or fish.
 std::string completion_script(std::string_view shell, std::span<const CommandOutline> commands);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cli

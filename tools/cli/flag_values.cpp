@@ -9,7 +9,9 @@
 #include "sim/input/document/literals.h"
 #include "sim/input/document/spelling.h"
 
-namespace fleetsim {
+namespace fleetsim::cli {
+
+using input::InputError;
 
 std::uint64_t parse_whole_number(std::string_view flag, std::string_view text, std::uint64_t min,
                                  std::uint64_t max) {
@@ -22,8 +24,8 @@ std::uint64_t parse_whole_number(std::string_view flag, std::string_view text, s
   return value;
 }
 
-Shard parse_shard(std::string_view text) {
-  const std::vector<std::string_view> parts = split(text, '/');
+study::Shard parse_shard(std::string_view text) {
+  const std::vector<std::string_view> parts = input::split(text, '/');
   if (parts.size() != 2)
     throw InputError(fmt::format("--shard cannot be `{}`", text), "write K/N, as in 1/4");
   const std::uint64_t count = parse_whole_number("The N of --shard K/N", parts[1], 1, kRunsMax);
@@ -32,7 +34,7 @@ Shard parse_shard(std::string_view text) {
 }
 
 Duration parse_length(std::string_view flag, std::string_view text, Duration min) {
-  const std::optional<Duration> length = parse_duration(text);
+  const std::optional<Duration> length = input::parse_duration(text);
   if (!length || *length < min || *length > kDurationMax) {
     throw InputError(fmt::format("{} cannot be `{}`", flag, text),
                      fmt::format("give a time from {} to {}, such as 30m", format_duration(min),
@@ -42,15 +44,15 @@ Duration parse_length(std::string_view flag, std::string_view text, Duration min
 }
 
 std::vector<Verb> parse_kinds(std::string_view text) {
-  const std::vector<Verb> all = HuntBudget().kinds;
+  const std::vector<Verb> all = study::HuntBudget().kinds;
   std::vector<Verb> kinds;
-  for (const std::string_view part : split(text, ',')) {
-    const std::optional<Verb> kind = from_name<Verb>(trim(part));
+  for (const std::string_view part : input::split(text, ',')) {
+    const std::optional<Verb> kind = from_name<Verb>(input::trim(part));
     if (!kind || !is_fault(*kind)) {
-      Names known;
+      input::Names known;
       for (const Verb each : all) known.push_back(name_of(each));
       throw InputError(fmt::format("--kinds: `{}` is no kind of fault", part),
-                       suggest(part, known));
+                       input::suggest(part, known));
     }
     if (std::ranges::count(kinds, *kind) == 0) kinds.push_back(*kind);
   }
@@ -59,11 +61,11 @@ std::vector<Verb> parse_kinds(std::string_view text) {
 
 double parse_percentage(std::string_view flag, std::string_view text) {
   const double percent =
-      parse_number(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0))).value_or(-1);
+      input::parse_number(text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0))).value_or(-1);
   if (percent < 0 || percent > 100)
     throw InputError(fmt::format("{} cannot be `{}`", flag, text),
                      "give a percentage from 0 to 100");
   return percent;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cli

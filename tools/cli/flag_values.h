@@ -7,7 +7,7 @@
 
 #include "sim/study/hunt/hunt.h"
 
-namespace fleetsim {
+namespace fleetsim::cli {
 
 /// Decimal only: CLI11 would read 010 as 8.
 std::uint64_t parse_whole_number(std::string_view flag, std::string_view text, std::uint64_t min,
@@ -15,7 +15,7 @@ std::uint64_t parse_whole_number(std::string_view flag, std::string_view text, s
 /// With or without its sign.
 double parse_percentage(std::string_view flag, std::string_view text);
 Duration parse_length(std::string_view flag, std::string_view text, Duration min);
-Shard parse_shard(std::string_view text);
+study::Shard parse_shard(std::string_view text);
 std::vector<Verb> parse_kinds(std::string_view text);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cli

@@ -10,7 +10,10 @@
 #include "tools/cli/completion.h"
 #include "tools/cli/flag_values.h"
 
-namespace fleetsim {
+namespace fleetsim::cli {
+
+using input::InputError;
+
 namespace {
 
 constexpr int kThreadsMax = 1024;
@@ -30,7 +33,7 @@ int usable_cores() {
 class Command {
  public:
   Command(CLI::App& app, Options& options, const char* name, const char* purpose,
-          const Names& examples)
+          const input::Names& examples)
       : command_(*app.add_subcommand(name, purpose)), options_(options) {
     std::string footer = "Examples:\n";
     for (const std::string_view example : examples)
@@ -56,10 +59,11 @@ class Command {
 
   CLI::Option* choice(const char* flag, std::string& value, const char* form, const char* meaning) {
     return text(flag, form, meaning, [=, &value](const std::string& given) {
-      const Names choices = split(form, '|');
-      const auto found = std::ranges::find(choices, fold(given));
+      const input::Names choices = input::split(form, '|');
+      const auto found = std::ranges::find(choices, input::fold(given));
       if (found == choices.end())
-        throw InputError(fmt::format("{} cannot be `{}`", flag, given), suggest(given, choices));
+        throw InputError(fmt::format("{} cannot be `{}`", flag, given),
+                         input::suggest(given, choices));
       value = *found;
     });
   }
@@ -157,7 +161,7 @@ class Command {
   Command& hunts() {
     constexpr std::uint64_t kFaultsMax = 8;
     Options& options = options_;
-    HuntBudget& budget = options.hunt;
+    study::HuntBudget& budget = options.hunt;
     number("--budget", "How many runs to search for (2000)", 1, kRunsMax,
            [&budget](std::uint64_t runs) { budget.runs = runs; });
     number("--faults", "How many faults to add at most (2)", 1, kFaultsMax,
@@ -178,7 +182,7 @@ class Command {
   }
 
   Command& imports() {
-    ImportOptions& import = options_.importing;
+    import::ImportOptions& import = options_.importing;
     command_.add_option("--group", import.group, "The group that CloudMonitor samples are of")
         ->type_name("NAME");
     command_.add_option("--metric-name", import.metric_name, "Their metric (CpuUtilization)")
@@ -376,12 +380,13 @@ std::vector<CommandOutline> outline(const CLI::App& app) {
     for (const CLI::Option* option : scope.get_options()) known.push_back(option->get_name());
     std::erase_if(known, [](const std::string& name) { return !name.starts_with('-'); });
     throw InputError(fmt::format("`{}` has no flag `{}`", scope.get_name(), wrong),
-                     suggest(wrong, names_in(known)));
+                     input::suggest(wrong, input::names_in(known)));
   }
   if (!chosen.empty())
     throw InputError(fmt::format("`{}` has no use for `{}`", scope.get_name(), extras[0]), help);
   for (const CLI::App* command : app.get_subcommands({})) known.push_back(command->get_name());
-  throw InputError(fmt::format("there is no command `{}`", wrong), suggest(wrong, names_in(known)));
+  throw InputError(fmt::format("there is no command `{}`", wrong),
+                   input::suggest(wrong, input::names_in(known)));
 }
 
 }  // namespace
@@ -410,4 +415,4 @@ std::variant<Options, std::string> parse_options(int argc, const char* const* ar
   return options;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cli

@@ -11,7 +11,7 @@
 #include "sim/study/drill/drill.h"
 #include "sim/study/hunt/hunt.h"
 
-namespace fleetsim {
+namespace fleetsim::cli {
 
 enum class ExitStatus : std::uint8_t {
   kFine = 0,
@@ -24,9 +24,9 @@ enum class ExitStatus : std::uint8_t {
 /// The command line, parsed.
 struct Options {
   std::string command;
-  StudyInputs inputs;
+  study::StudyInputs inputs;
   std::string objective = "cost";
-  std::optional<Shard> shard;
+  std::optional<study::Shard> shard;
   int threads = 1;
   bool strict = false;
   std::optional<std::string> encoding;
@@ -35,10 +35,10 @@ struct Options {
   std::optional<std::string> instance;
   std::optional<std::string> moment;
   std::optional<std::string> expectation;
-  HuntBudget hunt;
+  study::HuntBudget hunt;
   std::optional<Duration> rest;
-  ImportOptions importing;
-  DrillOptions drill;
+  import::ImportOptions importing;
+  study::DrillOptions drill;
   std::string fail_on = "expect";
 
   std::string shell;
@@ -54,4 +54,4 @@ struct Options {
 /// The options, or the text that `--help`, `--version` or `completion` asks for. Throws InputError.
 std::variant<Options, std::string> parse_options(int argc, const char* const* argv);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cli

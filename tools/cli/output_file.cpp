@@ -12,7 +12,7 @@
 
 #include "sim/input/document/diagnostics.h"
 
-namespace fleetsim {
+namespace fleetsim::cli {
 namespace {
 
 namespace fs = std::filesystem;
@@ -104,9 +104,10 @@ void OutputFile::require(bool succeeded) {
   const int cause = errno;
   reader_left_ = cause == EPIPE;
   if (reader_left_) return;
-  throw InputError(fmt::format("cannot write {}: {}", name_ == "-" ? "to standard output" : name_,
-                               std::generic_category().message(cause)),
-                   "check the path, its permissions and the free space");
+  throw input::InputError(
+      fmt::format("cannot write {}: {}", name_ == "-" ? "to standard output" : name_,
+                  std::generic_category().message(cause)),
+      "check the path, its permissions and the free space");
 }
 
 void OutputFile::write(std::string_view text) {
@@ -126,4 +127,4 @@ void OutputFile::commit() {
   draft_.clear();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cli

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace fleetsim {
+namespace fleetsim::cli {
 
 /// Occupies standard input, output and error where they are closed. Otherwise the next file to be
 /// opened would get that descriptor, and with it the report or the warnings.
@@ -40,4 +40,4 @@ class OutputFile {
   bool reader_left_ = false;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cli

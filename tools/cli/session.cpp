@@ -8,7 +8,11 @@
 #include "sim/api/make_loader.h"
 #include "sim/base/text/text.h"
 
-namespace fleetsim {
+namespace fleetsim::cli {
+
+using input::InputError;
+using report::Style;
+
 namespace {
 
 constexpr std::chrono::milliseconds kProgressPeriod{200};
@@ -21,7 +25,7 @@ void print_error(std::string_view text) {
 
 Session::Session(Options parsed, const Policies& policies)
     : options(std::move(parsed)),
-      loader_(make_loader(policies)),
+      loader_(api::make_loader(policies)),
       context_(loader_, *this,
                {.threads = options.threads,
                 .strict = options.strict,
@@ -40,7 +44,7 @@ Style Session::style() const {
 
 void Session::on_note(const std::string& text) { print_error("note: " + printable(text) + "\n"); }
 
-void Session::on_warning(const Diagnostic& warning) { print_error(render(warning)); }
+void Session::on_warning(const input::Diagnostic& warning) { print_error(input::render(warning)); }
 
 void Session::on_skipped_variant(const std::string& label, const InputError& error) {
   print_error(printable(fmt::format("skipped {}: {}", label, error.errors()[0].message)) + "\n");
@@ -106,12 +110,12 @@ void Session::discard(const OutputFile* file) {
   files_.remove_if([&](const OutputFile& each) { return &each == file; });
 }
 
-void Session::write_html(const std::function<std::string(const Runner&)>& make) {
+void Session::write_html(const std::function<std::string(const study::Runner&)>& make) {
   if (outputs_.html == nullptr) return;
   try {
-    if (SignalGuard::interrupted()) throw Interrupted();
-    outputs_.html->write(make(Runner(context_.runner_options())));
-  } catch (const Interrupted&) {
+    if (SignalGuard::interrupted()) throw run::Interrupted();
+    outputs_.html->write(make(study::Runner(context_.runner_options())));
+  } catch (const run::Interrupted&) {
     discard(std::exchange(outputs_.html, nullptr));
     on_note(fmt::format("interrupted, so {} is not written", options.html_file));
   }
@@ -134,4 +138,4 @@ void Session::publish(const std::string& report) {
   for (OutputFile& file : files_) file.commit();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cli

@@ -11,10 +11,10 @@
 #include "tools/cli/output_file.h"
 #include "tools/cli/signal_guard.h"
 
-namespace fleetsim {
+namespace fleetsim::cli {
 
 /// One command's side of the process: its options, the terminal, the signals and the output files.
-class Session final : public StudyListener {
+class Session final : public study::StudyListener {
  public:
   /// The files that the flags name. Each is null if its flag is absent, and until it is opened.
   struct Outputs {
@@ -27,15 +27,15 @@ class Session final : public StudyListener {
 
   Session(Options parsed, const Policies& policies);
 
-  StudyContext& context() { return context_; }
+  study::StudyContext& context() { return context_; }
   bool wants_json() const { return options.format == "json"; }
-  Style style() const;
+  report::Style style() const;
 
   // These print on standard error.
   void on_note(const std::string& text) override;
-  void on_warning(const Diagnostic& warning) override;
-  void on_skipped_variant(const std::string& label, const InputError& error) override;
-  void on_rejected_file(const InputError& error) override;
+  void on_warning(const input::Diagnostic& warning) override;
+  void on_skipped_variant(const std::string& label, const input::InputError& error) override;
+  void on_rejected_file(const input::InputError& error) override;
   void on_progress(std::size_t done, std::size_t count) override;
   /// Opens the outputs. From here on, Ctrl-C ends the runs rather than the program.
   void on_ready() override;
@@ -46,7 +46,7 @@ class Session final : public StudyListener {
   /// Drops an output, and leaves any file of its name as it was. Null does nothing.
   void discard(const OutputFile* file);
   /// Fills the HTML report, if one was asked for. After Ctrl-C, it leaves the old one as it was.
-  void write_html(const std::function<std::string(const Runner&)>& make);
+  void write_html(const std::function<std::string(const study::Runner&)>& make);
   /// Prints the report, and puts the outputs in place.
   void publish(const std::string& report);
   /// Prints the report only.
@@ -58,8 +58,8 @@ class Session final : public StudyListener {
   OutputFile* open(const std::string& name);
 
   SignalGuard signals_;
-  Loader loader_;
-  StudyContext context_;
+  input::Loader loader_;
+  study::StudyContext context_;
   /// Where the outputs go: full paths, and "-" for standard output.
   std::set<std::string> destinations_;
   std::list<OutputFile> files_;
@@ -70,4 +70,4 @@ class Session final : public StudyListener {
 
 void print_error(std::string_view text);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cli

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-namespace fleetsim {
+namespace fleetsim::cli {
 namespace {
 
 extern "C" void on_interrupt(int) { SignalGuard::interrupted() = true; }
@@ -34,4 +34,4 @@ void SignalGuard::handle(int signal, Handler handler) {
   replaced_.emplace_back(signal, std::signal(signal, handler));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cli

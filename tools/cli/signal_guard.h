@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-namespace fleetsim {
+namespace fleetsim::cli {
 
 /// One command's handling of signals. It restores the handlers of the program that called the
 /// library.
@@ -27,4 +27,4 @@ class SignalGuard {
   std::vector<std::pair<int, Handler>> replaced_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::cli

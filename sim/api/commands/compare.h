@@ -5,16 +5,16 @@
 #include "sim/study/assembly/context.h"
 #include "sim/study/assembly/inputs.h"
 
-namespace fleetsim {
+namespace fleetsim::api {
 
 struct CompareResponse {
   /// Case by case, and within a case variant by variant. The first of each case is its baseline.
-  std::vector<Trial> trials;
+  std::vector<study::Trial> trials;
   /// One for each trial.
-  std::vector<Result> results;
+  std::vector<study::Result> results;
 };
 
 /// Runs each variant on the same seeds, and measures its differences from the first.
-CompareResponse compare_variants(StudyContext& context, const StudyInputs& inputs);
+CompareResponse compare_variants(study::StudyContext& context, const study::StudyInputs& inputs);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::api

@@ -4,15 +4,15 @@
 
 #include "sim/study/assembly/drill_setup.h"
 
-namespace fleetsim {
+namespace fleetsim::api {
 
-Drill drill_input(StudyContext& context, const DrillRequest& request) {
-  const DrillSetup loaded = load_drill(context, request.inputs, request.options);
+study::Drill drill_input(study::StudyContext& context, const DrillRequest& request) {
+  const study::DrillSetup loaded = study::load_drill(context, request.inputs, request.options);
   context.announce_ready();
-  Drill drill = run_drill(loaded, Runner(context.runner_options()));
+  study::Drill drill = study::run_drill(loaded, study::Runner(context.runner_options()));
 
   // The warnings come only now, because the drill drops some of the scenario's and adds its own.
-  std::vector<Diagnostic> warnings;
+  std::vector<input::Diagnostic> warnings;
   for (const Warning& warning : drill.subject.warnings) {
     if (drill.subject.allows(warning.code)) continue;
     warnings.push_back(
@@ -25,4 +25,4 @@ Drill drill_input(StudyContext& context, const DrillRequest& request) {
   return drill;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::api

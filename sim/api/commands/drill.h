@@ -4,14 +4,14 @@
 #include "sim/study/assembly/inputs.h"
 #include "sim/study/drill/drill.h"
 
-namespace fleetsim {
+namespace fleetsim::api {
 
 struct DrillRequest {
-  StudyInputs inputs;
-  DrillOptions options;
+  study::StudyInputs inputs;
+  study::DrillOptions options;
 };
 
 /// Puts each group through the standard faults; for a plan, both before and after it.
-Drill drill_input(StudyContext& context, const DrillRequest& request);
+study::Drill drill_input(study::StudyContext& context, const DrillRequest& request);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::api

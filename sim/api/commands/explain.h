@@ -7,11 +7,11 @@
 #include "sim/study/assembly/context.h"
 #include "sim/study/assembly/inputs.h"
 
-namespace fleetsim {
+namespace fleetsim::api {
 
 /// Asks at most one question. With none, it asks about every expectation that fails.
 struct ExplainRequest {
-  StudyInputs inputs;
+  study::StudyInputs inputs;
   /// Why this instance came and went.
   std::optional<std::string> instance;
   /// How the groups stand at this time or timestamp, and what holds them back.
@@ -21,6 +21,6 @@ struct ExplainRequest {
 };
 
 /// Runs the scenario, and replays its worst run to answer the question.
-Explanation explain_run(StudyContext& context, const ExplainRequest& request);
+report::Explanation explain_run(study::StudyContext& context, const ExplainRequest& request);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::api

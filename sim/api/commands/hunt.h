@@ -7,11 +7,11 @@
 #include "sim/study/assembly/inputs.h"
 #include "sim/study/hunt/hunt.h"
 
-namespace fleetsim {
+namespace fleetsim::api {
 
 struct HuntRequest {
-  StudyInputs inputs;
-  HuntBudget budget;
+  study::StudyInputs inputs;
+  study::HuntBudget budget;
   /// Replaces the budget's, which is otherwise cut to a quarter of a short scenario.
   std::optional<Duration> rest;
   /// Hunts for this expectation only: its name, its text, or its number from 1.
@@ -23,13 +23,13 @@ struct HuntRequest {
 
 struct HuntResponse {
   /// With no fault added.
-  Trial trial;
-  Hunt hunt;
+  study::Trial trial;
+  study::Hunt hunt;
   /// A scenario that fails until the weakness is fixed. Empty unless one was found and asked for.
   std::string regression;
 };
 
 /// Searches for a few faults that break an expectation.
-HuntResponse hunt_faults(StudyContext& context, const HuntRequest& request);
+HuntResponse hunt_faults(study::StudyContext& context, const HuntRequest& request);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::api

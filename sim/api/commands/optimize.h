@@ -6,15 +6,15 @@
 #include "sim/study/assembly/inputs.h"
 #include "sim/study/optimize/optimizer.h"
 
-namespace fleetsim {
+namespace fleetsim::api {
 
 struct OptimizeRequest {
-  StudyInputs inputs;
+  study::StudyInputs inputs;
   /// What to minimise: a metric's name, an expression, or `NAME=EXPRESSION`.
   std::string objective = "cost";
 };
 
 /// Finds the combination of the variations that meets the expectations with the least objective.
-Optimum optimize_settings(StudyContext& context, const OptimizeRequest& request);
+study::Optimum optimize_settings(study::StudyContext& context, const OptimizeRequest& request);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::api

@@ -3,43 +3,43 @@
 #include "sim/report/series_csv.h"
 #include "sim/study/assembly/trials.h"
 
-namespace fleetsim {
+namespace fleetsim::api {
 namespace {
 
 /// Plays one job, and writes what the request asks for as it goes.
-std::optional<Story> record_job(Trial& trial, std::size_t job, const RunRequest& request,
-                                const RunOptions& options) {
-  Simulation simulation(*trial.scenario, trial.id_of(job), options);
-  std::optional<StoryTeller> teller;
+std::optional<run::Story> record_job(study::Trial& trial, std::size_t job,
+                                     const RunRequest& request, const run::RunOptions& options) {
+  run::Simulation simulation(*trial.scenario, trial.id_of(job), options);
+  std::optional<run::StoryTeller> teller;
   if (request.wants_story && trial.subject.runs == 1) teller.emplace(simulation);
-  EventLog log(*trial.scenario, request.events);
+  report::EventLog log(*trial.scenario, request.events);
   if (request.events) simulation.add_observer(log);
   if (request.series) {
-    request.series(series_header(trial.subject));
+    request.series(report::series_header(trial.subject));
     simulation.sample_into([&](Time time, std::span<const double> values) {
-      request.series(series_row(time, values));
+      request.series(report::series_row(time, values));
     });
   }
   trial.outcomes.resize(trial.job_count());
-  const Outcome& outcome = trial.outcomes[job].emplace(simulation.run());
+  const run::Outcome& outcome = trial.outcomes[job].emplace(simulation.run());
   return teller ? std::optional(teller->story(outcome)) : std::nullopt;
 }
 
 }  // namespace
 
-RunResponse run_scenario(StudyContext& context, const RunRequest& request) {
-  RunResponse response{.trial = load_only_trial(context, request.inputs)};
-  Trial& trial = response.trial;
+RunResponse run_scenario(study::StudyContext& context, const RunRequest& request) {
+  RunResponse response{.trial = study::load_only_trial(context, request.inputs)};
+  study::Trial& trial = response.trial;
   context.announce_ready();
-  Runner runner(context.runner_options());
+  study::Runner runner(context.runner_options());
 
   // The only job is recorded as it runs. Of several, the worst is known only afterwards.
   const bool is_one_job = trial.job_count() == 1;
   if (is_one_job) response.story = record_job(trial, 0, request, runner.run_options());
   runner.run({&trial, 1});
   runner.explain_failures({&trial, 1});
-  if (trial.finished_runs() == 0) throw Interrupted();
-  response.result = summarise(trial);
+  if (trial.finished_runs() == 0) throw run::Interrupted();
+  response.result = study::summarise(trial);
   response.is_interrupted = runner.was_interrupted();
   if (response.is_interrupted) return response;
 
@@ -50,4 +50,4 @@ RunResponse run_scenario(StudyContext& context, const RunRequest& request) {
   return response;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::api

@@ -7,26 +7,26 @@
 #include "sim/study/assembly/context.h"
 #include "sim/study/assembly/inputs.h"
 
-namespace fleetsim {
+namespace fleetsim::api {
 
 struct RunRequest {
-  StudyInputs inputs;
+  study::StudyInputs inputs;
   /// Whether a single run also gets its chart and key moments, which `run_page` shows.
   bool wants_story = false;
   /// Where the worst run's event log and CSV go, a line at a time. Either may be empty.
-  TextSink events;
-  TextSink series;
+  report::TextSink events;
+  report::TextSink series;
 };
 
 struct RunResponse {
-  Trial trial;
-  Result result;
-  std::optional<Story> story;
+  study::Trial trial;
+  study::Result result;
+  std::optional<run::Story> story;
   /// If so, the result is of the runs that had finished, and the sinks may have had nothing.
   bool is_interrupted = false;
 };
 
 /// Runs one scenario. Like every command, it throws InputError, OverLimit and Interrupted.
-RunResponse run_scenario(StudyContext& context, const RunRequest& request);
+RunResponse run_scenario(study::StudyContext& context, const RunRequest& request);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::api

@@ -13,18 +13,20 @@
 #include "sim/study/assembly/inputs.h"
 #include "sim/study/runner/suite.h"
 
-namespace fleetsim {
+namespace fleetsim::api {
 
-std::string run_shard(StudyContext& context, const StudyInputs& inputs, Shard shard);
+std::string run_shard(study::StudyContext& context, const study::StudyInputs& inputs,
+                      study::Shard shard);
 /// None if a file is invalid. The listener has then been told of each.
-std::optional<std::string> test_shard(StudyContext& context, const StudyInputs& inputs,
-                                      Shard shard);
-std::string compare_shard(StudyContext& context, const StudyInputs& inputs, Shard shard);
+std::optional<std::string> test_shard(study::StudyContext& context,
+                                      const study::StudyInputs& inputs, study::Shard shard);
+std::string compare_shard(study::StudyContext& context, const study::StudyInputs& inputs,
+                          study::Shard shard);
 
 /// What `run`, `test` or `compare` would have given on one machine.
-using MergedStudy = std::variant<Result, Suite, std::vector<Result>>;
+using MergedStudy = std::variant<study::Result, study::Suite, std::vector<study::Result>>;
 
 /// Takes the files of all the shards of one study, in any order.
-MergedStudy merge_shards(StudyContext& context, std::span<const std::string> paths);
+MergedStudy merge_shards(study::StudyContext& context, std::span<const std::string> paths);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::api

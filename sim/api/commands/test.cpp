@@ -4,14 +4,15 @@
 #include "sim/study/assembly/trials.h"
 #include "sim/study/runner/sensitivity.h"
 
-namespace fleetsim {
+namespace fleetsim::api {
 
-void add_results_to_suite(StudyContext& context, std::span<const Trial> trials, Suite& suite) {
-  for (const Trial& trial : trials) {
+void add_results_to_suite(study::StudyContext& context, std::span<const study::Trial> trials,
+                          study::Suite& suite) {
+  for (const study::Trial& trial : trials) {
     suite.is_partial = suite.is_partial || trial.finished_runs() < trial.subject.runs;
     if (trial.finished_runs() == 0) continue;
     try {
-      Result result = summarise(trial);
+      study::Result result = study::summarise(trial);
       // A merged trial was not loaded here, so none of its warnings has been given yet.
       if (trial.scenario == nullptr) {
         context.warn_about(result.subject, result.warnings);
@@ -19,33 +20,33 @@ void add_results_to_suite(StudyContext& context, std::span<const Trial> trials, 
         context.warn_about_runs(result);
       }
       suite.results.push_back(std::move(result));
-    } catch (const InputError& error) {
+    } catch (const input::InputError& error) {
       context.reject_file(error);
       suite.rejected.push_back({trial.subject.file, error.what()});
     }
   }
 }
 
-TestResponse test_scenarios(StudyContext& context, const TestRequest& request) {
-  LoadedSuite loaded = load_suite(context, request.inputs, request.only_checks);
+TestResponse test_scenarios(study::StudyContext& context, const TestRequest& request) {
+  study::LoadedSuite loaded = study::load_suite(context, request.inputs, request.only_checks);
   context.announce_ready();
-  Runner runner(context.runner_options());
+  study::Runner runner(context.runner_options());
   runner.run(loaded.trials);
   runner.explain_failures(loaded.trials);
 
-  Suite suite{.checked = std::move(loaded.checked), .rejected = std::move(loaded.rejected)};
+  study::Suite suite{.checked = std::move(loaded.checked), .rejected = std::move(loaded.rejected)};
   add_results_to_suite(context, loaded.trials, suite);
-  for (Result& result : suite.results) {
+  for (study::Result& result : suite.results) {
     if (!request.varies_assumptions || runner.was_interrupted()) break;
     const std::string file = result.subject.file == "<stdin>" ? "-" : result.subject.file;
-    const auto reload = [&](const Setting& setting) {
-      return load_trial_quietly(context.loader(), request.inputs,
-                                {file, result.subject.case_name, {setting}});
+    const auto reload = [&](const study::Setting& setting) {
+      return study::load_trial_quietly(context.loader(), request.inputs,
+                                       {file, result.subject.case_name, {setting}});
     };
-    result.sensitivity = vary_assumptions(result, reload, runner);
+    result.sensitivity = study::vary_assumptions(result, reload, runner);
   }
   suite.is_partial = runner.was_interrupted();
   return {std::move(suite), std::move(loaded.trials)};
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::api

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-namespace fleetsim {
+namespace fleetsim::inline base {
 
 /// One character of UTF-8 text, or one byte that belongs to none.
 struct Character {
@@ -22,4 +22,4 @@ inline Character first_character(std::string_view text) {
   return bytes > 0 ? Character{code_point, static_cast<std::size_t>(bytes)} : Character{};
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline base

@@ -7,7 +7,7 @@
 
 #include "sim/base/text/character.h"
 
-namespace fleetsim {
+namespace fleetsim::inline base {
 namespace {
 
 bool is_control(utf8proc_int32_t code_point) {
@@ -56,4 +56,4 @@ std::string escape_controls_in_json(std::string_view json) {
   });
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline base

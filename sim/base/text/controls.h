@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace fleetsim {
+namespace fleetsim::inline base {
 
 /// Replaces each control character with what `stand_in` returns for it. A byte that is not UTF-8
 /// becomes U+FFFD.
@@ -16,4 +16,4 @@ std::string replace_controls(std::string_view text, std::string (*stand_in)(char
 /// means the same afterwards.
 std::string escape_controls_in_json(std::string_view json);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline base

@@ -5,7 +5,7 @@
 #include <cctype>
 #include <string_view>
 
-namespace fleetsim {
+namespace fleetsim::inline base {
 
 std::string shell_quoted(const std::string& word) {
   return "'" + boost::replace_all_copy(word, "'", R"('\'')") + "'";
@@ -19,4 +19,4 @@ std::string shell_word(const std::string& word) {
   return !word.empty() && std::ranges::all_of(word, is_plain) ? word : shell_quoted(word);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline base

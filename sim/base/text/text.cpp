@@ -11,7 +11,7 @@
 #include "sim/base/text/character.h"
 #include "sim/base/text/controls.h"
 
-namespace fleetsim {
+namespace fleetsim::inline base {
 
 std::string printable(std::string_view text) {
   return replace_controls(text, [](char32_t letter) -> std::string {
@@ -90,4 +90,4 @@ std::string format_percent(double share) {
   return std::isnan(share) ? "unknown" : format_number(100 * share, digits) + "%";
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline base

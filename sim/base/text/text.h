@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace fleetsim {
+namespace fleetsim::inline base {
 
 /// Replaces control characters, so that a user's text cannot move the cursor or start a new line.
 std::string printable(std::string_view text);
@@ -34,4 +34,4 @@ std::string format_number(double value, int digits = 3);
 /// A share of 0.125 is "12.5%".
 std::string format_percent(double share);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline base

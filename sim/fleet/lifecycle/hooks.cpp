@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 namespace {
 
 HookOutcome run_hook(const Hook& hook, RandomKey instance) {
@@ -43,4 +43,4 @@ HookOutcome hook_outcome(const Group& group, MemberId id, Transition transition)
   return last;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -2,7 +2,7 @@
 
 #include "sim/fleet/group.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 struct HookOutcome {
   Duration wait{};
@@ -13,4 +13,4 @@ struct HookOutcome {
 /// answer stays the same until its `hook_rounds` moves on.
 HookOutcome hook_outcome(const Group& group, MemberId id, Transition transition);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -4,7 +4,9 @@
 
 #include "sim/fleet/lifecycle/member_facts.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
+
+using cloud::Tariff;
 
 /// An instance without an `age` is taken to be past its spot protection and its minimum charge.
 Time Launcher::created_when_unknown(const Cohort& cohort) const {
@@ -42,7 +44,7 @@ MemberId Launcher::create(const NewMember& plan) {
        .subnet = plan.subnet,
        .tariff = tariff,
        .bid = plan.bid,
-       .extra_rate = to_rate(configuration.extra_price),
+       .extra_rate = cloud::to_rate(configuration.extra_price),
        .created = plan.created,
        .protected_until = plan.created + (spot ? configuration.spot_protection : Duration{}),
        .random_key = member.random_key});
@@ -169,4 +171,4 @@ void Launcher::attach(SubnetId subnet, std::optional<InstanceName> name, bool ho
   startup_.begin_without_boot(id, {.activity = activity}, hooks);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -4,7 +4,7 @@
 #include "sim/fleet/lifecycle/startup.h"
 #include "sim/fleet/placement/placement.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 /// Gives the group new members, each with a machine, and hands them to `Startup`.
 class Launcher {
@@ -53,4 +53,4 @@ class Launcher {
   Losses& losses_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

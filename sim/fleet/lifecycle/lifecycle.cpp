@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 bool populate(Group& group, Lifecycle& lifecycle) {
   const GroupSpec& spec = group.spec;
@@ -33,4 +33,4 @@ bool populate(Group& group, Lifecycle& lifecycle) {
   return starts_enabled;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -3,7 +3,7 @@
 #include "sim/fleet/lifecycle/launcher.h"
 #include "sim/fleet/lifecycle/member_edits.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 /// The parts that apply a controller's plans to a group's members, from launch to release.
 struct Lifecycle {
@@ -30,4 +30,4 @@ struct Lifecycle {
 /// lists none, what an enabled group would have launched by then. Returns whether it is enabled.
 bool populate(Group& group, Lifecycle& lifecycle);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -1,6 +1,6 @@
 #include "sim/fleet/lifecycle/losses.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 void Losses::on_notice(std::uint64_t tag, EventId notice) {
   group_.fleet.notes(MemberId{tag}).under_notice = true;
@@ -39,4 +39,4 @@ void Losses::lose(MemberId id, Health health, EventId cause) {
   states_.change(id, cause, [health](Member& lost) { lost.health = health; });
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -3,7 +3,7 @@
 #include "sim/fleet/lifecycle/shutdown.h"
 #include "sim/fleet/unhealthy_members.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 class SpotNoticeListener {
  public:
@@ -13,7 +13,7 @@ class SpotNoticeListener {
 
 /// What the cloud does to members: failures, spot notices and reclaims. The group learns of a loss
 /// only through its health check, so a lost member keeps its state until then.
-class Losses final : public MachineOwner {
+class Losses final : public cloud::MachineOwner {
  public:
   Losses(Group& group, MemberStates& states, UnhealthyMembers& unhealthy, Shutdown& shutdown)
       : group_(group), states_(states), unhealthy_(unhealthy), shutdown_(shutdown) {}
@@ -40,4 +40,4 @@ class Losses final : public MachineOwner {
   SpotNoticeListener* notice_listener_ = nullptr;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -2,7 +2,7 @@
 
 #include "sim/fleet/lifecycle/member_facts.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 void MemberEdits::set_state(MemberId id, State state, EventId cause) {
   group_.fleet.notes(id).reason = Reason::kManual;
@@ -48,4 +48,4 @@ void MemberEdits::renew(MemberId id, std::optional<ImageId> image, EventId cause
   states_.change(id, cause, [health](Member& member) { member.health = health; });
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

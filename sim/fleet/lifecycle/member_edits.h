@@ -3,7 +3,7 @@
 #include "sim/fleet/lifecycle/member_states.h"
 #include "sim/fleet/unhealthy_members.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 /// Changes to a member that stays in its group.
 class MemberEdits {
@@ -29,4 +29,4 @@ class MemberEdits {
   UnhealthyMembers& unhealthy_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

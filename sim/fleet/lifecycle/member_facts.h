@@ -2,7 +2,7 @@
 
 #include "sim/fleet/group.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 inline const Image& image_of(const Group& group, MemberId id) {
   return group.world.scenario.cloud.images[group.fleet.cohort_of(id).labels.image];
@@ -19,4 +19,4 @@ inline bool fails_to_start(const Group& group, MemberId id) {
   return rate > 0 && group.fleet[id].random_key.of("failure").fraction() < rate;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -1,6 +1,6 @@
 #include "sim/fleet/lifecycle/member_states.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 void MemberStates::fail_start(MemberId id, Failure failure, EventId cause) {
   Member& member = group_.fleet.notes(id);
@@ -28,4 +28,4 @@ void MemberStates::terminate(MemberId id, EventId cause, Failure failure) {
   group_.fleet.erase(id);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

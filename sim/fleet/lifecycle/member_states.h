@@ -2,7 +2,7 @@
 
 #include "sim/fleet/group.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 /// Told of every change to a member, as soon as the fleet's counts and the log show it.
 class MemberWatcher {
@@ -69,4 +69,4 @@ class MemberStates {
   MemberWatcher* watcher_ = nullptr;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -5,7 +5,7 @@
 #include "sim/fleet/lifecycle/hooks.h"
 #include "sim/fleet/lifecycle/member_facts.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 inline Duration Shutdown::shutdown_time(MemberId id) const {
   if (const auto& grace = configuration_of(group_, id).termination_grace) return *grace;
@@ -85,4 +85,4 @@ void Shutdown::release_stopped(int capacity, EventId cause) {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

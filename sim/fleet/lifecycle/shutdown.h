@@ -4,7 +4,7 @@
 
 #include "sim/fleet/lifecycle/member_states.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 struct Leaving {
   Reason reason{};
@@ -39,4 +39,4 @@ class Shutdown {
   std::vector<MemberId> stopped_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -3,7 +3,7 @@
 #include "sim/fleet/lifecycle/hooks.h"
 #include "sim/fleet/lifecycle/member_facts.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 inline Duration Startup::boot_time(MemberId id, bool is_restart) const {
   const std::optional<RandomTime>& own = image_of(group_, id).boot_time;
@@ -111,4 +111,4 @@ void Startup::end_warmup(MemberId id) {
   states_.change(id, kNoEvent, [](Member& warm) { warm.warming = false; });
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -5,7 +5,7 @@
 #include "sim/fleet/lifecycle/member_states.h"
 #include "sim/fleet/unhealthy_members.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 /// How the members of one launch join.
 struct Joining {
@@ -50,4 +50,4 @@ inline Assumption assumed_boot_time(const GroupSpec& group, bool is_restart = fa
   return group.containers ? Assumption::kContainerLaunchTime : Assumption::kBootTime;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

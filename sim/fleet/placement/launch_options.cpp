@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 void LaunchOptions::prepare(LaunchSourceId source) {
   const std::uint64_t revision = group_.revision();
@@ -48,4 +48,4 @@ void LaunchOptions::list(LaunchSourceId source, Market market) {
   for (LaunchOption& option : options) option.listed = position++;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

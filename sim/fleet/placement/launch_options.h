@@ -6,7 +6,7 @@
 
 #include "sim/fleet/group.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 /// One way to launch an instance.
 struct LaunchOption {
@@ -61,4 +61,4 @@ class LaunchOptions {
   std::uint64_t price_epoch_ = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

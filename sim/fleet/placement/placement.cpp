@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 void Placement::Choice::consider(const Choice& other) {
   // "Not sold here" is the least telling of the reasons, so any other replaces it.
@@ -84,7 +84,8 @@ const LaunchOption* Placement::conclude(const Choice& choice, Market market) {
   --instances_left_;
   if (choice.found()) return &option;
 
-  const Obstacle obstacle = choice.option != nullptr ? choice.obstacle : Obstacle{Failure::kStock};
+  const cloud::Obstacle obstacle =
+      choice.option != nullptr ? choice.obstacle : cloud::Obstacle{Failure::kStock};
   const auto same = std::ranges::find_if(misses_, [&](const Miss& miss) {
     return miss.cohort == option.cohort && miss.obstacle.failure == obstacle.failure;
   });
@@ -146,4 +147,4 @@ Placement::Choice Placement::choose_in(Market market, std::optional<ZoneId> zone
   return choice;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -6,7 +6,7 @@
 
 #include "sim/fleet/placement/launch_options.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 struct LaunchOrder {
   enum class Markets : std::uint8_t { kByShare, kSpotFirst, kSpotOnly };
@@ -24,7 +24,7 @@ struct LaunchOrder {
 /// Launches that could not be placed, under the option that was tried first.
 struct Miss {
   CohortId cohort{};
-  Obstacle obstacle;
+  cloud::Obstacle obstacle;
   int count = 0;
 };
 
@@ -44,7 +44,7 @@ class Placement {
   /// The option to take or, if none can deliver, the one that the failure is reported under.
   struct Choice {
     const LaunchOption* option = nullptr;
-    Obstacle obstacle;
+    cloud::Obstacle obstacle;
     bool found() const { return option != nullptr && !obstacle.blocks(); }
     /// A quota failure is the one that nothing falls back from.
     bool is_final() const { return found() || obstacle.failure == Failure::kQuota; }
@@ -76,4 +76,4 @@ class Placement {
   std::vector<Miss> misses_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

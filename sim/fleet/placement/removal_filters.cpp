@@ -2,7 +2,7 @@
 
 #include "sim/base/ranking.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 void keep_fullest_zones(const Group& group, RemovalCandidates& cohorts) {
   keep_highest(cohorts, [&](const Cohort* cohort) {
@@ -39,4 +39,4 @@ MemberId first_candidate(const Fleet& fleet, const Cohort& cohort, AgeOrder orde
   return id;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

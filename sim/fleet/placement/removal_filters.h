@@ -4,7 +4,7 @@
 
 #include "sim/fleet/group.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 // A scale-in narrows its candidates by one filter after another. Each of these keeps at least one.
 
@@ -36,4 +36,4 @@ inline MemberId next_by_age(const Member& member, AgeOrder order) {
   return order == AgeOrder::kNewestFirst ? member.older : member.newer;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

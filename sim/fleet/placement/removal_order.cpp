@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 std::optional<MemberId> RemovalOrder::next(const RemovalQuery& query) {
   RemovalCandidates cohorts;
@@ -51,4 +51,4 @@ bool RemovalOrder::wins_tie(MemberId a, MemberId b) const {
              : left.random_key.bits() < right.random_key.bits();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -6,7 +6,7 @@
 
 #include "sim/fleet/placement/removal_filters.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 struct RemovalQuery {
   /// The size that the group is heading for, which sets the on-demand share.
@@ -48,4 +48,4 @@ class RemovalOrder {
   std::map<ProfileId, std::vector<MemberId>> tied_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

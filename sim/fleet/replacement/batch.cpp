@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 void Batch::open(Reason reason, EventId cause) {
   check(!open_, "a batch was opened twice");
@@ -161,4 +161,4 @@ void Batch::close() {
   open_ = false;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

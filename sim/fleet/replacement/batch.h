@@ -4,7 +4,7 @@
 
 #include "sim/fleet/lifecycle/lifecycle.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 /// Old instances being exchanged for new ones: a refresh's batch, a rebalance's wave, a remedy.
 /// Replacements are pooled, and cover the old instances in the order that these were added.
@@ -66,4 +66,4 @@ class Batch {
   int needed_ = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

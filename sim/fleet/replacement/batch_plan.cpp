@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 HealthyBounds healthy_bounds(std::int64_t capacity, int min_percent, int max_percent) {
   // Both round towards the promise: 80% of 7 keeps 6 in service, and 120% of 7 allows 8.
@@ -56,4 +56,4 @@ std::vector<bool> plan_batch(std::span<const int> weights, BatchRoom room, Launc
   return {};
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

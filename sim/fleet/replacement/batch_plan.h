@@ -6,7 +6,7 @@
 
 #include "sim/model/assumptions.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 /// REF-9: the least that must serve, and the most that may exist.
 struct HealthyBounds {
@@ -58,4 +58,4 @@ BatchRoom batch_room(const RefreshView& group, HealthyBounds bounds, const Assum
 /// whether it leaves at once. Empty if not even the first fits.
 std::vector<bool> plan_batch(std::span<const int> weights, BatchRoom room, LaunchWeights launched);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

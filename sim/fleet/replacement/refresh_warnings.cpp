@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 namespace {
 
 std::string_view refresh_or_rollout(const GroupSpec& group) {
@@ -11,13 +11,13 @@ std::string_view refresh_or_rollout(const GroupSpec& group) {
 
 }  // namespace
 
-void warn_of_failed_refresh(World& world, const GroupSpec& group, std::string_view why) {
+void warn_of_failed_refresh(cloud::World& world, const GroupSpec& group, std::string_view why) {
   world.journal.warn({WarningCode::kRefreshFailed, group.path(),
                       fmt::format("The {} of {} failed at {}: {}.", refresh_or_rollout(group),
                                   group.name, format_duration(world.now()), why)});
 }
 
-void warn_of_stalled_refresh(World& world, const GroupSpec& group, Time since,
+void warn_of_stalled_refresh(cloud::World& world, const GroupSpec& group, Time since,
                              std::string_view why) {
   if (world.now() - since < kHour) return;
   world.journal.warn(
@@ -26,4 +26,4 @@ void warn_of_stalled_refresh(World& world, const GroupSpec& group, Time since,
                    refresh_or_rollout(group), group.name, format_duration(since), why)});
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -7,13 +7,13 @@
 
 #include "sim/cloud/world.h"
 
-namespace fleetsim {
+namespace fleetsim::fleet {
 
 /// `why` gives the cause and then the fix.
-void warn_of_failed_refresh(World& world, const GroupSpec& group, std::string_view why);
+void warn_of_failed_refresh(cloud::World& world, const GroupSpec& group, std::string_view why);
 
 /// For the end of a run. A wait of less than an hour may be an ordinary one, and draws no warning.
-void warn_of_stalled_refresh(World& world, const GroupSpec& group, Time since,
+void warn_of_stalled_refresh(cloud::World& world, const GroupSpec& group, Time since,
                              std::string_view why);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::fleet

@@ -9,14 +9,20 @@
 #include "sim/input/document/json_text.h"
 #include "sim/input/schema/conform.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
+
+using input::Field;
+using input::Node;
+using input::Record;
+using input::Shape;
+
 namespace {
 
 bool is_default_of(const Field& field, const Node& value) {
   if (field.default_json.empty()) return false;
   std::string standard = field.default_json;
   if (value.is_list()) std::erase(standard, ' ');
-  return to_json(value) == standard;
+  return input::to_json(value) == standard;
 }
 
 }  // namespace
@@ -26,7 +32,7 @@ class Draft::Copier {
   Copier(Draft& draft, const Resource& resource) : draft_(draft), resource_(resource) {}
 
   Node copy_object(const Node& values, const Record& record, const std::string& path,
-                   const Names& handled = {}) {
+                   const input::Names& handled = {}) {
     Node copy = Node::object();
     for (const Node& value : values.children) {
       if (is_unset(value) || is_among(value.key, handled)) continue;
@@ -49,7 +55,7 @@ class Draft::Copier {
   struct Place {
     const std::string& parent;
     const std::string& name;
-    std::string path() const { return path_to(parent, name); }
+    std::string path() const { return input::path_to(parent, name); }
   };
 
   const Field* field_of(const Record& record, const std::string& key) {
@@ -91,7 +97,7 @@ class Draft::Copier {
                    "VALUE");
       return std::nullopt;
     }
-    const Shape& shape = alternative_for(declared, value.kind);
+    const Shape& shape = input::alternative_for(declared, value.kind);
     if (shape.kind == Kind::kList) return convert_list(value, shape, place);
     if (value.is_list() && shape.kind != Kind::kAnything) {
       // Terraform writes a single block as a list.
@@ -143,7 +149,7 @@ class Draft::Copier {
     draft_.warn(
         WarningCode::kNotModelled, resource_, place.path(),
         fmt::format("the `{}` {} is not simulated, and is left out", place.name, value.text),
-        suggest(value.text, shape.choices));
+        input::suggest(value.text, shape.choices));
     return std::nullopt;
   }
 
@@ -152,10 +158,10 @@ class Draft::Copier {
 };
 
 Node Draft::arguments(const Resource& resource, const Record& record, const std::string& path,
-                      const Names& handled) {
+                      const input::Names& handled) {
   for (const Caveat& caveat : resource.caveats) {
-    warn(WarningCode::kProviderSends, resource, path_to(path, caveat.argument), caveat.message,
-         caveat.help);
+    warn(WarningCode::kProviderSends, resource, input::path_to(path, caveat.argument),
+         caveat.message, caveat.help);
   }
   return Copier(*this, resource).copy_object(resource.values, record, path, handled);
 }
@@ -174,4 +180,4 @@ std::string_view why_missing(const Node& value) {
   return is_unknown(value) ? "it is known only after apply" : "the file does not give it";
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -7,7 +7,9 @@
 #include "sim/base/text/shell_word.h"
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
+
+using input::Node;
 
 void Draft::remark(const std::string& path, const std::string& text) {
   std::vector<std::string>& remarks = remarks_[path];
@@ -37,7 +39,7 @@ void Draft::skip(const Resource& resource, const std::string& why, std::string h
   warn(WarningCode::kImportSkipped, resource, "", "left out, since " + why, std::move(help));
 }
 
-std::vector<Diagnostic> Draft::finish(const std::string& file) {
+std::vector<input::Diagnostic> Draft::finish(const std::string& file) {
   std::vector<std::string> items;
   for (const auto& [name, times] : passed_over_)
     items.push_back(times > 1 ? fmt::format("{} ({})", name, times) : name);
@@ -65,4 +67,4 @@ std::string Draft::print(bool with_comments) const {
   return print_draft(root, with_comments ? remarks_ : Remarks());
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

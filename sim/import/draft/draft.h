@@ -8,15 +8,15 @@
 #include "sim/import/inventory/resource_schema.h"
 #include "sim/input/schema/shape.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 /// A scenario document in the making, with what must be said about it. Paths are those of `--set`.
 class Draft {
  public:
   explicit Draft(const ResourceSchema& schema) : schema_(schema) {}
 
-  Node& root() { return root_; }
-  Node& cloud() { return section(root_, "cloud"); }
+  input::Node& root() { return root_; }
+  input::Node& cloud() { return section(root_, "cloud"); }
 
   /// Puts a comment above the field.
   void remark(const std::string& path, const std::string& text);
@@ -33,29 +33,29 @@ class Draft {
 
   /// The resource's simulated arguments, as `record` spells them, without those that are unset or
   /// at their default. `handled` are left to the caller.
-  Node arguments(const Resource& resource, const Record& record, const std::string& path,
-                 const Names& handled = {});
+  input::Node arguments(const Resource& resource, const input::Record& record,
+                        const std::string& path, const input::Names& handled = {});
 
   /// Ends the draft. `file` is where the list of what was passed over points.
-  std::vector<Diagnostic> finish(const std::string& file);
+  std::vector<input::Diagnostic> finish(const std::string& file);
   std::string print(bool with_comments) const;
 
  private:
   class Copier;
 
   const ResourceSchema& schema_;
-  Node root_ = Node::object();
+  input::Node root_ = input::Node::object();
   Remarks remarks_;
-  std::vector<Diagnostic> warnings_;
+  std::vector<input::Diagnostic> warnings_;
   std::map<std::string, int> passed_over_;
   /// Looking a spelling up is slow, and a large state repeats the same few.
-  std::map<std::pair<const Record*, std::string>, const Field*> fields_;
+  std::map<std::pair<const input::Record*, std::string>, const input::Field*> fields_;
 };
 
 /// The record of the objects under a field, be it one object, a list or a map.
-const Record& record_under(const Record& record, std::string_view field);
+const input::Record& record_under(const input::Record& record, std::string_view field);
 
 /// "it is sensitive", "it is known only after apply" or "the file does not give it".
-std::string_view why_missing(const Node& value);
+std::string_view why_missing(const input::Node& value);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -9,7 +9,10 @@
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/spelling.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
+
+using input::Node;
+
 namespace {
 
 constexpr std::size_t kDraftWidth = 100;
@@ -25,13 +28,13 @@ class DraftPrinter {
 
  private:
   static std::string label(const Node& parent, const Node& child) {
-    return parent.is_object() ? to_json(Node::of(child.key)) + ": " : "";
+    return parent.is_object() ? input::to_json(Node::of(child.key)) + ": " : "";
   }
 
   /// Returns false once the line is too long.
   static bool append_inline(const Node& node, std::string& line) {
     if (!node.is_list() && !node.is_object()) {
-      line += to_json(node);
+      line += input::to_json(node);
       return line.size() < kDraftWidth;
     }
     line += node.is_list() ? '[' : '{';
@@ -56,7 +59,7 @@ class DraftPrinter {
     for (const std::string& remark : found->second) {
       const std::string safe = printable(remark);
       std::string line;
-      for (const std::string_view word : split(safe, ' ')) {
+      for (const std::string_view word : input::split(safe, ' ')) {
         if (!line.empty() && indent + line.size() + word.size() + 3 > kDraftWidth)
           text_ += fmt::format("{:{}}//{}\n", "", indent, std::exchange(line, ""));
         line += fmt::format(" {}", word);
@@ -69,7 +72,7 @@ class DraftPrinter {
   void write_flowing(const Node& list, std::size_t indent) {
     std::string line;
     for (const Node& child : list.children) {
-      const std::string item = to_json(child) + (&child == &list.children.back() ? "" : ",");
+      const std::string item = input::to_json(child) + (&child == &list.children.back() ? "" : ",");
       if (!line.empty() && indent + line.size() + item.size() >= kDraftWidth)
         text_ += fmt::format("{:{}}{}\n", "", indent, std::exchange(line, ""));
       line += (line.empty() ? "" : " ") + item;
@@ -93,7 +96,8 @@ class DraftPrinter {
     } else {
       std::size_t index = 0;
       for (const Node& child : node.children) {
-        write(child, node.is_list() ? fmt::format("{}[{}]", path, index) : path_to(path, child.key),
+        write(child,
+              node.is_list() ? fmt::format("{}[{}]", path, index) : input::path_to(path, child.key),
               indent + 2, label(node, child));
         text_ += ++index < node.children.size() ? ",\n" : "\n";
       }
@@ -111,4 +115,4 @@ std::string print_draft(const Node& root, const Remarks& remarks) {
   return escape_controls_in_json(DraftPrinter(remarks).print(root));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

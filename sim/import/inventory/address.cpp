@@ -4,7 +4,7 @@
 
 #include <cctype>
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 AddressSteps steps_of(std::string_view address) {
   AddressSteps steps(address.empty() ? 0 : 1);
@@ -41,4 +41,4 @@ std::string label_of_address(std::string_view scope, std::string_view name, std:
   return label.empty() ? "unnamed" : label;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

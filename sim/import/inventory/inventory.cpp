@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::import {
+
+using input::Node;
+
 namespace {
 
 bool same_value(const Node& a, const Node& b) {
@@ -51,7 +54,7 @@ void link_sides(Resource& before, Resource& after) {
 }
 
 void reject_file(const std::string& file, std::string message, std::string help) {
-  throw InputError({{.message = std::move(message), .help = std::move(help), .file = file}});
+  throw input::InputError({{.message = std::move(message), .help = std::move(help), .file = file}});
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

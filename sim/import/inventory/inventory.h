@@ -12,7 +12,7 @@
 #include "sim/input/document/diagnostics.h"
 #include "sim/model/spec/planned_change.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 /// Something that the Terraform provider does to an argument, and that its author would not expect.
 struct Caveat {
@@ -43,13 +43,13 @@ struct Resource {
   std::string id;
   /// The id of the resource that this one replaces.
   std::string former_id;
-  Node values;
+  input::Node values;
   /// The arguments that the author wrote, where the file tells.
   std::vector<std::string> written;
   /// The arguments whose values differ between the two sides of an update. Both sides hold them.
   std::vector<std::string> edited;
   /// On the later side of an update, the values before it.
-  std::shared_ptr<const Node> former;
+  std::shared_ptr<const input::Node> former;
   /// On the earlier side of a plan, whether a new resource takes its place.
   bool is_replaced = false;
   std::vector<Caveat> caveats;
@@ -59,24 +59,27 @@ struct Resource {
   bool is_from_api() const { return origin == Origin::kApi; }
   bool has_real_id() const { return id != address || is_from_api(); }
   bool is_new() const { return origin == Origin::kToCreate; }
-  bool is_written(std::string_view argument) const { return is_among(argument, names_in(written)); }
+  bool is_written(std::string_view argument) const {
+    return is_among(argument, input::names_in(written));
+  }
   /// Whether the file shows that the author has not written it. A state never does.
   bool is_omitted(std::string_view argument) const {
-    return !written.empty() && !is_written(argument) && !is_among(argument, names_in(edited));
+    return !written.empty() && !is_written(argument) &&
+           !is_among(argument, input::names_in(edited));
   }
   /// Whether an update has just given it this value. It never has on a plan's earlier side.
   bool is_edited(std::string_view argument) const {
-    return former != nullptr && is_among(argument, names_in(edited));
+    return former != nullptr && is_among(argument, input::names_in(edited));
   }
   /// The values as they are before any update.
-  const Node& former_values() const { return former != nullptr ? *former : values; }
+  const input::Node& former_values() const { return former != nullptr ? *former : values; }
 };
 
 struct Inventory {
   std::vector<Resource> resources;
   /// How many resources of each type were passed over.
   std::map<std::string, int> other_types;
-  std::vector<Diagnostic> warnings;
+  std::vector<input::Diagnostic> warnings;
 };
 
 /// All that a set of files describes, before and after any plan among them.
@@ -97,4 +100,4 @@ void link_sides(Resource& before, Resource& after);
 /// Throws InputError about a whole file. It quotes nothing, since the file may hold secrets.
 [[noreturn]] void reject_file(const std::string& file, std::string message, std::string help);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -7,7 +7,9 @@
 #include <boost/graph/depth_first_search.hpp>
 #include <tuple>
 
-namespace fleetsim {
+namespace fleetsim::import {
+
+using input::Node;
 
 /// What a vertex leads to.
 struct ReferenceTrail {
@@ -98,7 +100,7 @@ void fill_link(const ResourceSchema& schema, Inventory& inventory, Resource& res
     value.children.assign(length, unknown_value());
   }
   const std::vector<Node*> blanks = blanks_in(value);
-  Names chosen;
+  input::Names chosen;
   for (std::size_t index = 0; index < std::min(blanks.size(), targets.size()); ++index) {
     blanks[index]->kind = Node::Kind::kText;
     blanks[index]->text = targets[index]->id;
@@ -114,8 +116,8 @@ void fill_link(const ResourceSchema& schema, Inventory& inventory, Resource& res
     why = "the plan does not show the key that picks it";
   }
   if (why.empty() || chosen.empty()) return;
-  resource.guessed_links[std::string(link.argument)] =
-      fmt::format("`{}` is taken to be {}, since {}", link.argument, list_names(chosen), why);
+  resource.guessed_links[std::string(link.argument)] = fmt::format(
+      "`{}` is taken to be {}, since {}", link.argument, input::list_names(chosen), why);
 }
 
 }  // namespace
@@ -174,4 +176,4 @@ void ReferenceGraph::fill_links(
     fill_link(schema_, inventory, inventory.resources[index], *link, state_->trails[start]);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -5,7 +5,7 @@
 
 #include "sim/import/inventory/resource_schema.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 /// Where the ids that a plan does not know yet will come from. A vertex is an argument, a variable,
 /// an output or a resource, and an edge says that one is computed from the other.
@@ -37,4 +37,4 @@ class ReferenceGraph {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

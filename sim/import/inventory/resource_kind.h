@@ -3,7 +3,7 @@
 #include <compare>
 #include <string_view>
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 /// The part that a resource plays, whatever its tool calls its type. A provider defines further
 /// kinds for the resources that only it has.
@@ -35,4 +35,4 @@ inline constexpr ResourceKind kSpotPriceKind{"spot price"};
 inline constexpr ResourceKind kPriceKind{"price"};
 inline constexpr ResourceKind kSampleKind{"metric sample"};
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

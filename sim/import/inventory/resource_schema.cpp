@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::import {
 namespace {
 
 std::optional<ResourceKind> kind_among(std::span<const ResourceType> types, std::string_view name) {
@@ -27,9 +27,9 @@ std::optional<ResourceKind> ResourceSchema::kind_of_terraform_type(std::string_v
 
 std::optional<ResourceKind> ResourceSchema::kind_of_pulumi_type(std::string_view token) const {
   // A token has the form `package:module/file:Class`.
-  const std::vector<std::string_view> parts = split(token, ':');
+  const std::vector<std::string_view> parts = input::split(token, ':');
   if (parts.size() != 3 || parts[0] != package) return std::nullopt;
-  return kind_among(types, fmt::format("{}_{}", split(parts[1], '/')[0], parts[2]));
+  return kind_among(types, fmt::format("{}_{}", input::split(parts[1], '/')[0], parts[2]));
 }
 
 const DataSourceType* ResourceSchema::find_data_source(std::string_view type) const {
@@ -45,4 +45,4 @@ bool ResourceSchema::is_link(const Resource& resource, std::string_view argument
   });
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -6,7 +6,7 @@
 
 #include "sim/import/inventory/inventory.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 struct ResourceType {
   /// A Terraform type without its provider's prefix, or Pulumi's module and class joined with `_`.
@@ -47,19 +47,19 @@ struct ResourceSchema {
   std::vector<LinkArgument> links;
 
   /// Where a group or a node pool may have its name, and a subnet or an instance its zone.
-  Names name_arguments;
-  Names zone_arguments;
+  input::Names name_arguments;
+  input::Names zone_arguments;
   std::string_view group_size_argument;
   std::string_view node_pool_size_argument;
   /// The number of a launch template's latest version.
   std::string_view latest_version_argument;
 
   /// Values that switch a feature off, so that a field which has one is not reported as left out.
-  Names idle_values;
+  input::Names idle_values;
   /// Fields that are not reported either, because they have no bearing on scaling or are read
   /// without being copied. The first list holds for every resource, the second for the API's only.
-  Names unreported_fields;
-  Names unreported_response_fields;
+  input::Names unreported_fields;
+  input::Names unreported_response_fields;
 
   /// The id by which the API knows a resource, given one with the id that its tool stores.
   std::string (*service_id)(const Resource& resource);
@@ -79,4 +79,4 @@ struct ResourceSchema {
   bool is_link(const Resource& resource, std::string_view argument) const;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

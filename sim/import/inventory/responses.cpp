@@ -6,19 +6,19 @@
 
 #include "sim/input/document/json_text.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 bool ResponseCollector::is_new(const std::string& file, std::string_view list,
-                               const std::string& identity, const Node& entry) {
-  const std::size_t hash = std::hash<std::string>()(to_json(entry));
+                               const std::string& identity, const input::Node& entry) {
+  const std::size_t hash = std::hash<std::string>()(input::to_json(entry));
   const auto [first, is_first] = imported_.emplace(std::string(list) + identity, hash);
   if (is_first || first->second == hash) return is_first;
-  const auto is_told = [&](const Diagnostic& warning) { return warning.file == file; };
+  const auto is_told = [&](const input::Diagnostic& warning) { return warning.file == file; };
   if (std::ranges::none_of(inventory_.warnings, is_told)) {
     inventory_.warnings.push_back(
         {.warning_code = WarningCode::kImportSkipped,
          .message = fmt::format("`{}` has {} again with other values, and only the first counts",
-                                list, trim(identity)),
+                                list, input::trim(identity)),
          .help = "give the responses of one moment, and import each metric on its own",
          .file = file});
   }
@@ -34,16 +34,16 @@ std::vector<Resource> ResponseCollector::read_page(const std::string& file,
   listing.total = page.total;
   listing.help = list.paging_help;
   listing.has_last_page = listing.has_last_page || page.is_last;
-  const std::vector<std::string_view> fields = split(list.identity, ' ');
+  const std::vector<std::string_view> fields = input::split(list.identity, ' ');
   std::vector<Resource> resources;
-  for (const Node& entry : page.entries) {
+  for (const input::Node& entry : page.entries) {
     if (!entry.is_object()) {
       reject_file(file, fmt::format("`{}` must be a list of objects", list.key),
                   "give the CLI's output as it is, without --output or a query");
     }
     std::string identity;
     for (const std::string_view field : fields) identity += text_at(entry, field) + " ";
-    if (trim(identity).empty()) identity = fmt::format("{} {}", file, listing.seen.size());
+    if (input::trim(identity).empty()) identity = fmt::format("{} {}", file, listing.seen.size());
     listing.seen.insert(identity);
     if (!is_new(file, list.key, identity, entry)) continue;
     Resource resource{.kind = list.kind,
@@ -63,7 +63,7 @@ std::vector<Resource> ResponseCollector::read_page(const std::string& file,
 
 Inventory ResponseCollector::finish() {
   for (const auto& [name, listing] : listings_) {
-    const std::string_view key = split(name, ' ')[0];
+    const std::string_view key = input::split(name, ' ')[0];
     const bool is_short = static_cast<double>(listing.seen.size()) < listing.total;
     if (!is_short && listing.has_last_page) continue;
     inventory_.warnings.push_back(
@@ -77,4 +77,4 @@ Inventory ResponseCollector::finish() {
   return std::move(inventory_);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -7,7 +7,7 @@
 
 #include "sim/import/inventory/inventory.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 /// A list of resources in the responses of an API.
 struct ResponseList {
@@ -22,7 +22,7 @@ struct ResponseList {
 };
 
 struct ResponsePage {
-  std::span<const Node> entries;
+  std::span<const input::Node> entries;
   /// The length of the whole list, or 0 if the response does not say.
   double total = 0;
   bool is_last = true;
@@ -35,7 +35,7 @@ class ResponseCollector {
   std::vector<Resource> read_page(const std::string& file, const ResponseList& list,
                                   const ResponsePage& page);
   void add(Resource resource) { inventory_.resources.push_back(std::move(resource)); }
-  void warn(Diagnostic warning) { inventory_.warnings.push_back(std::move(warning)); }
+  void warn(input::Diagnostic warning) { inventory_.warnings.push_back(std::move(warning)); }
 
   /// Returns all that was added, with a warning for each list that is not whole.
   Inventory finish();
@@ -52,7 +52,7 @@ class ResponseCollector {
 
   /// Returns false for an entry that was read before, and warns if its values differ this time.
   bool is_new(const std::string& file, std::string_view list, const std::string& identity,
-              const Node& entry);
+              const input::Node& entry);
 
   Inventory inventory_;
   std::map<std::string, Listing> listings_;
@@ -60,4 +60,4 @@ class ResponseCollector {
   std::map<std::string, std::size_t> imported_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

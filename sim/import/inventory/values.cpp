@@ -5,7 +5,10 @@
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
+
+using input::Node;
+
 namespace {
 
 constexpr std::string_view kUnknownMark = "unknown";
@@ -48,7 +51,7 @@ bool same_name(std::string_view a, std::string_view b) {
   return true;
 }
 
-bool is_among(std::string_view name, const Names& names) {
+bool is_among(std::string_view name, const input::Names& names) {
   return std::ranges::any_of(names, [&](std::string_view each) { return same_name(each, name); });
 }
 
@@ -71,19 +74,19 @@ const Node* find_argument(const Node& object, std::string_view path) {
   return descend_through_blocks(object, path);
 }
 
-void erase_values(Node& object, const Names& names) {
+void erase_values(Node& object, const input::Names& names) {
   std::erase_if(object.children, [&](const Node& child) { return is_among(child.key, names); });
 }
 
 std::string text_at(const Node& object, std::string_view path) {
   const Node& value = value_at(object, path);
-  if (value.is_number()) return to_json(value);
+  if (value.is_number()) return input::to_json(value);
   return value.is_text() ? value.text : std::string();
 }
 
 std::optional<double> number_in(const Node& value) {
   if (value.is_number()) return value.number;
-  return value.is_text() ? parse_number(trim(value.text)) : std::nullopt;
+  return value.is_text() ? input::parse_number(input::trim(value.text)) : std::nullopt;
 }
 
 std::optional<double> number_at(const Node& object, std::string_view path) {
@@ -100,7 +103,7 @@ bool is_true_at(const Node& object, std::string_view path) {
 }
 
 std::optional<Duration> time_at(const Node& object, std::string_view path) {
-  return parse_timestamp(text_at(object, path));
+  return input::parse_timestamp(text_at(object, path));
 }
 
 std::span<const Node> entries_of(const Node& value) {
@@ -167,4 +170,4 @@ void append_to(Node& parent, std::string_view key, Node entry) {
   (found != nullptr ? *found : parent.put(key, Node::list())).children.push_back(std::move(entry));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

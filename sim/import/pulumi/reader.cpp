@@ -4,7 +4,10 @@
 
 #include "sim/import/inventory/references.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
+
+using input::Node;
+
 namespace {
 
 constexpr std::string_view kPulumiUnknown = "04da6b54-80e4-46f7-96ec-b56ff0331ba9";
@@ -127,7 +130,7 @@ class PulumiReader {
     const Node* old_state = &none;
     const Node* new_state = &none;
     bool replaces = false;
-    Names causes;
+    input::Names causes;
     for (const Node* step : steps) {
       const std::string op = text_at(*step, "op");
       replaces = replaces || op == "replace" || op == "create-replacement";
@@ -154,7 +157,7 @@ class PulumiReader {
       after->id = after->address;
       after->origin = Resource::Origin::kToCreate;
       note_change(infrastructure_, *after, PlannedChange::Kind::kReplace,
-                  causes.empty() ? "" : list_names(causes));
+                  causes.empty() ? "" : input::list_names(causes));
     } else if (!before && !after->has_real_id()) {
       note_change(infrastructure_, *after, PlannedChange::Kind::kCreate);
     } else if (before && restores_size(*before, *after, *old_state)) {
@@ -202,7 +205,7 @@ class PulumiReader {
     const auto [vertex, is_new] = graph.vertex(resources[index].address + std::string(argument));
     const Node& dependencies = value_at(*states_[index - first_], "propertyDependencies");
     // Pulumi lists the dependencies of a whole block, and not of each argument in it.
-    for (const Node& urn : value_at(dependencies, split(argument, '.')[0]).children) {
+    for (const Node& urn : value_at(dependencies, input::split(argument, '.')[0]).children) {
       if (!is_new) break;
       const auto found = by_urn_.find(urn.text);
       if (found == by_urn_.end()) {
@@ -261,4 +264,4 @@ bool read_pulumi(const std::string& file, const Node& root, const ResourceSchema
   return false;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -7,7 +7,10 @@
 #include "sim/import/inventory/address.h"
 #include "sim/import/inventory/references.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
+
+using input::Node;
+
 namespace {
 
 std::string within(std::string_view scope, std::string_view name) {
@@ -36,8 +39,8 @@ const Node& entry_in(const std::map<std::string, const Node*>& table, std::strin
 }
 
 /// Terraform follows each reference with its own shorter forms, which add nothing.
-Names longest_references(const Node& expression) {
-  Names kept;
+input::Names longest_references(const Node& expression) {
+  input::Names kept;
   std::string_view previous;
   for (const Node& reference : value_at(expression, "references").children) {
     const std::string_view text = reference.text;
@@ -114,7 +117,7 @@ class TerraformConfiguration::Tracer {
   }
 
   void expand(Use use) {
-    const Names references = longest_references(*use.expression);
+    const input::Names references = longest_references(*use.expression);
     use.is_keyed = use.is_keyed || std::ranges::any_of(references, [](std::string_view text) {
                      return text.starts_with("each.") || text == "count.index";
                    });
@@ -258,4 +261,4 @@ void TerraformConfiguration::follow_references(const ResourceSchema& schema, Inv
   });
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

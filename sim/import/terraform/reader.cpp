@@ -7,7 +7,10 @@
 #include "sim/import/terraform/configuration.h"
 #include "sim/input/document/json_text.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
+
+using input::Node;
+
 namespace {
 
 bool is_marked(const Node& mask) { return mask.kind == Node::Kind::kBoolean && mask.number != 0; }
@@ -92,7 +95,7 @@ class TerraformReader {
                       .type = type,
                       .scope = scope,
                       .name = text_at(block, "name"),
-                      .key = index.is_null() ? "" : "[" + to_json(index) + "]"};
+                      .key = index.is_null() ? "" : "[" + input::to_json(index) + "]"};
     resource.address = fmt::format("{}{}{}{}.{}{}", scope, scope.empty() ? "" : ".",
                                    is_data ? "data." : "", type, resource.name, resource.key);
     if (!seen_.insert(resource.address).second) return std::nullopt;
@@ -212,13 +215,13 @@ class TerraformReader {
     Resource after = read_after(*blank, change, before && !does("create") ? &*before : nullptr);
     if (does("create")) {
       after.origin = Resource::Origin::kToCreate;
-      Names causes;
+      input::Names causes;
       for (const Node& path : value_at(change, "replace_paths").children) {
         if (!path.children.empty()) causes.push_back(path.children[0].text);
       }
       note_change(infrastructure_, after,
                   before ? PlannedChange::Kind::kReplace : PlannedChange::Kind::kCreate,
-                  causes.empty() ? "" : list_names(causes));
+                  causes.empty() ? "" : input::list_names(causes));
     } else if (before && undoes_drift(*before, after)) {
       note_change(infrastructure_, after, PlannedChange::Kind::kResetSize);
     }
@@ -297,4 +300,4 @@ bool read_terraform(const std::string& file, Node root, const ResourceSchema& sc
   return TerraformReader(file, root, schema, infrastructure).read();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -7,13 +7,13 @@
 
 #include "sim/import/inventory/resource_schema.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 /// The types of the resources that the document holds, of any provider, without data sources.
-std::set<std::string> terraform_types(const Node& root);
+std::set<std::string> terraform_types(const input::Node& root);
 
 /// Adds the document's resources to `infrastructure`, and returns whether it is a plan.
-bool read_terraform(const std::string& file, Node root, const ResourceSchema& schema,
+bool read_terraform(const std::string& file, input::Node root, const ResourceSchema& schema,
                     Infrastructure& infrastructure);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -7,7 +7,7 @@
 
 #include "sim/import/inventory/inventory.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 /// A plan carries the computed forms of a setting over from the state, so they are stale as soon as
 /// it edits another form. In `forms`, commas part the forms and spaces the arguments of one form.
@@ -21,6 +21,6 @@ void drop_unsent_zero(Resource& resource, std::string_view argument, UnsentZero 
                       std::string_view rule);
 
 /// Replaces an argument's value, under whichever spelling it had.
-void set_value(Resource& resource, std::string_view argument, Node value);
+void set_value(Resource& resource, std::string_view argument, input::Node value);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

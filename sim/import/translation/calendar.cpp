@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 void start_calendar(Draft& draft, std::span<const ScheduleSpan> spans) {
   std::set<Timestamp> days;
@@ -14,8 +14,8 @@ void start_calendar(Draft& draft, std::span<const ScheduleSpan> spans) {
       return round_down(span.first, kDay) <= day && day <= span.end;
     });
   });
-  draft.root().put("start", Node::of(format_timestamp(start)));
+  draft.root().put("start", input::Node::of(format_timestamp(start)));
   draft.remark("start", "The first day on which the most scheduled tasks are in force");
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -5,7 +5,7 @@
 #include "sim/base/calendar.h"
 #include "sim/import/draft/draft.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 /// The time in which a scheduled task is in force. One that recurs for ever ends at `kNever`.
 struct ScheduleSpan {
@@ -17,4 +17,4 @@ struct ScheduleSpan {
 /// so that a run sees as many of them as it can.
 void start_calendar(Draft& draft, std::span<const ScheduleSpan> spans);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

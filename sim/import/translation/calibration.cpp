@@ -8,7 +8,10 @@
 #include "sim/base/text/text.h"
 #include "sim/input/document/literals.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
+
+using input::Node;
+
 namespace {
 
 /// Failures for one reason that follow each other this closely are retries.
@@ -31,7 +34,8 @@ Node boot_time_of(std::vector<Duration> boots) {
     samples.children.push_back(
         Node::of(duration_literal(boots[(2 * index + 1) * boots.size() / (2 * count)])));
   }
-  return object_of({{"distribution", Node::of("empirical")}, {"samples", std::move(samples)}});
+  return input::object_of(
+      {{"distribution", Node::of("empirical")}, {"samples", std::move(samples)}});
 }
 
 /// Adds up the scale-outs by the image that their group launches.
@@ -80,7 +84,7 @@ void calibrate(Translation& translation, std::vector<ScaleOut> scale_outs, const
     if (launches.failed == 0) continue;
     const double tried = launches.failed + launches.launched;
     entry().put("failure_rate", Node::of(std::round(launches.failed / tried * 1e4) / 1e4));
-    draft.remark(path_to("cloud.images", image),
+    draft.remark(input::path_to("cloud.images", image),
                  fmt::format("{} of {} launches failed; the retries of one failure count once",
                              launches.failed, tried));
   }
@@ -96,4 +100,4 @@ void calibrate(Translation& translation, std::vector<ScaleOut> scale_outs, const
   draft.cloud().put("boot_time", boot_time_of(std::move(boots)));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -6,7 +6,7 @@
 
 #include "sim/import/translation/translation.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 /// A finished attempt to add instances to a group.
 struct ScaleOut {
@@ -25,4 +25,4 @@ struct ScaleOut {
 void calibrate(Translation& translation, std::vector<ScaleOut> scale_outs, const Resource& history,
                std::string_view timing);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

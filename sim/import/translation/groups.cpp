@@ -7,7 +7,10 @@
 #include "sim/import/inventory/address.h"
 #include "sim/input/document/json_text.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
+
+using input::Node;
+
 namespace {
 
 /// Replaces each name that is empty or shared with the resource's address, numbered if need be.
@@ -35,7 +38,7 @@ std::vector<std::string> told_apart(std::vector<std::string> names,
   return names;
 }
 
-std::string own_name(const Resource& group, const Names& arguments) {
+std::string own_name(const Resource& group, const input::Names& arguments) {
   for (const std::string_view field : arguments) {
     std::string name = text_at(group.values, field);
     // A service may use the id as the name of a group that was given none.
@@ -84,7 +87,8 @@ void gather_groups(Translation& translation) {
     const bool is_node_pool = owner.kind == kNodePoolKind;
     translation.names[owner.address] = names[index];
     translation.groups.push_back(
-        {&owner, names[index], path_to(is_node_pool ? "node_pools" : "groups", names[index])});
+        {&owner, names[index],
+         input::path_to(is_node_pool ? "node_pools" : "groups", names[index])});
     translation.groups.back().live = translation.live(owner);
     if (!is_node_pool) by_id.insert({{owner.id, index}, {owner.former_id, index}});
   }
@@ -126,7 +130,8 @@ Node merge_instances(std::vector<Node> entries) {
   Node merged = Node::list();
   std::map<std::string, std::size_t> positions;
   for (Node& entry : entries) {
-    const auto [position, is_new] = positions.emplace(to_json(entry), merged.children.size());
+    const auto [position, is_new] =
+        positions.emplace(input::to_json(entry), merged.children.size());
     if (is_new) merged.children.push_back(std::move(entry));
     Node& kept = merged.children[position->second];
     kept.put("count", Node::of(number_at(kept, "count").value_or(0) + 1));
@@ -134,4 +139,4 @@ Node merge_instances(std::vector<Node> entries) {
   return merged;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -2,7 +2,7 @@
 
 #include "sim/import/translation/translation.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 /// Gives each resource a name that is unique among them, and a short one where that is enough.
 std::vector<std::string> names_for(std::span<const Resource* const> resources);
@@ -14,6 +14,6 @@ void gather_groups(Translation& translation);
 void ensure_size_limits(Draft& draft, GroupDraft& group);
 
 /// Makes a group's `instances` from one entry for each instance, counting equal entries together.
-Node merge_instances(std::vector<Node> entries);
+input::Node merge_instances(std::vector<input::Node> entries);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

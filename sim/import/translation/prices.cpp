@@ -8,7 +8,10 @@
 #include "sim/import/translation/subnets.h"
 #include "sim/input/document/literals.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
+
+using input::Node;
+
 namespace {
 
 using PriceHistory = std::map<Duration, double>;
@@ -20,7 +23,7 @@ Node price_series(const PriceHistory& history, Duration origin) {
     // The first price holds from the start.
     const Duration at = last ? time - origin : Duration{};
     if (std::exchange(last, price) != price)
-      steps.children.push_back(list_of({Node::of(duration_literal(at)), Node::of(price)}));
+      steps.children.push_back(input::list_of({Node::of(duration_literal(at)), Node::of(price)}));
   }
   return steps.children.size() == 1 ? Node::of(present(last)) : steps;
 }
@@ -74,17 +77,17 @@ void add_spot_prices(Translation& translation, std::span<const SpotPriceSample> 
   for (const auto& [type, sum] : sums) {
     const double mean = std::round(sum.first / sum.second * 1e6) / 1e6;
     instance_type_entry(draft, type).put("spot_price", Node::of(mean));
-    draft.remark(path_to(path_to("cloud.instance_types", type), "spot_price"),
+    draft.remark(input::path_to(input::path_to("cloud.instance_types", type), "spot_price"),
                  "The mean of the history, for zones that have none");
   }
   Node pools = Node::list();
   for (const auto& [type_and_zone, history] : histories) {
-    pools.children.push_back(object_of({{"instance_type", Node::of(type_and_zone.first)},
-                                        {"zone", Node::of(type_and_zone.second)},
-                                        {"market", Node::of("spot")},
-                                        {"price", price_series(history, origin)}}));
+    pools.children.push_back(input::object_of({{"instance_type", Node::of(type_and_zone.first)},
+                                               {"zone", Node::of(type_and_zone.second)},
+                                               {"market", Node::of("spot")},
+                                               {"price", price_series(history, origin)}}));
   }
   if (!histories.empty()) draft.cloud().put("pools", std::move(pools));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

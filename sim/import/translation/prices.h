@@ -4,10 +4,10 @@
 
 #include "sim/import/translation/translation.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 /// The type's entry under `cloud.instance_types`, which is added if need be.
-Node& instance_type_entry(Draft& draft, const std::string& type);
+input::Node& instance_type_entry(Draft& draft, const std::string& type);
 
 /// Whether a group uses the type. Files without groups are a part of some other scenario, which may
 /// use any type.
@@ -30,4 +30,4 @@ struct SpotPriceSample {
 /// Gives each type a series of prices in each zone, and their mean for the zones that have none.
 void add_spot_prices(Translation& translation, std::span<const SpotPriceSample> samples);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -7,7 +7,10 @@
 
 #include "sim/input/document/literals.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
+
+using input::Node;
+
 namespace {
 
 struct SampleSum {
@@ -54,14 +57,14 @@ Node& node_of_group(Translation& translation, const std::string& name) {
   const auto found = std::ranges::find(translation.groups, name, &GroupDraft::name);
   if (found != translation.groups.end()) return found->node;
   if (translation.groups.empty()) return section(section(translation.draft.root(), "groups"), name);
-  throw InputError(fmt::format("--group: there is no group `{}`", name),
-                   suggest(name, names_of(translation.groups)));
+  throw input::InputError(fmt::format("--group: there is no group `{}`", name),
+                          input::suggest(name, input::names_of(translation.groups)));
 }
 
 void add_series(Translation& translation, const std::string& name, const GroupSamples& samples) {
   Node& group = node_of_group(translation, name);
   const std::string& metric = translation.options.metric_name;
-  const bool is_load = metric.empty() || fold(metric).find("cpu") != std::string::npos;
+  const bool is_load = metric.empty() || input::fold(metric).find("cpu") != std::string::npos;
   const double size = std::max({1.0, number_at(group, "desired_capacity").value_or(0),
                                 number_at(group, "min_size").value_or(0)});
   Node steps = Node::list();
@@ -71,14 +74,15 @@ void add_series(Translation& translation, const std::string& name, const GroupSa
     if (is_load) value = samples.is_by_instance ? point.sum : value * size;
     const Duration at = from_seconds((time - samples.by_time.begin()->first) / 1000);
     steps.children.push_back(
-        list_of({Node::of(duration_literal(at)), Node::of(std::round(value * 1e4) / 1e4)}));
+        input::list_of({Node::of(duration_literal(at)), Node::of(std::round(value * 1e4) / 1e4)}));
   }
   if (!is_load) {
     section(group, "metrics").put(metric, std::move(steps));
     return;
   }
-  group.put("load", object_of({{"per_instance", Node::of(100.0)}, {"demand", std::move(steps)}}));
-  const std::string path = path_to(path_to("groups", name), "load");
+  group.put("load",
+            input::object_of({{"per_instance", Node::of(100.0)}, {"demand", std::move(steps)}}));
+  const std::string path = input::path_to(input::path_to("groups", name), "load");
   translation.draft.remark(path, "CPU percent, summed over the instances");
   if (metric.empty()) {
     translation.draft.warn(WarningCode::kImportGuess, *samples.first, path,
@@ -108,4 +112,4 @@ void add_samples(Translation& translation, std::span<const MetricSample> samples
   for (const auto& [name, group] : by_group) add_series(translation, name, group);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

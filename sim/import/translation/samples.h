@@ -2,7 +2,7 @@
 
 #include "sim/import/translation/translation.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 /// One point of a monitoring service's series.
 struct MetricSample {
@@ -19,4 +19,4 @@ struct MetricSample {
 /// its `metrics`. The options say which.
 void add_samples(Translation& translation, std::span<const MetricSample> samples);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

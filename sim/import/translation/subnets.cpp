@@ -8,7 +8,10 @@
 #include "sim/import/inventory/address.h"
 #include "sim/import/translation/groups.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
+
+using input::Node;
+
 namespace {
 
 constexpr std::string_view kAvailableAddresses = "available_ip_address_count";
@@ -24,7 +27,8 @@ std::string zone_of(const Translation& translation, const Resource* resource) {
 
 std::string path_in_subnet(const Translation& translation, const std::string& name,
                            std::string_view field) {
-  return path_to(path_to(path_to("cloud", translation.terms.subnets_field), name), field);
+  return input::path_to(
+      input::path_to(input::path_to("cloud", translation.terms.subnets_field), name), field);
 }
 
 /// The zones that the group's instances run in, and that none of its known subnets explains.
@@ -100,7 +104,7 @@ void count_addresses_in_use(Translation& translation, SubnetUse (*use_by)(const 
 
 void add_zone(Translation& translation, const std::string& zone) {
   if (!translation.zones.contains(zone) && translation.subnets.insert(zone).second)
-    declare_subnet(translation, zone, object_of({{"zone", Node::of(zone)}}));
+    declare_subnet(translation, zone, input::object_of({{"zone", Node::of(zone)}}));
 }
 
 Node declare_subnets(Translation& translation, const GroupDraft& group,
@@ -128,7 +132,7 @@ Node declare_subnets(Translation& translation, const GroupDraft& group,
           fmt::format("the zone of {} is not in these files, and is taken to be {}", name, zone),
           "ZONE");
     }
-    Node declared = object_of({{"zone", Node::of(zone)}});
+    Node declared = input::object_of({{"zone", Node::of(zone)}});
     if (subnet != nullptr && !text_at(subnet->values, "cidr_block").empty())
       declared.put("cidr_block", Node::of(text_at(subnet->values, "cidr_block")));
     if (subnet != nullptr) limit_addresses(translation, *subnet, name, declared);
@@ -137,4 +141,4 @@ Node declare_subnets(Translation& translation, const GroupDraft& group,
   return names;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -2,11 +2,11 @@
 
 #include "sim/import/translation/translation.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 /// How a group's instances at time 0 lie in its subnets.
 struct SubnetUse {
-  std::span<const Node> links;
+  std::span<const input::Node> links;
   /// The instances that the files list, and that the scenario starts with.
   std::vector<const Resource*> instances;
   /// How many instances it starts with in place of a list.
@@ -20,10 +20,10 @@ void count_addresses_in_use(Translation& translation, SubnetUse (*use_by)(const 
 
 /// Declares the subnets that a group links to, guessing the zone of any that the files lack.
 /// Returns the list of their names in the scenario.
-Node declare_subnets(Translation& translation, const GroupDraft& group,
-                     std::span<const Node> links);
+input::Node declare_subnets(Translation& translation, const GroupDraft& group,
+                            std::span<const input::Node> links);
 
 /// Makes a zone known although no subnet in the files lies in it.
 void add_zone(Translation& translation, const std::string& zone);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

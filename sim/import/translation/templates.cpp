@@ -7,12 +7,17 @@
 #include "sim/import/inventory/address.h"
 #include "sim/input/document/literals.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
+
+using input::Node;
+
 namespace {
 
 std::string version_key(double number) { return fmt::format("{}", number); }
 
-double number_of_version(const Node& version) { return parse_number(version.key).value_or(0); }
+double number_of_version(const Node& version) {
+  return input::parse_number(version.key).value_or(0);
+}
 
 /// One entry of `launch_templates`. Several groups, refreshes and instances may add to it.
 class TemplateTranslator {
@@ -27,7 +32,7 @@ class TemplateTranslator {
         name_(resource_ == nullptr ? translation.printable_id(link, "template") : resource_->id) {
     if (resource_ != nullptr && !resource_->is_from_api())
       name_ = label_of_address(resource_->scope, resource_->name, resource_->key);
-    path_ = path_to("launch_templates", name_);
+    path_ = input::path_to("launch_templates", name_);
   }
 
   TemplateUse use(const Node& version, const Node& overrides) {
@@ -37,14 +42,16 @@ class TemplateTranslator {
     if (is_withheld(version)) use.version = resolve_withheld(version);
     use.number = number_meant_by(use.version);
     use.is_edited = resource_ != nullptr && (resource_->is_new() || resource_->former != nullptr);
-    if (parse_number(use.number)) require_version(use.number);
+    if (input::parse_number(use.number)) require_version(use.number);
     return use;
   }
 
  private:
   Node& entry() { return section(section(draft_.root(), "launch_templates"), name_); }
   Node& versions() { return section(entry(), "versions"); }
-  std::string path_of(const std::string& key) const { return path_to(path_ + ".versions", key); }
+  std::string path_of(const std::string& key) const {
+    return input::path_to(path_ + ".versions", key);
+  }
 
   /// A version cannot be edited, so the Terraform provider answers an edit with a new version.
   bool adds_version(const Resource& resource) const {
@@ -173,8 +180,9 @@ class TemplateTranslator {
   void require_version(const std::string& key) {
     if (versions().find(key) != nullptr) return;
     std::vector<Node>& known = versions().children;
-    const auto next = std::ranges::find_if(
-        known, [&](const Node& each) { return number_of_version(each) > parse_number(key); });
+    const auto next = std::ranges::find_if(known, [&](const Node& each) {
+      return number_of_version(each) > input::parse_number(key);
+    });
     Node copy = next != known.end() ? *next : known.back();
     draft_.warn(WarningCode::kImportGuess, user_, path_of(key),
                 fmt::format("version {} of its launch template is not in these files, and is taken "
@@ -203,4 +211,4 @@ TemplateUse translate_template(Translation& translation, const TemplateRules& ru
   return TemplateTranslator(translation, rules, user, link).use(version, overrides);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

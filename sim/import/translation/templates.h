@@ -2,7 +2,7 @@
 
 #include "sim/import/translation/translation.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 /// How a provider numbers the versions of a launch template, and what a version holds.
 struct TemplateRules {
@@ -13,12 +13,12 @@ struct TemplateRules {
   std::string_view default_version_argument;
   std::string_view update_default_argument;
   /// The arguments that can be edited without making a new version.
-  Names unversioned_arguments;
+  input::Names unversioned_arguments;
 
-  Node (*translate_version)(Translation& translation, const Resource& resource,
-                            const std::string& path);
+  input::Node (*translate_version)(Translation& translation, const Resource& resource,
+                                   const std::string& path);
   /// Gives a version that names no instance type a guessed one.
-  void (*ensure_types)(Translation& translation, const Resource& user, Node& version,
+  void (*ensure_types)(Translation& translation, const Resource& user, input::Node& version,
                        const std::string& path);
   /// Says what is guessed about a template that `user` links to and the files do not hold.
   void (*warn_of_absence)(Draft& draft, const Resource& user, const std::string& path);
@@ -41,7 +41,7 @@ struct TemplateUse {
 /// Declares the template in `link` under `launch_templates`, and makes it hold `version`. A version
 /// without an instance type takes that of the first of `overrides`.
 TemplateUse translate_template(Translation& translation, const TemplateRules& rules,
-                               const Resource& user, const Node& link, const Node& version,
-                               const Node& overrides);
+                               const Resource& user, const input::Node& link,
+                               const input::Node& version, const input::Node& overrides);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

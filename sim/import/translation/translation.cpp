@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::import {
+
+using input::Node;
 
 std::vector<const Resource*> GroupDraft::members_of(ResourceKind kind) const {
   std::vector<const Resource*> found = members;
@@ -71,4 +73,4 @@ void Translation::note_types(const Resource& resource, const Node& node) {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -9,14 +9,14 @@
 #include "sim/import/options.h"
 #include "sim/import/translator.h"
 
-namespace fleetsim {
+namespace fleetsim::import {
 
 /// A scaling group or a node pool, with the resources that belong to it.
 struct GroupDraft {
   const Resource* resource = nullptr;
   std::string name;
   std::string path;
-  Node node = Node::object();
+  input::Node node = input::Node::object();
   std::vector<const Resource*> members;
   /// The scenario's names of its launch configurations, by id.
   std::map<std::string, std::string> configuration_names;
@@ -31,7 +31,7 @@ struct GroupDraft {
   bool is_launch_edited = false;
 
   std::vector<const Resource*> members_of(ResourceKind kind) const;
-  std::string path_of(std::string_view field) const { return path_to(path, field); }
+  std::string path_of(std::string_view field) const { return input::path_to(path, field); }
 };
 
 /// One inventory on its way to a scenario. Translating only restates what the files say; how the
@@ -42,7 +42,7 @@ struct Translation {
 
   std::vector<const Resource*> all(ResourceKind kind) const;
   /// The resource that a link names, or null if the files do not hold it.
-  const Resource* find(ResourceKind kind, const Node& link) const;
+  const Resource* find(ResourceKind kind, const input::Node& link) const;
   /// What the API reports of the resource; null if there is no such response, or it is yet to be
   /// made.
   const Resource* live(const Resource& resource) const;
@@ -50,9 +50,9 @@ struct Translation {
   void report_guessed_link(const Resource& resource, std::string_view argument,
                            const std::string& path, std::string_view example);
   /// Returns the id, or a stand-in such as `PREFIX-1` if it is sensitive or not known yet.
-  std::string printable_id(const Node& link, std::string_view prefix);
+  std::string printable_id(const input::Node& link, std::string_view prefix);
   /// Adds to `types` every instance type that is named anywhere within `node`.
-  void note_types(const Resource& resource, const Node& node);
+  void note_types(const Resource& resource, const input::Node& node);
 
   const Translator& translator;
   const ResourceSchema& schema;
@@ -85,4 +85,4 @@ struct Translation {
   std::map<std::string, std::size_t> stand_ins_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::import

@@ -8,7 +8,7 @@
 #include "sim/input/document/literals.h"
 #include "sim/input/document/spelling.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 int cron_number(std::string_view text, CronRange range) {
   const double number = parse_number(text).value_or(-100);
@@ -51,4 +51,4 @@ void require_cron_fields(const std::vector<std::string_view>& fields, std::size_
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

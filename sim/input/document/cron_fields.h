@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// The values that a field may have. `noun` is for messages, as in "an hour".
 struct CronRange {
@@ -26,4 +26,4 @@ int cron_number(std::string_view text, CronRange range);
 /// Reads `*`, `a`, `a-b`, `a/b`, `a-b/c`, and lists of these, as a bit for each value.
 std::uint64_t cron_values(std::string_view field, CronRange range);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

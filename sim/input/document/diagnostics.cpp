@@ -7,7 +7,7 @@
 
 #include "sim/base/text/text.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 constexpr std::size_t kErrorsMax = 100;
@@ -113,4 +113,4 @@ void fail_at(const Span& span, std::string message, std::string help) {
   throw InputError({diagnostic_at(span, std::move(message), std::move(help))});
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -9,7 +9,7 @@
 #include "sim/input/document/source.h"
 #include "sim/model/warning.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// One problem with the input. It owns all that it shows, so it outlives its source.
 struct Diagnostic {
@@ -69,4 +69,4 @@ class Diagnostics {
 
 [[noreturn]] void fail_at(const Span& span, std::string message, std::string help);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 Node* Node::find(std::string_view name) {
   const auto found = std::ranges::find(children, name, &Node::key);
@@ -55,4 +55,4 @@ std::string path_to(const std::string& parent, std::string_view key) {
   return fmt::format("{}{}{}", parent, parent.empty() ? "" : ".", key);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -9,7 +9,7 @@
 #include "sim/base/time.h"
 #include "sim/input/document/source.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// A JSON value that remembers where it was written.
 struct Node {
@@ -91,4 +91,4 @@ Node object_of(std::initializer_list<std::pair<std::string_view, Node>> members)
 /// A path one step deeper, in the form that `--set` takes.
 std::string path_to(const std::string& parent, std::string_view key);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -9,7 +9,7 @@
 #include "sim/base/limits.h"
 #include "sim/input/document/spelling.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 using Json = nlohmann::ordered_json;
@@ -249,4 +249,4 @@ std::string to_json(const Node& node, int indent) {
   return to_library_json(node).dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

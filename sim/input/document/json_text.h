@@ -6,7 +6,7 @@
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/document/document.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// Parses JSON with comments. A syntax error is thrown; repeated keys go to `diagnostics`.
 Node parse_json(const SourceText& source, Diagnostics& diagnostics);
@@ -17,4 +17,4 @@ std::optional<Node> try_parse_json(const Span& part);
 /// On one line, unless `indent` is positive.
 std::string to_json(const Node& node, int indent = -1);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -4,7 +4,7 @@
 
 #include "sim/base/text/text.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 constexpr std::size_t kBytesPerEntry = 4096;
@@ -34,4 +34,4 @@ Place LineIndex::place_of(std::string_view text, std::size_t offset) {
   return walk(places_[nearest], text, nearest * kBytesPerEntry, offset);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 struct Place {
   int line = 1;
@@ -20,4 +20,4 @@ class LineIndex {
   std::vector<Place> places_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -4,7 +4,7 @@
 
 #include "sim/input/document/spelling.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 std::optional<Duration> unit_of(std::string_view word) {
@@ -58,4 +58,4 @@ std::optional<Duration> parse_duration(std::string_view text) {
   return from_seconds(seconds);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

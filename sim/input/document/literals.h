@@ -5,7 +5,7 @@
 
 #include "sim/base/calendar.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// A finite number in plain or exponent form, with a point for decimals.
 std::optional<double> parse_number(std::string_view text);
@@ -39,4 +39,4 @@ enum class DateOrder : std::uint8_t { kUnknown, kDayFirst, kMonthFirst, kYearFir
 std::optional<Timestamp> parse_timestamp(std::string_view text,
                                          DateOrder order = DateOrder::kUnknown);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

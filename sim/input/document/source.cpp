@@ -12,7 +12,7 @@
 
 #include "sim/base/limits.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 /// None if the bytes are not text in that encoding.
@@ -129,4 +129,4 @@ SourceText read_source(const std::string& path, const std::string& encoding) {
   return source;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -7,7 +7,7 @@
 
 #include "sim/input/document/line_index.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// The text of a file or of a command-line argument, as UTF-8.
 struct SourceText {
@@ -44,4 +44,4 @@ SourceText decode_source(std::string name, std::string bytes, const std::string&
 
 bool is_known_encoding(const std::string& name);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

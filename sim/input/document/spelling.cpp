@@ -7,7 +7,7 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <span>
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 /// Edits from one word to the other, where swapping two neighbours is one edit.
@@ -95,4 +95,4 @@ std::string suggest(std::string_view wrong, const Names& names) {
   return "choose from " + list_names(names);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 using Names = std::vector<std::string_view>;
 
@@ -35,4 +35,4 @@ Names names_of(const Range& range) {
   return names;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -9,7 +9,7 @@
 #include "sim/input/document/literals.h"
 #include "sim/input/document/spelling.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 bool is_word_letter(char letter) {
@@ -261,4 +261,4 @@ Expression parse_expression(const Node& text, const SelectorNames& names, Wanted
   return Parser(text, names).parse(wanted);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -5,7 +5,7 @@
 #include "sim/input/document/spelling.h"
 #include "sim/model/metric.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 /// Where the expression begins. An `=` within a selector or a comparison names nothing.
@@ -40,4 +40,4 @@ Node read_metric_flag(const SourceText& argument) {
           .span = {&argument, start, static_cast<std::uint32_t>(text.size()) - start}};
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

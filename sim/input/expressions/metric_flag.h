@@ -7,7 +7,7 @@
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/document/document.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// The NAME of `NAME=EXPRESSION`, or else the whole text.
 std::string_view metric_name_in(std::string_view argument);
@@ -16,4 +16,4 @@ std::string_view metric_name_in(std::string_view argument);
 /// outlive it. Throws InputError for a name that a standard metric has.
 Node read_metric_flag(const SourceText& argument);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 void add_configuration(Reach& reach, Configuration configuration) {
@@ -110,4 +110,4 @@ Table<GroupId, Reach> find_reach(const ScenarioSpec& scenario) {
   return all;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

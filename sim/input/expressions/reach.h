@@ -5,7 +5,7 @@
 
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// All that one group may come to be, over the whole timeline.
 struct Reach {
@@ -33,4 +33,4 @@ std::optional<Configuration> active_configuration(const ScenarioSpec& scenario,
                                                   const GroupSpec& group,
                                                   const GroupSettings& settings);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -7,7 +7,7 @@
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/document/spelling.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 namespace {
 
@@ -109,4 +109,4 @@ void SelectorNames::require_match(const Selector& selector, const Word& whole) c
                                            "them against the groups and the timeline");
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

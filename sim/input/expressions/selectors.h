@@ -5,7 +5,7 @@
 #include "sim/input/document/source.h"
 #include "sim/input/expressions/reach.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 struct Word {
   std::string_view text;
@@ -30,4 +30,4 @@ class SelectorNames {
   const Table<GroupId, Reach>& reach_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

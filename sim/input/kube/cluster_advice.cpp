@@ -6,7 +6,7 @@
 #include "sim/model/kube/node_offer.h"
 #include "sim/providers/alibaba/ack/node_pool_format.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 void require_node_facts(const Context& context, GroupId id, const Node& pool, const Reach& reach) {
@@ -149,4 +149,4 @@ void advise_on_cluster(const Context& context, const Node& root,
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

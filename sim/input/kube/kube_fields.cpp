@@ -5,7 +5,7 @@
 #include "sim/input/scenario/fields/fields.h"
 #include "sim/model/kube/node_pool_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 using namespace shapes;
@@ -66,4 +66,4 @@ const Record& workload_record() {
   return record;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

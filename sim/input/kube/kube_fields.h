@@ -7,7 +7,7 @@
 
 #include "sim/input/schema/shape.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 const Record& workload_record();
 const Record& daemon_set_record();
@@ -16,4 +16,4 @@ const Record& daemon_set_record();
 /// read those as unset, but for the ones that `may_be_empty`.
 Record with_blanks_unset(Record record, std::initializer_list<std::string_view> may_be_empty);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

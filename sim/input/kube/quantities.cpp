@@ -7,7 +7,7 @@
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 std::optional<double> parse_quantity(std::string_view text) {
@@ -87,4 +87,4 @@ std::string read_label_value(const Context& context, const Node* value) {
   return value->is_text() ? value->text : to_json(*value);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

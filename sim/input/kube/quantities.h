@@ -7,7 +7,7 @@
 #include "sim/input/scenario/context.h"
 #include "sim/model/kube/resources.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 enum class Unit : std::uint8_t { kMillicores, kBytes, kPods };
 
@@ -24,4 +24,4 @@ std::string read_label_value(const Context& context, const Node* value);
 /// The 28 of "1.28", or of "v1.28.3" with any suffix.
 int read_minor_version(const Context& context, const Node& version);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -6,7 +6,7 @@
 #include "sim/input/kube/quantities.h"
 #include "sim/input/scenario/readers.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 Toleration read_toleration(const Context& context, const Node& node) {
@@ -59,4 +59,4 @@ void read_workloads(Context& context, const Node& root) {
     context.scenario.cluster.workloads.add(read_workload(context, workload));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

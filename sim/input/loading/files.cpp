@@ -9,7 +9,7 @@
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/scenario/scenario_format.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 template <class Value, class Make>
@@ -83,4 +83,4 @@ std::vector<std::string> Files::paths() const {
   return paths;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -9,7 +9,7 @@
 #include "sim/input/scenario/catalog.h"
 #include "sim/input/series/tables/data_table.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 class ScenarioFormat;
 
@@ -53,4 +53,4 @@ class Files {
   std::map<const SourceText*, std::uint64_t> hashes_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -8,7 +8,7 @@
 #include "sim/input/document/diagnostics.h"
 #include "sim/model/spec/planned_change.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// A scenario translated from other tools' files. It is text, so that a later error quotes the
 /// translation and never the original, which may hold secrets.
@@ -35,4 +35,4 @@ class Importer {
   virtual Import translate(std::span<const SourceText* const> sources) const = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -11,7 +11,7 @@
 #include "sim/input/schema/conform.h"
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 /// The fields that are needed before the provider, and so the rest of the format, is known.
@@ -112,4 +112,4 @@ Node Layering::parse(const SourceText& source) {
   return layer;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

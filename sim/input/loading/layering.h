@@ -7,7 +7,7 @@
 #include "sim/input/loading/importer.h"
 #include "sim/input/schema/shape.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// Tells importable files from scenarios, and translates each set of them once.
 class Imports {
@@ -55,4 +55,4 @@ class Layering {
   std::size_t imported_layer_ = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -11,7 +11,7 @@
 #include "sim/input/loading/settings.h"
 #include "sim/input/schema/conform.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 /// One set of fragments serves both sides of a plan, so each side drops what is said of the groups
@@ -213,4 +213,4 @@ void Loader::check_fragment(const std::string& path) {
 
 std::vector<std::string> Loader::paths() const { return state_->cache.files.paths(); }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -10,7 +10,7 @@
 #include "sim/input/loading/open_scenario.h"
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 struct LoadRequest {
   /// Merged in order, each with what it extends. The first names the scenario.
@@ -75,4 +75,4 @@ class Loader {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -8,7 +8,7 @@
 
 #include "sim/input/document/spelling.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 std::string entry_name(const Node& entry) {
@@ -111,4 +111,4 @@ void merge_scenario(Node& base, Node layer, Diagnostics& diagnostics) {
   merge(base, std::move(layer), "", diagnostics);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -10,7 +10,7 @@
 #include "sim/input/loading/scenario_reader.h"
 #include "sim/input/schema/conform.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 /// Appends the rows that `from` has beyond those of `to`.
@@ -194,4 +194,4 @@ Expression OpenScenario::read_expression(std::string_view text) const {
   return state_->reader().read_expression(node);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -7,7 +7,7 @@
 #include "sim/input/document/diagnostics.h"
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 struct LoaderCache;
 struct MergedScenario;
@@ -51,4 +51,4 @@ class OpenScenario {
   std::unique_ptr<State> state_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -13,7 +13,7 @@
 #include "sim/input/scenario/readers.h"
 #include "sim/input/schema/conform.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 void find_overrides(const Node& node, const SourceText& imported, std::set<std::string>& paths) {
@@ -112,4 +112,4 @@ Expression ScenarioReader::read_expression(const Node& text) const {
   return parse_expression(text, SelectorNames(*spec_, reach_), Wanted::kAnything);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

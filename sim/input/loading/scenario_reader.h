@@ -6,7 +6,7 @@
 #include "sim/input/loading/importer.h"
 #include "sim/input/scenario/context.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// The files and settings of a request as one document, which has not been checked yet.
 struct MergedScenario {
@@ -60,4 +60,4 @@ class ScenarioReader {
   std::vector<Diagnostic> warnings_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -10,7 +10,7 @@
 #include "sim/input/scenario/scenario_format.h"
 #include "sim/input/schema/conform.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 /// Splits at each `mark` that is outside quotes and brackets.
@@ -232,4 +232,4 @@ std::string value_as_json(const std::string& value) {
   return to_json(try_parse_json(span_in(source, source.text)).value_or(Node::of(value)));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -6,7 +6,7 @@
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/document/document.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 class ScenarioFormat;
 
@@ -26,4 +26,4 @@ Variation parse_variation(const std::string& argument);
 /// A setting's value as JSON: a bare word gains quotes.
 std::string value_as_json(const std::string& value);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

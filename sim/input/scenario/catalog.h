@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// What is known of an instance type, from a catalogue, from the scenario or from its name.
 struct CatalogType {
@@ -30,4 +30,4 @@ struct CatalogRegion {
 /// By the name of the region.
 using Catalog = std::map<std::string, CatalogRegion, std::less<>>;
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

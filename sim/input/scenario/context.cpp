@@ -6,7 +6,7 @@
 
 #include "sim/base/limits.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 template <class Id, class Row>
@@ -144,4 +144,4 @@ std::optional<Time> Context::moment_in_run(const Node& object, std::string_view 
   return std::clamp(time, Time{}, scenario.duration);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -13,7 +13,7 @@
 #include "sim/input/series/series_file.h"
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// Series made from files, by file and options, so that the variants of a study share them.
 struct CachedSeries {
@@ -94,4 +94,4 @@ struct Context {
   NameIndex<ConfigurationId> configuration_index;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -4,7 +4,7 @@
 
 #include "sim/input/scenario/policies.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 /// A metric that the alarm or rule watches and that the group cannot give.
@@ -52,4 +52,4 @@ void set_aside_idle_policies(Node& scenario, const ScenarioFormat& format,
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

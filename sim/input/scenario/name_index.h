@@ -7,7 +7,7 @@
 
 #include "sim/base/table.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// Finds a row by name, in a table that only grows. Of two rows with one name, the later wins.
 template <class Id>
@@ -29,4 +29,4 @@ class NameIndex {
   std::size_t indexed_ = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

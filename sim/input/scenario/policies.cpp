@@ -6,7 +6,7 @@
 
 #include "sim/input/scenario/readers.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 LoadSpec read_load(Context& context, const Node& node) {
@@ -135,4 +135,4 @@ std::optional<CustomPolicy> read_custom_policy(const Context& context, const Nod
   return policy;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -4,7 +4,7 @@
 
 #include "sim/input/scenario/context.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// What a group's alarms and rules can watch: its `metrics`, and those that its `load` gives.
 class GroupMetrics {
@@ -37,4 +37,4 @@ std::vector<RuleStep> read_rule_steps(const Context& context, const Node& list);
 void read_hook_responses(const Context& context, const Node& node, Hook& hook);
 std::optional<CustomPolicy> read_custom_policy(const Context& context, const Node& node);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

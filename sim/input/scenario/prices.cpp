@@ -6,7 +6,7 @@
 
 #include "sim/base/text/text.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 /// Prices the types that have no on-demand price anywhere. Returns their names.
@@ -85,4 +85,4 @@ std::span<CapacityPoolSpec> pools_of(CloudSpec& spec, TypeId type) {
           spec.zones.size() * CloudSpec::kPoolMarkets};
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -4,7 +4,7 @@
 
 #include "sim/input/scenario/context.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// What a provider's `CatalogType::estimated_price` rests on.
 struct PriceEstimates {
@@ -30,4 +30,4 @@ std::vector<TypeChoice> cheapest_types(
 /// The capacity pools of one type, in every zone and market.
 std::span<CapacityPoolSpec> pools_of(CloudSpec& spec, TypeId type);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -10,7 +10,7 @@
 #include "sim/input/scenario/prices.h"
 #include "sim/input/scenario/readers.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 void read_zones(Context& context, const Node& cloud, const CatalogRegion* region) {
@@ -228,4 +228,4 @@ void read_capacity_pools(Context& context, const Node& cloud) {
   for (const Node& entry : cloud.items("pools")) apply_pool_entry(context, entry, *filter++);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -7,7 +7,7 @@
 #include "sim/input/document/literals.h"
 #include "sim/input/scenario/readers.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 std::optional<int> version_number(std::string_view text) {
@@ -93,4 +93,4 @@ TemplateVersion read_template_version(const Context& context, const Node& versio
   return {};
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

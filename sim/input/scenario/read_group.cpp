@@ -6,7 +6,7 @@
 
 #include "sim/input/scenario/readers.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 const Node& group_node(const Node& root, GroupId id) {
   const std::span<const Node> groups = root.items("groups");
@@ -53,4 +53,4 @@ void check_sizes(const Context& context, const Node& node, const GroupSettings& 
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -8,7 +8,7 @@
 #include "sim/input/document/literals.h"
 #include "sim/input/scenario/readers.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 std::optional<Configuration> configuration_of(const Context& context, const Node& entry,
@@ -150,4 +150,4 @@ void read_instances(Context& context, const Node& node, GroupSpec& group) {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

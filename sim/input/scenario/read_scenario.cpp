@@ -10,7 +10,7 @@
 #include "sim/input/scenario/readers.h"
 #include "sim/input/schema/conform.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 void read_header(const Context& context, const Node& root) {
@@ -184,4 +184,4 @@ Table<GroupId, Reach> read_scenario(Context& context, std::span<const Node> extr
   return reach;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

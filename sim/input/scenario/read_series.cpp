@@ -10,7 +10,7 @@
 #include "sim/input/document/literals.h"
 #include "sim/input/scenario/readers.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 using Steps = std::vector<Series::Step>;
@@ -271,4 +271,4 @@ std::optional<RandomTime> read_random_time(const Context& context, const Node& o
   return node != nullptr ? std::optional(read_random_time(context, *node)) : std::nullopt;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

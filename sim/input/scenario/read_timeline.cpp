@@ -9,7 +9,7 @@
 #include "sim/input/document/json_text.h"
 #include "sim/input/scenario/readers.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 /// Only what is simulated goes into the log: the rest may be a password.
@@ -174,4 +174,4 @@ EntryId read_timeline_entry(Context& context, const Node& node) {
   return context.scenario.timeline.add(std::move(entry));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -4,7 +4,7 @@
 
 #include "sim/input/scenario/context.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 // Each reader turns one part of a checked document into the model. After an error it carries on
 // with a harmless stand-in, so that later errors are found too.
@@ -62,4 +62,4 @@ struct VersionWords {
 TemplateVersion read_template_version(const Context& context, const Node& version,
                                       std::optional<TemplateId> id, VersionWords words);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

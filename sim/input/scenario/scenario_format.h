@@ -11,7 +11,7 @@
 #include "sim/input/scenario/catalog.h"
 #include "sim/input/schema/shape.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 struct Context;
 
@@ -113,4 +113,4 @@ class ScenarioFormat {
   Shape shape_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

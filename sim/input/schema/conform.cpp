@@ -8,7 +8,7 @@
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 using Kind = Shape::Kind;
@@ -419,4 +419,4 @@ void warn_of_unread(const Node& root, Diagnostics& diagnostics) {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -4,7 +4,7 @@
 #include "sim/input/document/document.h"
 #include "sim/input/schema/shape.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// The fields of an object or timeline entry of this shape; null for other shapes.
 const Record* record_of(const Shape& shape);
@@ -26,4 +26,4 @@ void conform_fragment(Node& root, const Shape& shape, Diagnostics& diagnostics);
 /// Warns of each simulated field that no reader asked for.
 void warn_of_unread(const Node& root, Diagnostics& diagnostics);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -6,7 +6,7 @@
 #include "sim/input/scenario/scenario_format.h"
 #include "sim/input/schema/schema.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 class PageWriter {
@@ -118,4 +118,4 @@ std::string field_reference(const Provider& provider) {
   return PageWriter(provider.format).write();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -5,7 +5,7 @@
 #include "sim/input/document/json_text.h"
 #include "sim/input/scenario/scenario_format.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 using Kind = Shape::Kind;
@@ -138,4 +138,4 @@ std::string json_schema(const Provider& provider) {
   return to_json(SchemaWriter().write(provider.format.top_level()), 2) + "\n";
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

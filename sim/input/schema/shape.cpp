@@ -6,7 +6,7 @@
 
 #include "sim/base/time.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 using Kind = Shape::Kind;
@@ -152,4 +152,4 @@ std::string describe(const Shape& shape) {
   return "anything";
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -9,7 +9,7 @@
 #include "sim/base/names.h"
 #include "sim/input/document/spelling.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 struct Record;
 struct ActionRecords;
@@ -149,4 +149,4 @@ Shape either(std::vector<Shape> alternatives, std::string_view label = {});
 /// "an integer from 0 to 100", for messages and the docs.
 std::string describe(const Shape& shape);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -13,7 +13,7 @@
 #include "sim/input/series/cells/times.h"
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 constexpr const char* kOrCount = R"(if each row is one request, add "count_per": "60s")";
@@ -247,4 +247,4 @@ void TableSelection::require_one_series(const std::vector<std::size_t>& by_time,
   if (first_warning) warnings.push_back(*first_warning);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -8,7 +8,7 @@
 #include "sim/input/document/spelling.h"
 #include "sim/input/series/cells/table_column.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// The rows and columns of a table that make one series: those that its options name, or else the
 /// only ones that fit. Throws InputError if there is a choice.
@@ -56,4 +56,4 @@ class TableSelection {
   std::optional<std::size_t> value_column_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -17,7 +17,7 @@
 #include "sim/input/series/tables/monitoring.h"
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 struct Sample {
@@ -319,4 +319,4 @@ FileSeries extract_series(const DataTable& table, const Node& spec, SeriesUse us
   return Extractor(table, spec, use).extract();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

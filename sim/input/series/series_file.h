@@ -9,7 +9,7 @@
 #include "sim/model/spec/series.h"
 #include "sim/model/warning.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 struct DataTable;
 
@@ -41,4 +41,4 @@ struct FileSeries {
 /// Picks the rows and columns that `spec` asks for, and puts them in order of time.
 FileSeries extract_series(const DataTable& table, const Node& spec, SeriesUse use);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -4,7 +4,7 @@
 
 #include "sim/kube/autoscaler/pending_reasons.h"
 
-namespace fleetsim {
+namespace fleetsim::kube {
 
 void ClusterAutoscaler::follow_change() {
   Pods& pods = cluster_.pods;
@@ -68,4 +68,4 @@ void ClusterAutoscaler::scan() {
   if (is_busy || always_tick_) plan_scan(cluster_.now() + Duration{1});
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

@@ -3,7 +3,7 @@
 #include "sim/kube/autoscaler/scale_down.h"
 #include "sim/kube/autoscaler/scale_up.h"
 
-namespace fleetsim {
+namespace fleetsim::kube {
 
 /// The cluster autoscaler. It scans at a fixed interval, but leaves out the scans that would find
 /// nothing new, unless `always_tick`.
@@ -37,4 +37,4 @@ class ClusterAutoscaler {
   Time scan_due_ = kNever;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

@@ -8,7 +8,7 @@
 #include "sim/base/check.h"
 #include "sim/model/kube/cluster_event.h"
 
-namespace fleetsim {
+namespace fleetsim::kube {
 
 /// Whether an autoscaled pool would suit the pods, so that only a scan can change the reason.
 constexpr bool is_up_to_autoscaler(ClusterReason why) {
@@ -34,4 +34,4 @@ inline ClusterReason nearest_to_scheduling(ClusterReason one, ClusterReason othe
   return *found;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
-namespace fleetsim {
+namespace fleetsim::kube {
 namespace {
 
 constexpr Duration kWaitWhenUnready = 20 * kMinute;
@@ -222,4 +222,4 @@ void ScaleDown::advance() {
   drain_.reset();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

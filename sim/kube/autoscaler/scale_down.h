@@ -2,7 +2,7 @@
 
 #include "sim/kube/pool_manager.h"
 
-namespace fleetsim {
+namespace fleetsim::kube {
 
 /// The half of the cluster autoscaler that removes nodes: POOL-27 and POOL-28.
 class ScaleDown {
@@ -57,4 +57,4 @@ class ScaleDown {
   std::uint64_t scanned_version_ = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

@@ -6,7 +6,7 @@
 #include "sim/base/ranking.h"
 #include "sim/kube/autoscaler/pending_reasons.h"
 
-namespace fleetsim {
+namespace fleetsim::kube {
 namespace {
 
 constexpr Duration kRegistrationLimit = 15 * kMinute;
@@ -35,7 +35,7 @@ std::vector<Resources> pack(const ClusterSpec& cluster, PendingPods& pending,
 
 const NodeOffer& ScaleUp::template_of(GroupId id) {
   const NodePool& pool = cluster_.pool(id);
-  const Group& group = pool.group();
+  const fleet::Group& group = pool.group();
   // An update of the pool always reaches its group, so the group's revision covers both.
   const std::pair revision{group.revision(), group.launch_source()};
   Template& kept = templates_[id];
@@ -78,7 +78,7 @@ void ScaleUp::back_off(GroupId id, ClusterReason why) {
       .why = why,
       .pool = id,
       .count = static_cast<int>(std::min(status.back_off, kDurationMax) / kSecond)};
-  const Group& group = cluster_.pool(id).group();
+  const fleet::Group& group = cluster_.pool(id).group();
   status.back_off_event = cluster_.world.journal.record(
       event, group.size_gap_cause(),
       why == ClusterReason::kLaunchFailed ? group.activities.last_launch_failure() : kNoEvent);
@@ -112,7 +112,7 @@ bool ScaleUp::review_booting(GroupId id) {
 
 bool ScaleUp::review_missing(GroupId id) {
   NodePool& pool = cluster_.pool(id);
-  const Group& group = pool.group();
+  const fleet::Group& group = pool.group();
   const Time now = cluster_.now();
   PoolStatus& status = statuses_[id];
   const int floor = std::max(group.fleet.committed_size(), group.settings().min_size);
@@ -269,4 +269,4 @@ bool ScaleUp::grow() {
   return !options.empty();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

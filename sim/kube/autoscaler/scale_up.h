@@ -2,7 +2,7 @@
 
 #include "sim/kube/pool_manager.h"
 
-namespace fleetsim {
+namespace fleetsim::kube {
 
 /// How many pods of each workload have no node, with the largest pods first.
 using PendingPods = std::vector<std::pair<WorkloadId, std::int64_t>>;
@@ -39,7 +39,7 @@ class ScaleUp {
     EventId back_off_event = kNoEvent;
   };
   struct Template {
-    std::pair<std::uint64_t, LaunchSourceId> revision;
+    std::pair<std::uint64_t, fleet::LaunchSourceId> revision;
     NodeOffer offer;
   };
   struct Option {
@@ -75,4 +75,4 @@ class ScaleUp {
   Time last_growth_ = -kNever;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::kube

@@ -4,7 +4,7 @@
 
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 /// Why pods wait, a node stays, or pods had to leave.
 enum class ClusterReason : std::uint8_t {
@@ -74,4 +74,4 @@ constexpr auto names(ClusterEvent::Kind) {
                "repair_failed");
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

@@ -9,7 +9,7 @@
 #include "sim/model/kube/node_pool_spec.h"
 #include "sim/model/spec/series.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 /// The taint that Kubernetes puts on a node that is not Ready.
 inline constexpr const char* kNotReadyTaint = "node.kubernetes.io/not-ready";
@@ -96,4 +96,4 @@ struct ClusterSpec {
   std::any own;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

@@ -8,7 +8,7 @@
 #include "sim/model/spec/cloud_spec.h"
 #include "sim/model/spec/group_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 /// What a kubelet keeps back from pods.
 struct Reservations {
@@ -43,4 +43,4 @@ class KubernetesRules {
   virtual void complete_template(const NodePoolSettings& pool, NodeTemplate& node) const = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

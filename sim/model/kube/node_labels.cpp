@@ -5,7 +5,7 @@
 
 #include "sim/model/kube/kubernetes_rules.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 namespace {
 
 /// Kubernetes publishes each value under a deprecated name too, which older charts still select.
@@ -66,4 +66,4 @@ Labels labels_of_node(const ScenarioSpec& scenario, GroupId pool, Labels own,
   return labels;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

@@ -4,7 +4,7 @@
 
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 inline constexpr const char* kArchitectureLabel = "kubernetes.io/arch";
 inline constexpr const char* kOsLabel = "kubernetes.io/os";
@@ -20,4 +20,4 @@ void copy_label(Labels& labels, const std::string& key, const std::string& alias
 Labels labels_of_node(const ScenarioSpec& scenario, GroupId pool, Labels own,
                       std::span<const TypeId> types, std::span<const ZoneId> zones);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

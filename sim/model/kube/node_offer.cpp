@@ -5,7 +5,7 @@
 
 #include "sim/model/kube/node_labels.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 namespace {
 
 constexpr int kMillicoresPerCore = 1000;
@@ -99,4 +99,4 @@ Duration not_ready_stay_time(const Workload& workload) {
   return own != nullptr ? own->stay_time : kDefaultStayTime;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

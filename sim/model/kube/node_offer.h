@@ -8,7 +8,7 @@
 #include "sim/model/kube/kubernetes_rules.h"
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 /// The configuration that a new node of the pool gets.
 NodeTemplate node_template_of(const ScenarioSpec& scenario, const NodePoolSettings& pool);
@@ -56,4 +56,4 @@ NodeOffer offer_of(const ScenarioSpec& scenario, GroupId pool, const NodeTemplat
 /// How long a workload's pods stay on a node that is not Ready.
 Duration not_ready_stay_time(const Workload& workload);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

@@ -11,7 +11,7 @@
 #include "sim/model/kube/resources.h"
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 using Labels = std::map<std::string, std::string>;
 
@@ -101,4 +101,4 @@ void set_on_nodes(Patch<NodePoolSettings>& patch, Member NodeTemplate::*member, 
   });
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

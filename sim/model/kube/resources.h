@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <limits>
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 inline constexpr std::int64_t kMebibyte = std::int64_t{1} << 20U;
 inline constexpr std::int64_t kGibibyte = std::int64_t{1} << 30U;
@@ -68,4 +68,4 @@ struct Amount {
   }
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

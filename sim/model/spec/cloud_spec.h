@@ -9,7 +9,7 @@
 #include "sim/model/spec/series.h"
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 inline constexpr int kUnlimited = std::numeric_limits<int>::max();
 /// For an hour. A higher price is taken for a mistake, such as the wrong column of a file.
@@ -89,4 +89,4 @@ struct CloudSpec {
   }
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

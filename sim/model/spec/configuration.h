@@ -8,7 +8,7 @@
 #include "sim/base/time.h"
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 /// Whether to buy spot and, if so, whether at any price.
 enum class SpotStrategy : std::uint8_t { kNoSpot, kAsPriceGo, kWithPriceLimit };
@@ -95,4 +95,4 @@ struct LaunchTemplate {
   }
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

@@ -8,7 +8,7 @@
 #include "sim/base/time.h"
 #include "sim/model/metric.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 enum class Operation : std::uint8_t {
   kMin,
@@ -106,4 +106,4 @@ struct Expectation {
 };
 constexpr auto names(Expectation::Kind) { return words("always", "eventually", "finally"); }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

@@ -7,7 +7,7 @@
 
 #include "sim/model/spec/configuration.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 /// Whether launches go to the emptiest zone and, if one fails there, whether it may go elsewhere.
 enum class ZoneBalance : std::uint8_t { kNone, kBestEffort, kStrict };
@@ -65,4 +65,4 @@ struct GroupSettings {
   }
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

@@ -9,7 +9,7 @@
 #include "sim/model/spec/group_settings.h"
 #include "sim/model/spec/policy_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 /// One instance of the fleet at time 0.
 struct InitialInstance {
@@ -58,4 +58,4 @@ struct GroupSpec {
   }
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

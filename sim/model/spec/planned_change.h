@@ -4,7 +4,7 @@
 
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 /// What applying a plan does to one group, beyond giving it new settings.
 struct PlannedChange {
@@ -23,4 +23,4 @@ struct PlannedChange {
   std::string cause;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

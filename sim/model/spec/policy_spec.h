@@ -9,7 +9,7 @@
 #include "sim/base/comparison.h"
 #include "sim/model/spec/cloud_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 /// What an alarm watches.
 struct Signal {
@@ -127,4 +127,4 @@ struct LoadSpec {
   double per_instance = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

@@ -12,7 +12,7 @@
 #include "sim/model/spec/timeline.h"
 #include "sim/model/warning.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 inline constexpr int kFormatVersion = 1;
 
@@ -59,4 +59,4 @@ struct ScenarioSpec {
   }
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

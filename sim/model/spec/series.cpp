@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 SharedSeries constant_series(double value) {
   return std::make_shared<const Series>(Series{.steps = {{Time{}, value}}});
@@ -31,4 +31,4 @@ void SeriesCursor::advance() {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

@@ -6,7 +6,7 @@
 #include "sim/base/time.h"
 #include "sim/engine/random.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 /// A value over time. Each step holds until the next; the first is at time 0.
 struct Series {
@@ -54,4 +54,4 @@ class SeriesCursor {
   double value_ = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

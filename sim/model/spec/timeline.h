@@ -11,7 +11,7 @@
 #include "sim/model/spec/expression.h"
 #include "sim/model/spec/group_settings.h"
 
-namespace fleetsim {
+namespace fleetsim::inline model {
 
 enum class Verb : std::uint8_t {
   kZoneOutage,
@@ -188,4 +188,4 @@ struct TimelineEntry {
       detail;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::inline model

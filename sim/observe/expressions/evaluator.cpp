@@ -1,6 +1,6 @@
 #include "sim/observe/expressions/evaluator.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 namespace {
 
 /// Unlike with std::min, the result is NaN if either value is, since NaN stands for unknown.
@@ -228,4 +228,4 @@ Origin Evaluator::origin(TermId id) const {
              : left;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

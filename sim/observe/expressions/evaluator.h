@@ -4,7 +4,7 @@
 
 #include "sim/observe/metrics/metrics.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 /// When a term took its present value, and the event that caused that.
 struct Origin {
@@ -69,4 +69,4 @@ class Evaluator {
   Time now_{};
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

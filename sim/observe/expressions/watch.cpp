@@ -1,6 +1,6 @@
 #include "sim/observe/expressions/watch.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 namespace {
 
 Expression with_statistics(Expression expression) {
@@ -137,4 +137,4 @@ void Judge::take_evidence() {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

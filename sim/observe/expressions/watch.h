@@ -6,7 +6,7 @@
 
 #include "sim/observe/expressions/evaluator.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 /// Follows an expression through a window, and calls `observe` whenever a metric in it jumps or a
 /// comparison in it flips.
@@ -88,4 +88,4 @@ class Judge final : public Watch {
   std::optional<double> closest_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

@@ -2,7 +2,7 @@
 
 #include <span>
 
-namespace fleetsim {
+namespace fleetsim::observe {
 namespace {
 
 /// Turns a `Rate` into money a millisecond.
@@ -96,4 +96,4 @@ inline void InstanceMetrics::count_event(ProfileId profile, Metric metric, Reaso
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

@@ -3,7 +3,7 @@
 #include "sim/observe/metrics/refresh_metrics.h"
 #include "sim/observe/metrics/size_metrics.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 /// The metrics of instances: how many there are, how many came and went, and what they cost. It
 /// also tells the metrics of sizes and refreshes which instances serve.
@@ -38,4 +38,4 @@ class InstanceMetrics {
   Table<ProfileId, ProfileRow> profiles_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

@@ -1,6 +1,6 @@
 #include "sim/observe/metrics/load_metrics.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 LoadMetrics::LoadMetrics(const ScenarioSpec& scenario, Tracks& tracks)
     : tracks_(tracks), flows_(scenario.groups.size()) {
@@ -44,4 +44,4 @@ void LoadMetrics::take(const TrafficChanged& change) {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

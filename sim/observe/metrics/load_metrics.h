@@ -2,7 +2,7 @@
 
 #include "sim/observe/metrics/tracks.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 /// The metrics of requests, which follow from what each group's traffic publishes.
 class LoadMetrics {
@@ -19,4 +19,4 @@ class LoadMetrics {
   std::vector<GroupId> groups_with_load_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

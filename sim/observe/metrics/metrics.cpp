@@ -1,6 +1,6 @@
 #include "sim/observe/metrics/metrics.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 Metrics::Metrics(const ScenarioSpec& scenario, const Scheduler& clock)
     : tracks_(scenario, clock),
@@ -60,4 +60,4 @@ void Metrics::change_cost_rate(ProfileId profile, Rate change) {
   instances_.change_cost_rate(profile, change);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

@@ -6,7 +6,7 @@
 #include "sim/observe/metrics/load_metrics.h"
 #include "sim/observe/metrics/pod_metrics.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 /// Turns what a run reports into the values of selectors. It hands each report to the parts that
 /// have a `take` for it, and they move the tracks. A metric that `Meter::add` moves needs no part.
@@ -42,4 +42,4 @@ class Metrics final : public Meter {
   PodMetrics pods_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

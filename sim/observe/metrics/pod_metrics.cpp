@@ -1,6 +1,6 @@
 #include "sim/observe/metrics/pod_metrics.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 void PodMetrics::take(const ClusterEvent& eviction) {
   tracks_.step(tracks_.routes(present(eviction.workload)), Metric::kPodsEvicted, eviction.count);
@@ -18,4 +18,4 @@ void PodMetrics::take(const PodCounts& pods) {
     tracks_.step(routes, Metric::kPodsPending, pending - std::exchange(row.pending, pending));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

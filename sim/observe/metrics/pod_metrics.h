@@ -2,7 +2,7 @@
 
 #include "sim/observe/metrics/tracks.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 /// The metrics of each workload's pods.
 class PodMetrics {
@@ -24,4 +24,4 @@ class PodMetrics {
   Table<WorkloadId, WorkloadRow> workloads_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 void RefreshHistory::add(const std::string& group, const RefreshChanged& change, Time now) {
   // Pending is no sure sign of a new task: a rollout that is resumed before it began returns to it.
@@ -19,4 +19,4 @@ void RefreshHistory::add(const std::string& group, const RefreshChanged& change,
   record.percent = change.percent;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

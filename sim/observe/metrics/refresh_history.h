@@ -7,7 +7,7 @@
 #include "sim/model/event.h"
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 struct RefreshRecord {
   struct Pause {
@@ -36,4 +36,4 @@ class RefreshHistory {
   std::vector<RefreshRecord> records_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

@@ -1,6 +1,6 @@
 #include "sim/observe/metrics/refresh_metrics.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 void RefreshMetrics::take(const RefreshChanged& change) {
   const Time now = tracks_.now();
@@ -50,4 +50,4 @@ void RefreshMetrics::update_percent(GroupId id) {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

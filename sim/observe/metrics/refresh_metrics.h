@@ -3,7 +3,7 @@
 #include "sim/observe/metrics/refresh_history.h"
 #include "sim/observe/metrics/tracks.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 /// The metrics of refreshes: their number, length, pauses and progress.
 class RefreshMetrics {
@@ -33,4 +33,4 @@ class RefreshMetrics {
   RefreshHistory history_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

@@ -1,6 +1,6 @@
 #include "sim/observe/metrics/size_metrics.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 SizeMetrics::SizeMetrics(const ScenarioSpec& scenario, Tracks& tracks)
     : tracks_(tracks), groups_(scenario.groups.size()) {
@@ -64,4 +64,4 @@ void SizeMetrics::update_skew(GroupId id, GroupRow& group) {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

@@ -2,7 +2,7 @@
 
 #include "sim/observe/metrics/tracks.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 /// The metrics of a group's sizes, and of how its serving instances compare with them: the
 /// shortfall, and the skew between its zones.
@@ -37,4 +37,4 @@ class SizeMetrics {
   Table<GroupId, GroupRow> groups_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

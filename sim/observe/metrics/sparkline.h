@@ -5,7 +5,7 @@
 #include "sim/model/spec/cloud_spec.h"
 #include "sim/observe/metrics/track.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 /// A level over a run, thinned for a chart: its extremes in each of some equal slices of time.
 /// The level must have no slope, since only its jumps are seen.
@@ -75,4 +75,4 @@ class Sparkline {
   Time lowest_at_{};
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

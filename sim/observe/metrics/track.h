@@ -7,7 +7,7 @@
 
 #include "sim/model/event.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 /// A metric over a whole run. All four are NaN if it was ever unknown.
 struct Stats {
@@ -98,4 +98,4 @@ class Track {
   double integral_ = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

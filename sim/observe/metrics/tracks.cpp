@@ -2,7 +2,7 @@
 
 #include <span>
 
-namespace fleetsim {
+namespace fleetsim::observe {
 namespace {
 
 bool admits(const Selector& selector, const Profile& profile) {
@@ -73,4 +73,4 @@ void Tracks::step_narrowed(const Route& route, double change) const {
     reached->track.step(now(), change, cause_);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

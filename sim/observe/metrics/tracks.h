@@ -7,7 +7,7 @@
 #include "sim/model/journal.h"
 #include "sim/observe/metrics/track.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 struct SelectorTrack {
   Selector selector;
@@ -82,4 +82,4 @@ void for_each_admitted(const Table<GroupId, Row>& rows, const Selector& selector
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

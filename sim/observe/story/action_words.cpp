@@ -5,7 +5,7 @@
 #include "sim/base/check.h"
 #include "sim/base/text/text.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 namespace {
 
 /// "a", "a and b", "a, b and c".
@@ -143,4 +143,4 @@ std::string action_words(const ScenarioSpec& scenario, const ActionTaken& action
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

@@ -5,7 +5,7 @@
 #include "sim/model/event.h"
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 /// What a fault or an operator did, without the name of the group.
 std::string action_words(const ScenarioSpec& scenario, const ActionTaken& action);
@@ -14,4 +14,4 @@ std::string action_words(const ScenarioSpec& scenario, const ActionTaken& action
 std::string place_words(const ScenarioSpec& scenario, const TimelineEntry& entry,
                         std::optional<ZoneId> zone);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

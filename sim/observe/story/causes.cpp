@@ -6,7 +6,7 @@
 
 #include "sim/base/text/text.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 namespace {
 
 /// Events as vertices, with edges from effect to cause.
@@ -129,4 +129,4 @@ std::vector<Chain> CauseRecorder::chains(std::span<const Effects> questions) con
   return answers;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

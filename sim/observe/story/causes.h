@@ -6,7 +6,7 @@
 #include "sim/model/journal.h"
 #include "sim/observe/story/narrator.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 /// One step of a chain of causes.
 struct Link {
@@ -45,4 +45,4 @@ class CauseRecorder final : public Observer {
   EventId last_setback_ = kNoEvent;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

@@ -5,7 +5,7 @@
 #include "sim/base/check.h"
 #include "sim/base/text/text.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 std::string_view explain(ClusterReason why) {
   switch (why) {
@@ -113,4 +113,4 @@ std::string cluster_words(const ScenarioSpec& scenario, const ClusterEvent& even
   return fmt::format("the repair of {} failed, which halts repairs in its pool", node);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

@@ -5,7 +5,7 @@
 #include "sim/model/kube/cluster_event.h"
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 std::string_view explain(ClusterReason why);
 
@@ -13,4 +13,4 @@ std::string_view explain(ClusterReason why);
 std::string cluster_words(const ScenarioSpec& scenario, const ClusterEvent& event,
                           std::optional<std::int64_t> total = std::nullopt);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

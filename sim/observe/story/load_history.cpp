@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::observe {
 namespace {
 
 constexpr std::size_t kLoadMomentsMax = 4;
@@ -81,4 +81,4 @@ std::vector<Overload> OverloadWatch::overloads() const {
   return overloads;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

@@ -9,7 +9,7 @@
 
 #include "sim/observe/expressions/watch.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 /// Demand at least doubled within half an hour.
 struct Spike {
@@ -70,4 +70,4 @@ class OverloadWatch final : public Watch {
   std::vector<Overload> overloads_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

@@ -1,6 +1,6 @@
 #include "sim/observe/story/moments.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 namespace {
 
 /// A notice, the reclaim, the health check and the replacement's boot all fit in this.
@@ -166,4 +166,4 @@ Moment* Moments::merge(const Event& event, std::uint64_t key, int instances) {
   return &moment;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

@@ -6,7 +6,7 @@
 
 #include "sim/model/journal.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 /// An event worth telling, with the others like it that followed.
 struct Moment {
@@ -98,4 +98,4 @@ class Moments final : public Observer {
   std::int64_t failed_ = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

@@ -7,7 +7,7 @@
 #include "sim/observe/story/action_words.h"
 #include "sim/observe/story/cluster_words.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 namespace {
 
 /// Completes "3 instances ...".
@@ -447,4 +447,4 @@ std::string Narrator::words(const GaveUp& gave_up) const {
   return in_group(gave_up.group, "the service stops trying, after failing for too long");
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

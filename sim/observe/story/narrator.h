@@ -7,7 +7,7 @@
 #include "sim/observe/story/moments.h"
 #include "sim/observe/story/rejected_requests.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 /// One line of a story.
 struct Sentence {
@@ -67,4 +67,4 @@ class Narrator {
   const Profiles& profiles_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::observe {
 namespace {
 
 /// How long a rejection still matters: about as long as instances take to boot and warm up, with a
@@ -192,4 +192,4 @@ std::vector<RejectedRequest> RejectedRequests::standing(GroupId group, Time time
   return requests;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

@@ -10,7 +10,7 @@
 
 #include "sim/model/journal.h"
 
-namespace fleetsim {
+namespace fleetsim::observe {
 
 /// Whether something calls for more capacity, for less, or for either.
 struct Direction {
@@ -82,4 +82,4 @@ class RejectedRequests final : public Observer {
   std::deque<RejectedRequest> earlier_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::observe

@@ -1,6 +1,6 @@
 #include "sim/providers/alibaba/assumptions.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 const AssumptionTable& assumption_table() {
   using namespace assumption_rows;
@@ -139,4 +139,4 @@ const AssumptionTable& assumption_table() {
   return table;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -2,7 +2,7 @@
 
 #include "sim/model/assumptions.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// What Alibaba Cloud leaves undocumented, beyond what shared code depends on.
 enum class OwnAssumption : std::uint8_t {
@@ -52,4 +52,4 @@ enum class CooldownStarter : std::uint8_t { kAlarm, kAnyRule };
 
 const AssumptionTable& assumption_table();
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 Duration minimum_top_up(Timestamp created, Timestamp released, double vcpus) {
   Duration minimum = 2 * kMinute;
@@ -25,4 +25,4 @@ Timestamp end_of_term(Timestamp bought, int months) {
   return expiry.time_since_epoch() + kDay - kChinaOffset;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -2,7 +2,7 @@
 
 #include "sim/model/provider.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// BILL-3: the time that is added to an on-demand instance's last clock hour.
 Duration minimum_top_up(Timestamp created, Timestamp released, double vcpus);
@@ -18,4 +18,4 @@ inline constexpr MarketRules kMarketRules{.spot_notice = 5 * kMinute,
 /// How long a new spot instance is safe from reclaim, unless `spot_duration` says otherwise.
 inline constexpr Duration kDefaultSpotProtection = kHour;
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -2,16 +2,16 @@
 
 #include "sim/model/provider.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 // The parts of the provider. Each is defined in the subfolder for its job.
 
-const ControllerFactory& controller_factory();
-const CitationRules& citation_rules();
+const run::ControllerFactory& controller_factory();
+const run::CitationRules& citation_rules();
 const KubernetesRules& kubernetes_rules();
-const PoolManagerFactory& pool_manager_factory();
-const ScenarioFormat& scenario_format();
-const Translator& translator();
-const DrillAdvisor& drill_advisor();
+const kube::PoolManagerFactory& pool_manager_factory();
+const input::ScenarioFormat& scenario_format();
+const import::Translator& translator();
+const study::DrillAdvisor& drill_advisor();
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -5,9 +5,9 @@
 #include "sim/providers/alibaba/parts.h"
 #include "sim/providers/alibaba/spellings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
-const Provider& alibaba_provider() {
+const Provider& provider() {
   static const Provider provider{.name = "alibaba",
                                  .assumptions = assumption_table(),
                                  .market = kMarketRules,
@@ -28,4 +28,4 @@ const Provider& alibaba_provider() {
   return provider;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

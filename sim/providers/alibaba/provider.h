@@ -2,9 +2,9 @@
 
 #include "sim/model/provider.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// Alibaba Cloud: Auto Scaling, and the node pools of its Kubernetes service, ACK.
-const Provider& alibaba_provider();
+const Provider& provider();
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

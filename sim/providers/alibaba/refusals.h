@@ -2,7 +2,7 @@
 
 #include "sim/model/refusal.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// The service's error codes, each with the reason in our own words.
 namespace refusal {
@@ -53,4 +53,4 @@ inline constexpr Refusal kNoWayBack{
 
 }  // namespace refusal
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

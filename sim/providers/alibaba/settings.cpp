@@ -1,6 +1,6 @@
 #include "sim/providers/alibaba/settings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 const OwnSettings& own_settings(const GroupSettings& settings) {
   static const OwnSettings defaults;
@@ -28,4 +28,4 @@ void set_own_settings(GroupSettings& settings, OwnSettings own) {
   settings.own = std::move(own);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

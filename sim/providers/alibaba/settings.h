@@ -6,7 +6,7 @@
 #include "sim/base/patch.h"
 #include "sim/model/spec/group_settings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 enum class ZonePolicy : std::uint8_t { kPriority, kBalance, kCostOptimized, kComposable };
 constexpr auto names(ZonePolicy) {
@@ -88,4 +88,4 @@ void set_own(Patch<GroupSettings>& patch, Member OwnSettings::*member, Value val
   });
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

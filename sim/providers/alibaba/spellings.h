@@ -2,7 +2,7 @@
 
 #include "sim/base/names.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 // The service's names for the values of the shared enumerations, in their order.
 
@@ -21,4 +21,4 @@ inline constexpr auto kHealthCheckNames = words("NONE", "ECS", "LOAD_BALANCER");
 inline constexpr auto kProcessNames =
     words("ScaleOut", "ScaleIn", "HealthCheck", "AlarmNotification", "ScheduledAction");
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -10,12 +10,17 @@
 #include "sim/report/wording/phrases.h"
 #include "sim/report/wording/variants.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
+
+using study::Estimate;
+using study::Result;
+
 namespace {
 
 /// The mean, then the ends of its interval.
 Json reach_json(const Estimate& estimate) {
-  const Interval interval = estimate.ci95.value_or(Interval{estimate.mean, estimate.mean});
+  const study::Interval interval =
+      estimate.ci95.value_or(study::Interval{estimate.mean, estimate.mean});
   return {json_number(estimate.mean), json_number(interval.low), json_number(interval.high)};
 }
 
@@ -28,7 +33,7 @@ class CaseBlocks {
     if (!case_name.empty()) suffix_ = " in " + names_.of_file(case_name);
   }
 
-  void add_table(std::span<const Sketch> sketches) {
+  void add_table(std::span<const study::Sketch> sketches) {
     Page::Row header = names_.header();
     header.insert(header.begin(), "#");
     for (const ComparedFigure& compared : compared_)
@@ -100,7 +105,7 @@ std::string name_extremes(const std::vector<Results>& variants, std::span<const 
   const auto risk_of = [&](const Results& variant) {
     double sum = 0;
     for (const Result* result : variant) sum += estimate_of(*result, risk).mean;
-    return risk.stat == Stat::kMean ? sum / static_cast<double>(variant.size()) : sum;
+    return risk.stat == study::Stat::kMean ? sum / static_cast<double>(variant.size()) : sum;
   };
   const auto cost_of = [](const Results& variant) {
     return std::fmin(total_cost(variant), kNoLimit);
@@ -111,7 +116,7 @@ std::string name_extremes(const std::vector<Results>& variants, std::span<const 
       variants, {}, [&](const Results& each) { return std::pair(risk_of(each), cost_of(each)); });
   const VariantNames names(results);
   const auto describe = [&](std::string_view title, const Results& variant) {
-    const Subject& subject = variant[0]->subject;
+    const study::Subject& subject = variant[0]->subject;
     const double cost = total_cost(variant);
     return fmt::format("{}: {}. Cost {}; {}: {}.", title, names.label_of(*variant[0]),
                        variant.size() == 1 ? describe_cost(cost, subject)
@@ -178,7 +183,7 @@ void add_differences(HtmlPage& page, std::span<const Result> results) {
 }
 
 std::string comparison_html_page(std::span<const Result> results,
-                                 std::span<const Sketch> sketches) {
+                                 std::span<const study::Sketch> sketches) {
   const std::vector<Results> cases = by_case(results);
   const bool is_one_scenario = !VariantNames(results).names_files() && cases.size() == 1;
   HtmlPage page(
@@ -196,4 +201,4 @@ std::string comparison_html_page(std::span<const Result> results,
   return page.finish();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

@@ -4,13 +4,14 @@
 
 #include "sim/report/html/html_page.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 
-Json point_json(const std::string& label, const Estimate& cost, const Estimate& risk, bool passed);
+Json point_json(const std::string& label, const study::Estimate& cost, const study::Estimate& risk,
+                bool passed);
 /// A chart of such points; `cost` and `risk` label its axes.
 void add_front(HtmlPage& page, Json points, const std::string& cost, const std::string& risk);
 
 /// For each case, how its variants differ from the first.
-void add_differences(HtmlPage& page, std::span<const Result> results);
+void add_differences(HtmlPage& page, std::span<const study::Result> results);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

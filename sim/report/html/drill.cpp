@@ -7,12 +7,15 @@
 #include "sim/report/html/html_pages.h"
 #include "sim/study/drill/findings.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
+
+using study::DrillRow;
+
 namespace {
 
-void add_findings(HtmlPage& page, const Drill& drill) {
+void add_findings(HtmlPage& page, const study::Drill& drill) {
   Json rows;
-  for (const DrillFinding& finding : drill.findings) {
+  for (const study::DrillFinding& finding : drill.findings) {
     Json id{{"text", finding.id()}, {"note", finding.is_accepted ? "accepted" : ""}};
     if (finding.is_worse && !finding.is_accepted) id["alarm"] = "WORSE";
     const std::string outcome = describe_fix_search(finding, drill.subject);
@@ -24,22 +27,23 @@ void add_findings(HtmlPage& page, const Drill& drill) {
 }
 
 Json drill_name_cell(const DrillRow& row) {
-  const DrillSide& side = present(row.after);
+  const study::DrillSide& side = present(row.after);
   std::string note = side.refusal.empty() ? side.spared : "refused: " + side.refusal;
   if (!side.unfinished_refresh.empty()) note = "does not finish";
-  if (row.fault == DrillFault::kNone && side.unserved_share > 0) note = describe_unserved(side);
+  if (row.fault == study::DrillFault::kNone && side.unserved_share > 0)
+    note = study::describe_unserved(side);
   if (note.empty() && row.is_what_if) note = "what-if";
   if (!side.failed_expectations.empty()) note = side.failed_expectations[0];
-  if (note.empty() && row.change == DrillChange::kBetter) note = "better";
+  if (note.empty() && row.change == study::DrillChange::kBetter) note = "better";
   Json cell{{"text", label_of(row)}, {"note", note}};
   if (!side.failed_expectations.empty()) cell["alarm"] = verdict_word(false);
-  if (row.change == DrillChange::kWorse) cell["alarm"] = "WORSE";
+  if (row.change == study::DrillChange::kWorse) cell["alarm"] = "WORSE";
   return cell;
 }
 
 /// Takes the sketches that it uses off the front of `sketches`.
 void add_group(HtmlPage& page, std::span<const DrillRow> drills,
-               std::span<const Sketch>& sketches) {
+               std::span<const study::Sketch>& sketches) {
   const bool compares =
       std::ranges::any_of(drills, [](const DrillRow& row) { return row.before.has_value(); });
   Page::Row header{"Drill", "Lowest capacity", "Recovery", "Cost"};
@@ -64,9 +68,9 @@ void add_group(HtmlPage& page, std::span<const DrillRow> drills,
 
 }  // namespace
 
-std::string drill_html_page(const Drill& drill, std::span<const Sketch> sketches) {
-  const Subject& subject = drill.subject;
-  const Result caveats = caveats_of(drill);
+std::string drill_html_page(const study::Drill& drill, std::span<const study::Sketch> sketches) {
+  const study::Subject& subject = drill.subject;
+  const study::Result caveats = caveats_of(drill);
 
   HtmlPage page("drill", "Drill of " + subject.name,
                 fmt::format("{}, seed {}, {}", format_duration(subject.duration), subject.seed,
@@ -76,7 +80,7 @@ std::string drill_html_page(const Drill& drill, std::span<const Sketch> sketches
   if (drill.regressions + drill.failed_drills > 0 || !drill.passed) passed = false;
   if (!passed && drill.findings.empty() && drill.groups_not_tested == 0) passed = true;
   page.verdict(passed, drill_headline(drill));
-  for (const DrillFinding& finding : drill.findings) {
+  for (const study::DrillFinding& finding : drill.findings) {
     if (finding.is_regression()) page.remark(fmt::format("{}: {}.", finding.id(), finding.message));
   }
   add_findings(page, drill);
@@ -94,4 +98,4 @@ std::string drill_html_page(const Drill& drill, std::span<const Sketch> sketches
   return page.finish();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

@@ -5,7 +5,7 @@
 #include "sim/report/html/assets/shell.h"
 #include "sim/report/wording/phrases.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 
 HtmlPage::HtmlPage(std::string_view command, const std::string& title,
                    const std::string& conditions)
@@ -34,9 +34,9 @@ Json& HtmlPage::table(const std::string& heading, const Page::Row& header, Json 
   return block;
 }
 
-void HtmlPage::caveats(std::span<const Result> results) {
+void HtmlPage::caveats(std::span<const study::Result> results) {
   std::vector<Page::Row> warnings;
-  for (const Result& result : results) {
+  for (const study::Result& result : results) {
     for (const Warning& warning : result.warnings) {
       const Page::Row row{std::string(name_of(warning.code)), warning.path, warning.message};
       if (!result.subject.allows(warning.code) && std::ranges::count(warnings, row) == 0)
@@ -65,17 +65,17 @@ std::string HtmlPage::finish() const {
       .append(shell.substr(place + kPlace.size()));
 }
 
-Json curves_json(const Curves& curves) {
+Json curves_json(const study::Curves& curves) {
   Json rows = Json::array();
-  for (const Curves::Row& row : curves.rows()) {
+  for (const study::Curves::Row& row : curves.rows()) {
     Json& json = rows.emplace_back(Json::array({json_seconds(row.at)}));
     for (const double value : row.values) json.push_back(json_number(value));
   }
   return rows;
 }
 
-Json sketch_cell(const Sketch& sketch) {
+Json sketch_cell(const study::Sketch& sketch) {
   return sketch ? Json{{"sketch", curves_json(*sketch)}} : Json("");
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

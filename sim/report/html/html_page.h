@@ -8,7 +8,7 @@
 #include "sim/report/text/page.h"
 #include "sim/study/charts/report_charts.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 
 /// A report as data, which the page's script turns into elements (assets/report.js). Since nothing
 /// here is ever markup, a user's text stays text.
@@ -26,7 +26,7 @@ class HtmlPage {
   Json& table(const std::string& heading, const Page::Row& header, Json rows,
               const std::string& note = "");
   /// The warnings, and the assumptions that the results rest on.
-  void caveats(std::span<const Result> results);
+  void caveats(std::span<const study::Result> results);
 
   std::string finish() const;
 
@@ -35,18 +35,18 @@ class HtmlPage {
 };
 
 /// Rows of the time in seconds, then each value.
-Json curves_json(const Curves& curves);
+Json curves_json(const study::Curves& curves);
 
 /// A table's cell, which is empty if the run was not drawn.
-Json sketch_cell(const Sketch& sketch);
+Json sketch_cell(const study::Sketch& sketch);
 inline constexpr const char* kSketchNote =
     "Each chart shows capacity in service against desired (dashed) in the worst run.";
 
 /// The refused actions and the expectations, failures first, each with the command that replays it.
 /// A failure has its full explanation if `failures` has one, and otherwise its chain of causes.
-Json checks_json(const Result& result, const FailureAccounts& failures);
+Json checks_json(const study::Result& result, const study::FailureAccounts& failures);
 
 /// The main figures, the expectations, the charts and a lane for each instance.
-void add_run_blocks(HtmlPage& page, const Result& result, const RunCharts& charts);
+void add_run_blocks(HtmlPage& page, const study::Result& result, const study::RunCharts& charts);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

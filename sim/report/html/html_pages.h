@@ -7,13 +7,14 @@
 
 #include "sim/study/charts/report_charts.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 
-std::string run_html_page(const Result& result, const RunCharts& charts);
-std::string hunt_html_page(const Hunt& hunt, const RunCharts& charts);
-std::string drill_html_page(const Drill& drill, std::span<const Sketch> sketches);
-std::string suite_html_page(const Suite& suite, std::span<const SuiteEntry> entries);
-std::string comparison_html_page(std::span<const Result> results, std::span<const Sketch> sketches);
-std::string optimum_html_page(const Optimum& optimum, const OptimumCharts& charts);
+std::string run_html_page(const study::Result& result, const study::RunCharts& charts);
+std::string hunt_html_page(const study::Hunt& hunt, const study::RunCharts& charts);
+std::string drill_html_page(const study::Drill& drill, std::span<const study::Sketch> sketches);
+std::string suite_html_page(const study::Suite& suite, std::span<const study::SuiteEntry> entries);
+std::string comparison_html_page(std::span<const study::Result> results,
+                                 std::span<const study::Sketch> sketches);
+std::string optimum_html_page(const study::Optimum& optimum, const study::OptimumCharts& charts);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

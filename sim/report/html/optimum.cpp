@@ -7,15 +7,15 @@
 #include "sim/report/wording/phrases.h"
 #include "sim/report/wording/trade_offs.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 namespace {
 
-void add_trade_offs(HtmlPage& page, const Optimum& optimum, const Standing& shown) {
+void add_trade_offs(HtmlPage& page, const study::Optimum& optimum, const study::Standing& shown) {
   TradeOffs table = trade_offs_of(optimum);
   Json points = Json::array();
-  for (const Standing* standing : table.standings) {
+  for (const study::Standing* standing : table.standings) {
     Page::Row& row = table.rows[points.size()];
-    points.push_back(point_json(settings_label(standing->settings()), standing->objective,
+    points.push_back(point_json(study::settings_label(standing->settings()), standing->objective,
                                 standing->risk, standing->passed()));
     points.back()["chosen"] = standing == &shown;
     row.insert(row.begin(), std::to_string(points.size()));
@@ -31,10 +31,10 @@ void add_trade_offs(HtmlPage& page, const Optimum& optimum, const Standing& show
 
 }  // namespace
 
-std::string optimum_html_page(const Optimum& optimum, const OptimumCharts& charts) {
-  const Standing& shown = present(optimum.answer());
-  const Result& representative = shown.representative_case();
-  const std::string label = settings_label(representative.subject.settings);
+std::string optimum_html_page(const study::Optimum& optimum, const study::OptimumCharts& charts) {
+  const study::Standing& shown = present(optimum.answer());
+  const study::Result& representative = shown.representative_case();
+  const std::string label = study::settings_label(representative.subject.settings);
   HtmlPage page("optimize", representative.subject.name, conditions_of(representative));
   if (optimum.best) {
     const std::string value = optimum.objective == name_of(Metric::kCost)
@@ -64,4 +64,4 @@ std::string optimum_html_page(const Optimum& optimum, const OptimumCharts& chart
   return page.finish();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

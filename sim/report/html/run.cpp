@@ -9,16 +9,21 @@
 #include "sim/report/wording/losses.h"
 #include "sim/report/wording/phrases.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
+
+using study::Result;
+using study::RunCharts;
+using study::Stat;
+
 namespace {
 
-void add_tiles(HtmlPage& page, const Result& result, const Story& story) {
+void add_tiles(HtmlPage& page, const Result& result, const run::Story& story) {
   Json tiles = Json::array();
   const auto mean = [&](Metric metric, Stat stat) { return result.of(metric, stat).mean; };
   const auto show = [&](Metric metric, Stat stat) { return format_number(mean(metric, stat)); };
   const auto add = [&](const char* label, Metric metric, Stat stat, const std::string& unit,
                        const std::string& note) {
-    const Estimate& estimate = result.of(metric, stat);
+    const study::Estimate& estimate = result.of(metric, stat);
     tiles.push_back({{"label", label},
                      {"figure", fmt::format("{}.{}", name_of(metric), name_of(stat))},
                      {"value", format_estimate(estimate)},
@@ -70,13 +75,13 @@ void add_tiles(HtmlPage& page, const Result& result, const Story& story) {
 }
 
 /// The verdict's chain of causes, in the form of an explanation.
-Account chain_account(const ExpectationResult& judged) {
-  Account account{"What led to it?"};
-  for (const Sentence& step : judged.chain) account.steps.push_back({step.at, step.text});
+run::Account chain_account(const study::ExpectationResult& judged) {
+  run::Account account{"What led to it?"};
+  for (const observe::Sentence& step : judged.chain) account.steps.push_back({step.at, step.text});
   return account;
 }
 
-void add_zones(HtmlPage& page, const Result& result, std::span<const Sketch> sketches) {
+void add_zones(HtmlPage& page, const Result& result, std::span<const study::Sketch> sketches) {
   const Loss loss = loss_of(result);
   Json rows;
   for (std::size_t zone = 0; zone < result.zones.size(); ++zone) {
@@ -97,7 +102,7 @@ void add_zones(HtmlPage& page, const Result& result, std::span<const Sketch> ske
 /// Instances share most of their sentences and settings, so these are listed once and numbered.
 class Phrasebook {
  public:
-  Json entry_of(const Step& step) {
+  Json entry_of(const run::Step& step) {
     return {json_seconds(step.at), number_of(step.text), number_of(step.settings)};
   }
   Json phrases = Json::array();
@@ -112,11 +117,11 @@ class Phrasebook {
   std::map<std::string, std::size_t> numbers_;
 };
 
-void add_lanes(Json& timeline, const Recording& recording, const ScenarioSpec& scenario) {
+void add_lanes(Json& timeline, const study::Recording& recording, const ScenarioSpec& scenario) {
   Phrasebook book;
   Json& lanes = timeline["lanes"] = Json::array();
   auto account = recording.accounts.begin();
-  for (const InstanceHistory& history : recording.histories) {
+  for (const run::InstanceHistory& history : recording.histories) {
     const GroupSpec& group = scenario.groups[history.labels.group];
     Json lane{{"name", group.instance_name(history.name)},
               {"zone", index_of(history.labels.zone)},
@@ -126,8 +131,8 @@ void add_lanes(Json& timeline, const Recording& recording, const ScenarioSpec& s
       lane["states"].push_back({json_seconds(since), index_of(state), index_of(image)});
     for (const auto end = account + 2; account != end; ++account) {
       Json told{account->question, Json::array(), Json::array()};
-      for (const Step& reason : account->reasons) told[1].push_back(book.entry_of(reason));
-      for (const Step& step : account->steps) told[2].push_back(book.entry_of(step));
+      for (const run::Step& reason : account->reasons) told[1].push_back(book.entry_of(reason));
+      for (const run::Step& step : account->steps) told[2].push_back(book.entry_of(step));
       lane["accounts"].push_back(std::move(told));
     }
     lanes.push_back(std::move(lane));
@@ -137,11 +142,11 @@ void add_lanes(Json& timeline, const Recording& recording, const ScenarioSpec& s
   timeline["groups"] = list_of(scenario.groups, [](const GroupSpec& group) { return group.name; });
 }
 
-Json spread_over_time_json(const SpreadOverTime& spread) {
+Json spread_over_time_json(const study::SpreadOverTime& spread) {
   Json list = Json::array();
-  for (const PercentileBands& bands : spread.metrics) {
+  for (const study::PercentileBands& bands : spread.metrics) {
     Json& json = list.emplace_back(Json{{"metric", name_of(bands.metric)}, {"runs", spread.runs}});
-    for (const Estimate& slice : bands.slices)
+    for (const study::Estimate& slice : bands.slices)
       json["slices"].push_back(
           {json_number(slice.p5), json_number(slice.p50), json_number(slice.p95)});
   }
@@ -149,12 +154,12 @@ Json spread_over_time_json(const SpreadOverTime& spread) {
 }
 
 void add_timeline(HtmlPage& page, const RunCharts& charts) {
-  const Recording& recording = charts.recording;
+  const study::Recording& recording = charts.recording;
   Json& timeline = page.add("timeline", "Over time");
   timeline["duration"] = json_seconds(charts.scenario->duration);
   timeline["fans"] = spread_over_time_json(charts.spread);
   timeline["run"] = charts.run.run;
-  for (const Panel& panel : recording.panels) {
+  for (const study::Panel& panel : recording.panels) {
     timeline["panels"].push_back({{"kind", name_of(panel.kind)},
                                   {"title", panel.title},
                                   {"labels", panel.labels},
@@ -163,7 +168,7 @@ void add_timeline(HtmlPage& page, const RunCharts& charts) {
                                   {"rows", curves_json(panel.curves)}});
   }
   timeline["bands"] = Json::array();
-  for (const Annotation& annotation : recording.annotations) {
+  for (const study::Annotation& annotation : recording.annotations) {
     timeline["bands"].push_back({{"kind", name_of(annotation.kind)},
                                  {"from", json_seconds(annotation.from)},
                                  {"until", json_seconds(annotation.until)},
@@ -179,7 +184,7 @@ void add_figures(HtmlPage& page, const Result& result) {
   std::vector<Page::Row> rows;
   for (std::size_t index = 0; index < result.subject.figures.size(); ++index) {
     Page::Row& row = rows.emplace_back(Page::Row{result.subject.figures[index].name});
-    for (const Estimate& estimate : result.figures()[index])
+    for (const study::Estimate& estimate : result.figures()[index])
       row.push_back(format_number(estimate.mean, kDigits));
   }
   page.table("All figures", {"Metric", "Lowest", "Highest", "Mean", "At the end"}, rows,
@@ -188,7 +193,7 @@ void add_figures(HtmlPage& page, const Result& result) {
 
 }  // namespace
 
-Json checks_json(const Result& result, const FailureAccounts& failures) {
+Json checks_json(const Result& result, const study::FailureAccounts& failures) {
   Json checks = Json::array();
   for (const auto& [refusal, run] : result.refusals) {
     if (!refusal.fails_run) continue;
@@ -200,7 +205,7 @@ Json checks_json(const Result& result, const FailureAccounts& failures) {
   }
   for (const bool passed : {false, true}) {
     for (std::size_t expectation = 0; expectation < result.expectations.size(); ++expectation) {
-      const ExpectationResult& judged = result.expectations[expectation];
+      const study::ExpectationResult& judged = result.expectations[expectation];
       if (judged.passed != passed) continue;
       Json& check =
           checks.emplace_back(Json{{"passed", passed},
@@ -220,7 +225,7 @@ Json checks_json(const Result& result, const FailureAccounts& failures) {
 }
 
 void add_run_blocks(HtmlPage& page, const Result& result, const RunCharts& charts) {
-  const Recording& recording = charts.recording;
+  const study::Recording& recording = charts.recording;
   add_tiles(page, result, recording.story);
   if (result.is_judged())
     page.add("checks", "Expectations")["checks"] = checks_json(result, charts.failures);
@@ -228,7 +233,7 @@ void add_run_blocks(HtmlPage& page, const Result& result, const RunCharts& chart
   add_timeline(page, charts);
 
   std::vector<Page::Row> moments;
-  for (const Sentence& moment : recording.story.moments)
+  for (const observe::Sentence& moment : recording.story.moments)
     moments.push_back({format_duration(moment.at), moment.text});
   page.table("Key moments", {"Time", "What happened"}, moments,
              recording.story.has_more_moments ? "`--events FILE` has the rest." : "")["prose"] =
@@ -238,7 +243,8 @@ void add_run_blocks(HtmlPage& page, const Result& result, const RunCharts& chart
 
 std::string run_html_page(const Result& result, const RunCharts& charts) {
   HtmlPage page("run", result.subject.name, conditions_of(result));
-  const auto failed = std::ranges::find(result.expectations, false, &ExpectationResult::passed);
+  const auto failed =
+      std::ranges::find(result.expectations, false, &study::ExpectationResult::passed);
   const std::string note =
       failed == result.expectations.end()
           ? ""
@@ -256,12 +262,12 @@ std::string run_html_page(const Result& result, const RunCharts& charts) {
   return page.finish();
 }
 
-std::string hunt_html_page(const Hunt& hunt, const RunCharts& charts) {
+std::string hunt_html_page(const study::Hunt& hunt, const RunCharts& charts) {
   HtmlPage page("hunt", hunt.baseline.subject.name, conditions_of(hunt.baseline));
   // A hunt that finds nothing proves nothing, so it is not shown as a pass.
   page.verdict(hunt.passed() ? std::nullopt : std::optional(false), headline_of(hunt),
                hunt.fails_unaided ? "" : effort_of(hunt));
-  if (const std::optional<Weakness>& weakness = hunt.weakness) {
+  if (const std::optional<study::Weakness>& weakness = hunt.weakness) {
     page.table("The faults", {"Time", "Fault", "Why then"}, fault_rows(*weakness))["prose"] = true;
     page.add("accounts", "Why they break it")["accounts"] = accounts_json(weakness->accounts);
     add_run_blocks(page, weakness->result, charts);
@@ -273,4 +279,4 @@ std::string hunt_html_page(const Hunt& hunt, const RunCharts& charts) {
   return page.finish();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

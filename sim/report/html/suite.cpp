@@ -8,7 +8,11 @@
 #include "sim/report/wording/phrases.h"
 #include "sim/report/wording/variants.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
+
+using study::Result;
+using study::SuiteEntry;
+
 namespace {
 
 /// What `--vary-assumptions` found.
@@ -16,7 +20,7 @@ void add_flips(HtmlPage& page, std::span<const Result> results) {
   std::vector<Page::Row> rows;
   for (const Result& result : results) {
     if (!result.sensitivity) continue;
-    for (const VerdictFlip& flip : result.sensitivity->flips)
+    for (const study::VerdictFlip& flip : result.sensitivity->flips)
       rows.push_back(
           {name_of_test(result.subject), flipped_verdict(result, flip), describe(result, flip)});
   }
@@ -38,10 +42,10 @@ Json figure_cell(const std::string& text, const std::string& note) {
 }
 
 /// A sketch keeps the lowest point of each slice of time, so its lowest is that of the whole run.
-std::string when_lowest(const Sketch& sketch, const Result& result) {
+std::string when_lowest(const study::Sketch& sketch, const Result& result) {
   if (!sketch) return "";
-  const Curves::Row& lowest = *std::ranges::min_element(
-      sketch->rows(), {}, [](const Curves::Row& row) { return row.values[0]; });
+  const study::Curves::Row& lowest = *std::ranges::min_element(
+      sketch->rows(), {}, [](const study::Curves::Row& row) { return row.values[0]; });
   std::string at = "at " + format_duration(lowest.at);
   if (result.runs == 1) return at;
   return fmt::format("worst run: {} {}", format_number(lowest.values[0]), at);
@@ -54,14 +58,14 @@ void add_scenarios(HtmlPage& page, std::span<const SuiteEntry> entries) {
   for (const auto& [result, sketch, failures] : entries) {
     const std::size_t index = rows.size();
     const Loss loss = loss_of(*result);
-    const double cost = result->of(Metric::kCost, Stat::kFinal).mean;
+    const double cost = result->of(Metric::kCost, study::Stat::kFinal).mean;
     Json name{{"text", name_of_test(result->subject)}};
     if (!result->passed) name["link"] = anchor_of(index);
     rows.push_back(Json::array(
         {std::move(name),
          {{"passed", result->passed}, {"note", verdict_note(*result)}},
          figure_cell(format_estimate(result->of(loss.metric, loss.stat)), loss.label),
-         figure_cell(format_estimate(result->of(Metric::kCapacity, Stat::kMin)),
+         figure_cell(format_estimate(result->of(Metric::kCapacity, study::Stat::kMin)),
                      when_lowest(sketch, *result)),
          figure_cell(format_number(cost, 4), std::isnan(cost) ? "" : cost_unit(result->subject)),
          sketch_cell(sketch)}));
@@ -93,7 +97,7 @@ void add_failures(HtmlPage& page, std::span<const SuiteEntry> failed) {
 
 }  // namespace
 
-std::string suite_html_page(const Suite& suite, std::span<const SuiteEntry> entries) {
+std::string suite_html_page(const study::Suite& suite, std::span<const SuiteEntry> entries) {
   const std::span<const SuiteEntry> failed =
       entries.first(index_of(std::ranges::count(suite.results, false, &Result::passed)));
 
@@ -108,7 +112,7 @@ std::string suite_html_page(const Suite& suite, std::span<const SuiteEntry> entr
     page.remark(name_of_test(result->subject) + ": " + verdict_note(*result));
     for (const std::string& line : rejection_lines(*result)) page.remark(line);
   }
-  for (const Rejection& file : suite.rejected)
+  for (const study::Rejection& file : suite.rejected)
     page.add("command", "Errors in " + file.file)["text"] = file.message;
   add_scenarios(page, entries);
   add_metrics(page, entries);
@@ -118,4 +122,4 @@ std::string suite_html_page(const Suite& suite, std::span<const SuiteEntry> entr
   return page.finish();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

@@ -2,10 +2,10 @@
 #include "sim/report/drill_report.h"
 #include "sim/report/json/result_json.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 namespace {
 
-Json damage_json(const Damage& damage) {
+Json damage_json(const study::Damage& damage) {
   return {{"target_capacity", json_number(damage.target)},
           {"lowest_capacity", json_number(damage.lowest)},
           {"lowest_share", json_number(damage.lowest_share())},
@@ -13,7 +13,7 @@ Json damage_json(const Damage& damage) {
           {"recovery_s", or_null(damage.recovery, json_seconds)}};
 }
 
-Json drill_side_json(const DrillSide& side) {
+Json drill_side_json(const study::DrillSide& side) {
   Json json = damage_json(side);
   json.update({{"struck_at_s", json_seconds(side.struck_at)},
                {"cost", json_number(side.cost)},
@@ -25,13 +25,13 @@ Json drill_side_json(const DrillSide& side) {
 }
 
 /// Expectations are judged only after the plan.
-Json drill_after_json(const DrillSide& side) {
+Json drill_after_json(const study::DrillSide& side) {
   Json json = drill_side_json(side);
   json["failed_expectations"] = side.failed_expectations;
   return json;
 }
 
-Json drill_row_json(const DrillRow& row) {
+Json drill_row_json(const study::DrillRow& row) {
   return {{"group", row.group},
           {"drill", name_of(row.fault)},
           {"detail", text_or_null(row.detail)},
@@ -43,7 +43,7 @@ Json drill_row_json(const DrillRow& row) {
           {"after", or_null(row.after, drill_after_json)}};
 }
 
-Json fix_json(const DrillFix& fix) {
+Json fix_json(const study::DrillFix& fix) {
   Json json{{"settings", fix.settings},
             {"resolves", fix.resolves},
             {"cost_without", json_number(fix.cost_without)},
@@ -52,7 +52,7 @@ Json fix_json(const DrillFix& fix) {
   return json;
 }
 
-Json drill_finding_json(const DrillFinding& finding, const Subject& subject) {
+Json drill_finding_json(const study::DrillFinding& finding, const study::Subject& subject) {
   const std::string remedy =
       finding.fix ? fix_flags(*finding.fix) + " (" + describe_fix_search(finding, subject) + ")"
                   : finding.advice;
@@ -68,9 +68,9 @@ Json drill_finding_json(const DrillFinding& finding, const Subject& subject) {
 
 }  // namespace
 
-std::string drill_json(const Drill& drill) {
-  const Subject& subject = drill.subject;
-  const auto finding_json = [&](const DrillFinding& finding) {
+std::string drill_json(const study::Drill& drill) {
+  const study::Subject& subject = drill.subject;
+  const auto finding_json = [&](const study::DrillFinding& finding) {
     return drill_finding_json(finding, subject);
   };
   return json_document({{"name", subject.name},
@@ -90,4 +90,4 @@ std::string drill_json(const Drill& drill) {
                         {"assumptions", assumptions_json(drill.assumptions_used, subject)}});
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

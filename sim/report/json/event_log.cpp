@@ -6,7 +6,7 @@
 #include "sim/observe/story/narrator.h"
 #include "sim/report/json/json.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 namespace {
 
 /// Adds to a line the fields of each kind of event.
@@ -64,7 +64,7 @@ class LineWriter {
     about_group("activity", activity.group);
     line_["kind"] = name_of(activity.kind);
     line_["status"] = name_of(activity.status);
-    line_["reason"] = explain(activity);
+    line_["reason"] = observe::explain(activity);
     if (activity.refusal) line_["code"] = activity.refusal->code;
     if (activity.status == ActivityStatus::kInProgress) return;
     line_["done"] = activity.done;
@@ -89,7 +89,7 @@ class LineWriter {
     constexpr auto kKinds = words("alarm", "rule", "task", "task_dropped", "custom");
     about_group("policy", fired.group);
     line_["kind"] = kKinds[index_of(fired.kind)];
-    line_["name"] = Narrator(scenario_, profiles_).name_of_policy(fired);
+    line_["name"] = observe::Narrator(scenario_, profiles_).name_of_policy(fired);
     line_["value"] = json_number(fired.value);
   }
 
@@ -103,7 +103,7 @@ class LineWriter {
     line_[happening.kind == ClusterEvent::Kind::kBackOff ? "for_s" : "count"] = happening.count;
     if (happening.why == ClusterReason::kNone) return;
     line_["why"] = name_of(happening.why);
-    line_["reason"] = explain(happening.why);
+    line_["reason"] = observe::explain(happening.why);
   }
 
   void operator()(const GaveUp& gave_up) { about_group("gave_up", gave_up.group); }
@@ -153,4 +153,4 @@ void EventLog::on_event(const Event& event, const Profiles& profiles) {
   sink_(dump(line) + "\n");
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

@@ -7,7 +7,7 @@
 #include "sim/model/journal.h"
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 
 using TextSink = std::function<void(std::string_view)>;
 
@@ -25,4 +25,4 @@ class EventLog final : public Observer {
   bool is_first_line_ = true;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

@@ -2,15 +2,15 @@
 #include "sim/report/hunt_report.h"
 #include "sim/report/json/result_json.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 namespace {
 
 /// The faults as the entries of a scenario's timeline.
-Json faults_json(const Weakness& weakness) {
+Json faults_json(const study::Weakness& weakness) {
   const ScenarioSpec& scenario = *weakness.trial.scenario;
   auto entry = scenario.timeline.end() - std::ssize(weakness.faults);
   Json list = Json::array();
-  for (const Fault& fault : weakness.faults) {
+  for (const study::Fault& fault : weakness.faults) {
     Json json{
         {"name", (entry++)->name}, {"at", duration_literal(fault.at)}, {"do", name_of(fault.kind)}};
     if (fault.zone) json["zone"] = scenario.cloud.zones[*fault.zone];
@@ -23,7 +23,7 @@ Json faults_json(const Weakness& weakness) {
   return list;
 }
 
-Json budget_json(const HuntBudget& budget) {
+Json budget_json(const study::HuntBudget& budget) {
   return {{"simulations", budget.runs},
           {"faults", budget.faults},
           {"kinds", list_of(budget.kinds, [](Verb kind) { return name_of(kind); })},
@@ -33,8 +33,8 @@ Json budget_json(const HuntBudget& budget) {
           {"blind", budget.is_blind}};
 }
 
-Json weakness_json(const Weakness& weakness) {
-  Result result = weakness.result;
+Json weakness_json(const study::Weakness& weakness) {
+  study::Result result = weakness.result;
   // The arguments would replay the scenario without the faults, so the result offers no replay.
   result.subject.arguments.clear();
   return {{"expectation", result.subject.expectations[weakness.expectation].text},
@@ -45,7 +45,7 @@ Json weakness_json(const Weakness& weakness) {
 
 }  // namespace
 
-std::string hunt_json(const Hunt& hunt) {
+std::string hunt_json(const study::Hunt& hunt) {
   return json_document({{"name", hunt.baseline.subject.name},
                         {"seed", hunt.baseline.subject.seed},
                         {"passed", hunt.passed() && !hunt.is_partial},
@@ -60,8 +60,8 @@ std::string hunt_json(const Hunt& hunt) {
                         {"baseline", result_json(hunt.baseline)}});
 }
 
-std::string regression_scenario(const Weakness& weakness, const std::string& base) {
-  const Subject& subject = weakness.result.subject;
+std::string regression_scenario(const study::Weakness& weakness, const std::string& base) {
+  const study::Subject& subject = weakness.result.subject;
   Json json = Json::parse(base);
   json["name"] = subject.name + ", with the faults that a hunt found";
   json["seed"] = subject.seed;
@@ -70,4 +70,4 @@ std::string regression_scenario(const Weakness& weakness, const std::string& bas
   return json_document(json);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

@@ -8,7 +8,7 @@
 #include "sim/base/text/controls.h"
 #include "sim/base/time.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 
 using Json = nlohmann::ordered_json;
 
@@ -39,4 +39,4 @@ inline std::string dump(const Json& json, int indent = -1) {
   return escape_controls_in_json(json.dump(indent, ' ', false, Json::error_handler_t::replace));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

@@ -5,10 +5,10 @@
 #include "sim/report/json/result_json.h"
 #include "sim/report/reports.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 namespace {
 
-Json standing_json(const Standing& standing) {
+Json standing_json(const study::Standing& standing) {
   Json json = variant_json(standing.representative_case());
   json["objective"] = mean_and_interval_json(standing.objective);
   json["cost"] = mean_and_interval_json(standing.cost);
@@ -19,13 +19,13 @@ Json standing_json(const Standing& standing) {
 
 }  // namespace
 
-std::string run_json(const Result& result) { return json_document(result_json(result)); }
+std::string run_json(const study::Result& result) { return json_document(result_json(result)); }
 
-std::string suite_json(const Suite& suite) {
-  const auto checked_json = [](const CheckedFile& file) -> Json {
+std::string suite_json(const study::Suite& suite) {
+  const auto checked_json = [](const study::CheckedFile& file) -> Json {
     return {{"file", file.file}, {"warnings", warnings_json(file.warnings)}};
   };
-  const auto error_json = [](const Rejection& file) -> Json {
+  const auto error_json = [](const study::Rejection& file) -> Json {
     return {{"file", file.file}, {"message", file.message}};
   };
   return json_document({{"passed", suite.passed()},
@@ -35,12 +35,12 @@ std::string suite_json(const Suite& suite) {
                         {"errors", list_of(suite.rejected, error_json)}});
 }
 
-std::string comparison_json(std::span<const Result> variants) {
-  return json_document({{"partial", std::ranges::any_of(variants, &Result::is_partial)},
+std::string comparison_json(std::span<const study::Result> variants) {
+  return json_document({{"partial", std::ranges::any_of(variants, &study::Result::is_partial)},
                         {"variants", list_of(variants, variant_json)}});
 }
 
-std::string optimum_json(const Optimum& optimum) {
+std::string optimum_json(const study::Optimum& optimum) {
   const std::string risk = optimum.risk == Metric::kUnserved
                                ? "unserved"
                                : fmt::format("hours({})", name_of(optimum.risk));
@@ -68,4 +68,4 @@ std::string explanation_json(const Explanation& explanation) {
                         {"warnings", warnings_json(explanation.warnings)}});
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

@@ -2,10 +2,16 @@
 
 #include "sim/report/wording/phrases.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
+
+using study::Estimate;
+using study::Result;
+using study::Stat;
+using study::Subject;
+
 namespace {
 
-Json interval_json(const Interval& interval) {
+Json interval_json(const study::Interval& interval) {
   if (std::isnan(interval.low)) return nullptr;
   return {json_number(interval.low), json_number(interval.high)};
 }
@@ -21,14 +27,14 @@ Json spread_json(const Estimate& estimate) {
 
 using EstimateWriter = Json (*)(const Estimate&);
 
-Json stats_json(const Estimates& estimates, EstimateWriter write) {
+Json stats_json(const study::Estimates& estimates, EstimateWriter write) {
   Json stats;
   for (const Stat stat : IdRange<Stat>(kCountOf<Stat>))
     stats[std::string(name_of(stat))] = write(estimates[index_of(stat)]);
   return stats;
 }
 
-Json figures_json(const Subject& subject, const std::vector<Estimates>& figures,
+Json figures_json(const Subject& subject, const std::vector<study::Estimates>& figures,
                   EstimateWriter write) {
   Json all;
   for (std::size_t index = 0; index < figures.size(); ++index)
@@ -36,8 +42,8 @@ Json figures_json(const Subject& subject, const std::vector<Estimates>& figures,
   return all;
 }
 
-Json refresh_json(const RefreshRecord& refresh) {
-  const auto pause_json = [](const RefreshRecord::Pause& pause) -> Json {
+Json refresh_json(const observe::RefreshRecord& refresh) {
+  const auto pause_json = [](const observe::RefreshRecord::Pause& pause) -> Json {
     return {{"percentage", pause.percentage},
             {"from_s", json_seconds(pause.from)},
             {"until_s", or_null(pause.until, json_seconds)}};
@@ -50,15 +56,15 @@ Json refresh_json(const RefreshRecord& refresh) {
           {"pauses", list_of(refresh.pauses, pause_json)}};
 }
 
-Json run_name_json(const Subject& subject, const RunName& run) {
+Json run_name_json(const Subject& subject, const study::RunName& run) {
   return {{"run", run.run},
           {"zone", text_or_null(run.zone)},
           {"replay", subject.arguments.empty() ? Json() : Json(replay_command(subject, run))}};
 }
 
 Json expectation_json(const Result& result, std::size_t index) {
-  const ExpectationInfo& expectation = result.subject.expectations[index];
-  const ExpectationResult& judged = result.expectations[index];
+  const study::ExpectationInfo& expectation = result.subject.expectations[index];
+  const study::ExpectationResult& judged = result.expectations[index];
   Json json{{"name", text_or_null(expectation.name)},
             {"text", expectation.text},
             {"passed", judged.passed},
@@ -70,27 +76,29 @@ Json expectation_json(const Result& result, std::size_t index) {
   Json failure = run_name_json(result.subject, judged.run);
   failure["at_s"] = json_seconds(judged.verdict.at);
   failure["seen"] = Json::object();
-  for (const Seen& seen : judged.verdict.seen) failure["seen"][seen.text] = json_number(seen.value);
-  failure["causes"] = list_of(judged.chain, [](const Sentence& step) -> Json {
+  for (const observe::Seen& seen : judged.verdict.seen)
+    failure["seen"][seen.text] = json_number(seen.value);
+  failure["causes"] = list_of(judged.chain, [](const observe::Sentence& step) -> Json {
     return {{"at_s", json_seconds(step.at)}, {"text", step.text}};
   });
   json["failure"] = std::move(failure);
   return json;
 }
 
-Json refusal_json(const Subject& subject, const RefusedAction& refusal, const RunName& run) {
+Json refusal_json(const Subject& subject, const run::RefusedAction& refusal,
+                  const study::RunName& run) {
   Json json{{"path", refusal.path}, {"do", refusal.verb},       {"at_s", json_seconds(refusal.at)},
             {"code", refusal.code}, {"reason", refusal.reason}, {"fails_run", refusal.fails_run}};
   json.update(run_name_json(subject, run));
   return json;
 }
 
-Json sensitivity_json(const Result& result, const Sensitivity& sensitivity) {
-  const auto alternative_json = [&](const Alternative& alternative) -> Json {
+Json sensitivity_json(const Result& result, const study::Sensitivity& sensitivity) {
+  const auto alternative_json = [&](const study::Alternative& alternative) -> Json {
     return {{"assumption", result.subject.assumptions.info(alternative.assumption).name},
             {"value", alternative.value}};
   };
-  const auto flip_json = [&](const VerdictFlip& flip) {
+  const auto flip_json = [&](const study::VerdictFlip& flip) {
     Json json = alternative_json(flip.alternative);
     json["expectation"] =
         flip.expectation ? Json(result.subject.expectations[*flip.expectation].text) : Json();
@@ -100,7 +108,7 @@ Json sensitivity_json(const Result& result, const Sensitivity& sensitivity) {
           {"turns", list_of(sensitivity.flips, flip_json)}};
 }
 
-Json step_json(const Step& step) {
+Json step_json(const run::Step& step) {
   return {{"at_s", json_seconds(step.at)}, {"text", step.text}, {"settings", step.settings}};
 }
 
@@ -132,8 +140,8 @@ Json assumptions_json(const AssumptionSet& used, const Subject& subject) {
   return list;
 }
 
-Json accounts_json(std::span<const Account> accounts) {
-  return list_of(accounts, [](const Account& account) -> Json {
+Json accounts_json(std::span<const run::Account> accounts) {
+  return list_of(accounts, [](const run::Account& account) -> Json {
     return {{"question", account.question},
             {"reasons", list_of(account.reasons, step_json)},
             {"steps", list_of(account.steps, step_json)}};
@@ -181,7 +189,7 @@ Json variant_json(const Result& result) {
   Json json = result_json(result);
   json["file"] = subject.file;
   json["settings"] = Json::object();
-  for (const Setting& setting : subject.settings)
+  for (const study::Setting& setting : subject.settings)
     json["settings"][setting.path] = Json::parse(setting.json, nullptr, false);
   if (!subject.case_name.empty()) json["case"] = subject.case_name;
   if (result.hindsight_cost) {
@@ -196,4 +204,4 @@ Json variant_json(const Result& result) {
   return json;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

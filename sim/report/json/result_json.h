@@ -10,18 +10,18 @@
 #include "sim/run/explain/explanation.h"
 #include "sim/study/runner/result.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 
 /// What a command prints: `version`, then the fields.
 std::string json_document(const Json& fields);
 
-Json mean_and_interval_json(const Estimate& estimate);
+Json mean_and_interval_json(const study::Estimate& estimate);
 Json warnings_json(std::span<const Warning> warnings);
-Json assumptions_json(const AssumptionSet& used, const Subject& subject);
-Json accounts_json(std::span<const Account> accounts);
+Json assumptions_json(const AssumptionSet& used, const study::Subject& subject);
+Json accounts_json(std::span<const run::Account> accounts);
 
-Json result_json(const Result& result);
+Json result_json(const study::Result& result);
 /// A result with what tells it from the others of its study.
-Json variant_json(const Result& result);
+Json variant_json(const study::Result& result);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

@@ -7,7 +7,10 @@
 #include "sim/engine/random.h"
 #include "sim/report/json/shard_records.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
+
+using study::StoredShard;
+
 namespace {
 
 using shard::RecordCodec;
@@ -29,10 +32,10 @@ std::string checksum_of(std::string_view text) {
 
 /// Equal for the shards of one study, wherever its files were kept. A merge only compares the
 /// stored values with each other, so a later release may compute it differently.
-std::string fingerprint_of(const ShardedStudy& study) {
+std::string fingerprint_of(const study::ShardedStudy& study) {
   RandomKey hash = RandomKey().of(name_of(study.command));
-  for (const Trial& trial : study.trials) {
-    const Subject& subject = trial.subject;
+  for (const study::Trial& trial : study.trials) {
+    const study::Subject& subject = trial.subject;
     hash = hash.of(subject.fingerprint)
                .of(subject.seed)
                .of(index_of(subject.first_run))
@@ -42,14 +45,14 @@ std::string fingerprint_of(const ShardedStudy& study) {
   return fmt::format("{:016x}", hash.bits());
 }
 
-Json pack_trial(const Trial& trial, const Provider& default_provider) {
+Json pack_trial(const study::Trial& trial, const Provider& default_provider) {
   const Provider& provider = present(trial.subject.provider);
   const RecordCodec codec(provider.assumptions);
   Json subject = codec.pack(trial.subject);
   if (&provider != &default_provider) subject["provider"] = provider.name;
   Json jobs = Json::array();
   for (std::size_t job = 0; job < trial.outcomes.size(); ++job) {
-    if (const std::optional<Outcome>& outcome = trial.outcomes[job])
+    if (const std::optional<run::Outcome>& outcome = trial.outcomes[job])
       jobs.emplace_back(Json{{"job", job}}).update(codec.pack(*outcome));
   }
   Json causes = Json::array();
@@ -78,7 +81,8 @@ StoredShard::StoredTrial unpack_trial(const Json& json,
   trial.subject.assumptions = AssumptionValues(provider.assumptions);
   codec.unpack(json.at("subject"), trial.subject);
   for (const Json& job : json.at("jobs"))
-    codec.unpack(job, trial.jobs.emplace_back(job.at("job").get<std::size_t>(), Outcome()).second);
+    codec.unpack(job,
+                 trial.jobs.emplace_back(job.at("job").get<std::size_t>(), run::Outcome()).second);
   for (const Json& cause : json.at("causes"))
     codec.unpack(cause.at("steps"), trial.chains[{cause.at("job"), cause.at("expectation")}]);
   return trial;
@@ -91,17 +95,19 @@ Json parse_shard(const std::string& file, std::string_view text) {
     return true;
   });
   if (json.contains("shards") && json.at("version").get<int>() > kShardVersion)
-    throw InputError(file + " is from a later release", "upgrade fleetsim");
+    throw input::InputError(file + " is from a later release", "upgrade fleetsim");
   require(json.at("checksum") == checksum_of(text.substr(0, text.rfind(kChecksumKey))));
   return json;
 }
 
 }  // namespace
 
-std::string write_shard(const ShardedStudy& study, Shard shard,
+std::string write_shard(const study::ShardedStudy& study, study::Shard shard,
                         std::span<const Provider* const> providers) {
   const Provider& default_provider = *providers.front();
-  const auto trial_json = [&](const Trial& trial) { return pack_trial(trial, default_provider); };
+  const auto trial_json = [&](const study::Trial& trial) {
+    return pack_trial(trial, default_provider);
+  };
   std::string text =
       dump({{"version", kShardVersion},
             {"release", FLEETSIM_VERSION},
@@ -127,13 +133,14 @@ StoredShard read_shard(const std::string& file, std::string_view text,
   for (const Json& trial : json.at("trials"))
     stored.trials.push_back(unpack_trial(trial, providers));
   return stored;
-} catch (const InputError&) {
+} catch (const input::InputError&) {
   throw;
 } catch (const shard::UnknownName& name) {
-  throw InputError(fmt::format("{} names `{}`, which is from a later release", file, name.what()),
-                   "upgrade fleetsim");
+  throw input::InputError(
+      fmt::format("{} names `{}`, which is from a later release", file, name.what()),
+      "upgrade fleetsim");
 } catch (const std::exception&) {
-  throw damaged_shard(file);
+  throw study::damaged_shard(file);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

@@ -7,14 +7,14 @@
 
 #include "sim/study/shard/sharded_study.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 
 /// Every run that the shard has made, unrounded.
-std::string write_shard(const ShardedStudy& study, Shard shard,
+std::string write_shard(const study::ShardedStudy& study, study::Shard shard,
                         std::span<const Provider* const> providers);
 
 /// Reads what this release or an earlier one wrote. `file` is for messages. Throws InputError.
-StoredShard read_shard(const std::string& file, std::string_view text,
-                       std::span<const Provider* const> providers);
+study::StoredShard read_shard(const std::string& file, std::string_view text,
+                              std::span<const Provider* const> providers);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

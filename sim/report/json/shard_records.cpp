@@ -1,6 +1,6 @@
 #include "sim/report/json/shard_records.h"
 
-namespace fleetsim::shard {
+namespace fleetsim::report::shard {
 namespace {
 
 double position_of_choice(const AssumptionInfo& info, const std::string& choice) {
@@ -50,4 +50,4 @@ void RecordCodec::unpack(const Json& json, AssumptionValues& values) const {
   }
 }
 
-}  // namespace fleetsim::shard
+}  // namespace fleetsim::report::shard

@@ -11,7 +11,7 @@
 #include "sim/report/json/json.h"
 #include "sim/study/runner/suite.h"
 
-namespace fleetsim::shard {
+namespace fleetsim::report::shard {
 
 /// The shard names a provider, a warning, a status or an assumption that this release does not
 /// have.
@@ -23,7 +23,7 @@ struct UnknownName : std::runtime_error {
 template <class T, class Wanted>
 concept Is = std::same_as<std::remove_const_t<T>, Wanted>;
 
-void fields(Is<Setting> auto& it, auto field) {
+void fields(Is<study::Setting> auto& it, auto field) {
   field("path", it.path);
   field("value", it.value);
   field("json", it.json);
@@ -33,46 +33,46 @@ void fields(Is<Warning> auto& it, auto field) {
   field("path", it.path);
   field("message", it.message);
 }
-void fields(Is<Sentence> auto& it, auto field) {
+void fields(Is<observe::Sentence> auto& it, auto field) {
   field("at_ms", it.at);
   field("text", it.text);
   field("is_rejection", it.is_rejection);
 }
-void fields(Is<Seen> auto& it, auto field) {
+void fields(Is<observe::Seen> auto& it, auto field) {
   field("text", it.text);
   field("value", it.value);
   field("is_time", it.is_time);
 }
-void fields(Is<Stats> auto& it, auto field) {
+void fields(Is<observe::Stats> auto& it, auto field) {
   field("min", it.min);
   field("max", it.max);
   field("mean", it.mean);
   field("final", it.final);
 }
-void fields(Is<Verdict> auto& it, auto field) {
+void fields(Is<observe::Verdict> auto& it, auto field) {
   field("held", it.held);
   field("at_ms", it.at);
   field("seen", it.seen);
   field("miss", it.miss);
 }
-void fields(Is<Subject::Figure> auto& it, auto field) {
+void fields(Is<study::Subject::Figure> auto& it, auto field) {
   field("name", it.name);
   field("headline", it.headline);
   field("is_time", it.is_time);
   field("is_extra", it.is_extra);
 }
-void fields(Is<ExpectationInfo> auto& it, auto field) {
+void fields(Is<study::ExpectationInfo> auto& it, auto field) {
   field("name", it.name);
   field("text", it.text);
   field("probability", it.probability);
   field("kind", it.kind);
 }
-void fields(Is<RefreshRecord::Pause> auto& it, auto field) {
+void fields(Is<observe::RefreshRecord::Pause> auto& it, auto field) {
   field("percentage", it.percentage);
   field("from_ms", it.from);
   field("until_ms", it.until);
 }
-void fields(Is<RefreshRecord> auto& it, auto field) {
+void fields(Is<observe::RefreshRecord> auto& it, auto field) {
   field("group", it.group);
   field("status", it.status);
   field("percent", it.percent);
@@ -80,7 +80,7 @@ void fields(Is<RefreshRecord> auto& it, auto field) {
   field("ended_ms", it.ended);
   field("pauses", it.pauses);
 }
-void fields(Is<RefusedAction> auto& it, auto field) {
+void fields(Is<run::RefusedAction> auto& it, auto field) {
   field("at_ms", it.at);
   field("path", it.path);
   field("do", it.verb);
@@ -88,7 +88,7 @@ void fields(Is<RefusedAction> auto& it, auto field) {
   field("reason", it.reason);
   field("fails_run", it.fails_run);
 }
-void fields(Is<Outcome> auto& it, auto field) {
+void fields(Is<run::Outcome> auto& it, auto field) {
   field("figures", it.figures);
   field("verdicts", it.verdicts);
   field("refreshes", it.refreshes);
@@ -99,7 +99,7 @@ void fields(Is<Outcome> auto& it, auto field) {
   field("subscription_cost", it.subscription_cost);
   field("hindsight_cost", it.hindsight_cost);
 }
-void fields(Is<Subject> auto& it, auto field) {
+void fields(Is<study::Subject> auto& it, auto field) {
   field("name", it.name);
   field("file", it.file);
   field("case", it.case_name);
@@ -118,7 +118,7 @@ void fields(Is<Subject> auto& it, auto field) {
   field("allow", it.allowed_warnings);
   field("assumptions", it.assumptions);
 }
-void fields(Is<CheckedFile> auto& it, auto field) {
+void fields(Is<study::CheckedFile> auto& it, auto field) {
   field("file", it.file);
   field("warnings", it.warnings);
 }
@@ -202,4 +202,4 @@ void RecordCodec::unpack(const Json& json, T& value) const {
   }
 }
 
-}  // namespace fleetsim::shard
+}  // namespace fleetsim::report::shard

@@ -7,7 +7,10 @@
 
 #include "sim/base/text/text.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
+
+using run::Story;
+
 namespace {
 
 constexpr int kRows = 6;
@@ -58,7 +61,7 @@ std::vector<std::string> draw_chart(const Story& story, Duration duration, bool 
   lines.push_back(fmt::format("{:>{}} └{}", 0, margin, axis));
   if (has_load) {
     std::string load;
-    for (const Sparkline::Column& column : story.utilization) {
+    for (const observe::Sparkline::Column& column : story.utilization) {
       load +=
           column.max > 100 ? "!" : block(static_cast<int>(std::ceil(column.max / 100 * kEighths)));
     }
@@ -74,4 +77,4 @@ std::vector<std::string> draw_chart(const Story& story, Duration duration, bool 
   return lines;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

@@ -8,7 +8,11 @@
 #include "sim/report/wording/phrases.h"
 #include "sim/report/wording/variants.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
+
+using study::Result;
+using study::Stat;
+
 namespace {
 
 std::string cost_over_ideal(double cost, std::optional<double> bound) {
@@ -93,7 +97,7 @@ class ComparisonPage {
 
   void write_case(const Results& variants) {
     const Result& first = *variants[0];
-    const Subject& subject = first.subject;
+    const study::Subject& subject = first.subject;
     const std::string name =
         names_.names_files() ? count_of(std::ssize(variants), "variant") : subject.name;
     page_.heading(fmt::format("{} ({})", subject.case_name.empty() ? name : subject.case_name,
@@ -124,7 +128,7 @@ class ComparisonPage {
     for (const Result* result : variants) {
       if (result->differences.empty()) continue;
       for (const ComparedFigure& compared : compared_) {
-        const std::optional<Estimates>& change =
+        const std::optional<study::Estimates>& change =
             result->differences[result->subject.figure(compared.figure)];
         if (!change) continue;
         Page::Row& row = rows.emplace_back(names_.cells_of(*result));
@@ -152,4 +156,4 @@ std::string comparison_page(std::span<const Result> variants, Style style) {
   return ComparisonPage(variants, style).write();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

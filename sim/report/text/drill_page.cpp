@@ -11,20 +11,26 @@
 #include "sim/study/drill/drill_advisor.h"
 #include "sim/study/drill/findings.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
+
+using study::Drill;
+using study::DrillFinding;
+using study::DrillRow;
+using study::Subject;
+
 namespace {
 
 std::string drill_note(const DrillRow& row) {
   std::vector<std::string> notes;
-  if (row.change == DrillChange::kWorse) notes.emplace_back("WORSE");
-  if (row.change == DrillChange::kBetter) notes.emplace_back("better");
+  if (row.change == study::DrillChange::kWorse) notes.emplace_back("WORSE");
+  if (row.change == study::DrillChange::kBetter) notes.emplace_back("better");
   if (!row.after) return join(notes, "");
   if (!row.after->failed_expectations.empty()) notes.emplace_back(verdict_word(false));
   if (!row.after->refusal.empty()) notes.emplace_back("refused");
   if (!row.after->unfinished_refresh.empty()) notes.emplace_back("does not finish");
   if (!row.after->spared.empty()) notes.push_back(row.after->spared);
-  if (row.fault == DrillFault::kNone && row.after->unserved_share > 0)
-    notes.push_back(describe_unserved(*row.after));
+  if (row.fault == study::DrillFault::kNone && row.after->unserved_share > 0)
+    notes.push_back(study::describe_unserved(*row.after));
   if (row.is_what_if) notes.emplace_back("what-if");
   return join(notes, ", ");
 }
@@ -95,7 +101,7 @@ void write_comment(Page& page, const Drill& drill) {
   page.table({"Warning", ""}, warnings);
 }
 
-std::string describe_fix_cost(const DrillFix& fix, const Subject& subject) {
+std::string describe_fix_cost(const study::DrillFix& fix, const Subject& subject) {
   const double change = fix.cost_with / fix.cost_without - 1;
   if (std::isnan(fix.cost_with + fix.cost_without))
     return "Its cost is unknown, for want of a price.";
@@ -113,12 +119,13 @@ std::string describe_strikes(const Drill& drill) {
   std::vector<std::string> peaks;
   bool has_others = false;
   for (const DrillRow& row : drill.rows) {
-    if (row.fault != DrillFault::kNone || !row.after) continue;
+    if (row.fault != study::DrillFault::kNone || !row.after) continue;
     const Time strike = row.after->struck_at;
-    has_others |= strike == kDrillStart;
-    if (strike != kDrillStart) peaks.push_back(format_duration(strike) + " for " + row.group);
+    has_others |= strike == study::kDrillStart;
+    if (strike != study::kDrillStart)
+      peaks.push_back(format_duration(strike) + " for " + row.group);
   }
-  std::string usual = format_duration(kDrillStart);
+  std::string usual = format_duration(study::kDrillStart);
   if (peaks.empty()) return usual;
   return fmt::format("the load's peak{}{}",
                      peaks.size() > kNamedMax ? "" : " (" + join(peaks, ", ") + ")",
@@ -132,10 +139,10 @@ std::string label_of(const DrillRow& row) {
 }
 
 std::array<BeforeAndAfter, 3> figures_of(const DrillRow& row) {
-  const DrillSide& after = present(row.after);
-  const DrillSide& before = row.before ? *row.before : after;
-  return {{{describe_lowest(before), describe_lowest(after)},
-           {describe_recovery(before), describe_recovery(after)},
+  const study::DrillSide& after = present(row.after);
+  const study::DrillSide& before = row.before ? *row.before : after;
+  return {{{study::describe_lowest(before), study::describe_lowest(after)},
+           {study::describe_recovery(before), study::describe_recovery(after)},
            {format_number(before.cost), format_number(after.cost)}}};
 }
 
@@ -144,7 +151,7 @@ std::string drill_method(const Drill& drill) {
   return fmt::format(
       "Each fault strikes at {}; outages and shortages last {}. Capacity is held against the same "
       "run without the fault. Cost is the group's over {}{}.{}",
-      describe_strikes(drill), format_duration(kDrillFaultLength),
+      describe_strikes(drill), format_duration(study::kDrillFaultLength),
       format_duration(subject.duration), subject.currency.empty() ? "" : ", in " + subject.currency,
       std::ranges::any_of(drill.rows, &DrillRow::is_what_if)
           ? fmt::format(" A what-if is a refresh that the service would refuse: {}.",
@@ -152,7 +159,7 @@ std::string drill_method(const Drill& drill) {
           : "");
 }
 
-std::string fix_flags(const DrillFix& fix) {
+std::string fix_flags(const study::DrillFix& fix) {
   std::vector<std::string> flags;
   for (const std::string& setting : fix.settings) flags.push_back("--set " + shell_word(setting));
   return join(flags, " ");
@@ -163,7 +170,7 @@ std::string describe_fix_search(const DrillFinding& finding, const Subject& subj
   if (finding.is_accepted) return "";
   if (!finding.fixes_tried)
     return fmt::format("No fix was tried, as only {} findings get one; pick a group with --group.",
-                       kFixSearchesMax);
+                       study::kFixSearchesMax);
   if (*finding.fixes_tried == 0)
     return "No fix found: no setting that fleetsim tries applies here.";
   if (!finding.fix) {
@@ -172,7 +179,7 @@ std::string describe_fix_search(const DrillFinding& finding, const Subject& subj
                            ? "the one change"
                            : "the " + count_of(*finding.fixes_tried, "change"));
   }
-  const DrillFix& fix = *finding.fix;
+  const study::DrillFix& fix = *finding.fix;
   const char* in_part = finding.is_worse && !fix.is_still_worse
                             ? "ends the regression, but not the weakness"
                             : "helps in part";
@@ -181,10 +188,10 @@ std::string describe_fix_search(const DrillFinding& finding, const Subject& subj
                      fix.caveat.empty() ? "" : " " + fix.caveat + ".");
 }
 
-Result caveats_of(const Drill& drill) {
-  Result caveats{.subject = drill.subject,
-                 .warnings = drill.subject.warnings,
-                 .assumptions_used = drill.assumptions_used};
+study::Result caveats_of(const Drill& drill) {
+  study::Result caveats{.subject = drill.subject,
+                        .warnings = drill.subject.warnings,
+                        .assumptions_used = drill.assumptions_used};
   // `test --vary-assumptions` would judge them without the drills.
   caveats.subject.expectations.clear();
   return caveats;
@@ -221,7 +228,7 @@ std::string drill_headline(const Drill& drill) {
 std::string drill_page(const Drill& drill, Style style) {
   Page page(style, !has_backtick_in_name(drill.subject) && !has_backtick_in_rows(drill));
   page.title("Drill of " + drill.subject.name);
-  const Result caveats = caveats_of(drill);
+  const study::Result caveats = caveats_of(drill);
   if (page.is_markdown()) {
     write_comment(page, drill);
     write_assumptions(page, {&caveats, 1});
@@ -235,4 +242,4 @@ std::string drill_page(const Drill& drill, Style style) {
   return page.finish();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

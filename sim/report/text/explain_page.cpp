@@ -5,11 +5,11 @@
 #include "sim/report/wording/backticks.h"
 #include "sim/report/wording/phrases.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 namespace {
 
 /// In a terminal, settings go under the sentence that they decided, a few to a line.
-void add_step(std::vector<Page::Row>& rows, const std::string& when, const Step& step,
+void add_step(std::vector<Page::Row>& rows, const std::string& when, const run::Step& step,
               bool is_markdown) {
   constexpr std::size_t kSettingsWidth = 80;
   if (is_markdown) {
@@ -31,11 +31,11 @@ void add_step(std::vector<Page::Row>& rows, const std::string& when, const Step&
 
 }  // namespace
 
-void write_accounts(Page& page, std::span<const Account> accounts) {
-  for (const Account& account : accounts) {
+void write_accounts(Page& page, std::span<const run::Account> accounts) {
+  for (const run::Account& account : accounts) {
     std::vector<Page::Row> rows;
-    for (const Step& reason : account.reasons) add_step(rows, "-", reason, page.is_markdown());
-    for (const Step& step : account.steps)
+    for (const run::Step& reason : account.reasons) add_step(rows, "-", reason, page.is_markdown());
+    for (const run::Step& step : account.steps)
       add_step(rows, format_duration(step.at), step, page.is_markdown());
     page.heading(account.question);
     page.table({"Time", "What", "Decided by"}, rows, false);
@@ -44,7 +44,7 @@ void write_accounts(Page& page, std::span<const Account> accounts) {
 
 std::string explanation_page(const Explanation& explanation, Style style) {
   Page page(style, !has_backtick_in_name(explanation.subject));
-  const RunName& run = explanation.run;
+  const study::RunName& run = explanation.run;
   page.title(explanation.subject.name);
   page.paragraph(fmt::format("{}, seed {}, run {}{}", format_duration(explanation.subject.duration),
                              explanation.subject.seed, run.run,
@@ -54,4 +54,4 @@ std::string explanation_page(const Explanation& explanation, Style style) {
   return page.finish();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

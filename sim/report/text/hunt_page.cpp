@@ -7,7 +7,7 @@
 #include "sim/report/wording/backticks.h"
 #include "sim/report/wording/phrases.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 namespace {
 
 std::string counted(std::size_t count, std::string_view noun) {
@@ -16,18 +16,19 @@ std::string counted(std::size_t count, std::string_view noun) {
 
 }  // namespace
 
-std::string headline_of(const Hunt& hunt) {
+std::string headline_of(const study::Hunt& hunt) {
   if (hunt.fails_unaided) return "FAILED with no fault added, so there was no hunt";
   if (!hunt.weakness)
     return hunt.is_partial ? "PARTIAL: nothing found before the interruption" : "Nothing found";
-  const Weakness& weakness = *hunt.weakness;
-  const ExpectationInfo& expectation = weakness.result.subject.expectations[weakness.expectation];
+  const study::Weakness& weakness = *hunt.weakness;
+  const study::ExpectationInfo& expectation =
+      weakness.result.subject.expectations[weakness.expectation];
   return fmt::format("FOUND: {} break{} `{}`", counted(weakness.faults.size(), "fault"),
                      weakness.faults.size() == 1 ? "s" : "", expectation.name_or_text());
 }
 
-std::string effort_of(const Hunt& hunt) {
-  const HuntBudget& budget = hunt.budget;
+std::string effort_of(const study::Hunt& hunt) {
+  const study::HuntBudget& budget = hunt.budget;
   std::vector<std::string> sets;
   for (std::size_t size = 1; size <= hunt.tried.size(); ++size) {
     if (hunt.tried[size - 1] > 0)
@@ -52,13 +53,13 @@ std::string effort_of(const Hunt& hunt) {
   return text + " This is no proof: other times, other seeds or more faults may break it.";
 }
 
-std::vector<Page::Row> fault_rows(const Weakness& weakness) {
+std::vector<Page::Row> fault_rows(const study::Weakness& weakness) {
   const ScenarioSpec& scenario = *weakness.trial.scenario;
   const Profiles none;
-  const Narrator narrator(scenario, none);
+  const observe::Narrator narrator(scenario, none);
   std::vector<Page::Row> rows;
   std::size_t entry = scenario.timeline.size() - weakness.faults.size();
-  for (const Fault& fault : weakness.faults) {
+  for (const study::Fault& fault : weakness.faults) {
     const Event event{.body = ActionTaken{static_cast<EntryId>(entry++), fault.zone, fault.length}};
     rows.push_back(
         {format_duration(fault.at), narrator.tell(event).text, weakness.occasions[rows.size()]});
@@ -66,7 +67,7 @@ std::vector<Page::Row> fault_rows(const Weakness& weakness) {
   return rows;
 }
 
-std::string hunt_page(const Hunt& hunt, const std::string& saved_as, Style style) {
+std::string hunt_page(const study::Hunt& hunt, const std::string& saved_as, Style style) {
   Page page(style, !has_backtick_in_name(hunt.baseline.subject));
   page.title(hunt.baseline.subject.name);
   page.paragraph(conditions_of(hunt.baseline));
@@ -77,7 +78,7 @@ std::string hunt_page(const Hunt& hunt, const std::string& saved_as, Style style
     page.paragraph("Fix that first, or aim at an expectation that holds with --expect.");
     return page.finish();
   }
-  if (const std::optional<Weakness>& weakness = hunt.weakness) {
+  if (const std::optional<study::Weakness>& weakness = hunt.weakness) {
     page.table({"Time", "Fault", ""}, fault_rows(*weakness), false);
     page.table({"Verdict", "Expectation", "Seen"},
                {{verdict_word(false),
@@ -100,4 +101,4 @@ std::string hunt_page(const Hunt& hunt, const std::string& saved_as, Style style
   return page.finish();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

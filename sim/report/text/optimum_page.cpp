@@ -2,17 +2,17 @@
 #include <fmt/core.h>
 
 #include "sim/base/text/text.h"
-#include "sim/report/wording/phrases.h"
 #include "sim/report/reports.h"
+#include "sim/report/wording/phrases.h"
 #include "sim/report/wording/trade_offs.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 namespace {
 
-void write_standing(Page& page, const Optimum& optimum, const Standing& standing) {
-  const Subject& subject = standing.cases[0].subject;
+void write_standing(Page& page, const study::Optimum& optimum, const study::Standing& standing) {
+  const study::Subject& subject = standing.cases[0].subject;
   std::vector<Page::Row> rows;
-  for (const Setting& setting : subject.settings)
+  for (const study::Setting& setting : subject.settings)
     rows.push_back({"Setting", setting.path + "=" + setting.value});
   if (optimum.objective != name_of(Metric::kCost))
     rows.push_back({optimum.objective, format_objective(optimum, standing)});
@@ -23,13 +23,13 @@ void write_standing(Page& page, const Optimum& optimum, const Standing& standing
       standing.cases.size() > 1 ? fmt::format("; mean of {} cases", standing.cases.size()) : "";
   rows.push_back({"Measured on", conditions_of(standing.cases[0]) + fresh + cases});
   page.table({"", "Result"}, rows, false);
-  for (const Result& result : standing.cases) {
+  for (const study::Result& result : standing.cases) {
     if (!result.subject.case_name.empty()) page.heading(result.subject.case_name);
     write_verdicts(page, result);
   }
 }
 
-void write_trade_offs(Page& page, const Optimum& optimum) {
+void write_trade_offs(Page& page, const study::Optimum& optimum) {
   const TradeOffs table = trade_offs_of(optimum);
   if (table.rows.empty()) return;
   page.heading("Trade-offs");
@@ -39,9 +39,9 @@ void write_trade_offs(Page& page, const Optimum& optimum) {
 
 }  // namespace
 
-std::string optimum_page(const Optimum& optimum, Style style) {
+std::string optimum_page(const study::Optimum& optimum, Style style) {
   Page page(style);
-  const std::optional<Standing>& shown = optimum.answer();
+  const std::optional<study::Standing>& shown = optimum.answer();
   if (optimum.is_partial) page.title("PARTIAL: interrupted before a winner was confirmed");
   if (shown) {
     page.title(optimum.best
@@ -50,9 +50,9 @@ std::string optimum_page(const Optimum& optimum, Style style) {
     write_standing(page, optimum, *shown);
   }
   write_trade_offs(page, optimum);
-  for (const Standing& loser : optimum.unconfirmed) {
+  for (const study::Standing& loser : optimum.unconfirmed) {
     page.paragraph(fmt::format("Passed the search, but failed on fresh seeds: {}.",
-                               settings_label(loser.cases[0].subject.settings)));
+                               study::settings_label(loser.cases[0].subject.settings)));
   }
   page.paragraph(
       fmt::format("{} took {}, confirmation included; running them all in full takes {}.",
@@ -68,4 +68,4 @@ std::string optimum_page(const Optimum& optimum, Style style) {
   return page.finish();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

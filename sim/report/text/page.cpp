@@ -7,7 +7,7 @@
 
 #include "sim/base/text/text.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 namespace {
 
 constexpr std::size_t kLineWidth = 100;
@@ -208,4 +208,4 @@ void Page::fold(std::string_view summary) {
 
 std::string Page::finish() const { return is_folded_ ? text_ + "\n</details>\n" : text_; }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

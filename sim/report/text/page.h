@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-namespace fleetsim {
+namespace fleetsim::report {
 
 enum class Style : std::uint8_t { kPlain, kColour, kMarkdown };
 
@@ -52,4 +52,4 @@ class Page {
 
 inline const char* verdict_word(bool passed) { return passed ? "PASS" : "FAIL"; }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

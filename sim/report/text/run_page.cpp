@@ -4,19 +4,22 @@
 #include <cmath>
 
 #include "sim/base/text/text.h"
-#include "sim/report/wording/losses.h"
-#include "sim/report/wording/phrases.h"
 #include "sim/report/reports.h"
 #include "sim/report/text/chart.h"
+#include "sim/report/wording/losses.h"
+#include "sim/report/wording/phrases.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
+
+using study::Stat;
+
 namespace {
 
 constexpr std::size_t kRefreshesShown = 5;
 
 class RunPage {
  public:
-  RunPage(const Result& result, const std::optional<Story>& story, Style style)
+  RunPage(const study::Result& result, const std::optional<run::Story>& story, Style style)
       : result_(result), story_(story), page_(style) {}
 
   std::string write() {
@@ -159,7 +162,8 @@ class RunPage {
 
   void write_spread() {
     std::vector<Page::Row> rows;
-    const auto add = [&](const std::string& label, const Estimate& estimate, bool is_time = false) {
+    const auto add = [&](const std::string& label, const study::Estimate& estimate,
+                         bool is_time = false) {
       const auto show = [&](double value) { return format_estimate({.mean = value}, is_time); };
       rows.push_back({label, format_estimate(estimate, is_time), show(estimate.p5),
                       show(estimate.p50), show(estimate.p95)});
@@ -173,7 +177,7 @@ class RunPage {
     if (!result_.refreshes.empty())
       add("Time refreshing", result_.of(Metric::kRefreshSeconds, Stat::kFinal), true);
     for (std::size_t index = 0; index < result_.subject.figures.size(); ++index) {
-      const Subject::Figure& figure = result_.subject.figures[index];
+      const study::Subject::Figure& figure = result_.subject.figures[index];
       if (figure.is_extra)
         add(figure.name, result_.figures()[index][index_of(figure.headline)], figure.is_time);
     }
@@ -184,22 +188,23 @@ class RunPage {
   void write_moments() {
     if (!story_ || story_->moments.empty()) return;
     std::vector<Page::Row> rows;
-    for (const Sentence& moment : story_->moments)
+    for (const observe::Sentence& moment : story_->moments)
       rows.push_back({format_duration(moment.at), moment.text});
     if (story_->has_more_moments) rows.push_back({"...", "--events FILE has the rest"});
     page_.heading("Key moments");
     page_.table({"Time", "What happened"}, rows, false);
   }
 
-  const Result& result_;
-  const std::optional<Story>& story_;
+  const study::Result& result_;
+  const std::optional<run::Story>& story_;
   Page page_;
 };
 
 }  // namespace
 
-std::string run_page(const Result& result, const std::optional<Story>& story, Style style) {
+std::string run_page(const study::Result& result, const std::optional<run::Story>& story,
+                     Style style) {
   return RunPage(result, story, style).write();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

@@ -5,15 +5,18 @@
 #include "sim/report/reports.h"
 #include "sim/report/wording/phrases.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
+
+using study::Result;
+
 namespace {
 
 /// With more scenarios than this, each one that passes gets a single line.
 constexpr std::size_t kShownInFullMax = 3;
 
-void write_sensitivity(Page& page, const Result& result, const Sensitivity& sensitivity) {
+void write_sensitivity(Page& page, const Result& result, const study::Sensitivity& sensitivity) {
   std::vector<Page::Row> rows;
-  for (const VerdictFlip& flip : sensitivity.flips)
+  for (const study::VerdictFlip& flip : sensitivity.flips)
     rows.push_back({"FLIPS", flipped_verdict(result, flip), describe(result, flip)});
   page.table({"", "Depends on an assumption", "How"}, rows, false);
   if (rows.empty()) {
@@ -22,13 +25,13 @@ void write_sensitivity(Page& page, const Result& result, const Sensitivity& sens
   }
 }
 
-std::string totals_of(const Suite& suite) {
+std::string totals_of(const study::Suite& suite) {
   std::ptrdiff_t passed = 0;
   std::ptrdiff_t failed = 0;
   std::ptrdiff_t with_flips = 0;
   for (const Result& result : suite.results) {
-    passed += std::ranges::count(result.expectations, true, &ExpectationResult::passed);
-    failed += std::ranges::count(result.expectations, false, &ExpectationResult::passed);
+    passed += std::ranges::count(result.expectations, true, &study::ExpectationResult::passed);
+    failed += std::ranges::count(result.expectations, false, &study::ExpectationResult::passed);
     failed += std::ranges::count_if(result.refusals,
                                     [](const auto& refusal) { return refusal.first.fails_run; });
     if (result.sensitivity && !result.sensitivity->flips.empty()) ++with_flips;
@@ -50,7 +53,7 @@ std::string totals_of(const Suite& suite) {
 
 }  // namespace
 
-std::string suite_page(const Suite& suite, Style style) {
+std::string suite_page(const study::Suite& suite, Style style) {
   Page page(style);
   const auto write = [&](const Result& result) {
     page.heading(fmt::format("{} ({})", name_of_test(result.subject), conditions_of(result)));
@@ -81,7 +84,7 @@ std::string suite_page(const Suite& suite, Style style) {
     if (!is_quiet(result)) write(result);
   }
   std::vector<Page::Row> rejected;
-  for (const Rejection& rejection : suite.rejected) {
+  for (const study::Rejection& rejection : suite.rejected) {
     rejected.push_back({"ERROR", rejection.file, rejection.first_line()});
   }
   page.table({"", "File", "First error"}, rejected, false);
@@ -93,4 +96,4 @@ std::string suite_page(const Suite& suite, Style style) {
   return page.finish();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

@@ -4,7 +4,10 @@
 
 #include "sim/base/text/text.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
+
+using study::Result;
+using study::Stat;
 
 Loss loss_of(const Result& result) {
   if (result.subject.has_load) return {"Requests dropped", Metric::kUnserved, Stat::kFinal};
@@ -16,14 +19,14 @@ bool leads_with_lost_instances(const Result& result) {
   return result.is_resized() && !result.subject.has_load && !result.has_pods();
 }
 
-std::string describe_lost_instances(const Result& result, const Story& story) {
+std::string describe_lost_instances(const Result& result, const run::Story& story) {
   const double reclaimed = result.of(Metric::kReclaimed, Stat::kFinal).mean;
   if (story.failed == 0 && reclaimed == 0) return "no instance failed or was reclaimed";
   return fmt::format("{} failed, {} reclaimed", count_of(story.failed, "instance"),
                      format_number(reclaimed));
 }
 
-std::string describe_failed_launches(const Result& result, const Story* story) {
+std::string describe_failed_launches(const Result& result, const run::Story* story) {
   const double attempts = result.of(Metric::kFailedLaunches, Stat::kFinal).mean;
   const double instances = story != nullptr ? static_cast<double>(story->failed_to_launch) : 0;
   if (instances == 0) {
@@ -35,4 +38,4 @@ std::string describe_failed_launches(const Result& result, const Story* story) {
                      format_number(attempts));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

@@ -9,7 +9,15 @@
 #include "sim/base/text/shell_word.h"
 #include "sim/base/text/text.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
+
+using observe::RefreshRecord;
+using study::ExpectationInfo;
+using study::ExpectationResult;
+using study::Result;
+using study::Stat;
+using study::Subject;
+
 namespace {
 
 /// Enough to tell a value from the limit that it was compared with.
@@ -27,9 +35,9 @@ std::string format_value(double value, bool is_time, int digits) {
       from_seconds(digits < kEvidenceDigits && value > 10 ? std::round(value) : value));
 }
 
-std::string sighting(const ExpectationInfo& expectation, const Verdict& verdict) {
+std::string sighting(const ExpectationInfo& expectation, const observe::Verdict& verdict) {
   std::vector<std::string> values;
-  for (const Seen& seen : verdict.seen) {
+  for (const observe::Seen& seen : verdict.seen) {
     const std::string value = format_value(seen.value, seen.is_time, kEvidenceDigits);
     values.push_back(verdict.seen.size() == 1 ? value : fmt::format("{} = {}", seen.text, value));
   }
@@ -62,7 +70,7 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
   return fmt::to_string(fmt::join(parts, separator));
 }
 
-std::string format_estimate(const Estimate& estimate, bool is_time) {
+std::string format_estimate(const study::Estimate& estimate, bool is_time) {
   const double reach = estimate.ci95 ? estimate.ci95->high - estimate.mean : 0;
   // Sums of many small charges differ in their last bits.
   if (!(reach > 1e-9 * std::abs(estimate.mean))) return format_value(estimate.mean, is_time, 4);
@@ -132,17 +140,17 @@ std::string share_held(const Result& result, std::size_t expectation) {
                      format_percent(wanted.probability), runs_to_be_sure(wanted, judged));
 }
 
-std::string describe(const RefusedAction& refusal) {
+std::string describe(const run::RefusedAction& refusal) {
   return fmt::format("refused at {}: {} ({})", format_duration(refusal.at), refusal.reason,
                      refusal.code);
 }
 
-std::string flipped_verdict(const Result& result, const VerdictFlip& flip) {
+std::string flipped_verdict(const Result& result, const study::VerdictFlip& flip) {
   return flip.expectation ? label_of(result.subject.expectations[*flip.expectation])
                           : "the timeline's actions are accepted";
 }
 
-std::string describe(const Result& result, const VerdictFlip& flip) {
+std::string describe(const Result& result, const study::VerdictFlip& flip) {
   const bool passes_now =
       flip.expectation ? result.expectations[*flip.expectation].passed : !result.was_refused();
   const AssumptionInfo& info = result.subject.assumptions.info(flip.alternative.assumption);
@@ -196,7 +204,7 @@ std::vector<std::string> rejection_lines(const Result& result) {
   // The runs of two failures mostly share their rejections, and differ only in the figures.
   std::set<std::string> told;
   for (const ExpectationResult& judged : result.expectations) {
-    for (const Sentence& step : judged.chain) {
+    for (const observe::Sentence& step : judged.chain) {
       if (judged.passed || !step.is_rejection || lines.size() == kLinesMax) continue;
       if (told.insert(step.text.substr(0, step.text.find(" ("))).second)
         lines.push_back(fmt::format("At {}, {}", format_duration(step.at), step.text));
@@ -240,7 +248,7 @@ std::string tally_of(const Result& result) {
                      result.is_partial() ? " so far" : "");
 }
 
-std::string replay_command(const Subject& subject, const RunName& run) {
+std::string replay_command(const Subject& subject, const study::RunName& run) {
   const std::string command = fmt::format("fleetsim run{} --seed {} --run {}",
                                           arguments_of(subject), subject.seed, run.run);
   return run.zone.empty() ? command : command + " --zone " + shell_word(run.zone);
@@ -249,10 +257,10 @@ std::string replay_command(const Subject& subject, const RunName& run) {
 std::vector<std::string> causes_of(const Result& result, std::size_t expectation) {
   const ExpectationResult& judged = result.expectations[expectation];
   std::size_t width = 0;
-  for (const Sentence& step : judged.chain)
+  for (const observe::Sentence& step : judged.chain)
     width = std::max(width, format_duration(step.at).size());
   std::vector<std::string> lines;
-  for (const Sentence& step : judged.chain) {
+  for (const observe::Sentence& step : judged.chain) {
     lines.push_back(fmt::format("{:8}{:{}}  {}", lines.empty() ? "because" : "",
                                 format_duration(step.at), width, step.text));
   }
@@ -321,4 +329,4 @@ void write_assumptions(Page& page, std::span<const Result> results) {
                              arguments_of(subject))});
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

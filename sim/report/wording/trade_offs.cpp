@@ -6,7 +6,13 @@
 
 #include "sim/report/wording/phrases.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
+
+using study::Optimum;
+using study::Result;
+using study::Standing;
+using study::Subject;
+
 namespace {
 
 bool minimises_cost(const Optimum& optimum) { return optimum.objective == name_of(Metric::kCost); }
@@ -36,7 +42,7 @@ void add_extra_figures(TradeOffs& table, const Optimum& optimum) {
     table.header.push_back(compared.label);
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
       const std::vector<Result>& cases = table.standings[row]->cases;
-      Estimate mean;
+      study::Estimate mean;
       for (const Result& result : cases)
         mean.mean += estimate_of(result, compared).mean / static_cast<double>(cases.size());
       table.rows[row].push_back(format_estimate(
@@ -104,4 +110,4 @@ std::string format_objective(const Optimum& optimum, const Standing& standing) {
                          subject.figures[subject.figure(optimum.objective)].is_time);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

@@ -4,11 +4,11 @@
 
 #include "sim/report/wording/variants.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 
 struct TradeOffs {
   /// The answer, its neighbours and the settings that nothing beats, lowest objective first.
-  std::vector<const Standing*> standings;
+  std::vector<const study::Standing*> standings;
   /// A row for each of them.
   Page::Row header;
   std::vector<Page::Row> rows;
@@ -17,10 +17,10 @@ struct TradeOffs {
 };
 
 /// Empty if the search was interrupted before it had measured anything.
-TradeOffs trade_offs_of(const Optimum& optimum);
+TradeOffs trade_offs_of(const study::Optimum& optimum);
 
 /// "Cost over 3h", or the expression of `--minimize`.
-std::string objective_heading(const Optimum& optimum, const Subject& subject);
-std::string format_objective(const Optimum& optimum, const Standing& standing);
+std::string objective_heading(const study::Optimum& optimum, const study::Subject& subject);
+std::string format_objective(const study::Optimum& optimum, const study::Standing& standing);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

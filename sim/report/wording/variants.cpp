@@ -9,7 +9,12 @@
 #include "sim/base/text/text.h"
 #include "sim/report/wording/phrases.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
+
+using study::Result;
+using study::Stat;
+using study::Subject;
+
 namespace {
 
 /// A file's name without folder and extension, unless the results have another of that name.
@@ -27,13 +32,13 @@ std::string short_name(const std::string& file, const Results& results) {
 }
 
 /// The end of each setting's path or, where two end alike, the whole path.
-std::vector<std::string> setting_names(std::span<const Setting> settings) {
-  const auto end_of = [](const Setting& setting) {
-    const std::string label = settings_label({&setting, 1});
+std::vector<std::string> setting_names(std::span<const study::Setting> settings) {
+  const auto end_of = [](const study::Setting& setting) {
+    const std::string label = study::settings_label({&setting, 1});
     return label.substr(0, label.size() - setting.value.size() - 1);
   };
   std::vector<std::string> names;
-  for (const Setting& setting : settings) {
+  for (const study::Setting& setting : settings) {
     const bool has_twin = std::ranges::count(settings, end_of(setting), end_of) > 1;
     names.push_back(has_twin ? setting.path : end_of(setting));
   }
@@ -167,12 +172,12 @@ std::string VariantNames::shared_settings() const {
   return shared_.empty() ? "" : fmt::format("All of these have {}.", join(shared_, " "));
 }
 
-std::string describe_change(const Estimate& change, double baseline, bool is_time) {
+std::string describe_change(const study::Estimate& change, double baseline, bool is_time) {
   if (std::isnan(change.mean)) return "unknown";
   if (change.mean == 0 && change.p5 == 0 && change.p95 == 0 &&
       (!change.ci95 || change.ci95->high == 0))
     return "0";
-  Estimate size = change;
+  study::Estimate size = change;
   size.mean = std::abs(change.mean);
   if (size.ci95) size.ci95->high = size.mean + (change.ci95->high - change.mean);
   std::string amount = (change.mean < 0 ? "-" : "+") + format_estimate(size, is_time);
@@ -189,17 +194,17 @@ std::string describe_change(const Estimate& change, double baseline, bool is_tim
 std::string weakest_expectation(const Result& result) {
   if (result.was_refused()) return "an action was refused";
   const auto weakest =
-      std::ranges::min_element(result.expectations, {}, [](const ExpectationResult& judged) {
+      std::ranges::min_element(result.expectations, {}, [](const study::ExpectationResult& judged) {
         return std::pair{judged.passed, judged.pass_rate};
       });
   if (weakest == result.expectations.end() || weakest->pass_rate == 1) return "";
   const std::size_t index = index_of(weakest - result.expectations.begin());
   const auto others =
-      std::ranges::count(result.expectations, false, &ExpectationResult::passed) - 1;
+      std::ranges::count(result.expectations, false, &study::ExpectationResult::passed) - 1;
   const std::string evidence =
       result.runs == 1 ? evidence_of(result, index) : share_held(result, index);
   return fmt::format("{}: {}{}", result.subject.expectations[index].name_or_text(), evidence,
                      others > 0 ? fmt::format("; {} more failed", others) : "");
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

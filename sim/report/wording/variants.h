@@ -10,13 +10,13 @@
 #include "sim/report/text/page.h"
 #include "sim/study/optimize/optimizer.h"
 
-namespace fleetsim {
+namespace fleetsim::report {
 
-using Results = std::vector<const Result*>;
+using Results = std::vector<const study::Result*>;
 
 /// For each case its variants, and for each variant its cases, in the order given.
-std::vector<Results> by_case(std::span<const Result> results);
-std::vector<Results> by_variant(std::span<const Result> results);
+std::vector<Results> by_case(std::span<const study::Result> results);
+std::vector<Results> by_variant(std::span<const study::Result> results);
 
 double total_cost(const Results& results);
 
@@ -24,26 +24,27 @@ double total_cost(const Results& results);
 struct ComparedFigure {
   std::string label;
   std::string figure;
-  Stat stat;
+  study::Stat stat;
   bool is_time = false;
 };
 
 /// For a figure of `--metric`. A level is quoted by its mean over time, and its label says so.
-inline ComparedFigure compared_figure(const Subject::Figure& figure) {
-  return {figure.name + (figure.headline == Stat::kMean ? " (mean)" : ""), figure.name,
+inline ComparedFigure compared_figure(const study::Subject::Figure& figure) {
+  return {figure.name + (figure.headline == study::Stat::kMean ? " (mean)" : ""), figure.name,
           figure.headline, figure.is_time};
 }
 
 /// Cost comes first, then the measure of risk.
-std::vector<ComparedFigure> compared_figures(std::span<const Result> results);
+std::vector<ComparedFigure> compared_figures(std::span<const study::Result> results);
 
-inline const Estimate& estimate_of(const Result& result, const ComparedFigure& compared) {
+inline const study::Estimate& estimate_of(const study::Result& result,
+                                          const ComparedFigure& compared) {
   return result.figures()[result.subject.figure(compared.figure)][index_of(compared.stat)];
 }
 
 /// "Cost over 3h (USD)".
-std::string cost_heading(const Subject& subject);
-inline std::string heading_of(const ComparedFigure& compared, const Subject& subject) {
+std::string cost_heading(const study::Subject& subject);
+inline std::string heading_of(const ComparedFigure& compared, const study::Subject& subject) {
   return compared.label == "Cost" ? cost_heading(subject) : compared.label;
 }
 
@@ -51,12 +52,12 @@ inline std::string heading_of(const ComparedFigure& compared, const Subject& sub
 class VariantNames {
  public:
   explicit VariantNames(const Results& results);
-  explicit VariantNames(std::span<const Result> results);
+  explicit VariantNames(std::span<const study::Result> results);
 
-  std::string label_of(const Result& result) const;
+  std::string label_of(const study::Result& result) const;
   /// A table's first columns: the label or, if several settings vary, one column for each.
   Page::Row header() const;
-  Page::Row cells_of(const Result& result) const;
+  Page::Row cells_of(const study::Result& result) const;
   /// A sentence with the settings that all variants share; empty if there are none.
   std::string shared_settings() const;
 
@@ -75,9 +76,9 @@ class VariantNames {
   bool names_files_ = false;
 };
 
-std::string describe_change(const Estimate& change, double baseline, bool is_time);
+std::string describe_change(const study::Estimate& change, double baseline, bool is_time);
 
 /// The expectation that failed, or else came closest to failing.
-std::string weakest_expectation(const Result& result);
+std::string weakest_expectation(const study::Result& result);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::report

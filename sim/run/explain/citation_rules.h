@@ -4,7 +4,7 @@
 #include "sim/observe/story/rejected_requests.h"
 #include "sim/run/explain/explanation.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 /// A matter that an explanation mentions, and that some of a group's settings decide.
 enum class SettingsTopic : std::uint8_t {
@@ -30,13 +30,15 @@ class CitationRules {
  public:
   virtual ~CitationRules() = default;
 
-  virtual Citations of_topic(const GroupController& controller, SettingsTopic topic) const = 0;
-  virtual Citations of_wait(const GroupController& controller, Awaited awaited,
-                            const Wait& wait) const = 0;
+  virtual Citations of_topic(const fleet::GroupController& controller,
+                             SettingsTopic topic) const = 0;
+  virtual Citations of_wait(const fleet::GroupController& controller, fleet::Awaited awaited,
+                            const fleet::Wait& wait) const = 0;
   /// For an event of the controller's group.
-  virtual Citations of_event(const GroupController& controller, const EventBody& event) const = 0;
-  virtual Citations of_rejection(const GroupController& controller,
-                                 const RejectedRequest& request) const = 0;
+  virtual Citations of_event(const fleet::GroupController& controller,
+                             const EventBody& event) const = 0;
+  virtual Citations of_rejection(const fleet::GroupController& controller,
+                                 const observe::RejectedRequest& request) const = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

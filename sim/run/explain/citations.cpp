@@ -5,19 +5,19 @@
 #include "sim/run/explain/citation_rules.h"
 #include "sim/run/explain/cluster_questions.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 std::string cite_time(std::string_view name, const RandomTime& value) {
   return fmt::format("{}={}{}", name, value.is_fixed() ? "" : "about ",
                      format_duration(value.typical()));
 }
 
-std::string cite_assumption(const Group& group, AssumptionId id) {
+std::string cite_assumption(const fleet::Group& group, AssumptionId id) {
   const AssumptionValues& values = group.world.scenario.assumptions;
   return fmt::format("assumptions.{}={}", values.info(id).name, values.text(id));
 }
 
-Citations cite_boot_time(const Group& group, ImageId image) {
+Citations cite_boot_time(const fleet::Group& group, ImageId image) {
   const CloudSpec& cloud = group.world.scenario.cloud;
   Citations cited;
   if (const auto& own = cloud.images[image].boot_time) {
@@ -26,7 +26,7 @@ Citations cite_boot_time(const Group& group, ImageId image) {
   } else if (cloud.boot_time) {
     cited.push_back(cite_time("cloud.boot_time", *cloud.boot_time));
   } else {
-    cited.push_back(cite_assumption(group, assumed_boot_time(group.spec)));
+    cited.push_back(cite_assumption(group, fleet::assumed_boot_time(group.spec)));
   }
   if (group.settings().has_load_balancer())
     cited.push_back(cite_assumption(group, Assumption::kLbAttachDelay));
@@ -35,7 +35,7 @@ Citations cite_boot_time(const Group& group, ImageId image) {
 
 Citations settings_behind(const Event& event, const Simulation& simulation,
                           const RecentEventsRecorder& recent) {
-  const World& world = simulation.world();
+  const cloud::World& world = simulation.world();
   const auto in = [&](GroupId group) {
     return world.provider().citations.of_event(*simulation.controllers()[group], event.body);
   };
@@ -69,4 +69,4 @@ Citations settings_behind(const Event& event, const Simulation& simulation,
       event.body);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

@@ -7,7 +7,10 @@
 #include "sim/run/explain/cluster_citation_rules.h"
 #include "sim/run/explain/rollout_words.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
+
+using kube::ClusterState;
+
 namespace {
 
 void cite_workload(Citations& cited, const Workload& workload, ClusterReason why) {
@@ -58,7 +61,7 @@ Citations cluster_settings(const ClusterEvent& event, const ClusterState& cluste
 }
 
 std::optional<Query> why_pods_wait(const ClusterState& cluster, WorkloadId workload) {
-  const Pods& pods = cluster.pods;
+  const kube::Pods& pods = cluster.pods;
   const int pending = pods.replicas(workload) - pods.running(workload);
   if (pending <= 0) return std::nullopt;
   const Workload& spec = pods.spec(workload);
@@ -68,13 +71,14 @@ std::optional<Query> why_pods_wait(const ClusterState& cluster, WorkloadId workl
   const int unplaced = pods.unplaced(workload);
   if (unplaced > 0) {
     const ClusterReason why = pods.waits_for(workload);
-    query.say(fmt::format("for {} there is no node: {}", count_of(unplaced, "pod"), explain(why)),
+    query.say(fmt::format("for {} there is no node: {}", count_of(unplaced, "pod"),
+                          observe::explain(why)),
               cluster_settings({.why = why, .workload = workload}, cluster));
   }
   int stranded = 0;
-  for (const NodeId id : cluster.nodes.ids()) {
-    const KubeNode& node = cluster.nodes[id];
-    const auto own = std::ranges::count(node.pods, workload, &PodName::workload);
+  for (const kube::NodeId id : cluster.nodes.ids()) {
+    const kube::KubeNode& node = cluster.nodes[id];
+    const auto own = std::ranges::count(node.pods, workload, &kube::PodName::workload);
     if (node.is_ready || own == 0) continue;
     if (stranded == 0) query.effects.push_back(node.last_event);
     stranded += static_cast<int>(own);
@@ -91,11 +95,11 @@ std::optional<Query> why_pods_wait(const ClusterState& cluster, WorkloadId workl
   return query;
 }
 
-std::optional<Query> why_rollout_waits(const Cluster& cluster, GroupId pool,
+std::optional<Query> why_rollout_waits(const kube::Cluster& cluster, GroupId pool,
                                        const RecentEvents& recent) {
   if (!recent.refresh || !recent.is_rollout) return std::nullopt;
-  const std::vector<RolloutWait> waits = cluster.manager().rollout_waits(pool);
-  const std::optional<RolloutFailure> failure = cluster.manager().rollout_failure(pool);
+  const std::vector<kube::RolloutWait> waits = cluster.manager().rollout_waits(pool);
+  const std::optional<kube::RolloutFailure> failure = cluster.manager().rollout_failure(pool);
   if (waits.empty() && !failure) return std::nullopt;
 
   const ClusterState& state = cluster.state();
@@ -111,7 +115,7 @@ std::optional<Query> why_rollout_waits(const Cluster& cluster, GroupId pool,
                   (waits.empty() ? "" : "; it will end as failed"),
               std::move(cited));
   }
-  for (const RolloutWait& wait : waits) {
+  for (const kube::RolloutWait& wait : waits) {
     Citations cited =
         citation_rules_of(state).of_rollout_wait(cluster.manager(), state.pool(pool), wait);
     cite_budget(cited, state, wait.workload);
@@ -126,7 +130,7 @@ std::optional<Query> why_nodes_stay(const ClusterState& cluster, GroupId pool,
   Query query = Query::about(
       fmt::format("Why does {} not shrink", cluster.pool(pool).group().spec.name), cluster.now());
   std::set<ClusterReason> told;
-  for (const NodeId id : cluster.nodes.ids()) {
+  for (const kube::NodeId id : cluster.nodes.ids()) {
     const auto kept = recent.kept_nodes.find(cluster.nodes[id].name);
     if (cluster.nodes[id].pool != pool || kept == recent.kept_nodes.end()) continue;
     if (told.insert(std::get<ClusterEvent>(kept->second.body).why).second)
@@ -135,4 +139,4 @@ std::optional<Query> why_nodes_stay(const ClusterState& cluster, GroupId pool,
   return told.empty() ? std::nullopt : std::optional(query);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

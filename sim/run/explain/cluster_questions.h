@@ -5,20 +5,20 @@
 #include "sim/kube/cluster.h"
 #include "sim/run/explain/query.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 /// The settings behind an event of the cluster, as they are now.
-Citations cluster_settings(const ClusterEvent& event, const ClusterState& cluster);
+Citations cluster_settings(const ClusterEvent& event, const kube::ClusterState& cluster);
 
 /// None if every replica runs.
-std::optional<Query> why_pods_wait(const ClusterState& cluster, WorkloadId workload);
+std::optional<Query> why_pods_wait(const kube::ClusterState& cluster, WorkloadId workload);
 
 /// None unless the pool has a rollout that is open or has failed.
-std::optional<Query> why_rollout_waits(const Cluster& cluster, GroupId pool,
+std::optional<Query> why_rollout_waits(const kube::Cluster& cluster, GroupId pool,
                                        const RecentEvents& recent);
 
 /// None unless the autoscaler has kept a node that it would rather remove.
-std::optional<Query> why_nodes_stay(const ClusterState& cluster, GroupId pool,
+std::optional<Query> why_nodes_stay(const kube::ClusterState& cluster, GroupId pool,
                                     const RecentEvents& recent);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

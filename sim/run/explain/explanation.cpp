@@ -8,7 +8,7 @@
 #include "sim/run/explain/instance_history.h"
 #include "sim/run/story.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 namespace {
 
 /// The run as far as one moment, stopped there to be examined.
@@ -33,21 +33,21 @@ class PausedReplay {
   void add_holdups(GroupId group, Topics topics, std::vector<Query>& queries) const {
     for (Query& query : holdups_of(snapshot(group), topics)) queries.push_back(std::move(query));
     if (!scenario_.groups[group].node_pool) return;
-    const Cluster& cluster = present(simulation_.cluster());
+    const kube::Cluster& cluster = present(simulation_.cluster());
     if (topics.refresh) add(why_rollout_waits(cluster, group, recent_.of(group)), queries);
     if (topics.surplus) add(why_nodes_stay(cluster.state(), group, recent_.of(group)), queries);
   }
   void add_pending_pods(std::vector<Query>& queries) const {
     for (const WorkloadId workload : scenario_.cluster.workloads.ids()) {
-      if (const Cluster* cluster = simulation_.cluster())
+      if (const kube::Cluster* cluster = simulation_.cluster())
         add(why_pods_wait(cluster->state(), workload), queries);
     }
   }
 
-  const RejectedRequests& rejected() const { return rejected_; }
-  void add_rejections(std::span<const RejectedRequest> requests, Account& account) const {
-    const Narrator narrator(scenario_, simulation_.world().journal.profiles());
-    for (const RejectedRequest& request : requests) {
+  const observe::RejectedRequests& rejected() const { return rejected_; }
+  void add_rejections(std::span<const observe::RejectedRequest> requests, Account& account) const {
+    const observe::Narrator narrator(scenario_, simulation_.world().journal.profiles());
+    for (const observe::RejectedRequest& request : requests) {
       const GroupId group = request.policy.group;
       account.reasons.push_back(
           {request.first,
@@ -62,7 +62,7 @@ class PausedReplay {
     return answer(replay_, causes, std::move(queries));
   }
 
-  CauseRecorder causes;
+  observe::CauseRecorder causes;
 
  private:
   static void add(std::optional<Query> query, std::vector<Query>& queries) {
@@ -73,7 +73,7 @@ class PausedReplay {
   ScenarioSpec scenario_;
   Simulation simulation_;
   RecentEventsRecorder recent_;
-  RejectedRequests rejected_;
+  observe::RejectedRequests rejected_;
 };
 
 bool reads(const Expression& condition, const std::function<bool(const Selector&)>& is_wanted) {
@@ -103,7 +103,7 @@ Topics topics_of(const Expression& condition) {
 
 std::vector<Account> explain_instance(const Replay& replay, const std::string& name) {
   Simulation simulation(replay.scenario, replay.id, replay.options);
-  CauseRecorder causes;
+  observe::CauseRecorder causes;
   InstanceHistoryRecorder histories(causes, [&](GroupId group, InstanceName instance) {
     return replay.scenario.groups[group].instance_name(instance) == name;
   });
@@ -145,7 +145,7 @@ std::vector<Account> explain_holdups(const Replay& replay, Time time) {
 }
 
 std::vector<Account> explain_verdict(const Replay& replay, std::size_t expectation_index,
-                                     const Verdict& verdict) {
+                                     const observe::Verdict& verdict) {
   const Expectation& expectation = replay.scenario.expectations[expectation_index];
   const auto [origin, rejected] =
       focus_of(replay.scenario, replay.id, expectation, verdict, replay.options);
@@ -179,4 +179,4 @@ std::vector<Account> explain_verdict(const Replay& replay, std::size_t expectati
   return paused.close(std::move(queries));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

@@ -8,7 +8,7 @@
 
 #include "sim/run/simulation.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 /// Settings as `name=value`, named as a scenario names them.
 using Citations = std::vector<std::string>;
@@ -47,6 +47,6 @@ std::vector<Account> explain_holdups(const Replay& replay, Time time);
 
 /// What led to the verdict, and what held the groups back at the time.
 std::vector<Account> explain_verdict(const Replay& replay, std::size_t expectation_index,
-                                     const Verdict& verdict);
+                                     const observe::Verdict& verdict);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

@@ -10,7 +10,14 @@
 #include "sim/run/explain/citations.h"
 #include "sim/run/explain/wait_words.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
+
+using fleet::Awaited;
+using fleet::Blocker;
+using fleet::Member;
+using fleet::MemberId;
+using fleet::Wait;
+
 namespace {
 
 /// "1 instance is", "2 instances are".
@@ -157,7 +164,8 @@ class GroupQuestions {
       say(fmt::format(
               "{}launches fail in zone {}, last at {}: {}",
               purpose == Reason::kScaleOut ? "" : fmt::format("the {}'s ", name_of(purpose)),
-              scenario_.cloud.zones[key.first], format_duration(event.at), explain(failed.failure)),
+              scenario_.cloud.zones[key.first], format_duration(event.at),
+              observe::explain(failed.failure)),
           citations().of_event(controller_, event.body));
       if (!std::exchange(any, true)) trace(event.id);
     }
@@ -190,7 +198,7 @@ class GroupQuestions {
     std::map<Blocker, std::vector<MemberId>> waiting;
     for (const MemberId id : members_) {
       const Member& member = group_.fleet[id];
-      if (is_serving(member.state) && member.health != Health::kHealthy)
+      if (is_serving(member.state) && member.health != fleet::Health::kHealthy)
         waiting[controller_.wait_to_replace(id).blocker].push_back(id);
     }
     for (const auto& [blocker, ids] : waiting) {
@@ -270,7 +278,7 @@ class GroupQuestions {
     count(leaving(State::kRemoving), "still being removed", cite(SettingsTopic::kRemovalTime));
     count(
         [](const Member& member) {
-          return member.role == Role::kIncoming && member.true_state() == State::kUnhealthy;
+          return member.role == fleet::Role::kIncoming && member.true_state() == State::kUnhealthy;
         },
         "new but serving nothing", cite(SettingsTopic::kRefreshReadiness));
   }
@@ -285,8 +293,8 @@ class GroupQuestions {
     if (queries_.back().effects.empty() && capacity_ >= target()) trace(recent_.change);
   }
 
-  const GroupController& controller_;
-  const Group& group_;
+  const fleet::GroupController& controller_;
+  const fleet::Group& group_;
   const GroupSettings& settings_;
   const RecentEvents& recent_;
   TrafficFlow traffic_;
@@ -305,4 +313,4 @@ std::vector<Query> holdups_of(const GroupSnapshot& snapshot, Topics topics) {
   return GroupQuestions(snapshot).holdups(topics);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

@@ -3,11 +3,11 @@
 #include "sim/fleet/controller.h"
 #include "sim/run/explain/query.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 /// One group at one moment.
 struct GroupSnapshot {
-  const GroupController& controller;
+  const fleet::GroupController& controller;
   const RecentEvents& recent;
   TrafficFlow traffic;
 };
@@ -28,4 +28,4 @@ Query standing_of(const GroupSnapshot& snapshot);
 /// refresh has not succeeded.
 std::vector<Query> holdups_of(const GroupSnapshot& snapshot, Topics topics);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 InstanceHistory* InstanceHistoryRecorder::follow(const Event& event, const Profile& labels,
                                                  InstanceName name) {
@@ -53,4 +53,4 @@ void ask_about(const InstanceHistory& life, const ScenarioSpec& scenario,
   queries.push_back({std::move(end), life.going, true});
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

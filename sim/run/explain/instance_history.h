@@ -5,7 +5,7 @@
 
 #include "sim/run/explain/query.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 /// One instance from launch to release.
 struct InstanceHistory {
@@ -20,8 +20,8 @@ struct InstanceHistory {
   InstanceName name{};
   std::vector<Stage> states;
   /// Its events until it first settled, and those since.
-  Effects coming;
-  Effects going;
+  observe::Effects coming;
+  observe::Effects going;
 };
 
 /// Follows the chosen instances, and keeps their causes from being forgotten.
@@ -29,7 +29,7 @@ class InstanceHistoryRecorder final : public Observer {
  public:
   using Choice = std::function<bool(GroupId, InstanceName)>;
 
-  InstanceHistoryRecorder(CauseRecorder& causes, Choice chooses)
+  InstanceHistoryRecorder(observe::CauseRecorder& causes, Choice chooses)
       : causes_(causes), chooses_(std::move(chooses)) {}
 
   void on_event(const Event& event, const Profiles& profiles) override;
@@ -39,7 +39,7 @@ class InstanceHistoryRecorder final : public Observer {
  private:
   InstanceHistory* follow(const Event& event, const Profile& labels, InstanceName name);
 
-  CauseRecorder& causes_;
+  observe::CauseRecorder& causes_;
   Choice chooses_;
   std::vector<InstanceHistory> lives_;
   std::map<std::pair<GroupId, InstanceName>, std::size_t> positions_;
@@ -49,4 +49,4 @@ class InstanceHistoryRecorder final : public Observer {
 void ask_about(const InstanceHistory& life, const ScenarioSpec& scenario,
                std::vector<Query>& queries);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

@@ -5,7 +5,7 @@
 #include "sim/run/explain/citations.h"
 #include "sim/run/story.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 namespace {
 
 /// Notes the settings behind the wanted events as they happen.
@@ -67,16 +67,16 @@ void cite_once(Account& account) {
 
 }  // namespace
 
-std::vector<Account> answer(const Replay& replay, const CauseRecorder& causes,
+std::vector<Account> answer(const Replay& replay, const observe::CauseRecorder& causes,
                             std::vector<Query> queries) {
-  std::vector<Effects> effects;
+  std::vector<observe::Effects> effects;
   effects.reserve(queries.size());
   for (Query& query : queries) effects.push_back(std::move(query.effects));
-  const std::vector<Chain> chains = causes.chains(effects);
+  const std::vector<observe::Chain> chains = causes.chains(effects);
   std::map<EventId, Citations> settings;
   Time last{};
-  for (const Chain& chain : chains) {
-    for (const Link& link : chain) settings[link.event.id];
+  for (const observe::Chain& chain : chains) {
+    for (const observe::Link& link : chain) settings[link.event.id];
     if (!chain.empty()) last = std::max(last, chain.back().event.at);
   }
 
@@ -88,15 +88,16 @@ std::vector<Account> answer(const Replay& replay, const CauseRecorder& causes,
   simulation.add_observer(annotator);
   simulation.run();
 
-  const Narrator narrator(scenario, simulation.world().journal.profiles());
+  const observe::Narrator narrator(scenario, simulation.world().journal.profiles());
   std::vector<Account> accounts;
   std::set<EventId> told;
   for (std::size_t index = 0; index < queries.size(); ++index) {
     Account& account = accounts.emplace_back(std::move(queries[index].account));
     if (!queries[index].continues) told.clear();
-    for (const Link& link : chains[index]) {
+    for (const observe::Link& link : chains[index]) {
       if (!told.insert(link.event.id).second) continue;
-      Step& step = account.steps.emplace_back(Step{link.event.at, tell(narrator, link).text});
+      Step& step =
+          account.steps.emplace_back(Step{link.event.at, observe::tell(narrator, link).text});
       if (link.stands_for > 1) continue;
       step.text += detail_of(link.event);
       step.settings = settings[link.event.id];
@@ -106,4 +107,4 @@ std::vector<Account> answer(const Replay& replay, const CauseRecorder& causes,
   return accounts;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

@@ -6,12 +6,12 @@
 #include "sim/run/explain/explanation.h"
 #include "sim/run/explain/recent_events.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 /// An account that still lacks its steps.
 struct Query {
   Account account;
-  Effects effects;
+  observe::Effects effects;
   /// The query before this one has told the steps that they share.
   bool continues = false;
   Time moment{};
@@ -25,7 +25,7 @@ struct Query {
 };
 
 /// Fills in the steps. It replays once more, to read the settings as they were at each.
-std::vector<Account> answer(const Replay& replay, const CauseRecorder& causes,
+std::vector<Account> answer(const Replay& replay, const observe::CauseRecorder& causes,
                             std::vector<Query> queries);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

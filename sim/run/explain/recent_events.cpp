@@ -2,7 +2,7 @@
 
 #include "sim/base/check.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 void RecentEventsRecorder::note(const ActivityChanged& activity, const Event& event) {
   if (is_any_of(activity.status, ActivityStatus::kInProgress, ActivityStatus::kRejected)) return;
@@ -69,4 +69,4 @@ void RecentEventsRecorder::on_event(const Event& event, const Profiles& profiles
              event.body);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

@@ -6,7 +6,7 @@
 #include "sim/model/journal.h"
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 /// The latest events of one group that may explain how it stands.
 struct RecentEvents {
@@ -52,4 +52,4 @@ class RecentEventsRecorder final : public Observer {
   std::optional<GroupId> asked_to_refresh_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

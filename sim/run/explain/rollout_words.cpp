@@ -5,9 +5,12 @@
 #include "sim/base/check.h"
 #include "sim/base/text/text.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
-std::string rollout_wait_words(const ScenarioSpec& scenario, const RolloutWait& wait) {
+using kube::RolloutBlocker;
+using kube::RolloutFailure;
+
+std::string rollout_wait_words(const ScenarioSpec& scenario, const kube::RolloutWait& wait) {
   const std::string nodes = count_of(wait.nodes, "node");
   const auto drain_words = [&] {
     return fmt::format(
@@ -67,4 +70,4 @@ std::string rollout_failure_words(const ScenarioSpec& scenario, GroupId pool,
                      at, node);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

@@ -7,10 +7,10 @@
 #include "sim/kube/rollout_wait.h"
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
-std::string rollout_wait_words(const ScenarioSpec& scenario, const RolloutWait& wait);
+std::string rollout_wait_words(const ScenarioSpec& scenario, const kube::RolloutWait& wait);
 std::string rollout_failure_words(const ScenarioSpec& scenario, GroupId pool,
-                                  const RolloutFailure& failure);
+                                  const kube::RolloutFailure& failure);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

@@ -4,15 +4,20 @@
 
 #include "sim/observe/story/narrator.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
+
+using fleet::Awaited;
+using fleet::Blocker;
+
 namespace {
 
-std::string suspension_words(const Group& group, Process process) {
+std::string suspension_words(const fleet::Group& group, Process process) {
   return fmt::format("the {} process is suspended", group.world.provider().words.of(process));
 }
 
-std::string other_activity_words(Awaited awaited, const Wait& wait) {
-  const std::string other(wait.activity ? activity_name(*wait.activity) : "another activity");
+std::string other_activity_words(Awaited awaited, const fleet::Wait& wait) {
+  const std::string other(wait.activity ? observe::activity_name(*wait.activity)
+                                        : "another activity");
   if (wait.asked_at) {
     return fmt::format(
         "a policy last asked for more at {}, and was rejected because {} was running",
@@ -25,7 +30,7 @@ std::string other_activity_words(Awaited awaited, const Wait& wait) {
 
 }  // namespace
 
-std::string wait_words(const Group& group, Awaited awaited, const Wait& wait) {
+std::string wait_words(const fleet::Group& group, Awaited awaited, const fleet::Wait& wait) {
   switch (wait.blocker) {
     case Blocker::kNone:
     case Blocker::kUnseenByHealthCheck:
@@ -124,4 +129,4 @@ std::string unhealthy_words(Blocker blocker) {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

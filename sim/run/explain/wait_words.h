@@ -4,13 +4,13 @@
 
 #include "sim/fleet/group.h"
 
-namespace fleetsim {
+namespace fleetsim::run {
 
 /// Puts a controller's answer into words. It looks at the group only for names. Empty for
 /// `Blocker::kNone`.
-std::string wait_words(const Group& group, Awaited awaited, const Wait& wait);
+std::string wait_words(const fleet::Group& group, fleet::Awaited awaited, const fleet::Wait& wait);
 
 /// What follows "2 instances are", of unhealthy ones that wait for this.
-std::string unhealthy_words(Blocker blocker);
+std::string unhealthy_words(fleet::Blocker blocker);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::run

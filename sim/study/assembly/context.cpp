@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
-namespace fleetsim {
+namespace fleetsim::study {
+
+using input::Diagnostic;
 
 void StudyContext::note(const std::string& text) {
   if (is_new(text)) listener_.on_note(text);
@@ -24,10 +26,10 @@ void StudyContext::warn(std::vector<Diagnostic> warnings) {
           fmt::format(" [{}, an error under --strict]", name_of(present(warning.warning_code)));
       warning.warning_code.reset();
     }
-    throw InputError(std::move(warnings));
+    throw input::InputError(std::move(warnings));
   }
   for (const Diagnostic& warning : warnings) {
-    if (is_new(render(warning))) listener_.on_warning(warning);
+    if (is_new(input::render(warning))) listener_.on_warning(warning);
   }
 }
 
@@ -46,11 +48,11 @@ void StudyContext::warn_about_runs(const Result& result) {
   warn_about(result.subject, std::span(result.warnings).subspan(result.subject.warnings.size()));
 }
 
-void StudyContext::skip_variant(const std::string& label, const InputError& error) {
+void StudyContext::skip_variant(const std::string& label, const input::InputError& error) {
   if (is_new(label + ": " + error.errors()[0].message)) listener_.on_skipped_variant(label, error);
 }
 
-void StudyContext::reject_file(const InputError& error) {
+void StudyContext::reject_file(const input::InputError& error) {
   if (is_new(error.what())) listener_.on_rejected_file(error);
 }
 
@@ -62,4 +64,4 @@ Runner::Options StudyContext::runner_options() const {
           }};
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

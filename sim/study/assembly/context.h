@@ -10,7 +10,7 @@
 #include "sim/study/runner/result.h"
 #include "sim/study/runner/runner.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// What one study works with: where its inputs come from, who hears of it, and how it may run.
 /// The loader may serve many studies in turn, and so keep the files that it has read.
@@ -24,23 +24,23 @@ class StudyContext {
     const std::atomic<bool>* stop = nullptr;
   };
 
-  StudyContext(Loader& loader, StudyListener& listener, const Options& options)
+  StudyContext(input::Loader& loader, StudyListener& listener, const Options& options)
       : loader_(loader), listener_(listener), options_(options) {}
 
-  Loader& loader() const { return loader_; }
+  input::Loader& loader() const { return loader_; }
   bool is_strict() const { return options_.strict; }
 
   void note(const std::string& text);
   /// A note for each file read so far whose encoding had to be assumed.
   void note_assumed_encodings();
   /// Throws InputError if the study is strict and there are any.
-  void warn(std::vector<Diagnostic> warnings);
+  void warn(std::vector<input::Diagnostic> warnings);
   /// The same for a scenario's warnings that have no place in a file, but for those that it allows.
   void warn_about(const Subject& subject, std::span<const Warning> warnings);
   /// The same for the warnings that came up while running, as the others were given on loading.
   void warn_about_runs(const Result& result);
-  void skip_variant(const std::string& label, const InputError& error);
-  void reject_file(const InputError& error);
+  void skip_variant(const std::string& label, const input::InputError& error);
+  void reject_file(const input::InputError& error);
 
   /// Tells the listener that loading is over. Call it once, before the first run.
   void announce_ready();
@@ -51,10 +51,10 @@ class StudyContext {
   /// The variants of a scenario mostly share their warnings and notes.
   bool is_new(std::string message) { return sent_.insert(std::move(message)).second; }
 
-  Loader& loader_;
+  input::Loader& loader_;
   StudyListener& listener_;
   Options options_;
   std::set<std::string> sent_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

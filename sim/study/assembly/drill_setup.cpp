@@ -8,7 +8,11 @@
 #include "sim/input/document/spelling.h"
 #include "sim/study/assembly/trials.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
+
+using input::InputError;
+using input::LoadRequest;
+
 namespace {
 
 /// The most that the drilled groups, times the larger of all groups and the runs, may come to.
@@ -18,18 +22,18 @@ constexpr double kDrillWorkMax = 50'000;
 /// Splits the lists at their commas, and checks each id.
 std::vector<std::string> accepted_findings(const DrillOptions& options) {
   std::vector<std::string> ids;
-  Names faults = names_in(names(DrillFault{}));
+  input::Names faults = input::names_in(names(DrillFault{}));
   faults.emplace_back("*");
   for (const std::string& list : options.accepted) {
-    for (const std::string_view id : split(list, ',')) {
+    for (const std::string_view id : input::split(list, ',')) {
       const std::size_t colon = id.rfind(':');
-      const std::string_view fault = trim(id.substr(colon + 1));
+      const std::string_view fault = input::trim(id.substr(colon + 1));
       if (colon == std::string_view::npos || std::ranges::count(faults, fault) == 0) {
-        throw InputError(
-            fmt::format("--accept cannot be `{}`", id),
-            "write GROUP:DRILL, as in web:zone-loss; for the drill, " + suggest(fault, faults));
+        throw InputError(fmt::format("--accept cannot be `{}`", id),
+                         "write GROUP:DRILL, as in web:zone-loss; for the drill, " +
+                             input::suggest(fault, faults));
       }
-      ids.emplace_back(trim(id));
+      ids.emplace_back(input::trim(id));
     }
   }
   return ids;
@@ -40,7 +44,7 @@ void check_drilled_groups(const DrillSetup& drill) {
   for (const std::string& name : drill.options.groups) {
     if (std::ranges::count(groups, name, &GroupSpec::name) == 0) {
       throw InputError(fmt::format("--group: there is no group `{}`", name),
-                       suggest(name, names_of(groups)));
+                       input::suggest(name, input::names_of(groups)));
     }
   }
   const auto drilled = static_cast<double>(
@@ -53,7 +57,8 @@ void check_drilled_groups(const DrillSetup& drill) {
   }
 }
 
-std::shared_ptr<const ScenarioSpec> load_if_valid(Loader& loader, const LoadRequest& request) {
+std::shared_ptr<const ScenarioSpec> load_if_valid(input::Loader& loader,
+                                                  const LoadRequest& request) {
   try {
     return loader.load(request).scenario;
   } catch (const InputError&) {
@@ -64,7 +69,7 @@ std::shared_ptr<const ScenarioSpec> load_if_valid(Loader& loader, const LoadRequ
 /// A setting may name something that only the plan brings, such as its refresh. It is left out
 /// here.
 std::shared_ptr<const ScenarioSpec> load_before_plan(StudyContext& context, LoadRequest request) {
-  Loader& loader = context.loader();
+  input::Loader& loader = context.loader();
   request.is_before_plan = true;
   if (auto scenario = load_if_valid(loader, request)) return scenario;
   for (const std::string& setting : std::exchange(request.settings, {})) {
@@ -80,7 +85,7 @@ std::shared_ptr<const ScenarioSpec> load_before_plan(StudyContext& context, Load
 
 DrillSetup load_drill(StudyContext& context, const StudyInputs& inputs,
                       const DrillOptions& options) {
-  Loader& loader = context.loader();
+  input::Loader& loader = context.loader();
   const Variant input{only_file(inputs)};
   DrillSetup drill{.options = options};
   drill.options.accepted = accepted_findings(options);
@@ -88,7 +93,7 @@ DrillSetup load_drill(StudyContext& context, const StudyInputs& inputs,
   check_drilled_groups(drill);
 
   const LoadRequest layers = request_for(inputs, input);
-  if (const Import* import = loader.import_under(layers.files)) {
+  if (const input::Import* import = loader.import_under(layers.files)) {
     drill.changes = import->changes;
     if (import->before) {
       Trial& before = drill.before.emplace(load_before_plan(context, layers));
@@ -106,4 +111,4 @@ DrillSetup load_drill(StudyContext& context, const StudyInputs& inputs,
   return drill;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -4,11 +4,11 @@
 #include "sim/study/assembly/inputs.h"
 #include "sim/study/drill/drill.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// Loads the input and, if it is a plan, the infrastructure before it. The setup loads more
 /// scenarios as it tries fixes, so the context's loader must outlive it. Throws InputError.
 DrillSetup load_drill(StudyContext& context, const StudyInputs& inputs,
                       const DrillOptions& options);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -8,7 +8,7 @@
 
 #include "sim/input/document/spelling.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 namespace fs = std::filesystem;
@@ -18,25 +18,25 @@ std::vector<std::string> json_files_under(const std::string& folder) {
   std::error_code failure;
   for (fs::recursive_directory_iterator entry(folder, failure), end; !failure && entry != end;
        entry.increment(failure)) {
-    const std::string extension = fold(entry->path().extension().string());
+    const std::string extension = input::fold(entry->path().extension().string());
     std::error_code ignored;
     if (entry->path().filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
-    } else if ((extension == fold(".json") || extension == fold(".jsonc")) &&
+    } else if ((extension == input::fold(".json") || extension == input::fold(".jsonc")) &&
                !entry->is_directory(ignored)) {
       files.push_back(entry->path().lexically_normal().string());
     }
   }
   if (failure)
-    throw InputError(fmt::format("cannot list {}: {}", folder, failure.message()),
-                     "check its permissions");
+    throw input::InputError(fmt::format("cannot list {}: {}", folder, failure.message()),
+                            "check its permissions");
   std::ranges::sort(files);
   return files;
 }
 
 }  // namespace
 
-std::vector<FoundFile> find_files(Loader& loader, std::span<const std::string> paths) {
+std::vector<FoundFile> find_files(input::Loader& loader, std::span<const std::string> paths) {
   std::vector<FoundFile> found;
   std::set<fs::path> seen;
   std::error_code ignored;
@@ -50,23 +50,23 @@ std::vector<FoundFile> find_files(Loader& loader, std::span<const std::string> p
     }
     bool has_any = false;
     for (const std::string& file : json_files_under(path)) {
-      const FileRole role = loader.role_of(file);
-      if (role == FileRole::kData) continue;
+      const input::FileRole role = loader.role_of(file);
+      if (role == input::FileRole::kData) continue;
       has_any = true;
       if (is_new(file)) found.push_back({file, false, role});
     }
     if (!has_any)
-      throw InputError(fmt::format("there is no scenario in {}", path),
-                       "a scenario's file ends in .json or .jsonc");
+      throw input::InputError(fmt::format("there is no scenario in {}", path),
+                              "a scenario's file ends in .json or .jsonc");
   }
   return found;
 }
 
-std::vector<std::string> find_cases(Loader& loader, std::span<const std::string> paths) {
+std::vector<std::string> find_cases(input::Loader& loader, std::span<const std::string> paths) {
   if (paths.empty()) return {""};
   std::vector<std::string> cases;
   for (const FoundFile& file : find_files(loader, paths)) cases.push_back(file.path);
   return cases;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

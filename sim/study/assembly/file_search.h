@@ -6,22 +6,22 @@
 
 #include "sim/input/loading/loader.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 struct FoundFile {
   std::string path;
   /// Whether the caller named the file itself, rather than its folder.
   bool is_named = true;
   /// A named file is always taken for a scenario.
-  FileRole role = FileRole::kScenario;
+  input::FileRole role = input::FileRole::kScenario;
 };
 
 /// The files, and the scenarios and fragments in the folders, each once and in a fixed order.
 /// Throws InputError.
-std::vector<FoundFile> find_files(Loader& loader, std::span<const std::string> paths);
+std::vector<FoundFile> find_files(input::Loader& loader, std::span<const std::string> paths);
 
 /// The scenarios that each variant is laid over. Without any paths there is one case, whose name is
 /// empty.
-std::vector<std::string> find_cases(Loader& loader, std::span<const std::string> paths);
+std::vector<std::string> find_cases(input::Loader& loader, std::span<const std::string> paths);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -9,14 +9,17 @@
 #include "sim/study/assembly/file_search.h"
 #include "sim/study/assembly/trials.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
+
+using input::InputError;
+
 namespace {
 
 /// Every combination, with the last `--vary` changing fastest.
 std::vector<std::vector<Setting>> points_of(const StudyInputs& inputs) {
   std::vector<std::vector<Setting>> points(1);
   for (const std::string& argument : inputs.variations) {
-    const Variation variation = parse_variation(argument);
+    const input::Variation variation = input::parse_variation(argument);
     if (std::ranges::count(points[0], variation.path, &Setting::path) > 0) {
       throw InputError(fmt::format("--vary names `{}` twice", variation.path),
                        "list all of its values in one --vary");
@@ -28,7 +31,7 @@ std::vector<std::vector<Setting>> points_of(const StudyInputs& inputs) {
     std::vector<std::vector<Setting>> longer;
     for (const std::vector<Setting>& point : points) {
       for (const std::string& value : variation.values)
-        longer.emplace_back(point).push_back({variation.path, value, value_as_json(value)});
+        longer.emplace_back(point).push_back({variation.path, value, input::value_as_json(value)});
     }
     points = std::move(longer);
   }
@@ -106,4 +109,4 @@ std::vector<Trial> load_comparison(StudyContext& context, const StudyInputs& inp
   return trials;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

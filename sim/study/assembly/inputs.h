@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// Which scenarios a study is of, and how they are changed. Each field has the syntax of the flag
 /// that its comment names.
@@ -24,4 +24,4 @@ struct StudyInputs {
   std::optional<std::string> zone;    // --zone
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

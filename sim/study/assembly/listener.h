@@ -5,7 +5,7 @@
 
 #include "sim/input/document/diagnostics.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// Receives what a study has to say while it works. The library prints nothing itself. Every call
 /// comes on the caller's thread, and the same text is never sent twice. An exception that is thrown
@@ -16,11 +16,12 @@ class StudyListener {
 
   /// Something worth knowing that is not a warning, so `strict` does not make it an error.
   virtual void on_note(const std::string& /*text*/) {}
-  virtual void on_warning(const Diagnostic& /*warning*/) {}
+  virtual void on_warning(const input::Diagnostic& /*warning*/) {}
   /// A point of a grid is invalid, and the study goes on without it.
-  virtual void on_skipped_variant(const std::string& /*label*/, const InputError& /*error*/) {}
+  virtual void on_skipped_variant(const std::string& /*label*/,
+                                  const input::InputError& /*error*/) {}
   /// A file of a suite is invalid, and the study goes on without it.
-  virtual void on_rejected_file(const InputError& /*error*/) {}
+  virtual void on_rejected_file(const input::InputError& /*error*/) {}
   /// The inputs are loaded and the runs are about to start. A caller opens its outputs here, so
   /// that it learns of one that cannot be written before the long wait rather than after it.
   virtual void on_ready() {}
@@ -28,4 +29,4 @@ class StudyListener {
   virtual void on_progress(std::size_t /*done*/, std::size_t /*count*/) {}
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

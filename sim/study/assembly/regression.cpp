@@ -9,13 +9,16 @@
 #include "sim/input/loading/settings.h"
 #include "sim/study/assembly/trials.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
+
+using input::Node;
+
 namespace {
 
 /// Each step of the path is a key or, within `timeline` and `expect`, the name of an entry.
 void put_at_path(Node& layer, std::string_view path, const Node& value) {
   Node* node = &layer;
-  for (const std::string_view step : split(path, '.')) {
+  for (const std::string_view step : input::split(path, '.')) {
     if (node->is_list()) {
       node = &node->children.emplace_back(Node::object());
       node->put("name", Node::of(step));
@@ -35,10 +38,11 @@ Node layer_of(std::span<const std::string> settings) {
   Node layer = Node::object();
   for (const std::string& setting : settings) {
     const std::size_t equals = setting.find('=');
-    const SourceText json{.text = value_as_json(setting.substr(equals + 1))};
+    const input::SourceText json{.text = input::value_as_json(setting.substr(equals + 1))};
     const std::optional<Node> value =
-        try_parse_json({&json, 0, static_cast<std::uint32_t>(json.text.size())});
-    for (const std::string_view path : split(std::string_view(setting).substr(0, equals), '+'))
+        input::try_parse_json({&json, 0, static_cast<std::uint32_t>(json.text.size())});
+    for (const std::string_view path :
+         input::split(std::string_view(setting).substr(0, equals), '+'))
       put_at_path(layer, path, present(value));
   }
   return layer;
@@ -46,31 +50,32 @@ Node layer_of(std::span<const std::string> settings) {
 
 /// Whether the layer can take the place of the request's settings. A layer merges into an object
 /// where a setting replaces it, so the only sure test is to load it.
-bool amounts_to(Loader& loader, LoadRequest request, const Node& layer,
+bool amounts_to(input::Loader& loader, input::LoadRequest request, const Node& layer,
                 const ScenarioSpec& scenario) {
   request.settings.clear();
   request.files.emplace_back("<--set>");
-  loader.provide(request.files.back(), to_json(layer));
+  loader.provide(request.files.back(), input::to_json(layer));
   try {
     return loader.load(request).scenario->fingerprint == scenario.fingerprint;
-  } catch (const InputError&) {
+  } catch (const input::InputError&) {
     return false;
   }
 }
 
 }  // namespace
 
-std::string regression_base(Loader& loader, const StudyInputs& inputs, const ScenarioSpec& scenario,
-                            const std::string& file) {
+std::string regression_base(input::Loader& loader, const StudyInputs& inputs,
+                            const ScenarioSpec& scenario, const std::string& file) {
   namespace fs = std::filesystem;
-  const LoadRequest request = request_for(inputs, {only_file(inputs)});
+  const input::LoadRequest request = request_for(inputs, {only_file(inputs)});
   if (std::ranges::count(request.files, "-") > 0)
-    throw InputError("--out extends the input, so that must be a file", "save it, and name it");
+    throw input::InputError("--out extends the input, so that must be a file",
+                            "save it, and name it");
 
   const Node layer = layer_of(inputs.settings);
   if (!inputs.settings.empty() && !amounts_to(loader, request, layer, scenario)) {
-    throw InputError("--out cannot save these --set values in a scenario",
-                     "put them in a file, and name it with --with");
+    throw input::InputError("--out cannot save these --set values in a scenario",
+                            "put them in a file, and name it with --with");
   }
   std::error_code ignored;
   const fs::path folder = fs::weakly_canonical(fs::absolute(file, ignored), ignored).parent_path();
@@ -79,7 +84,7 @@ std::string regression_base(Loader& loader, const StudyInputs& inputs, const Sce
   for (const std::string& input : request.files)
     files.children.push_back(Node::of(fs::proximate(input, folder, ignored).generic_string()));
   base.children.insert(base.children.end(), layer.children.begin(), layer.children.end());
-  return to_json(base);
+  return input::to_json(base);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

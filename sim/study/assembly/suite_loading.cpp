@@ -7,14 +7,14 @@
 #include "sim/study/assembly/file_search.h"
 #include "sim/study/assembly/trials.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 LoadedSuite load_suite(StudyContext& context, const StudyInputs& inputs, bool only_checks) {
   LoadedSuite suite;
   const auto add = [&](const FoundFile& file, const std::string& case_name) {
-    if (file.role != FileRole::kScenario && case_name.empty()) {
+    if (file.role != input::FileRole::kScenario && case_name.empty()) {
       context.loader().check_fragment(file.path);
-      if (file.role == FileRole::kFragmentThatExpects && !only_checks) {
+      if (file.role == input::FileRole::kFragmentThatExpects && !only_checks) {
         context.note(fmt::format("{} lacks `cloud` or `groups`, so its expectations were not run",
                                  file.path));
       }
@@ -34,7 +34,7 @@ LoadedSuite load_suite(StudyContext& context, const StudyInputs& inputs, bool on
     for (const std::string& case_name : cases) {
       try {
         add(file, case_name);
-      } catch (const InputError& error) {
+      } catch (const input::InputError& error) {
         context.reject_file(error);
         suite.rejected.push_back({file.path, error.what()});
       }
@@ -48,4 +48,4 @@ LoadedSuite load_suite(StudyContext& context, const StudyInputs& inputs, bool on
   return suite;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -6,7 +6,7 @@
 #include "sim/study/assembly/inputs.h"
 #include "sim/study/runner/suite.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// The files of a suite, sorted by what is to be done with them.
 struct LoadedSuite {
@@ -19,4 +19,4 @@ struct LoadedSuite {
 /// are no trials. Throws InputError if the files cannot be found, or there would be too many runs.
 LoadedSuite load_suite(StudyContext& context, const StudyInputs& inputs, bool only_checks);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

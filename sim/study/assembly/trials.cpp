@@ -8,12 +8,15 @@
 #include "sim/base/text/text.h"
 #include "sim/input/document/spelling.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
+
+using input::InputError;
+
 namespace {
 
 /// A variant whose group has another name than the case's would run beside it, and prove nothing.
-void check_overlap(Loader& loader, const Variant& variant, const ScenarioSpec& merged,
-                   std::vector<Diagnostic>& warnings) {
+void check_overlap(input::Loader& loader, const Variant& variant, const ScenarioSpec& merged,
+                   std::vector<input::Diagnostic>& warnings) {
   std::shared_ptr<const ScenarioSpec> alone;
   try {
     alone = loader.load({.files = {variant.case_name}}).scenario;
@@ -25,7 +28,7 @@ void check_overlap(Loader& loader, const Variant& variant, const ScenarioSpec& m
                       .path = "groups",
                       .message = fmt::format(
                           "this adds groups beside {}, which the case's load and checks are about",
-                          list_names(names_of(alone->groups))),
+                          input::list_names(input::names_of(alone->groups))),
                       .help = "give the group under test the name that it has in the case",
                       .file = variant.file});
 }
@@ -36,7 +39,7 @@ void pick_zone(Subject& subject, const std::string& zone) {
                      R"(it goes with "zone": "each" in the timeline)");
   if (std::ranges::count(subject.zones, zone) == 0)
     throw InputError(fmt::format("--zone: there is no zone `{}`", zone),
-                     suggest(zone, names_in(subject.zones)));
+                     input::suggest(zone, input::names_in(subject.zones)));
   subject.zones = {zone};
 }
 
@@ -49,7 +52,7 @@ void complete_subject(Subject& subject, const StudyInputs& inputs, const Variant
   subject.runs = inputs.run ? 1 : inputs.runs.value_or(subject.runs);
   subject.first_run = inputs.run.value_or(1) - 1;
   if (inputs.zone) pick_zone(subject, *inputs.zone);
-  const LoadRequest request = request_for(inputs, variant);
+  const input::LoadRequest request = request_for(inputs, variant);
   for (const std::string& file : request.files) {
     if (!subject.arguments.empty()) subject.arguments.emplace_back("--with");
     subject.arguments.push_back(file);
@@ -60,8 +63,8 @@ void complete_subject(Subject& subject, const StudyInputs& inputs, const Variant
 
 }  // namespace
 
-LoadRequest request_for(const StudyInputs& inputs, const Variant& variant) {
-  LoadRequest request{.settings = inputs.settings, .metrics = inputs.metrics};
+input::LoadRequest request_for(const StudyInputs& inputs, const Variant& variant) {
+  input::LoadRequest request{.settings = inputs.settings, .metrics = inputs.metrics};
   if (!variant.case_name.empty()) request.files.push_back(variant.case_name);
   request.files.push_back(variant.file);
   request.files.insert(request.files.end(), inputs.fragments.begin(), inputs.fragments.end());
@@ -71,11 +74,11 @@ LoadRequest request_for(const StudyInputs& inputs, const Variant& variant) {
 }
 
 Trial load_trial(StudyContext& context, const StudyInputs& inputs, const Variant& variant) {
-  Loaded loaded = context.loader().load(request_for(inputs, variant));
+  input::Loaded loaded = context.loader().load(request_for(inputs, variant));
   Trial trial(loaded.scenario);
   if (!variant.case_name.empty())
     check_overlap(context.loader(), variant, *loaded.scenario, loaded.warnings);
-  std::erase_if(loaded.warnings, [&](const Diagnostic& warning) {
+  std::erase_if(loaded.warnings, [&](const input::Diagnostic& warning) {
     return trial.subject.allows(present(warning.warning_code));
   });
   context.warn(std::move(loaded.warnings));
@@ -83,7 +86,7 @@ Trial load_trial(StudyContext& context, const StudyInputs& inputs, const Variant
   return trial;
 }
 
-Trial load_trial_quietly(Loader& loader, const StudyInputs& inputs, const Variant& variant) {
+Trial load_trial_quietly(input::Loader& loader, const StudyInputs& inputs, const Variant& variant) {
   Trial trial(loader.load(request_for(inputs, variant)).scenario);
   complete_subject(trial.subject, inputs, variant);
   return trial;
@@ -104,7 +107,7 @@ Trial load_only_trial(StudyContext& context, const StudyInputs& inputs) {
 }
 
 std::size_t find_expectation(const Subject& subject, const std::string& wanted) {
-  Names known;
+  input::Names known;
   for (std::size_t index = 0; index < subject.expectations.size(); ++index) {
     const ExpectationInfo& expectation = subject.expectations[index];
     known.push_back(expectation.name_or_text());
@@ -114,8 +117,9 @@ std::size_t find_expectation(const Subject& subject, const std::string& wanted) 
     if (std::to_string(index + 1) == wanted) return index;
   }
   throw InputError(fmt::format("--expect: there is no expectation `{}`", wanted),
-                   known.empty() ? "add an `expect` list to the scenario"
-                                 : "give its name or its number from 1; " + suggest(wanted, known));
+                   known.empty()
+                       ? "add an `expect` list to the scenario"
+                       : "give its name or its number from 1; " + input::suggest(wanted, known));
 }
 
 void StudySizeLimit::add(std::span<const Trial> trials) {
@@ -125,4 +129,4 @@ void StudySizeLimit::add(std::span<const Trial> trials) {
                      "take fewer runs or variants");
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -9,7 +9,7 @@
 #include "sim/study/assembly/context.h"
 #include "sim/study/assembly/inputs.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// What tells one trial of a study from the others. The study's inputs add what they share.
 struct Variant {
@@ -19,12 +19,12 @@ struct Variant {
 };
 
 /// The layers and settings that make up the variant's scenario.
-LoadRequest request_for(const StudyInputs& inputs, const Variant& variant);
+input::LoadRequest request_for(const StudyInputs& inputs, const Variant& variant);
 
 /// Gives the scenario's warnings to the context.
 Trial load_trial(StudyContext& context, const StudyInputs& inputs, const Variant& variant);
 /// For a scenario whose warnings have been given already, or will be given later.
-Trial load_trial_quietly(Loader& loader, const StudyInputs& inputs, const Variant& variant);
+Trial load_trial_quietly(input::Loader& loader, const StudyInputs& inputs, const Variant& variant);
 
 /// The file of a study that takes exactly one.
 const std::string& only_file(const StudyInputs& inputs);
@@ -42,4 +42,4 @@ class StudySizeLimit {
   std::size_t jobs_ = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -4,7 +4,7 @@
 
 #include "sim/base/comparison.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 Curves::Curves(Time end, std::size_t slices)
     : end_(end),
@@ -56,4 +56,4 @@ void Curves::thin() {
   rows_ = std::move(kept);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -5,7 +5,7 @@
 
 #include "sim/base/time.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// Some quantities over a run, as a row for each change. If there are too many rows, each slice of
 /// time keeps only its last, and those in which a quantity is lowest or highest.
@@ -42,4 +42,4 @@ class Curves {
   bool is_thinned_ = false;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -1,6 +1,6 @@
 #include "sim/study/charts/metric_plot.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 /// Whether the term changes with time alone, and not only at events.
@@ -22,8 +22,8 @@ Panel::Kind kind_of_chart(const Expression& metric) {
 
 }  // namespace
 
-MetricPlot::MetricPlot(const Expression& metric, Metrics& metrics, const Curves& blank)
-    : Watch(metric, metrics, Time{}, kNever),
+MetricPlot::MetricPlot(const Expression& metric, observe::Metrics& metrics, const Curves& blank)
+    : observe::Watch(metric, metrics, Time{}, kNever),
       panel{kind_of_chart(metric), metric.text(), {"value"}, blank} {}
 
 void MetricPlot::observe() {
@@ -37,7 +37,7 @@ void MetricPlot::observe() {
   before_ = evaluator();
 }
 
-double MetricPlot::follow(Evaluator& evaluator, Time now) {
+double MetricPlot::follow(observe::Evaluator& evaluator, Time now) {
   const TermId root = evaluator.expression().root();
   const Time from = evaluator.now();
   const Duration slice = panel.curves.slice();
@@ -63,4 +63,4 @@ double MetricPlot::follow(Evaluator& evaluator, Time now) {
   return last;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -3,13 +3,13 @@
 #include "sim/observe/expressions/watch.h"
 #include "sim/study/charts/recording.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// Draws the chart of one `--metric`: as steps if it only ever jumps, and otherwise as lines that
 /// show both sides of each jump.
-class MetricPlot final : public Watch {
+class MetricPlot final : public observe::Watch {
  public:
-  MetricPlot(const Expression& metric, Metrics& metrics, const Curves& blank);
+  MetricPlot(const Expression& metric, observe::Metrics& metrics, const Curves& blank);
 
   /// Complete after the run.
   Panel panel;
@@ -17,10 +17,10 @@ class MetricPlot final : public Watch {
  private:
   void observe() override;
   /// Adds the points between the last observation and `now`. Returns the value just before `now`.
-  double follow(Evaluator& evaluator, Time now);
+  double follow(observe::Evaluator& evaluator, Time now);
 
   /// The expression as it stood at the last observation.
-  std::optional<Evaluator> before_;
+  std::optional<observe::Evaluator> before_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -1,6 +1,6 @@
 #include "sim/study/charts/percentile_bands.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 constexpr std::size_t kBandSlices = 240;
@@ -10,19 +10,19 @@ constexpr int kBandRunsMax = 200;
 /// For each metric, its value in each slice. Cost comes last.
 std::vector<std::vector<double>> slice_run(const Trial& trial, std::size_t job,
                                            std::span<const PercentileBands> spread,
-                                           const RunOptions& options) {
-  Simulation simulation(*trial.scenario, trial.id_of(job), options);
-  std::vector<const Sparkline*> sparklines;
+                                           const run::RunOptions& options) {
+  run::Simulation simulation(*trial.scenario, trial.id_of(job), options);
+  std::vector<const observe::Sparkline*> sparklines;
   for (const PercentileBands& bands : spread.first(spread.size() - 1))
     sparklines.push_back(&simulation.add_sparkline({bands.metric}, kBandSlices));
 
   std::vector<std::vector<double>> values(spread.size());
   std::vector<double>& costs = values.back();
-  const Track& cost = simulation.track({Metric::kCost});
+  const observe::Track& cost = simulation.track({Metric::kCost});
   const auto next_end = [&] {
     return trial.subject.duration * (std::ssize(costs) + 1) / Time::rep{kBandSlices};
   };
-  Line before;
+  observe::Line before;
   simulation.sample_into([&](Time now, std::span<const double>) {
     while (costs.size() < kBandSlices && next_end() <= now)
       costs.push_back((next_end() < now ? before : cost.line()).at(next_end()));
@@ -31,7 +31,7 @@ std::vector<std::vector<double>> slice_run(const Trial& trial, std::size_t job,
   simulation.run();
 
   for (std::size_t index = 0; index < sparklines.size(); ++index) {
-    for (const Sparkline::Column& column : sparklines[index]->columns())
+    for (const observe::Sparkline::Column& column : sparklines[index]->columns())
       values[index].push_back(spread[index].metric == Metric::kCapacity ? column.min : column.max);
   }
   return values;
@@ -50,7 +50,7 @@ SpreadOverTime spread_over_time(const Trial& trial, std::size_t zone, const Runn
     runs[run] = slice_run(trial, trial.job_of(static_cast<int>(run), zone), spread.metrics,
                           runner.run_options());
   });
-  if (runner.was_interrupted()) throw Interrupted();
+  if (runner.was_interrupted()) throw run::Interrupted();
 
   std::vector<double> samples(runs.size());
   for (std::size_t metric = 0; metric < spread.metrics.size(); ++metric) {
@@ -64,4 +64,4 @@ SpreadOverTime spread_over_time(const Trial& trial, std::size_t zone, const Runn
   return spread;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -5,7 +5,7 @@
 #include "sim/study/runner/runner.h"
 #include "sim/study/runner/statistics.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// How one metric differs from run to run, in each of some equal slices of time.
 struct PercentileBands {
@@ -23,4 +23,4 @@ struct SpreadOverTime {
 /// Replays the trial's first runs, with that zone for "each". Throws Interrupted.
 SpreadOverTime spread_over_time(const Trial& trial, std::size_t zone, const Runner& runner);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -4,7 +4,11 @@
 
 #include "sim/study/charts/metric_plot.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
+
+using run::Outcome;
+using run::Simulation;
+
 namespace {
 
 constexpr std::size_t kChartSlices = 600;
@@ -33,7 +37,8 @@ class Plotter {
       open(Panel::Kind::kProgress,
            scenario_.has_node_pools() ? "Rollout progress" : "Refresh progress");
       plot_groups(Metric::kRefreshPercent, [&](const GroupSpec& group) {
-        return std::ranges::count(outcome.refreshes, group.name, &RefreshRecord::group) > 0;
+        return std::ranges::count(outcome.refreshes, group.name, &observe::RefreshRecord::group) >
+               0;
       });
     }
     if (!std::isnan(outcome.of(Metric::kCost).final)) {
@@ -120,9 +125,9 @@ class Plotter {
   }
 
   struct Series {
-    const Track* track = nullptr;
+    const observe::Track* track = nullptr;
     /// Its line at the last sample, which gives its value just before the next.
-    Line sampled;
+    observe::Line sampled;
   };
 
   Simulation& simulation_;
@@ -135,10 +140,10 @@ class Plotter {
 };
 
 /// The stretches in which an `always` is false.
-class BreachWatch final : public Watch {
+class BreachWatch final : public observe::Watch {
  public:
-  BreachWatch(const Expectation& expectation, Metrics& metrics)
-      : Watch(expectation.condition, metrics, expectation.from, expectation.until),
+  BreachWatch(const Expectation& expectation, observe::Metrics& metrics)
+      : observe::Watch(expectation.condition, metrics, expectation.from, expectation.until),
         until_(expectation.until) {}
 
   std::vector<std::pair<Time, Time>> breaches;
@@ -189,12 +194,12 @@ class Annotator final : public Observer {
         {is_fault(scenario_.timeline[action->entry].verb) ? Annotation::Kind::kFault
                                                           : Annotation::Kind::kAction,
          event.at, std::min(event.at + action->length, scenario_.duration),
-         Narrator(scenario_, profiles).tell(event).text});
+         observe::Narrator(scenario_, profiles).tell(event).text});
   }
 
   void finish() {
-    for (const RefreshRecord& refresh : outcome_.refreshes) {
-      for (const RefreshRecord::Pause& pause : refresh.pauses) {
+    for (const observe::RefreshRecord& refresh : outcome_.refreshes) {
+      for (const observe::RefreshRecord::Pause& pause : refresh.pauses) {
         recording_.annotations.push_back(
             {Annotation::Kind::kPause, pause.from, pause.until.value_or(scenario_.duration),
              fmt::format("{} pauses at {}%", refresh.group, pause.percentage)});
@@ -203,7 +208,7 @@ class Annotator final : public Observer {
     for (std::size_t index = 0; index < outcome_.verdicts.size(); ++index) {
       if (outcome_.verdicts[index].held) continue;
       const Expectation& expectation = scenario_.expectations[index];
-      const Origin& origin = outcome_.verdicts[index].origin;
+      const observe::Origin& origin = outcome_.verdicts[index].origin;
       std::vector<std::pair<Time, Time>> stretches{{origin.at, origin.until}};
       if (watches_.contains(index)) stretches = std::move(watches_[index]->breaches);
       coalesce(stretches);
@@ -224,17 +229,17 @@ class Annotator final : public Observer {
 
 }  // namespace
 
-Recording record_run(const Replay& replay, const Outcome& outcome) {
+Recording record_run(const run::Replay& replay, const Outcome& outcome) {
   Recording recording;
   Simulation simulation(replay.scenario, replay.id, replay.options);
   Plotter plotter(simulation, outcome);
   Annotator annotator(simulation, outcome, recording);
-  StoryTeller teller(simulation);
+  run::StoryTeller teller(simulation);
 
   const double instances = outcome.of(Metric::kTotal).final + outcome.of(Metric::kTerminated).final;
   recording.instances = static_cast<std::size_t>(instances);
-  CauseRecorder causes;
-  InstanceHistoryRecorder history_recorder(causes, [&](GroupId group, InstanceName name) {
+  observe::CauseRecorder causes;
+  run::InstanceHistoryRecorder history_recorder(causes, [&](GroupId group, InstanceName name) {
     return RandomKey().of(index_of(group)).of(index_of(name)).fraction() * instances <
            kHistoriesMax;
   });
@@ -246,11 +251,11 @@ Recording record_run(const Replay& replay, const Outcome& outcome) {
   annotator.finish();
   recording.story = teller.story(outcome);
   recording.histories = history_recorder.lives();
-  std::vector<Query> queries;
-  for (const InstanceHistory& history : recording.histories)
-    ask_about(history, replay.scenario, queries);
-  recording.accounts = answer(replay, causes, std::move(queries));
+  std::vector<run::Query> queries;
+  for (const run::InstanceHistory& history : recording.histories)
+    run::ask_about(history, replay.scenario, queries);
+  recording.accounts = run::answer(replay, causes, std::move(queries));
   return recording;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

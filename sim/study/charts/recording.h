@@ -9,7 +9,7 @@
 #include "sim/run/story.h"
 #include "sim/study/charts/curves.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 struct Panel {
   enum class Kind : std::uint8_t {
@@ -47,14 +47,14 @@ struct Recording {
   std::vector<Annotation> annotations;
   std::size_t annotations_left_out = 0;
   /// Every instance or, if there are very many, an even sample of them.
-  std::vector<InstanceHistory> histories;
+  std::vector<run::InstanceHistory> histories;
   std::size_t instances = 0;
   /// Two for each history, in the same order: why the instance came, and why it went.
-  std::vector<Account> accounts;
-  Story story;
+  std::vector<run::Account> accounts;
+  run::Story story;
 };
 
 /// `outcome` is that of the same run.
-Recording record_run(const Replay& replay, const Outcome& outcome);
+Recording record_run(const run::Replay& replay, const run::Outcome& outcome);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

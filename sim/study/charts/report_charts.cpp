@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 FailureAccounts explain_failed_expectations(const Trial& trial, const Result& result,
-                                            const RunOptions& options) {
+                                            const run::RunOptions& options) {
   FailureAccounts failures;
   for (std::size_t index = 0; index < result.expectations.size(); ++index) {
     if (result.expectations[index].passed) continue;
     const std::size_t job = present(worst_failure(trial, index, trial.outcomes.size()));
-    failures[index] = explain_verdict({*trial.scenario, trial.id_of(job), options}, index,
-                                      result.expectations[index].verdict);
+    failures[index] = run::explain_verdict({*trial.scenario, trial.id_of(job), options}, index,
+                                           result.expectations[index].verdict);
   }
   return failures;
 }
@@ -62,7 +62,7 @@ std::vector<Trial> run_on_same_seeds(std::span<const Standing* const> standings,
     }
   }
   runner.run(trials);
-  if (runner.was_interrupted()) throw Interrupted();
+  if (runner.was_interrupted()) throw run::Interrupted();
   return trials;
 }
 
@@ -70,7 +70,7 @@ std::vector<Trial> run_on_same_seeds(std::span<const Standing* const> standings,
 
 RunCharts chart_run(const Trial& trial, const Result& result, std::size_t job,
                     const Runner& runner) {
-  const RunOptions& options = runner.run_options();
+  const run::RunOptions& options = runner.run_options();
   RunCharts charts{.scenario = trial.scenario, .run = trial.name_of_job(job)};
   charts.recording =
       record_run({*trial.scenario, trial.id_of(job), options}, present(trial.outcomes[job]));
@@ -110,7 +110,7 @@ std::vector<SuiteEntry> chart_suite(const Suite& suite, std::span<const Trial> t
     entries[index].failures = explain_failed_expectations(
         *requests[index].trial, *entries[index].result, runner.run_options());
   });
-  if (runner.was_interrupted()) throw Interrupted();
+  if (runner.was_interrupted()) throw run::Interrupted();
   return entries;
 }
 
@@ -143,4 +143,4 @@ OptimumCharts chart_optimum(const Optimum& optimum, Runner runner) {
   return {std::move(rivals), shown, std::move(charts)};
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

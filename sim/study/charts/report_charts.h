@@ -16,10 +16,10 @@
 #include "sim/study/optimize/optimizer.h"
 #include "sim/study/runner/suite.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// Why each failed expectation failed in its worst run, by the expectation's position.
-using FailureAccounts = std::map<std::size_t, std::vector<Account>>;
+using FailureAccounts = std::map<std::size_t, std::vector<run::Account>>;
 
 /// One scenario, with one of its runs in full.
 struct RunCharts {
@@ -67,4 +67,4 @@ struct OptimumCharts {
 /// The optimum must have an answer.
 OptimumCharts chart_optimum(const Optimum& optimum, Runner runner);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -3,20 +3,20 @@
 #include "sim/run/explain/explanation.h"
 #include "sim/run/story.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 constexpr std::size_t kSketchSlices = 60;
 constexpr std::size_t kSketchesMax = 400;
 
-Curves sketch_run(const Replay& replay, std::optional<GroupId> group, Time from) {
-  Simulation simulation(replay.scenario, replay.id, replay.options);
-  const auto track = [&](Metric metric) -> const Track& {
+Curves sketch_run(const run::Replay& replay, std::optional<GroupId> group, Time from) {
+  run::Simulation simulation(replay.scenario, replay.id, replay.options);
+  const auto track = [&](Metric metric) -> const observe::Track& {
     return simulation.track(group ? Selector{metric}.with(Label::kGroup, *group)
                                   : Selector{metric});
   };
-  const Track& capacity = track(Metric::kCapacity);
-  const Track& desired = track(Metric::kDesired);
+  const observe::Track& capacity = track(Metric::kCapacity);
+  const observe::Track& desired = track(Metric::kDesired);
   const Duration duration = replay.scenario.duration;
   Curves curves(duration, kSketchSlices * index_of(duration / (duration - from)));
   std::optional<std::array<double, 2>> at_start;
@@ -40,11 +40,12 @@ std::vector<Sketch> sketch_runs(std::span<const SketchRequest> requests, const R
   std::vector<Sketch> sketches(requests.size());
   runner.in_parallel(std::min(requests.size(), kSketchesMax), [&](std::size_t index) {
     const auto& [trial, job, group, until, from] = requests[index];
-    const ScenarioSpec part = cut_at(*trial->scenario, std::min(until, trial->scenario->duration));
+    const ScenarioSpec part =
+        run::cut_at(*trial->scenario, std::min(until, trial->scenario->duration));
     sketches[index] = sketch_run({part, trial->id_of(job), runner.run_options()}, group, from);
   });
-  if (runner.was_interrupted()) throw Interrupted();
+  if (runner.was_interrupted()) throw run::Interrupted();
   return sketches;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

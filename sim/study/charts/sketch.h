@@ -7,7 +7,7 @@
 #include "sim/study/charts/curves.h"
 #include "sim/study/runner/runner.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// Capacity and desired capacity over a run, coarse enough for a table's cell. It is none for a run
 /// that was not drawn.
@@ -27,4 +27,4 @@ struct SketchRequest {
 /// Interrupted.
 std::vector<Sketch> sketch_runs(std::span<const SketchRequest> requests, const Runner& runner);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

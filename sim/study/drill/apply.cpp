@@ -8,7 +8,7 @@
 #include "sim/study/drill/drill_advisor.h"
 #include "sim/study/drill/findings.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 using ChangeKind = PlannedChange::Kind;
@@ -117,4 +117,4 @@ std::vector<DrillFinding> find_apply_effects(const DrillSetup& drilled,
   return findings;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

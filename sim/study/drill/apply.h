@@ -4,7 +4,7 @@
 
 #include "sim/study/drill/group_drill.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// The row for a group that the plan replaces or shrinks; none for any other.
 std::optional<DrillRow> drill_apply(const DrillSetup& drilled, GroupDrill& before,
@@ -13,4 +13,4 @@ std::optional<DrillRow> drill_apply(const DrillSetup& drilled, GroupDrill& befor
 std::vector<DrillFinding> find_apply_effects(const DrillSetup& drilled,
                                              std::span<const DrillRow> rows);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 /// Recoveries that differ by less than about one health check and one boot differ by chance.
@@ -111,4 +111,4 @@ void compare_sides(std::span<DrillRow> rows, double tolerance) {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

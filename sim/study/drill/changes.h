@@ -4,7 +4,7 @@
 
 #include "sim/study/drill/drill.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// Of one fault's rows, the side that sinks lowest, and the one that is slowest.
 struct WorstSides {
@@ -18,4 +18,4 @@ WorstSides worst_of(std::span<const DrillRow> rows, DrillFault fault,
 /// Sets each row's `change`. The rows are those of one group.
 void compare_sides(std::span<DrillRow> rows, double tolerance);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

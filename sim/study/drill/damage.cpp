@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 /// The `times` and every moment at which a level changes, in order, from the first of `times` on.
@@ -130,4 +130,4 @@ std::pair<Damage, std::size_t> worst_damage(std::span<const Damage> runs) {
   return {worst, index_of(deepest - runs.begin())};
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -4,7 +4,7 @@
 
 #include "sim/study/drill/trace.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// How one fault's damage is measured.
 struct DamageWindow {
@@ -29,4 +29,4 @@ Damage lasting_shortfall(const GroupTrace& calm, Time struck_at);
 /// The deepest dip, with the slowest recovery and the lowest end of any run; and that dip's run.
 std::pair<Damage, std::size_t> worst_damage(std::span<const Damage> runs);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -10,7 +10,7 @@
 #include "sim/study/drill/fixes/fix_search.h"
 #include "sim/study/drill/timing.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 bool accepts(std::string_view pattern, const std::string& group, DrillFault fault) {
@@ -78,10 +78,10 @@ class Driller {
     const ScenarioSpec& given = *drilled_.after.scenario;
     if (given.expectations.empty()) return;
     if (given.timeline.empty() && given.duration >= timing_.duration) return;
-    const RunId first = drilled_.after.id_of(0);
+    const run::RunId first = drilled_.after.id_of(0);
     const ScenarioSpec calm = calm_scenario(given, timing_.duration);
-    const Outcome with = Simulation(given, first, runner_.run_options()).run();
-    const Outcome without = Simulation(calm, first, runner_.run_options()).run();
+    const run::Outcome with = run::Simulation(given, first, runner_.run_options()).run();
+    const run::Outcome without = run::Simulation(calm, first, runner_.run_options()).run();
     const std::string reason =
         given.timeline.empty()
             ? fmt::format("over the scenario's {}, not the drills' {}",
@@ -148,7 +148,7 @@ class Driller {
   void add_row(DrillRow row) {
     for (const std::optional<DrillSide>* side : {&row.before, &row.after}) {
       if (!*side) continue;
-      for (const std::optional<Outcome>& outcome : (*side)->trial.outcomes)
+      for (const std::optional<run::Outcome>& outcome : (*side)->trial.outcomes)
         drill_.assumptions_used |= present(outcome).assumptions_used;
     }
     if (row.after) keep_warnings(row.after->trial);
@@ -296,4 +296,4 @@ Drill run_drill(const DrillSetup& drilled, const Runner& runner) {
   return Driller(drilled, runner).run();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

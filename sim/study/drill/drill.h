@@ -8,7 +8,7 @@
 #include "sim/model/spec/planned_change.h"
 #include "sim/study/runner/runner.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 enum class DrillFault : std::uint8_t {
   kNone,
@@ -193,4 +193,4 @@ inline constexpr int kFixSearchesMax = 40;
 /// Throws Interrupted.
 Drill run_drill(const DrillSetup& drilled, const Runner& runner);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

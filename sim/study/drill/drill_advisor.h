@@ -7,7 +7,7 @@
 #include "sim/base/check.h"
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 class FixAdvisor;
 
@@ -56,4 +56,4 @@ inline const DrillAdvisor& drill_advisor_of(const ScenarioSpec& scenario) {
   return present(scenario.provider).drill_advisor;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

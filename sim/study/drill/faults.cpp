@@ -6,7 +6,7 @@
 
 #include "sim/study/drill/drill_advisor.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 /// Adds one drill's actions to a calm scenario.
@@ -258,4 +258,4 @@ void add_fault(ScenarioSpec& scenario, const ScenarioSpec& given, const DrillPla
   DrillStager(given, scenario, plan).stage();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -4,7 +4,7 @@
 
 #include "sim/study/drill/drill.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// The scenario without its timeline, and with the drills' duration.
 ScenarioSpec calm_scenario(const ScenarioSpec& scenario, Duration duration);
@@ -44,4 +44,4 @@ struct DrillPlan {
 /// Adds the fault to a calm scenario. `given` is that scenario with the user's own timeline.
 void add_fault(ScenarioSpec& scenario, const ScenarioSpec& given, const DrillPlan& plan);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

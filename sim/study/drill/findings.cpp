@@ -8,7 +8,7 @@
 #include "sim/base/text/text.h"
 #include "sim/study/drill/changes.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 std::string describe_loss(const DrillSide& side) {
@@ -124,4 +124,4 @@ std::optional<DrillFinding> find_weakness(std::span<const DrillRow> rows) {
   return finding;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

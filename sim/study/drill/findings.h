@@ -4,7 +4,7 @@
 
 #include "sim/study/drill/drill.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// "0% (0 of 6)".
 std::string describe_lowest(const Damage& damage);
@@ -24,4 +24,4 @@ const DrillRow& worst_row(std::span<const DrillRow> rows);
 /// What is weak, worse or broken in one fault's rows for one group.
 std::optional<DrillFinding> find_weakness(std::span<const DrillRow> rows);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

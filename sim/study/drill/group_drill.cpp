@@ -11,7 +11,7 @@
 #include "sim/study/hunt/fault.h"
 #include "sim/study/runner/result.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 /// The group's own figures, which follow the unlabelled metrics in this order.
@@ -46,7 +46,7 @@ void keep_worst(DrillSide& side, std::span<const Damage> runs) {
 std::string why_unfinished(std::span<const GroupTrace> traces) {
   for (const GroupTrace& trace : traces) {
     if (!trace.refresh || trace.refresh->status == RefreshStatus::kSuccessful) continue;
-    const RefreshRecord& refresh = *trace.refresh;
+    const observe::RefreshRecord& refresh = *trace.refresh;
     return fmt::format("it {} {} after {}, at {}%{}{}", refresh.ended ? "ends" : "is still",
                        name_of(refresh.status),
                        format_duration(refresh.ended.value_or(trace.end) - refresh.started),
@@ -219,4 +219,4 @@ std::vector<DrillRow> drill_rows(GroupDrill* before, GroupDrill& after, DrillFau
   return rows;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -7,7 +7,7 @@
 #include "sim/study/drill/faults.h"
 #include "sim/study/drill/trace.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// A scenario that is ready for drills: one side of a plan, or the later side with a fix.
 struct DrillInput {
@@ -68,4 +68,4 @@ std::vector<DrillFault> faults_for(const GroupSpec& group);
 std::vector<DrillRow> drill_rows(GroupDrill* before, GroupDrill& after, DrillFault fault,
                                  double tolerance);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

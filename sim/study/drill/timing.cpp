@@ -4,7 +4,7 @@
 
 #include "sim/study/drill/drill.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 constexpr Duration kShortestDrill = 2 * kHour;
@@ -88,4 +88,4 @@ DrillTiming time_drills(const ScenarioSpec& scenario) {
   return timing;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

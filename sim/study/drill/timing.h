@@ -4,7 +4,7 @@
 
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 struct DrillTiming {
   /// At the peak of each group's load; for a node pool, of the pods' CPU requests.
@@ -15,4 +15,4 @@ struct DrillTiming {
 
 DrillTiming time_drills(const ScenarioSpec& scenario);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
-class LevelRecorder final : public Watch {
+class LevelRecorder final : public observe::Watch {
  public:
-  LevelRecorder(const Selector& level, Metrics& metrics, LevelHistory* history)
-      : Watch(Expression::of(level, ""), metrics, Time{}, kNever), steps_(history->steps) {}
+  LevelRecorder(const Selector& level, observe::Metrics& metrics, LevelHistory* history)
+      : observe::Watch(Expression::of(level, ""), metrics, Time{}, kNever),
+        steps_(history->steps) {}
 
  private:
   void observe() override {
@@ -41,10 +42,10 @@ class ObstacleRecorder final : public Observer {
   GroupId group_;
 };
 
-GroupTrace trace_job(Trial& trial, std::size_t job, GroupId group, const RunOptions& options) {
+GroupTrace trace_job(Trial& trial, std::size_t job, GroupId group, const run::RunOptions& options) {
   const ScenarioSpec& scenario = *trial.scenario;
   GroupTrace trace{.end = scenario.duration};
-  Simulation simulation(scenario, trial.id_of(job), options);
+  run::Simulation simulation(scenario, trial.id_of(job), options);
   const Selector capacity = Selector{Metric::kCapacity}.with(Label::kGroup, group);
   simulation.add_watch<LevelRecorder>(capacity, &trace.capacity);
   simulation.add_watch<LevelRecorder>(capacity.with(Label::kMarket, Market::kSpot),
@@ -58,12 +59,14 @@ GroupTrace trace_job(Trial& trial, std::size_t job, GroupId group, const RunOpti
   ObstacleRecorder obstacles(group);
   simulation.add_observer(obstacles);
 
-  for (const RefreshRecord& refresh : trial.outcomes[job].emplace(simulation.run()).refreshes) {
+  for (const observe::RefreshRecord& refresh :
+       trial.outcomes[job].emplace(simulation.run()).refreshes) {
     if (refresh.group == scenario.groups[group].name) trace.refresh = refresh;
   }
   if (obstacles.last) {
-    trace.refresh_obstacle =
-        Narrator(scenario, simulation.world().journal.profiles()).tell(*obstacles.last).text;
+    trace.refresh_obstacle = observe::Narrator(scenario, simulation.world().journal.profiles())
+                                 .tell(*obstacles.last)
+                                 .text;
   }
   return trace;
 }
@@ -81,8 +84,8 @@ std::vector<GroupTrace> trace_group(Trial& trial, GroupId group, const Runner& r
   runner.in_parallel(traces.size(), [&](std::size_t job) {
     traces[job] = trace_job(trial, job, group, runner.run_options());
   });
-  if (runner.was_interrupted()) throw Interrupted();
+  if (runner.was_interrupted()) throw run::Interrupted();
   return traces;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -4,7 +4,7 @@
 
 #include "sim/study/drill/drill.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// A metric's value from each moment at which it changes.
 struct LevelHistory {
@@ -21,7 +21,7 @@ struct GroupTrace {
   LevelHistory pods_pending;
   Time end{};
   /// The refresh that the drill started, as it stood at the end.
-  std::optional<RefreshRecord> refresh;
+  std::optional<observe::RefreshRecord> refresh;
   /// The last thing that held that refresh up, in words; may be empty.
   std::string refresh_obstacle;
 
@@ -33,4 +33,4 @@ struct GroupTrace {
 /// Plays every job of the trial, and keeps the outcomes in it. Throws Interrupted.
 std::vector<GroupTrace> trace_group(Trial& trial, GroupId group, const Runner& runner);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

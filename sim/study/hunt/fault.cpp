@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 Duration spot_notice_of(const ScenarioSpec& scenario, const GroupSpec& group) {
   return group.containers ? from_seconds(scenario.assumptions[Assumption::kContainerSpotNotice])
@@ -30,4 +30,4 @@ ScenarioSpec with_faults(const ScenarioSpec& scenario, std::span<const Fault> fa
   return struck;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

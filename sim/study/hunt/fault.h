@@ -6,7 +6,7 @@
 
 #include "sim/model/spec/scenario_spec.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// Why a moment is worth a fault. A hunt tries them in this order.
 enum class MomentKind : std::uint8_t {
@@ -54,4 +54,4 @@ using Faults = std::vector<Fault>;
 /// The scenario with these at the end of its timeline, just as if a file had put them there.
 ScenarioSpec with_faults(const ScenarioSpec& scenario, std::span<const Fault> faults);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -4,10 +4,10 @@
 
 #include "sim/study/optimize/margin.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 FaultEvaluator::FaultEvaluator(const Trial& trial, std::size_t job, const HuntBudget& budget,
-                               const RunOptions& options)
+                               const run::RunOptions& options)
     : trial_(trial),
       scenario_(*trial.scenario),
       id_(trial.id_of(job)),
@@ -76,7 +76,7 @@ bool FaultEvaluator::is_hunted(std::size_t index, const Faults& faults) const {
 }
 
 Attempt FaultEvaluator::play(Faults faults) const {
-  const Outcome outcome = Simulation(with_faults(scenario_, faults), id_, options_).run();
+  const run::Outcome outcome = run::Simulation(with_faults(scenario_, faults), id_, options_).run();
   Attempt attempt{.faults = std::move(faults)};
   for (std::size_t index = 0; index < outcome.verdicts.size(); ++index) {
     if (!is_hunted(index, attempt.faults)) continue;
@@ -102,4 +102,4 @@ Trial FaultEvaluator::trial_with(const Faults& faults) const {
   return struck;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -3,7 +3,7 @@
 #include "sim/study/hunt/hunt.h"
 #include "sim/study/hunt/survey.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// How one set of faults fared.
 struct Attempt {
@@ -19,7 +19,7 @@ class FaultEvaluator {
  public:
   /// The trial has been run.
   FaultEvaluator(const Trial& trial, std::size_t job, const HuntBudget& budget,
-                 const RunOptions& options);
+                 const run::RunOptions& options);
 
   /// Of the run with no fault added.
   const Survey& baseline_survey() const { return baseline_survey_; }
@@ -39,12 +39,12 @@ class FaultEvaluator {
 
   const Trial& trial_;
   const ScenarioSpec& scenario_;
-  RunId id_;
-  const Outcome& undisturbed_;
+  run::RunId id_;
+  const run::Outcome& undisturbed_;
   const HuntBudget& budget_;
-  RunOptions options_;
+  run::RunOptions options_;
   Survey baseline_survey_;
   Faults shapes_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -6,7 +6,10 @@
 #include "sim/study/hunt/hunt_reasons.h"
 #include "sim/study/hunt/shrink.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
+
+using run::Interrupted;
+
 namespace {
 
 /// Faults that have been survived, and what is still to be tried on top of them.
@@ -187,7 +190,8 @@ class Hunter {
 std::size_t job_to_hunt_in(const Trial& trial, std::size_t zone) {
   for (int run = 0; run < trial.subject.runs; ++run) {
     const std::size_t job = trial.job_of(run, zone);
-    if (std::ranges::all_of(present(trial.outcomes[job]).verdicts, &Verdict::held)) return job;
+    if (std::ranges::all_of(present(trial.outcomes[job]).verdicts, &observe::Verdict::held))
+      return job;
   }
   return trial.job_of(0, zone);
 }
@@ -221,4 +225,4 @@ Hunt hunt(Trial& trial, const HuntBudget& budget, Runner& runner) {
   return hunt;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

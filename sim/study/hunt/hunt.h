@@ -8,7 +8,7 @@
 #include "sim/study/runner/result.h"
 #include "sim/study/runner/runner.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// What a hunt may try.
 struct HuntBudget {
@@ -38,7 +38,7 @@ struct Weakness {
   std::size_t expectation = 0;
   /// The job in which it fails worst, and why it does.
   std::size_t job = 0;
-  std::vector<Account> accounts;
+  std::vector<run::Account> accounts;
 };
 
 struct Hunt {
@@ -62,4 +62,4 @@ struct Hunt {
 /// Searches for faults that break an expectation. The result does not depend on the threads.
 Hunt hunt(Trial& trial, const HuntBudget& budget, Runner& runner);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -4,7 +4,10 @@
 
 #include "sim/study/hunt/survey.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
+
+using run::Account;
+
 namespace {
 
 /// Shrinking moves a fault away from the moment that it was aimed at, so this looks at where it
@@ -34,8 +37,9 @@ std::string occasion_of(const Fault& fault, const Survey& without, Duration rest
 }
 
 bool cites(const Account& account, const std::string& path) {
-  return std::ranges::any_of(
-      account.steps, [&](const Step& step) { return std::ranges::count(step.settings, path) > 0; });
+  return std::ranges::any_of(account.steps, [&](const run::Step& step) {
+    return std::ranges::count(step.settings, path) > 0;
+  });
 }
 
 bool cites(std::span<const Account> accounts, const std::string& path) {
@@ -44,15 +48,15 @@ bool cites(std::span<const Account> accounts, const std::string& path) {
 
 /// What the fault holds back, at the first of some likely moments at which the groups trace their
 /// trouble to it. `next` is when the next added fault strikes, which its after-effects may meet.
-std::vector<Account> effects_of(const Fault& fault, const std::string& path, const Replay& replay,
-                                std::optional<Time> next) {
+std::vector<Account> effects_of(const Fault& fault, const std::string& path,
+                                const run::Replay& replay, std::optional<Time> next) {
   const Time loss = fault.at + fault.notice;
   std::vector<Time> times{round_down((loss + fault.end()) / 2, kSecond), fault.end() - kSecond,
                           loss};
   if (next) times.insert(times.begin(), *next - kSecond);
   for (const Time time : times) {
     if (time < fault.at || time > replay.scenario.duration) continue;
-    std::vector<Account> accounts = explain_holdups(replay, time);
+    std::vector<Account> accounts = run::explain_holdups(replay, time);
     if (!cites(accounts, path)) continue;
     // Each step is told once, so those before the last that cites the fault may lead up to it.
     while (!cites(accounts.back(), path)) accounts.pop_back();
@@ -61,13 +65,13 @@ std::vector<Account> effects_of(const Fault& fault, const std::string& path, con
   return {};
 }
 
-std::vector<Account> accounts_of(const Weakness& weakness, const Replay& replay,
+std::vector<Account> accounts_of(const Weakness& weakness, const run::Replay& replay,
                                  bool has_own_faults) {
   std::vector<std::string> paths;
   const auto& timeline = replay.scenario.timeline;
   std::transform(timeline.end() - std::ssize(weakness.faults), timeline.end(),
                  std::back_inserter(paths), [](const TimelineEntry& entry) { return entry.path; });
-  std::vector<Account> failure = explain_verdict(
+  std::vector<Account> failure = run::explain_verdict(
       replay, weakness.expectation, weakness.result.expectations[weakness.expectation].verdict);
   const auto is_cited = [&](const std::string& path) { return cites(failure, path); };
   // The worst moment may be the doing of the scenario's own fault, which alone breaks nothing.
@@ -96,10 +100,10 @@ void explain_weakness(Weakness& weakness, const Trial& hunted, Duration rest, Ru
   Trial& trial = weakness.trial;
   runner.run({&trial, 1});
   runner.explain_failures({&trial, 1});
-  if (runner.was_interrupted()) throw Interrupted();
+  if (runner.was_interrupted()) throw run::Interrupted();
   weakness.result = summarise(trial);
   weakness.job = present(worst_failure(trial, weakness.expectation, trial.outcomes.size()));
-  const Replay replay{*trial.scenario, trial.id_of(weakness.job), runner.run_options()};
+  const run::Replay replay{*trial.scenario, trial.id_of(weakness.job), runner.run_options()};
 
   for (const Fault& fault : weakness.faults) {
     Faults others = weakness.faults;
@@ -114,4 +118,4 @@ void explain_weakness(Weakness& weakness, const Trial& hunted, Duration rest, Ru
   weakness.accounts = accounts_of(weakness, replay, has_own_faults);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

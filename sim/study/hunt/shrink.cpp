@@ -1,6 +1,6 @@
 #include "sim/study/hunt/shrink.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 class Shrinker {
@@ -112,4 +112,4 @@ Faults shrink(Faults faults, const std::function<bool(const Faults&)>& breaks) {
   return Shrinker(std::move(faults), breaks).run();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

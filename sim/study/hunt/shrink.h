@@ -4,9 +4,9 @@
 
 #include "sim/study/hunt/fault.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// Makes faults fewer, shorter, smaller and rounder for as long as `breaks` stays true of them.
 Faults shrink(Faults faults, const std::function<bool(const Faults&)>& breaks);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -3,7 +3,7 @@
 #include <array>
 #include <set>
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 class Surveyor final : public Observer {
@@ -108,16 +108,16 @@ class Surveyor final : public Observer {
 
 }  // namespace
 
-Survey survey(const ScenarioSpec& scenario, const RunId& id, const RunOptions& options, Time from,
-              Duration rest) {
-  Simulation simulation(scenario, id, options);
+Survey survey(const ScenarioSpec& scenario, const run::RunId& id, const run::RunOptions& options,
+              Time from, Duration rest) {
+  run::Simulation simulation(scenario, id, options);
   Surveyor surveyor(scenario, from, rest);
   simulation.add_observer(surveyor);
   if (scenario.has_load() || scenario.has_node_pools()) {
     simulation.sample_into(
         [&](Time now, std::span<const double> values) { surveyor.on_sample(now, values); });
   }
-  for (const Verdict& verdict : simulation.run().verdicts) {
+  for (const observe::Verdict& verdict : simulation.run().verdicts) {
     if (verdict.origin.at > Time{}) surveyor.note(MomentKind::kClosestCall, verdict.origin.at);
   }
   Survey found = surveyor.finish();
@@ -134,4 +134,4 @@ Survey survey(const ScenarioSpec& scenario, const RunId& id, const RunOptions& o
   return found;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -7,7 +7,7 @@
 #include "sim/run/simulation.h"
 #include "sim/study/hunt/fault.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// Where and when faults could do harm in one run.
 struct Survey {
@@ -31,7 +31,7 @@ struct Survey {
 
 /// Plays a run, and notes its fragile moments from `from` on. `rest` is how long after one fault
 /// another zone may be struck.
-Survey survey(const ScenarioSpec& scenario, const RunId& id, const RunOptions& options, Time from,
-              Duration rest);
+Survey survey(const ScenarioSpec& scenario, const run::RunId& id, const run::RunOptions& options,
+              Time from, Duration rest);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

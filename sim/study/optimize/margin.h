@@ -2,11 +2,12 @@
 
 #include "sim/observe/expressions/watch.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// How far a verdict is from flipping, in its condition's own unit or, for an `eventually` that
 /// held, in seconds. None if the condition is no single comparison.
-inline std::optional<double> gap_to_limit(const Expectation& expectation, const Verdict& verdict) {
+inline std::optional<double> gap_to_limit(const Expectation& expectation,
+                                          const observe::Verdict& verdict) {
   const Table<TermId, Term>& terms = expectation.condition.terms;
   const Term& root = terms[expectation.condition.root()];
   if (expectation.kind == Expectation::Kind::kEventually && verdict.held)
@@ -20,4 +21,4 @@ inline std::optional<double> gap_to_limit(const Expectation& expectation, const 
   return std::nullopt;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

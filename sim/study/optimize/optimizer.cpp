@@ -8,7 +8,7 @@
 #include "sim/base/check.h"
 #include "sim/study/optimize/margin.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 constexpr int kPilotRuns = 8;
@@ -118,7 +118,7 @@ class Search {
         if (confirm(*leader)) break;
       }
       if (!optimum_.best) find_nearest_miss();
-    } catch (const Interrupted&) {
+    } catch (const run::Interrupted&) {
       optimum_.is_partial = true;
     }
     find_front();
@@ -165,7 +165,7 @@ class Search {
     }
     runner_.run(trials, runs);
     for (Entrant& entrant : entrants) assess(entrant);
-    if (runner_.was_interrupted()) throw Interrupted();
+    if (runner_.was_interrupted()) throw run::Interrupted();
   }
 
   void run_pilot() {
@@ -277,4 +277,4 @@ Optimum optimize(std::vector<Candidate> candidates, const std::string& objective
   return Search(std::move(candidates), objective, runner).run();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

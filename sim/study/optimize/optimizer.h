@@ -7,7 +7,7 @@
 #include "sim/study/runner/result.h"
 #include "sim/study/runner/runner.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// One point of the grid: a trial for each case that it must pass.
 using Candidate = std::vector<Trial>;
@@ -61,4 +61,4 @@ struct Optimum {
 /// All get a few runs; then, best first, each gets more until it is hopeless, beaten or complete.
 Optimum optimize(std::vector<Candidate> candidates, const std::string& objective, Runner& runner);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -4,7 +4,10 @@
 
 #include "sim/base/check.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
+
+using run::Outcome;
+
 namespace {
 
 template <class Sample>
@@ -90,7 +93,7 @@ class Summary {
     Badness worst{};
     for (int run = 0; run < result_.runs; ++run) {
       const std::size_t job = trial_.job_of(run, result_.worst_zone);
-      if (!std::ranges::all_of(outcome(job).refreshes, &RefreshRecord::succeeded))
+      if (!std::ranges::all_of(outcome(job).refreshes, &observe::RefreshRecord::succeeded))
         ++result_.runs_with_unsuccessful_refresh;
       if (const Badness badness = badness_of(outcome(job)); run == 0 || badness > worst) {
         worst = badness;
@@ -107,13 +110,14 @@ class Summary {
       held = std::min(held, times_held(expectation, zone));
     const std::size_t job = worst_failure(trial_, expectation, jobs()).value_or(result_.worst_job);
     const auto chain = trial_.chains.find({job, expectation});
-    return {.passed = meets(subject_.expectations[expectation], held, result_.runs),
-            .held = held,
-            .pass_rate = static_cast<double>(held) / result_.runs,
-            .ci95 = wilson_interval(held, result_.runs),
-            .verdict = outcome(job).verdicts[expectation],
-            .run = trial_.name_of_job(job),
-            .chain = chain == trial_.chains.end() ? std::vector<Sentence>() : chain->second};
+    return {
+        .passed = meets(subject_.expectations[expectation], held, result_.runs),
+        .held = held,
+        .pass_rate = static_cast<double>(held) / result_.runs,
+        .ci95 = wilson_interval(held, result_.runs),
+        .verdict = outcome(job).verdicts[expectation],
+        .run = trial_.name_of_job(job),
+        .chain = chain == trial_.chains.end() ? std::vector<observe::Sentence>() : chain->second};
   }
 
   /// Each refusal and warning once, from the first run that has it.
@@ -127,7 +131,7 @@ class Summary {
         };
         if (std::ranges::none_of(result_.warnings, same)) result_.warnings.push_back(warning);
       }
-      for (const RefusedAction& refusal : outcome(job).refusals) {
+      for (const run::RefusedAction& refusal : outcome(job).refusals) {
         const auto same = [&](const auto& other) { return other.first.path == refusal.path; };
         if (std::ranges::none_of(result_.refusals, same))
           result_.refusals.emplace_back(refusal, trial_.name_of_job(job));
@@ -175,4 +179,4 @@ std::vector<Result> compare(std::span<const Trial> trials) {
   return results;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

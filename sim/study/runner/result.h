@@ -8,7 +8,7 @@
 #include "sim/study/runner/statistics.h"
 #include "sim/study/runner/trial.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// How one expectation fared.
 struct ExpectationResult {
@@ -18,9 +18,9 @@ struct ExpectationResult {
   double pass_rate = 1;
   Interval ci95;
   /// From its worst failure or, if there is none, from the worst run.
-  Verdict verdict;
+  observe::Verdict verdict;
   RunName run;
-  std::vector<Sentence> chain;
+  std::vector<observe::Sentence> chain;
 };
 
 /// Another value for an assumption, as a scenario writes it.
@@ -66,10 +66,10 @@ struct Result {
   std::vector<ExpectationResult> expectations;
   std::size_t worst_job = 0;
   RunName worst_run;
-  std::vector<RefreshRecord> refreshes;  // Of the worst run.
+  std::vector<observe::RefreshRecord> refreshes;  // Of the worst run.
   /// Of the worst zone's runs, those with a refresh that was not Successful at the end.
   int runs_with_unsuccessful_refresh = 0;
-  std::vector<std::pair<RefusedAction, RunName>> refusals;
+  std::vector<std::pair<run::RefusedAction, RunName>> refusals;
   /// The subject's, then those that came up while running.
   std::vector<Warning> warnings;
   AssumptionSet assumptions_used;
@@ -107,4 +107,4 @@ inline bool meets(const ExpectationInfo& expectation, int held, int runs) {
   return static_cast<double>(held) / runs >= expectation.probability;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -8,7 +8,7 @@
 #include "sim/base/check.h"
 #include "sim/run/story.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 std::size_t Runner::in_parallel(std::size_t count,
                                 const std::function<void(std::size_t)>& work) const {
@@ -23,7 +23,7 @@ std::size_t Runner::in_parallel(std::size_t count,
       try {
         work(index);
         ++done;
-      } catch (const Interrupted&) {
+      } catch (const run::Interrupted&) {
         return;
       } catch (...) {
         next = count;
@@ -75,7 +75,7 @@ void Runner::run(std::span<Trial* const> trials, int runs) {
   }
   jobs_done_ += in_parallel(jobs.size(), [&](std::size_t position) {
     const auto [trial, job] = jobs[position];
-    trial->outcomes[job] = Simulation(*trial->scenario, trial->id_of(job), options_.run).run();
+    trial->outcomes[job] = run::Simulation(*trial->scenario, trial->id_of(job), options_.run).run();
   });
 }
 
@@ -90,7 +90,7 @@ void Runner::explain_failures(std::span<Trial> trials) const {
     const Trial* trial;
     std::size_t job;
     std::size_t expectation;
-    std::vector<Sentence>* answer;
+    std::vector<observe::Sentence>* answer;
   };
   std::vector<Question> questions;
   for (Trial& trial : trials) {
@@ -103,10 +103,10 @@ void Runner::explain_failures(std::span<Trial> trials) const {
   }
   in_parallel(questions.size(), [&](std::size_t position) {
     const auto [trial, job, expectation, answer] = questions[position];
-    *answer =
-        explain(*trial->scenario, trial->id_of(job), trial->scenario->expectations[expectation],
-                present(trial->outcomes[job]).verdicts[expectation], {.stop = options_.run.stop});
+    *answer = run::explain(
+        *trial->scenario, trial->id_of(job), trial->scenario->expectations[expectation],
+        present(trial->outcomes[job]).verdicts[expectation], {.stop = options_.run.stop});
   });
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

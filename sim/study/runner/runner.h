@@ -7,7 +7,7 @@
 #include "sim/run/simulation.h"
 #include "sim/study/runner/trial.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// One of several equal parts of a study's jobs.
 struct Shard {
@@ -21,7 +21,7 @@ class Runner {
   struct Options {
     int threads = 1;
     Shard shard;
-    RunOptions run;
+    run::RunOptions run;
     /// Told how many jobs are done, of how many. Called on the caller's thread only.
     std::function<void(std::size_t, std::size_t)> progress;
   };
@@ -41,7 +41,7 @@ class Runner {
 
   /// Returns how many calls finished. The earliest exception is rethrown.
   std::size_t in_parallel(std::size_t count, const std::function<void(std::size_t)>& work) const;
-  const RunOptions& run_options() const { return options_.run; }
+  const run::RunOptions& run_options() const { return options_.run; }
 
   /// For work in many small parts, which reports the progress of the whole itself.
   Runner quiet() const { return Runner({options_.threads, options_.shard, options_.run}); }
@@ -54,4 +54,4 @@ class Runner {
   std::size_t jobs_done_ = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

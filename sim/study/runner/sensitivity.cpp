@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 std::vector<double> alternative_values(const AssumptionInfo& info, double value) {
   std::vector<double> values;
@@ -62,4 +62,4 @@ Sensitivity vary_assumptions(const Result& result, const Rebuild& rebuild, Runne
   return sensitivity;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

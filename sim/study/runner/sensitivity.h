@@ -5,7 +5,7 @@
 #include "sim/study/runner/result.h"
 #include "sim/study/runner/runner.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// The other values worth trying for an assumption: every other choice, or half and double.
 std::vector<double> alternative_values(const AssumptionInfo& info, double value);
@@ -16,4 +16,4 @@ using Rebuild = std::function<Trial(const Setting&)>;
 /// Reruns a trial with each other value of each assumption that it used, one assumption at a time.
 Sensitivity vary_assumptions(const Result& result, const Rebuild& rebuild, Runner& runner);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

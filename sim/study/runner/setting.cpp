@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 std::string last_step(const std::string& path) {
@@ -26,4 +26,4 @@ std::string settings_label(std::span<const Setting> settings) {
   return fmt::to_string(fmt::join(parts, " "));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// One `PATH=VALUE` that tells a variant from the others.
 struct Setting {
@@ -15,4 +15,4 @@ struct Setting {
 /// "max_size=40 boot_time=60s": only the last step of each path, unless two paths end alike.
 std::string settings_label(std::span<const Setting> settings);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -7,7 +7,7 @@
 
 #include "sim/base/check.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 /// Boost would work in long double, whose width differs between processors.
@@ -75,4 +75,4 @@ Interval wilson_interval(int successes, int trials, double confidence) {
           successes == trials ? 1 : (centre + reach) / scale};
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 struct Interval {
   double low = 0;
@@ -39,4 +39,4 @@ std::vector<double> paired_differences(std::span<const double> baseline,
 /// For a share. Unlike the normal interval, it has a width when nothing or everything succeeds.
 Interval wilson_interval(int successes, int trials, double confidence = 0.95);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

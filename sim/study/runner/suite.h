@@ -6,7 +6,7 @@
 
 #include "sim/study/runner/result.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// A valid file that `test` or `check` did not run.
 struct CheckedFile {
@@ -34,4 +34,4 @@ struct Suite {
   }
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -5,7 +5,7 @@
 
 #include "sim/base/check.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 Subject::Figure figure_of(const Expression& expression, bool is_extra) {
@@ -63,9 +63,9 @@ Trial::Trial(std::shared_ptr<const ScenarioSpec> played) : scenario(std::move(pl
   }
 }
 
-RunId Trial::id_of(std::size_t job) const {
-  RunId id{.seed = subject.seed,
-           .run = subject.first_run + static_cast<int>(job / subject.zone_count())};
+run::RunId Trial::id_of(std::size_t job) const {
+  run::RunId id{.seed = subject.seed,
+                .run = subject.first_run + static_cast<int>(job / subject.zone_count())};
   if (subject.zones.empty()) return id;
   const auto& all = scenario->cloud.zones;
   id.each_zone = static_cast<ZoneId>(
@@ -92,9 +92,9 @@ std::vector<double> Trial::samples(std::size_t figure, Stat stat, std::size_t zo
   return values;
 }
 
-Badness badness_of(const Outcome& outcome) {
-  const auto failures =
-      std::ranges::count(outcome.verdicts, false, &Verdict::held) + (outcome.was_refused() ? 1 : 0);
+Badness badness_of(const run::Outcome& outcome) {
+  const auto failures = std::ranges::count(outcome.verdicts, false, &observe::Verdict::held) +
+                        (outcome.was_refused() ? 1 : 0);
   Badness badness{static_cast<double>(failures), outcome.of(Metric::kUnserved).final,
                   outcome.of(Metric::kPodsPending).mean, outcome.of(Metric::kShortfall).mean,
                   outcome.of(Metric::kCost).final};
@@ -109,7 +109,7 @@ std::optional<std::size_t> worst_failure(const Trial& trial, std::size_t expecta
   std::optional<std::size_t> worst;
   std::pair<double, Badness> worst_rank;
   for (std::size_t job = 0; job < jobs; ++job) {
-    const std::optional<Outcome>& outcome = trial.outcomes[job];
+    const std::optional<run::Outcome>& outcome = trial.outcomes[job];
     if (!outcome || outcome->verdicts[expectation].held) continue;
     const std::pair rank{outcome->verdicts[expectation].miss, badness_of(*outcome)};
     if (worst && rank <= worst_rank) continue;
@@ -119,4 +119,4 @@ std::optional<std::size_t> worst_failure(const Trial& trial, std::size_t expecta
   return worst;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -11,12 +11,12 @@
 #include "sim/run/outcome.h"
 #include "sim/study/runner/setting.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 enum class Stat : std::uint8_t { kMin, kMax, kMean, kFinal };
 constexpr auto names(Stat) { return words("min", "max", "mean", "final"); }
 
-constexpr double value_of(const Stats& stats, Stat stat) {
+constexpr double value_of(const observe::Stats& stats, Stat stat) {
   return std::array{stats.min, stats.max, stats.mean, stats.final}[index_of(stat)];
 }
 
@@ -95,15 +95,15 @@ struct Trial {
 
   Subject subject;
   std::shared_ptr<const ScenarioSpec> scenario;  // Null after a merge.
-  std::vector<std::optional<Outcome>> outcomes;
+  std::vector<std::optional<run::Outcome>> outcomes;
   /// Why an expectation failed, by job and expectation. Only the worst failures have one.
-  std::map<std::pair<std::size_t, std::size_t>, std::vector<Sentence>> chains;
+  std::map<std::pair<std::size_t, std::size_t>, std::vector<observe::Sentence>> chains;
 
   std::size_t job_count() const { return index_of(subject.runs) * subject.zone_count(); }
   std::size_t job_of(int run, std::size_t zone) const {
     return index_of(run) * subject.zone_count() + zone;
   }
-  RunId id_of(std::size_t job) const;
+  run::RunId id_of(std::size_t job) const;
   RunName name_of_job(std::size_t job) const;
   /// The runs before the first unfinished one. Counting later ones would favour quick runs.
   int finished_runs() const;
@@ -113,10 +113,10 @@ struct Trial {
 
 /// Orders runs by failed expectations, then dropped requests, pending pods, shortfall and cost.
 using Badness = std::array<double, 5>;
-Badness badness_of(const Outcome& outcome);
+Badness badness_of(const run::Outcome& outcome);
 
 /// Among the first `jobs`, the one in which the expectation failed by most; none if it never did.
 std::optional<std::size_t> worst_failure(const Trial& trial, std::size_t expectation,
                                          std::size_t jobs);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -4,7 +4,10 @@
 
 #include <cmath>
 
-namespace fleetsim {
+namespace fleetsim::study {
+
+using input::InputError;
+
 namespace {
 
 constexpr int kShardsMax = 1'000'000;
@@ -55,9 +58,9 @@ void align_figures(Trial& trial) {
     figures[places.back()].is_extra = figure.is_extra;
   }
   const double unknown = std::nan("");
-  for (std::optional<Outcome>& outcome : trial.outcomes) {
+  for (std::optional<run::Outcome>& outcome : trial.outcomes) {
     if (!outcome) throw InputError("the shards leave out some runs", "run them all again");
-    std::vector<Stats> aligned(figures.size(), {unknown, unknown, unknown, unknown});
+    std::vector<observe::Stats> aligned(figures.size(), {unknown, unknown, unknown, unknown});
     for (std::size_t index = 0; index < places.size(); ++index)
       aligned[places[index]] = outcome->figures[index];
     outcome->figures = std::move(aligned);
@@ -124,4 +127,4 @@ ShardedStudy ShardMerger::finish() {
   return std::move(study_);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -5,7 +5,7 @@
 
 #include "sim/study/shard/sharded_study.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// Joins the shards of one study, in any order, from this release or an earlier one. Both methods
 /// throw InputError if they do not add up.
@@ -25,4 +25,4 @@ class ShardMerger {
   std::map<int, std::string> files_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -9,7 +9,7 @@
 #include "sim/study/runner/runner.h"
 #include "sim/study/runner/suite.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// The commands whose work can be cut into shards.
 enum class ShardedCommand : std::uint8_t { kRun, kTest, kCompare };
@@ -27,7 +27,7 @@ struct StoredShard {
   struct StoredTrial {
     Subject subject;
     /// Only this shard's jobs, each with its number.
-    std::vector<std::pair<std::size_t, Outcome>> jobs;
+    std::vector<std::pair<std::size_t, run::Outcome>> jobs;
     decltype(Trial::chains) chains;
   };
 
@@ -40,9 +40,9 @@ struct StoredShard {
   std::vector<CheckedFile> checked;
 };
 
-inline InputError damaged_shard(const std::string& file) {
+inline input::InputError damaged_shard(const std::string& file) {
   return {file + " is not a shard, or was cut short or changed",
           "give what `--shard K/N` printed, as it is"};
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -3,6 +3,9 @@
 #include "tests/input/loading.h"
 
 namespace fleetsim {
+
+using input::Loader;
+
 namespace {
 
 // "Größe" in Windows-1252, whose two accented letters are also one Chinese character in GBK.
@@ -27,18 +30,19 @@ TEST(Encodings, BytesThatAreNotUtf8AreReadInTheNamedEncodingOrElseTheDefault) {
                 "", "Durée", "Windows-1252"},
                {"\xA4", "iso-8859-15", "€", ""}};
   for (const auto& [bytes, encoding, text, assumed] : cases) {
-    const SourceText source = decode_source("file", bytes, encoding);
+    const input::SourceText source = input::decode_source("file", bytes, encoding);
     EXPECT_EQ(source.text, text);
     EXPECT_EQ(source.assumed_encoding, assumed) << text;
   }
 }
 
 Loader loader_of_western_file() {
-  return Loader(providers(), {}, nullptr, [](const std::string& path, const std::string& encoding) {
-    const std::string bytes =
-        std::string(R"({"name": ")") + kWesternWord + "\"," + (kPlainScenario + 1);
-    return decode_source(path, bytes, encoding);
-  });
+  return Loader(api::providers(), {}, nullptr,
+                [](const std::string& path, const std::string& encoding) {
+                  const std::string bytes =
+                      std::string(R"({"name": ")") + kWesternWord + "\"," + (kPlainScenario + 1);
+                  return input::decode_source(path, bytes, encoding);
+                });
 }
 
 TEST(Encodings, AnAssumedEncodingIsANoteAndNoWarning) {

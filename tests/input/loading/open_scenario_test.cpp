@@ -77,15 +77,15 @@ class Open : public testing::Test {
     EXPECT_EQ(open->warnings().size(), from_file->warnings.size());
     EXPECT_EQ(facts_of(open->spec()), facts_of(*from_file));
   }
-  std::vector<Diagnostic> errors_in(const std::string& action, Time at = kHour) {
+  std::vector<input::Diagnostic> errors_in(const std::string& action, Time at = kHour) {
     return errors_from([&] { open->add_action(action, at); });
   }
   bool warns(WarningCode code) {
-    return std::ranges::count(open->warnings(), code, &Diagnostic::warning_code) > 0;
+    return std::ranges::count(open->warnings(), code, &input::Diagnostic::warning_code) > 0;
   }
 
-  Loader loader{providers()};
-  std::unique_ptr<OpenScenario> open;
+  input::Loader loader{api::providers()};
+  std::unique_ptr<input::OpenScenario> open;
   std::vector<std::string> entries;
 };
 

@@ -8,32 +8,36 @@
 #include "tests/input/loading.h"
 
 namespace fleetsim {
+
+using input::Context;
+using input::Node;
+
 namespace {
 
-ProviderTables tiny_tables() {
-  using namespace shapes;
+input::ProviderTables tiny_tables() {
+  using namespace input::shapes;
   constexpr int kReserved = 5;
   static const AssumptionTable assumptions{
       assumption_rows::time(Assumption::kBootTime, "start_up", "TINY-1", kMinute, "To boot.")};
-  static const Record subnet{"Network", subnet_fields(kReserved)};
-  static const Record group{"Group",
-                            {{"size", group_size_shape()}, {"types", list(text())}, load_field()}};
+  static const input::Record subnet{"Network", input::subnet_fields(kReserved)};
+  static const input::Record group{
+      "Group", {{"size", input::group_size_shape()}, {"types", list(text())}, input::load_field()}};
   return {.provider = "tiny",
           .assumptions = assumptions,
           .words = {.subnets = "networks", .subnets_field = "networks", .rules_field = "policies"},
           .fleet_fields = {{"groups", map(object(group))}},
           .subnets = {"networks", map(object(subnet))},
           .reserved_addresses = kReserved,
-          .requests = {{Verb::kProtect, {.fields = selection_fields()}}}};
+          .requests = {{Verb::kProtect, {.fields = input::selection_fields()}}}};
 }
 
-class TinyFormat final : public ScenarioFormat {
+class TinyFormat final : public input::ScenarioFormat {
  public:
-  TinyFormat() : ScenarioFormat(tiny_tables()) {}
+  TinyFormat() : input::ScenarioFormat(tiny_tables()) {}
 
-  Catalog read_catalog(const SourceText&) const override { return {}; }
-  std::optional<CatalogType> estimate_type(std::string_view name) const override {
-    return name == "small" ? std::optional(CatalogType{.vcpus = 1}) : std::nullopt;
+  input::Catalog read_catalog(const input::SourceText&) const override { return {}; }
+  std::optional<input::CatalogType> estimate_type(std::string_view name) const override {
+    return name == "small" ? std::optional(input::CatalogType{.vcpus = 1}) : std::nullopt;
   }
   std::vector<const Node*> metrics_watched_by(const Node&) const override { return {}; }
   void read_definitions(Context&) const override {}
@@ -41,19 +45,19 @@ class TinyFormat final : public ScenarioFormat {
     GroupSpec group{
         .name = node.key,
         .settings = {.max_size = node.value<int>("size"),
-                     .subnets = all_zones(context.scenario.cloud)},
+                     .subnets = input::all_zones(context.scenario.cloud)},
         .configurations = {{.id = context.configuration_name(node.key),
-                            .types = read_type_list(context, present(node.get("types")))}}};
-    const GroupMetrics metrics(context, node, group);
+                            .types = input::read_type_list(context, present(node.get("types")))}}};
+    const input::GroupMetrics metrics(context, node, group);
     return group;
   }
   GroupSpec read_node_pool(Context&, const Node&) const override { return {}; }
   void read_cluster(Context&) const override {}
   void read_request(Context&, const Node&, TimelineEntry&) const override {}
   void add_default_prices(Context&) const override {}
-  void advise_on_group(const Context&, GroupId, const Reach&) const override {}
+  void advise_on_group(const Context&, GroupId, const input::Reach&) const override {}
   void advise_on_policies(const Context&) const override {}
-  void advise_on_cluster(const Context&, const Table<GroupId, Reach>&) const override {}
+  void advise_on_cluster(const Context&, const Table<GroupId, input::Reach>&) const override {}
 };
 
 constexpr const char* kTinyScenario = R"({
@@ -69,11 +73,11 @@ class TwoProviders : public testing::Test {
     loader.provide("tiny.json", kTinyScenario);
   }
 
-  std::vector<Diagnostic> errors_in(const std::string& file, const std::string& setting) {
+  std::vector<input::Diagnostic> errors_in(const std::string& file, const std::string& setting) {
     return errors_from([&] { loader.load({.files = {file}, .settings = {setting}}); });
   }
 
-  const Provider& first = *providers().front();
+  const Provider& first = *api::providers().front();
   const TinyFormat format;
   const Provider tiny{.name = "tiny",
                       .assumptions = format.tables().assumptions,
@@ -86,7 +90,7 @@ class TwoProviders : public testing::Test {
                       .format = format,
                       .translator = first.translator,
                       .drill_advisor = first.drill_advisor};
-  Loader loader{std::array{&first, &tiny}};
+  input::Loader loader{std::array{&first, &tiny}};
 };
 
 TEST_F(TwoProviders, AScenarioThatNamesNoneGetsTheFirst) {
@@ -94,7 +98,7 @@ TEST_F(TwoProviders, AScenarioThatNamesNoneGetsTheFirst) {
 }
 
 TEST_F(TwoProviders, TheNamedProviderBringsItsOwnFields) {
-  const Loaded loaded = loader.load({.files = {"tiny.json"}});
+  const input::Loaded loaded = loader.load({.files = {"tiny.json"}});
   const ScenarioSpec& scenario = *loaded.scenario;
   EXPECT_EQ(scenario.provider, &tiny);
   EXPECT_EQ(first_settings(scenario).max_size, 3);
@@ -110,7 +114,7 @@ TEST_F(TwoProviders, ItHasNoneOfTheOthersFieldsOrRequests) {
       is_one_error(errors_in("tiny.json", "cloud.vswitches={}"), "unknown key `vswitches`"));
   EXPECT_TRUE(
       is_one_error(errors_in("tiny.json", "timeline[0].do=rebalance"), R"(cannot be "rebalance")"));
-  for (const std::string& page : {json_schema(tiny), field_reference(tiny)}) {
+  for (const std::string& page : {input::json_schema(tiny), input::field_reference(tiny)}) {
     EXPECT_NE(page.find("networks"), std::string::npos);
     EXPECT_EQ(page.find("witch"), std::string::npos);
     EXPECT_EQ(page.find("start_refresh"), std::string::npos);

@@ -2,6 +2,9 @@
 #include "tests/input/series/reading.h"
 
 namespace fleetsim {
+
+using input::parse_timestamp;
+
 namespace {
 
 std::string table_with(const std::string& cell) { return "time\tload\n0\t" + cell + "\n60\t2.5\n"; }
@@ -70,7 +73,7 @@ TEST(SeriesTimes, SpellingsOfOneMoment) {
         "2026-03-14 15:30:", "2026-03-14 15:30 +", "1899-12-30", "2026-13-01"}) {
     EXPECT_FALSE(parse_timestamp(wrong)) << wrong;
   }
-  EXPECT_FALSE(parse_timestamp("10.1.2.3", DateOrder::kDayFirst));
+  EXPECT_FALSE(parse_timestamp("10.1.2.3", input::DateOrder::kDayFirst));
 }
 
 TEST(SeriesTimes, AHeadingGivesItsNumbersTheirUnit) {

@@ -37,7 +37,7 @@ inline std::string changes_in(const ScenarioSpec& scenario) {
 inline std::string read_data(const std::string& data, const std::string& options = "") {
   try {
     return changes_in(*load_data(data, options));
-  } catch (const InputError& failure) {
+  } catch (const input::InputError& failure) {
     return failure.what();
   }
 }
@@ -47,8 +47,8 @@ inline bool draws_warning(const std::string& data, const std::string& options = 
                             &Warning::code) > 0;
 }
 
-inline std::vector<Diagnostic> errors_in_data(const std::string& data,
-                                              const std::string& options = "") {
+inline std::vector<input::Diagnostic> errors_in_data(const std::string& data,
+                                                     const std::string& options = "") {
   return errors_from([&] { load_data(data, options); });
 }
 

@@ -4,7 +4,7 @@
 
 #include "sim/input/scenario/context.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 // These warn of set-ups that are valid but unlikely to do what their author means. They need a
 // scenario that was read without errors.
@@ -62,4 +62,4 @@ void check_history(const Context& context, const Node& node, const Rule& rule);
 /// Warns if the group may shrink to nothing, and then has no metric by which to grow again.
 void check_empty_group(const Context& context, const Node& node, const GroupSpec& group);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -5,7 +5,7 @@
 #include "sim/input/scenario/advice/advice.h"
 #include "sim/input/scenario/readers.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 GroupReview::GroupReview(const Context& context, GroupId id, const Reach& reach)
     : context_(context),
@@ -119,4 +119,4 @@ void advise_on_unused(const Context& context, const Table<GroupId, Reach>& reach
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -5,7 +5,7 @@
 #include "sim/input/scenario/advice/advice.h"
 #include "sim/input/scenario/readers.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 constexpr double kFullCpu = 100;
@@ -136,4 +136,4 @@ void advise_on_load(const Context& context) {
   check_calendar(context);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

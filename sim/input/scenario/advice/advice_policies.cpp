@@ -2,7 +2,7 @@
 
 #include "sim/input/scenario/advice/advice.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 GroupSettings settings_before(const ScenarioSpec& scenario, EntryId id) {
   const auto turn = [&](EntryId each) {
@@ -84,4 +84,4 @@ void check_empty_group(const Context& context, const Node& node, const GroupSpec
       "set `min_size` to 1 or more");
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

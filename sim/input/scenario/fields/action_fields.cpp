@@ -3,7 +3,7 @@
 #include "sim/input/scenario/fields/assembly.h"
 #include "sim/input/scenario/fields/fields.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 using namespace shapes;
@@ -83,4 +83,4 @@ ActionRecords action_records(const ProviderTables& tables) {
   return actions;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -5,7 +5,7 @@
 #include "sim/input/scenario/fields/assembly.h"
 #include "sim/input/scenario/fields/fields.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 using namespace shapes;
@@ -134,4 +134,4 @@ const Record& add_cloud_record(const ProviderTables& tables, std::deque<Record>&
   return records.emplace_back(std::move(cloud.add(tables.cloud_fields)));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

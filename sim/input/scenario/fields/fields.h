@@ -2,7 +2,7 @@
 
 #include "sim/input/schema/shape.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 // The fields that mean the same under every provider, for use in a provider's own tables.
 
@@ -31,4 +31,4 @@ std::vector<Field> selection_fields();
 /// Of `node_not_ready`.
 std::vector<Field> node_fault_fields();
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -3,7 +3,7 @@
 #include "sim/input/scenario/fields/fields.h"
 #include "sim/model/spec/group_settings.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 using namespace shapes;
@@ -98,4 +98,4 @@ std::vector<Field> type_choice_fields(int weight_max) {
   };
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

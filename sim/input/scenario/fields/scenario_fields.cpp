@@ -4,7 +4,7 @@
 
 #include "sim/input/scenario/fields/assembly.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 using namespace shapes;
@@ -95,4 +95,4 @@ ScenarioFormat::ScenarioFormat(ProviderTables tables)
   shape_ = object(records_.emplace_back(scenario_record(tables_, cloud, actions_, assumptions)));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -2,7 +2,7 @@
 
 #include "sim/input/scenario/fields/fields.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 using namespace shapes;
@@ -66,4 +66,4 @@ Shape series_shape() {
   return either({number(), steps_shape(), object(series_record())}, "a series");
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

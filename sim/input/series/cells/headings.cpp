@@ -8,7 +8,7 @@
 #include "sim/input/document/spelling.h"
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 /// The unit of a heading that can only be a time's, such as `time_ms`; 0 if it gives no unit.
@@ -95,4 +95,4 @@ std::optional<double> unit_in_heading(std::string_view heading) {
   return is_whole ? std::nullopt : parse_time_unit(parts.back());
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// Whether a heading can only be that of the rows' times, as `timestamp` and `minute` are, but not
 /// `Time [ms]`, which could be a latency.
@@ -18,4 +18,4 @@ std::optional<double> unit_in_heading(std::string_view heading);
 /// "ms", "minutes" or "小时", in seconds.
 std::optional<double> parse_time_unit(std::string_view word);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

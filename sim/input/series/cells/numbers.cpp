@@ -10,7 +10,7 @@
 #include "sim/input/document/spelling.h"
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 constexpr auto kNowhere = std::string_view::npos;
@@ -205,4 +205,4 @@ std::vector<double> read_numbers(const TableColumn& column, char decimal,
   return numbers;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -5,7 +5,7 @@
 
 #include "sim/input/series/cells/table_column.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// Whether it is a number with either decimal mark, and with any sign or unit that is understood.
 bool is_number(std::string_view text);
@@ -24,4 +24,4 @@ char find_decimal_mark(const TableColumn& column, std::vector<SeriesWarning>& wa
 std::vector<double> read_numbers(const TableColumn& column, char decimal,
                                  std::optional<Duration> per);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -4,7 +4,7 @@
 
 #include "sim/input/series/tables/data_table.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// Empty, or a word for a missing value such as NaN.
 bool is_blank(std::string_view text);
@@ -34,4 +34,4 @@ struct TableColumn {
   }
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

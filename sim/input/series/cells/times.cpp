@@ -11,7 +11,7 @@
 #include "sim/input/series/cells/timestamps.h"
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 bool has_colon(std::string_view text) { return text.find(':') != std::string_view::npos; }
@@ -203,4 +203,4 @@ void check_times(const TableColumn& column, const TimeNotation& notation,
           "add a column of dates, or sort the rows");
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

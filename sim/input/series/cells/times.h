@@ -6,7 +6,7 @@
 #include "sim/input/document/literals.h"
 #include "sim/input/series/cells/table_column.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// What is not given is worked out from the whole column. If that could be read in two ways, it is
 /// an error.
@@ -33,4 +33,4 @@ void check_times(const TableColumn& column, const TimeNotation& notation,
 /// From 1979 to 2096, the number of digits tells the unit of a Unix time. In seconds.
 std::optional<double> unit_of_unix_time(double number);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

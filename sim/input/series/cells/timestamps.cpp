@@ -10,7 +10,7 @@
 #include "sim/input/document/spelling.h"
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 constexpr std::string_view kDigits = "0123456789";
@@ -198,4 +198,4 @@ bool is_timestamp(std::string_view text) {
          parse_timestamp(text, DateOrder::kYearFirst);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

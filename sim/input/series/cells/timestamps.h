@@ -6,7 +6,7 @@
 
 #include "sim/input/document/literals.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// Reads many timestamps, each as `parse_timestamp` would. The date library is slow, so it sees
 /// each different date and each different time of day only once.
@@ -27,4 +27,4 @@ class TimestampReader {
 /// Whether it is one in some order of day, month and year.
 bool is_timestamp(std::string_view text);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -10,7 +10,7 @@
 #include "sim/input/series/tables/table_readers.h"
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 constexpr auto kLogColumns = words("time", "client", "method", "path", "status", "bytes");
@@ -74,4 +74,4 @@ std::optional<DataTable> read_access_log(const SourceText& source) {
   return table;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -7,7 +7,7 @@
 #include "sim/input/document/spelling.h"
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
@@ -96,4 +96,4 @@ DataTable::Cell CsvRows::read_cell() {
           static_cast<std::uint32_t>(field.start)};
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

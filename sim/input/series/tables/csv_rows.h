@@ -7,7 +7,7 @@
 
 #include "sim/input/series/tables/data_table.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// The rows of delimited text, with the place of each cell. libcsv reads the fields.
 class CsvRows {
@@ -40,4 +40,4 @@ class CsvRows {
   std::optional<std::uint32_t> unclosed_quote_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

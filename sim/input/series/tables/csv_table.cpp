@@ -15,7 +15,7 @@
 #include "sim/input/series/tables/table_readers.h"
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 using Cell = DataTable::Cell;
@@ -270,4 +270,4 @@ DataTable read_csv(const SourceText& source) {
   return table;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -5,7 +5,7 @@
 #include "sim/input/document/spelling.h"
 #include "sim/input/series/tables/table_readers.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 /// A failed export leaves the tool's or the server's complaint where the data should be.
@@ -63,4 +63,4 @@ DataTable read_table(const SourceText& source) {
   return table;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

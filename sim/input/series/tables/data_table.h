@@ -11,7 +11,7 @@
 #include "sim/input/document/source.h"
 #include "sim/input/series/series_file.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// The rows and columns of a data file, whatever form it came in.
 struct DataTable {
@@ -63,4 +63,4 @@ struct DataTable {
 /// Recognises the kind of file by its content. Throws InputError unless it has rows.
 DataTable read_table(const SourceText& source);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -6,7 +6,7 @@
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/document/spelling.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 const Node& member_of(const Node& object, std::string_view name) {
   static const Node absent;
@@ -81,4 +81,4 @@ DataTable::Cell JsonRows::cell_of(const Node& value) {
                           offset);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

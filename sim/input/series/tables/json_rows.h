@@ -6,7 +6,7 @@
 #include "sim/input/document/document.h"
 #include "sim/input/series/tables/data_table.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// The member of that name in any letter case. It is a null value if there is none, so that calls
 /// can be nested.
@@ -55,4 +55,4 @@ class JsonRows {
   std::uint32_t embedded_at_ = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -11,7 +11,7 @@
 #include "sim/input/series/tables/monitoring.h"
 #include "sim/input/series/tables/table_readers.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 constexpr const char* kKnownKinds =
@@ -155,4 +155,4 @@ DataTable read_json_table(const SourceText& source) {
   return rows.finish();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

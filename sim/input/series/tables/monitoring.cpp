@@ -16,7 +16,7 @@
 #include "sim/input/series/cells/times.h"
 #include "sim/model/states.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 namespace {
 
 constexpr const char* kQueryAgain = "correct the query, and save its reply again";
@@ -349,4 +349,4 @@ std::optional<SeriesWarning> warning_about_totals(const TableColumn& column,
       R"(give the period, as in "per": "1m"; or add "scale": 1 if they are no counts)"};
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

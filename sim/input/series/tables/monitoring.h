@@ -6,7 +6,7 @@
 #include "sim/input/series/cells/table_column.h"
 #include "sim/input/series/tables/json_rows.h"
 
-namespace fleetsim {
+namespace fleetsim::input {
 
 /// Adds the series of a reply from a monitoring service, which is recognised by its shape alone:
 /// a scenario may replay a trace from any cloud, whatever its own provider. The reply may also be a
@@ -23,4 +23,4 @@ void warn_of_paging(const Node& last_page, JsonRows& rows);
 std::optional<SeriesWarning> warning_about_totals(const TableColumn& column,
                                                   const std::vector<double>& values);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::input

@@ -1,12 +1,17 @@
 // The fields of node pools, the cluster and its autoscaler.
-#include "sim/providers/alibaba/scenario/fields.h"
 #include "sim/input/kube/kube_fields.h"
 #include "sim/providers/alibaba/ack/pool_settings.h"
+#include "sim/providers/alibaba/scenario/fields.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using input::Field;
+using input::Record;
+using input::Shape;
+
 namespace {
 
-using namespace shapes;
+using namespace input::shapes;
 
 /// A field that means what it does in another record, without that record's default.
 Field borrowed(const Record& from, std::string_view name, std::string meaning = "") {
@@ -35,7 +40,7 @@ Shape any_block() { return either({list(map(Shape{})), map(Shape{})}); }
 
 /// An empty list of labels, taints or instances is a value, and so is an empty value of a taint.
 Record with_blanks(Record record) {
-  return with_blanks_unset(std::move(record), {"labels", "taints", "instances", "value"});
+  return input::with_blanks_unset(std::move(record), {"labels", "taints", "instances", "value"});
 }
 
 const Record& reservation_record() {
@@ -253,7 +258,7 @@ std::vector<Field> changeable_pool_fields() {
           {"taints", list(object(taint_record())), "On every node."},
           {"unschedulable", boolean(), "New nodes join cordoned."},
           {"update_nodes", boolean(), "Changes to labels and taints reach existing nodes."},
-          {"daemon_sets", object(daemon_set_record()), "Instead of the cluster's."},
+          {"daemon_sets", object(input::daemon_set_record()), "Instead of the cluster's."},
           {"management", object(management_record()), "Repairs, upgrades and fixes."},
           {"rolling_policy", object(rolling_record()), "How a rollout proceeds. It starts none."},
           {"upgrade_policy", object(upgrade_record()),
@@ -335,7 +340,7 @@ const Record& cluster_record() {
               .by_default(R"("flannel")"),
           Field{"node_cidr_mask", integer(24, 28), "Flannel: 24 gives 256 pods a node."}.by_default(
               "24"),
-          {"daemon_sets", object(daemon_set_record()), "Taken off every node."},
+          {"daemon_sets", object(input::daemon_set_record()), "Taken off every node."},
           {"maintenance_window", object(window_record()),
            "Without it, automatic upgrades and fixes start at once."},
       }};
@@ -378,4 +383,4 @@ const Record& autoscaler_record() {
   return record;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

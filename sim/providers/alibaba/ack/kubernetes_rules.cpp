@@ -6,7 +6,7 @@
 #include "sim/providers/alibaba/ack/pool_settings.h"
 #include "sim/providers/alibaba/parts.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 namespace {
 
 constexpr int kLeanReservationsFrom = 28;
@@ -122,4 +122,4 @@ const KubernetesRules& kubernetes_rules() {
   return rules;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -4,7 +4,7 @@
 
 #include "sim/base/table.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 Timestamp MaintenanceWindow::next_open(Timestamp moment) const {
   constexpr std::int64_t kThursday = 3;
@@ -18,4 +18,4 @@ Timestamp MaintenanceWindow::next_open(Timestamp moment) const {
   return kNever;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -4,7 +4,7 @@
 
 #include "sim/base/calendar.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// The hours of the week in which automatic upgrades and fixes may start a batch.
 struct MaintenanceWindow {
@@ -17,4 +17,4 @@ struct MaintenanceWindow {
   Timestamp next_open(Timestamp moment) const;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -8,13 +8,13 @@
 #include "sim/input/scenario/context.h"
 #include "sim/input/schema/shape.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
-const Record& node_pool_record();
-const Record& cluster_record();
-const Record& autoscaler_record();
+const input::Record& node_pool_record();
+const input::Record& cluster_record();
+const input::Record& autoscaler_record();
 /// A pool's arguments that `update_node_pool` can change.
-std::vector<Field> pool_update_fields();
+std::vector<input::Field> pool_update_fields();
 
 /// Where a pool's instance pattern and a configuration's name one thing differently.
 inline constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kPatternNames{
@@ -23,9 +23,9 @@ inline constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kP
      {"min_memory_size", "minimum_memory_size"},
      {"max_memory_size", "maximum_memory_size"}}};
 
-GroupSpec read_node_pool(Context& context, const Node& node);
-GroupChange read_pool_update(Context& context, const Node& node, GroupSpec& group);
+GroupSpec read_node_pool(input::Context& context, const input::Node& node);
+GroupChange read_pool_update(input::Context& context, const input::Node& node, GroupSpec& group);
 /// `cluster`, `autoscaler` and `workloads`.
-void read_cluster(Context& context, const Node& root);
+void read_cluster(input::Context& context, const input::Node& root);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

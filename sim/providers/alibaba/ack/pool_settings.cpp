@@ -1,6 +1,6 @@
 #include "sim/providers/alibaba/ack/pool_settings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 namespace {
 
 template <class Own>
@@ -19,4 +19,4 @@ const OwnClusterSettings& own_settings(const ClusterSpec& cluster) {
   return own_or_defaults<OwnClusterSettings>(cluster.own);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

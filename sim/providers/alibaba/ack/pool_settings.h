@@ -9,7 +9,7 @@
 #include "sim/model/kube/cluster_spec.h"
 #include "sim/providers/alibaba/ack/maintenance_window.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// The service's limit, and so the bound of a pool that is sized by hand.
 inline constexpr int kPoolSizeMax = 2000;
@@ -79,4 +79,4 @@ void set_own(Patch<NodePoolSettings>& patch, Member OwnPoolSettings::*member, Va
   });
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

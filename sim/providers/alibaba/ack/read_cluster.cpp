@@ -5,11 +5,15 @@
 
 #include "sim/input/document/literals.h"
 #include "sim/input/kube/quantities.h"
-#include "sim/providers/alibaba/scenario/readers.h"
 #include "sim/input/kube/read_workloads.h"
 #include "sim/providers/alibaba/ack/pool_settings.h"
+#include "sim/providers/alibaba/scenario/readers.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using input::Context;
+using input::Node;
+
 namespace {
 
 std::optional<MaintenanceWindow> read_maintenance_window(const Context& context,
@@ -19,26 +23,26 @@ std::optional<MaintenanceWindow> read_maintenance_window(const Context& context,
   if (const Node* time =
           is_on ? context.require(block, "maintenance_time") : block.get("maintenance_time")) {
     const auto opening =
-        parse_timestamp("1970-01-01T" + time->text.substr(time->text.find('T') + 1));
+        input::parse_timestamp("1970-01-01T" + time->text.substr(time->text.find('T') + 1));
     if (!opening)
       context.error(*time, "this is no time of day", R"(write it as in "03:00:00+08:00")");
     window.first_opening = opening.value_or(Timestamp{});
   }
   if (const Node* length = block.get("duration")) {
-    const std::optional<double> hours = parse_number(length->text);
+    const std::optional<double> hours = input::parse_number(length->text);
     window.length = hours ? from_seconds(std::abs(*hours) * to_seconds(kHour))
-                          : parse_duration(length->text).value_or(Duration{});
+                          : input::parse_duration(length->text).value_or(Duration{});
     if (window.length < kHour || window.length > kDay)
       context.error(*length, "a window lasts from 1 to 24 hours", R"(write it as in "3h")");
   }
   if (const Node* days = block.get("weekly_period")) {
-    const Names weekdays{"Monday", "Tuesday",  "Wednesday", "Thursday",
-                         "Friday", "Saturday", "Sunday"};
-    for (const std::string_view day : split(days->text, ',')) {
-      const auto found = std::ranges::find(weekdays, fold(day), fold);
+    const input::Names weekdays{"Monday", "Tuesday",  "Wednesday", "Thursday",
+                                "Friday", "Saturday", "Sunday"};
+    for (const std::string_view day : input::split(days->text, ',')) {
+      const auto found = std::ranges::find(weekdays, input::fold(day), input::fold);
       if (found == weekdays.end())
-        context.error(*days, fmt::format("`{}` is no weekday", trim(day)),
-                      suggest(trim(day), weekdays));
+        context.error(*days, fmt::format("`{}` is no weekday", input::trim(day)),
+                      input::suggest(input::trim(day), weekdays));
       if (found != weekdays.end()) window.weekdays[index_of(found - weekdays.begin())] = true;
     }
   }
@@ -48,16 +52,16 @@ std::optional<MaintenanceWindow> read_maintenance_window(const Context& context,
 std::map<GroupId, int> read_priorities(const Context& context, const Node& node) {
   std::map<GroupId, int> priorities;
   for (const Node& level : node.items("priorities")) {
-    const double number = parse_number(level.key).value_or(0);
+    const double number = input::parse_number(level.key).value_or(0);
     if (number < 1 || number > 100 || std::trunc(number) != number) {
       context.error(level, "a priority is a whole number from 1 to 100",
                     R"(write it as in {"50": ["spot"], "10": ["fallback"]})");
       continue;
     }
     for (const Node& names : level.children) {
-      for (const std::string_view part : split(names.text, ',')) {
+      for (const std::string_view part : input::split(names.text, ',')) {
         Node name = names;
-        name.text = trim(part);
+        name.text = input::trim(part);
         const auto pool = context.group(name, "node pool");
         if (pool) priorities[*pool] = std::max(priorities[*pool], static_cast<int>(number));
       }
@@ -108,12 +112,12 @@ AutoscalerSpec read_autoscaler(const Context& context, const Node& node, const N
 void read_cluster_settings(Context& context, const Node& cluster) {
   ClusterSpec& spec = context.scenario.cluster;
   if (const Node* version = cluster.get("kubernetes_version"))
-    spec.minor_version = read_minor_version(context, *version);
+    spec.minor_version = input::read_minor_version(context, *version);
   OwnClusterSettings own{.network = cluster.value<NetworkPlugin>("network")};
   if (own.network == NetworkPlugin::kFlannel)
     own.node_cidr_mask = cluster.value<int>("node_cidr_mask");
   if (const Node* daemon_sets = cluster.get("daemon_sets"))
-    spec.daemon_sets = read_daemon_sets(context, *daemon_sets);
+    spec.daemon_sets = input::read_daemon_sets(context, *daemon_sets);
   if (const Node* window = cluster.get("maintenance_window"))
     own.window = read_maintenance_window(context, *window);
   spec.own = own;
@@ -127,7 +131,7 @@ void read_cluster(Context& context, const Node& root) {
     if (const Node* autoscaler = root.get("autoscaler"))
       context.scenario.cluster.autoscaler = read_autoscaler(context, *autoscaler, root);
   }
-  read_workloads(context, root);
+  input::read_workloads(context, root);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

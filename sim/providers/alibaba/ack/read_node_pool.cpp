@@ -7,12 +7,16 @@
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/kube/quantities.h"
-#include "sim/providers/alibaba/scenario/readers.h"
 #include "sim/providers/alibaba/ack/pool_settings.h"
 #include "sim/providers/alibaba/market.h"
+#include "sim/providers/alibaba/scenario/readers.h"
 #include "sim/providers/alibaba/settings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using input::Context;
+using input::Node;
+
 namespace {
 
 void mark_read(const Node& node) {
@@ -25,11 +29,12 @@ void mark_read(const Node& node) {
 std::uint64_t revision_of(const Node& block) {
   if (block.is_null() || (block.is_text() && block.text.empty())) return 0;
   if (!block.is_list() && !block.is_object())
-    return RandomKey().of(block.is_text() ? block.text : to_json(block)).bits();
+    return RandomKey().of(block.is_text() ? block.text : input::to_json(block)).bits();
   std::uint64_t sum = 0;
   for (const Node& child : block.children) {
     const std::uint64_t part = revision_of(child);
-    sum += part == 0 || block.is_list() ? part : RandomKey().of(fold(child.key)).of(part).bits();
+    sum += part == 0 || block.is_list() ? part
+                                        : RandomKey().of(input::fold(child.key)).of(part).bits();
   }
   return sum;
 }
@@ -41,8 +46,9 @@ std::optional<int> unless_zero(const Node& node, std::string_view name) {
 
 std::optional<int> read_desired_size(const Context& context, const Node& node) {
   const Node* size = node.get("desired_size");
-  if (size == nullptr || (size->is_text() && trim(size->text).empty())) return std::nullopt;
-  const double count = size->is_number() ? size->number : parse_number(size->text).value_or(-1);
+  if (size == nullptr || (size->is_text() && input::trim(size->text).empty())) return std::nullopt;
+  const double count =
+      size->is_number() ? size->number : input::parse_number(size->text).value_or(-1);
   if (count >= 0 && count <= kGroupSizeMax && std::trunc(count) == count)
     return static_cast<int>(count);
   context.error(*size, fmt::format("`{}` is no number of nodes", size->path),
@@ -78,13 +84,15 @@ Kubelet read_kubelet(const Context& context, const Node& block) {
   const auto reservation = [&](std::string_view name) {
     const Node* given = block.get(name);
     if (given == nullptr) return Kubelet::Reservation();
-    return Kubelet::Reservation{read_amount(context, *given, "cpu", Unit::kMillicores),
-                                read_amount(context, *given, "memory", Unit::kBytes)};
+    return Kubelet::Reservation{
+        input::read_amount(context, *given, "cpu", input::Unit::kMillicores),
+        input::read_amount(context, *given, "memory", input::Unit::kBytes)};
   };
   const Node* eviction = block.get("eviction_hard");
   return {reservation("kube_reserved"), reservation("system_reserved"),
-          eviction != nullptr ? read_amount(context, *eviction, "memory.available", Unit::kBytes)
-                              : std::nullopt,
+          eviction != nullptr
+              ? input::read_amount(context, *eviction, "memory.available", input::Unit::kBytes)
+              : std::nullopt,
           block.maybe<int>("max_pods"), revision_of(block)};
 }
 
@@ -117,7 +125,7 @@ RollingPolicy read_rolling(const Context& context, const Node& block, GroupSpec&
                  "it is simulated, but raise it before you deploy it");
   }
   for (const Node& name : block.items("node_names")) {
-    if (const auto id = read_instance_name(context, name, group, false))
+    if (const auto id = input::read_instance_name(context, name, group, false))
       rolling.nodes.push_back(*id);
   }
   return rolling;
@@ -132,7 +140,7 @@ void read_labels_and_taints(const Context& context, const Node& node,
     for (const Node& label : is_one_block ? std::span(given, 1) : std::span(given->children)) {
       const bool is_block = is_one_block || given->is_list();
       labels[is_block ? label.value<std::string>("key") : label.key] =
-          read_label_value(context, is_block ? label.get("value") : &label);
+          input::read_label_value(context, is_block ? label.get("value") : &label);
     }
     set_on_nodes(patch, &NodeTemplate::labels, labels);
   }
@@ -140,7 +148,7 @@ void read_labels_and_taints(const Context& context, const Node& node,
     std::vector<Taint> taints;
     for (const Node& taint : given->children)
       taints.push_back({taint.value<std::string>("key"),
-                        read_label_value(context, taint.get("value")),
+                        input::read_label_value(context, taint.get("value")),
                         taint.value<TaintEffect>("effect")});
     set_on_nodes(patch, &NodeTemplate::taints, taints);
   }
@@ -165,7 +173,7 @@ Patch<NodePoolSettings> read_pool_settings(Context& context, const Node& node, G
   if (const Node* block = node.get("daemon_sets"))
     set_on_nodes(
         patch, &NodeTemplate::daemon_sets,
-        block->is_null() ? std::nullopt : std::optional(read_daemon_sets(context, *block)));
+        block->is_null() ? std::nullopt : std::optional(input::read_daemon_sets(context, *block)));
   if (const Node* block = node.get("management"))
     set_own(patch, &OwnPoolSettings::management, read_management(context, *block));
   if (const Node* block = node.get("rolling_policy"))
@@ -174,7 +182,7 @@ Patch<NodePoolSettings> read_pool_settings(Context& context, const Node& node, G
     UpgradePolicy upgrade{block->value<bool>("use_replace")};
     if (const Node* image = block->get("image_id")) upgrade.image = context.image(image->text);
     if (const Node* version = block->get("kubernetes_version"))
-      upgrade.minor_version = read_minor_version(context, *version);
+      upgrade.minor_version = input::read_minor_version(context, *version);
     set_own(patch, &OwnPoolSettings::upgrade,
             block->is_null() ? std::nullopt : std::optional(upgrade));
   }
@@ -288,7 +296,7 @@ int read_first_size(Context& context, const Node& node, GroupSpec& group,
                  "the autoscaler sets this pool's size, so `desired_size` is only where it starts",
                  "remove it, or describe the nodes at time 0 in `instances`");
   }
-  read_instances(context, node, group);
+  input::read_instances(context, node, group);
   if (!size && group.instances)
     size = std::ranges::count_if(*group.instances, [](const InitialInstance& each) {
       return each.state != State::kStopped;
@@ -313,10 +321,10 @@ void read_lingjun(Context& context, const Node& node, GroupSpec& group) {
         fmt::format("a Lingjun pool does not say what it holds, so {} is empty", node.key),
         R"(add "machines": {"count": 2, "vcpu": 192, "memory_gib": 2048, "gpu": 8, "price": 30})");
   }
-  const CatalogType facts{.vcpus = machines.maybe<double>("vcpu").value_or(1),
-                          .memory_gib = machines.value<double>("memory_gib"),
-                          .price = machines.maybe<double>("price"),
-                          .gpus = machines.value<int>("gpu")};
+  const input::CatalogType facts{.vcpus = machines.maybe<double>("vcpu").value_or(1),
+                                 .memory_gib = machines.value<double>("memory_gib"),
+                                 .price = machines.maybe<double>("price"),
+                                 .gpus = machines.value<int>("gpu")};
   const Node* zone = machines.get("zone");
   const SubnetId subnet = Context::whole_zone(
       (zone != nullptr ? context.zone(*zone) : std::nullopt).value_or(ZoneId{}));
@@ -337,7 +345,8 @@ void read_lingjun(Context& context, const Node& node, GroupSpec& group) {
 
 GroupSpec read_node_pool(Context& context, const Node& node) {
   GroupSpec group{.name = node.key,
-                  .configurations = {{.id = context.configuration_name(node.key), .spot_protection = kDefaultSpotProtection}}};
+                  .configurations = {{.id = context.configuration_name(node.key),
+                                      .spot_protection = kDefaultSpotProtection}}};
   GroupSettings& settings = group.settings;
   Configuration& configuration = group.configurations[0];
   settings.active_configuration = configuration.id;
@@ -397,4 +406,4 @@ GroupChange read_pool_update(Context& context, const Node& node, GroupSpec& grou
   return change;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

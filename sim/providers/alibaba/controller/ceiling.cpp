@@ -4,11 +4,11 @@
 
 #include "sim/providers/alibaba/assumptions.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 int Ceiling::limit_by_percentages() const {
   const Limits& limits = present(limits_);
-  return healthy_bounds(group_.capacity(), limits.min_percent, limits.max_percent).ceiling;
+  return fleet::healthy_bounds(group_.capacity(), limits.min_percent, limits.max_percent).ceiling;
 }
 
 int Ceiling::limit() const {
@@ -23,7 +23,7 @@ bool Ceiling::removals_may_return() const {
 }
 
 int Ceiling::count() const {
-  const Tally& tally = group_.fleet.tally();
+  const fleet::Tally& tally = group_.fleet.tally();
   return tally.committed + (removals_may_return() ? tally.held_by_hooks : 0);
 }
 
@@ -31,8 +31,8 @@ int Ceiling::count_when_filled() const {
   return count() + launch_weights().most_for(group_.capacity() - group_.fleet.committed_size());
 }
 
-LaunchWeights Ceiling::launch_weights() const {
-  LaunchWeights weights{.lightest = kUnlimited};
+fleet::LaunchWeights Ceiling::launch_weights() const {
+  fleet::LaunchWeights weights{.lightest = kUnlimited};
   const auto include = [&](int weight) {
     weights = {std::min(weights.lightest, weight), std::max(weights.heaviest, weight)};
   };
@@ -41,7 +41,7 @@ LaunchWeights Ceiling::launch_weights() const {
   }
   // A scale-out restarts stopped instances first, and those may be of any earlier configuration.
   if (group_.fleet.tally().stopped > 0) {
-    for (const Cohort& cohort : group_.fleet.cohorts()) include(cohort.labels.weight);
+    for (const fleet::Cohort& cohort : group_.fleet.cohorts()) include(cohort.labels.weight);
   }
   return weights;
 }
@@ -49,7 +49,7 @@ LaunchWeights Ceiling::launch_weights() const {
 int Ceiling::limit_scale_out_in_refresh(int capacity) const {
   // Without a desired capacity, the ceiling rises with every instance that is added.
   if (!group_.settings().desired) return capacity;
-  const Fleet& fleet = group_.fleet;
+  const fleet::Fleet& fleet = group_.fleet;
   int allowed = launch_weights().sure_to_fit(limit() - count());
   // While nothing is being replaced, the group may always reach its desired capacity, even if a
   // heavy last instance then passes the ceiling (WGT-2).
@@ -61,7 +61,7 @@ int Ceiling::limit_scale_out_in_refresh(int capacity) const {
 }
 
 bool Ceiling::admits_replacement_in_refresh() const {
-  const Tally& tally = group_.fleet.tally();
+  const fleet::Tally& tally = group_.fleet.tally();
   // Old instances whose replacements are not launched yet have a claim on the room too.
   const int staying = tally.committed - tally.outgoing;
   const int unlaunched = std::max(group_.capacity(), group_.fleet.committed_size()) - staying;
@@ -71,4 +71,4 @@ bool Ceiling::admits_replacement_in_refresh() const {
          !group_.assume.flag(OwnAssumption::kCeilingCapsGroup);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

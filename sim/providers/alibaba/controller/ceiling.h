@@ -3,13 +3,13 @@
 #include "sim/fleet/group.h"
 #include "sim/fleet/replacement/batch_plan.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// REF-31: the room under an open refresh's ceiling. Everything that launches instances asks here
 /// first, because the ceiling caps the whole group and not only the refresh's own batches.
 class Ceiling {
  public:
-  explicit Ceiling(const Group& group) : group_(group) {}
+  explicit Ceiling(const fleet::Group& group) : group_(group) {}
 
   /// Call as a refresh starts, with its healthy percentages, and as it ends.
   void impose(int min_percent, int max_percent) { limits_ = {min_percent, max_percent}; }
@@ -34,7 +34,7 @@ class Ceiling {
   int count_when_filled() const;
   /// Whether a scale-in hook can send a leaving instance back into service.
   bool removals_may_return() const;
-  LaunchWeights launch_weights() const;
+  fleet::LaunchWeights launch_weights() const;
 
  private:
   struct Limits {
@@ -47,8 +47,8 @@ class Ceiling {
   int limit_scale_out_in_refresh(int capacity) const;
   bool admits_replacement_in_refresh() const;
 
-  const Group& group_;
+  const fleet::Group& group_;
   std::optional<Limits> limits_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -5,15 +5,21 @@
 #include "sim/providers/alibaba/assumptions.h"
 #include "sim/providers/alibaba/controller/admission.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
-ScalingGroupController::ScalingGroupController(Group& group, Traffic& traffic, bool always_tick)
+using fleet::Awaited;
+using fleet::Blocker;
+using fleet::Due;
+using fleet::Wait;
+
+ScalingGroupController::ScalingGroupController(fleet::Group& group, traffic::Traffic& traffic,
+                                               bool always_tick)
     : group_(group), autoscaling_(group, traffic, scaling_rules_), always_tick_(always_tick) {
   group.changed.add_listener(*this);
 }
 
 void ScalingGroupController::start() {
-  if (populate(group_, lifecycle_)) enable();
+  if (fleet::populate(group_, lifecycle_)) enable();
 }
 
 // ---- Requests
@@ -90,10 +96,10 @@ void ScalingGroupController::scale_to(SizeRange bounds, int desired, EventId cau
   if (sizing_.size_due().at <= group_.now()) sizing_.converge();
 }
 
-void ScalingGroupController::scale_in_member(MemberId id, EventId cause) {
+void ScalingGroupController::scale_in_member(fleet::MemberId id, EventId cause) {
   group_.set_desired(std::max(group_.settings().min_size, group_.capacity() - 1), cause);
-  const ActivityId activity =
-      group_.activities.begin({.kind = Reason::kScaleIn, .overlap = Overlap::kFree}, cause);
+  const fleet::ActivityId activity =
+      group_.activities.begin({.kind = Reason::kScaleIn, .overlap = fleet::Overlap::kFree}, cause);
   lifecycle_.shutdown.remove(id, {.reason = Reason::kScaleIn,
                                   .cause = group_.activities[activity].started,
                                   .activity = activity,
@@ -226,11 +232,11 @@ Wait ScalingGroupController::wait_for(Awaited awaited) const {
   return wait_to_rebalance();
 }
 
-Wait ScalingGroupController::wait_to_replace(MemberId unhealthy) const {
+Wait ScalingGroupController::wait_to_replace(fleet::MemberId unhealthy) const {
   const Due due = sizing_.removal_due(group_.fleet[unhealthy]);
   if (is_any_of(due.blocker, Blocker::kProtected, Blocker::kUnseenByHealthCheck))
     return {due.blocker};
   return wait_of_check(due, Assumption::kCheckInterval);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

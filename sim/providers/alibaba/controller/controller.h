@@ -8,16 +8,16 @@
 #include "sim/providers/alibaba/controller/scaling_rules.h"
 #include "sim/scaling/autoscaling.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// Alibaba Cloud's Auto Scaling, at work on one group. Its parts each do one job; this class
 /// decides when each of them gets to act, and in what order.
-class ScalingGroupController final : public GroupController, private ChangeListener {
+class ScalingGroupController final : public fleet::GroupController, private ChangeListener {
  public:
-  ScalingGroupController(Group& group, Traffic& traffic, bool always_tick);
+  ScalingGroupController(fleet::Group& group, traffic::Traffic& traffic, bool always_tick);
 
-  const Group& group() const override { return group_; }
-  Lifecycle& lifecycle() override { return lifecycle_; }
+  const fleet::Group& group() const override { return group_; }
+  fleet::Lifecycle& lifecycle() override { return lifecycle_; }
   const Refresh& refresh() const { return refresh_; }
 
   void start() override;
@@ -27,9 +27,9 @@ class ScalingGroupController final : public GroupController, private ChangeListe
   std::optional<Refusal> change(const GroupChange& change, EventId cause) override;
   bool is_refreshing() const override { return refresh_.is_running(); }
   void scale_to(SizeRange bounds, int desired, EventId cause) override;
-  void scale_in_member(MemberId id, EventId cause) override;
-  Wait wait_for(Awaited awaited) const override;
-  Wait wait_to_replace(MemberId unhealthy) const override;
+  void scale_in_member(fleet::MemberId id, EventId cause) override;
+  fleet::Wait wait_for(fleet::Awaited awaited) const override;
+  fleet::Wait wait_to_replace(fleet::MemberId unhealthy) const override;
 
  private:
   void on_change() override;
@@ -42,19 +42,19 @@ class ScalingGroupController final : public GroupController, private ChangeListe
   void run_checks();
   std::optional<Refusal> enable();
   /// Adds to a check's answer what goes with it, such as when the check next runs.
-  Wait wait_of_check(Due due, AssumptionId period) const;
-  Wait wait_to_rebalance() const;
+  fleet::Wait wait_of_check(fleet::Due due, AssumptionId period) const;
+  fleet::Wait wait_to_rebalance() const;
 
-  Group& group_;
+  fleet::Group& group_;
   PlacementRules placement_rules_{group_};
-  Lifecycle lifecycle_{group_, placement_rules_};
+  fleet::Lifecycle lifecycle_{group_, placement_rules_};
   Ceiling ceiling_{group_};
   Sizing sizing_{group_, lifecycle_, placement_rules_, ceiling_};
   Replacements replacements_{group_, lifecycle_, placement_rules_, ceiling_};
   Refresh refresh_{group_, lifecycle_, ceiling_};
   Requests requests_{group_, lifecycle_};
   ScalingRules scaling_rules_{group_, sizing_};
-  Autoscaling autoscaling_;
+  scaling::Autoscaling autoscaling_;
 
   bool always_tick_;
   bool follow_up_due_ = false;
@@ -62,4 +62,4 @@ class ScalingGroupController final : public GroupController, private ChangeListe
   Time enabled_at_ = kNever;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -3,22 +3,22 @@
 #include "sim/providers/alibaba/controller/controller.h"
 #include "sim/providers/alibaba/parts.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 namespace {
 
-class ScalingGroupControllerFactory final : public ControllerFactory {
+class ScalingGroupControllerFactory final : public run::ControllerFactory {
  public:
-  std::unique_ptr<GroupController> make(Group& group, Traffic& traffic,
-                                        bool always_tick) const override {
+  std::unique_ptr<fleet::GroupController> make(fleet::Group& group, traffic::Traffic& traffic,
+                                               bool always_tick) const override {
     return std::make_unique<ScalingGroupController>(group, traffic, always_tick);
   }
 };
 
 }  // namespace
 
-const ControllerFactory& controller_factory() {
+const run::ControllerFactory& controller_factory() {
   static const ScalingGroupControllerFactory factory;
   return factory;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

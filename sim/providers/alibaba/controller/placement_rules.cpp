@@ -5,14 +5,16 @@
 #include "sim/base/ranking.h"
 #include "sim/providers/alibaba/controller/spot_mix.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using fleet::LaunchOption;
 
 // ---- Launches
 
 int PlacementRules::on_demand_of_launch(const Configuration& configuration, int capacity) const {
   const SpotMix mix(group_, configuration);
   if (!mix.splits()) return mix.on_demand_of(capacity);
-  const Tally& tally = group_.fleet.tally();
+  const fleet::Tally& tally = group_.fleet.tally();
   return mix.on_demand_of(tally.created() + capacity) - tally.created(Market::kOnDemand);
 }
 
@@ -53,25 +55,25 @@ void PlacementRules::order_by_price(const Configuration& configuration, Market m
 
 // ---- Removals
 
-void PlacementRules::keep_by_zone(RemovalCandidates& cohorts) const {
+void PlacementRules::keep_by_zone(fleet::RemovalCandidates& cohorts) const {
   constexpr OwnAssumption kOrder = OwnAssumption::kPriorityScaleIn;
-  if (!differ_in(cohorts, &Profile::zone)) return;
+  if (!fleet::differ_in(cohorts, &Profile::zone)) return;
   if (group_.settings().is_balanced()) {
-    keep_fullest_zones(group_, cohorts);
+    fleet::keep_fullest_zones(group_, cohorts);
   } else if (own_settings(group_.settings()).policy == ZonePolicy::kPriority &&
              !group_.assume.is(kOrder, PriorityScaleIn::kIgnoreZones)) {
     const bool last_first = group_.assume.is(kOrder, PriorityScaleIn::kLastZoneFirst);
     const std::vector<ZoneId>& zones = group_.zones();
-    keep_highest(cohorts, [&](const Cohort* cohort) {
+    keep_highest(cohorts, [&](const fleet::Cohort* cohort) {
       const auto place = std::ranges::find(zones, cohort->labels.zone) - zones.begin();
       return last_first ? place : -place;
     });
   }
 }
 
-void PlacementRules::keep_by_zone_policy(RemovalCandidates& cohorts, int final_size) const {
+void PlacementRules::keep_by_zone_policy(fleet::RemovalCandidates& cohorts, int final_size) const {
   const SpotMix mix(group_, group_.launch_configuration());
-  const bool by_market = differ_in(cohorts, &Profile::market) && mix.splits();
+  const bool by_market = fleet::differ_in(cohorts, &Profile::market) && mix.splits();
   const bool market_first =
       by_market && group_.settings().is_balanced() &&
       group_.assume.is(OwnAssumption::kScaleInOrder, ScaleInOrder::kBillingFirst);
@@ -79,36 +81,36 @@ void PlacementRules::keep_by_zone_policy(RemovalCandidates& cohorts, int final_s
   if (by_market) {
     const int created = std::max(0, final_size - group_.fleet.tally().attached);
     const int on_demand = mix.on_demand_of(created);
-    keep_markets_above_share(group_, on_demand, created - on_demand, cohorts);
+    fleet::keep_markets_above_share(group_, on_demand, created - on_demand, cohorts);
   }
   if (market_first) keep_by_zone(cohorts);
   if (mix.orders_by_price(Market::kOnDemand) || mix.orders_by_price(Market::kSpot)) {
-    const auto price = [&](const Cohort* cohort) {
+    const auto price = [&](const fleet::Cohort* cohort) {
       return mix.unit_price(group_.cloud.pool(cohort->pool), cohort->labels.weight);
     };
     const double highest = price(*std::ranges::max_element(cohorts, {}, price));
-    std::erase_if(cohorts,
-                  [&](const Cohort* cohort) { return order_of(price(cohort), highest) < 0; });
+    std::erase_if(
+        cohorts, [&](const fleet::Cohort* cohort) { return order_of(price(cohort), highest) < 0; });
   }
 }
 
-void PlacementRules::narrow(RemovalCandidates& cohorts, int final_size) const {
+void PlacementRules::narrow(fleet::RemovalCandidates& cohorts, int final_size) const {
   keep_by_zone_policy(cohorts, final_size);
   for (const RemovalPolicy policy : own_settings(group_.settings()).removal_policies) {
     if (policy == RemovalPolicy::kOldestConfiguration) {
-      keep_oldest_configuration(group_, cohorts);
+      fleet::keep_oldest_configuration(group_, cohorts);
     } else {
-      keep_by_age(group_, present(age_order()), cohorts);
+      fleet::keep_by_age(group_, present(age_order()), cohorts);
     }
   }
 }
 
-std::optional<AgeOrder> PlacementRules::age_order() const {
+std::optional<fleet::AgeOrder> PlacementRules::age_order() const {
   for (const RemovalPolicy policy : own_settings(group_.settings()).removal_policies) {
-    if (policy == RemovalPolicy::kOldestInstance) return AgeOrder::kOldestFirst;
-    if (policy == RemovalPolicy::kNewestInstance) return AgeOrder::kNewestFirst;
+    if (policy == RemovalPolicy::kOldestInstance) return fleet::AgeOrder::kOldestFirst;
+    if (policy == RemovalPolicy::kNewestInstance) return fleet::AgeOrder::kNewestFirst;
   }
   return std::nullopt;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

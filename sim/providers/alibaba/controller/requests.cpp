@@ -7,7 +7,10 @@
 #include "sim/providers/alibaba/controller/admission.h"
 #include "sim/providers/alibaba/refusals.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using fleet::MemberId;
+
 namespace {
 
 constexpr Refusal kLifetimeNotAllowed{
@@ -27,10 +30,11 @@ std::optional<Refusal> Requests::change(const GroupChange& change, EventId cause
   if (settings.max_lifetime != kNever && (group_.spec.containers || settings.stops_on_scale_in)) {
     return kLifetimeNotAllowed;
   }
-  if (group_.settings().desired && !settings.desired && !admits(group_, Overlap::kExclusive)) {
+  if (group_.settings().desired && !settings.desired &&
+      !admits(group_, fleet::Overlap::kExclusive)) {
     return refusal::kBusy;
   }
-  LaunchSources& sources = group_.sources;
+  fleet::LaunchSources& sources = group_.sources;
   if (settings.launch_template && !sources.active_under(settings, group_.now())) {
     return refusal::kNoSuchVersion;
   }
@@ -49,7 +53,7 @@ void Requests::revalue_members() {
   if (!group_.active_source()) return;
   const Configuration& active = group_.sources[*group_.active_source()].configuration;
   // Most changes touch no weight, and those should not walk the fleet.
-  const auto weight_now = [&](const Cohort& cohort) {
+  const auto weight_now = [&](const fleet::Cohort& cohort) {
     const Configuration& own = cohort.labels.configuration == active.id
                                    ? active
                                    : group_.sources[cohort.source].configuration;
@@ -57,13 +61,13 @@ void Requests::revalue_members() {
     return cohort.attached || choice == own.types.end() ? cohort.labels.weight
                                                         : choice->weight.value_or(1);
   };
-  if (std::ranges::all_of(group_.fleet.cohorts(), [&](const Cohort& cohort) {
+  if (std::ranges::all_of(group_.fleet.cohorts(), [&](const fleet::Cohort& cohort) {
         return weight_now(cohort) == cohort.labels.weight;
       })) {
     return;
   }
   for (const MemberId id : group_.fleet.oldest_first()) {
-    const Cohort& cohort = group_.fleet.cohort_of(id);
+    const fleet::Cohort& cohort = group_.fleet.cohort_of(id);
     lifecycle_.edits.relabel(id, cohort.labels.refreshed, weight_now(cohort));
   }
 }
@@ -72,11 +76,11 @@ template <class Qualifies>
 std::optional<std::vector<MemberId>> Requests::select(const InstanceSelection& selection,
                                                       std::optional<ZoneId> zone,
                                                       Qualifies qualifies) const {
-  const Fleet& fleet = group_.fleet;
+  const fleet::Fleet& fleet = group_.fleet;
   std::vector<MemberId> members = fleet.oldest_first();
   std::erase_if(members, [&](MemberId id) {
     const ZoneId own = fleet.cohort_of(id).labels.zone;
-    return fleet[id].role != Role::kRegular || !qualifies(fleet[id].state) ||
+    return fleet[id].role != fleet::Role::kRegular || !qualifies(fleet[id].state) ||
            zone.value_or(own) != own ||
            (!selection.names.empty() && !is_named(selection, fleet[id].name));
   });
@@ -115,7 +119,7 @@ void Requests::warn_of_addresses(const TimelineEntry& entry, SubnetId full) cons
 
 std::optional<Refusal> Requests::refuse_attach(const InstanceSelection& selection,
                                                std::optional<ZoneId> zone) const {
-  if (const std::optional<Refusal> refusal = refuse_activity(group_, Overlap::kParallel))
+  if (const std::optional<Refusal> refusal = refuse_activity(group_, fleet::Overlap::kParallel))
     return refusal;
   if (group_.processes.is_suspended(Process::kLaunch)) return refusal::kSuspended;
   if (!subnet_for(zone)) return refusal::kUnreachable;
@@ -139,7 +143,7 @@ std::optional<Refusal> Requests::attach(const TimelineEntry& entry, std::optiona
   if (settings.desired) {
     group_.set_desired(*settings.desired + count, cause);
   }
-  const ActivityId activity = group_.activities.begin({.kind = Reason::kAttach}, cause);
+  const fleet::ActivityId activity = group_.activities.begin({.kind = Reason::kAttach}, cause);
   for (std::size_t index = 0; index < index_of(count); ++index) {
     const auto name =
         selection.names.empty() ? std::nullopt : std::optional(selection.names[index]);
@@ -158,7 +162,7 @@ std::optional<Refusal> Requests::take_out(const TimelineEntry& entry, std::optio
   const auto reject = [&](const Refusal& refusal) {
     return group_.activities.reject(reason, refusal, cause);
   };
-  if (const std::optional<Refusal> refusal = refuse_activity(group_, Overlap::kParallel))
+  if (const std::optional<Refusal> refusal = refuse_activity(group_, fleet::Overlap::kParallel))
     return reject(*refusal);
   if (group_.processes.is_suspended(Process::kTerminate)) return reject(refusal::kSuspended);
   const bool by_name = !entry.selection.names.empty();
@@ -178,16 +182,16 @@ std::optional<Refusal> Requests::take_out(const TimelineEntry& entry, std::optio
     group_.set_desired(group_.capacity() - capacity, cause);
   }
 
-  const ActivityId activity = group_.activities.begin({.kind = reason}, cause);
+  const fleet::ActivityId activity = group_.activities.begin({.kind = reason}, cause);
   for (const MemberId id : *members) {
     lifecycle_.shutdown.remove(id, {.reason = reason,
                                     .cause = group_.activities[activity].started,
                                     .activity = activity,
-                                    .exit = detach ? Exit::kDetach : group_.scale_in_exit(),
+                                    .exit = detach ? fleet::Exit::kDetach : group_.scale_in_exit(),
                                     .hooks = entry.run_hooks});
   }
   group_.activities.release(activity);
   return std::nullopt;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

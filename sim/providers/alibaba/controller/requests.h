@@ -2,12 +2,13 @@
 
 #include "sim/fleet/lifecycle/lifecycle.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// What an operator asks of a group's settings and of single instances.
 class Requests {
  public:
-  Requests(Group& group, Lifecycle& lifecycle) : group_(group), lifecycle_(lifecycle) {}
+  Requests(fleet::Group& group, fleet::Lifecycle& lifecycle)
+      : group_(group), lifecycle_(lifecycle) {}
 
   std::optional<Refusal> change(const GroupChange& change, EventId cause);
   /// Moves the selected members between InService, Protected and Standby.
@@ -22,9 +23,9 @@ class Requests {
  private:
   /// The oldest that qualify, or those named. None if there are too few.
   template <class Qualifies>
-  std::optional<std::vector<MemberId>> select(const InstanceSelection& selection,
-                                              std::optional<ZoneId> zone,
-                                              Qualifies qualifies) const;
+  std::optional<std::vector<fleet::MemberId>> select(const InstanceSelection& selection,
+                                                     std::optional<ZoneId> zone,
+                                                     Qualifies qualifies) const;
   /// The first that is up, with a free address if any has one.
   std::optional<SubnetId> subnet_for(std::optional<ZoneId> zone) const;
   void warn_of_addresses(const TimelineEntry& entry, SubnetId full) const;
@@ -32,8 +33,8 @@ class Requests {
                                        std::optional<ZoneId> zone) const;
   void revalue_members();
 
-  Group& group_;
-  Lifecycle& lifecycle_;
+  fleet::Group& group_;
+  fleet::Lifecycle& lifecycle_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

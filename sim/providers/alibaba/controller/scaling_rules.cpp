@@ -8,7 +8,10 @@
 #include "sim/providers/alibaba/controller/admission.h"
 #include "sim/scaling/adjustments.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using fleet::Blocker;
+using fleet::Wait;
 
 // ---- Rules
 
@@ -24,10 +27,10 @@ int change_by(const Rule& rule, int adjustment, int base) {
   return adjustment < 0 ? -magnitude : magnitude;
 }
 
-std::optional<int> ScalingRules::change_of(const Rule& rule, const Breach& breach) const {
+std::optional<int> ScalingRules::change_of(const Rule& rule, const scaling::Breach& breach) const {
   const int base = sizing_.rule_base();
   if (rule.type == RuleType::kSimple) return change_by(rule, rule.adjustment, base);
-  const std::optional<int> adjustment = step_for(rule, breach.amount, breach.points_up);
+  const std::optional<int> adjustment = scaling::step_for(rule, breach.amount, breach.points_up);
   if (!adjustment) return std::nullopt;
   return change_by(rule, *adjustment, base - group_.fleet.tally().warming);
 }
@@ -74,7 +77,8 @@ Blocker ScalingRules::alarm_blocker() const {
                                                          : Blocker::kNone;
 }
 
-Wait ScalingRules::run_rule(const Rule& rule, const Breach& breach, const PolicyFired& fired) {
+Wait ScalingRules::run_rule(const Rule& rule, const scaling::Breach& breach,
+                            const PolicyFired& fired) {
   const std::optional<int> change = change_of(rule, breach);
   return change ? apply_for_alarm(rule, *change, fired) : Wait{};
 }
@@ -107,7 +111,8 @@ Wait ScalingRules::apply_for_alarm(const Rule& rule, int change, const PolicyFir
 // ---- Scheduled tasks
 
 bool ScalingRules::admits_task() const {
-  return !holds_tasks_ && group_.processes.is_automatic() && admits(group_, Overlap::kParallel) &&
+  return !holds_tasks_ && group_.processes.is_automatic() &&
+         admits(group_, fleet::Overlap::kParallel) &&
          !group_.processes.is_suspended(Process::kSchedules);
 }
 
@@ -182,4 +187,4 @@ void ScalingRules::follow_forecast(const Prediction& prediction, const PolicyFir
   group_.set_sizes(bounds.min, bounds.max, desired, group_.world.journal.record(fired, kNoEvent));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -8,7 +8,13 @@
 #include "sim/providers/alibaba/controller/ceiling.h"
 #include "sim/providers/alibaba/refusals.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using fleet::Activity;
+using fleet::Blocker;
+using fleet::Due;
+using fleet::Member;
+using fleet::Overlap;
 
 inline Blocker Sizing::health_check_blocker() const {
   if (group_.processes.is_suspended(Process::kHealthCheck)) return Blocker::kHealthCheckSuspended;
@@ -34,8 +40,9 @@ Due Sizing::removal_due(const Member& unhealthy) const {
 
 Due Sizing::first_detection() const {
   Time first = kNever;
-  lifecycle_.unhealthy.for_each_detectable(
-      [&](MemberId, const Member& member) { first = std::min(first, detection_due(member).at); });
+  lifecycle_.unhealthy.for_each_detectable([&](fleet::MemberId, const Member& member) {
+    first = std::min(first, detection_due(member).at);
+  });
   if (first == kNever) return Due::idle();
   const Blocker blocker = health_check_blocker();
   return blocker == Blocker::kNone ? Due{first} : Due::blocked_by(blocker);
@@ -43,16 +50,17 @@ Due Sizing::first_detection() const {
 
 void Sizing::remove_unhealthy() {
   unhealthy_.clear();
-  lifecycle_.unhealthy.for_each_detectable([&](MemberId id, const Member& member) {
+  lifecycle_.unhealthy.for_each_detectable([&](fleet::MemberId id, const Member& member) {
     if (detection_due(member).at <= group_.now() && unhealthy_.size() < kInstancesPerActivityMax) {
       unhealthy_.push_back(id);
     }
   });
-  const ActivityId activity = group_.activities.begin({.kind = Reason::kHealth},
-                                                      group_.fleet[unhealthy_.front()].last_event);
-  for (const MemberId id : unhealthy_) {
+  const fleet::ActivityId activity = group_.activities.begin(
+      {.kind = Reason::kHealth}, group_.fleet[unhealthy_.front()].last_event);
+  for (const fleet::MemberId id : unhealthy_) {
     const Member& member = group_.fleet[id];
-    const Reason reason = member.health == Health::kReclaimed ? Reason::kReclaim : Reason::kHealth;
+    const Reason reason =
+        member.health == fleet::Health::kReclaimed ? Reason::kReclaim : Reason::kHealth;
     lifecycle_.shutdown.remove(
         id, {.reason = reason, .cause = member.last_event, .activity = activity});
   }
@@ -61,7 +69,7 @@ void Sizing::remove_unhealthy() {
 
 inline int Sizing::deficit() const {
   const GroupSettings& settings = group_.settings();
-  const Fleet& fleet = group_.fleet;
+  const fleet::Fleet& fleet = group_.fleet;
   const int target = group_.least_wanted();
   if (settings.desired && fleet.stable_size() < std::min(target, fleet.committed_size()) &&
       !group_.assume.flag(OwnAssumption::kCheckCountsPending)) {
@@ -131,7 +139,8 @@ bool Sizing::gives_up() {
 void Sizing::grow(int capacity, const Activity& activity, Duration warmup, EventId cause) {
   capacity = ceiling_.limit_scale_out(capacity);
   if (capacity == 0) return;
-  const Joining joining{.activity = group_.activities.begin(activity, cause), .warmup = warmup};
+  const fleet::Joining joining{.activity = group_.activities.begin(activity, cause),
+                               .warmup = warmup};
   capacity -= lifecycle_.launcher.restart_stopped(capacity, joining);
   if (capacity > 0)
     lifecycle_.launcher.launch({.source = group_.launch_source(),
@@ -142,13 +151,13 @@ void Sizing::grow(int capacity, const Activity& activity, Duration warmup, Event
 }
 
 void Sizing::shrink_to(int target, const Activity& activity, EventId cause) {
-  Activities& activities = group_.activities;
-  const ActivityId id = activities.begin(activity, cause);
-  const Leaving leaving{.reason = Reason::kScaleIn,
-                        .cause = activities[id].started,
-                        .activity = id,
-                        .exit = group_.scale_in_exit()};
-  RemovalOrder order(group_, removal_);
+  fleet::Activities& activities = group_.activities;
+  const fleet::ActivityId id = activities.begin(activity, cause);
+  const fleet::Leaving leaving{.reason = Reason::kScaleIn,
+                               .cause = activities[id].started,
+                               .activity = id,
+                               .exit = group_.scale_in_exit()};
+  fleet::RemovalOrder order(group_, removal_);
   for (int left = kInstancesPerActivityMax; left > 0; --left) {
     const int excess = group_.fleet.stable_size() - target;
     const auto victim = order.next({.final_size = target, .weight_max = excess});
@@ -218,4 +227,4 @@ std::optional<Refusal> Sizing::resize(const Resize& request, EventId cause) {
   return std::nullopt;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

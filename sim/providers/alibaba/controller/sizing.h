@@ -6,7 +6,7 @@
 #include "sim/fleet/placement/removal_order.h"
 #include "sim/providers/alibaba/controller/ceiling.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// A scaling rule's result, on its way to the group.
 struct Resize {
@@ -20,16 +20,17 @@ struct Resize {
 /// Keeps the group healthy and at its size: the periodic checks, and what rules ask for.
 class Sizing {
  public:
-  Sizing(Group& group, Lifecycle& lifecycle, const RemovalRules& removal, const Ceiling& ceiling)
+  Sizing(fleet::Group& group, fleet::Lifecycle& lifecycle, const fleet::RemovalRules& removal,
+         const Ceiling& ceiling)
       : group_(group), lifecycle_(lifecycle), removal_(removal), ceiling_(ceiling) {}
 
-  Due health_due() const {
-    return lifecycle_.unhealthy.is_empty() ? Due::idle() : first_detection();
+  fleet::Due health_due() const {
+    return lifecycle_.unhealthy.is_empty() ? fleet::Due::idle() : first_detection();
   }
   /// When the health check will remove this one.
-  Due removal_due(const Member& unhealthy) const;
+  fleet::Due removal_due(const fleet::Member& unhealthy) const;
   void remove_unhealthy();
-  Due size_due() const;
+  fleet::Due size_due() const;
   void converge();
 
   /// The size that a rule starts from.
@@ -37,10 +38,10 @@ class Sizing {
   std::optional<Refusal> resize(const Resize& request, EventId cause);
 
  private:
-  Blocker health_check_blocker() const;
-  Due first_detection() const;
+  fleet::Blocker health_check_blocker() const;
+  fleet::Due first_detection() const;
   /// When the health check would remove it, if nothing keeps the check from running.
-  Due detection_due(const Member& unhealthy) const;
+  fleet::Due detection_due(const fleet::Member& unhealthy) const;
   int deficit() const;
   bool exceeds(int target) const;
   int upper_target() const {
@@ -49,14 +50,14 @@ class Sizing {
   int stopped_excess() const;
   bool gives_up();
   void note_direction(bool up);
-  void grow(int capacity, const Activity& activity, Duration warmup, EventId cause);
-  void shrink_to(int target, const Activity& activity, EventId cause);
+  void grow(int capacity, const fleet::Activity& activity, Duration warmup, EventId cause);
+  void shrink_to(int target, const fleet::Activity& activity, EventId cause);
 
-  Group& group_;
-  Lifecycle& lifecycle_;
-  const RemovalRules& removal_;
+  fleet::Group& group_;
+  fleet::Lifecycle& lifecycle_;
+  const fleet::RemovalRules& removal_;
   const Ceiling& ceiling_;
-  std::vector<MemberId> unhealthy_;
+  std::vector<fleet::MemberId> unhealthy_;
   /// From a rule that moved the desired capacity, for the activity that follows.
   std::optional<Duration> deferred_cooldown_;
   // The latest move that a rule made, and how many quick reversals have come in a row.
@@ -65,4 +66,4 @@ class Sizing {
   int quick_reversals_ = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -3,7 +3,7 @@
 #include "sim/providers/alibaba/assumptions.h"
 #include "sim/providers/alibaba/settings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 int on_demand_share(int size, int base, int percentage, Rounding rounding) {
   // In integers: as doubles, 7% of 100 would round up to 8.
@@ -62,7 +62,7 @@ int SpotMix::spot_pools() const {
   return base() || percentage() ? assume_.integer(OwnAssumption::kDefaultSpotPools) : 0;
 }
 
-double SpotMix::unit_price(const CapacityPool& pool, int weight) const {
+double SpotMix::unit_price(const cloud::CapacityPool& pool, int weight) const {
   if (std::isnan(pool.price)) return kNoLimit;
   const PriceMode standard =
       settings_.policy == ZonePolicy::kComposable ? PriceMode::kPerVcpu : PriceMode::kPerUnit;
@@ -70,4 +70,4 @@ double SpotMix::unit_price(const CapacityPool& pool, int weight) const {
          (settings_.price_mode.value_or(standard) == PriceMode::kPerVcpu ? pool.vcpus : weight);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

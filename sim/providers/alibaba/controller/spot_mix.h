@@ -4,7 +4,7 @@
 #include "sim/providers/alibaba/assumptions.h"
 #include "sim/providers/alibaba/settings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// MIX-3: how much of `size` is on-demand.
 int on_demand_share(int size, int base, int percentage, Rounding rounding);
@@ -12,7 +12,7 @@ int on_demand_share(int size, int base, int percentage, Rounding rounding);
 /// How a group divides its launches between spot and on-demand, with every default filled in.
 class SpotMix {
  public:
-  SpotMix(const Group& group, const Configuration& configuration)
+  SpotMix(const fleet::Group& group, const Configuration& configuration)
       : settings_(own_settings(group.settings())),
         assume_(group.assume),
         configuration_(configuration) {}
@@ -26,7 +26,7 @@ class SpotMix {
   /// Over how many instance types spot is spread; 0 to take the first that can deliver.
   int spot_pools() const;
   /// The price by which pools are ranked. An unknown one ranks last.
-  double unit_price(const CapacityPool& pool, int weight) const;
+  double unit_price(const cloud::CapacityPool& pool, int weight) const;
 
  private:
   /// An argument can be given by itself, or as its twin under `capacity_options_`.
@@ -45,4 +45,4 @@ class SpotMix {
   const Configuration& configuration_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -7,18 +7,18 @@
 #include "sim/providers/alibaba/parts.h"
 #include "sim/providers/alibaba/settings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 namespace {
 
-constexpr DrillWords kDrillWords{
+constexpr study::DrillWords kDrillWords{
     .disabled = "Inactive",
     .launch_advice = "give it an active, enabled configuration that can launch in its vSwitches",
     .refresh_condition = "it refreshes only PRIORITY groups"};
 
-class ScalingGroupDrills final : public DrillAdvisor {
+class ScalingGroupDrills final : public study::DrillAdvisor {
  public:
-  const DrillWords& words() const override { return kDrillWords; }
-  const FixAdvisor& fixes() const override { return fix_advisor(); }
+  const study::DrillWords& words() const override { return kDrillWords; }
+  const study::FixAdvisor& fixes() const override { return fix_advisor(); }
 
   RefreshRequest image_refresh(ImageId image, const RefreshRequest* own) const override {
     RefreshRequest request{.min_healthy_percent = 80, .max_healthy_percent = 120};
@@ -76,9 +76,9 @@ class ScalingGroupDrills final : public DrillAdvisor {
 
 }  // namespace
 
-const DrillAdvisor& drill_advisor() {
+const study::DrillAdvisor& drill_advisor() {
   static const ScalingGroupDrills advisor;
   return advisor;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

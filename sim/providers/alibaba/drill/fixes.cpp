@@ -7,10 +7,15 @@
 #include "sim/providers/alibaba/settings.h"
 #include "sim/providers/alibaba/spellings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using study::FixCandidate;
+using study::FixCandidates;
+using study::FixTarget;
+
 namespace {
 
-constexpr FixFields kFixFields{
+constexpr study::FixFields kFixFields{
     .group_sizes = {"min_size", "max_size", "desired_capacity"},
     .pool_sizes = {"scaling_config.min_size", "scaling_config.max_size", "desired_size"},
     .subnets = "vswitch_ids",
@@ -47,9 +52,9 @@ FixCandidate set_balanced_composable(const FixTarget& target) {
   return set_zone_policy(target, ZonePolicy::kComposable) + target.set("az_balance", true);
 }
 
-class ScalingGroupFixes final : public FixAdvisor {
+class ScalingGroupFixes final : public study::FixAdvisor {
  public:
-  const FixFields& fields() const override { return kFixFields; }
+  const study::FixFields& fields() const override { return kFixFields; }
 
   FixCandidates undo_plan(const FixTarget& target, const GroupSettings& before) const override {
     const OwnSettings& was = own_settings(before);
@@ -59,7 +64,7 @@ class ScalingGroupFixes final : public FixAdvisor {
       // The scenario may use either argument.
       const std::string check(kHealthCheckNames[index_of(before.health_check)]);
       all.push_back(target.set("health_check_type", check));
-      all.push_back(target.set("health_check_types", json_list({check})));
+      all.push_back(target.set("health_check_types", study::json_list({check})));
     }
     if (was.on_demand_base)
       all.push_back(target.undo(kOnDemandBaseField, *was.on_demand_base, is.on_demand_base));
@@ -154,7 +159,8 @@ class ScalingGroupFixes final : public FixAdvisor {
   FixCandidate launch_types(const FixTarget& target,
                             const std::vector<std::string>& types) const override {
     if (!target.settings.launch_template)
-      return FixCandidate::of(present(target.launch_path()) + ".instance_types", json_list(types));
+      return FixCandidate::of(present(target.launch_path()) + ".instance_types",
+                              study::json_list(types));
     return target.set(
         "launch_template_override",
         fmt::format(R"([{{"instance_type":{:?}}}])", fmt::join(types, R"(},{"instance_type":)")));
@@ -172,9 +178,9 @@ class ScalingGroupFixes final : public FixAdvisor {
 
 }  // namespace
 
-const FixAdvisor& fix_advisor() {
+const study::FixAdvisor& fix_advisor() {
   static const ScalingGroupFixes advisor;
   return advisor;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

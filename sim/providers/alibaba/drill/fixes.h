@@ -2,8 +2,8 @@
 
 #include "sim/study/drill/fixes/fix_advisor.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
-const FixAdvisor& fix_advisor();
+const study::FixAdvisor& fix_advisor();
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -5,14 +5,20 @@
 #include "sim/providers/alibaba/parts.h"
 #include "sim/providers/alibaba/refusals.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using fleet::Blocker;
+using fleet::GroupController;
+using run::Citations;
+using run::SettingsTopic;
+
 namespace {
 
 Cite cite_for(const GroupController& controller) {
   return Cite(dynamic_cast<const ScalingGroupController&>(controller));
 }
 
-class ScalingGroupCitations final : public CitationRules {
+class ScalingGroupCitations final : public run::CitationRules {
  public:
   Citations of_topic(const GroupController& controller, SettingsTopic topic) const override {
     Cite cite = cite_for(controller);
@@ -45,8 +51,8 @@ class ScalingGroupCitations final : public CitationRules {
     return cite.refresh_time_limits().done();
   }
 
-  Citations of_wait(const GroupController& controller, Awaited awaited,
-                    const Wait& wait) const override {
+  Citations of_wait(const GroupController& controller, fleet::Awaited awaited,
+                    const fleet::Wait& wait) const override {
     Cite cite = cite_for(controller);
     const int max_size = controller.group().settings().max_size;
     switch (wait.blocker) {
@@ -60,7 +66,7 @@ class ScalingGroupCitations final : public CitationRules {
       case Blocker::kRefreshCeiling:
         return cite.refresh_bounds().assumed(OwnAssumption::kCeilingCapsGroup).done();
       case Blocker::kNextCheck:
-        if (awaited == Awaited::kRebalance)
+        if (awaited == fleet::Awaited::kRebalance)
           return cite.assumed(OwnAssumption::kAutoRebalanceInterval).done();
         return cite.assumed(Assumption::kCheckInterval).assumed(Assumption::kRetryBackoff).done();
       case Blocker::kAtMaxSize:
@@ -126,16 +132,16 @@ class ScalingGroupCitations final : public CitationRules {
   }
 
   Citations of_rejection(const GroupController& controller,
-                         const RejectedRequest& request) const override {
+                         const observe::RejectedRequest& request) const override {
     return cite_for(controller).rejected(request).done();
   }
 };
 
 }  // namespace
 
-const CitationRules& citation_rules() {
+const run::CitationRules& citation_rules() {
   static const ScalingGroupCitations rules;
   return rules;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

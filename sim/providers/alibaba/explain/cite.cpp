@@ -9,7 +9,7 @@
 #include "sim/providers/alibaba/spellings.h"
 #include "sim/run/explain/citations.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 Cite& Cite::add(std::string_view name, std::string_view value) {
   cited_.push_back(fmt::format("{}={}", name, value));
@@ -25,12 +25,12 @@ Cite& Cite::number(std::string_view name, double value) {
 }
 
 Cite& Cite::time(std::string_view name, const RandomTime& value) {
-  cited_.push_back(cite_time(name, value));
+  cited_.push_back(run::cite_time(name, value));
   return *this;
 }
 
 Cite& Cite::assumed(AssumptionId id) {
-  cited_.push_back(cite_assumption(group_, id));
+  cited_.push_back(run::cite_assumption(group_, id));
   return *this;
 }
 
@@ -66,7 +66,7 @@ Cite& Cite::market() {
 }
 
 Cite& Cite::boot(ImageId image) {
-  std::ranges::move(cite_boot_time(group_, image), std::back_inserter(cited_));
+  std::ranges::move(run::cite_boot_time(group_, image), std::back_inserter(cited_));
   return *this;
 }
 
@@ -173,7 +173,7 @@ Cite& Cite::refusal(const std::optional<Refusal>& answer) {
 }
 
 Cite& Cite::bid(const Profile& labels) {
-  for (const Cohort& cohort : group_.fleet.cohorts()) {
+  for (const fleet::Cohort& cohort : group_.fleet.cohorts()) {
     if (cohort.labels != labels) continue;
     const Configuration& configuration = group_.sources[cohort.source].configuration;
     const auto choice = std::ranges::find(configuration.types, labels.type, &TypeChoice::type);
@@ -246,7 +246,7 @@ Cite& Cite::policy(const PolicyFired& fired) {
   return *this;
 }
 
-Cite& Cite::rejected(const RejectedRequest& request) {
+Cite& Cite::rejected(const observe::RejectedRequest& request) {
   policy(request.policy);
   if (request.refusal == refusal::kNoChange) return number("max_size", request.sizes.max_size);
   if (request.refusal == refusal::kNeedsDesired)
@@ -284,4 +284,4 @@ Cite& Cite::change(const InstanceChanged& changed, const Profile& labels) {
   return changed.to == State::kRemovingWait ? hooks(Transition::kScaleIn) : *this;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

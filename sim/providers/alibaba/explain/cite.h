@@ -3,7 +3,7 @@
 #include "sim/providers/alibaba/controller/controller.h"
 #include "sim/run/explain/citation_rules.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// Collects the settings of one group, as they are now, that bear on one matter.
 class Cite {
@@ -14,7 +14,7 @@ class Cite {
         own_(own_settings(settings_)),
         request_(controller.refresh().request()) {}
 
-  Citations done() { return std::move(cited_); }
+  run::Citations done() { return std::move(cited_); }
 
   Cite& add(std::string_view name, std::string_view value);
   Cite& number(std::string_view name, double value);
@@ -41,7 +41,7 @@ class Cite {
   Cite& failure(const Profile& labels, Failure why);
   Cite& bid(const Profile& labels);
   Cite& policy(const PolicyFired& fired);
-  Cite& rejected(const RejectedRequest& request);
+  Cite& rejected(const observe::RejectedRequest& request);
   Cite& change(const InstanceChanged& changed, const Profile& labels);
 
  private:
@@ -49,11 +49,11 @@ class Cite {
   Cite& time(std::string_view name, const RandomTime& value);
   const Image& image_of(ImageId id) const { return group_.world.scenario.cloud.images[id]; }
 
-  const Group& group_;
+  const fleet::Group& group_;
   const GroupSettings& settings_;
   const OwnSettings& own_;
   const std::optional<RefreshRequest>& request_;
-  Citations cited_;
+  run::Citations cited_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -4,14 +4,17 @@
 
 #include "sim/import/inventory/resource_kind.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
-inline constexpr ResourceKind kConfigurationKind{.name = "configuration", .is_group_member = true};
-inline constexpr ResourceKind kContainerConfigurationKind{.name = "container configuration",
-                                                          .is_group_member = true};
-inline constexpr ResourceKind kServerGroupKind{.name = "server group", .is_group_member = true};
-inline constexpr ResourceKind kSuspensionKind{.name = "suspension", .is_group_member = true};
-inline constexpr ResourceKind kAutoscalerKind{"autoscaler"};
-inline constexpr ResourceKind kClusterKind{"cluster"};
+inline constexpr import::ResourceKind kConfigurationKind{.name = "configuration",
+                                                         .is_group_member = true};
+inline constexpr import::ResourceKind kContainerConfigurationKind{.name = "container configuration",
+                                                                  .is_group_member = true};
+inline constexpr import::ResourceKind kServerGroupKind{.name = "server group",
+                                                       .is_group_member = true};
+inline constexpr import::ResourceKind kSuspensionKind{.name = "suspension",
+                                                      .is_group_member = true};
+inline constexpr import::ResourceKind kAutoscalerKind{"autoscaler"};
+inline constexpr import::ResourceKind kClusterKind{"cluster"};
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -9,10 +9,10 @@
 #include "sim/providers/alibaba/import/measurements/measurements.h"
 #include "sim/providers/alibaba/parts.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 namespace {
 
-constexpr ImportTerms kImportTerms{
+constexpr import::ImportTerms kImportTerms{
     .vendor = "Alibaba Cloud",
     .cli = "aliyun",
     .cli_example = "aliyun ess Describe...",
@@ -28,51 +28,54 @@ constexpr ImportTerms kImportTerms{
     .subnet_stand_in = "vswitch",
 };
 
-class AlibabaTranslator final : public Translator {
+class AlibabaTranslator final : public import::Translator {
  public:
-  const ImportTerms& terms() const override { return kImportTerms; }
-  const ResourceSchema& schema() const override { return alicloud_schema(); }
+  const import::ImportTerms& terms() const override { return kImportTerms; }
+  const import::ResourceSchema& schema() const override { return alicloud_schema(); }
 
-  std::optional<FileRefusal> refusal_of(const FileOutline& file) const override {
+  std::optional<import::FileRefusal> refusal_of(const import::FileOutline& file) const override {
     // A template may lack its version line, but the types of its resources give it away.
     if (file.has_section("ROSTemplateFormatVersion") ||
         (file.has_section("Resources") && file.holds("ALIYUN::"))) {
-      return FileRefusal{
+      return import::FileRefusal{
           "this is a ROS template, which cannot be imported",
           "once the stack exists, give the output of `aliyun ess DescribeScalingGroups` "
           "and `aliyun ess DescribeScalingConfigurations`; or write a scenario"};
     }
     if (file.has_key({"nodepools", "nodepool_info"}) && file.holds(R"("nodepool_info")")) {
-      return FileRefusal{
+      return import::FileRefusal{
           "this is a response of ACK's API, which cannot be imported",
           "give the node pool's Terraform state, or describe it under `node_pools` in a scenario"};
     }
     return std::nullopt;
   }
 
-  bool is_response(const FileOutline& file) const override {
+  bool is_response(const import::FileOutline& file) const override {
     return std::ranges::any_of(file.keys(), is_aliyun_response_key);
   }
 
-  void read_response(const std::string& file, const Node& root,
-                     ResponseCollector& responses) const override {
+  void read_response(const std::string& file, const input::Node& root,
+                     import::ResponseCollector& responses) const override {
     read_aliyun_response(file, root, responses);
   }
 
-  void apply_sent_values(Resource& resource) const override {
+  void apply_sent_values(import::Resource& resource) const override {
     apply_terraform_provider_rules(resource);
   }
 
-  std::string group_id_of(const Translation& translation, const Resource& member) const override {
+  std::string group_id_of(const import::Translation& translation,
+                          const import::Resource& member) const override {
     // A scheduled task that runs a rule belongs to the rule's group.
-    const Resource* rule = translation.find(kRuleKind, value_at(member.values, "scheduled_action"));
-    return id_in(value_at((rule != nullptr ? *rule : member).values, "scaling_group_id"));
+    const import::Resource* rule =
+        translation.find(import::kRuleKind, import::value_at(member.values, "scheduled_action"));
+    return import::id_in(
+        import::value_at((rule != nullptr ? *rule : member).values, "scaling_group_id"));
   }
 
-  void translate(Translation& translation) const override {
+  void translate(import::Translation& translation) const override {
     count_vswitch_addresses(translation);
-    for (GroupDraft& group : translation.groups) {
-      if (group.resource->kind == kNodePoolKind) {
+    for (import::GroupDraft& group : translation.groups) {
+      if (group.resource->kind == import::kNodePoolKind) {
         translate_node_pool(translation, group);
       } else {
         translate_group(translation, group);
@@ -88,9 +91,9 @@ class AlibabaTranslator final : public Translator {
 
 }  // namespace
 
-const Translator& translator() {
+const import::Translator& translator() {
   static const AlibabaTranslator part;
   return part;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

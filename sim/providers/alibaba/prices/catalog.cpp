@@ -8,7 +8,11 @@
 #include "sim/input/document/literals.h"
 #include "sim/input/document/spelling.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using input::fail_at;
+using input::Node;
+
 namespace {
 
 constexpr const char* kForm =
@@ -16,13 +20,15 @@ constexpr const char* kForm =
 
 double amount(const Node& node) {
   if (node.is_null()) return 0;
-  const std::optional<double> number = node.is_number() ? node.number : parse_number(node.text);
+  const std::optional<double> number =
+      node.is_number() ? node.number : input::parse_number(node.text);
   if (!number || *number < 0 || *number > 1e5) {
     fail_at(node.place(), fmt::format("`{}` must be a number from 0 to 100000", node.key), kForm);
   }
   // A catalogue may hold 32-bit floats, and its 0.10000000149 must equal a bid of 0.1.
   const auto narrow = static_cast<float>(*number);
-  return narrow == *number ? parse_number(fmt::format("{}", narrow)).value_or(*number) : *number;
+  return narrow == *number ? input::parse_number(fmt::format("{}", narrow)).value_or(*number)
+                           : *number;
 }
 
 std::vector<std::string> zones_in(const Node& field) {
@@ -31,7 +37,7 @@ std::vector<std::string> zones_in(const Node& field) {
        field.is_list() || field.is_null() ? field.children : std::span(&field, 1)) {
     if (!zone.is_text())
       fail_at(zone.place(), "`zones` must list names", R"(write it as in ["cn-hangzhou-h"])");
-    zones.emplace_back(trim(zone.text));
+    zones.emplace_back(input::trim(zone.text));
   }
   return zones;
 }
@@ -49,10 +55,10 @@ std::map<std::string, double> prices_by_zone(const Node& field) {
   return prices;
 }
 
-CatalogType read_type(const Node& entry) {
-  CatalogType type;
+input::CatalogType read_type(const Node& entry) {
+  input::CatalogType type;
   for (const Node& field : entry.children) {
-    const std::string name = fold(field.key);
+    const std::string name = input::fold(field.key);
     if (name == "vcpu") type.vcpus = amount(field);
     if (name == "memory") type.memory_gib = amount(field);
     if (name == "gpu") type.gpus = static_cast<int>(std::min(amount(field), 1e3));
@@ -67,21 +73,21 @@ CatalogType read_type(const Node& entry) {
 
 }  // namespace
 
-Catalog read_catalog(const SourceText& source) {
-  const std::string_view text = trim(source.text);
+input::Catalog read_catalog(const input::SourceText& source) {
+  const std::string_view text = input::trim(source.text);
   if (!text.empty() && !text.starts_with('{') && !text.starts_with('/'))
     fail_at({&source}, "a catalogue must be a JSON object",
             std::string(kForm) + "; a table of prices over time goes in `cloud.pools`");
-  Diagnostics diagnostics;
-  const Node root = parse_json(source, diagnostics);
+  input::Diagnostics diagnostics;
+  const Node root = input::parse_json(source, diagnostics);
   diagnostics.stop_on_errors();
-  Catalog catalog;
+  input::Catalog catalog;
   for (const Node& region : root.children) {
     for (const Node& section : region.children) {
-      if (fold(section.key) != "instancetypeprices") continue;
-      CatalogRegion& added = catalog[region.key];
+      if (input::fold(section.key) != "instancetypeprices") continue;
+      input::CatalogRegion& added = catalog[region.key];
       for (const Node& entry : section.children) {
-        const CatalogType& type = added.types[entry.key] = read_type(entry);
+        const input::CatalogType& type = added.types[entry.key] = read_type(entry);
         added.zones.insert(added.zones.end(), type.zones.begin(), type.zones.end());
         for (const auto& [zone, price] : type.spot_prices) added.zones.push_back(zone);
       }
@@ -93,4 +99,4 @@ Catalog read_catalog(const SourceText& source) {
   return catalog;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

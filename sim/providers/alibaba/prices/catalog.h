@@ -3,10 +3,10 @@
 #include "sim/input/document/source.h"
 #include "sim/input/scenario/catalog.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// {REGION: {"instanceTypePrices": {TYPE: {vcpu, memory, zones, onDemandPricePerHour,
 /// spotPricePerHour: {ZONE: price}}}}}
-Catalog read_catalog(const SourceText& source);
+input::Catalog read_catalog(const input::SourceText& source);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

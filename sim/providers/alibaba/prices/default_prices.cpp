@@ -7,13 +7,13 @@
 #include "sim/input/scenario/prices.h"
 #include "sim/providers/alibaba/prices/type_estimates.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 namespace {
 
 /// The pools of container instances that still have their default price, which is in dollars.
-std::vector<CapacityPoolSpec*> pools_in_dollars(Context& context, const Node& cloud) {
+std::vector<CapacityPoolSpec*> pools_in_dollars(input::Context& context, const input::Node& cloud) {
   CloudSpec& spec = context.scenario.cloud;
-  const Node* own_types = cloud.get("instance_types");
+  const input::Node* own_types = cloud.get("instance_types");
   std::vector<CapacityPoolSpec*> pools;
   for (const TypeId type : spec.types.ids()) {
     const std::string& name = spec.types[type].name;
@@ -22,7 +22,7 @@ std::vector<CapacityPoolSpec*> pools_in_dollars(Context& context, const Node& cl
         (own_types != nullptr && own_types->find(name) != nullptr)) {
       continue;
     }
-    for (CapacityPoolSpec& pool : pools_of(spec, type)) {
+    for (CapacityPoolSpec& pool : input::pools_of(spec, type)) {
       if (pool.price && pool.price->is_constant() && pool.price->steps[0].value == *price)
         pools.push_back(&pool);
     }
@@ -30,13 +30,13 @@ std::vector<CapacityPoolSpec*> pools_in_dollars(Context& context, const Node& cl
   return pools;
 }
 
-void reconcile_dollars(Context& context, const Node& cloud) {
+void reconcile_dollars(input::Context& context, const input::Node& cloud) {
   const CloudSpec& spec = context.scenario.cloud;
   const std::vector<CapacityPoolSpec*> pools = pools_in_dollars(context, cloud);
   if (pools.empty()) return;
   const auto priced = std::ranges::count_if(
       spec.pools, [](const CapacityPoolSpec& pool) { return pool.price != nullptr; });
-  const std::string currency = fold(spec.currency);
+  const std::string currency = input::fold(spec.currency);
   if (currency == "usd" || (currency.empty() && priced == std::ssize(pools))) return;
   const bool is_yuan = currency.starts_with("cny");
   for (CapacityPoolSpec* pool : pools) {
@@ -51,9 +51,9 @@ void reconcile_dollars(Context& context, const Node& cloud) {
 
 }  // namespace
 
-void add_default_prices(Context& context) {
-  estimate_prices(context, {kEstimateCurrency, kEstimateBasis, kEstimatedSpotShare});
+void add_default_prices(input::Context& context) {
+  input::estimate_prices(context, {kEstimateCurrency, kEstimateBasis, kEstimatedSpotShare});
   reconcile_dollars(context, present(context.root.get("cloud")));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -8,7 +8,7 @@
 
 #include "sim/input/document/spelling.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 namespace {
 
 struct TypeFamily {
@@ -66,15 +66,15 @@ std::optional<double> vcpus_of_size(std::string_view size) {
   return 4 * multiple;
 }
 
-std::optional<CatalogType> estimate_type(std::string_view name) {
-  const std::vector<std::string_view> parts = split(name, '.');
+std::optional<input::CatalogType> estimate_type(std::string_view name) {
+  const std::vector<std::string_view> parts = input::split(name, '.');
   if (parts.size() != 3 || parts[0] != "ecs") return std::nullopt;
   const auto* family = std::ranges::find(kTypeFamilies, parts[1], &TypeFamily::name);
   const bool is_priced = family != kTypeFamilies.end();
   const std::optional<double> ratio = is_priced ? family->gib_per_vcpu : memory_by_letter(parts[1]);
   const std::optional<double> vcpus = vcpus_of_size(parts[2]);
   if (!ratio || !vcpus) return std::nullopt;
-  CatalogType type{.vcpus = *vcpus, .memory_gib = *vcpus * *ratio};
+  input::CatalogType type{.vcpus = *vcpus, .memory_gib = *vcpus * *ratio};
   if (is_priced) type.estimated_price = *vcpus * family->price_per_vcpu;
   return type;
 }
@@ -90,4 +90,4 @@ std::vector<std::string> estimated_type_names() {
   return names;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -8,7 +8,7 @@
 
 #include "sim/input/scenario/catalog.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 inline constexpr std::string_view kEstimateCurrency = "CNY";
 inline constexpr std::string_view kEstimateBasis = "cn-hangzhou's list prices of November 2024";
@@ -21,9 +21,9 @@ inline constexpr double kYuanPerDollar = 7.2;
 std::optional<double> vcpus_of_size(std::string_view size);
 
 /// For a name such as `ecs.g7.large` in a common family.
-std::optional<CatalogType> estimate_type(std::string_view name);
+std::optional<input::CatalogType> estimate_type(std::string_view name);
 
 /// The usual sizes of every such family, for matching patterns.
 std::vector<std::string> estimated_type_names();
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

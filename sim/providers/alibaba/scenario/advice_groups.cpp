@@ -7,19 +7,22 @@
 #include "sim/providers/alibaba/scenario/readers.h"
 #include "sim/providers/alibaba/settings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using input::Node;
+
 namespace {
 
 constexpr int kServiceSizeMax = 2000;
 constexpr std::size_t kServiceVSwitchesMax = 5;
 
-class GroupAdvisor : private GroupReview {
+class GroupAdvisor : private input::GroupReview {
  public:
-  GroupAdvisor(const Context& context, GroupId id, const Reach& reach)
-      : GroupReview(context, id, reach),
+  GroupAdvisor(const input::Context& context, GroupId id, const input::Reach& reach)
+      : input::GroupReview(context, id, reach),
         context_(context),
         scenario_(context.scenario),
-        node_(group_node(context.root, id)),
+        node_(input::group_node(context.root, id)),
         group_(scenario_.groups[id]),
         reach_(reach) {}
 
@@ -44,7 +47,7 @@ class GroupAdvisor : private GroupReview {
   }
 
   /// Warns of each field that is switched on, or away from its first choice, to no purpose.
-  void useless(const Names& fields, std::string_view why, std::string_view remedy) const {
+  void useless(const input::Names& fields, std::string_view why, std::string_view remedy) const {
     for (const std::string_view name : fields) {
       const bool is_amount = name.find("percentage") != std::string_view::npos && has_spot();
       for (const Node* field : written(name)) {
@@ -132,15 +135,15 @@ class GroupAdvisor : private GroupReview {
     for (const char* name : {"on_demand_base_capacity", "on_demand_percentage_above_base_capacity",
                              "compensate_with_on_demand"})
       check_twins(name);
-    const Names fields{"on_demand_base_capacity",
-                       "on_demand_percentage_above_base_capacity",
-                       "spot_instance_pools",
-                       "spot_instance_remedy",
-                       "compensate_with_on_demand",
-                       "capacity_options_on_demand_base_capacity",
-                       "capacity_options_on_demand_percentage_above_base_capacity",
-                       "capacity_options_compensate_with_on_demand",
-                       "capacity_options_spot_auto_replace_on_demand"};
+    const input::Names fields{"on_demand_base_capacity",
+                              "on_demand_percentage_above_base_capacity",
+                              "spot_instance_pools",
+                              "spot_instance_remedy",
+                              "compensate_with_on_demand",
+                              "capacity_options_on_demand_base_capacity",
+                              "capacity_options_on_demand_percentage_above_base_capacity",
+                              "capacity_options_compensate_with_on_demand",
+                              "capacity_options_spot_auto_replace_on_demand"};
     const GroupSettings& settings = group_.settings;
     const std::optional<int> percentage = own_settings(settings).option_on_demand_percentage
                                               ? own_settings(settings).option_on_demand_percentage
@@ -245,17 +248,17 @@ class GroupAdvisor : private GroupReview {
     }
   }
 
-  const Context& context_;
+  const input::Context& context_;
   const ScenarioSpec& scenario_;
   const Node& node_;
   const GroupSpec& group_;
-  const Reach& reach_;
+  const input::Reach& reach_;
 };
 
 }  // namespace
 
-void advise_on_group(const Context& context, GroupId id, const Reach& reach) {
+void advise_on_group(const input::Context& context, GroupId id, const input::Reach& reach) {
   GroupAdvisor(context, id, reach).advise();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

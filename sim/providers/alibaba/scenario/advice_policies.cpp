@@ -8,7 +8,11 @@
 #include "sim/providers/alibaba/settings.h"
 #include "sim/providers/alibaba/spellings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using input::Context;
+using input::Node;
+
 namespace {
 
 void check_pauses(const Context& context, const Node& node, const RefreshRequest& refresh) {
@@ -46,7 +50,7 @@ void check_refresh(const Context& context, const Node& node, EntryId id,
   constexpr const char* kWhatIf =
       "it is simulated as a what-if; `assumptions.enforce_preconditions` refuses it instead";
   const GroupSpec& group = context.scenario.groups[present(context.scenario.timeline[id].group)];
-  const GroupSettings settings = settings_before(context.scenario, id);
+  const GroupSettings settings = input::settings_before(context.scenario, id);
   if (own_settings(settings).policy != ZonePolicy::kPriority) {
     context.warn(WarningCode::kRefreshNeedsPriority, node,
                  fmt::format("the real service refreshes only PRIORITY groups, and {} is {}",
@@ -54,7 +58,7 @@ void check_refresh(const Context& context, const Node& node, EntryId id,
                  kWhatIf);
   }
   const std::optional<Configuration> active =
-      active_configuration(context.scenario, group, settings);
+      input::active_configuration(context.scenario, group, settings);
   if (settings.stops_on_scale_in || (active && active->is_weighted())) {
     context.warn(WarningCode::kRefreshUnsupported, node,
                  "the real service refreshes no group with weights or with `recycle`", kWhatIf);
@@ -83,7 +87,7 @@ bool can_be_undone(const GroupSettings& settings, const ScheduledTask& task) {
 void check_task(const Context& context, const Node& node, const GroupSpec& group,
                 const ScheduledTask& task) {
   if (!task.enabled) return;
-  check_task_is_due(context, node, task);
+  input::check_task_is_due(context, node, task);
   const Rule* rival = find_relative_rule(group);
   if (rival != nullptr && can_be_undone(group.settings, task)) {
     context.warn(WarningCode::kAlarmUndoesSchedule, node,
@@ -159,19 +163,19 @@ void advise_on_policies(const Context& context) {
   }
   for (const GroupId id : scenario.groups.ids()) {
     const GroupSpec& group = scenario.groups[id];
-    const Node& node = group_node(root, id);
+    const Node& node = input::group_node(root, id);
     for (std::size_t task = 0; task < group.scheduled_tasks.size(); ++task) {
       check_task(context, node.items("scheduled_tasks")[task], group, group.scheduled_tasks[task]);
     }
     for (std::size_t alarm = 0; alarm < group.alarms.size(); ++alarm) {
-      check_thresholds(context, node.items("alarms")[alarm], group, group.alarms[alarm]);
+      input::check_thresholds(context, node.items("alarms")[alarm], group, group.alarms[alarm]);
     }
     for (const RuleId rule : group.rules.ids()) {
-      check_history(context, node.items("rules")[index_of(rule)], group.rules[rule]);
+      input::check_history(context, node.items("rules")[index_of(rule)], group.rules[rule]);
     }
-    check_empty_group(context, node, group);
+    input::check_empty_group(context, node, group);
     check_policy_limits(context, node, group);
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

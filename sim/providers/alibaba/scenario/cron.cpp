@@ -10,7 +10,10 @@
 #include "sim/input/document/literals.h"
 #include "sim/input/document/spelling.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using input::cron_values;
+
 namespace {
 
 constexpr int kSunday = 7;
@@ -22,10 +25,10 @@ bool drop_suffix(std::string_view& field, char letter) {
 }
 
 void parse_weekday(std::string_view field, DayPattern& pattern) {
-  constexpr CronRange kWeekdays{"a weekday (1 is Monday)", 1, kSunday};
-  const std::vector<std::string_view> nth = split(field, '#');
+  constexpr input::CronRange kWeekdays{"a weekday (1 is Monday)", 1, kSunday};
+  const std::vector<std::string_view> nth = input::split(field, '#');
   if (nth.size() == 2) {
-    pattern.weekday_ordinal = cron_number(nth[1], {"a week", 1, 5});
+    pattern.weekday_ordinal = input::cron_number(nth[1], {"a week", 1, 5});
     field = nth[0];
   } else if (drop_suffix(field, 'L')) {
     pattern.weekday_ordinal = field.empty() ? 0 : -1;
@@ -46,45 +49,45 @@ DayPattern parse_days(std::string_view day, std::string_view month, std::string_
   return pattern;
 }
 
-constexpr CronRange kHours{"an hour", 0, 23};
+constexpr input::CronRange kHours{"an hour", 0, 23};
 
 }  // namespace
 
 void parse_recurrence(std::string_view type, std::string_view value, Recurrence& recurrence) {
   if (type == "Daily") {
-    recurrence.every_days = cron_number(value, {"a number of days", 1, 31});
+    recurrence.every_days = input::cron_number(value, {"a number of days", 1, 31});
   } else if (type == "Weekly") {
     const std::uint64_t days = cron_values(value, {"a weekday (0 is Sunday)", 0, 6});
     recurrence.days.weekdays = days | (days & 1U) << index_of(kSunday);
   } else if (type == "Monthly") {
     recurrence.days.days = cron_values(value, {"a day", 1, 31});
   } else {
-    const std::vector<std::string_view> fields = cron_fields(value);
-    require_cron_fields(fields, 5, "minute hour day month weekday");
+    const std::vector<std::string_view> fields = input::cron_fields(value);
+    input::require_cron_fields(fields, 5, "minute hour day month weekday");
     recurrence.past_the_hour =
-        cron_number(fields[0], {"one minute (a task runs at most hourly)", 0, 59}) * kMinute;
+        input::cron_number(fields[0], {"one minute (a task runs at most hourly)", 0, 59}) * kMinute;
     recurrence.hours = cron_values(fields[1], kHours);
     recurrence.days = parse_days(fields[2], fields[3], fields[4]);
   }
 }
 
 EffectiveWindow parse_effective_window(std::string_view text) {
-  std::vector<std::string_view> fields = cron_fields(text);
+  std::vector<std::string_view> fields = input::cron_fields(text);
   Duration offset = 8 * kHour;
   if (!fields.empty() && fields[0].starts_with("TZ=")) {
     const std::string_view zone = fields[0].substr(3);
     const std::optional<Timestamp> midnight =
-        parse_timestamp(fmt::format("1970-01-01T00:00{}", zone));
+        input::parse_timestamp(fmt::format("1970-01-01T00:00{}", zone));
     if (!midnight || !(zone.starts_with('+') || zone.starts_with('-'))) {
       throw std::invalid_argument(fmt::format("`{}` is not an offset such as +08", zone));
     }
     offset = -*midnight;
     fields.erase(fields.begin());
   }
-  require_cron_fields(fields, 6, "second minute hour day month ?");
+  input::require_cron_fields(fields, 6, "second minute hour day month ?");
   return {offset, cron_values(fields[0], {"a second", 0, 59}),
           cron_values(fields[1], {"a minute", 0, 59}), cron_values(fields[2], kHours),
           parse_days(fields[3], fields[4], fields[5])};
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

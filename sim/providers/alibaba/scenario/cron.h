@@ -4,7 +4,7 @@
 
 #include "sim/base/calendar.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 // These throw std::invalid_argument, saying what is wrong with the text.
 
@@ -14,4 +14,4 @@ void parse_recurrence(std::string_view type, std::string_view value, Recurrence&
 /// "[TZ=+08] second minute hour day month ?"
 EffectiveWindow parse_effective_window(std::string_view text);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -6,22 +6,22 @@
 #include "sim/input/scenario/scenario_format.h"
 #include "sim/providers/alibaba/ack/node_pool_format.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
-ProviderTables provider_tables();
+input::ProviderTables provider_tables();
 
-const Record& group_record();
-const Record& launch_template_record();
+const input::Record& group_record();
+const input::Record& launch_template_record();
 /// The fields that a timeline entry with this `do` may have.
-const Record& action_record(Verb verb);
+const input::Record& action_record(Verb verb);
 
 // The parts that the tables share among themselves.
 
-std::map<Verb, Record> request_records();
+std::map<Verb, input::Record> request_records();
 /// A group's arguments that `set` can change.
-std::vector<Field> changeable_group_fields();
-Field template_overrides_field(std::string name);
-Field containers_field(std::string name, std::string meaning);
-std::vector<Field> policy_fields();
+std::vector<input::Field> changeable_group_fields();
+input::Field template_overrides_field(std::string name);
+input::Field containers_field(std::string name, std::string meaning);
+std::vector<input::Field> policy_fields();
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

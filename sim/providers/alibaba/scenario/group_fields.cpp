@@ -4,10 +4,17 @@
 #include "sim/providers/alibaba/settings.h"
 #include "sim/providers/alibaba/spellings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using input::Field;
+using input::group_size_shape;
+using input::names_in;
+using input::Record;
+using input::Shape;
+
 namespace {
 
-using namespace shapes;
+using namespace input::shapes;
 
 constexpr int kWeightMax = 500;
 
@@ -18,13 +25,14 @@ Shape removal_policy_shape() {
 }
 
 const Record& type_override_record() {
-  static const Record record{"Type override", type_choice_fields(kWeightMax)};
+  static const Record record{"Type override", input::type_choice_fields(kWeightMax)};
   return record;
 }
 
 const Record& template_override_record() {
-  static const Record record = Record{"Template override", type_choice_fields(kWeightMax)}.add(
-      {{"spot_price_limit", number(), "The hourly bid for this type."}});
+  static const Record record =
+      Record{"Template override", input::type_choice_fields(kWeightMax)}.add(
+          {{"spot_price_limit", number(), "The hourly bid for this type."}});
   return record;
 }
 
@@ -149,7 +157,7 @@ const Record& configuration_record() {
 
 const Record& configuration_change_record() {
   static const Record record =
-      Record{"Configuration change", as_changes(configuration_record().fields)}.summarise(
+      Record{"Configuration change", input::as_changes(configuration_record().fields)}.summarise(
           "The fields of a [Configuration](#configuration) that differ.");
   return record;
 }
@@ -243,7 +251,7 @@ Field containers_field(std::string name, std::string meaning) {
 }
 
 std::vector<Field> changeable_group_fields() {
-  Record record{"", as_changes(setting_fields())};
+  Record record{"", input::as_changes(setting_fields())};
   for (Field& field : record.fields) field.keeps_null = field.name == "desired_capacity";
   record.add({{"configurations", map(object(configuration_change_record())), "Edits in place."}});
   return record.add_inert(kInertGroupFields).fields;
@@ -274,11 +282,11 @@ const Record& group_record() {
                   R"("ECS")"),
               Field{"enabled", boolean(), "Whether it is Active at time 0."}.by_default("true"),
               {"configurations", map(object(configuration_record())), "What it launches, by name."},
-              instances_field(),
+              input::instances_field(),
               {"protected_instances", list(text()), "Names of instances that start Protected."},
               {"suspended_processes", list(choice(names_in(kProcessNames))),
                "Suspended from time 0."},
-              idle_without_data_field(),
+              input::idle_without_data_field(),
           })
           .add(policy_fields())
           .add_inert(kInertGroupFields)
@@ -288,4 +296,4 @@ const Record& group_record() {
   return record;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -4,13 +4,18 @@
 #include "sim/providers/alibaba/scenario/fields.h"
 #include "sim/providers/alibaba/spellings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using input::Field;
+using input::names_in;
+using input::Record;
+
 namespace {
 
-using namespace shapes;
+using namespace input::shapes;
 
-Shape any_number() { return number(-1e15, 1e15); }
-Shape period() { return integer(1, 86'400); }
+input::Shape any_number() { return number(-1e15, 1e15); }
+input::Shape period() { return integer(1, 86'400); }
 
 const Record& rule_record() {
   static const Record record =
@@ -26,7 +31,7 @@ const Record& rule_record() {
               {"min_adjustment_magnitude", integer(0, 1e5),
                "The least size of a percentage change."},
               {"cooldown", integer(0, 86'400), "Seconds (the group's)."},
-              {"step_adjustment", list(object(step_record()), 1), "Step: required."},
+              {"step_adjustment", list(object(input::step_record()), 1), "Step: required."},
               Field{"estimated_instance_warmup", integer(0, 86'400),
                     "Step, tracking: seconds for which new instances are left out."}
                   .by_default("300"),
@@ -38,12 +43,12 @@ const Record& rule_record() {
               Field{"scale_out_evaluation_count", integer(1, 1e4), "Tracking."}.by_default("3"),
               Field{"scale_in_evaluation_count", integer(1, 1e4), "Tracking."}.by_default("15"),
               Field{"alarm_options_period", period(), "Tracking: seconds."}.by_default("60"),
-              {"forecast", series_shape(),
+              {"forecast", input::series_shape(),
                "Predictive: the capacity needed. Without it, that of the same hour a day before."},
               Field{"predictive_scaling_mode", choice({"PredictAndScale", "PredictOnly"}),
                     "Predictive."}
                   .by_default(R"("PredictAndScale")"),
-              {"initial_max_size", group_size_shape(), "Predictive (`max_size`)."},
+              {"initial_max_size", input::group_size_shape(), "Predictive (`max_size`)."},
               Field{"predictive_value_behavior", choice(names_in(kPredictiveBehaviorNames)),
                     "Predictive."}
                   .by_default(R"("MaxOverridePredictiveValue")"),
@@ -100,7 +105,7 @@ const Record& alarm_record() {
 }
 
 const Record& task_record() {
-  const Shape size = group_size_shape();
+  const input::Shape size = input::group_size_shape();
   static const Record record = Record{
       "Scheduled task",
       {
@@ -142,7 +147,8 @@ const Record& hook_record() {
                   .by_default("600"),
               Field{"default_result", choice(names_in(kHookResultNames)), "On time-out."}
                   .by_default(R"("CONTINUE")"),
-              {"completes_after", random_time_shape(), "When your automation ends the wait."},
+              {"completes_after", input::random_time_shape(),
+               "When your automation ends the wait."},
               Field{"completes_with", choice(names_in(kHookResultNames)), "Its result."}.by_default(
                   R"("CONTINUE")"),
               {"heartbeats", list(object(heartbeat_record()), 0, 20), "Extensions of the wait."},
@@ -156,14 +162,14 @@ const Record& hook_record() {
 
 std::vector<Field> policy_fields() {
   return {
-      load_field(),
-      metrics_field(),
+      input::load_field(),
+      input::metrics_field(),
       {"rules", map(object(rule_record())), "Scaling rules."},
       {"alarms", map(object(alarm_record())), "Event-triggered tasks."},
       {"scheduled_tasks", map(object(task_record())), "Scheduled tasks."},
       {"lifecycle_hooks", map(object(hook_record())), "Lifecycle hooks."},
-      custom_policy_field(),
+      input::custom_policy_field(),
   };
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

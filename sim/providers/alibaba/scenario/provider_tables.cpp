@@ -4,16 +4,21 @@
 #include "sim/providers/alibaba/assumptions.h"
 #include "sim/providers/alibaba/scenario/fields.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using input::Field;
+using input::Record;
+
 namespace {
 
-using namespace shapes;
+using namespace input::shapes;
 
 constexpr int kReservedAddresses = 4;
 
 const Record& vswitch_record() {
-  static const Record record = Record{"vSwitch", subnet_fields(kReservedAddresses)}.add_inert(
-      "vpc_id vswitch_name description tags");
+  static const Record record =
+      Record{"vSwitch", input::subnet_fields(kReservedAddresses)}.add_inert(
+          "vpc_id vswitch_name description tags");
   return record;
 }
 
@@ -36,7 +41,7 @@ std::vector<Field> fleet_fields() {
        "Scaling groups. A scenario needs these, or node pools."},
       {"node_pools", map(object(node_pool_record())),
        "Kubernetes node pools. Each counts as a group."},
-      {"workloads", map(object(workload_record())), "The pods that run on them."},
+      {"workloads", map(object(input::workload_record())), "The pods that run on them."},
       Field{"cluster", object(cluster_record()), "What the pools share."}.by_default("{}"),
       Field{"autoscaler", object(autoscaler_record()), "The cluster autoscaler."}.by_default("{}"),
   };
@@ -60,7 +65,7 @@ std::vector<Field> other_assumption_fields() {
 
 }  // namespace
 
-ProviderTables provider_tables() {
+input::ProviderTables provider_tables() {
   return {
       .provider = "alibaba",
       .assumptions = assumption_table(),
@@ -88,4 +93,4 @@ ProviderTables provider_tables() {
   };
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -10,13 +10,17 @@
 #include "sim/providers/alibaba/prices/type_estimates.h"
 #include "sim/providers/alibaba/scenario/readers.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using input::Context;
+using input::Node;
+
 namespace {
 
 constexpr std::size_t kTypesMax = 10;
 constexpr std::size_t kContainerTypesMax = 5;
 
-bool fits_pattern(const Node& pattern, const std::string& name, const CatalogType& type) {
+bool fits_pattern(const Node& pattern, const std::string& name, const input::CatalogType& type) {
   const auto within = [&](double value, const char* exact, const char* min, const char* max) {
     const std::optional<double> low = pattern.maybe<double>(min);
     const std::optional<double> high = pattern.maybe<double>(max);
@@ -29,7 +33,7 @@ bool fits_pattern(const Node& pattern, const std::string& name, const CatalogTyp
     const std::string_view text = excluded.text;
     return text.ends_with('*') ? name.starts_with(text.substr(0, text.size() - 1)) : name == text;
   };
-  const std::optional<double> price = price_or_estimate(type);
+  const std::optional<double> price = input::price_or_estimate(type);
   const bool affordable = price && *price <= pattern.maybe<double>("max_price").value_or(kNoLimit);
   return within(type.vcpus, "cores", "minimum_cpu_core_count", "maximum_cpu_core_count") &&
          within(type.memory_gib, "memory", "minimum_memory_size", "maximum_memory_size") &&
@@ -45,8 +49,8 @@ std::vector<TypeChoice> read_patterns(Context& context, const Node& patterns) {
     for (const std::string& name : estimated_type_names())
       context.known_types.emplace(name, present(estimate_type(name)));
   }
-  std::vector<TypeChoice> types =
-      cheapest_types(context, kTypesMax, [&](const std::string& name, const CatalogType& type) {
+  std::vector<TypeChoice> types = input::cheapest_types(
+      context, kTypesMax, [&](const std::string& name, const input::CatalogType& type) {
         const auto fits = [&](const Node& pattern) { return fits_pattern(pattern, name, type); };
         // Every pattern is asked, so that the fields of each count as read.
         return !name.starts_with(kContainerTypePrefix) &&
@@ -75,7 +79,7 @@ std::optional<TypeId> read_container_size(Context& context, const Node& node) {
                      "give the missing one");
   }
   const std::string name = fmt::format("{}{}c{}g", kContainerTypePrefix, cpu, memory);
-  CatalogType& type = context.known_types[name];
+  input::CatalogType& type = context.known_types[name];
   type.vcpus = cpu;
   const Node* prices = present(context.root.get("cloud")).get("eci_prices");
   if (!type.price && prices != nullptr)
@@ -135,9 +139,9 @@ std::vector<CustomPriority> read_custom_priorities(Context& context, const Node&
   return pairs;
 }
 
-const Names& type_fields() {
-  static const Names names{"instance_types", "instance_type", "instance_type_override",
-                           "instance_pattern_info"};
+const input::Names& type_fields() {
+  static const input::Names names{"instance_types", "instance_type", "instance_type_override",
+                                  "instance_pattern_info"};
   return names;
 }
 
@@ -154,7 +158,7 @@ void require_types(const Context& context, const Node& node, const Configuration
 LaunchTemplate read_launch_template(Context& context, const Node& node) {
   Configuration base{.spot_protection = kDefaultSpotProtection};
   read_configuration(context, node, false).apply_to(base);
-  return read_template_versions(context, node, [&](const Node& entry) {
+  return input::read_template_versions(context, node, [&](const Node& entry) {
     Configuration version = base;
     if (&entry != &node) read_configuration(context, entry, false).apply_to(version);
     if (base.types.empty()) require_types(context, entry, version, false);
@@ -181,7 +185,7 @@ std::optional<ImageId> read_container_image(Context& context, std::span<const No
 }
 
 std::vector<TypeChoice> read_type_choices(Context& context, const Node& list) {
-  std::vector<TypeChoice> types = read_type_list(context, list);
+  std::vector<TypeChoice> types = input::read_type_list(context, list);
   if (types.size() > kTypesMax) {
     context.warn(WarningCode::kServiceLimit, list,
                  fmt::format("the service allows {} instance types", kTypesMax),
@@ -232,4 +236,4 @@ void read_launch_templates(Context& context) {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

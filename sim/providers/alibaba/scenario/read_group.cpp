@@ -9,7 +9,11 @@
 #include "sim/providers/alibaba/scenario/readers.h"
 #include "sim/providers/alibaba/settings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using input::Context;
+using input::Node;
+
 namespace {
 
 using Settings = GroupSettings;
@@ -84,7 +88,7 @@ class SettingsReader {
   void read_zones() {
     const Node* list = context_.one_of(node_, {"zones", "vswitch_ids"}, false);
     if (list == nullptr) return;
-    std::vector<SubnetId> subnets = read_subnet_list(context_, *list);
+    std::vector<SubnetId> subnets = input::read_subnet_list(context_, *list);
     if (list->key != "zones") take_set_order(*list, subnets);
     if (!subnets.empty()) patch_.set(&Settings::subnets, subnets);
   }
@@ -167,21 +171,21 @@ class SettingsReader {
         context_.one_of(node_, {"active_configuration", "launch_template_id"}, false);
     std::optional<TemplateId> id = group_.settings.launch_template;
     if (chosen != nullptr && chosen->key == "active_configuration") {
-      if (const Configuration* named = find_configuration(context_, group_, *chosen)) {
+      if (const Configuration* named = input::find_configuration(context_, group_, *chosen)) {
         patch_.set(&Settings::active_configuration, named->id);
       }
       patch_.set(&Settings::launch_template, std::nullopt);
       return;
     }
     if (chosen != nullptr) {
-      id = read_template_id(context_, *chosen);
+      id = input::read_template_id(context_, *chosen);
       patch_.set(&Settings::launch_template, id);
       patch_.set(&Settings::template_version, TemplateVersion{});
     }
     if (!id && chosen == nullptr) return;
     if (const Node* version = node_.get("launch_template_version")) {
       patch_.set(&Settings::template_version,
-                 read_template_version(context_, *version, id, kVersionWords));
+                 input::read_template_version(context_, *version, id, kVersionWords));
     }
     if (const Node* overrides = node_.get("launch_template_override")) {
       patch_.set(&Settings::template_overrides, read_type_choices(context_, *overrides));
@@ -211,7 +215,7 @@ class SettingsReader {
 
 void check_settings(const Context& context, const Node& node, const GroupSpec& group) {
   const Settings& settings = group.settings;
-  check_sizes(context, node, settings);
+  input::check_sizes(context, node, settings);
   if (settings.max_lifetime != kNever && (group.containers || settings.stops_on_scale_in)) {
     context.error(present(node.get("max_instance_lifetime")),
                   "`max_instance_lifetime` is not allowed for ECI groups or with `recycle`",
@@ -240,7 +244,7 @@ GroupSpec read_group(Context& context, const Node& node) {
     group.configurations.push_back(
         read_whole_configuration(context, configuration, group.containers));
   }
-  Settings settings{.subnets = all_zones(context.scenario.cloud)};
+  Settings settings{.subnets = input::all_zones(context.scenario.cloud)};
   if (!group.configurations.empty()) settings.active_configuration = group.configurations[0].id;
   read_settings(context, node, group).apply_to(settings);
   group.settings = std::move(settings);
@@ -248,9 +252,9 @@ GroupSpec read_group(Context& context, const Node& node) {
 
   for (const Node& process : node.items("suspended_processes"))
     group.suspended[process.as<std::size_t>()] = true;
-  read_instances(context, node, group);
+  input::read_instances(context, node, group);
   read_policies(context, node, group);
   return group;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -10,7 +10,11 @@
 #include "sim/providers/alibaba/scenario/readers.h"
 #include "sim/providers/alibaba/spellings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using input::Context;
+using input::Node;
+
 namespace {
 
 class PolicyReader {
@@ -28,7 +32,7 @@ class PolicyReader {
       (out ? group_.scale_out_hooks : group_.scale_in_hooks).push_back(read_hook(hook));
     }
     if (const Node* custom = node_.get("custom_policy"))
-      group_.custom_policy = read_custom_policy(context_, *custom);
+      group_.custom_policy = input::read_custom_policy(context_, *custom);
   }
 
  private:
@@ -53,7 +57,7 @@ class PolicyReader {
     }
     if (rule.type == RuleType::kStep) {
       if (const Node* steps = context_.require(node, "step_adjustment"))
-        rule.steps = read_rule_steps(context_, *steps);
+        rule.steps = input::read_rule_steps(context_, *steps);
     } else if (const Node* value = context_.require(node, "adjustment_value")) {
       rule.adjustment = value->as<int>();
       const bool total = rule.adjustment_type == AdjustmentType::kTotal;
@@ -83,7 +87,7 @@ class PolicyReader {
       read_target(node, rule);
       return;
     }
-    rule.prediction.forecast = read_series(context_, *forecast);
+    rule.prediction.forecast = input::read_series(context_, *forecast);
     // The service requires these fields. The forecast replaces them, so they draw no warning.
     for (const char* stood_in_for : {"metric_name", "metric_type", "target_value"})
       node.get(stood_in_for);
@@ -114,7 +118,7 @@ class PolicyReader {
           !is_any_of(rule.type, RuleType::kTargetTracking, RuleType::kPredictive))
         continue;
       if (rule.type == RuleType::kTargetTracking &&
-          fold(other.signal.name) != fold(rule.signal.name))
+          input::fold(other.signal.name) != input::fold(rule.signal.name))
         continue;
       context_.conflict(node, node,
                         fmt::format("`{}` and `{}` cannot both exist", other.name, rule.name),
@@ -207,21 +211,22 @@ class PolicyReader {
               .timeout = node.value<Duration>("heartbeat_timeout"),
               .wait_max = 6 * kHour,
               .default_result = node.value<HookResult>("default_result")};
-    read_hook_responses(context_, node, hook);
+    input::read_hook_responses(context_, node, hook);
     return hook;
   }
 
   Context& context_;
   const Node& node_;
   GroupSpec& group_;
-  GroupMetrics metrics_;
+  input::GroupMetrics metrics_;
 };
 
 }  // namespace
 
 std::optional<RuleId> read_rule_name(const Context& context, const Node& name,
                                      const GroupSpec& group, bool step_allowed) {
-  const std::optional<RuleId> id = context.look_up<RuleId>(name, names_of(group.rules), "rule");
+  const std::optional<RuleId> id =
+      context.look_up<RuleId>(name, input::names_of(group.rules), "rule");
   if (!id) return id;
   const RuleType type = group.rules[*id].type;
   if (type == RuleType::kSimple || (type == RuleType::kStep && step_allowed)) return id;
@@ -237,4 +242,4 @@ void read_policies(Context& context, const Node& node, GroupSpec& group) {
   PolicyReader(context, node, group).read();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -6,7 +6,11 @@
 
 #include "sim/providers/alibaba/scenario/readers.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using input::Context;
+using input::Node;
+
 namespace {
 
 using Target = RefreshRequest::Target;
@@ -28,7 +32,7 @@ GroupChange read_change(Context& context, const Node& node, const GroupSpec& gro
   for (const Node& edit : node.items("configurations")) {
     Node name = Node::of(edit.key);
     name.span = edit.key_span;
-    if (const Configuration* edited = find_configuration(context, group, name)) {
+    if (const Configuration* edited = input::find_configuration(context, group, name)) {
       change.configurations.emplace_back(edited->id,
                                          read_configuration(context, edit, group.containers));
     }
@@ -69,7 +73,7 @@ std::vector<int> read_checkpoints(const Context& context, const Node& node) {
 }
 
 void check_container_names(const Context& context, const Node& changes, const Node& group) {
-  Names names;
+  input::Names names;
   for (const Node& configuration : group.items("configurations")) {
     for (const Node& container : configuration.items("containers")) {
       if (const Node* name = container.get("name")) names.push_back(name->text);
@@ -101,7 +105,7 @@ std::optional<ImageId> image_after(Context& context, const Node& changes, GroupI
                                         &Configuration::id);
   if (active == group.configurations.end()) return changed;
   const std::span<const Node> configured =
-      group_node(context.root, group_id)
+      input::group_node(context.root, group_id)
           .items("configurations")[index_of(active - group.configurations.begin())]
           .items("containers");
   if (configured.size() < 2) return changed;
@@ -134,19 +138,19 @@ void read_target(Context& context, const Node& node, GroupId group_id, RefreshRe
     request.target = Target::kImage;
     request.image = context.image(target->text);
   } else if (target->key == kContainers) {
-    check_container_names(context, *target, group_node(context.root, group_id));
+    check_container_names(context, *target, input::group_node(context.root, group_id));
     request.target = Target::kContainers;
     request.image = image_after(context, *target, group_id);
   } else if (target->key == "configuration") {
-    const Configuration* named = find_configuration(context, group, *target);
+    const Configuration* named = input::find_configuration(context, group, *target);
     if (named == nullptr) return;
     request.target = Target::kConfiguration;
     request.configuration = named->id;
-  } else if (const std::optional<TemplateId> id = read_template_id(context, *target)) {
+  } else if (const std::optional<TemplateId> id = input::read_template_id(context, *target)) {
     request.target = Target::kTemplate;
     request.launch_template = *id;
     if (version != nullptr)
-      request.version = read_template_version(context, *version, id, kVersionWords);
+      request.version = input::read_template_version(context, *version, id, kVersionWords);
     if (overrides != nullptr) request.overrides = read_type_choices(context, *overrides);
   }
 }
@@ -179,4 +183,4 @@ void read_request(Context& context, const Node& node, TimelineEntry& entry) {
   if (entry.verb == Verb::kOfferUpdate) entry.detail = node.value<ManagedUpdate>("kind");
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

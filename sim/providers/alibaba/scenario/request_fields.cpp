@@ -4,10 +4,14 @@
 #include "sim/providers/alibaba/scenario/fields.h"
 #include "sim/providers/alibaba/spellings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using input::Field;
+using input::Record;
+
 namespace {
 
-using namespace shapes;
+using namespace input::shapes;
 
 std::vector<Field> refresh_fields() {
   static const Record checkpoint{
@@ -57,11 +61,12 @@ std::map<Verb, Record> request_records() {
         Verb::kRollbackRefresh, Verb::kEnable, Verb::kDisable})
     requests[verb] = {};
   for (const Verb verb : {Verb::kSuspendProcess, Verb::kResumeProcess})
-    requests[verb].add({Field{"process", choice(names_in(kProcessNames)), "Which."}.required()});
+    requests[verb].add(
+        {Field{"process", choice(input::names_in(kProcessNames)), "Which."}.required()});
 
   for (const Verb verb : {Verb::kProtect, Verb::kUnprotect, Verb::kEnterStandby, Verb::kExitStandby,
                           Verb::kAttach, Verb::kDetach, Verb::kRemove})
-    requests[verb].add(selection_fields());
+    requests[verb].add(input::selection_fields());
   const Field decrease =
       Field{"decrease_desired_capacity", boolean(), "Lower the desired capacity too."}.by_default(
           "true");
@@ -77,7 +82,7 @@ std::map<Verb, Record> request_records() {
   requests[Verb::kOfferUpdate].add(
       {Field{"kind", choice<ManagedUpdate>(), "What a managed pool is to take."}.by_default(
           R"("upgrade")")});
-  requests[Verb::kNodeNotReady].add(node_fault_fields());
+  requests[Verb::kNodeNotReady].add(input::node_fault_fields());
   return requests;
 }
 
@@ -85,4 +90,4 @@ const Record& action_record(Verb verb) {
   return present(scenario_format().actions().find(name_of(verb)));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

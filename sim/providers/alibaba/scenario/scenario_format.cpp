@@ -10,7 +10,11 @@
 #include "sim/providers/alibaba/scenario/readers.h"
 #include "sim/providers/alibaba/settings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using input::Context;
+using input::Node;
+
 namespace {
 
 void read_other_assumptions(const Node& node, AssumptionValues& values) {
@@ -26,15 +30,15 @@ void read_other_assumptions(const Node& node, AssumptionValues& values) {
   }
 }
 
-class AlibabaFormat final : public ScenarioFormat {
+class AlibabaFormat final : public input::ScenarioFormat {
  public:
-  AlibabaFormat() : ScenarioFormat(provider_tables()) {}
+  AlibabaFormat() : input::ScenarioFormat(provider_tables()) {}
 
-  Catalog read_catalog(const SourceText& source) const override {
-    return fleetsim::read_catalog(source);
+  input::Catalog read_catalog(const input::SourceText& source) const override {
+    return alibaba::read_catalog(source);
   }
-  std::optional<CatalogType> estimate_type(std::string_view name) const override {
-    return fleetsim::estimate_type(name);
+  std::optional<input::CatalogType> estimate_type(std::string_view name) const override {
+    return alibaba::estimate_type(name);
   }
 
   std::vector<const Node*> metrics_watched_by(const Node& policy) const override {
@@ -58,38 +62,37 @@ class AlibabaFormat final : public ScenarioFormat {
     read_launch_templates(context);
   }
   GroupSpec read_group(Context& context, const Node& node) const override {
-    return fleetsim::read_group(context, node);
+    return alibaba::read_group(context, node);
   }
   GroupSpec read_node_pool(Context& context, const Node& node) const override {
-    return fleetsim::read_node_pool(context, node);
+    return alibaba::read_node_pool(context, node);
   }
   void read_cluster(Context& context) const override {
-    fleetsim::read_cluster(context, context.root);
+    alibaba::read_cluster(context, context.root);
   }
   void read_request(Context& context, const Node& node, TimelineEntry& entry) const override {
-    fleetsim::read_request(context, node, entry);
+    alibaba::read_request(context, node, entry);
   }
-  void add_default_prices(Context& context) const override {
-    fleetsim::add_default_prices(context);
-  }
+  void add_default_prices(Context& context) const override { alibaba::add_default_prices(context); }
 
-  void advise_on_group(const Context& context, GroupId id, const Reach& reach) const override {
-    fleetsim::advise_on_group(context, id, reach);
+  void advise_on_group(const Context& context, GroupId id,
+                       const input::Reach& reach) const override {
+    alibaba::advise_on_group(context, id, reach);
   }
   void advise_on_policies(const Context& context) const override {
-    fleetsim::advise_on_policies(context);
+    alibaba::advise_on_policies(context);
   }
   void advise_on_cluster(const Context& context,
-                         const Table<GroupId, Reach>& reach) const override {
-    fleetsim::advise_on_cluster(context, context.root, reach);
+                         const Table<GroupId, input::Reach>& reach) const override {
+    input::advise_on_cluster(context, context.root, reach);
   }
 };
 
 }  // namespace
 
-const ScenarioFormat& scenario_format() {
+const input::ScenarioFormat& scenario_format() {
   static const AlibabaFormat format;
   return format;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -15,5 +15,5 @@ file(READ ${CMAKE_CURRENT_LIST_DIR}/page.html page)
 string(CONFIGURE "${page}" page @ONLY)
 file(WRITE ${OUTPUT} "#include \"sim/report/html/assets/shell.h\"
 
-std::string_view fleetsim::html_shell() { return R\"fleetsim(${page})fleetsim\"; }
+std::string_view fleetsim::report::html_shell() { return R\"fleetsim(${page})fleetsim\"; }
 ")

@@ -6,7 +6,7 @@
 
 #include "sim/study/drill/fixes/fix_target.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// How a provider's scenarios spell the settings that the shared fixes change. Unless its comment
 /// says otherwise, each is a path from the group.
@@ -72,4 +72,4 @@ class FixAdvisor {
   virtual std::string caveat(const GroupSpec& without, const GroupSpec& with) const = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -8,7 +8,7 @@
 #include "sim/study/drill/drill_advisor.h"
 #include "sim/study/drill/fixes/fix_advisor.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 constexpr const char* kSpareZone = "another-zone";
@@ -51,14 +51,14 @@ class CandidateList : private FixTarget {
   /// The path to a field of one entry in a table of named things.
   static std::string field_of(std::string_view table, std::string_view name,
                               std::string_view field) {
-    return fmt::format("{}.{}", path_to(std::string(table), name), field);
+    return fmt::format("{}.{}", input::path_to(std::string(table), name), field);
   }
   std::string target_of(const Rule& rule) const {
     return field_of(fields_.rules, rule.name, fields_.tracking_target);
   }
 
   FixCandidate declare_subnet(const std::string& name, const std::string& zone) const {
-    return FixCandidate::of(path_to(std::string(fields_.subnet_table), name),
+    return FixCandidate::of(input::path_to(std::string(fields_.subnet_table), name),
                             fmt::format(R"({{"zone":{:?}}})", zone));
   }
 
@@ -227,7 +227,7 @@ class CandidateList : private FixTarget {
       if (const SharedSeries& price = cloud_.pools[cloud_.pool_of(zone, model, market)].price)
         prices.push_back(fmt::format(R"("{}":{})", field, price->steps[0].value));
     }
-    return FixCandidate::of(path_to("cloud.instance_types", name),
+    return FixCandidate::of(input::path_to("cloud.instance_types", name),
                             fmt::format("{{{}}}", fmt::join(prices, ",")));
   }
 
@@ -291,4 +291,4 @@ FixCandidates fix_candidates(const GroupDrill& drill, const GroupDrill* before, 
   return CandidateList(drill).make(before, fault, lacks_headroom);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

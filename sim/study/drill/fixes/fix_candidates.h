@@ -4,11 +4,11 @@
 
 #include "sim/study/drill/fixes/fix_target.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// The smaller changes come first, and the provider's own are among them. `lacks_headroom` adds
 /// those that only make the group larger. `before` is the group before a plan, or null.
 FixCandidates fix_candidates(const GroupDrill& drill, const GroupDrill* before, DrillFault fault,
                              bool lacks_headroom);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

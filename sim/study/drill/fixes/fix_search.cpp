@@ -10,7 +10,7 @@
 #include "sim/study/drill/fixes/fix_advisor.h"
 #include "sim/study/drill/fixes/fix_candidates.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 namespace {
 
 /// A fix may combine this many candidates, as when a group needs both more zones and more
@@ -33,7 +33,7 @@ struct Severity {
       is_worse |= row.change == DrillChange::kWorse;
       failed_expectations.insert(side.failed_expectations.begin(), side.failed_expectations.end());
       breaks_expectation |= !side.broken_expectations.empty();
-      is_weak |= fleetsim::is_weak(side, row.fault);
+      is_weak |= study::is_weak(side, row.fault);
     }
   }
 
@@ -230,7 +230,7 @@ class FixSearch {
       fix.caveat += fix.caveat.empty() ? "" : ". ";
       fix.caveat += "The new type is taken to cost what the first does";
     }
-    for (const std::optional<Outcome>& outcome : side.trial.outcomes)
+    for (const std::optional<run::Outcome>& outcome : side.trial.outcomes)
       result_.assumptions_used |= present(outcome).assumptions_used;
   }
 
@@ -253,4 +253,4 @@ FixSearchResult find_fix(GroupDrill* before, GroupDrill& current, DrillFault fau
   return FixSearch(before, current, fault, load, tolerance, runner).run(favourite);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

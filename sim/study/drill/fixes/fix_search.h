@@ -4,7 +4,7 @@
 
 #include "sim/study/drill/group_drill.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// One side of the drilled input with these settings added; none if they make it invalid.
 using LoadDrillInput = std::function<std::optional<DrillInput>(
@@ -24,4 +24,4 @@ FixSearchResult find_fix(GroupDrill* before, GroupDrill& current, DrillFault fau
                          const LoadDrillInput& load, double tolerance, const Runner& runner,
                          const std::vector<std::string>& favourite = {});
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -4,21 +4,21 @@
 
 #include "sim/input/document/document.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 FixTarget::FixTarget(const GroupDrill& drilled)
     : drill(drilled),
       scenario(*drilled.input().calm),
       group(drilled.spec()),
       settings(group.settings),
-      path(path_to(group.node_pool ? "node_pools" : "groups", group.name)) {}
+      path(input::path_to(group.node_pool ? "node_pools" : "groups", group.name)) {}
 
 std::optional<std::string> FixTarget::launch_path() const {
   // A node pool has no configuration of its own name, but holds those arguments itself.
   if (group.node_pool) return path;
   if (settings.launch_template) {
     const LaunchTemplate& used = scenario.launch_templates[*settings.launch_template];
-    std::string launch = path_to("launch_templates", used.name);
+    std::string launch = input::path_to("launch_templates", used.name);
     for (const auto& [number, configuration] : used.versions) {
       if (&configuration == used.find(settings.template_version))
         launch += fmt::format(".versions.{}", number);
@@ -26,12 +26,12 @@ std::optional<std::string> FixTarget::launch_path() const {
     return launch;
   }
   if (!settings.active_configuration) return std::nullopt;
-  return path_to(path + ".configurations",
-                 scenario.configuration_names[*settings.active_configuration]);
+  return input::path_to(path + ".configurations",
+                        scenario.configuration_names[*settings.active_configuration]);
 }
 
 std::string json_list(const std::vector<std::string>& names) {
   return fmt::format("[{:?}]", fmt::join(names, ","));
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

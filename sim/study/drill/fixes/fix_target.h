@@ -8,7 +8,7 @@
 
 #include "sim/study/drill/group_drill.h"
 
-namespace fleetsim {
+namespace fleetsim::study {
 
 /// Settings that are tried together. One without any stands for "nothing to try".
 struct FixCandidate {
@@ -55,4 +55,4 @@ struct FixTarget {
 /// The names as the value of a setting.
 std::string json_list(const std::vector<std::string>& names);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::study

@@ -4,6 +4,10 @@
 #include "tests/kube/cluster_play.h"
 
 namespace fleetsim {
+
+using alibaba::kubernetes_rules;
+using alibaba::OwnClusterSettings;
+
 namespace {
 
 Resources both_reservations(const Resources& capacity, int minor_version) {
@@ -51,13 +55,15 @@ TEST(Allocatable, AGivenValueReplacesOnlyItsOwnHalf) {
 
 TEST(Allocatable, TheNetworkLimitsPods) {
   const InstanceType type{.enis = 8, .ips_per_eni = 30};
-  EXPECT_EQ(capacity_of(kubernetes_rules(), type,
-                        {.own = OwnClusterSettings{.network = NetworkPlugin::kTerway}}, {}, 0)
-                .pods,
-            213);
   EXPECT_EQ(
       capacity_of(kubernetes_rules(), type,
-                  {.own = OwnClusterSettings{.network = NetworkPlugin::kTerwayExclusive}}, {}, 0)
+                  {.own = OwnClusterSettings{.network = alibaba::NetworkPlugin::kTerway}}, {}, 0)
+          .pods,
+      213);
+  EXPECT_EQ(
+      capacity_of(kubernetes_rules(), type,
+                  {.own = OwnClusterSettings{.network = alibaba::NetworkPlugin::kTerwayExclusive}},
+                  {}, 0)
           .pods,
       7);
   EXPECT_EQ(capacity_of(kubernetes_rules(), type, {.own = OwnClusterSettings{.node_cidr_mask = 26}},

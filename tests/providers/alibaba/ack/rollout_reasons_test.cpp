@@ -14,9 +14,9 @@ using Reasons = std::vector<std::string>;
 Reasons rollout_reasons(const std::string& fields, Time time) {
   const Play run = play_cluster(fields);
   Reasons reasons;
-  for (const Account& account : explain_holdups({run.scenario(), {}, {}}, time)) {
+  for (const run::Account& account : run::explain_holdups({run.scenario(), {}, {}}, time)) {
     if (account.question.find("the rollout of main") == std::string::npos) continue;
-    for (const Step& reason : account.reasons)
+    for (const run::Step& reason : account.reasons)
       reasons.push_back(fmt::format("{} [{}]", reason.text, fmt::join(reason.settings, ", ")));
   }
   return reasons;

@@ -17,10 +17,10 @@ TEST(Subscription, LeavingThePoolRefundsNothing) {
 }
 
 TEST(Subscription, ATermEndsAtMidnightInChina) {
-  const auto moment = [](const char* text) { return present(parse_timestamp(text)); };
-  EXPECT_EQ(end_of_term(moment("2019-08-09T13:00:00+08:00"), 1),
+  const auto moment = [](const char* text) { return present(input::parse_timestamp(text)); };
+  EXPECT_EQ(alibaba::end_of_term(moment("2019-08-09T13:00:00+08:00"), 1),
             moment("2019-09-10T00:00:00+08:00"));
-  EXPECT_EQ(end_of_term(moment("2026-01-31T01:00:00+08:00"), 1),
+  EXPECT_EQ(alibaba::end_of_term(moment("2026-01-31T01:00:00+08:00"), 1),
             moment("2026-03-01T00:00:00+08:00"));
 }
 

@@ -6,17 +6,21 @@
 #include "sim/providers/alibaba/ack/manager/pool_manager.h"
 #include "sim/run/explain/citations.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using kube::RolloutBlocker;
+using run::Citations;
+
 namespace {
 
 template <class Value>
-std::string pool_setting(const NodePool& pool, std::string_view field, const Value& value) {
+std::string pool_setting(const kube::NodePool& pool, std::string_view field, const Value& value) {
   return fmt::format("node_pools.{}.{}={}", pool.group().spec.name, field, value);
 }
 
-class AckCitationRules final : public ClusterCitationRules {
+class AckCitationRules final : public run::ClusterCitationRules {
  public:
-  Citations of_pool(const NodePool& pool, const ClusterEvent& event) const override {
+  Citations of_pool(const kube::NodePool& pool, const ClusterEvent& event) const override {
     Citations cited;
     const auto add = [&](std::string_view field, const auto& value) {
       cited.push_back(pool_setting(pool, field, value));
@@ -54,8 +58,8 @@ class AckCitationRules final : public ClusterCitationRules {
     return cited;
   }
 
-  Citations of_rollout_wait(const PoolManager& manager, const NodePool& pool,
-                            const RolloutWait& wait) const override {
+  Citations of_rollout_wait(const kube::PoolManager& manager, const kube::NodePool& pool,
+                            const kube::RolloutWait& wait) const override {
     // A rollout keeps to the policy that it began with, whatever the pool has been given since.
     const RolloutPlan& plan =
         present(static_cast<const AckPoolManager&>(manager).rollout_of(pool.group().id)).plan();
@@ -78,7 +82,7 @@ class AckCitationRules final : public ClusterCitationRules {
                              surge.value)};
       }
       case RolloutBlocker::kNodesUpdating:
-        return {cite_assumption(pool.group(), assumed_time_of(plan.work))};
+        return {run::cite_assumption(pool.group(), assumed_time_of(plan.work))};
       default:
         return {};
     }
@@ -87,9 +91,9 @@ class AckCitationRules final : public ClusterCitationRules {
 
 }  // namespace
 
-const ClusterCitationRules& cluster_citation_rules() {
+const run::ClusterCitationRules& cluster_citation_rules() {
   static const AckCitationRules rules;
   return rules;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -2,8 +2,8 @@
 
 #include "sim/run/explain/cluster_citation_rules.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
-const ClusterCitationRules& cluster_citation_rules();
+const run::ClusterCitationRules& cluster_citation_rules();
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -5,20 +5,21 @@
 #include "sim/providers/alibaba/ack/manager/cluster_citations.h"
 #include "sim/providers/alibaba/parts.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 namespace {
 
-class AckPoolManagerFactory final : public PoolManagerFactory {
+class AckPoolManagerFactory final : public kube::PoolManagerFactory {
  public:
-  std::unique_ptr<PoolManager> make(ClusterState& cluster, Wakeups& wakeups) const override {
+  std::unique_ptr<kube::PoolManager> make(kube::ClusterState& cluster,
+                                          kube::Wakeups& wakeups) const override {
     return std::make_unique<AckPoolManager>(cluster, wakeups);
   }
-  const ClusterCitationRules& citations() const override { return cluster_citation_rules(); }
+  const run::ClusterCitationRules& citations() const override { return cluster_citation_rules(); }
 };
 
 }  // namespace
 
-const PoolManagerFactory& pool_manager_factory() {
+const kube::PoolManagerFactory& pool_manager_factory() {
   static const AckPoolManagerFactory factory;
   return factory;
 }
@@ -54,7 +55,7 @@ void AckPoolManager::advance() {
   if (first != rollouts_.end()) first->advance(std::nullopt);
   for (Rollout& rollout : rollouts_) rollout.advance(pool_with_turn());
   for (const Rollout& rollout : rollouts_) {
-    if (const std::optional<RolloutFailure>& failure = rollout.failure())
+    if (const std::optional<kube::RolloutFailure>& failure = rollout.failure())
       failures_.try_emplace(rollout.pool(), *failure);
   }
   rollouts_.remove_if([](const Rollout& rollout) { return rollout.has_ended(); });
@@ -64,16 +65,16 @@ void AckPoolManager::conclude() const {
   for (const Rollout& rollout : rollouts_) rollout.warn_if_stalled();
 }
 
-std::vector<RolloutWait> AckPoolManager::rollout_waits(GroupId pool) const {
+std::vector<kube::RolloutWait> AckPoolManager::rollout_waits(GroupId pool) const {
   const Rollout* rollout = rollout_of(pool);
   if (rollout == nullptr) return {};
   const std::optional<GroupId> turn = pool_with_turn();
   return rollout->waits(turn == pool ? std::nullopt : turn);
 }
 
-std::optional<RolloutFailure> AckPoolManager::rollout_failure(GroupId pool) const {
+std::optional<kube::RolloutFailure> AckPoolManager::rollout_failure(GroupId pool) const {
   const auto found = failures_.find(pool);
   return found == failures_.end() ? std::nullopt : std::optional(found->second);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

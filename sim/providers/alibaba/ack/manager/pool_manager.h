@@ -6,24 +6,24 @@
 #include "sim/providers/alibaba/ack/manager/repairs.h"
 #include "sim/providers/alibaba/ack/manager/rollout.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// ACK's management of node pools. pool_requests.cpp has its answers to requests.
-class AckPoolManager final : public PoolManager {
+class AckPoolManager final : public kube::PoolManager {
  public:
-  AckPoolManager(ClusterState& cluster, Wakeups& wakeups)
+  AckPoolManager(kube::ClusterState& cluster, kube::Wakeups& wakeups)
       : cluster_(cluster), wakeups_(wakeups), repairs_(cluster, wakeups) {}
 
   std::optional<Refusal> request(const TimelineEntry& action, std::optional<ZoneId> zone,
                                  EventId cause) override;
   Refusal too_few_nodes() const override;
-  NodeRepairs& repairs() override { return repairs_; }
+  kube::NodeRepairs& repairs() override { return repairs_; }
   void advance() override;
   void conclude() const override;
   bool is_rolling(GroupId pool) const override;
   bool is_surging(GroupId pool) const override { return surge_of(pool) > 0; }
-  std::vector<RolloutWait> rollout_waits(GroupId pool) const override;
-  std::optional<RolloutFailure> rollout_failure(GroupId pool) const override;
+  std::vector<kube::RolloutWait> rollout_waits(GroupId pool) const override;
+  std::optional<kube::RolloutFailure> rollout_failure(GroupId pool) const override;
 
   /// Null unless the pool has a rollout that is open.
   const Rollout* rollout_of(GroupId pool) const;
@@ -36,15 +36,15 @@ class AckPoolManager final : public PoolManager {
   bool is_busy(GroupId pool) const;
   std::optional<Refusal> update(GroupId id, const GroupChange& change, EventId cause);
   std::optional<Refusal> offer_update(GroupId id, ManagedUpdate update, EventId cause);
-  void update_labels_and_taints(const NodePool& pool, EventId cause);
+  void update_labels_and_taints(const kube::NodePool& pool, EventId cause);
 
-  ClusterState& cluster_;
-  Wakeups& wakeups_;
+  kube::ClusterState& cluster_;
+  kube::Wakeups& wakeups_;
   AutoRepair repairs_;
   /// Those that are open, in the order in which they were asked for.
   std::list<Rollout> rollouts_;
   /// For each pool in whose latest rollout something has gone wrong.
-  std::map<GroupId, RolloutFailure> failures_;
+  std::map<GroupId, kube::RolloutFailure> failures_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

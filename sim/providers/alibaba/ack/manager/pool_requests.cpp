@@ -4,7 +4,10 @@
 #include "sim/providers/alibaba/ack/manager/pool_manager.h"
 #include "sim/providers/alibaba/refusals.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using kube::NodePool;
+
 namespace {
 
 constexpr Refusal kRolloutRunning{"OperationDenied",
@@ -121,4 +124,4 @@ std::optional<Refusal> AckPoolManager::offer_update(GroupId id, ManagedUpdate up
   return std::nullopt;
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

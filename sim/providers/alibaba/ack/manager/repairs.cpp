@@ -5,23 +5,26 @@
 #include "sim/providers/alibaba/ack/pool_settings.h"
 #include "sim/providers/alibaba/assumptions.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using kube::NodeId;
+
 namespace {
 
 constexpr Duration kRepairDrainLimit = 30 * kMinute;
 
 /// How long the service takes to notice.
-Duration detection_time(const Incident& incident) {
+Duration detection_time(const kube::Incident& incident) {
   return incident.fault && incident.fault->is_runtime ? 90 * kSecond : 180 * kSecond;
 }
 
-const Management& management_of(const ClusterState& cluster, NodeId node) {
+const Management& management_of(const kube::ClusterState& cluster, NodeId node) {
   return own_settings(cluster.pool_of(node).settings()).management;
 }
 
 }  // namespace
 
-bool AutoRepair::advance(const Incident& incident) {
+bool AutoRepair::advance(const kube::Incident& incident) {
   const Repair fresh{incident, Stage::kNotBegun, incident.began + detection_time(incident),
                      incident.event};
   Repair& repair = repairs_.try_emplace(incident.number, fresh).first->second;
@@ -30,7 +33,7 @@ bool AutoRepair::advance(const Incident& incident) {
   return repair.stage == Stage::kFixed;
 }
 
-EventId AutoRepair::close(const Incident& incident) {
+EventId AutoRepair::close(const kube::Incident& incident) {
   const auto found = repairs_.extract(incident.number);
   if (found.empty()) return incident.event;
   if (found.mapped().holds_lock() && cluster_.nodes.contains(incident.node))
@@ -60,7 +63,7 @@ bool AutoRepair::take_step(Repair& repair) {
 
 bool AutoRepair::begin(Repair& repair) {
   const NodeId id = repair.incident.node;
-  const KubeNode& node = cluster_.nodes[id];
+  const kube::KubeNode& node = cluster_.nodes[id];
   if (!management_of(cluster_, id).auto_repair || node.is_locked || is_halted(node.pool))
     return false;
   cluster_.nodes.lock(id);
@@ -104,4 +107,4 @@ bool AutoRepair::is_halted(GroupId pool) const {
   });
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -4,16 +4,17 @@
 
 #include "sim/kube/incidents.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// What a managed pool does about a node that is not Ready (POOL-22): it restarts the node's
 /// components and, if that does not help, drains and reboots it.
-class AutoRepair final : public NodeRepairs {
+class AutoRepair final : public kube::NodeRepairs {
  public:
-  AutoRepair(ClusterState& cluster, Wakeups& wakeups) : cluster_(cluster), wakeups_(wakeups) {}
+  AutoRepair(kube::ClusterState& cluster, kube::Wakeups& wakeups)
+      : cluster_(cluster), wakeups_(wakeups) {}
 
-  bool advance(const Incident& incident) override;
-  EventId close(const Incident& incident) override;
+  bool advance(const kube::Incident& incident) override;
+  EventId close(const kube::Incident& incident) override;
 
  private:
   enum class Stage : std::uint8_t {
@@ -27,7 +28,7 @@ class AutoRepair final : public NodeRepairs {
   struct Repair {
     bool holds_lock() const { return !is_any_of(stage, Stage::kNotBegun, Stage::kFailed); }
 
-    Incident incident;
+    kube::Incident incident;
     Stage stage;
     /// When the stage ends. A drain may end sooner.
     Time due;
@@ -44,10 +45,10 @@ class AutoRepair final : public NodeRepairs {
   /// A failed repair stops all others in its pool, until that node is Ready or gone.
   bool is_halted(GroupId pool) const;
 
-  ClusterState& cluster_;
-  Wakeups& wakeups_;
+  kube::ClusterState& cluster_;
+  kube::Wakeups& wakeups_;
   /// By `Incident::number`.
   std::map<std::uint64_t, Repair> repairs_;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -6,7 +6,13 @@
 #include "sim/providers/alibaba/assumptions.h"
 #include "sim/providers/alibaba/refusals.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using kube::NodeId;
+using kube::RolloutBlocker;
+using kube::RolloutFailure;
+using kube::RolloutWait;
+
 namespace {
 
 constexpr Duration kRolloutDrainLimit = 30 * kMinute;
@@ -60,8 +66,8 @@ AssumptionId assumed_time_of(NodeWork work) {
   return Assumption::kNodeRestartTime;
 }
 
-Rollout::Rollout(ClusterState& cluster, Wakeups& wakeups, GroupId pool, RolloutPlan plan,
-                 EventId cause)
+Rollout::Rollout(kube::ClusterState& cluster, kube::Wakeups& wakeups, GroupId pool,
+                 RolloutPlan plan, EventId cause)
     : cluster_(cluster),
       wakeups_(wakeups),
       id_(pool),
@@ -70,7 +76,7 @@ Rollout::Rollout(ClusterState& cluster, Wakeups& wakeups, GroupId pool, RolloutP
       status_since_(cluster.now()) {
   const std::vector<InstanceName>& named = plan_.rolling.nodes;
   for (const NodeId id : cluster.nodes.ids()) {
-    const KubeNode& node = cluster.nodes[id];
+    const kube::KubeNode& node = cluster.nodes[id];
     if (node.pool == pool && (named.empty() || std::ranges::count(named, node.name) > 0))
       waiting_.push_back(id);
   }
@@ -90,7 +96,8 @@ void Rollout::set_status(RefreshStatus status, EventId cause) {
       total_ == 0 ? 100 : 100.0 * static_cast<double>(done_) / static_cast<double>(total_);
   last_event_ = cluster_.world.journal.record(RefreshChanged{id_, status, 0, percent}, cause);
   if (status == RefreshStatus::kFailed)
-    warn_of_failed_refresh(cluster_.world, pool_.group().spec, advice_on(present(failure_).cause));
+    fleet::warn_of_failed_refresh(cluster_.world, pool_.group().spec,
+                                  advice_on(present(failure_).cause));
 }
 
 void Rollout::fail(RolloutFailure::Cause cause, NodeId id) {
@@ -106,7 +113,7 @@ void Rollout::fail(RolloutFailure::Cause cause, NodeId id) {
 
 void Rollout::warn_if_stalled() const {
   const auto warn = [&](std::string_view why) {
-    warn_of_stalled_refresh(cluster_.world, pool_.group().spec, status_since_, why);
+    fleet::warn_of_stalled_refresh(cluster_.world, pool_.group().spec, status_since_, why);
   };
   if (pause_ == RolloutBlocker::kPausedByPolicy) {
     warn("its `pause_policy` waits for an operator. Add a `resume_refresh`");
@@ -148,7 +155,7 @@ std::optional<Refusal> Rollout::cancel(EventId cause) {
 
 /// Nodes that are about to go must not use up the small first batches.
 bool Rollout::awaits_scale_in() const {
-  const Group& group = pool_.group();
+  const fleet::Group& group = pool_.group();
   return group.fleet.stable_size() > pool_.size() &&
          !group.processes.is_suspended(Process::kTerminate) &&
          std::ranges::any_of(
@@ -341,7 +348,7 @@ void Rollout::start_removing_surge() {
   if (missing > 0) pool_.resize(pool_.size() - missing, last_event_);
   const std::vector<NodeId>& ids = cluster_.nodes.ids();
   for (auto id = ids.rbegin(); id != ids.rend() && std::ssize(jobs_) < surge - missing; ++id) {
-    const KubeNode& node = cluster_.nodes[*id];
+    const kube::KubeNode& node = cluster_.nodes[*id];
     if (node.pool == id_ && !node.is_locked && cluster_.is_removable(*id)) add_job(*id, true);
   }
 }
@@ -372,4 +379,4 @@ void Rollout::advance(std::optional<GroupId> ahead) {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

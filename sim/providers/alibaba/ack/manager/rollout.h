@@ -6,7 +6,7 @@
 #include "sim/kube/rollout_wait.h"
 #include "sim/providers/alibaba/ack/pool_settings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// What a rollout does to each node.
 enum class NodeWork : std::uint8_t { kInPlace, kReplaceDisk, kReboot };
@@ -27,7 +27,8 @@ struct RolloutPlan {
 /// POOL-21). To the metrics and the log it is a refresh.
 class Rollout {
  public:
-  Rollout(ClusterState& cluster, Wakeups& wakeups, GroupId pool, RolloutPlan plan, EventId cause);
+  Rollout(kube::ClusterState& cluster, kube::Wakeups& wakeups, GroupId pool, RolloutPlan plan,
+          EventId cause);
 
   GroupId pool() const { return id_; }
   const RolloutPlan& plan() const { return plan_; }
@@ -41,8 +42,8 @@ class Rollout {
   /// Does all that can be done now. It starts no batch while the pool `ahead` has the turn.
   void advance(std::optional<GroupId> ahead);
   /// What keeps `advance` from doing more.
-  std::vector<RolloutWait> waits(std::optional<GroupId> ahead) const;
-  const std::optional<RolloutFailure>& failure() const { return failure_; }
+  std::vector<kube::RolloutWait> waits(std::optional<GroupId> ahead) const;
+  const std::optional<kube::RolloutFailure>& failure() const { return failure_; }
 
   std::optional<Refusal> suspend(EventId cause);
   std::optional<Refusal> resume(EventId cause);
@@ -53,7 +54,7 @@ class Rollout {
  private:
   /// One node of the batch, or of the surge that is being taken back.
   struct Job {
-    NodeId node;
+    kube::NodeId node;
     bool is_draining;
     /// When the drain is given up, or the work ends.
     Time due;
@@ -61,41 +62,41 @@ class Rollout {
 
   // The checks before a batch, in the order in which they are made.
   /// For its operator, its turn, its pool's scale-in, its interval and its window.
-  RolloutWait wait_for_schedule(std::optional<GroupId> ahead) const;
-  RolloutWait wait_for_surge() const;
-  RolloutBlocker blocker_of(NodeId waiting) const;
+  kube::RolloutWait wait_for_schedule(std::optional<GroupId> ahead) const;
+  kube::RolloutWait wait_for_surge() const;
+  kube::RolloutBlocker blocker_of(kube::NodeId waiting) const;
   /// Why a job is not over.
-  RolloutWait wait_of(const Job& job) const;
+  kube::RolloutWait wait_of(const Job& job) const;
   bool awaits_scale_in() const;
 
   void set_status(RefreshStatus status, EventId cause);
-  bool pause(RolloutBlocker by, EventId cause);
+  bool pause(kube::RolloutBlocker by, EventId cause);
   void try_to_start_batch(std::optional<GroupId> ahead);
   void start_batch();
-  void add_job(NodeId id, bool drains);
+  void add_job(kube::NodeId id, bool drains);
   void begin_work(Job& job);
   /// True once the job is over.
   bool advance(Job& job);
-  void finish_work(NodeId id);
+  void finish_work(kube::NodeId id);
   /// After this it starts no further batch.
-  void fail(RolloutFailure::Cause cause, NodeId id);
+  void fail(kube::RolloutFailure::Cause cause, kube::NodeId id);
   void end_batch();
   void start_removing_surge();
   bool has_nodes_left();
 
-  ClusterState& cluster_;
-  Wakeups& wakeups_;
+  kube::ClusterState& cluster_;
+  kube::Wakeups& wakeups_;
   GroupId id_;
-  NodePool& pool_;
+  kube::NodePool& pool_;
   RolloutPlan plan_;
 
   RefreshStatus status_ = RefreshStatus::kPending;
   Time status_since_;
   /// The status that it will end in. Set once no further batch will start.
   std::optional<RefreshStatus> ending_;
-  std::optional<RolloutFailure> failure_;
+  std::optional<kube::RolloutFailure> failure_;
   /// Who has paused it until an operator resumes it, or `kNone`.
-  RolloutBlocker pause_ = RolloutBlocker::kNone;
+  kube::RolloutBlocker pause_ = kube::RolloutBlocker::kNone;
   bool has_begun_ = false;
   int surge_ = 0;
   bool is_removing_surge_ = false;
@@ -104,11 +105,11 @@ class Rollout {
   int batches_ = 0;
 
   /// The nodes that have not had their turn, oldest first.
-  std::deque<NodeId> waiting_;
+  std::deque<kube::NodeId> waiting_;
   std::size_t total_ = 0;
   std::size_t done_ = 0;
   std::vector<Job> jobs_;
   EventId last_event_ = kNoEvent;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -5,15 +5,15 @@
 
 #include "sim/providers/alibaba/assumptions.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
-std::optional<Move> plan_move(const Group& group, const Table<ZoneId, int>& counts) {
+std::optional<Move> plan_move(const fleet::Group& group, const Table<ZoneId, int>& counts) {
   const auto fullness = [&](ZoneId zone) {
     const auto place = std::ranges::find(group.zones(), zone) - group.zones().begin();
     return std::tuple(group.is_draining(zone), counts[zone], -place);
   };
   std::optional<ZoneId> from;
-  for (const Cohort& cohort : group.fleet.cohorts()) {
+  for (const fleet::Cohort& cohort : group.fleet.cohorts()) {
     if (cohort.candidates == 0) continue;
     if (!from || fullness(cohort.labels.zone) > fullness(*from)) from = cohort.labels.zone;
   }
@@ -31,4 +31,4 @@ std::optional<Move> plan_move(const Group& group, const Table<ZoneId, int>& coun
   return Move{*from, to};
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -4,7 +4,7 @@
 
 #include "sim/fleet/group.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// No activity that rebalances or returns to spot replaces more instances than this.
 inline constexpr int kMovesPerActivityMax = 20;
@@ -18,6 +18,6 @@ struct Move {
 };
 
 /// The next move from the fullest zone to the emptiest; none once `counts` are even enough.
-std::optional<Move> plan_move(const Group& group, const Table<ZoneId, int>& counts);
+std::optional<Move> plan_move(const fleet::Group& group, const Table<ZoneId, int>& counts);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -9,7 +9,12 @@
 #include "sim/providers/alibaba/refusals.h"
 #include "sim/providers/alibaba/settings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using fleet::Blocker;
+using fleet::Due;
+using fleet::Fleet;
+using fleet::MemberId;
 
 using Target = RefreshRequest::Target;
 
@@ -31,8 +36,8 @@ std::optional<Refusal> Refresh::check_preconditions(const RefreshRequest& reques
   return std::nullopt;
 }
 
-std::optional<LaunchSourceId> Refresh::resolve_target(const RefreshRequest& request) {
-  LaunchSources& sources = group_.sources;
+std::optional<fleet::LaunchSourceId> Refresh::resolve_target(const RefreshRequest& request) {
+  fleet::LaunchSources& sources = group_.sources;
   switch (request.target) {
     case Target::kConfiguration:
       return sources.named(request.configuration, group_.now());
@@ -41,7 +46,7 @@ std::optional<LaunchSourceId> Refresh::resolve_target(const RefreshRequest& requ
                                    group_.now());
     case Target::kImage:
     case Target::kContainers: {
-      const LaunchSourceId copy = sources.copy_of(present(group_.active_source()));
+      const fleet::LaunchSourceId copy = sources.copy_of(present(group_.active_source()));
       if (request.image) sources.edit(copy).configuration.image = *request.image;
       return copy;
     }
@@ -51,8 +56,8 @@ std::optional<LaunchSourceId> Refresh::resolve_target(const RefreshRequest& requ
   return group_.active_source();
 }
 
-bool Refresh::matches(const Cohort& cohort, const RefreshRequest& request,
-                      const LaunchSource& target) {
+bool Refresh::matches(const fleet::Cohort& cohort, const RefreshRequest& request,
+                      const fleet::LaunchSource& target) {
   if (!request.skip_matching || cohort.attached || request.target == Target::kContainers) {
     return false;
   }
@@ -65,7 +70,7 @@ bool Refresh::matches(const Cohort& cohort, const RefreshRequest& request,
 
 std::optional<Refusal> Refresh::start(const RefreshRequest& request, EventId cause) {
   if (const std::optional<Refusal> refusal = check_preconditions(request)) return refusal;
-  const std::optional<LaunchSourceId> target = resolve_target(request);
+  const std::optional<fleet::LaunchSourceId> target = resolve_target(request);
   if (!target) return refusal::kNoSuchVersion;
 
   const Fleet& fleet = group_.fleet;
@@ -197,7 +202,7 @@ Blocker Refresh::operator_blocker() const {
                                        : Blocker::kDisabled;
 }
 
-Wait Refresh::wait() const {
+fleet::Wait Refresh::wait() const {
   if (!is_running()) return {};
   if (status_ == RefreshStatus::kPaused) return {Blocker::kPausedByOperator};
   if (status_ == RefreshStatus::kCheckpointPause) {
@@ -227,13 +232,13 @@ bool Refresh::has_candidates() {
 }
 
 Refresh::Serving Refresh::serving_as_checked() const {
-  const Tally& tally = group_.fleet.tally();
+  const fleet::Tally& tally = group_.fleet.tally();
   Serving serving{tally.in_service, tally.refreshed_in_service};
-  const UnhealthyMembers& unhealthy = lifecycle_.unhealthy;
-  unhealthy.for_each_detectable([&](MemberId id, const Member& member) {
+  const fleet::UnhealthyMembers& unhealthy = lifecycle_.unhealthy;
+  unhealthy.for_each_detectable([&](MemberId id, const fleet::Member& member) {
     if (!is_serving(member.state) || !unhealthy.is_visible(member)) return;
     const Profile& labels = group_.fleet.cohort_of(id).labels;
-    if (member.role != Role::kOutgoing) serving.all -= labels.weight;
+    if (member.role != fleet::Role::kOutgoing) serving.all -= labels.weight;
     if (labels.refreshed) serving.fresh -= labels.weight;
   });
   return serving;
@@ -242,7 +247,7 @@ Refresh::Serving Refresh::serving_as_checked() const {
 std::optional<int> Refresh::quota() const {
   // The last checkpoint is 100: it limits nothing, and is met when no candidate is left.
   if (next_checkpoint_ + 1 >= request_->checkpoints.size()) return std::nullopt;
-  return checkpoint_need(group_.capacity(), request_->checkpoints[next_checkpoint_]) -
+  return fleet::checkpoint_need(group_.capacity(), request_->checkpoints[next_checkpoint_]) -
          serving_as_checked().fresh;
 }
 
@@ -288,8 +293,8 @@ bool Refresh::is_group_at_rest() const {
     return false;
   }
   bool awaits_health_check = false;
-  const UnhealthyMembers& unhealthy = lifecycle_.unhealthy;
-  unhealthy.for_each_detectable([&](MemberId, const Member& member) {
+  const fleet::UnhealthyMembers& unhealthy = lifecycle_.unhealthy;
+  unhealthy.for_each_detectable([&](MemberId, const fleet::Member& member) {
     if (member.state == State::kInService && unhealthy.is_visible(member))
       awaits_health_check = true;
   });
@@ -298,13 +303,13 @@ bool Refresh::is_group_at_rest() const {
 
 Refresh::BatchPlan Refresh::plan_next_batch() const {
   const Fleet& fleet = group_.fleet;
-  const RefreshView view{.capacity = group_.capacity(),
-                         .max_size = group_.settings().max_size,
-                         .committed = ceiling_.count_when_filled(),
-                         .serving = serving_as_checked().all};
-  const HealthyBounds bounds =
-      healthy_bounds(view.capacity, request_->min_healthy_percent, request_->max_healthy_percent);
-  const BatchRoom room = batch_room(view, bounds, group_.assume);
+  const fleet::RefreshView view{.capacity = group_.capacity(),
+                                .max_size = group_.settings().max_size,
+                                .committed = ceiling_.count_when_filled(),
+                                .serving = serving_as_checked().all};
+  const fleet::HealthyBounds bounds = fleet::healthy_bounds(
+      view.capacity, request_->min_healthy_percent, request_->max_healthy_percent);
+  const fleet::BatchRoom room = fleet::batch_room(view, bounds, group_.assume);
   BatchPlan plan{
       .olds = next_candidates(std::min(room.surge + room.dip, quota().value_or(kUnlimited))),
       .above_floor = view.serving - bounds.floor};
@@ -313,12 +318,12 @@ Refresh::BatchPlan Refresh::plan_next_batch() const {
   std::vector<int> weights(plan.olds.size());
   std::ranges::transform(plan.olds, weights.begin(),
                          [&](MemberId id) { return fleet.weight_of(id); });
-  const LaunchWeights launched = ceiling_.launch_weights();
-  plan.leaves_at_once = plan_batch(weights, room, launched);
+  const fleet::LaunchWeights launched = ceiling_.launch_weights();
+  plan.leaves_at_once = fleet::plan_batch(weights, room, launched);
   if (plan.leaves_at_once.empty()) {
     // REF-32: if waiting cannot make room, one instance goes alone, or none ever could.
     const bool is_at_rest = is_group_at_rest();
-    if (!is_at_rest || !may_reach(view.committed + 1, view.max_size, group_.assume)) {
+    if (!is_at_rest || !fleet::may_reach(view.committed + 1, view.max_size, group_.assume)) {
       const bool is_capped = is_at_rest || room.ceiling < bounds.ceiling;
       return {.wait = {.blocker = is_capped ? Blocker::kNoRoomUnderMaxSize
                                             : Blocker::kNoRoomInHealthyPercentages,
@@ -354,9 +359,9 @@ void Refresh::start_batch(const BatchPlan& plan) {
   for (std::size_t index = 0; index < plan.olds.size(); ++index) {
     const MemberId old = plan.olds[index];
     if (plan.leaves_at_once[index]) {
-      batch_.add(old, Batch::Timing::kAtOnce, group_.fleet.weight_of(old));
+      batch_.add(old, fleet::Batch::Timing::kAtOnce, group_.fleet.weight_of(old));
     } else {
-      above_floor -= batch_.add(old, Batch::Timing::kWhenReady, above_floor);
+      above_floor -= batch_.add(old, fleet::Batch::Timing::kWhenReady, above_floor);
     }
   }
   // An instance that a hook may send back makes room only once the hook has let it go.
@@ -368,15 +373,15 @@ int Refresh::room_to_launch() const {
   int limit = ceiling_.limit();
   const int max_size = group_.settings().max_size;
   const bool goes_alone = ceiling_.has_least_surge();
-  if (!goes_alone && !may_reach(limit, max_size, group_.assume)) limit = max_size;
+  if (!goes_alone && !fleet::may_reach(limit, max_size, group_.assume)) limit = max_size;
   return ceiling_.launch_weights().sure_to_fit(limit - ceiling_.count_when_filled());
 }
 
 void Refresh::launch_missing(int most) {
   last_attempt_ = group_.now();
   if (std::min(batch_.missing(), most) == 0) return;
-  const ActivityId activity =
-      group_.activities.begin({.kind = Reason::kRefresh, .overlap = Overlap::kFree}, last_event_);
+  const fleet::ActivityId activity = group_.activities.begin(
+      {.kind = Reason::kRefresh, .overlap = fleet::Overlap::kFree}, last_event_);
   batch_.launch({.source = group_.launch_source(), .instances_max = kInstancesPerActivityMax},
                 activity, most);
   group_.activities.release(activity);
@@ -416,7 +421,7 @@ bool Refresh::is_out_of_time() const {
 void Refresh::fail() {
   const bool is_overdue =
       group_.now() - clock_started_ >= group_.assume.peek(OwnAssumption::kMaxDuration);
-  warn_of_failed_refresh(
+  fleet::warn_of_failed_refresh(
       group_.world, group_.spec,
       is_overdue
           ? "it outlasted `assumptions.max_duration`. Shorten its pauses, or see with `explain` "
@@ -440,7 +445,8 @@ void Refresh::warn_if_stalled() const {
     why =
         "the group is disabled, or its scaling is suspended. Add an `enable` or a `resume_process`";
   }
-  warn_of_stalled_refresh(group_.world, group_.spec, std::max(reported_at_, next_batch_at_), why);
+  fleet::warn_of_stalled_refresh(group_.world, group_.spec, std::max(reported_at_, next_batch_at_),
+                                 why);
 }
 
 void Refresh::succeed() {
@@ -454,7 +460,8 @@ void Refresh::succeed() {
     settings.template_overrides = request_->overrides;
   } else if (request_->target != Target::kActive) {
     const Configuration& target = group_.sources[target_].configuration;
-    LaunchSource& original = group_.sources.edit(group_.sources.named(target.id, group_.now()));
+    fleet::LaunchSource& original =
+        group_.sources.edit(group_.sources.named(target.id, group_.now()));
     original.configuration.image = target.image;
     original.refreshed = true;
   }
@@ -487,4 +494,4 @@ void Refresh::wake_at(Time time) {
                                                   &group_.changed);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

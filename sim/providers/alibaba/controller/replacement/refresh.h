@@ -6,12 +6,12 @@
 #include "sim/fleet/replacement/batch.h"
 #include "sim/providers/alibaba/controller/ceiling.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// A group's latest instance refresh, as a state machine over `RefreshStatus`.
 class Refresh {
  public:
-  Refresh(Group& group, Lifecycle& lifecycle, Ceiling& ceiling)
+  Refresh(fleet::Group& group, fleet::Lifecycle& lifecycle, Ceiling& ceiling)
       : group_(group), lifecycle_(lifecycle), batch_(group, lifecycle), ceiling_(ceiling) {}
 
   std::optional<Refusal> start(const RefreshRequest& request, EventId cause);
@@ -26,18 +26,18 @@ class Refresh {
   /// Does whatever is due. Calling it again with nothing new does nothing.
   void advance();
   /// When failed launches or removals should be tried again.
-  Due retry_due() const;
+  fleet::Due retry_due() const;
   void retry();
   /// Why it starts no batch now.
-  Wait wait() const;
+  fleet::Wait wait() const;
   /// For the end of the run.
   void warn_if_stalled() const;
 
  private:
   /// The next batch or, if `olds` is empty, why there is none.
   struct BatchPlan {
-    Wait wait;
-    std::vector<MemberId> olds;
+    fleet::Wait wait;
+    std::vector<fleet::MemberId> olds;
     std::vector<bool> leaves_at_once;
     /// How much may stop serving before the floor is reached.
     int above_floor = 0;
@@ -50,10 +50,10 @@ class Refresh {
   };
 
   std::optional<Refusal> check_preconditions(const RefreshRequest& request) const;
-  std::optional<LaunchSourceId> resolve_target(const RefreshRequest& request);
-  static bool matches(const Cohort& cohort, const RefreshRequest& request,
-                      const LaunchSource& target);
-  bool is_exempt(MemberId id) const;
+  std::optional<fleet::LaunchSourceId> resolve_target(const RefreshRequest& request);
+  static bool matches(const fleet::Cohort& cohort, const RefreshRequest& request,
+                      const fleet::LaunchSource& target);
+  bool is_exempt(fleet::MemberId id) const;
   bool may_be_stopped() const;
   Serving serving_as_checked() const;
 
@@ -66,12 +66,12 @@ class Refresh {
   int pass_checkpoints();
   void pause_at(int checkpoint);
   /// What keeps it from launching and removing, whatever room there is.
-  Blocker operator_blocker() const;
+  fleet::Blocker operator_blocker() const;
   BatchPlan plan_next_batch() const;
   void start_batch(const BatchPlan& plan);
   /// The oldest candidates, up to `capacity`. The first is among them however heavy it is.
-  std::vector<MemberId> next_candidates(int capacity) const;
-  void strike_off(std::span<const MemberId> taken);
+  std::vector<fleet::MemberId> next_candidates(int capacity) const;
+  void strike_off(std::span<const fleet::MemberId> taken);
   /// Whether nothing is under way that would give a batch more room.
   bool is_group_at_rest() const;
   /// The capacity that may be launched for the open batch without passing the ceiling.
@@ -85,18 +85,18 @@ class Refresh {
   void set_status(RefreshStatus status, EventId cause, int checkpoint = 0);
   void wake_at(Time time);
 
-  Group& group_;
-  Lifecycle& lifecycle_;
-  Batch batch_;
+  fleet::Group& group_;
+  fleet::Lifecycle& lifecycle_;
+  fleet::Batch batch_;
   Ceiling& ceiling_;
 
   std::optional<RefreshRequest> request_;
   RefreshStatus status_ = RefreshStatus::kPending;
-  LaunchSourceId target_{};
+  fleet::LaunchSourceId target_{};
   EventId last_event_ = kNoEvent;
   int launches_before_ = 0;
   Time clock_started_{};
-  std::vector<MemberId> candidates_;  // The oldest is last.
+  std::vector<fleet::MemberId> candidates_;  // The oldest is last.
   std::size_t next_checkpoint_ = 0;
   Time pause_ends_{};
   Time next_batch_at_{};
@@ -109,4 +109,4 @@ class Refresh {
   bool winding_down_ = false;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -9,7 +9,14 @@
 #include "sim/providers/alibaba/refusals.h"
 #include "sim/providers/alibaba/settings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using fleet::Batch;
+using fleet::Blocker;
+using fleet::Due;
+using fleet::LaunchOrder;
+using fleet::MemberId;
+using fleet::Overlap;
 
 // ---- What the four have in common
 
@@ -61,7 +68,7 @@ void Replacements::advance() {
 }
 
 bool Replacements::start_next_wave() {
-  const Activity activity = group_.activities[activity_];
+  const fleet::Activity activity = group_.activities[activity_];
   const bool rebalancing = activity.kind == Reason::kRebalance;
   const bool has_more =
       rebalancing ? plan_move(group_, group_.fleet.tally().by_zone).has_value()
@@ -94,7 +101,7 @@ Blocker Replacements::wave_blocker() const {
 }
 
 bool Replacements::is_short() const {
-  const Tally& tally = group_.fleet.tally();
+  const fleet::Tally& tally = group_.fleet.tally();
   return tally.created() + tally.attached < group_.least_wanted();
 }
 
@@ -154,7 +161,7 @@ void Replacements::start_rebalance_wave() {
     const std::optional<Move> move = plan_move(group_, counts);
     if (!move || !ceiling_.admits_replacement()) break;
     const MemberId old =
-        present(RemovalOrder(group_, removal_)
+        present(fleet::RemovalOrder(group_, removal_)
                     .next({.final_size = group_.capacity(), .zones = zone_bit(move->from)}));
     const int weight = group_.fleet.weight_of(old);
     counts[move->from] -= weight;
@@ -201,8 +208,8 @@ void Replacements::on_spot_notice(MemberId member, EventId notice) {
 Due Replacements::remedy_due() const {
   std::erase_if(notices_, [&](const auto& notice) {
     if (!group_.fleet.contains(notice.first)) return true;
-    const Member& member = group_.fleet[notice.first];
-    return !member.under_notice || member.health == Health::kReclaimed ||
+    const fleet::Member& member = group_.fleet[notice.first];
+    return !member.under_notice || member.health == fleet::Health::kReclaimed ||
            !is_committed(member.state);
   });
   const bool has_work =
@@ -214,7 +221,7 @@ Due Replacements::remedy_due() const {
 }
 
 bool Replacements::can_remedy(MemberId id) const {
-  return group_.fleet[id].role == Role::kRegular && is_serving(group_.fleet[id].state);
+  return group_.fleet[id].role == fleet::Role::kRegular && is_serving(group_.fleet[id].state);
 }
 
 void Replacements::remedy() {
@@ -240,12 +247,13 @@ void Replacements::remedy() {
 int Replacements::surplus_on_demand() const {
   const SpotMix mix(group_, group_.launch_configuration());
   if (!mix.splits()) return 0;
-  const Tally& tally = group_.fleet.tally();
+  const fleet::Tally& tally = group_.fleet.tally();
   const int surplus = tally.created(Market::kOnDemand) - mix.on_demand_of(tally.created());
-  const bool any_fits = std::ranges::any_of(group_.fleet.cohorts(), [&](const Cohort& cohort) {
-    return cohort.candidates > 0 && !cohort.attached && cohort.labels.weight <= surplus &&
-           cohort.labels.market == Market::kOnDemand;
-  });
+  const bool any_fits =
+      std::ranges::any_of(group_.fleet.cohorts(), [&](const fleet::Cohort& cohort) {
+        return cohort.candidates > 0 && !cohort.attached && cohort.labels.weight <= surplus &&
+               cohort.labels.market == Market::kOnDemand;
+      });
   return any_fits ? surplus : 0;
 }
 
@@ -268,7 +276,7 @@ ZoneSet Replacements::zones_open_to_spot() const {
 }
 
 std::optional<MemberId> Replacements::next_for_spot(int surplus) const {
-  return RemovalOrder(group_, removal_)
+  return fleet::RemovalOrder(group_, removal_)
       .next({.final_size = group_.capacity(),
              .weight_max = surplus,
              .zones = zones_open_to_spot(),
@@ -312,10 +320,10 @@ void Replacements::start_spot_return_wave() {
 // ---- Maximum lifetime
 
 std::optional<MemberId> Replacements::oldest_created() const {
-  const Fleet& fleet = group_.fleet;
+  const fleet::Fleet& fleet = group_.fleet;
   const auto age = [&](MemberId id) { return std::pair(fleet[id].joined, fleet[id].ordinal); };
   std::optional<MemberId> oldest;
-  for (const Cohort& cohort : fleet.cohorts()) {
+  for (const fleet::Cohort& cohort : fleet.cohorts()) {
     if (cohort.candidates == 0 || cohort.attached) continue;
     MemberId id = cohort.oldest;
     while (!fleet[id].is_candidate()) id = fleet[id].newer;
@@ -343,7 +351,7 @@ std::optional<MemberId> Replacements::oldest_expired() const {
 
 void Replacements::replace_expired() {
   begin(Reason::kLifetime, kNoEvent);
-  Fleet& fleet = group_.fleet;
+  fleet::Fleet& fleet = group_.fleet;
   const int size = fleet.tally().created();
   const Batch::Timing timing =
       group_.assume.is(OwnAssumption::kLifetimeOrder, LifetimeOrder::kRemoveFirst)
@@ -354,9 +362,9 @@ void Replacements::replace_expired() {
     const std::optional<MemberId> old = oldest_expired();
     if (!old) break;
     leavers.push_back({*old, timing});
-    fleet.set_role(*old, Role::kOutgoing);  // So that the next oldest comes up.
+    fleet.set_role(*old, fleet::Role::kOutgoing);  // So that the next oldest comes up.
   }
-  for (const Leaver& leaver : leavers) fleet.set_role(leaver.id, Role::kRegular);
+  for (const Leaver& leaver : leavers) fleet.set_role(leaver.id, fleet::Role::kRegular);
   replace(leavers, {});
 
   // A heavier replacement stands in for several, or the group would grow with each swap.
@@ -367,4 +375,4 @@ void Replacements::replace_expired() {
   advance();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -5,13 +5,13 @@
 #include "sim/providers/alibaba/controller/ceiling.h"
 #include "sim/providers/alibaba/settings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 /// The exclusive activities that exchange instances without changing the size: rebalancing, spot
 /// remedy, the way back to spot, and the maximum lifetime. At most one runs at a time.
-class Replacements final : private SpotNoticeListener {
+class Replacements final : private fleet::SpotNoticeListener {
  public:
-  Replacements(Group& group, Lifecycle& lifecycle, const RemovalRules& removal,
+  Replacements(fleet::Group& group, fleet::Lifecycle& lifecycle, const fleet::RemovalRules& removal,
                const Ceiling& ceiling)
       : group_(group),
         lifecycle_(lifecycle),
@@ -29,19 +29,19 @@ class Replacements final : private SpotNoticeListener {
            group_.settings().max_lifetime != kNever || waiting_rebalance_;
   }
   /// A rebalance that was asked for waits while a refresh's ceiling leaves it no room.
-  Due waiting_rebalance_due() const;
+  fleet::Due waiting_rebalance_due() const;
   bool has_waiting_rebalance() const { return waiting_rebalance_.has_value(); }
   void resume_rebalance();
-  Due auto_rebalance_due() const;
+  fleet::Due auto_rebalance_due() const;
   void auto_rebalance();
-  Due remedy_due() const;
+  fleet::Due remedy_due() const;
   void remedy();
   /// A notice is acted on at once, not at the next check.
   bool has_fresh_notice() const { return has_fresh_notice_; }
   bool take_fresh_notice() { return std::exchange(has_fresh_notice_, false); }
-  Due spot_return_due() const;
+  fleet::Due spot_return_due() const;
   void return_to_spot();
-  Due expiry_due() const;
+  fleet::Due expiry_due() const;
   void replace_expired();
 
   bool is_running() const { return batch_.is_open(); }
@@ -52,8 +52,8 @@ class Replacements final : private SpotNoticeListener {
 
  private:
   struct Leaver {
-    MemberId id;
-    Batch::Timing timing;
+    fleet::MemberId id;
+    fleet::Batch::Timing timing;
   };
 
   struct Rebalance {
@@ -63,37 +63,37 @@ class Replacements final : private SpotNoticeListener {
 
   void begin(Reason kind, EventId cause);
   void begin_rebalance(const Rebalance& rebalance);
-  void launch(LaunchOrder order);
-  void replace(std::span<const Leaver> leavers, LaunchOrder order);
+  void launch(fleet::LaunchOrder order);
+  void replace(std::span<const Leaver> leavers, fleet::LaunchOrder order);
   bool start_next_wave();
   void start_rebalance_wave();
   void start_spot_return_wave();
-  void on_spot_notice(MemberId member, EventId notice) override;
+  void on_spot_notice(fleet::MemberId member, EventId notice) override;
   bool has_remedy() const;
-  bool can_remedy(MemberId id) const;
+  bool can_remedy(fleet::MemberId id) const;
   int wave_room() const;
   int surplus_on_demand() const;
   ZoneSet zones_open_to_spot() const;
-  std::optional<MemberId> next_for_spot(int surplus) const;
+  std::optional<fleet::MemberId> next_for_spot(int surplus) const;
   /// What keeps a wave of replacements from starting, other than a refresh's ceiling.
-  Blocker wave_blocker() const;
+  fleet::Blocker wave_blocker() const;
   bool is_short() const;
   std::optional<Refusal> refuse_rebalance() const;
-  std::optional<MemberId> oldest_created() const;
-  std::optional<MemberId> oldest_expired() const;
+  std::optional<fleet::MemberId> oldest_created() const;
+  std::optional<fleet::MemberId> oldest_expired() const;
 
-  Group& group_;
-  Lifecycle& lifecycle_;
-  const RemovalRules& removal_;
+  fleet::Group& group_;
+  fleet::Lifecycle& lifecycle_;
+  const fleet::RemovalRules& removal_;
   const Ceiling& ceiling_;
-  Batch batch_;
+  fleet::Batch batch_;
   /// Members that have had a spot notice while remedy was on, each with its notice. Those that have
   /// gone since are dropped when the list is next read.
-  mutable std::vector<std::pair<MemberId, EventId>> notices_;
+  mutable std::vector<std::pair<fleet::MemberId, EventId>> notices_;
   bool has_fresh_notice_ = false;
   std::optional<Rebalance> waiting_rebalance_;
-  ActivityId activity_{};
+  fleet::ActivityId activity_{};
   int moves_left_ = 0;
 };
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -5,7 +5,12 @@
 
 #include "sim/providers/alibaba/import/kinds.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using import::kRuleKind;
+using import::kSubnetKind;
+using import::kTemplateKind;
+
 namespace {
 
 /// The Terraform provider and the API add these to every resource.
@@ -34,17 +39,18 @@ constexpr std::string_view kApiGuestSettings =
     "SecurityContextSysCtls SlsEnable Volumes GpuDriverVersion Stdin StdinOnce Tty "
     "SecurityContextCapabilityAdds SecurityContextReadOnlyRootFilesystem SecurityContextRunAsUser";
 
-Names unreported_response_fields() {
-  Names fields;
+input::Names unreported_response_fields() {
+  input::Names fields;
   for (const std::string_view list : {kApiIdentities, kApiStatusFields, kApiGuestSettings})
-    std::ranges::copy(split(list, ' '), std::back_inserter(fields));
+    std::ranges::copy(input::split(list, ' '), std::back_inserter(fields));
   return fields;
 }
 
 /// The Terraform provider stores some ids as `GROUP:ID`.
-std::string without_group_prefix(const Resource& resource) {
-  const bool has_prefix = is_any_of(resource.kind, kRefreshKind, kRuleKind, kConfigurationKind) &&
-                          resource.id.starts_with("asg-");
+std::string without_group_prefix(const import::Resource& resource) {
+  const bool has_prefix =
+      is_any_of(resource.kind, import::kRefreshKind, kRuleKind, kConfigurationKind) &&
+      resource.id.starts_with("asg-");
   return has_prefix ? resource.id.substr(resource.id.find(':') + 1) : resource.id;
 }
 
@@ -55,18 +61,19 @@ std::string id_in_ari(std::string link) {
 }
 
 /// Deleting its resource does not stop a refresh.
-bool is_open_refresh(const Resource& resource) {
-  return resource.kind == kRefreshKind && is_open_status(text_at(resource.values, "status"));
+bool is_open_refresh(const import::Resource& resource) {
+  return resource.kind == import::kRefreshKind &&
+         is_open_status(import::text_at(resource.values, "status"));
 }
 
 bool is_size_or_status(std::string_view argument) {
-  return argument.starts_with("desired") || is_among(argument, {"active", "status"});
+  return argument.starts_with("desired") || import::is_among(argument, {"active", "status"});
 }
 
 }  // namespace
 
-const ResourceSchema& alicloud_schema() {
-  static const ResourceSchema schema{
+const import::ResourceSchema& alicloud_schema() {
+  static const import::ResourceSchema schema{
       .package = "alicloud",
       .types =
           {
@@ -74,24 +81,24 @@ const ResourceSchema& alicloud_schema() {
               {"subnet", kSubnetKind},
               {"vpc_switch", kSubnetKind},
               {"vpc_subnet", kSubnetKind},
-              {"ess_scaling_group", kGroupKind},
+              {"ess_scaling_group", import::kGroupKind},
               {"ess_scaling_configuration", kConfigurationKind},
               {"ess_eci_scaling_configuration", kContainerConfigurationKind},
               {"launch_template", kTemplateKind},
               {"ecs_launch_template", kTemplateKind},
               {"ecs_ecs_launch_template", kTemplateKind},
               {"ess_scaling_rule", kRuleKind},
-              {"ess_alarm", kAlarmKind},
-              {"ess_scheduled_task", kScheduleKind},
-              {"ess_schedule", kScheduleKind},
-              {"ess_lifecycle_hook", kHookKind},
-              {"ess_instance_refresh", kRefreshKind},
+              {"ess_alarm", import::kAlarmKind},
+              {"ess_scheduled_task", import::kScheduleKind},
+              {"ess_schedule", import::kScheduleKind},
+              {"ess_lifecycle_hook", import::kHookKind},
+              {"ess_instance_refresh", import::kRefreshKind},
               {"ess_server_group_attachment", kServerGroupKind},
               {"ess_alb_server_group_attachment", kServerGroupKind},
               {"ess_scalinggroup_vserver_groups", kServerGroupKind},
               {"ess_suspend_process", kSuspensionKind},
-              {"cs_kubernetes_node_pool", kNodePoolKind},
-              {"cs_node_pool", kNodePoolKind},
+              {"cs_kubernetes_node_pool", import::kNodePoolKind},
+              {"cs_node_pool", import::kNodePoolKind},
               {"cs_autoscaling_config", kAutoscalerKind},
               {"cs_managed_kubernetes", kClusterKind},
           },
@@ -99,7 +106,7 @@ const ResourceSchema& alicloud_schema() {
       .group_argument = "scaling_group_id",
       .links =
           {
-              {.argument = "scaling_group_id", .target = kGroupKind},
+              {.argument = "scaling_group_id", .target = import::kGroupKind},
               {.argument = "vswitch_ids",
                .target = kSubnetKind,
                .is_list = true,
@@ -115,7 +122,7 @@ const ResourceSchema& alicloud_schema() {
       .node_pool_size_argument = "desired_size",
       .latest_version_argument = "latest_version_number",
       .idle_values = {"None", "default", "Terminate", "PostPaid"},
-      .unreported_fields = split(kBookkeeping, ' '),
+      .unreported_fields = input::split(kBookkeeping, ' '),
       .unreported_response_fields = unreported_response_fields(),
       .service_id = without_group_prefix,
       .linked_id = id_in_ari,
@@ -126,7 +133,8 @@ const ResourceSchema& alicloud_schema() {
 }
 
 bool is_open_status(std::string_view status) {
-  return status.empty() || is_among(status, {"Pending", "InProgress", "Paused", "CheckpointPause"});
+  return status.empty() ||
+         import::is_among(status, {"Pending", "InProgress", "Paused", "CheckpointPause"});
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

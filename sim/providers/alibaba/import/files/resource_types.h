@@ -2,11 +2,11 @@
 
 #include "sim/import/inventory/resource_schema.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
-const ResourceSchema& alicloud_schema();
+const import::ResourceSchema& alicloud_schema();
 
 /// Whether a refresh with this status is still replacing instances. One without a status is.
 bool is_open_status(std::string_view status);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

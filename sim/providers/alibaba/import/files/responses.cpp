@@ -8,7 +8,12 @@
 #include "sim/input/document/json_text.h"
 #include "sim/providers/alibaba/import/kinds.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using import::ResponseList;
+using import::value_at;
+using input::Node;
+
 namespace {
 
 constexpr std::string_view kTokenPagesHelp =
@@ -16,31 +21,31 @@ constexpr std::string_view kTokenPagesHelp =
 constexpr std::string_view kUnjoinedPagesHelp =
     "give every page as a file; `--pager` cannot join these";
 
-constexpr ResponseList numbered_list(std::string_view key, ResourceKind kind,
+constexpr ResponseList numbered_list(std::string_view key, import::ResourceKind kind,
                                      std::string_view identity, std::string_view name = {}) {
   return {key, kind, identity, name, kNumberedPagesHelp};
 }
 
 constexpr std::array kResponseLists{
-    numbered_list("ScalingGroups", kGroupKind, "ScalingGroupId", "ScalingGroupName"),
+    numbered_list("ScalingGroups", import::kGroupKind, "ScalingGroupId", "ScalingGroupName"),
     numbered_list("ScalingConfigurations", kConfigurationKind, "ScalingConfigurationId",
                   "ScalingConfigurationName"),
-    numbered_list("ScalingInstances", kInstanceKind, "InstanceId"),
-    numbered_list("ScalingRules", kRuleKind, "ScalingRuleId", "ScalingRuleName"),
-    numbered_list("AlarmList", kAlarmKind, "AlarmTaskId Name ScalingGroupId", "Name"),
-    numbered_list("ScheduledTasks", kScheduleKind, "ScheduledTaskId", "ScheduledTaskName"),
-    numbered_list("LifecycleHooks", kHookKind, "LifecycleHookId", "LifecycleHookName"),
-    ResponseList{"InstanceRefreshTasks", kRefreshKind, "InstanceRefreshTaskId", "",
+    numbered_list("ScalingInstances", import::kInstanceKind, "InstanceId"),
+    numbered_list("ScalingRules", import::kRuleKind, "ScalingRuleId", "ScalingRuleName"),
+    numbered_list("AlarmList", import::kAlarmKind, "AlarmTaskId Name ScalingGroupId", "Name"),
+    numbered_list("ScheduledTasks", import::kScheduleKind, "ScheduledTaskId", "ScheduledTaskName"),
+    numbered_list("LifecycleHooks", import::kHookKind, "LifecycleHookId", "LifecycleHookName"),
+    ResponseList{"InstanceRefreshTasks", import::kRefreshKind, "InstanceRefreshTaskId", "",
                  kTokenPagesHelp},
-    numbered_list("ScalingActivities", kActivityKind, "ScalingActivityId"),
-    numbered_list("VSwitches", kSubnetKind, "VSwitchId"),
-    numbered_list("LaunchTemplateVersionSets", kTemplateKind, "LaunchTemplateId VersionNumber",
-                  "LaunchTemplateName"),
-    ResponseList{"SpotPrices", kSpotPriceKind, "InstanceType ZoneId Timestamp", "",
+    numbered_list("ScalingActivities", import::kActivityKind, "ScalingActivityId"),
+    numbered_list("VSwitches", import::kSubnetKind, "VSwitchId"),
+    numbered_list("LaunchTemplateVersionSets", import::kTemplateKind,
+                  "LaunchTemplateId VersionNumber", "LaunchTemplateName"),
+    ResponseList{"SpotPrices", import::kSpotPriceKind, "InstanceType ZoneId Timestamp", "",
                  kUnjoinedPagesHelp},
-    ResponseList{"InstanceTypes", kInstanceTypeKind, "InstanceTypeId", "", kTokenPagesHelp},
-    ResponseList{"PriceInfo", kPriceKind, "", "", kUnjoinedPagesHelp},
-    ResponseList{"Datapoints", kSampleKind, "instanceId scaling_group timestamp", "",
+    ResponseList{"InstanceTypes", import::kInstanceTypeKind, "InstanceTypeId", "", kTokenPagesHelp},
+    ResponseList{"PriceInfo", import::kPriceKind, "", "", kUnjoinedPagesHelp},
+    ResponseList{"Datapoints", import::kSampleKind, "instanceId scaling_group timestamp", "",
                  kUnjoinedPagesHelp},
 };
 
@@ -50,8 +55,8 @@ constexpr std::array kResponseLists{
 bool looks_like_one_page(const ResponseList& list, const Node& root, std::size_t length) {
   constexpr std::size_t kDefaultPage = 10;
   constexpr std::size_t kLargestPage = 50;
-  return list.paging_help == kNumberedPagesHelp && list.kind != kInstanceKind &&
-         list.kind != kActivityKind && !number_at(root, "TotalCount") &&
+  return list.paging_help == kNumberedPagesHelp && list.kind != import::kInstanceKind &&
+         list.kind != import::kActivityKind && !import::number_at(root, "TotalCount") &&
          (length == kDefaultPage || length == kLargestPage);
 }
 
@@ -60,7 +65,7 @@ void flatten_response(Node& values) {
   for (const auto& [nested, prefix] : {std::pair{"CapacityOptions", "CapacityOptions"},
                                        {"DesiredConfiguration", "DesiredConfiguration"},
                                        {"LaunchTemplateData", ""}}) {
-    for (Node& child : take_at(values, nested).children) {
+    for (Node& child : import::take_at(values, nested).children) {
       const std::string name = prefix + child.key;
       values.put(name, std::move(child));
     }
@@ -70,24 +75,25 @@ void flatten_response(Node& values) {
 /// CloudMonitor's points are JSON within a string.
 Node unpack_points(const std::string& file, const Node& points) {
   if (!points.is_text()) return points;
-  const SourceText inner{.text = points.text};
+  const input::SourceText inner{.text = points.text};
   std::optional<Node> parsed =
-      try_parse_json({&inner, 0, static_cast<std::uint32_t>(inner.text.size())});
-  if (!parsed) reject_file(file, "`Datapoints` does not hold valid JSON", "export it again");
+      input::try_parse_json({&inner, 0, static_cast<std::uint32_t>(inner.text.size())});
+  if (!parsed)
+    import::reject_file(file, "`Datapoints` does not hold valid JSON", "export it again");
   return std::move(*parsed);
 }
 
 /// Makes each suspended process a resource, with the id that the Terraform provider gives it. That
 /// way it reaches a group that Terraform describes, and a plan can end it.
-void add_suspensions(const Resource& group, ResponseCollector& responses) {
-  for (const Node& process : entries_at(group.values, "SuspendedProcesses")) {
-    responses.add(
-        {.kind = kSuspensionKind,
-         .origin = Resource::Origin::kApi,
-         .file = group.file,
-         .address = group.address,
-         .id = group.id + ":" + process.text,
-         .values = object_of({{"scaling_group_id", Node::of(group.id)}, {"process", process}})});
+void add_suspensions(const import::Resource& group, import::ResponseCollector& responses) {
+  for (const Node& process : import::entries_at(group.values, "SuspendedProcesses")) {
+    responses.add({.kind = kSuspensionKind,
+                   .origin = import::Resource::Origin::kApi,
+                   .file = group.file,
+                   .address = group.address,
+                   .id = group.id + ":" + process.text,
+                   .values = input::object_of(
+                       {{"scaling_group_id", Node::of(group.id)}, {"process", process}})});
   }
 }
 
@@ -98,18 +104,20 @@ bool is_aliyun_response_key(std::string_view key) {
          std::ranges::count(kResponseLists, key, &ResponseList::key) > 0;
 }
 
-void read_aliyun_response(const std::string& file, const Node& root, ResponseCollector& responses) {
+void read_aliyun_response(const std::string& file, const Node& root,
+                          import::ResponseCollector& responses) {
   const auto* list = std::ranges::find_if(
       kResponseLists, [&](const ResponseList& each) { return root.find(each.key) != nullptr; });
-  const std::string code = text_at(root, "Code");
-  if (is_zero(value_at(root, "Success")) || (!code.empty() && code != "200")) {
-    reject_file(file, fmt::format("this is the answer to a call that failed (code {})", code),
-                "fix the call, and export it again");
+  const std::string code = import::text_at(root, "Code");
+  if (import::is_zero(value_at(root, "Success")) || (!code.empty() && code != "200")) {
+    import::reject_file(file,
+                        fmt::format("this is the answer to a call that failed (code {})", code),
+                        "fix the call, and export it again");
   }
-  const std::string points = text_at(root, "Datapoints");
+  const std::string points = import::text_at(root, "Datapoints");
   if (root.find("Success") != nullptr &&
-      (list == kResponseLists.end() || list->kind == kSampleKind) &&
-      (is_unset(value_at(root, "Datapoints")) || points == "[]")) {
+      (list == kResponseLists.end() || list->kind == import::kSampleKind) &&
+      (import::is_unset(value_at(root, "Datapoints")) || points == "[]")) {
     responses.warn({.warning_code = WarningCode::kImportSkipped,
                     .message = "this response holds no samples",
                     .help = "check the call's metric, dimensions and times",
@@ -117,15 +125,16 @@ void read_aliyun_response(const std::string& file, const Node& root, ResponseCol
     return;
   }
   if (list == kResponseLists.end()) {
-    Names known;
+    input::Names known;
     for (const ResponseList& each : kResponseLists) known.push_back(each.key);
-    reject_file(file, "this response holds nothing that can be imported",
-                "give one with " + list_names(known));
+    import::reject_file(file, "this response holds nothing that can be imported",
+                        "give one with " + input::list_names(known));
   }
-  const Node body = list->kind == kSampleKind
-                        ? unpack_points(file, value_at(root, list->key))
-                        : value_at(root, list->kind == kPriceKind ? "PriceInfo.Price" : list->key);
-  const std::span<const Node> entries = entries_of(body);
+  const Node body =
+      list->kind == import::kSampleKind
+          ? unpack_points(file, value_at(root, list->key))
+          : value_at(root, list->kind == import::kPriceKind ? "PriceInfo.Price" : list->key);
+  const std::span<const Node> entries = import::entries_of(body);
   if (looks_like_one_page(*list, root, entries.size())) {
     responses.warn(
         {.warning_code = WarningCode::kTruncatedPage,
@@ -135,12 +144,12 @@ void read_aliyun_response(const std::string& file, const Node& root, ResponseCol
          .help = std::string(list->paging_help),
          .file = file});
   }
-  const ResponsePage page{
+  const import::ResponsePage page{
       .entries = entries,
-      .total = number_at(root, "TotalCount").value_or(0),
-      .is_last = text_at(root, "NextToken").empty() &&
-                 (number_at(root, "NextOffset").value_or(0) == 0 || entries.empty())};
-  for (Resource& resource : responses.read_page(file, *list, page)) {
+      .total = import::number_at(root, "TotalCount").value_or(0),
+      .is_last = import::text_at(root, "NextToken").empty() &&
+                 (import::number_at(root, "NextOffset").value_or(0) == 0 || entries.empty())};
+  for (import::Resource& resource : responses.read_page(file, *list, page)) {
     if (root.find("Currency") != nullptr) resource.values.put("Currency", *root.find("Currency"));
     if (resource.values.find("Containers") != nullptr) resource.kind = kContainerConfigurationKind;
     flatten_response(resource.values);
@@ -149,4 +158,4 @@ void read_aliyun_response(const std::string& file, const Node& root, ResponseCol
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

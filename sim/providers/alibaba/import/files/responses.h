@@ -4,7 +4,7 @@
 
 #include "sim/import/inventory/responses.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
 inline constexpr std::string_view kNumberedPagesHelp =
     "add `--pager NextToken=` to the `aliyun` command, since a bare `--pager` stops after one "
@@ -13,6 +13,7 @@ inline constexpr std::string_view kNumberedPagesHelp =
 /// Whether a file with this key at its top is a response.
 bool is_aliyun_response_key(std::string_view key);
 
-void read_aliyun_response(const std::string& file, const Node& root, ResponseCollector& responses);
+void read_aliyun_response(const std::string& file, const input::Node& root,
+                          import::ResponseCollector& responses);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

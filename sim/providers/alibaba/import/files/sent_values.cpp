@@ -9,12 +9,20 @@
 #include "sim/input/document/json_text.h"
 #include "sim/providers/alibaba/import/kinds.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using import::is_unset;
+using import::kGroupKind;
+using import::kNodePoolKind;
+using import::Resource;
+using import::value_at;
+using input::Node;
+
 namespace {
 
 /// The forms of one setting, as `drop_stale_forms` takes them.
 struct SettingForms {
-  ResourceKind kind;
+  import::ResourceKind kind;
   std::string_view forms;
 };
 
@@ -30,7 +38,7 @@ constexpr std::array kSettingForms{
     SettingForms{kConfigurationKind,
                  "instance_type,instance_types,instance_type_override instance_type_overrides,"
                  "instance_pattern_info instance_pattern_infos"},
-    SettingForms{kAlarmKind,
+    SettingForms{import::kAlarmKind,
                  "expressions,metric_name period statistics comparison_operator threshold"},
     SettingForms{kNodePoolKind, "desired_size,node_count,instances"},
     SettingForms{kNodePoolKind, "instance_types,instance_patterns"},
@@ -44,7 +52,7 @@ struct Quirk {
     kRemovalNotSent,
   };
 
-  ResourceKind resource;
+  import::ResourceKind resource;
   std::string_view argument;
   Kind kind;
 };
@@ -56,12 +64,12 @@ constexpr auto kQuirks = [] {
       {kAutoscalerKind, "scale_up_from_zero", kZeroNotSent},
       {kAutoscalerKind, "skip_nodes_with_system_pods", kZeroNotSent},
       {kNodePoolKind, "compensate_with_on_demand", kZeroNotSentOnCreate},
-      {kScheduleKind, "launch_expiration_time", kZeroNotSentOnCreate},
+      {import::kScheduleKind, "launch_expiration_time", kZeroNotSentOnCreate},
       {kGroupKind, "desired_capacity", kRemovalSendsZero},
       {kConfigurationKind, "spot_duration", kRemovalSendsZero},
-      {kRuleKind, "cooldown", kRemovalSendsZero},
-      {kScheduleKind, "min_value", kRemovalSendsZero},
-      {kScheduleKind, "desired_capacity", kRemovalSendsZero},
+      {import::kRuleKind, "cooldown", kRemovalSendsZero},
+      {import::kScheduleKind, "min_value", kRemovalSendsZero},
+      {import::kScheduleKind, "desired_capacity", kRemovalSendsZero},
       {kNodePoolKind, "compensate_with_on_demand", kRemovalSendsZero},
       {kNodePoolKind, "on_demand_base_capacity", kRemovalNotSent},
       {kNodePoolKind, "on_demand_percentage_above_base_capacity", kRemovalNotSent},
@@ -72,9 +80,9 @@ constexpr auto kQuirks = [] {
 bool has_effect(const Resource& resource, const Quirk& quirk) {
   const Node& values = resource.values;
   if (resource.kind == kNodePoolKind)
-    return is_word_at(values, "multi_az_policy", "COST_OPTIMIZED");
+    return import::is_word_at(values, "multi_az_policy", "COST_OPTIMIZED");
   if (resource.kind == kConfigurationKind)
-    return fold(text_at(values, "spot_strategy")).starts_with("spot");
+    return input::fold(import::text_at(values, "spot_strategy")).starts_with("spot");
   return quirk.kind != Quirk::Kind::kRemovalSendsZero ||
          is_unset(value_at(values, "scheduled_action"));
 }
@@ -82,15 +90,15 @@ bool has_effect(const Resource& resource, const Quirk& quirk) {
 void settle_removal(Resource& resource, const Quirk& quirk) {
   const Node& former = value_at(resource.former_values(), quirk.argument);
   if (!is_unset(value_at(resource.values, quirk.argument)) || is_unset(former)) return;
-  const bool is_kept = quirk.kind == Quirk::Kind::kRemovalNotSent || is_zero(former);
+  const bool is_kept = quirk.kind == Quirk::Kind::kRemovalNotSent || import::is_zero(former);
   Node held = former.kind == Node::Kind::kBoolean ? Node::flag(false) : Node::of(0.0);
   // A desired capacity cannot go below the minimum beside it.
   if (quirk.argument == "desired_capacity") {
     const char* minimum = resource.kind == kGroupKind ? "min_size" : "min_value";
-    held = Node::of(number_at(resource.values, minimum).value_or(0));
+    held = Node::of(import::number_at(resource.values, minimum).value_or(0));
   }
-  set_value(resource, quirk.argument, is_kept ? former : held);
-  if (is_zero(former)) return;
+  import::set_value(resource, quirk.argument, is_kept ? former : held);
+  if (import::is_zero(former)) return;
   resource.caveats.push_back(
       {quirk.argument,
        is_kept ? fmt::format("the provider does not send the removal of `{}`, so it keeps its "
@@ -98,7 +106,7 @@ void settle_removal(Resource& resource, const Quirk& quirk) {
                              quirk.argument)
                : fmt::format("the provider sends the removal of `{}` as 0 or false, so it is "
                              "simulated as {} (TF-13)",
-                             quirk.argument, to_json(held)),
+                             quirk.argument, input::to_json(held)),
        "write the value that you mean, or list the argument under `ignore_changes`"});
 }
 
@@ -114,11 +122,11 @@ void note_unsent_edits(Resource& resource) {
                      argument),
          help});
   };
-  if (resource.kind == kConfigurationKind && !is_true_at(resource.values, "override")) {
+  if (resource.kind == kConfigurationKind && !import::is_true_at(resource.values, "override")) {
     note("instance_type_override", "write `override = true`");
     note("instance_type_overrides", "write `override = true`");
   }
-  if (is_word_at(resource.values, "scaling_rule_type", "StepScalingRule")) {
+  if (import::is_word_at(resource.values, "scaling_rule_type", "StepScalingRule")) {
     note("adjustment_type", "replace the rule");
     note("estimated_instance_warmup", "replace the rule");
   }
@@ -128,14 +136,14 @@ void note_unsent_edits(Resource& resource) {
 
 void apply_terraform_provider_rules(Resource& resource) {
   for (const SettingForms& setting : kSettingForms) {
-    if (setting.kind == resource.kind) drop_stale_forms(resource, setting.forms);
+    if (setting.kind == resource.kind) import::drop_stale_forms(resource, setting.forms);
   }
   for (const Quirk& quirk : kQuirks) {
     if (quirk.resource != resource.kind || !has_effect(resource, quirk)) continue;
     if (quirk.kind == Quirk::Kind::kZeroNotSent) {
-      drop_unsent_zero(resource, quirk.argument, UnsentZero::kAlways, "TF-12");
+      import::drop_unsent_zero(resource, quirk.argument, import::UnsentZero::kAlways, "TF-12");
     } else if (quirk.kind == Quirk::Kind::kZeroNotSentOnCreate) {
-      drop_unsent_zero(resource, quirk.argument, UnsentZero::kOnCreate, "TF-12");
+      import::drop_unsent_zero(resource, quirk.argument, import::UnsentZero::kOnCreate, "TF-12");
     } else {
       settle_removal(resource, quirk);
     }
@@ -143,4 +151,4 @@ void apply_terraform_provider_rules(Resource& resource) {
   note_unsent_edits(resource);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

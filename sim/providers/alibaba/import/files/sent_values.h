@@ -4,8 +4,8 @@
 
 #include "sim/import/inventory/inventory.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
-void apply_terraform_provider_rules(Resource& resource);
+void apply_terraform_provider_rules(import::Resource& resource);
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -10,7 +10,15 @@
 #include "sim/providers/alibaba/import/groups/groups.h"
 #include "sim/providers/alibaba/import/groups/launch_settings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using import::Draft;
+using import::GroupDraft;
+using import::is_true_at;
+using import::Resource;
+using import::text_at;
+using input::Node;
+
 namespace {
 
 /// A pair in `custom_priorities` counts only if its vSwitch is one of the group's.
@@ -24,14 +32,16 @@ void settle_priorities(Draft& draft, const GroupDraft& group, Node& node) {
   if (dropped > 0) draft.pass_over("custom_priorities outside the group's vSwitches");
 }
 
-void ensure_size(Translation& translation, const Resource& resource, Node& node,
+void ensure_size(import::Translation& translation, const Resource& resource, Node& node,
                  const std::string& path) {
   if (node.find("instance_types") != nullptr) return;
   for (const auto& [name, standard] : {std::pair{"cpu", 2.0}, {"memory", 4.0}}) {
-    const auto gives = [field = name](const Node& part) { return number_at(part, field) > 0; };
+    const auto gives = [field = name](const Node& part) {
+      return import::number_at(part, field) > 0;
+    };
     if (gives(node) || std::ranges::any_of(node.items("containers"), gives)) continue;
     node.put(name, Node::of(standard));
-    translation.draft.guess(resource, path_to(path, name),
+    translation.draft.guess(resource, input::path_to(path, name),
                             fmt::format("`{}` is taken to be {}", name, standard), "NUMBER");
   }
 }
@@ -67,7 +77,7 @@ ActiveEvidence evidence_for(const GroupDraft& group, const Resource& configurati
   if (!live.empty() && (live == configuration.id || live == configuration.former_id))
     return ActiveEvidence::kLive;
   if (is_marked && configuration.is_written("active")) return ActiveEvidence::kWritten;
-  return is_marked || is_word_at(configuration.values, "lifecycle_state", "Active")
+  return is_marked || import::is_word_at(configuration.values, "lifecycle_state", "Active")
              ? ActiveEvidence::kStored
              : ActiveEvidence::kNone;
 }
@@ -94,25 +104,25 @@ const Resource* find_active(Draft& draft, const GroupDraft& group,
 void date_configurations(std::span<const Resource* const> resources, Node& configurations) {
   Duration newest{};
   for (const Resource* each : resources)
-    newest = std::max(newest, time_at(each->values, "creation_time").value_or(newest));
+    newest = std::max(newest, import::time_at(each->values, "creation_time").value_or(newest));
   for (std::size_t index = 0; index < resources.size(); ++index) {
     const Duration age =
-        newest - time_at(resources[index]->values, "creation_time").value_or(newest);
+        newest - import::time_at(resources[index]->values, "creation_time").value_or(newest);
     if (age > Duration{})
       configurations.children[index].put("age", Node::of(duration_literal(age)));
   }
 }
 
 /// `launched` is null if the group launches from a template instead.
-void translate_configurations(Translation& translation, GroupDraft& group,
+void translate_configurations(import::Translation& translation, GroupDraft& group,
                               std::span<const Resource* const> resources,
                               const Resource* launched) {
   const bool containers = text_at(group.node, "group_type") == "ECI";
-  const std::vector<std::string> names = names_for(resources);
+  const std::vector<std::string> names = import::names_for(resources);
   Node configurations = Node::object();
   for (std::size_t index = 0; index < resources.size(); ++index) {
     const Resource& resource = *resources[index];
-    const std::string path = path_to(group.path_of("configurations"), names[index]);
+    const std::string path = input::path_to(group.path_of("configurations"), names[index]);
     Node node = translate_launch_settings(translation, resource, path, containers);
     (containers ? ensure_size : ensure_types)(translation, resource, node, path);
     settle_priorities(translation.draft, group, node);
@@ -164,12 +174,12 @@ void settle_enabled(Draft& draft, GroupDraft& group, std::span<const Resource* c
                     const Resource* active) {
   const std::optional<bool> planned = planned_enabling(resources);
   if (!planned && group.live != nullptr) return;
-  erase_values(group.node, {"enabled"});
+  import::erase_values(group.node, {"enabled"});
   const auto is_off = [](const Resource* each) {
-    return is_zero(value_at(each->values, "enable"));
+    return import::is_zero(import::value_at(each->values, "enable"));
   };
   const auto is_not_active = [](const Resource* each) {
-    return each->is_new() || is_zero(value_at(each->values, "active"));
+    return each->is_new() || import::is_zero(import::value_at(each->values, "active"));
   };
   const bool is_new = group.resource->is_new();
   if (active == nullptr && (is_new || std::ranges::all_of(resources, is_not_active))) {
@@ -187,14 +197,16 @@ void settle_enabled(Draft& draft, GroupDraft& group, std::span<const Resource* c
 
 }  // namespace
 
-void translate_configurations_and_template(Translation& translation, GroupDraft& group) {
+void translate_configurations_and_template(import::Translation& translation, GroupDraft& group) {
   const Resource& resource = *group.resource;
   std::vector<const Resource*> resources = group.members_of(kContainerConfigurationKind);
   if (!resources.empty()) group.node.put("group_type", Node::of("ECI"));
   std::ranges::copy(group.members_of(kConfigurationKind), std::back_inserter(resources));
-  const bool has_template = !is_unset(value_at(resource.values, "launch_template_id"));
+  const bool has_template =
+      !import::is_unset(import::value_at(resource.values, "launch_template_id"));
   const Node& live = (group.live != nullptr ? *group.live : resource).values;
-  if (is_word_at(live, "lifecycle_state", "Inactive")) group.node.put("enabled", Node::flag(false));
+  if (import::is_word_at(live, "lifecycle_state", "Inactive"))
+    group.node.put("enabled", Node::flag(false));
   if (has_template) use_template(translation, group);
 
   // The API says that there is a configuration, even if it was not exported.
@@ -224,4 +236,4 @@ void translate_configurations_and_template(Translation& translation, GroupDraft&
   settle_enabled(translation.draft, group, resources, active);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

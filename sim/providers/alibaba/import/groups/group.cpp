@@ -5,10 +5,17 @@
 #include <algorithm>
 
 #include "sim/import/translation/groups.h"
-#include "sim/providers/alibaba/scenario/fields.h"
 #include "sim/providers/alibaba/import/groups/groups.h"
+#include "sim/providers/alibaba/scenario/fields.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using import::erase_values;
+using import::is_zero;
+using import::Resource;
+using import::text_at;
+using input::Node;
+
 namespace {
 
 constexpr const char* kBaseField = "on_demand_base_capacity";
@@ -16,7 +23,7 @@ constexpr const char* kPercentageField = "on_demand_percentage_above_base_capaci
 
 class GroupTranslator {
  public:
-  GroupTranslator(Translation& translation, GroupDraft& group)
+  GroupTranslator(import::Translation& translation, import::GroupDraft& group)
       : translation_(translation),
         draft_(translation.draft),
         group_(group),
@@ -30,7 +37,7 @@ class GroupTranslator {
          "protected_instances", "alb_server_group", "alb_server_groups", "loadbalancer_ids",
          "LoadBalancerConfigs", "VServerGroups"});
     if (resource_.address != group_.name) draft_.remark(group_.path, resource_.address);
-    ensure_size_limits(draft_, group_);
+    import::ensure_size_limits(draft_, group_);
     settle_desired_capacity();
     tidy();
     translate_vswitches(translation_, group_);
@@ -45,17 +52,19 @@ class GroupTranslator {
   }
 
  private:
-  std::optional<double> number(std::string_view name) const { return number_at(node_, name); }
+  std::optional<double> number(std::string_view name) const {
+    return import::number_at(node_, name);
+  }
 
   /// The provider stores 0 for a group without a desired capacity. Only the API tells them apart.
   void settle_desired_capacity() {
-    const bool is_off = is_zero(value_at(resource_.values, "enable_desired_capacity"));
+    const bool is_off = is_zero(import::value_at(resource_.values, "enable_desired_capacity"));
     if (!is_off && number("desired_capacity") != 0) return;
-    if (number_at(resource_.former_values(), "desired_capacity") > 0 && !is_off) return;
+    if (import::number_at(resource_.former_values(), "desired_capacity") > 0 && !is_off) return;
     const bool has_floor = number("min_size") > 0;
     const Resource* live = group_.live;
-    if (live != nullptr && !has_floor && number_at(live->values, "desired_capacity") &&
-        !is_zero(value_at(live->values, "enable_desired_capacity"))) {
+    if (live != nullptr && !has_floor && import::number_at(live->values, "desired_capacity") &&
+        !is_zero(import::value_at(live->values, "enable_desired_capacity"))) {
       return;
     }
     erase_values(node_, {"desired_capacity"});
@@ -88,7 +97,7 @@ class GroupTranslator {
     }
   }
 
-  void drop_unless_written(const Names& names) {
+  void drop_unless_written(const input::Names& names) {
     for (const std::string_view name : names) {
       if (!resource_.is_new() && !resource_.is_written(name)) erase_values(node_, {name});
     }
@@ -150,35 +159,36 @@ class GroupTranslator {
 
   void suspend(const Resource& suspension) {
     const std::string process = text_at(suspension.values, "process");
-    const auto is_same = [&](const Node& other) { return same_name(other.text, process); };
+    const auto is_same = [&](const Node& other) { return import::same_name(other.text, process); };
     if (process.empty()) {
       draft_.skip(suspension, "its `process` is not known", "set `suspended_processes` instead");
     } else if (std::ranges::none_of(node_.items("suspended_processes"), is_same)) {
-      append_to(node_, "suspended_processes", Node::of(process));
+      import::append_to(node_, "suspended_processes", Node::of(process));
       translation_.report_guessed_link(suspension, "scaling_group_id",
                                        group_.path_of("suspended_processes"), "null");
     }
   }
 
   void warn_of_system_suspension() {
-    if (group_.live == nullptr || !is_true_at(group_.live->values, "SystemSuspended")) return;
+    if (group_.live == nullptr || !import::is_true_at(group_.live->values, "SystemSuspended"))
+      return;
     draft_.warn(WarningCode::kNotModelled, *group_.live, group_.path,
                 "the service has stopped scaling it after days of failed launches "
                 "(`SystemSuspended`); it is simulated as if it scaled again",
                 "fix what makes its launches fail, and modify the group to resume it");
   }
 
-  Translation& translation_;
-  Draft& draft_;
-  GroupDraft& group_;
+  import::Translation& translation_;
+  import::Draft& draft_;
+  import::GroupDraft& group_;
   const Resource& resource_;
   Node& node_;
 };
 
 }  // namespace
 
-void translate_group(Translation& translation, GroupDraft& group) {
+void translate_group(import::Translation& translation, import::GroupDraft& group) {
   GroupTranslator(translation, group).translate();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

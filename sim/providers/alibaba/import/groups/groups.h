@@ -6,27 +6,28 @@
 #include "sim/import/translation/translation.h"
 #include "sim/providers/alibaba/import/kinds.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
 
-void translate_group(Translation& translation, GroupDraft& group);
-void translate_node_pool(Translation& translation, GroupDraft& pool);
-void translate_cluster(Translation& translation);
+void translate_group(import::Translation& translation, import::GroupDraft& group);
+void translate_node_pool(import::Translation& translation, import::GroupDraft& pool);
+void translate_cluster(import::Translation& translation);
 /// Sets the scenario's `start` by the scheduled tasks of the groups, once they are translated.
-void translate_calendar(Translation& translation);
+void translate_calendar(import::Translation& translation);
 /// Fills in `translation.addresses_in_use`, which has to be done before any group is translated.
-void count_vswitch_addresses(Translation& translation);
+void count_vswitch_addresses(import::Translation& translation);
 
 // The parts of a group.
 
-void translate_vswitches(Translation& translation, GroupDraft& group);
-void translate_configurations_and_template(Translation& translation, GroupDraft& group);
-void use_template(Translation& translation, GroupDraft& group);
-void translate_balancers(Translation& translation, GroupDraft& group);
-void translate_instances(Translation& translation, GroupDraft& group);
-void translate_policies(Translation& translation, GroupDraft& group);
-void translate_refreshes(Translation& translation, const GroupDraft& group);
+void translate_vswitches(import::Translation& translation, import::GroupDraft& group);
+void translate_configurations_and_template(import::Translation& translation,
+                                           import::GroupDraft& group);
+void use_template(import::Translation& translation, import::GroupDraft& group);
+void translate_balancers(import::Translation& translation, import::GroupDraft& group);
+void translate_instances(import::Translation& translation, import::GroupDraft& group);
+void translate_policies(import::Translation& translation, import::GroupDraft& group);
+void translate_refreshes(import::Translation& translation, const import::GroupDraft& group);
 
 /// How this provider's launch templates are numbered and translated.
-const TemplateRules& template_rules();
+const import::TemplateRules& template_rules();
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -10,20 +10,28 @@
 #include "sim/providers/alibaba/import/files/responses.h"
 #include "sim/providers/alibaba/import/groups/groups.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using import::number_at;
+using import::Resource;
+using import::text_at;
+using import::value_at;
+using input::Node;
+
 namespace {
 
 std::optional<Duration> joined_at(const Resource& instance) {
-  const std::optional<Duration> exact = time_at(instance.values, "created_time");
-  return exact ? exact : time_at(instance.values, "creation_time");
+  const std::optional<Duration> exact = import::time_at(instance.values, "created_time");
+  return exact ? exact : import::time_at(instance.values, "creation_time");
 }
 
 /// An instance that waits for a hook, as in `Removing:Wait`, is in the state before the colon.
 bool is_in_state(const Resource& instance, std::string_view state) {
-  return same_name(split(text_at(instance.values, "lifecycle_state"), ':')[0], state);
+  return import::same_name(input::split(text_at(instance.values, "lifecycle_state"), ':')[0],
+                           state);
 }
 
-std::string_view state_of(Draft& draft, const Resource& instance) {
+std::string_view state_of(import::Draft& draft, const Resource& instance) {
   for (const std::string_view state : words("Pending", "Protected", "Standby", "Stopped")) {
     if (is_in_state(instance, state)) return state;
   }
@@ -33,12 +41,13 @@ std::string_view state_of(Draft& draft, const Resource& instance) {
                            text_at(instance.values, "lifecycle_state")),
                "export the instances again once it has settled");
   }
-  return is_word_at(instance.values, "health_status", "Unhealthy") ? "Unhealthy" : "InService";
+  return import::is_word_at(instance.values, "health_status", "Unhealthy") ? "Unhealthy"
+                                                                           : "InService";
 }
 
 bool is_spot_instance(const Resource* instance) {
   const std::string strategy = text_at(instance->values, "spot_strategy");
-  return !strategy.empty() && !same_name(strategy, "NoSpot");
+  return !strategy.empty() && !import::same_name(strategy, "NoSpot");
 }
 
 double weight_of(const Resource& instance) {
@@ -56,16 +65,16 @@ std::string type_by_weight(std::span<const Node> choices, const Resource& instan
 
 class InstanceTranslator {
  public:
-  InstanceTranslator(Translation& translation, GroupDraft& group)
+  InstanceTranslator(import::Translation& translation, import::GroupDraft& group)
       : translation_(translation),
         draft_(translation.draft),
         group_(group),
-        instances_(group.members_of(kInstanceKind)),
+        instances_(group.members_of(import::kInstanceKind)),
         path_(group.path_of("instances")) {}
 
   void translate() {
     if (instances_.empty() || group_.resource->is_edited("protected_instances")) {
-      if (!entries_at(group_.resource->values, "protected_instances").empty())
+      if (!import::entries_at(group_.resource->values, "protected_instances").empty())
         draft_.pass_over("protected_instances");
     }
     if (instances_.empty()) {
@@ -144,7 +153,8 @@ class InstanceTranslator {
     const std::string policy = text_at(group_.node, "multi_az_policy");
     if (policy == "COST_OPTIMIZED" || policy == "COMPOSABLE") {
       const auto is_of_mix = [&](const std::string& name) {
-        return resource.is_edited(name) && fold(name).find("basecapacity") != std::string::npos;
+        return resource.is_edited(name) &&
+               input::fold(name).find("basecapacity") != std::string::npos;
       };
       if (std::ranges::any_of(resource.edited, is_of_mix) ||
           (group_.is_launch_edited &&
@@ -170,7 +180,7 @@ class InstanceTranslator {
   }
 
   static bool is_attached(const Resource& instance) {
-    return is_word_at(instance.values, "creation_type", "Attached");
+    return import::is_word_at(instance.values, "creation_type", "Attached");
   }
 
   void name_configuration(const Resource& instance, Node& entry) {
@@ -196,7 +206,7 @@ class InstanceTranslator {
 
   void name_template_version(const Resource& instance, Node& entry) {
     const Node& overrides = value_at(group_.node, "launch_template_override");
-    const TemplateUse use = translate_template(
+    const import::TemplateUse use = import::translate_template(
         translation_, template_rules(), instance, value_at(instance.values, "launch_template_id"),
         value_at(instance.values, "launch_template_version"), overrides);
     const std::string type = type_by_weight(overrides.children, instance);
@@ -216,7 +226,7 @@ class InstanceTranslator {
 
   Node describe(const Resource& instance, Duration newest) {
     const Node& values = instance.values;
-    Node entry = object_of({{"zone", Node::of(text_at(values, "zone_id"))}});
+    Node entry = input::object_of({{"zone", Node::of(text_at(values, "zone_id"))}});
     if (text_at(values, "launch_template_id").empty()) {
       name_configuration(instance, entry);
     } else {
@@ -235,7 +245,8 @@ class InstanceTranslator {
     if (const std::string_view state = state_of(draft_, instance); state != "InService")
       put_text(entry, "state", state);
     if (is_attached(instance)) entry.put("attached", Node::flag(true));
-    if (is_attached(instance) && is_true_at(values, "entrusted")) draft_.pass_over("Entrusted");
+    if (is_attached(instance) && import::is_true_at(values, "entrusted"))
+      draft_.pass_over("Entrusted");
     if (number_at(values, "load_balancer_weight") == 0)
       draft_.pass_over("instances with a LoadBalancerWeight of 0");
     return entry;
@@ -252,18 +263,18 @@ class InstanceTranslator {
         draft_.skip(*instance, "it has no `ZoneId`", "export the instances again");
         continue;
       }
-      add_zone(translation_, text_at(instance->values, "zone_id"));
+      import::add_zone(translation_, text_at(instance->values, "zone_id"));
       entries.push_back(describe(*instance, newest));
     }
-    group_.node.put("instances", merge_instances(std::move(entries)));
+    group_.node.put("instances", import::merge_instances(std::move(entries)));
     draft_.remark(path_,
                   "The API gives no instance types, so each has its configuration's first, or the "
                   "first of its weight. The newest is taken to be an hour old.");
   }
 
-  Translation& translation_;
-  Draft& draft_;
-  GroupDraft& group_;
+  import::Translation& translation_;
+  import::Draft& draft_;
+  import::GroupDraft& group_;
   std::vector<const Resource*> instances_;
   std::string path_;
   bool takes_planned_market_ = false;
@@ -272,8 +283,8 @@ class InstanceTranslator {
 
 }  // namespace
 
-void translate_instances(Translation& translation, GroupDraft& group) {
+void translate_instances(import::Translation& translation, import::GroupDraft& group) {
   InstanceTranslator(translation, group).translate();
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

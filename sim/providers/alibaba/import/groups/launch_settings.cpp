@@ -7,31 +7,39 @@
 #include "sim/input/document/literals.h"
 #include "sim/providers/alibaba/scenario/fields.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using import::Draft;
+using import::erase_values;
+using import::Resource;
+using input::Node;
+using input::path_to;
+
 namespace {
 
 constexpr const char* kGuessedType = "ecs.g7.large";
 
-const Names& type_arguments() {
-  static const Names names{"instance_type_override", "instance_types", "instance_type",
-                           "instance_pattern_info"};
+const input::Names& type_arguments() {
+  static const input::Names names{"instance_type_override", "instance_types", "instance_type",
+                                  "instance_pattern_info"};
   return names;
 }
 
 /// The service reports the types in several ways at once, and the scenario takes one.
 void keep_one_list_of_types(const Resource& resource, Node& node) {
-  const std::span<const Node> weights = entries_at(resource.values, "weighted_capacities");
+  const std::span<const Node> weights = import::entries_at(resource.values, "weighted_capacities");
   const std::span<const Node> types = node.items("instance_types");
   if (!weights.empty() && weights.size() == types.size()) {
     Node overrides = Node::list();
     for (std::size_t index = 0; index < types.size(); ++index) {
-      overrides.children.push_back(object_of(
+      overrides.children.push_back(input::object_of(
           {{"instance_type", types[index]},
-           {"weighted_capacity",
-            is_unset(weights[index]) ? Node::of(1.0) : number_or_itself(weights[index])}}));
+           {"weighted_capacity", import::is_unset(weights[index])
+                                     ? Node::of(1.0)
+                                     : import::number_or_itself(weights[index])}}));
     }
     const auto is_plain = [](const Node& weight) {
-      return is_unset(weight) || is_zero(weight) || number_in(weight) == 1;
+      return import::is_unset(weight) || import::is_zero(weight) || import::number_in(weight) == 1;
     };
     if (!std::ranges::all_of(weights, is_plain))
       node.put("instance_type_override", std::move(overrides));
@@ -46,11 +54,11 @@ void keep_one_list_of_types(const Resource& resource, Node& node) {
 void settle_bids(Draft& draft, const Resource& resource, Node& node, const std::string& path) {
   Node* bids = node.find("spot_price_limit");
   if (bids == nullptr) return;
-  if (is_zero(*bids) || (node.find("spot_strategy") == nullptr && bids->is_number())) {
+  if (import::is_zero(*bids) || (node.find("spot_strategy") == nullptr && bids->is_number())) {
     erase_values(node, {"spot_price_limit"});
     return;
   }
-  if (resource.kind == kTemplateKind) return;
+  if (resource.kind == import::kTemplateKind) return;
   const std::string place = path_to(path, "spot_price_limit");
   round_bid(draft, resource, bids, place);
   for (Node& entry : bids->children) round_bid(draft, resource, entry.find("price_limit"), place);
@@ -58,10 +66,10 @@ void settle_bids(Draft& draft, const Resource& resource, Node& node, const std::
 
 void settle_protection(Draft& draft, const Resource& resource, Node& node,
                        const std::string& path) {
-  const double hours = number_at(node, "spot_duration").value_or(1);
+  const double hours = import::number_at(node, "spot_duration").value_or(1);
   const bool is_spot = node.find("spot_strategy") != nullptr;
   // A launch template may ask for up to six hours.
-  const bool is_too_long = hours > 1 && resource.kind == kTemplateKind;
+  const bool is_too_long = hours > 1 && resource.kind == import::kTemplateKind;
   if (is_too_long || (hours == 0 && !is_spot)) erase_values(node, {"spot_duration"});
   if (is_too_long && is_spot) {
     draft.warn(WarningCode::kNotModelled, resource, path,
@@ -94,7 +102,7 @@ void settle_weights(Draft& draft, const Resource& resource, Node* overrides,
 
 void round_bid(Draft& draft, const Resource& resource, Node* bid, const std::string& path) {
   if (bid == nullptr || !bid->is_number() || resource.is_from_api()) return;
-  const double sent = parse_number(fmt::format("{:.2f}", bid->number)).value_or(0);
+  const double sent = input::parse_number(fmt::format("{:.2f}", bid->number)).value_or(0);
   if (sent == bid->number) return;
   draft.warn(WarningCode::kProviderSends, resource, path,
              fmt::format("the provider rounds the price limit {} to {} (TF-7)", bid->number, sent),
@@ -102,29 +110,29 @@ void round_bid(Draft& draft, const Resource& resource, Node* bid, const std::str
   bid->number = sent;
 }
 
-Node translate_launch_settings(Translation& translation, const Resource& resource,
+Node translate_launch_settings(import::Translation& translation, const Resource& resource,
                                const std::string& path, bool containers) {
   Draft& draft = translation.draft;
-  Names handled{"active",
-                "enable",
-                "substitute",
-                "latest_version_number",
-                "default_version_number",
-                "update_default_version_number",
-                "version_description",
-                "template_tags",
-                "template_resource_group_id",
-                "network_type",
-                "vpc_id",
-                "launch_template_name",
-                "weighted_capacities"};
+  input::Names handled{"active",
+                       "enable",
+                       "substitute",
+                       "latest_version_number",
+                       "default_version_number",
+                       "update_default_version_number",
+                       "version_description",
+                       "template_tags",
+                       "template_resource_group_id",
+                       "network_type",
+                       "vpc_id",
+                       "launch_template_name",
+                       "weighted_capacities"};
   if (!containers) handled.insert(handled.end(), {"cpu", "memory"});
-  Node node =
-      draft.arguments(resource, record_under(group_record(), "configurations"), path, handled);
+  Node node = draft.arguments(resource, import::record_under(group_record(), "configurations"),
+                              path, handled);
   settle_protection(draft, resource, node, path_to(path, "spot_duration"));
-  if (number_at(node, "termination_grace_period_seconds") == 0)
+  if (import::number_at(node, "termination_grace_period_seconds") == 0)
     erase_values(node, {"termination_grace_period_seconds"});
-  if (number_at(node, "memory") == 0) erase_values(node, {"memory"});
+  if (import::number_at(node, "memory") == 0) erase_values(node, {"memory"});
   if (Node* patterns = node.find("instance_pattern_info")) {
     for (Node& pattern : patterns->children) std::erase_if(pattern.children, is_zero);
   }
@@ -135,14 +143,14 @@ Node translate_launch_settings(Translation& translation, const Resource& resourc
   return node;
 }
 
-void ensure_types(Translation& translation, const Resource& resource, Node& node,
+void ensure_types(import::Translation& translation, const Resource& resource, Node& node,
                   const std::string& path) {
   const auto is_given = [&](std::string_view name) { return node.find(name) != nullptr; };
   if (std::ranges::any_of(type_arguments(), is_given) || is_given("instance_patterns")) return;
-  node.put("instance_types", list_of({Node::of(kGuessedType)}));
+  node.put("instance_types", input::list_of({Node::of(kGuessedType)}));
   translation.draft.guess(resource, path_to(path, "instance_types"),
                           fmt::format("the instance type is taken to be {}", kGuessedType),
                           R"(["TYPE"])");
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -5,11 +5,20 @@
 #include <algorithm>
 
 #include "sim/import/translation/subnets.h"
-#include "sim/providers/alibaba/scenario/fields.h"
 #include "sim/providers/alibaba/import/groups/groups.h"
 #include "sim/providers/alibaba/import/groups/launch_settings.h"
+#include "sim/providers/alibaba/scenario/fields.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using import::erase_values;
+using import::is_zero;
+using import::Resource;
+using import::text_at;
+using import::Translation;
+using import::value_at;
+using input::Node;
+
 namespace {
 
 /// A state holds every block and every choice, in use or not.
@@ -21,7 +30,7 @@ void drop_unused_pool_fields(const Resource& resource, Node& node) {
     Node* given = node.find(block);
     if (given == nullptr) continue;
     std::erase_if(given->children,
-                  [](const Node& child) { return is_zero(child) || is_unset(child); });
+                  [](const Node& child) { return is_zero(child) || import::is_unset(child); });
     if (given->children.empty()) erase_values(node, {block});
   }
   if (Node* patterns = node.find("instance_patterns")) {
@@ -37,27 +46,28 @@ void drop_unused_pool_fields(const Resource& resource, Node& node) {
   if (text_at(node, "spot_strategy") != "SpotWithPriceLimit" && !resource.is_new())
     erase_values(node, {"spot_price_limit"});
   std::erase_if(node.children, [](const Node& field) {
-    return is_among(field.text, {"NoSpot", "PRIORITY", "release"}) ||
-           (is_zero(field) && is_among(field.key, {"spot_instance_pools", "spot_instance_remedy",
-                                                   "unschedulable", "update_nodes"}));
+    return import::is_among(field.text, {"NoSpot", "PRIORITY", "release"}) ||
+           (is_zero(field) &&
+            import::is_among(field.key, {"spot_instance_pools", "spot_instance_remedy",
+                                         "unschedulable", "update_nodes"}));
   });
 }
 
-void settle_pool_size(Draft& draft, GroupDraft& pool) {
+void settle_pool_size(import::Draft& draft, import::GroupDraft& pool) {
   const Resource& resource = *pool.resource;
   Node& node = pool.node;
   const Node& wanted = value_at(resource.values, "desired_size");
-  const std::span<const Node> machines = entries_at(resource.values, "instances");
-  const std::optional<double> running = number_at(resource.values, "node_count");
+  const std::span<const Node> machines = import::entries_at(resource.values, "instances");
+  const std::optional<double> running = import::number_at(resource.values, "node_count");
   const bool autoscales =
       node.find("scaling_config") != nullptr || node.find("auto_mode") != nullptr;
-  std::optional<double> size = number_in(wanted);
+  std::optional<double> size = import::number_in(wanted);
   // A state may hold a `desired_size` of 0 for a pool that is sized in another way.
   const bool is_stored_zero =
       size == 0 && !resource.is_new() && !resource.is_written("desired_size");
   if (running && (!size || is_stored_zero || autoscales)) size = running;
   if (!size && !machines.empty()) size = machines.size();
-  if (autoscales && size <= number_at(node, "scaling_config.min_size").value_or(0)) return;
+  if (autoscales && size <= import::number_at(node, "scaling_config.min_size").value_or(0)) return;
   if (size) {
     node.put("desired_size", Node::of(*size));
   } else if (!wanted.text.empty() && wanted.is_text()) {
@@ -72,11 +82,11 @@ void settle_pool_size(Draft& draft, GroupDraft& pool) {
   }
   draft.remark(pool.path_of("desired_size"),
                "The nodes that it has now, which the autoscaler starts from");
-  draft.root().put("allow", list_of({Node::of(name_of(WarningCode::kSizeWithAutoscaling))}));
+  draft.root().put("allow", input::list_of({Node::of(name_of(WarningCode::kSizeWithAutoscaling))}));
 }
 
 /// The scenario has one cluster, so the first resource of a kind stands for all.
-const Resource* only_one(Translation& translation, ResourceKind kind) {
+const Resource* only_one(Translation& translation, import::ResourceKind kind) {
   const std::vector<const Resource*> found = translation.all(kind);
   for (std::size_t index = 1; index < found.size(); ++index) {
     translation.draft.skip(*found[index], "a scenario has one cluster, which all its pools share",
@@ -90,15 +100,16 @@ Node pool_priorities(Translation& translation, const Resource& autoscaler) {
   Node priorities = Node::object();
   for (const Node& level : value_at(autoscaler.values, "priorities").children) {
     Node names = Node::list();
-    for (const std::string_view id : split(level.text, ',')) {
-      const auto pool = std::ranges::find_if(translation.groups, [&](const GroupDraft& each) {
-        return each.resource->id.ends_with(fmt::format(":{}", trim(id))) ||
-               text_at(each.resource->values, "scaling_group_id") == trim(id);
-      });
-      if (level.is_text() && !trim(id).empty() && pool != translation.groups.end()) {
+    for (const std::string_view id : input::split(level.text, ',')) {
+      const auto pool =
+          std::ranges::find_if(translation.groups, [&](const import::GroupDraft& each) {
+            return each.resource->id.ends_with(fmt::format(":{}", input::trim(id))) ||
+                   text_at(each.resource->values, "scaling_group_id") == input::trim(id);
+          });
+      if (level.is_text() && !input::trim(id).empty() && pool != translation.groups.end()) {
         names.children.push_back(Node::of(pool->name));
       } else {
-        translation.draft.guess(autoscaler, path_to("autoscaler.priorities", level.key),
+        translation.draft.guess(autoscaler, input::path_to("autoscaler.priorities", level.key),
                                 "a pool of this priority is not known, and is left out",
                                 R"(["POOL"])");
       }
@@ -119,8 +130,8 @@ void translate_autoscaler(Translation& translation, const Resource& resource) {
 void translate_managed_cluster(Translation& translation, const Resource& whole) {
   Resource resource{.origin = whole.origin, .file = whole.file, .address = whole.address};
   resource.values =
-      object_of({{"node_cidr_mask", value_at(whole.values, "node_cidr_mask")},
-                 {"maintenance_window", value_at(whole.values, "maintenance_window")}});
+      input::object_of({{"node_cidr_mask", value_at(whole.values, "node_cidr_mask")},
+                        {"maintenance_window", value_at(whole.values, "maintenance_window")}});
   Node node = translation.draft.arguments(resource, cluster_record(), "cluster");
   if (text_at(node, "maintenance_window.maintenance_time").empty() ||
       is_zero(value_at(node, "maintenance_window.enable"))) {
@@ -130,7 +141,7 @@ void translate_managed_cluster(Translation& translation, const Resource& whole) 
   const std::string version = text_at(whole.values, "version");
   if (!version.empty())
     node.put("kubernetes_version", Node::of(version.substr(0, version.find('.', 2))));
-  if (!entries_at(whole.values, "pod_vswitch_ids").empty()) {
+  if (!import::entries_at(whole.values, "pod_vswitch_ids").empty()) {
     translation.draft.guess(whole, "cluster.network",
                             "Terway's limit on pods needs each type's `enis` and `ips_per_eni`, so "
                             "Flannel's is used",
@@ -141,23 +152,23 @@ void translate_managed_cluster(Translation& translation, const Resource& whole) 
 
 }  // namespace
 
-void translate_node_pool(Translation& translation, GroupDraft& pool) {
+void translate_node_pool(Translation& translation, import::GroupDraft& pool) {
   const Resource& resource = *pool.resource;
-  Draft& draft = translation.draft;
+  import::Draft& draft = translation.draft;
   pool.node = draft.arguments(resource, node_pool_record(), pool.path,
                               {"vswitch_ids", "instances", "desired_size", "node_count",
                                "containerd_config", "node_pool_id", "scaling_group_id", "vpc_id"});
   draft.remark(pool.path, resource.address);
   drop_unused_pool_fields(resource, pool.node);
   if (text_at(pool.node, "type") == "lingjun") {
-    if (translation.zones.empty()) add_zone(translation, "zone-1");
+    if (translation.zones.empty()) import::add_zone(translation, "zone-1");
     return;
   }
   settle_pool_size(draft, pool);
-  if (is_withheld(value_at(resource.values, "desired_size"))) {
+  if (import::is_withheld(value_at(resource.values, "desired_size"))) {
     draft.guess(resource, pool.path_of("desired_size"),
                 fmt::format("`desired_size` is left out, since {}",
-                            why_missing(value_at(resource.values, "desired_size"))),
+                            import::why_missing(value_at(resource.values, "desired_size"))),
                 "NUMBER");
   }
   translate_vswitches(translation, pool);
@@ -168,7 +179,7 @@ void translate_node_pool(Translation& translation, GroupDraft& pool) {
 }
 
 void translate_cluster(Translation& translation) {
-  const bool has_pools = !translation.all(kNodePoolKind).empty();
+  const bool has_pools = !translation.all(import::kNodePoolKind).empty();
   for (const auto& [kind, translate] : {std::pair{kClusterKind, &translate_managed_cluster},
                                         {kAutoscalerKind, &translate_autoscaler}}) {
     const Resource* resource = only_one(translation, kind);
@@ -178,4 +189,4 @@ void translate_cluster(Translation& translation) {
   }
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -6,10 +6,21 @@
 
 #include "sim/import/translation/calendar.h"
 #include "sim/import/translation/groups.h"
-#include "sim/providers/alibaba/scenario/fields.h"
 #include "sim/providers/alibaba/import/groups/groups.h"
+#include "sim/providers/alibaba/scenario/fields.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using import::erase_values;
+using import::GroupDraft;
+using import::Resource;
+using import::text_at;
+using import::Translation;
+using import::value_at;
+using input::Names;
+using input::Node;
+using input::path_to;
+
 namespace {
 
 /// The fields that count for a type of rule. A stored rule has a value in all the others too.
@@ -43,7 +54,7 @@ Names fields_of_rule_type(std::string_view type) {
 }
 
 bool withholds(const Node& value) {
-  return is_withheld(value) || std::ranges::any_of(value.children, withholds);
+  return import::is_withheld(value) || std::ranges::any_of(value.children, withholds);
 }
 
 class PolicyTranslator {
@@ -52,10 +63,10 @@ class PolicyTranslator {
       : translation_(translation), draft_(translation.draft), group_(group) {}
 
   void translate() {
-    translate_all(kRuleKind, "rules", &PolicyTranslator::finish_rule);
-    translate_all(kAlarmKind, "alarms", &PolicyTranslator::finish_alarm);
-    translate_all(kScheduleKind, "scheduled_tasks", &PolicyTranslator::finish_task);
-    translate_all(kHookKind, "lifecycle_hooks", &PolicyTranslator::finish_hook);
+    translate_all(import::kRuleKind, "rules", &PolicyTranslator::finish_rule);
+    translate_all(import::kAlarmKind, "alarms", &PolicyTranslator::finish_alarm);
+    translate_all(import::kScheduleKind, "scheduled_tasks", &PolicyTranslator::finish_task);
+    translate_all(import::kHookKind, "lifecycle_hooks", &PolicyTranslator::finish_hook);
     const auto watches = [](const Node& rule) { return rule.find("metric_name") != nullptr; };
     if (group_.node.find("alarms") != nullptr ||
         std::ranges::any_of(group_.node.items("rules"), watches)) {
@@ -72,23 +83,24 @@ class PolicyTranslator {
   };
 
   /// `finish` completes each item, and returns whether to keep it.
-  void translate_all(ResourceKind kind, const char* field,
+  void translate_all(import::ResourceKind kind, const char* field,
                      bool (PolicyTranslator::*finish)(Item&)) {
     std::vector<const Resource*> resources = group_.members_of(kind);
     // A tracking rule's own alarms are listed too, and would make it act twice.
     std::erase_if(resources, [kind](const Resource* each) {
-      return kind == kAlarmKind && each->is_from_api() && each->name.starts_with("TargetTracking-");
+      return kind == import::kAlarmKind && each->is_from_api() &&
+             each->name.starts_with("TargetTracking-");
     });
-    const std::vector<std::string> names = names_for(resources);
+    const std::vector<std::string> names = import::names_for(resources);
     for (std::size_t index = 0; index < resources.size(); ++index) {
       const Resource& resource = *resources[index];
       Item item{resource, {}, names[index], path_to(group_.path_of(field), names[index])};
-      item.node = draft_.arguments(resource, record_under(group_record(), field), item.path,
+      item.node = draft_.arguments(resource, import::record_under(group_record(), field), item.path,
                                    {"alarm_actions", "scheduled_action", "metric_type", "PromQL",
                                     "hybrid_metrics", "hybrid_monitor_namespace"});
       if (!(this->*finish)(item)) continue;
       translation_.report_guessed_link(resource, "scaling_group_id", item.path, "null");
-      section(group_.node, field).put(item.name, std::move(item.node));
+      import::section(group_.node, field).put(item.name, std::move(item.node));
     }
   }
 
@@ -116,9 +128,9 @@ class PolicyTranslator {
   /// can supply its series.
   void name_metric(Item& item) {
     const std::string type = text_at(item.resource.values, "metric_type");
-    if (type.empty() || same_name(type, "system")) return;
-    const bool is_hybrid = same_name(type, "hybrid");
-    item.node.put("metric_type", Node::of(is_hybrid ? "custom" : fold(type)));
+    if (type.empty() || import::same_name(type, "system")) return;
+    const bool is_hybrid = import::same_name(type, "hybrid");
+    item.node.put("metric_type", Node::of(is_hybrid ? "custom" : input::fold(type)));
     if (!is_hybrid || item.node.find("metric_name") != nullptr ||
         item.node.find("expressions") != nullptr) {
       return;
@@ -130,9 +142,9 @@ class PolicyTranslator {
   /// The API lists the alarms that run a rule, which shows whether their own list is whole.
   void warn_of_missing_alarms(const Item& item) {
     if (!item.resource.is_from_api() || item.node.find("adjustment_type") == nullptr) return;
-    for (const Node& alarm : entries_at(item.resource.values, "Alarms")) {
+    for (const Node& alarm : import::entries_at(item.resource.values, "Alarms")) {
       const Node& id = value_at(alarm, "AlarmTaskId");
-      if (!id.is_text() || translation_.find(kAlarmKind, id) != nullptr) continue;
+      if (!id.is_text() || translation_.find(import::kAlarmKind, id) != nullptr) continue;
       draft_.warn(WarningCode::kTruncatedPage, item.resource, item.path,
                   fmt::format("the alarm {} runs it, and is not in these files", id.text),
                   "give the whole of `aliyun ess DescribeAlarms --pager NextToken=` too");
@@ -142,24 +154,24 @@ class PolicyTranslator {
   bool finish_rule(Item& item) {
     const Names fields = fields_of_rule_type(text_at(item.node, "scaling_rule_type"));
     std::erase_if(item.node.children,
-                  [&](const Node& child) { return !is_among(child.key, fields); });
+                  [&](const Node& child) { return !import::is_among(child.key, fields); });
     if (text_at(item.node, "adjustment_type") != "PercentChangeInCapacity" ||
-        is_zero(value_at(item.node, "min_adjustment_magnitude"))) {
+        import::is_zero(value_at(item.node, "min_adjustment_magnitude"))) {
       erase_values(item.node, {"min_adjustment_magnitude"});
     }
-    if (is_among("metric_type", fields)) name_metric(item);
+    if (import::is_among("metric_type", fields)) name_metric(item);
     if (!knows(item, {"scaling_rule_type", "adjustment_type", "adjustment_value", "step_adjustment",
                       "step_adjustments", "metric_name", "target_value"})) {
       return false;
     }
     const std::string type = text_at(item.resource.values, "scaling_rule_type");
     if (!type.empty() && item.node.find("scaling_rule_type") == nullptr &&
-        !same_name(type, "SimpleScalingRule")) {
+        !import::same_name(type, "SimpleScalingRule")) {
       return false;  // Copying the type has warned that it is not simulated.
     }
     for (const char* needed : {"adjustment_type", "adjustment_value", "step_adjustment",
                                "metric_name", "target_value"}) {
-      if (is_among(needed, fields) && !has(item, needed)) return false;
+      if (import::is_among(needed, fields) && !has(item, needed)) return false;
     }
     warn_of_missing_alarms(item);
     rule_names_[&item.resource] = item.name;
@@ -169,9 +181,9 @@ class PolicyTranslator {
   /// The group's own rules among those that a link names.
   Node rules_in(const Item& item, const char* argument) {
     Node names = Node::list();
-    const std::span<const Node> links = entries_at(item.resource.values, argument);
+    const std::span<const Node> links = import::entries_at(item.resource.values, argument);
     for (const Node& link : links) {
-      const auto rule = rule_names_.find(translation_.find(kRuleKind, link));
+      const auto rule = rule_names_.find(translation_.find(import::kRuleKind, link));
       if (rule != rule_names_.end()) names.children.push_back(Node::of(rule->second));
     }
     const char* help = "give the files that hold its group's rules too";
@@ -197,7 +209,7 @@ class PolicyTranslator {
     }
     if (item.node.find("expressions") != nullptr) erase_values(item.node, own);
     if (item.node.items("expressions").size() > 1) return;
-    for (Node& condition : take_at(item.node, "expressions").children)
+    for (Node& condition : import::take_at(item.node, "expressions").children)
       std::ranges::move(condition.children, std::back_inserter(item.node.children));
     erase_values(item.node, {"expressions_logic_operator"});
     std::erase_if(item.node.children, [](const Node& field) { return field.key.empty(); });
@@ -219,9 +231,9 @@ class PolicyTranslator {
   void settle_stored_sizes(Item& item) {
     const Resource& task = item.resource;
     const Names sizes{"min_value", "max_value", "desired_capacity"};
-    const auto size = [&](std::string_view name) { return number_at(item.node, name); };
+    const auto size = [&](std::string_view name) { return import::number_at(item.node, name); };
     const auto drop_zero = [&](std::string_view name) {
-      const bool is_lowered = number_at(task.former_values(), name) > 0;
+      const bool is_lowered = import::number_at(task.former_values(), name) > 0;
       if (size(name) == 0 && !task.is_written(name) && !is_lowered) erase_values(item.node, {name});
     };
     const bool has_null =
@@ -252,7 +264,7 @@ class PolicyTranslator {
     }
     if (item.node.find("recurrence_type") == nullptr)
       erase_values(item.node, {"recurrence_value", "recurrence_end_time"});
-    if (is_unset(value_at(item.resource.values, "scheduled_action"))) {
+    if (import::is_unset(value_at(item.resource.values, "scheduled_action"))) {
       if (item.resource.origin == Resource::Origin::kExisting) settle_stored_sizes(item);
       return true;
     }
@@ -264,7 +276,7 @@ class PolicyTranslator {
 
   bool finish_hook(Item& item) {
     const Resource* live = translation_.live(item.resource);
-    if (live != nullptr && is_word_at(live->values, "LifecycleHookStatus", "InActive")) {
+    if (live != nullptr && import::is_word_at(live->values, "LifecycleHookStatus", "InActive")) {
       draft_.skip(item.resource, "it is disabled", "enable it, if it should hold instances up");
       return false;
     }
@@ -272,7 +284,7 @@ class PolicyTranslator {
   }
 
   Translation& translation_;
-  Draft& draft_;
+  import::Draft& draft_;
   GroupDraft& group_;
   std::map<const Resource*, std::string> rule_names_;
 };
@@ -284,16 +296,16 @@ void translate_policies(Translation& translation, GroupDraft& group) {
 }
 
 void translate_calendar(Translation& translation) {
-  std::vector<ScheduleSpan> spans;
+  std::vector<import::ScheduleSpan> spans;
   for (const GroupDraft& group : translation.groups) {
     for (const Node& task : group.node.items("scheduled_tasks")) {
-      const std::optional<Timestamp> first = time_at(task, "launch_time");
+      const std::optional<Timestamp> first = import::time_at(task, "launch_time");
       if (!first || task.find("task_enabled") != nullptr) continue;
       const Timestamp end = task.find("recurrence_type") != nullptr ? kNever : *first;
-      spans.push_back({*first, time_at(task, "recurrence_end_time").value_or(end)});
+      spans.push_back({*first, import::time_at(task, "recurrence_end_time").value_or(end)});
     }
   }
-  start_calendar(translation.draft, spans);
+  import::start_calendar(translation.draft, spans);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

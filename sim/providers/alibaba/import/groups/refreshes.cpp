@@ -5,11 +5,19 @@
 #include <algorithm>
 
 #include "sim/import/inventory/address.h"
-#include "sim/providers/alibaba/scenario/fields.h"
 #include "sim/providers/alibaba/import/files/resource_types.h"
 #include "sim/providers/alibaba/import/groups/groups.h"
+#include "sim/providers/alibaba/scenario/fields.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using import::Draft;
+using import::GroupDraft;
+using import::Resource;
+using import::Translation;
+using import::value_at;
+using input::Node;
+
 namespace {
 
 /// The status before any plan. The API's is newer than a stored one.
@@ -20,23 +28,24 @@ std::string current_status(const Translation& translation, const Resource& refre
 }
 
 Node refresh_action(Draft& draft, const GroupDraft& group, const Resource& refresh) {
-  const std::string name = "refresh-" + label_of_address("", group.name, "");
-  Node action = object_of({{"name", Node::of(name)},
-                           {"at", Node::of("10m")},
-                           {"do", Node::of("start_refresh")},
-                           {"group", Node::of(group.name)}});
+  const std::string name = "refresh-" + import::label_of_address("", group.name, "");
+  Node action = input::object_of({{"name", Node::of(name)},
+                                  {"at", Node::of("10m")},
+                                  {"do", Node::of("start_refresh")},
+                                  {"group", Node::of(group.name)}});
   Node arguments =
-      draft.arguments(refresh, action_record(Verb::kStartRefresh), path_to("timeline", name),
+      draft.arguments(refresh, action_record(Verb::kStartRefresh), input::path_to("timeline", name),
                       {"status", "desired_configuration_launch_template_id",
                        "desired_configuration_launch_template_version",
                        "desired_configuration_scaling_configuration_id"});
   std::ranges::move(arguments.children, std::back_inserter(action.children));
   if (Node* checkpoints = action.find("checkpoints")) {
     for (Node& checkpoint : checkpoints->children) {
-      if (checkpoint.is_object()) checkpoint = number_or_itself(value_at(checkpoint, "percentage"));
+      if (checkpoint.is_object())
+        checkpoint = import::number_or_itself(value_at(checkpoint, "percentage"));
     }
   } else {
-    erase_values(action, {"checkpoint_pause_time"});
+    import::erase_values(action, {"checkpoint_pause_time"});
   }
   return action;
 }
@@ -49,19 +58,20 @@ bool aim_refresh(Translation& translation, const GroupDraft& group, const Resour
   bool is_launched_already =
       !group.image.empty() && text_at(action, "desired_configuration_image_id") == group.image;
   const Node& link = value_at(refresh.values, kTemplateId);
-  if (!is_unset(link)) {
+  if (!import::is_unset(link)) {
     constexpr const char* kVersion = "desired_configuration_launch_template_version";
-    const TemplateUse use = translate_template(
+    const import::TemplateUse use = import::translate_template(
         translation, template_rules(), refresh, link, value_at(refresh.values, kVersion),
         value_at(action, "desired_configuration_launch_template_overrides"));
     action.put(kTemplateId, Node::of(use.name));
     if (!use.version.empty()) action.put(kVersion, Node::of(use.version));
     // The service reports the template's image beside it.
-    if (!refresh.is_new()) erase_values(action, {"desired_configuration_image_id"});
+    if (!refresh.is_new()) import::erase_values(action, {"desired_configuration_image_id"});
     is_launched_already = use.configuration() == group.template_version;
   }
   const std::string id = text_at(refresh.values, "desired_configuration_scaling_configuration_id");
-  if (!id.empty() && is_unset(link) && action.find("desired_configuration_image_id") == nullptr) {
+  if (!id.empty() && import::is_unset(link) &&
+      action.find("desired_configuration_image_id") == nullptr) {
     const auto configuration = group.configuration_names.find(id);
     if (configuration != group.configuration_names.end()) {
       action.put("configuration", Node::of(configuration->second));
@@ -79,7 +89,7 @@ bool aim_refresh(Translation& translation, const GroupDraft& group, const Resour
 
 void settle_skip_matching(Draft& draft, const Resource& refresh, const std::string& path,
                           bool is_launched_already, Node& action) {
-  if (!refresh.is_from_api() && is_unset(value_at(refresh.values, "skip_matching"))) {
+  if (!refresh.is_from_api() && import::is_unset(value_at(refresh.values, "skip_matching"))) {
     action.put("skip_matching", Node::flag(false));
     draft.warn(WarningCode::kProviderSends, refresh, path + ".skip_matching",
                "the provider sends an omitted `skip_matching` as false, not as the API's true, so "
@@ -96,17 +106,17 @@ void settle_skip_matching(Draft& draft, const Resource& refresh, const std::stri
 /// The provider acts on two planned statuses, and ignores any other.
 bool is_to_be_ended(const Resource& refresh) {
   return refresh.is_edited("status") &&
-         is_among(text_at(refresh.values, "status"), {"Cancelled", "RollbackSuccessful"});
+         import::is_among(text_at(refresh.values, "status"), {"Cancelled", "RollbackSuccessful"});
 }
 
 std::optional<Node> planned_ending(const Resource& refresh, const Node& start) {
   if (!is_to_be_ended(refresh)) return std::nullopt;
-  const bool cancels = is_word_at(refresh.values, "status", "Cancelled");
-  Node action =
-      object_of({{"name", Node::of((cancels ? "cancel-" : "rollback-") + text_at(start, "name"))},
-                 {"at", Node::of("10m1s")},
-                 {"do", Node::of(cancels ? "cancel_refresh" : "rollback_refresh")},
-                 {"group", value_at(start, "group")}});
+  const bool cancels = import::is_word_at(refresh.values, "status", "Cancelled");
+  Node action = input::object_of(
+      {{"name", Node::of((cancels ? "cancel-" : "rollback-") + text_at(start, "name"))},
+       {"at", Node::of("10m1s")},
+       {"do", Node::of(cancels ? "cancel_refresh" : "rollback_refresh")},
+       {"group", value_at(start, "group")}});
   if (start.find("may_fail") != nullptr) action.put("may_fail", Node::flag(true));
   return action;
 }
@@ -120,11 +130,11 @@ void translate_refresh(Translation& translation, const GroupDraft& group, const 
   translation.report_guessed_link(refresh, "scaling_group_id", path + ".group", "GROUP");
   translation.refreshed_groups[refresh.address] = group.name;
   std::optional<Node> ending = planned_ending(refresh, action);
-  append_to(draft.root(), "timeline", std::move(action));
+  import::append_to(draft.root(), "timeline", std::move(action));
   if (!ending) return;
   draft.guess(refresh, fmt::format("timeline[{}].at", draft.root().items("timeline").size()),
               "the plan ends it, and it is taken to be in its first batch by then", "TIME");
-  append_to(draft.root(), "timeline", std::move(*ending));
+  import::append_to(draft.root(), "timeline", std::move(*ending));
 }
 
 /// A drill refreshes a group with the settings that its timeline gives. When a plan starts a
@@ -134,7 +144,7 @@ void keep_last_settings(Draft& draft, const GroupDraft& group,
                         std::span<const Resource* const> ended) {
   const Resource* last = ended.front();
   const auto recency = [](const Resource* each) {
-    return std::pair(each->is_replaced, time_at(each->values, "start_time"));
+    return std::pair(each->is_replaced, import::time_at(each->values, "start_time"));
   };
   for (const Resource* each : ended) {
     if (recency(each) >= recency(last)) last = each;
@@ -143,7 +153,7 @@ void keep_last_settings(Draft& draft, const GroupDraft& group,
   std::erase_if(action.children,
                 [](const Node& field) { return field.key.starts_with("desired_configuration"); });
   action.put("may_fail", Node::flag(true));
-  append_to(draft.root(), "timeline", std::move(action));
+  import::append_to(draft.root(), "timeline", std::move(action));
 }
 
 }  // namespace
@@ -152,7 +162,7 @@ void translate_refreshes(Translation& translation, const GroupDraft& group) {
   Draft& draft = translation.draft;
   std::vector<const Resource*> open;
   std::vector<const Resource*> ended;
-  for (const Resource* refresh : group.members_of(kRefreshKind))
+  for (const Resource* refresh : group.members_of(import::kRefreshKind))
     (is_open_status(current_status(translation, *refresh)) ? open : ended).push_back(refresh);
   for (const Resource* refresh : ended) {
     if (is_to_be_ended(*refresh)) {
@@ -175,4 +185,4 @@ void translate_refreshes(Translation& translation, const GroupDraft& group) {
     draft.skip(*refresh, "a group runs one refresh at a time", "add it to the `timeline`");
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

@@ -3,15 +3,20 @@
 #include "sim/providers/alibaba/import/groups/groups.h"
 #include "sim/providers/alibaba/import/groups/launch_settings.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using import::value_at;
+using input::Node;
+
 namespace {
 
-Node translate_template_version(Translation& translation, const Resource& resource,
+Node translate_template_version(import::Translation& translation, const import::Resource& resource,
                                 const std::string& path) {
   return translate_launch_settings(translation, resource, path, false);
 }
 
-void warn_of_absent_template(Draft& draft, const Resource& user, const std::string& path) {
+void warn_of_absent_template(import::Draft& draft, const import::Resource& user,
+                             const std::string& path) {
   draft.guess(user, path + ".spot_strategy",
               "its launch template is not in these files, and is taken to be on-demand",
               "SpotAsPriceGo");
@@ -19,8 +24,8 @@ void warn_of_absent_template(Draft& draft, const Resource& user, const std::stri
 
 }  // namespace
 
-const TemplateRules& template_rules() {
-  static const TemplateRules rules{
+const import::TemplateRules& template_rules() {
+  static const import::TemplateRules rules{
       .latest_word = "Latest",
       .default_word = "Default",
       .default_version_argument = "default_version_number",
@@ -34,20 +39,21 @@ const TemplateRules& template_rules() {
   return rules;
 }
 
-void use_template(Translation& translation, GroupDraft& group) {
-  const Resource& resource = *group.resource;
+void use_template(import::Translation& translation, import::GroupDraft& group) {
+  const import::Resource& resource = *group.resource;
   settle_weights(translation.draft, resource, group.node.find("launch_template_override"),
                  group.path_of("launch_template_override"), false);
-  const TemplateUse use = translate_template(translation, template_rules(), resource,
-                                             value_at(resource.values, "launch_template_id"),
-                                             value_at(resource.values, "launch_template_version"),
-                                             value_at(group.node, "launch_template_override"));
+  const import::TemplateUse use = import::translate_template(
+      translation, template_rules(), resource, value_at(resource.values, "launch_template_id"),
+      value_at(resource.values, "launch_template_version"),
+      value_at(group.node, "launch_template_override"));
   group.node.put("launch_template_id", Node::of(use.name));
-  if (!use.version.empty() && !same_name(use.version, "Default"))
+  if (!use.version.empty() && !import::same_name(use.version, "Default"))
     group.node.put("launch_template_version", Node::of(use.version));
   group.template_version = use.configuration();
   const Node& versions = value_at(
-      section(section(translation.draft.root(), "launch_templates"), use.name), "versions");
+      import::section(import::section(translation.draft.root(), "launch_templates"), use.name),
+      "versions");
   const Node* version = versions.find(use.number);
   group.launches_spot = version != nullptr && version->find("spot_strategy") != nullptr;
   group.is_launch_edited = use.is_edited || resource.is_edited("launch_template_id") ||
@@ -56,7 +62,8 @@ void use_template(Translation& translation, GroupDraft& group) {
                                   group.path_of("launch_template_id"), "NAME");
   if (Node* overrides = group.node.find("launch_template_override")) {
     for (Node& entry : overrides->children) {
-      if (is_zero(value_at(entry, "spot_price_limit"))) erase_values(entry, {"spot_price_limit"});
+      if (import::is_zero(value_at(entry, "spot_price_limit")))
+        import::erase_values(entry, {"spot_price_limit"});
       round_bid(translation.draft, resource, entry.find("spot_price_limit"),
                 group.path_of("launch_template_override"));
     }
@@ -64,4 +71,4 @@ void use_template(Translation& translation, GroupDraft& group) {
   translation.note_types(resource, group.node);
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba

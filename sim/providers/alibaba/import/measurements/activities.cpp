@@ -4,7 +4,11 @@
 #include "sim/input/document/literals.h"
 #include "sim/providers/alibaba/import/measurements/measurements.h"
 
-namespace fleetsim {
+namespace fleetsim::alibaba {
+
+using import::Resource;
+using import::text_at;
+
 namespace {
 
 /// The times are whole minutes, so a boot of 0s took some part of one.
@@ -14,41 +18,43 @@ constexpr Duration kShortestBoot = 30 * kSecond;
 /// as `Add "3" ECS instance`.
 std::optional<double> count_in_description(const std::string& description) {
   const std::size_t digits = description.find_first_of("0123456789");
-  if (!fold(description).starts_with("add") || digits == std::string::npos) return std::nullopt;
-  return parse_number(
+  if (!input::fold(description).starts_with("add") || digits == std::string::npos)
+    return std::nullopt;
+  return input::parse_number(
       description.substr(digits, description.find_first_not_of("0123456789", digits) - digits));
 }
 
-std::optional<ScaleOut> as_scale_out(const Resource& activity) {
-  const Node& values = activity.values;
-  const std::string status = fold(text_at(values, "status_code"));
-  const std::optional<Duration> start = time_at(values, "start_time");
+std::optional<import::ScaleOut> as_scale_out(const Resource& activity) {
+  const input::Node& values = activity.values;
+  const std::string status = input::fold(text_at(values, "status_code"));
+  const std::optional<Duration> start = import::time_at(values, "start_time");
   const std::optional<double> asked = count_in_description(text_at(values, "description"));
-  std::optional<double> created = number_at(values, "created_capacity");
+  std::optional<double> created = import::number_at(values, "created_capacity");
   if (!created && status != "warning") created = status == "successful" ? asked : 0.0;
   // An activity that restarts stopped instances launches none.
-  if (!start || !created || number_at(values, "started_capacity") > 0 ||
-      !is_among(status, {"Successful", "Warning", "Failed"}) || (!asked && *created == 0)) {
+  if (!start || !created || import::number_at(values, "started_capacity") > 0 ||
+      !import::is_among(status, {"Successful", "Warning", "Failed"}) || (!asked && *created == 0)) {
     return std::nullopt;
   }
   if (status == "successful" && *created == 0) return std::nullopt;
   const double least = *created + (status == "successful" ? 0 : 1);
-  ScaleOut scale_out{.group_id = text_at(values, "scaling_group_id"),
-                     .start = *start,
-                     .asked = std::max(least, status == "successful" ? 0 : asked.value_or(0)),
-                     .created = *created,
-                     .failure_cause = text_at(values, "error_code")};
-  if (const auto end = time_at(values, "end_time"))
+  import::ScaleOut scale_out{
+      .group_id = text_at(values, "scaling_group_id"),
+      .start = *start,
+      .asked = std::max(least, status == "successful" ? 0 : asked.value_or(0)),
+      .created = *created,
+      .failure_cause = text_at(values, "error_code")};
+  if (const auto end = import::time_at(values, "end_time"))
     scale_out.length = std::max(kShortestBoot, *end - *start);
   return scale_out;
 }
 
 }  // namespace
 
-void translate_activities(Translation& translation) {
-  const std::vector<const Resource*> activities = translation.all(kActivityKind);
+void translate_activities(import::Translation& translation) {
+  const std::vector<const Resource*> activities = translation.all(import::kActivityKind);
   if (activities.empty()) return;
-  std::vector<ScaleOut> scale_outs;
+  std::vector<import::ScaleOut> scale_outs;
   for (const Resource* activity : activities) {
     if (auto scale_out = as_scale_out(*activity)) {
       scale_outs.push_back(std::move(*scale_out));
@@ -57,8 +63,8 @@ void translate_activities(Translation& translation) {
     }
   }
   const Resource history{.file = activities[0]->file, .address = activities[0]->type};
-  calibrate(translation, std::move(scale_outs), history,
-            "each timed to the minute and by its slowest instance, hook waits included");
+  import::calibrate(translation, std::move(scale_outs), history,
+                    "each timed to the minute and by its slowest instance, hook waits included");
 }
 
-}  // namespace fleetsim
+}  // namespace fleetsim::alibaba
