@@ -11,7 +11,7 @@ PROVIDER_LIST = "sim/api/providers.cpp"
 TERMS = {
     "alibaba": r"""
         alibaba\w* | aliyun | alicloud | ecs | eci | ess | ack | v\W?switch(es)? | vsw | lingjun
-        | terway | yitian | cloud\W?monitor | pre\W?paid\W+node | post\W?paid | cny | yuan
+        | terway | yitian | cloud\W?monitor | pre\W?paid\W+node | post\W?paid | yuan
         | cn-[a-z]+ | hangzhou | utc\+8 | balanced\W?best\W?effort | composable
         | cost\W?optimized | multi\W?az\W?policy | spot\W?as\W?price\W?go | capacity\W?options
         | balance\W?mode | protected\W+hour

@@ -8,7 +8,7 @@ set(FLEETSIM_DATA "${PROJECT_SOURCE_DIR}/../shared/data" CACHE PATH "Public trac
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 fleetsim_gather_units(test_support support)
-target_link_libraries(test_support PUBLIC fleetsim_internals GTest::gtest_main)
+target_link_libraries(test_support PUBLIC fleetsim_internals GTest::gmock GTest::gtest_main)
 
 file(GLOB_RECURSE unit_sources CONFIGURE_DEPENDS *_test.cpp)
 list(FILTER unit_sources EXCLUDE REGEX "/tests/property/")

@@ -1,9 +1,11 @@
 #pragma once
 
-/// fleetsim's public C++ interface: try a scaling policy of your own. Everything under sim/ is
-/// private and may change; this header will keep compiling and meaning the same.
+/// fleetsim's public C++ interface: load a scenario, run or step it, and try a scaling policy of
+/// your own. Everything under sim/ is private and may change; this header will keep compiling and
+/// meaning the same.
 
 #include "fleetsim/policy.h"
+#include "fleetsim/simulation.h"
 
 namespace fleetsim {
 

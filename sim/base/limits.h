@@ -37,6 +37,12 @@ inline constexpr std::size_t kInstancesMax = 2'000'000;
 inline constexpr std::size_t kRepeatsMax = 10'000'000;
 inline constexpr std::size_t kEventsMax = 1'000'000'000;
 
+/// The largest whole number that every JSON reader keeps exact.
+inline constexpr std::uint64_t kSeedMax = (std::uint64_t{1} << 53U) - 1;
+inline constexpr int kRunsMax = 1'000'000;
+/// A search checks its answer on as many further runs, and any of those can be replayed.
+inline constexpr int kRunNumberMax = 2 * kRunsMax;
+inline constexpr int kThreadsMax = 1024;
 inline constexpr std::size_t kVariantsMax = 10'000;
 inline constexpr std::size_t kStudyRunsMax = 2'000'000;
 

@@ -41,7 +41,8 @@ std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t si
   const bool is_scenario = reader_name() == "scenario";
   if ((is_scenario || reader_name() == "import") && seed % 5 != 0) {
     const std::optional<std::string> changed = fleetsim::mutate_json(
-        {data, size}, is_scenario ? &fleetsim::providers().front()->format.shape() : nullptr, seed);
+        {data, size}, is_scenario ? &fleetsim::api::providers().front()->format.shape() : nullptr,
+        seed);
     if (changed && changed->size() <= size_max) {
       std::ranges::copy(*changed, data);
       return changed->size();

@@ -20,14 +20,14 @@ namespace {
 
 const import::ResourceSchema kAcmeSchema{
     .package = "acme",
-    .types = {{"scale_set", kGroupKind},
-              {"network", kSubnetKind},
-              {"blueprint", kTemplateKind},
-              {"policy", kRuleKind}},
+    .types = {{"scale_set", import::kGroupKind},
+              {"network", import::kSubnetKind},
+              {"blueprint", import::kTemplateKind},
+              {"policy", import::kRuleKind}},
     .group_argument = "set_id",
-    .links = {{"set_id", kGroupKind},
-              {"networks", kSubnetKind, true},
-              {"launch.blueprint_id", kTemplateKind}},
+    .links = {{"set_id", import::kGroupKind},
+              {"networks", import::kSubnetKind, true},
+              {"launch.blueprint_id", import::kTemplateKind}},
     .name_arguments = {"title"},
     .zone_arguments = {"site"},
     .service_id = [](const Resource& resource) { return resource.id; },
@@ -56,7 +56,8 @@ class AcmeTranslator final : public import::Translator {
   }
   void read_response(const std::string& file, const Node& root,
                      import::ResponseCollector& responses) const override {
-    const import::ResponseList list{.key = "ScaleSets", .kind = kGroupKind, .identity = "SetId"};
+    const import::ResponseList list{
+        .key = "ScaleSets", .kind = import::kGroupKind, .identity = "SetId"};
     for (Resource& resource : responses.read_page(file, list, {import::entries_at(root, list.key)}))
       responses.add(std::move(resource));
   }
@@ -71,8 +72,9 @@ class AcmeTranslator final : public import::Translator {
       group.node.put("networks", import::declare_subnets(translation, group,
                                                          import::entries_at(values, "networks")));
       if (const Node* link = import::find_argument(values, "launch.blueprint_id"))
-        group.node.put("blueprint", Node::of(present(translation.find(kTemplateKind, *link)).name));
-      for (const Resource* rule : group.members_of(kRuleKind))
+        group.node.put("blueprint",
+                       Node::of(present(translation.find(import::kTemplateKind, *link)).name));
+      for (const Resource* rule : group.members_of(import::kRuleKind))
         import::append_to(group.node, "rules", Node::of(rule->name));
     }
   }

@@ -1,5 +1,7 @@
 #include "tests/property/generator.h"
 
+#include <cstdlib>
+
 #include "tests/property/sketch.h"
 
 namespace fleetsim {
@@ -16,6 +18,11 @@ Draft Sketch::stormy_series(int least, int most, double unit, double calm) {
     steps.add(Draft::list().add(at).add(unit * dice.between(least, most)));
   }
   return steps.add(Draft::list().add(kStormEnds).add(calm));
+}
+
+int scenario_count() {
+  const char* asked = std::getenv("FLEETSIM_SCENARIOS");
+  return asked != nullptr ? std::stoi(asked) : kUsualScenarios;
 }
 
 RandomScenario generate_scenario(std::uint64_t seed) {

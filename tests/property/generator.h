@@ -17,4 +17,13 @@ RandomScenario generate_scenario(std::uint64_t seed);
 /// The same for node pools and their pods.
 RandomScenario generate_cluster(std::uint64_t seed);
 
+/// Of every seven seeds, two give a cluster.
+inline RandomScenario generate_any(std::uint64_t seed) {
+  return (seed % 7 < 2 ? generate_cluster : generate_scenario)(seed);
+}
+
+inline constexpr int kUsualScenarios = 4200;
+/// Set FLEETSIM_SCENARIOS for a longer search, or for a shorter one that skips the coverage check.
+int scenario_count();
+
 }  // namespace fleetsim

@@ -1,7 +1,5 @@
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-
 #include "tests/property/coverage.h"
 #include "tests/property/generator.h"
 #include "tests/property/invariants.h"
@@ -14,13 +12,6 @@ namespace {
 constexpr int kShards = 4;
 constexpr int kFailuresShown = 20;
 constexpr int kRunsPerFeature = 2;
-constexpr int kUsualScenarios = 4200;
-
-/// Set FLEETSIM_SCENARIOS for a longer search, or for a shorter one that skips the coverage check.
-int scenario_count() {
-  const char* asked = std::getenv("FLEETSIM_SCENARIOS");
-  return asked != nullptr ? std::stoi(asked) : kUsualScenarios;
-}
 
 /// One run under all the invariants.
 class Audit final : private Observer {
@@ -94,8 +85,7 @@ TEST_P(RandomScenarios, KeepEveryInvariant) {
   int failures = 0;
   const int count = scenario_count();
   for (int seed = 1 + GetParam(); seed <= count && failures < kFailuresShown; seed += kShards) {
-    const RandomScenario drawn =
-        (seed % 7 < 2 ? generate_cluster : generate_scenario)(index_of(seed));
+    const RandomScenario drawn = generate_any(index_of(seed));
     try {
       const auto scenario = load_text({drawn.json});
       Audit audit(*scenario, drawn.chronic, coverage);

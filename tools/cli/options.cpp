@@ -4,6 +4,7 @@
 #include <sched.h>
 
 #include <CLI/CLI.hpp>
+#include <thread>
 
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/document/spelling.h"
@@ -16,8 +17,6 @@ using input::InputError;
 
 namespace {
 
-constexpr int kThreadsMax = 1024;
-constexpr std::uint64_t kSeedMax = (std::uint64_t{1} << 53U) - 1;
 constexpr const char* kFooter =
     "`-` stands for standard input or output. The examples' files and the manual, docs/, are in\n"
     "the checkout or in an installation's share/fleetsim.\n"
@@ -25,8 +24,11 @@ constexpr const char* kFooter =
     "internal error, 130 interrupted.";
 
 int usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+#ifdef CPU_COUNT
+  // A batch scheduler such as Slurm gives a job only some of the machine's cores.
+  if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
+#endif
+  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
 }
 
 /// Declares one command's flags.
@@ -105,7 +107,7 @@ class Command {
 
   Command& replays() {
     number(
-        "--run", "Replay only this run, counting from 1", 1, std::uint64_t{2} * kRunsMax,
+        "--run", "Replay only this run, counting from 1", 1, kRunNumberMax,
         [&options = options_](std::uint64_t run) { options.inputs.run = static_cast<int>(run); });
     command_.get_option("--run")->excludes("--runs");
     command_

@@ -4,7 +4,6 @@
 
 #include "sim/input/scenario/readers.h"
 #include "sim/model/kube/node_offer.h"
-#include "sim/providers/alibaba/ack/node_pool_format.h"
 
 namespace fleetsim::input {
 namespace {

@@ -78,6 +78,13 @@ class OpenScenario::State {
     }
   }
 
+  std::string actions_json() const {
+    Node file = Node::object();
+    Node& timeline = file.put("timeline", Node::list());
+    for (const AddedAction& action : actions_) timeline.children.push_back(action.written);
+    return to_json(file, 2) + "\n";
+  }
+
  private:
   struct AddedAction {
     SourceText source;
@@ -102,6 +109,9 @@ class OpenScenario::State {
         diagnostics.error(given->key_span, fmt::format("this action cannot have `{}`", timing),
                           "it happens once, when it is given; put it in `timeline` to schedule it");
     }
+    if (const Node* zone = entry.find("zone"); zone != nullptr && zone->text == "each")
+      diagnostics.error(zone->span, "`each` needs a run for every zone, and this is one run",
+                        "name a zone");
     Node& time = entry.put("at", Node::of(to_seconds(at)));
     time.span = time.key_span = entry.span;
     action.written = entry;
@@ -186,6 +196,8 @@ const std::vector<Diagnostic>& OpenScenario::warnings() { return state_->warning
 EntryId OpenScenario::add_action(std::string_view json, Time at) {
   return state_->add_action(json, at);
 }
+
+std::string OpenScenario::actions_json() const { return state_->actions_json(); }
 
 Expression OpenScenario::read_expression(std::string_view text) const {
   const SourceText source{.name = "<expression>", .text = std::string(text)};

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/base/limits.h"
 #include "sim/model/assumptions.h"
 #include "sim/model/kube/cluster_spec.h"
 #include "sim/model/provider.h"
@@ -15,8 +16,6 @@
 namespace fleetsim::inline model {
 
 inline constexpr int kFormatVersion = 1;
-
-inline constexpr int kRunsMax = 1'000'000;
 
 /// Everything that a run needs: validated, with names resolved, and never changed by the run.
 struct ScenarioSpec {

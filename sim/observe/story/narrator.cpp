@@ -234,12 +234,6 @@ std::string explain(const ActivityChanged& activity, const ProviderWords& terms)
                      explain(activity.failure, terms));
 }
 
-std::string explain(Failure failure) { return explain(failure, {.subnet = "vSwitch"}); }
-
-std::string explain(const ActivityChanged& activity) {
-  return explain(activity, {.subnet = "vSwitch"});
-}
-
 Sentence Narrator::tell(const Event& event) const {
   return {event.at, std::visit([&](const auto& body) { return words(body); }, event.body)};
 }

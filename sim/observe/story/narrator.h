@@ -19,13 +19,11 @@ struct Sentence {
 
 /// Why a launch failed, or a removal found nothing to remove.
 std::string explain(Failure failure, const ProviderWords& terms);
-std::string explain(Failure failure);
 
 /// "a scale-out", "a refresh batch".
 std::string_view activity_name(Reason kind);
 /// Why an activity ran and, if it fell short, why it did.
 std::string explain(const ActivityChanged& activity, const ProviderWords& terms);
-std::string explain(const ActivityChanged& activity);
 
 /// Puts events into plain words.
 class Narrator {

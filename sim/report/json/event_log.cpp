@@ -64,7 +64,7 @@ class LineWriter {
     about_group("activity", activity.group);
     line_["kind"] = name_of(activity.kind);
     line_["status"] = name_of(activity.status);
-    line_["reason"] = observe::explain(activity);
+    line_["reason"] = observe::explain(activity, scenario_.provider->words);
     if (activity.refusal) line_["code"] = activity.refusal->code;
     if (activity.status == ActivityStatus::kInProgress) return;
     line_["done"] = activity.done;

@@ -165,7 +165,7 @@ class GroupQuestions {
               "{}launches fail in zone {}, last at {}: {}",
               purpose == Reason::kScaleOut ? "" : fmt::format("the {}'s ", name_of(purpose)),
               scenario_.cloud.zones[key.first], format_duration(event.at),
-              observe::explain(failed.failure)),
+              observe::explain(failed.failure, scenario_.provider->words)),
           citations().of_event(controller_, event.body));
       if (!std::exchange(any, true)) trace(event.id);
     }

@@ -6,6 +6,12 @@ namespace fleetsim::study {
 
 using input::Diagnostic;
 
+Diagnostic diagnostic_for(const Subject& subject, const Warning& warning) {
+  return {.warning_code = warning.code,
+          .message = warning.path + ": " + warning.message,
+          .file = subject.file};
+}
+
 void StudyContext::note(const std::string& text) {
   if (is_new(text)) listener_.on_note(text);
 }
@@ -36,10 +42,7 @@ void StudyContext::warn(std::vector<Diagnostic> warnings) {
 void StudyContext::warn_about(const Subject& subject, std::span<const Warning> warnings) {
   std::vector<Diagnostic> diagnostics;
   for (const Warning& warning : warnings) {
-    if (subject.allows(warning.code)) continue;
-    diagnostics.push_back({.warning_code = warning.code,
-                           .message = warning.path + ": " + warning.message,
-                           .file = subject.file});
+    if (!subject.allows(warning.code)) diagnostics.push_back(diagnostic_for(subject, warning));
   }
   warn(std::move(diagnostics));
 }

@@ -12,6 +12,9 @@
 
 namespace fleetsim::study {
 
+/// For a warning that has no place in a file.
+input::Diagnostic diagnostic_for(const Subject& subject, const Warning& warning);
+
 /// What one study works with: where its inputs come from, who hears of it, and how it may run.
 /// The loader may serve many studies in turn, and so keep the files that it has read.
 class StudyContext {

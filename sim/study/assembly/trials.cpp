@@ -73,6 +73,13 @@ input::LoadRequest request_for(const StudyInputs& inputs, const Variant& variant
   return request;
 }
 
+Trial make_trial(std::shared_ptr<const ScenarioSpec> scenario, const StudyInputs& inputs,
+                 const Variant& variant) {
+  Trial trial(std::move(scenario));
+  complete_subject(trial.subject, inputs, variant);
+  return trial;
+}
+
 Trial load_trial(StudyContext& context, const StudyInputs& inputs, const Variant& variant) {
   input::Loaded loaded = context.loader().load(request_for(inputs, variant));
   Trial trial(loaded.scenario);
@@ -87,9 +94,7 @@ Trial load_trial(StudyContext& context, const StudyInputs& inputs, const Variant
 }
 
 Trial load_trial_quietly(input::Loader& loader, const StudyInputs& inputs, const Variant& variant) {
-  Trial trial(loader.load(request_for(inputs, variant)).scenario);
-  complete_subject(trial.subject, inputs, variant);
-  return trial;
+  return make_trial(loader.load(request_for(inputs, variant)).scenario, inputs, variant);
 }
 
 const std::string& only_file(const StudyInputs& inputs) {

@@ -21,6 +21,9 @@ struct Variant {
 /// The layers and settings that make up the variant's scenario.
 input::LoadRequest request_for(const StudyInputs& inputs, const Variant& variant);
 
+/// A trial of a scenario that has been loaded by that request.
+Trial make_trial(std::shared_ptr<const ScenarioSpec> scenario, const StudyInputs& inputs,
+                 const Variant& variant);
 /// Gives the scenario's warnings to the context.
 Trial load_trial(StudyContext& context, const StudyInputs& inputs, const Variant& variant);
 /// For a scenario whose warnings have been given already, or will be given later.

@@ -26,4 +26,11 @@ inline void start_trying_again(fleet::Group& group) {
   group.activities.forget_failures();
 }
 
+/// The service makes several launches one after another, so its checks and its back-off decide when
+/// any that are left over start. A result lists both, whether or not any were left over.
+inline void note_retry_assumptions(const fleet::Group& group) {
+  group.assume.time(Assumption::kCheckInterval);
+  group.activities.retry_time();
+}
+
 }  // namespace fleetsim::alibaba

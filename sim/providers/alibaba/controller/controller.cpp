@@ -93,7 +93,9 @@ void ScalingGroupController::scale_to(SizeRange bounds, int desired, EventId cau
   group_.set_sizes(std::min(bounds.min, desired), std::max(bounds.max, desired), desired, cause);
   if (!grows || !group_.processes.is_enabled()) return;
   start_trying_again(group_);
-  if (sizing_.size_due().at <= group_.now()) sizing_.converge();
+  if (sizing_.size_due().at > group_.now()) return;
+  if (desired > group_.capacity() + 1) note_retry_assumptions(group_);
+  sizing_.converge();
 }
 
 void ScalingGroupController::scale_in_member(fleet::MemberId id, EventId cause) {

@@ -380,6 +380,7 @@ int Refresh::room_to_launch() const {
 void Refresh::launch_missing(int most) {
   last_attempt_ = group_.now();
   if (std::min(batch_.missing(), most) == 0) return;
+  if (batch_.missing() > 1) note_retry_assumptions(group_);
   const fleet::ActivityId activity = group_.activities.begin(
       {.kind = Reason::kRefresh, .overlap = fleet::Overlap::kFree}, last_event_);
   batch_.launch({.source = group_.launch_source(), .instances_max = kInstancesPerActivityMax},

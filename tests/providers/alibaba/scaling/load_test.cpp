@@ -1,7 +1,7 @@
 #include "sim/api/providers.h"
 #include "sim/input/loading/loader.h"
 #include "sim/run/simulation.h"
-#include "tests/policy/policy.h"
+#include "tests/providers/alibaba/scaling/policy.h"
 
 namespace fleetsim::policy {
 namespace {

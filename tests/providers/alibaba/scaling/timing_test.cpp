@@ -1,6 +1,6 @@
 // When timeline entries are played: `at`, `every`, `when`, `after` and `until`.
 
-#include "tests/policy/policy.h"
+#include "tests/providers/alibaba/scaling/policy.h"
 
 namespace fleetsim::policy {
 namespace {

@@ -1,5 +1,5 @@
 #include "sim/providers/alibaba/scenario/cron.h"
-#include "tests/policy/policy.h"
+#include "tests/providers/alibaba/scaling/policy.h"
 
 namespace fleetsim::policy {
 namespace {

@@ -1,6 +1,6 @@
 // A refresh that meets faults and other activities.
 
-#include "tests/refresh/rollout.h"
+#include "tests/providers/alibaba/refresh/rollout.h"
 
 namespace fleetsim::rollout {
 namespace {

@@ -1,4 +1,4 @@
-#include "tests/policy/policy.h"
+#include "tests/providers/alibaba/scaling/policy.h"
 
 namespace fleetsim::policy {
 namespace {

@@ -1,4 +1,4 @@
-#include "tests/refresh/rollout.h"
+#include "tests/providers/alibaba/refresh/rollout.h"
 
 namespace fleetsim::rollout {
 namespace {

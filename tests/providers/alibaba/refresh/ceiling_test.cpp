@@ -1,6 +1,6 @@
 // Whatever else happens to a group, it stays under the ceiling of its refresh.
 
-#include "tests/refresh/rollout.h"
+#include "tests/providers/alibaba/refresh/rollout.h"
 
 namespace fleetsim::rollout {
 namespace {

@@ -1,0 +1,186 @@
+#include "sim/run/simulation.h"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "sim/api/public/state.h"
+#include "sim/input/document/spelling.h"
+#include "sim/study/assembly/trials.h"
+
+namespace fleetsim {
+
+using input::InputError;
+
+/// A run is a function of its scenario and its id, and every action joins the scenario. So the
+/// engine's run can be dropped at any time, and replayed to the same state. That happens when it
+/// must track something new from the start, when its scenario's tables move, and when it throws.
+class Simulation::State {
+ public:
+  State(std::shared_ptr<const Scenario::State> scenario, const SimulationOptions& options)
+      : scenario_(std::move(scenario)), inputs_(scenario_->inputs) {
+    api::check_seed(options.seed);
+    api::check_option("run", options.run, kRunNumberMax);
+    inputs_.seed = options.seed;
+    inputs_.run = options.run;
+    inputs_.zone = options.zone;
+    const study::Trial trial = scenario_->trial(scenario_->loaded, inputs_);
+    if (trial.subject.zones.size() > 1)
+      throw InputError(R"(the scenario has "zone": "each", and one run can take only one zone)",
+                       "set the option `zone` to one of " +
+                           input::list_names(input::names_in(trial.subject.zones)));
+    id_ = trial.id_of(0);
+    {
+      const std::lock_guard lock(scenario_->mutex);
+      open_ = scenario_->loader.open(study::request_for(inputs_, {inputs_.paths[0]}));
+    }
+    with_run([](run::Simulation&) {});
+  }
+
+  Time now() const { return now_; }
+  std::string actions() const { return open_->actions_json(); }
+
+  void run_until(double time_s) {
+    refuse_if_finished();
+    const Time end = open_->spec().duration;
+    // The first comparison also refuses NaN.
+    if (!(time_s >= 0) || from_seconds(time_s) < now_ || from_seconds(time_s) > end)
+      throw InputError(fmt::format("cannot run until {} s", time_s),
+                       fmt::format("give a time from now, {} s, to the end, {} s", to_seconds(now_),
+                                   to_seconds(end)));
+    with_run([&](run::Simulation& run) { run.run_until(from_seconds(time_s)); });
+    now_ = from_seconds(time_s);
+  }
+
+  std::optional<ActionRefusal> act(std::string_view json) {
+    refuse_if_finished();
+    const int revision = open_->revision();
+    std::unique_lock lock(scenario_->mutex);
+    const EntryId entry = open_->add_action(json, now_);
+    lock.unlock();
+    has_actions_ = true;
+    if (open_->revision() != revision) run_.reset();
+
+    // A replay finds the entry in the timeline, and plays it from there.
+    const bool is_replayed = !run_;
+    std::optional<Refusal> refusal;
+    with_run([&](run::Simulation& run) {
+      if (!is_replayed) run.act(entry);
+      refusal = run.refusal_of(entry);
+    });
+    if (!refusal) return std::nullopt;
+    return ActionRefusal{std::string(refusal->code), std::string(refusal->reason)};
+  }
+
+  double value(std::string_view text) {
+    refuse_if_finished();
+    auto found = readings_.find(text);
+    if (found == readings_.end()) {
+      const std::lock_guard lock(scenario_->mutex);
+      found = readings_.emplace(text, Reading{open_->read_expression(text)}).first;
+    }
+    Reading& reading = found->second;
+    if (!reading.needs_watch && !(run_ && run_->knows(reading.expression))) {
+      reading.needs_watch = true;
+      run_.reset();
+    }
+    double value = 0;
+    with_run([&](run::Simulation& run) {
+      value = reading.needs_watch ? reading.watch->peek(now_) : run.value_of(reading.expression);
+    });
+    return value;
+  }
+
+  study::Result finish() {
+    refuse_if_finished();
+    {
+      // The result holds the warnings and the fingerprint of the scenario with its actions.
+      const std::lock_guard lock(scenario_->mutex);
+      open_->warnings();
+    }
+    study::Trial trial = scenario_->trial(open_->shared_spec(), inputs_, has_actions_);
+    with_run([&](run::Simulation& run) { trial.outcomes.emplace_back(run.finish()); });
+    run_.reset();
+    study::Runner({}).explain_failures({&trial, 1});
+    now_ = open_->spec().duration;
+    is_finished_ = true;
+    return summarise(trial);
+  }
+
+ private:
+  /// An expression that the caller has asked for.
+  struct Reading {
+    Expression expression;
+    bool needs_watch = false;
+    /// It belongs to `run_`.
+    const observe::Watch* watch = nullptr;
+  };
+
+  void refuse_if_finished() const {
+    if (is_finished_) throw std::logic_error("this simulation has finished");
+  }
+
+  /// Gives `work` the engine's run, standing at the present time.
+  void with_run(const std::function<void(run::Simulation&)>& work) {
+    try {
+      if (!run_) replay();
+      work(*run_);
+    } catch (...) {
+      run_.reset();
+      throw;
+    }
+  }
+
+  void replay() {
+    run_ = std::make_unique<run::Simulation>(open_->spec(), id_);
+    for (auto& [text, reading] : readings_) {
+      if (reading.needs_watch)
+        reading.watch =
+            &run_->add_watch<observe::Watch>(reading.expression, Time{}, open_->spec().duration);
+    }
+    run_->start();
+    run_->run_until(now_);
+  }
+
+  std::shared_ptr<const Scenario::State> scenario_;
+  study::StudyInputs inputs_;
+  run::RunId id_;
+  std::unique_ptr<input::OpenScenario> open_;
+  std::unique_ptr<run::Simulation> run_;
+  std::map<std::string, Reading, std::less<>> readings_;
+  Time now_{};
+  bool has_actions_ = false;
+  bool is_finished_ = false;
+};
+
+Simulation::Simulation(const Scenario& scenario, const SimulationOptions& options)
+    : state_(api::with_public_errors(
+          [&] { return std::make_unique<State>(scenario.state_, options); })) {}
+
+Simulation::Simulation(Simulation&& other) noexcept = default;
+Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
+Simulation::~Simulation() = default;
+
+double Simulation::time_s() const { return to_seconds(state_->now()); }
+
+void Simulation::run_until(double time_s) {
+  api::with_public_errors([&] { state_->run_until(time_s); });
+}
+
+std::optional<ActionRefusal> Simulation::act(std::string_view json) {
+  return api::with_public_errors([&] { return state_->act(json); });
+}
+
+double Simulation::value(std::string_view expression) {
+  return api::with_public_errors([&] { return state_->value(expression); });
+}
+
+std::string Simulation::actions() const { return state_->actions(); }
+
+RunResult Simulation::finish() {
+  return api::with_public_errors([&] {
+    return RunResult(std::make_shared<RunResult::State>(RunResult::State{state_->finish()}));
+  });
+}
+
+}  // namespace fleetsim
