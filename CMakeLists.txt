@@ -115,6 +115,8 @@ if(FLEETSIM_TESTS)
 
   add_executable(fleetsim-lookahead examples/custom-policy/main.cpp)
   target_link_libraries(fleetsim-lookahead PRIVATE fleetsim::fleetsim)
+  add_executable(fleetsim-operator examples/stepping/main.cpp)
+  target_link_libraries(fleetsim-operator PRIVATE fleetsim::fleetsim)
 
   enable_testing()
   add_subdirectory(bench)

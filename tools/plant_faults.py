@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Plants one small fault at a time in sim/group, and checks that a unit test catches each.
+"""Plants one small fault at a time in the group logic, and checks that a test catches each.
 
 It works on a copy of the checkout in build-faults/, which it keeps for the next run.
 Exit status: 0 if every fault was caught, 1 if not, 2 if the tests fail with none planted.
@@ -28,15 +28,15 @@ class Fault(NamedTuple):
 
 
 FAULTS = [
-    Fault("refresh-floor", "rounding", "refresh_plan.cpp",
+    Fault("refresh-floor", "rounding", "batch_plan.cpp",
           "(capacity * min_percent + 99) / 100", "capacity * min_percent / 100"),
-    Fault("refresh-ceiling", "rounding", "refresh_plan.cpp",
+    Fault("refresh-ceiling", "rounding", "batch_plan.cpp",
           "capacity * max_percent / 100", "(capacity * max_percent + 99) / 100"),
-    Fault("refresh-checkpoint-need", "rounding", "refresh_plan.h",
+    Fault("refresh-checkpoint-need", "rounding", "batch_plan.h",
           "(capacity * percent + 99) / 100", "(capacity * percent + 50) / 100"),
-    Fault("refresh-max-size", "comparison", "refresh_plan.cpp",
+    Fault("refresh-max-size", "comparison", "batch_plan.cpp",
           "size <= max_size", "size < max_size"),
-    Fault("refresh-launch-first", "comparison", "refresh_plan.cpp",
+    Fault("refresh-launch-first", "comparison", "batch_plan.cpp",
           "ceiling > group.capacity", "ceiling >= group.capacity"),
     Fault("refresh-checkpoint-met", "comparison", "refresh.cpp",
           "quota().value_or(1) <= 0", "quota().value_or(1) < 0"),
@@ -46,7 +46,7 @@ FAULTS = [
           "ordinal <= launches_before_", "ordinal < launches_before_"),
     Fault("refresh-batch-fit", "comparison", "refresh.cpp",
           "fleet.weight_of(id) > capacity", "fleet.weight_of(id) >= capacity"),
-    Fault("refresh-dip", "comparison", "refresh_plan.cpp",
+    Fault("refresh-dip", "comparison", "batch_plan.cpp",
           "dipped < beyond_surge", "dipped <= beyond_surge"),
     Fault("refresh-retry", "off-by-one", "refresh.cpp",
           "last_attempt_ + Duration{1}", "last_attempt_"),
@@ -54,22 +54,22 @@ FAULTS = [
           "members_[id].joined, members_[id].ordinal",
           "members_[id].joined, -members_[id].ordinal"),
     Fault("refresh-early-removal", "off-by-one", "batch.cpp", "ready >= 0", "ready >= -1"),
-    Fault("on-demand-half", "rounding", "mix.cpp", "bias = 50", "bias = 49"),
-    Fault("rule-half", "rounding", "rules.cpp", "+ 50) / 100", "+ 49) / 100"),
-    Fault("forecast-buffer", "rounding", "predictor.cpp",
+    Fault("on-demand-half", "rounding", "spot_mix.cpp", "bias = 50", "bias = 49"),
+    Fault("rule-half", "rounding", "scaling_rules.cpp", "+ 50) / 100", "+ 49) / 100"),
+    Fault("forecast-buffer", "rounding", "scaling_rules.cpp",
           "(forecast * percent + 99) / 100", "forecast * percent / 100"),
     Fault("emptiest-zone", "tie", "placement.cpp",
           "planned_[zone] < planned_[best]", "planned_[zone] <= planned_[best]"),
     Fault("spot-type", "tie", "placement.cpp",
-          "held[offer.type] < held[", "held[offer.type] <= held["),
-    Fault("equal-price", "tie", "menu.cpp", "offer.weight), offer.listed)",
-          "offer.weight), -offer.listed)"),
+          "held[option.type] < held[", "held[option.type] <= held["),
+    Fault("equal-price", "tie", "placement_rules.cpp", "option.weight), option.listed)",
+          "option.weight), -option.listed)"),
     Fault("fullest-zone", "tie", "rebalance_plan.cpp", "counts[zone], -place)",
           "counts[zone], place)"),
     Fault("rebalance-skew", "comparison", "rebalance_plan.cpp",
           "skew < group.assume", "skew <= group.assume"),
-    Fault("market-share", "comparison", "removal.cpp",
-          "tally.created(market) > share", "tally.created(market) >= share"),
+    Fault("market-share", "comparison", "removal_filters.cpp",
+          "tally().created(market) > share", "tally().created(market) >= share"),
     Fault("removal-to-minimum", "comparison", "requests.cpp",
           "size - capacity < settings.min_size", "size - capacity <= settings.min_size"),
     Fault("hook-deadline", "comparison", "hooks.cpp",
@@ -115,12 +115,19 @@ def first_failure() -> str | None:
     return str(re.findall(r"^\[ RUN +\] (\S+)", until_failure, re.MULTILINE)[-1])
 
 
+def places_of(fault: Fault, checkout: Path) -> list[Path]:
+    """Each file of that name, once for each time that it has the code to be changed."""
+    files = checkout.glob(f"sim/**/{fault.file}")
+    return [path for path in files for _ in range(path.read_text().count(fault.old))]
+
+
 def try_fault(fault: Fault) -> tuple[bool, str]:
     """Whether a test caught it, and what happened."""
-    path = COPY / "sim/group" / fault.file
-    sound = path.read_text() if path.exists() else ""
-    if (count := sound.count(fault.old)) != 1:
-        return False, f"DOES NOT APPLY: {fault.file} has `{fault.old}` {count} times"
+    places = places_of(fault, COPY)
+    if len(places) != 1:
+        return False, f"DOES NOT APPLY: {fault.file} has `{fault.old}` {len(places)} times"
+    path = places[0]
+    sound = path.read_text()
     path.write_text(sound.replace(fault.old, fault.new))
     try:
         if errors := build():

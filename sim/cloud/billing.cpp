@@ -39,21 +39,21 @@ void Billing::count_extras(const Machine& machine, int sign) {
 }
 
 inline void Billing::count_compute(const Machine& machine, int sign) {
-  const Rate rate = machine.follows_market ? count_on_tab(machine, sign) : machine.fixed_rate;
+  const Rate rate = machine.follows_market ? count_in_cohort(machine, sign) : machine.fixed_rate;
   world_.journal.meter().change_cost_rate(machine.profile, sign * rate);
 }
 
-Rate Billing::count_on_tab(const Machine& machine, int sign) {
-  std::vector<Tab>& tabs = tabs_[machine.pool];
-  auto tab = std::ranges::find_if(tabs, [&](const Tab& open) {
+Rate Billing::count_in_cohort(const Machine& machine, int sign) {
+  std::vector<PriceCohort>& cohorts = cohorts_[machine.pool];
+  auto cohort = std::ranges::find_if(cohorts, [&](const PriceCohort& open) {
     return open.profile == machine.profile && open.bid == machine.bid;
   });
-  if (tab == tabs.end()) {
+  if (cohort == cohorts.end()) {
     const Rate current = market_rate(pools_[machine.pool], machine.bid);
-    tab = tabs.insert(tab, {machine.profile, machine.bid, current});
+    cohort = cohorts.insert(cohort, {machine.profile, machine.bid, current});
   }
-  tab->machines += sign;
-  return tab->rate;
+  cohort->machines += sign;
+  return cohort->rate;
 }
 
 void Billing::charge_minimum(const Machine& machine) {
@@ -79,12 +79,13 @@ void Billing::relabel(Machine& machine, ProfileId profile) {
 }
 
 void Billing::on_price_change(CapacityPoolId pool) {
-  for (Tab& tab : tabs_[pool]) {
-    const Rate rate = market_rate(pools_[pool], tab.bid);
-    if (tab.machines > 0) {
-      world_.journal.meter().change_cost_rate(tab.profile, (rate - tab.rate) * tab.machines);
+  for (PriceCohort& cohort : cohorts_[pool]) {
+    const Rate rate = market_rate(pools_[pool], cohort.bid);
+    if (cohort.machines > 0) {
+      world_.journal.meter().change_cost_rate(cohort.profile,
+                                              (rate - cohort.rate) * cohort.machines);
     }
-    tab.rate = rate;
+    cohort.rate = rate;
   }
 }
 

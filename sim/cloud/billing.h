@@ -12,7 +12,7 @@ Rate to_rate(double hourly_price);
 class Billing {
  public:
   Billing(World& world, const CapacityPools& pools)
-      : world_(world), pools_(pools), tabs_(pools.size()) {}
+      : world_(world), pools_(pools), cohorts_(pools.size()) {}
 
   /// Compute is billed from `start` to `stop`; a protected spot machine keeps its launch price.
   void start(Machine& machine);
@@ -25,7 +25,7 @@ class Billing {
 
  private:
   /// Machines that follow the market together, so that a price step does not visit each.
-  struct Tab {
+  struct PriceCohort {
     ProfileId profile;
     double bid;
     Rate rate;
@@ -34,13 +34,13 @@ class Billing {
 
   static Rate market_rate(const CapacityPool& pool, double bid);
   void count_compute(const Machine& machine, int sign);
-  /// Returns the rate of one machine on that tab.
-  Rate count_on_tab(const Machine& machine, int sign);
+  /// Returns the rate of one machine of its cohort.
+  Rate count_in_cohort(const Machine& machine, int sign);
   void report_unknown_price(const Machine& machine);
 
   World& world_;
   const CapacityPools& pools_;
-  Table<CapacityPoolId, std::vector<Tab>> tabs_;
+  Table<CapacityPoolId, std::vector<PriceCohort>> cohorts_;
   std::vector<bool> unpriced_profiles_;
 };
 

@@ -35,7 +35,7 @@ class Cloud {
 
   /// Does not look for obstacles, since some machines exist before the group meets them.
   MachineId create(const MachineOrder& order);
-  /// Economical mode: the machine gives up its stock, and keeps its address and disks.
+  /// A stopped machine gives up its stock, and keeps its address and disks.
   void stop(MachineId id);
   void restart(MachineId id, Time protected_until);
   /// BILL-13: a dead container instance has ended, and so has its bill. A machine's goes on.

@@ -25,7 +25,7 @@ class SpotMarket {
     int noticed = 0;
     int shielded = 0;
   };
-  /// Gives notice to a selection of the matching machines. Those still protected escape.
+  /// Gives notice to a selection of the matching machines. Protected ones escape.
   Wave reclaim_some(const CapacityPoolFilter& filter, std::optional<GroupId> group,
                     const InstanceSelection& selection, RandomKey random_key, EventId cause);
 

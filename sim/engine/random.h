@@ -10,7 +10,7 @@
 namespace fleetsim::inline engine {
 
 /// The key of a random stream. A draw depends on its key alone, never on the draws before it, so
-/// two variants of a scenario meet the same luck and a new group disturbs no other.
+/// two variants of a scenario meet the same faults and a new group disturbs no other.
 class RandomKey {
  public:
   RandomKey() = default;

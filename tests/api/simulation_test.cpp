@@ -131,7 +131,7 @@ TEST(PublicSimulation, AnActionMayBringANewInstanceType) {
       "desired_configuration_launch_template_id": "lt",
       "desired_configuration_launch_template_overrides": [{"instance_type": "ecs.g7.large"}]})"));
   simulation.run_until(7200);
-  EXPECT_EQ(simulation.value(R"(in_service{type="ecs.g7.large"})"), 6);
+  EXPECT_EQ(simulation.value(R"(in_service{instance_type="ecs.g7.large"})"), 6);
 }
 
 /// Asks for nine instances, but the first object to reach ten minutes throws.

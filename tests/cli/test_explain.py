@@ -45,6 +45,14 @@ class Chains(ExplainTest):
             self.assertIn(setting, settings(came))
         self.assertIn("InService, as it has been since 11m30s", sentences(stayed)[0])
 
+    def test_an_instance_that_a_hook_holds_is_launched_once(self):
+        scenario = small_scenario({
+            "instances": [], "server_groups": [{}],
+            "lifecycle_hooks": {"h": {"lifecycle_transition": "SCALE_OUT"}}})
+        story = "\n".join(sentences(self.ask(scenario, "--instance", "web-1")[0]))
+        self.assertEqual(story.count("is launched"), 1)
+        self.assertRegex(story, "(?s)is launched.*scale-out hook.*load balancer.*enters service")
+
     def test_settings_are_those_of_the_time(self):
         timeline = [{"at": "10m", "do": "set", "desired_capacity": 7},
                     {"at": "20m", "do": "set", "desired_capacity": 6,
@@ -180,6 +188,30 @@ class WhyNot(ExplainTest):
         self.assert_answers(small_scenario({**load, "max_size": 6}), "1h", "drop requests",
                             "may grow no further", "max_size=6")
         self.assert_answers(small_scenario(load), "1h", "drop requests", "no alarm or tracking")
+
+    def test_a_policy_that_asked_and_was_rejected_is_not_said_to_be_silent(self):
+        # The notice at 10m starts a replacement that boots for 20 minutes, and no rule may act
+        # beside it. Demand doubles at 10m, so the rule has asked by 14m.
+        scenario = small_scenario({
+            "multi_az_policy": "COST_OPTIMIZED", "spot_instance_remedy": True,
+            "on_demand_percentage_above_base_capacity": 0,
+            "configurations": {"v1": {"instance_types": ["t"], "spot_strategy": "SpotAsPriceGo",
+                                      "spot_duration": 0}},
+            "rules": {"cpu": {"scaling_rule_type": "TargetTrackingScalingRule",
+                              "metric_name": "CpuUtilization", "target_value": 60}},
+            "load": {"demand": [[0, 350], ["10m", 700]], "per_instance": 100},
+        }, timeline=[{"at": "10m", "do": "spot_reclaim", "count": 1}])
+        scenario["cloud"]["boot_time"] = "20m"
+        self.assert_answers(scenario, "14m", "drop requests",
+                            "was rejected because a replacement of spot under notice was running")
+
+    def test_a_refresh_that_max_size_holds_back_names_it(self):
+        # 120% of 6 would allow a seventh instance, which the assumption forbids.
+        scenario = small_scenario(
+            {"max_size": 6}, assumptions={"surge_above_max_size": False},
+            timeline=[{**REFRESH, "min_healthy_percentage": 100, "max_healthy_percentage": 120}])
+        self.assert_answers(scenario, "1h", "refresh", "above its max_size of 6",
+                            "assumptions.surge_above_max_size=false")
 
     def test_a_group_at_rest_says_so(self):
         answer, = self.ask(small_scenario(), "--at", "2026-01-05T01:00:00Z")

@@ -134,7 +134,7 @@ class Compare(CommandTest):
             self.assertAlmostEqual(bound, 0.2, delta=0.003)
 
     def test_no_clear_difference(self):
-        # A group of another name has other luck, and nothing else differs.
+        # A group of another name has other random numbers, and nothing else differs.
         scenario = cold_start()
         self.write("a.json", scenario)
         self.write("b.json", {**scenario, "groups": {"api": scenario["groups"]["web"]}})

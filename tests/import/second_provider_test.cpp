@@ -80,7 +80,7 @@ class AcmeTranslator final : public import::Translator {
   }
 };
 
-class SecondProvider : public testing::Test {
+class SecondTranslator : public testing::Test {
  protected:
   Node imported(const std::vector<std::string>& texts) const {
     std::vector<input::SourceText> files;
@@ -137,7 +137,7 @@ constexpr const char* kAcmePlan = R"({"format_version": "1.2",
 constexpr const char* kAlibabaGroups =
     R"({"ScalingGroups": [{"ScalingGroupId": "asg-1", "MinSize": 1, "MaxSize": 2}]})";
 
-TEST_F(SecondProvider, APlanIsReadByItsOwnTables) {
+TEST_F(SecondTranslator, APlanIsReadByItsOwnTables) {
   const Node scenario = imported({kAcmePlan});
   EXPECT_EQ(text_at(scenario, "provider"), "acme");
   EXPECT_EQ(text_at(scenario, "cloud.networks.a.zone"), "north");
@@ -145,41 +145,41 @@ TEST_F(SecondProvider, APlanIsReadByItsOwnTables) {
   EXPECT_EQ(input::to_json(import::value_at(scenario, "groups.web.rules")), R"(["cpu"])");
 }
 
-TEST_F(SecondProvider, ALinkInANestedBlockIsFollowed) {
+TEST_F(SecondTranslator, ALinkInANestedBlockIsFollowed) {
   EXPECT_EQ(text_at(imported({kAcmePlan}), "groups.web.blueprint"), "app");
 }
 
-TEST_F(SecondProvider, APulumiStackChoosesItToo) {
+TEST_F(SecondTranslator, APulumiStackChoosesItToo) {
   const Node scenario = imported({R"({"deployment": {"resources": [
     {"urn": "urn::web", "type": "acme:scale/set:Set", "custom": true, "id": "set-1"}]}})"});
   EXPECT_EQ(text_at(scenario, "provider"), "acme");
   EXPECT_TRUE(import::value_at(scenario, "groups.web").is_object());
 }
 
-TEST_F(SecondProvider, TheDefaultProviderIsNotNamed) {
+TEST_F(SecondTranslator, TheDefaultProviderIsNotNamed) {
   const Node scenario = imported({kAlibabaGroups});
   EXPECT_EQ(scenario.items("groups").size(), 1U);
   EXPECT_EQ(scenario.find("provider"), nullptr);
 }
 
-TEST_F(SecondProvider, AResponseThatEitherCouldGiveFollowsTheOtherFiles) {
+TEST_F(SecondTranslator, AResponseThatEitherCouldGiveFollowsTheOtherFiles) {
   const std::string hooks = R"({"LifecycleHooks": []})";
   EXPECT_EQ(text_at(imported({hooks, R"({"ScaleSets": [{"SetId": "s"}]})"}), "provider"), "acme");
   EXPECT_EQ(imported({hooks, kAlibabaGroups}).find("provider"), nullptr);
 }
 
-TEST_F(SecondProvider, OnlyItsGroupsCountForAProvider) {
+TEST_F(SecondTranslator, OnlyItsGroupsCountForAProvider) {
   const Node scenario = imported({kAlibabaGroups, R"({"format_version": "1.0", "values":
     {"root_module": {"resources": [{"type": "acme_network", "name": "a"}]}}})"});
   EXPECT_EQ(scenario.find("provider"), nullptr);
 }
 
-TEST_F(SecondProvider, TheGroupsOfTwoProvidersAreRefused) {
+TEST_F(SecondTranslator, TheGroupsOfTwoProvidersAreRefused) {
   EXPECT_NE(refusal({kAlibabaGroups, kAcmePlan}).find("both Alibaba Cloud and Acme"),
             std::string::npos);
 }
 
-TEST_F(SecondProvider, FilesWithoutGroupsAreToldWhatEachProviderReads) {
+TEST_F(SecondTranslator, FilesWithoutGroupsAreToldWhatEachProviderReads) {
   const std::string message = refusal({R"({"format_version": "1.0"})"});
   EXPECT_NE(message.find("alicloud_ess_scaling_group"), std::string::npos) << message;
   EXPECT_NE(message.find("acme_scale_set"), std::string::npos) << message;

@@ -6,7 +6,7 @@
 
 namespace fleetsim::fleet {
 
-/// Old instances being exchanged for new ones: a refresh's batch, a rebalance's wave, a remedy.
+/// Old instances being exchanged for new ones: a refresh's batch, a rebalance, a spot notice.
 /// Replacements are pooled, and cover the old instances in the order that these were added.
 class Batch {
  public:

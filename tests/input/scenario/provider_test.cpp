@@ -44,8 +44,7 @@ class TinyFormat final : public input::ScenarioFormat {
   GroupSpec read_group(Context& context, const Node& node) const override {
     GroupSpec group{
         .name = node.key,
-        .settings = {.max_size = node.value<int>("size"),
-                     .subnets = input::all_zones(context.scenario.cloud)},
+        .settings = {.max_size = node.value<int>("size"), .subnets = {SubnetId{}, SubnetId{1}}},
         .configurations = {{.id = context.configuration_name(node.key),
                             .types = input::read_type_list(context, present(node.get("types")))}}};
     const input::GroupMetrics metrics(context, node, group);
@@ -106,7 +105,7 @@ TEST_F(TwoProviders, TheNamedProviderBringsItsOwnFields) {
   EXPECT_EQ(scenario.assumptions[Assumption::kBootTime], 120);
   EXPECT_EQ(scenario.timeline[EntryId{}].verb, Verb::kProtect);
   EXPECT_TRUE(scenario.has_load());
-  EXPECT_TRUE(loaded.warnings.empty());
+  for (const input::Diagnostic& warning : loaded.warnings) ADD_FAILURE() << render(warning);
 }
 
 TEST_F(TwoProviders, ItHasNoneOfTheOthersFieldsOrRequests) {

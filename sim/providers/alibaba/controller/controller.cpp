@@ -94,8 +94,9 @@ void ScalingGroupController::scale_to(SizeRange bounds, int desired, EventId cau
   if (!grows || !group_.processes.is_enabled()) return;
   start_trying_again(group_);
   if (sizing_.size_due().at > group_.now()) return;
-  if (desired > group_.capacity() + 1) note_retry_assumptions(group_);
+  const bool launches_several = desired > group_.fleet.committed_size() + 1;
   sizing_.converge();
+  if (launches_several || group_.fleet.committed_size() < desired) note_retry_assumptions(group_);
 }
 
 void ScalingGroupController::scale_in_member(fleet::MemberId id, EventId cause) {
