@@ -68,13 +68,13 @@ bool CsvRows::next(Row& row) {
 /// the separator or the line end that closes the field.
 DataTable::Cell CsvRows::read_cell() {
   while (at_ < text_.size() && text_[at_] == ' ') ++at_;
-  struct Field {
+  struct Parsed {
     DataTable& table;
     std::size_t start;
     std::optional<DataTable::Cell> cell;
   } field{table_, at_};
   const auto keep = [](void* text, std::size_t size, void* into) {
-    Field& kept = *static_cast<Field*>(into);
+    Parsed& kept = *static_cast<Parsed*>(into);
     kept.cell = kept.table.make_cell({static_cast<const char*>(text), size}, kept.start);
   };
   for (;; ++at_) {
