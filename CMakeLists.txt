@@ -76,10 +76,12 @@ endforeach()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # The inner loop is many small calls, in a unit so large that g++ stops inlining early. Vector
-  # loads would stall on the fields just stored. The two warnings are false alarms: g++'s inside
-  # Boost.Graph, and clang-tidy's about `--param`.
-  set(inner_loop_options -O3 -fno-tree-vectorize --param=inline-unit-growth=200
-                         -Wno-array-bounds -Wno-unused-command-line-argument)
+  # loads would stall on the fields just stored, so events are copied field by field. The two
+  # warnings are false alarms: g++'s inside Boost.Graph, and clang-tidy's about `--param`.
+  set(inner_loop_options -O3 -fno-tree-vectorize --param=sra-max-scalarization-size-Ospeed=96
+      --param=inline-unit-growth=200 --param=large-function-growth=400
+      --param=max-inline-insns-auto=250 --param=max-inline-insns-single=600
+      -Wno-array-bounds -Wno-unused-command-line-argument)
   target_compile_options(fleetsim_core PRIVATE "$<$<CONFIG:Release>:${inner_loop_options}>")
 endif()
 
@@ -100,6 +102,7 @@ target_link_libraries(fleetsim_library INTERFACE $<INSTALL_INTERFACE:$<LINK_ONLY
 
 add_executable(fleetsim tools/main.cpp)
 target_link_libraries(fleetsim PRIVATE fleetsim::fleetsim)
+fleetsim_start_quickly(fleetsim)
 
 if(PROJECT_IS_TOP_LEVEL)
   include(cmake/install.cmake)

@@ -26,6 +26,21 @@ target_link_libraries(fleetsim_dependencies INTERFACE Boost::headers Boost::loca
   fmt::fmt nlohmann_json::nlohmann_json Threads::Threads fleetsim::libcsv fleetsim::pugixml
   fleetsim::utf8proc)
 
+# Loading the shared Boost.Locale, and all of ICU with it, adds a third to the time of a small run.
+# Where there is a static one too, a program takes from it the little that it needs.
+function(fleetsim_start_quickly program)
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX LINKER:--as-needed LINKER_DROPS_UNUSED_LIBRARIES)
+  get_target_property(shared Boost::locale LOCATION)
+  cmake_path(GET shared PARENT_PATH folder)
+  find_library(BOOST_LOCALE_ARCHIVE libboost_locale.a PATHS ${folder} NO_DEFAULT_PATH)
+  find_library(ICU_COMMON_LIBRARY icuuc PATHS ${folder} NO_DEFAULT_PATH)
+  if(LINKER_DROPS_UNUSED_LIBRARIES AND BOOST_LOCALE_ARCHIVE AND ICU_COMMON_LIBRARY)
+    target_link_options(${program} PRIVATE LINKER:--as-needed)
+    target_link_libraries(${program} PRIVATE ${BOOST_LOCALE_ARCHIVE} ${ICU_COMMON_LIBRARY})
+  endif()
+endfunction()
+
 # From version 11 on, <fmt/core.h> may declare fmt::format only when asked to.
 if(fmt_VERSION VERSION_GREATER_EQUAL 11)
   add_compile_definitions(FMT_DEPRECATED_HEAVY_CORE)

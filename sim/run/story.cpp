@@ -46,12 +46,14 @@ StoryTeller::StoryTeller(Simulation& simulation)
       moments_(simulation.world().scenario),
       rejected_(simulation.world().scenario),
       capacity_(simulation.add_sparkline({Metric::kCapacity}, Story::kChartColumns)),
-      shortfall_(simulation.add_sparkline({Metric::kShortfall}, Story::kChartColumns, 0)),
-      utilization_(simulation.add_sparkline({Metric::kUtilization}, Story::kChartColumns, 100)) {
+      shortfall_(simulation.add_sparkline({Metric::kShortfall}, Story::kChartColumns, 0)) {
   simulation.add_observer(moments_);
-  simulation.add_observer(rejected_, Interest::kNotable);
-
   const ScenarioSpec& scenario = simulation.world().scenario;
+  if (std::ranges::any_of(scenario.groups, has_policies))
+    simulation.add_observer(rejected_, Interest::kNotable);
+
+  if (!scenario.has_load()) return;
+  utilization_ = &simulation.add_sparkline({Metric::kUtilization}, Story::kChartColumns, 100);
   std::vector<std::optional<GroupId>> loaded;
   for (const GroupId group : scenario.groups.ids()) {
     if (scenario.groups[group].load) loaded.emplace_back(group);
@@ -106,13 +108,15 @@ Story StoryTeller::story(const Outcome& outcome) const {
   Story story{.has_more_moments = moments_.is_cut_short(),
               .capacity = capacity_.columns(),
               .shortfall = shortfall_.columns(),
-              .utilization = utilization_.columns(),
               .lowest_capacity = capacity_.lowest(),
               .lowest_at = capacity_.lowest_at(),
               .time_short = shortfall_.time_above(),
-              .time_overloaded = utilization_.time_above(),
               .failed = moments_.failed(),
               .failed_to_launch = moments_.failed_to_launch()};
+  if (utilization_ != nullptr) {
+    story.utilization = utilization_->columns();
+    story.time_overloaded = utilization_->time_above();
+  }
   const observe::Narrator narrator(simulation_.world().scenario,
                                    simulation_.world().journal.profiles());
   // The sort is stable, so within one instant the order below stays, which is causes before

@@ -49,7 +49,7 @@ class StoryTeller {
   std::vector<Load> loads_;
   const observe::Sparkline& capacity_;
   const observe::Sparkline& shortfall_;
-  const observe::Sparkline& utilization_;
+  const observe::Sparkline* utilization_ = nullptr;  // Null without a load.
 };
 
 /// The same scenario, ending sooner and judging nothing. Its events are the same, ids and all.

@@ -90,6 +90,7 @@ void InstanceMetrics::count_serving(ProfileId profile, int sign) {
 inline void InstanceMetrics::count_event(ProfileId profile, Metric metric, Reason reason,
                                          int count) {
   tracks_.whole(metric).step(tracks_.now(), count, tracks_.cause());
+  if (!tracks_.is_narrowed(metric)) return;
   for (SelectorTrack* reached : std::span(tracks_.route(metric, profile)).subspan(1)) {
     if (reached->selector.admits(Label::kReason, reason))
       reached->track.step(tracks_.now(), count, tracks_.cause());

@@ -50,13 +50,17 @@ void SizeMetrics::update_skew(GroupId id, GroupRow& group) {
   }
   const int before = std::exchange(group.skew, std::max(0, fullest - emptiest));
   if (group.skew == before) return;
+  if (groups_.size() == 1) {
+    tracks_.step(tracks_.routes(id), Metric::kZoneSkew, group.skew - before);
+    return;
+  }
   for (SelectorTrack* skew : tracks_.route(Metric::kZoneSkew, id)) {
     const auto largest = static_cast<int>(skew->track.line().value);
     // The skew of several groups is the largest of theirs, so only a group that had or now has the
     // largest can move it.
     if (std::max(group.skew, before) < largest) continue;
     int value = group.skew;
-    if (groups_.size() > 1 && group.skew < largest) {
+    if (group.skew < largest) {
       for_each_admitted(groups_, skew->selector,
                         [&](const GroupRow& other) { value = std::max(value, other.skew); });
     }

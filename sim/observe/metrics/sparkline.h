@@ -21,8 +21,8 @@ class Sparkline {
       : track_(track), end_(end), limit_(limit), columns_(columns), column_end_(start_of(1)) {}
 
   /// Call after the last event of each instant, the run's last included.
+  /// It does the same work whether or not the value has changed, as that cannot be predicted.
   void notice(Time now) {
-    if (track_.line().value == value_ && now < column_end_) return;
     if (now >= column_end_) move_on(now);
     time_above_ += (now - since_) * int{value_ > limit_};
     since_ = now;

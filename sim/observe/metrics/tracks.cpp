@@ -34,6 +34,7 @@ const Track* Tracks::find(const Selector& selector) const {
 
 const Track& Tracks::add(const Selector& selector) {
   check(profiles_.empty(), "a selector was added after the run began");
+  is_narrowed_[index_of(selector.metric)] = true;
   enlist(narrowed_.emplace_back(SelectorTrack{.selector = selector}));
   return narrowed_.back().track;
 }

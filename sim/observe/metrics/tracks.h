@@ -51,11 +51,11 @@ class Tracks {
   EventId cause() const { return cause_; }
   void set_cause(EventId event) { cause_ = event; }
 
+  bool is_narrowed(Metric metric) const { return is_narrowed_[index_of(metric)]; }
   /// Moves every track of a metric that these routes reach. The metric must have no slope.
   void step(const Routes& routes, Metric metric, double change) {
     whole(metric).step(now(), change, cause_);
-    const Route& route = routes[index_of(metric)];
-    if (route.size() > 1) step_narrowed(route, change);
+    if (is_narrowed(metric)) step_narrowed(routes[index_of(metric)], change);
   }
 
  private:
@@ -66,6 +66,8 @@ class Tracks {
   EventId cause_ = kNoEvent;
   std::array<SelectorTrack, kCountOf<Metric>> whole_;
   std::deque<SelectorTrack> narrowed_;
+  /// Most metrics have no track with labels, and a change to those need not look up its route.
+  std::array<bool, kCountOf<Metric>> is_narrowed_{};
   std::vector<SelectorTrack*> all_;
   Table<ProfileId, Routes> profiles_;
   Table<GroupId, Routes> groups_;

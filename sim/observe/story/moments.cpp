@@ -27,6 +27,9 @@ void Moments::on_event(const Event& event, const Profiles& profiles) {
   const bool is_traced =
       event.cause != kNoEvent && index_of(event.id) - index_of(event.cause) < kEventsTraced;
   follows_random_reclaim(event.id) = is_traced ? follows_random_reclaim(event.cause) : 0;
+  // Most events are of this kind, and need only be traced.
+  if (const auto* change = std::get_if<InstanceChanged>(&event.body); change && is_routine(*change))
+    return;
   std::visit([&](const auto& body) { note(body, event, profiles); }, event.body);
 }
 
@@ -36,7 +39,6 @@ void Moments::note(const SizeSet& sizes, const Event& event, const Profiles&) {
 }
 
 void Moments::note(const InstanceChanged& change, const Event& event, const Profiles& profiles) {
-  if (is_routine(change)) return;
   if (change.reason != Reason::kRollout) ++failed_;
   merge(event, moment_key(profiles[change.profile].group, index_of(is_serving(change.from))), 1);
 }

@@ -2,10 +2,9 @@
 
 namespace fleetsim::alibaba {
 
-const OwnSettings& own_settings(const GroupSettings& settings) {
+const OwnSettings& default_own_settings() {
   static const OwnSettings defaults;
-  const auto* own = std::any_cast<OwnSettings>(&settings.own);
-  return own != nullptr ? *own : defaults;
+  return defaults;
 }
 
 void set_own_settings(GroupSettings& settings, OwnSettings own) {

@@ -68,8 +68,13 @@ struct OwnSettings {
   }
 };
 
-/// The defaults, if none has been set.
-const OwnSettings& own_settings(const GroupSettings& settings);
+const OwnSettings& default_own_settings();
+
+/// The defaults, if none has been set. The controller asks at every change, so this is inline.
+inline const OwnSettings& own_settings(const GroupSettings& settings) {
+  const auto* own = std::any_cast<OwnSettings>(&settings.own);
+  return own != nullptr ? *own : default_own_settings();
+}
 
 /// Replaces them, and updates the shared settings that follow from them.
 void set_own_settings(GroupSettings& settings, OwnSettings own);
