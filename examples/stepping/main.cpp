@@ -13,8 +13,8 @@ void rehearse(const fleetsim::Scenario& scenario) {
   fleetsim::Simulation simulation(scenario);
   while (simulation.time_s() + kMinute <= scenario.duration_s()) {
     if (simulation.value("longest(shortfall > 0)") >= 10 * kMinute) {
-      const auto refusal = simulation.act(R"({"do": "set", "balance_mode": "BalancedBestEffort"})");
-      if (refusal) std::cerr << "Refused: " << refusal->reason << '\n';
+      const auto answer = simulation.act(R"({"do": "set", "balance_mode": "BalancedBestEffort"})");
+      if (!answer.accepted) std::cerr << "Refused: " << answer.reason << '\n';
       break;
     }
     simulation.run_until(simulation.time_s() + kMinute);

@@ -54,14 +54,20 @@ struct MetricSummary {
   double final = 0;
 };
 
-/// Why the simulated service turned an action down.
-struct ActionRefusal {
-  std::string code;
-  std::string reason;
+struct ActionResult {
+  /// Whether the simulated service took the request. Nothing can refuse a fault.
+  bool accepted = true;
+  /// If it did not, its error code and the reason in words.
+  std::string code{};
+  std::string reason{};
 };
 
 class RunResult {
  public:
+  // Moving copies, so that no result is ever left empty.
+  RunResult(const RunResult&) = default;
+  RunResult& operator=(const RunResult&) = default;
+
   /// Whether every expectation held, and no action was refused that had to succeed.
   bool passed() const;
   /// A standard metric such as "cost", or one of `ScenarioOptions::metrics`. Throws BadInput.
@@ -83,6 +89,10 @@ class RunResult {
 /// threads may use it at once.
 class Scenario {
  public:
+  // Moving copies, so that no scenario is ever left empty.
+  Scenario(const Scenario&) = default;
+  Scenario& operator=(const Scenario&) = default;
+
   /// Takes any file that `fleetsim run` takes. Throws BadInput.
   static Scenario from_file(const std::string& path, const ScenarioOptions& options = {});
   /// Paths in the text are relative to the working directory. Throws BadInput.
@@ -90,8 +100,9 @@ class Scenario {
 
   double duration_s() const;
   /// The warnings and notes that the command line prints on loading, with their places.
-  const std::vector<std::string>& warnings() const;
-  /// Throws BadInput if a run goes over a limit.
+  std::vector<std::string> warnings() const;
+  /// Plays a failed run once more, with new policy objects, to find the cause. Throws BadInput if a
+  /// run goes over a limit.
   RunResult run(const RunOptions& options = {}) const;
 
  private:
@@ -103,8 +114,9 @@ class Scenario {
 
 /// One run that you move forward yourself. Stopping and reading never change its result.
 ///
-/// A call that throws BadInput for its argument leaves the run as it was. After `finish`, calls
-/// that would move or read the run throw std::logic_error. Use it on one thread at a time.
+/// A call that throws BadInput for its argument leaves the run as it was. Moving or reading the run
+/// throws std::logic_error after `finish`, after the object has been moved from, and inside one of
+/// its own policies. Use it on one thread at a time.
 class Simulation {
  public:
   /// Stands at time 0, with the first instances in place. Throws BadInput.
@@ -119,10 +131,10 @@ class Simulation {
   void run_until(double time_s);
   /// Plays a timeline entry, written without `at`, as if it were the last in the file and its `at`
   /// were now. So a refusal fails the run, unless the entry has `"may_fail": true`.
-  std::optional<ActionRefusal> act(std::string_view json);
-  /// The present value of an expression such as `in_service{zone="a"}` or `max(cpu)`. A condition
+  ActionResult act(std::string_view json);
+  /// The present value of an expression such as `in_service{zone="a"}` or `max(total)`. A condition
   /// gives 1 or 0, and an unknown value NaN. The first use of an expression with a label or a
-  /// function replays the run so far, with new policy objects, so it is cheapest at time 0.
+  /// function replays the run so far, so it is cheapest at time 0.
   double value(std::string_view expression);
   /// The actions so far, as a JSON file for `--with`. With it, `explain` and `--html` show this
   /// run.
@@ -132,6 +144,7 @@ class Simulation {
 
  private:
   class State;
+  State& state() const;
   std::unique_ptr<State> state_;
 };
 

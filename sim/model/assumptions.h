@@ -33,8 +33,6 @@ enum class Assumption : std::uint8_t {
   kContainerLaunchTime,
   kNodeBootTime,
   kNodeRestartTime,
-  kMemoryOverhead,
-  kLargeMemoryOverhead,
   kLaunchFailuresReported,
   kNodePoolBackoff,
   kPodPlacement,

@@ -4,6 +4,8 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <filesystem>
+#include <fstream>
 #include <future>
 
 #include "fleetsim/fleetsim.h"
@@ -64,7 +66,7 @@ TEST(PublicSimulation, StepsActsAndReads) {
   EXPECT_EQ(simulation.value("in_service"), 6);
   simulation.run_until(1800);
   EXPECT_NEAR(simulation.value("cost"), 6 * 0.1 * 0.5, 1e-9);
-  EXPECT_FALSE(simulation.act(kGrowToEight));
+  EXPECT_TRUE(simulation.act(kGrowToEight).accepted);
   EXPECT_EQ(simulation.value("desired"), 8);
   simulation.run_until(1889.999);
   EXPECT_EQ(simulation.value("in_service"), 6);
@@ -88,9 +90,10 @@ TEST(PublicSimulation, AnExpressionFirstAskedForLaterCoversThePast) {
 TEST(PublicSimulation, ARefusedActionFailsTheRunUnlessItMayFail) {
   for (const std::string may_fail : {"false", "true"}) {
     Simulation simulation(web_tier());
-    const std::optional<ActionRefusal> refusal =
+    const ActionResult answer =
         simulation.act(R"({"do": "cancel_refresh", "may_fail": )" + may_fail + "}");
-    EXPECT_THAT(refusal.value_or(ActionRefusal{}).reason, HasSubstr("refresh"));
+    EXPECT_FALSE(answer.accepted);
+    EXPECT_THAT(answer.reason, HasSubstr("refresh"));
     EXPECT_EQ(simulation.finish().passed(), may_fail == "true");
   }
 }
@@ -127,39 +130,80 @@ TEST(PublicSimulation, AnActionMayBringANewInstanceType) {
   Simulation simulation(
       web_tier({.settings = {R"(launch_templates.lt={"instance_type": "t", "image_id": "app"})"}}));
   simulation.run_until(600);
-  EXPECT_FALSE(simulation.act(R"({"do": "start_refresh",
+  EXPECT_TRUE(simulation
+                  .act(R"({"do": "start_refresh",
       "desired_configuration_launch_template_id": "lt",
-      "desired_configuration_launch_template_overrides": [{"instance_type": "ecs.g7.large"}]})"));
+      "desired_configuration_launch_template_overrides": [{"instance_type": "ecs.g7.large"}]})")
+                  .accepted);
   simulation.run_until(7200);
   EXPECT_EQ(simulation.value(R"(in_service{instance_type="ecs.g7.large"})"), 6);
 }
 
-/// Asks for nine instances, but the first object to reach ten minutes throws.
-class FailsOnce final : public Policy {
- public:
-  explicit FailsOnce(bool& has_failed) : has_failed_(has_failed) {}
-  std::optional<int> decide(const Observation& group) override {
-    if (group.time_s >= 600 && !std::exchange(has_failed_, true)) throw std::domain_error("mine");
-    return 9;
-  }
+using Decide = std::function<std::optional<int>(const Observation&)>;
 
- private:
-  bool& has_failed_;
-};
+Scenario web_tier_under(const Decide& decide) {
+  struct Calling final : Policy {
+    explicit Calling(Decide given) : call(std::move(given)) {}
+    std::optional<int> decide(const Observation& group) override { return call(group); }
+    Decide call;
+  };
+  const PolicyFactory make = [decide](const Parameters&) {
+    return std::make_unique<Calling>(decide);
+  };
+  return web_tier({.settings = {R"(groups.web.custom_policy={"name": "mine", "period": "1m"})"},
+                   .policies = {{"mine", make}}});
+}
 
 TEST(PublicSimulation, GoesOnFromTheLastStopAfterAPolicyThrows) {
   bool has_failed = false;
-  const PolicyFactory make = [&](const Parameters&) {
-    return std::make_unique<FailsOnce>(has_failed);
-  };
-  const Scenario scenario = web_tier(
-      {.settings = {R"(groups.web.custom_policy={"name": "mine"})"}, .policies = {{"mine", make}}});
+  const Scenario scenario = web_tier_under([&](const Observation& group) {
+    if (group.time_s >= 600 && !std::exchange(has_failed, true)) throw std::domain_error("mine");
+    return 9;
+  });
   Simulation simulation(scenario);
   simulation.run_until(300);
   EXPECT_THROW(simulation.run_until(900), std::domain_error);
   EXPECT_EQ(simulation.time_s(), 300);
   EXPECT_EQ(simulation.value("in_service"), 9);
   EXPECT_EQ(simulation.finish().json(), scenario.run().json());
+}
+
+TEST(PublicSimulation, AReplayKeepsWhatAPolicyDecided) {
+  int wanted = 6;
+  int calls = 0;
+  Simulation simulation(web_tier_under([&](const Observation&) {
+    ++calls;
+    return wanted;
+  }));
+  simulation.run_until(1830);
+  wanted = 20;
+  EXPECT_EQ(simulation.value("max(total)"), 6);
+  EXPECT_EQ(simulation.finish().metric("total").final, 20);
+  EXPECT_EQ(calls, 120);
+}
+
+TEST(PublicSimulation, MisuseThrowsAndDoesNotCrash) {
+  std::optional<Simulation> simulation;
+  simulation.emplace(web_tier_under(
+      [&](const Observation&) { return static_cast<int>(simulation->value("max(total)")); }));
+  EXPECT_THROW(simulation->run_until(120), std::logic_error);
+  const Simulation moved = std::move(*simulation);
+  EXPECT_EQ(moved.time_s(), 0);
+  EXPECT_THROW(simulation->time_s(), std::logic_error);
+  EXPECT_THAT(
+      [] {
+        web_tier({.settings = {R"(groups.web.custom_policy={"name": "mine"})"},
+                  .policies = {{"mine", nullptr}}});
+      },
+      is_bad_input("makes no policy"));
+}
+
+TEST(PublicScenario, KeepsItsFilesAsTheyWereRead) {
+  const std::string path = testing::TempDir() + "./fleetsim-kept.json";
+  std::ofstream(path) << kWebTier;
+  const Scenario scenario = Scenario::from_file(path);
+  std::filesystem::remove(path);
+  EXPECT_EQ(Simulation(scenario).finish().json(), scenario.run().json());
 }
 
 TEST(PublicSimulation, ThreadsShareAScenario) {

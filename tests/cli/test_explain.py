@@ -213,6 +213,23 @@ class WhyNot(ExplainTest):
         self.assert_answers(scenario, "1h", "refresh", "above its max_size of 6",
                             "assumptions.surge_above_max_size=false")
 
+    def test_of_several_suspensions_the_one_in_the_way_is_traced(self):
+        later = {"at": "12m", "do": "suspend_process", "process": "ScheduledAction"}
+        for first, words in (({"do": "disable"}, "while the group is disabled"),
+                             ({"do": "suspend_process", "process": "ScaleOut"}, "ScaleOut")):
+            scenario = small_scenario(timeline=[{"at": "5m", **first}, FAILURE, later])
+            self.assert_answers(scenario, "20m", "short", words, "timeline[0]")
+            for answer in self.ask(scenario, "--at", "20m"):
+                self.assertNotIn("timeline[2]", settings(answer))
+
+    def test_a_refresh_that_launches_first_is_not_blamed_for_a_shortfall(self):
+        standby = {"at": "9m", "do": "enter_standby", "count": 1}
+        refresh = {**REFRESH, "min_healthy_percentage": 100, "max_healthy_percentage": 150}
+        answers = self.ask(small_scenario(timeline=[standby, refresh]), "--at", "10m30s")
+        short, = (each for each in answers if "short" in each["question"])
+        self.assertIn("on standby", sentences(short)[0])
+        self.assertNotIn("may take instances out", "\n".join(sentences(short)))
+
     def test_a_group_at_rest_says_so(self):
         answer, = self.ask(small_scenario(), "--at", "2026-01-05T01:00:00Z")
         self.assertEqual(answer["question"], "How does web stand at 1h?")

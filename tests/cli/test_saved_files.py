@@ -69,6 +69,11 @@ class Encodings(CommandTest):
             done = self.fleetsim("run", "s.json", "--encoding", encoding, "--format", "json")
             self.assertEqual((json.loads(done.stdout)["name"], done.stderr), (name, ""))
 
+    def test_the_command_that_replays_a_run_names_the_encoding(self):
+        self.write("s.json", small_scenario(expect=[{"always": "total == 0"}]))
+        self.assertIn("replay  fleetsim run s.json --encoding shift_jis",
+                      self.fleetsim("run", "s.json", "--encoding", "shift_jis", status=1).stdout)
+
     def test_an_unknown_encoding_is_refused(self):
         self.write("s.json", small_scenario())
         done = self.fleetsim("run", "s.json", "--encoding", "klingon", status=2)

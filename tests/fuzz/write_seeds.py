@@ -93,9 +93,9 @@ def main(folder):
         "import": [json.dumps(uncommented(path), separators=(",", ":")).encode()
                    for path in imports],
     }
-    sources = {"scenario": "sim/input/format_*.cpp", "expression": "sim/model/*.h",
-               "series": "sim/input/series/*.cpp", "cron": "sim/providers/alibaba/scenario/cron.cpp",
-               "import": "sim/import/*.cpp"}
+    sources = {"scenario": "sim/**/*_fields.cpp", "expression": "sim/model/**/*.h",
+               "series": "sim/input/series/**/*.cpp", "cron": "sim/**/cron*.cpp",
+               "import": "sim/**/import/**/*.cpp"}
     for reader, inputs in seeds.items():
         (folder / reader).mkdir(parents=True, exist_ok=True)
         (folder / f"{reader}.dict").write_text(quoted_words(sources[reader]))

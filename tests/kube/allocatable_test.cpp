@@ -1,5 +1,6 @@
 #include "sim/model/kube/node_offer.h"
 #include "sim/providers/alibaba/assumptions.h"
+#include "sim/providers/alibaba/parts.h"
 #include "tests/kube/cluster_play.h"
 
 namespace fleetsim {
@@ -56,16 +57,17 @@ TEST(Scheduling, MemoryNeedsItsUnit) {
 
 TEST(Allocatable, TheHiddenShareOfMemoryFallsWithSize) {
   const Assumptions assume{AssumptionValues(alibaba::assumption_table())};
+  const KubernetesRules& rules = alibaba::kubernetes_rules();
   const auto hidden_share = [](double kibibytes, double gib) {
     return 1 - kibibytes / 0x1p20 / gib;
   };
   // Published nodes of 8 and 16 GiB.
-  EXPECT_NEAR(memory_overhead_of(8, assume), hidden_share(7'925'980, 8), 0.01);
-  EXPECT_NEAR(memory_overhead_of(16, assume), hidden_share(16'117'896, 16), 0.001);
+  EXPECT_NEAR(rules.memory_overhead(8, assume), hidden_share(7'925'980, 8), 0.01);
+  EXPECT_NEAR(rules.memory_overhead(16, assume), hidden_share(16'117'896, 16), 0.001);
   // Halfway from 8 to 60 GiB, halfway from 0.52 to 1.2 GiB is hidden.
-  EXPECT_DOUBLE_EQ(memory_overhead_of(34, assume), 0.86 / 34);
-  EXPECT_EQ(memory_overhead_of(60, assume), 0.02);
-  EXPECT_EQ(memory_overhead_of(768, assume), 0.02);
+  EXPECT_DOUBLE_EQ(rules.memory_overhead(34, assume), 0.86 / 34);
+  EXPECT_EQ(rules.memory_overhead(60, assume), 0.02);
+  EXPECT_EQ(rules.memory_overhead(768, assume), 0.02);
 }
 
 TEST(Allocatable, ALargeNodeHoldsALargePodUnlessOneShareIsGivenForAll) {

@@ -79,7 +79,7 @@ void Coverage::note_launch(const fleet::Group& group, const Profile& labels,
   const std::array<bool, kLaunchKinds.size()> kinds{
       labels.market == Market::kSpot,  labels.weight > 1,
       group.spec.containers,           change.from == State::kStopped,
-      settings.is_balanced_only(),     settings.has_load_balancer(),
+      settings.is_strictly_balanced(), settings.has_load_balancer(),
       is_from_template(group, labels), labels.market == Market::kSubscription};
   for (std::size_t index = 0; index < kinds.size(); ++index) {
     if (kinds[index]) this_run_.emplace("launch", kLaunchKinds[index]);

@@ -87,7 +87,7 @@ class Command {
     command_.add_flag("--strict", options_.strict,
                       "Warnings are errors, but for the scenario's `allow` list");
     command_
-        .add_option("--encoding", options_.encoding,
+        .add_option("--encoding", options_.inputs.encoding,
                     "Of the files that are not UTF-8, as in windows-1252")
         ->type_name("NAME");
     return *this;

@@ -29,7 +29,6 @@ struct Options {
   std::optional<study::Shard> shard;
   int threads = 1;
   bool strict = false;
-  std::optional<std::string> encoding;
   bool varies_assumptions = false;
 
   std::optional<std::string> instance;

@@ -31,7 +31,7 @@ Session::Session(Options parsed, const Policies& policies)
                 .strict = options.strict,
                 .stop = &SignalGuard::interrupted()}),
       next_progress_(std::chrono::steady_clock::now() + kProgressPeriod) {
-  if (options.encoding) loader_.use_encoding(*options.encoding);
+  if (options.inputs.encoding) loader_.use_encoding(*options.inputs.encoding);
 }
 
 Style Session::style() const {

@@ -26,7 +26,7 @@ Scenario::State::State(const std::string& path, const std::optional<std::string>
              .settings = options.settings,
              .metrics = options.metrics},
       is_on_disk(!text) {
-  if (!options.encoding.empty()) loader.use_encoding(options.encoding);
+  if (!options.encoding.empty()) loader.use_encoding(inputs.encoding.emplace(options.encoding));
   if (text) loader.provide(path, *text);
   const input::Loaded read = loader.load(study::request_for(inputs, {path}));
   loaded = read.scenario;
@@ -58,7 +58,7 @@ Scenario Scenario::from_text(const std::string& json, const ScenarioOptions& opt
 
 double Scenario::duration_s() const { return to_seconds(state_->loaded->duration); }
 
-const std::vector<std::string>& Scenario::warnings() const { return state_->warnings; }
+std::vector<std::string> Scenario::warnings() const { return state_->warnings; }
 
 RunResult Scenario::run(const RunOptions& options) const {
   return api::with_public_errors([&] {

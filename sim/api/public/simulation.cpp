@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <deque>
 #include <map>
 
+#include "sim/api/public/policy_log.h"
 #include "sim/api/public/state.h"
 #include "sim/input/document/spelling.h"
 #include "sim/study/assembly/trials.h"
@@ -23,17 +25,15 @@ class Simulation::State {
     api::check_option("run", options.run, kRunNumberMax);
     inputs_.seed = options.seed;
     inputs_.run = options.run;
+    check_zone(options.zone);
     inputs_.zone = options.zone;
     const study::Trial trial = scenario_->trial(scenario_->loaded, inputs_);
-    if (trial.subject.zones.size() > 1)
-      throw InputError(R"(the scenario has "zone": "each", and one run can take only one zone)",
-                       "set the option `zone` to one of " +
-                           input::list_names(input::names_in(trial.subject.zones)));
     id_ = trial.id_of(0);
     {
       const std::lock_guard lock(scenario_->mutex);
       open_ = scenario_->loader.open(study::request_for(inputs_, {inputs_.paths[0]}));
     }
+    log_policies();
     with_run([](run::Simulation&) {});
   }
 
@@ -41,7 +41,7 @@ class Simulation::State {
   std::string actions() const { return open_->actions_json(); }
 
   void run_until(double time_s) {
-    refuse_if_finished();
+    refuse_unless_stopped();
     const Time end = open_->spec().duration;
     // The first comparison also refuses NaN.
     if (!(time_s >= 0) || from_seconds(time_s) < now_ || from_seconds(time_s) > end)
@@ -52,8 +52,8 @@ class Simulation::State {
     now_ = from_seconds(time_s);
   }
 
-  std::optional<ActionRefusal> act(std::string_view json) {
-    refuse_if_finished();
+  ActionResult act(std::string_view json) {
+    refuse_unless_stopped();
     const int revision = open_->revision();
     std::unique_lock lock(scenario_->mutex);
     const EntryId entry = open_->add_action(json, now_);
@@ -68,12 +68,12 @@ class Simulation::State {
       if (!is_replayed) run.act(entry);
       refusal = run.refusal_of(entry);
     });
-    if (!refusal) return std::nullopt;
-    return ActionRefusal{std::string(refusal->code), std::string(refusal->reason)};
+    if (!refusal) return {};
+    return {false, std::string(refusal->code), std::string(refusal->reason)};
   }
 
   double value(std::string_view text) {
-    refuse_if_finished();
+    refuse_unless_stopped();
     auto found = readings_.find(text);
     if (found == readings_.end()) {
       const std::lock_guard lock(scenario_->mutex);
@@ -92,7 +92,7 @@ class Simulation::State {
   }
 
   study::Result finish() {
-    refuse_if_finished();
+    refuse_unless_stopped();
     {
       // The result holds the warnings and the fingerprint of the scenario with its actions.
       const std::lock_guard lock(scenario_->mutex);
@@ -116,19 +116,44 @@ class Simulation::State {
     const observe::Watch* watch = nullptr;
   };
 
-  void refuse_if_finished() const {
+  void check_zone(const std::optional<std::string>& zone) const {
+    const std::vector<std::string> zones = study::Trial(scenario_->loaded).subject.zones;
+    if (zones.empty() && zone)
+      throw InputError("the option `zone` has nothing to choose",
+                       R"(it goes with "zone": "each" in the timeline)");
+    if (zone ? std::ranges::count(zones, *zone) == 0 : zones.size() > 1)
+      throw InputError(
+          R"(the scenario has "zone": "each", and one run takes one of its zones)",
+          "set the option `zone` to one of " + input::list_names(input::names_in(zones)));
+  }
+
+  void log_policies() {
+    for (const GroupId group : open_->spec().groups.ids()) {
+      const std::optional<CustomPolicy>& policy = open_->spec().groups[group].custom_policy;
+      if (!policy) continue;
+      api::PolicyLog& log = policy_logs_.emplace_back(policy->make(policy->parameters));
+      open_->replace_policy(group, [&log](const Parameters&) { return log.make_reader(); });
+    }
+  }
+
+  void refuse_unless_stopped() const {
     if (is_finished_) throw std::logic_error("this simulation has finished");
+    if (is_running_) throw std::logic_error("a policy cannot use the simulation that calls it");
   }
 
   /// Gives `work` the engine's run, standing at the present time.
   void with_run(const std::function<void(run::Simulation&)>& work) {
+    is_running_ = true;
     try {
       if (!run_) replay();
       work(*run_);
     } catch (...) {
+      is_running_ = false;
       run_.reset();
+      for (api::PolicyLog& log : policy_logs_) log.forget_from(to_seconds(now_));
       throw;
     }
+    is_running_ = false;
   }
 
   void replay() {
@@ -146,10 +171,12 @@ class Simulation::State {
   study::StudyInputs inputs_;
   run::RunId id_;
   std::unique_ptr<input::OpenScenario> open_;
+  std::deque<api::PolicyLog> policy_logs_;
   std::unique_ptr<run::Simulation> run_;
   std::map<std::string, Reading, std::less<>> readings_;
   Time now_{};
   bool has_actions_ = false;
+  bool is_running_ = false;
   bool is_finished_ = false;
 };
 
@@ -161,25 +188,30 @@ Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
 
-double Simulation::time_s() const { return to_seconds(state_->now()); }
-
-void Simulation::run_until(double time_s) {
-  api::with_public_errors([&] { state_->run_until(time_s); });
+Simulation::State& Simulation::state() const {
+  if (!state_) throw std::logic_error("this simulation has been moved from");
+  return *state_;
 }
 
-std::optional<ActionRefusal> Simulation::act(std::string_view json) {
-  return api::with_public_errors([&] { return state_->act(json); });
+double Simulation::time_s() const { return to_seconds(state().now()); }
+
+void Simulation::run_until(double time_s) {
+  api::with_public_errors([&] { state().run_until(time_s); });
+}
+
+ActionResult Simulation::act(std::string_view json) {
+  return api::with_public_errors([&] { return state().act(json); });
 }
 
 double Simulation::value(std::string_view expression) {
-  return api::with_public_errors([&] { return state_->value(expression); });
+  return api::with_public_errors([&] { return state().value(expression); });
 }
 
-std::string Simulation::actions() const { return state_->actions(); }
+std::string Simulation::actions() const { return state().actions(); }
 
 RunResult Simulation::finish() {
   return api::with_public_errors([&] {
-    return RunResult(std::make_shared<RunResult::State>(RunResult::State{state_->finish()}));
+    return RunResult(std::make_shared<RunResult::State>(RunResult::State{state().finish()}));
   });
 }
 

@@ -61,7 +61,7 @@ ZoneId Placement::emptiest_planned_zone() const {
 const LaunchOption* Placement::place_as_planned() {
   const Market market = on_demand_unplanned_ > 0 ? Market::kOnDemand : Market::kSpot;
   const ZoneId zone = emptiest_planned_zone();
-  const bool only = group_.settings().is_balanced_only();
+  const bool only = group_.settings().is_strictly_balanced();
   const Choice choice = only ? choose(market, zone) : choose_in(market, zone);
   const int weight = choice.option != nullptr ? choice.option->weight : 1;
   planned_[zone] += weight;

@@ -41,6 +41,13 @@ std::vector<std::string> Files::notes() const {
 }
 
 const SourceText& Files::open(const std::string& path, const Span& named_at) {
+  if (const auto found = by_name_.find(path); found != by_name_.end()) return *found->second;
+  const SourceText& source = open_on_disk(path, named_at);
+  by_name_[path] = &source;
+  return source;
+}
+
+const SourceText& Files::open_on_disk(const std::string& path, const Span& named_at) {
   std::error_code failed;
   std::string identity = std::filesystem::canonical(path, failed).string();
   if (failed) identity = path;

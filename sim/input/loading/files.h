@@ -33,7 +33,7 @@ class Files {
   /// Stands in for the file of that name.
   void provide(SourceText source) {
     const SourceText& kept = texts_.emplace_back(std::move(source));
-    by_path_[kept.name] = &kept;
+    by_path_[kept.name] = by_name_[kept.name] = &kept;
   }
 
   const DataTable& table(const SourceText& source);
@@ -44,10 +44,15 @@ class Files {
   std::vector<std::string> paths() const;
 
  private:
+  const SourceText& open_on_disk(const std::string& path, const Span& named_at);
+
   Read read_;
   std::string encoding_;
   std::deque<SourceText> texts_;
   std::map<std::string, const SourceText*> by_path_;
+  /// By the path as it was written, which must give the same text after the file is deleted or the
+  /// working directory changes.
+  std::map<std::string, const SourceText*> by_name_;
   std::map<const SourceText*, DataTable> tables_;
   std::map<const ScenarioFormat*, std::map<const SourceText*, Catalog>> catalogs_;
   std::map<const SourceText*, std::uint64_t> hashes_;

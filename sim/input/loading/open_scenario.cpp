@@ -197,6 +197,10 @@ EntryId OpenScenario::add_action(std::string_view json, Time at) {
   return state_->add_action(json, at);
 }
 
+void OpenScenario::replace_policy(GroupId group, PolicyFactory make) {
+  present(state_->spec()->groups[group].custom_policy).make = std::move(make);
+}
+
 std::string OpenScenario::actions_json() const { return state_->actions_json(); }
 
 Expression OpenScenario::read_expression(std::string_view text) const {

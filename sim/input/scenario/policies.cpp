@@ -127,7 +127,9 @@ std::optional<CustomPolicy> read_custom_policy(const Context& context, const Nod
   for (const Node& parameter : node.items("parameters"))
     policy.parameters[parameter.key] = parameter.number;
   try {
-    check(policy.make(policy.parameters) != nullptr, "a policy's factory returned nothing");
+    if (!policy.make || policy.make(policy.parameters) == nullptr)
+      context.error(*name, fmt::format("the factory of `{}` makes no policy", policy.name),
+                    "have it return an object, or throw std::invalid_argument");
   } catch (const std::invalid_argument& problem) {
     context.error(node, fmt::format("the policy turned its parameters down: {}", problem.what()),
                   "correct `parameters`");

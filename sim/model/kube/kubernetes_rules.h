@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "sim/model/assumptions.h"
 #include "sim/model/kube/cluster_spec.h"
 #include "sim/model/spec/cloud_spec.h"
 #include "sim/model/spec/group_spec.h"
@@ -27,6 +28,8 @@ class KubernetesRules {
   /// A field of the instance type that `default_max_pods` needs, and that the scenario left out.
   virtual std::optional<std::string_view> missing_field(const InstanceType& type,
                                                         const ClusterSpec& cluster) const = 0;
+  /// The share of a type's memory that the operating system does not see.
+  virtual double memory_overhead(double memory_gib, const Assumptions& assume) const = 0;
   /// For whatever the kubelet's configuration leaves out.
   virtual Reservations default_reservations(const Resources& capacity, int minor_version) const = 0;
 

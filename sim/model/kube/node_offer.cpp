@@ -44,19 +44,6 @@ Resources allocatable_of(const Resources& capacity, const Kubelet& kubelet,
          reserved(kubelet.system_reserved, defaults.system) - eviction;
 }
 
-double memory_overhead_of(double memory_gib, const Assumptions& assume) {
-  constexpr double kSmallGib = 8;
-  constexpr double kLargeGib = 60;
-  if (memory_gib <= kSmallGib) return assume.number(Assumption::kMemoryOverhead);
-  const double large = assume.number(Assumption::kLargeMemoryOverhead);
-  if (memory_gib >= kLargeGib) return large;
-  const double small = assume.number(Assumption::kMemoryOverhead);
-  if (small == large) return small;
-  // The hidden amount, not its share, grows evenly: from 0.52 GiB of 8 to 1.2 GiB of 60.
-  const double way = (memory_gib - kSmallGib) / (kLargeGib - kSmallGib);
-  return std::lerp(small * kSmallGib, large * kLargeGib, way) / memory_gib;
-}
-
 Resources capacity_of(const KubernetesRules& rules, const InstanceType& type,
                       const ClusterSpec& cluster, const Kubelet& kubelet, double memory_overhead) {
   return {.millicores = std::llround(type.vcpus * kMillicoresPerCore),
@@ -76,7 +63,7 @@ NodeOffer offer_of(const ScenarioSpec& scenario, GroupId pool, const NodeTemplat
     const InstanceType& facts = scenario.cloud.types[type];
     // Without pods, memory matters to no result, so none should list the assumption.
     const double overhead =
-        cluster.workloads.empty() ? 0 : memory_overhead_of(facts.memory_gib, assume);
+        cluster.workloads.empty() ? 0 : rules.memory_overhead(facts.memory_gib, assume);
     const Resources capacity = capacity_of(rules, facts, cluster, node.kubelet, overhead);
     const Resources allocatable =
         allocatable_of(capacity, node.kubelet, rules.default_reservations(capacity, minor_version));

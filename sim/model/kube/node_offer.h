@@ -17,9 +17,6 @@ NodeTemplate node_template_of(const ScenarioSpec& scenario, const NodePoolSettin
 Resources allocatable_of(const Resources& capacity, const Kubelet& kubelet,
                          const Reservations& defaults);
 
-/// POOL-12: the share of a type's memory that the operating system does not see.
-double memory_overhead_of(double memory_gib, const Assumptions& assume);
-
 /// What the operating system sees of a machine, with POOL-13's limit on pods.
 Resources capacity_of(const KubernetesRules& rules, const InstanceType& type,
                       const ClusterSpec& cluster, const Kubelet& kubelet, double memory_overhead);

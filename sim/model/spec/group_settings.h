@@ -56,7 +56,7 @@ struct GroupSettings {
     return min_size <= desired.value_or(min_size) && desired.value_or(min_size) <= max_size;
   }
   bool is_balanced() const { return zone_balance != ZoneBalance::kNone; }
-  bool is_balanced_only() const { return zone_balance == ZoneBalance::kStrict; }
+  bool is_strictly_balanced() const { return zone_balance == ZoneBalance::kStrict; }
   bool has_load_balancer() const { return !load_balancer_weights.empty(); }
   /// False when every load balancer gives the instances weight 0.
   bool takes_traffic() const {

@@ -70,7 +70,6 @@ std::string_view noun_for(PolicyFired::Kind kind) {
     case PolicyFired::Kind::kRule:
       return "rule";
     case PolicyFired::Kind::kTask:
-      return "scheduled task";
     case PolicyFired::Kind::kTaskDropped:
       return "scheduled task";
     case PolicyFired::Kind::kCustom:

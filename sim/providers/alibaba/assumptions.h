@@ -28,6 +28,8 @@ enum class OwnAssumption : std::uint8_t {
   kDefaultMaxParallelism,
   kInPlaceTime,
   kDiskReplaceTime,
+  kMemoryOverhead,
+  kLargeMemoryOverhead,
   kRepairTime,
   kSetOrder,
   kEnforcePreconditions,

@@ -27,9 +27,8 @@ std::string instances_are(std::ptrdiff_t count) {
 
 /// Whether an operator has switched off something that the controller needs.
 bool is_switched_off(Blocker blocker) {
-  return is_any_of(blocker, Blocker::kDisabled, Blocker::kNothingToLaunchFrom,
-                   Blocker::kLaunchSuspended, Blocker::kTerminateSuspended,
-                   Blocker::kHealthCheckSuspended, Blocker::kAlarmsSuspended);
+  return is_any_of(blocker, Blocker::kDisabled, Blocker::kNothingToLaunchFrom) ||
+         suspended_process(blocker);
 }
 
 class GroupQuestions {
@@ -90,13 +89,19 @@ class GroupQuestions {
   }
   void trace(EventId effect) { queries_.back().effects.push_back(effect); }
 
+  void trace_start_of(Blocker blocker) {
+    if (const auto process = suspended_process(blocker))
+      trace(recent_.suspended[index_of(*process)]);
+    if (blocker == Blocker::kDisabled) trace(recent_.disabled);
+    if (blocker == Blocker::kGaveUp) trace(recent_.gave_up);
+    if (blocker == Blocker::kWarmup) trace(recent_.resize);
+  }
+
   /// Says what the controller waits for, and traces the event that began the wait.
   void say_wait(Awaited awaited, const Wait& wait) {
     if (wait.blocker == Blocker::kNone) return;
     say(wait_words(group_, awaited, wait), citations().of_wait(controller_, awaited, wait));
-    if (is_switched_off(wait.blocker)) trace(recent_.suspension);
-    if (wait.blocker == Blocker::kGaveUp) trace(recent_.gave_up);
-    if (wait.blocker == Blocker::kWarmup) trace(recent_.resize);
+    trace_start_of(wait.blocker);
     if (wait.event != kNoEvent) trace(wait.event);
   }
 
@@ -184,8 +189,10 @@ class GroupQuestions {
     if (const int missing = target() - group_.fleet.committed_size(); missing > 0)
       why_not_launched(missing);
     count_starting(std::nullopt);
-    if (controller_.is_refreshing() && group_.fleet.tally().in_service < target() &&
-        group_.fleet.reserved() > 0) {
+    // A batch reserves the capacity that it replaces, and should have that much in service.
+    const fleet::Tally& tally = group_.fleet.tally();
+    const int in_batches = tally.committed - tally.starting - tally.regular_stable;
+    if (controller_.is_refreshing() && in_batches < group_.fleet.reserved()) {
       say("the refresh may take instances out before their replacements serve",
           cite(SettingsTopic::kRefreshDip));
       name_failures(Reason::kRefresh);
@@ -205,10 +212,9 @@ class GroupQuestions {
       Citations settings;
       if (blocker == Blocker::kUnseenByHealthCheck) settings = cite(SettingsTopic::kHealthCheck);
       if (blocker == Blocker::kNextCheck) settings = cite(SettingsTopic::kHealthCheckTiming);
-      if (is_switched_off(blocker)) settings = cite(SettingsTopic::kSuspendedProcesses);
+      if (suspended_process(blocker)) settings = cite(SettingsTopic::kSuspendedProcesses);
       say_count(ids, unhealthy_words(blocker), settings);
-      if (is_switched_off(blocker)) trace(recent_.suspension);
-      if (blocker == Blocker::kGaveUp) trace(recent_.gave_up);
+      trace_start_of(blocker);
     }
   }
 
@@ -218,7 +224,7 @@ class GroupQuestions {
     const Wait wait = controller_.wait_for(Awaited::kLaunch);
     const bool is_trying = !is_switched_off(wait.blocker) && wait.blocker != Blocker::kGaveUp;
     const bool is_failing = is_trying && name_failures(Reason::kScaleOut);
-    if (is_failing && settings_.is_balanced_only() && group_.zones().size() > 1) {
+    if (is_failing && settings_.is_strictly_balanced() && group_.zones().size() > 1) {
       say("the group keeps its zones even, so it launches nowhere else instead",
           cite(SettingsTopic::kStrictBalance));
     }

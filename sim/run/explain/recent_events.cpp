@@ -28,8 +28,12 @@ void RecentEventsRecorder::on_event(const Event& event, const Profiles& profiles
                    const TimelineEntry& entry = scenario_.timeline[action.entry];
                    asked_to_refresh_ =
                        entry.verb == Verb::kStartRefresh ? entry.group : std::nullopt;
-                   if (is_any_of(entry.verb, Verb::kSuspendProcess, Verb::kDisable))
-                     groups_[present(entry.group)].suspension = event.id;
+                   if (entry.verb == Verb::kDisable)
+                     groups_[present(entry.group)].disabled = event.id;
+                   if (entry.verb == Verb::kSuspendProcess) {
+                     const Process process = std::get<Process>(entry.detail);
+                     groups_[present(entry.group)].suspended[index_of(process)] = event.id;
+                   }
                  },
                  [&](const RefreshChanged& change) {
                    RecentEvents& group = groups_[change.group];
@@ -38,6 +42,7 @@ void RecentEventsRecorder::on_event(const Event& event, const Profiles& profiles
                      group.forget_failures(Reason::kRefresh);
                    }
                    group.refresh = event;
+                   if (!is_open(change.status)) group.forget_nodes_kept_by_rollout();
                  },
                  [&](const LaunchFailed& failed) {
                    const Profile& labels = profiles[failed.profile];

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 
@@ -15,13 +16,20 @@ struct RecentEvents {
                   [&](const auto& entry) { return entry.first.second == purpose; });
   }
 
+  void forget_nodes_kept_by_rollout() {
+    std::erase_if(kept_nodes, [](const auto& entry) {
+      return std::get<ClusterEvent>(entry.second.body).why == ClusterReason::kRollingOut;
+    });
+  }
+
   /// The latest status of its refresh, or of its rollout if it is a node pool.
   std::optional<Event> refresh;
   bool is_rollout = false;
   /// By zone and purpose. A failure counts until a later attempt has not repeated it, or until what
   /// the launch was for has changed.
   std::map<std::pair<ZoneId, Reason>, Event> failed_launches;
-  EventId suspension = kNoEvent;
+  EventId disabled = kNoEvent;
+  std::array<EventId, kProcessCount> suspended{};
   EventId gave_up = kNoEvent;
   EventId resize = kNoEvent;
   int least_wanted = 0;

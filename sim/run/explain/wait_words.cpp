@@ -30,6 +30,21 @@ std::string other_activity_words(Awaited awaited, const fleet::Wait& wait) {
 
 }  // namespace
 
+std::optional<Process> suspended_process(Blocker blocker) {
+  switch (blocker) {
+    case Blocker::kLaunchSuspended:
+      return Process::kLaunch;
+    case Blocker::kTerminateSuspended:
+      return Process::kTerminate;
+    case Blocker::kHealthCheckSuspended:
+      return Process::kHealthCheck;
+    case Blocker::kAlarmsSuspended:
+      return Process::kAlarms;
+    default:
+      return std::nullopt;
+  }
+}
+
 std::string wait_words(const fleet::Group& group, Awaited awaited, const fleet::Wait& wait) {
   switch (wait.blocker) {
     case Blocker::kNone:
@@ -43,13 +58,10 @@ std::string wait_words(const fleet::Group& group, Awaited awaited, const fleet::
     case Blocker::kGaveUp:
       return "the service has stopped trying, after failing for too long";
     case Blocker::kLaunchSuspended:
-      return suspension_words(group, Process::kLaunch);
     case Blocker::kTerminateSuspended:
-      return suspension_words(group, Process::kTerminate);
     case Blocker::kHealthCheckSuspended:
-      return suspension_words(group, Process::kHealthCheck);
     case Blocker::kAlarmsSuspended:
-      return suspension_words(group, Process::kAlarms);
+      return suspension_words(group, present(suspended_process(wait.blocker)));
     case Blocker::kOtherActivity:
       return other_activity_words(awaited, wait);
     case Blocker::kRefreshCeiling:
@@ -106,8 +118,7 @@ std::string wait_words(const fleet::Group& group, Awaited awaited, const fleet::
       return "the group is short, and a rebalance waits until it is whole";
     case Blocker::kEvenEnough:
       return "by the service's count, which includes what is starting or unhealthy, no zone with "
-             "an "
-             "instance that may be moved is far enough ahead";
+             "an instance that may be moved is far enough ahead";
     case Blocker::kNoRoomToRebalance:
       return "there is no room for the extra instances";
   }
@@ -124,6 +135,8 @@ std::string unhealthy_words(Blocker blocker) {
       return "serving nothing, and the health check must wait for another activity";
     case Blocker::kNextCheck:
       return "serving nothing, and not yet removed by the health check";
+    case Blocker::kDisabled:
+      return "serving nothing, and the health check does not run while the group is disabled";
     default:
       return "serving nothing, and the health check is not running";
   }

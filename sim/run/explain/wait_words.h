@@ -10,6 +10,9 @@ namespace fleetsim::run {
 /// `Blocker::kNone`.
 std::string wait_words(const fleet::Group& group, fleet::Awaited awaited, const fleet::Wait& wait);
 
+/// The process whose suspension the blocker is, if it is one.
+std::optional<Process> suspended_process(fleet::Blocker blocker);
+
 /// What follows "2 instances are", of unhealthy ones that wait for this.
 std::string unhealthy_words(fleet::Blocker blocker);
 

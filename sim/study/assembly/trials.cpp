@@ -59,6 +59,8 @@ void complete_subject(Subject& subject, const StudyInputs& inputs, const Variant
   }
   for (const std::string& setting : request.settings)
     subject.arguments.insert(subject.arguments.end(), {"--set", mask_secrets(setting)});
+  if (inputs.encoding)
+    subject.arguments.insert(subject.arguments.end(), {"--encoding", *inputs.encoding});
 }
 
 }  // namespace

@@ -1,9 +1,11 @@
 #include "sim/model/kube/kubernetes_rules.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "sim/model/kube/node_labels.h"
 #include "sim/providers/alibaba/ack/pool_settings.h"
+#include "sim/providers/alibaba/assumptions.h"
 #include "sim/providers/alibaba/parts.h"
 
 namespace fleetsim::alibaba {
@@ -69,6 +71,20 @@ class AckRules final : public KubernetesRules {
     if (network != NetworkPlugin::kFlannel && type.enis == 0) return "enis";
     if (network == NetworkPlugin::kTerway && type.ips_per_eni == 0) return "ips_per_eni";
     return std::nullopt;
+  }
+
+  /// POOL-12.
+  double memory_overhead(double memory_gib, const Assumptions& assume) const override {
+    constexpr double kSmallGib = 8;
+    constexpr double kLargeGib = 60;
+    if (memory_gib <= kSmallGib) return assume.number(OwnAssumption::kMemoryOverhead);
+    const double large = assume.number(OwnAssumption::kLargeMemoryOverhead);
+    if (memory_gib >= kLargeGib) return large;
+    const double small = assume.number(OwnAssumption::kMemoryOverhead);
+    if (small == large) return small;
+    // The hidden amount, not its share, grows evenly: from 0.52 GiB of 8 to 1.2 GiB of 60.
+    const double way = (memory_gib - kSmallGib) / (kLargeGib - kSmallGib);
+    return std::lerp(small * kSmallGib, large * kLargeGib, way) / memory_gib;
   }
 
   Reservations default_reservations(const Resources& capacity, int minor_version) const override {

@@ -97,7 +97,7 @@ class GroupAdvisor : private input::GroupReview {
       useless({"balance_mode", "auto_rebalance"}, "in a group that is not balanced",
               "use BALANCE, or COMPOSABLE with `az_balance`");
     } else if (ever([](const GroupSettings& each) { return own_settings(each).auto_rebalance; }) &&
-               !ever(&GroupSettings::is_balanced_only)) {
+               !ever(&GroupSettings::is_strictly_balanced)) {
       context_.warn(WarningCode::kAutoRebalanceNeedsBalancedOnly, at("auto_rebalance"),
                     "`auto_rebalance` does nothing under BalancedBestEffort, so skew stays after "
                     "stock returns",

@@ -19,9 +19,9 @@ namespace {
 
 void read_other_assumptions(const Node& node, AssumptionValues& values) {
   // A scenario that gives a single share of memory means it for types of every size.
-  if (node.given(values.info(Assumption::kMemoryOverhead).name) != nullptr &&
-      node.given(values.info(Assumption::kLargeMemoryOverhead).name) == nullptr) {
-    values[Assumption::kLargeMemoryOverhead] = values[Assumption::kMemoryOverhead];
+  if (node.given(values.info(OwnAssumption::kMemoryOverhead).name) != nullptr &&
+      node.given(values.info(OwnAssumption::kLargeMemoryOverhead).name) == nullptr) {
+    values[OwnAssumption::kLargeMemoryOverhead] = values[OwnAssumption::kMemoryOverhead];
   }
   if (const Node* policies = node.get("remedy_policies")) {
     const bool composable =

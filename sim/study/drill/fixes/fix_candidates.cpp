@@ -97,7 +97,7 @@ class CandidateList : private FixTarget {
   }
 
   void spread_over_zones() {
-    if (settings.is_balanced_only()) add(advisor_.relax_balance(*this));
+    if (settings.is_strictly_balanced()) add(advisor_.relax_balance(*this));
     add(balance());
     // Neither helps alone: one instance cannot be spread, and two would share the first zone.
     if (drill.size() == 1) add(balance() + resize(2));

@@ -33,7 +33,7 @@ void Replacements::launch(LaunchOrder order) {
 }
 
 void Replacements::replace(std::span<const Leaver> leavers, LaunchOrder order) {
-  if (!group_.settings().is_balanced_only()) {
+  if (!group_.settings().is_strictly_balanced()) {
     for (const Leaver& leaver : leavers) {
       if (ceiling_.admits_replacement()) batch_.add(leaver.id, leaver.timing);
     }
@@ -178,7 +178,8 @@ Due Replacements::auto_rebalance_due() const {
   if (!settings.is_balanced()) return Due::blocked_by(Blocker::kNotBalanced);
   if (!own_settings(settings).auto_rebalance)
     return Due::blocked_by(Blocker::kRebalanceOnlyOnRequest);
-  if (!settings.is_balanced_only()) return Due::blocked_by(Blocker::kRebalanceNeedsStrictBalance);
+  if (!settings.is_strictly_balanced())
+    return Due::blocked_by(Blocker::kRebalanceNeedsStrictBalance);
   if (group_.processes.may_replace() && is_short()) return Due::blocked_by(Blocker::kGroupShort);
   if (const Blocker blocker = wave_blocker(); blocker != Blocker::kNone)
     return Due::blocked_by(blocker);
@@ -260,7 +261,7 @@ int Replacements::surplus_on_demand() const {
 /// Where an on-demand instance may be swapped. BalancedOnly swaps within a zone, so it needs spot
 /// to be had there.
 ZoneSet Replacements::zones_open_to_spot() const {
-  if (!group_.settings().is_balanced_only()) return kAllZones;
+  if (!group_.settings().is_strictly_balanced()) return kAllZones;
   const CloudSpec& cloud = group_.world.scenario.cloud;
   const Configuration& configuration = group_.launch_configuration();
   ZoneSet open = 0;
@@ -292,7 +293,7 @@ Due Replacements::spot_return_due() const {
 
 void Replacements::return_to_spot() {
   // The service waits until spot is available, so a shortage is no failed activity.
-  const bool is_available = group_.settings().is_balanced_only()
+  const bool is_available = group_.settings().is_strictly_balanced()
                                 ? next_for_spot(surplus_on_demand()).has_value()
                                 : lifecycle_.launcher.can_launch_spot();
   if (!is_available) return;
@@ -309,7 +310,7 @@ void Replacements::start_spot_return_wave() {
     surplus -= group_.fleet.weight_of(*old);
     room -= group_.fleet.weight_of(*old);
     batch_.add(*old, Batch::Timing::kWhenReady);
-    if (!group_.settings().is_balanced_only()) continue;
+    if (!group_.settings().is_strictly_balanced()) continue;
     launch({.markets = LaunchOrder::Markets::kSpotOnly,
             .zone = group_.fleet.cohort_of(*old).labels.zone});
     batch_.give_up_missing();
