@@ -128,17 +128,25 @@ void TimelinePlayer::inflict(const ActionTaken& action, RandomKey random_key, Ev
   const TimelineEntry& entry = world_.scenario.timeline[action.entry];
   CapacityPoolFilter where = entry.where;
   where.zone = action.zone;
-  if (entry.verb == Verb::kFailInstances) {
-    fail_instances(entry, where, random_key, cause);
-  } else if (entry.verb == Verb::kZoneOutage) {
-    cloud_.begin_outage(present(action.zone), cause);
-  } else if (entry.length) {
-    cloud_.begin_stock_out(where, cause);
-  }
-  if (entry.verb == Verb::kSpotReclaim) {
-    const cloud::SpotMarket::Wave wave =
-        cloud_.spot_market().reclaim_some(where, entry.group, entry.selection, random_key, cause);
-    warn_if_short(entry, wave.asked, wave.noticed, wave.shielded);
+  switch (entry.verb) {
+    case Verb::kFailInstances:
+      fail_instances(entry, where, random_key, cause);
+      break;
+    case Verb::kZoneOutage:
+      cloud_.begin_outage(present(action.zone), cause);
+      break;
+    case Verb::kStockOut:
+      if (entry.length) cloud_.begin_stock_out(where, cause);
+      break;
+    case Verb::kSpotReclaim: {
+      if (entry.length) cloud_.begin_stock_out(where, cause);
+      const cloud::SpotMarket::Wave wave =
+          cloud_.spot_market().reclaim_some(where, entry.group, entry.selection, random_key, cause);
+      warn_if_short(entry, wave.asked, wave.noticed, wave.shielded);
+      break;
+    }
+    default:
+      report_bug("this fault has no case in TimelinePlayer::inflict");
   }
   if (!entry.length) return;
   const FaultId fault = faults_.add();

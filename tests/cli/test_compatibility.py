@@ -60,7 +60,9 @@ class Version1(CommandTest):
         stored, today = ([{name: float(cell) if cell else None for name, cell in row.items()}
                           for row in csv.DictReader(self.read(name).splitlines())]
                          for name in ("series.csv", "today.csv"))
-        self.assert_keeps(stored, today)
+        # A metric that is added later brings a row wherever it jumps.
+        times = {row["t"] for row in stored}
+        self.assert_keeps(stored, [row for row in today if row["t"] in times])
 
     def test_the_stored_shards_merge(self):
         merged = self.result("merge", "1.shard", "2.shard", status=1)

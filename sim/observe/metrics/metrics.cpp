@@ -1,6 +1,14 @@
 #include "sim/observe/metrics/metrics.h"
 
 namespace fleetsim::observe {
+namespace {
+
+template <class Part, class Report>
+concept Takes = requires(Part part, const Report& report) { part.take(report); };
+template <class Report, class... Parts>
+constexpr bool kIsTakenByAny = (Takes<Parts, Report> || ...);
+
+}  // namespace
 
 Metrics::Metrics(const ScenarioSpec& scenario, const Scheduler& clock)
     : tracks_(scenario, clock),
@@ -34,7 +42,14 @@ void Metrics::measure(const EventBody& body, EventId event) {
   const auto* happening = std::get_if<ClusterEvent>(&body);
   if (happening != nullptr && happening->kind != ClusterEvent::Kind::kPodsEvicted) return;
   tracks_.set_cause(event);
-  std::visit([this](const auto& each) { this->hand_out(each); }, body);
+  std::visit(
+      [this]<class Body>(const Body& each) {
+        static_assert(kIsMeasured<Body> || !kIsTakenByAny<Body, InstanceMetrics, SizeMetrics,
+                                                          RefreshMetrics, LoadMetrics, PodMetrics>,
+                      "an event that has a `take` must be listed in kIsMeasured");
+        this->hand_out(each);
+      },
+      body);
 }
 
 void Metrics::update(const Measurement& measurement) {

@@ -79,7 +79,7 @@ std::optional<Refusal> ScalingGroupController::request(const TimelineEntry& acti
       group_.processes.set_enabled(false);
       return std::nullopt;
     default:
-      report_bug("a fault was sent to a group");
+      report_bug("this action has no case in ScalingGroupController::request");
   }
 }
 

@@ -191,7 +191,7 @@ RolloutBlocker Rollout::blocker_of(NodeId waiting) const {
                                                         : RolloutBlocker::kNone;
 }
 
-RolloutWait Rollout::wait_of(const Job& job) const {
+RolloutWait Rollout::wait_of(const NodeJob& job) const {
   if (!job.is_draining) return {RolloutBlocker::kNodesUpdating, job.due};
   if (cluster_.nodes[job.node].pods.empty()) return {};
   return {.blocker = is_removing_surge_ ? RolloutBlocker::kSurgeDraining
@@ -203,7 +203,7 @@ RolloutWait Rollout::wait_of(const Job& job) const {
 std::vector<RolloutWait> Rollout::waits(std::optional<GroupId> ahead) const {
   std::vector<RolloutWait> found;
   if (!jobs_.empty()) {
-    for (const Job& job : jobs_) {
+    for (const NodeJob& job : jobs_) {
       if (cluster_.nodes.contains(job.node)) add_node_wait(found, wait_of(job));
     }
     if (pause_ != RolloutBlocker::kNone && !ending_) found.push_back({pause_});
@@ -270,12 +270,12 @@ void Rollout::start_batch() {
       ClusterEvent{
           .kind = ClusterEvent::Kind::kBatch, .pool = id_, .count = static_cast<int>(jobs_.size())},
       last_event_);
-  for (Job& job : jobs_) {
+  for (NodeJob& job : jobs_) {
     if (!drains) begin_work(job);
   }
 }
 
-void Rollout::begin_work(Job& job) {
+void Rollout::begin_work(NodeJob& job) {
   job.is_draining = false;
   job.due = cluster_.now() + cluster_.world.assume.time(assumed_time_of(plan_.work));
   if (restarts_node(plan_.work)) cluster_.begin_restart(job.node, last_event_);
@@ -299,7 +299,7 @@ void Rollout::finish_work(NodeId id) {
   }
 }
 
-bool Rollout::advance(Job& job) {
+bool Rollout::advance(NodeJob& job) {
   const NodeId id = job.node;
   if (!cluster_.nodes.contains(id)) {
     if (!is_removing_surge_) --total_;
@@ -357,8 +357,8 @@ void Rollout::advance(std::optional<GroupId> ahead) {
   while (!has_ended()) {
     cluster_.world.journal.meter().update(RefreshBase{id_, pool_.size()});
     if (!jobs_.empty()) {
-      std::vector<Job> open;
-      for (Job job : std::exchange(jobs_, {})) {
+      std::vector<NodeJob> open;
+      for (NodeJob job : std::exchange(jobs_, {})) {
         if (!advance(job)) open.push_back(job);
       }
       jobs_ = std::move(open);

@@ -53,7 +53,7 @@ class Rollout {
 
  private:
   /// One node of the batch, or of the surge that is being taken back.
-  struct Job {
+  struct NodeJob {
     kube::NodeId node;
     bool is_draining;
     /// When the drain is given up, or the work ends.
@@ -66,7 +66,7 @@ class Rollout {
   kube::RolloutWait wait_for_surge() const;
   kube::RolloutBlocker blocker_of(kube::NodeId waiting) const;
   /// Why a job is not over.
-  kube::RolloutWait wait_of(const Job& job) const;
+  kube::RolloutWait wait_of(const NodeJob& job) const;
   bool awaits_scale_in() const;
 
   void set_status(RefreshStatus status, EventId cause);
@@ -74,9 +74,9 @@ class Rollout {
   void try_to_start_batch(std::optional<GroupId> ahead);
   void start_batch();
   void add_job(kube::NodeId id, bool drains);
-  void begin_work(Job& job);
+  void begin_work(NodeJob& job);
   /// True once the job is over.
-  bool advance(Job& job);
+  bool advance(NodeJob& job);
   void finish_work(kube::NodeId id);
   /// After this it starts no further batch.
   void fail(kube::RolloutFailure::Cause cause, kube::NodeId id);
@@ -108,7 +108,7 @@ class Rollout {
   std::deque<kube::NodeId> waiting_;
   std::size_t total_ = 0;
   std::size_t done_ = 0;
-  std::vector<Job> jobs_;
+  std::vector<NodeJob> jobs_;
   EventId last_event_ = kNoEvent;
 };
 

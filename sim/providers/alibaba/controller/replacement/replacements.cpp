@@ -6,6 +6,7 @@
 #include "sim/providers/alibaba/assumptions.h"
 #include "sim/providers/alibaba/controller/admission.h"
 #include "sim/providers/alibaba/controller/replacement/rebalance_plan.h"
+#include "sim/providers/alibaba/controller/spot_mix.h"
 #include "sim/providers/alibaba/refusals.h"
 #include "sim/providers/alibaba/settings.h"
 

@@ -134,7 +134,7 @@ Node translate_launch_settings(import::Translation& translation, const Resource&
     erase_values(node, {"termination_grace_period_seconds"});
   if (import::number_at(node, "memory") == 0) erase_values(node, {"memory"});
   if (Node* patterns = node.find("instance_pattern_info")) {
-    for (Node& pattern : patterns->children) std::erase_if(pattern.children, is_zero);
+    for (Node& pattern : patterns->children) std::erase_if(pattern.children, import::is_zero);
   }
   keep_one_list_of_types(resource, node);
   settle_weights(draft, resource, node.find("instance_type_override"),

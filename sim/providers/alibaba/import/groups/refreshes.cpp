@@ -24,7 +24,7 @@ namespace {
 std::string current_status(const Translation& translation, const Resource& refresh) {
   if (refresh.is_new()) return {};
   const Resource* live = translation.live(refresh);
-  return text_at(live != nullptr ? live->values : refresh.former_values(), "status");
+  return import::text_at(live != nullptr ? live->values : refresh.former_values(), "status");
 }
 
 Node refresh_action(Draft& draft, const GroupDraft& group, const Resource& refresh) {
@@ -56,7 +56,8 @@ bool aim_refresh(Translation& translation, const GroupDraft& group, const Resour
                  const std::string& path, Node& action) {
   constexpr const char* kTemplateId = "desired_configuration_launch_template_id";
   bool is_launched_already =
-      !group.image.empty() && text_at(action, "desired_configuration_image_id") == group.image;
+      !group.image.empty() &&
+      import::text_at(action, "desired_configuration_image_id") == group.image;
   const Node& link = value_at(refresh.values, kTemplateId);
   if (!import::is_unset(link)) {
     constexpr const char* kVersion = "desired_configuration_launch_template_version";
@@ -69,7 +70,8 @@ bool aim_refresh(Translation& translation, const GroupDraft& group, const Resour
     if (!refresh.is_new()) import::erase_values(action, {"desired_configuration_image_id"});
     is_launched_already = use.configuration() == group.template_version;
   }
-  const std::string id = text_at(refresh.values, "desired_configuration_scaling_configuration_id");
+  const std::string id =
+      import::text_at(refresh.values, "desired_configuration_scaling_configuration_id");
   if (!id.empty() && import::is_unset(link) &&
       action.find("desired_configuration_image_id") == nullptr) {
     const auto configuration = group.configuration_names.find(id);
@@ -105,15 +107,15 @@ void settle_skip_matching(Draft& draft, const Resource& refresh, const std::stri
 
 /// The provider acts on two planned statuses, and ignores any other.
 bool is_to_be_ended(const Resource& refresh) {
-  return refresh.is_edited("status") &&
-         import::is_among(text_at(refresh.values, "status"), {"Cancelled", "RollbackSuccessful"});
+  return refresh.is_edited("status") && import::is_among(import::text_at(refresh.values, "status"),
+                                                         {"Cancelled", "RollbackSuccessful"});
 }
 
 std::optional<Node> planned_ending(const Resource& refresh, const Node& start) {
   if (!is_to_be_ended(refresh)) return std::nullopt;
   const bool cancels = import::is_word_at(refresh.values, "status", "Cancelled");
   Node action = input::object_of(
-      {{"name", Node::of((cancels ? "cancel-" : "rollback-") + text_at(start, "name"))},
+      {{"name", Node::of((cancels ? "cancel-" : "rollback-") + import::text_at(start, "name"))},
        {"at", Node::of("10m1s")},
        {"do", Node::of(cancels ? "cancel_refresh" : "rollback_refresh")},
        {"group", value_at(start, "group")}});
