@@ -1,5 +1,6 @@
 #include "tests/fuzz/json_mutator.h"
 
+#include <algorithm>
 #include <random>
 
 #include "sim/input/document/json_text.h"
