@@ -1,6 +1,7 @@
 #include "sim/import/file_kinds.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace fleetsim::import {
 namespace {

@@ -1,6 +1,7 @@
 #include "sim/import/importer.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "sim/import/draft/draft.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "sim/input/document/spelling.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/split.hpp>

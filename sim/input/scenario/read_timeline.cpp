@@ -1,6 +1,7 @@
 // Timeline entries: their timing, their targets, and the faults. The provider reads its requests.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "sim/observe/story/action_words.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/base/check.h"
 #include "sim/base/text/text.h"

@@ -1,6 +1,7 @@
 #include "sim/study/runner/setting.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <vector>

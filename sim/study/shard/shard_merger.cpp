@@ -1,6 +1,7 @@
 #include "sim/study/shard/shard_merger.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

@@ -1,6 +1,7 @@
 // An action that is added to an open scenario must come out as it would from a file.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "tests/input/loading.h"
 #include "tests/support/play.h"

@@ -4,6 +4,7 @@
 #include "sim/input/series/tables/monitoring.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <set>

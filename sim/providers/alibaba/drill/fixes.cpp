@@ -1,6 +1,7 @@
 #include "sim/providers/alibaba/drill/fixes.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/model/kube/kubernetes_rules.h"
 #include "sim/providers/alibaba/parts.h"

@@ -1,6 +1,7 @@
 #include "sim/providers/alibaba/explain/cite.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/providers/alibaba/assumptions.h"
 #include "sim/providers/alibaba/controller/spot_mix.h"

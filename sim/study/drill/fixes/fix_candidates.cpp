@@ -1,6 +1,7 @@
 #include "sim/study/drill/fixes/fix_candidates.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 

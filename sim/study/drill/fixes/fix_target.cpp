@@ -1,6 +1,7 @@
 #include "sim/study/drill/fixes/fix_target.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/input/document/document.h"
 

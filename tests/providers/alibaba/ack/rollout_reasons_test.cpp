@@ -1,6 +1,7 @@
 // What `explain` says of a rollout. A node takes 7m30s in place, 8m with a new disk, and 2m to
 // boot.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/run/explain/explanation.h"
 #include "tests/kube/cluster_play.h"
