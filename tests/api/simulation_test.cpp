@@ -42,6 +42,7 @@ TEST(PublicScenario, RunsWithSettingsAndMetrics) {
   EXPECT_NEAR(result.metric("cost").final, 4 * 0.1 * 2, 1e-9);
   EXPECT_EQ(result.metric("in_a").min, 2);
   EXPECT_THAT([&] { result.metric("cots"); }, is_bad_input("`cost`"));
+  EXPECT_THAT([&] { result.metric("max(total)"); }, is_bad_input("`ScenarioOptions::metrics`"));
 }
 
 TEST(PublicScenario, RefusesBadInputWithItsPlace) {

@@ -230,6 +230,16 @@ class WhyNot(ExplainTest):
         self.assertIn("on standby", sentences(short)[0])
         self.assertNotIn("may take instances out", "\n".join(sentences(short)))
 
+    def test_a_policy_that_waits_for_its_own_scale_out_is_not_called_rejected(self):
+        # Demand doubles at 10m, the rule acts after three periods, and a boot takes 20 minutes.
+        scenario = small_scenario({
+            "rules": {"cpu": {"scaling_rule_type": "TargetTrackingScalingRule",
+                              "metric_name": "CpuUtilization", "target_value": 60}},
+            "load": {"demand": [[0, 350], ["10m", 700]], "per_instance": 100}})
+        scenario["cloud"]["boot_time"] = "20m"
+        self.assert_answers(scenario, "15m", "drop requests",
+                            "asked again at 15m, and can add no more until the scale-out ends")
+
     def test_a_group_at_rest_says_so(self):
         answer, = self.ask(small_scenario(), "--at", "2026-01-05T01:00:00Z")
         self.assertEqual(answer["question"], "How does web stand at 1h?")
@@ -268,6 +278,17 @@ class Pods(ExplainTest):
                             "the disruption budget of web", "workloads.web.max_unavailable=0")
         self.assert_answers(scenario, "1h", "rollout of main failed",
                             "at 40m, the drain of main-1 timed out after waiting 30m")
+
+    def test_a_rollout_keeps_nodes_only_while_it_runs(self):
+        # The nodes are idle from 11m, when the upgrade has begun. The autoscaler is told to wait
+        # long, so that they are still there once it is over.
+        upgrade = {"at": "10m", "do": "update_node_pool", "upgrade_policy": {"image_id": "os-2"}}
+        scenario = self.cluster({"scaling_config": {"min_size": 0, "max_size": 5}},
+                                {"replicas": [["0s", 8], ["11m", 1]]}, [upgrade])
+        scenario["autoscaler"] = {"unneeded_duration": "60m"}
+        for time, is_rolling in (("12m", True), ("50m", False)):
+            said = str(self.ask(scenario, "--at", time))
+            self.assertEqual("being rolled" in said, is_rolling, said)
 
     def test_why_a_pool_does_not_shrink(self):
         pool = {"scaling_config": {"min_size": 0, "max_size": 5}}

@@ -18,7 +18,7 @@ MetricSummary RunResult::metric(std::string_view name) const {
   for (const study::Subject::Figure& figure : result.subject.figures) known.push_back(figure.name);
   if (std::ranges::count(known, name) == 0)
     throw BadInput(input::render({.message = fmt::format("the result has no metric `{}`", name),
-                                  .help = "name an expression in the scenario's `metrics`; " +
+                                  .help = "ask for an expression in `ScenarioOptions::metrics`; " +
                                           input::suggest(name, known)}));
   const study::Estimates& figure = result.figures()[result.subject.figure(name)];
   const auto mean_of = [&](Stat stat) { return figure[index_of(stat)].mean; };

@@ -6,9 +6,10 @@ namespace fleetsim::run {
 
 void RecentEventsRecorder::note(const ActivityChanged& activity, const Event& event) {
   if (is_any_of(activity.status, ActivityStatus::kInProgress, ActivityStatus::kRejected)) return;
-  // The end of an activity has its start as its cause.
+  // The end of an activity has its start as its cause. A failure of this very instant still stands.
   std::erase_if(groups_[activity.group].failed_launches, [&](const auto& entry) {
-    return entry.first.second == activity.kind && entry.second.id < event.cause;
+    return entry.first.second == activity.kind && entry.second.id < event.cause &&
+           entry.second.at < event.at;
   });
 }
 

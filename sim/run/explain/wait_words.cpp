@@ -18,6 +18,10 @@ std::string suspension_words(const fleet::Group& group, Process process) {
 std::string other_activity_words(Awaited awaited, const fleet::Wait& wait) {
   const std::string other(wait.activity ? observe::activity_name(*wait.activity)
                                         : "another activity");
+  if (wait.asked_at && wait.activity == Reason::kScaleOut) {
+    return fmt::format("a policy asked again at {}, and can add no more until the scale-out ends",
+                       format_duration(*wait.asked_at));
+  }
   if (wait.asked_at) {
     return fmt::format(
         "a policy last asked for more at {}, and was rejected because {} was running",
@@ -26,6 +30,13 @@ std::string other_activity_words(Awaited awaited, const fleet::Wait& wait) {
   return other + (awaited == Awaited::kRebalance
                       ? " is running, and a rebalance runs alone"
                       : " is running, and launches must wait for its end");
+}
+
+std::string next_check_words(Awaited awaited, const std::string& time) {
+  if (awaited == Awaited::kRebalance) return "the service next looks at " + time;
+  const char* purpose =
+      awaited == Awaited::kLaunch ? ", when the service launches whatever is still missing" : "";
+  return "the next check is at " + time + purpose;
 }
 
 }  // namespace
@@ -68,9 +79,7 @@ std::string wait_words(const fleet::Group& group, Awaited awaited, const fleet::
       return fmt::format("the open refresh lets at most {} exist, so other launches wait for room",
                          wait.ceiling);
     case Blocker::kNextCheck:
-      return (awaited == Awaited::kRebalance ? "the service next looks at "
-                                             : "the next check is at ") +
-             format_duration(wait.until);
+      return next_check_words(awaited, format_duration(wait.until));
     case Blocker::kAtMaxSize:
       return "it may grow no further";
     case Blocker::kNoPolicy:
