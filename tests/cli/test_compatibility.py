@@ -61,8 +61,10 @@ class Version1(CommandTest):
                           for row in csv.DictReader(self.read(name).splitlines())]
                          for name in ("series.csv", "today.csv"))
         # A metric that is added later brings a row wherever it jumps.
-        times = {row["t"] for row in stored}
-        self.assert_keeps(stored, [row for row in today if row["t"] in times])
+        if today[0].keys() != stored[0].keys():
+            times = {row["t"] for row in stored}
+            today = [row for row in today if row["t"] in times]
+        self.assert_keeps(stored, today)
 
     def test_the_stored_shards_merge(self):
         merged = self.result("merge", "1.shard", "2.shard", status=1)

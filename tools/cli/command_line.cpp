@@ -27,7 +27,7 @@ ExitStatus parse_and_execute(int argc, const char* const* argv, const Policies& 
     print_error(error.what());
     return ExitStatus::kBadInput;
   } catch (const OverLimit& error) {
-    print_error(input::render({.message = error.what(), .help = error.remedy, .file = error.file}));
+    print_error(input::render(error));
     return ExitStatus::kBadInput;
   } catch (const std::bad_alloc&) {
     print_error(input::render(

@@ -58,7 +58,6 @@ class Simulation::State {
     std::unique_lock lock(scenario_->mutex);
     const EntryId entry = open_->add_action(json, now_);
     lock.unlock();
-    has_actions_ = true;
     if (open_->revision() != revision) run_.reset();
 
     // A replay finds the entry in the timeline, and plays it from there.
@@ -98,7 +97,8 @@ class Simulation::State {
       const std::lock_guard lock(scenario_->mutex);
       open_->warnings();
     }
-    study::Trial trial = scenario_->trial(open_->shared_spec(), inputs_, has_actions_);
+    const bool has_actions = open_->spec().timeline.size() > scenario_->loaded->timeline.size();
+    study::Trial trial = scenario_->trial(open_->shared_spec(), inputs_, has_actions);
     with_run([&](run::Simulation& run) { trial.outcomes.emplace_back(run.finish()); });
     run_.reset();
     study::Runner({}).explain_failures({&trial, 1});
@@ -175,7 +175,6 @@ class Simulation::State {
   std::unique_ptr<run::Simulation> run_;
   std::map<std::string, Reading, std::less<>> readings_;
   Time now_{};
-  bool has_actions_ = false;
   bool is_running_ = false;
   bool is_finished_ = false;
 };

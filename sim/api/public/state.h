@@ -45,8 +45,7 @@ decltype(auto) with_public_errors(Work work) {
   } catch (const input::InputError& error) {
     throw BadInput(error.what());
   } catch (const OverLimit& error) {
-    throw BadInput(
-        input::render({.message = error.what(), .help = error.remedy, .file = error.file}));
+    throw BadInput(input::render(error));
   }
 }
 

@@ -68,6 +68,10 @@ std::string render(const Diagnostic& diagnostic) {
   return text;
 }
 
+std::string render(const OverLimit& error) {
+  return render({.message = error.what(), .help = error.remedy, .file = error.file});
+}
+
 InputError::InputError(std::vector<Diagnostic> errors)
     : std::runtime_error(render_all(errors)), errors_(std::move(errors)) {}
 

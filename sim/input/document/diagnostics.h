@@ -6,6 +6,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "sim/base/limits.h"
 #include "sim/input/document/source.h"
 #include "sim/model/warning.h"
 
@@ -32,6 +33,7 @@ Diagnostic diagnostic_at(const Span& span, std::string message, std::string help
 
 /// The place, the message, the marked line and the help, as a compiler prints them.
 std::string render(const Diagnostic& diagnostic);
+std::string render(const OverLimit& error);
 
 /// Bad input: exit status 2.
 class InputError : public std::runtime_error {

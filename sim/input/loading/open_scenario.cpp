@@ -80,8 +80,7 @@ class OpenScenario::State {
 
   std::string actions_json() const {
     Node file = Node::object();
-    Node& timeline = file.put("timeline", Node::list());
-    for (const AddedAction& action : actions_) timeline.children.push_back(action.written);
+    append_actions_to(file);
     return to_json(file, 2) + "\n";
   }
 
@@ -159,12 +158,16 @@ class OpenScenario::State {
     return count;
   }
 
+  void append_actions_to(Node& document) const {
+    Node* timeline = document.find("timeline");
+    if (timeline == nullptr || !timeline->is_list())
+      timeline = &document.put("timeline", Node::list());
+    for (const AddedAction& action : actions_) timeline->children.push_back(action.written);
+  }
+
   std::unique_ptr<ScenarioReader> read_as_one_file() const {
     MergedScenario whole = merged_;
-    Node* timeline = whole.document.find("timeline");
-    if (timeline == nullptr || !timeline->is_list())
-      timeline = &whole.document.put("timeline", Node::list());
-    for (const AddedAction& action : actions_) timeline->children.push_back(action.written);
+    append_actions_to(whole.document);
     return std::make_unique<ScenarioReader>(cache_, std::move(whole));
   }
 

@@ -4,9 +4,13 @@ namespace fleetsim::observe {
 namespace {
 
 template <class Part, class Report>
-concept Takes = requires(Part part, const Report& report) { part.take(report); };
-template <class Report, class... Parts>
-constexpr bool kIsTakenByAny = (Takes<Parts, Report> || ...);
+void offer(Part& part, const Report& report) {
+  if constexpr (requires { part.take(report); }) {
+    static_assert(kIsMeasured<Report> || std::is_constructible_v<Measurement, Report>,
+                  "an event that has a `take` must be listed in kIsMeasured");
+    part.take(report);
+  }
+}
 
 }  // namespace
 
@@ -25,11 +29,11 @@ const Track& Metrics::track(const Selector& selector) {
 
 template <class Report>
 void Metrics::hand_out(const Report& report) {
-  if constexpr (requires { instances_.take(report); }) instances_.take(report);
-  if constexpr (requires { sizes_.take(report); }) sizes_.take(report);
-  if constexpr (requires { refreshes_.take(report); }) refreshes_.take(report);
-  if constexpr (requires { load_.take(report); }) load_.take(report);
-  if constexpr (requires { pods_.take(report); }) pods_.take(report);
+  offer(instances_, report);
+  offer(sizes_, report);
+  offer(refreshes_, report);
+  offer(load_, report);
+  offer(pods_, report);
 }
 
 void Metrics::measure(const InstanceChanged& change, EventId event) {
@@ -42,14 +46,7 @@ void Metrics::measure(const EventBody& body, EventId event) {
   const auto* happening = std::get_if<ClusterEvent>(&body);
   if (happening != nullptr && happening->kind != ClusterEvent::Kind::kPodsEvicted) return;
   tracks_.set_cause(event);
-  std::visit(
-      [this]<class Body>(const Body& each) {
-        static_assert(kIsMeasured<Body> || !kIsTakenByAny<Body, InstanceMetrics, SizeMetrics,
-                                                          RefreshMetrics, LoadMetrics, PodMetrics>,
-                      "an event that has a `take` must be listed in kIsMeasured");
-        this->hand_out(each);
-      },
-      body);
+  std::visit([this](const auto& each) { this->hand_out(each); }, body);
 }
 
 void Metrics::update(const Measurement& measurement) {

@@ -70,7 +70,8 @@ Record scenario_record(const ProviderTables& tables, const Record& cloud,
           Field{"duration", time(1), "How long to simulate, up to 3660d."}.by_default(R"("24h")"),
           Field{"start", timestamp(), "The calendar time of time 0. The default is a Monday."}
               .by_default(R"("2026-01-05T00:00:00Z")"),
-          Field{"seed", integer(0, 0x1p53 - 1), "The random seed."}.by_default("1"),
+          Field{"seed", integer(0, static_cast<double>(kSeedMax)), "The random seed."}.by_default(
+              "1"),
           Field{"runs", integer(1, kRunsMax), "How many runs, each with its own random draws."}
               .by_default("1"),
           Field{"cloud", object(cloud), "Zones, types, prices and stock."}.required(),
