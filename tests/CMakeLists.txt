@@ -26,6 +26,14 @@ target_link_libraries(property_tests PRIVATE test_support)
 target_compile_options(property_tests PRIVATE $<$<CONFIG:Sanitized>:-Og>)
 gtest_discover_tests(property_tests DISCOVERY_MODE PRE_TEST)
 
+file(GLOB agreement_sources CONFIGURE_DEPENDS property/request_by_request/*.cpp)
+add_executable(agreement_tests ${agreement_sources})
+fleetsim_gather_units(agreement_tests)
+target_link_libraries(agreement_tests PRIVATE test_support)
+# It plays half a billion requests, which is too slow even for an editing build without this.
+target_compile_options(agreement_tests PRIVATE -O2)
+gtest_discover_tests(agreement_tests DISCOVERY_MODE PRE_TEST)
+
 # Always compiled, so that it keeps up with the readers, but linked only by tools/fuzz.
 add_library(fuzzer_entry_points OBJECT fuzz/entry_points.cpp fuzz/json_mutator.cpp fuzz/readers.cpp)
 fleetsim_gather_units(fuzzer_entry_points)

@@ -23,6 +23,15 @@ struct Observation {
   double demand = 0;
   /// Percent, capped at 100; none if nothing served.
   std::optional<double> cpu;
+  /// The share of requests that failed, and the mean of the 99th percentile of latency. Each is
+  /// none if there were no requests to measure; latency also needs `load.service_time`.
+  std::optional<double> error_rate;
+  std::optional<double> latency_p99_s;
+  /// These are as they stand at the end of the period. The backlog is the requests in queues.
+  double backlog = 0;
+  int jobs_waiting = 0;
+  int jobs_running = 0;
+  double oldest_job_age_s = 0;
 };
 
 /// Each run makes its own policy object, so a policy may keep state. Runs share no policy object,

@@ -35,6 +35,8 @@ inline constexpr std::size_t kAllStepsMax = 100'000'000;
 inline constexpr Duration kDurationMax = 3660 * kDay;
 inline constexpr std::size_t kInstancesMax = 2'000'000;
 inline constexpr std::size_t kRepeatsMax = 10'000'000;
+/// Of all groups in one run. Random arrivals count as their mean.
+inline constexpr std::size_t kJobsMax = 10'000'000;
 inline constexpr std::size_t kEventsMax = 1'000'000'000;
 
 /// The largest whole number that every JSON reader keeps exact.

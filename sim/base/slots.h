@@ -36,6 +36,8 @@ class Slots {
   T& operator[](Id id) { return slots_[slot_of(id)].value; }
   const T& operator[](Id id) const { return slots_[slot_of(id)].value; }
   std::size_t size() const { return size_; }
+  /// A small number that no two live ids share, by which others can keep notes on them.
+  static std::uint32_t slot_of(Id id) { return static_cast<std::uint32_t>(id); }
 
   /// Every live id. This walks all slots, so it is for rare events.
   std::vector<Id> ids() const {
@@ -60,7 +62,6 @@ class Slots {
   static Id id_of(std::uint32_t index, std::uint64_t generation) {
     return static_cast<Id>(generation << 32U | index);
   }
-  static std::uint32_t slot_of(Id id) { return static_cast<std::uint32_t>(id); }
 
   [[gnu::noinline]] void grow() {
     first_free_ = static_cast<std::uint32_t>(slots_.size());

@@ -21,8 +21,6 @@ class Generator {
   std::uint64_t drawn_ = 0;
 };
 
-constexpr double kNormal95thPercentile = 1.6448536269514722;
-
 }  // namespace
 
 double RandomKey::standard_normal() const {

@@ -9,6 +9,8 @@
 
 namespace fleetsim::inline engine {
 
+inline constexpr double kNormal95thPercentile = 1.6448536269514722;
+
 /// The key of a random stream. A draw depends on its key alone, never on the draws before it, so
 /// two variants of a scenario meet the same faults and a new group disturbs no other.
 class RandomKey {

@@ -34,7 +34,8 @@ constexpr auto kSumsOfState = [] {
 }();
 
 unsigned sums_of(const Member& member) {
-  const unsigned sums = kSumsOfState[index_of(member.state)];
+  const unsigned sums =
+      kSumsOfState[index_of(member.state)] & ~(unsigned{member.busy} * kCandidateSums);
   return member.health == Health::kHealthy && !member.offline ? sums
                                                               : sums & ~unsigned{kServingSums};
 }

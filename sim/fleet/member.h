@@ -37,6 +37,10 @@ struct Member {
   /// A node that is not Ready, although its machine is sound.
   bool offline = false;
   bool under_notice = false;
+  /// It runs a job, and has asked not to be picked for removal until that ends.
+  bool busy = false;
+  /// What its scale-in hooks will decide.
+  bool is_sent_back = false;
   /// Which of the fleet's sums hold it. Only `Fleet` reads this.
   std::uint8_t counted_in = 0;
   /// How often hooks have held it, so that each wait draws new random times.
@@ -56,7 +60,9 @@ struct Member {
     return (health != Health::kHealthy || offline) && is_stable(state) ? State::kUnhealthy : state;
   }
   /// Whether the service may pick it for a scale-in or a replacement.
-  bool is_candidate() const { return state == State::kInService && role == Role::kRegular; }
+  bool is_candidate() const {
+    return state == State::kInService && role == Role::kRegular && !busy;
+  }
 };
 
 /// Members that no policy tells apart except by age. Policies choose among these few, so that no

@@ -44,6 +44,8 @@ enum class Assumption : std::uint8_t {
   kMetricDelay,
   kLaunchTimeAlwaysFires,
   kScaleOutHookResult,
+  kEjectAfter,
+  kJobPlacement,
   /// A provider's own enumeration continues from here.
   kFirstOfProvider,
 };
@@ -67,6 +69,7 @@ enum class ReclaimDetection : std::uint8_t { kHealthCheck, kImmediate };
 enum class RemovalTieBreak : std::uint8_t { kRandom, kLowestId };
 enum class BlockedStatus : std::uint8_t { kFailed, kRejected };
 enum class PodPlacement : std::uint8_t { kSpread, kPack };
+enum class JobPlacement : std::uint8_t { kSpread, kPack };
 enum class BatchMode : std::uint8_t { kOverlap, kLaunchFirst };
 enum class RefreshReady : std::uint8_t { kInService, kHealthy };
 enum class DayBeforeForecast : std::uint8_t { kPeak, kMean };

@@ -69,6 +69,21 @@ struct SpotReclaimed {
   InstanceName name;
 };
 
+/// Its image's `crash_after` has run out.
+struct InstanceCrashed {
+  ProfileId profile;
+  InstanceName name;
+};
+
+/// An instance has gone while it ran these jobs.
+struct JobsInterrupted {
+  GroupId group;
+  ProfileId profile;
+  InstanceName name;
+  int count;
+  Duration lost_work;
+};
+
 struct LaunchFailed {
   ProfileId profile;
   int count;
@@ -128,9 +143,10 @@ constexpr bool is_routine(const ActivityChanged& activity) {
   return activity.status == ActivityStatus::kInProgress;
 }
 
-using EventBody = std::variant<ActionTaken, ActionRefused, FaultEnded, InstanceChanged, SpotNoticed,
-                               SpotReclaimed, LaunchFailed, ActivityChanged, RefreshChanged,
-                               SizeSet, PolicyFired, GaveUp, ClusterEvent>;
+using EventBody =
+    std::variant<ActionTaken, ActionRefused, FaultEnded, InstanceChanged, SpotNoticed,
+                 SpotReclaimed, LaunchFailed, ActivityChanged, RefreshChanged, SizeSet, PolicyFired,
+                 GaveUp, ClusterEvent, InstanceCrashed, JobsInterrupted>;
 
 struct Event {
   EventId id;

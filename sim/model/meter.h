@@ -1,11 +1,14 @@
 #pragma once
 
+#include <deque>
 #include <variant>
 
 #include "sim/model/event.h"
 #include "sim/model/metric.h"
 
 namespace fleetsim::inline model {
+
+struct TrafficFlow;
 
 /// Money an hour, in billionths: sums of rates stay exact however often they change. It takes
 /// 128 bits because 2,000,000 instances at 100,000 an hour come to 2e20, and 64 bits end at 9e18.
@@ -42,21 +45,37 @@ struct RefreshBase {
   int capacity;
 };
 
-/// A group's requests from now on, each as a number a second.
-struct TrafficFlow {
-  GroupId group{};
-  double offered = 0;
-  double lost = 0;
-  /// What the serving instances could take.
-  double capacity = 0;
-
-  double served() const { return offered - lost; }
-  bool operator==(const TrafficFlow&) const = default;
+struct TrafficChanged {
+  /// It stays at this address for the whole run.
+  const TrafficFlow* flow;
+  /// What changed the capacity; none if only the demand has changed.
+  EventId cause;
+  /// The latest event that took capacity away or let a bad instance in, unless the demand has
+  /// changed since. A backlog can turn that into failures much later.
+  EventId harm;
 };
 
-struct TrafficChanged {
-  TrafficFlow flow;
-  /// What changed the capacity; none if only the demand has changed.
+struct Job {
+  Time arrived{};
+  /// What is left to do.
+  Duration work{};
+};
+
+/// A job has started for the first time.
+struct JobStarted {
+  GroupId group;
+  Duration wait;
+};
+
+struct JobCounts {
+  GroupId group;
+  int waiting;
+  int running;
+  /// When the oldest of the waiting jobs arrived; `kNever` if none waits.
+  Time oldest;
+  /// Those that have never started, oldest first.
+  const std::deque<Job>* unstarted;
+  /// The latest event that took a worker away.
   EventId cause;
 };
 
@@ -67,8 +86,8 @@ struct PodCounts {
   EventId cause;
 };
 
-using Measurement =
-    std::variant<ProfileAdded, Relabelled, ZonesListed, RefreshBase, TrafficChanged, PodCounts>;
+using Measurement = std::variant<ProfileAdded, Relabelled, ZonesListed, RefreshBase, TrafficChanged,
+                                 JobStarted, JobCounts, PodCounts>;
 
 /// Where the simulation reports what metrics are made of. A new metric needs no new method: it is
 /// derived from an event, or moved by `add`.
@@ -95,6 +114,7 @@ template <class Body>
 inline constexpr bool kIsMeasured =
     std::is_same_v<Body, InstanceChanged> || std::is_same_v<Body, SpotReclaimed> ||
     std::is_same_v<Body, LaunchFailed> || std::is_same_v<Body, RefreshChanged> ||
-    std::is_same_v<Body, SizeSet> || std::is_same_v<Body, ClusterEvent>;
+    std::is_same_v<Body, SizeSet> || std::is_same_v<Body, ClusterEvent> ||
+    std::is_same_v<Body, JobsInterrupted>;
 
 }  // namespace fleetsim::inline model

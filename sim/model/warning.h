@@ -58,6 +58,7 @@ enum class WarningCode : std::uint8_t {
   kMetricIgnoresSize,
   kRefreshFailed,
   kRefreshStalled,
+  kDrainWithoutHook,
 };
 constexpr auto names(WarningCode) {
   return words("no-effect", "not-modelled", "service-limit", "no-configuration", "twins-differ",
@@ -73,7 +74,7 @@ constexpr auto names(WarningCode) {
                "autoscaling-to-zero", "size-with-autoscaling", "prepaid-autoscaled",
                "autoscaler-waits-differ", "pods-fit-nowhere", "term-expired", "addresses-exceeded",
                "pooled-utilization", "nothing-to-compare", "endless-drain", "metric-ignores-size",
-               "refresh-failed", "refresh-stalled");
+               "refresh-failed", "refresh-stalled", "drain-without-hook");
 }
 
 struct Warning {

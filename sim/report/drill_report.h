@@ -1,7 +1,8 @@
 #pragma once
 
-#include <array>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "sim/report/text/page.h"
 #include "sim/study/drill/drill.h"
@@ -17,8 +18,24 @@ struct BeforeAndAfter {
   std::string before;
   std::string after;
 };
-/// A tested row's lowest capacity, recovery and cost.
-std::array<BeforeAndAfter, 3> figures_of(const study::DrillRow& row);
+/// The columns of a table of these rows: lowest capacity, recovery and cost, and then what users
+/// lost, as far as any of the groups has such a figure.
+class DrillColumns {
+ public:
+  explicit DrillColumns(std::span<const study::DrillRow> rows);
+
+  Page::Row headings() const;
+  /// The row must have been tested.
+  std::vector<BeforeAndAfter> figures_of(const study::DrillRow& row) const;
+
+ private:
+  struct Column {
+    const char* heading;
+    std::optional<double> study::DrillSide::*figure;
+  };
+
+  std::vector<Column> optional_;
+};
 
 /// When the faults strike, and what the figures mean.
 std::string drill_method(const study::Drill& drill);

@@ -11,8 +11,9 @@ namespace fleetsim::report {
 
 std::string series_header(const study::Subject& subject) {
   std::string line = "t";
-  for (const study::Subject::Figure& figure : subject.figures) {
-    std::string cell = boost::replace_all_copy(printable(figure.name), "\"", "\"\"");
+  for (const std::size_t index : subject.listed_figures()) {
+    std::string cell =
+        boost::replace_all_copy(printable(subject.figures[index].name), "\"", "\"\"");
     // A spreadsheet would run this as a formula.
     if (cell.find_first_of("=+-@") == cell.find_first_not_of(' ')) cell.insert(0, "'");
     line += cell.find_first_of(",\";") == std::string::npos ? "," + cell : ",\"" + cell + "\"";
@@ -20,9 +21,11 @@ std::string series_header(const study::Subject& subject) {
   return line + "\n";
 }
 
-std::string series_row(Time time, std::span<const double> values) {
+std::string series_row(Time time, std::span<const double> values,
+                       std::span<const std::size_t> listed) {
   std::string line = fmt::format("{}", to_seconds(time));
-  for (const double value : values) line += std::isfinite(value) ? fmt::format(",{}", value) : ",";
+  for (const std::size_t index : listed)
+    line += std::isfinite(values[index]) ? fmt::format(",{}", values[index]) : ",";
   return line + "\n";
 }
 

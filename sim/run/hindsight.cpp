@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "sim/traffic/traffic.h"
-
 namespace fleetsim::run {
 namespace {
 
@@ -110,7 +108,7 @@ void Hindsight::notice() {
     std::vector<Supply> supplies;
     for (const CapacityPoolId id : need.pools) {
       const cloud::CapacityPool& pool = cloud_.pool(id);
-      supplies.push_back({traffic::throughput_of(*need.load, 1, pool.vcpus),
+      supplies.push_back({need.load->throughput_of(1, pool.vcpus),
                           std::min(pool.price, pool.price_cap), cloud_.supply_of(id)});
     }
     need.covered = demand;

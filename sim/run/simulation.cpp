@@ -19,8 +19,9 @@ Simulation::Simulation(const ScenarioSpec& scenario, const RunId& id, const RunO
       events_(scenario, options.events_max) {
   for (const GroupId group_id : scenario.groups.ids()) {
     fleet::Group& group = groups_.emplace_back(world_, cloud_, group_id);
-    controllers_.add(scenario.provider->controllers.make(group, traffic_.emplace_back(group),
-                                                         options.always_tick));
+    traffic::Traffic& traffic = traffic_.emplace_back(group);
+    controllers_.add(scenario.provider->controllers.make(group, traffic, options.always_tick));
+    traffic.watch(controllers_[group_id]->lifecycle().states);
   }
   if (scenario.has_node_pools()) {
     cluster_ = std::make_unique<kube::Cluster>(world_, controllers_, options.always_tick);

@@ -1,11 +1,5 @@
 #include "sim/run/story.h"
 
-#include <fmt/core.h>
-
-#include "sim/base/check.h"
-#include "sim/base/text/text.h"
-#include "sim/observe/story/causes.h"
-
 namespace fleetsim::run {
 
 using observe::Origin;
@@ -17,27 +11,6 @@ namespace {
 /// Each load that is followed costs time after every instant. With more groups than this, only the
 /// sum of their loads is followed.
 constexpr std::size_t kLoadsFollowedMax = 16;
-constexpr std::size_t kRejectionsToldMax = 6;
-
-/// Keeps a few: first the scheduled tasks, then the requests that were repeated most often.
-void keep_most_telling(std::vector<RejectedRequest>& requests) {
-  std::ranges::stable_sort(requests, std::greater(), [](const RejectedRequest& request) {
-    return std::pair(request.is_task(), request.times);
-  });
-  requests.resize(std::min(requests.size(), kRejectionsToldMax));
-  std::ranges::stable_sort(requests, {}, &RejectedRequest::first);
-}
-
-bool has_policies(const GroupSpec& group) {
-  return !group.rules.empty() || !group.scheduled_tasks.empty() || group.custom_policy;
-}
-
-const Selector* dropped_requests_in(const Expression& condition) {
-  const auto found = std::ranges::find_if(condition.terms, [](const Term& term) {
-    return term.operation == Operation::kSelector && term.selector.metric == Metric::kUnserved;
-  });
-  return found == condition.terms.end() ? nullptr : &found->selector;
-}
 
 }  // namespace
 
@@ -49,10 +22,19 @@ StoryTeller::StoryTeller(Simulation& simulation)
       shortfall_(simulation.add_sparkline({Metric::kShortfall}, Story::kChartColumns, 0)) {
   simulation.add_observer(moments_);
   const ScenarioSpec& scenario = simulation.world().scenario;
-  if (std::ranges::any_of(scenario.groups, has_policies))
+  if (std::ranges::any_of(scenario.groups, &GroupSpec::has_policies))
     simulation.add_observer(rejected_, Interest::kNotable);
 
+  std::vector<observe::NamedSelector> strips;
+  if (scenario.has_errors()) strips = observe::by_image(scenario, Metric::kErrorRate);
+  if (scenario.has_latency())
+    std::ranges::move(observe::by_image(scenario, Metric::kLatency), std::back_inserter(strips));
+  if (scenario.has_jobs()) strips.push_back({"", {Metric::kJobsWaiting}});
+  for (const observe::NamedSelector& strip : strips)
+    strips_.emplace_back(strip, &simulation.add_sparkline(strip.selector, Story::kChartColumns));
+
   if (!scenario.has_load()) return;
+  const double trickle = scenario.has_latency() ? 1e-4 : 0;
   utilization_ = &simulation.add_sparkline({Metric::kUtilization}, Story::kChartColumns, 100);
   std::vector<std::optional<GroupId>> loaded;
   for (const GroupId group : scenario.groups.ids()) {
@@ -63,10 +45,14 @@ StoryTeller::StoryTeller(Simulation& simulation)
     const auto of_group = [&](Metric metric) {
       return group ? Selector{metric}.with(Label::kGroup, *group) : Selector{metric};
     };
-    loads_.push_back({group,
-                      &simulation.add_watch<observe::SpikeWatch>(
-                          of_group(Metric::kDemand), [this] { moments_.start_afresh(); }),
-                      &simulation.add_watch<observe::OverloadWatch>(of_group(Metric::kUnserved))});
+    loads_.push_back(
+        {group,
+         &simulation.add_watch<observe::SpikeWatch>(of_group(Metric::kDemand),
+                                                    [this] { moments_.start_afresh(); }),
+         &simulation.add_watch<observe::OverloadWatch>(of_group(Metric::kUnserved), trickle),
+         scenario.has_errors()
+             ? &simulation.add_watch<observe::OverloadWatch>(of_group(Metric::kErrors), 0.0)
+             : nullptr});
   }
 }
 
@@ -100,7 +86,7 @@ std::vector<RejectedRequest> StoryTeller::rejections_that_matter(const Outcome& 
     return !request.is_task() && !is_refusal(request.refusal, Refusal::Kind::kSuspended) &&
            !is_blamed && !leads_to_drops(request);
   });
-  keep_most_telling(requests);
+  observe::keep_most_telling(requests);
   return requests;
 }
 
@@ -117,6 +103,8 @@ Story StoryTeller::story(const Outcome& outcome) const {
     story.utilization = utilization_->columns();
     story.time_overloaded = utilization_->time_above();
   }
+  for (const auto& [line, sparkline] : strips_)
+    story.strips.push_back({line.selector.metric, line.name, sparkline->columns()});
   const observe::Narrator narrator(simulation_.world().scenario,
                                    simulation_.world().journal.profiles());
   // The sort is stable, so within one instant the order below stays, which is causes before
@@ -132,6 +120,9 @@ Story StoryTeller::story(const Outcome& outcome) const {
   for (const Load& load : loads_) {
     for (const observe::Overload& overload : load.unserved->overloads())
       story.moments.push_back(narrator.tell(overload, load.group));
+    if (load.errors == nullptr) continue;
+    for (const observe::Overload& errors : load.errors->overloads())
+      story.moments.push_back(narrator.tell(errors, load.group));
   }
   std::ranges::stable_sort(story.moments, {}, &Sentence::at);
   return story;
@@ -143,73 +134,6 @@ ScenarioSpec cut_at(const ScenarioSpec& scenario, Time end) {
   part.expectations.clear();
   part.extra_metrics.clear();
   return part;
-}
-
-Focus focus_of(const ScenarioSpec& scenario, const RunId& id, const Expectation& expectation,
-               const observe::Verdict& verdict, const RunOptions& options) {
-  Focus focus{verdict.origin};
-  const Selector* unserved = dropped_requests_in(expectation.condition);
-  if (unserved == nullptr && std::ranges::none_of(scenario.groups, has_policies)) return focus;
-
-  const ScenarioSpec part =
-      cut_at(scenario, unserved != nullptr ? verdict.at : verdict.origin.until);
-  Simulation simulation(part, id, options);
-  observe::RejectedRequests rejected(part);
-  simulation.add_observer(rejected, Interest::kNotable);
-  double fastest = 0;
-  // Of the stretches in which requests were dropped without a break, `worst` is the one that had
-  // the fastest rate, and `dropping_since` is the start of the present one.
-  Origin worst = verdict.origin;
-  std::optional<Time> dropping_since;
-  if (unserved != nullptr) {
-    simulation.sample_into([&, line = &simulation.track(*unserved).line()](Time now, auto) {
-      const Time time = std::max(now, expectation.from);
-      if (dropping_since == worst.at) worst.until = time;
-      dropping_since =
-          line->slope > 0 ? std::optional(dropping_since.value_or(time)) : std::nullopt;
-      if (now > expectation.from && line->slope <= fastest) return;
-      fastest = line->slope;
-      focus.origin = dropping_since ? Origin{time, time, line->cause} : verdict.origin;
-      worst = dropping_since ? Origin{*dropping_since, time} : verdict.origin;
-    });
-  }
-  simulation.run();
-  focus.rejected = rejected.bearing_on(expectation.condition, worst.at, worst.until);
-  keep_most_telling(focus.rejected);
-  return focus;
-}
-
-std::vector<Sentence> explain(const ScenarioSpec& scenario, const RunId& id,
-                              const Expectation& expectation, const observe::Verdict& verdict,
-                              const RunOptions& options) {
-  const auto [origin, rejected] = focus_of(scenario, id, expectation, verdict, options);
-  const ScenarioSpec part = cut_at(scenario, origin.until);
-  Simulation simulation(part, id, options);
-  observe::CauseRecorder recorder;
-  observe::Effects effects{origin.cause};
-  recorder.pin(effects[0]);
-  simulation.add_observer(recorder);
-  const Selector* read = dropped_requests_in(expectation.condition);
-  const Selector unserved = read != nullptr ? *read : Selector{Metric::kUnserved};
-  const observe::Line& dropped = simulation.track(unserved).line();
-  const observe::Line& demand = simulation.track({Metric::kDemand, unserved.labels}).line();
-  simulation.run();
-
-  if (recorder.last_setback() > effects[0]) effects.push_back(recorder.last_setback());
-  const observe::Narrator narrator(part, simulation.world().journal.profiles());
-  const std::vector<observe::Chain> chains = recorder.chains({&effects, 1});
-  std::vector<Sentence> sentences;
-  for (const observe::Link& link : chains[0]) sentences.push_back(observe::tell(narrator, link));
-  for (const RejectedRequest& request : rejected) sentences.push_back(narrator.tell(request));
-  if (read != nullptr && dropped.slope > 0) {
-    sentences.push_back(
-        {origin.until,
-         fmt::format("demand is {} requests a second, of which {} are dropped",
-                     format_number(demand.value),
-                     format_number(dropped.slope * static_cast<double>(kSecond.count())))});
-  }
-  std::ranges::stable_sort(sentences, {}, &Sentence::at);
-  return sentences;
 }
 
 }  // namespace fleetsim::run

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "sim/observe/story/narrator.h"
+#include "sim/observe/story/work_series.h"
 #include "sim/run/simulation.h"
 
 namespace fleetsim::run {
@@ -16,6 +17,14 @@ struct Story {
   std::vector<observe::Sparkline::Column> capacity;
   std::vector<observe::Sparkline::Column> shortfall;
   std::vector<observe::Sparkline::Column> utilization;
+  /// A further line under the chart.
+  struct Strip {
+    Metric metric{};
+    /// Empty for the whole fleet.
+    std::string image;
+    std::vector<observe::Sparkline::Column> columns;
+  };
+  std::vector<Strip> strips;
   double lowest_capacity = 0;
   Time lowest_at{};
   Duration time_short{};
@@ -39,6 +48,8 @@ class StoryTeller {
     std::optional<GroupId> group;
     const observe::SpikeWatch* demand;
     const observe::OverloadWatch* unserved;
+    /// Null if no request can fail by error.
+    const observe::OverloadWatch* errors;
   };
 
   std::vector<observe::RejectedRequest> rejections_that_matter(const Outcome& outcome) const;
@@ -50,27 +61,10 @@ class StoryTeller {
   const observe::Sparkline& capacity_;
   const observe::Sparkline& shortfall_;
   const observe::Sparkline* utilization_ = nullptr;  // Null without a load.
+  std::vector<std::pair<observe::NamedSelector, const observe::Sparkline*>> strips_;
 };
 
 /// The same scenario, ending sooner and judging nothing. Its events are the same, ids and all.
 ScenarioSpec cut_at(const ScenarioSpec& scenario, Time end);
-
-/// The moment and the event in a run at which the search for a verdict's causes begins.
-struct Focus {
-  /// This is the verdict's own origin, unless the expectation counts dropped requests. That count
-  /// is judged long after the harm, so then it is the moment when they were dropped fastest.
-  observe::Origin origin;
-  /// The few rejected requests that bear most on it, in order of time.
-  std::vector<observe::RejectedRequest> rejected;
-};
-Focus focus_of(const ScenarioSpec& scenario, const RunId& id, const Expectation& expectation,
-               const observe::Verdict& verdict, const RunOptions& options);
-
-/// The events behind a verdict, root causes first. Events are forgotten as they happen, so this
-/// replays the run.
-std::vector<observe::Sentence> explain(const ScenarioSpec& scenario, const RunId& id,
-                                       const Expectation& expectation,
-                                       const observe::Verdict& verdict,
-                                       const RunOptions& options = {});
 
 }  // namespace fleetsim::run

@@ -1,5 +1,6 @@
 #include "sim/scaling/adjustments.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace fleetsim::scaling {
@@ -17,7 +18,8 @@ std::optional<int> step_for(const Rule& rule, double breach, bool points_up) {
 }
 
 int tracking_change(const Rule& rule, int serving, double value) {
-  return round_up_whole(serving * value / rule.target) - serving;
+  const int base = rule.signal.grows_from_zero() ? std::max(1, serving) : serving;
+  return round_up_whole(base * value / rule.target) - serving;
 }
 
 }  // namespace fleetsim::scaling

@@ -19,7 +19,7 @@ Autoscaling::Autoscaling(fleet::Group& group, traffic::Traffic& traffic, Scaling
     }
   }
   if (const auto& custom = group.spec.custom_policy) {
-    custom_scaler_.emplace(group, signals_, target, *custom);
+    custom_scaler_.emplace(group, traffic, signals_, target, *custom);
   }
 }
 

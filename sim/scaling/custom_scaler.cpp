@@ -2,15 +2,18 @@
 
 namespace fleetsim::scaling {
 
-CustomScaler::CustomScaler(fleet::Group& group, Signals& signals, ScalingTarget& target,
-                           const CustomPolicy& spec)
+CustomScaler::CustomScaler(fleet::Group& group, const traffic::Traffic& traffic, Signals& signals,
+                           ScalingTarget& target, const CustomPolicy& spec)
     : group_(group),
+      traffic_(traffic),
       signals_(signals),
       target_(target),
       period_(spec.period),
       policy_(spec.make(spec.parameters)),
       cpu_subscriber_(signals.subscribe(cpu_)),
       demand_subscriber_(signals.subscribe(demand_)) {
+  if (group.spec.load) error_rate_subscriber_ = signals.subscribe(error_rate_);
+  if (group.spec.has_latency()) latency_subscriber_ = signals.subscribe(latency_);
   schedule();
 }
 
@@ -19,19 +22,36 @@ void CustomScaler::schedule() {
                                                  this);
 }
 
+std::optional<double> CustomScaler::take_mean(std::optional<SubscriberId> subscriber) {
+  const auto summary = subscriber ? signals_.take(*subscriber) : std::nullopt;
+  return summary ? std::optional(summary->mean) : std::nullopt;
+}
+
+Observation CustomScaler::observe() {
+  Observation seen{.time_s = to_seconds(group_.now()),
+                   .in_service = group_.fleet.tally().serving,
+                   .pending = group_.fleet.tally().starting,
+                   .desired = group_.capacity(),
+                   .min_size = group_.settings().min_size,
+                   .max_size = group_.settings().max_size,
+                   .demand = take_mean(demand_subscriber_).value_or(0),
+                   .cpu = take_mean(cpu_subscriber_),
+                   .error_rate = take_mean(error_rate_subscriber_),
+                   .latency_p99_s = take_mean(latency_subscriber_)};
+  if (const traffic::Requests* requests = traffic_.requests())
+    seen.backlog = FlowFigures({Metric::kBacklog}, requests->flow()).backlog();
+  if (const traffic::Jobs* jobs = traffic_.jobs()) {
+    seen.jobs_waiting = jobs->waiting();
+    seen.jobs_running = jobs->running();
+    if (jobs->waiting() > 0) seen.oldest_job_age_s = to_seconds(group_.now() - jobs->oldest());
+  }
+  return seen;
+}
+
 void CustomScaler::tick() {
   schedule();
-  const std::optional<PeriodSummary> cpu = signals_.take(cpu_subscriber_);
   const GroupSettings& settings = group_.settings();
-  const std::optional<int> wanted =
-      policy_->decide({.time_s = to_seconds(group_.now()),
-                       .in_service = group_.fleet.tally().serving,
-                       .pending = group_.fleet.tally().starting,
-                       .desired = group_.capacity(),
-                       .min_size = settings.min_size,
-                       .max_size = settings.max_size,
-                       .demand = signals_.take(demand_subscriber_).value_or(PeriodSummary{}).mean,
-                       .cpu = cpu ? std::optional(cpu->mean) : std::nullopt});
+  const std::optional<int> wanted = policy_->decide(observe());
   if (!wanted) return;
   const int goal = std::clamp(*wanted, settings.min_size, settings.max_size);
   if (goal == group_.capacity()) return;

@@ -6,7 +6,7 @@ SubscriberId Signals::subscribe(const Signal& signal) {
   // A group without policies should not pay for this at every change.
   if (subscribers_.empty()) {
     group_.changed.add_listener(*this);
-    traffic_.watch_demand(*this);
+    traffic_.set_listener(*this);
   }
   const SubscriberId id = subscribers_.add({.signal = &signal});
   if (signal.series) {
@@ -29,39 +29,33 @@ void Signals::collect() {
   if (elapsed == Duration{}) return;
   collected_until_ = group_.now();
   for (Subscriber& subscriber : subscribers_) {
-    if (!subscriber.value) continue;
-    const double value = *subscriber.value;
+    if (!subscriber.reading) continue;
+    Reading& reading = *subscriber.reading;
+    const double rise = reading.slope * to_seconds(elapsed);
+    const double value = reading.value + rise / 2;
     const double area = value * static_cast<double>(elapsed.count());
     subscriber.integral += area;
     subscriber.work_integral += area * serving_;
     subscriber.covered += elapsed;
-    subscriber.summary.min = std::min(subscriber.summary.min, value);
-    subscriber.summary.max = std::max(subscriber.summary.max, value);
+    subscriber.summary.min = std::min(subscriber.summary.min, reading.lowest);
+    subscriber.summary.max = std::max(subscriber.summary.max, reading.highest + rise);
     subscriber.summary.peak_work = std::max(subscriber.summary.peak_work, value * serving_);
+    reading = {reading.value + rise, reading.lowest + rise, reading.highest + rise, reading.slope};
   }
 }
 
 void Signals::on_change() {
   collect();
   serving_ = group_.fleet.tally().serving;
-  for (Subscriber& subscriber : subscribers_) subscriber.value = value_of(subscriber);
+  for (Subscriber& subscriber : subscribers_) subscriber.reading = reading_of(subscriber);
 }
 
-std::optional<double> Signals::value_of(const Subscriber& subscriber) const {
+std::optional<Reading> Signals::reading_of(const Subscriber& subscriber) const {
   const fleet::Tally& tally = group_.fleet.tally();
   if (subscriber.signal->needs_instances && tally.serving == tally.serving_warming)
     return std::nullopt;
-  switch (subscriber.signal->kind) {
-    case Signal::Kind::kCpu:
-      return traffic_.cpu_percent();
-    case Signal::Kind::kRequestsPerInstance:
-      return traffic_.requests_per_instance();
-    case Signal::Kind::kDemand:
-      return traffic_.flow().offered;
-    case Signal::Kind::kSeries:
-      break;
-  }
-  return subscriber.cursor.value();
+  if (subscriber.signal->kind == Signal::Kind::kSeries) return Reading{subscriber.cursor.value()};
+  return read_signal(*subscriber.signal, group_, traffic_);
 }
 
 std::optional<PeriodSummary> Signals::take(SubscriberId id) {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/traffic/traffic.h"
+#include "sim/scaling/readings.h"
 
 namespace fleetsim::scaling {
 
@@ -39,7 +39,8 @@ class Signals final : private ChangeListener {
   struct Subscriber {
     const Signal* signal = nullptr;
     SeriesCursor cursor;
-    std::optional<double> value;
+    /// As it was at `collected_until_`.
+    std::optional<Reading> reading;
     PeriodSummary summary;
     double integral = 0;
     double work_integral = 0;
@@ -50,7 +51,7 @@ class Signals final : private ChangeListener {
   void on_change() override;
   void collect();
   void step_series(SubscriberId id);
-  std::optional<double> value_of(const Subscriber& subscriber) const;
+  std::optional<Reading> reading_of(const Subscriber& subscriber) const;
 
   fleet::Group& group_;
   traffic::Traffic& traffic_;

@@ -1,40 +1,35 @@
 #pragma once
 
-#include "sim/fleet/group.h"
-#include "sim/model/meter.h"
+#include <memory>
+
+#include "sim/traffic/jobs/jobs.h"
+#include "sim/traffic/requests/requests.h"
 
 namespace fleetsim::traffic {
 
-/// The requests a second that this many instances, with this many vCPUs in all, can serve.
-inline double throughput_of(const LoadSpec& load, int instances, double vcpus) {
-  return load.per_vcpu * vcpus + load.per_instance * instances;
-}
-
-/// A group's requests, as a flow. It watches the group's members, and publishes what is offered,
-/// served and lost. Demand spreads over the serving instances by their size, so all are equally
-/// busy and nothing here visits them. A group without a `load` has no traffic.
+/// The work that a group does: requests, jobs or neither.
 class Traffic final : private ChangeListener {
  public:
   explicit Traffic(fleet::Group& group);
   Traffic(const Traffic&) = delete;
 
-  const TrafficFlow& flow() const { return flow_; }
-  /// Of each serving instance. Both are 0 if no traffic reaches them.
-  double cpu_percent() const;
-  double requests_per_instance() const;
+  /// Call before the group has any member.
+  void watch(fleet::MemberStates& members);
+  /// The listener is told when the figures move by themselves. It must also listen to the group.
+  void set_listener(ChangeListener& listener) { listener_ = &listener; }
 
-  /// The listener is told when the demand moves. For the rest it must listen to the group.
-  void watch_demand(ChangeListener& listener) { demand_listener_ = &listener; }
+  /// Each is null unless the group has that kind of work.
+  const Requests* requests() const { return requests_.get(); }
+  const Jobs* jobs() const { return jobs_.get(); }
 
  private:
-  void on_change() override;
-  void plan_demand_step();
-  void step_demand();
+  void on_change() override {
+    if (listener_ != nullptr) listener_->on_change();
+  }
 
-  fleet::Group& group_;
-  SeriesCursor demand_;
-  TrafficFlow flow_;
-  ChangeListener* demand_listener_ = nullptr;
+  std::unique_ptr<Requests> requests_;
+  std::unique_ptr<Jobs> jobs_;
+  ChangeListener* listener_ = nullptr;
 };
 
 }  // namespace fleetsim::traffic

@@ -37,6 +37,10 @@ void Transcript::on_event(const Event& event, const Profiles& profiles) {
       },
       [&](const SpotNoticed& e) { return as_fields(labels(e), e.name, e.why); },
       [&](const SpotReclaimed& e) { return as_fields(labels(e), e.name); },
+      [&](const InstanceCrashed& e) { return as_fields(labels(e), e.name); },
+      [&](const JobsInterrupted& e) {
+        return as_fields(labels(e), e.name, e.count, e.lost_work.count());
+      },
       [&](const LaunchFailed& e) { return as_fields(labels(e), e.count, e.reason, e.failure); },
       [](const ActivityChanged& e) {
         return as_fields(e.group, e.kind, e.status, e.failure, e.done, e.failed,

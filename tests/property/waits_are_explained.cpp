@@ -68,7 +68,8 @@ class WaitsAreExplained final : public Invariant {
                            is_short ? group.fleet.tally().starting : 0};
     if (std::exchange(history.worded, state) == state) return;
     const std::vector<run::Query> queries =
-        run::holdups_of({controller, recent_.of(id)}, {.load = false, .zones = false});
+        run::holdups_of({controller, recent_.of(id), scene.simulation.traffic(id)},
+                        {.load = false, .jobs = false, .zones = false});
     if (is_short) {
       insist(!queries.empty() && !queries[0].account.reasons.empty(),
              "explain does not say why {} is short", group.spec.name);

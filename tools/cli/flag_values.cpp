@@ -44,13 +44,14 @@ Duration parse_length(std::string_view flag, std::string_view text, Duration min
 }
 
 std::vector<Verb> parse_kinds(std::string_view text) {
-  const std::vector<Verb> all = study::HuntBudget().kinds;
+  std::vector<Verb> all = study::HuntBudget().kinds;
+  all.push_back(study::kBadRelease);
   std::vector<Verb> kinds;
   for (const std::string_view part : input::split(text, ',')) {
-    const std::optional<Verb> kind = from_name<Verb>(input::trim(part));
-    if (!kind || !is_fault(*kind)) {
+    const auto kind = std::ranges::find(all, input::trim(part), study::name_of_fault);
+    if (kind == all.end()) {
       input::Names known;
-      for (const Verb each : all) known.push_back(name_of(each));
+      for (const Verb each : all) known.push_back(study::name_of_fault(each));
       throw InputError(fmt::format("--kinds: `{}` is no kind of fault", part),
                        input::suggest(part, known));
     }

@@ -168,7 +168,8 @@ class Command {
            [&budget](std::uint64_t runs) { budget.runs = runs; });
     number("--faults", "How many faults to add at most (2)", 1, kFaultsMax,
            [&budget](std::uint64_t faults) { budget.faults = faults; });
-    text("--kinds", "A,B", "Of zone_outage, stock_out, spot_reclaim, fail_instances (all)",
+    text("--kinds", "A,B",
+         "Of zone_outage, stock_out, spot_reclaim, fail_instances (these four), bad_release",
          [&budget](const std::string& kinds) { budget.kinds = parse_kinds(kinds); });
     number("--zones", "How many zones may suffer at once (1)", 1, kZonesMax,
            [&budget](std::uint64_t zones) { budget.zones = zones; });

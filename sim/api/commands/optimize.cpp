@@ -13,7 +13,7 @@ study::Optimum optimize_settings(study::StudyContext& context, const OptimizeReq
   study::StudyInputs inputs = request.inputs;
   if (inputs.variations.empty())
     throw input::InputError("there is nothing to optimise", "add --vary PATH=FROM..TO:STEP");
-  if (!from_name<Metric>(request.objective)) inputs.metrics.push_back(request.objective);
+  if (!reserved_metric(request.objective)) inputs.metrics.push_back(request.objective);
   std::vector<study::Candidate> grid = study::load_grid(context, inputs);
   if (std::ranges::all_of(
           grid[0], [](const study::Trial& trial) { return trial.subject.expectations.empty(); })) {

@@ -16,9 +16,10 @@ std::optional<run::Story> record_job(study::Trial& trial, std::size_t job,
   if (request.events) simulation.add_observer(log);
   if (request.series) {
     request.series(report::series_header(trial.subject));
-    simulation.sample_into([&](Time time, std::span<const double> values) {
-      request.series(report::series_row(time, values));
-    });
+    simulation.sample_into(
+        [&, listed = trial.subject.listed_figures()](Time time, std::span<const double> values) {
+          request.series(report::series_row(time, values, listed));
+        });
   }
   trial.outcomes.resize(trial.job_count());
   const run::Outcome& outcome = trial.outcomes[job].emplace(simulation.run());

@@ -15,7 +15,8 @@ MetricSummary RunResult::metric(std::string_view name) const {
   using study::Stat;
   const study::Result& result = state_->result;
   input::Names known;
-  for (const study::Subject::Figure& figure : result.subject.figures) known.push_back(figure.name);
+  for (const std::size_t index : result.subject.listed_figures())
+    known.push_back(result.subject.figures[index].name);
   if (std::ranges::count(known, name) == 0)
     throw BadInput(input::render({.message = fmt::format("the result has no metric `{}`", name),
                                   .help = "ask for an expression in `ScenarioOptions::metrics`; " +

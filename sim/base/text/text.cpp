@@ -90,4 +90,10 @@ std::string format_percent(double share) {
   return std::isnan(share) ? "unknown" : format_number(100 * share, digits) + "%";
 }
 
+std::string format_latency(double seconds, int digits) {
+  if (std::isnan(seconds)) return "unknown";
+  return seconds < 1 ? format_number(1000 * seconds, digits) + "ms"
+                     : format_number(seconds, digits) + "s";
+}
+
 }  // namespace fleetsim::inline base

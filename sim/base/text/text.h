@@ -34,4 +34,7 @@ std::string format_number(double value, int digits = 3);
 /// A share of 0.125 is "12.5%".
 std::string format_percent(double share);
 
+/// "276ms" under a second, and "2.15s" from there on.
+std::string format_latency(double seconds, int digits = 3);
+
 }  // namespace fleetsim::inline base

@@ -5,15 +5,17 @@
 namespace fleetsim::fleet {
 namespace {
 
-HookOutcome run_hook(const Hook& hook, RandomKey instance) {
+HookOutcome run_hook(const Hook& hook, RandomKey instance, std::optional<Duration> drain) {
   Duration deadline = hook.timeout;
   for (const Hook::Heartbeat& heartbeat : hook.heartbeats) {
     if (heartbeat.after <= deadline) {
       deadline = std::min(hook.wait_max, heartbeat.after + heartbeat.timeout);
     }
   }
-  if (hook.completes_after) {
-    const Duration completion = hook.completes_after->draw(instance.of(hook.name));
+  if (hook.completes_after || drain) {
+    const Duration given =
+        hook.completes_after ? hook.completes_after->draw(instance.of(hook.name)) : Duration{};
+    const Duration completion = std::max(given, drain.value_or(Duration{}));
     if (completion <= deadline) return {completion, hook.completes_with};
   }
   return {deadline, hook.default_result};
@@ -21,7 +23,8 @@ HookOutcome run_hook(const Hook& hook, RandomKey instance) {
 
 }  // namespace
 
-HookOutcome hook_outcome(const Group& group, MemberId id, Transition transition) {
+HookOutcome hook_outcome(const Group& group, MemberId id, Transition transition,
+                         std::optional<Duration> drain) {
   const Member& member = group.fleet[id];
   const RandomKey instance = member.random_key.of(index_of(member.hook_rounds));
   const std::vector<Hook>& hooks =
@@ -29,7 +32,7 @@ HookOutcome hook_outcome(const Group& group, MemberId id, Transition transition)
   HookOutcome last;
   HookOutcome first_objection{.wait = kNever};
   for (const Hook& hook : hooks) {
-    const HookOutcome outcome = run_hook(hook, instance);
+    const HookOutcome outcome = run_hook(hook, instance, drain);
     const bool objects = outcome.result != HookResult::kContinue;
     if (outcome.wait > last.wait || (outcome.wait == last.wait && objects)) last = outcome;
     if (objects && outcome.wait < first_objection.wait) first_objection = outcome;

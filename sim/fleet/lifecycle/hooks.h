@@ -10,7 +10,9 @@ struct HookOutcome {
 };
 
 /// How long the group's hooks, which run side by side, hold the member, and what they decide. The
-/// answer stays the same until its `hook_rounds` moves on.
-HookOutcome hook_outcome(const Group& group, MemberId id, Transition transition);
+/// answer stays the same until its `hook_rounds` moves on. With a `drain` time, the member
+/// completes each hook itself, and no sooner than that.
+HookOutcome hook_outcome(const Group& group, MemberId id, Transition transition,
+                         std::optional<Duration> drain = std::nullopt);
 
 }  // namespace fleetsim::fleet

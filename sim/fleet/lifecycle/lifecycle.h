@@ -10,19 +10,19 @@ struct Lifecycle {
   Lifecycle(Group& group, const LaunchRules& rules)
       : unhealthy(group),
         states(group),
-        edits(group, states, unhealthy),
-        startup(group, states, unhealthy),
         shutdown(group, states),
         losses(group, states, unhealthy, shutdown),
+        edits(group, states, unhealthy, losses),
+        startup(group, states, unhealthy, losses),
         launcher(group, rules, states, startup, shutdown, losses) {}
   Lifecycle(const Lifecycle&) = delete;
 
   UnhealthyMembers unhealthy;
   MemberStates states;
-  MemberEdits edits;
-  Startup startup;
   Shutdown shutdown;
   Losses losses;
+  MemberEdits edits;
+  Startup startup;
   Launcher launcher;
 };
 

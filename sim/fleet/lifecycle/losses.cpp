@@ -1,5 +1,7 @@
 #include "sim/fleet/lifecycle/losses.h"
 
+#include "sim/fleet/lifecycle/member_facts.h"
+
 namespace fleetsim::fleet {
 
 void Losses::on_notice(std::uint64_t tag, EventId notice) {
@@ -19,6 +21,25 @@ void Losses::on_reclaimed(std::uint64_t tag, EventId reclaim) {
        group_.assume.is(Assumption::kReclaimDetection, ReclaimDetection::kImmediate))) {
     shutdown_.remove(id, {.reason = Reason::kReclaim, .cause = member.last_event});
   }
+}
+
+void Losses::plan_crash(MemberId id, Time started) {
+  const RandomKey random_key = group_.fleet[id].random_key.of("crash");
+  const Time at =
+      std::max(group_.now(), started + present(image_of(group_, id).crash_after).draw(random_key));
+  crashes_[id] = {at, group_.fleet.cohort_of(id).labels.image};
+  states_.after<&Losses::crash>(this, at - group_.now(), id);
+}
+
+void Losses::crash(MemberId id) {
+  if (!group_.fleet.contains(id)) return;
+  const Member& member = group_.fleet[id];
+  const Cohort& cohort = group_.fleet.cohort_of(id);
+  const bool runs =
+      (is_stable(member.state) || member.state == State::kRemovingWait) && !is_dead(member.health);
+  if (!runs || crashes_[id].at != group_.now() || crashes_[id].image != cohort.labels.image) return;
+  kill(id, group_.world.journal.record(InstanceCrashed{cohort.profile, member.name},
+                                       member.last_event));
 }
 
 void Losses::lose(MemberId id, Health health, EventId cause) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/fleet/lifecycle/shutdown.h"
+#include "sim/fleet/member_notes.h"
 #include "sim/fleet/unhealthy_members.h"
 
 namespace fleetsim::fleet {
@@ -24,12 +25,15 @@ class Losses final : public cloud::MachineOwner {
   void kill_after(Duration delay, MemberId id) {
     states_.after<&Losses::reach_deadline>(this, delay, id);
   }
+  /// For a member that has just begun to run an image with a `crash_after`.
+  void plan_crash(MemberId id, Time started);
 
  private:
   void on_notice(std::uint64_t tag, EventId notice) override;
   void on_reclaimed(std::uint64_t tag, EventId reclaim) override;
   void on_failed(std::uint64_t tag, EventId fault) override { kill(MemberId{tag}, fault); }
   void reach_deadline(MemberId id) { kill(id, kNoEvent); }
+  void crash(MemberId id);
   /// `health` is dead or reclaimed.
   void lose(MemberId id, Health health, EventId cause);
 
@@ -38,6 +42,12 @@ class Losses final : public cloud::MachineOwner {
   UnhealthyMembers& unhealthy_;
   Shutdown& shutdown_;
   SpotNoticeListener* notice_listener_ = nullptr;
+  /// A member that is restarted, or given another image, leaves a stale timer behind.
+  struct Crash {
+    Time at = kNever;
+    ImageId image{};
+  };
+  MemberNotes<Crash> crashes_;
 };
 
 }  // namespace fleetsim::fleet

@@ -46,6 +46,7 @@ void MemberEdits::renew(MemberId id, std::optional<ImageId> image, EventId cause
   if (!works && group_.fleet[id].health != health) unhealthy_.add(id, health);
   group_.fleet.notes(id).reason = Reason::kRollout;
   states_.change(id, cause, [health](Member& member) { member.health = health; });
+  if (image_of(group_, id).crash_after) losses_.plan_crash(id, group_.now());
 }
 
 }  // namespace fleetsim::fleet

@@ -1,15 +1,14 @@
 #pragma once
 
-#include "sim/fleet/lifecycle/member_states.h"
-#include "sim/fleet/unhealthy_members.h"
+#include "sim/fleet/lifecycle/losses.h"
 
 namespace fleetsim::fleet {
 
 /// Changes to a member that stays in its group.
 class MemberEdits {
  public:
-  MemberEdits(Group& group, MemberStates& states, UnhealthyMembers& unhealthy)
-      : group_(group), states_(states), unhealthy_(unhealthy) {}
+  MemberEdits(Group& group, MemberStates& states, UnhealthyMembers& unhealthy, Losses& losses)
+      : group_(group), states_(states), unhealthy_(unhealthy), losses_(losses) {}
 
   /// Moves a member between InService, Protected and Standby.
   void set_state(MemberId id, State state, EventId cause);
@@ -27,6 +26,7 @@ class MemberEdits {
   Group& group_;
   MemberStates& states_;
   UnhealthyMembers& unhealthy_;
+  Losses& losses_;
 };
 
 }  // namespace fleetsim::fleet

@@ -9,6 +9,8 @@ class MemberWatcher {
  public:
   virtual ~MemberWatcher() = default;
   virtual void on_member_change(GroupId group, MemberId member) = 0;
+  /// If the member completes its scale-in hooks itself once its work is done, how long that takes.
+  virtual std::optional<Duration> time_to_drain(MemberId) { return std::nullopt; }
 };
 
 /// The one place where a member changes state, so that the counts, the log and the watcher agree.
@@ -16,7 +18,11 @@ class MemberStates {
  public:
   explicit MemberStates(Group& group) : group_(group) {}
 
+  /// A group has one at most: its cluster, its requests or its jobs.
   void watch(MemberWatcher& watcher) { watcher_ = &watcher; }
+  std::optional<Duration> time_to_drain(MemberId id) const {
+    return watcher_ != nullptr ? watcher_->time_to_drain(id) : std::nullopt;
+  }
 
   /// Returns the member's latest event, which is new if the state that the log shows has changed.
   template <class Edit>

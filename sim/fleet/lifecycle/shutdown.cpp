@@ -29,16 +29,17 @@ void Shutdown::remove(MemberId id, const Leaving& leaving) {
   } else {
     ++member.hook_rounds;
     states_.enter(id, State::kRemovingWait, leaving.cause);
-    states_.after<&Shutdown::end_scale_in_hooks>(
-        this, hook_outcome(group_, id, Transition::kScaleIn).wait, id);
+    const HookOutcome outcome =
+        hook_outcome(group_, id, Transition::kScaleIn, states_.time_to_drain(id));
+    member.is_sent_back = outcome.result == HookResult::kRollback;
+    states_.after<&Shutdown::end_scale_in_hooks>(this, outcome.wait, id);
   }
   if (member.role == Role::kRegular) group_.note_size_gap(member.last_event);
 }
 
 void Shutdown::end_scale_in_hooks(MemberId id) {
   const Member& member = group_.fleet[id];
-  if (member.health == Health::kReclaimed ||
-      hook_outcome(group_, id, Transition::kScaleIn).result != HookResult::kRollback) {
+  if (member.health == Health::kReclaimed || !member.is_sent_back) {
     begin_shutdown(id, member.last_event);
     return;
   }

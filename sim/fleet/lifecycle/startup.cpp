@@ -90,8 +90,8 @@ void Startup::end_start(MemberId id) {
 
 void Startup::join(MemberId id, State state, Time joined) {
   const Member& member = group_.fleet[id];
-  const double broken_rate =
-      group_.fleet.cohort_of(id).attached ? 0 : image_of(group_, id).broken_rate;
+  const Image& image = image_of(group_, id);
+  const double broken_rate = group_.fleet.cohort_of(id).attached ? 0 : image.broken_rate;
   const bool broken = broken_rate > 0 && member.random_key.of("broken").fraction() < broken_rate;
   const Health health = broken && !is_dead(member.health) ? Health::kBroken : member.health;
   if (health != Health::kHealthy) unhealthy_.add(id, health);
@@ -102,6 +102,7 @@ void Startup::join(MemberId id, State state, Time joined) {
     joining.warming = joining.warmup > Duration{};
   });
   if (member.warming) states_.after<&Startup::end_warmup>(this, member.warmup, id);
+  if (image.crash_after) losses_.plan_crash(id, joined);
 }
 
 void Startup::end_warmup(MemberId id) {

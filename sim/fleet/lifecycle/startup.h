@@ -2,8 +2,7 @@
 
 #include <vector>
 
-#include "sim/fleet/lifecycle/member_states.h"
-#include "sim/fleet/unhealthy_members.h"
+#include "sim/fleet/lifecycle/losses.h"
 
 namespace fleetsim::fleet {
 
@@ -20,8 +19,8 @@ struct Joining {
 /// Takes a member that has a machine into service: boot, hooks, load balancers, then warm-up.
 class Startup {
  public:
-  Startup(Group& group, MemberStates& states, UnhealthyMembers& unhealthy)
-      : group_(group), states_(states), unhealthy_(unhealthy) {}
+  Startup(Group& group, MemberStates& states, UnhealthyMembers& unhealthy, Losses& losses)
+      : group_(group), states_(states), unhealthy_(unhealthy), losses_(losses) {}
 
   void begin_boot(MemberId id, const Joining& joining, bool is_restart = false);
   /// For a machine that runs already, such as an attached one.
@@ -42,6 +41,7 @@ class Startup {
   Group& group_;
   MemberStates& states_;
   UnhealthyMembers& unhealthy_;
+  Losses& losses_;
 };
 
 /// The assumption that gives the group's boot time when the scenario does not.

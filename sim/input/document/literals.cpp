@@ -38,9 +38,9 @@ std::optional<double> parse_number(std::string_view text) {
   return value;
 }
 
-std::optional<Duration> parse_duration(std::string_view text) {
+std::optional<double> parse_seconds(std::string_view text) {
   if (const std::optional<double> seconds = parse_number(text)) {
-    return *seconds < 0 ? std::nullopt : std::optional(from_seconds(*seconds));
+    return *seconds < 0 ? std::nullopt : seconds;
   }
   text = trim(text);
   if (text.ends_with('M') && parse_number(text.substr(0, text.size() - 1))) return std::nullopt;
@@ -55,7 +55,12 @@ std::optional<Duration> parse_duration(std::string_view text) {
     seconds += *amount * to_seconds(*unit);
     take_while(text, is_space);
   } while (!text.empty());
-  return from_seconds(seconds);
+  return seconds;
+}
+
+std::optional<Duration> parse_duration(std::string_view text) {
+  const std::optional<double> seconds = parse_seconds(text);
+  return seconds ? std::optional(from_seconds(*seconds)) : std::nullopt;
 }
 
 }  // namespace fleetsim::input

@@ -29,6 +29,8 @@ std::string_view take_while(std::string_view& text, Accepts accepts) {
 /// "90s", "1h30m", "1.5d", "2w", "500ms", or a bare number of seconds. Not "5M", which could
 /// as well be months or millions.
 std::optional<Duration> parse_duration(std::string_view text);
+/// The same, without rounding to the millisecond.
+std::optional<double> parse_seconds(std::string_view text);
 
 /// How to read 3/4/2026.
 enum class DateOrder : std::uint8_t { kUnknown, kDayFirst, kMonthFirst, kYearFirst };

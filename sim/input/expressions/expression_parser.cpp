@@ -97,7 +97,10 @@ class Parser {
     if (expression_.terms.size() == kTermsMax) {
       fail(0, text_.size(), "the expression is " + over_limit(kTermsMax, "terms"), "split it up");
     }
-    if (!term.is_leaf()) {
+    // In arithmetic a condition counts as 0 or 1, and its mean is the share of time that it holds.
+    const bool takes_either = is_any_of(term.operation, Operation::kAdd, Operation::kSubtract,
+                                        Operation::kMultiply, Operation::kDivide, Operation::kMean);
+    if (!term.is_leaf() && !takes_either) {
       const bool of_conditions =
           is_any_of(term.operation, Operation::kAnd, Operation::kOr, Operation::kNot,
                     Operation::kSeconds, Operation::kLongest);
@@ -196,8 +199,12 @@ class Parser {
     });
     if (const std::optional<double> number = parse_number(word.text))
       return add({.number = *number}, from);
-    if (const std::optional<Duration> time = parse_duration(word.text))
-      return add({.number = to_seconds(*time)}, from);
+    if (const std::optional<Duration> time = parse_duration(word.text)) {
+      // A latency may be compared with less than a millisecond.
+      const double exact = present(parse_seconds(word.text));
+      return add({.number = order_of(exact, to_seconds(*time)) == 0 ? to_seconds(*time) : exact},
+                 from);
+    }
     fail_at(word.span, fmt::format("`{}` is neither a number nor a time", word.text),
             word.text.ends_with('M') ? "write 5m for minutes, or 5e6 for millions"
                                      : "write it as in 12, 0.5, 90s or 1h30m");
@@ -210,9 +217,22 @@ class Parser {
               suggest(name.text, names_in(kFunctionNames)));
     }
     const TermId operand = nested(&Parser::parse_or);
+    Term call{kFunctions[index_of(found - kFunctionNames.begin())].operation, operand, operand};
+    if (take(",")) call.window = parse_window(name);
     expect(")");
-    return add({kFunctions[index_of(found - kFunctionNames.begin())].operation, operand, operand},
-               from);
+    return add(std::move(call), from);
+  }
+
+  /// It must have a unit, since `max(x, 5)` is more likely meant as the larger of two numbers.
+  Duration parse_window(const Word& function) {
+    const std::size_t from = skip_spaces();
+    const Word word = take_while([](char letter) { return letter != ')' && letter != ','; });
+    const std::optional<Duration> window =
+        parse_number(word.text) ? std::nullopt : parse_duration(word.text);
+    if (window && *window >= kSecond) return std::min(*window, 2 * kDurationMax);
+    fail(from, std::max(at_, from + 1),
+         fmt::format("the second argument of `{}` must be a time of at least 1s", function.text),
+         fmt::format("it is the length of a sliding window, as in {}(..., 5m)", function.text));
   }
 
   Word take_label_value() {

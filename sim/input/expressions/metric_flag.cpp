@@ -29,7 +29,7 @@ Node read_metric_flag(const SourceText& argument) {
   const auto start = static_cast<std::uint32_t>(expression_start(text));
   const std::string name(metric_name_in(text));
   // The CSV's first column is `t`.
-  if (start > 0 && (from_name<Metric>(name) || name == "t")) {
+  if (start > 0 && (reserved_metric(name) || name == "t")) {
     fail_at({&argument, 0, start - 1}, fmt::format("the name `{}` is taken", name),
             "choose another name, or write == to compare");
   }

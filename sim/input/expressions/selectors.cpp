@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/input/document/diagnostics.h"
+#include "sim/input/document/literals.h"
 #include "sim/input/document/spelling.h"
 
 namespace fleetsim::input {
@@ -18,9 +19,40 @@ bool may_subscribe(const GroupSpec& group, const Reach& reach) {
          });
 }
 
+std::size_t in_millionths(double value) { return index_of(std::llround(value * kLabelMillionths)); }
+
+std::size_t read_quantile(const Word& value) {
+  const double quantile = parse_number(value.text).value_or(0);
+  if (quantile >= 0.01 && quantile <= 0.9999) return in_millionths(quantile);
+  fail_at(value.span, "a quantile must be a number from 0.01 to 0.9999",
+          "write the 99th percentile as quantile=0.99");
+}
+
+std::size_t read_threshold(const Word& value) {
+  if (const std::optional<double> seconds = parse_seconds(value.text))
+    return in_millionths(std::min(*seconds, to_seconds(2 * kDurationMax)));
+  fail_at(value.span, fmt::format("`{}` is not a time", value.text),
+          "write it as in over=300ms or over=10m");
+}
+
+/// Whether the group has the kind of work that the metric is about.
+bool gives(const GroupSpec& group, Metric metric) {
+  if (is_about_jobs(metric)) return group.jobs.has_value();
+  return is_about_queues(metric) ? group.has_latency() : group.load || !is_about_load(metric);
+}
+
 }  // namespace
 
+const char* what_gives(Metric metric) {
+  if (is_about_jobs(metric)) return "give the group `jobs`";
+  return is_about_queues(metric)
+             ? R"(give the group a `load` with a `service_time`, as in "service_time": "40ms")"
+             : "give the group a `load`";
+}
+
 std::size_t SelectorNames::resolve(Label label, const Word& value) const {
+  if (label == Label::kQuantile) return read_quantile(value);
+  if (label == Label::kOver) return read_threshold(value);
   static const std::vector<std::string> percentages = [] {
     std::vector<std::string> all;
     for (int percentage = 0; percentage <= 100; ++percentage)
@@ -72,8 +104,7 @@ bool SelectorNames::can_match(const Selector& selector, GroupId group) const {
     const std::optional<std::size_t>& value = selector.labels[index_of(label)];
     return !value || has(*value);
   };
-  return selector.admits(Label::kGroup, group) &&
-         (!is_about_load(selector.metric) || scenario_.groups[group].load) &&
+  return selector.admits(Label::kGroup, group) && gives(scenario_.groups[group], selector.metric) &&
          passes(Label::kMarket,
                 [&](std::size_t market) {
                   return market != index_of(Market::kSubscription) ||
@@ -100,13 +131,21 @@ bool SelectorNames::can_match(const Selector& selector, GroupId group) const {
 void SelectorNames::require_match(const Selector& selector, const Word& whole) const {
   if (is_about_pods(selector.metric) && scenario_.cluster.workloads.empty())
     fail_at(whole.span, fmt::format("`{}` can match nothing", whole.text), "add `workloads`");
+  if (needs_threshold(selector.metric) && !selector.threshold()) {
+    fail_at(whole.span, fmt::format("`{}` does not say what counts as slow", whole.text),
+            fmt::format("write it as in {}{{over={}}}", name_of(selector.metric),
+                        is_about_jobs(selector.metric) ? "10m" : "300ms"));
+  }
+  bool is_given = false;
   for (const GroupId group : scenario_.groups.ids()) {
     if (can_match(selector, group)) return;
+    is_given |=
+        selector.admits(Label::kGroup, group) && gives(scenario_.groups[group], selector.metric);
   }
   fail_at(whole.span, fmt::format("`{}` can match nothing", whole.text),
-          is_about_load(selector.metric) ? "give the group a `load`"
-                                         : "no group that it selects can have these labels; check "
-                                           "them against the groups and the timeline");
+          is_given ? "no group that it selects can have these labels; check them against the "
+                     "groups and the timeline"
+                   : what_gives(selector.metric));
 }
 
 }  // namespace fleetsim::input

@@ -12,6 +12,9 @@ struct Word {
   Span span;
 };
 
+/// The remedy for asking a group without that kind of work for a metric of requests or jobs.
+const char* what_gives(Metric metric);
+
 /// Resolves the names in selectors. A selector that could match nothing is an error, never a
 /// silent 0. Each function throws InputError.
 class SelectorNames {

@@ -72,7 +72,7 @@ ScenarioReader::ScenarioReader(LoaderCache& cache, MergedScenario merged, Diagno
 std::vector<Node> ScenarioReader::read_metric_flags() {
   std::vector<Node> metrics;
   for (const std::string& text : merged_.metrics) {
-    if (const std::optional<Metric> standard = from_name<Metric>(text)) {
+    if (const std::optional<Metric> standard = reserved_metric(text)) {
       spec_->requested_metrics.insert(*standard);
       continue;
     }

@@ -10,19 +10,26 @@
 #include "sim/input/loading/files.h"
 #include "sim/input/scenario/name_index.h"
 #include "sim/input/scenario/scenario_format.h"
-#include "sim/input/series/series_file.h"
+#include "sim/input/series/job_trace.h"
 #include "sim/model/spec/scenario_spec.h"
 
 namespace fleetsim::input {
 
-/// Series made from files, by file and options, so that the variants of a study share them.
-struct CachedSeries {
-  FileSeries facts;
+/// What has been made from a file, so that the variants of a study share it.
+template <class Facts>
+struct Cached {
+  Facts facts;
   SharedSeries series;
-  /// For each field of the series, whether making it needed that field.
+  /// For each of its options, whether making it needed that one.
   std::vector<bool> options_read;
 };
-using SeriesCache = std::map<std::pair<const SourceText*, std::string>, CachedSeries>;
+/// By file and options.
+template <class Facts>
+using FileCache = std::map<std::pair<const SourceText*, std::string>, Cached<Facts>>;
+struct SeriesCache {
+  FileCache<FileSeries> series;
+  FileCache<JobTrace> job_traces;
+};
 
 /// What the readers of one scenario share: the scenario so far, and the names that it defines.
 /// A lookup that fails reports why, unless it says otherwise.
@@ -78,6 +85,11 @@ struct Context {
   Table<SubnetId, int> addresses_used;
   /// The number of steps in all the series read so far.
   std::size_t series_steps = 0;
+  /// How many jobs the groups read so far can expect.
+  double jobs = 0;
+  /// Where each group's policies name one of the simulator's metrics. Its labels can be read only
+  /// once every image is known.
+  std::vector<std::pair<std::string, const Node*>> watched_selectors;
   /// The series files that have timestamps and no `origin`, each with its earliest.
   std::vector<std::pair<const Node*, Timestamp>> dated_files;
   /// The timeline entries without a name so far, by verb. Their numbers key their random streams.

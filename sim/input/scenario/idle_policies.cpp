@@ -12,9 +12,8 @@ const Node* find_unfed_metric(const ScenarioFormat& format, const Node& policy, 
   const Node* series = group.find("metrics");
   for (const Node* metric : format.metrics_watched_by(policy)) {
     const auto is_it = [&](const Node& each) { return fold(each.key) == fold(metric->text); };
-    const bool is_fed =
-        (group.find("load") != nullptr && find_load_metric(format, metric->text) != nullptr) ||
-        (series != nullptr && std::ranges::any_of(series->children, is_it));
+    const bool is_fed = work_gives(format, group, metric->text) ||
+                        (series != nullptr && std::ranges::any_of(series->children, is_it));
     if (!is_fed) return metric;
   }
   return nullptr;

@@ -4,32 +4,54 @@
 
 #include <algorithm>
 
+#include "sim/input/expressions/expression_parser.h"
 #include "sim/input/scenario/readers.h"
 
 namespace fleetsim::input {
 namespace {
 
-LoadSpec read_load(Context& context, const Node& node) {
-  LoadSpec load{constant_series(0), node.value<double>("per_vcpu"),
-                node.value<double>("per_instance")};
-  context.one_of(node, {"per_vcpu", "per_instance"}, true);
-  const Node* series = context.one_of(node, {"demand", "cpu"}, true);
-  if (series == nullptr) return load;
-  double factor = 1;
-  if (series->key == "cpu" && context.require(node, "recorded_on") != nullptr) {
-    factor = node.value<double>("recorded_on") * (load.per_vcpu + load.per_instance) / 100;
-  }
-  const SeriesUse use = series->key == "cpu" ? SeriesUse::kPercent : SeriesUse::kAmount;
-  load.demand = read_series(context, *series, use, factor);
-  return load;
+struct OwnMetric {
+  std::string_view name;
+  /// It needs the same kind of work as this one.
+  Metric like;
+  Signal::Kind kind = Signal::Kind::kMetric;
+};
+
+constexpr std::array kOwnMetrics = [] {
+  const auto own = [](Metric metric) { return OwnMetric{info_of(metric).name, metric}; };
+  return std::array{
+      own(Metric::kErrorRate),
+      own(Metric::kLatency),
+      own(Metric::kBacklog),
+      own(Metric::kJobsWaiting),
+      own(Metric::kJobsRunning),
+      own(Metric::kOldestJobAge),
+      OwnMetric{"jobs_waiting_per_instance", Metric::kJobsWaiting,
+                Signal::Kind::kJobsWaitingPerInstance},
+      OwnMetric{"jobs_per_instance", Metric::kJobsWaiting, Signal::Kind::kJobsPerInstance}};
+}();
+
+/// The name may have labels after it. Its letter case must match, since a monitoring service's
+/// `Latency` is the user's own series.
+const OwnMetric* find_own_metric(std::string_view name) {
+  const auto* found =
+      std::ranges::find(kOwnMetrics, trim(name.substr(0, name.find('{'))), &OwnMetric::name);
+  const bool has_labels = name.find('{') != std::string_view::npos;
+  return found == kOwnMetrics.end() || (has_labels && found->kind != Signal::Kind::kMetric)
+             ? nullptr
+             : found;
+}
+
+/// Gives the signal its labels, if the policy's `name` is its own.
+void narrow_signal(Signal& signal, const Node& name, const Selector& selector) {
+  if (signal.kind == Signal::Kind::kMetric && signal.name == name.text) signal.selector = selector;
 }
 
 }  // namespace
 
 GroupMetrics::GroupMetrics(Context& context, const Node& node, GroupSpec& group)
     : context_(context), node_(node) {
-  if (const Node* load = node.get("load")) group.load = read_load(context, *load);
-  has_load_ = group.load.has_value();
+  read_work(context, node, group);
   for (const Node& metric : node.items("metrics")) {
     series_.push_back({metric.key, Signal::Kind::kSeries, read_series(context, metric)});
     metric.was_read = false;  // It draws a warning unless an alarm or a rule watches it.
@@ -43,8 +65,19 @@ Signal GroupMetrics::find(const Node& name) const {
     present(node_.get("metrics")).get(supplied->name);
     return *supplied;
   }
+  const bool is_given = work_gives(context_.format(), node_, name.text);
+  if (const OwnMetric* own = find_own_metric(name.text)) {
+    if (!is_given) {
+      context_.conflict(node_, name, fmt::format("nothing gives the metric `{}`", name.text),
+                        fmt::format("{}, or add it as a series under the group's `metrics`",
+                                    what_gives(own->like)));
+    } else if (own->kind == Signal::Kind::kMetric) {
+      context_.watched_selectors.emplace_back(node_.key, &name);
+    }
+    return {.name = name.text, .kind = own->kind, .needs_instances = false};
+  }
   const LoadMetric* from_load = find_load_metric(context_.format(), name.text);
-  if (from_load != nullptr && has_load_) return {name.text, from_load->kind};
+  if (is_given) return {name.text, present(from_load).kind};
   if (from_load != nullptr) {
     context_.conflict(node_, name,
                       fmt::format("`{}` comes from load, and the group has none", name.text),
@@ -54,6 +87,9 @@ Signal GroupMetrics::find(const Node& name) const {
   Names names = names_of(series_);
   for (const LoadMetric& metric : context_.format().tables().load_metrics) {
     if (!metric.is_alias) names.push_back(metric.name);
+  }
+  for (const OwnMetric& own : kOwnMetrics) {
+    if (work_gives(context_.format(), node_, own.name)) names.push_back(own.name);
   }
   context_.conflict(
       node_, name, fmt::format("nothing gives the metric `{}`", name.text),
@@ -66,6 +102,57 @@ const LoadMetric* find_load_metric(const ScenarioFormat& format, std::string_vie
   const auto found = std::ranges::find(metrics, fold(name),
                                        [](const LoadMetric& each) { return fold(each.name); });
   return found != metrics.end() ? &*found : nullptr;
+}
+
+bool work_gives(const ScenarioFormat& format, const Node& group, std::string_view name) {
+  const Node* load = group.find("load");
+  const bool has_jobs = group.find("jobs") != nullptr;
+  if (const OwnMetric* own = find_own_metric(name)) {
+    if (is_about_jobs(own->like)) return has_jobs;
+    return load != nullptr &&
+           (!is_about_queues(own->like) || load->find("service_time") != nullptr);
+  }
+  const LoadMetric* metric = find_load_metric(format, name);
+  return metric != nullptr && (load != nullptr || (has_jobs && metric->kind == Signal::Kind::kCpu));
+}
+
+void read_watched_selectors(Context& context, const SelectorNames& names) {
+  for (const auto& [group_name, name] : context.watched_selectors) {
+    const GroupId id = present(context.find_group(group_name));
+    try {
+      const Expression expression = parse_expression(*name, names, Wanted::kAnything);
+      const Selector& written = expression.terms[expression.root()].selector;
+      if (expression.terms.size() > 1 || !written.admits(Label::kGroup, id)) {
+        fail_at(name->span, "an alarm or a rule can watch only one metric of its own group",
+                "for anything else, use a timeline entry with `when`");
+      }
+      const Selector selector = written.with(Label::kGroup, id);
+      names.require_match(selector, {name->text, name->span});
+      GroupSpec& group = context.scenario.groups[id];
+      for (Rule& rule : group.rules) narrow_signal(rule.signal, *name, selector);
+      for (Alarm& alarm : group.alarms) {
+        for (AlarmCondition& condition : alarm.conditions)
+          narrow_signal(condition.signal, *name, selector);
+      }
+    } catch (const InputError& failure) {
+      context.diagnostics.add(failure);
+    }
+  }
+}
+
+void add_hook_to_drain(const Context& context, const Node& node, GroupSpec& group,
+                       Duration longest) {
+  if (!group.jobs || group.jobs->on_scale_in != JobsSpec::OnScaleIn::kDrain ||
+      !group.scale_in_hooks.empty()) {
+    return;
+  }
+  group.scale_in_hooks.push_back({.name = "drain", .timeout = longest});
+  context.warn(WarningCode::kDrainWithoutHook,
+               present(present(node.get("jobs")).get("on_scale_in")),
+               fmt::format("`drain` needs a scale-in hook, and {} has none; one is assumed that "
+                           "waits for up to {}",
+                           group.name, format_duration(longest)),
+               "add your hook to `lifecycle_hooks`; without one, the real group kills its jobs");
 }
 
 std::vector<RuleStep> read_rule_steps(const Context& context, const Node& list) {

@@ -2,28 +2,40 @@
 
 // The parts of a group's alarms, rules and hooks that every provider has.
 
+#include "sim/input/expressions/selectors.h"
 #include "sim/input/scenario/context.h"
 
 namespace fleetsim::input {
 
-/// What a group's alarms and rules can watch: its `metrics`, and those that its `load` gives.
+/// What a group's alarms and rules can watch: its `metrics`, and those that its `load` or `jobs`
+/// give.
 class GroupMetrics {
  public:
-  /// Reads both fields of `node`, and gives the load to `group`.
+  /// Reads those fields of `node`, and gives the load or the jobs to `group`.
   GroupMetrics(Context& context, const Node& node, GroupSpec& group);
 
   /// Reports a name that nothing gives.
   Signal find(const Node& name) const;
 
  private:
-  const Context& context_;
+  Context& context_;
   const Node& node_;
-  bool has_load_ = false;
   std::vector<Signal> series_;
 };
 
 /// Null unless a group's `load` gives this metric.
 const LoadMetric* find_load_metric(const ScenarioFormat& format, std::string_view name);
+
+/// Whether the `load` or the `jobs` of this group give the metric.
+bool work_gives(const ScenarioFormat& format, const Node& group, std::string_view name);
+
+/// Completes the signals of `Context::watched_selectors`.
+void read_watched_selectors(Context& context, const SelectorNames& names);
+
+/// If the group's jobs drain and it has no scale-in hook, this warns, and adds one that can wait as
+/// long as the service allows.
+void add_hook_to_drain(const Context& context, const Node& node, GroupSpec& group,
+                       Duration longest);
 
 /// In each group of a checked document that has `idle_without_data`, removes the alarms and rules
 /// whose metric nothing gives, and warns of it.

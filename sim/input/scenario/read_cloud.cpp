@@ -136,6 +136,19 @@ void read_types(Context& context, const Node& cloud) {
   }
 }
 
+Image read_image(const Context& context, const Node& node) {
+  Image image{.name = node.key,
+              .boot_time = read_random_time(context, node, "boot_time"),
+              .failure_rate = node.value<double>("failure_rate"),
+              .broken_rate = node.value<double>("broken_rate"),
+              .error_rate = node.value<double>("error_rate"),
+              .slowdown = node.value<double>("slowdown"),
+              .crash_after = read_random_time(context, node, "crash_after")};
+  if (const Node* warm_up = node.get("warm_up"))
+    image.warm_up = {warm_up->value<Duration>("for"), warm_up->value<double>("slowdown")};
+  return image;
+}
+
 CapacityPoolSpec plain_pool(const Context& context, TypeId type, ZoneId zone, Market market) {
   const CatalogType& facts = context.used_types[type];
   const std::string& name = context.scenario.cloud.zones[zone];
@@ -197,8 +210,7 @@ void read_cloud(Context& context, const Node& cloud) {
   context.image("default");  // It gets id 0, which a configuration without an image has.
   for (const Node& node : cloud.items("images")) {
     const ImageId id = context.image(node.key);
-    spec.images[id] = {node.key, read_random_time(context, node, "boot_time"),
-                       node.value<double>("failure_rate"), node.value<double>("broken_rate")};
+    spec.images[id] = read_image(context, node);
   }
   for (const Node& quota : cloud.items("quotas")) {
     spec.quotas.push_back({quota.maybe<Market>("market"), quota.value<double>("vcpus")});

@@ -7,6 +7,7 @@
 #include "sim/base/limits.h"
 #include "sim/input/expressions/expression_parser.h"
 #include "sim/input/scenario/advice/advice.h"
+#include "sim/input/scenario/policies.h"
 #include "sim/input/scenario/readers.h"
 #include "sim/input/schema/conform.h"
 
@@ -168,6 +169,11 @@ Table<GroupId, Reach> read_scenario(Context& context, std::span<const Node> extr
   format.add_default_prices(context);
 
   Table<GroupId, Reach> reach = find_reach(scenario);
+  for (const GroupId id : reach.ids()) {
+    if (std::optional<LoadSpec>& load = scenario.groups[id].load)
+      load->images.assign(reach[id].images.begin(), reach[id].images.end());
+  }
+  read_watched_selectors(context, SelectorNames(scenario, reach));
   const ExpressionReader expressions(context, reach);
   for (const EntryId id : scenario.timeline.ids()) {
     scenario.timeline[id].when =

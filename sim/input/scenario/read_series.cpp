@@ -1,4 +1,4 @@
-// Random times and series.
+// Random times, series and traces of jobs.
 
 #include <fmt/core.h>
 
@@ -146,12 +146,15 @@ SharedSeries finish(Context& context, const Node& spec, Series series, Duration 
                               : std::make_shared<const Series>(std::move(series));
 }
 
+void pass_on(const Context& context, const Node& file, std::span<const SeriesWarning> warnings) {
+  for (const auto& [warning, remedy, warning_code] : warnings)
+    context.warn(warning_code, file, fmt::format("{}: {}", file.text, warning), remedy);
+}
+
 void warn_of_coverage(const Context& context, const Node& file, const FileSeries& series,
                       Duration period) {
   const bool repeats = period != kNever;
-  for (const auto& [warning, remedy, warning_code] : series.warnings) {
-    context.warn(warning_code, file, fmt::format("{}: {}", file.text, warning), remedy);
-  }
+  pass_on(context, file, series.warnings);
   if (series.starts > Time{}) {
     context.warn(WarningCode::kSeriesCoverage, file,
                  fmt::format("{} begins at {}, so its first value is used until then", file.text,
@@ -193,23 +196,35 @@ void note_beginning(Context& context, const Node& file, Timestamp began) {
   context.dated_files.emplace_back(&file, began);
 }
 
+/// `variant` is whatever else, beside the file and its options, `make` depends on.
+template <class Facts, class Make>
+const Cached<Facts>& made_from_file(Context& context, FileCache<Facts>& cache, const Node& spec,
+                                    const std::string& variant, Make make) {
+  const SourceText& source = context.files.open(present(spec.get("file")));
+  context.scenario.fingerprint += context.files.hash(source);
+  const std::pair key(&source, variant + to_json(spec));
+  auto cached = cache.find(key);
+  if (cached == cache.end()) {
+    Cached<Facts> made = make(context.files.table(source));
+    for (const Node& option : spec.children) made.options_read.push_back(option.was_read);
+    cached = cache.emplace(key, std::move(made)).first;
+  }
+  for (std::size_t index = 0; index < spec.children.size(); ++index) {
+    spec.children[index].was_read = cached->second.options_read[index];
+  }
+  return cached->second;
+}
+
 SharedSeries read_file_series(Context& context, const Node& spec, SeriesUse use, double factor) {
   const Node& file = present(spec.get("file"));
-  const SourceText& source = context.files.open(file);
-  context.scenario.fingerprint += context.files.hash(source);
-  const std::pair key(&source, fmt::format("{} {} {}", index_of(use), factor, to_json(spec)));
-  auto cached = context.series_cache.find(key);
-  if (cached == context.series_cache.end()) {
-    CachedSeries made{extract_series(context.files.table(source), spec, use)};
-    made.series =
-        finish(context, spec, {.steps = std::move(made.facts.steps)}, made.facts.length, factor);
-    for (const Node& option : spec.children) made.options_read.push_back(option.was_read);
-    cached = context.series_cache.emplace(key, std::move(made)).first;
-  }
-  const CachedSeries& found = cached->second;
-  for (std::size_t index = 0; index < spec.children.size(); ++index) {
-    spec.children[index].was_read = found.options_read[index];
-  }
+  const Cached<FileSeries>& found =
+      made_from_file(context, context.series_cache.series, spec,
+                     fmt::format("{} {} ", index_of(use), factor), [&](const DataTable& table) {
+                       Cached<FileSeries> made{extract_series(table, spec, use)};
+                       made.series = finish(context, spec, {.steps = std::move(made.facts.steps)},
+                                            made.facts.length, factor);
+                       return made;
+                     });
   if (found.facts.began) note_beginning(context, file, *found.facts.began);
   warn_of_coverage(context, file, found.facts, found.series->period);
   return found.series;
@@ -240,6 +255,27 @@ SharedSeries read_series(Context& context, const Node& node, SeriesUse use, doub
   } catch (const InputError& failure) {
     context.diagnostics.add(failure);
     return constant_series(0);
+  }
+}
+
+const JobTrace* read_job_trace(Context& context, const Node& node) {
+  const Node* file = node.is_text() ? &node : node.get("file");
+  if (file == nullptr || node.is_flawed) return nullptr;
+  const Node with_no_options = object_of({{"file", *file}});
+  const Node& spec = node.is_text() ? with_no_options : node;
+  try {
+    const JobTrace& trace =
+        made_from_file(context, context.series_cache.job_traces, spec, "",
+                       [&](const DataTable& table) {
+                         return Cached<JobTrace>{extract_job_trace(table, spec)};
+                       })
+            .facts;
+    if (trace.began) note_beginning(context, *file, *trace.began);
+    pass_on(context, *file, trace.warnings);
+    return &trace;
+  } catch (const InputError& failure) {
+    context.diagnostics.add(failure);
+    return nullptr;
   }
 }
 

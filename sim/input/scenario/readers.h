@@ -30,6 +30,10 @@ std::optional<RandomTime> read_random_time(const Context& context, const Node& o
 /// `factor` multiplies every value, on top of the series' own `scale`.
 SharedSeries read_series(Context& context, const Node& node, SeriesUse use = SeriesUse::kAmount,
                          double factor = 1);
+/// Null after an error.
+const JobTrace* read_job_trace(Context& context, const Node& node);
+/// A group's `load` or `jobs`.
+void read_work(Context& context, const Node& node, GroupSpec& group);
 
 /// Where a group or a node pool is written.
 const Node& group_node(const Node& root, GroupId id);

@@ -191,7 +191,7 @@ class Checker {
     if (shape.kind == Kind::kList) return check_list(node, shape);
     if (!shape.is_object()) {
       const bool either_fits = declared.kind == Kind::kEither && node.is_text() &&
-                               declared.parts.back().kind == Kind::kTime &&
+                               is_any_of(declared.parts.back().kind, Kind::kTime, Kind::kChoice) &&
                                read_scalar(node, declared.parts.back());
       return either_fits || read_scalar(node, shape) || mismatch(node, declared, shape);
     }

@@ -10,7 +10,6 @@
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/series/cells/headings.h"
 #include "sim/input/series/cells/numbers.h"
-#include "sim/input/series/cells/times.h"
 #include "sim/model/states.h"
 
 namespace fleetsim::input {
@@ -89,13 +88,32 @@ TableSelection::TableSelection(const DataTable& table, const Node& spec, SeriesU
     : table_(table), spec_(spec), use_(use), rows_(table.row_count()) {
   std::iota(rows_.begin(), rows_.end(), 0);
   for (const Node& filter : spec.items("where")) keep_rows(filter);
+  // Durations can look like times, so their column is set aside first.
+  if (use == SeriesUse::kJobs) value_column_ = find_duration_column();
   time_column_ = find_time_column();
   if (time_column_) clock_column_ = clock_column_beside(*time_column_);
+  if (use == SeriesUse::kJobs) return;
   if (const Node* name = spec.get("column")) {
     value_column_ = column_named(name->text, name->span);
   } else if (spec.find("count_per") == nullptr) {
     value_column_ = find_value_column();
   }
+}
+
+TimeNotation TableSelection::time_notation() const {
+  const auto order = spec_.maybe<int>("date_order");
+  const auto mark = spec_.maybe<std::string>("decimal");
+  return {order ? static_cast<DateOrder>(*order + 1) : DateOrder::kUnknown,
+          parse_time_unit(spec_.value<std::string>("time_unit")),
+          mark ? std::optional(mark->front()) : std::nullopt};
+}
+
+std::vector<Timestamp> TableSelection::times_of(const std::vector<std::size_t>& rows) const {
+  std::vector<Timestamp> times = read_times({table_, present(time_column_), rows}, time_notation());
+  if (clock_column_)
+    std::ranges::transform(times, read_clock_times({table_, *clock_column_, rows}), times.begin(),
+                           std::plus());
+  return times;
 }
 
 void TableSelection::fail(const std::string& message, std::string help) const {
@@ -156,31 +174,49 @@ void TableSelection::keep_rows(const Node& filter) {
 }
 
 std::optional<std::size_t> TableSelection::clock_column_beside(std::size_t dates) const {
-  const bool is_split = dates + 1 < table_.columns.size() && holds_days(column(dates)) &&
-                        holds_clock_times(column(dates + 1));
+  const bool is_split = dates + 1 < table_.columns.size() && dates + 1 != value_column_ &&
+                        holds_days(column(dates)) && holds_clock_times(column(dates + 1));
   return is_split ? std::optional(dates + 1) : std::nullopt;
 }
 
 std::optional<std::size_t> TableSelection::find_time_column() const {
   if (const Node* name = spec_.get("time_column")) return column_named(name->text, name->span);
   auto found = columns_that([&](std::size_t index) {
-    return !table_.labels.contains(index) && holds_times(column(index));
+    return !table_.labels.contains(index) && index != value_column_ && holds_times(column(index));
   });
   if (!found.empty()) std::erase(found, clock_column_beside(found[0]));
-  if (found.empty() && spec_.find("step") == nullptr && !table_.step) {
+  if (found.empty() && spec_.find("step") == nullptr &&
+      (!table_.step || use_ == SeriesUse::kJobs)) {
     // If the column does not hold times after all, reading it will point at the cell.
     found = columns_that([&](std::size_t index) { return is_time_heading(table_.columns[index]); });
     if (found.empty() && table_.columns.size() > 1 && begins_like_time_heading(table_.columns[0]))
       return 0;
     if (found.empty()) {
       fail("no column is known to hold times",
-           fmt::format(R"(add the time between rows, as in "step": "5m", or name a `time_column` )"
-                       "among {}{}",
+           fmt::format("{}name a `time_column` among {}{}",
+                       use_ == SeriesUse::kJobs
+                           ? ""
+                           : R"(add the time between rows, as in "step": "5m", or )",
                        list_names(names_in(table_.columns)), units_hint()));
     }
   }
   if (found.size() > 1)
     fail("several columns hold times", "add `time_column` with one of " + list_columns(found));
+  return found.empty() ? std::nullopt : std::optional(found[0]);
+}
+
+std::optional<std::size_t> TableSelection::find_duration_column() const {
+  if (const Node* name = spec_.get("duration_column")) return column_named(name->text, name->span);
+  const auto found = columns_that([&](std::size_t index) {
+    const std::string name = fold(table_.columns[index]);
+    // The time spent in the queue is what the simulation works out.
+    const auto has = [&](std::string_view word) { return name.find(word) != std::string::npos; };
+    return std::ranges::any_of(words("duration", "runtime", "时长", "耗时"), has) &&
+           std::ranges::none_of(words("queue", "wait"), has);
+  });
+  if (found.size() > 1)
+    fail("several columns hold durations",
+         "add `duration_column` with one of " + list_columns(found));
   return found.empty() ? std::nullopt : std::optional(found[0]);
 }
 

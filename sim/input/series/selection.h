@@ -6,7 +6,7 @@
 
 #include "sim/input/document/document.h"
 #include "sim/input/document/spelling.h"
-#include "sim/input/series/cells/table_column.h"
+#include "sim/input/series/cells/times.h"
 
 namespace fleetsim::input {
 
@@ -22,8 +22,13 @@ class TableSelection {
   std::optional<std::size_t> time_column() const { return time_column_; }
   /// Spreadsheets often keep the time of day in the column after the date.
   std::optional<std::size_t> clock_column() const { return clock_column_; }
-  /// None if the rows are counted.
+  /// None if the rows are counted, or are jobs without durations.
   std::optional<std::size_t> value_column() const { return value_column_; }
+
+  /// As the options give it.
+  TimeNotation time_notation() const;
+  /// Of any of the table's rows. There must be a time column.
+  std::vector<Timestamp> times_of(const std::vector<std::size_t>& rows) const;
 
   /// Several zones' prices in one file would pass for one jumpy series. `by_time` has the positions
   /// of the rows in order of time.
@@ -44,6 +49,7 @@ class TableSelection {
   void keep_rows(const Node& filter);
   std::optional<std::size_t> clock_column_beside(std::size_t dates) const;
   std::optional<std::size_t> find_time_column() const;
+  std::optional<std::size_t> find_duration_column() const;
   std::size_t find_value_column() const;
 
   const DataTable& table_;

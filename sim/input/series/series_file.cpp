@@ -92,15 +92,6 @@ class Extractor {
     series_.warnings.push_back({std::move(message), std::move(remedy)});
   }
 
-  std::vector<Timestamp> times_of(const std::vector<std::size_t>& rows,
-                                  const TimeNotation& notation) const {
-    std::vector<Timestamp> times = read_times({table_, *selection_.time_column(), rows}, notation);
-    if (const std::optional<std::size_t> clock = selection_.clock_column())
-      std::ranges::transform(times, read_clock_times({table_, *clock, rows}), times.begin(),
-                             std::plus());
-    return times;
-  }
-
   /// Empty if some row has no time that can be read.
   const std::vector<Timestamp>& times_of_whole_file(const TimeNotation& notation) const {
     const auto [entry, is_new] = table_.parsed_times.try_emplace(fmt::format(
@@ -110,7 +101,7 @@ class Extractor {
     std::vector<std::size_t> rows(table_.row_count());
     std::iota(rows.begin(), rows.end(), 0);
     try {
-      entry->second = times_of(rows, notation);
+      entry->second = selection_.times_of(rows);
     } catch (const InputError&) {
       entry->second.clear();  // The fault matters only if it is in the chosen rows too.
     }
@@ -119,9 +110,7 @@ class Extractor {
 
   /// A series that `where` picks keeps its place among the file's others.
   std::vector<Timestamp> read_time_column(const TableColumn& column) {
-    const auto order = spec_.maybe<int>("date_order");
-    const TimeNotation notation{order ? static_cast<DateOrder>(*order + 1) : DateOrder::kUnknown,
-                                parse_time_unit(spec_.value<std::string>("time_unit")), decimal_};
+    const TimeNotation notation = selection_.time_notation();
     const bool is_part = column.size() < table_.row_count();
     std::vector<Timestamp> times;
     if (is_part && !times_of_whole_file(notation).empty()) {
@@ -129,7 +118,7 @@ class Extractor {
       for (const std::size_t row : column.rows) times.push_back(all[row]);
       note_extent(all);
     } else {
-      times = times_of(column.rows, notation);
+      times = selection_.times_of(column.rows);
       note_extent(times);
       if (is_part && spec_.find("origin") == nullptr) {
         warn("the times of its other rows cannot be read, so this series' first is put on time 0",
@@ -194,7 +183,6 @@ class Extractor {
 
   void move_to_origin(std::vector<Sample>& samples) {
     const Timestamp origin = spec_.maybe<Duration>("origin").value_or(file_first_);
-    constexpr Timestamp kLongestOffset = 20 * 365 * kDay;
     if (spec_.find("origin") == nullptr && origin > kLongestOffset) series_.began = origin;
     if (samples.back().at < origin) {
       selection_.fail(

@@ -13,8 +13,11 @@ namespace fleetsim::input {
 
 struct DataTable;
 
+/// A later time in a file is a date, and not an offset from the start.
+inline constexpr Timestamp kLongestOffset = 20 * 365 * kDay;
+
 /// What a series is for, which settles the column of a file that holds both.
-enum class SeriesUse : std::uint8_t { kAmount, kPrice, kPercent };
+enum class SeriesUse : std::uint8_t { kAmount, kPrice, kPercent, kJobs };
 
 /// What looks wrong with a file that can be read all the same. It becomes a warning.
 struct SeriesWarning {

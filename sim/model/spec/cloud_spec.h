@@ -33,10 +33,20 @@ struct InstanceType {
 };
 
 struct Image {
+  /// A new instance is slower by this factor for this long.
+  struct WarmUp {
+    Duration length{};
+    double slowdown = 1;
+  };
+
   std::string name;
   std::optional<RandomTime> boot_time;
   double failure_rate = 0;
   double broken_rate = 0;
+  double error_rate = 0;
+  double slowdown = 1;
+  std::optional<RandomTime> crash_after;
+  WarmUp warm_up;
 };
 
 struct CapacityPoolSpec {

@@ -62,7 +62,10 @@ struct Term {
   Selector selector;
   Comparison comparison{};
   std::string text;
+  /// For a function, how far it looks back; 0 for the whole time.
+  Duration window{};
 
+  bool is_sliding() const { return window > Duration{}; }
   bool is_condition() const {
     return is_any_of(operation, Operation::kCompare, Operation::kAnd, Operation::kOr,
                      Operation::kNot);
@@ -73,7 +76,7 @@ struct Term {
   /// Whether the value is a number of seconds.
   bool is_time() const {
     return operation == Operation::kSeconds || operation == Operation::kLongest ||
-           (operation == Operation::kSelector && selector.metric == Metric::kRefreshSeconds);
+           (operation == Operation::kSelector && is_in_seconds(selector.metric));
   }
 };
 
@@ -83,6 +86,13 @@ struct Expression {
 
   TermId root() const { return static_cast<TermId>(terms.size() - 1); }
   const std::string& text() const { return terms[root()].text; }
+  /// Whether any of its selectors passes the test.
+  template <class Test>
+  bool reads(const Test& test) const {
+    return std::ranges::any_of(terms, [&](const Term& term) {
+      return term.operation == Operation::kSelector && test(term.selector);
+    });
+  }
 
   static Expression of(const Selector& selector, std::string text) {
     Expression expression;

@@ -7,6 +7,7 @@
 
 #include "sim/model/kube/node_pool_spec.h"
 #include "sim/model/spec/group_settings.h"
+#include "sim/model/spec/load_spec.h"
 #include "sim/model/spec/policy_spec.h"
 
 namespace fleetsim::inline model {
@@ -45,8 +46,12 @@ struct GroupSpec {
   std::vector<Hook> scale_out_hooks;
   std::vector<Hook> scale_in_hooks;
   std::optional<LoadSpec> load;
+  std::optional<JobsSpec> jobs;
   std::optional<CustomPolicy> custom_policy;
   std::optional<NodePoolSettings> node_pool;
+
+  bool has_policies() const { return !rules.empty() || !scheduled_tasks.empty() || custom_policy; }
+  bool has_latency() const { return load && load->service_time; }
 
   /// Where a warning about the group points.
   std::string path() const { return (node_pool ? "node_pools." : "groups.") + name; }

@@ -7,18 +7,35 @@
 #include "fleetsim/policy.h"
 #include "sim/base/calendar.h"
 #include "sim/base/comparison.h"
+#include "sim/model/metric.h"
 #include "sim/model/spec/cloud_spec.h"
 
 namespace fleetsim::inline model {
 
 /// What an alarm watches.
 struct Signal {
-  enum class Kind : std::uint8_t { kCpu, kRequestsPerInstance, kDemand, kSeries };
+  enum class Kind : std::uint8_t {
+    kCpu,
+    kRequestsPerInstance,
+    kDemand,
+    kSeries,
+    /// One of the simulator's own, which `selector` names.
+    kMetric,
+    kJobsWaitingPerInstance,
+    kJobsPerInstance,
+  };
+
+  /// Whether it is about the work that waits or fails, and so can ask an empty group to grow.
+  bool grows_from_zero() const {
+    return is_any_of(kind, Kind::kMetric, Kind::kJobsWaitingPerInstance, Kind::kJobsPerInstance);
+  }
+
   std::string name;
   Kind kind = Kind::kCpu;
   SharedSeries series;
   /// A system metric has no data while no instance reports it; a custom one always has.
   bool needs_instances = true;
+  Selector selector;
 };
 
 enum class RuleType : std::uint8_t { kSimple, kStep, kTargetTracking, kPredictive };
@@ -119,12 +136,6 @@ struct CustomPolicy {
   PolicyFactory make;
   Parameters parameters;
   Duration period{};
-};
-
-struct LoadSpec {
-  SharedSeries demand;
-  double per_vcpu = 0;
-  double per_instance = 0;
 };
 
 }  // namespace fleetsim::inline model

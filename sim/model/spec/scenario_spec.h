@@ -56,6 +56,20 @@ struct ScenarioSpec {
     return std::ranges::any_of(groups,
                                [](const GroupSpec& group) { return group.load.has_value(); });
   }
+  bool has_latency() const { return std::ranges::any_of(groups, &GroupSpec::has_latency); }
+  /// Whether requests can fail other than by overload.
+  bool has_errors() const {
+    const auto has_balancer = [](const GroupSpec& group) {
+      return group.load && group.load->balancer;
+    };
+    const auto fails = [](const Image& image) { return image.error_rate > 0; };
+    return std::ranges::any_of(groups, has_balancer) ||
+           (has_load() && std::ranges::any_of(cloud.images, fails));
+  }
+  bool has_jobs() const {
+    return std::ranges::any_of(groups,
+                               [](const GroupSpec& group) { return group.jobs.has_value(); });
+  }
 };
 
 }  // namespace fleetsim::inline model

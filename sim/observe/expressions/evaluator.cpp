@@ -45,6 +45,7 @@ Evaluator::Evaluator(Expression expression, Metrics& metrics)
   for (const TermId id : expression_.terms.ids()) {
     const Term& term = expression_.terms[id];
     if (term.operation == Operation::kSelector) memory_[id].track = &metrics.track(term.selector);
+    if (term.is_sliding()) windows_.try_emplace(id, term.operation, term.window);
   }
 }
 
@@ -78,14 +79,15 @@ double Evaluator::value_at(TermId id, Time time) const {
   const Term& term = expression_.terms[id];
   if (term.operation == Operation::kNumber) return term.number;
   if (term.operation == Operation::kSelector) return memory_[id].line.at(time);
+  if (term.is_sliding()) return sliding_function_at(id, time);
   if (is_function(term.operation)) return function_at(id, time);
-  const double left = value_at(term.left, time);
+  const double left = operand_at(term.left, time);
   if (term.operation == Operation::kNot) {
     // Comparing an unknown cost gives false, which must not turn into a pass.
     const auto is_unknown = [&](TermId side) { return std::isnan(value_at(side, time)); };
     return left == 0 && !any_side(expression_, term.left, is_unknown) ? 1 : 0;
   }
-  const double right = value_at(term.right, time);
+  const double right = operand_at(term.right, time);
   switch (term.operation) {
     case Operation::kAdd:
       return left + right;
@@ -104,13 +106,18 @@ double Evaluator::value_at(TermId id, Time time) const {
   }
 }
 
+/// A condition keeps its value up to its next crossing, and only then counts as flipped.
+double Evaluator::operand_at(TermId id, Time time) const {
+  return value_at(id, expression_.terms[id].is_condition() ? now_ : time);
+}
+
 double Evaluator::function_at(TermId id, Time time) const {
   const Term& term = expression_.terms[id];
   const Memory& memory = memory_[id];
   const double running = memory.in_stretch ? to_seconds(time - now_) : 0;
   switch (term.operation) {
     case Operation::kIncrease:
-      return value_at(term.left, time) - memory.total;
+      return operand_at(term.left, time) - memory.total;
     case Operation::kHours:
       return (memory.total + integral(term.left, now_, time, 0)) / milliseconds(kHour);
     case Operation::kMean:
@@ -121,14 +128,71 @@ double Evaluator::function_at(TermId id, Time time) const {
     case Operation::kLongest:
       return std::max(memory.total, memory.stretch + running);
     default:
-      return extreme(term.operation, memory.total, value_at(term.left, time));
+      return extreme(term.operation, memory.total, operand_at(term.left, time));
+  }
+}
+
+Time Evaluator::start_of_window(const Term& function, Time time) const {
+  return std::max(opened_, time - function.window);
+}
+
+/// The window is made of the remembered past, up to now, and of the present stretch after that.
+double Evaluator::sliding_function_at(TermId id, Time time) const {
+  const Term& term = expression_.terms[id];
+  const SlidingWindow& past = windows_.at(id);
+  const Time start = start_of_window(term, time);
+  const Time present = std::max(start, now_);
+  // At a corner the first piece still counts, as this is the value just before it.
+  const bool has_past = !past.is_empty() && start <= now_;
+  const double latest = operand_at(term.left, time);
+  const double earliest = has_past ? past.value_at(start) : operand_at(term.left, start);
+  if (term.operation == Operation::kIncrease) return latest - earliest;
+  if (is_extreme(term.operation)) {
+    const double peak = has_past && past.peak() != nullptr ? past.peak()->value : earliest;
+    return extreme(term.operation, extreme(term.operation, earliest, peak),
+                   extreme(term.operation, operand_at(term.left, present), latest));
+  }
+  if (term.operation == Operation::kLongest) {
+    const Time since = has_past ? std::max(start, past.true_since()) : present;
+    return std::max(has_past ? past.longest_spell_from(start) : 0,
+                    latest != 0 ? to_seconds(time - since) : 0);
+  }
+  const double area =
+      (has_past ? past.area_from(start) : 0) + integral(term.left, present, time, 0);
+  if (term.operation == Operation::kMean)
+    return time == start ? latest : area / milliseconds(time - start);
+  return area / milliseconds(term.operation == Operation::kHours ? kHour : kSecond);
+}
+
+/// A window's function changes course when its start passes a change in the operand.
+Time Evaluator::next_corner(TermId function, Time limit) const {
+  const Term& term = expression_.terms[function];
+  if (now_ < opened_ + term.window) return std::min(limit, opened_ + term.window);
+  const SlidingWindow::Piece next{now_, limit, value(term.left), operand_at(term.left, limit)};
+  return std::min(limit, windows_.at(function).first_corner(next) + term.window);
+}
+
+/// A curve, such as a ratio of two totals, is halved until its pieces are nearly straight.
+void Evaluator::remember(TermId function, Time from, Time until, int depth) {
+  constexpr int kDepthMax = 8;
+  const TermId operand = expression_.terms[function].left;
+  SlidingWindow& past = windows_.at(function);
+  const SlidingWindow::Piece piece{from, until, operand_at(operand, from),
+                                   operand_at(operand, until)};
+  const Time middle = from + (until - from) / 2;
+  if (memory_[operand].drifts && middle > from && depth < kDepthMax &&
+      !past.is_straight(piece, middle, operand_at(operand, middle))) {
+    remember(function, from, middle, depth + 1);
+    remember(function, middle, until, depth + 1);
+  } else {
+    past.add(piece, {from, from, origin(operand).cause});
   }
 }
 
 double Evaluator::integral(TermId id, Time from, Time until, int depth) const {
   constexpr int kDepthMax = 16;
   if (from == until) return 0;
-  if (!memory_[id].drifts) return value_at(id, from) * milliseconds(until - from);
+  if (!memory_[id].drifts) return operand_at(id, from) * milliseconds(until - from);
   const auto value_then = [&](Time time) { return value_at(id, time); };
   const Arc whole = arc_of(value_then, from, until);
   if (whole.is_straight || until - from < Duration{4}) return whole.area;
@@ -144,13 +208,17 @@ double Evaluator::integral(TermId id, Time from, Time until, int depth) const {
 }
 
 int Evaluator::side_at(const Term& comparison, Time time) const {
-  return order_of(value_at(comparison.left, time), value_at(comparison.right, time));
+  return order_of(operand_at(comparison.left, time), operand_at(comparison.right, time));
 }
 
 Time Evaluator::next_crossing(Time limit) const {
   for (const TermId id : expression_.terms.ids()) {
     const Term& term = expression_.terms[id];
-    if (term.operation != Operation::kCompare || !memory_[id].drifts) continue;
+    if (term.is_sliding()) limit = next_corner(id, limit);
+    if (term.operation != Operation::kCompare ||
+        !(memory_[term.left].drifts || memory_[term.right].drifts)) {
+      continue;
+    }
     const int side = side_at(term, now_);
     if (side_at(term, limit) == side) continue;
     for (Time same = now_; limit - same > Duration{1};) {
@@ -167,7 +235,9 @@ void Evaluator::move_to(Time time) {
     const auto id = static_cast<TermId>(index);
     const Term& term = expression_.terms[id];
     Memory& memory = memory_[id];
-    if (term.operation == Operation::kHours || term.operation == Operation::kMean) {
+    if (term.is_sliding()) {
+      remember(id, now_, time, 0);
+    } else if (term.operation == Operation::kHours || term.operation == Operation::kMean) {
       memory.total += integral(term.left, now_, time, 0);
     } else if (is_extreme(term.operation)) {
       if (memory.drifts) note_extreme(id, time);
@@ -196,11 +266,15 @@ void Evaluator::mark() {
     const Term& term = expression_.terms[id];
     Memory& memory = memory_[id];
     if (term.is_leaf()) {
-      memory.drifts = memory.line.slope != 0;
+      memory.drifts = memory.line.moves();
       continue;
     }
-    memory.drifts = memory_[term.left].drifts || memory_[term.right].drifts;
-    if (is_extreme(term.operation)) {
+    memory.drifts =
+        !term.is_condition() && (memory_[term.left].drifts || memory_[term.right].drifts);
+    if (term.is_sliding()) {
+      windows_.at(id).drop_before(start_of_window(term, now_));
+      memory.drifts = true;
+    } else if (is_extreme(term.operation)) {
       note_extreme(id, now_);
     } else if (term.operation == Operation::kHours || term.operation == Operation::kMean) {
       memory.drifts = true;
@@ -217,6 +291,10 @@ void Evaluator::mark() {
 Origin Evaluator::origin(TermId id) const {
   const Term& term = expression_.terms[id];
   if (term.is_leaf()) return {now_, now_, memory_[id].line.cause};
+  if (term.is_sliding()) {
+    const SlidingWindow::Peak* peak = windows_.at(id).peak();
+    return peak != nullptr && peak->value == value(id) ? peak->origin : origin(term.left);
+  }
   if (is_extreme(term.operation) || term.operation == Operation::kSeconds ||
       term.operation == Operation::kLongest) {
     return memory_[id].origin;

@@ -1,19 +1,15 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
+#include "sim/observe/expressions/sliding_window.h"
 #include "sim/observe/metrics/metrics.h"
 
 namespace fleetsim::observe {
 
-/// When a term took its present value, and the event that caused that.
-struct Origin {
-  Time at{};
-  Time until{};  // The end of the stretch, for `seconds` and `longest`.
-  EventId cause = kNoEvent;
-};
-
-/// An expression's value as time passes, with its functions taken from `open` to now. It reads the
+/// An expression's value as time passes, with its functions taken from `open` to now, or over their
+/// sliding windows. It reads the
 /// metrics only in `load`. So even after they have changed, it can still be moved through the time
 /// before the change.
 class Evaluator {
@@ -29,7 +25,8 @@ class Evaluator {
   void open(Time time);
 
   Time now() const { return now_; }
-  /// The first moment up to `limit` at which a comparison flips although no metric jumps.
+  /// The first moment up to `limit` at which a comparison flips although no metric jumps, or a
+  /// sliding window passes a change.
   Time next_crossing(Time limit) const;
   /// Lets time pass, no further than `next_crossing`.
   void move_to(Time time);
@@ -37,6 +34,8 @@ class Evaluator {
   void mark();
 
   double value(TermId term) const { return value_at(term, now_); }
+  /// For a time from now up to `next_crossing`. At its end, this is the value just before it.
+  double value_at(TermId id, Time time) const;
   bool is_true() const { return value(expression_.root()) != 0; }
   Origin origin(TermId id) const;
 
@@ -57,14 +56,19 @@ class Evaluator {
     Origin stretch_origin;
   };
 
-  double value_at(TermId id, Time time) const;
   double function_at(TermId id, Time time) const;
+  double sliding_function_at(TermId id, Time time) const;
+  double operand_at(TermId id, Time time) const;
+  Time start_of_window(const Term& function, Time time) const;
+  Time next_corner(TermId function, Time limit) const;
+  void remember(TermId function, Time from, Time until, int depth);
   double integral(TermId id, Time from, Time until, int depth) const;
   int side_at(const Term& comparison, Time time) const;
   void note_extreme(TermId id, Time time);
 
   Expression expression_;
   Table<TermId, Memory> memory_;
+  std::map<TermId, SlidingWindow> windows_;
   Time opened_{};
   Time now_{};
 };

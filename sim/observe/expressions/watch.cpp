@@ -47,7 +47,9 @@ void Watch::catch_up(Time now) {
   }
   const Time reach = std::min(now, until_);
   while (opened_ && evaluator_.now() < reach) {
-    evaluator_.move_to(evaluator_.next_crossing(reach));
+    const Time next = evaluator_.next_crossing(reach);
+    look_ahead(next);
+    evaluator_.move_to(next);
     if (evaluator_.now() < now) visit();
   }
   closed_ = until_ < now;

@@ -28,6 +28,8 @@ class Watch {
 
  protected:
   virtual void observe() {}
+  /// Called before time passes. Nothing jumps or flips between now and `until`.
+  virtual void look_ahead(Time /*until*/) {}
 
  private:
   void visit();

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "sim/model/traffic/flow.h"
 #include "sim/observe/metrics/tracks.h"
 
 namespace fleetsim::observe {
 
-/// The metrics of requests, which follow from what each group's traffic publishes.
+/// The metrics of requests, which follow from the flow that each group publishes.
 class LoadMetrics {
  public:
   LoadMetrics(const ScenarioSpec& scenario, Tracks& tracks);
@@ -12,11 +13,36 @@ class LoadMetrics {
   void take(const TrafficChanged& change);
 
  private:
-  TrafficFlow sum_for(const Selector& selector) const;
+  /// The rates of one group's flow, or the sum of several groups'.
+  struct Rates {
+    double offered = 0;
+    double lost = 0;
+    double load = 0;
+    double capacity = 0;
+    double retries = 0;
+    bool operator==(const Rates&) const = default;
+  };
+  struct Load {
+    GroupId group{};
+    double share_allowed_to_fail = 0;
+    /// Null until the group has published one.
+    const TrafficFlow* flow = nullptr;
+    Rates rates;
+    Line requests;
+    Line failures;
+  };
+
+  Rates rates_for(const Selector& selector) const;
+  FlowFigures figures_for(const Selector& selector) const;
+  void update_rates(const TrafficChanged& change);
+  void update_failures(const TrafficChanged& change);
+  void update_ratios(Load& load, const TrafficChanged& change);
+  void update_queues(const TrafficChanged& change);
+  void set_level(Track& track, double value, EventId harm);
+  void set_rate(Track& track, double rate, EventId harm);
 
   Tracks& tracks_;
-  Table<GroupId, TrafficFlow> flows_;
-  std::vector<GroupId> groups_with_load_;
+  std::vector<Load> loads_;
 };
 
 }  // namespace fleetsim::observe

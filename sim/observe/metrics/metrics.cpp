@@ -20,6 +20,7 @@ Metrics::Metrics(const ScenarioSpec& scenario, const Scheduler& clock)
       refreshes_(scenario, tracks_),
       instances_(scenario, tracks_, sizes_, refreshes_),
       load_(scenario, tracks_),
+      jobs_(scenario, tracks_),
       pods_(scenario, tracks_) {}
 
 const Track& Metrics::track(const Selector& selector) {
@@ -33,6 +34,7 @@ void Metrics::hand_out(const Report& report) {
   offer(sizes_, report);
   offer(refreshes_, report);
   offer(load_, report);
+  offer(jobs_, report);
   offer(pods_, report);
 }
 

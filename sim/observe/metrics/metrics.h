@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "sim/observe/metrics/instance_metrics.h"
+#include "sim/observe/metrics/job_metrics.h"
 #include "sim/observe/metrics/load_metrics.h"
 #include "sim/observe/metrics/pod_metrics.h"
 
@@ -39,6 +40,7 @@ class Metrics final : public Meter {
   RefreshMetrics refreshes_;
   InstanceMetrics instances_;
   LoadMetrics load_;
+  JobMetrics jobs_;
   PodMetrics pods_;
 };
 

@@ -27,8 +27,14 @@ struct Line {
   Time since{};
   /// The latest event that moved it.
   EventId cause = kNoEvent;
+  /// For a ratio of two running totals: the share by which the divisor grows in each millisecond.
+  double growth = 0;
 
-  double at(Time time) const { return value + slope * static_cast<double>((time - since).count()); }
+  double at(Time time) const {
+    const auto elapsed = static_cast<double>((time - since).count());
+    return (value + slope * elapsed) / (1 + growth * elapsed);
+  }
+  bool moves() const { return growth == 0 ? slope != 0 : slope != value * growth; }
 };
 
 /// One selector's value, with statistics that are exact over time. A value counts only once time
@@ -67,8 +73,21 @@ class Track {
     touch(now, cause);
     line_.slope = slope;
   }
+  /// For a track that is always set this way. While nothing has been counted, the ratio is that of
+  /// the slopes or, without those, `otherwise`.
+  void set_ratio(Time now, const Line& part, const Line& whole, double otherwise, EventId cause) {
+    follow_ratio(now);
+    touch(now, cause);
+    const double total = whole.at(now);
+    if (total > 0) {
+      line_ = {part.at(now) / total, part.slope / total, now, cause, whole.slope / total};
+    } else {
+      line_ = {whole.slope > 0 ? part.slope / whole.slope : otherwise, 0, now, cause};
+    }
+  }
 
   Stats finish(Time end) {
+    follow_ratio(end);
     touch(end, line_.cause);
     const double final = line_.value;
     if (std::isnan(final + integral_))
@@ -78,6 +97,20 @@ class Track {
   }
 
  private:
+  void follow_ratio(Time now) {
+    if (line_.growth == 0 || now == line_.since) return;
+    const auto elapsed = static_cast<double>((now - line_.since).count());
+    const double before = line_.value;
+    integral_ += before * elapsed;
+    if (line_.moves()) {
+      const double limit = line_.slope / line_.growth;
+      integral_ += (limit - before) * (elapsed - std::log1p(line_.growth * elapsed) / line_.growth);
+      line_.value = line_.at(now);
+    }
+    min_ = std::min({min_, before, line_.value});
+    max_ = std::max({max_, before, line_.value});
+    line_.since = now;
+  }
   void touch(Time now, EventId cause) {
     ++version_;
     line_.cause = cause;

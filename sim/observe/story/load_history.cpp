@@ -60,18 +60,21 @@ std::vector<Spike> SpikeWatch::spikes() const {
   return spikes;
 }
 
-OverloadWatch::OverloadWatch(const Selector& unserved, Metrics& metrics)
-    : Watch(Expression::of(unserved, ""), metrics, Time{}, kNever),
-      unserved_(metrics.track(unserved).line()) {}
+OverloadWatch::OverloadWatch(const Selector& lost, Metrics& metrics, double share_ignored)
+    : Watch(Expression::of(lost, ""), metrics, Time{}, kNever),
+      metric_(lost.metric),
+      lost_(metrics.track(lost).line()),
+      requests_(metrics.track({Metric::kRequests, lost.labels}).line()),
+      share_ignored_(share_ignored) {}
 
 void OverloadWatch::observe() {
   const Time now = evaluator().now();
-  const double total = unserved_.at(now);
-  if (is_dropping_ && latest_) latest_ = {latest_->from, now, total - dropped_before_};
-  is_dropping_ = unserved_.slope > 0;
+  const double total = lost_.at(now);
+  if (is_dropping_ && latest_) latest_ = {latest_->from, now, total - dropped_before_, metric_};
+  is_dropping_ = lost_.slope > share_ignored_ * requests_.slope;
   if (!is_dropping_ || (latest_ && now <= latest_->until + kOverloadBreakMax)) return;
   overloads_ = largest_with(std::move(overloads_), latest_);
-  latest_ = {now, now, 0};
+  latest_ = {now, now, 0, metric_};
   dropped_before_ = total;
 }
 

@@ -46,16 +46,19 @@ class SpikeWatch final : public Watch {
   std::vector<Spike> spikes_;
 };
 
-/// A stretch in which requests were dropped, with any short breaks.
+/// A stretch in which requests were dropped, or failed by error, with any short breaks.
 struct Overload {
   Time from{};
   Time until{};
   double dropped = 0;
+  Metric metric = Metric::kUnserved;
 };
 
 class OverloadWatch final : public Watch {
  public:
-  OverloadWatch(const Selector& unserved, Metrics& metrics);
+  /// `lost` is `unserved` or `errors`. A queue near its capacity always loses a trickle, so a share
+  /// of the demand up to `share_ignored` does not count.
+  OverloadWatch(const Selector& lost, Metrics& metrics, double share_ignored);
 
   /// The few that dropped most.
   std::vector<Overload> overloads() const;
@@ -63,7 +66,10 @@ class OverloadWatch final : public Watch {
  private:
   void observe() override;
 
-  const Line& unserved_;
+  Metric metric_;
+  const Line& lost_;
+  const Line& requests_;
+  double share_ignored_;
   bool is_dropping_ = false;
   double dropped_before_ = 0;
   std::optional<Overload> latest_;

@@ -68,6 +68,15 @@ void Moments::note(const SpotReclaimed& reclaim, const Event& event, const Profi
     merge(event, moment_key(profiles[reclaim.profile].group), 1);
 }
 
+void Moments::note(const InstanceCrashed& crash, const Event& event, const Profiles& profiles) {
+  const Profile& labels = profiles[crash.profile];
+  merge(event, moment_key(labels.group, 0, index_of(labels.image)), 1);
+}
+
+void Moments::note(const JobsInterrupted& jobs, const Event& event, const Profiles&) {
+  merge(event, moment_key(jobs.group), jobs.count);
+}
+
 void Moments::note(const LaunchFailed& failed, const Event& event, const Profiles& profiles) {
   const Profile& labels = profiles[failed.profile];
   merge(event,

@@ -66,6 +66,8 @@ class Moments final : public Observer {
   void note(const InstanceChanged& change, const Event& event, const Profiles& profiles);
   void note(const SpotNoticed& notice, const Event& event, const Profiles& profiles);
   void note(const SpotReclaimed& reclaim, const Event& event, const Profiles& profiles);
+  void note(const InstanceCrashed& crash, const Event& event, const Profiles& profiles);
+  void note(const JobsInterrupted& jobs, const Event& event, const Profiles&);
   void note(const LaunchFailed& failed, const Event& event, const Profiles& profiles);
   void note(const ActivityChanged& activity, const Event& event, const Profiles&);
   void note(const RefreshChanged& change, const Event& event, const Profiles&);

@@ -260,6 +260,14 @@ Sentence Narrator::tell(const Moment& moment) const {
           [&](const SpotReclaimed& reclaim) {
             return about(reclaim.profile, instances + " reclaimed");
           },
+          [&](const InstanceCrashed& crash) {
+            return about(crash.profile,
+                         fmt::format("{} of image {} crashed", instances,
+                                     scenario_.cloud.images[profiles_[crash.profile].image].name));
+          },
+          [&](const JobsInterrupted& jobs) {
+            return in_group(jobs.group, count_of(moment.instances, "job") + " interrupted");
+          },
           [&](const ActivityChanged& activity) {
             if (activity.done == 0) return words(activity);
             if (activity.kind == Reason::kRefresh)
@@ -302,9 +310,12 @@ Sentence Narrator::tell(const Spike& spike, std::optional<GroupId> group) const 
 }
 
 Sentence Narrator::tell(const Overload& overload, std::optional<GroupId> group) const {
-  return {overload.from, in_group(group, fmt::format("requests are dropped until {}: {} in all",
-                                                     format_duration(overload.until),
-                                                     format_number(overload.dropped)))};
+  return {overload.from,
+          in_group(group,
+                   fmt::format("requests {} until {}: {} in all",
+                               overload.metric == Metric::kErrors ? "fail on bad or dead instances"
+                                                                  : "are dropped",
+                               format_duration(overload.until), format_number(overload.dropped)))};
 }
 
 std::string Narrator::policy(const PolicyFired& fired) const {
@@ -368,7 +379,9 @@ std::string Narrator::words(const InstanceChanged& change) const {
   std::string text =
       fmt::format("{} {}", instance(change.profile, change.name), entering(change.to));
   const Image& image = scenario_.cloud.images[labels.image];
-  if (change.to == State::kUnhealthy && is_starting(change.from) && image.broken_rate > 0)
+  const bool is_poor = image.error_rate > 0 || image.slowdown > 1 || image.crash_after;
+  if (is_starting(change.from) &&
+      (change.to == State::kUnhealthy ? image.broken_rate > 0 : is_serving(change.to) && is_poor))
     text += fmt::format(" (image {})", image.name);
   return text;
 }
@@ -380,6 +393,17 @@ std::string Narrator::words(const SpotNoticed& notice) const {
 
 std::string Narrator::words(const SpotReclaimed& reclaim) const {
   return instance(reclaim.profile, reclaim.name) + " is reclaimed";
+}
+
+std::string Narrator::words(const InstanceCrashed& crash) const {
+  return fmt::format("{} crashes (image {})", instance(crash.profile, crash.name),
+                     scenario_.cloud.images[profiles_[crash.profile].image].name);
+}
+
+std::string Narrator::words(const JobsInterrupted& jobs) const {
+  return fmt::format("{} on {} {} interrupted, and {} of work is lost", count_of(jobs.count, "job"),
+                     instance(jobs.profile, jobs.name), jobs.count == 1 ? "is" : "are",
+                     format_duration(jobs.lost_work));
 }
 
 std::string Narrator::words(const LaunchFailed& failed) const {

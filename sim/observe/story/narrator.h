@@ -48,6 +48,8 @@ class Narrator {
   std::string words(const InstanceChanged& change) const;
   std::string words(const SpotNoticed& notice) const;
   std::string words(const SpotReclaimed& reclaim) const;
+  std::string words(const InstanceCrashed& crash) const;
+  std::string words(const JobsInterrupted& jobs) const;
   std::string words(const LaunchFailed& failed) const;
   std::string words(const ActivityChanged& activity) const;
   std::string words(const RefreshChanged& change) const;

@@ -19,9 +19,13 @@ Direction either(Direction one, Direction other) {
 /// Which change of capacity raises the metric.
 Direction what_raises(Metric metric) {
   using enum Metric;
-  constexpr std::array kRising{kInService, kPending,  kTotal,   kCapacity, kVcpus,      kDesired,
-                               kCost,      kLaunched, kMinSize, kMaxSize,  kPodsRunning};
-  constexpr std::array kFalling{kUtilization, kUnserved, kPodsPending, kTerminated};
+  constexpr std::array kRising{kInService,   kPending,      kTotal,       kCapacity, kVcpus,
+                               kDesired,     kCost,         kLaunched,    kMinSize,  kMaxSize,
+                               kPodsRunning, kAvailability, kJobsRunning, kJobsDone};
+  constexpr std::array kFalling{kUtilization,    kUnserved,        kPodsPending, kTerminated,
+                                kErrorRate,      kErrorBudgetUsed, kRetries,     kLatency,
+                                kSlowRequests,   kBacklog,         kJobsWaiting, kOldestJobAge,
+                                kJobWaitSeconds, kSlowJobs};
   return {std::ranges::count(kRising, metric) > 0, std::ranges::count(kFalling, metric) > 0};
 }
 
@@ -50,11 +54,20 @@ Direction what_raises(const Expression& expression, TermId id) {
 /// Whether the term adds up the whole run, so that an early request counts as much as a late one.
 /// Dropped requests are left out, since they are examined at the moment of the loss.
 bool sums_over_time(const Term& term) {
-  return term.operation == Operation::kMean || term.operation == Operation::kHours ||
+  return (is_any_of(term.operation, Operation::kMean, Operation::kHours) && !term.is_sliding()) ||
          (term.operation == Operation::kSelector && term.selector.metric == Metric::kCost);
 }
 
 }  // namespace
+
+void keep_most_telling(std::vector<RejectedRequest>& requests) {
+  constexpr std::size_t kToldMax = 6;
+  std::ranges::stable_sort(requests, std::greater(), [](const RejectedRequest& request) {
+    return std::pair(request.is_task(), request.times);
+  });
+  requests.resize(std::min(requests.size(), kToldMax));
+  std::ranges::stable_sort(requests, {}, &RejectedRequest::first);
+}
 
 bool RejectedRequest::leads_into(Time from, Time until) const {
   return first <= until && last + kRequestReach >= from;

@@ -82,4 +82,7 @@ class RejectedRequests final : public Observer {
   std::deque<RejectedRequest> earlier_;
 };
 
+/// Keeps a few: first the scheduled tasks, then the requests that were repeated most often.
+void keep_most_telling(std::vector<RejectedRequest>& requests);
+
 }  // namespace fleetsim::observe

@@ -46,7 +46,7 @@ class CaseBlocks {
       Json row = names_.cells_of(*result);
       row.insert(row.begin(), std::to_string(rows.size() + 1));
       for (const ComparedFigure& compared : compared_)
-        row.push_back(format_estimate(estimate_of(*result, compared), compared.is_time));
+        row.push_back(format_figure(*result, compared));
       if (judges)
         row.push_back({{"passed", result->passed}, {"note", weakest_expectation(*result)}});
       row.push_back(sketch_cell(sketches[index_of(result - all_.data())]));

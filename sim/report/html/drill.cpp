@@ -32,6 +32,7 @@ Json drill_name_cell(const DrillRow& row) {
   if (!side.unfinished_refresh.empty()) note = "does not finish";
   if (row.fault == study::DrillFault::kNone && side.unserved_share > 0)
     note = study::describe_unserved(side);
+  if (note.empty()) note = side.release_outcome;
   if (note.empty() && row.is_what_if) note = "what-if";
   if (!side.failed_expectations.empty()) note = side.failed_expectations[0];
   if (note.empty() && row.change == study::DrillChange::kBetter) note = "better";
@@ -46,7 +47,9 @@ void add_group(HtmlPage& page, std::span<const DrillRow> drills,
                std::span<const study::Sketch>& sketches) {
   const bool compares =
       std::ranges::any_of(drills, [](const DrillRow& row) { return row.before.has_value(); });
-  Page::Row header{"Drill", "Lowest capacity", "Recovery", "Cost"};
+  const DrillColumns columns(drills);
+  Page::Row header = columns.headings();
+  header.insert(header.begin(), "Drill");
   if (compares) header.emplace_back("Before");
   header.emplace_back(compares ? "After" : "Capacity");
   const auto next_sketch = [&] {
@@ -57,7 +60,7 @@ void add_group(HtmlPage& page, std::span<const DrillRow> drills,
   for (const DrillRow& row : drills) {
     if (!row.after) continue;  // A group that was not tested is listed among the findings.
     Json& cells = rows.emplace_back(Json::array({drill_name_cell(row)}));
-    for (const auto& [before, after] : figures_of(row))
+    for (const auto& [before, after] : columns.figures_of(row))
       cells.push_back(
           {{"text", after}, {"note", before == after ? "" : "was " + before}, {"isFigure", true}});
     if (compares) cells.push_back(row.before ? next_sketch() : Json(""));

@@ -8,6 +8,7 @@
 #include "sim/report/json/result_json.h"
 #include "sim/report/wording/losses.h"
 #include "sim/report/wording/phrases.h"
+#include "sim/report/wording/service_levels.h"
 
 namespace fleetsim::report {
 
@@ -35,6 +36,8 @@ void add_tiles(HtmlPage& page, const Result& result, const run::Story& story) {
   };
   using enum Metric;
   // What was lost comes first: a fleet that scales is lowest at night, and short whenever it boots.
+  for (const auto& [label, value, note] : service_levels(result))
+    tiles.push_back({{"label", label}, {"value", value}, {"note", note}});
   if (result.subject.has_load) {
     add("Requests dropped", kUnserved, Stat::kFinal, "", "of " + show(kRequests, Stat::kFinal));
     add("Peak utilisation", kUtilization, Stat::kMax, "%",
@@ -164,6 +167,7 @@ void add_timeline(HtmlPage& page, const RunCharts& charts) {
                                   {"title", panel.title},
                                   {"labels", panel.labels},
                                   {"blur", json_seconds(panel.curves.blur())},
+                                  {"unit", panel.unit},
                                   {"isCurved", panel.is_curved},
                                   {"rows", curves_json(panel.curves)}});
   }
@@ -182,7 +186,7 @@ void add_timeline(HtmlPage& page, const RunCharts& charts) {
 void add_figures(HtmlPage& page, const Result& result) {
   constexpr int kDigits = 6;
   std::vector<Page::Row> rows;
-  for (std::size_t index = 0; index < result.subject.figures.size(); ++index) {
+  for (const std::size_t index : result.subject.listed_figures()) {
     Page::Row& row = rows.emplace_back(Page::Row{result.subject.figures[index].name});
     for (const study::Estimate& estimate : result.figures()[index])
       row.push_back(format_number(estimate.mean, kDigits));

@@ -18,6 +18,10 @@ Json drill_side_json(const study::DrillSide& side) {
   json.update({{"struck_at_s", json_seconds(side.struck_at)},
                {"cost", json_number(side.cost)},
                {"unserved_share", or_null(side.unserved_share, json_number)},
+               {"requests_lost", or_null(side.requests_lost, json_number)},
+               {"jobs_restarted", or_null(side.jobs_restarted, json_number)},
+               {"highest_p99_s", or_null(side.highest_latency, json_number)},
+               {"release_outcome", text_or_null(side.release_outcome)},
                {"spared", text_or_null(side.spared)},
                {"refusal", text_or_null(side.refusal)},
                {"unfinished_refresh", text_or_null(side.unfinished_refresh)}});

@@ -53,6 +53,16 @@ class LineWriter {
     about_instances("spot_reclaimed", reclaim.profile, reclaim.name);
   }
 
+  void operator()(const InstanceCrashed& crash) {
+    about_instances("crash", crash.profile, crash.name);
+  }
+
+  void operator()(const JobsInterrupted& jobs) {
+    about_instances("jobs_interrupted", jobs.profile, jobs.name);
+    line_["count"] = jobs.count;
+    line_["lost_work_s"] = json_seconds(jobs.lost_work);
+  }
+
   void operator()(const LaunchFailed& failed) {
     about_instances("launch_failed", failed.profile, std::nullopt);
     line_["count"] = failed.count;

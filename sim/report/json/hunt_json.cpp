@@ -1,6 +1,7 @@
 // The JSON of `hunt`, and the scenario that a hunt saves.
 #include "sim/report/hunt_report.h"
 #include "sim/report/json/result_json.h"
+#include "sim/study/drill/drill_advisor.h"
 
 namespace fleetsim::report {
 namespace {
@@ -8,11 +9,21 @@ namespace {
 /// The faults as the entries of a scenario's timeline.
 Json faults_json(const study::Weakness& weakness) {
   const ScenarioSpec& scenario = *weakness.trial.scenario;
-  auto entry = scenario.timeline.end() - std::ssize(weakness.faults);
+  const auto entries = study::entries_of(scenario, weakness.faults);
   Json list = Json::array();
-  for (const study::Fault& fault : weakness.faults) {
-    Json json{
-        {"name", (entry++)->name}, {"at", duration_literal(fault.at)}, {"do", name_of(fault.kind)}};
+  for (std::size_t index = 0; index < entries.size(); ++index) {
+    const study::Fault& fault = weakness.faults[index];
+    const std::optional<EntryId>& entry = entries[index];
+    if (!entry) continue;
+    Json json{{"name", scenario.timeline[*entry].name},
+              {"at", duration_literal(fault.at)},
+              {"do", name_of(fault.kind)}};
+    if (fault.release) {
+      json["group"] = scenario.groups[fault.release->group].name;
+      json[std::string(study::drill_advisor_of(scenario).words().refresh_image_field)] =
+          image_of(scenario, *fault.release).name;
+      json["may_fail"] = true;
+    }
     if (fault.zone) json["zone"] = scenario.cloud.zones[*fault.zone];
     if (fault.takes_instances())
       json[fault.count ? "count" : "percent"] = fault.count.value_or(100);
@@ -23,10 +34,24 @@ Json faults_json(const study::Weakness& weakness) {
   return list;
 }
 
+/// The flaw of a bad release, as a scenario's `cloud.images`.
+Json images_json(const study::Weakness& weakness) {
+  Json images = Json::object();
+  for (const study::Fault& fault : weakness.faults) {
+    if (!fault.release) continue;
+    const study::BadRelease& release = *fault.release;
+    images[image_of(*weakness.trial.scenario, release).name][std::string(name_of(release.flaw))] =
+        release.flaw == study::BadRelease::Flaw::kCrashes
+            ? Json(duration_literal(from_seconds(release.amount)))
+            : Json(release.amount);
+  }
+  return images;
+}
+
 Json budget_json(const study::HuntBudget& budget) {
   return {{"simulations", budget.runs},
           {"faults", budget.faults},
-          {"kinds", list_of(budget.kinds, [](Verb kind) { return name_of(kind); })},
+          {"kinds", list_of(budget.kinds, study::name_of_fault)},
           {"zones", budget.zones},
           {"longest_s", json_seconds(budget.longest)},
           {"rest_s", json_seconds(budget.rest)},
@@ -39,6 +64,7 @@ Json weakness_json(const study::Weakness& weakness) {
   result.subject.arguments.clear();
   return {{"expectation", result.subject.expectations[weakness.expectation].text},
           {"faults", faults_json(weakness)},
+          {"images", images_json(weakness)},
           {"answers", accounts_json(weakness.accounts)},
           {"result", result_json(result)}};
 }
@@ -67,6 +93,8 @@ std::string regression_scenario(const study::Weakness& weakness, const std::stri
   json["seed"] = subject.seed;
   json["runs"] = subject.runs;
   for (Json& fault : faults_json(weakness)) json["timeline"].push_back(std::move(fault));
+  if (const Json images = images_json(weakness); !images.empty())
+    json.merge_patch({{"cloud", {{"images", images}}}});
   return json_document(json);
 }
 

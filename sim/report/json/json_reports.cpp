@@ -41,8 +41,8 @@ std::string comparison_json(std::span<const study::Result> variants) {
 }
 
 std::string optimum_json(const study::Optimum& optimum) {
-  const std::string risk = optimum.risk == Metric::kUnserved
-                               ? "unserved"
+  const std::string risk = is_running_total(optimum.risk)
+                               ? std::string(name_of(optimum.risk))
                                : fmt::format("hours({})", name_of(optimum.risk));
   return json_document({{"passed", optimum.best.has_value()},
                         {"partial", optimum.is_partial},

@@ -37,7 +37,7 @@ Json stats_json(const study::Estimates& estimates, EstimateWriter write) {
 Json figures_json(const Subject& subject, const std::vector<study::Estimates>& figures,
                   EstimateWriter write) {
   Json all;
-  for (std::size_t index = 0; index < figures.size(); ++index)
+  for (const std::size_t index : subject.listed_figures())
     all[subject.figures[index].name] = stats_json(figures[index], write);
   return all;
 }
@@ -197,7 +197,8 @@ Json variant_json(const Result& result) {
     json["cost_over_hindsight"] =
         json_number(result.of(Metric::kCost, Stat::kFinal).mean / *result.hindsight_cost);
   }
-  for (std::size_t index = 0; index < result.differences.size(); ++index) {
+  if (result.differences.empty()) return json;
+  for (const std::size_t index : subject.listed_figures()) {
     if (const auto& change = result.differences[index])
       json["difference"][subject.figures[index].name] = stats_json(*change, mean_and_interval_json);
   }

@@ -112,7 +112,12 @@ void fields(Is<study::Subject> auto& it, auto field) {
   field("duration_ms", it.duration);
   field("currency", it.currency);
   field("has_load", it.has_load);
+  field("has_errors", it.has_errors);
+  field("has_latency", it.has_latency);
+  field("has_jobs", it.has_jobs);
+  field("slo", it.slo);
   field("figures", it.figures);
+  field("metric_count", it.metric_count);
   field("expectations", it.expectations);
   field("warnings", it.warnings);
   field("allow", it.allowed_warnings);

@@ -39,6 +39,30 @@ std::string capacity_row(const Story& story, double top, int row) {
   return line;
 }
 
+/// Strips of one metric share a scale, so that an image can be held against the others.
+void add_strips(const Story& story, std::size_t margin, std::vector<std::string>& lines) {
+  const auto peak_of = [](const Story::Strip& strip) {
+    return std::ranges::max(strip.columns, {}, &observe::Sparkline::Column::max).max;
+  };
+  for (const Story::Strip& strip : story.strips) {
+    const double peak = peak_of(strip);
+    if (peak <= 0) continue;
+    double top = 0;
+    for (const Story::Strip& other : story.strips) {
+      if (other.metric == strip.metric) top = std::max(top, peak_of(other));
+    }
+    std::string bars;
+    for (const observe::Sparkline::Column& column : strip.columns)
+      bars += block(static_cast<int>(std::ceil(column.max / top * kEighths - 1e-3)));
+    std::pair<const char*, std::string> words{"queue", format_number(peak)};
+    if (strip.metric == Metric::kErrorRate) words = {"errors", format_percent(peak)};
+    if (strip.metric == Metric::kLatency) words = {"p99", format_latency(peak)};
+    lines.push_back(fmt::format("{:>{}}  {}  {}up to {}", words.first, margin, bars,
+                                strip.image.empty() ? "" : printable(strip.image) + ", ",
+                                words.second));
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> draw_chart(const Story& story, Duration duration, bool has_load) {
@@ -46,7 +70,8 @@ std::vector<std::string> draw_chart(const Story& story, Duration duration, bool 
   for (std::size_t column = 0; column < story.capacity.size(); ++column) {
     top = std::max(top, story.capacity[column].min + story.shortfall[column].max);
   }
-  const std::size_t margin = std::max<std::size_t>(4, format_number(top).size());
+  const std::size_t margin =
+      std::max<std::size_t>(story.strips.empty() ? 4 : 6, format_number(top).size());
   std::vector<std::string> lines;
   for (int row = kRows - 1; row >= 0; --row) {
     const bool is_top = row == kRows - 1;
@@ -67,6 +92,7 @@ std::vector<std::string> draw_chart(const Story& story, Duration duration, bool 
     }
     lines.push_back(fmt::format("{:>{}}  {}", "load", margin, load));
   }
+  add_strips(story, margin, lines);
   const std::size_t half = Story::kChartColumns / 2;
   const std::string middle = format_duration(duration / 2);
   lines.push_back(fmt::format("{:{}}  {:{}}{}{:>{}}", "", margin, "0s", half, middle,

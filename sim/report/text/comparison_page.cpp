@@ -71,15 +71,14 @@ class ComparisonPage {
       for (const Result* result : variant) bound += result->hindsight_cost.value_or(std::nan(""));
       const auto harm = [&](const Result* result) {
         const double requests = result->of(Metric::kRequests, Stat::kFinal).mean;
-        return std::tuple{
-            !result->passed,
-            requests > 0 ? result->of(Metric::kUnserved, Stat::kFinal).mean / requests : 0,
-            result->of(Metric::kShortfall, Stat::kMean).mean};
+        return std::tuple{!result->passed, requests > 0 ? result->requests_failed() / requests : 0,
+                          result->of(Metric::kShortfall, Stat::kMean).mean};
       };
       const Result* worst = *std::ranges::max_element(variant, {}, harm);
       const auto [failed, dropped, shortfall] = harm(worst);
-      const std::string damage = has_load_ ? format_percent(dropped) + " dropped"
-                                           : "mean shortfall " + format_number(shortfall);
+      const std::string damage =
+          has_load_ ? format_percent(dropped) + (worst->subject.has_errors ? " failed" : " dropped")
+                    : "mean shortfall " + format_number(shortfall);
       Page::Row& row = rows.emplace_back(names_.cells_of(*variant[0]));
       row.insert(
           row.end(),
@@ -112,7 +111,7 @@ class ComparisonPage {
     for (const Result* result : variants) {
       Page::Row& row = rows.emplace_back(names_.cells_of(*result));
       for (const ComparedFigure& compared : compared_)
-        row.push_back(format_estimate(estimate_of(*result, compared), compared.is_time));
+        row.push_back(format_figure(*result, compared));
       if (has_load_)
         row.push_back(
             cost_over_ideal(result->of(Metric::kCost, Stat::kFinal).mean, result->hindsight_cost));

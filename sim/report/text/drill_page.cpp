@@ -31,14 +31,20 @@ std::string drill_note(const DrillRow& row) {
   if (!row.after->spared.empty()) notes.push_back(row.after->spared);
   if (row.fault == study::DrillFault::kNone && row.after->unserved_share > 0)
     notes.push_back(study::describe_unserved(*row.after));
+  if (!row.after->release_outcome.empty()) notes.push_back(row.after->release_outcome);
   if (row.is_what_if) notes.emplace_back("what-if");
   return join(notes, ", ");
 }
 
-Page::Row drill_line(const DrillRow& row) {
-  if (!row.after) return {row.group, "not tested", row.why_not_tested, "", "", drill_note(row)};
+Page::Row drill_line(const DrillRow& row, const DrillColumns& columns) {
+  if (!row.after) {
+    Page::Row line{row.group, "not tested", row.why_not_tested};
+    line.resize(2 + columns.headings().size());
+    line.push_back(drill_note(row));
+    return line;
+  }
   Page::Row line{row.group, label_of(row)};
-  for (const auto& [before, after] : figures_of(row))
+  for (const auto& [before, after] : columns.figures_of(row))
     line.push_back(before == after ? after : fmt::format("{} → {}", before, after));
   line.push_back(drill_note(row));
   return line;
@@ -46,8 +52,12 @@ Page::Row drill_line(const DrillRow& row) {
 
 void write_drill_table(Page& page, const Drill& drill) {
   std::vector<Page::Row> lines;
-  for (const DrillRow& row : drill.rows) lines.push_back(drill_line(row));
-  page.table({"Group", "Drill", "Lowest capacity", "Recovery", "Cost", ""}, lines);
+  const DrillColumns columns(drill.rows);
+  for (const DrillRow& row : drill.rows) lines.push_back(drill_line(row, columns));
+  Page::Row header = columns.headings();
+  header.insert(header.begin(), {"Group", "Drill"});
+  header.emplace_back();
+  page.table(header, lines);
   const Subject& subject = drill.subject;
   page.paragraph(
       fmt::format("{}{} Seed {}, {}.",
@@ -138,21 +148,57 @@ std::string label_of(const DrillRow& row) {
   return fmt::format("{}{}{}", name_of(row.fault), row.detail.empty() ? "" : " ", row.detail);
 }
 
-std::array<BeforeAndAfter, 3> figures_of(const DrillRow& row) {
+DrillColumns::DrillColumns(std::span<const DrillRow> rows) {
+  using study::DrillSide;
+  for (const Column& column : {Column{"Requests lost", &DrillSide::requests_lost},
+                               {"Highest p99", &DrillSide::highest_latency},
+                               {"Jobs restarted", &DrillSide::jobs_restarted}}) {
+    const auto has_it = [&](const DrillRow& row) {
+      return row.after && (*row.after).*column.figure;
+    };
+    if (std::ranges::any_of(rows, has_it)) optional_.push_back(column);
+  }
+}
+
+Page::Row DrillColumns::headings() const {
+  Page::Row headings{"Lowest capacity", "Recovery", "Cost"};
+  for (const Column& column : optional_) headings.emplace_back(column.heading);
+  return headings;
+}
+
+std::vector<BeforeAndAfter> DrillColumns::figures_of(const DrillRow& row) const {
   const study::DrillSide& after = present(row.after);
   const study::DrillSide& before = row.before ? *row.before : after;
-  return {{{study::describe_lowest(before), study::describe_lowest(after)},
-           {study::describe_recovery(before), study::describe_recovery(after)},
-           {format_number(before.cost), format_number(after.cost)}}};
+  std::vector<BeforeAndAfter> figures{
+      {study::describe_lowest(before), study::describe_lowest(after)},
+      {study::describe_recovery(before), study::describe_recovery(after)},
+      {format_number(before.cost), format_number(after.cost)}};
+  for (const Column& column : optional_) {
+    const auto show = [&](const study::DrillSide& side) -> std::string {
+      const std::optional<double>& value = side.*column.figure;
+      if (!value) return "-";
+      if (column.figure == &study::DrillSide::highest_latency) return format_latency(*value);
+      return format_number(std::round(*value));
+    };
+    figures.push_back({show(before), show(after)});
+  }
+  return figures;
 }
 
 std::string drill_method(const Drill& drill) {
   const Subject& subject = drill.subject;
   return fmt::format(
       "Each fault strikes at {}; outages and shortages last {}. Capacity is held against the same "
-      "run without the fault. Cost is the group's over {}{}.{}",
+      "run without the fault. Cost is the group's over {}{}.{}{}",
       describe_strikes(drill), format_duration(study::kDrillFaultLength),
       format_duration(subject.duration), subject.currency.empty() ? "" : ", in " + subject.currency,
+      std::ranges::any_of(drill.rows, study::is_bad_release, &DrillRow::fault)
+          ? fmt::format(" Requests lost are those that the fault adds in that time. The failing "
+                        "release fails {} of its requests, and the slow one takes {} longer; these "
+                        "two never fail the drill.",
+                        format_percent(study::kDrillErrorRate),
+                        format_percent(study::kDrillSlowdown - 1))
+          : "",
       std::ranges::any_of(drill.rows, &DrillRow::is_what_if)
           ? fmt::format(" A what-if is a refresh that the service would refuse: {}.",
                         present(subject.provider).drill_advisor.words().refresh_condition)

@@ -37,7 +37,7 @@ std::string effort_of(const study::Hunt& hunt) {
   }
   std::vector<std::string> kinds;
   kinds.reserve(budget.kinds.size());
-  for (const Verb kind : budget.kinds) kinds.emplace_back(name_of(kind));
+  for (const Verb kind : budget.kinds) kinds.emplace_back(study::name_of_fault(kind));
   std::string text = fmt::format(
       "Tried {} in {}, {}. The limits: {}, {} ({}), each for up to {}, in {} at a time.",
       sets.empty() ? "nothing" : join(sets, " and "), counted(hunt.runs, "run"),
@@ -58,11 +58,18 @@ std::vector<Page::Row> fault_rows(const study::Weakness& weakness) {
   const Profiles none;
   const observe::Narrator narrator(scenario, none);
   std::vector<Page::Row> rows;
-  std::size_t entry = scenario.timeline.size() - weakness.faults.size();
+  const auto entries = study::entries_of(scenario, weakness.faults);
   for (const study::Fault& fault : weakness.faults) {
-    const Event event{.body = ActionTaken{static_cast<EntryId>(entry++), fault.zone, fault.length}};
-    rows.push_back(
-        {format_duration(fault.at), narrator.tell(event).text, weakness.occasions[rows.size()]});
+    const std::optional<EntryId>& entry = entries[rows.size()];
+    std::string text;
+    if (entry)
+      text = narrator.tell(Event{.body = ActionTaken{*entry, fault.zone, fault.length}}).text;
+    if (fault.release) {
+      text += fmt::format(
+          "{} {}", entry ? "; its image" : "image " + image_of(scenario, *fault.release).name,
+          fault.release->describe_flaw());
+    }
+    rows.push_back({format_duration(fault.at), text, weakness.occasions[rows.size()]});
   }
   return rows;
 }

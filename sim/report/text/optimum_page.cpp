@@ -17,7 +17,8 @@ void write_standing(Page& page, const study::Optimum& optimum, const study::Stan
   if (optimum.objective != name_of(Metric::kCost))
     rows.push_back({optimum.objective, format_objective(optimum, standing)});
   rows.push_back({cost_heading(subject), format_estimate(standing.cost)});
-  rows.push_back({optimum.risk_label(), format_estimate(standing.risk)});
+  if (!optimum.minimises_budget())
+    rows.push_back({optimum.risk_label(), format_estimate(standing.risk)});
   const std::string fresh = subject.first_run > 0 ? ", on fresh seeds" : "";
   const std::string cases =
       standing.cases.size() > 1 ? fmt::format("; mean of {} cases", standing.cases.size()) : "";

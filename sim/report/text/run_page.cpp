@@ -8,6 +8,7 @@
 #include "sim/report/text/chart.h"
 #include "sim/report/wording/losses.h"
 #include "sim/report/wording/phrases.h"
+#include "sim/report/wording/service_levels.h"
 
 namespace fleetsim::report {
 
@@ -127,6 +128,8 @@ class RunPage {
     if (!result_.worst_run.zone.empty())
       rows.push_back(
           {"Zone", result_.worst_run.zone + (result_.zones.size() > 1 ? ", the worst case" : "")});
+    for (const auto& [label, value, note] : service_levels(result_))
+      rows.push_back({label, fmt::format("{} {}", value, note)});
     if (result_.subject.has_load) {
       rows.push_back({"Dropped", dropped()});
       rows.push_back({"Load", load()});
@@ -168,8 +171,16 @@ class RunPage {
       rows.push_back({label, format_estimate(estimate, is_time), show(estimate.p5),
                       show(estimate.p50), show(estimate.p95)});
     };
+    if (result_.subject.has_errors)
+      add("Error budgets used", result_.of(Metric::kErrorBudgetUsed, Stat::kFinal));
+    if (result_.subject.has_latency)
+      add("Highest p99", result_.of(Metric::kLatency, Stat::kMax), true);
     if (result_.subject.has_load)
       add("Requests dropped", result_.of(Metric::kUnserved, Stat::kFinal));
+    if (result_.subject.has_jobs) {
+      add("Mean jobs waiting", result_.of(Metric::kJobsWaiting, Stat::kMean));
+      add("Work lost", result_.of(Metric::kLostWorkSeconds, Stat::kFinal), true);
+    }
     if (result_.has_pods()) add("Mean pods pending", result_.of(Metric::kPodsPending, Stat::kMean));
     add("Lowest capacity", result_.of(Metric::kCapacity, Stat::kMin));
     add("Mean shortfall", result_.of(Metric::kShortfall, Stat::kMean));

@@ -10,13 +10,17 @@ using study::Result;
 using study::Stat;
 
 Loss loss_of(const Result& result) {
+  if (result.subject.has_errors)
+    return {"Error budgets used", Metric::kErrorBudgetUsed, Stat::kFinal};
   if (result.subject.has_load) return {"Requests dropped", Metric::kUnserved, Stat::kFinal};
+  if (result.subject.has_jobs) return {"Most jobs waiting", Metric::kJobsWaiting, Stat::kMax};
   if (result.has_pods()) return {"Most pods pending", Metric::kPodsPending, Stat::kMax};
   return {"Worst shortfall", Metric::kShortfall, Stat::kMax};
 }
 
 bool leads_with_lost_instances(const Result& result) {
-  return result.is_resized() && !result.subject.has_load && !result.has_pods();
+  return result.is_resized() && !result.subject.has_load && !result.subject.has_jobs &&
+         !result.has_pods();
 }
 
 std::string describe_lost_instances(const Result& result, const run::Story& story) {

@@ -15,10 +15,11 @@ struct Loss {
   Metric metric{};
   study::Stat stat{};
 };
-/// Dropped requests with a load, pending pods in a cluster, and otherwise the shortfall.
+/// Failed requests with a load, waiting jobs with those, pending pods in a cluster, and otherwise
+/// the shortfall.
 Loss loss_of(const study::Result& result);
 
-/// Whether the fleet changes its size, and has neither a load nor pods to show what that costs.
+/// Whether the fleet changes its size, and has no load, jobs or pods to show what that costs.
 bool leads_with_lost_instances(const study::Result& result);
 /// "4 instances failed, 2 reclaimed".
 std::string describe_lost_instances(const study::Result& result, const run::Story& story);

@@ -32,6 +32,7 @@ std::string arguments_of(const Subject& subject) {
 
 std::string format_value(double value, bool is_time, int digits) {
   if (!is_time || !std::isfinite(value) || value < 0) return format_number(value, digits);
+  if (value > 0 && value < 1) return format_latency(value, std::min(digits, 4));
   return format_duration(
       from_seconds(digits < kEvidenceDigits && value > 10 ? std::round(value) : value));
 }

@@ -34,11 +34,16 @@ std::vector<const Standing*> standings_to_show(const Optimum& optimum) {
   return shown;
 }
 
-/// The figures of `--metric`, as means over the cases like the others.
+/// The latency and the figures of `--metric`, as means over the cases like the others.
 void add_extra_figures(TradeOffs& table, const Optimum& optimum) {
-  for (const Subject::Figure& figure : table.standings[0]->cases[0].subject.figures) {
-    if (!figure.is_extra || figure.name == optimum.objective) continue;
-    const ComparedFigure compared = compared_figure(figure);
+  const Subject& subject = table.standings[0]->cases[0].subject;
+  std::vector<ComparedFigure> figures;
+  if (subject.has_latency) figures.push_back(highest_latency());
+  for (const Subject::Figure& figure : subject.figures) {
+    if (figure.is_extra && figure.name != optimum.objective)
+      figures.push_back(compared_figure(figure));
+  }
+  for (const ComparedFigure& compared : figures) {
     table.header.push_back(compared.label);
     for (std::size_t row = 0; row < table.rows.size(); ++row) {
       const std::vector<Result>& cases = table.standings[row]->cases;
@@ -46,7 +51,7 @@ void add_extra_figures(TradeOffs& table, const Optimum& optimum) {
       for (const Result& result : cases)
         mean.mean += estimate_of(result, compared).mean / static_cast<double>(cases.size());
       table.rows[row].push_back(format_estimate(
-          cases.size() == 1 ? estimate_of(cases[0], compared) : mean, figure.is_time));
+          cases.size() == 1 ? estimate_of(cases[0], compared) : mean, compared.is_time));
     }
   }
 }
@@ -75,11 +80,13 @@ TradeOffs trade_offs_of(const Optimum& optimum) {
 
   table.header = names.header();
   if (!minimises_cost(optimum)) table.header.push_back(optimum.objective);
-  table.header.insert(table.header.end(), {cost_heading(subject), optimum.risk_label()});
+  table.header.push_back(cost_heading(subject));
+  if (!optimum.minimises_budget()) table.header.emplace_back(optimum.risk_label());
   for (const Standing* standing : table.standings) {
     Page::Row& row = table.rows.emplace_back(names.cells_of(standing->representative_case()));
     if (!minimises_cost(optimum)) row.push_back(format_objective(optimum, *standing));
-    row.insert(row.end(), {format_estimate(standing->cost), format_estimate(standing->risk)});
+    row.push_back(format_estimate(standing->cost));
+    if (!optimum.minimises_budget()) row.push_back(format_estimate(standing->risk));
   }
   add_extra_figures(table, optimum);
   table.header.insert(table.header.end(), {"Runs", "Verdict", ""});

@@ -53,7 +53,8 @@ Results pointers_to(std::span<const Result> results) {
 
 /// Whether something scales the fleet, so that its lowest capacity is only the quietest hour's.
 bool follows_its_load(const Result& result) {
-  return (result.subject.has_load || result.has_pods()) && result.is_resized();
+  return (result.subject.has_load || result.subject.has_jobs || result.has_pods()) &&
+         result.is_resized();
 }
 
 }  // namespace
@@ -88,16 +89,30 @@ double total_cost(const Results& results) {
 std::vector<ComparedFigure> compared_figures(std::span<const Result> results) {
   std::vector<ComparedFigure> compared;
   const auto add = [&](std::string label, Metric metric, Stat stat) {
-    compared.push_back(
-        {std::move(label), std::string(name_of(metric)), stat, metric == Metric::kRefreshSeconds});
+    compared.push_back({std::move(label), std::string(name_of(metric)), stat, is_in_seconds(metric),
+                        metric == Metric::kAvailability});
+  };
+  const auto any = [&](bool Subject::*trait) {
+    return std::ranges::any_of(results,
+                               [&](const Result& result) { return result.subject.*trait; });
   };
   add("Cost", Metric::kCost, Stat::kFinal);
-  if (std::ranges::any_of(results, [](const Result& result) { return result.subject.has_load; })) {
+  if (any(&Subject::has_errors)) {
+    add("Error budgets used", Metric::kErrorBudgetUsed, Stat::kFinal);
+    add("Availability", Metric::kAvailability, Stat::kFinal);
+  } else if (any(&Subject::has_load)) {
     add("Requests dropped", Metric::kUnserved, Stat::kFinal);
+  } else if (any(&Subject::has_jobs)) {
+    add("Mean jobs waiting", Metric::kJobsWaiting, Stat::kMean);
   } else if (std::ranges::any_of(results, &Result::has_pods)) {
     add("Mean pods pending", Metric::kPodsPending, Stat::kMean);
   } else {
     add("Mean shortfall", Metric::kShortfall, Stat::kMean);
+  }
+  if (any(&Subject::has_latency)) compared.push_back(highest_latency());
+  if (any(&Subject::has_jobs)) {
+    add("Jobs done", Metric::kJobsDone, Stat::kFinal);
+    add("Work lost", Metric::kLostWorkSeconds, Stat::kFinal);
   }
   if (std::ranges::none_of(results, follows_its_load))
     add("Lowest capacity", Metric::kCapacity, Stat::kMin);
@@ -107,6 +122,16 @@ std::vector<ComparedFigure> compared_figures(std::span<const Result> results) {
     if (figure.is_extra) compared.push_back(compared_figure(figure));
   }
   return compared;
+}
+
+std::string format_figure(const Result& result, const ComparedFigure& compared) {
+  if (compared.figure == name_of(Metric::kLatency) && !result.subject.has_latency &&
+      result.subject.figure(compared.figure) == index_of(Metric::kLatency)) {
+    return "unknown";
+  }
+  const study::Estimate& estimate = estimate_of(result, compared);
+  return compared.is_share ? format_percent(estimate.mean)
+                           : format_estimate(estimate, compared.is_time);
 }
 
 std::string cost_heading(const Subject& subject) {

@@ -26,12 +26,17 @@ struct ComparedFigure {
   std::string figure;
   study::Stat stat;
   bool is_time = false;
+  bool is_share = false;
 };
 
 /// For a figure of `--metric`. A level is quoted by its mean over time, and its label says so.
 inline ComparedFigure compared_figure(const study::Subject::Figure& figure) {
   return {figure.name + (figure.headline == study::Stat::kMean ? " (mean)" : ""), figure.name,
           figure.headline, figure.is_time};
+}
+
+inline ComparedFigure highest_latency() {
+  return {"Highest p99", std::string(name_of(Metric::kLatency)), study::Stat::kMax, true};
 }
 
 /// Cost comes first, then the measure of risk.
@@ -41,6 +46,8 @@ inline const study::Estimate& estimate_of(const study::Result& result,
                                           const ComparedFigure& compared) {
   return result.figures()[result.subject.figure(compared.figure)][index_of(compared.stat)];
 }
+
+std::string format_figure(const study::Result& result, const ComparedFigure& compared);
 
 /// "Cost over 3h (USD)".
 std::string cost_heading(const study::Subject& subject);

@@ -33,6 +33,13 @@ Citations cite_boot_time(const fleet::Group& group, ImageId image) {
   return cited;
 }
 
+Citations cite_job_recovery(const JobsSpec& jobs) {
+  return {fmt::format("jobs.on_scale_in={}", name_of(jobs.on_scale_in)),
+          fmt::format("jobs.checkpoint_every={}", jobs.checkpoint_every == kNever
+                                                      ? "never"
+                                                      : format_duration(jobs.checkpoint_every))};
+}
+
 Citations settings_behind(const Event& event, const Simulation& simulation,
                           const RecentEventsRecorder& recent) {
   const cloud::World& world = simulation.world();
@@ -53,6 +60,15 @@ Citations settings_behind(const Event& event, const Simulation& simulation,
           [&](const SpotNoticed& notice) {
             if (notice.why == ReclaimCause::kPrice) return in(group_of(notice.profile));
             return notice.why == ReclaimCause::kAction ? Citations() : Citations{"cloud.pools"};
+          },
+          [&](const InstanceCrashed& crash) {
+            const Image& image =
+                world.scenario.cloud.images[world.journal.profiles()[crash.profile].image];
+            return Citations{cite_time(fmt::format("cloud.images.{}.crash_after", image.name),
+                                       present(image.crash_after))};
+          },
+          [&](const JobsInterrupted& jobs) {
+            return cite_job_recovery(present(world.scenario.groups[jobs.group].jobs));
           },
           [&](const LaunchFailed& failed) { return in(group_of(failed.profile)); },
           [&](const ActivityChanged& activity) { return in(activity.group); },

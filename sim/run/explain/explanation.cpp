@@ -6,6 +6,7 @@
 #include "sim/run/explain/cluster_questions.h"
 #include "sim/run/explain/group_questions.h"
 #include "sim/run/explain/instance_history.h"
+#include "sim/run/explain/verdict_causes.h"
 #include "sim/run/story.h"
 
 namespace fleetsim::run {
@@ -27,8 +28,7 @@ class PausedReplay {
 
   void play() { simulation_.run(); }
   GroupSnapshot snapshot(GroupId group) const {
-    return {*simulation_.controllers()[group], recent_.of(group),
-            simulation_.traffic(group).flow()};
+    return {*simulation_.controllers()[group], recent_.of(group), simulation_.traffic(group)};
   }
   void add_holdups(GroupId group, Topics topics, std::vector<Query>& queries) const {
     for (Query& query : holdups_of(snapshot(group), topics)) queries.push_back(std::move(query));
@@ -76,27 +76,20 @@ class PausedReplay {
   observe::RejectedRequests rejected_;
 };
 
-bool reads(const Expression& condition, const std::function<bool(const Selector&)>& is_wanted) {
-  return std::ranges::any_of(condition.terms, [&](const Term& term) {
-    return term.operation == Operation::kSelector && is_wanted(term.selector);
-  });
-}
-
 Topics topics_of(const Expression& condition) {
-  return {.load = reads(condition, [](const Selector& read) { return is_about_load(read.metric); }),
-          .refresh = reads(condition,
-                           [](const Selector& read) {
-                             return name_of(read.metric).starts_with("refresh") ||
-                                    read.labels[index_of(Label::kImage)] ||
-                                    read.labels[index_of(Label::kRefreshed)];
-                           }),
-          .zones = reads(condition,
-                         [](const Selector& read) {
-                           return read.metric == Metric::kZoneSkew ||
-                                  read.labels[index_of(Label::kZone)];
-                         }),
-          .surplus = reads(condition,
-                           [](const Selector& read) { return is_about_instances(read.metric); })};
+  return {.load = condition.reads([](const Selector& read) { return is_about_load(read.metric); }),
+          .any_latency =
+              condition.reads([](const Selector& read) { return is_about_queues(read.metric); }),
+          .jobs = condition.reads([](const Selector& read) { return is_about_jobs(read.metric); }),
+          .refresh = condition.reads([](const Selector& read) {
+            return name_of(read.metric).starts_with("refresh") ||
+                   read.labels[index_of(Label::kImage)] || read.labels[index_of(Label::kRefreshed)];
+          }),
+          .zones = condition.reads([](const Selector& read) {
+            return read.metric == Metric::kZoneSkew || read.labels[index_of(Label::kZone)];
+          }),
+          .surplus = condition.reads(
+              [](const Selector& read) { return is_about_instances(read.metric); })};
 }
 
 }  // namespace
@@ -170,10 +163,10 @@ std::vector<Account> explain_verdict(const Replay& replay, std::size_t expectati
   }
   std::vector<Query> queries{std::move(root)};
   const Expression& condition = expectation.condition;
-  if (reads(condition, [](const Selector& read) { return is_about_pods(read.metric); }))
+  if (condition.reads([](const Selector& read) { return is_about_pods(read.metric); }))
     paused.add_pending_pods(queries);
   for (const GroupId group : replay.scenario.groups.ids()) {
-    if (reads(condition, [&](const Selector& read) { return read.admits(Label::kGroup, group); }))
+    if (condition.reads([&](const Selector& read) { return read.admits(Label::kGroup, group); }))
       paused.add_holdups(group, topics_of(condition), queries);
   }
   return paused.close(std::move(queries));

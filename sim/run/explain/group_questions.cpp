@@ -9,6 +9,7 @@
 #include "sim/run/explain/citation_rules.h"
 #include "sim/run/explain/citations.h"
 #include "sim/run/explain/wait_words.h"
+#include "sim/run/explain/work_reasons.h"
 
 namespace fleetsim::run {
 
@@ -38,7 +39,7 @@ class GroupQuestions {
         group_(controller_.group()),
         settings_(group_.settings()),
         recent_(snapshot.recent),
-        traffic_(snapshot.traffic),
+        work_(group_, snapshot.traffic),
         scenario_(group_.world.scenario),
         members_(group_.fleet.oldest_first()),
         serving_(scenario_.cloud.zones.size()) {
@@ -55,10 +56,7 @@ class GroupQuestions {
                     settings_.desired ? "" : "at least ", target()),
         cite(SettingsTopic::kSizes));
     say(fmt::format("by zone, that is {}", zone_counts()), cite(SettingsTopic::kZonePolicy));
-    if (group_.spec.load) {
-      say(fmt::format("demand is {} requests a second, and it can serve {}",
-                      format_number(traffic_.offered), format_number(traffic_.capacity)));
-    }
+    say_all(work_.summary());
     if (const RefreshChanged* change = refresh(); change != nullptr && !is_open(change->status)) {
       say(fmt::format("its refresh ended at {} as {}", format_duration(recent_.refresh->at),
                       name_of(change->status)));
@@ -69,7 +67,10 @@ class GroupQuestions {
 
   std::vector<Query> holdups(Topics topics) {
     if (capacity_ < target()) why_short();
-    if (topics.load && traffic_.lost > 0) why_overloaded();
+    if (topics.load) why_requests_fail();
+    if (topics.load && work_.is_overloaded()) why_overloaded();
+    if (topics.any_latency || (topics.load && work_.is_slow())) why_slow();
+    if (topics.jobs) why_jobs_wait();
     if (topics.refresh && recent_.refresh && !recent_.is_rollout)
       why_refresh_waits(*recent_.refresh);
     if (topics.zones && skew() >= 2) why_uneven();
@@ -86,6 +87,17 @@ class GroupQuestions {
   }
   void say(std::string text, Citations settings = {}) {
     queries_.back().say(std::move(text), std::move(settings));
+  }
+  void say_all(std::vector<Step> reasons) {
+    std::ranges::move(reasons, std::back_inserter(queries_.back().account.reasons));
+  }
+  /// Asks the question only if there is an answer.
+  bool ask_with(const std::string& question, std::vector<Step> reasons) {
+    if (reasons.empty()) return false;
+    ask(question);
+    say_all(std::move(reasons));
+    trace(work_.harm());
+    return true;
   }
   void trace(EventId effect) { queries_.back().effects.push_back(effect); }
 
@@ -234,9 +246,32 @@ class GroupQuestions {
 
   void why_overloaded() {
     ask(fmt::format("Why does {} drop requests", group_.spec.name));
-    say(fmt::format("demand is {} requests a second, and what is in service can take {}",
-                    format_number(traffic_.offered), format_number(traffic_.capacity)));
+    say_all(work_.of_overload());
     if (!settings_.takes_traffic()) say("every load balancer gives the group weight 0");
+    if (present(group_.spec.load).balancer) trace(work_.harm());
+    why_no_larger();
+  }
+
+  void why_requests_fail() {
+    ask_with(fmt::format("Why do requests to {} fail", group_.spec.name), work_.of_errors());
+  }
+
+  void why_slow() {
+    if (!ask_with(fmt::format("Why is the latency of {} as high as it is", group_.spec.name),
+                  work_.of_latency()) ||
+        work_.is_overloaded()) {
+      return;
+    }
+    say_all(work_.of_uneven_load());
+    why_no_larger();
+  }
+
+  void why_jobs_wait() {
+    if (ask_with(fmt::format("Why do jobs of {} wait", group_.spec.name), work_.of_waiting_jobs()))
+      why_no_larger();
+  }
+
+  void why_no_larger() {
     if (capacity_ < target()) say(fmt::format("it is short by {}", target() - capacity_));
     const Wait wait = controller_.wait_for(Awaited::kScaleOutByPolicy);
     // A policy that has got what it asked for has no need to ask again.
@@ -267,6 +302,10 @@ class GroupQuestions {
     if (is_any_of(wait.blocker, Blocker::kNoRoomInHealthyPercentages, Blocker::kNoRoomUnderMaxSize,
                   Blocker::kNoCandidateInService)) {
       count_starting(std::nullopt);
+    }
+    if (wait.blocker == Blocker::kNoCandidateInService) {
+      count([](const Member& member) { return member.busy; }, "protected by a running job",
+            {"jobs.on_scale_in=protect"});
     }
     trace(latest.id);
   }
@@ -303,7 +342,7 @@ class GroupQuestions {
   const fleet::Group& group_;
   const GroupSettings& settings_;
   const RecentEvents& recent_;
-  TrafficFlow traffic_;
+  WorkReasons work_;
   const ScenarioSpec& scenario_;
   std::vector<MemberId> members_;
   Table<ZoneId, int> serving_;

@@ -9,12 +9,15 @@ namespace fleetsim::run {
 struct GroupSnapshot {
   const fleet::GroupController& controller;
   const RecentEvents& recent;
-  TrafficFlow traffic;
+  const traffic::Traffic& traffic;
 };
 
 /// What to look into, beside a shortfall.
 struct Topics {
   bool load = true;
+  /// The latency, even if it is no higher than usual.
+  bool any_latency = false;
+  bool jobs = true;
   bool refresh = true;
   bool zones = true;
   /// Why a node pool does not shrink.
@@ -24,8 +27,8 @@ struct Topics {
 /// How the group stands, and what last changed that.
 Query standing_of(const GroupSnapshot& snapshot);
 
-/// A query for each thing that is amiss: why the group is short, overloaded or uneven, and why its
-/// refresh has not succeeded.
+/// A query for each thing that is amiss: why the group is short or uneven, why its requests fail
+/// or are slow, why its jobs wait, and why its refresh has not succeeded.
 std::vector<Query> holdups_of(const GroupSnapshot& snapshot, Topics topics);
 
 }  // namespace fleetsim::run

@@ -101,6 +101,8 @@ std::string wait_words(const fleet::Group& group, Awaited awaited, const fleet::
     case Blocker::kBatchGap:
       return "it rests between two batches until " + format_duration(wait.until);
     case Blocker::kNoCandidateInService:
+      if (group.spec.jobs && group.spec.jobs->on_scale_in == JobsSpec::OnScaleIn::kProtect)
+        return "the old instances that are left are busy, starting or being replaced already";
       return "the old instances that are left are still starting, or are being replaced for "
              "another reason";
     case Blocker::kNoRoomInHealthyPercentages:

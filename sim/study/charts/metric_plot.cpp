@@ -5,13 +5,13 @@ namespace {
 
 /// Whether the term changes with time alone, and not only at events.
 bool moves_between_events(const Term& term) {
-  constexpr std::array kSteady{Metric::kCost, Metric::kRequests, Metric::kUnserved,
-                               Metric::kRefreshSeconds};
-  constexpr std::array kTimed{Operation::kMean, Operation::kHours, Operation::kSeconds,
-                              Operation::kLongest};
-  return term.operation == Operation::kSelector
-             ? std::ranges::count(kSteady, term.selector.metric) > 0
-             : std::ranges::count(kTimed, term.operation) > 0;
+  using enum Metric;
+  if (term.operation == Operation::kSelector) {
+    return is_any_of(term.selector.metric, kCost, kRefreshSeconds, kOldestJobAge) ||
+           (is_about_load(term.selector.metric) && is_running_total(term.selector.metric));
+  }
+  return is_any_of(term.operation, Operation::kMean, Operation::kHours, Operation::kSeconds,
+                   Operation::kLongest);
 }
 
 Panel::Kind kind_of_chart(const Expression& metric) {
@@ -33,34 +33,31 @@ void MetricPlot::observe() {
     if (panel.curves.is_news(now, value)) panel.curves.add(now, value);
     return;
   }
-  panel.curves.add_jump(now, before_ ? std::array{follow(*before_, now)} : value, value);
-  before_ = evaluator();
+  panel.curves.add_jump(now, std::array{std::exchange(before_, std::nullopt).value_or(value[0])},
+                        value);
 }
 
-double MetricPlot::follow(observe::Evaluator& evaluator, Time now) {
-  const TermId root = evaluator.expression().root();
-  const Time from = evaluator.now();
-  const Duration slice = panel.curves.slice();
-  std::vector<Curves::Row> rows{{from, {evaluator.value(root)}}};
+void MetricPlot::look_ahead(Time until) {
+  if (panel.kind == Panel::Kind::kLevel) return;
+  const auto value_at = [&](Time time) {
+    return evaluator().value_at(evaluator().expression().root(), time);
+  };
+  const Time from = evaluator().now();
+  const double first = value_at(from);
+  const double last = before_.emplace(value_at(until));
   // A stretch within one slice still gets a point in its middle, to see whether it bends.
-  const Duration step = std::max(Duration{1}, std::min(slice, (now - from) / 2));
-  while (evaluator.now() < now) {
-    evaluator.move_to(std::min(now, evaluator.now() + step));
-    rows.push_back({evaluator.now(), {evaluator.value(root)}});
-  }
-  const double first = rows.front().values[0];
-  const double last = rows.back().values[0];
-  if (rows.size() < 3) return last;
-  const std::span inner = std::span(rows).subspan(1, rows.size() - 2);
-  const bool bends = std::ranges::any_of(inner, [&](const Curves::Row& row) {
+  const Duration step = std::max(Duration{1}, std::min(panel.curves.slice(), (until - from) / 2));
+  std::vector<Curves::Row> rows;
+  for (Time time = from + step; time < until; time += step)
+    rows.push_back({time, {value_at(time)}});
+  const bool bends = std::ranges::any_of(rows, [&](const Curves::Row& row) {
     const double straight =
-        first + (last - first) * to_seconds(row.at - from) / to_seconds(now - from);
+        first + (last - first) * to_seconds(row.at - from) / to_seconds(until - from);
     return !(std::abs(row.values[0] - straight) <= 1e-6 * std::abs(straight));
   });
-  if (!bends) return last;
+  if (!bends) return;
   panel.is_curved = true;
-  for (const Curves::Row& row : inner) panel.curves.add(row.at, row.values);
-  return last;
+  for (const Curves::Row& row : rows) panel.curves.add(row.at, row.values);
 }
 
 }  // namespace fleetsim::study

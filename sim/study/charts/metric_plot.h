@@ -16,11 +16,10 @@ class MetricPlot final : public observe::Watch {
 
  private:
   void observe() override;
-  /// Adds the points between the last observation and `now`. Returns the value just before `now`.
-  double follow(observe::Evaluator& evaluator, Time now);
+  void look_ahead(Time until) override;
 
-  /// The expression as it stood at the last observation.
-  std::optional<observe::Evaluator> before_;
+  /// The value just before the next observation.
+  std::optional<double> before_;
 };
 
 }  // namespace fleetsim::study

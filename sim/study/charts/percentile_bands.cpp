@@ -41,6 +41,9 @@ std::vector<std::vector<double>> slice_run(const Trial& trial, std::size_t job,
 
 SpreadOverTime spread_over_time(const Trial& trial, std::size_t zone, const Runner& runner) {
   SpreadOverTime spread{std::min(trial.finished_runs(), kBandRunsMax), {{Metric::kCapacity}}};
+  if (trial.subject.has_errors) spread.metrics.push_back({Metric::kErrorRate});
+  if (trial.subject.has_latency) spread.metrics.push_back({Metric::kLatency});
+  if (trial.subject.has_jobs) spread.metrics.push_back({Metric::kJobsWaiting});
   if (trial.subject.has_load) spread.metrics.push_back({Metric::kUtilization});
   if (!trial.scenario->cluster.workloads.empty()) spread.metrics.push_back({Metric::kPodsPending});
   spread.metrics.push_back({Metric::kCost});

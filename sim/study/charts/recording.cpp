@@ -21,7 +21,9 @@ class Plotter {
   Plotter(Simulation& simulation, const Outcome& outcome)
       : simulation_(simulation), scenario_(simulation.world().scenario) {
     plot_capacity();
+    if (scenario_.has_jobs()) plot_jobs();
     if (scenario_.has_load()) {
+      plot_service_levels(outcome);
       open(Panel::Kind::kLevel, "Demand, requests a second");
       plot_groups(Metric::kDemand, [](const GroupSpec& group) { return group.load.has_value(); });
       open(Panel::Kind::kPercent, "Utilisation");
@@ -70,9 +72,41 @@ class Plotter {
     tracks_.emplace_back();
   }
 
-  void plot(std::string_view label, const Selector& selector) {
+  void plot(std::string_view label, const Selector& selector, double scale = 1) {
     panels_.back().labels.emplace_back(label);
-    tracks_.back().push_back({&simulation_.track(selector)});
+    tracks_.back().push_back({&simulation_.track(selector), scale});
+  }
+
+  void plot_by_image(std::string title, Metric metric, double scale, std::string unit) {
+    open(Panel::Kind::kLevel, std::move(title));
+    panels_.back().unit = std::move(unit);
+    for (const auto& [name, selector] : observe::by_image(scenario_, metric))
+      plot(name.empty() ? "all" : name, selector, scale);
+  }
+
+  void plot_service_levels(const Outcome& outcome) {
+    const bool has_failures = outcome.of(Metric::kErrorRate).max > 0;
+    if (has_failures || scenario_.has_errors())
+      plot_by_image("Error rate", Metric::kErrorRate, 100, "%");
+    if (scenario_.has_latency()) plot_by_image("Latency, p99", Metric::kLatency, 1000, " ms");
+    if (!has_failures) return;
+    // Held against the whole run's budget it only rises, and runs straight between two changes.
+    double budget = outcome.of(Metric::kErrors).final + outcome.of(Metric::kUnserved).final;
+    budget /= outcome.of(Metric::kErrorBudgetUsed).final;
+    if (!(budget > 0)) return;
+    open(Panel::Kind::kTotal, "Share of the run's error budget used");
+    panels_.back().unit = "%";
+    if (scenario_.has_errors()) plot("by errors", {Metric::kErrors}, 100 / budget);
+    plot("by overload", {Metric::kUnserved}, 100 / budget);
+  }
+
+  void plot_jobs() {
+    open(Panel::Kind::kLevel, "Jobs");
+    plot("running", {Metric::kJobsRunning});
+    plot("waiting", {Metric::kJobsWaiting});
+    open(Panel::Kind::kTotal, "Age of the oldest waiting job");
+    panels_.back().unit = " min";
+    plot("all", {Metric::kOldestJobAge}, 1 / to_seconds(kMinute));
   }
 
   void plot_groups(Metric metric, const std::function<bool(const GroupSpec&)>& has_it) {
@@ -112,8 +146,9 @@ class Plotter {
       before_.clear();
       values_.clear();
       for (Series& series : tracks_[index]) {
-        before_.push_back(std::exchange(series.sampled, series.track->line()).at(now));
-        values_.push_back(series.sampled.at(now));
+        before_.push_back(series.scale *
+                          std::exchange(series.sampled, series.track->line()).at(now));
+        values_.push_back(series.scale * series.sampled.at(now));
       }
       Curves& curves = panels_[index].curves;
       if (panels_[index].kind == Panel::Kind::kTotal) {
@@ -126,6 +161,7 @@ class Plotter {
 
   struct Series {
     const observe::Track* track = nullptr;
+    double scale = 1;
     /// Its line at the last sample, which gives its value just before the next.
     observe::Line sampled;
   };

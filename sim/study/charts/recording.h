@@ -26,6 +26,8 @@ struct Panel {
   Curves curves;
   /// Whether it bends between its rows, as a mean does, so that a straight line is only close.
   bool is_curved = false;
+  /// What follows each value, such as " ms".
+  std::string unit;
 };
 constexpr auto names(Panel::Kind) {
   return words("stack", "level", "percent", "progress", "total");

@@ -143,6 +143,11 @@ class Driller {
         drill_.findings.push_back(std::move(*finding));
       for (DrillRow& row : rows) add_row(std::move(row));
     }
+    if (!sides.after.spec().load) return;
+    for (const DrillFault fault : {DrillFault::kFailingRelease, DrillFault::kSlowRelease}) {
+      for (DrillRow& row : drill_rows(sides.before(), sides.after, fault, 0))
+        add_row(std::move(row));
+    }
   }
 
   void add_row(DrillRow row) {

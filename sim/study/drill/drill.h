@@ -19,14 +19,22 @@ enum class DrillFault : std::uint8_t {
   kDoubling,
   kRefresh,
   kBrokenImage,
+  kFailingRelease,
+  kSlowRelease,
 };
 constexpr auto names(DrillFault) {
   return words("no-fault", "apply", "zone-loss", "stock-out", "spot-reclaim", "doubling", "refresh",
-               "broken-image");
+               "broken-image", "failing-release", "slow-release");
+}
+/// These two only report. They came after the first release, whose gates they must not fail.
+constexpr bool is_bad_release(DrillFault fault) {
+  return is_any_of(fault, DrillFault::kFailingRelease, DrillFault::kSlowRelease);
 }
 constexpr bool is_refresh(DrillFault fault) {
-  return fault == DrillFault::kRefresh || fault == DrillFault::kBrokenImage;
+  return is_any_of(fault, DrillFault::kRefresh, DrillFault::kBrokenImage) || is_bad_release(fault);
 }
+inline constexpr double kDrillErrorRate = 0.2;
+inline constexpr double kDrillSlowdown = 1.4;
 
 /// When faults strike a group whose load has no peak, and the earliest that they strike any.
 inline constexpr Time kDrillStart = 10 * kMinute;
@@ -69,6 +77,14 @@ struct DrillSide : Damage {
   /// pending; as a mean over runs. None without a load or pods.
   std::optional<double> unserved_share;
   bool serves_pods = false;
+  /// Beyond those of the run without the fault, or all of them in that run itself; as means over
+  /// runs. Each is none if the group does not do that kind of work.
+  std::optional<double> requests_lost;
+  std::optional<double> jobs_restarted;
+  /// The mean over runs of the highest p99, in seconds. None without a service time.
+  std::optional<double> highest_latency;
+  /// How a bad release ended, such as "rolled back"; empty for other drills.
+  std::string release_outcome;
   std::vector<std::string> failed_expectations;
   /// Those of them that hold without the fault.
   std::vector<std::string> broken_expectations;

@@ -19,6 +19,8 @@ struct DrillWords {
   std::string_view launch_advice;
   /// Which groups the service refreshes. It follows "the service would refuse:".
   std::string_view refresh_condition;
+  /// The field of `start_refresh` that names a new image for the active configuration.
+  std::string_view refresh_image_field;
 };
 
 /// What the drills need to know of a provider's service.

@@ -36,7 +36,9 @@ class DrillStager {
         break;
       case DrillFault::kRefresh:
       case DrillFault::kBrokenImage:
-        refresh(plan_.fault == DrillFault::kBrokenImage);
+      case DrillFault::kFailingRelease:
+      case DrillFault::kSlowRelease:
+        refresh();
         break;
     }
   }
@@ -105,13 +107,17 @@ class DrillStager {
     add(Verb::kSet).detail = std::move(change);
   }
 
-  void refresh(bool is_broken) {
-    CloudSpec& cloud = scenario_.cloud;
+  void refresh() {
+    const bool is_broken = plan_.fault == DrillFault::kBrokenImage;
     const Configuration* source = launch_source_of(scenario_, plan_.group);
-    Image image = cloud.images[source != nullptr ? source->image : ImageId{}];
-    image.name = is_broken ? "broken-image" : "new-image";
+    const ImageId running = source != nullptr ? source->image : ImageId{};
+    Image image = scenario_.cloud.images[running];
+    image.name = plan_.fault == DrillFault::kRefresh ? "new-image" : name_of(plan_.fault);
     image.broken_rate = is_broken ? 1 : 0;
-    const ImageId id = cloud.images.add(std::move(image));
+    if (plan_.fault == DrillFault::kFailingRelease)
+      image.error_rate = std::max(image.error_rate, kDrillErrorRate);
+    if (plan_.fault == DrillFault::kSlowRelease) image.slowdown *= kDrillSlowdown;
+    const ImageId id = scenario_.cloud.images.add(std::move(image));
     if (group_.node_pool) {
       roll_node_pool(id, is_broken);
       return;
@@ -119,6 +125,29 @@ class DrillStager {
     const std::optional<EntryId> own = own_refresh_of(given_, plan_.group);
     add(Verb::kStartRefresh).detail = drill_advisor_of(given_).image_refresh(
         id, own ? &std::get<RefreshRequest>(given_.timeline[*own].detail) : nullptr);
+    if (!is_bad_release(plan_.fault)) return;
+    scenario_.expectations.clear();
+    keep_alerts(running, id);
+  }
+
+  /// The scenario's own conditions for stopping a refresh stay in force. Where one watches a new
+  /// image by name, it watches the drill's instead.
+  void keep_alerts(ImageId running, ImageId released) {
+    for (TimelineEntry entry : given_.timeline) {
+      if (!entry.when || entry.group != plan_.group ||
+          !is_any_of(entry.verb, Verb::kRollbackRefresh, Verb::kCancelRefresh,
+                     Verb::kSuspendRefresh, Verb::kResumeRefresh)) {
+        continue;
+      }
+      for (Term& term : entry.when->terms) {
+        if (term.selector.admits(Label::kGroup, plan_.group) &&
+            !term.selector.admits(Label::kImage, running)) {
+          term.selector = term.selector.with(Label::kImage, released);
+        }
+      }
+      entry.may_fail = true;
+      scenario_.timeline.add(std::move(entry));
+    }
   }
 
   void roll_node_pool(ImageId image, bool is_broken) {

@@ -54,6 +54,9 @@ std::string describe_fault(const DrillRow& row) {
       return "a refresh";
     case DrillFault::kBrokenImage:
       return "a refresh to a broken image";
+    case DrillFault::kFailingRelease:
+    case DrillFault::kSlowRelease:
+      return "a bad release";
     case DrillFault::kApply:
       return "the apply";
     case DrillFault::kNone:

@@ -15,20 +15,26 @@ namespace fleetsim::study {
 namespace {
 
 /// The group's own figures, which follow the unlabelled metrics in this order.
-constexpr std::array kGroupFigures{Metric::kCost, Metric::kUnserved, Metric::kRequests};
+constexpr std::array kGroupFigures{Metric::kCost,   Metric::kUnserved,      Metric::kRequests,
+                                   Metric::kErrors, Metric::kJobsRestarted, Metric::kLatency};
 
 void add_results(DrillSide& side) {
   const Result result = summarise(side.trial);
-  const auto own = [&](std::size_t figure) {
-    return result.figures()[kCountOf<Metric> + figure][index_of(Stat::kFinal)].mean;
+  const auto own = [&](Metric metric, Stat stat = Stat::kFinal) {
+    const auto place = index_of(std::ranges::find(kGroupFigures, metric) - kGroupFigures.begin());
+    return result.figures()[kCountOf<Metric> + place][index_of(stat)].mean;
   };
-  side.cost = own(0);
+  side.cost = own(Metric::kCost);
+  const GroupSpec& group = side.trial.scenario->groups[side.group];
+  if (group.load) side.requests_lost = own(Metric::kUnserved) + own(Metric::kErrors);
+  if (group.jobs) side.jobs_restarted = own(Metric::kJobsRestarted);
+  if (group.has_latency()) side.highest_latency = own(Metric::kLatency, Stat::kMax);
   const double pending = result.of(Metric::kPodsPending, Stat::kMean).mean;
-  side.serves_pods = side.trial.scenario->groups[side.group].node_pool && result.has_pods();
+  side.serves_pods = group.node_pool && result.has_pods();
   if (side.serves_pods) {
     side.unserved_share = pending / (pending + result.of(Metric::kPodsRunning, Stat::kMean).mean);
-  } else if (own(2) > 0) {
-    side.unserved_share = own(1) / own(2);
+  } else if (own(Metric::kRequests) > 0) {
+    side.unserved_share = own(Metric::kUnserved) / own(Metric::kRequests);
   }
   for (std::size_t expectation = 0; expectation < result.expectations.size(); ++expectation) {
     if (!result.expectations[expectation].passed)
@@ -54,6 +60,28 @@ std::string why_unfinished(std::span<const GroupTrace> traces) {
                        trace.refresh_obstacle.empty() ? "" : ", because ", trace.refresh_obstacle);
   }
   return {};
+}
+
+/// Takes away what is lost without the fault too.
+void keep_excess(std::optional<double>& lost, const std::optional<double>& usual) {
+  if (lost && usual) lost = order_of(*lost, *usual) > 0 ? *lost - *usual : 0;
+}
+
+std::string outcome_of_release(std::span<const GroupTrace> traces) {
+  const auto ended_as = [&](RefreshStatus status) {
+    return std::ranges::count_if(traces, [&](const GroupTrace& trace) {
+      return trace.refresh && trace.refresh->status == status;
+    });
+  };
+  const auto in_how_many = [&](std::ptrdiff_t runs) {
+    return runs == std::ssize(traces) ? "" : fmt::format(" in {} of {} runs", runs, traces.size());
+  };
+  if (const auto runs = ended_as(RefreshStatus::kSuccessful); runs > 0)
+    return "reaches every instance" + in_how_many(runs);
+  if (const auto runs = ended_as(RefreshStatus::kRollbackSuccessful); runs > 0)
+    return "rolled back" + in_how_many(runs);
+  return traces[0].refresh ? fmt::format("left at {}%", format_number(traces[0].refresh->percent))
+                           : "";
 }
 
 }  // namespace
@@ -149,6 +177,8 @@ DrillSide GroupDrill::run(const DrillPlan& plan) {
   const std::vector<GroupTrace> struck =
       side.spared.empty() ? trace_group(side.trial, group_, runner_) : calm_traces_;
   add_results(side);
+  keep_excess(side.requests_lost, baseline_.requests_lost);
+  keep_excess(side.jobs_restarted, baseline_.jobs_restarted);
   for (const std::string& failed : side.failed_expectations) {
     if (std::ranges::count(baseline_.failed_expectations, failed) == 0)
       side.broken_expectations.push_back(failed);
@@ -179,6 +209,7 @@ void GroupDrill::measure(DrillSide& side, const DrillPlan& plan, std::span<const
   }
   keep_worst(side, runs);
   if (plan.fault == DrillFault::kRefresh) side.unfinished_refresh = why_unfinished(struck);
+  if (is_bad_release(plan.fault)) side.release_outcome = outcome_of_release(struck);
 }
 
 std::vector<DrillFault> faults_for(const GroupSpec& group) {
@@ -213,8 +244,9 @@ std::vector<DrillRow> drill_rows(GroupDrill* before, GroupDrill& after, DrillFau
   }
   compare_sides(rows, tolerance);
   // A refresh that cannot finish spreads no broken image, so such sides cannot be compared.
-  if (fault == DrillFault::kBrokenImage && before != nullptr &&
-      before->can_refresh() != after.can_refresh())
+  if (before != nullptr &&
+      (is_bad_release(fault) ||
+       (fault == DrillFault::kBrokenImage && before->can_refresh() != after.can_refresh())))
     rows[0].change = DrillChange::kSame;
   return rows;
 }

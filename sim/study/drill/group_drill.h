@@ -61,7 +61,7 @@ class GroupDrill {
   std::map<std::pair<DrillFault, std::string>, DrillSide> sides_;
 };
 
-/// The faults that apply to a group, beginning with none.
+/// The faults that apply to a group and can make a finding, beginning with none.
 std::vector<DrillFault> faults_for(const GroupSpec& group);
 
 /// One row for the fault, or one for each zone, judged against `before` unless that is null.

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "sim/study/drill/drill_advisor.h"
+
 namespace fleetsim::study {
 
 Duration spot_notice_of(const ScenarioSpec& scenario, const GroupSpec& group) {
@@ -14,6 +16,16 @@ ScenarioSpec with_faults(const ScenarioSpec& scenario, std::span<const Fault> fa
   int number = 0;
   for (const Fault& fault : faults) {
     TimelineEntry entry{.arguments = "{}", .at = fault.at, .verb = fault.kind};
+    if (fault.release) {
+      const ImageId image = fault.release->spoil(struck.cloud.images);
+      if (!fault.has_entry()) continue;
+      RefreshRequest request = drill_advisor_of(scenario).image_refresh(image, nullptr);
+      request.target = RefreshRequest::Target::kImage;
+      entry.detail = std::move(request);
+      entry.group = fault.release->group;
+      entry.may_fail = true;
+      if (auto& load = struck.groups[fault.release->group].load) load->images.push_back(image);
+    }
     // An entry would merge into an earlier one of the same name.
     do {
       entry.name = fmt::format("hunted-{}", ++number);
@@ -28,6 +40,22 @@ ScenarioSpec with_faults(const ScenarioSpec& scenario, std::span<const Fault> fa
     struck.timeline.add(std::move(entry));
   }
   return struck;
+}
+
+std::vector<std::optional<EntryId>> entries_of(const ScenarioSpec& struck,
+                                               std::span<const Fault> faults) {
+  std::size_t next =
+      struck.timeline.size() - index_of(std::ranges::count_if(faults, &Fault::has_entry));
+  std::vector<std::optional<EntryId>> entries(faults.size());
+  for (std::size_t index = 0; index < faults.size(); ++index) {
+    if (faults[index].has_entry()) entries[index] = static_cast<EntryId>(next++);
+  }
+  return entries;
+}
+
+const Image& image_of(const ScenarioSpec& struck, const BadRelease& release) {
+  const auto& images = struck.cloud.images;
+  return images[release.own_image.value_or(static_cast<ImageId>(images.size() - 1))];
 }
 
 }  // namespace fleetsim::study

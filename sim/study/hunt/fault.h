@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/model/spec/scenario_spec.h"
+#include "sim/study/hunt/bad_release.h"
 
 namespace fleetsim::study {
 
@@ -30,7 +30,13 @@ constexpr auto names(MomentKind) {
 /// How long after its notice one of the group's spot instances is lost.
 Duration spot_notice_of(const ScenarioSpec& scenario, const GroupSpec& group);
 
-/// One fault that a hunt adds to the timeline.
+/// The kind of fault that is a bad release. A hunt tries it only when asked to.
+inline constexpr Verb kBadRelease = Verb::kStartRefresh;
+constexpr std::string_view name_of_fault(Verb kind) {
+  return kind == kBadRelease ? "bad_release" : name_of(kind);
+}
+
+/// One fault that a hunt adds to the scenario.
 struct Fault {
   Verb kind{};
   /// None: every zone.
@@ -42,7 +48,10 @@ struct Fault {
   std::optional<int> count;
   /// For a spot reclaim, the time from `at` to the loss; otherwise 0.
   Duration notice{};
+  std::optional<BadRelease> release;
 
+  /// One that spoils the scenario's own release has no timeline entry, and its time is given.
+  bool has_entry() const { return !release || !release->own_image; }
   bool takes_instances() const {
     return kind == Verb::kSpotReclaim || kind == Verb::kFailInstances;
   }
@@ -53,5 +62,10 @@ using Faults = std::vector<Fault>;
 
 /// The scenario with these at the end of its timeline, just as if a file had put them there.
 ScenarioSpec with_faults(const ScenarioSpec& scenario, std::span<const Fault> faults);
+/// For each fault its entry, if it has one, in a scenario that `with_faults` has made.
+std::vector<std::optional<EntryId>> entries_of(const ScenarioSpec& struck,
+                                               std::span<const Fault> faults);
+/// The image of a bad release in such a scenario.
+const Image& image_of(const ScenarioSpec& struck, const BadRelease& release);
 
 }  // namespace fleetsim::study

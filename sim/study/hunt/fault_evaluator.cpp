@@ -16,6 +16,10 @@ FaultEvaluator::FaultEvaluator(const Trial& trial, std::size_t job, const HuntBu
       options_(options),
       baseline_survey_(survey(scenario_, id_, options, Time{}, budget.rest)) {
   for (const Verb kind : budget.kinds) {
+    if (kind == kBadRelease) {
+      add_bad_releases();
+      continue;
+    }
     const Duration length = kind == Verb::kFailInstances ? Duration{} : budget.longest;
     for (const Duration notice :
          kind == Verb::kSpotReclaim ? baseline_survey_.spot_notices : std::set{Duration{}}) {
@@ -29,6 +33,25 @@ FaultEvaluator::FaultEvaluator(const Trial& trial, std::size_t job, const HuntBu
   }
 }
 
+void FaultEvaluator::add_bad_releases() {
+  using Flaw = BadRelease::Flaw;
+  const auto add = [&](GroupId group, std::optional<ImageId> own_image, Time at) {
+    for (const Flaw flaw : IdRange<Flaw>(kCountOf<Flaw>)) {
+      if (flaw != Flaw::kCrashes && !scenario_.groups[group].load) continue;
+      for (const double amount : severities_of(flaw)) {
+        shapes_.push_back(
+            {.kind = kBadRelease, .at = at, .release = BadRelease{group, own_image, flaw, amount}});
+      }
+    }
+  };
+  for (const auto& [image, at] : baseline_survey_.releases) add(image.first, image.second, at);
+  if (!baseline_survey_.releases.empty()) return;
+  for (const GroupId group : scenario_.groups.ids()) {
+    const GroupSpec& spec = scenario_.groups[group];
+    if (!spec.node_pool && !spec.settings.launch_template) add(group, std::nullopt, Time{});
+  }
+}
+
 Survey FaultEvaluator::survey_after(const Faults& faults) const {
   const Fault& last = faults.back();
   return survey(with_faults(scenario_, faults), id_, options_, last.at, budget_.rest);
@@ -38,6 +61,7 @@ bool FaultEvaluator::allows(const Faults& faults) const {
   const auto covers = [&](const Fault& fault, Time time) {
     return fault.at <= time && time < std::max(fault.end() + budget_.rest, fault.at + kSecond);
   };
+  if (std::ranges::count(faults, kBadRelease, &Fault::kind) > 1) return false;
   Faults all = faults;
   for (const Fault& own : baseline_survey_.faults) {
     const auto meets = [&](const Fault& added) {

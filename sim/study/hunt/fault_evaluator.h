@@ -25,7 +25,8 @@ class FaultEvaluator {
   const Survey& baseline_survey() const { return baseline_survey_; }
   /// Of the run with these faults, from the last of them on.
   Survey survey_after(const Faults& faults) const;
-  /// Every kind and place of fault that can touch the groups, each at its most severe.
+  /// Every kind and place of fault that can touch the groups, each at its most severe, and every
+  /// bad release.
   const Faults& shapes() const { return shapes_; }
 
   /// Whether the budget allows them together.
@@ -35,6 +36,8 @@ class FaultEvaluator {
   Trial trial_with(const Faults& faults) const;
 
  private:
+  /// Each of the scenario's own releases or, if it has none, a new one for each group.
+  void add_bad_releases();
   bool is_hunted(std::size_t index, const Faults& faults) const;
 
   const Trial& trial_;

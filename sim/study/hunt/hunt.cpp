@@ -98,9 +98,10 @@ class Hunter {
     std::deque<Faults> sets;
     for (const Survey::FragileMoment& moment : survey.sampled) {
       for (Fault fault : evaluator_.shapes()) {
+        if (!fault.has_entry() && &moment != survey.sampled.data()) continue;
         // A reclaim starts early, so that the loss falls on the fragile moment, and not only its
         // notice.
-        fault.at = std::max(Time{}, moment.at - fault.notice);
+        if (fault.has_entry()) fault.at = std::max(Time{}, moment.at - fault.notice);
         Faults faults = base;
         faults.push_back(fault);
         if (evaluator_.allows(faults)) sets.push_back(std::move(faults));
@@ -126,12 +127,15 @@ class Hunter {
     constexpr int kTriesMax = 100;
     const Faults& shapes = evaluator_.shapes();
     const auto seconds = index_of(round_up(subject_.duration, kSecond) / kSecond);
+    // The scenario's own releases have no time to draw, and the aimed search tries them all.
+    if (!budget_.is_blind && std::ranges::none_of(shapes, &Fault::has_entry)) return std::nullopt;
     Faults faults;
     for (int tries = 0; tries < kTriesMax && faults.size() < budget_.faults && !shapes.empty();
          ++tries) {
       const RandomKey random_key = random_key_.of(++drawn_);
       faults.push_back(shapes[random_key.of("shape").below(shapes.size())]);
-      faults.back().at = static_cast<int>(random_key.of("time").below(seconds)) * kSecond;
+      if (faults.back().has_entry())
+        faults.back().at = static_cast<int>(random_key.of("time").below(seconds)) * kSecond;
       if (!evaluator_.allows(faults)) faults.pop_back();
     }
     std::ranges::stable_sort(faults, {}, &Fault::at);

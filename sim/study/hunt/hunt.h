@@ -29,7 +29,7 @@ struct HuntBudget {
 };
 
 struct Weakness {
-  /// The faults after shrinking. They are the last entries of the trial's timeline.
+  /// The faults after shrinking. See `entries_of` for their places in the trial's timeline.
   Faults faults;
   /// For each fault, what goes on in the run when it strikes.
   std::vector<std::string> occasions;

@@ -13,6 +13,7 @@ namespace {
 /// Shrinking moves a fault away from the moment that it was aimed at, so this looks at where it
 /// ended up. `without` is the run with only the other faults.
 std::string occasion_of(const Fault& fault, const Survey& without, Duration rest) {
+  if (!fault.has_entry()) return "the scenario's own release";
   std::optional<Time> last_end;
   for (const Fault& other : without.faults) {
     if (other.at <= fault.at) last_end = std::max(last_end.value_or(Time{}), other.end());
@@ -68,12 +69,13 @@ std::vector<Account> effects_of(const Fault& fault, const std::string& path,
 std::vector<Account> accounts_of(const Weakness& weakness, const run::Replay& replay,
                                  bool has_own_faults) {
   std::vector<std::string> paths;
-  const auto& timeline = replay.scenario.timeline;
-  std::transform(timeline.end() - std::ssize(weakness.faults), timeline.end(),
-                 std::back_inserter(paths), [](const TimelineEntry& entry) { return entry.path; });
+  for (const std::optional<EntryId>& entry : entries_of(replay.scenario, weakness.faults))
+    paths.push_back(entry ? replay.scenario.timeline[*entry].path : "");
   std::vector<Account> failure = run::explain_verdict(
       replay, weakness.expectation, weakness.result.expectations[weakness.expectation].verdict);
-  const auto is_cited = [&](const std::string& path) { return cites(failure, path); };
+  const auto is_cited = [&](const std::string& path) {
+    return path.empty() || cites(failure, path);
+  };
   // The worst moment may be the doing of the scenario's own fault, which alone breaks nothing.
   if (has_own_faults && std::ranges::none_of(paths, is_cited)) {
     failure.resize(1);

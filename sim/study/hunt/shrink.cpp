@@ -1,5 +1,7 @@
 #include "sim/study/hunt/shrink.h"
 
+#include <ranges>
+
 namespace fleetsim::study {
 namespace {
 
@@ -14,6 +16,7 @@ class Shrinker {
       drop_faults();
       for (std::size_t index = 0; index < best_.size(); ++index) {
         soften(index);
+        soften_release(index);
         shorten(index);
         narrow(index);
       }
@@ -67,6 +70,15 @@ class Shrinker {
     try_instead(index, shortage);
   }
 
+  void soften_release(std::size_t index) {
+    Fault fault = best_[index];
+    if (!fault.release) return;
+    for (const double amount : std::views::reverse(severities_of(fault.release->flaw))) {
+      fault.release->amount = amount;
+      if (try_instead(index, fault)) return;
+    }
+  }
+
   /// Cuts whole minutes off a fault, first from its end and then from its start.
   void shorten(std::size_t index) {
     for (const bool keeps_end : {false, true}) {
@@ -93,6 +105,7 @@ class Shrinker {
 
   void round_start(std::size_t index) {
     Fault fault = best_[index];
+    if (!fault.has_entry()) return;
     const Time exact = fault.at;
     for (const Duration step : {10 * kMinute, kMinute, 10 * kSecond}) {
       for (const Time time : {round_down(exact, step), round_up(exact, step)}) {

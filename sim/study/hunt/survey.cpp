@@ -16,6 +16,7 @@ class Surveyor final : public Observer {
       const Profile& profile = profiles[instance->profile];
       if (profile.market == Market::kSpot)
         survey_.spot_notices.insert(spot_notice_of(scenario_, scenario_.groups[profile.group]));
+      if (instance->from == State::kTerminated) note_launch(profile, instance->reason, event.at);
     } else if (const auto* action = std::get_if<ActionTaken>(&event.body)) {
       note_action(*action, event.at);
     } else if (const auto* activity = std::get_if<ActivityChanged>(&event.body)) {
@@ -78,6 +79,15 @@ class Surveyor final : public Observer {
     Time at{};
   };
 
+  void note_launch(const Profile& profile, Reason reason, Time now) {
+    const std::pair image{profile.group, profile.image};
+    // A group that starts empty has released nothing by launching its first image.
+    const auto first = first_images_.lower_bound({profile.group, ImageId{}});
+    if (reason == Reason::kInitial || first == first_images_.end() || first->first != profile.group)
+      first_images_.insert(image);
+    if (!first_images_.contains(image)) survey_.releases.try_emplace(image, now);
+  }
+
   void note_action(const ActionTaken& action, Time now) {
     const Verb verb = scenario_.timeline[action.entry].verb;
     if (!is_fault(verb)) {
@@ -103,6 +113,7 @@ class Surveyor final : public Observer {
   Duration rest_;
   Table<GroupId, int> pausing_;
   std::array<Peak, 3> peaks_{{{Metric::kUtilization}, {Metric::kDemand}, {Metric::kPodsRunning}}};
+  std::set<std::pair<GroupId, ImageId>> first_images_;
   Survey survey_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <set>
 #include <vector>
 
@@ -27,6 +28,8 @@ struct Survey {
   std::vector<ZoneId> zones;
   /// The notices that its spot instances get; empty if it has none.
   std::set<Duration> spot_notices;
+  /// The images that a group launches and did not start with, each with its first launch.
+  std::map<std::pair<GroupId, ImageId>, Time> releases;
 };
 
 /// Plays a run, and notes its fragile moments from `from` on. `rest` is how long after one fault

@@ -102,9 +102,7 @@ class Search {
       }
       for (const Trial& trial : candidate) {
         optimum_.exhaustive_simulations += trial.job_count();
-        if (trial.subject.has_load) optimum_.risk = Metric::kUnserved;
-        if (optimum_.risk == Metric::kShortfall && !trial.scenario->cluster.workloads.empty())
-          optimum_.risk = Metric::kPodsPending;
+        note_risk_of(trial);
       }
       entrants_.push_back({.trials = std::move(candidate), .place = std::move(place)});
     }
@@ -128,6 +126,19 @@ class Search {
   }
 
  private:
+  void note_risk_of(const Trial& trial) {
+    const Subject& subject = trial.subject;
+    const std::array<std::pair<Metric, bool>, 4> by_priority{
+        {{Metric::kErrorBudgetUsed, subject.has_errors},
+         {Metric::kUnserved, subject.has_load},
+         {Metric::kJobsWaiting, subject.has_jobs},
+         {Metric::kPodsPending, !trial.scenario->cluster.workloads.empty()}}};
+    for (const auto& [metric, applies] : by_priority) {
+      if (applies) optimum_.risk = metric;
+      if (optimum_.risk == metric) return;
+    }
+  }
+
   void assess(Entrant& entrant) const {
     if (std::ranges::any_of(entrant.trials,
                             [](const Trial& trial) { return trial.finished_runs() == 0; }))
@@ -145,7 +156,9 @@ class Search {
         return trial.samples(figure, trial.subject.figures[figure].headline, zone);
       });
     };
-    const auto hours_short = [&](const Trial& trial, std::size_t zone) {
+    const auto risk = [&](const Trial& trial, std::size_t zone) {
+      if (is_running_total(optimum_.risk))
+        return trial.samples(index_of(optimum_.risk), Stat::kFinal, zone);
       std::vector<double> hours = trial.samples(index_of(optimum_.risk), Stat::kMean, zone);
       for (double& value : hours) value *= to_seconds(trial.subject.duration) / to_seconds(kHour);
       return hours;
@@ -153,9 +166,7 @@ class Search {
     entrant.objective = headline(optimum_.objective);
     standing.objective = estimate(entrant.objective);
     standing.cost = estimate(headline(name_of(Metric::kCost)));
-    standing.risk =
-        estimate(optimum_.risk == Metric::kUnserved ? headline(name_of(Metric::kUnserved))
-                                                    : across_cases(entrant, hours_short));
+    standing.risk = estimate(across_cases(entrant, risk));
   }
 
   void extend(std::span<Entrant> entrants, int runs) {

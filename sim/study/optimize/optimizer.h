@@ -32,11 +32,18 @@ struct Standing {
 
 struct Optimum {
   std::string objective;
-  /// Requests dropped where there is load; otherwise the hours of pending pods, or of shortfall.
+  /// The error budget where requests can fail by error, and those dropped where there is any other
+  /// load. Otherwise the hours of waiting jobs, of pending pods or of shortfall.
   Metric risk = Metric::kShortfall;
   const char* risk_label() const {
+    if (risk == Metric::kErrorBudgetUsed) return "Error budgets used";
     if (risk == Metric::kUnserved) return "Requests dropped";
+    if (risk == Metric::kJobsWaiting) return "Job-hours waiting";
     return risk == Metric::kPodsPending ? "Pod-hours pending" : "Hours of shortfall";
+  }
+  /// Then the risk would only repeat the objective.
+  bool minimises_budget() const {
+    return risk == Metric::kErrorBudgetUsed && objective == name_of(risk);
   }
   /// Measured on runs that the search never saw.
   std::optional<Standing> best;

@@ -148,8 +148,10 @@ void add_differences(Result& result, const Trial& trial, const Result& baseline,
                      const Trial& baseline_trial) {
   const std::vector<Subject::Figure>& theirs = baseline.subject.figures;
   for (std::size_t figure = 0; figure < result.subject.figures.size(); ++figure) {
-    const auto match =
-        std::ranges::find(theirs, result.subject.figures[figure].name, &Subject::Figure::name);
+    const auto first =
+        theirs.begin() + (figure < kCountOf<Metric> ? 0 : std::ptrdiff_t{kCountOf<Metric>});
+    const auto match = std::ranges::find(first, theirs.end(), result.subject.figures[figure].name,
+                                         &Subject::Figure::name);
     result.differences.emplace_back();
     // The bounds are settings rather than outcomes, so their differences are not reported.
     if (match == theirs.end() || match->name == name_of(Metric::kMinSize) ||

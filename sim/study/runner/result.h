@@ -80,6 +80,11 @@ struct Result {
     return of(Metric::kPodsRunning, Stat::kMax).mean + of(Metric::kPodsPending, Stat::kMax).mean >
            0;
   }
+  /// By overload or by error, as a mean over the runs. An older shard has no figure for errors.
+  double requests_failed() const {
+    return of(Metric::kUnserved, Stat::kFinal).mean +
+           std::fmax(of(Metric::kErrors, Stat::kFinal).mean, 0);
+  }
   /// Whether the desired capacity moves, so that a low capacity may be no more than a quiet hour.
   bool is_resized() const {
     return of(Metric::kDesired, Stat::kMax).mean > of(Metric::kDesired, Stat::kMin).mean;

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "sim/base/check.h"
-#include "sim/run/story.h"
+#include "sim/run/explain/verdict_causes.h"
 
 namespace fleetsim::study {
 

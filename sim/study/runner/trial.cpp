@@ -13,19 +13,44 @@ Subject::Figure figure_of(const Expression& expression, bool is_extra) {
           expression.terms[expression.root()].is_time(), is_extra};
 }
 
+std::optional<double> shared_slo(const ScenarioSpec& scenario) {
+  std::optional<double> slo;
+  for (const GroupSpec& group : scenario.groups) {
+    if (!group.load) continue;
+    if (slo.value_or(group.load->slo) != group.load->slo) return std::nullopt;
+    slo = group.load->slo;
+  }
+  return slo;
+}
+
 }  // namespace
 
 bool is_level(const Expression& expression, TermId id) {
   const Term& term = expression.terms[id];
   if (term.operation == Operation::kSelector) return !is_running_total(term.selector.metric);
+  if (term.is_sliding()) return true;
   if (term.is_leaf() || is_function(term.operation)) return false;
   return is_level(expression, term.left) || is_level(expression, term.right);
 }
 
 std::size_t Subject::figure(std::string_view wanted) const {
-  const auto found = std::ranges::find(figures, wanted, &Figure::name);
-  check(found != figures.end(), "the study lacks a figure");
-  return index_of(found - figures.begin());
+  const auto found = std::ranges::find(figures.rbegin(), figures.rend(), wanted, &Figure::name);
+  check(found != figures.rend(), "the study lacks a figure");
+  return index_of(figures.rend() - found - 1);
+}
+
+std::vector<std::size_t> Subject::listed_figures() const {
+  const auto is_listed = [&](Metric metric) {
+    if (reserved_metric(name_of(metric))) return true;
+    if (needs_threshold(metric) || figure(name_of(metric)) != index_of(metric)) return false;
+    if (is_about_jobs(metric)) return has_jobs;
+    return is_about_queues(metric) ? has_latency : has_load || !is_about_load(metric);
+  };
+  std::vector<std::size_t> listed;
+  for (std::size_t index = 0; index < figures.size(); ++index) {
+    if (index >= kCountOf<Metric> || is_listed(static_cast<Metric>(index))) listed.push_back(index);
+  }
+  return listed;
 }
 
 std::vector<Subject::Figure> standard_figures() {
@@ -45,7 +70,12 @@ Trial::Trial(std::shared_ptr<const ScenarioSpec> played) : scenario(std::move(pl
              .duration = scenario->duration,
              .currency = scenario->cloud.currency,
              .has_load = scenario->has_load(),
+             .has_errors = scenario->has_errors(),
+             .has_latency = scenario->has_latency(),
+             .has_jobs = scenario->has_jobs(),
+             .slo = shared_slo(*scenario),
              .figures = standard_figures(),
+             .metric_count = kCountOf<Metric>,
              .warnings = scenario->warnings,
              .allowed_warnings = scenario->allowed_warnings,
              .assumptions = scenario->assumptions};
@@ -95,9 +125,15 @@ std::vector<double> Trial::samples(std::size_t figure, Stat stat, std::size_t zo
 Badness badness_of(const run::Outcome& outcome) {
   const auto failures = std::ranges::count(outcome.verdicts, false, &observe::Verdict::held) +
                         (outcome.was_refused() ? 1 : 0);
-  Badness badness{static_cast<double>(failures), outcome.of(Metric::kUnserved).final,
-                  outcome.of(Metric::kPodsPending).mean, outcome.of(Metric::kShortfall).mean,
-                  outcome.of(Metric::kCost).final};
+  // A shard from before these metrics has them as unknown.
+  const auto known = [](double figure) { return std::fmax(figure, 0); };
+  Badness badness{
+      static_cast<double>(failures),
+      outcome.of(Metric::kUnserved).final + known(outcome.of(Metric::kErrors).final),
+      outcome.of(Metric::kPodsPending).mean + known(outcome.of(Metric::kJobsWaiting).mean),
+      outcome.of(Metric::kLatency).max,
+      outcome.of(Metric::kShortfall).mean,
+      outcome.of(Metric::kCost).final};
   // An unknown figure counts as 0, because NaN cannot be ordered.
   std::ranges::replace_if(
       badness, [](double figure) { return std::isnan(figure); }, 0);

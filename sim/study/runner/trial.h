@@ -64,14 +64,25 @@ struct Subject {
   Duration duration{};
   std::string currency;
   bool has_load = false;
+  /// As in `ScenarioSpec`.
+  bool has_errors = false;
+  bool has_latency = false;
+  bool has_jobs = false;
+  /// If all of its loads have the same.
+  std::optional<double> slo;
   /// Every metric in the order of `Metric`, then the extra ones.
   std::vector<Figure> figures;
+  /// How many of them are metrics. A shard from an older release has fewer.
+  std::size_t metric_count = kMetricsOfVersion1;
   std::vector<ExpectationInfo> expectations;
   std::vector<Warning> warnings;
   std::vector<WarningCode> allowed_warnings;
   AssumptionValues assumptions;
 
+  /// An extra figure hides a metric of the same name.
   std::size_t figure(std::string_view wanted) const;
+  /// The figures that results list: not the hidden ones, nor those about work that it lacks.
+  std::vector<std::size_t> listed_figures() const;
   std::size_t zone_count() const { return std::max<std::size_t>(1, zones.size()); }
   bool allows(WarningCode warning_code) const {
     return std::ranges::count(allowed_warnings, warning_code) > 0;
@@ -111,8 +122,9 @@ struct Trial {
   std::vector<double> samples(std::size_t figure, Stat stat, std::size_t zone) const;
 };
 
-/// Orders runs by failed expectations, then dropped requests, pending pods, shortfall and cost.
-using Badness = std::array<double, 5>;
+/// Orders runs by failed expectations, then failed requests, pending pods and waiting jobs, the
+/// highest latency, shortfall and cost.
+using Badness = std::array<double, 6>;
 Badness badness_of(const run::Outcome& outcome);
 
 /// Among the first `jobs`, the one in which the expectation failed by most; none if it never did.

@@ -53,11 +53,13 @@ void align_figures(Trial& trial) {
   std::vector<Subject::Figure>& figures = trial.subject.figures;
   std::vector<std::size_t> places;
   for (const Subject::Figure& figure : stored) {
-    const std::optional<Metric> metric = from_name<Metric>(figure.name);
+    const bool is_metric = places.size() < trial.subject.metric_count;
+    const std::optional<Metric> metric = is_metric ? from_name<Metric>(figure.name) : std::nullopt;
     places.push_back(metric ? index_of(*metric) : figures.size());
     if (!metric) figures.push_back(figure);
     figures[places.back()].is_extra = figure.is_extra;
   }
+  trial.subject.metric_count = kCountOf<Metric>;
   const double unknown = std::nan("");
   for (std::optional<run::Outcome>& outcome : trial.outcomes) {
     if (!outcome) throw InputError("the shards leave out some runs", "run them all again");

@@ -6,6 +6,20 @@
 #include "sim/input/scenario/readers.h"
 
 namespace fleetsim::input {
+namespace {
+
+void warn_of_effects_on_requests(const Context& context, const Node& image) {
+  for (const std::string_view name : words("error_rate", "slowdown", "warm_up")) {
+    const Node* field = image.given(name);
+    if (field == nullptr) continue;
+    context.warn(WarningCode::kNoEffect, *field,
+                 fmt::format("`{}` affects only requests, and no group that runs {} has a `load`",
+                             name, image.key),
+                 "give the group a `load`, or remove it");
+  }
+}
+
+}  // namespace
 
 GroupReview::GroupReview(const Context& context, GroupId id, const Reach& reach)
     : context_(context),
@@ -97,17 +111,25 @@ void advise_on_unused(const Context& context, const Table<GroupId, Reach>& reach
   const FormatWords& words = context.format().words();
   const CloudSpec& spec = context.scenario.cloud;
   std::set<std::string_view> images;
+  std::set<std::string_view> serving_requests;
   std::set<SubnetId> subnets;
-  for (const Reach& group : reach) {
-    for (const ImageId image : group.images) images.insert(spec.images[image].name);
+  for (const GroupId id : reach.ids()) {
+    const Reach& group = reach[id];
+    for (const ImageId image : group.images) {
+      images.insert(spec.images[image].name);
+      if (context.scenario.groups[id].load) serving_requests.insert(spec.images[image].name);
+    }
     for (const GroupSettings& settings : group.settings)
       subnets.insert(settings.subnets.begin(), settings.subnets.end());
   }
   for (const Node& node : cloud.items("images")) {
-    if (images.contains(node.key)) continue;
-    context.warn(WarningCode::kNoEffect, node,
-                 fmt::format("no group runs the image `{}`", node.key),
-                 "check its spelling, or remove it");
+    if (!images.contains(node.key)) {
+      context.warn(WarningCode::kNoEffect, node,
+                   fmt::format("no group runs the image `{}`", node.key),
+                   "check its spelling, or remove it");
+    } else if (!serving_requests.contains(node.key)) {
+      warn_of_effects_on_requests(context, node);
+    }
   }
   std::size_t index = spec.zones.size();
   for (const Node& node : cloud.items(words.subnets_field)) {

@@ -64,6 +64,24 @@ void check_feedback(const Context& context, const Node& node, const GroupSpec& g
       "give the series as the group's `load` instead, so that the metric falls as the group grows");
 }
 
+/// A threshold in percent or in milliseconds is the likeliest slip, and would never be reached.
+void check_unit(const Context& context, const Node& node, const GroupSpec& group,
+                const Signal& signal, double threshold) {
+  if (signal.kind != Signal::Kind::kMetric) return;
+  if (signal.selector.metric == Metric::kErrorRate && threshold > 1) {
+    context.warn(WarningCode::kNoEffect, node,
+                 fmt::format("`error_rate` is a share, and never reaches {}", threshold),
+                 "write 2% as 0.02");
+  } else if (signal.selector.metric == Metric::kLatency) {
+    const LoadSpec& load = present(group.load);
+    if (threshold <= to_seconds(load.timeout) + 100 * load.service_time->mean()) return;
+    context.warn(WarningCode::kNoEffect, node,
+                 fmt::format("`latency` is in seconds, and with a timeout of {} never reaches {}",
+                             format_duration(load.timeout), threshold),
+                 "write 300 ms as 0.3");
+  }
+}
+
 void check_combined_utilization(const Context& context, const Node& node,
                                 const Expression& condition) {
   const bool combines = std::ranges::any_of(condition.terms, [](const Term& term) {
@@ -123,10 +141,16 @@ void advise_on_load(const Context& context) {
     const GroupSpec& group = scenario.groups[id];
     const Node& node = group_node(root, id);
     if (group.load) ++groups_with_load;
-    for (std::size_t alarm = 0; alarm < group.alarms.size(); ++alarm)
-      check_cpu_alarm(context, node.items("alarms")[alarm], group, group.alarms[alarm]);
+    for (std::size_t alarm = 0; alarm < group.alarms.size(); ++alarm) {
+      const Node& written = node.items("alarms")[alarm];
+      check_cpu_alarm(context, written, group, group.alarms[alarm]);
+      for (const AlarmCondition& condition : group.alarms[alarm].conditions)
+        check_unit(context, written, group, condition.signal, condition.threshold);
+    }
     for (const RuleId rule : group.rules.ids()) {
       check_cpu_target(context, node.items(rules)[index_of(rule)], group.rules[rule]);
+      check_unit(context, node.items(rules)[index_of(rule)], group, group.rules[rule].signal,
+                 group.rules[rule].target);
       check_feedback(context, node.items(rules)[index_of(rule)], group, group.rules[rule]);
     }
   }

@@ -53,6 +53,18 @@ const Record& catalog_record() {
   return record;
 }
 
+Shape slowdown_shape() { return number(0.01, 1000); }
+
+const Record& warm_up_record() {
+  static const Record record{
+      "Warm-up",
+      {
+          Field{"for", time(), "From when the instance enters service."}.required(),
+          Field{"slowdown", slowdown_shape(), "On top of the image's own."}.required(),
+      }};
+  return record;
+}
+
 Record image_record(const ProviderTables& tables) {
   return {
       "Image",
@@ -64,6 +76,16 @@ Record image_record(const ProviderTables& tables) {
                 fmt::format("The share that starts but serves nothing. Only a {} check notices.",
                             tables.words.load_balancer_check)}
               .by_default("0"),
+          Field{"error_rate", number(0, 1),
+                "The share of its requests that fail, while it passes every health check."}
+              .by_default("0"),
+          Field{"slowdown", slowdown_shape(),
+                "Multiplies the time that a request takes, and divides the instance's capacity."}
+              .by_default("1"),
+          {"crash_after", random_time_shape(),
+           "Each instance dies this long after it enters service."},
+          {"warm_up", object(warm_up_record()),
+           "A new instance serves requests more slowly at first."},
       }};
 }
 

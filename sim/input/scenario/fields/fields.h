@@ -8,6 +8,8 @@ namespace fleetsim::input {
 
 Shape random_time_shape();
 Shape series_shape();
+/// A file with a row for each job.
+Shape job_trace_shape();
 Shape group_size_shape();
 /// `on_demand` or `spot`.
 Shape market_shape();
@@ -19,6 +21,7 @@ std::vector<Field> subnet_fields(int reserved_addresses);
 Field instances_field();
 Field idle_without_data_field();
 Field load_field();
+Field jobs_field();
 Field metrics_field();
 Field custom_policy_field();
 /// One step of a step rule.

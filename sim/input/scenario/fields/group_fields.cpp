@@ -30,20 +30,6 @@ const Record& instance_record() {
   return record;
 }
 
-const Record& load_record() {
-  static const Record record{
-      "Load",
-      {
-          {"demand", series_shape(), "Requests a second."},
-          {"cpu", series_shape(), "A CPU trace in percent, instead of `demand`."},
-          {"recorded_on", number(1e-9),
-           "The size that `cpu` was recorded on: vCPUs with `per_vcpu`, else instances."},
-          {"per_vcpu", number(1e-9), "Requests a second that one vCPU serves."},
-          {"per_instance", number(1e-9), "Requests a second that one instance serves."},
-      }};
-  return record;
-}
-
 const Record& custom_policy_record() {
   static const Record record{
       "Custom policy",
@@ -68,8 +54,6 @@ Field idle_without_data_field() {
   return {"idle_without_data", boolean(),
           "An alarm or rule whose metric nothing gives is a warning, not an error."};
 }
-
-Field load_field() { return {"load", object(load_record()), "The traffic that it serves."}; }
 
 Field metrics_field() {
   return {"metrics", map(series_shape()), "Series for alarms and rules to watch, by metric name."};

@@ -60,7 +60,31 @@ const Record& series_record() {
   return record;
 }
 
+const Record& job_trace_record() {
+  static const Record record = [] {
+    const auto as_in_series = [](std::string_view name) { return *series_record().exactly(name); };
+    return Record{
+        "Trace of jobs",
+        {
+            Field{"file", text(), "A table or a JSON file, relative to the file that names it."}
+                .required(),
+            as_in_series("time_column"),
+            {"duration_column", text(), "The column of durations, if its heading does not say so."},
+            {"duration_unit", as_in_series("time_unit").shape,
+             "The unit of durations that are numbers (that of the heading, or else seconds)."},
+            as_in_series("where"),
+            as_in_series("origin"),
+            as_in_series("time_unit"),
+            as_in_series("date_order"),
+            as_in_series("decimal"),
+        }};
+  }();
+  return record;
+}
+
 }  // namespace
+
+Shape job_trace_shape() { return either({text(), object(job_trace_record())}); }
 
 Shape series_shape() {
   return either({number(), steps_shape(), object(series_record())}, "a series");

@@ -13,7 +13,8 @@ namespace {
 constexpr study::DrillWords kDrillWords{
     .disabled = "Inactive",
     .launch_advice = "give it an active, enabled configuration that can launch in its vSwitches",
-    .refresh_condition = "it refreshes only PRIORITY groups"};
+    .refresh_condition = "it refreshes only PRIORITY groups",
+    .refresh_image_field = "desired_configuration_image_id"};
 
 class ScalingGroupDrills final : public study::DrillAdvisor {
  public:

@@ -66,7 +66,8 @@ const Record& rule_record() {
 std::vector<Field> condition_fields() {
   return {
       {"metric_name", text(),
-       "CpuUtilization, LoadBalancerRealServerAverageQps, or one of `metrics`."},
+       "CpuUtilization, LoadBalancerRealServerAverageQps, one of `metrics`, or one of requests or "
+       "jobs, such as `error_rate`."},
       Field{"period", period(), "Seconds."}.by_default("300"),
       Field{"statistics", choice(names_in(kStatisticNames)), "Over the period."}.by_default(
           R"("Average")"),
@@ -163,6 +164,7 @@ const Record& hook_record() {
 std::vector<Field> policy_fields() {
   return {
       input::load_field(),
+      input::jobs_field(),
       input::metrics_field(),
       {"rules", map(object(rule_record())), "Scaling rules."},
       {"alarms", map(object(alarm_record())), "Event-triggered tasks."},

@@ -17,6 +17,8 @@ using input::Node;
 
 namespace {
 
+constexpr Duration kHookWaitMax = 6 * kHour;
+
 class PolicyReader {
  public:
   PolicyReader(Context& context, const Node& node, GroupSpec& group)
@@ -31,6 +33,7 @@ class PolicyReader {
       const bool out = hook.value<Transition>("lifecycle_transition") == Transition::kScaleOut;
       (out ? group_.scale_out_hooks : group_.scale_in_hooks).push_back(read_hook(hook));
     }
+    input::add_hook_to_drain(context_, node_, group_, kHookWaitMax);
     if (const Node* custom = node_.get("custom_policy"))
       group_.custom_policy = input::read_custom_policy(context_, *custom);
   }
@@ -42,7 +45,7 @@ class PolicyReader {
     const Node* name = context_.require(node, "metric_name");
     if (name == nullptr) return {};
     Signal signal = metrics_.find(*name);
-    signal.needs_instances = system;
+    signal.needs_instances = signal.needs_instances && system;
     return signal;
   }
 
@@ -209,7 +212,7 @@ class PolicyReader {
   Hook read_hook(const Node& node) const {
     Hook hook{.name = node.key,
               .timeout = node.value<Duration>("heartbeat_timeout"),
-              .wait_max = 6 * kHour,
+              .wait_max = kHookWaitMax,
               .default_result = node.value<HookResult>("default_result")};
     input::read_hook_responses(context_, node, hook);
     return hook;

@@ -98,7 +98,7 @@ function stackView(view, stacks, bands) {
 
 function lineView(view, panel, bands) {
   const {kind, title, labels, rows} = panel;
-  const unit = kind === "percent" || kind === "progress" ? "%" : "";
+  const unit = kind === "percent" || kind === "progress" ? "%" : panel.unit;
   const legend = el("div.legend", labels.map((label, index) =>
     legendItem("line", partColour(index), label)));
   const plot = el("div.plot");
@@ -124,6 +124,9 @@ function fanView(view, {metric, slices}) {
   const [title, unit] = {
     capacity: ["Lowest capacity", ""],
     utilization: ["Highest utilisation", "%"],
+    error_rate: ["Highest error rate", ""],
+    latency: ["Highest p99 latency", " s"],
+    jobs_waiting: ["Most jobs waiting", ""],
     pods_pending: ["Most pods pending", ""],
     cost: ["Cost so far", ""],
   }[metric];

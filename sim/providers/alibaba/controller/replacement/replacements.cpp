@@ -233,7 +233,7 @@ void Replacements::remedy() {
     if (!can_remedy(id)) continue;
     if (!batch_.is_open()) begin(Reason::kRemedy, notice);
     const bool stays =
-        group_.fleet[id].state == State::kProtected ||
+        group_.fleet[id].state == State::kProtected || group_.fleet[id].busy ||
         group_.assume.is(OwnAssumption::kRemedyRemovesOld, RemedyRemoval::kAtReclaim);
     leavers.push_back({id, stays ? Batch::Timing::kAtReclaim : Batch::Timing::kWhenReady});
     const CapacityPoolId pool = group_.fleet.cohort_of(id).pool;

@@ -1,0 +1,77 @@
+#include "sim/input/series/job_trace.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/base/text/text.h"
+#include "sim/input/document/diagnostics.h"
+#include "sim/input/series/cells/headings.h"
+#include "sim/input/series/cells/numbers.h"
+#include "sim/input/series/selection.h"
+
+namespace fleetsim::input {
+namespace {
+
+/// Gives each job whose cell is not blank its duration. `jobs` are in the order of the rows.
+void read_durations(const TableColumn& column, const Node& spec, std::optional<char> decimal,
+                    JobsSpec::Trace& jobs, std::vector<SeriesWarning>& warnings) {
+  std::vector<std::size_t> rows;
+  std::vector<std::size_t> positions;
+  for (std::size_t position = 0; position < column.size(); ++position) {
+    if (is_blank(column.at(position).text)) continue;
+    rows.push_back(column.rows[position]);
+    positions.push_back(position);
+  }
+  if (rows.empty()) return;
+  const TableColumn filled{column.table, column.index, rows};
+  TimeNotation notation{.decimal = decimal};
+  if (holds_numbers(filled)) {
+    notation.unit = parse_time_unit(spec.value<std::string>("duration_unit"))
+                        .value_or(unit_in_heading(column.name()).value_or(1));
+    if (!decimal) notation.decimal = find_decimal_mark(filled, warnings);
+  }
+  const std::vector<Duration> durations = read_times(filled, notation);
+  for (std::size_t index = 0; index < durations.size(); ++index) {
+    if (durations[index] < Duration{} || durations[index] > kDurationMax) {
+      fail_at(column.table.span_of(filled.at(index)),
+              fmt::format("`{}` is not the duration of a job", filled.at(index).text),
+              "name the right `duration_column`, or give its `duration_unit`");
+    }
+    jobs[positions[index]].duration = durations[index];
+  }
+}
+
+}  // namespace
+
+JobTrace extract_job_trace(const DataTable& table, const Node& spec) {
+  const TableSelection selection(table, spec, SeriesUse::kJobs);
+  JobTrace trace{.warnings = table.warnings};
+  const TimeNotation notation = selection.time_notation();
+  const std::vector<Timestamp> times = selection.times_of(selection.rows());
+  check_times(selection.column(present(selection.time_column())), notation, times, trace.warnings);
+
+  // Offsets such as 90 or 5m count from time 0 already.
+  std::optional<Timestamp> origin = spec.maybe<Duration>("origin");
+  if (const Timestamp first = std::ranges::min(times); !origin && first > kLongestOffset)
+    origin = trace.began = first;
+  JobsSpec::Trace jobs;
+  jobs.reserve(times.size());
+  for (const Timestamp time : times) jobs.push_back({time - origin.value_or(Time{})});
+  if (const std::optional<std::size_t> durations = selection.value_column())
+    read_durations(selection.column(*durations), spec, notation.decimal, jobs, trace.warnings);
+
+  std::erase_if(jobs, [](const JobsSpec::Recorded& job) { return job.at < Time{}; });
+  if (jobs.empty()) {
+    selection.fail(
+        "`origin` is after the last job, which is at " + format_timestamp(std::ranges::max(times)),
+        "give an earlier `origin`");
+  }
+  std::ranges::stable_sort(jobs, {}, &JobsSpec::Recorded::at);
+  trace.has_every_duration = std::ranges::all_of(
+      jobs, [](const JobsSpec::Recorded& job) { return job.duration.has_value(); });
+  trace.jobs = std::make_shared<const JobsSpec::Trace>(std::move(jobs));
+  return trace;
+}
+
+}  // namespace fleetsim::input

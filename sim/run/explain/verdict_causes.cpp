@@ -1,0 +1,167 @@
+#include "sim/run/explain/verdict_causes.h"
+
+#include <fmt/core.h>
+
+#include "sim/base/text/text.h"
+#include "sim/observe/story/causes.h"
+#include "sim/run/explain/work_reasons.h"
+#include "sim/run/story.h"
+
+namespace fleetsim::run {
+
+using observe::Origin;
+using observe::Sentence;
+
+namespace {
+
+/// What shows, moment by moment, the harm that the condition's first such total adds up.
+std::vector<Selector> harm_counted_by(const Expression& condition) {
+  for (const Term& term : condition.terms) {
+    if (term.operation != Operation::kSelector) continue;
+    using enum Metric;
+    const auto& [metric, labels] = term.selector;
+    if (is_any_of(metric, kUnserved, kErrors, kSlowRequests, kRetries)) return {term.selector};
+    if (is_any_of(metric, kAvailability, kErrorBudgetUsed))
+      return {{kUnserved, labels}, {kErrors, labels}};
+    if (is_any_of(metric, kSlowJobs, kJobWaitSeconds)) {
+      Selector waiting{kJobsWaiting, labels};
+      waiting.labels[index_of(Label::kOver)].reset();
+      return {waiting};
+    }
+  }
+  return {};
+}
+
+/// Finds the moment of the greatest harm, and the unbroken stretch of harm around it.
+class WorstMoment {
+ public:
+  WorstMoment(Simulation& simulation, const std::vector<Selector>& harms, Time from,
+              const Origin& otherwise)
+      : moment(otherwise),
+        stretch(otherwise),
+        otherwise_(otherwise),
+        from_(from),
+        is_total_(is_running_total(harms[0].metric)) {
+    for (const Selector& harm : harms) lines_.push_back(&simulation.track(harm).line());
+    simulation.sample_into([this](Time now, auto) { sample(now); });
+  }
+
+  Origin moment;
+  Origin stretch;
+
+ private:
+  void sample(Time now) {
+    const auto harm_of = [&](const observe::Line* line) {
+      return is_total_ ? line->slope : line->value;
+    };
+    double harm = 0;
+    for (const observe::Line* line : lines_) harm += harm_of(line);
+    const Time time = std::max(now, from_);
+    if (harmful_since_ == stretch.at) stretch.until = time;
+    harmful_since_ = harm > 0 ? std::optional(harmful_since_.value_or(time)) : std::nullopt;
+    if (now > from_ && harm <= greatest_) return;
+    greatest_ = harm;
+    moment = harmful_since_ ? Origin{time, time, std::ranges::max(lines_, {}, harm_of)->cause}
+                            : otherwise_;
+    stretch = harmful_since_ ? Origin{*harmful_since_, time} : otherwise_;
+  }
+
+  Origin otherwise_;
+  Time from_;
+  bool is_total_;
+  std::vector<const observe::Line*> lines_;
+  double greatest_ = 0;
+  std::optional<Time> harmful_since_;
+};
+
+/// How the requests or jobs that the condition reads stand at the end of this run.
+void add_state_of_work(const Simulation& simulation, const Expression& condition,
+                       std::vector<Sentence>& sentences) {
+  const ScenarioSpec& scenario = simulation.world().scenario;
+  for (const GroupId id : scenario.groups.ids()) {
+    const auto reads = [&](auto is_about) {
+      return condition.reads([&](const Selector& read) {
+        return is_about(read.metric) && read.admits(Label::kGroup, id);
+      });
+    };
+    const WorkReasons work(simulation.group(id), simulation.traffic(id));
+    std::vector<Step> reasons;
+    if (reads(is_about_failures)) reasons = work.of_errors();
+    const bool asks_of_latency = reads(is_about_queues);
+    if (asks_of_latency) std::ranges::move(work.of_latency(), std::back_inserter(reasons));
+    if (asks_of_latency || (reads(is_about_load) && work.is_overloaded()))
+      std::ranges::move(work.of_uneven_load(), std::back_inserter(reasons));
+    if (reads(is_about_jobs))
+      std::ranges::move(work.of_waiting_jobs(), std::back_inserter(reasons));
+    const std::string prefix = scenario.groups.size() > 1 ? scenario.groups[id].name + ": " : "";
+    for (const Step& reason : reasons) sentences.push_back({reason.at, prefix + reason.text});
+  }
+}
+
+}  // namespace
+
+Focus focus_of(const ScenarioSpec& scenario, const RunId& id, const Expectation& expectation,
+               const observe::Verdict& verdict, const RunOptions& options) {
+  const std::vector<Selector> harms = harm_counted_by(expectation.condition);
+  if (harms.empty() && std::ranges::none_of(scenario.groups, &GroupSpec::has_policies))
+    return {verdict.origin};
+
+  const ScenarioSpec part = cut_at(scenario, harms.empty() ? verdict.origin.until : verdict.at);
+  Simulation simulation(part, id, options);
+  observe::RejectedRequests rejected(part);
+  simulation.add_observer(rejected, Interest::kNotable);
+  // Harm that has left a sliding window is not what broke the condition.
+  Time from = expectation.from;
+  if (const Duration window =
+          std::ranges::max(expectation.condition.terms, {}, &Term::window).window;
+      window > Duration{}) {
+    from = std::max(from, verdict.origin.at - window);
+  }
+  std::optional<WorstMoment> worst;
+  if (!harms.empty()) worst.emplace(simulation, harms, from, verdict.origin);
+  simulation.run();
+
+  const Origin& stretch = worst ? worst->stretch : verdict.origin;
+  Focus focus{worst ? worst->moment : verdict.origin,
+              rejected.bearing_on(expectation.condition, stretch.at, stretch.until)};
+  observe::keep_most_telling(focus.rejected);
+  return focus;
+}
+
+std::vector<Sentence> explain(const ScenarioSpec& scenario, const RunId& id,
+                              const Expectation& expectation, const observe::Verdict& verdict,
+                              const RunOptions& options) {
+  const auto [origin, rejected] = focus_of(scenario, id, expectation, verdict, options);
+  const ScenarioSpec part = cut_at(scenario, origin.until);
+  Simulation simulation(part, id, options);
+  observe::CauseRecorder recorder;
+  observe::Effects effects{origin.cause};
+  recorder.pin(effects[0]);
+  simulation.add_observer(recorder);
+  const std::vector<Selector> harms = harm_counted_by(expectation.condition);
+  const bool counts_drops = !harms.empty() && harms[0].metric == Metric::kUnserved;
+  const Selector unserved = counts_drops ? harms[0] : Selector{Metric::kUnserved};
+  const observe::Line& dropped = simulation.track(unserved).line();
+  const observe::Line& demand = simulation.track({Metric::kDemand, unserved.labels}).line();
+  simulation.run();
+
+  if (recorder.last_setback() > effects[0]) effects.push_back(recorder.last_setback());
+  const observe::Narrator narrator(part, simulation.world().journal.profiles());
+  const std::vector<observe::Chain> chains = recorder.chains({&effects, 1});
+  std::vector<Sentence> sentences;
+  for (const observe::Link& link : chains[0]) sentences.push_back(observe::tell(narrator, link));
+  for (const observe::RejectedRequest& request : rejected)
+    sentences.push_back(narrator.tell(request));
+  if (counts_drops && dropped.slope > 0) {
+    sentences.push_back(
+        {origin.until,
+         fmt::format("demand is {} requests a second, of which {} are dropped",
+                     format_number(demand.value),
+                     format_number(dropped.slope * static_cast<double>(kSecond.count())))});
+  }
+  add_state_of_work(simulation, expectation.condition, sentences);
+  std::ranges::stable_sort(sentences, {}, &Sentence::at);
+  return sentences;
+}
+
+}  // namespace fleetsim::run

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "sim/run/explain/explanation.h"
+
+namespace fleetsim::run {
+
+/// Puts into words how one group's requests or jobs stand now. Each list is empty if there is
+/// nothing of its kind to say.
+class WorkReasons {
+ public:
+  WorkReasons(const fleet::Group& group, const traffic::Traffic& traffic)
+      : group_(group), requests_(traffic.requests()), jobs_(traffic.jobs()) {}
+
+  /// Whether more than a trickle of requests is dropped.
+  bool is_overloaded() const;
+  /// Whether the p99 is well above that of an idle, warm instance of an ordinary image.
+  bool is_slow() const;
+  /// The latest event that made things worse.
+  EventId harm() const;
+
+  /// The figures in one sentence.
+  std::vector<Step> summary() const;
+  std::vector<Step> of_errors() const;
+  std::vector<Step> of_overload() const;
+  std::vector<Step> of_latency() const;
+  std::vector<Step> of_uneven_load() const;
+  std::vector<Step> of_waiting_jobs() const;
+
+ private:
+  Step say(std::string text, Citations settings = {}) const;
+  const Image& image(ImageId id) const { return group_.world.scenario.cloud.images[id]; }
+  double idle_latency() const;
+  Citations cite_slowness(const TargetFlow& target) const;
+
+  const fleet::Group& group_;
+  const traffic::Requests* requests_;
+  const traffic::Jobs* jobs_;
+};
+
+}  // namespace fleetsim::run
