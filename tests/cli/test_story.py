@@ -185,7 +185,8 @@ class Summary(StoryTest):
 
     def test_what_was_lost_comes_first(self):
         self.assertRegex(self.summary(small_scenario({"load": SURGE})),
-                         r"^Dropped +1,440,000 of 4,500,000 requests \(32%\)")
+                         r"^Availability +68% .*\n.*\n"
+                         r"Dropped +1,440,000 of 4,500,000 requests \(32%")
         tasks = {"day": {"launch_time": "1h", "desired_capacity": 9}}
         summary = self.summary(small_scenario({"scheduled_tasks": tasks}, timeline=[OUTAGE]))
         self.assertRegex(summary, "^Lost +2 instances failed, 0 reclaimed")

@@ -67,8 +67,8 @@ class CaseBlocks {
         rows.push_back(
             {{"label", names_.label_of(*result)},
              {"reach", reach_json(estimate)},
-             {"text", describe_change(estimate, estimate_of(*variants_[0], compared).mean,
-                                      compared.is_time)}});
+             {"text",
+              describe_change(estimate, estimate_of(*variants_[0], compared).mean, compared)}});
       }
       if (!rows.empty()) figures.push_back({{"label", compared.label}, {"rows", std::move(rows)}});
     }

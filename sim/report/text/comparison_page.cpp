@@ -132,10 +132,10 @@ class ComparisonPage {
         if (!change) continue;
         Page::Row& row = rows.emplace_back(names_.cells_of(*result));
         if (&compared != compared_.data()) std::ranges::fill(row, "");
-        row.insert(row.end(),
-                   {compared.label,
-                    describe_change((*change)[index_of(compared.stat)],
-                                    estimate_of(*variants[0], compared).mean, compared.is_time)});
+        row.insert(
+            row.end(),
+            {compared.label, describe_change((*change)[index_of(compared.stat)],
+                                             estimate_of(*variants[0], compared).mean, compared)});
       }
     }
     page_.table(header_with({"Figure", "Against the first"}), rows);

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "sim/base/text/text.h"
@@ -16,6 +17,7 @@ using study::Stat;
 double total(const Result& result, Metric metric) { return result.of(metric, Stat::kFinal).mean; }
 
 std::string rounded_time(double seconds) {
+  if (seconds >= 10 * 3600) return format_number(seconds / 3600) + " hours";
   return format_duration(from_seconds(seconds < 10 ? seconds : std::round(seconds)));
 }
 
@@ -31,7 +33,7 @@ ServiceLevel availability_of(const Result& result) {
   }
   if (const double retries = total(result, Metric::kRetries); retries > 0)
     note += fmt::format("; {} retries", format_number(retries));
-  return {"Availability", format_percent(requests > 0 ? 1 - failed / requests : 1), note};
+  return {"Availability", format_availability(requests > 0 ? 1 - failed / requests : 1), note};
 }
 
 ServiceLevel latency_of(const Result& result) {
@@ -39,16 +41,16 @@ ServiceLevel latency_of(const Result& result) {
     return format_latency(result.of(Metric::kLatency, stat).mean);
   };
   const std::string highest = show(Stat::kMax);
-  return {"Latency", "p99 " + highest,
+  return {"Latency, p99", highest,
           highest == show(Stat::kMin) ? "throughout"
                                       : "at its highest; mean over time " + show(Stat::kMean)};
 }
 
 ServiceLevel budget_of(const Result& result) {
   const std::optional<double>& slo = result.subject.slo;
-  return {"Error budget", format_percent(total(result, Metric::kErrorBudgetUsed)) + " used",
-          slo ? "of what an SLO of " + format_number(100 * *slo, 8) + "% allows in this run"
-              : "of what the groups' SLOs allow in this run"};
+  return {"Error budget", format_percent(total(result, Metric::kErrorBudgetUsed)),
+          slo ? "used, of what an SLO of " + format_number(100 * *slo, 8) + "% allows in this run"
+              : "used, of what the groups' SLOs allow in this run"};
 }
 
 void add_jobs(const Result& result, std::vector<ServiceLevel>& levels) {
@@ -61,12 +63,12 @@ void add_jobs(const Result& result, std::vector<ServiceLevel>& levels) {
     note += fmt::format("; the {}bill comes to {} a job", result.subject.has_load ? "whole " : "",
                         format_cost(cost / done, result.subject));
   }
-  levels.push_back({"Jobs", format_number(done) + " done", note});
+  levels.push_back({"Jobs done", format_number(done), note});
 
   if (const double started = arrived - waiting; started > 0) {
     levels.push_back(
-        {"Wait", "mean " + rounded_time(total(result, Metric::kJobWaitSeconds) / started),
-         fmt::format("to start; up to {} in the queue, the oldest {} old",
+        {"Mean wait", rounded_time(total(result, Metric::kJobWaitSeconds) / started),
+         fmt::format("to start; up to {} waiting at once, the oldest having arrived {} before",
                      format_number(result.of(Metric::kJobsWaiting, Stat::kMax).mean),
                      rounded_time(result.of(Metric::kOldestJobAge, Stat::kMax).mean))});
   }
@@ -79,6 +81,12 @@ void add_jobs(const Result& result, std::vector<ServiceLevel>& levels) {
 }
 
 }  // namespace
+
+std::string format_availability(double share) {
+  if (!(share < 1)) return format_percent(share);
+  const int nines = std::min(9, static_cast<int>(-std::log10(1 - share)));
+  return format_number(100 * share, 3 + nines) + "%";
+}
 
 std::vector<ServiceLevel> service_levels(const Result& result) {
   std::vector<ServiceLevel> levels;

@@ -16,6 +16,9 @@ struct ServiceLevel {
   std::string note;
 };
 
+/// With three digits of what failed, so that 99.76% and 99.85% fall on their sides of a 99.8% SLO.
+std::string format_availability(double share);
+
 /// Availability, latency and error budget where there is a load, and then the figures of any jobs.
 /// Over several runs, they are means.
 std::vector<ServiceLevel> service_levels(const study::Result& result);

@@ -8,6 +8,7 @@
 
 #include "sim/base/text/text.h"
 #include "sim/report/wording/phrases.h"
+#include "sim/report/wording/service_levels.h"
 
 namespace fleetsim::report {
 
@@ -130,7 +131,7 @@ std::string format_figure(const Result& result, const ComparedFigure& compared) 
     return "unknown";
   }
   const study::Estimate& estimate = estimate_of(result, compared);
-  return compared.is_share ? format_percent(estimate.mean)
+  return compared.is_share ? format_availability(estimate.mean)
                            : format_estimate(estimate, compared.is_time);
 }
 
@@ -197,19 +198,27 @@ std::string VariantNames::shared_settings() const {
   return shared_.empty() ? "" : fmt::format("All of these have {}.", join(shared_, " "));
 }
 
-std::string describe_change(const study::Estimate& change, double baseline, bool is_time) {
+std::string describe_change(const study::Estimate& change, double baseline,
+                            const ComparedFigure& compared) {
   if (std::isnan(change.mean)) return "unknown";
-  if (change.mean == 0 && change.p5 == 0 && change.p95 == 0 &&
-      (!change.ci95 || change.ci95->high == 0))
+  // Equal sums that were added up in another order differ in their last digits.
+  const auto is_nil = [&](double value) { return std::abs(value) <= 1e-12 * std::abs(baseline); };
+  if (is_nil(change.mean) && is_nil(change.p5) && is_nil(change.p95) &&
+      (!change.ci95 || is_nil(change.ci95->high)))
     return "0";
   study::Estimate size = change;
   size.mean = std::abs(change.mean);
   if (size.ci95) size.ci95->high = size.mean + (change.ci95->high - change.mean);
-  std::string amount = (change.mean < 0 ? "-" : "+") + format_estimate(size, is_time);
+  if (compared.is_share) {
+    size.mean *= 100;
+    if (size.ci95) size.ci95->high *= 100;
+  }
+  std::string amount = (change.mean < 0 ? "-" : "+") + format_estimate(size, compared.is_time) +
+                       (compared.is_share ? " points" : "");
   if (change.ci95 && !change.is_clearly_nonzero())
     return fmt::format("no clear difference ({})", amount);
   // A percentage of a baseline that is next to nothing would be huge and mean little.
-  if (size.mean >= 10 * std::abs(baseline)) return amount;
+  if (compared.is_share || size.mean >= 10 * std::abs(baseline)) return amount;
   const double reach = size.ci95 ? (size.ci95->high - size.mean) / std::abs(baseline) : 0;
   return fmt::format("{} ({}{}{})", amount, change.mean < 0 ? "-" : "+",
                      format_percent(size.mean / std::abs(baseline)),

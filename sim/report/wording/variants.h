@@ -83,7 +83,8 @@ class VariantNames {
   bool names_files_ = false;
 };
 
-std::string describe_change(const study::Estimate& change, double baseline, bool is_time);
+std::string describe_change(const study::Estimate& change, double baseline,
+                            const ComparedFigure& compared);
 
 /// The expectation that failed, or else came closest to failing.
 std::string weakest_expectation(const study::Result& result);

@@ -17,6 +17,7 @@ ImageId BadRelease::spoil(Table<ImageId, Image>& images) const {
 }
 
 std::string BadRelease::describe_flaw() const {
+  if (amount == 0) return "has no flaw, as the refresh alone does the harm";
   if (flaw == Flaw::kErrors) return fmt::format("fails {} of its requests", format_percent(amount));
   if (flaw == Flaw::kSlowness) return fmt::format("is {} slower", format_percent(amount - 1));
   return fmt::format("crashes {} after it starts", format_duration(from_seconds(amount)));

@@ -16,7 +16,7 @@ struct BadRelease {
   /// One that the scenario brings in itself. Without it, the hunt starts a refresh to a new one.
   std::optional<ImageId> own_image;
   Flaw flaw{};
-  /// The field's value; for `crash_after`, in seconds.
+  /// The field's value; for `crash_after`, in seconds. An error rate of 0 is a sound image.
   double amount = 0;
 
   /// Gives the flaw to the image, and returns that.

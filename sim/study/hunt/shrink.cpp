@@ -73,6 +73,10 @@ class Shrinker {
   void soften_release(std::size_t index) {
     Fault fault = best_[index];
     if (!fault.release) return;
+    // A refresh that the hunt starts may do the harm by itself.
+    Fault sound = fault;
+    sound.release = BadRelease{.group = fault.release->group};
+    if (fault.has_entry() && try_instead(index, sound)) return;
     for (const double amount : std::views::reverse(severities_of(fault.release->flaw))) {
       fault.release->amount = amount;
       if (try_instead(index, fault)) return;
