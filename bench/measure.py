@@ -43,13 +43,18 @@ def main(build: str, world_cup: str | None = None) -> None:
         f"--jobs {jobs}": [*month, "--runs", "40", "--jobs", str(jobs)] for jobs in (1, 2)
     }, repeats=5, wall=True)
     table("node pools", {"cluster-week": [*run, str(BENCH / "cluster-week.json")]}, repeats=5)
+    million = [*run, str(BENCH / "million-jobs.json")]
+    table("jobs", {
+        "100,000, in a day": [*million, "--set", "duration=1d"],
+        "a million, in 10 days": million,
+    }, repeats=9)
     if world_cup is None:
         print("\nWorld Cup: skipped; give the trace's path as an argument")
         return
     trace = ["--set", f"groups.web.load.demand.file={json.dumps(world_cup)}"]
     table("World Cup, 45 days", {
         policy: [*run, str(BENCH / "world-cup" / f"{policy}.json"), *trace]
-        for policy in ("tracking", "step", "fixed")
+        for policy in ("tracking", "step", "fixed", "queues")
     }, repeats=9)
 
 
