@@ -212,6 +212,29 @@ TEST(Errors, RetriesOfAnOverloadAddLoadAndSaveNothing) {
   EXPECT_NEAR(play.at_end("retries"), 1200 * std::sqrt(1 / 6.0) * 600, 1e-3);
 }
 
+TEST(Errors, ManyRetriesSettleExactlyAtFullLoad) {
+  // Each zone gets half of the attempts, so it takes 600 for the larger one to serve its 300. Only
+  // one request in 6^11 fails every time.
+  const Play play = Service{.instances = 5,
+                            .canaries = 3,
+                            .demand = R"([[0, 3000], ["1m", 500]])",
+                            .load = R"("retries": 10, "balancer": {"cross_zone": false})"}
+                        .play();
+  EXPECT_NEAR(play.at_end("increase(retries, 100s) / 100"), 100, 1e-4);
+}
+
+TEST(Errors, AFullQueueAtExactlyFullLoadLosesNextToNothing) {
+  // The instance is never idle and serves all that is asked, so only its backlog can be lost. That
+  // wanders by 100 * sqrt(2 * 1000 / 100), or about 450 requests, in 1,000 s.
+  // The run is long because it is quick only if the steps grow.
+  const Play play = Service{.instances = 1,
+                            .demand = R"([[0, 200], ["5m", 100]])",
+                            .load = both(kQueues, R"("retries": 10)"),
+                            .duration = "30d"}
+                        .play();
+  EXPECT_LT(play.at("1h", "increase(unserved, 1000s)"), 450);
+}
+
 TEST(Errors, ARetryStormEndsWhenTheDemandFalls) {
   const Play play = Service{.demand = R"([[0, 700], ["1m", 1100], ["5m", 700]])",
                             .load = R"("service_time": "10ms", "timeout": "0.5s", "retries": 3)"}

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "sim/base/check.h"
 
@@ -102,7 +103,7 @@ bool Queue::is_near(const QueueLoad& load) const {
 
 bool Queue::unsettle_for(const QueueLoad& load) {
   if (moving_ || is_near(load)) return false;
-  moving_.emplace(steady_);
+  moving_ = just_settled_ ? *just_settled_ : Percentiles(steady_);
   return true;
 }
 
@@ -154,6 +155,7 @@ QueueFlow Queue::flow_over(double seconds, const QueueLoad& load) const {
 void Queue::advance(double seconds, const QueueLoad& load) {
   const SteadyWait target = load.steady_wait();
   const double relaxation = relaxation_time(load);
+  just_settled_.reset();
   if (!moving_) {
     // The state still takes its time, or many small changes in quick succession would add up to a
     // large one that took none.
@@ -165,10 +167,14 @@ void Queue::advance(double seconds, const QueueLoad& load) {
   const Percentiles first = *moving_;
   moving_ = first.after(seconds * load.drift(), seconds * load.diffusion());
   const double still_to_go = moving_->distance_to(first) / seconds * 2 * relaxation;
-  if (still_to_go < kSettledWithin * target.spread()) *this = Queue(target);
+  if (still_to_go < kSettledWithin * target.spread()) {
+    steady_ = target;
+    just_settled_ = std::exchange(moving_, std::nullopt);
+  }
 }
 
 void Queue::scale_waits(double factor) {
+  if (factor != 1) just_settled_.reset();
   const bool is_short = !moving_ && steady_.decay * steady_.timeout > 10 * std::max(1.0, factor);
   if (is_short) {
     steady_.decay /= factor;

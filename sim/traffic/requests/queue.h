@@ -49,6 +49,8 @@ class Queue {
   bool is_moving() const { return moving_.has_value(); }
   /// Starts it moving if the load's steady state is too far from its own. True if it did.
   bool unsettle_for(const QueueLoad& load);
+  /// For a moving queue: whether it would be at rest, if its load did not follow its own losses.
+  bool is_creeping() const { return just_settled_.has_value(); }
   double mean_wait() const { return moving_ ? moving_->mean() : steady_.mean(); }
   /// For a moving queue: a time in which its waits change by about a tenth.
   double step_length(const QueueLoad& load) const;
@@ -69,6 +71,9 @@ class Queue {
   /// The waits of the requests that find every server busy. `steady_` holds unless it is moving.
   SteadyWait steady_;
   std::optional<Percentiles> moving_;
+  /// The state from which it settled in this instant. Retries make the load depend on the state, so
+  /// the rest may prove false. Going on from `steady_` would then undo the progress, for ever.
+  std::optional<Percentiles> just_settled_;
 };
 
 }  // namespace fleetsim::traffic

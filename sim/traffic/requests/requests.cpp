@@ -79,12 +79,15 @@ void Requests::update(bool has_fleet_changed) {
       if (backend.queue) backend.queue = Queue::at_start(backend.load);
     }
   }
+  // A backlog that its own retries keep full shrinks ever more slowly, so its steps may grow.
+  const bool is_undisturbed = !has_fleet_changed && demand == flow_.offered;
+  const double creep = is_undisturbed ? 1.1 * to_seconds(elapsed) : 0;
   // Which queues move depends on the attempts, and the attempts on which queues move.
   std::optional<Duration> step;
   double factor = 1;
   do {
     send(demand * attempts_per_request_);
-    step = step_length();
+    step = step_length(creep);
     factor = find_attempts_per_request(to_seconds(step.value_or(kNever)));
     send(demand * factor);
   } while (unsettle_queues());
@@ -111,12 +114,14 @@ bool Requests::unsettle_queues() {
   return any;
 }
 
-/// None if no queue is moving.
-std::optional<Duration> Requests::step_length() {
+/// None if no queue is moving. One that only creeps allows at least `creep` seconds.
+std::optional<Duration> Requests::step_length(double creep) {
   std::optional<double> seconds;
   for (const Backend& backend : backends_.all()) {
-    if (backend.queue && backend.queue->is_moving())
-      seconds = std::min(seconds.value_or(kNoLimit), backend.queue->step_length(backend.load));
+    if (!backend.queue || !backend.queue->is_moving()) continue;
+    const double least = backend.queue->is_creeping() ? creep : 0;
+    seconds = std::min(seconds.value_or(kNoLimit),
+                       std::max(least, backend.queue->step_length(backend.load)));
   }
   if (!seconds) return std::nullopt;
   return std::clamp(from_seconds(*seconds), kShortestStep, kDay);
@@ -155,7 +160,8 @@ double Requests::find_attempts_per_request(double seconds) {
   }
   if (to.second != 0) {
     if (to < from) std::swap(from, to);
-    std::uintmax_t steps = 30;
+    // Near full load, many retries make the gap so flat that the solver falls back on halving.
+    std::uintmax_t steps = 200;
     const auto [below, above] =
         boost::math::tools::toms748_solve(push, from.first, to.first, from.second, to.second,
                                           boost::math::tools::eps_tolerance<double>(34), steps);

@@ -35,7 +35,7 @@ class Requests final : private ChangeListener {
   void update(bool has_fleet_changed);
   void send(double attempts);
   bool unsettle_queues();
-  std::optional<Duration> step_length();
+  std::optional<Duration> step_length(double creep);
   double failure_share(double attempts, double seconds);
   double find_attempts_per_request(double seconds);
   void work_out_flow(double attempts, double seconds);
