@@ -103,6 +103,11 @@ void feed_series(std::string_view bytes) {
   load_and_play(loader,
                 {.files = {"busy"},
                  .settings = {R"(groups.web.load.demand={"file": "data")" + options + "}"}});
+  load_and_play(loader,
+                {.files = {"busy"},
+                 .settings = {"groups.web.load=null",
+                              R"(groups.web.jobs={"duration": "1m", "trace": {"file": "data")" +
+                                  options + "}}"}});
   if (data.starts_with('{'))
     load_and_play(loader, {.files = {"busy"}, .settings = {"cloud.catalog.file=data"}});
 }

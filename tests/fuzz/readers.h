@@ -11,7 +11,8 @@ namespace fleetsim {
 void feed_scenario(std::string_view bytes);
 /// As a metric and as a condition, in a run with a fault, a refresh and pods.
 void feed_expression(std::string_view bytes);
-/// The first line holds the series' options, and the rest is the file, also tried as a catalogue.
+/// The first line holds the series' options, and the rest is the file. That is also tried as a
+/// trace of jobs and as a catalogue.
 void feed_series(std::string_view bytes);
 /// As each kind of recurrence, and as an alarm's window.
 void feed_cron(std::string_view bytes);

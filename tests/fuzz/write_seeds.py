@@ -38,6 +38,9 @@ SERIES = [
     b"\ntime,load\n0,1200.5\n1800,980\n3600,15\n",
     b',"where":{"zone":"a"},"repeat":true\nTitle\n\ndate;zone;v\n13.03.26 8:00;a;1.200,5\n'
     b"14.03.26 9:00 PM;a;\nTotal;;3\n",
+    b"\ntime,duration\n0,90\n30,\n45,2.5\n",
+    b',"duration_column":"took","duration_unit":"ms","where":{"queue":"ci"}\ntime;queue;took\n'
+    b"2026-01-05 08:00;ci;1500\n2026-01-05 08:01;ci;20\n",
     b',"step":"5m","scale":2,"noise":0.1\n"load"\r\n5\r\n#N/A\r\n7%\r\n',
     b',"count_per":"60s","origin":"2026-01-05T00:00:00Z"\n2026-01-05T00:00:01.5+08:00\t/a\n'
     b"Mon, 05 Jan 2026 00:02:00 GMT\t/b\n",

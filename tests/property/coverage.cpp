@@ -14,6 +14,8 @@ constexpr auto kRefreshedKinds = words("short group", "containers", "template", 
 /// What else launches instances while a refresh is open, and so shares its ceiling.
 constexpr auto kBesideRefresh =
     words("scale_out", "rebalance", "remedy", "spot_return", "lifetime", "attach");
+constexpr std::array kWorkMetrics{Metric::kErrors, Metric::kRetries, Metric::kBacklog,
+                                  Metric::kJobsWaiting, Metric::kJobsDone};
 
 bool is_from_template(const fleet::Group& group, const Profile& labels) {
   return std::ranges::count(group.spec.configurations, labels.configuration, &Configuration::id) ==
@@ -52,6 +54,11 @@ void Coverage::note(const Scene& scene, const Event& event) {
                            [&](const PolicyFired& fired) {
                              this_run_.emplace("policy", kPolicyKinds.at(index_of(fired.kind)));
                            },
+                           [&](const InstanceCrashed&) { this_run_.emplace("image", "crashed"); },
+                           [&](const JobsInterrupted& loss) {
+                             saw("interrupted under",
+                                 present(scene.scenario.groups[loss.group].jobs).on_scale_in);
+                           },
                            [&](const GaveUp&) { this_run_.emplace("service", "gave up"); },
                            [&](const ClusterEvent& happening) {
                              saw("cluster", happening.kind);
@@ -64,6 +71,9 @@ void Coverage::note(const Scene& scene, const Event& event) {
 void Coverage::note(const run::Outcome& outcome) {
   for (const Warning& warning : outcome.warnings)
     this_run_.emplace("warning", name_of(warning.code));
+  for (const Metric metric : kWorkMetrics) {
+    if (outcome.of(metric).max > 0) this_run_.emplace("metric", name_of(metric));
+  }
 }
 
 void Coverage::note_action(const TimelineEntry& entry) {
@@ -136,6 +146,9 @@ std::vector<std::string> Coverage::rarer_than(int runs) const {
   want("cluster", names(ClusterEvent::Kind{}));
   want("why", names(ClusterReason{}));
   want("service", words("gave up"));
+  want("image", words("crashed"));
+  want("interrupted under", names(JobsSpec::OnScaleIn{}));
+  for (const Metric metric : kWorkMetrics) want("metric", std::array{name_of(metric)});
   return rare;
 }
 

@@ -24,7 +24,8 @@ class Dice {
   Item pick(std::initializer_list<Item> items) {
     return items.begin()[next().below(items.size())];
   }
-  std::string pick(const std::vector<std::string>& items) {
+  template <class Item>
+  Item pick(const std::vector<Item>& items) {
     return items[next().below(items.size())];
   }
   /// At least one of the items, in a random order.

@@ -41,8 +41,7 @@ Draft draw_cloud(Sketch& sketch) {
     "small": {"vcpu": 2, "price": 0.1, "spot_price": 0.03},
     "medium": {"vcpu": 4, "price": 0.18, "spot_price": 0.04},
     "large": {"vcpu": 8, "price": 0.42, "spot_price": 0.05}})"));
-  cloud.set("images", Draft::raw(R"({"slow": {"boot_time": "4m"},
-    "flaky": {"failure_rate": 0.3}, "broken": {"broken_rate": 0.3}})"));
+  cloud.set("images", draw_images(sketch));
   if (dice.chance(70))
     cloud.set("boot_time", dice.chance(8) ? Draft::raw("0") : sketch.time_up_to(180));
   if (dice.chance(50))
@@ -95,7 +94,9 @@ Draft draw_assumptions(Sketch& sketch) {
       {"system_suspend_after", "900"},
       {"cooldown_started_by", R"("any_rule")"},
       {"cooldown_all_rule_types", "true"},
-      {"metric_delay", "20"}};
+      {"metric_delay", "20"},
+      {"eject_after", "45"},
+      {"job_placement", R"("pack")"}};
   Draft assumptions = Draft::object();
   for (const auto& [name, value] : other_readings) {
     if (sketch.dice.chance(8)) assumptions.set(name, Draft::raw(value));

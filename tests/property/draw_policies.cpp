@@ -1,4 +1,4 @@
-// A random group's load, rules, alarms, scheduled tasks and hooks.
+// A random group's rules, alarms, scheduled tasks and hooks.
 
 #include "tests/property/sketch.h"
 
@@ -9,9 +9,10 @@ Draft simple_rule(const char* adjustment_type, int value) {
   return Draft::object().set("adjustment_type", adjustment_type).set("adjustment_value", value);
 }
 
-Draft draw_alarm(Dice& dice, const char* comparison, int threshold, const std::string& rule) {
+Draft draw_alarm(Dice& dice, const std::string& metric, const char* comparison, double threshold,
+                 const std::string& rule) {
   return Draft::object()
-      .set("metric_name", "CpuUtilization")
+      .set("metric_name", metric)
       .set("period", dice.pick({60, 120, 300}))
       .set("statistics", dice.pick({"Average", "Minimum", "Maximum"}))
       .set("evaluation_count", dice.between(1, 3))
@@ -20,17 +21,16 @@ Draft draw_alarm(Dice& dice, const char* comparison, int threshold, const std::s
       .set("alarm_actions", Draft::list().add(rule));
 }
 
-void draw_load(Sketch& sketch, const GroupSketch& group, Draft& rules, Draft& arguments) {
+void draw_scaling(Sketch& sketch, const GroupSketch& group, const std::vector<Gauge>& gauges,
+                  Draft& rules, Draft& arguments) {
   Dice& dice = sketch.dice;
-  arguments.set("load", Draft::object()
-                            .set("demand", sketch.stormy_series(0, group.max_size, 100, 100))
-                            .set(dice.pick({"per_instance", "per_vcpu"}), 100));
+  const Gauge gauge = dice.chance(50) ? dice.pick(gauges) : Gauge{"CpuUtilization", 50};
   arguments.set("default_cooldown", dice.pick({0, 60, 300}));
   if (dice.chance(35)) {
     rules.set("track", Draft::object()
                            .set("scaling_rule_type", "TargetTrackingScalingRule")
-                           .set("metric_name", "CpuUtilization")
-                           .set("target_value", dice.between(30, 80))
+                           .set("metric_name", gauge.metric)
+                           .set("target_value", gauge.level * dice.between(30, 80) / 50)
                            .set("scale_in_evaluation_count", dice.between(1, 10))
                            .set("estimated_instance_warmup", dice.pick({0, 120, 300})));
     return;
@@ -47,9 +47,10 @@ void draw_load(Sketch& sketch, const GroupSketch& group, Draft& rules, Draft& ar
     {"metric_interval_lower_bound": 0, "metric_interval_upper_bound": 20, "scaling_adjustment": 1},
     {"metric_interval_lower_bound": 20, "scaling_adjustment": 4}]})"));
   const std::string on_high = dice.pick({"more", "steps"});
-  arguments.set("alarms", Draft::object()
-                              .set("high", draw_alarm(dice, ">=", 70, on_high))
-                              .set("low", draw_alarm(dice, "<", 30, "fewer")));
+  arguments.set("alarms",
+                Draft::object()
+                    .set("high", draw_alarm(dice, gauge.metric, ">=", 1.4 * gauge.level, on_high))
+                    .set("low", draw_alarm(dice, gauge.metric, "<", 0.6 * gauge.level, "fewer")));
 }
 
 Draft draw_task(Sketch& sketch, const GroupSketch& group) {
@@ -87,7 +88,11 @@ void draw_policies(Sketch& sketch, GroupSketch& group, Draft& arguments) {
   rules.set("more", simple_rule("PercentChangeInCapacity", dice.between(10, 100)));
   rules.set("fewer", simple_rule("QuantityChangeInCapacity", -dice.between(1, 4)));
   rules.set("exactly", simple_rule("TotalCapacity", dice.between(0, 24)));
-  if (dice.chance(35)) draw_load(sketch, group, rules, arguments);
+  if (dice.chance(40)) {
+    const std::vector<Gauge> gauges =
+        dice.chance(40) ? draw_jobs(sketch, arguments) : draw_load(sketch, group, arguments);
+    if (dice.chance(75)) draw_scaling(sketch, group, gauges, rules, arguments);
+  }
   arguments.set("rules", rules);
 
   if (dice.chance(25)) {

@@ -123,7 +123,7 @@ void draw_refresh_target(Sketch& sketch, const GroupSketch& group, Draft& start)
 /// Something that competes with a refresh for the room under its ceiling.
 Draft draw_rival(Sketch& sketch, const GroupSketch& group) {
   Dice& dice = sketch.dice;
-  switch (dice.between(0, 5)) {
+  switch (dice.between(0, 6)) {
     case 0:
     case 1:
       return request_to(group, "set").set("desired_capacity", group.max_size);
@@ -131,6 +131,8 @@ Draft draw_rival(Sketch& sketch, const GroupSketch& group) {
       return request_to(group, "set").set("desired_capacity", dice.between(0, group.max_size));
     case 3:
       return request_to(group, "rebalance");
+    case 4:
+      return Draft::object().set("do", "spot_reclaim").set("percent", 50);
     default:
       return draw_fault(sketch);
   }

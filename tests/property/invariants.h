@@ -62,6 +62,10 @@ std::unique_ptr<Invariant> waits_are_explained(const Scene& scene);
 /// Whenever a pool's rollout is open or has failed, it has a reason that is true, and `explain`
 /// gives it.
 std::unique_ptr<Invariant> rollouts_are_explained(const Scene& scene);
+/// Each of a group's requests is answered, fails or is dropped, and its metrics agree on how many.
+std::unique_ptr<Invariant> requests_are_conserved(const Scene& scene, GroupId group);
+/// Each of a group's jobs is done, runs, waits or is held back, and none waits beside a free slot.
+std::unique_ptr<Invariant> jobs_are_conserved(const Scene& scene, GroupId group);
 /// Once troubles end, each group comes to rest at its size. Under `chronic` ones it keeps trying.
 std::unique_ptr<Invariant> groups_settle(const Scene& scene, bool chronic);
 

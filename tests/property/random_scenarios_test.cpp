@@ -30,6 +30,10 @@ class Audit final : private Observer {
         invariants_.push_back(make(scene));
       invariants_.push_back(groups_settle(scene, chronic));
     }
+    for (const GroupId id : scenario.groups.ids()) {
+      if (scenario.groups[id].load) invariants_.push_back(requests_are_conserved(scene, id));
+      if (scenario.groups[id].jobs) invariants_.push_back(jobs_are_conserved(scene, id));
+    }
     simulation_.add_observer(*this);
     simulation_.add_observer(transcript_);
     simulation_.after_each_step([this] {

@@ -25,6 +25,12 @@ struct GroupSketch {
   std::optional<int> expiry;
 };
 
+/// A metric that a group's work gives, and a value that it may well cross.
+struct Gauge {
+  std::string metric;
+  double level = 0;
+};
+
 /// A scenario while it is being drawn.
 struct Sketch {
   Dice dice;
@@ -44,6 +50,7 @@ struct Sketch {
 };
 
 Draft draw_cloud(Sketch& sketch);
+Draft draw_images(Sketch& sketch);
 Draft draw_assumptions(Sketch& sketch);
 Draft draw_launch_template(Sketch& sketch);
 /// Instance types that stand in for a launch template's own.
@@ -54,6 +61,9 @@ Draft draw_group(Sketch& sketch, GroupSketch& group);
 Draft draw_busy_group(Sketch& sketch, GroupSketch& group);
 /// The arguments that say where instances go, which `set` takes too. Returns the zones.
 std::vector<std::string> draw_placement(Sketch& sketch, Draft& arguments);
+/// Each returns the metrics besides CPU that the group's policies may then watch.
+std::vector<Gauge> draw_load(Sketch& sketch, const GroupSketch& group, Draft& arguments);
+std::vector<Gauge> draw_jobs(Sketch& sketch, Draft& arguments);
 void draw_policies(Sketch& sketch, GroupSketch& group, Draft& arguments);
 Draft draw_timeline(Sketch& sketch);
 

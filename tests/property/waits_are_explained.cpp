@@ -105,8 +105,11 @@ class WaitsAreExplained final : public Invariant {
       case Blocker::kPausedByOperator:
         return latest_status(group).status == RefreshStatus::kPaused;
       case Blocker::kBatchRunning:
-      case Blocker::kNoCandidateInService:
         return group.fleet.reserved() > 0 || is_any_member_changing(group);
+      case Blocker::kNoCandidateInService:
+        return group.fleet.reserved() > 0 || is_any_member_changing(group) ||
+               std::ranges::any_of(group.fleet.oldest_first(),
+                                   [&](fleet::MemberId id) { return group.fleet[id].busy; });
       case Blocker::kNoRoomInHealthyPercentages:
         return has_no_room(group, wait);
       case Blocker::kNoRoomUnderMaxSize:
