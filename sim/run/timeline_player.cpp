@@ -109,10 +109,15 @@ void TimelinePlayer::note_refusal(const TimelineEntry& entry, const Refusal& ref
   refusals_.push_back({world_.now(), entry.path, std::string(name_of(entry.verb)),
                        std::string(refusal.code), std::string(refusal.reason), fails_run});
   if (fails_run || entry.may_fail) return;
+  const std::string is_spent =
+      entry.when
+          ? fmt::format(" This was at {}, and a `when` acts only once, so it will not act again.",
+                        format_duration(world_.now()))
+          : "";
   world_.journal.warn({WarningCode::kActionRefused, entry.path,
-                       fmt::format("The service refused `{}`: {}. If that is expected, add "
+                       fmt::format("The service refused `{}`: {}.{} If that is expected, add "
                                    "\"may_fail\": true.",
-                                   name_of(entry.verb), refusal.reason)});
+                                   name_of(entry.verb), refusal.reason, is_spent)});
 }
 
 std::optional<Refusal> TimelinePlayer::request(const ActionTaken& action, RandomKey random_key,

@@ -20,7 +20,7 @@ class Reports(CommandTest):
         summary = self.fleetsim("run", "s.json", "--html", "r.html").stdout.split("\n\n")[1]
         # Ten instances at 0.10 for two hours.
         self.assertRegex(summary, r"^Jobs done +100 of 100; the bill comes to 0.02 a job\n"
-                                  r"Mean wait +45m to start; up to 90 waiting")
+                                  r"Mean wait +45m to first start; up to 90 waiting")
         self.assertIn('"Age of the oldest waiting job"', self.read("r.html"))
 
     def test_the_log_has_the_work_that_a_dead_instance_loses(self):
@@ -48,6 +48,13 @@ class Reports(CommandTest):
         result = self.result("drill", "s.json")
         self.assertEqual(row(result, "zone-loss", "a")["after"]["jobs_restarted"], 3)
 
+    def test_a_drill_strikes_while_the_jobs_run(self):
+        for jobs in ({"batches": [{"at": "1m", "count": 3}, {"at": "1h", "count": 9}]},
+                     {"arrivals": [["0s", 0], ["1h", 0.1]]}):
+            self.write("s.json", workers({**jobs, "duration": "3h"}, 9))
+            side = row(self.result("drill", "s.json"), "zone-loss", "a")["after"]
+            self.assertEqual((side["struck_at_s"], side["jobs_restarted"]), (70 * 60, 3))
+
 
 class Traces(CommandTest):
     def totals(self, content, trace="jobs.csv", **jobs):
@@ -73,6 +80,20 @@ class Traces(CommandTest):
 
     def test_the_scenario_gives_the_durations_that_the_file_lacks(self):
         self.assertEqual(self.totals("time,duration\n0,\n60,5\n", duration="10m"), (2, 540))
+
+    def test_a_column_under_another_name_is_pointed_out_and_may_hold_ends(self):
+        table = ("started_at,finished_at\n2026-03-02 09:00,2026-03-02 09:10\n"
+                 "2026-03-02 09:01,2026-03-02 09:06\n")
+        trace = {"file": "jobs.csv", "time_column": "started_at"}
+        self.assertEqual(self.totals(table, {**trace, "duration_column": "finished_at"}), (2, 540))
+        self.write("s.json", workers({"trace": trace, "duration": "1m"}))
+        self.assertIn("not even `finished_at`", self.fleetsim("run", "s.json").stderr)
+
+    def test_a_duration_with_one_colon_needs_its_unit(self):
+        table = "time,duration\n0,12:30\n0,1:00:00\n"
+        self.assertEqual(self.totals(table, {"file": "jobs.csv", "duration_unit": "m"}), (2, 750))
+        self.write("s.json", workers({"trace": "jobs.csv"}))
+        self.assertIn("could be hours and minutes", self.fleetsim("run", "s.json", status=2).stderr)
 
     def test_a_bad_duration_is_refused_with_its_place(self):
         self.write("jobs.csv", "time,duration\n0,600\n60,-5\n")

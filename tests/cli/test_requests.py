@@ -92,6 +92,20 @@ class Explain(CommandTest):
         self.assertIn("image app-2 fails 20% of its requests", report)
         self.assertIn("checkpoint_pause_time=5", report)
 
+    def test_a_long_release_is_blamed_before_a_short_outage_and_a_spent_alert_is_named(self):
+        # The dead instance at 1m uses the alert up. The one at 1h makes the worst 19 seconds.
+        failures = [{"at": at, "do": "fail_instances", "count": 1} for at in ("1m", "1h")]
+        alert = {"name": "alert", "when": "error_rate > 0.01", "do": "rollback_refresh"}
+        scenario = web(timeline=[RELEASE, alert, *failures], demand=300, balancer={},
+                       expect=[{"finally": "error_budget_used <= 1"}])
+        scenario["cloud"]["images"] = {"new": {"error_rate": 0.2}}
+        self.write("s.json", scenario)
+        for done in (self.fleetsim("run", "s.json", status=1), self.fleetsim("explain", "s.json")):
+            self.assertIn("image new fails 20% of its requests", done.stdout)
+            self.assertIn("timeline[1] is refused, and its `when` does not act", done.stdout)
+            self.assertNotIn("cannot answer", done.stdout)
+            self.assertIn("This was at 1m, and a `when` acts only once", done.stderr)
+
     def test_a_high_latency_is_traced_to_the_balancer(self):
         report = self.fleetsim("explain", ROOT / "scenarios/mixed-sizes.json", "--at", "40m").stdout
         # 1,316 a second over 14 instances, of which the small ones can serve 100.

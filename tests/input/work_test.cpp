@@ -31,7 +31,7 @@ TEST(WorkInput, WhatMakesNoSenseIsAnError) {
       {{.cloud = R"("images": {"x": {"slowdown": 0}})"}, "from 0.01 to"},
       {{.cloud = R"("images": {"x": {"warm_up": {"for": "1m"}}})"}, "slowdown"},
       {{.group = both(load_with(""), kSomeJobs)}, "`jobs` cannot be combined with `load`"},
-      {{.group = load_with(R"("slo": 99.9)")}, "from 0 to 1"},
+      {{.group = load_with(R"("slo": 99.9)")}, "99.9% as 0.999"},
       {{.group = load_with(R"("slo": 1)")}, "leaves no error budget"},
       {{.group = load_with(R"("service_time": 0)")}, "must be from 0.001ms to 1d"},
       {{.group = load_with(R"("service_time": 40000)")}, "a bare number is in seconds"},
@@ -85,6 +85,20 @@ TEST(WorkInput, WhatHasNoEffectDrawsAWarning) {
         Web{.group = both(queued, alarm_on("latency", "300"))}}) {
     EXPECT_TRUE(web.play().warns(WarningCode::kNoEffect)) << web.group;
   }
+}
+
+TEST(WorkInput, AnExpressionInPercentOrMillisecondsDrawsAWarning) {
+  const auto warns = [](const std::string& condition) {
+    return Web{.group = load_with(R"("service_time": "40ms")"), .top = expecting(condition)}
+        .play()
+        .warns(WarningCode::kNoEffect);
+  };
+  for (const char* slip : {"latency <= 300", "5 > mean(error_rate, 5m)", "availability >= 99.9",
+                           "slow_requests{over=300} < 1"})
+    EXPECT_TRUE(warns(slip)) << slip;
+  for (const char* sound : {"latency <= 300ms", "error_rate * 100 < 5", "mean(latency > 1) < 0.5",
+                            "slow_requests{over=0.3} < 1000"})
+    EXPECT_FALSE(warns(sound)) << sound;
 }
 
 TEST(WorkInput, AUsersOwnSeriesKeepsAName) {

@@ -13,6 +13,14 @@
 namespace fleetsim {
 namespace {
 
+TEST(SlidingWindow, AHugeValueIsForgottenOnceItHasLeft) {
+  const Play play({kSteppedFleet});
+  // Each operand is huge or unknown while 8 serve. In the window it is 1/6, and then 1/4.
+  for (const char* mean :
+       {"mean(1 / (8 - in_service), 90m)", "mean(1 / (8 - in_service + 1e-18), 90m)"})
+    EXPECT_NEAR(play.at("3h45m", mean), (1.0 / 6 + 1.0 / 4) / 2, 1e-9) << mean;
+}
+
 TEST(SlidingWindow, EachFunctionCoversOnlyItsWindow) {
   const Play play({kSteppedFleet});
   // From 1h30m to 3h30m, in_service is 8 for half an hour, 2 for an hour and 4 for half an hour.

@@ -183,6 +183,16 @@ TEST(ScaleIn, ProtectMakesARefreshWaitForEachJob) {
   EXPECT_GT(play.at_end("jobs_done"), 50);
 }
 
+TEST(ScaleIn, ARefreshThatBusyInstancesStallSaysSo) {
+  const Play play =
+      workers(2, batch(200, "10m", R"("on_scale_in": "protect")"),
+              R"({"at": "1m", "do": "start_refresh", "desired_configuration_image_id": "new"})")
+          .play();
+  EXPECT_TRUE(std::ranges::any_of(play.outcome().warnings, [](const auto& warning) {
+    return warning.message.find("protected by their jobs") != std::string::npos;
+  }));
+}
+
 TEST(ScaleIn, ProtectDoesNotShieldADeadInstance) {
   const Play play = workers(1, batch(1, "30m", R"("on_scale_in": "protect")"), kDiesAt25m).play();
   EXPECT_EQ(play.steps("jobs_done"), "0s=0 56m30s=1");

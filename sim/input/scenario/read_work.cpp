@@ -47,7 +47,14 @@ std::optional<ServiceTime> service_time_of(const Node& node) {
 
 void read_queueing(const Context& context, const Node& node, LoadSpec& load) {
   const Node* field = node.get("service_time");
-  if (field == nullptr) return;
+  if (field == nullptr) {
+    if (const Node* timeout = node.find("timeout"); timeout != nullptr && !timeout->is_default) {
+      context.warn(WarningCode::kNoEffect, present(node.get("timeout")),
+                   "`timeout` has no effect here, since no request waits",
+                   "add `service_time`, which gives each instance a queue");
+    }
+    return;
+  }
   load.timeout = std::min(node.value<Duration>("timeout"), kDurationMax);
   read_random_time(context, *field);
   std::optional<ServiceTime> time = field->is_flawed ? std::nullopt : service_time_of(*field);

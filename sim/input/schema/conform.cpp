@@ -88,6 +88,9 @@ std::string help_for(const Node& node, const Shape& shape, std::string_view mean
   const bool is_figure = begins_with_digit(text);
   const bool wants_number = shape.kind == Kind::kInteger || shape.kind == Kind::kNumber;
   const bool wants_date = shape.kind == Kind::kMoment || shape.kind == Kind::kTimestamp;
+  if (shape.kind == Kind::kNumber && shape.max == 1 &&
+      (text.ends_with('%') || (node.is_number() && node.number > 1)))
+    return "it is a share, not a percentage: write 20% as 0.2, and 99.9% as 0.999";
   if (wants_number && is_figure && !parse_number(text)) {
     if (parse_duration(text))
       return fmt::format("write a number in the field's own unit. {}", meaning);

@@ -13,9 +13,41 @@
 namespace fleetsim::input {
 namespace {
 
+/// Whether a cell such as 12:30, which has been read as hours, is minutes and seconds.
+bool is_in_minutes(const TableColumn& column, std::size_t position, const Node& spec) {
+  const DataTable::Cell& cell = column.at(position);
+  if (std::ranges::count(cell.text, ':') != 1 || column.name().find(':') != std::string::npos)
+    return false;
+  const auto unit = spec.value<std::string>("duration_unit");
+  if (unit != "m" && unit != "h") {
+    fail_at(column.table.span_of(cell),
+            fmt::format("`{}` could be hours and minutes, or minutes and seconds", cell.text),
+            R"(give the first number's unit: "duration_unit": "h" or "m")");
+  }
+  return unit == "m";
+}
+
+/// A column that may hold the durations under another name must not be passed over in silence.
+void check_other_columns(const DataTable& table, const TableSelection& selection,
+                         std::vector<SeriesWarning>& warnings) {
+  for (std::size_t index = 0; index < table.columns.size(); ++index) {
+    if (index == selection.time_column() || index == selection.clock_column()) continue;
+    const std::string name = fold(table.columns[index]);
+    const auto has = [&](std::string_view word) { return name.find(word) != std::string::npos; };
+    if (!unit_in_heading(table.columns[index]) &&
+        std::ranges::none_of(words("time", "elapsed", "took", "finish", "complet", "ended"), has))
+      continue;
+    warnings.push_back(
+        {fmt::format("no column is read as durations, not even `{}`", table.columns[index]),
+         "if it holds the jobs' durations or ends, name it as `duration_column`"});
+    return;
+  }
+}
+
 /// Gives each job whose cell is not blank its duration. `jobs` are in the order of the rows.
-void read_durations(const TableColumn& column, const Node& spec, std::optional<char> decimal,
-                    JobsSpec::Trace& jobs, std::vector<SeriesWarning>& warnings) {
+void read_durations(const TableColumn& column, const Node& spec, TimeNotation notation,
+                    const std::vector<Timestamp>& arrivals, JobsSpec::Trace& jobs,
+                    std::vector<SeriesWarning>& warnings) {
   std::vector<std::size_t> rows;
   std::vector<std::size_t> positions;
   for (std::size_t position = 0; position < column.size(); ++position) {
@@ -25,14 +57,20 @@ void read_durations(const TableColumn& column, const Node& spec, std::optional<c
   }
   if (rows.empty()) return;
   const TableColumn filled{column.table, column.index, rows};
-  TimeNotation notation{.decimal = decimal};
-  if (holds_numbers(filled)) {
+  const bool are_numbers = holds_numbers(filled);
+  if (are_numbers) {
     notation.unit = parse_time_unit(spec.value<std::string>("duration_unit"))
                         .value_or(unit_in_heading(column.name()).value_or(1));
-    if (!decimal) notation.decimal = find_decimal_mark(filled, warnings);
+    if (!notation.decimal) notation.decimal = find_decimal_mark(filled, warnings);
   }
-  const std::vector<Duration> durations = read_times(filled, notation);
+  std::vector<Duration> durations = read_times(filled, notation);
   for (std::size_t index = 0; index < durations.size(); ++index) {
+    const Timestamp arrived = arrivals[positions[index]];
+    if (!are_numbers && std::min(arrived, durations[index]) > kLongestOffset) {
+      durations[index] -= arrived;  // It is the time at which the job ended.
+    } else if (is_in_minutes(filled, index, spec)) {
+      durations[index] /= 60;
+    }
     if (durations[index] < Duration{} || durations[index] > kDurationMax) {
       fail_at(column.table.span_of(filled.at(index)),
               fmt::format("`{}` is not the duration of a job", filled.at(index).text),
@@ -58,8 +96,11 @@ JobTrace extract_job_trace(const DataTable& table, const Node& spec) {
   JobsSpec::Trace jobs;
   jobs.reserve(times.size());
   for (const Timestamp time : times) jobs.push_back({time - origin.value_or(Time{})});
-  if (const std::optional<std::size_t> durations = selection.value_column())
-    read_durations(selection.column(*durations), spec, notation.decimal, jobs, trace.warnings);
+  if (const std::optional<std::size_t> durations = selection.value_column()) {
+    read_durations(selection.column(*durations), spec, notation, times, jobs, trace.warnings);
+  } else {
+    check_other_columns(table, selection, trace.warnings);
+  }
 
   std::erase_if(jobs, [](const JobsSpec::Recorded& job) { return job.at < Time{}; });
   if (jobs.empty()) {

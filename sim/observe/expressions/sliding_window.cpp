@@ -71,7 +71,19 @@ void SlidingWindow::add(const Piece& piece, const Origin& origin) {
 }
 
 void SlidingWindow::drop_before(Time start) {
-  while (!pieces_.empty() && pieces_.front().until <= start) pieces_.pop_front();
+  while (!pieces_.empty() && pieces_.front().until <= start) {
+    const double dropped = area_of(pieces_.front(), pieces_.front().from);
+    pieces_.pop_front();
+    // In the running sums, a huge or unknown area would drown those that are left.
+    if (!pieces_.empty() && (!std::isfinite(dropped) ||
+                             std::abs(dropped) > 1e6 * std::abs(area_from(pieces_.front().from)))) {
+      double sum = 0;
+      for (KeptPiece& piece : pieces_) {
+        piece.area_before = sum;
+        sum += area_of(piece, piece.from);
+      }
+    }
+  }
   while (!peaks_.empty() && peaks_.front().at <= start) peaks_.pop_front();
 }
 

@@ -60,7 +60,7 @@ class SlidingWindow {
   struct KeptPiece : Piece {
     /// The slope with which it began. Holding each extension to that bounds the error of a curve.
     double slope = 0;
-    /// Of all the pieces before it, the dropped ones included.
+    /// A running sum over the pieces before it. Only its differences mean anything.
     double area_before = 0;
   };
 

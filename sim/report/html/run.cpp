@@ -36,8 +36,13 @@ void add_tiles(HtmlPage& page, const Result& result, const run::Story& story) {
   };
   using enum Metric;
   // What was lost comes first: a fleet that scales is lowest at night, and short whenever it boots.
-  for (const auto& [label, value, note] : service_levels(result))
-    tiles.push_back({{"label", label}, {"value", value}, {"note", note}});
+  for (const auto& [label, value, note] : service_levels(result)) {
+    const bool is_percent = value.ends_with('%');
+    tiles.push_back({{"label", label},
+                     {"value", value.substr(0, value.size() - (is_percent ? 1 : 0))},
+                     {"unit", is_percent ? "%" : ""},
+                     {"note", note}});
+  }
   if (result.subject.has_load) {
     add("Requests dropped", kUnserved, Stat::kFinal, "", "of " + show(kRequests, Stat::kFinal));
     add("Peak utilisation", kUtilization, Stat::kMax, "%",

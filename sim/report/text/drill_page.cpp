@@ -189,15 +189,20 @@ std::string drill_method(const Drill& drill) {
   const Subject& subject = drill.subject;
   return fmt::format(
       "Each fault strikes at {}; outages and shortages last {}. Capacity is held against the same "
-      "run without the fault. Cost is the group's over {}{}.{}{}",
+      "run without the fault. Cost is the group's over {}{}.{}{}{}",
       describe_strikes(drill), format_duration(study::kDrillFaultLength),
       format_duration(subject.duration), subject.currency.empty() ? "" : ", in " + subject.currency,
       std::ranges::any_of(drill.rows, study::is_bad_release, &DrillRow::fault)
-          ? fmt::format(" Requests lost are those that the fault adds in that time. The failing "
+          ? fmt::format(" Requests lost are those that the fault adds in that time, by errors or "
+                        "by overload. The failing "
                         "release fails {} of its requests, and the slow one takes {} longer; these "
                         "two never fail the drill.",
                         format_percent(study::kDrillErrorRate),
                         format_percent(study::kDrillSlowdown - 1))
+          : "",
+      std::ranges::any_of(
+          drill.rows, [](const DrillRow& row) { return row.after && row.after->jobs_restarted; })
+          ? " Jobs restarted are those of the whole run, less those of the run without the fault."
           : "",
       std::ranges::any_of(drill.rows, &DrillRow::is_what_if)
           ? fmt::format(" A what-if is a refresh that the service would refuse: {}.",

@@ -68,9 +68,8 @@ void add_jobs(const Result& result, std::vector<ServiceLevel>& levels) {
   if (const double started = arrived - waiting; started > 0) {
     levels.push_back(
         {"Mean wait", rounded_time(total(result, Metric::kJobWaitSeconds) / started),
-         fmt::format("to start; up to {} waiting at once, the oldest having arrived {} before",
-                     format_number(result.of(Metric::kJobsWaiting, Stat::kMax).mean),
-                     rounded_time(result.of(Metric::kOldestJobAge, Stat::kMax).mean))});
+         fmt::format("to first start; up to {} waiting at once",
+                     format_number(result.of(Metric::kJobsWaiting, Stat::kMax).mean))});
   }
   const double restarted = total(result, Metric::kJobsRestarted);
   levels.push_back(

@@ -26,7 +26,7 @@ class PausedReplay {
     simulation_.add_observer(recent_);
   }
 
-  void play() { simulation_.run(); }
+  Outcome play() { return simulation_.run(); }
   GroupSnapshot snapshot(GroupId group) const {
     return {*simulation_.controllers()[group], recent_.of(group), simulation_.traffic(group)};
   }
@@ -146,13 +146,17 @@ std::vector<Account> explain_verdict(const Replay& replay, std::size_t expectati
   const Time middle = std::max(origin.at, round_down((origin.at + origin.until) / 2, kSecond));
   PausedReplay paused(replay, middle);
   paused.causes.pin(origin.cause);
-  paused.play();
+  const Outcome outcome = paused.play();
 
   Query root{{fmt::format("Why did `{}` {}?",
                           expectation.name.empty() ? expectation.text : expectation.name,
                           verdict.held ? "come as close as it did" : "fail")},
              {origin.cause}};
   paused.add_rejections(rejected, root.account);
+  for (const observe::Sentence& alert :
+       spent_alerts(replay.scenario, expectation.condition, outcome))
+    root.account.reasons.push_back(
+        {alert.at, fmt::format("at {}, {}", format_duration(alert.at), alert.text)});
   if (origin.until > origin.at) {
     root.account.reasons.push_back(
         {middle, fmt::format("its longest stretch lasts from {} to {}", format_duration(origin.at),

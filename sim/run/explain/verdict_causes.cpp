@@ -41,15 +41,32 @@ class WorstMoment {
         stretch(otherwise),
         otherwise_(otherwise),
         from_(from),
-        is_total_(is_running_total(harms[0].metric)) {
+        is_total_(is_running_total(harms[0].metric)),
+        counts_errors_(harms.back().metric == Metric::kErrors) {
     for (const Selector& harm : harms) lines_.push_back(&simulation.track(harm).line());
     simulation.sample_into([this](Time now, auto) { sample(now); });
   }
 
   Origin moment;
   Origin stretch;
+  /// Whether the harm then is mostly errors, against which more capacity does not help.
+  bool is_errors = false;
 
  private:
+  struct Candidate {
+    double harm = 0;
+    Origin moment;
+    Origin stretch;
+    bool is_errors = false;
+  };
+
+  void choose(const Candidate& candidate, double weight) {
+    greatest_ = weight;
+    moment = candidate.moment;
+    stretch = candidate.stretch;
+    is_errors = candidate.is_errors;
+  }
+
   void sample(Time now) {
     const auto harm_of = [&](const observe::Line* line) {
       return is_total_ ? line->slope : line->value;
@@ -57,18 +74,27 @@ class WorstMoment {
     double harm = 0;
     for (const observe::Line* line : lines_) harm += harm_of(line);
     const Time time = std::max(now, from_);
+    // Errors are weighed by how long they last, or a dead instance's few seconds would take the
+    // blame for a bad release's hours.
+    if (const double count = latest_.harm * to_seconds(time - latest_.moment.at);
+        counts_errors_ && count > greatest_)
+      choose(latest_, count);
     if (harmful_since_ == stretch.at) stretch.until = time;
     harmful_since_ = harm > 0 ? std::optional(harmful_since_.value_or(time)) : std::nullopt;
-    if (now > from_ && harm <= greatest_) return;
-    greatest_ = harm;
-    moment = harmful_since_ ? Origin{time, time, std::ranges::max(lines_, {}, harm_of)->cause}
-                            : otherwise_;
-    stretch = harmful_since_ ? Origin{*harmful_since_, time} : otherwise_;
+    const observe::Line* most = std::ranges::max(lines_, {}, harm_of);
+    latest_ = harmful_since_ ? Candidate{harm,
+                                         {time, time, most->cause},
+                                         {*harmful_since_, time},
+                                         counts_errors_ && most == lines_.back()}
+                             : Candidate{0, otherwise_, otherwise_};
+    if (!counts_errors_ && (now <= from_ || harm > greatest_)) choose(latest_, harm);
   }
 
   Origin otherwise_;
   Time from_;
   bool is_total_;
+  bool counts_errors_;
+  Candidate latest_;
   std::vector<const observe::Line*> lines_;
   double greatest_ = 0;
   std::optional<Time> harmful_since_;
@@ -100,6 +126,21 @@ void add_state_of_work(const Simulation& simulation, const Expression& condition
 
 }  // namespace
 
+std::vector<Sentence> spent_alerts(const ScenarioSpec& scenario, const Expression& condition,
+                                   const Outcome& outcome) {
+  std::vector<Sentence> sentences;
+  if (!condition.reads([](const Selector& read) { return is_about_failures(read.metric); }))
+    return sentences;
+  for (const RefusedAction& refusal : outcome.refusals) {
+    const auto entry = std::ranges::find(scenario.timeline, refusal.path, &TimelineEntry::path);
+    if (entry == scenario.timeline.end() || !entry->when) continue;
+    sentences.push_back(
+        {refusal.at, fmt::format("the `{}` of {} is refused, and its `when` does not act again: {}",
+                                 refusal.verb, refusal.path, refusal.reason)});
+  }
+  return sentences;
+}
+
 Focus focus_of(const ScenarioSpec& scenario, const RunId& id, const Expectation& expectation,
                const observe::Verdict& verdict, const RunOptions& options) {
   const std::vector<Selector> harms = harm_counted_by(expectation.condition);
@@ -124,6 +165,7 @@ Focus focus_of(const ScenarioSpec& scenario, const RunId& id, const Expectation&
   const Origin& stretch = worst ? worst->stretch : verdict.origin;
   Focus focus{worst ? worst->moment : verdict.origin,
               rejected.bearing_on(expectation.condition, stretch.at, stretch.until)};
+  if (worst && worst->is_errors) focus.rejected.clear();
   observe::keep_most_telling(focus.rejected);
   return focus;
 }
@@ -143,7 +185,7 @@ std::vector<Sentence> explain(const ScenarioSpec& scenario, const RunId& id,
   const Selector unserved = counts_drops ? harms[0] : Selector{Metric::kUnserved};
   const observe::Line& dropped = simulation.track(unserved).line();
   const observe::Line& demand = simulation.track({Metric::kDemand, unserved.labels}).line();
-  simulation.run();
+  const Outcome outcome = simulation.run();
 
   if (recorder.last_setback() > effects[0]) effects.push_back(recorder.last_setback());
   const observe::Narrator narrator(part, simulation.world().journal.profiles());
@@ -159,6 +201,8 @@ std::vector<Sentence> explain(const ScenarioSpec& scenario, const RunId& id,
                      format_number(demand.value),
                      format_number(dropped.slope * static_cast<double>(kSecond.count())))});
   }
+  std::ranges::move(spent_alerts(part, expectation.condition, outcome),
+                    std::back_inserter(sentences));
   add_state_of_work(simulation, expectation.condition, sentences);
   std::ranges::stable_sort(sentences, {}, &Sentence::at);
   return sentences;

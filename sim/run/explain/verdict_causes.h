@@ -26,4 +26,8 @@ std::vector<observe::Sentence> explain(const ScenarioSpec& scenario, const RunId
                                        const observe::Verdict& verdict,
                                        const RunOptions& options = {});
 
+/// For a condition on failed requests: the `when` entries that were refused, and so are used up.
+std::vector<observe::Sentence> spent_alerts(const ScenarioSpec& scenario,
+                                            const Expression& condition, const Outcome& outcome);
+
 }  // namespace fleetsim::run

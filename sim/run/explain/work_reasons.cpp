@@ -206,6 +206,14 @@ std::vector<Step> WorkReasons::of_waiting_jobs() const {
   if (barred > 0)
     steps.push_back(
         say("the others are on instances that have a spot notice, or are being replaced"));
+  if (const std::int64_t leaving = jobs_->running() - jobs_->slots_in_use();
+      leaving > 0 && present(group_.spec.jobs).on_scale_in == JobsSpec::OnScaleIn::kDrain) {
+    steps.push_back(say(
+        fmt::format(
+            "instances that are out of service still drain {}, and their removal lasts until then",
+            count_of(leaving, "job")),
+        {"jobs.on_scale_in=drain"}));
+  }
   return steps;
 }
 

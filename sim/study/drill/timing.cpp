@@ -1,6 +1,7 @@
 #include "sim/study/drill/timing.h"
 
 #include <deque>
+#include <map>
 
 #include "sim/study/drill/drill.h"
 
@@ -69,9 +70,34 @@ Time peak_of_pods(const ScenarioSpec& scenario) {
   return std::move(pods).peak(scenario.duration);
 }
 
+/// The jobs of batches and of a trace as a rate, by spreading each over the 20 minutes that follow.
+Series rate_of_listed_jobs(const JobsSpec& jobs) {
+  constexpr Duration kSpread = 2 * kDrillStart;
+  std::map<Time, std::int64_t> changes{{Time{}, 0}};
+  const auto add = [&](Time at, int count) {
+    changes[round_up(at, kMinute)] += count;
+    changes[round_up(at, kMinute) + kSpread] -= count;
+  };
+  for (const JobsSpec::Batch& batch : jobs.batches) add(batch.at, batch.count);
+  if (jobs.trace) {
+    for (const JobsSpec::Recorded& job : *jobs.trace) add(job.at, 1);
+  }
+  Series rate;
+  std::int64_t recent = 0;
+  for (const auto& [at, change] : changes) {
+    recent += change;
+    rate.steps.push_back({at, static_cast<double>(recent) / to_seconds(kSpread)});
+  }
+  return rate;
+}
+
 Time peak_of_demand(const ScenarioSpec& scenario, const GroupSpec& group) {
   PlannedLoad demand;
   if (group.load) demand.add(*group.load->demand, 1);
+  if (group.jobs) {
+    if (group.jobs->arrivals) demand.add(*group.jobs->arrivals, 1);
+    demand.add(rate_of_listed_jobs(*group.jobs), 1);
+  }
   return std::move(demand).peak(scenario.duration);
 }
 

@@ -7,7 +7,7 @@
 namespace fleetsim::study {
 
 struct DrillTiming {
-  /// At the peak of each group's load; for a node pool, of the pods' CPU requests.
+  /// At the peak of each group's load or arriving jobs; for a node pool, of the pods' CPU requests.
   Table<GroupId, Time> strikes;
   /// Long enough for every group to recover from a fault at its peak.
   Duration duration{};

@@ -65,20 +65,46 @@ void check_feedback(const Context& context, const Node& node, const GroupSpec& g
 }
 
 /// A threshold in percent or in milliseconds is the likeliest slip, and would never be reached.
-void check_unit(const Context& context, const Node& node, const GroupSpec& group,
-                const Signal& signal, double threshold) {
-  if (signal.kind != Signal::Kind::kMetric) return;
-  if (signal.selector.metric == Metric::kErrorRate && threshold > 1) {
+void check_unit(const Context& context, const Node& node, const Selector& selector,
+                double threshold) {
+  const std::string_view name = name_of(selector.metric);
+  if (is_any_of(selector.metric, Metric::kErrorRate, Metric::kAvailability) && threshold > 1) {
     context.warn(WarningCode::kNoEffect, node,
-                 fmt::format("`error_rate` is a share, and never reaches {}", threshold),
-                 "write 2% as 0.02");
-  } else if (signal.selector.metric == Metric::kLatency) {
-    const LoadSpec& load = present(group.load);
-    if (threshold <= to_seconds(load.timeout) + 100 * load.service_time->mean()) return;
-    context.warn(WarningCode::kNoEffect, node,
-                 fmt::format("`latency` is in seconds, and with a timeout of {} never reaches {}",
-                             format_duration(load.timeout), threshold),
-                 "write 300 ms as 0.3");
+                 fmt::format("`{}` is a share, and never reaches {}", name, threshold),
+                 "write 2% as 0.02, and 99.9% as 0.999");
+  }
+  if (!is_any_of(selector.metric, Metric::kLatency, Metric::kSlowRequests)) return;
+  for (const GroupId id : context.scenario.groups.ids()) {
+    const std::optional<LoadSpec>& load = context.scenario.groups[id].load;
+    if (selector.admits(Label::kGroup, id) && load && load->service_time &&
+        threshold <= to_seconds(load->timeout) + 100 * load->service_time->mean())
+      return;
+  }
+  context.warn(WarningCode::kNoEffect, node,
+               fmt::format("`{}` is in seconds, and with this timeout never reaches {}",
+                           selector.metric == Metric::kLatency ? name : "over", threshold),
+               "write 300 ms as 0.3 or, in an expression, as 300ms");
+}
+
+void check_unit(const Context& context, const Node& node, const Signal& signal, double threshold) {
+  if (signal.kind == Signal::Kind::kMetric) check_unit(context, node, signal.selector, threshold);
+}
+
+void check_units(const Context& context, const Node& node, const Expression& condition) {
+  for (const Term& term : condition.terms) {
+    if (term.operation == Operation::kSelector && term.selector.metric == Metric::kSlowRequests) {
+      const auto over = term.selector.labels[index_of(Label::kOver)].value_or(0);
+      check_unit(context, node, term.selector, static_cast<double>(over) / kLabelMillionths);
+    }
+    if (term.operation != Operation::kCompare) continue;
+    const Term* measure = &condition.terms[term.left];
+    const Term* bound = &condition.terms[term.right];
+    if (measure->operation == Operation::kNumber) std::swap(measure, bound);
+    while (is_extreme(measure->operation) || measure->operation == Operation::kMean)
+      measure = &condition.terms[measure->left];
+    if (bound->operation == Operation::kNumber && measure->operation == Operation::kSelector &&
+        measure->selector.metric != Metric::kSlowRequests)
+      check_unit(context, node, measure->selector, bound->number);
   }
 }
 
@@ -145,18 +171,25 @@ void advise_on_load(const Context& context) {
       const Node& written = node.items("alarms")[alarm];
       check_cpu_alarm(context, written, group, group.alarms[alarm]);
       for (const AlarmCondition& condition : group.alarms[alarm].conditions)
-        check_unit(context, written, group, condition.signal, condition.threshold);
+        check_unit(context, written, condition.signal, condition.threshold);
     }
     for (const RuleId rule : group.rules.ids()) {
       check_cpu_target(context, node.items(rules)[index_of(rule)], group.rules[rule]);
-      check_unit(context, node.items(rules)[index_of(rule)], group, group.rules[rule].signal,
+      check_unit(context, node.items(rules)[index_of(rule)], group.rules[rule].signal,
                  group.rules[rule].target);
       check_feedback(context, node.items(rules)[index_of(rule)], group, group.rules[rule]);
     }
   }
-  for (std::size_t index = 0; groups_with_load > 1 && index < scenario.expectations.size(); ++index)
-    check_combined_utilization(context, root.items("expect")[index],
-                               scenario.expectations[index].condition);
+  for (std::size_t index = 0; index < scenario.expectations.size(); ++index) {
+    const Node& node = root.items("expect")[index];
+    const Expression& condition = scenario.expectations[index].condition;
+    check_units(context, node, condition);
+    if (groups_with_load > 1) check_combined_utilization(context, node, condition);
+  }
+  for (const EntryId id : scenario.timeline.ids()) {
+    if (const std::optional<Expression>& when = scenario.timeline[id].when)
+      check_units(context, root.items("timeline")[index_of(id)], *when);
+  }
   check_calendar(context);
 }
 

@@ -57,7 +57,7 @@ Shape slowdown_shape() { return number(0.01, 1000); }
 
 const Record& warm_up_record() {
   static const Record record{
-      "Warm-up",
+      "Warming up",
       {
           Field{"for", time(), "From when the instance enters service."}.required(),
           Field{"slowdown", slowdown_shape(), "On top of the image's own."}.required(),

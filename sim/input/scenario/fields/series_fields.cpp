@@ -69,7 +69,9 @@ const Record& job_trace_record() {
             Field{"file", text(), "A table or a JSON file, relative to the file that names it."}
                 .required(),
             as_in_series("time_column"),
-            {"duration_column", text(), "The column of durations, if its heading does not say so."},
+            {"duration_column", text(),
+             "The column of durations, if its heading does not say so, or of the times at which "
+             "jobs end."},
             {"duration_unit", as_in_series("time_unit").shape,
              "The unit of durations that are numbers (that of the heading, or else seconds)."},
             as_in_series("where"),

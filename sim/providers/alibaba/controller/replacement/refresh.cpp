@@ -445,6 +445,11 @@ void Refresh::warn_if_stalled() const {
   } else if (operator_blocker() != Blocker::kNone) {
     why =
         "the group is disabled, or its scaling is suspended. Add an `enable` or a `resume_process`";
+  } else if (std::ranges::any_of(group_.fleet.oldest_first(),
+                                 [&](MemberId id) { return group_.fleet[id].busy; })) {
+    why =
+        "its old instances are protected by their jobs, and are never idle. Add capacity, or let "
+        "them `drain`";
   }
   fleet::warn_of_stalled_refresh(group_.world, group_.spec, std::max(reported_at_, next_batch_at_),
                                  why);
