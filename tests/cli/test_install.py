@@ -57,7 +57,7 @@ class Installed(unittest.TestCase):
         examples = list((ROOT / "scenarios").rglob("*.json"))
         self.assertGreater(len(examples), 30)
         for example in examples:
-            lines = example.read_text().splitlines()
+            lines = [line + " " for line in example.read_text().splitlines()]
             with self.subTest(example.name):
                 validator.validate(json.loads("\n".join(line.split("// ")[0] for line in lines)))
         for mistake in ({"max_sise": 3}, {"max_size": -1}, {"max_size": "many"},

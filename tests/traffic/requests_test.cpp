@@ -354,7 +354,7 @@ TEST(Images, AnInstanceThatWasStoppedCountsAnewFromItsRestart) {
 
 // ---- Alarms
 
-Play with_alarm(Service service, const std::string& condition) {
+Play with_alarm(const Service& service, const std::string& condition) {
   return service.play(
       {R"(groups.web.rules={"more": {"adjustment_type": "TotalCapacity", "adjustment_value": 20}})",
        R"(groups.web.alarms={"high": {"period": 60, "evaluation_count": 1, "comparison_operator": ">",

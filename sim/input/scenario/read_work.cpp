@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "sim/base/text/text.h"
 #include "sim/input/document/literals.h"
@@ -59,7 +60,8 @@ void read_queueing(const Context& context, const Node& node, LoadSpec& load) {
   read_random_time(context, *field);
   std::optional<ServiceTime> time = field->is_flawed ? std::nullopt : service_time_of(*field);
   if (!time) time = ServiceTime::exponential(1e-3);
-  if (!(time->mean() >= kServiceSecondsMin && time->mean() <= kServiceSecondsMax)) {
+  if (std::isnan(time->mean()) || time->mean() < kServiceSecondsMin ||
+      time->mean() > kServiceSecondsMax) {
     context.error(*field, "the mean of `service_time` must be from 0.001ms to 1d",
                   R"(give the time that a request takes on an idle instance, as in "40ms")");
   } else if (time->mean() * (load.per_instance + load.per_vcpu) > kRequestsAtOnceMax) {

@@ -59,6 +59,7 @@ struct TrafficFlow {
 };
 
 /// The figures of the part of some flows that a selector's `zone` and `image` pick out.
+// NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector of plain values cannot throw.
 class FlowFigures {
  public:
   explicit FlowFigures(const Selector& selector) : selector_(selector) {}
