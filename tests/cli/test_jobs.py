@@ -23,6 +23,14 @@ class Reports(CommandTest):
                                   r"Mean wait +45m to first start; up to 90 waiting")
         self.assertIn('"Age of the oldest waiting job"', self.read("r.html"))
 
+    def test_the_mean_wait_counts_jobs_that_are_back_in_the_queue(self):
+        # Of four jobs on two instances, two wait 20m. They are interrupted, and never start again.
+        jobs = {"batches": [{"at": "0s", "count": 4}], "duration": "20m"}
+        faults = [{"at": "30m", "do": "stock_out"},
+                  {"at": "30m", "do": "fail_instances", "count": 2}]
+        report = self.fleetsim("run", self.write("s.json", workers(jobs, 2, timeline=faults)))
+        self.assertRegex(report.stdout, "Mean wait +10m to first start")
+
     def test_the_log_has_the_work_that_a_dead_instance_loses(self):
         failure = {"at": "14m", "do": "fail_instances", "count": 1}
         self.write("s.json", workers(BATCH, timeline=[failure]))
@@ -88,6 +96,13 @@ class Traces(CommandTest):
         self.assertEqual(self.totals(table, {**trace, "duration_column": "finished_at"}), (2, 540))
         self.write("s.json", workers({"trace": trace, "duration": "1m"}))
         self.assertIn("not even `finished_at`", self.fleetsim("run", "s.json").stderr)
+
+    def test_an_end_may_be_a_unix_time_but_not_a_bare_time_of_day(self):
+        trace = {"file": "jobs.csv", "time_column": "time", "duration_column": "end"}
+        table = "time,end\n1772442000,1772442600\n1772442060,1772442360\n"
+        self.assertEqual(self.totals(table, trace), (2, 540))
+        self.write("jobs.csv", "time,end\n09:00:00,09:10:00\n")
+        self.assertIn("could be a duration", self.fleetsim("run", "s.json", status=2).stderr)
 
     def test_a_duration_with_one_colon_needs_its_unit(self):
         table = "time,duration\n0,12:30\n0,1:00:00\n"

@@ -49,6 +49,16 @@ class Reports(CommandTest):
         result = self.result("run", self.write("s.json", web(demand=100)), "--metric", own)
         self.assertEqual(result["metrics"]["availability"]["final"], 100)
 
+    def test_an_imported_alarm_on_a_users_own_error_rate_stays_idle(self):
+        group = {"idle_without_data": True, "load": {"demand": 500, "per_instance": 100},
+                 "rules": {"one": {"adjustment_type": "TotalCapacity", "adjustment_value": 1}},
+                 "alarms": {"calm": {"metric_name": "error_rate", "comparison_operator": "<",
+                                     "threshold": 0.5, "alarm_actions": ["one"]}}}
+        self.write("s.json", small_scenario(group))
+        self.assertEqual(self.result("run", "s.json")["metrics"]["in_service"]["min"], 6)
+        fed = self.result("run", "s.json", "--set", "groups.web.load.service_time=40ms")
+        self.assertEqual(fed["metrics"]["in_service"]["min"], 1)
+
     def test_shards_carry_the_new_figures(self):
         for part in (1, 2):
             self.write(f"{part}.shard",
@@ -96,7 +106,8 @@ class Explain(CommandTest):
         # The dead instance at 1m uses the alert up. The one at 1h makes the worst 19 seconds.
         failures = [{"at": at, "do": "fail_instances", "count": 1} for at in ("1m", "1h")]
         alert = {"name": "alert", "when": "error_rate > 0.01", "do": "rollback_refresh"}
-        scenario = web(timeline=[RELEASE, alert, *failures], demand=300, balancer={},
+        scenario = web(timeline=[RELEASE, alert, *failures], balancer={},
+                       demand={"steps": [["0s", 300], ["5s", 301]], "repeat": "10s"},
                        expect=[{"finally": "error_budget_used <= 1"}])
         scenario["cloud"]["images"] = {"new": {"error_rate": 0.2}}
         self.write("s.json", scenario)

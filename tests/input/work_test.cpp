@@ -96,8 +96,8 @@ TEST(WorkInput, AnExpressionInPercentOrMillisecondsDrawsAWarning) {
   for (const char* slip : {"latency <= 300", "5 > mean(error_rate, 5m)", "availability >= 99.9",
                            "slow_requests{over=300} < 1"})
     EXPECT_TRUE(warns(slip)) << slip;
-  for (const char* sound : {"latency <= 300ms", "error_rate * 100 < 5", "mean(latency > 1) < 0.5",
-                            "slow_requests{over=0.3} < 1000"})
+  for (const char* sound : {"latency <= 300ms", "latency < 300s", "error_rate * 100 < 5",
+                            "mean(latency > 1) < 0.5", "slow_requests{over=0.3} < 1000"})
     EXPECT_FALSE(warns(sound)) << sound;
 }
 

@@ -10,9 +10,15 @@ namespace {
 /// A metric that the alarm or rule watches and that the group cannot give.
 const Node* find_unfed_metric(const ScenarioFormat& format, const Node& policy, const Node& group) {
   const Node* series = group.find("metrics");
+  // An imported alarm on `error_rate` watches the user's own metric, in a unit that is not known.
+  // It gets the simulated one only if the load says how requests fail.
+  const Node* load = group.find("load");
+  const bool models_errors = load != nullptr && (load->find("service_time") != nullptr ||
+                                                 load->find("balancer") != nullptr);
   for (const Node* metric : format.metrics_watched_by(policy)) {
     const auto is_it = [&](const Node& each) { return fold(each.key) == fold(metric->text); };
-    const bool is_fed = work_gives(format, group, metric->text) ||
+    const bool is_fed = (work_gives(format, group, metric->text) &&
+                         (models_errors || metric->text != name_of(Metric::kErrorRate))) ||
                         (series != nullptr && std::ranges::any_of(series->children, is_it));
     if (!is_fed) return metric;
   }

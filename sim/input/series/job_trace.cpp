@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "sim/base/text/text.h"
 #include "sim/input/document/diagnostics.h"
@@ -12,6 +13,16 @@
 
 namespace fleetsim::input {
 namespace {
+
+bool has_any(std::string_view heading, std::span<const std::string_view> parts) {
+  const std::string name = fold(heading);
+  return std::ranges::any_of(
+      parts, [&](std::string_view part) { return name.find(part) != std::string::npos; });
+}
+
+bool speaks_of_an_end(std::string_view heading) {
+  return has_any(heading, words("finish", "complet", "ended")) || fold(heading).starts_with("end");
+}
 
 /// Whether a cell such as 12:30, which has been read as hours, is minutes and seconds.
 bool is_in_minutes(const TableColumn& column, std::size_t position, const Node& spec) {
@@ -32,14 +43,12 @@ void check_other_columns(const DataTable& table, const TableSelection& selection
                          std::vector<SeriesWarning>& warnings) {
   for (std::size_t index = 0; index < table.columns.size(); ++index) {
     if (index == selection.time_column() || index == selection.clock_column()) continue;
-    const std::string name = fold(table.columns[index]);
-    const auto has = [&](std::string_view word) { return name.find(word) != std::string::npos; };
-    if (!unit_in_heading(table.columns[index]) &&
-        std::ranges::none_of(words("time", "elapsed", "took", "finish", "complet", "ended"), has))
+    const std::string_view name = table.columns[index];
+    if (!unit_in_heading(name) && !speaks_of_an_end(name) &&
+        !has_any(name, words("time", "elapsed", "took")))
       continue;
-    warnings.push_back(
-        {fmt::format("no column is read as durations, not even `{}`", table.columns[index]),
-         "if it holds the jobs' durations or ends, name it as `duration_column`"});
+    warnings.push_back({fmt::format("no column is read as durations, not even `{}`", name),
+                        "if it holds the jobs' durations or ends, name it as `duration_column`"});
     return;
   }
 }
@@ -57,8 +66,13 @@ void read_durations(const TableColumn& column, const Node& spec, TimeNotation no
   }
   if (rows.empty()) return;
   const TableColumn filled{column.table, column.index, rows};
-  const bool are_numbers = holds_numbers(filled);
-  if (are_numbers) {
+  if (speaks_of_an_end(column.name()) && holds_clock_times(filled)) {
+    fail_at(column.table.span_of(filled.at(0)),
+            fmt::format("`{}` could be a duration, or the time of day at which a job ends",
+                        filled.at(0).text),
+            "give ends with their dates, or rename the column to `duration`");
+  }
+  if (holds_numbers(filled)) {
     notation.unit = parse_time_unit(spec.value<std::string>("duration_unit"))
                         .value_or(unit_in_heading(column.name()).value_or(1));
     if (!notation.decimal) notation.decimal = find_decimal_mark(filled, warnings);
@@ -66,7 +80,7 @@ void read_durations(const TableColumn& column, const Node& spec, TimeNotation no
   std::vector<Duration> durations = read_times(filled, notation);
   for (std::size_t index = 0; index < durations.size(); ++index) {
     const Timestamp arrived = arrivals[positions[index]];
-    if (!are_numbers && std::min(arrived, durations[index]) > kLongestOffset) {
+    if (std::min(arrived, durations[index]) > kLongestOffset) {
       durations[index] -= arrived;  // It is the time at which the job ended.
     } else if (is_in_minutes(filled, index, spec)) {
       durations[index] /= 60;

@@ -65,7 +65,7 @@ void add_jobs(const Result& result, std::vector<ServiceLevel>& levels) {
   }
   levels.push_back({"Jobs done", format_number(done), note});
 
-  if (const double started = arrived - waiting; started > 0) {
+  if (const double started = total(result, Metric::kJobsStarted); started > 0) {
     levels.push_back(
         {"Mean wait", rounded_time(total(result, Metric::kJobWaitSeconds) / started),
          fmt::format("to first start; up to {} waiting at once",

@@ -74,13 +74,19 @@ class WorstMoment {
     double harm = 0;
     for (const observe::Line* line : lines_) harm += harm_of(line);
     const Time time = std::max(now, from_);
-    // Errors are weighed by how long they last, or a dead instance's few seconds would take the
-    // blame for a bad release's hours.
-    if (const double count = latest_.harm * to_seconds(time - latest_.moment.at);
-        counts_errors_ && count > greatest_)
-      choose(latest_, count);
+    if (counts_errors_) {
+      // Errors are weighed by how long they last, or a dead instance's few seconds would take the
+      // blame for a bad release's hours.
+      count_ += harm_ * to_seconds(time - sampled_at_);
+      if (count_ > greatest_) choose(latest_, count_);
+    }
+    harm_ = harm;
+    sampled_at_ = time;
     if (harmful_since_ == stretch.at) stretch.until = time;
     harmful_since_ = harm > 0 ? std::optional(harmful_since_.value_or(time)) : std::nullopt;
+    // A stretch of errors goes on through the small steps of the demand.
+    if (counts_errors_ && now > from_ && harm > latest_.harm / 2 && harm < 2 * latest_.harm) return;
+    count_ = 0;
     const observe::Line* most = std::ranges::max(lines_, {}, harm_of);
     latest_ = harmful_since_ ? Candidate{harm,
                                          {time, time, most->cause},
@@ -95,6 +101,10 @@ class WorstMoment {
   bool is_total_;
   bool counts_errors_;
   Candidate latest_;
+  /// The requests that have failed since `latest_`, and their rate at the last sample.
+  double count_ = 0;
+  double harm_ = 0;
+  Time sampled_at_{};
   std::vector<const observe::Line*> lines_;
   double greatest_ = 0;
   std::optional<Time> harmful_since_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/input/document/literals.h"
 #include "sim/input/scenario/advice/advice.h"
 #include "sim/input/scenario/readers.h"
 
@@ -76,8 +77,13 @@ void check_unit(const Context& context, const Node& node, const Selector& select
   if (!is_any_of(selector.metric, Metric::kLatency, Metric::kSlowRequests)) return;
   for (const GroupId id : context.scenario.groups.ids()) {
     const std::optional<LoadSpec>& load = context.scenario.groups[id].load;
-    if (selector.admits(Label::kGroup, id) && load && load->service_time &&
-        threshold <= to_seconds(load->timeout) + 100 * load->service_time->mean())
+    if (!selector.admits(Label::kGroup, id) || !load || !load->service_time) continue;
+    double slowdown = 1;
+    for (const ImageId image : load->images) {
+      const Image& each = context.scenario.cloud.images[image];
+      slowdown = std::max(slowdown, each.slowdown * std::max(1.0, each.warm_up.slowdown));
+    }
+    if (threshold <= to_seconds(load->timeout) + 100 * slowdown * load->service_time->mean())
       return;
   }
   context.warn(WarningCode::kNoEffect, node,
@@ -102,7 +108,8 @@ void check_units(const Context& context, const Node& node, const Expression& con
     if (measure->operation == Operation::kNumber) std::swap(measure, bound);
     while (is_extreme(measure->operation) || measure->operation == Operation::kMean)
       measure = &condition.terms[measure->left];
-    if (bound->operation == Operation::kNumber && measure->operation == Operation::kSelector &&
+    const bool is_bare_number = bound->operation == Operation::kNumber && parse_number(bound->text);
+    if (is_bare_number && measure->operation == Operation::kSelector &&
         measure->selector.metric != Metric::kSlowRequests)
       check_unit(context, node, measure->selector, bound->number);
   }
