@@ -76,11 +76,13 @@ endforeach()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # The inner loop is many small calls, in a unit so large that g++ stops inlining early. Vector
-  # loads would stall on the fields just stored, so events are copied field by field. The two
+  # loads would stall on the fields just stored, so events are copied field by field. Without the
+  # alignment, where the linker happens to put the code changes the time by up to 5%. The two
   # warnings are false alarms: g++'s inside Boost.Graph, and clang-tidy's about `--param`.
   set(inner_loop_options -O3 -fno-tree-vectorize --param=sra-max-scalarization-size-Ospeed=96
       --param=inline-unit-growth=200 --param=large-function-growth=400
       --param=max-inline-insns-auto=250 --param=max-inline-insns-single=600
+      -falign-functions=64 -falign-loops=32
       -Wno-array-bounds -Wno-unused-command-line-argument)
   target_compile_options(fleetsim_core PRIVATE "$<$<CONFIG:Release>:${inner_loop_options}>")
 endif()
