@@ -142,7 +142,7 @@ TEST(PublicSimulation, AnActionMayBringANewInstanceType) {
 
 using Decide = std::function<std::optional<int>(const Observation&)>;
 
-Scenario web_tier_under(const Decide& decide) {
+Scenario web_tier_under(const Decide& decide, std::vector<std::string> settings = {}) {
   struct Calling final : Policy {
     explicit Calling(Decide given) : call(std::move(given)) {}
     std::optional<int> decide(const Observation& group) override { return call(group); }
@@ -151,8 +151,37 @@ Scenario web_tier_under(const Decide& decide) {
   const PolicyFactory make = [decide](const Parameters&) {
     return std::make_unique<Calling>(decide);
   };
-  return web_tier({.settings = {R"(groups.web.custom_policy={"name": "mine", "period": "1m"})"},
-                   .policies = {{"mine", make}}});
+  settings.emplace_back(R"(groups.web.custom_policy={"name": "mine", "period": "1m"})");
+  return web_tier({.settings = std::move(settings), .policies = {{"mine", make}}});
+}
+
+Observation first_observation(std::vector<std::string> settings) {
+  Observation first;
+  const Decide note = [&](const Observation& group) {
+    if (group.time_s == 60) first = group;
+    return std::nullopt;
+  };
+  web_tier_under(note, std::move(settings)).run();
+  return first;
+}
+
+TEST(PublicPolicy, SeesErrorsLatencyAndTheBacklog) {
+  const Observation seen = first_observation(
+      {R"(groups.web.load={"demand": 480, "per_instance": 100, "service_time": "40ms"})",
+       "cloud.images.app.error_rate=0.2"});
+  EXPECT_NEAR(seen.error_rate.value_or(0), 0.2, 1e-9);
+  // Six M/M/4 queues at 80%. In each, 59.64% of requests wait, so the mean queue is 4 times that.
+  EXPECT_NEAR(seen.latency_p99_s.value_or(0), 0.2757, 1e-4);
+  EXPECT_NEAR(seen.backlog, 6 * 4 * 0.5964, 0.01);
+}
+
+TEST(PublicPolicy, SeesTheJobs) {
+  const Observation seen = first_observation(
+      {R"(groups.web.jobs={"batches": [{"at": "20s", "count": 10}], "duration": "10m"})"});
+  EXPECT_EQ(seen.jobs_running, 6);
+  EXPECT_EQ(seen.jobs_waiting, 4);
+  EXPECT_EQ(seen.oldest_job_age_s, 40);
+  EXPECT_EQ(seen.error_rate, std::nullopt);
 }
 
 TEST(PublicSimulation, GoesOnFromTheLastStopAfterAPolicyThrows) {

@@ -369,6 +369,14 @@ TEST(TrafficAlarms, LatencyAnswersToScaling) {
   EXPECT_LT(play.at_end("latency"), 0.2);
 }
 
+TEST(TrafficAlarms, ATrackingRuleFollowsTheLatency) {
+  // Three minutes at a p99 of 487.7 ms make 10 instances into 10 × 487.7 / 300, rounded up.
+  const Play play = Service{.demand = "900", .load = kQueues}.play(
+      {R"(groups.web.rules={"p99": {"scaling_rule_type": "TargetTrackingScalingRule",
+          "metric_name": "latency", "target_value": 0.3}})"});
+  EXPECT_EQ(play.steps("desired"), "0s=10 3m=17");
+}
+
 TEST(TrafficAlarms, TakeAQuantileOrAnImage) {
   const auto fires = [](const Service& service, const char* metric, double threshold) {
     return with_alarm(service,
