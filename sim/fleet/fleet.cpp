@@ -103,7 +103,6 @@ CohortId Fleet::find_or_add_cohort(const Profile& labels, LaunchSourceId source,
     tally.serving += weight;
     if (member.warming) tally.serving_warming += weight;
     tally.serving_instances += sign;
-    tally.serving_vcpus += sign * cohort.vcpus;
   }
 }
 

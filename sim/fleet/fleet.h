@@ -32,7 +32,6 @@ struct Tally {
   int serving = 0;
   int serving_warming = 0;
   int serving_instances = 0;
-  double serving_vcpus = 0;
 
   int created(Market market) const { return created_by_market[index_of(market)]; }
   int created() const { return created(Market::kOnDemand) + created(Market::kSpot); }

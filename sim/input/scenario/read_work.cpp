@@ -49,8 +49,8 @@ std::optional<ServiceTime> service_time_of(const Node& node) {
 void read_queueing(const Context& context, const Node& node, LoadSpec& load) {
   const Node* field = node.get("service_time");
   if (field == nullptr) {
-    if (const Node* timeout = node.find("timeout"); timeout != nullptr && !timeout->is_default) {
-      context.warn(WarningCode::kNoEffect, present(node.get("timeout")),
+    if (const Node* timeout = node.given("timeout")) {
+      context.warn(WarningCode::kNoEffect, *timeout,
                    "`timeout` has no effect here, since no request waits",
                    "add `service_time`, which gives each instance a queue");
     }

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <span>
 
 #include "sim/base/text/text.h"
 #include "sim/input/document/diagnostics.h"
@@ -14,14 +13,9 @@
 namespace fleetsim::input {
 namespace {
 
-bool has_any(std::string_view heading, std::span<const std::string_view> parts) {
-  const std::string name = fold(heading);
-  return std::ranges::any_of(
-      parts, [&](std::string_view part) { return name.find(part) != std::string::npos; });
-}
-
 bool speaks_of_an_end(std::string_view heading) {
-  return has_any(heading, words("finish", "complet", "ended")) || fold(heading).starts_with("end");
+  return heading_has(heading, words("finish", "complet", "ended")) ||
+         fold(heading).starts_with("end");
 }
 
 /// Whether a cell such as 12:30, which has been read as hours, is minutes and seconds.
@@ -45,7 +39,7 @@ void check_other_columns(const DataTable& table, const TableSelection& selection
     if (index == selection.time_column() || index == selection.clock_column()) continue;
     const std::string_view name = table.columns[index];
     if (!unit_in_heading(name) && !speaks_of_an_end(name) &&
-        !has_any(name, words("time", "elapsed", "took")))
+        !heading_has(name, words("time", "elapsed", "took")))
       continue;
     warnings.push_back({fmt::format("no column is read as durations, not even `{}`", name),
                         "if it holds the jobs' durations or ends, name it as `duration_column`"});

@@ -24,11 +24,9 @@ bool is_same_label(std::string_view a, std::string_view b) {
 }
 
 bool names_series(std::string_view heading) {
-  const std::string name = fold(heading);
-  return std::ranges::any_of(
-      words("zone", "region", "instance", "name", "product", "host", "service", "group", "series",
-            "可用区", "地域", "实例", "规格", "主机"),
-      [&](std::string_view word) { return name.find(word) != std::string::npos; });
+  return heading_has(
+      heading, words("zone", "region", "instance", "name", "product", "host", "service", "group",
+                     "series", "可用区", "地域", "实例", "规格", "主机"));
 }
 
 bool is_calendar_word(std::string_view text) {
@@ -208,11 +206,9 @@ std::optional<std::size_t> TableSelection::find_time_column() const {
 std::optional<std::size_t> TableSelection::find_duration_column() const {
   if (const Node* name = spec_.get("duration_column")) return column_named(name->text, name->span);
   const auto found = columns_that([&](std::size_t index) {
-    const std::string name = fold(table_.columns[index]);
     // The time spent in the queue is what the simulation works out.
-    const auto has = [&](std::string_view word) { return name.find(word) != std::string::npos; };
-    return std::ranges::any_of(words("duration", "runtime", "时长", "耗时"), has) &&
-           std::ranges::none_of(words("queue", "wait"), has);
+    return heading_has(table_.columns[index], words("duration", "runtime", "时长", "耗时")) &&
+           !heading_has(table_.columns[index], words("queue", "wait"));
   });
   if (found.size() > 1)
     fail("several columns hold durations",

@@ -14,6 +14,7 @@ void JobMetrics::move(Metric metric, GroupId group, double change, EventId cause
 void JobMetrics::take(const JobStarted& start) {
   Backlog& backlog = backlogs_[start.group];
   ++backlog.started;
+  move(Metric::kJobsStarted, start.group, 1, tracks_.cause());
   move(Metric::kJobWaitSeconds, start.group, to_seconds(start.wait), kNoEvent);
   for (SelectorTrack* slow : tracks_.route(Metric::kSlowJobs, start.group)) {
     const std::optional<double> limit = slow->selector.threshold();

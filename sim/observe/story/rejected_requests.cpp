@@ -184,10 +184,8 @@ std::vector<RejectedRequest> RejectedRequests::bearing_on(const Expression& cond
   const bool sums = std::ranges::any_of(condition.terms, sums_over_time);
   std::vector<RejectedRequest> requests = all();
   std::erase_if(requests, [&](const RejectedRequest& request) {
-    const bool is_read = std::ranges::any_of(condition.terms, [&](const Term& term) {
-      return term.operation == Operation::kSelector &&
-             term.selector.admits(Label::kGroup, request.policy.group);
-    });
+    const bool is_read = condition.reads(
+        [&](const Selector& read) { return read.admits(Label::kGroup, request.policy.group); });
     const bool is_timely = request.is_task()
                                ? request.first <= until && (sums || request.superseded > from)
                                : request.leads_into(from, until);

@@ -66,7 +66,7 @@ std::vector<Step> WorkReasons::summary() const {
   const TrafficFlow& flow = requests_->flow();
   std::string text = fmt::format("demand is {} requests a second, and it can serve {}",
                                  format_number(flow.offered), format_number(flow.capacity));
-  if (p99_of(flow) > 0) text += "; the p99 is " + format_latency(p99_of(flow));
+  if (const double p99 = p99_of(flow); p99 > 0) text += "; the p99 is " + format_latency(p99);
   return {say(std::move(text))};
 }
 

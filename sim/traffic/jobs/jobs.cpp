@@ -51,7 +51,6 @@ Jobs::NumberedJob Jobs::take_next() {
   }
   const NumberedJob job{unstarted_.front(), started_++};
   unstarted_.pop_front();
-  group_.world.journal.meter().add(Metric::kJobsStarted, group_.id, 1);
   group_.world.journal.meter().update(JobStarted{group_.id, group_.now() - job.arrived});
   return job;
 }

@@ -98,10 +98,8 @@ void check_unit(const Context& context, const Node& node, const Signal& signal, 
 
 void check_units(const Context& context, const Node& node, const Expression& condition) {
   for (const Term& term : condition.terms) {
-    if (term.operation == Operation::kSelector && term.selector.metric == Metric::kSlowRequests) {
-      const auto over = term.selector.labels[index_of(Label::kOver)].value_or(0);
-      check_unit(context, node, term.selector, static_cast<double>(over) / kLabelMillionths);
-    }
+    if (term.operation == Operation::kSelector && term.selector.metric == Metric::kSlowRequests)
+      check_unit(context, node, term.selector, term.selector.threshold().value_or(0));
     if (term.operation != Operation::kCompare) continue;
     const Term* measure = &condition.terms[term.left];
     const Term* bound = &condition.terms[term.right];
@@ -117,9 +115,8 @@ void check_units(const Context& context, const Node& node, const Expression& con
 
 void check_combined_utilization(const Context& context, const Node& node,
                                 const Expression& condition) {
-  const bool combines = std::ranges::any_of(condition.terms, [](const Term& term) {
-    return term.operation == Operation::kSelector && term.selector.metric == Metric::kUtilization &&
-           !term.selector.labels[index_of(Label::kGroup)];
+  const bool combines = condition.reads([](const Selector& read) {
+    return read.metric == Metric::kUtilization && !read.has(Label::kGroup);
   });
   if (!combines) return;
   context.warn(WarningCode::kPooledUtilization, node,

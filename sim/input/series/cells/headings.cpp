@@ -70,6 +70,12 @@ std::optional<double> parse_time_unit(std::string_view word) {
   return unit ? std::optional(to_seconds(*unit)) : std::nullopt;
 }
 
+bool heading_has(std::string_view heading, std::span<const std::string_view> parts) {
+  const std::string name = fold(heading);
+  return std::ranges::any_of(
+      parts, [&](std::string_view part) { return name.find(part) != std::string::npos; });
+}
+
 bool is_time_heading(std::string_view heading) { return read_time_heading(heading).has_value(); }
 
 bool begins_like_time_heading(std::string_view heading) {

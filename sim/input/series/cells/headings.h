@@ -1,9 +1,13 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string_view>
 
 namespace fleetsim::input {
+
+/// Whether it has any of these in it, whatever its letter case.
+bool heading_has(std::string_view heading, std::span<const std::string_view> parts);
 
 /// Whether a heading can only be that of the rows' times, as `timestamp` and `minute` are, but not
 /// `Time [ms]`, which could be a latency.
