@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 project(fleetsim VERSION 1.1.0 LANGUAGES CXX
-        DESCRIPTION "offline simulator of Alibaba Cloud scaling groups and node pools")
+        DESCRIPTION "offline simulator of AWS and Alibaba Cloud scaling groups and node pools")
 include(GNUInstallDirs)
 
 option(FLEETSIM_TESTS "Build the tests, benchmarks and examples" OFF)

@@ -12,9 +12,14 @@ TERMS = {
     "alibaba": r"""
         alibaba\w* | aliyun | alicloud | ecs | eci | ess | ack | v\W?switch(es)? | vsw | lingjun
         | terway | yitian | cloud\W?monitor | pre\W?paid\W+node | post\W?paid | yuan
-        | cn-[a-z]+ | hangzhou | utc\+8 | balanced\W?best\W?effort | composable
+        | cn-[a-z]+ | hangzhou | utc\+8 | balanced\ ?best\ ?effort | composable
         | cost\W?optimized | multi\W?az\W?policy | spot\W?as\W?price\W?go | capacity\W?options
         | balance\W?mode | protected\W+hour
+    """,
+    "aws": r"""
+        aws | amazon\w* | ec2 | elb | ami | sqs | cloud\W?formation | graviton | us-(east|west)-\d\w?
+        | az\W?rebalance | mixed\W?instances | capacity\W?rebalanc\w* | vpc\W?zone
+        | termination\W?polic\w*
     """,
 }
 

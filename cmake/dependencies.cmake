@@ -5,7 +5,7 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(Threads REQUIRED)
-find_path(DATE_INCLUDE_DIR date/date.h REQUIRED)
+find_package(date REQUIRED)
 
 # Defines fleetsim::NAME for a library that is one header and one file to link.
 function(fleetsim_find_library name header library)
@@ -21,10 +21,9 @@ fleetsim_find_library(pugixml pugixml.hpp pugixml)
 fleetsim_find_library(utf8proc utf8proc.h utf8proc)
 
 add_library(fleetsim_dependencies INTERFACE)
-target_include_directories(fleetsim_dependencies SYSTEM INTERFACE ${DATE_INCLUDE_DIR})
 target_link_libraries(fleetsim_dependencies INTERFACE Boost::headers Boost::locale CLI11::CLI11
   fmt::fmt nlohmann_json::nlohmann_json Threads::Threads fleetsim::libcsv fleetsim::pugixml
-  fleetsim::utf8proc)
+  fleetsim::utf8proc date::date-tz)
 
 # Loading the shared Boost.Locale, and all of ICU with it, adds a third to the time of a small run.
 # Where there is a static one too, a program takes from it the little that it needs.

@@ -3,7 +3,7 @@
 
 build_packages=(g++ cmake ninja-build ccache libboost-dev libboost-graph-dev libboost-locale-dev
   libfmt-dev nlohmann-json3-dev libcli11-dev libcsv-dev libhowardhinnant-date-dev libpugixml-dev
-  libutf8proc-dev libjs-dygraphs)
+  libutf8proc-dev libjs-dygraphs tzdata)
 deb_packages=(dpkg-dev file)
 # shellcheck disable=SC2034 # For the scripts that source this file.
 test_packages=("${build_packages[@]}" "${deb_packages[@]}" libgtest-dev libgmock-dev

@@ -73,15 +73,34 @@ bool EffectiveWindow::contains(Timestamp moment) const {
          days.matches(local);
 }
 
+std::optional<Timestamp> Recurrence::next_on_clock(Timestamp from, Timestamp until) const {
+  for (Timestamp day = round_down(from, kDay); day <= until; day += kDay) {
+    if ((day - round_down(first, kDay)) / kDay % every_days != 0) continue;
+    if (!days.matches(day) && !(other_days && other_days->matches(day))) continue;
+    for (std::size_t hour = 0; hour < hours.size(); ++hour) {
+      const Timestamp begins = day + static_cast<int>(hour) * kHour;
+      if (!hours[hour] || begins + kHour <= from) continue;
+      for (std::size_t minute = 0; minute < minutes.size(); ++minute) {
+        if (minutes.any() ? !minutes[minute] : minute > 0) continue;
+        const Timestamp run = begins + static_cast<int>(minute) * kMinute + past_the_hour;
+        if (run >= from && run <= until) return run;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<Timestamp> Recurrence::next(Timestamp from, Timestamp until) const {
   from = std::max(from, first);
   until = std::min(until, last);
-  for (Timestamp day = round_down(from, kDay); day <= until; day += kDay) {
-    if ((day - round_down(first, kDay)) / kDay % every_days != 0 || !days.matches(day)) continue;
-    for (std::size_t hour = 0; hour < hours.size(); ++hour) {
-      const Timestamp run = day + static_cast<int>(hour) * kHour + past_the_hour;
-      if (hours[hour] && run >= from && run <= until) return run;
-    }
+  if (offsets.empty()) return next_on_clock(from, until);
+  for (std::size_t index = 0; index < offsets.size(); ++index) {
+    const auto [since, offset] = offsets[index];
+    const Timestamp ends = index + 1 < offsets.size() ? offsets[index + 1].first : kNever;
+    if (ends <= from) continue;
+    const std::optional<Timestamp> run =
+        next_on_clock(std::max(from, since) + offset, std::min(until, ends - Duration{1}) + offset);
+    if (run) return *run - offset;
   }
   return std::nullopt;
 }

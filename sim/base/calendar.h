@@ -3,6 +3,8 @@
 #include <bitset>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "sim/base/time.h"
 
@@ -40,6 +42,9 @@ struct EffectiveWindow {
   bool contains(Timestamp moment) const;
 };
 
+/// A time zone's offsets from UTC, each with the moment from which it holds. Empty for UTC.
+using UtcOffsets = std::vector<std::pair<Timestamp, Duration>>;
+
 /// When a scheduled task runs.
 struct Recurrence {
   Timestamp first{};
@@ -48,9 +53,19 @@ struct Recurrence {
   DayPattern days;
   std::bitset<24> hours;
   Duration past_the_hour{};
+  /// If any is set, it runs that long after each of these minutes, not after the hour.
+  std::bitset<60> minutes;
+  /// It runs on these days too.
+  std::optional<DayPattern> other_days;
+  /// Of the time zone that the days and hours are in. A time that the clocks skip has no run, and
+  /// one that they repeat has two.
+  UtcOffsets offsets;
 
   /// The first run in [from, until].
   std::optional<Timestamp> next(Timestamp from, Timestamp until) const;
+
+ private:
+  std::optional<Timestamp> next_on_clock(Timestamp from, Timestamp until) const;
 };
 
 }  // namespace fleetsim::inline base

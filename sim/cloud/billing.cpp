@@ -17,6 +17,12 @@ inline Rate Billing::market_rate(const CapacityPool& pool, double bid) {
   return to_rate(std::min(pool.price, bid == kNoLimit ? pool.price_cap : bid));
 }
 
+bool Billing::keeps_price_for_hour(const Machine& machine) const {
+  return world_.provider().market.has_free_first_spot_hour && pools_[machine.pool].is_spot() &&
+         (world_.now() - machine.created < kHour ||
+          world_.assume.is(Assumption::kSpotPriceSampling, PriceSampling::kHourly));
+}
+
 void Billing::start(Machine& machine) {
   const CapacityPool& pool = pools_[machine.pool];
   machine.fixed_rate = 0;
@@ -27,7 +33,8 @@ void Billing::start(Machine& machine) {
     return;
   }
   machine.fixed_rate = market_rate(pool, machine.bid);
-  machine.follows_market = pool.price_moves && world_.now() >= machine.protected_until;
+  machine.follows_market =
+      pool.price_moves && world_.now() >= machine.protected_until && !keeps_price_for_hour(machine);
   count_compute(machine, 1);
 }
 
@@ -58,7 +65,8 @@ Rate Billing::count_in_cohort(const Machine& machine, int sign) {
 
 void Billing::charge_minimum(const Machine& machine) {
   const CapacityPool& pool = pools_[machine.pool];
-  if (pool.is_spot() || machine.tariff != Tariff::kInstance) return;
+  if (machine.tariff != Tariff::kInstance) return;
+  if (pool.is_spot() && !world_.provider().market.has_minimum_for_every_start) return;
   const Timestamp start = world_.scenario.start;
   const Duration top_up = world_.provider().market.minimum_top_up(start + machine.created,
                                                                   start + world_.now(), pool.vcpus);
@@ -66,6 +74,14 @@ void Billing::charge_minimum(const Machine& machine) {
   const double hourly = pool.price + to_double(machine.extra_rate) / kRatePerUnit;
   world_.journal.meter().add(Metric::kCost, machine.profile,
                              hourly * to_seconds(top_up) / to_seconds(kHour));
+}
+
+void Billing::refund_first_hour(const Machine& machine) {
+  if (world_.now() - machine.created >= kHour) return;
+  const Duration billed = world_.now() - std::max(machine.created, Time{});
+  const double hourly = to_double(machine.fixed_rate) / kRatePerUnit;
+  world_.journal.meter().add(Metric::kCost, machine.profile,
+                             -hourly * to_seconds(billed) / to_seconds(kHour));
 }
 
 void Billing::relabel(Machine& machine, ProfileId profile) {

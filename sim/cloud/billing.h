@@ -20,6 +20,10 @@ class Billing {
   /// Disks and addresses are billed for as long as the machine exists. `sign` is 1 or -1.
   void count_extras(const Machine& machine, int sign);
   void charge_minimum(const Machine& machine);
+  /// For a spot machine that is being reclaimed, if it is still in its first hour.
+  void refund_first_hour(const Machine& machine);
+  /// Whether its present price holds until its next full hour, whatever the market does.
+  bool keeps_price_for_hour(const Machine& machine) const;
   void relabel(Machine& machine, ProfileId profile);
   void on_price_change(CapacityPoolId pool);
 

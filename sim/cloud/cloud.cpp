@@ -155,11 +155,17 @@ void Cloud::halt(Machine& machine) {
   machine.notice = kNoEvent;
 }
 
-void Cloud::stop(MachineId id) { halt(machines_[id]); }
+void Cloud::stop(MachineId id) {
+  // A machine that is stopped at time 0 was stopped before the run.
+  if (world_.provider().market.has_minimum_for_every_start && world_.now() > Time{})
+    billing_.charge_minimum(machines_[id]);
+  halt(machines_[id]);
+}
 
 void Cloud::restart(MachineId id, Time protected_until) {
   Machine& machine = machines_[id];
   machine.protected_until = protected_until;
+  if (world_.provider().market.has_minimum_for_every_start) machine.created = world_.now();
   machine.random_key = machine.random_key.of("restart");
   run(id);
 }
@@ -188,6 +194,7 @@ void Cloud::forget(MachineId id) {
 
 void Cloud::begin_outage(ZoneId zone, EventId fault) {
   ++supply_epoch_;
+  if (!is_down(zone)) down_since_[zone] = world_.now();
   outages_[zone].push_back(fault);
   for (const CapacityPool& pool : pools_) {
     if (pool.spec->zone != zone) continue;

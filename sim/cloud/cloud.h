@@ -29,6 +29,8 @@ class Cloud {
   /// How many machines could run in the pool if all had to be launched now.
   int supply_of(CapacityPoolId id) const;
   bool is_down(ZoneId zone) const { return !outages_[zone].empty(); }
+  /// When its latest outage began.
+  Time down_since(ZoneId zone) const { return down_since_[zone]; }
   bool has_address(SubnetId id) const { return addresses_used_[id] < spec_.subnets[id].addresses; }
   Obstacle obstacle_to_launch(CapacityPoolId pool, SubnetId subnet, double bid) const;
   Obstacle obstacle_to_restart(MachineId id) const;
@@ -72,6 +74,7 @@ class Cloud {
   SpotMarket spot_market_;
   Subscriptions subscriptions_{world_, machines_};
   Table<ZoneId, std::vector<EventId>> outages_;
+  Table<ZoneId, Time> down_since_{spec_.zones.size()};
   Table<SubnetId, int> addresses_used_;
   std::array<double, CloudSpec::kPoolMarkets> vcpus_used_{};
   std::uint64_t price_epoch_ = 1;

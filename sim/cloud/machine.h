@@ -12,6 +12,8 @@ class MachineOwner {
  public:
   virtual ~MachineOwner() = default;
   virtual void on_notice(std::uint64_t tag, EventId notice) = 0;
+  /// A notice is likely to come soon.
+  virtual void on_risk(std::uint64_t tag) = 0;
   /// The machine no longer exists.
   virtual void on_reclaimed(std::uint64_t tag, EventId reclaim) = 0;
   /// The machine is dead, but is billed until it is released.

@@ -1,6 +1,7 @@
 #include "sim/cloud/spot_market.h"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 namespace fleetsim::cloud {
@@ -18,6 +19,18 @@ Turn SpotMarket::turn_of(const Machine& machine) const {
   return {Phase::kCompletion, index_of(world_.journal.profiles()[machine.profile].group)};
 }
 
+inline Duration SpotMarket::lifetime_of(const Machine& machine) const {
+  constexpr Duration kMonth = 30 * kDay;
+  const CapacityPoolSpec& pool = *pools_[machine.pool].spec;
+  if (pool.lifetime) return pool.lifetime->draw(machine.random_key.of("lifetime"));
+  if (pool.monthly_reclaim_share == 0) return kNever;
+  const double per_month = -std::log1p(-pool.monthly_reclaim_share) *
+                           world_.assume.number(Assumption::kReclaimRateFactor);
+  if (per_month == 0) return kNever;
+  return from_seconds(machine.random_key.of("lifetime").standard_exponential() *
+                      to_seconds(kMonth) / per_month);
+}
+
 void SpotMarket::admit(MachineId id) {
   Machine& machine = machines_[id];
   const CapacityPool& pool = pools_[machine.pool];
@@ -27,13 +40,34 @@ void SpotMarket::admit(MachineId id) {
     world_.scheduler.at<&SpotMarket::end_protection>(machine.protected_until, turn_of(machine),
                                                      this, id);
   }
-  if (const auto& lifetime = pool.spec->lifetime) {
-    machine.next_spot_event = std::max(
-        world_.now() + lifetime->draw(machine.random_key.of("lifetime")), machine.protected_until);
+  if (pool.price_moves && billing_.keeps_price_for_hour(machine)) plan_next_hour(id);
+  if (const Duration life = lifetime_of(machine); life != kNever) {
+    machine.next_spot_event = std::max(world_.now() + life, machine.protected_until);
     world_.scheduler.at<&SpotMarket::end_lifetime>(machine.next_spot_event, turn_of(machine), this,
                                                    id);
+    if (const Duration lead = world_.assume.peek(Assumption::kRiskWarningLead); lead > Duration{}) {
+      world_.scheduler.at<&SpotMarket::warn_of_risk>(
+          std::max(world_.now(), machine.next_spot_event - lead), turn_of(machine), this, id);
+    }
   }
   review_if_needed(machine.pool);
+}
+
+void SpotMarket::plan_next_hour(MachineId id) {
+  const Machine& machine = machines_[id];
+  const Time next = machine.created + round_down(world_.now() - machine.created, kHour) + kHour;
+  world_.scheduler.at<&SpotMarket::begin_hour>(next, turn_of(machine), this, id);
+}
+
+void SpotMarket::begin_hour(MachineId id) {
+  if (!is_running(id)) return;
+  billing_.stop(machines_[id]);
+  billing_.start(machines_[id]);
+  if (billing_.keeps_price_for_hour(machines_[id])) plan_next_hour(id);
+}
+
+void SpotMarket::warn_of_risk(MachineId id) {
+  if (is_running(id)) machines_[id].owner->on_risk(machines_[id].tag);
 }
 
 void SpotMarket::end_protection(MachineId id) {
@@ -135,6 +169,7 @@ void SpotMarket::reclaim(MachineId id) {
   if (machine.notice == kNoEvent || machine.next_spot_event != world_.now()) return;
   const EventId event =
       world_.journal.record(SpotReclaimed{machine.profile, machine.name}, machine.notice);
+  if (world_.provider().market.has_free_first_spot_hour) billing_.refund_first_hour(machine);
   MachineOwner& owner = *machine.owner;
   const std::uint64_t tag = machine.tag;
   destroy_(id);

@@ -39,6 +39,10 @@ class SpotMarket {
   bool is_protected(MachineId id) const { return world_.now() < machines_[id].protected_until; }
   Turn turn_of(const Machine& machine) const;
   void order_for_reclaim(std::vector<MachineId>& ids, RandomKey random_key) const;
+  Duration lifetime_of(const Machine& machine) const;
+  void plan_next_hour(MachineId id);
+  void begin_hour(MachineId id);
+  void warn_of_risk(MachineId id);
   void end_protection(MachineId id);
   void end_lifetime(MachineId id);
   void review(CapacityPoolId id);

@@ -22,6 +22,7 @@ constexpr auto kSumsOfState = [] {
   std::array<std::uint8_t, kCountOf<State>> sums{};
   for (std::size_t index = 0; index < sums.size(); ++index) {
     const auto state = static_cast<State>(index);
+    if (is_warmed(state)) continue;
     if (state != State::kTerminated)
       sums[index] = state == State::kStopped ? kStoppedSums : kTotalSums;
     if (is_committed(state)) sums[index] |= kCommittedSums;
@@ -32,13 +33,6 @@ constexpr auto kSumsOfState = [] {
   }
   return sums;
 }();
-
-unsigned sums_of(const Member& member) {
-  const unsigned sums =
-      kSumsOfState[index_of(member.state)] & ~(unsigned{member.busy} * kCandidateSums);
-  return member.health == Health::kHealthy && !member.offline ? sums
-                                                              : sums & ~unsigned{kServingSums};
-}
 
 Tally empty_tally(const CloudSpec& cloud) {
   return {.by_zone = Table<ZoneId, int>(cloud.zones.size()),
@@ -57,7 +51,17 @@ inline void count_placement(Tally& tally, const Cohort& cohort, int weight) {
 
 }  // namespace
 
-Fleet::Fleet(cloud::World& world) : world_(world), tally_(empty_tally(world.scenario.cloud)) {}
+Fleet::Fleet(cloud::World& world, bool counts_standby)
+    : world_(world), tally_(empty_tally(world.scenario.cloud)), sums_of_state_(kSumsOfState) {
+  if (!counts_standby) sums_of_state_[index_of(State::kStandby)] = kTotalSums;
+}
+
+inline unsigned Fleet::sums_of(const Member& member) const {
+  const unsigned sums =
+      sums_of_state_[index_of(member.state)] & ~(unsigned{member.busy} * kCandidateSums);
+  const bool serves = member.health == Health::kHealthy && !member.offline && !member.initializing;
+  return serves ? sums : sums & ~unsigned{kServingSums};
+}
 
 CohortId Fleet::find_or_add_cohort(const Profile& labels, LaunchSourceId source, bool attached) {
   for (const CohortId id : cohorts_.ids()) {

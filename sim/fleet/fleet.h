@@ -10,7 +10,7 @@ namespace fleetsim::fleet {
 /// Sums over a group's members, in capacity units unless named otherwise.
 struct Tally {
   // The service's view.
-  int total = 0;  // Not Stopped or Terminated.
+  int total = 0;  // Not Stopped, Terminated or in the warm pool.
   int stopped = 0;
   int starting = 0;
   int committed = 0;
@@ -41,7 +41,7 @@ struct Tally {
 /// A group's members and the one index of their counts. Every change goes through `update`.
 class Fleet {
  public:
-  explicit Fleet(cloud::World& world);
+  Fleet(cloud::World& world, bool counts_standby);
 
   CohortId find_or_add_cohort(const Profile& labels, LaunchSourceId source, bool attached);
   const Table<CohortId, Cohort>& cohorts() const { return cohorts_; }
@@ -105,6 +105,7 @@ class Fleet {
   static Labels labels_of(const Member& member) {
     return {member.cohort, member.role, member.warming};
   }
+  unsigned sums_of(const Member& member) const;
   static void count_in(Tally& tally, unsigned sums, Labels member, const Cohort& cohort, int sign);
   void count(unsigned sums, Labels member, int sign);
   void withdraw(Member& member, Labels counted_as);
@@ -117,6 +118,7 @@ class Fleet {
   Slots<MemberId, Member> members_;
   Table<CohortId, Cohort> cohorts_;
   Tally tally_;
+  std::array<std::uint8_t, kCountOf<State>> sums_of_state_;
   int reserved_ = 0;
   int launch_count_ = 0;
 };

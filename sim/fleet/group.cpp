@@ -1,5 +1,7 @@
 #include "sim/fleet/group.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace fleetsim::fleet {
@@ -14,7 +16,7 @@ Group::Group(cloud::World& run, cloud::Cloud& region, GroupId group)
       changed(run.changes),
       processes(spec.suspended),
       sources(run.scenario, spec),
-      fleet(run),
+      fleet(run, spec.counts_standby),
       activities(run, group, changed) {}
 
 int Group::largest_weight() const {
@@ -36,6 +38,21 @@ Blocker Group::automation_blocker() const {
   return active_source_ ? Blocker::kDisabled : Blocker::kNothingToLaunchFrom;
 }
 
+bool Group::give_up_if_failing(std::string_view way_back) {
+  const Time since = activities.failing_since();
+  if (since == kNever || !assume.has_run_out(Assumption::kSystemSuspendAfter, now() - since))
+    return false;
+  processes.set_given_up(true);
+  world.journal.record(GaveUp{id}, activities.last_failure());
+  world.journal.warn(
+      {WarningCode::kServiceGaveUp, spec.path(),
+       fmt::format("Every launch of {} failed for {}, so the service stopped scaling it. Only a {} "
+                   "action starts it again; see `assumptions.system_suspend_after`.",
+                   spec.name, format_duration(assume.time(Assumption::kSystemSuspendAfter)),
+                   way_back)});
+  return true;
+}
+
 void Group::adopt(GroupSettings settings, EventId cause) {
   set_sizes(settings.min_size, settings.max_size, settings.desired, cause);
   if (settings.takes_traffic() != settings_.takes_traffic()) note_serving_change(cause);
@@ -48,8 +65,17 @@ void Group::adopt(GroupSettings settings, EventId cause) {
     if (!lists(zone)) zones_.push_back(zone);
     zone_set_ |= zone_bit(zone);
   }
+  avoid_zones(avoided_zones_);
   world.journal.meter().update(ZonesListed{id, zone_set_});
   ++settings_revision_;
+  changed.raise();
+}
+
+void Group::avoid_zones(ZoneSet zones) {
+  avoided_zones_ = zones;
+  open_zones_ = zones_;
+  if ((zone_set_ & ~zones) != 0)
+    std::erase_if(open_zones_, [&](ZoneId zone) { return avoids(zone); });
   changed.raise();
 }
 

@@ -19,6 +19,10 @@ class Group {
 
   Time now() const { return world.now(); }
   Turn turn(Phase phase) const { return {phase, index_of(id)}; }
+  /// Raises `changed` then, for something that waits for nothing but time.
+  void wake_at(Time time) {
+    world.scheduler.at<&ChangeSignal::raise>(time, turn(Phase::kCompletion), &changed);
+  }
 
   const GroupSettings& settings() const { return settings_; }
   /// Changes whenever the settings or a launch source may have. It is never 0.
@@ -36,12 +40,21 @@ class Group {
   int least_wanted() const { return settings_.desired.value_or(settings_.min_size); }
   int largest_weight() const;
   bool is_weighted() const { return largest_weight() > 1; }
+  State state_of_new_members() const {
+    return settings_.protects_new_instances ? State::kProtected : State::kInService;
+  }
   Exit scale_in_exit() const { return settings_.stops_on_scale_in ? Exit::kStop : Exit::kRelease; }
 
   /// The zones of its subnets, in their order.
   const std::vector<ZoneId>& zones() const { return zones_; }
   ZoneSet zone_set() const { return zone_set_; }
   bool lists(ZoneId zone) const { return (zone_set_ & zone_bit(zone)) != 0; }
+  /// Keeps launches out of these zones, unless that would leave none.
+  void avoid_zones(ZoneSet zones);
+  ZoneSet avoided_zones() const { return avoided_zones_; }
+  bool avoids(ZoneId zone) const { return (avoided_zones_ & zone_bit(zone)) != 0; }
+  /// The zones that it launches into.
+  const std::vector<ZoneId>& open_zones() const { return open_zones_; }
   /// Whether the group has dropped the zone, and so wants nothing there.
   bool is_draining(ZoneId zone) const {
     return !lists(zone) && assume.flag(Assumption::kDrainDroppedZones);
@@ -60,6 +73,13 @@ class Group {
 
   /// Why the service does nothing by itself, if that is so.
   Blocker automation_blocker() const;
+  /// Stops the service's own work if every launch has failed for too long, and says whether it has.
+  /// `way_back` names the actions that start it again.
+  bool give_up_if_failing(std::string_view way_back);
+  void start_trying_again() {
+    processes.set_given_up(false);
+    activities.forget_failures();
+  }
 
   /// The latest event that opened a gap between the size and its target. It is the cause of the
   /// activity that closes the gap.
@@ -88,6 +108,8 @@ class Group {
   std::uint64_t settings_revision_ = 0;
   std::vector<ZoneId> zones_;
   ZoneSet zone_set_ = 0;
+  ZoneSet avoided_zones_ = 0;
+  std::vector<ZoneId> open_zones_;
   std::optional<LaunchSourceId> active_source_;
   std::optional<LaunchSourceId> substitute_source_;
   EventId size_gap_cause_ = kNoEvent;

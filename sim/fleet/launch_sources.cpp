@@ -16,7 +16,7 @@ LaunchSource& LaunchSources::edit(LaunchSourceId id) {
   return sources_[id];
 }
 
-void LaunchSources::mark_refreshed_only(LaunchSourceId id) {
+void LaunchSources::mark_refreshed_only(std::optional<LaunchSourceId> id) {
   for (const LaunchSourceId other : sources_.ids()) edit(other).refreshed = other == id;
 }
 

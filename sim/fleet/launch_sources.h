@@ -26,7 +26,7 @@ class LaunchSources {
   /// Changes whenever a source may have, so that what is derived from them can be kept until then.
   std::uint64_t revision() const { return revision_; }
   LaunchSource& edit(LaunchSourceId id);
-  void mark_refreshed_only(LaunchSourceId id);
+  void mark_refreshed_only(std::optional<LaunchSourceId> id);
 
   /// One of the group's configurations, or a template's version without overrides.
   LaunchSourceId named(ConfigurationId name, Time now);

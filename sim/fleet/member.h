@@ -20,7 +20,7 @@ constexpr bool is_dead(Health health) {
 enum class Role : std::uint8_t { kRegular, kIncoming, kOutgoing };
 
 /// Where a removal ends.
-enum class Exit : std::uint8_t { kRelease, kStop, kDetach };
+enum class Exit : std::uint8_t { kRelease, kStop, kDetach, kWarmPool };
 
 /// An instance as its group sees it.
 struct Member {
@@ -34,8 +34,10 @@ struct Member {
   Reason reason = Reason::kInitial;  // Why it is coming or going.
   Exit exit = Exit::kRelease;
   bool warming = false;
-  /// A node that is not Ready, although its machine is sound.
+  /// It gets no work although its machine is sound, like a node that is not Ready.
   bool offline = false;
+  /// It is in service, but its application has yet to start.
+  bool initializing = false;
   bool under_notice = false;
   /// It runs a job, and has asked not to be picked for removal until that ends.
   bool busy = false;
@@ -57,7 +59,8 @@ struct Member {
 
   /// The state that metrics and the log show.
   State true_state() const {
-    return (health != Health::kHealthy || offline) && is_stable(state) ? State::kUnhealthy : state;
+    if ((health != Health::kHealthy || offline) && is_stable(state)) return State::kUnhealthy;
+    return initializing && is_serving(state) ? State::kInitializing : state;
   }
   /// Whether the service may pick it for a scale-in or a replacement.
   bool is_candidate() const {

@@ -10,8 +10,8 @@ void UnhealthyMembers::add(MemberId id, Health health) {
     std::erase_if(ids, [&](MemberId other) { return !still_belongs(other, broken); });
   }
   // A restarted member may still be listed from before it was stopped.
-  if (!group_.settings().stops_on_scale_in || std::ranges::find(ids, id) == ids.end())
-    ids.push_back(id);
+  const bool may_be_listed = group_.settings().stops_on_scale_in || group_.spec.has_warm_pool;
+  if (!may_be_listed || std::ranges::find(ids, id) == ids.end()) ids.push_back(id);
 }
 
 }  // namespace fleetsim::fleet

@@ -14,6 +14,11 @@ class UnhealthyMembers {
   /// Call it just before the member's health changes.
   void add(MemberId id, Health health);
   bool is_empty() const { return dead_.empty() && broken_.empty(); }
+  /// False only if `for_each_detectable` would visit nobody.
+  bool may_have_detectable() const {
+    return !dead_.empty() ||
+           (!broken_.empty() && sees_broken_instances(group_.settings().health_check));
+  }
 
   /// When the check can first see that the member is unhealthy; `kNever` if it cannot.
   Time visible_from(const Member& member) const {
@@ -24,6 +29,15 @@ class UnhealthyMembers {
     return is_seen ? member.joined + group_.assume.time(Assumption::kHealthGrace) : kNever;
   }
   bool is_visible(const Member& member) const { return visible_from(member) <= group_.now(); }
+
+  /// Whether a replacement may count: it passes the check, or need only be in service.
+  bool counts_as_ready(const Member& member) const {
+    const bool fails =
+        is_visible(member) ||
+        (member.initializing && sees_broken_instances(group_.settings().health_check));
+    return !fails || (!is_dead(member.health) &&
+                      group_.assume.is(Assumption::kRefreshReady, RefreshReady::kInService));
+  }
 
   /// Calls `visit` with each member whose fault the check can see, in the order that they failed.
   template <class Visit>
@@ -49,7 +63,8 @@ class UnhealthyMembers {
     if (!group_.fleet.contains(id)) return false;
     const Member& member = group_.fleet[id];
     if (member.state == State::kRemoving || member.state == State::kStopped) return false;
-    return broken ? member.health == Health::kBroken : is_dead(member.health);
+    if (is_dead(member.health)) return !broken;
+    return broken && (member.health == Health::kBroken || member.initializing);
   }
 
   const Group& group_;

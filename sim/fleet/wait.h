@@ -21,6 +21,9 @@ enum class Blocker : std::uint8_t {
   kTerminateSuspended,
   kHealthCheckSuspended,
   kAlarmsSuspended,
+  kReplaceUnhealthySuspended,
+  kRebalanceSuspended,
+  kRefreshSuspended,
   kOtherActivity,
   /// An open refresh caps the size of the whole group.
   kRefreshCeiling,
@@ -30,6 +33,11 @@ enum class Blocker : std::uint8_t {
   // Why an unhealthy instance stays.
   kUnseenByHealthCheck,
   kProtected,
+  kOnStandby,
+  kGracePeriod,
+  kZonalShift,
+  /// The service replaces only so many at a time.
+  kWaitingItsTurn,
 
   // Why no policy adds capacity.
   kAtMaxSize,
@@ -46,6 +54,11 @@ enum class Blocker : std::uint8_t {
   kNoCandidateInService,
   kNoRoomInHealthyPercentages,
   kNoRoomUnderMaxSize,
+  /// All that is left to replace is protected or on standby.
+  kOnlyProtectedLeft,
+  kAlarmLacksData,
+  kRefreshingWarmPool,
+  kBaking,
 
   // Why the zones stay uneven.
   kNotBalanced,
@@ -55,6 +68,7 @@ enum class Blocker : std::uint8_t {
   kGroupShort,
   kEvenEnough,
   kNoRoomToRebalance,
+  kNothingToLaunchThere,
 };
 
 /// The earliest time at which a periodic check has work or, if it has none, what blocks it.

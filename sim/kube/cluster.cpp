@@ -13,7 +13,7 @@ Turn after_groups(const cloud::World& world, Phase phase) {
 Cluster::Cluster(cloud::World& world, fleet::GroupControllers& groups, bool always_tick)
     : wakeups_(world.scheduler, after_groups(world, Phase::kFollowUp), [this] { reconcile(); }),
       state_(world, groups, wakeups_),
-      manager_(world.provider().pool_managers.make(state_, wakeups_)),
+      manager_(present(world.provider().pool_managers).make(state_, wakeups_)),
       incidents_(state_, wakeups_, manager_->repairs()),
       autoscaler_(state_, wakeups_, *manager_, after_groups(world, Phase::kCheck), always_tick) {
   for (const auto& [id, pool] : state_.pools()) groups[id]->lifecycle().states.watch(*this);

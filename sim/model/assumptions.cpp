@@ -30,8 +30,8 @@ AssumptionInfo flag(AssumptionId id, Text name, Text rule, bool by_default, Text
 }
 
 AssumptionInfo choice(AssumptionId id, Text name, Text rule, std::vector<Text> choices,
-                      Text meaning) {
-  return {id, name, rule, Kind::kChoice, 0, meaning, std::move(choices)};
+                      Text meaning, int by_default) {
+  return {id, name, rule, Kind::kChoice, 1.0 * by_default, meaning, std::move(choices)};
 }
 
 AssumptionInfo time(AssumptionId id, Text name, Text rule, Duration by_default, Text meaning) {

@@ -13,7 +13,8 @@
 namespace fleetsim::inline model {
 
 /// Behaviour that vendors leave undocumented, and that shared code depends on. Each provider's
-/// `AssumptionTable` gives these their names and defaults, and adds assumptions of its own.
+/// `AssumptionTable` gives these their names and defaults, and adds assumptions of its own. One
+/// that a table leaves out is 0.
 enum class Assumption : std::uint8_t {
   kCheckInterval,
   kRetryBackoff,
@@ -46,6 +47,13 @@ enum class Assumption : std::uint8_t {
   kScaleOutHookResult,
   kEjectAfter,
   kJobPlacement,
+  kSpotPriceSampling,
+  kReclaimRateFactor,
+  kRiskWarningLead,
+  kSparseMetric,
+  kAlarmLookback,
+  kRebalanceMinSkew,
+  kSystemSuspendAfter,
   /// A provider's own enumeration continues from here.
   kFirstOfProvider,
 };
@@ -74,6 +82,8 @@ enum class BatchMode : std::uint8_t { kOverlap, kLaunchFirst };
 enum class RefreshReady : std::uint8_t { kInService, kHealthy };
 enum class DayBeforeForecast : std::uint8_t { kPeak, kMean };
 enum class HookDecider : std::uint8_t { kLast, kAnyAbandon };
+enum class PriceSampling : std::uint8_t { kHourly, kContinuous };
+enum class SparseMetric : std::uint8_t { kHold, kGaps };
 
 struct AssumptionInfo {
   enum class Kind : std::uint8_t { kFlag, kChoice, kTime, kInteger, kNumber };
@@ -102,9 +112,9 @@ namespace assumption_rows {
 
 using Text = std::string_view;
 AssumptionInfo flag(AssumptionId id, Text name, Text rule, bool by_default, Text meaning);
-/// The first choice is the default.
+/// `by_default` is a position among the choices.
 AssumptionInfo choice(AssumptionId id, Text name, Text rule, std::vector<Text> choices,
-                      Text meaning);
+                      Text meaning, int by_default = 0);
 AssumptionInfo time(AssumptionId id, Text name, Text rule, Duration by_default, Text meaning);
 /// A time that must not be 0.
 AssumptionInfo period(AssumptionId id, Text name, Text rule, Duration by_default, Text meaning);

@@ -45,6 +45,11 @@ struct RefreshBase {
   int capacity;
 };
 
+/// From a service that has its own measure of a refresh's progress.
+struct RefreshProgress {
+  GroupId group;
+  double percent;
+};
 struct TrafficChanged {
   /// It stays at this address for the whole run.
   const TrafficFlow* flow;
@@ -86,8 +91,8 @@ struct PodCounts {
   EventId cause;
 };
 
-using Measurement = std::variant<ProfileAdded, Relabelled, ZonesListed, RefreshBase, TrafficChanged,
-                                 JobStarted, JobCounts, PodCounts>;
+using Measurement = std::variant<ProfileAdded, Relabelled, ZonesListed, RefreshBase,
+                                 RefreshProgress, TrafficChanged, JobStarted, JobCounts, PodCounts>;
 
 /// Where the simulation reports what metrics are made of. A new metric needs no new method: it is
 /// derived from an event, or moved by `add`.

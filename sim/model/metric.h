@@ -54,6 +54,7 @@ enum class Metric : std::uint8_t {
   kJobWaitSeconds,
   kLostWorkSeconds,
   kSlowJobs,
+  kWarmPool,
 };
 /// So many came with the first release. A user may have named a `--metric` like any later one.
 inline constexpr std::size_t kMetricsOfVersion1 = 28;
@@ -154,6 +155,7 @@ inline constexpr auto kMetrics = [] {
       {Metric::kJobWaitSeconds, "job_wait_seconds", kJobs, kRunningTotal},
       {Metric::kLostWorkSeconds, "lost_work_seconds", kJobs, kRunningTotal},
       {Metric::kSlowJobs, "slow_jobs", kJobs, kRunningTotal, Label::kOver},
+      {Metric::kWarmPool, "warm_pool", kInstances, kLevel},
   });
 }();
 static_assert(is_in_order(kMetrics, &MetricInfo::metric));

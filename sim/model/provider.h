@@ -1,6 +1,6 @@
 #pragma once
 
-#include <array>
+#include <span>
 #include <string_view>
 
 #include "sim/base/calendar.h"
@@ -39,15 +39,20 @@ struct MarketRules {
   Duration spot_review_interval;
   /// The time that is added to the bill of an on-demand instance when it is released.
   Duration (*minimum_top_up)(Timestamp created, Timestamp released, double vcpus);
-  /// When a subscription runs out.
+  /// When a subscription runs out. Null if none is sold.
   Timestamp (*end_of_term)(Timestamp bought, int months);
+  /// Whether that minimum holds for spot instances too, and anew each time that one is stopped.
+  bool has_minimum_for_every_start = false;
+  /// Whether spot is priced by the instance's own hours, and is free if reclaimed in the first.
+  bool has_free_first_spot_hour = false;
 };
 
 /// A service's own names for things that shared code mentions in its messages.
 struct ProviderWords {
   std::string_view of(Process process) const { return processes[index_of(process)]; }
 
-  std::array<std::string_view, kProcessCount> processes;
+  /// As many of `Process` as the service has, in its order.
+  std::span<const std::string_view> processes;
   std::string_view subnet;
   /// The value that asks for `ZoneBalance::kStrict`.
   std::string_view strict_balance;
@@ -71,8 +76,9 @@ struct Provider {
   ProviderWords words;
   const run::ControllerFactory& controllers;
   const run::CitationRules& citations;
-  const KubernetesRules& kubernetes;
-  const kube::PoolManagerFactory& pool_managers;
+  /// These two are null if it has no node pools.
+  const KubernetesRules* kubernetes;
+  const kube::PoolManagerFactory* pool_managers;
   const input::ScenarioFormat& format;
   const import::Translator& translator;
   const study::DrillAdvisor& drill_advisor;

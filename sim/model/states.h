@@ -13,7 +13,8 @@ namespace fleetsim::inline model {
 enum class Market : std::uint8_t { kOnDemand, kSpot, kSubscription };
 constexpr auto names(Market) { return words("on_demand", "spot", "subscription"); }
 
-/// `kUnhealthy` is never the service's view: it marks a member that serves nothing.
+/// Two are never the service's view: `kUnhealthy` marks a member that serves nothing, and
+/// `kInitializing` one that is in service before its application has started.
 enum class State : std::uint8_t {
   kPending,
   kPendingWait,
@@ -25,13 +26,22 @@ enum class State : std::uint8_t {
   kRemoving,
   kStopped,
   kTerminated,
+  kInitializing,
+  kWarmedPending,
+  kWarmedStopped,
+  kWarmedRunning,
 };
 constexpr auto names(State) {
   return words("Pending", "Pending:Wait", "InService", "Protected", "Standby", "Unhealthy",
-               "Removing:Wait", "Removing", "Stopped", "Terminated");
+               "Removing:Wait", "Removing", "Stopped", "Terminated", "InService:Initial",
+               "Warmed:Pending", "Warmed:Stopped", "Warmed:Running");
 }
 constexpr bool is_starting(State state) {
-  return is_any_of(state, State::kPending, State::kPendingWait);
+  return is_any_of(state, State::kPending, State::kPendingWait, State::kInitializing);
+}
+/// It is in the warm pool, outside the group's size.
+constexpr bool is_warmed(State state) {
+  return is_any_of(state, State::kWarmedPending, State::kWarmedStopped, State::kWarmedRunning);
 }
 constexpr bool is_serving(State state) {
   return state == State::kInService || state == State::kProtected;
@@ -59,11 +69,13 @@ enum class Reason : std::uint8_t {
   kManual,
   kRollout,
   kRepair,
+  kWarmPool,
+  kSpotShare,
 };
 constexpr auto names(Reason) {
   return words("initial", "scale_out", "scale_in", "health", "refresh", "rebalance", "reclaim",
                "remedy", "spot_return", "lifetime", "failed_start", "attach", "detach", "manual",
-               "rollout", "repair");
+               "rollout", "repair", "warm_pool", "spot_share");
 }
 
 /// Why a launch failed, or a removal found nothing to remove.
@@ -102,11 +114,12 @@ enum class RefreshStatus : std::uint8_t {
   kCancelled,
   kRollbackSuccessful,
   kRollbackFailed,
+  kBaking,
 };
 constexpr auto names(RefreshStatus) {
   return words("Pending", "InProgress", "Paused", "CheckpointPause", "Cancelling",
                "RollbackInProgress", "Successful", "Failed", "Cancelled", "RollbackSuccessful",
-               "RollbackFailed");
+               "RollbackFailed", "Baking");
 }
 /// A switch without a default, so that the compiler asks about each status that is added.
 constexpr bool is_open(RefreshStatus status) {
@@ -117,6 +130,7 @@ constexpr bool is_open(RefreshStatus status) {
     case RefreshStatus::kCheckpointPause:
     case RefreshStatus::kCancelling:
     case RefreshStatus::kRollbackInProgress:
+    case RefreshStatus::kBaking:
       return true;
     case RefreshStatus::kSuccessful:
     case RefreshStatus::kFailed:
@@ -132,7 +146,17 @@ constexpr bool has_failed(RefreshStatus status) {
 }
 
 /// What an operator can suspend in a group. `ProviderWords` has the service's names for them.
-enum class Process : std::uint8_t { kLaunch, kTerminate, kHealthCheck, kAlarms, kSchedules };
-inline constexpr std::size_t kProcessCount = 5;
+enum class Process : std::uint8_t {
+  kLaunch,
+  kTerminate,
+  kHealthCheck,
+  kAlarms,
+  kSchedules,
+  kReplaceUnhealthy,
+  kRebalance,
+  kRefresh,
+  kRegistration,
+};
+inline constexpr std::size_t kProcessCount = 9;
 
 }  // namespace fleetsim::inline model

@@ -59,6 +59,12 @@ enum class WarningCode : std::uint8_t {
   kRefreshFailed,
   kRefreshStalled,
   kDrainWithoutHook,
+  kPartialRefresh,
+  kRollbackRedeploys,
+  kNoRefreshStarts,
+  kGraceTooShort,
+  kRefreshDropsMix,
+  kHookNeverCompleted,
 };
 constexpr auto names(WarningCode) {
   return words("no-effect", "not-modelled", "service-limit", "no-configuration", "twins-differ",
@@ -74,7 +80,9 @@ constexpr auto names(WarningCode) {
                "autoscaling-to-zero", "size-with-autoscaling", "prepaid-autoscaled",
                "autoscaler-waits-differ", "pods-fit-nowhere", "term-expired", "addresses-exceeded",
                "pooled-utilization", "nothing-to-compare", "endless-drain", "metric-ignores-size",
-               "refresh-failed", "refresh-stalled", "drain-without-hook");
+               "refresh-failed", "refresh-stalled", "drain-without-hook", "partial-refresh",
+               "rollback-redeploys", "no-refresh-starts", "grace-too-short", "refresh-drops-mix",
+               "hook-never-completed");
 }
 
 struct Warning {

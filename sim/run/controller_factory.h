@@ -18,4 +18,13 @@ class ControllerFactory {
                                                        bool always_tick) const = 0;
 };
 
+template <class Controller>
+class FactoryOf final : public ControllerFactory {
+ public:
+  std::unique_ptr<fleet::GroupController> make(fleet::Group& group, traffic::Traffic& traffic,
+                                               bool always_tick) const override {
+    return std::make_unique<Controller>(group, traffic, always_tick);
+  }
+};
+
 }  // namespace fleetsim::run

@@ -11,7 +11,7 @@ using fleet::Blocker;
 Alarms::Alarms(fleet::Group& group, Signals& signals, ScalingTarget& target)
     : group_(group), signals_(signals), target_(target) {
   for (const Alarm& alarm : group.spec.alarms) {
-    if (!alarm.enabled) continue;
+    if (!alarm.enabled || alarm.sliding) continue;
     AlarmState state{
         .alarm = &alarm, .first_probe = probes_.size(), .fastest_probe = probes_.size()};
     for (const AlarmCondition& condition : alarm.conditions) {
@@ -22,7 +22,7 @@ Alarms::Alarms(fleet::Group& group, Signals& signals, ScalingTarget& target)
   }
   for (const RuleId id : group.spec.rules.ids()) {
     const Rule& rule = group.spec.rules[id];
-    if (rule.type != RuleType::kTargetTracking) continue;
+    if (rule.type != RuleType::kTargetTracking || !rule.enabled) continue;
     trackers_.push_back({id, add_probe(rule.signal, rule.period, Statistic::kAverage)});
   }
   schedule();
@@ -50,10 +50,13 @@ void Alarms::tick() {
     probe.is_fresh = false;
     if (probe.period_end != now) continue;
     probe.period_end += probe.period;
-    const std::optional<PeriodSummary> summary = signals_.take(probe.subscriber);
-    reports_.push_back(
-        {now + group_.assume.time(Assumption::kMetricDelay), index,
-         summary ? std::optional(summary->statistic(probe.statistic)) : std::nullopt});
+    if (signals_.has_news(probe.subscriber)) {
+      const std::optional<PeriodSummary> summary = signals_.take(probe.subscriber);
+      probe.measured = summary ? std::optional(summary->statistic(probe.statistic)) : std::nullopt;
+    } else if (group_.assume.is(Assumption::kSparseMetric, SparseMetric::kGaps)) {
+      continue;
+    }
+    reports_.push_back({now + group_.assume.time(Assumption::kMetricDelay), index, probe.measured});
   }
   for (; !reports_.empty() && reports_.front().due == now; reports_.pop_front()) {
     Probe& probe = probes_[reports_.front().probe];

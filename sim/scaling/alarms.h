@@ -25,6 +25,8 @@ class Alarms {
     Duration period{};
     Statistic statistic = Statistic::kAverage;
     Time period_end{};
+    /// As the monitor has it, and as it has reached the alarm.
+    std::optional<double> measured;
     std::optional<double> latest;
     bool is_fresh = false;  // A period has just been read.
   };

@@ -6,6 +6,7 @@
 #include "sim/scaling/custom_scaler.h"
 #include "sim/scaling/predictor.h"
 #include "sim/scaling/schedules.h"
+#include "sim/scaling/sliding_alarms.h"
 
 namespace fleetsim::scaling {
 
@@ -16,6 +17,7 @@ class Autoscaling {
 
   /// Why none of them adds capacity now.
   fleet::Wait wait_to_scale_out() const;
+  const SlidingAlarms& sliding_alarms() const { return sliding_alarms_; }
 
  private:
   bool follows_load() const;
@@ -24,6 +26,7 @@ class Autoscaling {
   const ScalingTarget& target_;
   Signals signals_;
   Alarms alarms_;
+  SlidingAlarms sliding_alarms_;
   Schedules schedules_;
   std::optional<Predictor> predictor_;
   std::optional<CustomScaler> custom_scaler_;

@@ -55,7 +55,18 @@ std::optional<Reading> Signals::reading_of(const Subscriber& subscriber) const {
   if (subscriber.signal->needs_instances && tally.serving == tally.serving_warming)
     return std::nullopt;
   if (subscriber.signal->kind == Signal::Kind::kSeries) return Reading{subscriber.cursor.value()};
-  return read_signal(*subscriber.signal, group_, traffic_);
+  std::optional<Reading> reading = read_signal(*subscriber.signal, group_, traffic_);
+  const double scale = subscriber.signal->scale;
+  if (!reading || scale == 1) return reading;
+  return Reading{reading->value * scale, reading->lowest * scale, reading->highest * scale,
+                 reading->slope * scale};
+}
+
+bool Signals::has_news(SubscriberId id) const {
+  if (!subscribers_[id].signal->is_sampled) return true;
+  const Duration interval = group_.launch_configuration().metric_interval;
+  const Timestamp moment = group_.world.scenario.start + group_.now();
+  return interval == Duration{} || moment == round_down(moment, interval);
 }
 
 std::optional<PeriodSummary> Signals::take(SubscriberId id) {
@@ -64,6 +75,7 @@ std::optional<PeriodSummary> Signals::take(SubscriberId id) {
   if (subscriber.covered == Duration{}) return std::nullopt;
   PeriodSummary summary = std::exchange(subscriber.summary, {});
   const auto covered = static_cast<double>(std::exchange(subscriber.covered, {}).count());
+  summary.sum = subscriber.integral / static_cast<double>(kMinute.count());
   summary.mean = std::exchange(subscriber.integral, 0) / covered;
   summary.mean_work = std::exchange(subscriber.work_integral, 0) / covered;
   return summary;

@@ -14,12 +14,15 @@ struct PeriodSummary {
   double mean = 0;
   double min = kNoLimit;
   double max = -kNoLimit;
+  /// Of one reading a minute.
+  double sum = 0;
   // Work is the signal times the capacity that served. Dividing it by a target gives the capacity
   // that would have met the target.
   double peak_work = 0;
   double mean_work = 0;
 
   double statistic(Statistic which) const {
+    if (which == Statistic::kSum) return sum;
     if (which == Statistic::kAverage) return mean;
     return which == Statistic::kMinimum ? min : max;
   }
@@ -32,6 +35,8 @@ class Signals final : private ChangeListener {
 
   /// Starts collecting a signal for one reader.
   SubscriberId subscribe(const Signal& signal);
+  /// False at a moment when instances that report only now and then have nothing new.
+  bool has_news(SubscriberId id) const;
   /// What was collected since the last call; none if there was no data.
   std::optional<PeriodSummary> take(SubscriberId id);
 

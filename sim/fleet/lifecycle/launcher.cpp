@@ -1,8 +1,11 @@
 #include "sim/fleet/lifecycle/launcher.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "sim/fleet/lifecycle/member_facts.h"
+#include "sim/fleet/selection.h"
 
 namespace fleetsim::fleet {
 
@@ -67,7 +70,7 @@ void Launcher::add_initial(const InitialInstance& instance) {
                        .image = instance.image,
                        .weight = instance.attached ? 1 : instance.type.weight.value_or(1)};
   const CohortId cohort = group_.fleet.find_or_add_cohort(labels, source, instance.attached);
-  const auto bid = group_.sources[source].configuration.bid_for(instance.type);
+  const auto bid = rules_.bid_for(group_.sources[source].configuration, instance.type);
   const MemberId id = create(
       {.cohort = cohort,
        .subnet = instance.subnet,
@@ -94,7 +97,7 @@ void Launcher::settle(int capacity) {
     const Time created = created_when_unknown(group_.fleet.cohorts()[option->cohort]);
     startup_.join(
         create({option->cohort, option->subnet, option->bid, std::nullopt, created, Time{}}),
-        State::kInService, Time{});
+        group_.state_of_new_members(), Time{});
   }
 }
 
@@ -115,11 +118,22 @@ void Launcher::launch(const LaunchOrder& order, const Joining& joining) {
   }
 }
 
-bool Launcher::can_launch_spot() {
-  placement_.begin({.source = group_.launch_source(),
-                    .capacity = static_cast<int>(group_.zones().size()) * group_.largest_weight(),
-                    .markets = LaunchOrder::Markets::kSpotOnly});
+std::optional<MemberId> Launcher::create_idle(const LaunchOrder& order) {
+  placement_.begin(order);
+  const LaunchOption* option = placement_.next();
+  if (option == nullptr) return std::nullopt;
+  return create({option->cohort, option->subnet, option->bid, std::nullopt, group_.now()});
+}
+
+bool Launcher::can_launch(const LaunchOrder& order) {
+  placement_.begin(order);
   return placement_.next() != nullptr;
+}
+
+bool Launcher::can_launch_spot() {
+  return can_launch({.source = group_.launch_source(),
+                     .capacity = static_cast<int>(group_.zones().size()) * group_.largest_weight(),
+                     .markets = LaunchOrder::Markets::kSpotOnly});
 }
 
 bool Launcher::can_restart(MemberId id) const {
@@ -153,8 +167,27 @@ int Launcher::restart_stopped(int capacity, const Joining& joining) {
   return started;
 }
 
-void Launcher::attach(SubnetId subnet, std::optional<InstanceName> name, bool hooks,
-                      ActivityId activity) {
+void Launcher::attach(const TimelineEntry& entry, std::optional<ZoneId> zone, EventId cause) {
+  const InstanceSelection& selection = entry.selection;
+  const ActivityId activity = group_.activities.begin({.kind = Reason::kAttach}, cause);
+  for (std::size_t index = 0; index < index_of(selection.count_among(0)); ++index) {
+    const auto name =
+        selection.names.empty() ? std::nullopt : std::optional(selection.names[index]);
+    const SubnetId subnet = present(subnet_to_attach_in(group_, zone));
+    if (!group_.cloud.has_address(subnet)) {
+      group_.world.journal.warn(
+          {WarningCode::kAddressesExceeded, entry.path,
+           fmt::format("{} has no address left for an attached instance, which joins all the same. "
+                       "Count its address in `free_addresses`, or widen `cidr_block`.",
+                       group_.world.scenario.cloud.subnets[subnet].name)});
+    }
+    attach_one(subnet, name, entry.run_hooks, activity);
+  }
+  group_.activities.release(activity);
+}
+
+void Launcher::attach_one(SubnetId subnet, std::optional<InstanceName> name, bool hooks,
+                          ActivityId activity) {
   const LaunchSourceId source = present(group_.active_source());
   const Configuration& configuration = group_.sources[source].configuration;
   const Profile labels{.group = group_.id,

@@ -12,6 +12,7 @@ class Launcher {
   Launcher(Group& group, const LaunchRules& rules, MemberStates& states, Startup& startup,
            Shutdown& shutdown, Losses& losses)
       : group_(group),
+        rules_(rules),
         placement_(group, rules),
         states_(states),
         startup_(startup),
@@ -27,8 +28,14 @@ class Launcher {
   void launch(const LaunchOrder& order, const Joining& joining);
   /// Starts Stopped members, and releases those that cannot start. Returns the capacity started.
   int restart_stopped(int capacity, const Joining& joining);
-  void attach(SubnetId subnet, std::optional<InstanceName> name, bool hooks, ActivityId activity);
-  /// Whether a spot instance could be had in any of the group's zones. It launches nothing.
+  /// Carries out an `attach` that the service has accepted.
+  void attach(const TimelineEntry& entry, std::optional<ZoneId> zone, EventId cause);
+  /// Gives the group one member that has a machine but no state yet; none if it cannot be had.
+  std::optional<MemberId> create_idle(const LaunchOrder& order);
+
+  /// Whether any of the order could be had. It launches nothing.
+  bool can_launch(const LaunchOrder& order);
+  /// The same for a spot instance in any of the group's zones.
   bool can_launch_spot();
 
  private:
@@ -44,8 +51,11 @@ class Launcher {
   MemberId create(const NewMember& plan);
   Time created_when_unknown(const Cohort& cohort) const;
   bool can_restart(MemberId id) const;
+  void attach_one(SubnetId subnet, std::optional<InstanceName> name, bool hooks,
+                  ActivityId activity);
 
   Group& group_;
+  const LaunchRules& rules_;
   Placement placement_;
   MemberStates& states_;
   Startup& startup_;

@@ -10,6 +10,8 @@ class SpotNoticeListener {
  public:
   virtual ~SpotNoticeListener() = default;
   virtual void on_spot_notice(MemberId member, EventId notice) = 0;
+  /// An early warning, which only some clouds give.
+  virtual void on_spot_risk(MemberId) {}
 };
 
 /// What the cloud does to members: failures, spot notices and reclaims. The group learns of a loss
@@ -30,6 +32,9 @@ class Losses final : public cloud::MachineOwner {
 
  private:
   void on_notice(std::uint64_t tag, EventId notice) override;
+  void on_risk(std::uint64_t tag) override {
+    if (notice_listener_ != nullptr) notice_listener_->on_spot_risk(MemberId{tag});
+  }
   void on_reclaimed(std::uint64_t tag, EventId reclaim) override;
   void on_failed(std::uint64_t tag, EventId fault) override { kill(MemberId{tag}, fault); }
   void reach_deadline(MemberId id) { kill(id, kNoEvent); }

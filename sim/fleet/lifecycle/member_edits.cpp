@@ -29,6 +29,29 @@ void MemberEdits::relabel(MemberId id, bool refreshed, int weight, std::optional
   if (fleet[id].health != Health::kReclaimed) group_.cloud.relabel(fleet[id].machine, profile);
 }
 
+void MemberEdits::reweigh() {
+  if (!group_.active_source()) return;
+  const Configuration& active = group_.sources[*group_.active_source()].configuration;
+  const auto weight_now = [&](const Cohort& cohort) {
+    const Configuration& own = cohort.labels.configuration == active.id
+                                   ? active
+                                   : group_.sources[cohort.source].configuration;
+    const auto choice = std::ranges::find(own.types, cohort.labels.type, &TypeChoice::type);
+    return cohort.attached || choice == own.types.end() ? cohort.labels.weight
+                                                        : choice->weight.value_or(1);
+  };
+  // Most changes touch no weight, and those should not walk the fleet.
+  if (std::ranges::all_of(group_.fleet.cohorts(), [&](const Cohort& cohort) {
+        return weight_now(cohort) == cohort.labels.weight;
+      })) {
+    return;
+  }
+  for (const MemberId id : group_.fleet.oldest_first()) {
+    const Cohort& cohort = group_.fleet.cohort_of(id);
+    relabel(id, cohort.labels.refreshed, weight_now(cohort));
+  }
+}
+
 void MemberEdits::begin_generation() {
   group_.sources.mark_refreshed_only(group_.launch_source());
   for (const MemberId id : group_.fleet.oldest_first())

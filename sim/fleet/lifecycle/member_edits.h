@@ -17,6 +17,8 @@ class MemberEdits {
   void relabel(MemberId id, bool refreshed, int weight,
                std::optional<ImageId> image = std::nullopt);
 
+  /// Gives each member the weight that its type has now.
+  void reweigh();
   /// From now on, the label `refreshed` marks only what is launched or renewed.
   void begin_generation();
   /// Marks a member as refreshed where it stands. A new image may break it, or cure it.

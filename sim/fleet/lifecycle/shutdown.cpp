@@ -15,6 +15,12 @@ inline Duration Shutdown::shutdown_time(MemberId id) const {
   return std::min(time, group_.settings().shutdown_time_max);
 }
 
+inline Duration Shutdown::deregistration_time(const Member& member) const {
+  const std::optional<Duration>& delay = group_.settings().deregistration_delay;
+  if (!delay || member.state == State::kStandby || member.health == Health::kReclaimed) return {};
+  return std::min(*delay, group_.assume.time(Assumption::kLbDrainDelay));
+}
+
 void Shutdown::remove(MemberId id, const Leaving& leaving) {
   Member& member = group_.fleet.notes(id);
   check(is_stable(member.state), "only a stable member can be removed");
@@ -23,16 +29,18 @@ void Shutdown::remove(MemberId id, const Leaving& leaving) {
   member.activity = leaving.activity;
   if (leaving.activity != ActivityId{}) group_.activities.hold(leaving.activity);
 
+  const Duration drain = deregistration_time(member);
   // A hook cannot hold what the cloud has already taken back.
   if (!leaving.hooks || group_.spec.scale_in_hooks.empty() || member.health == Health::kReclaimed) {
-    begin_shutdown(id, leaving.cause);
+    begin_shutdown(id, leaving.cause, drain);
   } else {
     ++member.hook_rounds;
     states_.enter(id, State::kRemovingWait, leaving.cause);
-    const HookOutcome outcome =
-        hook_outcome(group_, id, Transition::kScaleIn, states_.time_to_drain(id));
+    std::optional<Duration> work_left = states_.time_to_drain(id);
+    if (work_left) work_left = std::max(Duration{}, *work_left - drain);
+    const HookOutcome outcome = hook_outcome(group_, id, Transition::kScaleIn, work_left);
     member.is_sent_back = outcome.result == HookResult::kRollback;
-    states_.after<&Shutdown::end_scale_in_hooks>(this, outcome.wait, id);
+    states_.after<&Shutdown::end_scale_in_hooks>(this, drain + outcome.wait, id);
   }
   if (member.role == Role::kRegular) group_.note_size_gap(member.last_event);
 }
@@ -47,8 +55,8 @@ void Shutdown::end_scale_in_hooks(MemberId id) {
   states_.settle_activity(id, Failure::kHook);
 }
 
-void Shutdown::begin_shutdown(MemberId id, EventId cause) {
-  Duration time = group_.fleet[id].exit == Exit::kDetach ? Duration{} : shutdown_time(id);
+void Shutdown::begin_shutdown(MemberId id, EventId cause, Duration drain) {
+  Duration time = drain + (group_.fleet[id].exit == Exit::kDetach ? Duration{} : shutdown_time(id));
   if (group_.settings().has_load_balancer()) time += group_.assume.time(Assumption::kLbDrainDelay);
   states_.enter(id, State::kRemoving, cause);
   states_.after<&Shutdown::end_removal>(this, time, id);
@@ -56,6 +64,10 @@ void Shutdown::begin_shutdown(MemberId id, EventId cause) {
 
 void Shutdown::end_removal(MemberId id) {
   const Member& member = group_.fleet[id];
+  if (member.exit == Exit::kWarmPool) {
+    warm_pool_(id);
+    return;
+  }
   if (member.exit != Exit::kStop || is_dead(member.health)) {
     states_.terminate(id, member.last_event);
     return;

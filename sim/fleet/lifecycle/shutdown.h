@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "sim/fleet/lifecycle/member_states.h"
@@ -21,6 +22,8 @@ class Shutdown {
   Shutdown(Group& group, MemberStates& states) : group_(group), states_(states) {}
 
   void remove(MemberId id, const Leaving& leaving);
+  /// Who takes the members that leave by `Exit::kWarmPool`.
+  void set_warm_pool(std::function<void(MemberId)> take) { warm_pool_ = std::move(take); }
 
   /// Stops the member's machine at once.
   void stop(MemberId id, EventId cause);
@@ -31,12 +34,14 @@ class Shutdown {
  private:
   Duration shutdown_time(MemberId id) const;
   void end_scale_in_hooks(MemberId id);
-  void begin_shutdown(MemberId id, EventId cause);
+  Duration deregistration_time(const Member& member) const;
+  void begin_shutdown(MemberId id, EventId cause, Duration drain = {});
   void end_removal(MemberId id);
 
   Group& group_;
   MemberStates& states_;
   std::vector<MemberId> stopped_;
+  std::function<void(MemberId)> warm_pool_;
 };
 
 }  // namespace fleetsim::fleet

@@ -5,11 +5,17 @@
 
 namespace fleetsim::fleet {
 
-inline Duration Startup::boot_time(MemberId id, bool is_restart) const {
+Duration Startup::boot_time(MemberId id, bool is_restart) const {
   const std::optional<RandomTime>& own = image_of(group_, id).boot_time;
   const std::optional<RandomTime>& given = own ? own : group_.world.scenario.cloud.boot_time;
   if (given) return given->draw(group_.fleet[id].random_key.of("boot"));
   return group_.assume.time(assumed_boot_time(group_.spec, is_restart));
+}
+
+Duration Startup::ready_time(MemberId id) const {
+  const std::optional<RandomTime>& own = image_of(group_, id).ready_time;
+  const std::optional<RandomTime>& given = own ? own : group_.world.scenario.cloud.ready_time;
+  return given ? given->draw(group_.fleet[id].random_key.of("ready")) : Duration{};
 }
 
 void Startup::begin_start(MemberId id, const Joining& joining) {
@@ -42,6 +48,12 @@ void Startup::begin_without_boot(MemberId id, const Joining& joining, bool runs_
   } else {
     register_with_load_balancers(id);
   }
+}
+
+void Startup::begin_warm_start(MemberId id, const Joining& joining, Duration length) {
+  is_prepared_[id] = true;
+  begin_start(id, joining);
+  states_.after<&Startup::end_boot>(this, length, id);
 }
 
 void Startup::end_boot(MemberId id) {
@@ -84,8 +96,23 @@ void Startup::register_with_load_balancers(MemberId id) {
 
 void Startup::end_start(MemberId id) {
   if (!group_.fleet.contains(id)) return;
-  join(id, State::kInService, group_.now());
+  Member& member = group_.fleet.notes(id);
+  Duration wait = ready_time(id);
+  if (wait > Duration{} && (is_prepared_[id] || group_.fleet.cohort_of(id).attached)) wait = {};
+  if (group_.settings().deregistration_delay) {
+    wait += group_.assume.time(Assumption::kLbAttachDelay);
+    member.offline = group_.processes.is_suspended(Process::kRegistration);
+  }
+  member.initializing = wait > Duration{};
+  if (member.initializing) states_.after<&Startup::end_initializing>(this, wait, id);
+  join(id, group_.state_of_new_members(), group_.now());
   states_.settle_activity(id, Failure::kNone);
+}
+
+void Startup::end_initializing(MemberId id) {
+  if (!group_.fleet.contains(id)) return;
+  states_.change(id, group_.fleet[id].last_event,
+                 [](Member& ready) { ready.initializing = false; });
 }
 
 void Startup::join(MemberId id, State state, Time joined) {
@@ -94,7 +121,12 @@ void Startup::join(MemberId id, State state, Time joined) {
   const double broken_rate = group_.fleet.cohort_of(id).attached ? 0 : image.broken_rate;
   const bool broken = broken_rate > 0 && member.random_key.of("broken").fraction() < broken_rate;
   const Health health = broken && !is_dead(member.health) ? Health::kBroken : member.health;
-  if (health != Health::kHealthy) unhealthy_.add(id, health);
+  if (health != Health::kHealthy) {
+    unhealthy_.add(id, health);
+  } else if (member.initializing) {
+    // A load balancer cannot tell it from a broken one.
+    unhealthy_.add(id, Health::kBroken);
+  }
   states_.change(id, member.last_event, [&](Member& joining) {
     joining.state = state;
     joining.health = health;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "sim/fleet/lifecycle/losses.h"
+#include "sim/fleet/member_notes.h"
 
 namespace fleetsim::fleet {
 
@@ -25,11 +26,16 @@ class Startup {
   void begin_boot(MemberId id, const Joining& joining, bool is_restart = false);
   /// For a machine that runs already, such as an attached one.
   void begin_without_boot(MemberId id, const Joining& joining, bool runs_hooks);
+  /// For a member of the warm pool, which serves as soon as it is in service.
+  void begin_warm_start(MemberId id, const Joining& joining, Duration length);
   /// The last step, which is the only one for a member that is in service at time 0.
   void join(MemberId id, State state, Time joined);
 
- private:
   Duration boot_time(MemberId id, bool is_restart) const;
+  /// How long the member's application takes to start, once it is in service.
+  Duration ready_time(MemberId id) const;
+
+ private:
   void begin_start(MemberId id, const Joining& joining);
   void end_boot(MemberId id);
   void begin_scale_out_hooks(MemberId id);
@@ -37,11 +43,13 @@ class Startup {
   void register_with_load_balancers(MemberId id);
   void end_start(MemberId id);
   void end_warmup(MemberId id);
+  void end_initializing(MemberId id);
 
   Group& group_;
   MemberStates& states_;
   UnhealthyMembers& unhealthy_;
   Losses& losses_;
+  MemberNotes<bool> is_prepared_;
 };
 
 /// The assumption that gives the group's boot time when the scenario does not.

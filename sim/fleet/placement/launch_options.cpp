@@ -33,7 +33,8 @@ void LaunchOptions::list(LaunchSourceId source, Market market) {
                            .image = configuration.image,
                            .refreshed = group_.sources[source].refreshed,
                            .weight = choice.weight.value_or(1)};
-      const auto bid = market == Market::kSpot ? configuration.bid_for(choice) : std::nullopt;
+      const auto bid =
+          market == Market::kSpot ? rules_.bid_for(configuration, choice) : std::nullopt;
       options.push_back({.subnet = subnet,
                          .pool = cloud.pool_of(labels.zone, labels.type, market),
                          .bid = bid.value_or(kNoLimit),

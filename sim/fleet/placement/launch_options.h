@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "sim/fleet/group.h"
@@ -39,6 +40,18 @@ class LaunchRules {
   /// type must end up together.
   virtual void order_by_price(const Configuration& configuration, Market market,
                               std::vector<LaunchOption>& options) const = 0;
+
+  /// The hourly bid for a spot instance; none when it follows the market.
+  virtual std::optional<double> bid_for(const Configuration& configuration,
+                                        const TypeChoice& choice) const {
+    return configuration.bid_for(choice);
+  }
+  /// Whether `pick_spot_pool` decides, instead of `spot_type_count`.
+  virtual bool compares_spot_pools(const Configuration&) const { return false; }
+  /// Chooses among the options of one zone that can deliver. They are in order, and never none.
+  virtual const LaunchOption* pick_spot_pool(std::span<const LaunchOption* const> options) const {
+    return options.front();
+  }
 };
 
 /// The ways to launch from a source, in the order that the group tries them. The list is rebuilt

@@ -23,7 +23,9 @@ void Placement::begin(const LaunchOrder& order) {
   on_demand_left_ = order.markets == LaunchOrder::Markets::kByShare
                         ? rules_.on_demand_of_launch(configuration(), order.capacity)
                         : 0;
+  if (order.markets == LaunchOrder::Markets::kOnDemandOnly) on_demand_left_ = order.capacity;
   spot_pools_ = on_demand_left_ < left_ ? rules_.spot_type_count(configuration()) : 0;
+  compares_spot_pools_ = on_demand_left_ < left_ && rules_.compares_spot_pools(configuration());
 
   const bool plans = group_.settings().is_balanced() && !order.zone;
   unplanned_ = plans ? order.capacity : 0;
@@ -40,7 +42,7 @@ const LaunchOption* Placement::next() {
 }
 
 ZoneId Placement::emptiest_planned_zone() const {
-  const std::vector<ZoneId>& zones = group_.zones();
+  const std::vector<ZoneId>& zones = group_.open_zones();
   ZoneId best = zones.front();
   std::size_t ties = 0;
   for (const ZoneId zone : zones) {
@@ -110,7 +112,7 @@ Placement::Choice Placement::choose(Market market, std::optional<ZoneId> zone) {
 
 Placement::Choice Placement::choose_anywhere(Market market) {
   if (!group_.settings().is_balanced()) return choose_in(market, std::nullopt);
-  fallback_zones_ = group_.zones();
+  fallback_zones_ = group_.open_zones();
   const Table<ZoneId, int>& counts = group_.fleet.tally().by_zone;
   const auto fullness = [&](ZoneId zone) { return counts[zone]; };
   if (!std::ranges::is_sorted(fallback_zones_, {}, fullness) &&
@@ -125,26 +127,38 @@ Placement::Choice Placement::choose_anywhere(Market market) {
   return choice;
 }
 
-Placement::Choice Placement::choose_in(Market market, std::optional<ZoneId> zone) const {
+Placement::Choice Placement::choose_in(Market market, std::optional<ZoneId> zone) {
+  const Choice choice = choose_among(market, zone, order_.avoid);
+  return choice.found() || !order_.avoids_if_possible ? choice : choose_among(market, zone, {});
+}
+
+Placement::Choice Placement::choose_among(Market market, std::optional<ZoneId> zone,
+                                          std::span<const CapacityPoolId> avoid) {
+  const bool compares = market == Market::kSpot && compares_spot_pools_;
+  delivering_.clear();
   const Table<TypeId, int>& held = group_.fleet.tally().spot_by_type;
   int types_wanted = market == Market::kSpot ? std::max(1, spot_pools_) : 1;
   std::optional<TypeId> last_delivering;
   Choice choice;
   for (const LaunchOption& option : options_.in(market)) {
     if (zone.value_or(option.zone) != option.zone || option.type == last_delivering) continue;
-    if (std::ranges::find(order_.avoid, option.pool) != order_.avoid.end()) continue;
+    if (std::ranges::find(avoid, option.pool) != avoid.end()) continue;
     const Choice tried{&option,
                        group_.cloud.obstacle_to_launch(option.pool, option.subnet, option.bid)};
     if (tried.found()) {
       if (!choice.found() || held[option.type] < held[choice.option->type]) choice = tried;
-      if (--types_wanted == 0) break;
+      if (compares) {
+        delivering_.push_back(&option);
+      } else if (--types_wanted == 0) {
+        break;
+      }
       last_delivering = option.type;
     } else if (!choice.found()) {
       choice.consider(tried);
       if (choice.is_final()) break;
     }
   }
-  return choice;
+  return delivering_.size() > 1 ? Choice{rules_.pick_spot_pool(delivering_)} : choice;
 }
 
 }  // namespace fleetsim::fleet

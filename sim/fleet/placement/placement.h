@@ -9,7 +9,7 @@
 namespace fleetsim::fleet {
 
 struct LaunchOrder {
-  enum class Markets : std::uint8_t { kByShare, kSpotFirst, kSpotOnly };
+  enum class Markets : std::uint8_t { kByShare, kSpotFirst, kSpotOnly, kOnDemandOnly };
 
   LaunchSourceId source{};
   int capacity = 0;
@@ -19,6 +19,8 @@ struct LaunchOrder {
   /// Such as those that are being reclaimed from.
   std::span<const CapacityPoolId> avoid;
   int instances_max = kUnlimited;
+  /// Whether a pool to avoid will do when its zone has no other.
+  bool avoids_if_possible = false;
 };
 
 /// Launches that could not be placed, under the option that was tried first.
@@ -53,7 +55,9 @@ class Placement {
 
   const Configuration& configuration() const { return group_.sources[order_.source].configuration; }
   ZoneId emptiest_planned_zone() const;
-  Choice choose_in(Market market, std::optional<ZoneId> zone) const;
+  Choice choose_among(Market market, std::optional<ZoneId> zone,
+                      std::span<const CapacityPoolId> avoid);
+  Choice choose_in(Market market, std::optional<ZoneId> zone);
   Choice choose_anywhere(Market market);
   Choice choose(Market market, std::optional<ZoneId> zone);
   const LaunchOption* place_as_planned();
@@ -65,6 +69,8 @@ class Placement {
   LaunchOptions options_;
   LaunchOrder order_;
   int spot_pools_ = 0;
+  bool compares_spot_pools_ = false;
+  std::vector<const LaunchOption*> delivering_;
   int left_ = 0;  // Neither launched nor given up.
   int on_demand_left_ = 0;
   int instances_left_ = 0;

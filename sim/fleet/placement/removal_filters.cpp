@@ -33,6 +33,17 @@ void keep_by_age(const Group& group, AgeOrder order, RemovalCandidates& cohorts)
   });
 }
 
+std::optional<MemberId> oldest_candidate(const Fleet& fleet) {
+  const auto age = [&](MemberId id) { return std::pair(fleet[id].joined, fleet[id].ordinal); };
+  std::optional<MemberId> oldest;
+  for (const Cohort& cohort : fleet.cohorts()) {
+    if (cohort.candidates == 0 || cohort.attached) continue;
+    const MemberId id = first_candidate(fleet, cohort, AgeOrder::kOldestFirst);
+    if (!oldest || age(id) < age(*oldest)) oldest = id;
+  }
+  return oldest;
+}
+
 MemberId first_candidate(const Fleet& fleet, const Cohort& cohort, AgeOrder order) {
   MemberId id = order == AgeOrder::kNewestFirst ? cohort.newest : cohort.oldest;
   while (!fleet[id].is_candidate()) id = next_by_age(fleet[id], order);

@@ -11,7 +11,8 @@ namespace fleetsim::fleet {
 /// Cohorts that each have a member that may be removed.
 using RemovalCandidates = std::vector<const Cohort*>;
 
-enum class AgeOrder : std::uint8_t { kOldestFirst, kNewestFirst };
+/// `kEndOfHourFirst` takes those that are nearest to the end of an hour of their own age.
+enum class AgeOrder : std::uint8_t { kOldestFirst, kNewestFirst, kEndOfHourFirst };
 
 template <class Value>
 bool differ_in(const RemovalCandidates& cohorts, Value Profile::*label) {
@@ -29,6 +30,9 @@ void keep_markets_above_share(const Group& group, int on_demand_share, int spot_
 void keep_oldest_configuration(const Group& group, RemovalCandidates& cohorts);
 /// Keeps the cohorts that hold the oldest candidate, or the newest.
 void keep_by_age(const Group& group, AgeOrder order, RemovalCandidates& cohorts);
+
+/// Of the members that the group has launched and may remove.
+std::optional<MemberId> oldest_candidate(const Fleet& fleet);
 
 /// Walks a cohort's members that are in service. The one after the last is `MemberId{}`.
 MemberId first_candidate(const Fleet& fleet, const Cohort& cohort, AgeOrder order);

@@ -4,9 +4,11 @@
 
 namespace fleetsim::fleet {
 
-void Batch::open(Reason reason, EventId cause) {
+void Batch::open(Reason reason, EventId cause, bool is_patient, Duration warmup) {
   check(!open_, "a batch was opened twice");
   open_ = true;
+  is_patient_ = is_patient;
+  warmup_ = warmup;
   reason_ = reason;
   cause_ = cause;
 }
@@ -29,8 +31,9 @@ int Batch::add(MemberId old, Timing timing, int spare) {
 
 void Batch::launch(LaunchOrder order, ActivityId activity, int most) {
   order.capacity = std::min(missing(), most);
-  lifecycle_.launcher.launch(order,
-                             {.activity = activity, .role = Role::kIncoming, .members = &fresh_});
+  lifecycle_.launcher.launch(
+      order,
+      {.activity = activity, .role = Role::kIncoming, .warmup = warmup_, .members = &fresh_});
 }
 
 int Batch::launched() const {
@@ -79,29 +82,54 @@ void Batch::drop_last() {
 }
 
 bool Batch::is_in_service(MemberId id) const {
-  return group_.fleet.contains(id) && group_.fleet[id].state == State::kInService;
+  return group_.fleet.contains(id) && is_serving(group_.fleet[id].state);
 }
 
 bool Batch::is_ready(MemberId fresh) const {
   const Member& member = group_.fleet[fresh];
-  if (member.state != State::kInService) return false;
-  if (!lifecycle_.unhealthy.is_visible(member)) return true;
-  return member.health == Health::kBroken &&
-         group_.assume.is(Assumption::kRefreshReady, RefreshReady::kInService);
+  return is_serving(member.state) && !member.warming &&
+         lifecycle_.unhealthy.counts_as_ready(member);
 }
 
-void Batch::advance() {
+Batch::Progress Batch::progress() const {
+  Progress progress;
+  for (const MemberId id : fresh_) {
+    if (!group_.fleet.contains(id)) continue;
+    const Member& member = group_.fleet[id];
+    const int weight = group_.fleet.weight_of(id);
+    if (is_starting(member.state)) {
+      progress.starting += weight;
+    } else if (is_serving(member.state) && !lifecycle_.unhealthy.counts_as_ready(member)) {
+      (member.initializing && member.health == Health::kHealthy ? progress.starting
+                                                                : progress.failing) += weight;
+    } else if (is_serving(member.state)) {
+      (member.warming ? progress.warming : progress.ready) += weight;
+    }
+  }
+  return progress;
+}
+
+bool Batch::has_dismissed_all() const {
+  return std::ranges::all_of(olds_, [&](const Old& old) {
+    return old.timing == Timing::kAtReclaim || !is_in_service(old.id);
+  });
+}
+
+bool Batch::have_all_left() const {
+  return std::ranges::none_of(olds_, [&](const Old& old) { return group_.fleet.contains(old.id); });
+}
+
+void Batch::advance(bool may_remove) {
   Fleet& fleet = group_.fleet;
   std::erase_if(fresh_, [&](MemberId id) {
     if (!fleet.contains(id)) return true;
-    // A refresh waits for the health check to remove a replacement that has failed. The other
-    // kinds cannot, since the health check does not run beside their activities.
     const bool lost = !is_committed(fleet[id].state) ||
-                      (reason_ != Reason::kRefresh && lifecycle_.unhealthy.is_visible(fleet[id]));
+                      (!is_patient_ && lifecycle_.unhealthy.is_visible(fleet[id]));
     if (lost) fleet.set_role(id, Role::kRegular);
     return lost;
   });
 
+  if (!may_remove) return;
   int ready = 0;
   EventId latest_ready = cause_;
   for (const MemberId id : fresh_) {

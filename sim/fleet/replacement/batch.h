@@ -19,7 +19,8 @@ class Batch {
   Batch(Group& group, Lifecycle& lifecycle) : group_(group), lifecycle_(lifecycle) {}
 
   bool is_open() const { return open_; }
-  void open(Reason reason, EventId cause);
+  /// A patient batch keeps a replacement that fails its health check, until that check removes it.
+  void open(Reason reason, EventId cause, bool is_patient = false, Duration warmup = {});
   /// Up to `spare` of its weight goes unreplaced if the group is above its desired capacity.
   /// Returns how much does.
   int add(MemberId old, Timing timing, int spare = 0);
@@ -33,8 +34,24 @@ class Batch {
   /// Those that were told to leave at once, but are still held by a hook, will make their own room.
   std::vector<MemberId> cut_to(int room);
 
-  /// Notes losses, and removes each old instance whose time has come.
-  void advance();
+  /// Notes losses and, if it may, removes each old instance whose time has come.
+  void advance(bool may_remove = true);
+
+  /// The capacity of the replacements, by how far they have come.
+  struct Progress {
+    int starting = 0;
+    /// In service, but not passing the health check.
+    int failing = 0;
+    int warming = 0;
+    int ready = 0;
+
+    bool is_complete() const { return starting + failing + warming == 0; }
+  };
+  Progress progress() const;
+  int needed() const { return needed_; }
+  /// Whether each old instance has at least begun to leave, or is to stay until its reclaim.
+  bool has_dismissed_all() const;
+  bool have_all_left() const;
   /// Whether a hook has sent an old instance back into service.
   bool has_returned_instance() const;
   void retry_removals();
@@ -52,6 +69,7 @@ class Batch {
 
   bool is_in_service(MemberId id) const;
   bool has_returned(const Old& old) const { return old.told_to_leave && is_in_service(old.id); }
+
   bool is_ready(MemberId fresh) const;
   int launched() const;
   void drop_last();
@@ -59,6 +77,8 @@ class Batch {
   Group& group_;
   Lifecycle& lifecycle_;
   bool open_ = false;
+  bool is_patient_ = false;
+  Duration warmup_{};
   Reason reason_{};
   EventId cause_ = kNoEvent;
   std::vector<Old> olds_;

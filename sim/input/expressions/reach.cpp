@@ -14,6 +14,8 @@ void add_configuration(Reach& reach, Configuration configuration) {
 void add_settings(const ScenarioSpec& scenario, const GroupSpec& group,
                   const GroupSettings& settings, Reach& reach) {
   reach.settings.push_back(settings);
+  if (const auto& refresh = settings.refresh_on_update)
+    reach.checkpoints.insert(refresh->checkpoints.begin(), refresh->checkpoints.end());
   for (const SubnetId id : settings.subnets)
     reach.zones |= zone_bit(scenario.cloud.subnets[id].zone);
   if (const auto active = settings.launch_template ? active_configuration(scenario, group, settings)
@@ -76,6 +78,7 @@ std::optional<Configuration> active_configuration(const ScenarioSpec& scenario,
     if (version == nullptr) return std::nullopt;
     Configuration overridden = *version;
     if (!settings.template_overrides.empty()) overridden.types = settings.template_overrides;
+    if (settings.mixes_in_spot) overridden.spot_strategy = SpotStrategy::kAsPriceGo;
     return overridden;
   }
   const auto found =

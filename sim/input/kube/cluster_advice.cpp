@@ -18,7 +18,7 @@ void require_node_facts(const Context& context, GroupId id, const Node& pool, co
       const std::optional<std::string_view> missing =
           needs_memory && type.memory_gib == 0
               ? "memory_gib"
-              : scenario.provider->kubernetes.missing_field(type, scenario.cluster);
+              : present(scenario.provider->kubernetes).missing_field(type, scenario.cluster);
       if (!missing) continue;
       context.error(
           pool,

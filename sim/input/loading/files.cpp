@@ -7,7 +7,6 @@
 
 #include "sim/engine/random.h"
 #include "sim/input/document/diagnostics.h"
-#include "sim/input/scenario/scenario_format.h"
 
 namespace fleetsim::input {
 namespace {
@@ -74,9 +73,8 @@ const DataTable& Files::table(const SourceText& source) {
   return remember(tables_, source, read_table);
 }
 
-const Catalog& Files::catalog(const SourceText& source, const ScenarioFormat& format) {
-  return remember(catalogs_[&format], source,
-                  [&](const SourceText& file) { return format.read_catalog(file); });
+const Catalog& Files::catalog(const SourceText& source) {
+  return remember(catalogs_, source, read_catalog);
 }
 
 std::uint64_t Files::hash(const SourceText& source) {

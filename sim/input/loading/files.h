@@ -11,8 +11,6 @@
 
 namespace fleetsim::input {
 
-class ScenarioFormat;
-
 /// Every text that has been read. A study builds many variants of one scenario, and reads each
 /// file once; spans point in here, so it must outlive them.
 class Files {
@@ -37,7 +35,7 @@ class Files {
   }
 
   const DataTable& table(const SourceText& source);
-  const Catalog& catalog(const SourceText& source, const ScenarioFormat& format);
+  const Catalog& catalog(const SourceText& source);
   std::uint64_t hash(const SourceText& source);
 
   /// Every file opened so far, by its full path.
@@ -54,7 +52,7 @@ class Files {
   /// working directory changes.
   std::map<std::string, const SourceText*> by_name_;
   std::map<const SourceText*, DataTable> tables_;
-  std::map<const ScenarioFormat*, std::map<const SourceText*, Catalog>> catalogs_;
+  std::map<const SourceText*, Catalog> catalogs_;
   std::map<const SourceText*, std::uint64_t> hashes_;
 };
 

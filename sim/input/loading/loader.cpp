@@ -34,22 +34,22 @@ void drop_other_side(Node& document, const ImportedScenario& side, const Importe
 struct Loader::State {
   State(std::span<const Provider* const> all, Policies policies,
         std::unique_ptr<const Importer> given, Files::Read read)
-      : providers(all.begin(), all.end()),
-        importer(std::move(given)),
-        cache{std::move(policies), Files(std::move(read))} {
-    check(!providers.empty(), "a loader needs a provider");
+      : importer(std::move(given)),
+        cache{.policies = std::move(policies),
+              .files = Files(std::move(read)),
+              .providers = {all.begin(), all.end()}} {
+    check(!cache.providers.empty(), "a loader needs a provider");
   }
 
-  std::vector<const Provider*> providers;
   std::unique_ptr<const Importer> importer;
   Imports imports{importer.get()};
   LoaderCache cache;
 
   /// `name` is the value of the field `provider`, if there is one.
   const Provider& provider_named(const Node* name) const {
-    if (name == nullptr || name->is_null()) return *providers.front();
+    if (name == nullptr || name->is_null()) return *cache.providers.front();
     Names known;
-    for (const Provider* provider : providers) {
+    for (const Provider* provider : cache.providers) {
       if (fold(provider->name) == fold(name->text)) return *provider;
       known.push_back(provider->name);
     }
@@ -125,7 +125,7 @@ struct Loader::State {
       Node root = parse_json(source, ignored);
       if (!root.is_object()) return root;
       // Only top-level keys matter here, and a data file may have a `provider` of its own.
-      respell(root, providers.front()->format.shape(), ignored);
+      respell(root, cache.providers.front()->format.shape(), ignored);
       if (root.find("extends") == nullptr) return root;
       Layering layering = stack({path}, ignored);
       if (const Import* import = layering.import()) layering.take_side(import->after);
@@ -203,7 +203,7 @@ FileRole Loader::role_of(const std::string& path) {
 void Loader::check_fragment(const std::string& path) {
   // A fragment that names no provider takes that of the scenario it is laid over.
   std::optional<InputError> first;
-  for (const Provider* provider : state_->providers) {
+  for (const Provider* provider : state_->cache.providers) {
     std::optional<InputError> errors = state_->fragment_errors(path, *provider);
     if (!errors) return;
     if (!first) first = std::move(errors);

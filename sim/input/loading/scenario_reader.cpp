@@ -9,6 +9,7 @@
 #include "sim/input/document/json_text.h"
 #include "sim/input/expressions/expression_parser.h"
 #include "sim/input/expressions/metric_flag.h"
+#include "sim/input/scenario/other_providers.h"
 #include "sim/input/scenario/policies.h"
 #include "sim/input/scenario/readers.h"
 #include "sim/input/schema/conform.h"
@@ -55,6 +56,7 @@ Warning to_warning(const Diagnostic& diagnostic) {
 
 ScenarioReader::ScenarioReader(LoaderCache& cache, MergedScenario merged, Diagnostics earlier)
     : merged_(std::move(merged)),
+      advisor_(advise_on_other_providers(*merged_.provider, cache.providers)),
       diagnostics_(std::move(earlier)),
       context_{cache.files, cache.series, cache.policies, diagnostics_, *spec_, merged_.document} {
   try {
@@ -96,8 +98,9 @@ void ScenarioReader::read() {
   spec_->provider = merged_.provider;
   spec_->file = merged_.file;
   const std::vector<Node> metrics = read_metric_flags();
-  conform(merged_.document, context_.format().shape(), diagnostics_);
-  set_aside_idle_policies(merged_.document, context_.format(), diagnostics_);
+  conform(merged_.document, context_.format().shape(), diagnostics_, "", advisor_);
+  context_.idle_policies =
+      set_aside_idle_policies(merged_.document, context_.format(), diagnostics_);
   reach_ = read_scenario(context_, metrics);
 }
 

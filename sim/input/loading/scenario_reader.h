@@ -5,6 +5,7 @@
 
 #include "sim/input/loading/importer.h"
 #include "sim/input/scenario/context.h"
+#include "sim/input/schema/conform.h"
 
 namespace fleetsim::input {
 
@@ -26,6 +27,7 @@ struct LoaderCache {
   Policies policies;
   Files files;
   SeriesCache series;
+  std::vector<const Provider*> providers;
 };
 
 /// Checks a document and reads it into a spec. It keeps what it learnt, and so can read more.
@@ -52,6 +54,7 @@ class ScenarioReader {
   void read();
 
   MergedScenario merged_;
+  KeyAdvisor advisor_;
   Diagnostics diagnostics_;
   std::deque<SourceText> flags_;
   std::shared_ptr<ScenarioSpec> spec_ = std::make_shared<ScenarioSpec>();

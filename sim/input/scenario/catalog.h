@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/input/document/source.h"
+
 namespace fleetsim::input {
 
 /// What is known of an instance type, from a catalogue, from the scenario or from its name.
@@ -20,6 +22,8 @@ struct CatalogType {
   std::optional<double> monthly_price;
   /// The provider's estimate of the on-demand price. It is used only where nothing gives a price.
   std::optional<double> estimated_price;
+  /// The same for its spot price, as a share of that, if the provider has one for this type.
+  std::optional<double> estimated_spot_share;
 };
 
 struct CatalogRegion {
@@ -29,5 +33,9 @@ struct CatalogRegion {
 
 /// By the name of the region.
 using Catalog = std::map<std::string, CatalogRegion, std::less<>>;
+
+/// {REGION: {"instanceTypePrices": {TYPE: {vcpu, memory, zones, onDemandPricePerHour,
+/// spotPricePerHour: {ZONE: price}}}}}. Throws InputError.
+Catalog read_catalog(const SourceText& source);
 
 }  // namespace fleetsim::input

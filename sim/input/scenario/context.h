@@ -31,6 +31,8 @@ struct SeriesCache {
   FileCache<JobTrace> job_traces;
 };
 
+using IdlePolicies = std::vector<std::pair<std::string, std::string>>;
+
 /// What the readers of one scenario share: the scenario so far, and the names that it defines.
 /// A lookup that fails reports why, unless it says otherwise.
 struct Context {
@@ -94,6 +96,8 @@ struct Context {
   std::vector<std::pair<const Node*, Timestamp>> dated_files;
   /// The timeline entries without a name so far, by verb. Their numbers key their random streams.
   std::array<int, kCountOf<Verb>> unnamed_entries{};
+  /// The alarms and rules that were set aside for lack of data, each after its group's name.
+  IdlePolicies idle_policies;
   /// What the provider's readers remember from one call to the next.
   std::any own;
 

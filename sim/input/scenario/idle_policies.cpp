@@ -7,19 +7,24 @@
 namespace fleetsim::input {
 namespace {
 
+std::string_view source_of(const LoadMetric* metric) {
+  if (metric == nullptr || metric->kind == Signal::Kind::kSeries)
+    return "that series under `metrics`";
+  if (is_about_jobs(metric->like)) return "`jobs`";
+  return is_about_queues(metric->like) ? "a `load` with a `service_time`" : "a `load`";
+}
+
 /// A metric that the alarm or rule watches and that the group cannot give.
 const Node* find_unfed_metric(const ScenarioFormat& format, const Node& policy, const Node& group) {
-  const Node* series = group.find("metrics");
   // An imported alarm on `error_rate` watches the user's own metric, in a unit that is not known.
   // It gets the simulated one only if the load says how requests fail.
   const Node* load = group.find("load");
   const bool models_errors = load != nullptr && (load->find("service_time") != nullptr ||
                                                  load->find("balancer") != nullptr);
   for (const Node* metric : format.metrics_watched_by(policy)) {
-    const auto is_it = [&](const Node& each) { return fold(each.key) == fold(metric->text); };
     const bool is_fed = (work_gives(format, group, metric->text) &&
                          (models_errors || metric->text != name_of(Metric::kErrorRate))) ||
-                        (series != nullptr && std::ranges::any_of(series->children, is_it));
+                        find_series(format, group, metric->text) != nullptr;
     if (!is_fed) return metric;
   }
   return nullptr;
@@ -27,10 +32,11 @@ const Node* find_unfed_metric(const ScenarioFormat& format, const Node& policy, 
 
 }  // namespace
 
-void set_aside_idle_policies(Node& scenario, const ScenarioFormat& format,
-                             Diagnostics& diagnostics) {
+IdlePolicies set_aside_idle_policies(Node& scenario, const ScenarioFormat& format,
+                                     Diagnostics& diagnostics) {
   Node* groups = scenario.find("groups");
-  if (groups == nullptr) return;
+  IdlePolicies all;
+  if (groups == nullptr) return all;
   for (Node& group : groups->children) {
     if (!group.value<bool>("idle_without_data")) continue;
     std::vector<std::string> idle;
@@ -42,19 +48,19 @@ void set_aside_idle_policies(Node& scenario, const ScenarioFormat& format,
         const Node* unfed = find_unfed_metric(format, policy, group);
         if (unfed == nullptr) return false;
         idle.push_back(policy.key);
+        all.emplace_back(group.key, policy.key);
         metric = unfed->text;
         return true;
       });
     }
     if (idle.empty()) continue;
-    diagnostics.warn(
-        WarningCode::kNoMetricData, group.place(), group.path,
-        fmt::format("nothing gives {}'s {}, so {} cannot act", group.key, metric,
-                    list_names(names_in(idle))),
-        fmt::format("give the group {} with --with FILE",
-                    find_load_metric(format, metric) != nullptr ? "a `load`"
-                                                                : "that series under `metrics`"));
+    diagnostics.warn(WarningCode::kNoMetricData, group.place(), group.path,
+                     fmt::format("nothing gives {}'s {}, so {} cannot act", group.key, metric,
+                                 list_names(names_in(idle))),
+                     fmt::format("give the group {} with --with FILE",
+                                 source_of(find_load_metric(format, metric))));
   }
+  return all;
 }
 
 }  // namespace fleetsim::input

@@ -47,6 +47,38 @@ void narrow_signal(Signal& signal, const Node& name, const Selector& selector) {
   if (signal.kind == Signal::Kind::kMetric && signal.name == name.text) signal.selector = selector;
 }
 
+/// A list of `step_record`, in ascending order.
+std::vector<RuleStep> read_rule_steps(const Context& context, const Node& list) {
+  std::vector<RuleStep> steps;
+  for (const Node& node : list.children) {
+    const RuleStep step{node.maybe<double>("metric_interval_lower_bound").value_or(-kNoLimit),
+                        node.maybe<double>("metric_interval_upper_bound").value_or(kNoLimit),
+                        node.value<int>("scaling_adjustment")};
+    if (node.is_flawed) return steps;
+    steps.push_back(step);
+    if (step.lower >= step.upper || (step.lower == -kNoLimit && step.upper == kNoLimit)) {
+      context.error(node, "a step needs a bound, and its lower bound must be below its upper",
+                    "correct the bounds");
+      return steps;
+    }
+  }
+  std::ranges::sort(steps, {}, &RuleStep::lower);
+  const auto seam = std::ranges::adjacent_find(
+      steps, [](const RuleStep& a, const RuleStep& b) { return a.upper != b.lower; });
+  const double lowest = steps.front().lower;
+  const double highest = steps.back().upper;
+  if (seam != steps.end()) {
+    context.conflict(list, list,
+                     seam->upper < seam[1].lower ? "the steps have a gap" : "the steps overlap",
+                     "start each step where the one before it ends");
+  } else if ((lowest < 0 && lowest != -kNoLimit) || (highest > 0 && highest != kNoLimit)) {
+    context.conflict(
+        list, list, "no step covers the largest breaches",
+        "leave the outermost bound out; bounds are offsets from the alarm's threshold");
+  }
+  return steps;
+}
+
 }  // namespace
 
 GroupMetrics::GroupMetrics(Context& context, const Node& node, GroupSpec& group)
@@ -59,11 +91,9 @@ GroupMetrics::GroupMetrics(Context& context, const Node& node, GroupSpec& group)
 }
 
 Signal GroupMetrics::find(const Node& name) const {
-  const auto supplied = std::ranges::find(series_, fold(name.text),
-                                          [](const Signal& each) { return fold(each.name); });
-  if (supplied != series_.end()) {
-    present(node_.get("metrics")).get(supplied->name);
-    return *supplied;
+  if (const Node* supplied = find_series(context_.format(), node_, name.text)) {
+    supplied->was_read = true;
+    return *std::ranges::find(series_, supplied->key, &Signal::name);
   }
   const bool is_given = work_gives(context_.format(), node_, name.text);
   if (const OwnMetric* own = find_own_metric(name.text)) {
@@ -78,7 +108,13 @@ Signal GroupMetrics::find(const Node& name) const {
   }
   const LoadMetric* from_load = find_load_metric(context_.format(), name.text);
   if (is_given) return {name.text, present(from_load).kind};
-  if (from_load != nullptr) {
+  if (from_load != nullptr && from_load->like != Metric::kDemand) {
+    context_.conflict(node_, name, fmt::format("nothing gives the metric `{}`", name.text),
+                      fmt::format("{}, or add it as a series under the group's `metrics`",
+                                  what_gives(from_load->like)));
+    return {name.text};
+  }
+  if (from_load != nullptr && from_load->kind != Signal::Kind::kSeries) {
     context_.conflict(node_, name,
                       fmt::format("`{}` comes from load, and the group has none", name.text),
                       "add `load`, or give this metric as a series under the group's `metrics`");
@@ -104,16 +140,30 @@ const LoadMetric* find_load_metric(const ScenarioFormat& format, std::string_vie
   return found != metrics.end() ? &*found : nullptr;
 }
 
+const Node* find_series(const ScenarioFormat& format, const Node& group, std::string_view name) {
+  const Node* all = group.find("metrics");
+  if (all == nullptr) return nullptr;
+  const LoadMetric* known = find_load_metric(format, name);
+  for (const std::string_view wanted : {name, known != nullptr ? known->stands_for : ""}) {
+    const auto found = std::ranges::find(all->children, fold(wanted),
+                                         [](const Node& each) { return fold(each.key); });
+    if (found != all->children.end() && !wanted.empty()) return &*found;
+  }
+  return nullptr;
+}
+
 bool work_gives(const ScenarioFormat& format, const Node& group, std::string_view name) {
   const Node* load = group.find("load");
   const bool has_jobs = group.find("jobs") != nullptr;
-  if (const OwnMetric* own = find_own_metric(name)) {
-    if (is_about_jobs(own->like)) return has_jobs;
-    return load != nullptr &&
-           (!is_about_queues(own->like) || load->find("service_time") != nullptr);
-  }
+  const auto has_work_for = [&](Metric like) {
+    if (is_about_jobs(like)) return has_jobs;
+    if (!is_about_load(like)) return true;
+    return load != nullptr && (!is_about_queues(like) || load->find("service_time") != nullptr);
+  };
+  if (const OwnMetric* own = find_own_metric(name)) return has_work_for(own->like);
   const LoadMetric* metric = find_load_metric(format, name);
-  return metric != nullptr && (load != nullptr || (has_jobs && metric->kind == Signal::Kind::kCpu));
+  if (metric == nullptr || metric->kind == Signal::Kind::kSeries) return false;
+  return has_work_for(metric->like) || (has_jobs && metric->kind == Signal::Kind::kCpu);
 }
 
 void read_watched_selectors(Context& context, const SelectorNames& names) {
@@ -155,35 +205,35 @@ void add_hook_to_drain(const Context& context, const Node& node, GroupSpec& grou
                "add your hook to `lifecycle_hooks`; without one, the real group kills its jobs");
 }
 
-std::vector<RuleStep> read_rule_steps(const Context& context, const Node& list) {
-  std::vector<RuleStep> steps;
-  for (const Node& node : list.children) {
-    const RuleStep step{node.maybe<double>("metric_interval_lower_bound").value_or(-kNoLimit),
-                        node.maybe<double>("metric_interval_upper_bound").value_or(kNoLimit),
-                        node.value<int>("scaling_adjustment")};
-    if (node.is_flawed) return steps;
-    steps.push_back(step);
-    if (step.lower >= step.upper || (step.lower == -kNoLimit && step.upper == kNoLimit)) {
-      context.error(node, "a step needs a bound, and its lower bound must be below its upper",
-                    "correct the bounds");
-      return steps;
+void read_adjustment(const Context& context, const Node& node, std::string_view amount,
+                     Rule& rule) {
+  context.require(node, "adjustment_type");
+  rule.adjustment_type = node.value<AdjustmentType>("adjustment_type");
+  rule.min_magnitude = node.value<int>("min_adjustment_magnitude");
+  if (rule.min_magnitude > 0 && rule.adjustment_type != AdjustmentType::kPercent) {
+    context.conflict(node, present(node.get("min_adjustment_magnitude")),
+                     "`min_adjustment_magnitude` is only for PercentChangeInCapacity", "remove it");
+  }
+  if (rule.type == RuleType::kStep) {
+    if (const Node* steps = context.require(node, "step_adjustment"))
+      rule.steps = read_rule_steps(context, *steps);
+  } else if (const Node* value = context.require(node, amount)) {
+    rule.adjustment = value->as<int>();
+    const bool total = rule.adjustment_type == AdjustmentType::kTotal;
+    if ((total && rule.adjustment < 0) ||
+        (rule.adjustment_type == AdjustmentType::kPercent && rule.adjustment < -100)) {
+      context.error(*value, "this would make the size negative",
+                    total ? "give 0 or more" : "give -100 or more");
     }
   }
-  std::ranges::sort(steps, {}, &RuleStep::lower);
-  const auto seam = std::ranges::adjacent_find(
-      steps, [](const RuleStep& a, const RuleStep& b) { return a.upper != b.lower; });
-  const double lowest = steps.front().lower;
-  const double highest = steps.back().upper;
-  if (seam != steps.end()) {
-    context.conflict(list, list,
-                     seam->upper < seam[1].lower ? "the steps have a gap" : "the steps overlap",
-                     "start each step where the one before it ends");
-  } else if ((lowest < 0 && lowest != -kNoLimit) || (highest > 0 && highest != kNoLimit)) {
-    context.conflict(
-        list, list, "no step covers the largest breaches",
-        "leave the outermost bound out; bounds are offsets from the alarm's threshold");
-  }
-  return steps;
+}
+
+RuleRequest read_rule_request(const Context& context, const Node& node, const GroupSpec& group,
+                              RuleId rule) {
+  if (group.rules[rule].type != RuleType::kStep) return {rule};
+  context.require(node, "metric_value");
+  context.require(node, "breach_threshold");
+  return {rule, node.value<double>("metric_value") - node.value<double>("breach_threshold")};
 }
 
 void read_hook_responses(const Context& context, const Node& node, Hook& hook) {

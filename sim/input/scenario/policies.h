@@ -26,6 +26,8 @@ class GroupMetrics {
 /// Null unless a group's `load` gives this metric.
 const LoadMetric* find_load_metric(const ScenarioFormat& format, std::string_view name);
 
+/// The entry of the group's `metrics` that gives this metric; null if none does.
+const Node* find_series(const ScenarioFormat& format, const Node& group, std::string_view name);
 /// Whether the `load` or the `jobs` of this group give the metric.
 bool work_gives(const ScenarioFormat& format, const Node& group, std::string_view name);
 
@@ -39,11 +41,15 @@ void add_hook_to_drain(const Context& context, const Node& node, GroupSpec& grou
 
 /// In each group of a checked document that has `idle_without_data`, removes the alarms and rules
 /// whose metric nothing gives, and warns of it.
-void set_aside_idle_policies(Node& scenario, const ScenarioFormat& format,
-                             Diagnostics& diagnostics);
+IdlePolicies set_aside_idle_policies(Node& scenario, const ScenarioFormat& format,
+                                     Diagnostics& diagnostics);
 
-/// A list of `step_record`, in ascending order.
-std::vector<RuleStep> read_rule_steps(const Context& context, const Node& list);
+/// What a simple or a step rule changes. `amount` names the field that holds a simple rule's.
+void read_adjustment(const Context& context, const Node& node, std::string_view amount, Rule& rule);
+/// An `execute_rule` of this rule, with the breach that a step rule needs.
+RuleRequest read_rule_request(const Context& context, const Node& node, const GroupSpec& group,
+                              RuleId rule);
+
 /// What the user's automation does during the wait: `completes_after`, `completes_with` and
 /// `heartbeats`.
 void read_hook_responses(const Context& context, const Node& node, Hook& hook);

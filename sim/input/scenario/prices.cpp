@@ -23,7 +23,8 @@ Names apply_estimates(Context& context, double spot_share) {
     estimated.push_back(spec.types[type].name);
     for (CapacityPoolSpec& pool : pools) {
       if (pool.price) continue;
-      pool.price = constant_series(*price * (pool.market == Market::kSpot ? spot_share : 1));
+      const double share = context.used_types[type].estimated_spot_share.value_or(spot_share);
+      pool.price = constant_series(*price * (pool.market == Market::kSpot ? share : 1));
     }
   }
   return estimated;
@@ -51,11 +52,14 @@ void estimate_prices(Context& context, const PriceEstimates& estimates) {
                                                       "in {} too, as there is no `cloud.currency`",
                                                       estimates.currency)
                                                 : "";
-  context.warn(WarningCode::kEstimatedPrice, present(context.root.get("cloud")),
-               fmt::format("costs are estimates: {} priced in {} from {}, and spot at {} of that{}",
-                           list_names(estimated), estimates.currency, estimates.basis,
-                           format_percent(estimates.spot_share), caveat),
-               "name a `cloud.catalog`, or give each a `price` in `cloud.instance_types`");
+  context.warn(
+      WarningCode::kEstimatedPrice, present(context.root.get("cloud")),
+      fmt::format("costs are estimates: {} priced in {} from {}, and spot at {}{}",
+                  list_names(estimated), estimates.currency, estimates.basis,
+                  estimates.spot_basis.empty() ? format_percent(estimates.spot_share) + " of that"
+                                               : std::string(estimates.spot_basis),
+                  caveat),
+      "name a `cloud.catalog`, or give each a `price` in `cloud.instance_types`");
 }
 
 std::optional<double> price_or_estimate(const CatalogType& type) {

@@ -13,6 +13,8 @@ struct PriceEstimates {
   std::string_view basis;
   /// A spot price as a share of the on-demand price.
   double spot_share = 0;
+  /// Completes "and spot at ...", if types have shares of their own.
+  std::string_view spot_basis = {};
 };
 
 /// Gives the estimates to the types that have no on-demand price anywhere, and warns of it. A

@@ -75,7 +75,7 @@ const CatalogRegion* read_region(Context& context, const Node* spec) {
   if (file == nullptr) return nullptr;
   const SourceText& source = context.files.open(*file);
   context.scenario.fingerprint += context.files.hash(source);
-  const Catalog& catalog = context.files.catalog(source, context.format());
+  const Catalog& catalog = context.files.catalog(source);
   Names regions;
   for (const auto& [name, region] : catalog) regions.push_back(name);
   const Node* name = spec->get("region");
@@ -144,6 +144,7 @@ Image read_image(const Context& context, const Node& node) {
               .error_rate = node.value<double>("error_rate"),
               .slowdown = node.value<double>("slowdown"),
               .crash_after = read_random_time(context, node, "crash_after")};
+  image.ready_time = read_random_time(context, node, "ready_time");
   if (const Node* warm_up = node.get("warm_up"))
     image.warm_up = {warm_up->value<Duration>("for"), warm_up->value<double>("slowdown")};
   return image;
@@ -206,6 +207,7 @@ void read_cloud(Context& context, const Node& cloud) {
 
   spec.currency = cloud.value<std::string>("currency");
   spec.boot_time = read_random_time(context, cloud, "boot_time");
+  spec.ready_time = read_random_time(context, cloud, "ready_time");
   spec.remove_time = read_random_time(context, cloud, "remove_time");
   context.image("default");  // It gets id 0, which a configuration without an image has.
   for (const Node& node : cloud.items("images")) {

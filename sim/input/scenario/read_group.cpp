@@ -38,6 +38,16 @@ std::vector<SubnetId> read_subnet_list(const Context& context, const Node& list)
   return subnets;
 }
 
+void read_max_lifetime(const Context& context, const Node& node, Patch<GroupSettings>& patch) {
+  const Node* lifetime = node.get("max_instance_lifetime");
+  if (lifetime == nullptr) return;
+  const auto length = lifetime->as<Duration>();
+  if (length > Duration{} && length < kDay)
+    context.error(*lifetime, "`max_instance_lifetime` must be at least 86400 seconds",
+                  "give 86400 or more, or 0 for none");
+  patch.set(&GroupSettings::max_lifetime, length == Duration{} ? kNever : length);
+}
+
 void check_sizes(const Context& context, const Node& node, const GroupSettings& settings) {
   const bool has_bounds = node.find("min_size") != nullptr && node.find("max_size") != nullptr;
   if (has_bounds && settings.min_size > settings.max_size) {

@@ -47,6 +47,8 @@ std::optional<InitialInstance> read_instance(Context& context, const Node& entry
       .age = entry.maybe<Duration>("age"),
       .state = from_name<State>(entry.value<std::string>("state")).value_or(State::kInService),
       .attached = attached};
+  if (group.settings.protects_new_instances && entry.given("state") == nullptr)
+    instance.state = State::kProtected;
   if (const Node* image = entry.get("image")) instance.image = context.image(image->text);
   if (const Node* name = entry.get("instance_type")) {
     const TypeId type = context.type(*name).value_or(instance.type.type);

@@ -155,9 +155,12 @@ Table<GroupId, Reach> read_scenario(Context& context, std::span<const Node> extr
   const Node* cloud = root.get("cloud");
   if (cloud != nullptr) read_cloud(context, *cloud);
   const bool is_empty = root.items("groups").empty() && root.items("node_pools").empty();
+  const bool has_pools = scenario.provider->kubernetes != nullptr;
   if (is_empty && !context.diagnostics.has_errors())
-    context.error(root, "the scenario has no `groups` or `node_pools`",
-                  "add a scaling group or a node pool");
+    context.error(
+        root,
+        has_pools ? "the scenario has no `groups` or `node_pools`" : "the scenario has no `groups`",
+        has_pools ? "add a scaling group or a node pool" : "add a scaling group");
   // Without zones or groups, every name below would be one more error.
   if (scenario.cloud.zones.empty() || is_empty) return {};
 

@@ -41,6 +41,8 @@ const Node& group_node(const Node& root, GroupId id);
 std::vector<SubnetId> all_zones(const CloudSpec& cloud);
 /// `list` is a group's `zones`, or else its list of subnets.
 std::vector<SubnetId> read_subnet_list(const Context& context, const Node& list);
+/// A group's `max_instance_lifetime`, if it is given.
+void read_max_lifetime(const Context& context, const Node& node, Patch<GroupSettings>& patch);
 /// Reports a `min_size`, `max_size` and `desired_capacity` that contradict each other.
 void check_sizes(const Context& context, const Node& node, const GroupSettings& settings);
 void read_instances(Context& context, const Node& node, GroupSpec& group);

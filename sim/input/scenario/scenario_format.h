@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "sim/base/check.h"
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/document/document.h"
 #include "sim/input/expressions/reach.h"
@@ -31,12 +32,54 @@ struct FormatWords {
   std::string_view example_type;
 };
 
-/// A metric of the provider's monitoring service that a group's `load` gives.
+/// A metric of the provider's monitoring service that a group's work gives. One of the kind
+/// `kSeries` is never given, and is listed for what it stands for.
 struct LoadMetric {
   std::string_view name;
   Signal::Kind kind;
   /// Another name for a metric that is listed too, so that no message need suggest it.
   bool is_alias = false;
+  /// It needs the same kind of work as this one.
+  Metric like = Metric::kDemand;
+  /// A series of this name serves for it too.
+  std::string_view stands_for = {};
+};
+
+/// A matter for which each provider has fields of its own.
+enum class FieldTopic : std::uint8_t {
+  kSubnetTable,
+  kSubnets,
+  kLaunchSource,
+  kInstanceTypes,
+  kZoneBalance,
+  kOnDemandBase,
+  kOnDemandPercentage,
+  kOnDemandStrategy,
+  kSpotStrategy,
+  kSpotPools,
+  kSpotMarket,
+  kSpotBid,
+  kSpotReplacement,
+  kRemovalOrder,
+  kStoppedInstances,
+  kLoadBalancers,
+  kRules,
+  kSchedules,
+  kRuleType,
+  kAdjustment,
+  kTrackedMetric,
+  kStatistic,
+  kEvaluationCount,
+  kScheduledMinimum,
+  kScheduledMaximum,
+  kScheduleStart,
+  kRecurrence,
+  kRefreshTarget,
+  kMinHealthy,
+  kMaxHealthy,
+  kSkipMatching,
+  kCheckpoints,
+  kCheckpointPause,
 };
 
 /// What a provider brings to the scenario format. The records that its shapes point to must last as
@@ -58,6 +101,11 @@ struct ProviderTables {
   /// The actions other than faults that it can carry out, each with its own fields.
   std::map<Verb, Record> requests;
   std::vector<LoadMetric> load_metrics;
+  /// These follow the shared fields of an image.
+  std::vector<Field> image_fields;
+  /// Paths from the object that has them, by which the error for another provider's field names
+  /// the one to write instead.
+  std::map<FieldTopic, Names> topics;
 };
 
 /// A provider's scenario format: its tables joined with the shared ones, and the readers of its own
@@ -77,8 +125,6 @@ class ScenarioFormat {
   const Record& top_level() const { return *shape_.record; }
   const ActionRecords& actions() const { return actions_; }
 
-  /// Throws InputError.
-  virtual Catalog read_catalog(const SourceText& source) const = 0;
   /// The size, and perhaps a price, that a type's name implies.
   virtual std::optional<CatalogType> estimate_type(std::string_view name) const = 0;
 
@@ -89,9 +135,12 @@ class ScenarioFormat {
   /// to, such as launch templates.
   virtual void read_definitions(Context& context) const = 0;
   virtual GroupSpec read_group(Context& context, const Node& node) const = 0;
-  virtual GroupSpec read_node_pool(Context& context, const Node& node) const = 0;
+  /// This and the two about the cluster are for a provider whose `fleet_fields` have node pools.
+  virtual GroupSpec read_node_pool(Context&, const Node&) const {
+    report_bug("this provider has no node pools");
+  }
   /// The cluster, its autoscaler and its workloads.
-  virtual void read_cluster(Context& context) const = 0;
+  virtual void read_cluster(Context&) const {}
   /// The own fields of one of its `requests`. The entry's timing, group and selection have been
   /// read. The time that this takes must not grow with the number of earlier entries.
   virtual void read_request(Context& context, const Node& node, TimelineEntry& entry) const = 0;
@@ -102,8 +151,7 @@ class ScenarioFormat {
   // means. The only error that they may report is an instance type that its group cannot use.
   virtual void advise_on_group(const Context& context, GroupId id, const Reach& reach) const = 0;
   virtual void advise_on_policies(const Context& context) const = 0;
-  virtual void advise_on_cluster(const Context& context,
-                                 const Table<GroupId, Reach>& reach) const = 0;
+  virtual void advise_on_cluster(const Context&, const Table<GroupId, Reach>&) const {}
 
  private:
   ProviderTables tables_;

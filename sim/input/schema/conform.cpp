@@ -181,8 +181,8 @@ bool read_scalar(Node& node, const Shape& shape) {
 
 class Checker {
  public:
-  Checker(Diagnostics& diagnostics, bool is_fragment)
-      : diagnostics_(diagnostics), is_fragment_(is_fragment) {}
+  Checker(Diagnostics& diagnostics, bool is_fragment, KeyAdvisor advisor = {})
+      : diagnostics_(diagnostics), is_fragment_(is_fragment), advisor_(std::move(advisor)) {}
 
   /// False if the value must be dropped.
   bool check(Node& node, const Shape& declared, const std::string& path) {
@@ -288,21 +288,28 @@ class Checker {
     return true;
   }
 
+  void report_unknown(const Node& child, const Record& record, const std::string& parent) {
+    const std::string message =
+        fmt::format("unknown key `{}`{}", child.key, parent.empty() ? "" : " in `" + parent + "`");
+    if (const auto advice = advisor_ ? advisor_(child.key, record) : std::nullopt) {
+      diagnostics_.error(child.key_span, message + ": " + advice->cause, advice->help);
+      return;
+    }
+    Names simulated_first;
+    for (const bool simulated : {true, false}) {
+      for (const Field& known : record.fields) {
+        if ((known.effect == Field::Effect::kSimulated) == simulated)
+          simulated_first.push_back(known.name);
+      }
+    }
+    diagnostics_.error(child.key_span, message, suggest(child.key, simulated_first));
+  }
+
   bool check_field(Node& child, const Record& record, const std::string& parent) {
     const Field* field = record.exactly(child.key);
     const std::string path = path_to(parent, child.key);
     if (field == nullptr) {
-      Names simulated_first;
-      for (const bool simulated : {true, false}) {
-        for (const Field& known : record.fields) {
-          if ((known.effect == Field::Effect::kSimulated) == simulated)
-            simulated_first.push_back(known.name);
-        }
-      }
-      diagnostics_.error(child.key_span,
-                         fmt::format("unknown key `{}`{}", child.key,
-                                     parent.empty() ? "" : " in `" + parent + "`"),
-                         suggest(child.key, simulated_first));
+      report_unknown(child, record, parent);
       return false;
     }
     const bool is_blank =
@@ -355,6 +362,7 @@ class Checker {
 
   Diagnostics& diagnostics_;
   bool is_fragment_;
+  KeyAdvisor advisor_;
   std::string_view meaning_;  // Of the field that is being checked.
 };
 
@@ -398,8 +406,9 @@ void respell(Node& node, const Shape& declared, Diagnostics& diagnostics) {
   }
 }
 
-void conform(Node& root, const Shape& shape, Diagnostics& diagnostics, const std::string& path) {
-  Checker(diagnostics, false).check(root, shape, path);
+void conform(Node& root, const Shape& shape, Diagnostics& diagnostics, const std::string& path,
+             const KeyAdvisor& advisor) {
+  Checker(diagnostics, false, advisor).check(root, shape, path);
 }
 
 void conform_fragment(Node& root, const Shape& shape, Diagnostics& diagnostics) {

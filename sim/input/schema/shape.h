@@ -93,6 +93,8 @@ struct Record {
   Names listed;
   /// Whether a later file can drop an object of this kind from its list, with `"remove": true`.
   bool is_removable = false;
+  /// The title of the same kind of object under other providers, if it is not this one's.
+  std::string_view counterpart = {};
 
   Record& summarise(std::string sentence, Names own_fields = {});
   Record& removable();

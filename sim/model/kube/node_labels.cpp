@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "sim/base/check.h"
 #include "sim/model/kube/kubernetes_rules.h"
 
 namespace fleetsim::inline model {
@@ -54,7 +55,7 @@ void copy_label(Labels& labels, const std::string& key, const std::string& alias
 Labels labels_of_node(const ScenarioSpec& scenario, GroupId pool, Labels own,
                       std::span<const TypeId> types, std::span<const ZoneId> zones) {
   const CloudSpec& cloud = scenario.cloud;
-  const KubernetesRules& rules = scenario.provider->kubernetes;
+  const KubernetesRules& rules = present(scenario.provider->kubernetes);
   Labels labels = std::move(own);
   labels.emplace(kOsLabel, "linux");
   labels.merge(

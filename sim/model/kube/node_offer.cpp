@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/base/check.h"
 #include "sim/model/kube/node_labels.h"
 
 namespace fleetsim::inline model {
@@ -26,7 +27,7 @@ PodFit fit_of(const Workload& workload, const Labels& labels, const NodeTemplate
 
 NodeTemplate node_template_of(const ScenarioSpec& scenario, const NodePoolSettings& pool) {
   NodeTemplate node = pool.node;
-  scenario.provider->kubernetes.complete_template(pool, node);
+  present(scenario.provider->kubernetes).complete_template(pool, node);
   return node;
 }
 
@@ -56,7 +57,7 @@ NodeOffer offer_of(const ScenarioSpec& scenario, GroupId pool, const NodeTemplat
                    std::span<const TypeId> types, std::span<const ZoneId> zones,
                    const Assumptions& assume) {
   const ClusterSpec& cluster = scenario.cluster;
-  const KubernetesRules& rules = scenario.provider->kubernetes;
+  const KubernetesRules& rules = present(scenario.provider->kubernetes);
   const int minor_version = node.minor_version.value_or(cluster.minor_version);
   NodeOffer offer;
   for (const TypeId& type : types) {

@@ -47,6 +47,7 @@ struct Image {
   double slowdown = 1;
   std::optional<RandomTime> crash_after;
   WarmUp warm_up;
+  std::optional<RandomTime> ready_time;
 };
 
 struct CapacityPoolSpec {
@@ -58,6 +59,8 @@ struct CapacityPoolSpec {
   SharedSeries stock;  // Null when unlimited.
   int reserved = 0;
   std::optional<RandomTime> lifetime;
+  /// Without a `lifetime`, the share of spot instances that is assumed to be reclaimed in a month.
+  double monthly_reclaim_share = 0;
 };
 
 /// Selects pools; what is left out matches everything.
@@ -88,6 +91,8 @@ struct CloudSpec {
   Table<CapacityPoolId, CapacityPoolSpec> pools;
   std::vector<Quota> quotas;
   std::optional<RandomTime> boot_time;
+  /// From entering service until the application serves.
+  std::optional<RandomTime> ready_time;
   std::optional<RandomTime> remove_time;
   std::string currency;
 

@@ -51,6 +51,10 @@ struct Configuration {
   std::optional<SubscriptionTerms> subscription;
   Duration active_deadline = kNever;
   std::optional<Duration> termination_grace;
+  /// How often its instances report their own metrics; 0 if that is no limit.
+  Duration metric_interval{};
+  /// It stands alone under its name, and can have no other version.
+  bool is_unversioned = false;
 
   bool is_spot() const { return spot_strategy != SpotStrategy::kNoSpot; }
   bool is_weighted() const {
@@ -73,6 +77,8 @@ struct TemplateVersion {
   enum class Kind : std::uint8_t { kDefault, kLatest, kNumber };
   Kind kind = Kind::kDefault;
   int number = 0;
+
+  bool operator==(const TemplateVersion&) const = default;
 };
 
 struct LaunchTemplate {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <any>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -23,6 +24,8 @@ constexpr bool sees_broken_instances(HealthCheck check) {
 /// The simulator's own limit, far above the services' quotas.
 inline constexpr int kGroupSizeMax = 100'000;
 
+struct RefreshRequest;
+
 /// The arguments of a group that can change while it runs, as far as every provider has them.
 struct GroupSettings {
   int min_size = 0;
@@ -35,6 +38,7 @@ struct GroupSettings {
 
   /// A scale-in stops instances instead of releasing them, and a scale-out starts them again.
   bool stops_on_scale_in = false;
+  bool protects_new_instances = false;
   /// An instance that takes longer to shut down is released regardless.
   Duration shutdown_time_max = kNever;
   HealthCheck health_check = HealthCheck::kInstance;
@@ -45,9 +49,16 @@ struct GroupSettings {
   std::optional<TemplateId> launch_template;
   TemplateVersion template_version;
   std::vector<TypeChoice> template_overrides;
+  /// Whether the group buys a share of spot although its template does not ask for any.
+  bool mixes_in_spot = false;
+  /// The refresh that a change of what it launches sets off; may be null.
+  std::shared_ptr<const RefreshRequest> refresh_on_update;
 
   /// The group's traffic weight in each load balancer.
   std::vector<int> load_balancer_weights;
+  /// For a load balancer of another kind, which has no weights, takes an instance once it is in
+  /// service, and drains one for this long ahead of its hooks.
+  std::optional<Duration> deregistration_delay;
 
   /// The rest, in a type that only the provider knows.
   std::any own;

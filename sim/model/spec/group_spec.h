@@ -32,6 +32,10 @@ struct GroupSpec {
   /// Its members are container instances, not virtual machines.
   bool containers = false;
   bool enabled = true;
+  /// Whether instances on standby count towards its size.
+  bool counts_standby = true;
+  /// Whether it has a warm pool at any time.
+  bool has_warm_pool = false;
   GroupSettings settings;
   std::vector<Configuration> configurations;
   /// None: the group starts settled.

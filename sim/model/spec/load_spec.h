@@ -16,10 +16,27 @@ namespace fleetsim::inline model {
 struct BalancerSpec {
   enum class Algorithm : std::uint8_t { kRoundRobin, kLeastConnections };
 
+  /// How many targets must be healthy: in all or, if requests stay within their zone, in each.
+  struct HealthyMinimum {
+    int count = 0;
+    double percent = 0;
+
+    bool is_met(int healthy, int registered) const {
+      return healthy >= count && 100.0 * healthy >= percent * registered;
+    }
+  };
+
   Algorithm algorithm = Algorithm::kRoundRobin;
   bool cross_zone = true;
   /// `kNever` for a check that cannot see the fault. None leaves it to the assumption.
   std::optional<Duration> eject_after;
+  /// A new target's share of the requests rises to a full one over this time.
+  Duration slow_start{};
+  /// Below the first, unhealthy targets are sent requests too. Below the second, a zone gets none.
+  std::optional<HealthyMinimum> fails_open_below;
+  std::optional<HealthyMinimum> withdraws_zone_below;
+
+  bool counts_ejected() const { return fails_open_below || withdraws_zone_below; }
 };
 constexpr auto names(BalancerSpec::Algorithm) { return words("round_robin", "least_connections"); }
 

@@ -23,6 +23,13 @@ struct Signal {
     kMetric,
     kJobsWaitingPerInstance,
     kJobsPerInstance,
+    /// Attempts a second that instances answer with an error, and that none answers.
+    kInstanceErrors,
+    kUnanswered,
+    kMeanLatency,
+    /// Counts of instances.
+    kServing,
+    kNotServing,
   };
 
   /// Whether it is about the work that waits or fails, and so can ask an empty group to grow.
@@ -36,6 +43,10 @@ struct Signal {
   /// A system metric has no data while no instance reports it; a custom one always has.
   bool needs_instances = true;
   Selector selector;
+  /// Multiplies each reading, as for a rate that is counted by the minute.
+  double scale = 1;
+  /// The instances report it themselves, at their `metric_interval`.
+  bool is_sampled = false;
 };
 
 enum class RuleType : std::uint8_t { kSimple, kStep, kTargetTracking, kPredictive };
@@ -78,9 +89,12 @@ struct Rule {
   int scale_in_count = 0;
 
   Prediction prediction;
+  bool enabled = true;
+  /// Whether `warmup` is the rule's own, and not to be taken from the group.
+  bool has_own_warmup = true;
 };
 
-enum class Statistic : std::uint8_t { kAverage, kMinimum, kMaximum };
+enum class Statistic : std::uint8_t { kAverage, kMinimum, kMaximum, kSum };
 
 struct AlarmCondition {
   Signal signal;
@@ -88,6 +102,15 @@ struct AlarmCondition {
   Statistic statistic = Statistic::kAverage;
   Comparison comparison = Comparison::kAtLeast;
   double threshold = 0;
+};
+
+enum class MissingData : std::uint8_t { kMissing, kIgnore, kBreaching, kNotBreaching };
+
+/// For an alarm that is judged every minute, on the periods that end then.
+struct SlidingRule {
+  /// How many of the last `evaluation_count` periods must breach.
+  int breaches = 1;
+  MissingData missing_data = MissingData::kMissing;
 };
 
 struct Alarm {
@@ -98,6 +121,8 @@ struct Alarm {
   int evaluation_count = 0;
   std::optional<EffectiveWindow> effective;
   std::vector<RuleId> rules;
+  /// Without it, periods follow the clock, and breaches must come in a row.
+  std::optional<SlidingRule> sliding;
 };
 
 struct ScheduledTask {

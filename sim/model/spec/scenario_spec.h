@@ -66,6 +66,7 @@ struct ScenarioSpec {
     return std::ranges::any_of(groups, has_balancer) ||
            (has_load() && std::ranges::any_of(cloud.images, fails));
   }
+  bool has_warm_pool() const { return std::ranges::any_of(groups, &GroupSpec::has_warm_pool); }
   bool has_jobs() const {
     return std::ranges::any_of(groups,
                                [](const GroupSpec& group) { return group.jobs.has_value(); });

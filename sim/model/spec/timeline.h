@@ -40,6 +40,7 @@ enum class Verb : std::uint8_t {
   kUpdateNodePool,
   kOfferUpdate,
   kNodeNotReady,
+  kZonalShift,
 };
 
 struct VerbInfo {
@@ -80,6 +81,7 @@ inline constexpr auto kVerbs = [] {
       {Verb::kUpdateNodePool, "update_node_pool", kNodePoolRequest},
       {Verb::kOfferUpdate, "offer_update", kNodePoolRequest},
       {Verb::kNodeNotReady, "node_not_ready", kNodePoolRequest},
+      {Verb::kZonalShift, "zonal_shift", kGroupRequest},
   });
 }();
 static_assert(is_in_order(kVerbs, &VerbInfo::verb));
@@ -153,6 +155,8 @@ struct RefreshRequest {
   bool skip_matching = true;
   std::vector<int> checkpoints;
   Duration pause{};
+  /// The rest, in a type that only the provider knows.
+  std::any own;
 };
 
 struct TimelineEntry {
@@ -183,6 +187,8 @@ struct TimelineEntry {
   InstanceSelection selection;
   bool decrease_desired = true;
   bool run_hooks = false;
+  /// Whether a cancelled refresh first sees its running batch through.
+  bool waits_for_batch = true;
   std::variant<std::monostate, GroupChange, RuleRequest, RefreshRequest, Process, ManagedUpdate,
                NodeFault>
       detail;

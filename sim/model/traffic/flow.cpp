@@ -48,6 +48,16 @@ double FlowFigures::slower_than(double seconds) const {
   return rate;
 }
 
+std::optional<double> FlowFigures::mean_latency() const {
+  double answered = 0;
+  double seconds = 0;
+  for (const Answers& part : answers_) {
+    answered += part.rate;
+    seconds += part.rate * (part.wait->mean + part.slowdown * part.service_time->mean());
+  }
+  return answered > 0 ? std::optional(seconds / answered) : std::nullopt;
+}
+
 std::optional<double> FlowFigures::latency() const {
   if (answers_.empty()) return std::nullopt;
   double answered = 0;

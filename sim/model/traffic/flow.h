@@ -76,6 +76,7 @@ class FlowFigures {
   std::optional<double> error_rate() const;
   /// At the selector's quantile. None if no request is answered.
   std::optional<double> latency() const;
+  std::optional<double> mean_latency() const;
   /// The requests a second that are answered more slowly than this.
   double slower_than(double seconds) const;
 

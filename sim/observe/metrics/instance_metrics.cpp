@@ -13,13 +13,15 @@ struct Counted {
   int total;
   int pending;
   int serving;
+  int warmed;
 };
 
 constexpr auto kCountedInState = [] {
   std::array<Counted, kCountOf<State>> counted{};
   for (std::size_t index = 0; index < counted.size(); ++index) {
     const auto state = static_cast<State>(index);
-    counted[index] = {state != State::kTerminated, is_starting(state), is_serving(state)};
+    counted[index] = {state != State::kTerminated && !is_warmed(state), is_starting(state),
+                      is_serving(state), is_warmed(state)};
   }
   return counted;
 }();
@@ -33,8 +35,10 @@ void InstanceMetrics::take(const ProfileAdded& added) {
 
 void InstanceMetrics::take(const InstanceChanged& change) {
   count_states(change.profile, change.from, change.to);
-  const bool starts = change.from == State::kTerminated || change.from == State::kStopped;
-  if (starts && is_starting(change.to) && change.reason != Reason::kInitial) {
+  const bool starts =
+      is_any_of(change.from, State::kTerminated, State::kStopped) || is_warmed(change.from);
+  if (starts && (is_starting(change.to) || change.to == State::kWarmedPending) &&
+      change.reason != Reason::kInitial) {
     count_event(change.profile, Metric::kLaunched, change.reason, 1);
   } else if (change.to == State::kTerminated) {
     count_event(change.profile, Metric::kTerminated, change.reason, 1);
@@ -57,8 +61,12 @@ void InstanceMetrics::take(const LaunchFailed& failure) {
 // The cost also rises between events, so no single event is recorded as its cause.
 
 void InstanceMetrics::add_cost(ProfileId profile, double amount) {
-  for (SelectorTrack* cost : tracks_.route(Metric::kCost, profile))
-    cost->track.add(tracks_.now(), amount, kNoEvent);
+  for (SelectorTrack* cost : tracks_.route(Metric::kCost, profile)) {
+    // A refund of all that was billed must leave 0, and not the rounding errors of the two sums.
+    const double billed = amount < 0 ? cost->track.line().at(tracks_.now()) : 0;
+    cost->track.add(tracks_.now(), amount < 0 && order_of(billed, -amount) == 0 ? -billed : amount,
+                    kNoEvent);
+  }
 }
 
 void InstanceMetrics::change_cost_rate(ProfileId profile, Rate change) {
@@ -74,6 +82,7 @@ inline void InstanceMetrics::count_states(ProfileId profile, State from, State t
   const Counted& is = kCountedInState[index_of(to)];
   if (is.total != was.total) tracks_.step(routes, Metric::kTotal, is.total - was.total);
   if (is.pending != was.pending) tracks_.step(routes, Metric::kPending, is.pending - was.pending);
+  if (is.warmed != was.warmed) tracks_.step(routes, Metric::kWarmPool, is.warmed - was.warmed);
   if (is.serving != was.serving) count_serving(profile, is.serving - was.serving);
 }
 

@@ -32,6 +32,11 @@ void RefreshMetrics::take(const RefreshBase& base) {
     update_percent(base.group);
 }
 
+void RefreshMetrics::take(const RefreshProgress& progress) {
+  if (std::exchange(groups_[progress.group].percent, progress.percent) != progress.percent)
+    update_percent(progress.group);
+}
+
 void RefreshMetrics::count_refreshed(GroupId id, int change) {
   groups_[id].refreshed_capacity += change;
   update_percent(id);
@@ -44,7 +49,8 @@ void RefreshMetrics::update_percent(GroupId id) {
     double least = 100;
     for_each_admitted(groups_, percent->selector, [&](const GroupRow& group) {
       if (!group.status) return;
-      least = std::min(least, 100.0 * group.refreshed_capacity / std::max(1, group.base));
+      least = std::min(least, group.percent.value_or(100.0 * group.refreshed_capacity /
+                                                     std::max(1, group.base)));
     });
     percent->track.set(tracks_.now(), least, tracks_.cause());
   }

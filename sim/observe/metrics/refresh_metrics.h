@@ -13,6 +13,7 @@ class RefreshMetrics {
 
   void take(const RefreshChanged& change);
   void take(const RefreshBase& base);
+  void take(const RefreshProgress& progress);
   /// The serving capacity that a refresh has put in place has changed by this much.
   void count_refreshed(GroupId id, int change);
 
@@ -23,6 +24,8 @@ class RefreshMetrics {
     std::optional<RefreshStatus> status;
     int refreshed_capacity = 0;
     int base = 0;
+    /// The service's own figure, if it has one.
+    std::optional<double> percent;
   };
 
   void update_percent(GroupId id);

@@ -137,6 +137,9 @@ std::string action_words(const ScenarioSpec& scenario, const ActionTaken& action
       return std::get<ManagedUpdate>(entry.detail) == ManagedUpdate::kUpgrade
                  ? "an upgrade is offered"
                  : "a vulnerability fix is offered";
+    case Verb::kZonalShift:
+      return fmt::format("the operator shifts launches away from zone {}{}",
+                         scenario.cloud.zones[present(action.zone)], length);
     case Verb::kStartRefresh:
       return "a refresh is requested, " + refresh_terms(std::get<RefreshRequest>(entry.detail));
     default:

@@ -45,6 +45,10 @@ std::string_view achievement(Reason kind) {
       return "rolled";
     case Reason::kRepair:
       return "repaired";
+    case Reason::kWarmPool:
+      return "launched or retired for the warm pool";
+    case Reason::kSpotShare:
+      return "launched or retired to change the share of spot";
   }
   report_bug("a value of Reason has no words");
 }
@@ -78,6 +82,10 @@ std::string_view noun_for(PolicyFired::Kind kind) {
   report_bug("a value of PolicyFired::Kind has no words");
 }
 
+bool is_sound(const Image& image) {
+  return image.error_rate == 0 && image.slowdown <= 1 && !image.crash_after;
+}
+
 /// Completes "web-3 in zone a ...".
 std::string_view entering(State state) {
   switch (state) {
@@ -101,6 +109,13 @@ std::string_view entering(State state) {
       return "is stopped";
     case State::kTerminated:
       return "is released";
+    case State::kInitializing:
+      return "enters service, while its application is still starting";
+    case State::kWarmedPending:
+      return "is launched into the warm pool";
+    case State::kWarmedStopped:
+    case State::kWarmedRunning:
+      return "waits in the warm pool";
   }
   report_bug("a value of State has no words");
 }
@@ -220,6 +235,10 @@ std::string_view activity_name(Reason kind) {
       return "a rollout";
     case Reason::kRepair:
       return "a repair";
+    case Reason::kWarmPool:
+      return "a launch into the warm pool";
+    case Reason::kSpotShare:
+      return "a change of the share of spot";
   }
   report_bug("a value of Reason has no words");
 }
@@ -375,13 +394,17 @@ std::string Narrator::words(const InstanceChanged& change) const {
   // After its hooks, an instance is Pending again until the load balancers have taken it.
   if (change.from == State::kPendingWait && change.to == State::kPending)
     return instance(change.profile, change.name) + " waits to join the load balancer";
+  if (change.from == State::kInitializing && is_serving(change.to) &&
+      is_sound(scenario_.cloud.images[profiles_[change.profile].image]))
+    return instance(change.profile, change.name) + " begins to serve";
   const Profile& labels = profiles_[change.profile];
   std::string text =
       fmt::format("{} {}", instance(change.profile, change.name), entering(change.to));
   const Image& image = scenario_.cloud.images[labels.image];
-  const bool is_poor = image.error_rate > 0 || image.slowdown > 1 || image.crash_after;
+
   if (is_starting(change.from) &&
-      (change.to == State::kUnhealthy ? image.broken_rate > 0 : is_serving(change.to) && is_poor))
+      (change.to == State::kUnhealthy ? image.broken_rate > 0
+                                      : is_serving(change.to) && !is_sound(image)))
     text += fmt::format(" (image {})", image.name);
   return text;
 }

@@ -7,9 +7,7 @@ namespace fleetsim::alibaba {
 /// What Alibaba Cloud leaves undocumented, beyond what shared code depends on.
 enum class OwnAssumption : std::uint8_t {
   kCheckCountsPending = index_of(Assumption::kFirstOfProvider),
-  kSystemSuspendAfter,
   kSpotStrategyInherits,
-  kRebalanceMinSkew,
   kRebalanceWaves,
   kAutoRebalanceInterval,
   kOnDemandRounding,

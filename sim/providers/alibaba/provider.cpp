@@ -20,8 +20,8 @@ const Provider& provider() {
                                            .spot_protection_field = "spot_duration"},
                                  .controllers = controller_factory(),
                                  .citations = citation_rules(),
-                                 .kubernetes = kubernetes_rules(),
-                                 .pool_managers = pool_manager_factory(),
+                                 .kubernetes = &kubernetes_rules(),
+                                 .pool_managers = &pool_manager_factory(),
                                  .format = scenario_format(),
                                  .translator = translator(),
                                  .drill_advisor = drill_advisor()};

@@ -115,6 +115,7 @@ void fields(Is<study::Subject> auto& it, auto field) {
   field("has_errors", it.has_errors);
   field("has_latency", it.has_latency);
   field("has_jobs", it.has_jobs);
+  field("has_warm_pool", it.has_warm_pool);
   field("slo", it.slo);
   field("figures", it.figures);
   field("metric_count", it.metric_count);

@@ -37,7 +37,7 @@ void cite_workload(Citations& cited, const Workload& workload, ClusterReason why
 }
 
 const ClusterCitationRules& citation_rules_of(const ClusterState& cluster) {
-  return cluster.world.provider().pool_managers.citations();
+  return present(cluster.world.provider().pool_managers).citations();
 }
 
 void cite_budget(Citations& cited, const ClusterState& cluster,

@@ -51,6 +51,12 @@ std::optional<Process> suspended_process(Blocker blocker) {
       return Process::kHealthCheck;
     case Blocker::kAlarmsSuspended:
       return Process::kAlarms;
+    case Blocker::kReplaceUnhealthySuspended:
+      return Process::kReplaceUnhealthy;
+    case Blocker::kRebalanceSuspended:
+      return Process::kRebalance;
+    case Blocker::kRefreshSuspended:
+      return Process::kRefresh;
     default:
       return std::nullopt;
   }
@@ -61,6 +67,10 @@ std::string wait_words(const fleet::Group& group, Awaited awaited, const fleet::
     case Blocker::kNone:
     case Blocker::kUnseenByHealthCheck:
     case Blocker::kProtected:
+    case Blocker::kOnStandby:
+    case Blocker::kGracePeriod:
+    case Blocker::kZonalShift:
+    case Blocker::kWaitingItsTurn:
       break;
     case Blocker::kDisabled:
       return "the group is disabled";
@@ -72,6 +82,9 @@ std::string wait_words(const fleet::Group& group, Awaited awaited, const fleet::
     case Blocker::kTerminateSuspended:
     case Blocker::kHealthCheckSuspended:
     case Blocker::kAlarmsSuspended:
+    case Blocker::kReplaceUnhealthySuspended:
+    case Blocker::kRebalanceSuspended:
+    case Blocker::kRefreshSuspended:
       return suspension_words(group, present(suspended_process(wait.blocker)));
     case Blocker::kOtherActivity:
       return other_activity_words(awaited, wait);
@@ -116,6 +129,17 @@ std::string wait_words(const fleet::Group& group, Awaited awaited, const fleet::
           "group above "
           "its max_size of {}, and {} exist or are yet to be launched",
           wait.floor, wait.serving, wait.ceiling, wait.existing);
+    case Blocker::kOnlyProtectedLeft:
+      return "the old instances that are left are protected or on standby; it fails at " +
+             format_duration(wait.until) + " unless they are released";
+    case Blocker::kAlarmLacksData:
+      return "one of its alarms has no data, which holds up replacements";
+    case Blocker::kRefreshingWarmPool:
+      return "it is replacing the instances of the warm pool";
+    case Blocker::kBaking:
+      return "it has replaced everything, and bakes until " + format_duration(wait.until);
+    case Blocker::kNothingToLaunchThere:
+      return "nothing can be launched in the emptier zones";
     case Blocker::kNotBalanced:
       return "its policy does not aim at even zones";
     case Blocker::kRebalanceRunning:
@@ -142,6 +166,17 @@ std::string unhealthy_words(Blocker blocker) {
       return "serving nothing, which the health check cannot see, so no replacement comes";
     case Blocker::kProtected:
       return "serving nothing but protected, so no replacement comes";
+    case Blocker::kOnStandby:
+      return "serving nothing but on standby, where its health is not checked";
+    case Blocker::kGracePeriod:
+      return "serving nothing, but still within the health check's grace period";
+    case Blocker::kZonalShift:
+      return "serving nothing, and left alone while the zonal shift lasts";
+    case Blocker::kWaitingItsTurn:
+      return "serving nothing, and waiting its turn, as the service replaces only a few at a time";
+    case Blocker::kReplaceUnhealthySuspended:
+    case Blocker::kTerminateSuspended:
+      return "serving nothing, and a process that its removal needs is suspended";
     case Blocker::kOtherActivity:
       return "serving nothing, and the health check must wait for another activity";
     case Blocker::kNextCheck:

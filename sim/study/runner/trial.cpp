@@ -43,6 +43,7 @@ std::vector<std::size_t> Subject::listed_figures() const {
   const auto is_listed = [&](Metric metric) {
     if (reserved_metric(name_of(metric))) return true;
     if (needs_threshold(metric) || figure(name_of(metric)) != index_of(metric)) return false;
+    if (metric == Metric::kWarmPool) return has_warm_pool;
     if (is_about_jobs(metric)) return has_jobs;
     return is_about_queues(metric) ? has_latency : has_load || !is_about_load(metric);
   };
@@ -73,6 +74,7 @@ Trial::Trial(std::shared_ptr<const ScenarioSpec> played) : scenario(std::move(pl
              .has_errors = scenario->has_errors(),
              .has_latency = scenario->has_latency(),
              .has_jobs = scenario->has_jobs(),
+             .has_warm_pool = scenario->has_warm_pool(),
              .slo = shared_slo(*scenario),
              .figures = standard_figures(),
              .metric_count = kCountOf<Metric>,

@@ -68,6 +68,7 @@ struct Subject {
   bool has_errors = false;
   bool has_latency = false;
   bool has_jobs = false;
+  bool has_warm_pool = false;
   /// If all of its loads have the same.
   std::optional<double> slo;
   /// Every metric in the order of `Metric`, then the extra ones.

@@ -38,20 +38,42 @@ Backend::Key Backends::key_of(const TargetCount& target) const {
   if (load_.balancer && !load_.balancer->cross_zone) key.zone = target.zone;
   if (shares_queues()) return key;
   return {key.zone, target.image, load_.per_vcpu > 0 ? target.vcpus : 0,
-          target.status == TargetStatus::kCold};
+          target.status == TargetStatus::kCold, target.ramp};
+}
+
+bool Backends::is_sent_requests(const TargetCount& target, std::span<const TargetCount> all) const {
+  const BalancerSpec& balancer = present(load_.balancer);
+  const auto meets = [&](const std::optional<BalancerSpec::HealthyMinimum>& minimum, ZoneId zone) {
+    int healthy = 0;
+    int registered = 0;
+    for (const TargetCount& each : all) {
+      if (!balancer.cross_zone && each.zone != zone) continue;
+      registered += each.instances;
+      if (!each.is_ejected) healthy += each.instances;
+    }
+    return minimum.value_or(BalancerSpec::HealthyMinimum{.count = 1}).is_met(healthy, registered);
+  };
+  const auto is_in_sound_zone = [&](const TargetCount& each) {
+    return each.instances > 0 && meets(balancer.withdraws_zone_below, each.zone);
+  };
+  // If every zone is below its minimum, none is withdrawn.
+  if (!is_in_sound_zone(target) && std::ranges::any_of(all, is_in_sound_zone)) return false;
+  return !target.is_ejected || !meets(balancer.fails_open_below, target.zone);
 }
 
 /// Gives each kind of target its share.
 void Backends::split(std::span<const TargetCount> targets) {
   const bool by_zone = load_.balancer && !load_.balancer->cross_zone;
+  const bool has_minimums = load_.balancer && load_.balancer->counts_ejected();
   whole_routes_.clear();
   for (const TargetCount& target : targets) {
-    if (target.instances == 0) continue;
+    if (target.instances == 0 || (has_minimums && !is_sent_requests(target, targets))) continue;
     const double slowdown = slowdown_of(target);
     const double weight = load_.balances_by(Algorithm::kRoundRobin)
                               ? 1
                               : load_.throughput_of(1, target.vcpus) / slowdown;
-    whole_routes_.push_back({target, 1.0 * target.instances, slowdown, weight * target.instances});
+    whole_routes_.push_back(
+        {target, 1.0 * target.instances, slowdown, weight * target.ramp * target.instances});
   }
   boost::container::small_vector<double, 8> weights;
   const auto weight_around = [&](const Route& route) -> double& {

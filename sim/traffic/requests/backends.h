@@ -17,6 +17,7 @@ struct Backend {
     ImageId image{};
     double vcpus = 0;
     bool is_cold = false;
+    double ramp = 1;
     bool operator==(const Key&) const = default;
   };
 
@@ -64,6 +65,7 @@ class Backends {
   bool shares_queues() const;
   double slowdown_of(const TargetCount& target) const;
   Backend::Key key_of(const TargetCount& target) const;
+  bool is_sent_requests(const TargetCount& target, std::span<const TargetCount> all) const;
   void split(std::span<const TargetCount> targets);
   void gather();
   void carry_over(const Backend& wanted);

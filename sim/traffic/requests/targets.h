@@ -15,6 +15,14 @@ struct TargetCount {
   double vcpus = 0;
   TargetStatus status{};
   int instances = 0;
+  /// During a slow start, the part of a full share of the requests that each gets.
+  double ramp = 1;
+  /// They are down, and the balancer knows it.
+  bool is_ejected = false;
+
+  bool stands_like(const TargetCount& other) const {
+    return status == other.status && ramp == other.ramp && is_ejected == other.is_ejected;
+  }
 };
 
 /// Which of a group's members are sent requests (TRF-6), and which of those are still cold.
@@ -39,9 +47,14 @@ class Targets final : public fleet::MemberWatcher {
     Time joined = kNever;
     Time cold_until{};
     Time ejected_at{};
+    Time ramp_ends{};
   };
 
-  std::optional<TargetStatus> status_of(fleet::MemberId id, Note& note);
+  /// What it counts as, without its labels; none if it is not registered.
+  std::optional<TargetCount> standing_of(fleet::MemberId id, Note& note);
+  std::optional<TargetCount> standing_when_down(fleet::MemberId id, Note& note);
+  void begin_slow_start(fleet::MemberId id, Note& note);
+  double ramp_of(const Note& note) const;
   std::size_t place_of(const TargetCount& wanted);
   void review_at(Time time, fleet::MemberId id);
   void review(fleet::MemberId id);
@@ -51,6 +64,8 @@ class Targets final : public fleet::MemberWatcher {
   std::vector<TargetCount> counts_;
   std::uint64_t revision_ = 0;
   EventId harm_ = kNoEvent;
+  /// When a target last joined at its full share, because there was no other to take its requests.
+  Time alone_at_ = kNever;
 };
 
 }  // namespace fleetsim::traffic

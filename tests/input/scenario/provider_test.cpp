@@ -35,7 +35,6 @@ class TinyFormat final : public input::ScenarioFormat {
  public:
   TinyFormat() : input::ScenarioFormat(tiny_tables()) {}
 
-  input::Catalog read_catalog(const input::SourceText&) const override { return {}; }
   std::optional<input::CatalogType> estimate_type(std::string_view name) const override {
     return name == "small" ? std::optional(input::CatalogType{.vcpus = 1}) : std::nullopt;
   }

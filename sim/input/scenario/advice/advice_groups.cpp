@@ -82,7 +82,8 @@ void GroupReview::check_reclaims() const {
         };
         return pool.market == Market::kSpot && (reach_.zones & zone_bit(pool.zone)) != 0 &&
                reach_.has_type(pool.type) &&
-               (pool.lifetime || moves(pool.stock) || (bids && moves(pool.price)));
+               (pool.lifetime || pool.monthly_reclaim_share > 0 || moves(pool.stock) ||
+                (bids && moves(pool.price)));
       });
   if (!has_spot() || by_action || by_market) return;
   context_.warn(

@@ -66,7 +66,7 @@ const Record& warm_up_record() {
 }
 
 Record image_record(const ProviderTables& tables) {
-  return {
+  return Record{
       "Image",
       {
           {"boot_time", random_time_shape(), "Instead of `cloud.boot_time`."},
@@ -86,7 +86,8 @@ Record image_record(const ProviderTables& tables) {
            "Each instance dies this long after it enters service."},
           {"warm_up", object(warm_up_record()),
            "A new instance serves requests more slowly at first."},
-      }};
+      }}
+      .add(tables.image_fields);
 }
 
 const Record& capacity_pool_record() {

@@ -20,12 +20,6 @@ inline std::optional<Refusal> refuse_activity(const fleet::Group& group, fleet::
   return std::nullopt;
 }
 
-/// A request from an operator makes the service try again after it has given up.
-inline void start_trying_again(fleet::Group& group) {
-  group.processes.set_given_up(false);
-  group.activities.forget_failures();
-}
-
 /// The service makes several launches one after another, so its checks and its back-off decide when
 /// any that are left over start. A result lists both, whether or not any were left over.
 inline void note_retry_assumptions(const fleet::Group& group) {

@@ -4,6 +4,8 @@
 
 #include "sim/providers/alibaba/assumptions.h"
 #include "sim/providers/alibaba/controller/admission.h"
+#include "sim/providers/alibaba/parts.h"
+#include "sim/run/controller_factory.h"
 
 namespace fleetsim::alibaba {
 
@@ -28,7 +30,7 @@ std::optional<Refusal> ScalingGroupController::enable() {
   if (!group_.active_source()) return refusal::kNoSource;
   if (!group_.processes.is_enabled()) group_.activities.clear_cooldown();
   group_.processes.set_enabled(true);
-  start_trying_again(group_);
+  group_.start_trying_again();
   enabled_at_ = group_.now();
   if (!group_.world.scheduler.has_reached(group_.turn(Phase::kCheck))) schedule_check(enabled_at_);
   return std::nullopt;
@@ -92,7 +94,7 @@ void ScalingGroupController::scale_to(SizeRange bounds, int desired, EventId cau
   const bool grows = desired > group_.capacity();
   group_.set_sizes(std::min(bounds.min, desired), std::max(bounds.max, desired), desired, cause);
   if (!grows || !group_.processes.is_enabled()) return;
-  start_trying_again(group_);
+  group_.start_trying_again();
   if (sizing_.size_due().at > group_.now()) return;
   const bool launches_several = desired > group_.fleet.committed_size() + 1;
   sizing_.converge();
@@ -159,31 +161,22 @@ inline void ScalingGroupController::for_each_check(Visit visit) {
 
 inline void ScalingGroupController::plan_check() {
   if (!group_.processes.is_enabled()) return;
-  const Time earliest = group_.world.scheduler.earliest_for(group_.turn(Phase::kCheck));
   // If a check is set for the very next tick already, no other with that period can come sooner.
-  const bool is_imminent = check_due_ - group_.assume.peek(Assumption::kCheckInterval) < earliest;
-  if (!is_imminent || replacements_.is_configured()) plan_check_from(earliest);
+  const bool is_imminent =
+      timer_.due() - group_.assume.peek(Assumption::kCheckInterval) < timer_.earliest();
+  if (!is_imminent || replacements_.is_configured()) plan_each_check();
 }
 
-void ScalingGroupController::plan_check_from(Time earliest) {
+void ScalingGroupController::plan_each_check() {
   for_each_check([&](AssumptionId period, Due due, const auto&) {
     const Time time = always_tick_ ? Time{} : due.at;
-    if (time < check_due_)
-      schedule_check(round_up(std::max(time, earliest), group_.assume.time(period)));
+    if (time < timer_.due()) schedule_check(timer_.tick_from(time, group_.assume.time(period)));
   });
 }
 
-inline void ScalingGroupController::schedule_check(Time time) {
-  if (time >= check_due_) return;
-  check_due_ = time;
-  group_.world.scheduler.at<&ScalingGroupController::run_checks>(time, group_.turn(Phase::kCheck),
-                                                                 this);
-}
-
 void ScalingGroupController::run_checks() {
+  if (!timer_.take()) return;
   const Time now = group_.now();
-  if (now != check_due_) return;  // An earlier check took this one's place.
-  check_due_ = kNever;
   if (!group_.processes.is_enabled()) return;
   for_each_check([&](AssumptionId period, Due due, const auto& run) {
     if (due.at > now) return;
@@ -196,14 +189,8 @@ void ScalingGroupController::run_checks() {
 // ---- Why they do not
 
 Wait ScalingGroupController::wait_of_check(Due due, AssumptionId period) const {
-  if (!group_.processes.is_automatic()) return {group_.automation_blocker()};
-  if (due.at != kNever) {
-    const Time earliest = group_.world.scheduler.earliest_for(group_.turn(Phase::kCheck));
-    return {Blocker::kNextCheck, round_up(std::max(due.at, earliest), group_.assume.peek(period))};
-  }
-  Wait wait{due.blocker};
-  if (due.blocker == Blocker::kOtherActivity) wait.activity = group_.activities.one_in_the_way();
-  if (due.blocker == Blocker::kRefreshCeiling) wait.ceiling = ceiling_.limit();
+  Wait wait = timer_.wait_of(due, group_.assume.peek(period));
+  if (wait.blocker == Blocker::kRefreshCeiling) wait.ceiling = ceiling_.limit();
   return wait;
 }
 
@@ -240,6 +227,11 @@ Wait ScalingGroupController::wait_to_replace(fleet::MemberId unhealthy) const {
   if (is_any_of(due.blocker, Blocker::kProtected, Blocker::kUnseenByHealthCheck))
     return {due.blocker};
   return wait_of_check(due, Assumption::kCheckInterval);
+}
+
+const run::ControllerFactory& controller_factory() {
+  static const run::FactoryOf<ScalingGroupController> factory;
+  return factory;
 }
 
 }  // namespace fleetsim::alibaba

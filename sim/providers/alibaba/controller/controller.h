@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/fleet/check_timer.h"
 #include "sim/fleet/controller.h"
 #include "sim/providers/alibaba/controller/placement_rules.h"
 #include "sim/providers/alibaba/controller/replacement/refresh.h"
@@ -37,11 +38,11 @@ class ScalingGroupController final : public fleet::GroupController, private Chan
   template <class Visit>
   void for_each_check(Visit visit);
   void plan_check();
-  void plan_check_from(Time earliest);
-  void schedule_check(Time time);
+  void plan_each_check();
+  void schedule_check(Time time) { timer_.set<&ScalingGroupController::run_checks>(time, this); }
   void run_checks();
   std::optional<Refusal> enable();
-  /// Adds to a check's answer what goes with it, such as when the check next runs.
+
   fleet::Wait wait_of_check(fleet::Due due, AssumptionId period) const;
   fleet::Wait wait_to_rebalance() const;
 
@@ -58,7 +59,7 @@ class ScalingGroupController final : public fleet::GroupController, private Chan
 
   bool always_tick_;
   bool follow_up_due_ = false;
-  Time check_due_ = kNever;
+  fleet::CheckTimer timer_{group_};
   Time enabled_at_ = kNever;
 };
 

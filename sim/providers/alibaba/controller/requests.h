@@ -21,17 +21,8 @@ class Requests {
                                   EventId cause);
 
  private:
-  /// The oldest that qualify, or those named. None if there are too few.
-  template <class Qualifies>
-  std::optional<std::vector<fleet::MemberId>> select(const InstanceSelection& selection,
-                                                     std::optional<ZoneId> zone,
-                                                     Qualifies qualifies) const;
-  /// The first that is up, with a free address if any has one.
-  std::optional<SubnetId> subnet_for(std::optional<ZoneId> zone) const;
-  void warn_of_addresses(const TimelineEntry& entry, SubnetId full) const;
   std::optional<Refusal> refuse_attach(const InstanceSelection& selection,
                                        std::optional<ZoneId> zone) const;
-  void revalue_members();
 
   fleet::Group& group_;
   fleet::Lifecycle& lifecycle_;

@@ -113,27 +113,11 @@ void Sizing::converge() {
     }
   }
   const int missing = deficit();
-  if (missing <= 0 || group_.processes.is_suspended(Process::kLaunch) || gives_up()) return;
+  if (missing <= 0 || group_.processes.is_suspended(Process::kLaunch) ||
+      group_.give_up_if_failing("`set` or `enable`"))
+    return;
   grow(missing, {.kind = Reason::kScaleOut, .cooldown = cooldown, .repeats = true}, {},
        group_.size_gap_cause());
-}
-
-bool Sizing::gives_up() {
-  const Time since = group_.activities.failing_since();
-  if (since == kNever ||
-      !group_.assume.has_run_out(OwnAssumption::kSystemSuspendAfter, group_.now() - since)) {
-    return false;
-  }
-  group_.processes.set_given_up(true);
-  group_.world.journal.record(GaveUp{group_.id}, group_.activities.last_failure());
-  group_.world.journal.warn(
-      {WarningCode::kServiceGaveUp, group_.spec.path(),
-       fmt::format("Every launch of {} failed for {}, so the service stopped scaling it. Only a "
-                   "`set` or `enable` action starts it again; see "
-                   "`assumptions.system_suspend_after`.",
-                   group_.spec.name,
-                   format_duration(group_.assume.time(OwnAssumption::kSystemSuspendAfter)))});
-  return true;
 }
 
 void Sizing::grow(int capacity, const Activity& activity, Duration warmup, EventId cause) {
@@ -174,21 +158,6 @@ int Sizing::rule_base() const {
   return group_.settings().desired ? group_.fleet.stable_size() : group_.fleet.committed_size();
 }
 
-void Sizing::note_direction(bool up) {
-  constexpr Duration kQuick = 30 * kMinute;
-  constexpr int kFlapping = 4;
-  const Duration rest = group_.now() - std::exchange(moved_at_, group_.now());
-  if (rest > kQuick) quick_reversals_ = 0;
-  if (std::exchange(moved_up_, up).value_or(up) == up) return;
-  group_.world.journal.meter().add(Metric::kReversals, group_.id, 1);
-  if (rest > kQuick || ++quick_reversals_ != kFlapping) return;
-  group_.world.journal.warn(
-      {WarningCode::kFlapping, group_.spec.path(),
-       fmt::format("{} flaps: it reversed direction {} times in a row, each within {} of its last "
-                   "move. Widen the gap between the thresholds, or make scale-in wait longer.",
-                   group_.spec.name, kFlapping, format_duration(kQuick))});
-}
-
 std::optional<Refusal> Sizing::resize(const Resize& request, EventId cause) {
   const GroupSettings& settings = group_.settings();
   const int base = rule_base();
@@ -208,7 +177,7 @@ std::optional<Refusal> Sizing::resize(const Resize& request, EventId cause) {
   }
   if (refusal) return group_.activities.reject(activity.kind, *refusal, cause);
 
-  if (goal != base) note_direction(goal > base);
+  if (goal != base) reversals_.note_move(goal > base);
   if (settings.desired && goal != settings.desired) {
     group_.set_desired(goal, cause);
     cause = group_.size_gap_cause();

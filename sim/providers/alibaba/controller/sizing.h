@@ -5,6 +5,7 @@
 #include "sim/fleet/lifecycle/lifecycle.h"
 #include "sim/fleet/placement/removal_order.h"
 #include "sim/providers/alibaba/controller/ceiling.h"
+#include "sim/scaling/reversals.h"
 
 namespace fleetsim::alibaba {
 
@@ -48,8 +49,7 @@ class Sizing {
     return group_.settings().desired.value_or(group_.settings().max_size);
   }
   int stopped_excess() const;
-  bool gives_up();
-  void note_direction(bool up);
+
   void grow(int capacity, const fleet::Activity& activity, Duration warmup, EventId cause);
   void shrink_to(int target, const fleet::Activity& activity, EventId cause);
 
@@ -60,10 +60,7 @@ class Sizing {
   std::vector<fleet::MemberId> unhealthy_;
   /// From a rule that moved the desired capacity, for the activity that follows.
   std::optional<Duration> deferred_cooldown_;
-  // The latest move that a rule made, and how many quick reversals have come in a row.
-  std::optional<bool> moved_up_;
-  Time moved_at_{};
-  int quick_reversals_ = 0;
+  scaling::Reversals reversals_{group_};
 };
 
 }  // namespace fleetsim::alibaba

@@ -57,7 +57,7 @@ class ScalingGroupCitations final : public run::CitationRules {
     const int max_size = controller.group().settings().max_size;
     switch (wait.blocker) {
       case Blocker::kGaveUp:
-        return cite.assumed(OwnAssumption::kSystemSuspendAfter).done();
+        return cite.assumed(Assumption::kSystemSuspendAfter).done();
       case Blocker::kLaunchSuspended:
       case Blocker::kTerminateSuspended:
       case Blocker::kHealthCheckSuspended:
@@ -124,7 +124,7 @@ class ScalingGroupCitations final : public run::CitationRules {
               if (has_failed(change.status)) cite.refresh_time_limits();
             },
             [&](const PolicyFired& fired) { cite.policy(fired); },
-            [&](const GaveUp&) { cite.assumed(OwnAssumption::kSystemSuspendAfter); },
+            [&](const GaveUp&) { cite.assumed(Assumption::kSystemSuspendAfter); },
             [](const auto&) {},
         },
         event);

@@ -107,7 +107,7 @@ Cite& Cite::suspension() {
 }
 
 Cite& Cite::rebalancing() {
-  return flag("auto_rebalance", own_.auto_rebalance).assumed(OwnAssumption::kRebalanceMinSkew);
+  return flag("auto_rebalance", own_.auto_rebalance).assumed(Assumption::kRebalanceMinSkew);
 }
 
 Cite& Cite::refresh_bounds() {
@@ -165,7 +165,7 @@ Cite& Cite::refusal(const std::optional<Refusal>& answer) {
     return number("default_cooldown", to_seconds(settings_.default_cooldown));
   if (answer == refusal::kSuspended) return suspension();
   if (answer == refusal::kNotBalanced) return zone_policy();
-  if (answer == refusal::kEven) return assumed(OwnAssumption::kRebalanceMinSkew);
+  if (answer == refusal::kEven) return assumed(Assumption::kRebalanceMinSkew);
   if (answer == refusal::kNoChange || answer == refusal::kAboveMax ||
       answer == refusal::kBelowMin || answer == refusal::kBadSizes) {
     number("min_size", settings_.min_size).number("max_size", settings_.max_size);

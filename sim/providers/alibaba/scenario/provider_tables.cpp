@@ -55,6 +55,50 @@ std::vector<Field> instance_type_fields() {
   };
 }
 
+std::map<input::FieldTopic, input::Names> fields_by_topic() {
+  using enum input::FieldTopic;
+  return {
+      {kSubnetTable, {"vswitches"}},
+      {kSubnets, {"vswitch_ids"}},
+      {kLaunchSource,
+       {"launch_template_id", "launch_template_version", "configurations", "active_configuration"}},
+      {kInstanceTypes, {"launch_template_override", "instance_types", "instance_type_override"}},
+      {kZoneBalance, {"balance_mode", "multi_az_policy", "az_balance"}},
+      {kOnDemandBase, {"on_demand_base_capacity", "capacity_options_on_demand_base_capacity"}},
+      {kOnDemandPercentage,
+       {"on_demand_percentage_above_base_capacity",
+        "capacity_options_on_demand_percentage_above_base_capacity"}},
+      {kOnDemandStrategy, {"allocation_strategy"}},
+      {kSpotStrategy, {"spot_allocation_strategy"}},
+      {kSpotPools, {"spot_instance_pools"}},
+      {kSpotMarket, {"spot_strategy"}},
+      {kSpotBid, {"spot_price_limit"}},
+      {kSpotReplacement, {"spot_instance_remedy"}},
+      {kRemovalOrder, {"removal_policies"}},
+      {kStoppedInstances, {"scaling_policy"}},
+      {kLoadBalancers, {"server_groups", "alb_server_group", "loadbalancer_ids"}},
+      {kRules, {"rules"}},
+      {kSchedules, {"scheduled_tasks"}},
+      {kRuleType, {"scaling_rule_type"}},
+      {kAdjustment, {"adjustment_value"}},
+      {kTrackedMetric, {"metric_name", "target_value", "disable_scale_in"}},
+      {kStatistic, {"statistics"}},
+      {kEvaluationCount, {"evaluation_count"}},
+      {kScheduledMinimum, {"min_value"}},
+      {kScheduledMaximum, {"max_value"}},
+      {kScheduleStart, {"launch_time"}},
+      {kRecurrence, {"recurrence_value", "recurrence_type"}},
+      {kRefreshTarget,
+       {"desired_configuration_launch_template_id", "desired_configuration_launch_template_version",
+        "configuration"}},
+      {kMinHealthy, {"min_healthy_percentage"}},
+      {kMaxHealthy, {"max_healthy_percentage"}},
+      {kSkipMatching, {"skip_matching"}},
+      {kCheckpoints, {"checkpoints"}},
+      {kCheckpointPause, {"checkpoint_pause_time"}},
+  };
+}
+
 std::vector<Field> other_assumption_fields() {
   return {
       {"remedy_policies", list(choice({"COST_OPTIMIZED", "COMPOSABLE"}), 1),
@@ -90,6 +134,7 @@ input::ProviderTables provider_tables() {
            {"LoadBalancerRealServerAverageQps", Signal::Kind::kRequestsPerInstance},
            {.name = "CpuUtilizationAgent", .kind = Signal::Kind::kCpu, .is_alias = true},
            {.name = "EciPodCpuUtilization", .kind = Signal::Kind::kCpu, .is_alias = true}},
+      .topics = fields_by_topic(),
   };
 }
 

@@ -156,14 +156,7 @@ class SettingsReader {
     } else if (const Node* several = node_.get("health_check_types")) {
       patch_.set(&Settings::health_check, most_thorough(*several));
     }
-    if (const Node* lifetime = node_.get("max_instance_lifetime")) {
-      const auto length = lifetime->as<Duration>();
-      if (length > Duration{} && length < kDay) {
-        context_.error(*lifetime, "`max_instance_lifetime` must be at least 86400 seconds",
-                       "give 86400 or more, or 0 for none");
-      }
-      patch_.set(&Settings::max_lifetime, length == Duration{} ? kNever : length);
-    }
+    input::read_max_lifetime(context_, node_, patch_);
   }
 
   void read_launch_choice() {

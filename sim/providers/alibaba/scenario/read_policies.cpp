@@ -49,29 +49,6 @@ class PolicyReader {
     return signal;
   }
 
-  void read_adjustment(const Node& node, Rule& rule) const {
-    context_.require(node, "adjustment_type");
-    rule.adjustment_type = node.value<AdjustmentType>("adjustment_type");
-    rule.min_magnitude = node.value<int>("min_adjustment_magnitude");
-    if (rule.min_magnitude > 0 && rule.adjustment_type != AdjustmentType::kPercent) {
-      context_.conflict(node, present(node.get("min_adjustment_magnitude")),
-                        "`min_adjustment_magnitude` is only for PercentChangeInCapacity",
-                        "remove it");
-    }
-    if (rule.type == RuleType::kStep) {
-      if (const Node* steps = context_.require(node, "step_adjustment"))
-        rule.steps = input::read_rule_steps(context_, *steps);
-    } else if (const Node* value = context_.require(node, "adjustment_value")) {
-      rule.adjustment = value->as<int>();
-      const bool total = rule.adjustment_type == AdjustmentType::kTotal;
-      if ((total && rule.adjustment < 0) ||
-          (rule.adjustment_type == AdjustmentType::kPercent && rule.adjustment < -100)) {
-        context_.error(*value, "this would make the size negative",
-                       total ? "give 0 or more" : "give -100 or more");
-      }
-    }
-  }
-
   void read_target(const Node& node, Rule& rule) {
     rule.signal = read_signal(node, node);
     context_.require(node, "target_value");
@@ -107,7 +84,7 @@ class PolicyReader {
       rule.scale_out_count = node.value<int>("scale_out_evaluation_count");
       rule.scale_in_count = node.value<int>("scale_in_evaluation_count");
     } else {
-      read_adjustment(node, rule);
+      input::read_adjustment(context_, node, "adjustment_value", rule);
     }
     if (rule.type == RuleType::kStep || rule.type == RuleType::kTargetTracking) {
       rule.warmup = node.value<Duration>("estimated_instance_warmup");

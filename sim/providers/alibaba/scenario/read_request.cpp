@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/input/scenario/policies.h"
 #include "sim/providers/alibaba/scenario/readers.h"
 
 namespace fleetsim::alibaba {
@@ -44,11 +45,7 @@ RuleRequest read_rule_request(const Context& context, const Node& node, const Gr
   const Node* name = node.get("rule");
   const std::optional<RuleId> rule =
       name != nullptr ? read_rule_name(context, *name, group, true) : std::nullopt;
-  if (!rule) return {};
-  if (group.rules[*rule].type != RuleType::kStep) return {*rule};
-  context.require(node, "metric_value");
-  context.require(node, "breach_threshold");
-  return {*rule, node.value<double>("metric_value") - node.value<double>("breach_threshold")};
+  return rule ? input::read_rule_request(context, node, group, *rule) : RuleRequest{};
 }
 
 std::vector<int> read_checkpoints(const Context& context, const Node& node) {

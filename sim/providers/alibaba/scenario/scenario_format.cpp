@@ -3,7 +3,6 @@
 #include "sim/input/kube/cluster_advice.h"
 #include "sim/providers/alibaba/assumptions.h"
 #include "sim/providers/alibaba/parts.h"
-#include "sim/providers/alibaba/prices/catalog.h"
 #include "sim/providers/alibaba/prices/default_prices.h"
 #include "sim/providers/alibaba/prices/type_estimates.h"
 #include "sim/providers/alibaba/scenario/fields.h"
@@ -34,9 +33,6 @@ class AlibabaFormat final : public input::ScenarioFormat {
  public:
   AlibabaFormat() : input::ScenarioFormat(provider_tables()) {}
 
-  input::Catalog read_catalog(const input::SourceText& source) const override {
-    return alibaba::read_catalog(source);
-  }
   std::optional<input::CatalogType> estimate_type(std::string_view name) const override {
     return alibaba::estimate_type(name);
   }

@@ -5,11 +5,15 @@
 const stateLooks = {
   "Pending": "starting",
   "Pending:Wait": "starting",
+  "InService:Initial": "starting",
   "InService": "serving",
   "Protected": "serving",
   "Unhealthy": "unhealthy",
   "Standby": "idle",
   "Stopped": "idle",
+  "Warmed:Pending": "idle",
+  "Warmed:Stopped": "idle",
+  "Warmed:Running": "idle",
   "Removing:Wait": "leaving",
   "Removing": "leaving",
 };

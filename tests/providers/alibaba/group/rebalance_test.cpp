@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "sim/providers/alibaba/controller/replacement/rebalance_plan.h"
+#include "sim/providers/alibaba/controller/replacement/wave_limits.h"
 #include "tests/support/one_group.h"
 
 namespace fleetsim::one_group {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "sim/fleet/replacement/refresh_target.h"
 #include "sim/fleet/replacement/refresh_warnings.h"
 #include "sim/providers/alibaba/assumptions.h"
 #include "sim/providers/alibaba/controller/admission.h"
@@ -36,47 +37,15 @@ std::optional<Refusal> Refresh::check_preconditions(const RefreshRequest& reques
   return std::nullopt;
 }
 
-std::optional<fleet::LaunchSourceId> Refresh::resolve_target(const RefreshRequest& request) {
-  fleet::LaunchSources& sources = group_.sources;
-  switch (request.target) {
-    case Target::kConfiguration:
-      return sources.named(request.configuration, group_.now());
-    case Target::kTemplate:
-      return sources.from_template(request.launch_template, request.version, request.overrides,
-                                   group_.now());
-    case Target::kImage:
-    case Target::kContainers: {
-      const fleet::LaunchSourceId copy = sources.copy_of(present(group_.active_source()));
-      if (request.image) sources.edit(copy).configuration.image = *request.image;
-      return copy;
-    }
-    case Target::kActive:
-      break;
-  }
-  return group_.active_source();
-}
-
-bool Refresh::matches(const fleet::Cohort& cohort, const RefreshRequest& request,
-                      const fleet::LaunchSource& target) {
-  if (!request.skip_matching || cohort.attached || request.target == Target::kContainers) {
-    return false;
-  }
-  if (request.target == Target::kImage) return cohort.labels.image == request.image;
-  return cohort.labels.configuration == target.configuration.id &&
-         (target.overrides.empty() ||
-          std::ranges::find(target.overrides, cohort.labels.type, &TypeChoice::type) !=
-              target.overrides.end());
-}
-
 std::optional<Refusal> Refresh::start(const RefreshRequest& request, EventId cause) {
   if (const std::optional<Refusal> refusal = check_preconditions(request)) return refusal;
-  const std::optional<fleet::LaunchSourceId> target = resolve_target(request);
+  const std::optional<fleet::LaunchSourceId> target = fleet::resolve_target(group_, request);
   if (!target) return refusal::kNoSuchVersion;
 
   const Fleet& fleet = group_.fleet;
   const std::vector<MemberId> members = fleet.oldest_first();
   const auto is_kept = [&](MemberId id) {
-    return matches(fleet.cohort_of(id), request, group_.sources[*target]);
+    return fleet::matches_target(fleet.cohort_of(id), request, group_.sources[*target]);
   };
   if (std::ranges::all_of(members, [&](MemberId id) { return is_kept(id) || is_exempt(id); })) {
     return refusal::kNothingToRefresh;
@@ -90,6 +59,7 @@ std::optional<Refusal> Refresh::start(const RefreshRequest& request, EventId cau
 
   request_ = request;
   target_ = *target;
+  origin_ = present(group_.active_source());
   group_.launch_instead_from(target);
   ceiling_.impose(request.min_healthy_percent, request.max_healthy_percent);
   group_.sources.mark_refreshed_only(target_);
@@ -168,7 +138,7 @@ void Refresh::advance_batch() {
   batch_.close();
   ceiling_.set_least_surge(0);
   next_batch_at_ = group_.now() + group_.assume.time(OwnAssumption::kBatchGap);
-  wake_at(next_batch_at_);
+  group_.wake_at(next_batch_at_);
   set_status(status_, last_event_);
 }
 
@@ -259,7 +229,7 @@ int Refresh::pass_checkpoints() {
 
 void Refresh::pause_at(int checkpoint) {
   pause_ends_ = group_.now() + request_->pause;
-  wake_at(pause_ends_);
+  group_.wake_at(pause_ends_);
   set_status(RefreshStatus::kCheckpointPause, last_event_, checkpoint);
 }
 
@@ -344,11 +314,12 @@ Refresh::BatchPlan Refresh::plan_next_batch() const {
 void Refresh::start_batch(const BatchPlan& plan) {
   if (plan.least_surge) ceiling_.set_least_surge(*plan.least_surge);
   strike_off(plan.olds);
-  batch_.open(Reason::kRefresh, last_event_);
+  // Only a refresh can wait for the health check, which does not run beside other replacements.
+  batch_.open(Reason::kRefresh, last_event_, true);
   winding_down_ = false;
   has_retried_ = false;
   batch_started_ = group_.now();
-  wake_at(batch_started_ + group_.assume.peek(OwnAssumption::kStallTimeout));
+  group_.wake_at(batch_started_ + group_.assume.peek(OwnAssumption::kStallTimeout));
 
   // An old instance may go unreplaced if the group is above its desired capacity, but only as far
   // as the floor allows: the surplus may be starting, on standby or dead.
@@ -409,7 +380,7 @@ void Refresh::retry() {
 
 void Refresh::start_clock() {
   clock_started_ = group_.now();
-  wake_at(clock_started_ + group_.assume.peek(OwnAssumption::kMaxDuration));
+  group_.wake_at(clock_started_ + group_.assume.peek(OwnAssumption::kMaxDuration));
 }
 
 bool Refresh::is_out_of_time() const {
@@ -456,22 +427,7 @@ void Refresh::warn_if_stalled() const {
 }
 
 void Refresh::succeed() {
-  GroupSettings settings = group_.settings();
-  if (request_->target == Target::kConfiguration) {
-    settings.active_configuration = request_->configuration;
-    settings.launch_template.reset();
-  } else if (request_->target == Target::kTemplate) {
-    settings.launch_template = request_->launch_template;
-    settings.template_version = request_->version;
-    settings.template_overrides = request_->overrides;
-  } else if (request_->target != Target::kActive) {
-    const Configuration& target = group_.sources[target_].configuration;
-    fleet::LaunchSource& original =
-        group_.sources.edit(group_.sources.named(target.id, group_.now()));
-    original.configuration.image = target.image;
-    original.refreshed = true;
-  }
-  group_.adopt(std::move(settings), last_event_);
+  fleet::adopt_target(group_, group_.settings(), present(request_), origin_, last_event_);
   finish(RefreshStatus::kSuccessful);
 }
 
@@ -493,11 +449,6 @@ void Refresh::set_status(RefreshStatus status, EventId cause, int checkpoint) {
   last_event_ =
       group_.world.journal.record(RefreshChanged{group_.id, status, checkpoint, percent}, cause);
   group_.changed.raise();
-}
-
-void Refresh::wake_at(Time time) {
-  group_.world.scheduler.at<&ChangeSignal::raise>(time, group_.turn(Phase::kCompletion),
-                                                  &group_.changed);
 }
 
 }  // namespace fleetsim::alibaba

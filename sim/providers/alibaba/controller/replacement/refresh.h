@@ -50,9 +50,6 @@ class Refresh {
   };
 
   std::optional<Refusal> check_preconditions(const RefreshRequest& request) const;
-  std::optional<fleet::LaunchSourceId> resolve_target(const RefreshRequest& request);
-  static bool matches(const fleet::Cohort& cohort, const RefreshRequest& request,
-                      const fleet::LaunchSource& target);
   bool is_exempt(fleet::MemberId id) const;
   bool may_be_stopped() const;
   Serving serving_as_checked() const;
@@ -83,7 +80,6 @@ class Refresh {
   void succeed();
   void finish(RefreshStatus status);
   void set_status(RefreshStatus status, EventId cause, int checkpoint = 0);
-  void wake_at(Time time);
 
   fleet::Group& group_;
   fleet::Lifecycle& lifecycle_;
@@ -93,6 +89,7 @@ class Refresh {
   std::optional<RefreshRequest> request_;
   RefreshStatus status_ = RefreshStatus::kPending;
   fleet::LaunchSourceId target_{};
+  fleet::LaunchSourceId origin_{};
   EventId last_event_ = kNoEvent;
   int launches_before_ = 0;
   Time clock_started_{};

@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "sim/fleet/placement/removal_order.h"
+#include "sim/fleet/replacement/zone_moves.h"
 #include "sim/providers/alibaba/assumptions.h"
 #include "sim/providers/alibaba/controller/admission.h"
-#include "sim/providers/alibaba/controller/replacement/rebalance_plan.h"
+#include "sim/providers/alibaba/controller/replacement/wave_limits.h"
 #include "sim/providers/alibaba/controller/spot_mix.h"
 #include "sim/providers/alibaba/refusals.h"
 #include "sim/providers/alibaba/settings.h"
@@ -159,7 +160,7 @@ void Replacements::start_rebalance_wave() {
   // where launches fail, and no other zone would get any.
   Table<ZoneId, int> counts = group_.fleet.tally().by_zone;
   for (int room = wave_room(); room > 0 && moves_left_ > 0; --moves_left_) {
-    const std::optional<Move> move = plan_move(group_, counts);
+    const std::optional<fleet::Move> move = plan_move(group_, counts);
     if (!move || !ceiling_.admits_replacement()) break;
     const MemberId old =
         present(fleet::RemovalOrder(group_, removal_)
@@ -321,23 +322,10 @@ void Replacements::start_spot_return_wave() {
 
 // ---- Maximum lifetime
 
-std::optional<MemberId> Replacements::oldest_created() const {
-  const fleet::Fleet& fleet = group_.fleet;
-  const auto age = [&](MemberId id) { return std::pair(fleet[id].joined, fleet[id].ordinal); };
-  std::optional<MemberId> oldest;
-  for (const fleet::Cohort& cohort : fleet.cohorts()) {
-    if (cohort.candidates == 0 || cohort.attached) continue;
-    MemberId id = cohort.oldest;
-    while (!fleet[id].is_candidate()) id = fleet[id].newer;
-    if (!oldest || age(id) < age(*oldest)) oldest = id;
-  }
-  return oldest;
-}
-
 Due Replacements::expiry_due() const {
   if (group_.settings().max_lifetime == kNever || !group_.processes.may_replace())
     return Due::idle();
-  const std::optional<MemberId> oldest = oldest_created();
+  const std::optional<MemberId> oldest = fleet::oldest_candidate(group_.fleet);
   if (!oldest || !admits(group_, Overlap::kExclusive)) return Due::idle();
   const Time due = std::max(group_.fleet[*oldest].joined + group_.settings().max_lifetime,
                             group_.activities.retry_time());
@@ -345,7 +333,7 @@ Due Replacements::expiry_due() const {
 }
 
 std::optional<MemberId> Replacements::oldest_expired() const {
-  const std::optional<MemberId> old = oldest_created();
+  const std::optional<MemberId> old = fleet::oldest_candidate(group_.fleet);
   const bool expired =
       old && group_.fleet[*old].joined + group_.settings().max_lifetime <= group_.now();
   return expired ? old : std::nullopt;

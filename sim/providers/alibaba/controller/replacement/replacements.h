@@ -79,7 +79,7 @@ class Replacements final : private fleet::SpotNoticeListener {
   fleet::Blocker wave_blocker() const;
   bool is_short() const;
   std::optional<Refusal> refuse_rebalance() const;
-  std::optional<fleet::MemberId> oldest_created() const;
+
   std::optional<fleet::MemberId> oldest_expired() const;
 
   fleet::Group& group_;

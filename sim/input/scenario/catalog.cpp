@@ -1,4 +1,4 @@
-#include "sim/providers/alibaba/prices/catalog.h"
+#include "sim/input/scenario/catalog.h"
 
 #include <fmt/core.h>
 
@@ -8,27 +8,23 @@
 #include "sim/input/document/literals.h"
 #include "sim/input/document/spelling.h"
 
-namespace fleetsim::alibaba {
-
-using input::fail_at;
-using input::Node;
+namespace fleetsim::input {
 
 namespace {
 
-constexpr const char* kForm =
+constexpr const char* kCatalogForm =
     R"(a catalogue is {"REGION": {"instanceTypePrices": {"TYPE": {"vcpu": 2, "onDemandPricePerHour": 0.5}}}})";
 
-double amount(const Node& node) {
+double catalog_amount(const Node& node) {
   if (node.is_null()) return 0;
-  const std::optional<double> number =
-      node.is_number() ? node.number : input::parse_number(node.text);
+  const std::optional<double> number = node.is_number() ? node.number : parse_number(node.text);
   if (!number || *number < 0 || *number > 1e5) {
-    fail_at(node.place(), fmt::format("`{}` must be a number from 0 to 100000", node.key), kForm);
+    fail_at(node.place(), fmt::format("`{}` must be a number from 0 to 100000", node.key),
+            kCatalogForm);
   }
   // A catalogue may hold 32-bit floats, and its 0.10000000149 must equal a bid of 0.1.
   const auto narrow = static_cast<float>(*number);
-  return narrow == *number ? input::parse_number(fmt::format("{}", narrow)).value_or(*number)
-                           : *number;
+  return narrow == *number ? parse_number(fmt::format("{}", narrow)).value_or(*number) : *number;
 }
 
 std::vector<std::string> zones_in(const Node& field) {
@@ -36,8 +32,8 @@ std::vector<std::string> zones_in(const Node& field) {
   for (const Node& zone :
        field.is_list() || field.is_null() ? field.children : std::span(&field, 1)) {
     if (!zone.is_text())
-      fail_at(zone.place(), "`zones` must list names", R"(write it as in ["cn-hangzhou-h"])");
-    zones.emplace_back(input::trim(zone.text));
+      fail_at(zone.place(), "`zones` must list names", R"(write it as in ["ZONE"])");
+    zones.emplace_back(trim(zone.text));
   }
   return zones;
 }
@@ -47,47 +43,49 @@ std::map<std::string, double> prices_by_zone(const Node& field) {
   const bool is_empty = field.is_null() || (field.is_list() && field.children.empty());
   if (!field.is_object() && !is_empty)
     fail_at(field.place(), fmt::format("`{}` must give a price for each zone", field.key),
-            R"(write it as in {"cn-hangzhou-h": 0.1})");
+            R"(write it as in {"ZONE": 0.1})");
   std::map<std::string, double> prices;
   for (const Node& price : field.children) {
-    if (amount(price) > 0) prices[price.key] = amount(price);
+    if (catalog_amount(price) > 0) prices[price.key] = catalog_amount(price);
   }
   return prices;
 }
 
-input::CatalogType read_type(const Node& entry) {
-  input::CatalogType type;
+CatalogType read_catalog_type(const Node& entry) {
+  CatalogType type;
   for (const Node& field : entry.children) {
-    const std::string name = input::fold(field.key);
-    if (name == "vcpu") type.vcpus = amount(field);
-    if (name == "memory") type.memory_gib = amount(field);
-    if (name == "gpu") type.gpus = static_cast<int>(std::min(amount(field), 1e3));
+    const std::string name = fold(field.key);
+    if (name == "vcpu") type.vcpus = catalog_amount(field);
+    if (name == "memory") type.memory_gib = catalog_amount(field);
+    if (name == "gpu") type.gpus = static_cast<int>(std::min(catalog_amount(field), 1e3));
     // A price of 0 means that it is not known.
-    if (name == "ondemandpriceperhour" && amount(field) > 0) type.price = amount(field);
+    if (name == "ondemandpriceperhour" && catalog_amount(field) > 0)
+      type.price = catalog_amount(field);
     if (name == "zones") type.zones = zones_in(field);
     if (name == "spotpriceperhour") type.spot_prices = prices_by_zone(field);
   }
-  if (type.vcpus == 0) fail_at(entry.place(), fmt::format("`{}` has no `vcpu`", entry.key), kForm);
+  if (type.vcpus == 0)
+    fail_at(entry.place(), fmt::format("`{}` has no `vcpu`", entry.key), kCatalogForm);
   return type;
 }
 
 }  // namespace
 
-input::Catalog read_catalog(const input::SourceText& source) {
-  const std::string_view text = input::trim(source.text);
+Catalog read_catalog(const SourceText& source) {
+  const std::string_view text = trim(source.text);
   if (!text.empty() && !text.starts_with('{') && !text.starts_with('/'))
     fail_at({&source}, "a catalogue must be a JSON object",
-            std::string(kForm) + "; a table of prices over time goes in `cloud.pools`");
-  input::Diagnostics diagnostics;
-  const Node root = input::parse_json(source, diagnostics);
+            std::string(kCatalogForm) + "; a table of prices over time goes in `cloud.pools`");
+  Diagnostics diagnostics;
+  const Node root = parse_json(source, diagnostics);
   diagnostics.stop_on_errors();
-  input::Catalog catalog;
+  Catalog catalog;
   for (const Node& region : root.children) {
     for (const Node& section : region.children) {
-      if (input::fold(section.key) != "instancetypeprices") continue;
-      input::CatalogRegion& added = catalog[region.key];
+      if (fold(section.key) != "instancetypeprices") continue;
+      CatalogRegion& added = catalog[region.key];
       for (const Node& entry : section.children) {
-        const input::CatalogType& type = added.types[entry.key] = read_type(entry);
+        const CatalogType& type = added.types[entry.key] = read_catalog_type(entry);
         added.zones.insert(added.zones.end(), type.zones.begin(), type.zones.end());
         for (const auto& [zone, price] : type.spot_prices) added.zones.push_back(zone);
       }
@@ -95,8 +93,8 @@ input::Catalog read_catalog(const input::SourceText& source) {
       added.zones.erase(std::unique(added.zones.begin(), added.zones.end()), added.zones.end());
     }
   }
-  if (catalog.empty()) fail_at(root.span, "this is not a catalogue", kForm);
+  if (catalog.empty()) fail_at(root.span, "this is not a catalogue", kCatalogForm);
   return catalog;
 }
 
-}  // namespace fleetsim::alibaba
+}  // namespace fleetsim::input

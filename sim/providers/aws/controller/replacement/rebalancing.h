@@ -1,0 +1,53 @@
+#pragma once
+
+#include "sim/providers/aws/controller/replacement/wave.h"
+#include "sim/providers/aws/controller/termination_rules.h"
+
+namespace fleetsim::aws {
+
+/// Moves running instances, launching first: between zones (AZRebalance), and between markets after
+/// the on-demand share has been changed. Neither starts while a refresh is open.
+class Rebalancing {
+ public:
+  Rebalancing(fleet::Group& group, fleet::Lifecycle& lifecycle, const MixRules& mix,
+              const TerminationRules& removal)
+      : group_(group),
+        lifecycle_(lifecycle),
+        mix_(mix),
+        removal_(removal),
+        wave_(group, lifecycle) {}
+
+  bool is_running() const { return wave_.is_open(); }
+  void advance() { wave_.advance(true); }
+
+  /// A quick test, which is false whenever neither of the two could be due.
+  bool may_have_work() const;
+
+  fleet::Due zones_due() const;
+  void rebalance_zones();
+  /// Whether the last look found zones that are uneven, but no launch that could even them.
+  bool found_no_capacity() const { return found_no_capacity_; }
+
+  void note_new_share() { has_new_share_ = true; }
+  fleet::Due markets_due() const;
+  void rebalance_markets();
+
+ private:
+  fleet::Blocker blocker() const;
+  /// AWS-ZONE-4: how much more may be committed.
+  int headroom() const;
+  fleet::BatchRoom room() const;
+  bool can_launch(ZoneId zone, Market market);
+  /// The instances of the market that has too much, if any of them is light enough to go.
+  std::optional<fleet::RemovalQuery> market_in_surplus() const;
+
+  fleet::Group& group_;
+  fleet::Lifecycle& lifecycle_;
+  const MixRules& mix_;
+  const TerminationRules& removal_;
+  Wave wave_;
+  bool has_new_share_ = false;
+  bool found_no_capacity_ = false;
+};
+
+}  // namespace fleetsim::aws
