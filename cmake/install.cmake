@@ -35,6 +35,7 @@ endfunction()
 
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/printed)
 fleetsim_install_printed(${shared_folder} fleetsim.schema.json schema)
+fleetsim_install_printed(${shared_folder} fleetsim-aws.schema.json schema --provider aws)
 fleetsim_install_printed(${CMAKE_INSTALL_DATADIR}/bash-completion/completions fleetsim completion bash)
 fleetsim_install_printed(${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions _fleetsim completion zsh)
 fleetsim_install_printed(${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d fleetsim.fish completion fish)

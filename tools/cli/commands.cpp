@@ -217,7 +217,8 @@ ExitStatus execute(Session& session) {
   if (command == "import") return execute_import(session);
   if (command == "drill") return execute_drill(session);
   if (command == "merge") return execute_merge(session);
-  const Provider& provider = *api::providers().front();
+  const Provider& provider =
+      session.options.provider != nullptr ? *session.options.provider : *api::providers().front();
   session.print(session.options.format == "markdown" ? input::field_reference(provider)
                                                      : input::json_schema(provider));
   return ExitStatus::kFine;

@@ -1,11 +1,13 @@
 #include "tools/cli/options.h"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <sched.h>
 
 #include <CLI/CLI.hpp>
 #include <thread>
 
+#include "sim/api/providers.h"
 #include "sim/input/document/diagnostics.h"
 #include "sim/input/document/spelling.h"
 #include "tools/cli/completion.h"
@@ -75,6 +77,22 @@ class Command {
              "Override a field, as in groups.web.max_size=40");
     repeated("--with", options_.inputs.fragments, "FILE", "Lay a scenario fragment over the input");
     return reads_files();
+  }
+
+  Command& takes_provider(const char* meaning) {
+    static const std::string form = [] {
+      input::Names names;
+      for (const Provider* provider : api::providers()) names.push_back(provider->name);
+      return fmt::format("{}", fmt::join(names, "|"));
+    }();
+    text("--provider", form.c_str(), meaning, [&options = options_](const std::string& given) {
+      const auto found = std::ranges::find(api::providers(), input::fold(given), &Provider::name);
+      if (found == api::providers().end())
+        throw InputError(fmt::format("--provider cannot be `{}`", given),
+                         input::suggest(given, input::split(form, '|')));
+      options.provider = *found;
+    });
+    return *this;
   }
 
   Command& measures() {
@@ -344,7 +362,8 @@ void declare_commands(CLI::App& app, Options& options) {
       .junit();
   Command(app, options, "schema",
           "Print the scenario format's JSON Schema, or its fields as Markdown",
-          {"schema > fleetsim.schema.json"})
+          {"schema > fleetsim.schema.json", "schema --provider aws --format markdown"})
+      .takes_provider("Whose fields (alibaba)")
       .reports();
   Command(app, options, "completion", "Print a script that completes commands and flags",
           {"completion bash > fleetsim.bash"})

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/import/options.h"
+#include "sim/model/provider.h"
 #include "sim/study/assembly/inputs.h"
 #include "sim/study/drill/drill.h"
 #include "sim/study/hunt/hunt.h"
@@ -40,6 +41,8 @@ struct Options {
   study::DrillOptions drill;
   std::string fail_on = "expect";
 
+  /// Null unless `--provider` is given.
+  const Provider* provider = nullptr;
   std::string shell;
   std::string format = "text";
   std::string colour = "auto";

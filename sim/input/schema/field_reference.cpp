@@ -15,11 +15,12 @@ class PageWriter {
   explicit PageWriter(const ScenarioFormat& format) : format_(format) {}
 
   std::string write() {
-    page_ =
-        "# Scenario fields\n\n"
-        "Printed by `fleetsim schema --format markdown`; do not edit it by hand. "
+    page_ = fmt::format(
+        "# Scenario fields of the provider `{0}`\n\n"
+        "Printed by `fleetsim schema --provider {0} --format markdown`; do not edit it by hand. "
         "[Scenarios](scenarios.md) explains times, series, spellings and `extends`, and "
-        "[the model](model.md) defines the rules cited here.\n";
+        "[the model](model.md) defines the rules cited here.\n",
+        format_.tables().provider);
     queue_.push_back(&format_.top_level());
     // Writing a record queues those that it links to.
     std::size_t written = 0;
