@@ -1,4 +1,4 @@
-#include "sim/providers/alibaba/prices/catalog.h"
+#include "sim/input/scenario/catalog.h"
 
 #include "tests/input/loading.h"
 
@@ -44,7 +44,7 @@ TEST(Catalogue, TheScenariosOwnPriceWins) {
 }
 
 TEST(Catalogue, APriceOfZeroIsUnknownRatherThanFree) {
-  const input::Catalog catalog = alibaba::read_catalog({.text = kTwoRegions});
+  const input::Catalog catalog = input::read_catalog({.text = kTwoRegions});
   EXPECT_FALSE(catalog.at("north").types.at("big").spot_prices.contains("n2"));
 }
 
@@ -62,7 +62,7 @@ TEST(Catalogue, OtherJsonIsRefusedWithTheFormThatIsWanted) {
                   {R"({"r": {"instanceTypePrices": {"t": {"vcpu": "n/a"}}}})",
                    "`vcpu` must be a number"}}) {
     const input::SourceText source{.text = text};
-    EXPECT_TRUE(is_one_error(errors_from([&] { alibaba::read_catalog(source); }), words));
+    EXPECT_TRUE(is_one_error(errors_from([&] { input::read_catalog(source); }), words));
   }
 }
 

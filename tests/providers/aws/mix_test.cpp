@@ -1,0 +1,196 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "tests/support/aws_group.h"
+
+namespace fleetsim::aws_group {
+namespace {
+
+using namespace one_group;
+using testing::HasSubstr;
+
+std::string share(int base, int percentage) {
+  return fmt::format(
+      R"("on_demand_base_capacity": {}, "on_demand_percentage_above_base_capacity": {})", base,
+      percentage);
+}
+
+std::string split_of(int capacity, int base, int percentage) {
+  return by_market(Asg{.group = fmt::format(R"("desired_capacity": {})", capacity),
+                       .source = mixed(share(base, percentage))}
+                       .play(),
+                   "0s");
+}
+
+constexpr const char* kFourTypes =
+    R"({"instance_type": "t4"}, {"instance_type": "t3"}, {"instance_type": "t2"}, {"instance_type": "t1"})";
+
+TEST(AwsMix, TheBaseComesFirstAndThePercentageRoundsUp) {
+  EXPECT_EQ(split_of(10, 10, 50), "10+0");
+  EXPECT_EQ(split_of(20, 10, 50), "15+5");
+  EXPECT_EQ(split_of(30, 10, 50), "20+10");
+  EXPECT_EQ(split_of(40, 10, 50), "25+15");
+  for (const int size : {10, 20, 30, 40}) {
+    EXPECT_EQ(split_of(size, 0, 0), fmt::format("0+{}", size));
+    EXPECT_EQ(split_of(size, 0, 100), fmt::format("{}+0", size));
+  }
+  EXPECT_EQ(split_of(3, 0, 30), "1+2");
+  EXPECT_EQ(split_of(11, 0, 10), "2+9");
+  EXPECT_EQ(split_of(4, 1, 50), "3+1");
+}
+
+TEST(AwsMix, AHeavyInstanceOvershootsAndStays) {
+  const Play play =
+      Asg{.group =
+              R"("desired_capacity": 4, "zones": ["a"], "instances": [{"zone": "a", "count": 2, "instance_type": "t1"}])",
+          .source = mixed(
+              "",
+              R"({"instance_type": "t2", "weighted_capacity": 12}, {"instance_type": "t1", "weighted_capacity": 2})"),
+          .timeline = R"({"at": "1m", "do": "set", "desired_capacity": 9})"}
+          .play();
+  EXPECT_EQ(play.at_end("capacity - desired"), 7);
+}
+
+TEST(AwsMix, SpotIsRankedAndBidForByItsPriceForAUnit) {
+  Asg asg{
+      .group = R"("desired_capacity": 144, "zones": ["a"])",
+      .source = mixed(
+          share(0, 0),
+          R"({"instance_type": "w2", "weighted_capacity": 2}, {"instance_type": "w4", "weighted_capacity": 4},
+          {"instance_type": "w12", "weighted_capacity": 12}, {"instance_type": "w18", "weighted_capacity": 18},
+          {"instance_type": "w24", "weighted_capacity": 24})"),
+      .cloud =
+          R"("instance_types": {"w2": {"vcpu": 2, "spot_price": 0.180}, "w4": {"vcpu": 4, "spot_price": 0.341},
+          "w12": {"vcpu": 12, "spot_price": 0.779}, "w18": {"vcpu": 18, "spot_price": 1.207},
+          "w24": {"vcpu": 24, "spot_price": 1.555}})"};
+  EXPECT_EQ(asg.play().at_end("capacity{instance_type=w24}"), 72);
+  EXPECT_EQ(asg.play().at_end("capacity{instance_type=w12}"), 72);
+  const Play capped =
+      asg.play({"groups.web.mixed_instances_policy.instances_distribution.spot_instance_pools=5",
+                "groups.web.mixed_instances_policy.instances_distribution.spot_max_price=0.07"});
+  EXPECT_EQ(capped.at_end("capacity{instance_type=w2} + capacity{instance_type=w4}"), 0);
+  EXPECT_GT(capped.at_end("capacity{instance_type=w18}"), 0);
+}
+
+TEST(AwsMix, ANewShareReplacesRunningInstancesLaunchingFirst) {
+  const Play play =
+      Asg{.group = R"("desired_capacity": 10)",
+          .source = mixed(share(0, 100)),
+          .timeline =
+              R"({"at": "1m", "do": "set", "mixed_instances_policy": {"instances_distribution": {"on_demand_percentage_above_base_capacity": 50}}})"}
+          .play();
+  EXPECT_EQ(by_market(play, "2h"), "5+5");
+  EXPECT_EQ(play.at_end("min(in_service)"), 10);
+  EXPECT_EQ(play.at_end("launched"), 5);
+}
+
+TEST(AwsMix, LowestPriceSpreadsOverTheCheapestPoolsOfEachZone) {
+  const Play play = Asg{.group = R"("desired_capacity": 16)",
+                        .source = mixed(share(0, 0), kFourTypes),
+                        .cloud = R"("zones": ["a", "b", "c", "d"])"}
+                        .play();
+  for (const char* zone : {"a", "b", "c", "d"}) {
+    for (const char* type : {"t1", "t2"})
+      EXPECT_EQ(play.at_end(fmt::format("in_service{{zone={},instance_type={}}}", zone, type)), 2);
+  }
+}
+
+TEST(AwsMix, TheOtherStrategiesGoByTheDepthOfAPool) {
+  const auto first_type = [](const char* strategy) {
+    const Play play =
+        Asg{.group = R"("desired_capacity": 1)",
+            .source = mixed(
+                both(share(0, 0), fmt::format(R"("spot_allocation_strategy": "{}")", strategy)),
+                kFourTypes),
+            .cloud =
+                R"("pools": [{"instance_type": "t1", "stock": 10}, {"instance_type": "t2", "stock": 60},
+                              {"instance_type": "t3", "stock": 100}, {"instance_type": "t4", "stock": 50}])"}
+            .play();
+    return play.scenario()
+        .cloud.types[play.profiles()[play.all<InstanceChanged>().front().second.profile].type]
+        .name;
+  };
+  EXPECT_EQ(first_type("lowest-price"), "t1");
+  EXPECT_EQ(first_type("capacity-optimized"), "t3");
+  // Of those with at least half of the deepest's 100, t4 is listed first and t2 is the cheapest.
+  EXPECT_EQ(first_type("capacity-optimized-prioritized"), "t4");
+  EXPECT_EQ(first_type("price-capacity-optimized"), "t2");
+}
+
+TEST(AwsMix, OnDemandFollowsTheListOrThePrice) {
+  Asg asg{.group = R"("desired_capacity": 3)", .source = mixed("", kFourTypes)};
+  EXPECT_EQ(asg.play().at_end("in_service{instance_type=t4}"), 3);
+  asg.source = mixed(R"("on_demand_allocation_strategy": "lowest-price")", kFourTypes);
+  EXPECT_EQ(asg.play().at_end("in_service{instance_type=t1}"), 3);
+}
+
+TEST(AwsMix, NothingStandsInForSpot) {
+  const Play play = Asg{.group = R"("desired_capacity": 10, "instances": [])",
+                        .source = mixed(share(2, 0)),
+                        .cloud = R"("pools": [{"market": "spot", "stock": 0}])"}
+                        .play();
+  EXPECT_EQ(by_market(play, "2h"), "2+0");
+}
+
+TEST(AwsMix, CapacityRebalancingUsesTheTwoMinutesOfNotice) {
+  Asg asg{.group = R"("desired_capacity": 10)",
+          .source = mixed(share(0, 0), kFourTypes),
+          .timeline = R"({"at": 0, "do": "spot_reclaim", "count": 1})",
+          .assumptions = kByTheRules};
+  EXPECT_EQ(asg.play().steps("in_service"), "0s=10 2m=9 4m=10");
+  // By default the loss at 120 s is found by the check at 150 s.
+  asg.assumptions = "";
+  EXPECT_EQ(asg.play().steps("in_service"), "0s=10 2m=9 4m30s=10");
+  asg.group += R"(, "capacity_rebalance": true)";
+  EXPECT_EQ(asg.play().steps("in_service"), "0s=10");
+  EXPECT_EQ(asg.play().at("0s", "pending"), 1);
+  EXPECT_EQ(asg.play().at_end("launched"), 1);
+}
+
+TEST(AwsMix, CapacityRebalancingMayPassTheMaximumByATenthOfTheDesiredCapacity) {
+  const Play play =
+      Asg{.group = R"("desired_capacity": 40, "max_size": 40, "capacity_rebalance": true)",
+          .source = mixed(share(0, 0), kFourTypes),
+          .timeline = R"({"at": 0, "do": "spot_reclaim", "percent": 100})"}
+          .play();
+  EXPECT_EQ(play.at("1m", "total"), 44);
+  EXPECT_EQ(play.at_end("in_service"), 40);
+}
+
+TEST(AwsMix, ARecommendationCanComeAheadOfTheNotice) {
+  const Play play = Asg{.group = R"("desired_capacity": 1, "capacity_rebalance": true)",
+                        .source = mixed(share(0, 0)),
+                        .cloud = R"("pools": [{"market": "spot", "lifetime": "30m"}])",
+                        .assumptions = R"("rebalance_lead": "5m")",
+                        .duration = "40m"}
+                        .play();
+  EXPECT_EQ(life_of(play, "web-2"), "25m=Pending 27m=InService");
+  EXPECT_EQ(play.at_end("reclaimed"), 0);
+}
+
+TEST(AwsMix, RequirementsChooseTypesAndWeighThem) {
+  const Play play =
+      Asg{.group = R"("desired_capacity": 16, "desired_capacity_type": "vcpu", "zones": ["a"])",
+          .source = mixed(
+              "",
+              R"({"instance_requirements": {"vcpu_count": {"min": 4, "max": 8}, "memory_mib": {"min": 16384}}})"),
+          .cloud =
+              R"("instance_types": {"four": {"vcpu": 4, "memory_gib": 16, "price": 0.22}, "eight": {"vcpu": 8, "memory_gib": 32, "price": 0.40},
+                                     "lean": {"vcpu": 8, "memory_gib": 8, "price": 0.10}})"}
+          .play();
+  EXPECT_EQ(play.at_end("in_service{instance_type=eight}"), 2);
+  EXPECT_EQ(play.at_end("capacity"), 16);
+}
+
+TEST(AwsMix, ASpotTemplateCannotJoinAMixedPolicy) {
+  EXPECT_THAT(
+      (Asg{
+          .source = mixed(""),
+          .top =
+              R"("launch_templates": {"web": {"instance_market_options": {"market_type": "spot"}}})"}
+           .errors()),
+      HasSubstr("cannot join a mixed instances policy"));
+}
+
+}  // namespace
+}  // namespace fleetsim::aws_group
