@@ -9,6 +9,7 @@ from timing import costs_of
 
 BENCH = Path(__file__).resolve().parent
 SPOT_MONTH = str(BENCH / "spot-month.json")
+AWS_SPOT_MONTH = str(BENCH / "aws-spot-month.json")
 
 
 def table(title: str, commands: dict[str, list[str]], repeats: int, wall: bool = False) -> None:

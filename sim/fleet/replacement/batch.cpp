@@ -97,6 +97,9 @@ Batch::Progress Batch::progress() const {
     if (!group_.fleet.contains(id)) continue;
     const Member& member = group_.fleet[id];
     const int weight = group_.fleet.weight_of(id);
+    if (is_serving(member.state) && !is_ready(id) &&
+        (member.health == Health::kHealthy || lifecycle_.unhealthy.counts_as_ready(member)))
+      progress.arriving += weight;
     if (is_starting(member.state)) {
       progress.starting += weight;
     } else if (is_serving(member.state) && !lifecycle_.unhealthy.counts_as_ready(member)) {

@@ -44,6 +44,8 @@ class Batch {
     int failing = 0;
     int warming = 0;
     int ready = 0;
+    /// Of the starting and the warming, those that are in service.
+    int arriving = 0;
 
     bool is_complete() const { return starting + failing + warming == 0; }
   };

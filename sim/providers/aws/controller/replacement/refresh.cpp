@@ -350,8 +350,8 @@ double Refresh::percent() const {
   if (batch_.is_open() && !(is_backwards && is_overtaken_ && is_rolling_back())) {
     const fleet::Batch::Progress progress = batch_.progress();
     const double warming =
-        progress.warming > 0
-            ? progress.warming * group_.assume.number(OwnAssumption::kWarmingCredit)
+        progress.arriving > 0
+            ? progress.arriving * group_.assume.number(OwnAssumption::kWarmingCredit)
             : 0;
     done += std::min<double>(batch_.needed(), progress.ready + warming);
     all += batch_.needed();
