@@ -34,6 +34,7 @@ def main(build: str, world_cup: str | None = None) -> None:
         "bare loop": [f"{build}/bench/bare_loop"],
         "fleetsim run": month,
         "fleetsim run --format json": [*month, "--format", "json"],
+        "fleetsim run, on AWS": [*run, AWS_SPOT_MONTH],
         "SimPy": [sys.executable, str(BENCH / "spot_month_simpy.py")],
     }, repeats=15)
     with tempfile.TemporaryDirectory() as folder:

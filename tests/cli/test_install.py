@@ -50,16 +50,23 @@ class Installed(unittest.TestCase):
             "theirs/fleetsim-lookahead", "run", example / "lookahead.json", "--format", "json"))
         self.assertGreater(result["metrics"]["launched"]["final"], 0)
 
-    def test_the_schema_takes_the_examples_and_refuses_mistakes(self):
-        schema = json.loads((self.share / "fleetsim/fleetsim.schema.json").read_text())
+    def validator(self, name):
+        schema = json.loads((self.share / "fleetsim" / name).read_text())
         jsonschema.Draft7Validator.check_schema(schema)
-        validator = jsonschema.Draft7Validator(schema)
+        return jsonschema.Draft7Validator(schema)
+
+    def test_the_schema_takes_the_examples_and_refuses_mistakes(self):
+        validator = self.validator("fleetsim.schema.json")
+        aws_validator = self.validator("fleetsim-aws.schema.json")
         examples = list((ROOT / "scenarios").rglob("*.json"))
         self.assertGreater(len(examples), 30)
         for example in examples:
             lines = [line + " " for line in example.read_text().splitlines()]
+            scenario = json.loads("\n".join(line.split("// ")[0] for line in lines))
+            is_aws = ROOT / "scenarios/aws" in example.parents
             with self.subTest(example.name):
-                validator.validate(json.loads("\n".join(line.split("// ")[0] for line in lines)))
+                (aws_validator if is_aws else validator).validate(scenario)
+        self.assertFalse(aws_validator.is_valid(small_scenario({"multi_az_policy": "BALANCE"})))
         for mistake in ({"max_sise": 3}, {"max_size": -1}, {"max_size": "many"},
                         {"max_size": "-1"}, {"multi_az_policy": "EVEN"}):
             self.assertFalse(validator.is_valid(small_scenario(mistake)), mistake)

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import unittest
 from collections import Counter
 from datetime import datetime, timezone
@@ -139,6 +140,28 @@ class SpotPrices(RealDataTest):
                              start, start + 50 * DAY) / HOUR
                     for path in files.values())
                 self.assert_close(self.metrics(scenario)["cost"]["final"], 2 * one_in_each)
+
+
+@needs_data
+class AwsListPrices(RealDataTest):
+    def test_each_common_type_has_its_listed_size_and_price(self):
+        common = re.compile(r"([cmr][5-8][agi]?|t[34][ag]?)\.(?!metal|96)\w+")
+        rows = [row for row in read_rows(DATA / "aws" / "instance-types.csv")
+                if common.fullmatch(row["instance_type"]) and row["on_demand_usd_per_hour"]]
+        self.assertGreater(len(rows), 250)
+        scenario = {"provider": "aws", "duration": "1h", "cloud": {"zones": ["a"]},
+                    "launch_templates": {}, "groups": {}, "expect": []}
+        for row in rows:
+            name = row["instance_type"].replace(".", "-")
+            price = float(row["on_demand_usd_per_hour"])
+            scenario["launch_templates"][name] = {"instance_type": row["instance_type"]}
+            scenario["groups"][name] = {
+                "min_size": 1, "max_size": 1, "launch_template": {"id": name}}
+            cost, vcpus = f"cost{{group={name}}}", f"vcpus{{group={name}}}"
+            scenario["expect"] += [
+                {"finally": f"{cost} >= {0.99 * price} and {cost} <= {1.01 * price}"},
+                {"finally": f"{vcpus} == {row['vcpu']}"}]
+        self.fleetsim("test", self.write("types.json", scenario))
 
 
 @needs_data

@@ -180,11 +180,13 @@ class Suites(CommandTest):
 
     def test_schema_and_field_reference(self):
         self.assertIn("groups", json.loads(self.fleetsim("schema").stdout)["properties"])
-        self.assertEqual(
-            self.fleetsim("schema", "--format", "markdown").stdout,
-            (ROOT / "docs/fields.md").read_text(),
-            "tools/run schema --format markdown > docs/fields.md",
-        )
+        for options, page in (([], "fields.md"), (["--provider", "aws"], "aws-fields.md")):
+            command = ["schema", *options, "--format", "markdown"]
+            self.assertEqual(
+                self.fleetsim(*command).stdout,
+                (ROOT / "docs" / page).read_text(),
+                f"tools/run {' '.join(command)} > docs/{page}",
+            )
 
 
 if __name__ == "__main__":

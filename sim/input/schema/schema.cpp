@@ -60,6 +60,8 @@ class SchemaWriter {
       if (auto standard =
               try_parse_json({&source, 0, static_cast<std::uint32_t>(source.text.size())}))
         property.put("default", *standard);
+      for (const auto& spelling : field.other_spellings)
+        properties.put(std::string(spelling), property);
       properties.put(field.name, std::move(property));
     }
     if (record.is_removable) properties.put("remove", typed("boolean"));

@@ -142,6 +142,11 @@ TEST(AwsPolicies, TrackingRoundsTowardsMoreCapacity) {
   EXPECT_EQ(tracks_cpu(10, 40).play().steps("desired"), "0s=10");
 }
 
+TEST(AwsPolicies, TrackingScalesInBelowSevenTenthsOfItsTarget) {
+  EXPECT_EQ(tracks_cpu(10, 35.5).play().steps("desired"), "0s=10");
+  EXPECT_EQ(tracks_cpu(10, 34.5).play().steps("desired"), "0s=10 15m=7");
+}
+
 TEST(AwsPolicies, TrackingScalesInByStepsAWarmUpApart) {
   Asg asg = tracks_cpu(30, 1);
   asg.assumptions = "";
