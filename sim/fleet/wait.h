@@ -69,6 +69,7 @@ enum class Blocker : std::uint8_t {
   kEvenEnough,
   kNoRoomToRebalance,
   kNothingToLaunchThere,
+  kRefreshOpen,
 };
 
 /// The earliest time at which a periodic check has work or, if it has none, what blocks it.

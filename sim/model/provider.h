@@ -62,6 +62,12 @@ struct ProviderWords {
   /// The time in which a new spot instance cannot be reclaimed, and the field that sets it.
   std::string_view spot_protection;
   std::string_view spot_protection_field;
+  /// What scales a group on a metric, and what does so by the clock.
+  std::string_view rule = "rule";
+  std::string_view rules = "rules";
+  std::string_view task = "scheduled task";
+  /// What becomes of a task that cannot run. It follows the task's name.
+  std::string_view lost_task = "is dropped, as its retry window has closed";
 };
 
 class KubernetesRules;

@@ -44,6 +44,8 @@ std::string refresh_terms(const RefreshRequest& request) {
                                  request.max_healthy_percent);
   if (request.checkpoints.size() > 1)
     text += fmt::format(", pausing {} at each checkpoint", format_duration(request.pause));
+  if (!request.checkpoints.empty() && request.checkpoints.back() < 100)
+    text += fmt::format(", and ending at {}%", request.checkpoints.back());
   return text;
 }
 
@@ -58,9 +60,10 @@ std::string request_words(const ScenarioSpec& scenario, const TimelineEntry& ent
     case Verb::kUpdateNodePool:
       return change_words(entry);
     case Verb::kExecuteRule:
-      return "runs rule " + scenario.groups[present(entry.group)]
-                                .rules[std::get<RuleRequest>(entry.detail).rule]
-                                .name;
+      return fmt::format("runs {} {}", scenario.provider->words.rule,
+                         scenario.groups[present(entry.group)]
+                             .rules[std::get<RuleRequest>(entry.detail).rule]
+                             .name);
     case Verb::kRebalance:
       return "asks for a rebalance";
     case Verb::kSuspendRefresh:

@@ -19,7 +19,8 @@ void forget_before(std::deque<Time>& times, Time earliest) {
 
 }  // namespace
 
-Moments::Moments(const ScenarioSpec& scenario) : follows_random_reclaim_(kEventsTraced) {
+Moments::Moments(const ScenarioSpec& scenario)
+    : scenario_(scenario), follows_random_reclaim_(kEventsTraced) {
   for (const GroupSpec& group : scenario.groups) groups_.add({.desired = group.settings.desired});
 }
 
@@ -31,6 +32,20 @@ void Moments::on_event(const Event& event, const Profiles& profiles) {
   if (const auto* change = std::get_if<InstanceChanged>(&event.body); change && is_routine(*change))
     return;
   std::visit([&](const auto& body) { note(body, event, profiles); }, event.body);
+}
+
+void Moments::note(const ActionTaken& action, const Event& event, const Profiles&) {
+  last_action_ = event.at;
+  if (scenario_.timeline[action.entry].verb == Verb::kSet) last_update_ = event.id;
+  tell_afresh(event);
+}
+
+void Moments::note(const PolicyFired& fired, const Event& event, const Profiles&) {
+  request_ = event;
+  if (fired.kind != PolicyFired::Kind::kAlarm) return;
+  std::vector<Event>& alarms = groups_[fired.group].alarms;
+  if (!alarms.empty() && alarms.back().at < event.at) alarms.clear();
+  alarms.push_back(event);
 }
 
 void Moments::note(const SizeSet& sizes, const Event& event, const Profiles&) {
@@ -117,9 +132,17 @@ bool Moments::is_routine_replacement(const ActivityChanged& activity, const Even
 }
 
 void Moments::note(const RefreshChanged& change, const Event& event, const Profiles&) {
-  const RefreshStatus before = std::exchange(groups_[change.group].refresh_status, change.status);
+  GroupNotes& group = groups_[change.group];
+  const RefreshStatus before = std::exchange(group.refresh_status, change.status);
+  if (const auto alarm = std::ranges::find(group.alarms, event.cause, &Event::id);
+      alarm != group.alarms.end()) {
+    if (Moment* moment = tell(*alarm)) moment->stops_refresh = true;
+  }
+  const bool is_set_off = change.status == RefreshStatus::kPending && event.cause != kNoEvent &&
+                          event.cause == last_update_;
+  const bool starts_unasked = std::exchange(group.refreshes_on_update, is_set_off);
   const bool just_asked = event.at == last_action_ && is_open(change.status) &&
-                          change.status != RefreshStatus::kCheckpointPause;
+                          change.status != RefreshStatus::kCheckpointPause && !starts_unasked;
   if (change.status != before && !just_asked) tell_afresh(event);
 }
 
@@ -159,7 +182,6 @@ void Moments::start_afresh() {
 }
 
 void Moments::tell_afresh(const Event& event) {
-  if (std::holds_alternative<ActionTaken>(event.body)) last_action_ = event.at;
   start_afresh();
   tell(event);
 }

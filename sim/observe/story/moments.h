@@ -19,6 +19,8 @@ struct Moment {
   /// For a policy: whether it scaled out or in, and the furthest sizes that it set, if any.
   bool grows = false;
   std::optional<SizeSet> sizes;
+  /// For an alarm: it failed a refresh that was watching it.
+  bool stops_refresh = false;
 };
 
 /// Picks a run's key moments. Alike events merge until the next action, change of refresh status or
@@ -50,6 +52,10 @@ class Moments final : public Observer {
   };
   struct GroupNotes {
     RefreshStatus refresh_status{};
+    /// A change of settings has set its refresh off, so no request tells of the start.
+    bool refreshes_on_update = false;
+    /// Its alarms that have fired at the latest instant at which any did.
+    std::vector<Event> alarms;
     std::optional<int> desired;
     std::optional<std::size_t> random_reclaims;
     std::deque<Time> recent_random_notices;
@@ -57,11 +63,11 @@ class Moments final : public Observer {
     std::array<int, kCountOf<Reason>> to_retry{};
   };
 
-  void note(const ActionTaken&, const Event& event, const Profiles&) { tell_afresh(event); }
+  void note(const ActionTaken& action, const Event& event, const Profiles&);
   void note(const FaultEnded&, const Event& event, const Profiles&) { tell_afresh(event); }
   void note(const GaveUp&, const Event& event, const Profiles&) { tell_afresh(event); }
   void note(const ActionRefused&, const Event& event, const Profiles&) { tell(event); }
-  void note(const PolicyFired&, const Event& event, const Profiles&) { request_ = event; }
+  void note(const PolicyFired& fired, const Event& event, const Profiles&);
   void note(const SizeSet& sizes, const Event& event, const Profiles&);
   void note(const InstanceChanged& change, const Event& event, const Profiles& profiles);
   void note(const SpotNoticed& notice, const Event& event, const Profiles& profiles);
@@ -89,12 +95,14 @@ class Moments final : public Observer {
   /// A cause further back than this many events is taken to be no random reclaim.
   static constexpr std::size_t kEventsTraced = 1U << 16U;
 
+  const ScenarioSpec& scenario_;
   std::vector<Moment> moments_;
   std::array<std::vector<Open>, std::variant_size_v<EventBody>> open_;
   Table<GroupId, GroupNotes> groups_;
   std::vector<std::uint8_t> follows_random_reclaim_;
   std::optional<Event> request_;
   Time last_action_ = kNever;
+  EventId last_update_ = kNoEvent;
   bool cut_short_ = false;
   std::int64_t failed_to_launch_ = 0;
   std::int64_t failed_ = 0;

@@ -67,15 +67,15 @@ std::string_view explain(ReclaimCause cause) {
   report_bug("a value of ReclaimCause has no words");
 }
 
-std::string_view noun_for(PolicyFired::Kind kind) {
+std::string_view noun_for(PolicyFired::Kind kind, const ProviderWords& terms) {
   switch (kind) {
     case PolicyFired::Kind::kAlarm:
       return "alarm";
     case PolicyFired::Kind::kRule:
-      return "rule";
+      return terms.rule;
     case PolicyFired::Kind::kTask:
     case PolicyFired::Kind::kTaskDropped:
-      return "scheduled task";
+      return terms.task;
     case PolicyFired::Kind::kCustom:
       return "policy";
   }
@@ -121,7 +121,7 @@ std::string_view entering(State state) {
 }
 
 /// Completes "alarm high-cpu ...".
-std::string firing_words(const PolicyFired& fired) {
+std::string firing_words(const PolicyFired& fired, const ProviderWords& terms) {
   switch (fired.kind) {
     case PolicyFired::Kind::kAlarm:
       return "fires at a reading of " + format_number(fired.value);
@@ -130,7 +130,7 @@ std::string firing_words(const PolicyFired& fired) {
     case PolicyFired::Kind::kTask:
       return "runs";
     case PolicyFired::Kind::kTaskDropped:
-      return "is dropped, as its retry window has closed";
+      return std::string(terms.lost_task);
     case PolicyFired::Kind::kCustom:
       return "asks for " + format_number(fired.value);
   }
@@ -338,10 +338,14 @@ Sentence Narrator::tell(const Overload& overload, std::optional<GroupId> group) 
 }
 
 std::string Narrator::policy(const PolicyFired& fired) const {
-  return fmt::format("{} {}", noun_for(fired.kind), name_of_policy(fired));
+  return fmt::format("{} {}", noun_for(fired.kind, scenario_.provider->words),
+                     name_of_policy(fired));
 }
 
 std::string Narrator::decision(const PolicyFired& fired, const Moment& moment) const {
+  if (moment.stops_refresh)
+    return fmt::format("{} {}, which fails the refresh", policy(fired),
+                       firing_words(fired, scenario_.provider->words));
   if (fired.kind == PolicyFired::Kind::kTask)
     return policy(fired) + " runs" + (moment.sizes ? ": " + size_words(*moment.sizes) : "");
   if (fired.kind == PolicyFired::Kind::kRule &&
@@ -476,7 +480,8 @@ const std::string& Narrator::name_of_policy(const PolicyFired& fired) const {
 }
 
 std::string Narrator::words(const PolicyFired& fired) const {
-  return in_group(fired.group, fmt::format("{} {}", policy(fired), firing_words(fired)));
+  return in_group(fired.group, fmt::format("{} {}", policy(fired),
+                                           firing_words(fired, scenario_.provider->words)));
 }
 
 std::string Narrator::words(const ClusterEvent& event) const {

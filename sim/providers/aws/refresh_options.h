@@ -42,6 +42,8 @@ struct RefreshOptions {
   /// Positions among the group's alarms.
   std::vector<std::size_t> alarms;
   Duration bake_time{};
+  /// Whether these are the preferences of the group's `instance_refresh` block.
+  bool is_from_block = false;
   /// For a request whose target is a template, what makes the group's settings those of the target.
   Patch<GroupSettings> desired;
 };

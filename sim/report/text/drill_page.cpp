@@ -128,18 +128,20 @@ std::string describe_strikes(const Drill& drill) {
   constexpr std::size_t kNamedMax = 4;
   std::vector<std::string> peaks;
   bool has_others = false;
+  const study::DrillAdvisor& advisor = present(drill.subject.provider).drill_advisor;
+  Time without_load = study::kDrillStart;
   for (const DrillRow& row : drill.rows) {
     if (row.fault != study::DrillFault::kNone || !row.after) continue;
     const Time strike = row.after->struck_at;
-    has_others |= strike == study::kDrillStart;
-    if (strike != study::kDrillStart)
-      peaks.push_back(format_duration(strike) + " for " + row.group);
+    without_load = advisor.worst_moment_near(*row.after->trial.scenario, study::kDrillStart);
+    has_others |= strike == without_load;
+    if (strike != without_load) peaks.push_back(format_duration(strike) + " for " + row.group);
   }
-  std::string usual = format_duration(study::kDrillStart);
-  if (peaks.empty()) return usual;
-  return fmt::format("the load's peak{}{}",
+  const std::string usual = format_duration(without_load);
+  if (peaks.empty()) return fmt::format("{}{}", usual, advisor.words().worst_moment);
+  return fmt::format("the load's peak{}{}{}",
                      peaks.size() > kNamedMax ? "" : " (" + join(peaks, ", ") + ")",
-                     has_others ? ", or else at " + usual : "");
+                     has_others ? ", or else at " + usual : "", advisor.words().worst_moment);
 }
 
 }  // namespace

@@ -22,6 +22,7 @@ enum class SettingsTopic : std::uint8_t {
   /// When a refresh takes a replacement to be ready.
   kRefreshReadiness,
   kRefreshTimeLimits,
+  kWarmPool,
 };
 
 /// Names the settings behind what `explain` says, as the provider's scenarios spell them, and with
@@ -39,6 +40,11 @@ class CitationRules {
                              const EventBody& event) const = 0;
   virtual Citations of_rejection(const fleet::GroupController& controller,
                                  const observe::RejectedRequest& request) const = 0;
+  /// When and why the group's latest refresh failed, even if a rollback has followed. A service
+  /// whose refreshes fail only by running out of time need not say.
+  virtual std::optional<Step> of_failed_refresh(const fleet::GroupController&) const {
+    return std::nullopt;
+  }
 };
 
 }  // namespace fleetsim::run

@@ -1,6 +1,7 @@
 #include "sim/run/explain/citations.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "sim/run/explain/citation_rules.h"
 #include "sim/run/explain/cluster_questions.h"
@@ -31,6 +32,53 @@ Citations cite_boot_time(const fleet::Group& group, ImageId image) {
   if (group.settings().has_load_balancer())
     cited.push_back(cite_assumption(group, Assumption::kLbAttachDelay));
   return cited;
+}
+
+Citations cite_ready_time(const fleet::Group& group, ImageId image) {
+  const CloudSpec& cloud = group.world.scenario.cloud;
+  if (const auto& own = cloud.images[image].ready_time)
+    return {cite_time(fmt::format("cloud.images.{}.ready_time", cloud.images[image].name), *own)};
+  return cloud.ready_time ? Citations{cite_time("cloud.ready_time", *cloud.ready_time)}
+                          : Citations();
+}
+
+Citations cite_suspended_processes(const fleet::Group& group) {
+  std::vector<std::string_view> suspended;
+  for (const Process process : IdRange<Process>(kProcessCount)) {
+    if (group.processes.is_suspended(process))
+      suspended.push_back(group.world.provider().words.of(process));
+  }
+  if (suspended.empty()) return {};
+  return {fmt::format("suspended_processes={}", fmt::join(suspended, ","))};
+}
+
+Citations cite_launch_limit(const fleet::Group& group, const Profile& labels, Failure why,
+                            std::string_view subnet_table) {
+  const CloudSpec& cloud = group.world.scenario.cloud;
+  Citations cited;
+  if (why == Failure::kImage) {
+    const Image& image = cloud.images[labels.image];
+    cited.push_back(fmt::format("cloud.images.{}.failure_rate={}", image.name, image.failure_rate));
+  }
+  for (const Quota& quota : cloud.quotas) {
+    if (why == Failure::kQuota && quota.market.value_or(labels.market) == labels.market)
+      cited.push_back(
+          fmt::format("cloud.quotas[{}].vcpus={}", &quota - cloud.quotas.data(), quota.vcpus));
+  }
+  for (const SubnetId id : group.settings().subnets) {
+    const Subnet& subnet = cloud.subnets[id];
+    if (why == Failure::kAddresses && subnet.zone == labels.zone)
+      cited.push_back(
+          fmt::format("{}.{}.free_addresses={}", subnet_table, subnet.name, subnet.addresses));
+  }
+  return cited;
+}
+
+std::vector<std::string> launch_type_names(const fleet::Group& group) {
+  std::vector<std::string> types;
+  for (const TypeChoice& choice : group.sources[group.launch_source()].configuration.types)
+    types.push_back(group.world.scenario.cloud.types[choice.type].name);
+  return types;
 }
 
 Citations cite_job_recovery(const JobsSpec& jobs) {

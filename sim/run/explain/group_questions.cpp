@@ -32,6 +32,8 @@ bool is_switched_off(Blocker blocker) {
          suspended_process(blocker);
 }
 
+bool is_on_standby(const Member& member) { return member.state == State::kStandby; }
+
 class GroupQuestions {
  public:
   explicit GroupQuestions(const GroupSnapshot& snapshot)
@@ -56,6 +58,10 @@ class GroupQuestions {
                     settings_.desired ? "" : "at least ", target()),
         cite(SettingsTopic::kSizes));
     say(fmt::format("by zone, that is {}", zone_counts()), cite(SettingsTopic::kZonePolicy));
+    count([](const Member& member) { return is_warmed(member.state); }, "in the warm pool",
+          cite(SettingsTopic::kWarmPool));
+    if (!group_.spec.counts_standby)
+      count(is_on_standby, "on standby, outside the desired capacity");
     say_all(work_.summary());
     if (const RefreshChanged* change = refresh(); change != nullptr && !is_open(change->status)) {
       say(fmt::format("its refresh ended at {} as {}", format_duration(recent_.refresh->at),
@@ -170,6 +176,16 @@ class GroupQuestions {
             cite_boot_time(group_, group_.fleet.cohort_of(*newest).labels.image));
     }
     count(in(State::kPendingWait), "held by a scale-out hook", cite(SettingsTopic::kLaunchHooks));
+    const auto initializes = [purpose](const Member& member) {
+      return member.true_state() == State::kInitializing &&
+             purpose.value_or(member.reason) == member.reason;
+    };
+    const auto any =
+        std::ranges::find_if(members_, [&](MemberId id) { return initializes(group_.fleet[id]); });
+    if (any != members_.end()) {
+      count(initializes, "InService, but the application has yet to start",
+            cite_ready_time(group_, group_.fleet.cohort_of(*any).labels.image));
+    }
   }
 
   /// Says in which zones the latest launch for that purpose has failed; false if in none.
@@ -194,10 +210,16 @@ class GroupQuestions {
   void why_short() {
     ask(fmt::format("Why is {} short by {}", group_.spec.name, target() - capacity_));
     count_unhealthy();
-    count([](const Member& member) { return member.offline && is_stable(member.state); },
-          "not Ready, although the machine runs");
-    count([](const Member& member) { return member.state == State::kStandby; },
-          "on standby, and still counted as capacity");
+    const auto is_offline = [](const Member& member) {
+      return member.offline && is_stable(member.state);
+    };
+    if (group_.spec.node_pool) {
+      count(is_offline, "not Ready, although the machine runs");
+    } else {
+      count(is_offline, "running, but sent no work", cite(SettingsTopic::kSuspendedProcesses));
+    }
+    if (group_.spec.counts_standby)
+      count(is_on_standby, "on standby, and still counted as capacity");
     if (const int missing = target() - group_.fleet.committed_size(); missing > 0)
       why_not_launched(missing);
     count_starting(std::nullopt);
@@ -225,6 +247,8 @@ class GroupQuestions {
       if (blocker == Blocker::kUnseenByHealthCheck) settings = cite(SettingsTopic::kHealthCheck);
       if (blocker == Blocker::kNextCheck) settings = cite(SettingsTopic::kHealthCheckTiming);
       if (suspended_process(blocker)) settings = cite(SettingsTopic::kSuspendedProcesses);
+      if (is_any_of(blocker, Blocker::kGracePeriod, Blocker::kZonalShift, Blocker::kWaitingItsTurn))
+        settings = citations().of_wait(controller_, Awaited::kLaunch, {blocker});
       say_count(ids, unhealthy_words(blocker), settings);
       trace_start_of(blocker);
     }
@@ -285,10 +309,15 @@ class GroupQuestions {
 
   void why_refresh_waits(const Event& latest) {
     const RefreshStatus status = std::get<RefreshChanged>(latest.body).status;
-    if (has_failed(status)) {
+    const std::optional<Step> cause = citations().of_failed_refresh(controller_);
+    if (cause || has_failed(status)) {
       ask(fmt::format("Why has the refresh of {} failed", group_.spec.name));
-      say(fmt::format("it ran out of time at {}", format_duration(latest.at)),
-          cite(SettingsTopic::kRefreshTimeLimits));
+      if (cause) {
+        say(fmt::format("at {}, {}", format_duration(cause->at), cause->text), cause->settings);
+      } else {
+        say(fmt::format("it ran out of time at {}", format_duration(latest.at)),
+            cite(SettingsTopic::kRefreshTimeLimits));
+      }
       for (const auto& [key, failure] : recent_.failed_launches) {
         if (key.second == Reason::kRefresh && queries_.back().effects.empty()) trace(failure.id);
       }

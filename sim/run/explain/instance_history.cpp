@@ -10,7 +10,8 @@ InstanceHistory* InstanceHistoryRecorder::follow(const Event& event, const Profi
   const auto [position, is_new] = positions_.try_emplace({labels.group, name}, lives_.size());
   if (is_new) lives_.push_back({labels, name});
   InstanceHistory& life = lives_[position->second];
-  const bool is_coming = life.going.empty() && (is_new || is_starting(life.states.back().state));
+  const auto is_on_its_way = [](State state) { return is_starting(state) || is_warmed(state); };
+  const bool is_coming = life.going.empty() && (is_new || is_on_its_way(life.states.back().state));
   const auto* change = std::get_if<InstanceChanged>(&event.body);
   (is_coming && change != nullptr && change->to != State::kTerminated ? life.coming : life.going)
       .push_back(event.id);

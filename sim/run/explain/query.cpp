@@ -48,6 +48,8 @@ std::string_view detail_of(const Event& event) {
       return " ahead of its reclaim";
     case Reason::kSpotReturn:
       return " in favour of spot";
+    case Reason::kSpotShare:
+      return " to change the share of spot";
     case Reason::kLifetime:
       return " for its age";
     default:

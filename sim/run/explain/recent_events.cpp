@@ -39,7 +39,8 @@ void RecentEventsRecorder::on_event(const Event& event, const Profiles& profiles
                  [&](const RefreshChanged& change) {
                    RecentEvents& group = groups_[change.group];
                    if (change.status == RefreshStatus::kPending) {
-                     group.is_rollout = asked_to_refresh_ != change.group;
+                     group.is_rollout = scenario_.groups[change.group].node_pool &&
+                                        asked_to_refresh_ != change.group;
                      group.forget_failures(Reason::kRefresh);
                    }
                    group.refresh = event;

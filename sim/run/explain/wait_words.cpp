@@ -96,14 +96,16 @@ std::string wait_words(const fleet::Group& group, Awaited awaited, const fleet::
     case Blocker::kAtMaxSize:
       return "it may grow no further";
     case Blocker::kNoPolicy:
-      return "no alarm or tracking rule makes it follow the load";
+      return fmt::format("no alarm or tracking {} makes it follow the load",
+                         group.world.provider().words.rule);
     case Blocker::kNotAskedYet:
       return "no policy has asked for more yet";
     case Blocker::kCooldown:
       return "a policy has asked for more, but the group is cooling down until " +
              format_duration(wait.until);
     case Blocker::kWarmup:
-      return "new instances are warming up, and a rule counts them as help on its way";
+      return fmt::format("new instances are warming up, and a {} counts them as help on its way",
+                         group.world.provider().words.rule);
     case Blocker::kCheckpointPause:
       return fmt::format("it pauses at its {}% checkpoint until {}", wait.checkpoint,
                          format_duration(wait.until));
@@ -140,6 +142,8 @@ std::string wait_words(const fleet::Group& group, Awaited awaited, const fleet::
       return "it has replaced everything, and bakes until " + format_duration(wait.until);
     case Blocker::kNothingToLaunchThere:
       return "nothing can be launched in the emptier zones";
+    case Blocker::kRefreshOpen:
+      return "no rebalance starts until the refresh has ended";
     case Blocker::kNotBalanced:
       return "its policy does not aim at even zones";
     case Blocker::kRebalanceRunning:

@@ -21,6 +21,10 @@ class Plotter {
   Plotter(Simulation& simulation, const Outcome& outcome)
       : simulation_(simulation), scenario_(simulation.world().scenario) {
     plot_capacity();
+    if (std::ranges::any_of(scenario_.groups, &GroupSpec::has_warm_pool)) {
+      open(Panel::Kind::kLevel, "Warm pool, instances");
+      plot_groups(Metric::kWarmPool, &GroupSpec::has_warm_pool);
+    }
     if (scenario_.has_jobs()) plot_jobs();
     if (scenario_.has_load()) {
       plot_service_levels(outcome);

@@ -52,15 +52,16 @@ DrillFinding finding_about_resize(const DrillSetup& drilled, const DrillRow& row
   const int to = desired_of(drilled.after, row.group);
   const bool is_reset = row.change == DrillChange::kWorse;
   const DrillSide& side = present(row.after);
+  const ProviderWords& words = drilled.after.scenario->provider->words;
   const bool comes_back = side.recovery && side.lowest_share() < 1 && !side.ended_by_scale_in;
   return {row.group, DrillFault::kApply,
           fmt::format("the apply {} the desired capacity from {} to {}, which removes {}{}",
                       is_reset ? "resets" : "takes", from, to, count_of(from - to, "instance"),
-                      comes_back ? fmt::format(" until a rule brings them back {} later",
+                      comes_back ? fmt::format(" until a {} brings them back {} later", words.rule,
                                                describe_recovery(side))
                                  : ""),
-          fmt::format("{}leave the size to the rules, with `ignore_changes = [desired_capacity]`",
-                      is_reset ? "" : "unless that is meant, "),
+          fmt::format("{}leave the size to the {}, with `ignore_changes = [desired_capacity]`",
+                      is_reset ? "" : "unless that is meant, ", words.rules),
           is_reset};
 }
 

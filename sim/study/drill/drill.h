@@ -85,6 +85,8 @@ struct DrillSide : Damage {
   std::optional<double> highest_latency;
   /// How a bad release ended, such as "rolled back"; empty for other drills.
   std::string release_outcome;
+  /// Its refresh has failed or been rolled back, and yet the group goes on launching the new image.
+  bool keeps_failed_image = false;
   std::vector<std::string> failed_expectations;
   /// Those of them that hold without the fault.
   std::vector<std::string> broken_expectations;

@@ -122,12 +122,24 @@ class DrillStager {
       roll_node_pool(id, is_broken);
       return;
     }
-    const std::optional<EntryId> own = own_refresh_of(given_, plan_.group);
-    add(Verb::kStartRefresh).detail = drill_advisor_of(given_).image_refresh(
-        id, own ? &std::get<RefreshRequest>(given_.timeline[*own].detail) : nullptr);
+    release(id);
     if (!is_bad_release(plan_.fault)) return;
     scenario_.expectations.clear();
     keep_alerts(running, id);
+  }
+
+  void release(ImageId image) {
+    const DrillAdvisor& advisor = drill_advisor_of(given_);
+    const std::optional<OwnRefresh> own = own_refresh_of(given_, plan_.group);
+    std::optional<GroupChange> update =
+        own ? advisor.release_by_update(scenario_, plan_.group, image, *own->request)
+            : std::nullopt;
+    if (update) {
+      add(Verb::kSet).detail = std::move(*update);
+    } else {
+      add(Verb::kStartRefresh).detail =
+          advisor.image_refresh(group_, image, own ? own->request : nullptr);
+    }
   }
 
   /// The scenario's own conditions for stopping a refresh stay in force. Where one watches a new
@@ -151,7 +163,7 @@ class DrillStager {
   }
 
   void roll_node_pool(ImageId image, bool is_broken) {
-    const DrillAdvisor& advisor = drill_advisor_of(given_);
+    const PoolDrillAdvisor& advisor = present(drill_advisor_of(given_).pools());
     add(Verb::kUpdateNodePool).detail = advisor.image_rollout(group_, image);
     if (is_broken || !advisor.rollout_pauses(group_)) return;
     // An operator who sees a good batch lets the rollout go on.
@@ -178,6 +190,7 @@ void adopt_target(ScenarioSpec& scenario, GroupId id, const RefreshRequest& requ
     group.settings.launch_template = request.launch_template;
     group.settings.template_version = request.version;
     group.settings.template_overrides = request.overrides;
+    drill_advisor_of(scenario).adopt_rest_of_target(group.settings, request);
   } else if (request.target == RefreshRequest::Target::kConfiguration) {
     group.settings.launch_template.reset();
     group.settings.active_configuration = request.configuration;
@@ -204,6 +217,8 @@ ScenarioSpec calm_scenario(const ScenarioSpec& scenario, Duration duration) {
   calm.extra_metrics.clear();
   calm.warnings.clear();
   calm.duration = duration;
+  // A reclaim that nobody has asked for would be put down to whichever fault it happens to meet.
+  for (CapacityPoolSpec& pool : calm.cloud.pools) pool.monthly_reclaim_share = 0;
   for (Expectation& expectation : calm.expectations) {
     if (expectation.until >= std::min(scenario.duration, calm.duration))
       expectation.until = calm.duration;
@@ -244,13 +259,14 @@ std::vector<std::string> zones_of_group(const ScenarioSpec& scenario, GroupId gr
   return zones;
 }
 
-std::optional<EntryId> own_refresh_of(const ScenarioSpec& scenario, GroupId group) {
-  std::optional<EntryId> last;
+std::optional<OwnRefresh> own_refresh_of(const ScenarioSpec& scenario, GroupId group) {
+  OwnRefresh own{scenario.groups[group].settings.refresh_on_update.get()};
   for (const EntryId id : scenario.timeline.ids()) {
     const TimelineEntry& entry = scenario.timeline[id];
-    if (entry.group == group && std::holds_alternative<RefreshRequest>(entry.detail)) last = id;
+    const auto* request = std::get_if<RefreshRequest>(&entry.detail);
+    if (entry.group == group && request != nullptr) own = {request, id};
   }
-  return last;
+  return own.request != nullptr ? std::optional(own) : std::nullopt;
 }
 
 void adopt_refresh_targets(ScenarioSpec& calm, const ScenarioSpec& given) {

@@ -6,7 +6,8 @@
 
 namespace fleetsim::study {
 
-/// The scenario without its timeline, and with the drills' duration.
+/// The scenario without its timeline or the default rate of spot reclaims, and with the drills'
+/// duration.
 ScenarioSpec calm_scenario(const ScenarioSpec& scenario, Duration duration);
 
 /// What the group launches at time 0; null if it has nothing to launch from.
@@ -17,8 +18,15 @@ std::span<const TypeChoice> launch_types_of(const ScenarioSpec& scenario, GroupI
 /// The zones that the group's subnets lie in, each once.
 std::vector<std::string> zones_of_group(const ScenarioSpec& scenario, GroupId group);
 
-/// The timeline's last `start_refresh` of the group, whose pace the drill's refresh takes.
-std::optional<EntryId> own_refresh_of(const ScenarioSpec& scenario, GroupId group);
+/// The refresh whose pace the drill's refresh takes.
+struct OwnRefresh {
+  const RefreshRequest* request = nullptr;
+  /// None if it is the group's `refresh_on_update`.
+  std::optional<EntryId> entry;
+};
+
+/// The timeline's last `start_refresh` of the group, or else the one that an update would set off.
+std::optional<OwnRefresh> own_refresh_of(const ScenarioSpec& scenario, GroupId group);
 
 /// Makes the target of each group's own refresh its active configuration, unless the timeline
 /// cancels or rolls that refresh back. So a plan that starts a refresh is judged by what runs after

@@ -33,6 +33,10 @@ std::string describe_effect(const DrillSide& side, DrillFault fault) {
                        side.recovery ? "for " + describe_recovery(side) : "to the end",
                        describe_lowest(side));
   }
+  if (side.keeps_failed_image) {
+    return fmt::format("{}, {} still launches that image after the refresh has failed",
+                       describe_loss(side), side.recovery ? "although the group" : "as it");
+  }
   if (fault != DrillFault::kDoubling) return describe_loss(side);
   return side.recovery
              ? "takes " + describe_recovery(side)

@@ -78,9 +78,11 @@ std::string outcome_of_release(std::span<const GroupTrace> traces) {
   };
   if (const auto runs = ended_as(RefreshStatus::kSuccessful); runs > 0)
     return "reaches every instance" + in_how_many(runs);
+  const bool stays = std::ranges::any_of(traces, &GroupTrace::launches_new_image);
   if (const auto runs = ended_as(RefreshStatus::kRollbackSuccessful); runs > 0)
-    return "rolled back" + in_how_many(runs);
-  return traces[0].refresh ? fmt::format("left at {}%", format_number(traces[0].refresh->percent))
+    return (stays ? "rollback redeploys it" : "rolled back") + in_how_many(runs);
+  return traces[0].refresh ? fmt::format("left at {}%{}", format_number(traces[0].refresh->percent),
+                                         stays ? ", and still launched" : "")
                            : "";
 }
 
@@ -161,9 +163,9 @@ Duration GroupDrill::time_to_follow(const DrillPlan& plan,
   if (std::ranges::none_of(struck, &GroupTrace::has_open_refresh)) return {};
   const Duration longest = drill_advisor_of(*input_.given).refresh_time_max();
   if (plan.fault == DrillFault::kRefresh) return longest;
-  const std::optional<EntryId> own = own_refresh_of(*input_.given, group_);
+  const std::optional<OwnRefresh> own = own_refresh_of(*input_.given, group_);
   if (!own) return {};
-  const auto& request = std::get<RefreshRequest>(input_.given->timeline[*own].detail);
+  const RefreshRequest& request = *own->request;
   return std::min(longest, std::ssize(request.checkpoints) * request.pause);
 }
 
@@ -210,6 +212,9 @@ void GroupDrill::measure(DrillSide& side, const DrillPlan& plan, std::span<const
   keep_worst(side, runs);
   if (plan.fault == DrillFault::kRefresh) side.unfinished_refresh = why_unfinished(struck);
   if (is_bad_release(plan.fault)) side.release_outcome = outcome_of_release(struck);
+  const GroupTrace& worst = struck[side.worst_job];
+  side.keeps_failed_image = worst.launches_new_image && worst.refresh && worst.refresh->ended &&
+                            !worst.refresh->succeeded();
 }
 
 std::vector<DrillFault> faults_for(const GroupSpec& group) {

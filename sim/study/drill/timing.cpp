@@ -4,6 +4,7 @@
 #include <map>
 
 #include "sim/study/drill/drill.h"
+#include "sim/study/drill/drill_advisor.h"
 
 namespace fleetsim::study {
 namespace {
@@ -107,9 +108,11 @@ DrillTiming time_drills(const ScenarioSpec& scenario) {
   DrillTiming timing{.duration = std::clamp(scenario.duration, kShortestDrill, kUsualLongestDrill)};
   const Time pods = peak_of_pods(scenario);
   for (const GroupSpec& group : scenario.groups) {
-    const Time strike = group.node_pool ? pods : peak_of_demand(scenario, group);
+    const Time peak = group.node_pool ? pods : peak_of_demand(scenario, group);
+    const Time strike = drill_advisor_of(scenario).worst_moment_near(scenario, peak);
     timing.strikes.add(strike);
-    timing.duration = std::max(timing.duration, strike + kShortestDrill - kDrillStart);
+    const Duration delay = round_down(std::max(Duration{}, strike - peak), kMinute);
+    timing.duration = std::max(timing.duration, peak + delay + kShortestDrill - kDrillStart);
   }
   return timing;
 }

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "sim/run/explain/citation_rules.h"
+#include "sim/study/drill/faults.h"
+
 namespace fleetsim::study {
 namespace {
 
@@ -67,7 +70,14 @@ GroupTrace trace_job(Trial& trial, std::size_t job, GroupId group, const run::Ru
     trace.refresh_obstacle = observe::Narrator(scenario, simulation.world().journal.profiles())
                                  .tell(*obstacles.last)
                                  .text;
+  } else if (const auto failure =
+                 scenario.provider->citations.of_failed_refresh(*simulation.controllers()[group])) {
+    trace.refresh_obstacle = failure->text;
   }
+  const fleet::Group& played = simulation.group(group);
+  const Configuration* first = launch_source_of(scenario, group);
+  if (const auto last = played.active_source(); last && first != nullptr && !played.spec.node_pool)
+    trace.launches_new_image = played.sources[*last].configuration.image != first->image;
   return trace;
 }
 

@@ -24,6 +24,8 @@ struct GroupTrace {
   std::optional<observe::RefreshRecord> refresh;
   /// The last thing that held that refresh up, in words; may be empty.
   std::string refresh_obstacle;
+  /// Whether the group's own settings, whatever a refresh does, name another image at the end.
+  bool launches_new_image = false;
 
   /// The capacity that the group has, or is asked for.
   double size_at(Time time) const { return std::max(capacity.at(time), desired.at(time)); }

@@ -19,7 +19,10 @@ ScenarioSpec with_faults(const ScenarioSpec& scenario, std::span<const Fault> fa
     if (fault.release) {
       const ImageId image = fault.release->spoil(struck.cloud.images);
       if (!fault.has_entry()) continue;
-      RefreshRequest request = drill_advisor_of(scenario).image_refresh(image, nullptr);
+      // The saved entry names no pace, so it has that of the group if there is one.
+      const GroupSpec& group = scenario.groups[fault.release->group];
+      RefreshRequest request = drill_advisor_of(scenario).image_refresh(
+          group, image, group.settings.refresh_on_update.get());
       request.target = RefreshRequest::Target::kImage;
       entry.detail = std::move(request);
       entry.group = fault.release->group;

@@ -16,21 +16,8 @@ constexpr study::DrillWords kDrillWords{
     .refresh_condition = "it refreshes only PRIORITY groups",
     .refresh_image_field = "desired_configuration_image_id"};
 
-class ScalingGroupDrills final : public study::DrillAdvisor {
+class NodePoolDrills final : public study::PoolDrillAdvisor {
  public:
-  const study::DrillWords& words() const override { return kDrillWords; }
-  const study::FixAdvisor& fixes() const override { return fix_advisor(); }
-
-  RefreshRequest image_refresh(ImageId image, const RefreshRequest* own) const override {
-    RefreshRequest request{.min_healthy_percent = 80, .max_healthy_percent = 120};
-    if (own != nullptr) request = *own;
-    // Like kImage, this is whatever is active with another image, but launch templates allow it
-    // too.
-    request.target = RefreshRequest::Target::kContainers;
-    request.image = image;
-    return request;
-  }
-
   /// A new image reaches a node only if its disk is replaced.
   GroupChange image_rollout(const GroupSpec& pool, ImageId image) const override {
     GroupChange change{.is_pool_update = true};
@@ -43,6 +30,34 @@ class ScalingGroupDrills final : public study::DrillAdvisor {
 
   bool rollout_pauses(const GroupSpec& pool) const override {
     return own_settings(present(pool.node_pool)).rolling.pause != PausePolicy::kNotPause;
+  }
+
+  study::FixCandidates slow_rollout(const study::FixTarget& target,
+                                    bool is_image_broken) const override {
+    return {is_image_broken ? target.set("rolling_policy.pause_policy", "FirstBatch")
+                            : study::FixCandidate{},
+            target.set("rolling_policy.max_parallelism", 1)};
+  }
+};
+
+class ScalingGroupDrills final : public study::DrillAdvisor {
+ public:
+  const study::DrillWords& words() const override { return kDrillWords; }
+  const study::FixAdvisor& fixes() const override { return fix_advisor(); }
+  const study::PoolDrillAdvisor* pools() const override {
+    static const NodePoolDrills advisor;
+    return &advisor;
+  }
+
+  RefreshRequest image_refresh(const GroupSpec&, ImageId image,
+                               const RefreshRequest* own) const override {
+    RefreshRequest request{.min_healthy_percent = 80, .max_healthy_percent = 120};
+    if (own != nullptr) request = *own;
+    // Like kImage, this is whatever is active with another image, but launch templates allow it
+    // too.
+    request.target = RefreshRequest::Target::kContainers;
+    request.image = image;
+    return request;
   }
 
   /// The service fails a refresh after a week. One more day is a margin.

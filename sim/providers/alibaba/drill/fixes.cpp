@@ -57,7 +57,9 @@ class ScalingGroupFixes final : public study::FixAdvisor {
  public:
   const study::FixFields& fields() const override { return kFixFields; }
 
-  FixCandidates undo_plan(const FixTarget& target, const GroupSettings& before) const override {
+  FixCandidates undo_plan(const FixTarget& target,
+                          const study::GroupDrill& earlier) const override {
+    const GroupSettings& before = earlier.spec().settings;
     const OwnSettings& was = own_settings(before);
     const OwnSettings& is = own_settings(target.settings);
     FixCandidates all{target.undo("multi_az_policy", name_of(was.policy), name_of(is.policy))};
@@ -130,12 +132,6 @@ class ScalingGroupFixes final : public study::FixAdvisor {
                                       : target.set("server_groups", R"([{"weight":100}])");
     return {target.set("health_check_type", "LOAD_BALANCER") + balancer,
             target.set("health_check_types", R"(["ECS","LOAD_BALANCER"])") + balancer};
-  }
-
-  FixCandidates slow_rollout(const FixTarget& target, bool is_image_broken) const override {
-    return {
-        is_image_broken ? target.set("rolling_policy.pause_policy", "FirstBatch") : FixCandidate{},
-        target.set("rolling_policy.max_parallelism", 1)};
   }
 
   bool have_same_architecture(const InstanceType& one, const InstanceType& other) const override {

@@ -45,6 +45,8 @@ class ScalingGroupCitations final : public run::CitationRules {
         return cite.activity(Reason::kRefresh).done();
       case SettingsTopic::kRefreshReadiness:
         return cite.health_check().assumed(Assumption::kRefreshReady).done();
+      case SettingsTopic::kWarmPool:
+        return {};
       case SettingsTopic::kRefreshTimeLimits:
         break;
     }

@@ -12,29 +12,6 @@
 
 namespace fleetsim::alibaba {
 
-Cite& Cite::add(std::string_view name, std::string_view value) {
-  cited_.push_back(fmt::format("{}={}", name, value));
-  return *this;
-}
-
-Cite& Cite::add_list(std::string_view name, const std::vector<std::string>& values) {
-  return add(name, fmt::format("{}", fmt::join(values, ",")));
-}
-
-Cite& Cite::number(std::string_view name, double value) {
-  return add(name, fmt::format("{}", value));
-}
-
-Cite& Cite::time(std::string_view name, const RandomTime& value) {
-  cited_.push_back(run::cite_time(name, value));
-  return *this;
-}
-
-Cite& Cite::assumed(AssumptionId id) {
-  cited_.push_back(run::cite_assumption(group_, id));
-  return *this;
-}
-
 Cite& Cite::sizes() {
   if (settings_.desired)
     return number(group_.spec.node_pool ? "desired_size" : "desired_capacity", *settings_.desired);
@@ -66,17 +43,8 @@ Cite& Cite::market() {
   return *this;
 }
 
-Cite& Cite::boot(ImageId image) {
-  std::ranges::move(run::cite_boot_time(group_, image), std::back_inserter(cited_));
-  return *this;
-}
-
 Cite& Cite::removal() {
-  if (const auto& given = group_.world.scenario.cloud.remove_time) {
-    time("cloud.remove_time", *given);
-  } else {
-    assumed(Assumption::kRemoveTime);
-  }
+  remove_time();
   if (settings_.stops_on_scale_in) add("scaling_policy", name_of(own_.reclaim_mode));
   return settings_.has_load_balancer() ? assumed(Assumption::kLbDrainDelay) : *this;
 }
@@ -98,14 +66,6 @@ Cite& Cite::health_check() {
              : add("health_check_type", kHealthCheckNames[index_of(settings_.health_check)]);
 }
 
-Cite& Cite::suspension() {
-  std::vector<std::string> list;
-  for (const Process process : IdRange<Process>(kProcessCount)) {
-    if (group_.processes.is_suspended(process)) list.emplace_back(kProcessNames[index_of(process)]);
-  }
-  return list.empty() ? *this : add_list("suspended_processes", list);
-}
-
 Cite& Cite::rebalancing() {
   return flag("auto_rebalance", own_.auto_rebalance).assumed(Assumption::kRebalanceMinSkew);
 }
@@ -118,9 +78,7 @@ Cite& Cite::refresh_bounds() {
 
 Cite& Cite::checkpoints() {
   if (!request_) return *this;
-  std::vector<std::string> list;
-  for (const int percent : request_->checkpoints) list.emplace_back(std::to_string(percent));
-  return add_list("checkpoints", list)
+  return list("checkpoints", request_->checkpoints)
       .number("checkpoint_pause_time", to_seconds(request_->pause) / to_seconds(kMinute));
 }
 
@@ -185,34 +143,14 @@ Cite& Cite::bid(const Profile& labels) {
 }
 
 Cite& Cite::failure(const Profile& labels, Failure why) {
-  const CloudSpec& cloud = group_.world.scenario.cloud;
-  if (why == Failure::kLost) return *this;
   if (why == Failure::kHook) return hooks(Transition::kScaleOut);
-  if (why == Failure::kImage) {
-    const Image& image = image_of(labels.image);
-    return number(fmt::format("cloud.images.{}.failure_rate", image.name), image.failure_rate);
-  }
-  if (why == Failure::kQuota) {
-    for (const Quota& quota : cloud.quotas) {
-      if (quota.market.value_or(labels.market) == labels.market)
-        number(fmt::format("cloud.quotas[{}].vcpus", &quota - cloud.quotas.data()), quota.vcpus);
-    }
-    return *this;
-  }
+  append(run::cite_launch_limit(group_, labels, why, "cloud.vswitches"));
+  if (is_any_of(why, Failure::kLost, Failure::kImage, Failure::kQuota)) return *this;
   if (why == Failure::kPrice) bid(labels);
-  for (const SubnetId id : settings_.subnets) {
-    const Subnet& subnet = cloud.subnets[id];
-    if (why == Failure::kAddresses && subnet.zone == labels.zone)
-      number(fmt::format("cloud.vswitches.{}.free_addresses", subnet.name), subnet.addresses);
-  }
   if (!group_.active_source()) return *this;
   const Configuration& configuration = group_.sources[group_.launch_source()].configuration;
-  if (why == Failure::kStock || why == Failure::kNotSold) {
-    std::vector<std::string> types;
-    for (const TypeChoice& choice : configuration.types)
-      types.emplace_back(cloud.types[choice.type].name);
-    add_list("instance_types", types);
-  }
+  if (why == Failure::kStock || why == Failure::kNotSold)
+    list("instance_types", run::launch_type_names(group_));
   if (labels.market == Market::kSpot && why != Failure::kOutage && own_.splits_markets())
     flag("compensate_with_on_demand", SpotMix(group_, configuration).compensates());
   return zone_policy();
@@ -264,10 +202,8 @@ Cite& Cite::change(const InstanceChanged& changed, const Profile& labels) {
   }
   if (is_any_of(changed.reason, Reason::kRollout, Reason::kRepair)) return *this;
   if (changed.to == State::kPendingWait) return hooks(Transition::kScaleOut);
-  if (is_starting(changed.from) && changed.to == State::kUnhealthy) {
-    const Image& image = image_of(labels.image);
-    return number(fmt::format("cloud.images.{}.broken_rate", image.name), image.broken_rate);
-  }
+  if (is_starting(changed.from) && changed.to == State::kUnhealthy)
+    return broken_image(labels.image);
   if (is_starting(changed.from)) return is_serving(changed.to) ? boot(labels.image) : *this;
   if (changed.from == State::kRemoving) return removal();
   if (changed.from == State::kUnhealthy && !is_committed(changed.to)) {
@@ -277,9 +213,9 @@ Cite& Cite::change(const InstanceChanged& changed, const Profile& labels) {
   if (changed.from == State::kInService && !is_committed(changed.to) && !group_.spec.node_pool) {
     if (changed.reason == Reason::kRefresh) refresh_bounds();
     if (changed.reason == Reason::kScaleIn || changed.reason == Reason::kRebalance) {
-      std::vector<std::string> list;
-      for (const RemovalPolicy each : own_.removal_policies) list.emplace_back(name_of(each));
-      add_list("removal_policies", list).add("multi_az_policy", name_of(own_.policy));
+      std::vector<std::string> policies;
+      for (const RemovalPolicy each : own_.removal_policies) policies.emplace_back(name_of(each));
+      list("removal_policies", policies).add("multi_az_policy", name_of(own_.policy));
     }
   }
   return changed.to == State::kRemovingWait ? hooks(Transition::kScaleIn) : *this;

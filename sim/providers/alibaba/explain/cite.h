@@ -1,34 +1,26 @@
 #pragma once
 
 #include "sim/providers/alibaba/controller/controller.h"
+#include "sim/run/explain/citation_list.h"
 #include "sim/run/explain/citation_rules.h"
 
 namespace fleetsim::alibaba {
 
-/// Collects the settings of one group, as they are now, that bear on one matter.
-class Cite {
+/// The settings of a scaling group that bear on each matter.
+class Cite : public run::CitationList<Cite> {
  public:
   explicit Cite(const ScalingGroupController& controller)
-      : group_(controller.group()),
+      : CitationList(controller.group()),
         settings_(group_.settings()),
         own_(own_settings(settings_)),
         request_(controller.refresh().request()) {}
 
-  run::Citations done() { return std::move(cited_); }
-
-  Cite& add(std::string_view name, std::string_view value);
-  Cite& number(std::string_view name, double value);
-  Cite& flag(std::string_view name, bool value) { return add(name, value ? "true" : "false"); }
-  Cite& assumed(AssumptionId id);
-
   Cite& sizes();
   Cite& zone_policy();
   Cite& market();
-  Cite& boot(ImageId image);
   Cite& removal();
   Cite& hooks(Transition transition);
   Cite& health_check();
-  Cite& suspension();
   Cite& rebalancing();
   Cite& refresh_bounds();
   Cite& checkpoints();
@@ -45,15 +37,9 @@ class Cite {
   Cite& change(const InstanceChanged& changed, const Profile& labels);
 
  private:
-  Cite& add_list(std::string_view name, const std::vector<std::string>& values);
-  Cite& time(std::string_view name, const RandomTime& value);
-  const Image& image_of(ImageId id) const { return group_.world.scenario.cloud.images[id]; }
-
-  const fleet::Group& group_;
   const GroupSettings& settings_;
   const OwnSettings& own_;
   const std::optional<RefreshRequest>& request_;
-  run::Citations cited_;
 };
 
 }  // namespace fleetsim::alibaba

@@ -198,8 +198,7 @@ void AutoScalingGroup::run_checks() {
 
 Wait AutoScalingGroup::wait_to_rebalance() const {
   const Due due = rebalancing_.zones_due();
-  if (due.at != kNever && refresh_.is_running())
-    return {.blocker = Blocker::kOtherActivity, .activity = Reason::kRefresh};
+  if (due.at != kNever && refresh_.is_running()) return {Blocker::kRefreshOpen};
   if (due.at != kNever && rebalancing_.found_no_capacity()) return {Blocker::kNothingToLaunchThere};
   return timer_.wait_of(due, group_.assume.peek(OwnAssumption::kAutoRebalanceInterval));
 }

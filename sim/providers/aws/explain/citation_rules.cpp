@@ -1,28 +1,191 @@
 #include "sim/run/explain/citation_rules.h"
 
-#include "sim/base/check.h"
+#include <fmt/format.h>
+
+#include "sim/providers/aws/assumptions.h"
+#include "sim/providers/aws/explain/group_citations.h"
 #include "sim/providers/aws/parts.h"
+#include "sim/providers/aws/refusals.h"
+#include "sim/run/explain/wait_words.h"
 
 namespace fleetsim::aws {
+
+using fleet::Blocker;
+using fleet::GroupController;
+using run::Citations;
+using run::SettingsTopic;
+
 namespace {
-using namespace run;
-class UnwrittenCitationRules final : public CitationRules {
- public:
-  Citations of_topic(const fleet::GroupController&, SettingsTopic) const override { return {}; }
-  Citations of_wait(const fleet::GroupController&, fleet::Awaited,
-                    const fleet::Wait&) const override {
-    return {};
+
+/// Adds the settings behind the failure, and returns it in words.
+std::string cite_refresh_failure(GroupCitations& cite, const GroupSpec& group,
+                                 const RefreshFailure& failure) {
+  switch (failure.cause) {
+    case RefreshFailure::Cause::kAlarm:
+      cite.add("alarm_specification.alarms", group.alarms[failure.alarm].name)
+          .alarm(group.alarms[failure.alarm]);
+      return fmt::format("the alarm {} went off", group.alarms[failure.alarm].name);
+    case RefreshFailure::Cause::kHeldInstances:
+      cite.held_instances();
+      return "its last instances had been protected or on standby for an hour";
+    case RefreshFailure::Cause::kTooLong:
+      cite.assumed(OwnAssumption::kMaxDuration).checkpoints().instance_warmup();
+      return "it had taken longer than a refresh may";
+    case RefreshFailure::Cause::kStalled:
+      cite.assumed(OwnAssumption::kStallTimeout).health_check_type();
+      return "its launches or health checks had kept failing for too long";
+    case RefreshFailure::Cause::kUnsupported:
+      break;
   }
-  Citations of_event(const fleet::GroupController&, const EventBody&) const override { return {}; }
-  Citations of_rejection(const fleet::GroupController&,
-                         const observe::RejectedRequest&) const override {
-    return {};
+  cite.flag("skip_matching", present(cite.refresh().request()).skip_matching);
+  return "the service could not compare instances with `instance_requirements`, as a desired "
+         "configuration or `skip_matching` needs";
+}
+
+class AutoScalingCitations final : public run::CitationRules {
+ public:
+  Citations of_topic(const GroupController& controller, SettingsTopic topic) const override {
+    GroupCitations cite(controller);
+    const GroupSpec& group = controller.group().spec;
+    switch (topic) {
+      case SettingsTopic::kSizes:
+        return cite.desired().done();
+      case SettingsTopic::kZonePolicy:
+      case SettingsTopic::kStrictBalance:
+        return cite.zone_distribution().done();
+      case SettingsTopic::kSuspendedProcesses:
+        return cite.suspension().done();
+      case SettingsTopic::kLaunchHooks:
+        return cite.hooks(group.scale_out_hooks).done();
+      case SettingsTopic::kRemovalHooks:
+        return cite.hooks(group.scale_in_hooks).done();
+      case SettingsTopic::kRemovalTime:
+        return cite.draining().remove_time().done();
+      case SettingsTopic::kHealthCheck:
+        return cite.health_check_type().done();
+      case SettingsTopic::kHealthCheckTiming:
+        return cite.activity(Reason::kHealth).done();
+      case SettingsTopic::kRefreshDip:
+        return cite.healthy_percentages().assumed(Assumption::kBatchMode).done();
+      case SettingsTopic::kRefreshReadiness:
+        return cite.health_check_type().instance_warmup().assumed(Assumption::kRefreshReady).done();
+      case SettingsTopic::kWarmPool:
+        return cite.warm_pool().done();
+      case SettingsTopic::kRefreshTimeLimits:
+        break;
+    }
+    return cite.assumed(OwnAssumption::kStallTimeout).assumed(OwnAssumption::kMaxDuration).done();
+  }
+
+  Citations of_wait(const GroupController& controller, fleet::Awaited awaited,
+                    const fleet::Wait& wait) const override {
+    GroupCitations cite(controller);
+    if (run::suspended_process(wait.blocker)) return cite.suspension().done();
+    switch (wait.blocker) {
+      case Blocker::kGaveUp:
+        return cite.assumed(Assumption::kSystemSuspendAfter).done();
+      case Blocker::kNextCheck:
+        return cite
+            .assumed(awaited == fleet::Awaited::kRebalance
+                         ? AssumptionId(OwnAssumption::kAutoRebalanceInterval)
+                         : AssumptionId(Assumption::kCheckInterval))
+            .done();
+      case Blocker::kGracePeriod:
+        return cite.grace_period().done();
+      case Blocker::kZonalShift:
+        return cite.zonal_shift().done();
+      case Blocker::kWaitingItsTurn:
+        return cite.maintenance_policy().done();
+      case Blocker::kAtMaxSize:
+        return cite.bounds().done();
+      case Blocker::kNoPolicy:
+      case Blocker::kGroupShort:
+        return cite.desired().done();
+      case Blocker::kNotAskedYet:
+        return cite.reaction_times().done();
+      case Blocker::kCooldown:
+        return cite.cooldowns().done();
+      case Blocker::kWarmup:
+        return cite.warmups().done();
+      case Blocker::kCheckpointPause:
+        return cite.checkpoints().done();
+      case Blocker::kBatchRunning:
+        return cite.instance_warmup().done();
+      case Blocker::kBatchGap:
+        return cite.assumed(OwnAssumption::kBatchGap).done();
+      case Blocker::kNoRoomInHealthyPercentages:
+        return cite.healthy_percentages().instance_warmup().done();
+      case Blocker::kOnlyProtectedLeft:
+        return cite.held_instances().done();
+      case Blocker::kAlarmLacksData:
+        return cite.watched_alarms().done();
+      case Blocker::kRefreshingWarmPool:
+        return cite.warm_pool().done();
+      case Blocker::kBaking:
+        return cite.bake_time().done();
+      case Blocker::kEvenEnough:
+        return cite.assumed(Assumption::kRebalanceMinSkew).done();
+      case Blocker::kNoRoomToRebalance:
+        return cite.bounds().maintenance_policy().assumed(OwnAssumption::kHeadroomRounding).done();
+      default:
+        return {};
+    }
+  }
+
+  Citations of_event(const GroupController& controller, const EventBody& event) const override {
+    GroupCitations cite(controller);
+    const Profiles& profiles = controller.group().world.journal.profiles();
+    std::visit(
+        Overloaded{
+            [&](const ActionRefused& refused) { cite.refused(refused.refusal); },
+            [&](const InstanceChanged& change) { cite.change(change, profiles[change.profile]); },
+            [&](const SpotNoticed&) { cite.bid(); },
+            [&](const LaunchFailed& failed) {
+              cite.failure(profiles[failed.profile], failed.failure);
+            },
+            [&](const ActivityChanged& activity) {
+              if (activity.status == ActivityStatus::kInProgress) cite.activity(activity.kind);
+              cite.refused(activity.refusal);
+            },
+            [&](const RefreshChanged& change) {
+              if (change.status == RefreshStatus::kCheckpointPause) cite.checkpoints();
+              if (change.status == RefreshStatus::kBaking) cite.bake_time();
+              const bool has_stopped =
+                  has_failed(change.status) || change.status == RefreshStatus::kRollbackInProgress;
+              if (const auto& failure = cite.refresh().failure(); failure && has_stopped)
+                cite_refresh_failure(cite.auto_rollback(), controller.group().spec, *failure);
+            },
+            [&](const PolicyFired& fired) { cite.policy(fired); },
+            [&](const GaveUp&) { cite.assumed(Assumption::kSystemSuspendAfter); },
+            [](const auto&) {},
+        },
+        event);
+    return cite.done();
+  }
+
+  Citations of_rejection(const GroupController& controller,
+                         const observe::RejectedRequest& request) const override {
+    GroupCitations cite(controller);
+    cite.policy(request.policy);
+    // The sentence about sizes that disagree gives the sizes of that moment itself.
+    if (request.refusal != refusal::kBadSizes) cite.refused(request.refusal);
+    return cite.done();
+  }
+
+  std::optional<run::Step> of_failed_refresh(const GroupController& controller) const override {
+    GroupCitations cite(controller);
+    const std::optional<RefreshFailure>& failure = cite.refresh().failure();
+    if (!failure) return std::nullopt;
+    std::string text = cite_refresh_failure(cite, controller.group().spec, *failure);
+    return run::Step{failure->at, std::move(text), cite.auto_rollback().done()};
   }
 };
-}
-const CitationRules& citation_rules() {
-  static const UnwrittenCitationRules it;
-  return it;
+
+}  // namespace
+
+const run::CitationRules& citation_rules() {
+  static const AutoScalingCitations rules;
+  return rules;
 }
 
 }  // namespace fleetsim::aws

@@ -123,6 +123,7 @@ RefreshRequest read_refresh_on_update(const Context& context, const Node& block,
   // AWS-TF-4: for a rollback, Terraform names the group's new settings as the desired
   // configuration.
   if (options_of(request).auto_rollback) request.target = Target::kTemplate;
+  std::any_cast<RefreshOptions&>(request.own).is_from_block = true;
   complete_request(request, group.settings);
   return request;
 }

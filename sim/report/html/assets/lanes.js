@@ -93,8 +93,11 @@ function lanesView(view, {lanes, phrases, states, groups, instances}) {
   view.on("zoom", draw);
   view.on("stack", draw);
 
+  const isWarmed = ([, state]) => states[state].startsWith("Warmed");
+  const idle = lanes.some(lane => lane.states.some(isWarmed)) ? "standby or warm pool" :
+    "standby or stopped";
   const legend = el("div.legend", [["starting", "starting"], ["serving", "in service"],
-    ["unhealthy", "serving nothing"], ["leaving", "being removed"], ["idle", "standby or stopped"],
+    ["unhealthy", "serving nothing"], ["leaving", "being removed"], ["idle", idle],
   ].map(([look, label]) => legendItem(`area.${look}`, "--part-0", label)));
   const sample = lanes.length < instances &&
     ` These are an even sample, ${formatNumber(lanes.length)} of ${formatNumber(instances)}; ` +

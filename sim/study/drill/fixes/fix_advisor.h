@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/study/drill/faults.h"
 #include "sim/study/drill/fixes/fix_target.h"
 
 namespace fleetsim::study {
@@ -31,7 +32,7 @@ struct FixFields {
   /// The hooks by name, and the path from a hook to its timeout in seconds.
   std::string_view hooks;
   std::string_view hook_timeout;
-  /// Paths from a `start_refresh` entry, and the unit in which the pause is written.
+  /// Paths from a group's own refresh, and the unit in which the pause is written.
   std::string_view min_healthy_percent;
   std::string_view max_healthy_percent;
   std::string_view checkpoint_pause;
@@ -49,7 +50,7 @@ class FixAdvisor {
 
   /// Each of the provider's settings that a plan changes, back at its value in `before`. The sizes,
   /// the subnets and the tracking targets are undone by the shared search.
-  virtual FixCandidates undo_plan(const FixTarget& target, const GroupSettings& before) const = 0;
+  virtual FixCandidates undo_plan(const FixTarget& target, const GroupDrill& before) const = 0;
   /// Spreads a group over its zones. It is asked only of one that is not balanced.
   virtual FixCandidate balance_zones(const FixTarget& target) const = 0;
   /// Lets a strictly balanced group launch elsewhere when one zone fails.
@@ -57,8 +58,12 @@ class FixAdvisor {
   virtual FixCandidates rely_less_on_spot(const FixTarget& target) const = 0;
   /// The ways to give the group this health check, with whatever else it needs.
   virtual FixCandidates check_health_by(const FixTarget& target, HealthCheck check) const = 0;
-  /// Makes a node pool's rollout take fewer nodes at once or, against a broken image, stop early.
-  virtual FixCandidates slow_rollout(const FixTarget& target, bool is_image_broken) const = 0;
+  /// Whatever else the service offers against the fault.
+  virtual FixCandidates further_fixes(const FixTarget&, DrillFault) const { return {}; }
+  /// Where the pace of the group's own refresh is written.
+  virtual std::string path_of(const FixTarget&, const OwnRefresh& refresh) const {
+    return fmt::format("timeline.{}", index_of(present(refresh.entry)));
+  }
 
   /// Whether an image that runs on one type runs on the other.
   virtual bool have_same_architecture(const InstanceType& one, const InstanceType& other) const = 0;

@@ -16,8 +16,8 @@ constexpr const char* kSpareZone = "another-zone";
 
 class CandidateList : private FixTarget {
  public:
-  explicit CandidateList(const GroupDrill& drilled)
-      : FixTarget(drilled),
+  CandidateList(const GroupDrill& drilled, const GroupDrill* safer)
+      : FixTarget(drilled, safer),
         cloud_(scenario.cloud),
         advisor_(drill_advisor_of(scenario).fixes()),
         fields_(advisor_.fields()),
@@ -35,6 +35,7 @@ class CandidateList : private FixTarget {
       add_type();
       make_room();
     }
+    add_each(advisor_.further_fixes(*this, fault));
     if (lacks_headroom) add_headroom();
     return std::move(candidates_);
   }
@@ -75,7 +76,7 @@ class CandidateList : private FixTarget {
     if (!group.node_pool || is_autoscaled_pool())
       add(undo(sizes_.max, old.max_size, settings.max_size));
     if (old.desired) add(undo(sizes_.desired, *old.desired, settings.desired));
-    add_each(advisor_.undo_plan(*this, old));
+    add_each(advisor_.undo_plan(*this, before));
     for (const Rule& rule : group.rules) {
       const auto was = std::ranges::find(before.spec().rules, rule.name, &Rule::name);
       if (was != before.spec().rules.end()) add(undo(target_of(rule), was->target, rule.target));
@@ -142,17 +143,17 @@ class CandidateList : private FixTarget {
 
   void pace_refresh(bool is_image_broken) {
     if (group.node_pool) {
-      add_each(advisor_.slow_rollout(*this, is_image_broken));
+      add_each(present(drill_advisor_of(scenario).pools()).slow_rollout(*this, is_image_broken));
       return;
     }
     if (is_image_broken && !sees_broken_instances(settings.health_check))
       add_each(advisor_.check_health_by(*this, HealthCheck::kLoadBalancer));
-    const ScenarioSpec& given = *drill.input().given;
-    const std::optional<EntryId> own = own_refresh_of(given, drill.group());
+    const std::optional<OwnRefresh> own = own_refresh_of(*drill.input().given, drill.group());
     if (!own) return;
-    const auto& request = std::get<RefreshRequest>(given.timeline[*own].detail);
+    const RefreshRequest& request = *own->request;
+    const std::string refresh = advisor_.path_of(*this, *own);
     const auto in_refresh = [&](std::string_view field, std::int64_t value) {
-      return FixCandidate::of(fmt::format("timeline.{}.{}", index_of(*own), field), value);
+      return FixCandidate::of(fmt::format("{}.{}", refresh, field), value);
     };
     if (request.min_healthy_percent < 100) add(in_refresh(fields_.min_healthy_percent, 100));
     // A quota or a small subnet may have no room for the surge.
@@ -213,6 +214,7 @@ class CandidateList : private FixTarget {
     if (other == others.end()) return;
     types.push_back(*other);
     const FixCandidate listed = advisor_.launch_types(*this, types);
+    if (listed.empty()) return;
     add(listed);
     if (std::ranges::count(cloud_.types, *other, &InstanceType::name) == 0)
       add(priced_like(choices[0].type, *other) + listed);
@@ -288,8 +290,8 @@ class CandidateList : private FixTarget {
 }  // namespace
 
 FixCandidates fix_candidates(const GroupDrill& drill, const GroupDrill* before, DrillFault fault,
-                             bool lacks_headroom) {
-  return CandidateList(drill).make(before, fault, lacks_headroom);
+                             bool is_regression, bool lacks_headroom) {
+  return CandidateList(drill, is_regression ? before : nullptr).make(before, fault, lacks_headroom);
 }
 
 }  // namespace fleetsim::study

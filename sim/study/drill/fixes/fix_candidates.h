@@ -9,6 +9,6 @@ namespace fleetsim::study {
 /// The smaller changes come first, and the provider's own are among them. `lacks_headroom` adds
 /// those that only make the group larger. `before` is the group before a plan, or null.
 FixCandidates fix_candidates(const GroupDrill& drill, const GroupDrill* before, DrillFault fault,
-                             bool lacks_headroom);
+                             bool is_regression, bool lacks_headroom);
 
 }  // namespace fleetsim::study

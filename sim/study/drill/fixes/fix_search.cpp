@@ -120,7 +120,9 @@ class FixSearch {
     // More instances change no share that a fault leaves, unless there is only one.
     const bool lacks_headroom = now.breaks_expectation || base.size() == 1;
     std::vector<Rerun> helpful;
-    for (const FixCandidate& candidate : fix_candidates(base, before_, fault_, lacks_headroom)) {
+    const bool is_regression = severity_of(current_, fault_).is_worse;
+    for (const FixCandidate& candidate :
+         fix_candidates(base, before_, fault_, is_regression, lacks_headroom)) {
       std::optional<Rerun> rerun = try_settings(merge_settings(settings, candidate));
       if (rerun && helps(*rerun, base, now)) helpful.push_back(std::move(*rerun));
     }

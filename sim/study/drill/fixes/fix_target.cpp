@@ -7,8 +7,9 @@
 
 namespace fleetsim::study {
 
-FixTarget::FixTarget(const GroupDrill& drilled)
+FixTarget::FixTarget(const GroupDrill& drilled, const GroupDrill* safer)
     : drill(drilled),
+      safer_before(safer),
       scenario(*drilled.input().calm),
       group(drilled.spec()),
       settings(group.settings),

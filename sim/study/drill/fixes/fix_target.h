@@ -32,7 +32,7 @@ using FixCandidates = std::vector<FixCandidate>;
 
 /// The group that a fix is sought for, and the paths that reach its settings.
 struct FixTarget {
-  explicit FixTarget(const GroupDrill& drilled);
+  FixTarget(const GroupDrill& drilled, const GroupDrill* safer);
 
   /// `field` is a path from the group.
   FixCandidate set(std::string_view field, const auto& value) const {
@@ -46,6 +46,8 @@ struct FixTarget {
   std::optional<std::string> launch_path() const;
 
   const GroupDrill& drill;
+  /// For a finding that a plan makes worse, the group before that plan; otherwise null.
+  const GroupDrill* safer_before;
   const ScenarioSpec& scenario;
   const GroupSpec& group;
   const GroupSettings& settings;

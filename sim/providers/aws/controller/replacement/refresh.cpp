@@ -28,7 +28,8 @@ void Refresh::advance() {
   if (const auto alarm =
           heeds_alarms ? alarm_in(options(), scaling::AlarmStatus::kAlarm) : std::nullopt) {
     const EventId firing = alarms_.firing_of(*alarm);
-    fail(fmt::format("the alarm {} went off. See with `explain` what raised it",
+    fail({RefreshFailure::Cause::kAlarm, group_.now(), *alarm},
+         fmt::format("the alarm {} went off. See with `explain` what raised it",
                      group_.spec.alarms[*alarm].name),
          firing != kNoEvent ? firing : last_event_);
     if (!is_running()) return;
@@ -161,10 +162,10 @@ void Refresh::wind_up() {
   } else if (awaited == Blocker::kOnlyProtectedLeft) {
     progress_at_ = group_.now();
     if (group_.now() < awaited_since_ + kWaitForProtected) return;
-    fail(
-        "its last instances stayed protected or on standby for an hour. Release them, or set "
-        "`scale_in_protected_instances` and `standby_instances`",
-        last_event_);
+    fail({RefreshFailure::Cause::kHeldInstances, group_.now()},
+         "its last instances stayed protected or on standby for an hour. Release them, or set "
+         "`scale_in_protected_instances` and `standby_instances`",
+         last_event_);
   } else if (awaited == Blocker::kRefreshingWarmPool && !warm_pool_.is_filling()) {
     progress_at_ = group_.now();
     warm_pool_.replace_labelled(label, percentages_.min, last_event_);
@@ -290,13 +291,14 @@ void Refresh::check_time() {
   const Time deadline = progress_at_ + assume.peek(OwnAssumption::kStallTimeout);
   if (status_ != RefreshStatus::kBaking &&
       assume.has_run_out(OwnAssumption::kMaxDuration, group_.now() - began_at_)) {
-    fail(
-        "it outlasted `assumptions.max_duration`. Shorten its waits, or see with `explain` what "
-        "held it up",
-        last_event_);
+    fail({RefreshFailure::Cause::kTooLong, group_.now()},
+         "it outlasted `assumptions.max_duration`. Shorten its waits, or see with `explain` what "
+         "held it up",
+         last_event_);
   } else if (assume.has_run_out(OwnAssumption::kStallTimeout, group_.now() - progress_at_) &&
              is_in_trouble()) {
-    fail(fmt::format("its launches or health checks kept failing for {}. Check the stock, the "
+    fail({RefreshFailure::Cause::kStalled, group_.now()},
+         fmt::format("its launches or health checks kept failing for {}. Check the stock, the "
                      "image and the hooks",
                      format_duration(assume.peek(OwnAssumption::kStallTimeout))),
          last_event_);

@@ -10,6 +10,16 @@
 
 namespace fleetsim::aws {
 
+/// What made a refresh fail.
+struct RefreshFailure {
+  enum class Cause : std::uint8_t { kAlarm, kHeldInstances, kTooLong, kStalled, kUnsupported };
+
+  Cause cause{};
+  Time at{};
+  /// For `kAlarm`, its position among the group's alarms.
+  std::size_t alarm = 0;
+};
+
 /// A group's latest instance refresh, as a state machine over `RefreshStatus`. refresh_requests.cpp
 /// has what starts and stops it, and refresh.cpp what it does in between.
 class Refresh {
@@ -34,6 +44,8 @@ class Refresh {
   /// With the percentages that apply, once a refresh has started.
   const std::optional<RefreshRequest>& request() const { return request_; }
   RefreshStatus status() const { return status_; }
+  /// The first failure since it started, which a rollback does not clear.
+  const std::optional<RefreshFailure>& failure() const { return failure_; }
   bool is_running() const { return request_ && is_open(status_); }
   /// AWS-REF-2: whether the group may not change what it launches.
   bool holds_launch_settings() const {
@@ -68,7 +80,7 @@ class Refresh {
   std::optional<Refusal> refuse_rollback(const RefreshRequest& request) const;
   void begin_pass(bool label);
   void leave_target();
-  void fail(const std::string& why, EventId cause);
+  void fail(const RefreshFailure& failure, const std::string& why, EventId cause);
   void succeed();
   void finish(RefreshStatus status, EventId cause);
 
@@ -109,6 +121,7 @@ class Refresh {
   std::optional<std::pair<RefreshRequest, EventId>> queued_;
   RefreshStatus status_ = RefreshStatus::kPending;
   EventId last_event_ = kNoEvent;
+  std::optional<RefreshFailure> failure_;
   HealthyPercentages percentages_;
   Duration warmup_{};
   GroupSettings target_settings_;

@@ -38,6 +38,7 @@ std::optional<Refusal> Refresh::start(const RefreshRequest& request, EventId cau
     return refusal::kAlarmNotOk;
 
   request_ = whole;
+  failure_.reset();
   const OwnSettings& own = own_settings(group_.settings());
   percentages_ = asked.percentages_under(own);
   warmup_ = asked.warmup_under(own);
@@ -69,6 +70,7 @@ std::optional<Refusal> Refresh::start(const RefreshRequest& request, EventId cau
         group_.world, group_.spec,
         "a group with `instance_requirements` can have neither a desired configuration nor "
         "`skip_matching`. Change the group with `set`, and refresh without them");
+    failure_ = {RefreshFailure::Cause::kUnsupported, group_.now()};
     finish(RefreshStatus::kFailed, last_event_);
   } else {
     set_status(RefreshStatus::kInProgress, last_event_);
@@ -127,11 +129,12 @@ std::optional<Refusal> Refresh::rollback(EventId cause) {
   return std::nullopt;
 }
 
-void Refresh::fail(const std::string& why, EventId cause) {
+void Refresh::fail(const RefreshFailure& failure, const std::string& why, EventId cause) {
   if (status_ == RefreshStatus::kCancelling) {
     finish(RefreshStatus::kCancelled, cause);
     return;
   }
+  if (!failure_) failure_ = failure;
   fleet::warn_of_failed_refresh(group_.world, group_.spec, why);
   if (is_rolling_back()) {
     finish(RefreshStatus::kRollbackFailed, cause);
