@@ -5,9 +5,10 @@
 
 namespace fleetsim::api {
 
-input::Loader make_loader(Policies policies) {
+input::Loader make_loader(Policies policies, const Provider* imported) {
   return input::Loader(providers(), std::move(policies),
-                       std::make_unique<import::InfrastructureImporter>(providers()));
+                       std::make_unique<import::InfrastructureImporter>(
+                           providers(), import::ImportOptions{.provider = imported}));
 }
 
 }  // namespace fleetsim::api

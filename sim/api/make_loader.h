@@ -4,7 +4,8 @@
 
 namespace fleetsim::api {
 
-/// A loader that knows every provider's scenarios and infrastructure files.
-input::Loader make_loader(Policies policies = {});
+/// A loader that knows every provider's scenarios and infrastructure files. With `imported`, it
+/// takes only that provider's resources from the latter.
+input::Loader make_loader(Policies policies = {}, const Provider* imported = nullptr);
 
 }  // namespace fleetsim::api

@@ -56,17 +56,7 @@ std::optional<FileIdentity> identify_plain_text(const FileOutline& file) {
 
 /// Says what the file is, if it is of a vendor that has no provider here.
 std::optional<std::string_view> describe_foreign_file(const FileOutline& file) {
-  // A template may lack its version line, but the types of its resources give it away.
-  if (file.has_section("AWSTemplateFormatVersion") ||
-      (file.has_section("Resources") && file.holds("AWS::")))
-    return "an AWS CloudFormation template";
   if (file.has_key({"contentVersion"})) return "an Azure Resource Manager template";
-  if (file.has_key({"AutoScalingGroups", "LaunchTemplateVersions", "ScalingPolicies",
-                    "InstanceRefreshes", "ScheduledUpdateGroupActions", "MetricAlarms", "Subnets",
-                    "TargetGroups"}) ||
-      (file.has_key({"LifecycleHooks"}) && file.holds(R"("AutoScalingGroupName")"))) {
-    return "output of the AWS CLI";
-  }
   return std::nullopt;
 }
 

@@ -12,19 +12,24 @@
 namespace fleetsim::import {
 namespace {
 
+std::string help_with_idle_option(std::string_view call) {
+  // A provider may have no response of that kind that can be imported.
+  return call.empty() ? "remove the flag"
+                      : fmt::format("give a {} response too, or remove the flag", call);
+}
+
 void reject_idle_options(const Translation& translation) {
   const ImportOptions& options = translation.options;
   if (!(options.group + options.metric_name + options.statistic).empty() &&
       translation.all(kSampleKind).empty()) {
     throw input::InputError(
         "--group, --metric-name and --statistic describe samples, and there are none",
-        fmt::format("give a {} response too, or remove the flag", translation.terms.samples_call));
+        help_with_idle_option(translation.terms.samples_call));
   }
   if ((!options.instance_type.empty() || options.price_hours > 0) &&
       translation.all(kPriceKind).empty()) {
-    throw input::InputError(
-        "--instance-type and --price-hours describe a price, and there is none",
-        fmt::format("give a {} response too, or remove the flag", translation.terms.price_call));
+    throw input::InputError("--instance-type and --price-hours describe a price, and there is none",
+                            help_with_idle_option(translation.terms.price_call));
   }
 }
 
@@ -103,7 +108,8 @@ bool InfrastructureImporter::recognises(const input::SourceText& source) const {
 
 input::Import InfrastructureImporter::translate(
     std::span<const input::SourceText* const> sources) const {
-  auto [provider, infrastructure, types] = read_importable_files(sources, providers_);
+  auto [provider, infrastructure, types] =
+      read_importable_files(sources, providers_, options_.provider);
   const std::string& file = sources.front()->name;
   const DraftOutput output{.file = file,
                            .provider = &provider == providers_.front() ? "" : provider.name,
@@ -114,6 +120,11 @@ input::Import InfrastructureImporter::translate(
   reject_idle_options(after);
   input::Import import{.after = write_scenario(after, infrastructure.after, output)};
   import.after.source.name = file + " (imported)";
+  import.advice_on_files = provider.translator.advice_on_files();
+  for (const GroupDraft& group : after.groups) {
+    if (after.refreshed_groups.contains(group.resource->address))
+      infrastructure.changes.push_back({PlannedChange::Kind::kRefresh, group.resource->address});
+  }
   Translation before(provider.translator, infrastructure.before, running, options_);
   before.names = after.names;
   for (const PlannedChange& change : infrastructure.changes) {

@@ -2,9 +2,11 @@
 
 #include <string>
 
+#include "sim/model/provider.h"
+
 namespace fleetsim::import {
 
-/// What some of the API's responses do not say about themselves. Each may be left empty.
+/// What the files do not say about themselves. Each may be left empty.
 struct ImportOptions {
   /// The group and the metric that samples are of, and which of their statistics to read.
   std::string group;
@@ -13,6 +15,8 @@ struct ImportOptions {
   /// The instance type that a price is for, and how many hours it covers.
   std::string instance_type;
   double price_hours = 0;
+  /// Whose groups to import from files that hold those of several providers.
+  const Provider* provider = nullptr;
 };
 
 }  // namespace fleetsim::import

@@ -109,7 +109,8 @@ const Provider& choose_provider(std::span<const ParsedFile> files,
             file.name,
             fmt::format("these files describe both {} and {}, and a scenario has one provider",
                         chosen->translator.terms().vendor, provider->translator.terms().vendor),
-            "import each provider's groups from files of their own");
+            fmt::format("choose one with --provider {} or --provider {}", chosen->name,
+                        provider->name));
       }
       chosen = provider;
     }
@@ -117,7 +118,8 @@ const Provider& choose_provider(std::span<const ParsedFile> files,
   return chosen != nullptr ? *chosen : *providers.front();
 }
 
-Infrastructure read_resources(std::span<ParsedFile> files, const Translator& translator) {
+Infrastructure read_resources(std::span<ParsedFile> files, const Provider& provider) {
+  const Translator& translator = provider.translator;
   const ResourceSchema& schema = translator.schema();
   Infrastructure infrastructure;
   ResponseCollector responses;
@@ -127,7 +129,15 @@ Infrastructure read_resources(std::span<ParsedFile> files, const Translator& tra
     // A document is large, so each is freed as soon as it has been read.
     Node root = std::move(file.root);
     if (file.identity.kind == FileKind::kResponse) {
-      translator.read_response(file.name, root, responses);
+      if (std::ranges::count(file.identity.responders, &provider) > 0) {
+        translator.read_response(file.name, root, responses);
+      } else {
+        responses.warn({.warning_code = WarningCode::kImportSkipped,
+                        .message = fmt::format("left out, since it is no output of `{}`",
+                                               translator.terms().cli),
+                        .help = "leave it out, or choose its provider with --provider",
+                        .file = file.name});
+      }
       continue;
     }
     const std::ptrdiff_t first = std::ssize(planned);
@@ -152,12 +162,12 @@ Infrastructure read_resources(std::span<ParsedFile> files, const Translator& tra
 }  // namespace
 
 ImportedFiles read_importable_files(std::span<const SourceText* const> sources,
-                                    std::span<const Provider* const> providers) {
+                                    std::span<const Provider* const> providers,
+                                    const Provider* wanted) {
   std::vector<ParsedFile> files;
   for (const SourceText* source : sources) files.push_back(parse_importable(*source, providers));
-  const Provider& provider = choose_provider(files, providers);
-  ImportedFiles imported{.provider = provider,
-                         .infrastructure = read_resources(files, provider.translator)};
+  const Provider& provider = wanted != nullptr ? *wanted : choose_provider(files, providers);
+  ImportedFiles imported{.provider = provider, .infrastructure = read_resources(files, provider)};
   for (ParsedFile& file : files) imported.types.merge(file.types);
   return imported;
 }

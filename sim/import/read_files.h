@@ -17,8 +17,10 @@ struct ImportedFiles {
   std::set<std::string> types;
 };
 
-/// Reads the files together, since they refer to each other by id. Throws InputError.
+/// Reads the files together, since they refer to each other by id. With `wanted`, only that
+/// provider's resources are read. Throws InputError.
 ImportedFiles read_importable_files(std::span<const input::SourceText* const> sources,
-                                    std::span<const Provider* const> providers);
+                                    std::span<const Provider* const> providers,
+                                    const Provider* wanted);
 
 }  // namespace fleetsim::import

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "sim/import/file_outline.h"
 #include "sim/import/inventory/resource_schema.h"
@@ -63,6 +64,10 @@ class Translator {
   /// Fills in each of `translation.groups`, and the rest of the draft. It is called once for each
   /// side of a plan.
   virtual void translate(Translation& translation) const = 0;
+
+  /// The warnings of the scenario's reader that are about the imported files themselves, so that a
+  /// user who only imports them should see them too.
+  virtual std::vector<WarningCode> advice_on_files() const { return {}; }
 };
 
 }  // namespace fleetsim::import

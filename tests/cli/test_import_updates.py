@@ -366,8 +366,6 @@ class Refusals(InfrastructureTest):
                  "CloudFormation", "scenario"),
                 ("Resources:\n  G:\n    Type: AWS::EC2::LaunchTemplate\n", "CloudFormation",
                  "scenario"),
-                ({"AutoScalingGroups": []}, "AWS CLI", "scenario"),
-                ({"MetricAlarms": []}, "AWS CLI", "scenario"),
                 ({"contentVersion": "1.0.0.0", "resources": []}, "Azure", "scenario"),
                 ({"nodepools": [{"nodepool_info": {}}]}, "ACK", "node_pools"),
                 ("apiVersion: apps/v1\nkind: Deployment\n", "Kubernetes", "workloads")):

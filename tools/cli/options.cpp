@@ -76,7 +76,11 @@ class Command {
     repeated("--set", options_.inputs.settings, "PATH=VALUE",
              "Override a field, as in groups.web.max_size=40");
     repeated("--with", options_.inputs.fragments, "FILE", "Lay a scenario fragment over the input");
-    return reads_files();
+    return reads_importable_files();
+  }
+
+  Command& reads_importable_files() {
+    return takes_provider("Whose groups to import, if the files hold both").reads_files();
   }
 
   Command& takes_provider(const char* meaning) {
@@ -90,7 +94,7 @@ class Command {
       if (found == api::providers().end())
         throw InputError(fmt::format("--provider cannot be `{}`", given),
                          input::suggest(given, input::split(form, '|')));
-      options.provider = *found;
+      options.provider = options.importing.provider = *found;
     });
     return *this;
   }
@@ -216,7 +220,7 @@ class Command {
         ->type_name("TYPE");
     number("--price-hours", "The instance-hours that it is for (1)", 1, kRunsMax,
            [&import](std::uint64_t hours) { import.price_hours = static_cast<double>(hours); });
-    return reads_files();
+    return reads_importable_files();
   }
 
   Command& drills() {
@@ -344,7 +348,7 @@ void declare_commands(CLI::App& app, Options& options) {
   Command(app, options, "import",
           "Print the scenario that Terraform, Pulumi or API files amount to",
           {"import examples/drill/plan.json > scenario.json"})
-      .paths("FILE", "Plans, states, stack exports, previews or `aliyun` responses")
+      .paths("FILE", "Plans, states, stack exports, previews, or output of `aliyun` or `aws`")
       .imports();
   Command(app, options, "drill", "How does this set-up fare in the standard faults?",
           {"drill scenarios/any-zone.json --fail-on never",

@@ -25,7 +25,7 @@ void print_error(std::string_view text) {
 
 Session::Session(Options parsed, const Policies& policies)
     : options(std::move(parsed)),
-      loader_(api::make_loader(policies)),
+      loader_(api::make_loader(policies, options.provider)),
       context_(loader_, *this,
                {.threads = options.threads,
                 .strict = options.strict,

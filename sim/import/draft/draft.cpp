@@ -53,8 +53,9 @@ std::vector<input::Diagnostic> Draft::finish(const std::string& file) {
                                  "go in a configuration's `extra_price`",
                          .file = file});
   }
-  constexpr auto kOrder = words("provider", "start", "cloud", "launch_templates", "groups",
-                                "cluster", "autoscaler", "node_pools", "timeline");
+  constexpr auto kOrder =
+      words("provider", "start", "cloud", "launch_templates", "launch_configurations", "groups",
+            "cluster", "autoscaler", "node_pools", "timeline");
   std::ranges::stable_sort(root_.children, {}, [&](const Node& part) {
     return std::ranges::find(kOrder, part.key) - kOrder.begin();
   });

@@ -25,6 +25,14 @@ bool same_value(const Node& a, const Node& b) {
 
 }  // namespace
 
+Resource part_of(const Resource& whole, Node values) {
+  return {.kind = whole.kind,
+          .origin = whole.origin,
+          .file = whole.file,
+          .address = whole.address,
+          .values = std::move(values)};
+}
+
 void note_change(Infrastructure& infrastructure, const Resource& resource,
                  PlannedChange::Kind action, std::string cause) {
   using Kind = PlannedChange::Kind;

@@ -46,6 +46,9 @@ struct Resource {
   input::Node values;
   /// The arguments that the author wrote, where the file tells.
   std::vector<std::string> written;
+  /// The same within the blocks of a Terraform plan, as paths such as `launch_template.version`. A
+  /// plan does not tell what a `dynamic` block holds.
+  std::vector<std::string> written_in_blocks;
   /// The arguments whose values differ between the two sides of an update. Both sides hold them.
   std::vector<std::string> edited;
   /// On the later side of an update, the values before it.
@@ -90,6 +93,9 @@ struct Infrastructure {
   /// Each `group` is the address of a group, a node pool or a refresh.
   std::vector<PlannedChange> changes;
 };
+
+/// A resource that holds only `values`, and that messages call by the name of `whole`.
+Resource part_of(const Resource& whole, input::Node values);
 
 /// Records what a plan does to a group, a node pool or a refresh. Other resources are ignored.
 void note_change(Infrastructure& infrastructure, const Resource& resource,

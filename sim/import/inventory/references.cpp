@@ -86,7 +86,7 @@ void fill_link(const ResourceSchema& schema, Inventory& inventory, Resource& res
   const std::size_t found = targets.size();
   // The reference leads to a resource of another kind, as it does to a node pool's own group.
   if (found == 0 && !trail.resources.empty() && trail.dead_end.empty()) return;
-  if (found == 0 || (!any_length && found < blanks_in(value).size())) {
+  if (!link.may_name_others && (found == 0 || (!any_length && found < blanks_in(value).size()))) {
     for (const Resource* guess :
          likely_targets(inventory.resources, resource, link.target, schema.group_argument)) {
       if (std::ranges::count(targets, guess) == 0) targets.push_back(guess);
@@ -108,7 +108,7 @@ void fill_link(const ResourceSchema& schema, Inventory& inventory, Resource& res
   }
 
   std::string why;
-  if (found < blanks.size() || (any_length && !trail.dead_end.empty())) {
+  if (!link.may_name_others && (found < blanks.size() || (any_length && !trail.dead_end.empty()))) {
     why = "the trail ends at " + (trail.dead_end.empty() ? "a formula" : trail.dead_end);
   } else if (found > blanks.size()) {
     why = fmt::format("a formula picks {} of {}", blanks.size(), found);

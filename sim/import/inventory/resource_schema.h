@@ -30,6 +30,9 @@ struct LinkArgument {
   bool is_list = false;
   /// A node pool may report an id under a name that is a link in other resources.
   bool is_on_node_pools = false;
+  /// It may also name things that are not imported, so a target that no reference leads to is never
+  /// guessed.
+  bool may_name_others = false;
 };
 
 /// What the shared readers must know about one provider's resources. Names of arguments match in
@@ -60,6 +63,12 @@ struct ResourceSchema {
   /// without being copied. The first list holds for every resource, the second for the API's only.
   input::Names unreported_fields;
   input::Names unreported_response_fields;
+
+  /// Whether a group's id is its name. Otherwise a name that equals the id stands for none.
+  bool are_names_ids = false;
+  /// Arguments whose change matters even if they are secret. A Pulumi preview hides both values,
+  /// and only lists the argument as changed.
+  input::Names compared_secrets = {};
 
   /// The id by which the API knows a resource, given one with the id that its tool stores.
   std::string (*service_id)(const Resource& resource);

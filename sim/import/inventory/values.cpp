@@ -74,6 +74,14 @@ const Node* find_argument(const Node& object, std::string_view path) {
   return descend_through_blocks(object, path);
 }
 
+const Node& block_at(const Node& object, std::string_view path) {
+  static const Node none;
+  const Node* found = find_argument(object, path);
+  if (found == nullptr) return none;
+  if (!found->is_list()) return *found;
+  return found->children.empty() ? none : found->children[0];
+}
+
 void erase_values(Node& object, const input::Names& names) {
   std::erase_if(object.children, [&](const Node& child) { return is_among(child.key, names); });
 }
@@ -139,6 +147,10 @@ Node sensitive_value(Node value) {
 bool is_unknown(const Node& value) { return value.is_null() && value.text == kUnknownMark; }
 
 bool is_sensitive(const Node& value) { return value.is_null() && value.text == kSensitiveMark; }
+
+bool withholds(const Node& value) {
+  return is_withheld(value) || std::ranges::any_of(value.children, withholds);
+}
 
 std::string id_in(const Node& value) {
   if (is_sensitive(value)) return value.path;

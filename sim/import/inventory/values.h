@@ -23,6 +23,8 @@ input::Node take_at(input::Node& object, std::string_view path);
 /// one. Returns null if there is no such argument.
 input::Node* find_argument(input::Node& object, std::string_view path);
 const input::Node* find_argument(const input::Node& object, std::string_view path);
+/// The value at such a path, or its first entry if it is a list; null if there is none.
+const input::Node& block_at(const input::Node& object, std::string_view path);
 void erase_values(input::Node& object, const input::Names& names);
 
 /// The text is empty unless the value is text or a number.
@@ -49,6 +51,8 @@ bool is_sensitive(const input::Node& value);
 inline bool is_withheld(const input::Node& value) {
   return is_unknown(value) || is_sensitive(value);
 }
+/// Whether it is withheld, or anything within it is.
+bool withholds(const input::Node& value);
 /// An id, even a sensitive one: look things up by it, and never print it.
 std::string id_in(const input::Node& value);
 

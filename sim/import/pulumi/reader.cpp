@@ -164,10 +164,23 @@ class PulumiReader {
       note_change(infrastructure_, *after, PlannedChange::Kind::kResetSize);
     }
     if (before) {
+      mark_changed_secrets(steps, *after);
       link_sides(*before, *after);
       infrastructure_.before.resources.push_back(std::move(*before));
     }
     add(std::move(*after), *new_state);
+  }
+
+  /// Gives each such secret a hidden value, so that it differs from the one before.
+  void mark_changed_secrets(std::span<const Node* const> steps, Resource& after) const {
+    for (const Node* step : steps) {
+      for (const Node& reason : value_at(*step, "diffReasons").children) {
+        const Node* value = after.values.find(reason.text);
+        if (value != nullptr && is_sensitive(*value) &&
+            is_among(reason.text, schema_.compared_secrets))
+          after.values.put(reason.text, sensitive_value(Node::of("changed")));
+      }
+    }
   }
 
   /// Whether the size has moved from the one that was written, and the update sends that again.

@@ -53,6 +53,19 @@ void hide_path(Node& value, std::span<const Node> steps) {
   }
 }
 
+/// In a plan's configuration a block is a list, and any other expression is an object.
+void note_block_arguments(const Node& expression, const std::string& path,
+                          std::vector<std::string>& paths) {
+  if (!expression.is_list()) return;
+  for (const Node& block : expression.children) {
+    for (const Node& argument : block.children) {
+      const std::string inner = path + "." + argument.key;
+      paths.push_back(inner);
+      note_block_arguments(argument, inner, paths);
+    }
+  }
+}
+
 class TerraformReader {
  public:
   TerraformReader(const std::string& file, Node& root, const ResourceSchema& schema,
@@ -113,6 +126,7 @@ class TerraformReader {
     for (const Node& expression :
          value_at(configuration_.block_of(resource), "expressions").children) {
       resource.written.push_back(expression.key);
+      note_block_arguments(expression, expression.key, resource.written_in_blocks);
     }
     return resource;
   }

@@ -38,11 +38,11 @@ std::vector<std::string> told_apart(std::vector<std::string> names,
   return names;
 }
 
-std::string own_name(const Resource& group, const input::Names& arguments) {
-  for (const std::string_view field : arguments) {
+std::string own_name(const Resource& group, const ResourceSchema& schema) {
+  for (const std::string_view field : schema.name_arguments) {
     std::string name = text_at(group.values, field);
     // A service may use the id as the name of a group that was given none.
-    if (!name.empty() && name != group.id) return name;
+    if (!name.empty() && (schema.are_names_ids || name != group.id)) return name;
   }
   return {};
 }
@@ -54,6 +54,18 @@ std::vector<std::string> names_for(std::span<const Resource* const> resources) {
   for (const Resource* resource : resources) {
     names.push_back(resource->is_from_api() ? resource->name
                                             : label_of_address("", resource->name, resource->key));
+  }
+  return told_apart(std::move(names), resources);
+}
+
+std::vector<std::string> own_names_for(std::span<const Resource* const> resources,
+                                       const input::Names& arguments) {
+  std::vector<std::string> names;
+  for (const Resource* resource : resources) {
+    std::string& name = names.emplace_back();
+    for (const std::string_view argument : arguments) {
+      if (name.empty()) name = text_at(resource->values, argument);
+    }
   }
   return told_apart(std::move(names), resources);
 }
@@ -75,9 +87,8 @@ void gather_groups(Translation& translation) {
   std::vector<std::string> names;
   for (const Resource* owner : owners) {
     const auto agreed = translation.names.find(owner->address);
-    names.push_back(agreed != translation.names.end()
-                        ? agreed->second
-                        : own_name(*owner, translation.schema.name_arguments));
+    names.push_back(agreed != translation.names.end() ? agreed->second
+                                                      : own_name(*owner, translation.schema));
   }
   names = told_apart(std::move(names), owners);
 

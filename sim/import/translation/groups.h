@@ -7,6 +7,10 @@ namespace fleetsim::import {
 /// Gives each resource a name that is unique among them, and a short one where that is enough.
 std::vector<std::string> names_for(std::span<const Resource* const> resources);
 
+/// The same, but each keeps the name in one of these arguments if it can.
+std::vector<std::string> own_names_for(std::span<const Resource* const> resources,
+                                       const input::Names& arguments);
+
 /// Makes `translation.groups`, names them, and hands each its members.
 void gather_groups(Translation& translation);
 

@@ -34,6 +34,16 @@ Node& instance_type_entry(Draft& draft, const std::string& type) {
   return section(section(draft.cloud(), "instance_types"), type);
 }
 
+void assume_vcpus(Draft& draft, const Resource& user, const std::string& type, double vcpus) {
+  if (instance_type_entry(draft, type).find("vcpu") != nullptr) return;
+  instance_type_entry(draft, type).put("assumed_vcpu", Node::of(vcpus));
+  draft.guess(user, input::path_to(input::path_to("cloud.instance_types", type), "vcpu"),
+              fmt::format("{} is of no known family; unless a catalogue has it, it is taken to "
+                          "have {} vCPUs",
+                          type, vcpus),
+              "NUMBER");
+}
+
 void set_currency(Draft& draft, const Resource& price, const std::string& currency) {
   const std::string earlier = text_at(draft.cloud(), "currency");
   if (currency.empty()) return;

@@ -9,6 +9,9 @@ namespace fleetsim::import {
 /// The type's entry under `cloud.instance_types`, which is added if need be.
 input::Node& instance_type_entry(Draft& draft, const std::string& type);
 
+/// Gives a type of no known family a size, with a warning, unless the files have given it one.
+void assume_vcpus(Draft& draft, const Resource& user, const std::string& type, double vcpus);
+
 /// Whether a group uses the type. Files without groups are a part of some other scenario, which may
 /// use any type.
 bool is_wanted_type(const Translation& translation, const std::string& type);

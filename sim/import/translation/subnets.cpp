@@ -31,10 +31,12 @@ std::string path_in_subnet(const Translation& translation, const std::string& na
       input::path_to(input::path_to("cloud", translation.terms.subnets_field), name), field);
 }
 
-/// The zones that the group's instances run in, and that none of its known subnets explains.
+/// The zones that the group reports or its instances run in, and that none of its known subnets
+/// explains.
 std::vector<std::string> unexplained_zones(const Translation& translation, const GroupDraft& group,
-                                           std::span<const Node> links) {
-  std::set<std::string> zones;
+                                           std::span<const Node> links,
+                                           std::span<const std::string> group_zones) {
+  std::set<std::string> zones(group_zones.begin(), group_zones.end());
   for (const Resource* instance : group.members_of(kInstanceKind))
     zones.insert(zone_of(translation, instance));
   for (const Node& link : links)
@@ -107,9 +109,9 @@ void add_zone(Translation& translation, const std::string& zone) {
     declare_subnet(translation, zone, input::object_of({{"zone", Node::of(zone)}}));
 }
 
-Node declare_subnets(Translation& translation, const GroupDraft& group,
-                     std::span<const Node> links) {
-  std::vector<std::string> spare_zones = unexplained_zones(translation, group, links);
+Node declare_subnets(Translation& translation, const GroupDraft& group, std::span<const Node> links,
+                     std::span<const std::string> group_zones) {
+  std::vector<std::string> spare_zones = unexplained_zones(translation, group, links, group_zones);
   Node names = Node::list();
   for (const Node& link : links) {
     const Resource* subnet = translation.find(kSubnetKind, link);
@@ -124,6 +126,8 @@ Node declare_subnets(Translation& translation, const GroupDraft& group,
 
     std::string zone = zone_of(translation, subnet);
     if (zone.empty()) {
+      // With more subnets than zones, some share one.
+      if (spare_zones.empty()) spare_zones.assign(group_zones.rbegin(), group_zones.rend());
       zone =
           spare_zones.empty() ? fmt::format("zone-{}", names.children.size()) : spare_zones.back();
       if (!spare_zones.empty()) spare_zones.pop_back();

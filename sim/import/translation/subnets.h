@@ -19,9 +19,10 @@ struct SubnetUse {
 void count_addresses_in_use(Translation& translation, SubnetUse (*use_by)(const GroupDraft&));
 
 /// Declares the subnets that a group links to, guessing the zone of any that the files lack.
-/// Returns the list of their names in the scenario.
+/// Returns the list of their names in the scenario. `group_zones` are those that the group reports.
 input::Node declare_subnets(Translation& translation, const GroupDraft& group,
-                            std::span<const input::Node> links);
+                            std::span<const input::Node> links,
+                            std::span<const std::string> group_zones = {});
 
 /// Makes a zone known although no subnet in the files lies in it.
 void add_zone(Translation& translation, const std::string& zone);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <set>
 #include <string>
@@ -65,7 +66,8 @@ struct Translation {
   std::vector<GroupDraft> groups;
   /// The groups' names by address. Both sides of a plan share them, so a rename changes nothing.
   std::map<std::string, std::string> names;
-  /// The group that each refresh is for, by address.
+  /// The group that each refresh is for, by address. A group whose own update starts a refresh is
+  /// listed under its own address.
   std::map<std::string, std::string> refreshed_groups;
   /// On the earlier side of a plan, the groups whose refresh the plan starts.
   std::set<std::string> groups_to_be_refreshed;
@@ -78,6 +80,8 @@ struct Translation {
   std::set<std::string> subnets;
   /// The instance types in use, each with a resource that names it.
   std::map<std::string, const Resource*> types;
+  /// Parts of resources that have to last as long as `types` may point to them.
+  std::deque<Resource> parts;
 
  private:
   std::map<std::pair<ResourceKind, std::string>, const Resource*> by_id_;

@@ -24,6 +24,8 @@ struct Import {
   /// For a plan that changes existing groups.
   std::optional<ImportedScenario> before;
   std::vector<PlannedChange> changes;
+  /// Which of the warnings that loading `after` gives are about the imported files themselves.
+  std::vector<WarningCode> advice_on_files;
 };
 
 /// How the loader reads files that are not scenarios.

@@ -53,10 +53,6 @@ Names fields_of_rule_type(std::string_view type) {
   return {"adjustment_type", "adjustment_value", "min_adjustment_magnitude", "cooldown"};
 }
 
-bool withholds(const Node& value) {
-  return import::is_withheld(value) || std::ranges::any_of(value.children, withholds);
-}
-
 class PolicyTranslator {
  public:
   PolicyTranslator(Translation& translation, GroupDraft& group)
@@ -107,7 +103,7 @@ class PolicyTranslator {
   /// Returns false, with a warning, if one of these is sensitive or not known yet.
   bool knows(const Item& item, const Names& needed) {
     const auto lost = std::ranges::find_if(needed, [&](std::string_view name) {
-      return withholds(value_at(item.resource.values, name));
+      return import::withholds(value_at(item.resource.values, name));
     });
     if (lost == needed.end()) return true;
     draft_.skip(item.resource, fmt::format("its `{}` is sensitive or not known yet", *lost),

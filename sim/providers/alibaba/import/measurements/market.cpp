@@ -90,20 +90,14 @@ void warn_of_lost_currency(Translation& translation) {
 }  // namespace
 
 void translate_market(Translation& translation) {
-  import::Draft& draft = translation.draft;
   translate_spot_prices(translation);
   translate_quotes(translation);
   warn_of_lost_currency(translation);
   translate_type_facts(translation);
   for (const auto& [type, user] : translation.types) {
-    if (estimate_type(type) || instance_type_entry(draft, type).find("vcpu") != nullptr) continue;
-    const double vcpus = vcpus_of_size(type.substr(type.rfind('.') + 1)).value_or(2);
-    instance_type_entry(draft, type).put("assumed_vcpu", input::Node::of(vcpus));
-    draft.guess(*user, path_to(path_to("cloud.instance_types", type), "vcpu"),
-                fmt::format("{} is of no known family; unless a catalogue has it, it is taken to "
-                            "have {} vCPUs",
-                            type, vcpus),
-                "NUMBER");
+    if (!estimate_type(type))
+      import::assume_vcpus(translation.draft, *user, type,
+                           vcpus_of_size(type.substr(type.rfind('.') + 1)).value_or(2));
   }
 }
 

@@ -1,0 +1,105 @@
+#include "sim/providers/aws/import/activities.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/import/translation/calibration.h"
+#include "sim/providers/aws/import/files/resource_types.h"
+
+namespace fleetsim::aws {
+
+using import::number_at;
+using import::Resource;
+using import::text_at;
+using input::Node;
+
+namespace {
+
+/// An activity is one instance's, and only its description says what it does. A start from a warm
+/// pool is no boot, and a launch into one includes the stop.
+std::optional<import::ScaleOut> as_launch(const Resource& activity) {
+  const Node& values = activity.values;
+  const std::string description = text_at(values, "description");
+  const std::string status = text_at(values, "status_code");
+  const std::optional<Duration> start = import::time_at(values, "start_time");
+  const std::string_view what = input::split(description, '.')[0];
+  if (!start || !what.starts_with("Launching a new EC2 instance") ||
+      what.find("warm pool") != std::string_view::npos ||
+      !import::is_among(status, {"Successful", "Failed", "Cancelled"})) {
+    return std::nullopt;
+  }
+  const std::string message = text_at(values, "status_message");
+  // A message goes on to name the instance or the zone, which differ from one retry to the next.
+  constexpr std::size_t kCauseLength = 24;
+  import::ScaleOut launch{.group_id = text_at(values, kGroupLink),
+                          .start = *start,
+                          .asked = 1,
+                          .created = import::same_name(status, "Successful") ? 1.0 : 0.0,
+                          .failure_cause = message.substr(0, kCauseLength)};
+  if (const std::optional<Duration> end = import::time_at(values, "end_time"); end && *end > *start)
+    launch.length = *end - *start;
+  return launch;
+}
+
+/// How long the activity went on after its instance was in service, which depends on what asked for
+/// it.
+Duration warmup_within(const Node& group, const std::string& cause) {
+  std::optional<double> usual = number_at(group, "default_instance_warmup");
+  if (usual < 0) usual.reset();
+  if (cause.find("instance refresh") != std::string::npos) {
+    const double grace = number_at(group, "health_check_grace_period").value_or(0);
+    return from_seconds(number_at(group, "instance_refresh.preferences.instance_warmup")
+                            .value_or(usual.value_or(grace)));
+  }
+  for (const Node& policy : group.items("policies")) {
+    if (cause.find(fmt::format("policy {} ", policy.key)) == std::string::npos ||
+        !import::is_among(text_at(policy, "policy_type"),
+                          {"StepScaling", "TargetTrackingScaling"})) {
+      continue;
+    }
+    constexpr double kDefaultCooldown = 300;
+    const double cooldown = number_at(group, "default_cooldown").value_or(kDefaultCooldown);
+    return from_seconds(
+        number_at(policy, "estimated_instance_warmup").value_or(usual.value_or(cooldown)));
+  }
+  return from_seconds(usual.value_or(0));
+}
+
+}  // namespace
+
+bool has_timed_launches(const import::Translation& translation, const import::GroupDraft& group) {
+  return std::ranges::any_of(translation.resources, [&](const Resource& each) {
+    if (each.kind != import::kActivityKind) return false;
+    const std::optional<import::ScaleOut> launch = as_launch(each);
+    return launch && launch->group_id == group.resource->id && launch->created > 0 &&
+           launch->length;
+  });
+}
+
+void translate_activities(import::Translation& translation) {
+  const std::vector<const Resource*> activities = translation.all(import::kActivityKind);
+  if (activities.empty()) return;
+  std::vector<import::ScaleOut> launches;
+  for (const Resource* activity : activities) {
+    std::optional<import::ScaleOut> launch = as_launch(*activity);
+    if (!launch) {
+      translation.draft.pass_over("activities that are no finished launch");
+      continue;
+    }
+    const auto group =
+        std::ranges::find(translation.groups, launch->group_id,
+                          [](const import::GroupDraft& each) { return each.resource->id; });
+    if (group != translation.groups.end() && launch->length) {
+      const Duration warmup = warmup_within(group->node, text_at(activity->values, "cause"));
+      // An activity that is shorter than the warm-up cannot have waited for it.
+      if (*launch->length > warmup) *launch->length -= warmup;
+    }
+    launches.push_back(std::move(*launch));
+  }
+  const Resource history{.file = activities[0]->file, .address = activities[0]->type};
+  import::calibrate(translation, std::move(launches), history,
+                    "with hook waits, and less the warm-up of any group in these files");
+}
+
+}  // namespace fleetsim::aws
