@@ -401,6 +401,8 @@ std::string Narrator::words(const InstanceChanged& change) const {
   if (change.from == State::kInitializing && is_serving(change.to) &&
       is_sound(scenario_.cloud.images[profiles_[change.profile].image]))
     return instance(change.profile, change.name) + " begins to serve";
+  if (is_warmed(change.from) && is_starting(change.to))
+    return instance(change.profile, change.name) + " is started from the warm pool";
   const Profile& labels = profiles_[change.profile];
   std::string text =
       fmt::format("{} {}", instance(change.profile, change.name), entering(change.to));

@@ -96,6 +96,10 @@ void RejectedRequests::note(const PolicyFired& fired, const Event& event) {
     add({fired, std::nullopt, direction_of_task(fired), sizes_[fired.group], event.at, event.at});
     return;
   }
+  // An alarm that only a refresh watches asks for nothing.
+  if (fired.kind == PolicyFired::Kind::kAlarm &&
+      scenario_.groups[fired.group].alarms[fired.index].rules.empty())
+    return;
   Accepted& accepted = accepted_[fired.group];
   request_id_ = event.id;
   request_ = fired;

@@ -23,6 +23,8 @@ enum class SettingsTopic : std::uint8_t {
   kRefreshReadiness,
   kRefreshTimeLimits,
   kWarmPool,
+  /// How long an instance takes from the warm pool into service.
+  kWarmStart,
 };
 
 /// Names the settings behind what `explain` says, as the provider's scenarios spell them, and with

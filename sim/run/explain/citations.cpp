@@ -104,7 +104,15 @@ Citations settings_behind(const Event& event, const Simulation& simulation,
           [&](const ActionRefused& refused) {
             return in(present(world.scenario.timeline[refused.entry].group));
           },
-          [&](const InstanceChanged& change) { return in(group_of(change.profile)); },
+          [&](const InstanceChanged& change) {
+            const GroupId group = group_of(change.profile);
+            const bool ends_warm_start = change.from == State::kPending && is_serving(change.to) &&
+                                         recent.of(group).warm_starts.contains(change.name);
+            return ends_warm_start
+                       ? world.provider().citations.of_topic(*simulation.controllers()[group],
+                                                             SettingsTopic::kWarmStart)
+                       : in(group);
+          },
           [&](const SpotNoticed& notice) {
             if (notice.why == ReclaimCause::kPrice) return in(group_of(notice.profile));
             return notice.why == ReclaimCause::kAction ? Citations() : Citations{"cloud.pools"};

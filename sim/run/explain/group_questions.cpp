@@ -58,8 +58,10 @@ class GroupQuestions {
                     settings_.desired ? "" : "at least ", target()),
         cite(SettingsTopic::kSizes));
     say(fmt::format("by zone, that is {}", zone_counts()), cite(SettingsTopic::kZonePolicy));
-    count([](const Member& member) { return is_warmed(member.state); }, "in the warm pool",
-          cite(SettingsTopic::kWarmPool));
+    const auto warmed = std::ranges::count_if(
+        members_, [&](MemberId id) { return is_warmed(group_.fleet[id].state); });
+    if (warmed > 0)
+      say(instances_are(warmed) + " in the warm pool", cite(SettingsTopic::kWarmPool));
     if (!group_.spec.counts_standby)
       count(is_on_standby, "on standby, outside the desired capacity");
     say_all(work_.summary());
@@ -168,13 +170,18 @@ class GroupQuestions {
         return member.state == state && purpose.value_or(member.reason) == member.reason;
       };
     };
-    const auto newest = std::find_if(members_.rbegin(), members_.rend(), [&](MemberId id) {
-      return in(State::kPending)(group_.fleet[id]);
-    });
+    const auto starts = [&](bool is_warm) -> Filter {
+      return [&, is_warm](const Member& member) {
+        return in(State::kPending)(member) && recent_.warm_starts.contains(member.name) == is_warm;
+      };
+    };
+    const auto newest = std::find_if(members_.rbegin(), members_.rend(),
+                                     [&](MemberId id) { return starts(false)(group_.fleet[id]); });
     if (newest != members_.rend()) {
-      count(in(State::kPending), "still starting",
+      count(starts(false), "still starting",
             cite_boot_time(group_, group_.fleet.cohort_of(*newest).labels.image));
     }
+    count(starts(true), "starting from the warm pool", cite(SettingsTopic::kWarmStart));
     count(in(State::kPendingWait), "held by a scale-out hook", cite(SettingsTopic::kLaunchHooks));
     const auto initializes = [purpose](const Member& member) {
       return member.true_state() == State::kInitializing &&
@@ -342,6 +349,12 @@ class GroupQuestions {
   void describe_batch() {
     name_failures(Reason::kRefresh);
     count_starting(Reason::kRefresh);
+    count(
+        [](const Member& member) {
+          return member.reason == Reason::kRefresh && member.warming &&
+                 is_serving(member.true_state());
+        },
+        "in service, but not ready until the warm-up ends", cite(SettingsTopic::kRefreshReadiness));
     const auto leaving = [](State state) -> Filter {
       return [state](const Member& member) {
         return member.state == state && member.reason == Reason::kRefresh;

@@ -54,6 +54,8 @@ void RecentEventsRecorder::on_event(const Event& event, const Profiles& profiles
                  [&](const InstanceChanged& change) {
                    const Profile& labels = profiles[change.profile];
                    RecentEvents& group = groups_[labels.group];
+                   if (is_warmed(change.from) && is_starting(change.to))
+                     group.warm_starts.insert(change.name);
                    if (is_serving(change.from) == is_serving(change.to)) return;
                    group.change = event.id;
                    if (change.reason != Reason::kRebalance)

@@ -3,6 +3,7 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "sim/model/journal.h"
 #include "sim/model/spec/scenario_spec.h"
@@ -35,6 +36,9 @@ struct RecentEvents {
   int least_wanted = 0;
   /// The last instance to begin or stop serving.
   EventId change = kNoEvent;
+
+  /// The instances that have been started from the warm pool, and so had no boot to wait for.
+  std::set<InstanceName> warm_starts;
 
   // For a node pool.
   EventId batch = kNoEvent;

@@ -139,7 +139,7 @@ std::string wait_words(const fleet::Group& group, Awaited awaited, const fleet::
     case Blocker::kRefreshingWarmPool:
       return "it is replacing the instances of the warm pool";
     case Blocker::kBaking:
-      return "it has replaced everything, and bakes until " + format_duration(wait.until);
+      return "it has nothing more to replace, and bakes until " + format_duration(wait.until);
     case Blocker::kNothingToLaunchThere:
       return "nothing can be launched in the emptier zones";
     case Blocker::kRefreshOpen:

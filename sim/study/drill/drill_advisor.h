@@ -59,6 +59,8 @@ class DrillAdvisor {
   /// scenario's own refresh, or the service's defaults if that is null.
   virtual RefreshRequest image_refresh(const GroupSpec& group, ImageId image,
                                        const RefreshRequest* own) const = 0;
+  /// Whether a scenario's `start_refresh` of this group may name a new image.
+  virtual bool takes_image_refresh(const GroupSpec& group) const = 0;
   /// Where `own` is a refresh that an update of the group sets off, the update that releases the
   /// image. What that update launches from is added to the scenario.
   virtual std::optional<GroupChange> release_by_update(ScenarioSpec&, GroupId, ImageId,
@@ -70,6 +72,9 @@ class DrillAdvisor {
 
   /// A time by which the service has ended any refresh, by failing it if need be.
   virtual Duration refresh_time_max() const = 0;
+  /// How long a refresh to a bad image is followed beyond the drill's run, on top of its pauses.
+  /// `own` is as for `image_refresh`.
+  virtual Duration time_for_bad_refresh(const RefreshRequest* /*own*/) const { return {}; }
   /// Whether the real service would refuse to refresh the group, which makes the drill a what-if.
   virtual bool refuses_refresh(const GroupSpec& group) const = 0;
   /// Whether the warning says no more than that, so that the what-if mark can take its place.

@@ -161,12 +161,14 @@ std::string GroupDrill::why_spared(const DrillPlan& plan) const {
 Duration GroupDrill::time_to_follow(const DrillPlan& plan,
                                     std::span<const GroupTrace> struck) const {
   if (std::ranges::none_of(struck, &GroupTrace::has_open_refresh)) return {};
-  const Duration longest = drill_advisor_of(*input_.given).refresh_time_max();
+  const DrillAdvisor& advisor = drill_advisor_of(*input_.given);
+  const Duration longest = advisor.refresh_time_max();
   if (plan.fault == DrillFault::kRefresh) return longest;
   const std::optional<OwnRefresh> own = own_refresh_of(*input_.given, group_);
-  if (!own) return {};
-  const RefreshRequest& request = *own->request;
-  return std::min(longest, std::ssize(request.checkpoints) * request.pause);
+  const RefreshRequest* request = own ? own->request : nullptr;
+  const Duration pauses =
+      request != nullptr ? std::ssize(request->checkpoints) * request->pause : Duration{};
+  return std::min(longest, pauses + advisor.time_for_bad_refresh(request));
 }
 
 DrillSide GroupDrill::run(const DrillPlan& plan) {

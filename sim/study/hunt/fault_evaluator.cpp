@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "sim/study/drill/drill_advisor.h"
 #include "sim/study/optimize/margin.h"
 
 namespace fleetsim::study {
@@ -48,7 +49,8 @@ void FaultEvaluator::add_bad_releases() {
   if (!baseline_survey_.releases.empty()) return;
   for (const GroupId group : scenario_.groups.ids()) {
     const GroupSpec& spec = scenario_.groups[group];
-    if (!spec.node_pool && !spec.settings.launch_template) add(group, std::nullopt, Time{});
+    if (!spec.node_pool && drill_advisor_of(scenario_).takes_image_refresh(spec))
+      add(group, std::nullopt, Time{});
   }
 }
 

@@ -60,6 +60,10 @@ class ScalingGroupDrills final : public study::DrillAdvisor {
     return request;
   }
 
+  bool takes_image_refresh(const GroupSpec& group) const override {
+    return !group.settings.launch_template;
+  }
+
   /// The service fails a refresh after a week. One more day is a margin.
   Duration refresh_time_max() const override { return 8 * kDay; }
 

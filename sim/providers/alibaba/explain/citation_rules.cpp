@@ -46,6 +46,7 @@ class ScalingGroupCitations final : public run::CitationRules {
       case SettingsTopic::kRefreshReadiness:
         return cite.health_check().assumed(Assumption::kRefreshReady).done();
       case SettingsTopic::kWarmPool:
+      case SettingsTopic::kWarmStart:
         return {};
       case SettingsTopic::kRefreshTimeLimits:
         break;

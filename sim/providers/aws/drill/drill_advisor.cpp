@@ -46,6 +46,8 @@ class AutoScalingDrills final : public study::DrillAdvisor {
     return request;
   }
 
+  bool takes_image_refresh(const GroupSpec&) const override { return true; }
+
   /// AWS-TF-4: Terraform moves the group to the new version before the refresh starts, so neither a
   /// failure nor a rollback brings the old one back. The version goes into a copy of the template,
   /// or a group that follows $Latest would launch it from time 0.
@@ -71,6 +73,11 @@ class AutoScalingDrills final : public study::DrillAdvisor {
 
   /// AWS-REF-12: a refresh may take two weeks. One more day is a margin.
   Duration refresh_time_max() const override { return 15 * kDay; }
+
+  /// Small batches that each wait for hooks and a warm-up can take hours, and then it may bake.
+  Duration time_for_bad_refresh(const RefreshRequest* own) const override {
+    return kDay + (own != nullptr ? options_of(*own).bake_time : Duration{});
+  }
 
   /// The simulated service gives its own refusals, so no drill is a what-if.
   bool refuses_refresh(const GroupSpec&) const override { return false; }

@@ -176,7 +176,8 @@ class AutoScalingFixes final : public study::FixAdvisor {
     return traits_of(one.name).is_arm() == traits_of(other.name).is_arm();
   }
 
-  /// The same class and size from other makers and generations, the nearest generation first.
+  /// The same class and size from other makers and generations, the nearest generation first. A
+  /// longer name means extras, such as a faster network, so those come last.
   std::vector<std::string> standard_types_like(const InstanceType& type) const override {
     if (type.gpus > 0) return {};
     const TypeName wanted(type.name);
@@ -189,7 +190,8 @@ class AutoScalingFixes final : public study::FixAdvisor {
              traits_of(name).has_local_storage != traits.has_local_storage;
     });
     std::ranges::stable_sort(types, {}, [&](const std::string& name) {
-      return std::pair(std::abs(TypeName(name).generation - wanted.generation), name.size());
+      return std::pair(std::max(name.size(), type.name.size()),
+                       std::abs(TypeName(name).generation - wanted.generation));
     });
     return types;
   }

@@ -71,6 +71,8 @@ class AutoScalingCitations final : public run::CitationRules {
         return cite.health_check_type().instance_warmup().assumed(Assumption::kRefreshReady).done();
       case SettingsTopic::kWarmPool:
         return cite.warm_pool().done();
+      case SettingsTopic::kWarmStart:
+        return cite.assumed(OwnAssumption::kWarmStartTime).done();
       case SettingsTopic::kRefreshTimeLimits:
         break;
     }
@@ -110,7 +112,7 @@ class AutoScalingCitations final : public run::CitationRules {
       case Blocker::kCheckpointPause:
         return cite.checkpoints().done();
       case Blocker::kBatchRunning:
-        return cite.instance_warmup().done();
+        return cite.healthy_percentages().done();
       case Blocker::kBatchGap:
         return cite.assumed(OwnAssumption::kBatchGap).done();
       case Blocker::kNoRoomInHealthyPercentages:
@@ -177,6 +179,17 @@ class AutoScalingCitations final : public run::CitationRules {
     const std::optional<RefreshFailure>& failure = cite.refresh().failure();
     if (!failure) return std::nullopt;
     std::string text = cite_refresh_failure(cite, controller.group().spec, *failure);
+    // AWS-TF-4: the target of the request that Terraform sends is what the group has already.
+    const RefreshRequest& request = present(cite.refresh().request());
+    const GroupSettings& settings = controller.group().settings();
+    if (options_of(request).is_from_block && options_of(request).auto_rollback &&
+        request.target == RefreshRequest::Target::kTemplate &&
+        request.launch_template == settings.launch_template &&
+        request.version == settings.template_version &&
+        failure->cause != RefreshFailure::Cause::kUnsupported) {
+      text +=
+          "; a rollback redeploys the new version, to which Terraform has already moved the group";
+    }
     return run::Step{failure->at, std::move(text), cite.auto_rollback().done()};
   }
 };

@@ -284,7 +284,7 @@ GroupCitations& GroupCitations::arrival(const InstanceChanged& changed, const Pr
                            (changed.reason == Reason::kInitial && group_.spec.instances);
     return was_given ? *this : zone_distribution().markets();
   }
-  if (is_warmed(changed.from)) return warm_pool().assumed(OwnAssumption::kWarmStartTime);
+  if (is_warmed(changed.from)) return warm_pool();
   if (changed.to == State::kPendingWait) return hooks(group_.spec.scale_out_hooks);
   if (!is_starting(changed.from) || changed.to == State::kPending) return *this;
   if (changed.to == State::kUnhealthy)
