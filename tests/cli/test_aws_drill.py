@@ -1,5 +1,6 @@
 """`drill` on AWS groups: its figures, and the fixes that it tries."""
 
+import json
 import unittest
 
 from aws_groups import ALIBABA_WORDS, BEHIND_BALANCER, aws_scenario, mixed, watched_refresh
@@ -181,6 +182,89 @@ class Fixes(DrillTest):
                              "initial_lifecycle_hook")):
             self.assertEqual(self.working_fix(aws_scenario(group), "web:doubling"),
                              [f"groups.web.{path}.h.heartbeat_timeout=300"])
+
+
+@unittest.skipUnless(SAMPLES.is_dir(), "the AWS samples are not under FLEETSIM_DATA")
+class Samples(DrillTest):
+    def regressions(self, result):
+        return [each["id"] for each in result["findings"] if each["worse"]]
+
+    def gate(self, plan, *arguments):
+        return self.drill(plan, "--fail-on", "worse", *arguments, status=1)
+
+    def fix_passes_gate(self, plan, name, *arguments):
+        fix = finding(self.gate(plan, *arguments), name)["fix"]
+        self.assertTrue(self.pasted(plan, fix, "--fail-on", "worse", *arguments)["passed"])
+        return fix["settings"]
+
+    def plan_that_only_changes(self, case, address, values):
+        """The case's plan, with these changes to one resource in the place of its own."""
+        plan = json.loads((SAMPLES / case / "plan-change.json").read_text())
+        for resource in plan["resource_changes"]:
+            change = resource["change"]
+            if resource["type"] == "aws_autoscaling_policy":
+                change["before"]["enabled"] = True  # The mock that made the state leaves it out.
+            is_meant = resource["address"] == address
+            change.update(after={**change["before"], **(values if is_meant else {})},
+                          after_unknown={}, actions=["update" if is_meant else "no-op"])
+        return self.write("plan.json", plan)
+
+    def test_a_lower_minimum_healthy_percentage_is_worse(self):
+        plan = SAMPLES / "web" / "plan-change.json"
+        result = self.gate(plan)
+        self.assertEqual(self.regressions(result), ["web:refresh", "web:broken-image"])
+        # 90% of 6 rounds up to all of them. At 50%, the last batch replaces the three that the
+        # checkpoint at 50% has left: 120% has room for one more, so two go at once.
+        refresh = row(result, "refresh")
+        self.assertEqual([refresh[side]["lowest_capacity"] for side in ("before", "after")], [6, 4])
+        self.assertEqual(self.fix_passes_gate(plan, "web:refresh"),
+                         ["groups.web.instance_refresh.preferences.min_healthy_percentage=90"])
+
+    def test_losing_the_on_demand_base_is_worse(self):
+        plan = SAMPLES / "spot-workers" / "plan-change.json"
+        result = self.gate(plan)
+        self.assertEqual(self.regressions(result), ["spot-workers:spot-reclaim"])
+        reclaim = row(result, "spot-reclaim")
+        self.assertEqual([reclaim[side]["lowest_capacity"] for side in ("before", "after")], [4, 0])
+        self.assertEqual(self.fix_passes_gate(plan, "spot-workers:spot-reclaim"),
+                         [f"groups.spot-workers.{DISTRIBUTION}.on_demand_base_capacity=4"])
+
+    def test_a_subnet_that_leaves_makes_a_zones_loss_worse(self):
+        plan = SAMPLES / "modules" / "plan-change.json"
+        result = self.gate(plan)
+        self.assertEqual(self.regressions(result),
+                         ["shop-prod-api:zone-loss", "shop-prod-search:zone-loss"])
+        loss = row(result, "zone-loss", "us-east-1a")
+        self.assertEqual([loss[side]["lowest_capacity"] for side in ("before", "after")], [4, 3])
+        settings = self.fix_passes_gate(plan, "shop-prod-api:zone-loss", "--group", "shop-prod-api")
+        self.assertIn('{"zone":"us-east-1c"}', settings[0])
+
+    def test_a_fix_undoes_what_the_plan_changes(self):
+        group = "aws_autoscaling_group.web"
+        strict = [{"capacity_distribution_strategy": "balanced-only"}]
+        live = self.write("live.json", {"groups": {"web": {"load": {
+            "demand": [["0s", 30], ["6h", 60], ["7h", 120], ["8h", 240]], "per_instance": 30}}}})
+        for address, values, arguments, drill, setting in (
+                (group, {"health_check_type": "EC2"}, [], "broken-image", "health_check_type=ELB"),
+                (group, {"availability_zone_distribution": strict}, [], "zone-loss",
+                 "strategy=balanced-best-effort"),
+                (group, {"max_size": 8}, [], "doubling", "max_size=12"),
+                ("aws_autoscaling_policy.cpu", {"enabled": False},
+                 ["--with", live, "--set", "groups.web.policies.requests-1000.enabled=false"],
+                 "no-fault", "cpu-50.enabled=true")):
+            with self.subTest(setting):
+                plan = self.plan_that_only_changes("web", address, values)
+                found = finding(self.gate(plan, *arguments), f"web:{drill}")
+                self.assertTrue(found["worse"])
+                self.assertTrue(found["fix"]["settings"][0].endswith(setting), found["fix"])
+
+    def test_every_group_of_a_new_plan_or_a_state_is_drilled(self):
+        for case, groups in (("web", 1), ("spot-workers", 1), ("modules", 2)):
+            for name in ("plan-create.json", "state-show.json", "state-raw.json"):
+                with self.subTest(f"{case}/{name}"):
+                    result = self.drill(SAMPLES / case / name)
+                    self.assertEqual((result["groups_tested"], result["regressions"]), (groups, 0))
+                    self.assertTrue(all(each["fix"] for each in result["findings"]))
 
 
 if __name__ == "__main__":

@@ -33,10 +33,6 @@ std::string describe_effect(const DrillSide& side, DrillFault fault) {
                        side.recovery ? "for " + describe_recovery(side) : "to the end",
                        describe_lowest(side));
   }
-  if (side.keeps_failed_image) {
-    return fmt::format("{}, {} still launches that image after the refresh has failed",
-                       describe_loss(side), side.recovery ? "although the group" : "as it");
-  }
   if (fault != DrillFault::kDoubling) return describe_loss(side);
   return side.recovery
              ? "takes " + describe_recovery(side)
@@ -91,7 +87,12 @@ std::string describe_unserved(const DrillSide& side) {
 }
 
 std::string describe_row(const DrillRow& row) {
-  return describe_fault(row) + " " + describe_effect(present(row.after), row.fault);
+  const DrillSide& side = present(row.after);
+  std::string text = describe_fault(row) + " " + describe_effect(side, row.fault);
+  if (side.keeps_failed_image && row.fault == DrillFault::kBrokenImage)
+    text += fmt::format(", {} still launches that image after the refresh has failed",
+                        side.recovery ? "although the group" : "as it");
+  return text;
 }
 
 bool is_weak(const DrillSide& side, DrillFault fault) {

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "sim/input/document/document.h"
 #include "sim/providers/aws/drill/group_edits.h"
+#include "sim/providers/aws/spellings.h"
 
 namespace fleetsim::aws {
 
@@ -28,6 +30,9 @@ class PlanUndoer {
     undo_types();
     undo_markets();
     undo_refresh();
+    undo_policies();
+    undo_hooks(before_.spec().scale_out_hooks, target_.group.scale_out_hooks);
+    undo_hooks(before_.spec().scale_in_hooks, target_.group.scale_in_hooks);
     return std::move(all_);
   }
 
@@ -116,6 +121,46 @@ class PlanUndoer {
            edits_.preference("checkpoint_percentages",
                              fmt::format("[{}]", fmt::join(was.checkpoints, ","))) +
                edits_.preference("checkpoint_delay", was.pause / kSecond));
+  }
+
+  void undo_policies() {
+    const GroupSpec& earlier = before_.spec();
+    for (const Rule& is : target_.group.rules) {
+      const auto was = std::ranges::find(earlier.rules, is.name, &Rule::name);
+      if (was == earlier.rules.end()) continue;
+      const std::string path = input::path_to("policies", is.name);
+      all_.push_back(target_.undo(path + ".enabled", was->enabled, is.enabled));
+      all_.push_back(target_.undo(path + ".scaling_adjustment", was->adjustment, is.adjustment));
+      if (was->has_own_warmup)
+        all_.push_back(target_.undo(path + ".estimated_instance_warmup", was->warmup / kSecond,
+                                    is.warmup / kSecond));
+    }
+    for (const Alarm& is : target_.group.alarms) {
+      const auto was = std::ranges::find(earlier.alarms, is.name, &Alarm::name);
+      if (was == earlier.alarms.end()) continue;
+      const std::string path = input::path_to("alarms", is.name);
+      const AlarmCondition& old = was->conditions.front();
+      const AlarmCondition& now = is.conditions.front();
+      all_.insert(
+          all_.end(),
+          {target_.undo(path + ".threshold", old.threshold, now.threshold),
+           target_.undo(path + ".period", old.period / kSecond, now.period / kSecond),
+           target_.undo(path + ".evaluation_periods", was->evaluation_count, is.evaluation_count),
+           target_.undo(path + ".actions_enabled", was->enabled, is.enabled)});
+    }
+  }
+
+  void undo_hooks(const std::vector<Hook>& earlier, const std::vector<Hook>& hooks) {
+    for (const Hook& is : hooks) {
+      const auto was = std::ranges::find(earlier, is.name, &Hook::name);
+      if (was == earlier.end()) continue;
+      const std::string path = input::path_to("lifecycle_hooks", is.name);
+      all_.push_back(
+          target_.undo(path + ".heartbeat_timeout", was->timeout / kSecond, is.timeout / kSecond));
+      all_.push_back(target_.undo(path + ".default_result",
+                                  kHookResultNames[index_of(was->default_result)],
+                                  kHookResultNames[index_of(is.default_result)]));
+    }
   }
 
   const study::FixTarget& target_;
