@@ -95,6 +95,7 @@ class Command {
         throw InputError(fmt::format("--provider cannot be `{}`", given),
                          input::suggest(given, input::split(form, '|')));
       options.provider = options.importing.provider = *found;
+      options.inputs.provider = (*found)->name;
     });
     return *this;
   }

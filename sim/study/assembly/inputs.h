@@ -19,6 +19,7 @@ struct StudyInputs {
   std::vector<std::string> variations;  // --vary
   /// The loader has been told of it already. It is here for the commands that replay a run.
   std::optional<std::string> encoding;  // --encoding
+  std::optional<std::string> provider;  // --provider
 
   std::optional<std::uint64_t> seed;  // --seed
   std::optional<int> runs;            // --runs

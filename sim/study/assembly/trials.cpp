@@ -61,6 +61,8 @@ void complete_subject(Subject& subject, const StudyInputs& inputs, const Variant
     subject.arguments.insert(subject.arguments.end(), {"--set", mask_secrets(setting)});
   if (inputs.encoding)
     subject.arguments.insert(subject.arguments.end(), {"--encoding", *inputs.encoding});
+  if (inputs.provider)
+    subject.arguments.insert(subject.arguments.end(), {"--provider", *inputs.provider});
 }
 
 }  // namespace

@@ -120,7 +120,8 @@ class GroupTranslator {
         (group_.live != nullptr && is_zero_in(group_.live->values, kWarmup));
     if (is_zero_in(node_, kWarmup) && !is_warmup_known) erase_values(node_, {kWarmup});
     if (is_zero_in(node_, "max_instance_lifetime")) erase_values(node_, {"max_instance_lifetime"});
-    if (number_at(node_, "instance_maintenance_policy.min_healthy_percentage").value_or(-1) < 0)
+    if (number_at(node_, "instance_maintenance_policy.min_healthy_percentage").value_or(-1) < 0 ||
+        !number_at(node_, "instance_maintenance_policy.max_healthy_percentage"))
       erase_values(node_, {"instance_maintenance_policy"});
     drop_empty_blocks(node_);
   }

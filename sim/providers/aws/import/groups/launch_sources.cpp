@@ -40,7 +40,7 @@ std::string image_stand_in(const Translation& translation, const Resource& resou
   const Node& former_image = former != running.end() ? value_at(former->values, "image_id") : image;
   const bool is_same = import::id_in(image) == import::id_in(former_image) &&
                        import::is_unknown(image) == import::is_unknown(former_image);
-  if (is_same && former_image.is_text()) return former_image.text;
+
   return label_of_resource(resource) + (is_same ? "-image" : "-new-image");
 }
 
@@ -80,6 +80,17 @@ Node translate_template_version(Translation& translation, const Resource& resour
   return translate_machine(translation, resource, launch_template_record(), path);
 }
 
+/// An instance says what it is, even if the files lack its template.
+std::string likely_instance_type(const Translation& translation, const Resource& user) {
+  std::vector<const Resource*> instances{&user};
+  const auto group = std::ranges::find(translation.groups, &user, &import::GroupDraft::resource);
+  if (group != translation.groups.end()) instances = group->members_of(import::kInstanceKind);
+  for (const Resource* instance : instances) {
+    if (std::string type = text_at(instance->values, "instance_type"); !type.empty()) return type;
+  }
+  return kGuessedInstanceType;
+}
+
 void ensure_instance_type(Translation& translation, const Resource& user, Node& machine,
                           const std::string& path) {
   const Node& launch = block_at(user.values, "mixed_instances_policy.launch_template");
@@ -87,15 +98,12 @@ void ensure_instance_type(Translation& translation, const Resource& user, Node& 
   if (has_requirements || text_at(machine, "instance_type").empty())
     import::erase_values(machine, {"instance_type"});
   if (has_requirements || machine.find("instance_type") != nullptr ||
-      !entries_in(launch, "override").empty())
+      std::ranges::any_of(entries_in(launch, "override"), &Node::is_object))
     return;
-  // An instance says what it is, even if its template does not.
-  const std::string own = text_at(user.values, "instance_type");
-  machine.put("instance_type", Node::of(own.empty() ? kGuessedInstanceType : own));
-  if (!own.empty()) return;
+  const std::string type = likely_instance_type(translation, user);
+  machine.put("instance_type", Node::of(type));
   translation.draft.guess(user, path_to(path, "instance_type"),
-                          fmt::format("the instance type is taken to be {}", kGuessedInstanceType),
-                          "TYPE");
+                          fmt::format("the instance type is taken to be {}", type), "TYPE");
 }
 
 void warn_of_absent_source(import::Draft& draft, const Resource& user, const std::string& path) {
@@ -140,7 +148,7 @@ class SourceTranslator {
   ImportedSource translate() {
     if (!import::is_unset(value_at(user_.values, "launch_configuration"))) {
       use_launch_configuration();
-    } else if (block_at(user_.values, kMixedTemplateBlock.path).is_object()) {
+    } else if (block_at(user_.values, "mixed_instances_policy.launch_template").is_object()) {
       use_mixed_policy();
     } else {
       source_.field = use_template(kPlainTemplateBlock, {});
@@ -238,7 +246,8 @@ class SourceTranslator {
   void use_mixed_policy() {
     Resource policy = import::part_of(
         user_, input::object_of({{kMixedField, value_at(user_.values, kMixedField)}}));
-    present(import::find_argument(policy.values, kMixedTemplateBlock.path)) = {};
+    if (Node* reference = import::find_argument(policy.values, kMixedTemplateBlock.path))
+      *reference = {};
     Node copy = draft_.arguments(policy, group_record(), path_);
     Node& field = import::section(copy, kMixedField);
     if (Node* distribution = field.find("instances_distribution");
@@ -251,8 +260,11 @@ class SourceTranslator {
         drop_unset_limits(entry);
         drop_empty_blocks(entry);
       }
-      // An override that only names another template, which is not simulated, is empty by now.
-      std::erase_if(overrides->children, import::is_unset);
+      // Copying has warned of a type that is withheld, and of an override's own template.
+      std::erase_if(overrides->children, [](const Node& entry) {
+        return entry.find("instance_type") == nullptr &&
+               entry.find("instance_requirements") == nullptr;
+      });
     }
     Node reference = use_template(kMixedTemplateBlock, value_at(launch, "override"));
     reference.key = "launch_template_specification";
