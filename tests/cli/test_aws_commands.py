@@ -169,7 +169,8 @@ class Studies(AwsCommandTest):
         whole = self.output("run", self.spot, "--format", "json", status=1)
         shards = [self.write(f"{part}.shard", self.output("run", self.spot, "--shard", f"{part}/2"))
                   for part in (1, 2)]
-        self.assertEqual(self.fleetsim("merge", *shards, "--format", "json", status=1).stdout, whole)
+        merged = self.fleetsim("merge", *shards, "--format", "json", status=1)
+        self.assertEqual(merged.stdout, whole)
 
     def test_the_time_between_health_checks_can_decide_a_verdict(self):
         # The check at 10m30s and one boot make it whole at 12m.

@@ -3,7 +3,7 @@
 import json
 import unittest
 
-from aws_groups import ALIBABA_WORDS, BEHIND_BALANCER, aws_scenario, mixed, watched_refresh
+from aws_groups import ALIBABA_WORDS, BEHIND_BALANCER, LOAD, aws_scenario, mixed, watched_refresh
 from drills import figures, finding, finding_ids, row
 from harness import DATA, CommandTest
 
@@ -85,6 +85,14 @@ class Figures(DrillTest):
         self.assertIsNone(row(result, "broken-image")["after"]["recovery_s"])
         self.assertIn("still launches that image", finding(result, "web:broken-image")["message"])
 
+    def test_a_refresh_that_skips_instances_does_not_reach_them_all(self):
+        for group in ({"protected_instances": ["web-1"], "instance_refresh": {"preferences": {}}},
+                      {"instance_refresh": {"preferences": {"checkpoint_percentages": [50]}}}):
+            result = self.drill(aws_scenario({**group, "load": LOAD}))
+            for drill in ("refresh", "failing-release"):
+                self.assertEqual(row(result, drill)["after"]["release_outcome"],
+                                 "succeeds with old instances left")
+
     def test_a_refresh_that_fails_says_why(self):
         scenario = aws_scenario({
             "protect_from_scale_in": True, "protected_instances": ["web-1"],
@@ -121,6 +129,12 @@ class Fixes(DrillTest):
         scenario = aws_scenario(template={"instance_type": "c7g.xlarge"})
         self.assertRegex(" ".join(self.working_fix(scenario, "web:stock-out")),
                          r'"c[68]g\.xlarge"')
+
+    def test_a_type_with_a_name_of_its_own_gets_a_general_one_of_its_size(self):
+        scenario = aws_scenario(template={"instance_type": "big"},
+                                cloud={"instance_types": {"big": {"vcpu": 8, "price": 1}}})
+        self.assertRegex(" ".join(self.working_fix(scenario, "web:stock-out")),
+                         r'"m\d\w*\.2xlarge"')
 
     def test_only_on_demand_outlasts_a_shortage_of_spot(self):
         self.assertEqual(self.working_fix(aws_scenario(mixed()), "web:spot-reclaim"),

@@ -83,7 +83,8 @@ struct DrillSide : Damage {
   std::optional<double> jobs_restarted;
   /// The mean over runs of the highest p99, in seconds. None without a service time.
   std::optional<double> highest_latency;
-  /// How a bad release ended, such as "rolled back"; empty for other drills.
+  /// How a bad release ended, such as "rolled back". Another refresh has this only if it succeeds
+  /// in part.
   std::string release_outcome;
   /// Its refresh has failed or been rolled back, and yet the group goes on launching the new image.
   bool keeps_failed_image = false;

@@ -26,6 +26,9 @@ struct DrillWords {
   std::string_view refresh_image_field;
   /// What sets `worst_moment_near` apart, if anything does. It follows a time.
   std::string_view worst_moment;
+  /// The note on a refresh that succeeds although it leaves old instances in service, if it gets
+  /// one.
+  std::string_view partial_success;
 };
 
 /// What the drills need to know of a provider's node pools.

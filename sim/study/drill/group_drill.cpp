@@ -215,6 +215,9 @@ void GroupDrill::measure(DrillSide& side, const DrillPlan& plan, std::span<const
   if (plan.fault == DrillFault::kRefresh) side.unfinished_refresh = why_unfinished(struck);
   if (is_bad_release(plan.fault)) side.release_outcome = outcome_of_release(struck);
   const GroupTrace& worst = struck[side.worst_job];
+  const std::string_view partial = drill_advisor_of(*input_.given).words().partial_success;
+  if (worst.serves_old_image && worst.refresh && worst.refresh->succeeded() && !partial.empty())
+    side.release_outcome = partial;
   side.keeps_failed_image = worst.launches_new_image && worst.refresh && worst.refresh->ended &&
                             !worst.refresh->succeeded();
 }

@@ -76,8 +76,14 @@ GroupTrace trace_job(Trial& trial, std::size_t job, GroupId group, const run::Ru
   }
   const fleet::Group& played = simulation.group(group);
   const Configuration* first = launch_source_of(scenario, group);
-  if (const auto last = played.active_source(); last && first != nullptr && !played.spec.node_pool)
-    trace.launches_new_image = played.sources[*last].configuration.image != first->image;
+  const std::optional<fleet::LaunchSourceId> last = played.active_source();
+  if (!trace.refresh || !last || first == nullptr || played.spec.node_pool) return trace;
+  trace.launches_new_image = played.sources[*last].configuration.image != first->image;
+  trace.serves_old_image =
+      std::ranges::any_of(played.fleet.oldest_first(), [&](fleet::MemberId id) {
+        return is_serving(played.fleet[id].state) &&
+               played.fleet.cohort_of(id).labels.image == first->image;
+      });
   return trace;
 }
 

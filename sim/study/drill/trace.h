@@ -26,6 +26,8 @@ struct GroupTrace {
   std::string refresh_obstacle;
   /// Whether the group's own settings, whatever a refresh does, name another image at the end.
   bool launches_new_image = false;
+  /// Whether an instance with the image that it began with is in service at the end.
+  bool serves_old_image = false;
 
   /// The capacity that the group has, or is asked for.
   double size_at(Time time) const { return std::max(capacity.at(time), desired.at(time)); }

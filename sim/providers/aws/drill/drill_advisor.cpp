@@ -17,7 +17,8 @@ constexpr study::DrillWords kDrillWords{
         "resume its Launch process, and check that its types are sold in its zones "
         "and that its launch hooks are completed",
     .refresh_image_field = "image_id",
-    .worst_moment = ", just after a health check"};
+    .worst_moment = ", just after a health check",
+    .partial_success = "succeeds with old instances left"};
 
 class AutoScalingDrills final : public study::DrillAdvisor {
  public:

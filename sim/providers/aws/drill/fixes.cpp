@@ -111,6 +111,13 @@ struct TypeName {
   std::string_view size;
 };
 
+/// For a type whose name says nothing: one of the general class with room for what that one runs.
+bool is_general_type_for(std::string_view name, const InstanceType& wanted) {
+  const std::optional<input::CatalogType> known = estimate_type(name);
+  return TypeName(name).kind == "m" && known && known->vcpus == wanted.vcpus &&
+         known->memory_gib >= wanted.memory_gib;
+}
+
 class AutoScalingFixes final : public study::FixAdvisor {
  public:
   const study::FixFields& fields() const override { return kFixFields; }
@@ -185,8 +192,10 @@ class AutoScalingFixes final : public study::FixAdvisor {
     std::vector<std::string> types = estimated_type_names();
     std::erase_if(types, [&](const std::string& name) {
       const TypeName other(name);
-      return other.kind != wanted.kind || other.size != wanted.size ||
-             traits_of(name).is_arm() != traits.is_arm() ||
+      const bool is_like = wanted.kind.empty()
+                               ? is_general_type_for(name, type)
+                               : other.kind == wanted.kind && other.size == wanted.size;
+      return !is_like || traits_of(name).is_arm() != traits.is_arm() ||
              traits_of(name).has_local_storage != traits.has_local_storage;
     });
     std::ranges::stable_sort(types, {}, [&](const std::string& name) {

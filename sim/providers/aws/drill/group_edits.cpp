@@ -53,7 +53,7 @@ FixCandidate GroupEdits::overrides(const std::vector<std::string>& types,
   const TemplateVersion::Kind kind = target_.settings.template_version.kind;
   if (kind != TemplateVersion::Kind::kNumber)
     version = kind == TemplateVersion::Kind::kLatest ? "$Latest" : "$Default";
-  const FixCandidate policy =
+  FixCandidate policy =
       target_.set("launch_template", "null") +
       target_.set(
           "mixed_instances_policy.launch_template",
