@@ -82,6 +82,10 @@ struct Field {
     other_spellings = std::move(spellings);
     return std::move(*this);
   }
+  Field&& cleared_by_null() && {
+    keeps_null = true;
+    return std::move(*this);
+  }
 };
 
 /// The fields of one kind of object.

@@ -24,6 +24,7 @@ struct BalancerSpec {
     bool is_met(int healthy, int registered) const {
       return healthy >= count && 100.0 * healthy >= percent * registered;
     }
+    bool operator==(const HealthyMinimum&) const = default;
   };
 
   Algorithm algorithm = Algorithm::kRoundRobin;
@@ -37,6 +38,7 @@ struct BalancerSpec {
   std::optional<HealthyMinimum> withdraws_zone_below;
 
   bool counts_ejected() const { return fails_open_below || withdraws_zone_below; }
+  bool operator==(const BalancerSpec&) const = default;
 };
 constexpr auto names(BalancerSpec::Algorithm) { return words("round_robin", "least_connections"); }
 

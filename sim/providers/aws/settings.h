@@ -83,6 +83,10 @@ struct WarmPoolSettings {
 struct TargetGroup {
   /// From a target's first failed check to the one that makes it unhealthy.
   Duration time_to_fail() const { return (unhealthy_threshold - 1) * check_interval; }
+  bool balances_like(const TargetGroup& other) const {
+    return balancer == other.balancer && check_interval == other.check_interval &&
+           unhealthy_threshold == other.unhealthy_threshold;
+  }
 
   Duration check_interval = 30 * kSecond;
   int unhealthy_threshold = 2;
@@ -105,6 +109,8 @@ struct OwnSettings {
   std::optional<Distribution> mix;
   /// Whether its types are chosen by their attributes.
   bool has_requirements = false;
+  /// Whether those attributes are the template version's own, and so change with it.
+  bool has_requirements_of_version = false;
   CapacityUnit unit = CapacityUnit::kUnits;
   bool capacity_rebalance = false;
   std::vector<TerminationPolicy> termination_policies{TerminationPolicy::kDefault};

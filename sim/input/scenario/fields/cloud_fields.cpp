@@ -73,7 +73,7 @@ Record image_record(const ProviderTables& tables) {
           Field{"failure_rate", number(0, 1), "The share that fails at the end of its boot."}
               .by_default("0"),
           Field{"broken_rate", number(0, 1),
-                fmt::format("The share that starts but serves nothing. Only a {} check notices.",
+                fmt::format("The share that starts but serves nothing. Only the {} check notices.",
                             tables.words.load_balancer_check)}
               .by_default("0"),
           Field{"error_rate", number(0, 1),

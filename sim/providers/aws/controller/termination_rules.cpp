@@ -40,7 +40,8 @@ void TerminationRules::narrow(fleet::RemovalCandidates& cohorts, int final_size)
 
 void TerminationRules::narrow_ties(fleet::RemovalCandidates& cohorts) const {
   if (cohorts.size() < 2) return;
-  // Those that came before the hour leave everything in place the second time.
+  // This is for the policies listed after ClosestToNextInstanceHour. The earlier ones have been
+  // applied, and remove no more.
   for (const TerminationPolicy policy : policies()) apply(policy, cohorts);
 }
 
@@ -99,7 +100,11 @@ void TerminationRules::keep_oldest_template(fleet::RemovalCandidates& cohorts) c
     const auto version = std::ranges::find(
         versions, cohort->labels.configuration,
         [](const LaunchTemplate::Version& each) { return each.configuration.id; });
-    return version == versions.end() ? 0 : -version->number;
+    if (version == versions.end()) return std::pair(0, Time{});
+    // A refresh to an `image_id` stands for a new version, though it has no number of its own.
+    const bool has_own_image = cohort->labels.image != version->configuration.image;
+    const Time added = group_.sources[cohort->source].added;
+    return std::pair(-version->number, has_own_image && added > Time{} ? -added : Time{});
   });
 }
 

@@ -89,14 +89,17 @@ class GroupAdvisor : private input::GroupReview {
 
   void check_launch_hooks() const {
     for (const Hook& hook : group_.scale_out_hooks) {
-      if (hook.completes_after || hook.default_result == HookResult::kContinue) continue;
+      const Duration patience = hook.heartbeats.empty() ? hook.timeout : hook.wait_max;
+      const bool is_in_time = hook.completes_after && hook.completes_after->typical() <= patience;
+      if (is_in_time || hook.default_result == HookResult::kContinue) continue;
       const Node* written = at("lifecycle_hooks").find(hook.name);
       context_.warn(
           WarningCode::kHookNeverCompleted,
           written != nullptr ? *written : at("initial_lifecycle_hook"),
-          fmt::format("nothing completes the hook {}, so every launch is abandoned after {}",
-                      hook.name, format_duration(hook.timeout)),
-          "say in `completes_after` how long your automation takes");
+          fmt::format("nothing completes the hook {} in time, so launches are abandoned after {}",
+                      hook.name, format_duration(patience)),
+          hook.completes_after ? "raise `heartbeat_timeout`, or add `heartbeat_every`"
+                               : "say in `completes_after` how long your automation takes");
     }
   }
 

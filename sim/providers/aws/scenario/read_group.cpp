@@ -24,9 +24,9 @@ class SettingsReader {
   SettingsReader(Context& context, const Node& node, GroupSpec& group)
       : context_(context), node_(node), group_(group) {}
 
-  Patch<Settings> read() {
+  Patch<Settings> read(const Settings& before) {
     read_sizes();
-    read_launch_source(context_, node_, group_.settings, patch_);
+    read_launch_source(context_, node_, before, patch_);
     read_zones();
     read_termination();
     read_health();
@@ -220,8 +220,9 @@ void check_percentages(const Context& context, const Node& node, int min, int ma
       "give a minimum of 0 to 100, and a maximum of 100 to 200 that is at most 100 above it");
 }
 
-Patch<Settings> read_settings(Context& context, const Node& node, GroupSpec& group) {
-  return SettingsReader(context, node, group).read();
+Patch<Settings> read_settings(Context& context, const Node& node, GroupSpec& group,
+                              const Settings& before) {
+  return SettingsReader(context, node, group).read(before);
 }
 
 GroupSpec read_group(Context& context, const Node& node) {
@@ -232,8 +233,9 @@ GroupSpec read_group(Context& context, const Node& node) {
            [&](OwnSettings& own) { own.unit = node.value<CapacityUnit>("desired_capacity_type"); });
   // The settings name alarms, so those come first.
   read_policies(context, node, group);
+  read_hooks(context, node, group);
   group.scheduled_tasks = read_schedules(context, node, group);
-  read_settings(context, node, group).apply_to(group.settings);
+  read_settings(context, node, group, group.settings).apply_to(group.settings);
   if (const auto& block = group.settings.refresh_on_update) {
     RefreshRequest refresh = *block;
     complete_request(refresh, group.settings);

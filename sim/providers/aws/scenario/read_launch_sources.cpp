@@ -26,6 +26,20 @@ void ask_for_spot(Configuration& configuration, std::optional<double> bid) {
   if (bid) configuration.price_limits.push_back({std::nullopt, *bid});
 }
 
+/// For a field that changes nothing as long as it has its usual value.
+void expect_usual(const Context& context, const Node* block, std::string_view name,
+                  std::string_view usual, std::string help) {
+  const Node* field = block != nullptr ? block->find(name) : nullptr;
+  if (field == nullptr || field->text.empty() || field->text == usual) return;
+  context.warn(WarningCode::kNotModelled, *field,
+               fmt::format("a `{}` other than {} is not simulated", name, usual), std::move(help));
+}
+
+void expect_shared_tenancy(const Context& context, const Node* block, std::string_view name) {
+  expect_usual(context, block, name, "default",
+               "give the type's `price` in `cloud.instance_types`");
+}
+
 /// What templates and launch configurations spell alike.
 void read_machine(Context& context, const Node& node, Configuration& configuration) {
   if (const Node* type = node.get("instance_type"))
@@ -41,7 +55,13 @@ void read_version(Context& context, const Node& node, Configuration& configurati
     const Node* options = market->get("spot_options");
     ask_for_spot(configuration,
                  options != nullptr ? options->maybe<double>("max_price") : std::nullopt);
+    expect_usual(context, options, "instance_interruption_behavior", "terminate",
+                 "remove it: a reclaimed instance is terminated here");
   }
+  const Node* placement = node.find("placement");
+  if (placement != nullptr && placement->is_list() && !placement->children.empty())
+    placement = &placement->children.front();
+  expect_shared_tenancy(context, placement, "tenancy");
   if (const Node* monitoring = node.get("monitoring"))
     configuration.metric_interval = metric_interval(monitoring->value<bool>("enabled"));
   const Node* choice = context.one_of(node, {"instance_type", "instance_requirements"}, false);
@@ -77,7 +97,7 @@ class SourceReader {
       } else if (const std::optional<TemplateId> id = find_source(context_, source, false)) {
         use(*id, {});
       }
-      use_types({}, requirements_of_version() != nullptr);
+      use_types({}, requirements_of_version() != nullptr, true);
       edit([](GroupSettings& settings) {
         edit_own(settings, [](OwnSettings& own) { own.mix.reset(); });
       });
@@ -98,10 +118,13 @@ class SourceReader {
     });
   }
 
-  void use_types(const std::vector<TypeChoice>& overrides, bool has_requirements) {
-    edit([overrides, has_requirements](GroupSettings& settings) {
+  void use_types(const std::vector<TypeChoice>& overrides, bool has_requirements, bool of_version) {
+    edit([overrides, has_requirements, of_version](GroupSettings& settings) {
       settings.template_overrides = overrides;
-      edit_own(settings, [&](OwnSettings& own) { own.has_requirements = has_requirements; });
+      edit_own(settings, [&](OwnSettings& own) {
+        own.has_requirements = has_requirements;
+        own.has_requirements_of_version = has_requirements && of_version;
+      });
     });
   }
 
@@ -149,12 +172,15 @@ class SourceReader {
   }
 
   template <class Value, class Member>
-  void copy(const Node& node, std::string_view name, Member Distribution::*member) {
-    const std::optional<Value> value = node.maybe<Value>(name);
-    if (!value) return;
-    edit([member, kept = *value](GroupSettings& settings) {
-      edit_own(settings, [&](OwnSettings& own) { present(own.mix).*member = kept; });
+  void set(Member Distribution::*member, Value value) {
+    edit([member, value](GroupSettings& settings) {
+      edit_own(settings, [&](OwnSettings& own) { present(own.mix).*member = value; });
     });
+  }
+
+  template <class Value, class Member>
+  void copy(const Node& node, std::string_view name, Member Distribution::*member) {
+    if (const std::optional<Value> value = node.maybe<Value>(name)) set(member, *value);
   }
 
   void read_distribution(const Node& node) {
@@ -163,7 +189,9 @@ class SourceReader {
     copy<OnDemandStrategy>(node, "on_demand_allocation_strategy",
                            &Distribution::on_demand_strategy);
     copy<SpotAllocation>(node, "spot_allocation_strategy", &Distribution::spot_strategy);
-    copy<double>(node, "spot_max_price", &Distribution::spot_max_price);
+    if (const Node* bid = node.get("spot_max_price"))
+      set(&Distribution::spot_max_price,
+          bid->is_null() ? std::nullopt : std::optional(bid->number));
     if (node.value<int>("spot_instance_pools") == 0) return;
     copy<int>(node, "spot_instance_pools", &Distribution::spot_pools);
     if (present(own_settings(settings_).mix).spot_strategy != SpotAllocation::kLowestPrice) {
@@ -185,7 +213,9 @@ class SourceReader {
         requirements.push_back(choice);
     }
     if (requirements.empty()) {
-      if (list != nullptr) use_types(input::read_type_list(context_, *list), false);
+      use_types(
+          list != nullptr ? input::read_type_list(context_, *list) : std::vector<TypeChoice>(),
+          false, false);
       return;
     }
     if (list != nullptr && requirements.size() < list->children.size())
@@ -196,7 +226,7 @@ class SourceReader {
         traits_of(context_.scenario.cloud.types[version()->types.front().type].name).is_arm();
     use_types(read_requirements(context_, requirements,
                                 {own_settings(settings_).unit, settings_.mixes_in_spot, is_arm}),
-              true);
+              true, list == nullptr);
   }
 
   void read_mixed_policy(const Node& policy) {
@@ -214,7 +244,9 @@ class SourceReader {
                                 : context_.require(*launch, "launch_template_specification");
     if (reference != nullptr) read_reference(*reference);
     const Node* overrides = launch->get("override");
-    if (overrides != nullptr || settings_.template_overrides.empty()) read_overrides(overrides);
+    if (overrides != nullptr || settings_.template_overrides.empty() ||
+        own_settings(settings_).has_requirements_of_version)
+      read_overrides(overrides);
   }
 
   void check(const Node& source) const {
@@ -259,6 +291,7 @@ void read_launch_templates(Context& context) {
                        .metric_interval = metric_interval(node.value<bool>("enable_monitoring")),
                        .is_unversioned = true};
     read_machine(context, node, only);
+    expect_shared_tenancy(context, &node, "placement_tenancy");
     if (const std::optional<double> bid = node.maybe<double>("spot_price")) ask_for_spot(only, bid);
     context.scenario.launch_templates.add({.name = node.key, .versions = {{1, std::move(only)}}});
   }

@@ -1,4 +1,4 @@
-// A group's policies, alarms and hooks.
+// A group's policies and alarms.
 
 #include <fmt/core.h>
 
@@ -17,8 +17,6 @@ using input::Context;
 using input::Node;
 
 namespace {
-
-constexpr Duration kHookWaitMax = 48 * kHour;
 
 /// The node at a path of blocks, which all count as read; null if one is missing.
 const Node* follow(const Node* node, const input::Names& path) {
@@ -40,12 +38,6 @@ class PolicyReader {
   void read() {
     for (const Node& policy : node_.items("policies")) group_.rules.add(read_policy(policy));
     for (const Node& alarm : node_.items("alarms")) group_.alarms.push_back(read_alarm(alarm));
-    for (const Node& hook : node_.items("lifecycle_hooks")) add_hook(hook, hook.key);
-    for (const Node& hook : node_.items("initial_lifecycle_hook")) {
-      const Node* name = hook.find("name");
-      add_hook(hook, name != nullptr && name->is_text() ? name->text : hook.path);
-    }
-    input::add_hook_to_drain(context_, node_, group_, kHookWaitMax);
     if (const Node* custom = node_.get("custom_policy"))
       group_.custom_policy = input::read_custom_policy(context_, *custom);
   }
@@ -65,13 +57,43 @@ class PolicyReader {
     return signal;
   }
 
+  /// A database reports its CPU under the same name as a group does.
+  void check_namespace(const Node& node, const Signal& signal) const {
+    const Node* space = node.find("namespace");
+    if (space == nullptr || signal.kind != Signal::Kind::kCpu || space->text.empty() ||
+        space->text == "AWS/EC2")
+      return;
+    context_.warn(
+        WarningCode::kNotModelled, *space,
+        fmt::format("this is simulated as the CPU of {}, and not that of {}", group_.name,
+                    space->text),
+        "give another `metric_name`, with a series of that name under the group's `metrics`");
+  }
+
+  void read_customized(const Node& metric, Rule& rule) const {
+    check_namespace(metric, rule.signal);
+    rule.period = metric.maybe<Duration>("period").value_or(kMinute);
+    if (!is_any_of(rule.period, 10 * kSecond, 30 * kSecond, kMinute))
+      context_.error(present(metric.get("period")), "target tracking has no such period",
+                     "give 10, 30 or 60");
+    const Node* statistic = metric.find("statistic");
+    const std::string_view simulated = is_count(rule.signal.kind) ? "Sum" : "Average";
+    if (statistic == nullptr || statistic->text.empty() || statistic->text == simulated ||
+        rule.signal.kind == Signal::Kind::kSeries)
+      return;
+    context_.warn(WarningCode::kNotModelled, *statistic,
+                  fmt::format("only the {} of {} is tracked here", simulated, rule.signal.name),
+                  fmt::format(R"(write "statistic": "{}")", simulated));
+  }
+
   void read_tracking(const Node& node, Rule& rule) const {
     const Node* tracking = context_.require(node, "target_tracking_configuration");
     if (tracking == nullptr) return;
     const Node* metric = context_.one_of(
         *tracking, {"predefined_metric_specification", "customized_metric_specification"}, true);
     if (const Node* name = metric_of_policy(node)) rule.signal = read_signal(*name);
-    if (metric != nullptr) rule.period = metric->maybe<Duration>("period").value_or(kMinute);
+    if (metric != nullptr && metric->key == "customized_metric_specification")
+      read_customized(*metric, rule);
     rule.target = tracking->value<double>("target_value");
     rule.scales_in = !tracking->value<bool>("disable_scale_in");
     // AWS-POL-7: the two alarms that the service makes for it.
@@ -87,7 +109,7 @@ class PolicyReader {
     rule.prediction = {.scales = block->value<std::string>("mode") == "ForecastAndScale",
                        .behavior = raises_max ? PredictiveBehavior::kRaiseMaxWithBuffer
                                               : PredictiveBehavior::kKeepMax,
-                       .buffer_percent = block->value<int>("max_capacity_buffer"),
+                       .buffer_percent = raises_max ? block->value<int>("max_capacity_buffer") : 0,
                        .lead = block->value<Duration>("scheduling_buffer_time")};
     const Node* name = metric_of_policy(node);
     if (const Node* target = follow(block, {"metric_specification", "target_value"}))
@@ -191,6 +213,7 @@ class PolicyReader {
                              .threshold = node.value<double>("threshold")};
     if (const Node* name = node.get("metric_name")) condition.signal = read_signal(*name);
     read_statistic(node, condition);
+    check_namespace(node, condition.signal);
     Alarm alarm{.name = node.key,
                 .conditions = {condition},
                 .evaluation_count = node.value<int>("evaluation_periods")};
@@ -198,30 +221,14 @@ class PolicyReader {
     alarm.sliding = {breaches > 0 ? breaches : alarm.evaluation_count,
                      node.value<MissingData>("treat_missing_data")};
     for (const Node& name : node.items("alarm_actions")) {
+      // A notification changes nothing in the group.
+      if (name.text.starts_with("arn:") && name.text.find(":sns:") != std::string::npos) continue;
       const std::optional<RuleId> rule = read_policy_name(context_, name, group_);
       if (rule && group_.rules[*rule].enabled) alarm.rules.push_back(*rule);
     }
     alarm.enabled = node.value<bool>("actions_enabled") && !alarm.rules.empty();
     check_periods(node, alarm);
     return alarm;
-  }
-
-  void add_hook(const Node& node, std::string name) {
-    constexpr int kTimeoutsMax = 100;
-    Hook hook{.name = std::move(name),
-              .timeout = node.value<Duration>("heartbeat_timeout"),
-              .default_result = node.value<HookResult>("default_result")};
-    hook.wait_max = std::min(kHookWaitMax, kTimeoutsMax * hook.timeout);
-    input::read_hook_responses(context_, node, hook);
-    if (const Node* every = node.get("heartbeat_every");
-        every != nullptr && every->as<Duration>() > hook.timeout) {
-      context_.warn(WarningCode::kNoEffect, *every, "the hook times out before the first heartbeat",
-                    "send them more often, or raise `heartbeat_timeout`");
-    } else if (every != nullptr) {
-      hook.heartbeats.push_back({every->as<Duration>(), hook.wait_max});
-    }
-    const bool is_launch = node.value<Transition>("lifecycle_transition") == Transition::kScaleOut;
-    (is_launch ? group_.scale_out_hooks : group_.scale_in_hooks).push_back(std::move(hook));
   }
 
   Context& context_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "sim/input/scenario/readers.h"
 #include "sim/providers/aws/scenario/readers.h"
@@ -80,9 +81,10 @@ RefreshRequest read_preferences(const Context& context, const Node* node, const 
   return request;
 }
 
-RefreshRequest read_refresh(Context& context, const Node& node, const GroupSpec& group) {
+RefreshRequest read_refresh(Context& context, const Node& node, const GroupSpec& group,
+                            const GroupSettings& before) {
   const Node* preferences = node.get("preferences");
-  const std::shared_ptr<const RefreshRequest>& usual = group.settings.refresh_on_update;
+  const std::shared_ptr<const RefreshRequest>& usual = before.refresh_on_update;
   RefreshRequest request = preferences == nullptr && usual
                                ? *usual
                                : read_preferences(context, preferences, group, false);
@@ -98,9 +100,9 @@ RefreshRequest read_refresh(Context& context, const Node& node, const GroupSpec&
   } else if (target->key == "image_id") {
     request.target = Target::kImage;
     request.image = context.image(target->text);
-  } else if (read_launch_source(context, *target, group.settings, options.desired)) {
+  } else if (read_launch_source(context, *target, before, options.desired)) {
     request.target = Target::kTemplate;
-    if (target->find("launch_template") != nullptr && own_settings(group.settings).mix) {
+    if (target->find("launch_template") != nullptr && own_settings(before).mix) {
       context.warn(WarningCode::kRefreshDropsMix, *target,
                    fmt::format("a plain `launch_template` takes the place of {}'s mixed instances "
                                "policy, with its types and its spot",
@@ -111,8 +113,40 @@ RefreshRequest read_refresh(Context& context, const Node& node, const GroupSpec&
   } else {
     context.one_of(*target, {"launch_template", "mixed_instances_policy"}, true);
   }
-  complete_request(request, group.settings);
+  complete_request(request, before);
   return request;
+}
+
+/// A group's settings after the `set` entries that have been read, and the time of the last.
+struct LatestSettings {
+  GroupSettings settings;
+  Time at{};
+};
+
+/// What an entry's template and version are checked against. One that is listed out of order, or
+/// has no fixed time, gets the settings of time 0.
+LatestSettings* settings_before(Context& context, const TimelineEntry& entry) {
+  using ByGroup = std::map<GroupId, LatestSettings>;
+  if (!context.own.has_value()) context.own = ByGroup();
+  const GroupId id = present(entry.group);
+  LatestSettings& latest = std::any_cast<ByGroup&>(context.own)
+                               .try_emplace(id, context.scenario.groups[id].settings)
+                               .first->second;
+  return entry.at && *entry.at >= latest.at ? &latest : nullptr;
+}
+
+void check_balancing_stays(const Context& context, const Node& node, const GroupSpec& group,
+                           const GroupSettings& after) {
+  const std::vector<TargetGroup>& first = own_settings(group.settings).target_groups;
+  const std::vector<TargetGroup>& now = own_settings(after).target_groups;
+  const Node* written = node.find("target_groups");
+  if (written == nullptr || !group.load || now.empty() ||
+      (!first.empty() && now.front().balances_like(first.front())))
+    return;
+  context.warn(WarningCode::kNotModelled, *written,
+               "the `load` is balanced as at time 0; this changes only draining and the group's "
+               "own health check",
+               "compare two runs, with each setting on the group");
 }
 
 }  // namespace
@@ -134,8 +168,17 @@ void read_request(Context& context, const Node& node, TimelineEntry& entry) {
   entry.waits_for_batch = node.maybe<bool>("wait_for_transitioning_instances").value_or(true);
   if (const std::optional<Process> process = node.maybe<Process>("process"))
     entry.detail = *process;
-  if (entry.verb == Verb::kSet) entry.detail = GroupChange{read_settings(context, node, group)};
-  if (entry.verb == Verb::kStartRefresh) entry.detail = read_refresh(context, node, group);
+  LatestSettings* latest = settings_before(context, entry);
+  const GroupSettings& before = latest != nullptr ? latest->settings : group.settings;
+  if (entry.verb == Verb::kStartRefresh) entry.detail = read_refresh(context, node, group, before);
+  if (entry.verb == Verb::kSet) {
+    GroupChange change{read_settings(context, node, group, before)};
+    GroupSettings after = before;
+    change.settings.apply_to(after);
+    check_balancing_stays(context, node, group, after);
+    if (latest != nullptr) *latest = {std::move(after), present(entry.at)};
+    entry.detail = std::move(change);
+  }
   if (entry.verb == Verb::kZonalShift)
     entry.length = RandomTime::fixed(node.maybe<Duration>("for").value_or(kNever));
   if (const Node* name = node.get("policy")) {

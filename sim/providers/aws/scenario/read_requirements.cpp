@@ -74,19 +74,41 @@ bool meets(const Node& requirements, const std::string& name, const input::Catal
   return std::ranges::count(passes, false) == 0;
 }
 
+/// Reports the first.
+bool has_inverted_range(const Context& context, const Node& requirements) {
+  const auto range = std::ranges::find_if(requirements.children, [](const Node& each) {
+    return !each.is_inert && each.is_object() && each.value<double>("max") > 0 &&
+           each.value<double>("max") < each.value<double>("min");
+  });
+  if (range == requirements.children.end()) return false;
+  context.error(*range, fmt::format("the `max` of `{}` is below its `min`", range->key),
+                "swap them");
+  return true;
+}
+
 int weight_in(CapacityUnit unit, const input::CatalogType& type) {
   if (unit == CapacityUnit::kUnits) return 1;
   return std::max(1, static_cast<int>(std::lround(
                          unit == CapacityUnit::kVcpu ? type.vcpus : type.memory_gib * 1024)));
 }
 
+/// In percent. A Terraform state has 0 for one that is not given.
+double price_margin(const Context& context, const Node& requirements, bool buys_spot) {
+  constexpr std::string_view kOnDemand = "on_demand_max_price_percentage_over_lowest_price";
+  const auto on_demand = requirements.value<double>(kOnDemand);
+  const auto spot = requirements.value<double>("spot_max_price_percentage_over_lowest_price");
+  if (!buys_spot) return on_demand > 0 ? on_demand : 20;
+  if (on_demand > 0) {
+    context.warn(WarningCode::kNotModelled, present(requirements.get(kOnDemand)),
+                 "a group with spot has one list of types here, which its spot margin limits",
+                 "narrow the types with `allowed_instance_types`");
+  }
+  return spot > 0 ? spot : 100;
+}
+
 /// By their price for a unit, less those that price protection rules out.
 void add_matches(const Context& context, const Node& requirements, TypeDemand demand,
                  std::map<std::string, double>& prices) {
-  const double on_demand_margin =
-      requirements.maybe<double>("on_demand_max_price_percentage_over_lowest_price").value_or(20);
-  const double spot_margin =
-      requirements.maybe<double>("spot_max_price_percentage_over_lowest_price").value_or(100);
   std::map<std::string, double> matches;
   double lowest = kNoLimit;
   for (const auto& [name, type] : context.known_types) {
@@ -94,7 +116,7 @@ void add_matches(const Context& context, const Node& requirements, TypeDemand de
     if (!meets(requirements, name, type, demand.is_arm) || !price) continue;
     lowest = std::min(lowest, matches[name] = *price / weight_in(demand.unit, type));
   }
-  const double highest = lowest * (1 + (demand.buys_spot ? spot_margin : on_demand_margin) / 100);
+  const double highest = lowest * (1 + price_margin(context, requirements, demand.buys_spot) / 100);
   std::erase_if(matches, [&](const auto& match) { return order_of(match.second, highest) > 0; });
   prices.merge(matches);
 }
@@ -124,7 +146,7 @@ std::vector<TypeChoice> read_requirements(Context& context,
                                            ? std::nullopt
                                            : std::optional(weight_in(demand.unit, type))});
   }
-  if (types.empty()) {
+  if (types.empty() && !has_inverted_range(context, *requirements.front())) {
     context.conflict(
         *requirements.front(), *requirements.front(),
         "no instance type with a known price meets these requirements",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <map>
 #include <stdexcept>
 
 #include "sim/input/document/cron_fields.h"
@@ -69,6 +70,8 @@ Recurrence read_recurrence(const Context& context, const Node& node) {
   }
   const Node* last = node.get("end_time");
   recurrence.last = last != nullptr ? scenario.start + context.moment(*last) : kNever;
+  if (first != nullptr && last != nullptr && recurrence.last < recurrence.first)
+    context.error(*last, "`end_time` is before `start_time`", "give a later `end_time`");
   try {
     parse_unix_cron(cron->text, recurrence);
   } catch (const std::invalid_argument& problem) {
@@ -92,6 +95,7 @@ Recurrence read_recurrence(const Context& context, const Node& node) {
 std::vector<ScheduledTask> read_schedules(const Context& context, const Node& node,
                                           const GroupSpec& group) {
   std::vector<ScheduledTask> tasks;
+  std::map<Timestamp, std::string> starts;
   for (const Node& schedule : node.items("schedules")) {
     const ScheduledTask& task = tasks.emplace_back(
         ScheduledTask{.name = schedule.key,
@@ -102,6 +106,14 @@ std::vector<ScheduledTask> read_schedules(const Context& context, const Node& no
     if (!task.min_size && !task.max_size && !task.desired)
       context.conflict(schedule, schedule, "the schedule sets no size",
                        "give some of `min_size`, `max_size` and `desired_capacity`");
+    const Node* start = schedule.find("start_time");
+    if (start == nullptr) continue;
+    if (const auto [other, is_new] = starts.emplace(task.recurrence.first, task.name); !is_new)
+      context.warn(
+          WarningCode::kTaskRejected, *start,
+          fmt::format("the service refuses a schedule that starts together with {}; here both run",
+                      other->second),
+          "move one of them by a minute");
   }
   return tasks;
 }

@@ -31,7 +31,7 @@ std::optional<BalancerSpec::HealthyMinimum> read_minimum(const Node* node) {
 /// AWS-ELB-5: an application load balancer crosses zones unless told not to, and a network one does
 /// not.
 bool crosses_zones(const Node& node) {
-  const bool is_application = input::fold(node.value<std::string>("protocol")).starts_with("http");
+  const bool is_application = node.value<std::string>("protocol").starts_with("HTTP");
   const Node* given = node.get("load_balancing_cross_zone_enabled");
   return given != nullptr && given->kind == Node::Kind::kBoolean ? given->as<bool>()
                                                                  : is_application;
@@ -75,9 +75,12 @@ std::optional<std::vector<TargetGroup>> read_target_groups(const Context& contex
       has_any = true;
     }
   }
-  if (node.get("target_groups") == nullptr)
-    return has_any ? std::optional(std::vector<TargetGroup>(1)) : std::nullopt;
   std::vector<TargetGroup> groups;
+  if (node.get("target_groups") == nullptr) {
+    if (has_any) groups.emplace_back();
+    return has_any || node.get("target_group_arns") != nullptr ? std::optional(groups)
+                                                               : std::nullopt;
+  }
   for (const Node& entry : node.items("target_groups"))
     groups.push_back(read_target_group(context, entry));
   return groups;

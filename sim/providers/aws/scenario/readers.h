@@ -27,9 +27,9 @@ bool read_launch_source(input::Context& context, const input::Node& node,
                         const GroupSettings& before, Patch<GroupSettings>& patch);
 
 GroupSpec read_group(input::Context& context, const input::Node& node);
-/// The arguments that `node` gives: a group, or a `set` of `group`.
+/// The arguments that `node` gives, as a change to `before`. It is a group, or a `set` of `group`.
 Patch<GroupSettings> read_settings(input::Context& context, const input::Node& node,
-                                   GroupSpec& group);
+                                   GroupSpec& group, const GroupSettings& before);
 /// None if the field is left out, or is -1.
 std::optional<int> read_capacity(const input::Context& context, const input::Node& node,
                                  std::string_view name, const GroupSpec& group);
@@ -43,6 +43,7 @@ std::optional<std::vector<TargetGroup>> read_target_groups(const input::Context&
 void balance_load(const input::Context& context, const input::Node& node, GroupSpec& group);
 
 void read_policies(input::Context& context, const input::Node& node, GroupSpec& group);
+void read_hooks(input::Context& context, const input::Node& node, GroupSpec& group);
 /// The node that names the metric of a tracking or predictive policy; null for any other.
 const input::Node* metric_of_policy(const input::Node& policy);
 /// A simple or step policy.

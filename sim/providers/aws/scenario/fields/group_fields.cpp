@@ -168,7 +168,11 @@ const Record& target_group_record() {
               {"load_balancing_cross_zone_enabled",
                either({boolean(), choice({"use_load_balancer_configuration"})}),
                "Without true or false, it is off for the protocols of a network load balancer."},
-              Field{"protocol", text(), "Tells the kind of load balancer."}.by_default(R"("HTTP")"),
+              Field{"protocol",
+                    choice({"HTTP", "HTTPS", "TCP", "TLS", "UDP", "TCP_UDP", "QUIC", "TCP_QUIC",
+                            "GENEVE"}),
+                    "Tells the kind of load balancer."}
+                  .by_default(R"("HTTP")"),
               {"target_group_health", object(health), "When the balancer fails open."},
           })
           .add_not_modelled("stickiness", "every request is balanced anew")
@@ -185,8 +189,11 @@ const Record& target_group_record() {
 std::vector<Field> changeable_group_fields() {
   Record record{"", input::as_changes(setting_fields())};
   for (Field& field : record.fields)
-    field.keeps_null = field.name == "warm_pool" || field.name == "instance_refresh";
-  return record.add_inert(kInertGroupFields).fields;
+    field.keeps_null = is_any_of(field.name, "warm_pool", "instance_refresh", "target_group_arns");
+  return record.add_inert(kInertGroupFields)
+      .add_unsupported("suspended_processes",
+                       "use the actions `suspend_process` and `resume_process`")
+      .fields;
 }
 
 const Record& group_record() {

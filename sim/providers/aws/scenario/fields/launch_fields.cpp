@@ -39,7 +39,7 @@ const Record& requirements_record() {
               {"bare_metal", inclusion, "The `metal` sizes (excluded)."},
               {"local_storage", inclusion, "Types with instance storage (included)."},
               {"on_demand_max_price_percentage_over_lowest_price", integer(0, 999'999),
-               "Price protection for a group without spot (20)."},
+               "Price protection for a group without spot (20). 0 is unset."},
               {"spot_max_price_percentage_over_lowest_price", integer(0, 999'999),
                "The same for a group with spot (100)."},
           })
@@ -133,8 +133,9 @@ const Record& distribution_record() {
        {"spot_instance_pools", integer(0, 20),
         "Under `lowest-price`, how many of a zone's cheapest pools share the spot (2). 0 is "
         "unset."},
-       {"spot_max_price", number(0.001, kPriceMax),
-        "The hourly bid for one unit of capacity (the on-demand price)."}});
+       Field{"spot_max_price", number(0.001, kPriceMax),
+             "The hourly bid for one unit of capacity (the on-demand price). `\"\"` clears it."}
+           .cleared_by_null()});
   return record;
 }
 

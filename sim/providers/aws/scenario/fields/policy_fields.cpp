@@ -149,7 +149,8 @@ const Record& alarm_record() {
                     "For periods without data."}
                   .by_default(R"("missing")"),
               {"alarm_actions", list(text(), 0, 5),
-               "Names of simple or step policies. An alarm without any can still fail a refresh."},
+               "Names of simple or step policies; SNS topics are passed over. An alarm without any "
+               "can still fail a refresh."},
               Field{"actions_enabled", boolean(), "Whether it runs them."}.by_default("true"),
           })
           .add_inert(

@@ -86,7 +86,7 @@ std::map<Verb, Record> request_records() {
       .add(changeable_group_fields())
       .summarise(
           "Any of a [Group](#group)'s fields from `min_size` to `instance_refresh`. `null` removes "
-          "a `warm_pool` or an `instance_refresh`.");
+          "a `warm_pool`, an `instance_refresh` or the `target_group_arns`.");
   requests[Verb::kExecuteRule].add(
       {Field{"policy", text(), "A simple or step policy."}.required().also({"rule", "policy_name"}),
        {"metric_value", number(-1e15), "For a step policy."},
