@@ -100,11 +100,9 @@ void TerminationRules::keep_oldest_template(fleet::RemovalCandidates& cohorts) c
     const auto version = std::ranges::find(
         versions, cohort->labels.configuration,
         [](const LaunchTemplate::Version& each) { return each.configuration.id; });
-    if (version == versions.end()) return std::pair(0, Time{});
+    if (version == versions.end()) return std::pair(0, false);
     // A refresh to an `image_id` stands for a new version, though it has no number of its own.
-    const bool has_own_image = cohort->labels.image != version->configuration.image;
-    const Time added = group_.sources[cohort->source].added;
-    return std::pair(-version->number, has_own_image && added > Time{} ? -added : Time{});
+    return std::pair(-version->number, cohort->labels.image != group_.launch_configuration().image);
   });
 }
 
