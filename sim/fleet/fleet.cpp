@@ -113,6 +113,7 @@ CohortId Fleet::find_or_add_cohort(const Profile& labels, LaunchSourceId source,
 [[gnu::always_inline]] inline void Fleet::count(unsigned sums, Labels member, int sign) {
   Cohort& cohort = cohorts_[member.cohort];
   if ((sums & kCommittedSums) != 0) cohort.committed += sign;
+  if ((sums & kInServiceSums) != 0 && member.role == Role::kRegular) cohort.settled += sign;
   if ((sums & kCandidateSums) != 0 && member.role == Role::kRegular) cohort.candidates += sign;
   count_in(tally_, sums, member, cohort, sign);
 }

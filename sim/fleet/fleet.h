@@ -70,6 +70,7 @@ class Fleet {
     change(member);
     if (labels_of(member) != before) withdraw(member, before);
     count_anew(member);
+    if (member.batch_changes != nullptr) member.batch_changes->add(member.place_in_batch);
     const bool is_listed = member.state == State::kInService;
     if (was_listed == is_listed && before.cohort == member.cohort) return;
     if (was_listed) unlink(member, cohorts_[before.cohort]);

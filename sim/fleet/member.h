@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <vector>
+
 #include "sim/cloud/machine.h"
 
 namespace fleetsim::fleet {
@@ -21,6 +24,18 @@ enum class Role : std::uint8_t { kRegular, kIncoming, kOutgoing };
 
 /// Where a removal ends.
 enum class Exit : std::uint8_t { kRelease, kStop, kDetach, kWarmPool };
+
+/// Which of a batch's replacements have changed, by their places in it.
+struct BatchChanges {
+  void add(std::uint32_t place) {
+    places.push_back(place);
+    if (listener) listener();
+  }
+
+  std::vector<std::uint32_t> places;
+  /// It is called in the middle of a change, so it may only take note.
+  std::function<void()> listener;
+};
 
 /// An instance as its group sees it.
 struct Member {
@@ -53,6 +68,10 @@ struct Member {
   Time joined{};
   Duration warmup{};
   RandomKey random_key;
+  /// For a replacement, where `Fleet` reports its changes.
+  BatchChanges* batch_changes = nullptr;
+  std::uint32_t place_in_batch = 0;
+
   // Neighbours among the cohort's InService members, in order of joining.
   MemberId older{};
   MemberId newer{};
@@ -79,6 +98,8 @@ struct Cohort {
   CapacityPoolId pool{};
   double vcpus = 0;
   int committed = 0;
+  /// In service, protected or not, and no part of a replacement.
+  int settled = 0;
   int candidates = 0;
   MemberId oldest{};
   MemberId newest{};

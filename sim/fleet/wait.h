@@ -51,6 +51,8 @@ enum class Blocker : std::uint8_t {
   kPausedByOperator,
   kBatchRunning,
   kBatchGap,
+  /// Enough has been launched for the next checkpoint, but not all of it is ready.
+  kCheckpointNotReady,
   kNoCandidateInService,
   kNoRoomInHealthyPercentages,
   kNoRoomUnderMaxSize,

@@ -12,7 +12,8 @@ std::optional<MemberId> RemovalOrder::next(const RemovalQuery& query) {
     const Profile& labels = cohort.labels;
     if (cohort.candidates == 0 || labels.weight > query.weight_max) continue;
     if ((query.zones & zone_bit(labels.zone)) == 0) continue;
-    if (query.market && (cohort.attached || labels.market != query.market)) continue;
+    if (query.market && ((cohort.attached && !query.or_attached) || labels.market != query.market))
+      continue;
     if (query.refreshed.value_or(labels.refreshed) != labels.refreshed) continue;
     cohorts.push_back(&cohort);
   }

@@ -15,6 +15,8 @@ struct RemovalQuery {
   ZoneSet zones = kAllZones;
   /// Only instances that the group launched into this market.
   std::optional<Market> market;
+  /// Whether attached instances of that market will do too.
+  bool or_attached = false;
   /// Only instances that have the label `refreshed`, or that lack it.
   std::optional<bool> refreshed;
 };

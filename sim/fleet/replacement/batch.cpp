@@ -7,7 +7,7 @@ namespace fleetsim::fleet {
 void Batch::open(Reason reason, EventId cause, bool is_patient, Duration warmup) {
   check(!open_, "a batch was opened twice");
   open_ = true;
-  is_patient_ = is_patient;
+  incoming_.set_patient(is_patient);
   warmup_ = warmup;
   reason_ = reason;
   cause_ = cause;
@@ -26,39 +26,38 @@ int Batch::add(MemberId old, Timing timing, int spare) {
   fleet.reserve(need);
   needed_ += need;
   olds_.push_back({old, need, timing});
+  if (timing == Timing::kAtOnce) at_once_end_ = olds_.size();
   return fleet.weight_of(old) - need;
 }
 
 void Batch::launch(LaunchOrder order, ActivityId activity, int most) {
   order.capacity = std::min(missing(), most);
-  lifecycle_.launcher.launch(
-      order,
-      {.activity = activity, .role = Role::kIncoming, .warmup = warmup_, .members = &fresh_});
-}
-
-int Batch::launched() const {
-  int capacity = 0;
-  for (const MemberId id : fresh_) {
-    if (group_.fleet.contains(id) && is_committed(group_.fleet[id].state)) {
-      capacity += group_.fleet.weight_of(id);
-    }
-  }
-  return capacity;
+  lifecycle_.launcher.launch(order, {.activity = activity,
+                                     .role = Role::kIncoming,
+                                     .warmup = warmup_,
+                                     .members = &just_launched_});
+  for (const MemberId id : just_launched_) incoming_.add(id);
+  just_launched_.clear();
 }
 
 int Batch::missing() const { return std::max(0, needed_ - launched()); }
 
-void Batch::give_up_missing() {
+std::vector<MemberId> Batch::give_up_missing() {
   const int covered = launched();
-  while (needed_ > covered) drop_last();
+  std::vector<MemberId> staying;
+  while (needed_ > covered) {
+    staying.push_back(olds_.back().id);
+    drop_last();
+  }
+  return staying;
 }
 
-std::vector<MemberId> Batch::cut_to(int room) {
+std::vector<MemberId> Batch::cut_to(int room, bool counts_held) {
   const Fleet& fleet = group_.fleet;
   const auto room_to_come = [&](const Old& old) {
-    const bool is_held =
-        old.timing == Timing::kAtOnce && fleet.contains(old.id) &&
-        (is_committed(fleet[old.id].state) || fleet[old.id].state == State::kRemovingWait);
+    const bool is_held = old.timing == Timing::kAtOnce && fleet.contains(old.id) &&
+                         (is_committed(fleet[old.id].state) ||
+                          (counts_held && fleet[old.id].state == State::kRemovingWait));
     return is_held ? old.need : 0;
   };
   int covered = launched() + room;
@@ -76,6 +75,11 @@ void Batch::drop_last() {
   const Old old = olds_.back();
   olds_.pop_back();
   needed_ -= old.need;
+  if (dismissed_ > olds_.size()) {
+    --dismissed_;
+    need_of_dismissed_ -= old.need;
+  }
+  at_once_end_ = std::min(at_once_end_, olds_.size());
   group_.fleet.reserve(-old.need);
   if (group_.fleet.contains(old.id)) group_.fleet.set_role(old.id, Role::kRegular);
   group_.changed.raise();
@@ -85,31 +89,10 @@ bool Batch::is_in_service(MemberId id) const {
   return group_.fleet.contains(id) && is_serving(group_.fleet[id].state);
 }
 
-bool Batch::is_ready(MemberId fresh) const {
-  const Member& member = group_.fleet[fresh];
-  return is_serving(member.state) && !member.warming &&
-         lifecycle_.unhealthy.counts_as_ready(member);
-}
-
-Batch::Progress Batch::progress() const {
-  Progress progress;
-  for (const MemberId id : fresh_) {
-    if (!group_.fleet.contains(id)) continue;
-    const Member& member = group_.fleet[id];
-    const int weight = group_.fleet.weight_of(id);
-    if (is_serving(member.state) && !is_ready(id) &&
-        (member.health == Health::kHealthy || lifecycle_.unhealthy.counts_as_ready(member)))
-      progress.arriving += weight;
-    if (is_starting(member.state)) {
-      progress.starting += weight;
-    } else if (is_serving(member.state) && !lifecycle_.unhealthy.counts_as_ready(member)) {
-      (member.initializing && member.health == Health::kHealthy ? progress.starting
-                                                                : progress.failing) += weight;
-    } else if (is_serving(member.state)) {
-      (member.warming ? progress.warming : progress.ready) += weight;
-    }
-  }
-  return progress;
+bool Batch::is_gone_for_good(MemberId id) const {
+  if (!group_.fleet.contains(id)) return true;
+  const Member& member = group_.fleet[id];
+  return !is_committed(member.state) && !member.is_sent_back && member.exit == Exit::kRelease;
 }
 
 bool Batch::has_dismissed_all() const {
@@ -123,31 +106,29 @@ bool Batch::have_all_left() const {
 }
 
 void Batch::advance(bool may_remove) {
-  Fleet& fleet = group_.fleet;
-  std::erase_if(fresh_, [&](MemberId id) {
-    if (!fleet.contains(id)) return true;
-    const bool lost = !is_committed(fleet[id].state) ||
-                      (!is_patient_ && lifecycle_.unhealthy.is_visible(fleet[id]));
-    if (lost) fleet.set_role(id, Role::kRegular);
-    return lost;
-  });
+  incoming_.drop_lost();
+  if (may_remove) dismiss_those_due();
+}
 
-  if (!may_remove) return;
-  int ready = 0;
-  EventId latest_ready = cause_;
-  for (const MemberId id : fresh_) {
-    if (!is_ready(id)) continue;
-    ready += fleet.weight_of(id);
-    latest_ready = std::max(latest_ready, fleet[id].last_event);
-  }
-  for (Old& old : olds_) {
+void Batch::dismiss_those_due() {
+  int ready = incoming_.progress().ready - need_of_dismissed_;
+  for (std::size_t index = dismissed_; index < olds_.size() && (ready >= 0 || index < at_once_end_);
+       ++index) {
+    Old& old = olds_[index];
     ready -= old.need;
     const bool at_once = old.timing == Timing::kAtOnce;
     const bool due = at_once || (old.timing == Timing::kWhenReady && ready >= 0);
-    if (!due || old.told_to_leave || !is_in_service(old.id)) continue;
-    old.told_to_leave = true;
-    lifecycle_.shutdown.remove(old.id,
-                               {.reason = reason_, .cause = at_once ? cause_ : latest_ready});
+    if (due && !old.told_to_leave && is_in_service(old.id)) {
+      old.told_to_leave = true;
+      lifecycle_.shutdown.remove(
+          old.id, {.reason = reason_,
+                   .cause = at_once ? cause_ : std::max(cause_, incoming_.latest_ready())});
+    }
+    const bool is_settled =
+        old.told_to_leave || old.timing == Timing::kAtReclaim || is_gone_for_good(old.id);
+    if (!is_settled || index != dismissed_) continue;
+    ++dismissed_;
+    need_of_dismissed_ += old.need;
   }
 }
 
@@ -158,6 +139,8 @@ bool Batch::has_returned_instance() const {
 
 void Batch::retry_removals() {
   for (Old& old : olds_) old.told_to_leave = old.told_to_leave && !has_returned(old);
+  dismissed_ = 0;
+  need_of_dismissed_ = 0;
   advance();
 }
 
@@ -170,16 +153,12 @@ bool Batch::is_done(bool returned_may_stay) const {
   const auto serves = [&](MemberId id) {
     return is_in_service(id) && !lifecycle_.unhealthy.is_visible(fleet[id]);
   };
-  return std::ranges::all_of(olds_, has_left) && std::ranges::all_of(fresh_, serves) &&
-         missing() == 0;
+  return std::ranges::all_of(olds_, has_left) && incoming_.all_of(serves) && missing() == 0;
 }
 
 void Batch::close() {
   Fleet& fleet = group_.fleet;
-  for (const MemberId id : fresh_) {
-    if (fleet.contains(id)) fleet.set_role(id, Role::kRegular);
-  }
-  fresh_.clear();
+  incoming_.clear();
   while (!olds_.empty()) {
     const Old old = olds_.back();
     drop_last();

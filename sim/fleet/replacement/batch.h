@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "sim/fleet/lifecycle/lifecycle.h"
+#include "sim/fleet/replacement/incoming.h"
 
 namespace fleetsim::fleet {
 
@@ -18,6 +19,9 @@ class Batch {
 
   Batch(Group& group, Lifecycle& lifecycle) : group_(group), lifecycle_(lifecycle) {}
 
+  /// For an owner of many batches, which advances only those whose replacements have changed.
+  void listen(std::function<void()> listener) { incoming_.listen(std::move(listener)); }
+
   bool is_open() const { return open_; }
   /// A patient batch keeps a replacement that fails its health check, until that check removes it.
   void open(Reason reason, EventId cause, bool is_patient = false, Duration warmup = {});
@@ -28,28 +32,17 @@ class Batch {
   void launch(LaunchOrder order, ActivityId activity, int most = kUnlimited);
   /// Capacity that has no living replacement.
   int missing() const;
-  /// Lets the old instances that lack a replacement stay.
-  void give_up_missing();
+  /// Lets the old instances that lack a replacement stay, and returns them, last first.
+  std::vector<MemberId> give_up_missing();
   /// Lets old instances stay until no more than `room` is missing, and returns them, last first.
-  /// Those that were told to leave at once, but are still held by a hook, will make their own room.
-  std::vector<MemberId> cut_to(int room);
+  /// Those that are to leave at once, but still count, will make their own room. `counts_held` says
+  /// whether one that a hook holds does.
+  std::vector<MemberId> cut_to(int room, bool counts_held = true);
 
   /// Notes losses and, if it may, removes each old instance whose time has come.
   void advance(bool may_remove = true);
 
-  /// The capacity of the replacements, by how far they have come.
-  struct Progress {
-    int starting = 0;
-    /// In service, but not passing the health check.
-    int failing = 0;
-    int warming = 0;
-    int ready = 0;
-    /// Of the starting and the warming, those that are in service.
-    int arriving = 0;
-
-    bool is_complete() const { return starting + failing + warming == 0; }
-  };
-  Progress progress() const;
+  BatchProgress progress() const { return incoming_.progress(); }
   int needed() const { return needed_; }
   /// Whether each old instance has at least begun to leave, or is to stay until its reclaim.
   bool has_dismissed_all() const;
@@ -70,21 +63,28 @@ class Batch {
   };
 
   bool is_in_service(MemberId id) const;
+  bool is_gone_for_good(MemberId id) const;
   bool has_returned(const Old& old) const { return old.told_to_leave && is_in_service(old.id); }
 
-  bool is_ready(MemberId fresh) const;
-  int launched() const;
+  int launched() const { return incoming_.progress().launched; }
+  void dismiss_those_due();
   void drop_last();
 
   Group& group_;
   Lifecycle& lifecycle_;
   bool open_ = false;
-  bool is_patient_ = false;
+
   Duration warmup_{};
   Reason reason_{};
   EventId cause_ = kNoEvent;
   std::vector<Old> olds_;
-  std::vector<MemberId> fresh_;
+  /// So many of the first need no more attention, and so much capacity covers them.
+  std::size_t dismissed_ = 0;
+  int need_of_dismissed_ = 0;
+  /// None beyond so many leaves at once.
+  std::size_t at_once_end_ = 0;
+  Incoming incoming_{group_, lifecycle_.unhealthy};
+  std::vector<MemberId> just_launched_;
   int needed_ = 0;
 };
 

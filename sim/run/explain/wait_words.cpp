@@ -136,6 +136,8 @@ std::string wait_words(const fleet::Group& group, Awaited awaited, const fleet::
              format_duration(wait.until) + " unless they are released";
     case Blocker::kAlarmLacksData:
       return "one of its alarms has no data, which holds up replacements";
+    case Blocker::kCheckpointNotReady:
+      return "it has enough new instances for its next checkpoint, but not all of them are ready";
     case Blocker::kRefreshingWarmPool:
       return "it is replacing the instances of the warm pool";
     case Blocker::kBaking:

@@ -50,6 +50,7 @@ std::optional<Refusal> AutoScalingGroup::request(const TimelineEntry& action,
     case Verb::kUnprotect:
       return requests_.protect(action, zone, cause);
     case Verb::kEnterStandby:
+      refresh_.note_standby();
       return requests_.enter_standby(action, zone, cause);
     case Verb::kExitStandby:
       return requests_.exit_standby(action, zone, cause);
@@ -226,8 +227,9 @@ Wait AutoScalingGroup::wait_to_replace(fleet::MemberId unhealthy) const {
   if (due.at == kNever) return {due.blocker};
   if (!group_.processes.is_automatic()) return {group_.automation_blocker()};
   const fleet::Member& member = group_.fleet[unhealthy];
-  const bool is_marked = std::ranges::count(health_.marked(), unhealthy) > 0 ||
-                         (member.role == fleet::Role::kOutgoing && !is_dead(member.health));
+  const bool is_marked =
+      !health_.has_stopped(unhealthy) && (member.role == fleet::Role::kOutgoing ||
+                                          std::ranges::count(health_.marked(), unhealthy) > 0);
   if (!is_marked && health_.due().blocker != Blocker::kNone) due = health_.due();
   if (const Blocker blocker = health_.removal_blocker(); blocker != Blocker::kNone)
     return {blocker};

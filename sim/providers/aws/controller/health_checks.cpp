@@ -57,7 +57,7 @@ bool HealthChecks::check() {
     if (!(is_stable(member.state) || is_warmed(member.state)) ||
         detection_due(id).at > group_.now())
       return;
-    const bool is_gone = is_dead(member.health) && !is_impaired(id);
+    const bool is_gone = has_stopped(id);
     const bool waits =
         has_pace && !is_gone && member.role == fleet::Role::kRegular && is_stable(member.state);
     // A wave that is replacing it already keeps it until its replacement is ready.

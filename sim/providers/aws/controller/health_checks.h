@@ -25,6 +25,10 @@ class HealthChecks {
 
   /// From when on a check finds the member to be unhealthy, whatever is suspended.
   fleet::Due detection_due(fleet::MemberId id) const;
+  /// Whether the service sees that it does not run, and so removes it without waiting its turn.
+  bool has_stopped(fleet::MemberId id) const {
+    return is_dead(group_.fleet[id].health) && !is_impaired(id);
+  }
   /// Why no unhealthy instance may be removed, if that is so.
   fleet::Blocker removal_blocker() const;
   /// AWS-HLT-3: for a member that comes back from standby.

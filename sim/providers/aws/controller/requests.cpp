@@ -104,22 +104,26 @@ std::optional<Refusal> Requests::shift_away_from(ZoneId zone, Duration length, E
   if (!own_settings(group_.settings()).is_zonal_shift_enabled) return refusal::kShiftNotEnabled;
   group_.avoid_zones(group_.avoided_zones() | zone_bit(zone));
   set_traffic(zone, false, cause);
-  shift_ends_[zone] = group_.now() + length;
-  group_.world.scheduler.at<&Requests::end_shift>(shift_ends_[zone], {Phase::kSeries}, this, zone);
+  shifts_[zone] = {group_.now() + length, cause};
+  group_.world.scheduler.at<&Requests::end_shift>(shifts_[zone].ends, {Phase::kSeries}, this, zone);
   return std::nullopt;
 }
 
 void Requests::end_shift(ZoneId zone) {
-  if (shift_ends_[zone] != group_.now()) return;  // A later request has moved its end.
+  if (shifts_[zone].ends != group_.now()) return;  // A later request has moved its end.
   group_.avoid_zones(group_.avoided_zones() & ~zone_bit(zone));
-  set_traffic(zone, true, kNoEvent);
+  set_traffic(zone, true, shifts_[zone].cause);
 }
 
 void Requests::set_traffic(ZoneId zone, bool is_on, EventId cause) {
   if (!group_.assume.flag(OwnAssumption::kShiftStopsTraffic)) return;
   for (const MemberId id : group_.fleet.oldest_first()) {
-    if (group_.fleet.cohort_of(id).labels.zone == zone && is_stable(group_.fleet[id].state))
-      lifecycle_.edits.set_offline(id, !is_on, Reason::kManual, cause);
+    const fleet::Member& member = group_.fleet[id];
+    if (group_.fleet.cohort_of(id).labels.zone != zone || !is_stable(member.state)) continue;
+    // One that was never registered with the load balancer does not come back with the zone.
+    if (is_on ? !is_shifted_[id] : member.offline) continue;
+    is_shifted_[id] = !is_on;
+    lifecycle_.edits.set_offline(id, !is_on, Reason::kManual, cause);
   }
 }
 

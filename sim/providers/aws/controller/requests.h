@@ -27,6 +27,11 @@ class Requests {
   std::optional<Refusal> shift_away_from(ZoneId zone, Duration length, EventId cause);
 
  private:
+  struct Shift {
+    Time ends{};
+    EventId cause = kNoEvent;
+  };
+
   /// Without those on standby, which are outside the desired capacity.
   int capacity_of(const std::vector<fleet::MemberId>& members) const;
   std::optional<Refusal> move_desired(int change, EventId cause);
@@ -38,7 +43,8 @@ class Requests {
   Sizing& sizing_;
   HealthChecks& health_;
   fleet::MemberNotes<bool> was_protected_;
-  Table<ZoneId, Time> shift_ends_{group_.world.scenario.cloud.zones.size()};
+  fleet::MemberNotes<bool> is_shifted_;
+  Table<ZoneId, Shift> shifts_{group_.world.scenario.cloud.zones.size()};
 };
 
 }  // namespace fleetsim::aws

@@ -35,13 +35,19 @@ int WarmPool::target_size() const {
 
 fleet::Due WarmPool::size_due() const {
   const int missing = target_size() - size();
-  if (missing == 0 || (missing < 0 && members_.empty())) return fleet::Due::idle();
+  if (missing == 0 || (missing < 0 && size() == returning_)) return fleet::Due::idle();
   return group_.processes.is_suspended(missing > 0 ? Process::kLaunch : Process::kTerminate)
              ? fleet::Due::idle()
              : fleet::Due::at_once();
 }
 
+void WarmPool::sweep() {
+  if (std::exchange(discarded_, 0) > 0)
+    std::erase_if(members_, [&](MemberId id) { return !group_.fleet.contains(id); });
+}
+
 void WarmPool::converge() {
+  sweep();
   const auto surplus = std::clamp<std::ptrdiff_t>(size() - target_size(), 0, std::ssize(members_));
   const std::vector<MemberId> oldest(members_.begin(), members_.begin() + surplus);
   members_.erase(members_.begin(), members_.begin() + surplus);
@@ -81,6 +87,7 @@ void WarmPool::fill(EventId cause) {
     member.reason = Reason::kWarmPool;
     member.joined = group_.now();
     ++member.hook_rounds;
+    ++preparing_;
     lifecycle_.states.enter(id, State::kWarmedPending, cause);
     const Duration hooks = fleet::hook_outcome(group_, id, Transition::kScaleOut).wait;
     lifecycle_.states.after<&WarmPool::end_preparation>(
@@ -94,8 +101,10 @@ void WarmPool::end_preparation(MemberId id) {
       is_dead(group_.fleet[id].health) || fleet::fails_to_start(group_, id) ||
       fleet::hook_outcome(group_, id, Transition::kScaleOut).result != HookResult::kContinue;
   if (has_failed) {
+    failed_at_ = group_.now();
     discard(id, Reason::kFailedStart, group_.fleet[id].last_event);
   } else {
+    --preparing_;
     park(id);
   }
 }
@@ -136,6 +145,7 @@ void WarmPool::park(MemberId id) {
 // ---- Going out
 
 int WarmPool::draw(int count, const fleet::Joining& joining) {
+  sweep();
   if (members_.empty()) return 0;
   Table<ZoneId, std::deque<MemberId>> prepared(group_.world.scenario.cloud.zones.size());
   for (const MemberId id : members_) {
@@ -169,30 +179,29 @@ int WarmPool::draw(int count, const fleet::Joining& joining) {
 }
 
 void WarmPool::terminate(MemberId id, Reason reason, EventId cause) {
+  if (group_.fleet[id].state == State::kWarmedPending) --preparing_;
   group_.fleet.notes(id).reason = reason;
   lifecycle_.states.terminate(id, cause);
 }
 
 void WarmPool::discard(MemberId id, Reason reason, EventId cause) {
-  std::erase(members_, id);
+  ++discarded_;
   terminate(id, reason, cause);
 }
 
 // ---- A refresh
 
-int WarmPool::count_labelled(bool refreshed) const {
-  return static_cast<int>(std::ranges::count(members_, refreshed, [&](MemberId id) {
-    return group_.fleet.cohort_of(id).labels.refreshed;
-  }));
-}
-
-bool WarmPool::is_filling() const {
-  return size() < target_size() || std::ranges::any_of(members_, [&](MemberId id) {
-           return group_.fleet[id].state == State::kWarmedPending;
-         });
+bool WarmPool::has_labelled(bool refreshed) const {
+  if (size() == 0) return false;
+  return std::ranges::any_of(group_.fleet.oldest_first(), [&](MemberId id) {
+    const fleet::Member& member = group_.fleet[id];
+    return (is_warmed(member.state) || member.exit == fleet::Exit::kWarmPool) &&
+           group_.fleet.cohort_of(id).labels.refreshed == refreshed;
+  });
 }
 
 void WarmPool::replace_labelled(bool refreshed, int min_healthy_percent, EventId cause) {
+  sweep();
   const std::int64_t kept = (std::int64_t{size()} * min_healthy_percent + 99) / 100;
   const auto batch = std::max<std::int64_t>(1, size() - kept);
   std::vector<MemberId> leaving;

@@ -26,14 +26,18 @@ class WarmPool {
   fleet::Exit exit_for(fleet::MemberId id);
   void discard(fleet::MemberId id, Reason reason, EventId cause);
 
-  /// How many have this value of the label `refreshed`.
-  int count_labelled(bool refreshed) const;
-  bool is_filling() const;
+  /// Whether any has this value of the label `refreshed`, or is on its way back with it.
+  bool has_labelled(bool refreshed) const;
+  bool is_filling() const { return size() < target_size() || preparing_ + returning_ > 0; }
+  /// Whether it lacks instances now, or has lost one while preparing it since then.
+  bool has_failed_since(Time time) const { return size() < target_size() || failed_at_ >= time; }
   /// AWS-WARM-3: replaces as many of those as the percentage allows at once.
   void replace_labelled(bool refreshed, int min_healthy_percent, EventId cause);
 
  private:
-  int size() const { return static_cast<int>(members_.size()) + returning_; }
+  int size() const { return static_cast<int>(members_.size()) - discarded_ + returning_; }
+  /// Takes the discarded ones off the list.
+  void sweep();
   int target_size() const;
   fleet::Due size_due() const;
   ZoneId zone_of(fleet::MemberId id) const { return group_.fleet.cohort_of(id).labels.zone; }
@@ -47,9 +51,12 @@ class WarmPool {
 
   fleet::Group& group_;
   fleet::Lifecycle& lifecycle_;
-  /// The oldest first.
+  /// The oldest first. It holds the discarded ones too, until it is next walked.
   std::vector<fleet::MemberId> members_;
+  int discarded_ = 0;
+  int preparing_ = 0;
   int returning_ = 0;
+  std::optional<Time> failed_at_;
 };
 
 }  // namespace fleetsim::aws

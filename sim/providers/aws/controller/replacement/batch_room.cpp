@@ -16,8 +16,11 @@ fleet::HealthyBounds bounds_of(const fleet::Group& group, HealthyPercentages per
   if (bounds.floor < bounds.ceiling || capacity == 0) return bounds;
   const auto fallback =
       static_cast<NoRoomFallback>(group.assume.integer(OwnAssumption::kNoRoomFallback));
-  if (fallback == NoRoomFallback::kByRequest ? percentages.may_dip
-                                             : fallback == NoRoomFallback::kViolateMin) {
+  const bool prefers_dip = fallback == NoRoomFallback::kByRequest
+                               ? percentages.may_dip
+                               : fallback == NoRoomFallback::kViolateMin;
+  if (prefers_dip ||
+      !fleet::may_reach(bounds.ceiling + 1, group.settings().max_size, group.assume)) {
     --bounds.floor;
   } else {
     ++bounds.ceiling;
@@ -29,19 +32,35 @@ fleet::BatchRoom room_within(const fleet::Group& group, fleet::HealthyBounds bou
   // What the size check is about to launch has a claim on the room too.
   const int committed =
       group.fleet.tally().committed + std::max(0, group.capacity() - group.fleet.committed_size());
-  return fleet::batch_room({.capacity = group.capacity(),
-                            .max_size = group.settings().max_size,
-                            .committed = committed,
-                            .serving = ready},
-                           bounds, group.assume);
+  fleet::BatchRoom room = fleet::batch_room({.capacity = group.capacity(),
+                                             .max_size = group.settings().max_size,
+                                             .committed = committed,
+                                             .serving = ready},
+                                            bounds, group.assume);
+  // A surplus that is all protected stays, and may fill the room under the ceiling for good.
+  const int surplus = group.fleet.stable_size() - group.capacity();
+  if (room.surge + room.dip == 0 && surplus >= group.largest_weight() &&
+      std::ranges::none_of(group.fleet.cohorts(), &fleet::Cohort::candidates))
+    room.dip = std::clamp(ready - bounds.floor, 0, surplus);
+  return room;
+}
+
+bool is_at_rest(const fleet::Group& group, int ready) {
+  const int committed = group.fleet.tally().committed;
+  return ready >= group.capacity() && committed == ready &&
+         committed - group.capacity() < group.largest_weight();
 }
 
 std::optional<fleet::BatchRoom> room_under_policy(const fleet::Group& group) {
   const std::optional<MaintenancePolicy>& policy = own_settings(group.settings()).maintenance;
   if (!policy) return std::nullopt;
   const fleet::Tally& tally = group.fleet.tally();
-  return room_within(group, bounds_of(group, {policy->min_healthy, policy->max_healthy}),
-                     tally.in_service - tally.warming);
+  const int ready = tally.in_service - tally.warming;
+  fleet::BatchRoom room =
+      room_within(group, bounds_of(group, {policy->min_healthy, policy->max_healthy}), ready);
+  // Heavy instances can overshoot the ceiling for good. One of them then goes alone.
+  if (room.surge + room.dip == 0 && group.is_weighted() && is_at_rest(group, ready)) room.surge = 1;
+  return room;
 }
 
 std::vector<Leaver> choose_leavers(fleet::Fleet& fleet, fleet::BatchRoom room, int limit,

@@ -16,6 +16,9 @@ fleet::HealthyBounds bounds_of(const fleet::Group& group, HealthyPercentages per
 /// AWS-REF-7: the room for a batch within those bounds, while `ready` is.
 fleet::BatchRoom room_within(const fleet::Group& group, fleet::HealthyBounds bounds, int ready);
 
+/// Whether waiting could make no more room: all is ready, and no scale-in is to come.
+bool is_at_rest(const fleet::Group& group, int ready);
+
 /// The room that the maintenance policy leaves, if the group has one (AWS-HLT-5).
 std::optional<fleet::BatchRoom> room_under_policy(const fleet::Group& group);
 

@@ -10,27 +10,46 @@ namespace fleetsim::aws {
 void CapacityRebalancing::on_spot_notice(fleet::MemberId member, EventId notice) {
   if (!own_settings(group_.settings()).capacity_rebalance) return;
   // The lead decides when a recommendation comes, so the result rests on it even if it is 0.
-  const bool may_be_listed = group_.assume.time(Assumption::kRiskWarningLead) > Duration{};
-  if (!may_be_listed || std::ranges::count(warned_, member, &Warned::id) == 0)
-    warned_.push_back({member, notice});
+  group_.assume.time(Assumption::kRiskWarningLead);
+  if (!std::exchange(warnings_[member], notice)) warned_.push_back(member);
   has_news_ = true;
   group_.changed.raise();
 }
 
 void CapacityRebalancing::advance() {
   if (!is_running()) return;
-  open_waves_ = 0;
-  for (Wave& wave : waves_) {
-    wave.advance(false);
-    if (wave.is_open()) ++open_waves_;
-  }
+  advance_waves();
   if (std::exchange(has_news_, false) && group_.processes.is_automatic() &&
       retry_due().at != kNever)
     replace_warned();
 }
 
-bool CapacityRebalancing::can_replace(const Warned& warned) const {
-  const fleet::Member& member = group_.fleet[warned.id];
+void CapacityRebalancing::advance_waves() {
+  const std::pair terms(group_.revision(), group_.processes.is_suspended(Process::kTerminate));
+  // While Terminate is suspended, a wave may wait for nothing but the reclaim of an old instance.
+  if (std::exchange(terms_, terms) != terms || terms.second) {
+    for (Wave& wave : waves_) changed_.push_back(&wave);
+  }
+  for (Wave* wave : std::exchange(changed_, {})) {
+    if (!wave->is_open()) continue;
+    wave->advance(false);
+    take_back_unreplaced(*wave);
+    if (!wave->is_open()) closed_.push_back(wave);
+  }
+}
+
+void CapacityRebalancing::take_back_unreplaced(Wave& wave) {
+  std::ranges::copy(wave.take_unreplaced(), std::back_inserter(warned_));
+}
+
+bool CapacityRebalancing::is_gone(fleet::MemberId id) const {
+  return !group_.fleet.contains(id) || is_dead(group_.fleet[id].health) ||
+         !is_committed(group_.fleet[id].state);
+}
+
+bool CapacityRebalancing::can_replace(fleet::MemberId id) const {
+  if (is_gone(id)) return false;
+  const fleet::Member& member = group_.fleet[id];
   return member.role == fleet::Role::kRegular && is_serving(member.state);
 }
 
@@ -40,21 +59,24 @@ int CapacityRebalancing::headroom() const {
 }
 
 fleet::Due CapacityRebalancing::warned_due() const {
-  std::erase_if(warned_, [&](const Warned& warned) {
-    return !group_.fleet.contains(warned.id) || is_dead(group_.fleet[warned.id].health) ||
-           !is_committed(group_.fleet[warned.id].state);
-  });
+  while (!warned_.empty() && is_gone(warned_.front())) warned_.pop_front();
   const bool has_work =
       own_settings(group_.settings()).capacity_rebalance &&
       !group_.processes.is_suspended(Process::kLaunch) && headroom() > 0 &&
-      std::ranges::any_of(warned_, [&](const Warned& warned) { return can_replace(warned); });
+      std::ranges::any_of(warned_, [&](fleet::MemberId id) { return can_replace(id); });
   return has_work ? fleet::Due::at_once() : fleet::Due::idle();
 }
 
 Wave& CapacityRebalancing::free_wave() {
-  ++open_waves_;
-  const auto closed = std::ranges::find(waves_, false, &Wave::is_open);
-  return closed != waves_.end() ? *closed : waves_.emplace_back(group_, lifecycle_);
+  if (closed_.empty()) {
+    Wave* added = &waves_.emplace_back(group_, lifecycle_);
+    added->listen([this, added] { changed_.push_back(added); });
+    closed_.push_back(added);
+  }
+  Wave& wave = *closed_.back();
+  closed_.pop_back();
+  changed_.push_back(&wave);
+  return wave;
 }
 
 void CapacityRebalancing::replace_warned() {
@@ -62,23 +84,29 @@ void CapacityRebalancing::replace_warned() {
   std::vector<CapacityPoolId> pools;
   EventId cause = kNoEvent;
   int room = headroom();
-  for (const Warned& warned : warned_) {
-    if (room <= 0) break;
-    if (!can_replace(warned)) continue;
-    const fleet::Member& member = group_.fleet[warned.id];
+  std::vector<fleet::MemberId> passed_over;
+  for (; room > 0 && !warned_.empty(); warned_.pop_front()) {
+    const fleet::MemberId id = warned_.front();
+    if (!can_replace(id)) {
+      if (!is_gone(id)) passed_over.push_back(id);
+      continue;
+    }
+    const fleet::Member& member = group_.fleet[id];
     const bool stays =
         !member.is_candidate() || group_.processes.is_suspended(Process::kTerminate) ||
         group_.assume.is(OwnAssumption::kRemedyRemovesOld, RemedyRemoval::kAtReclaim);
-    if (leavers.empty()) cause = warned.cause;
+    if (leavers.empty()) cause = present(warnings_[id]);
     leavers.push_back(
-        {warned.id, stays ? fleet::Batch::Timing::kAtReclaim : fleet::Batch::Timing::kWhenReady});
-    const fleet::Cohort& cohort = group_.fleet.cohort_of(warned.id);
+        {id, stays ? fleet::Batch::Timing::kAtReclaim : fleet::Batch::Timing::kWhenReady});
+    const fleet::Cohort& cohort = group_.fleet.cohort_of(id);
     room -= cohort.labels.weight;
     if (std::ranges::count(pools, cohort.pool) == 0) pools.push_back(cohort.pool);
   }
+  warned_.insert(warned_.begin(), passed_over.begin(), passed_over.end());
   Wave& wave = free_wave();
   wave.open(Reason::kRemedy, cause);
   wave.replace(leavers, {.avoid = pools, .avoids_if_possible = true});
+  take_back_unreplaced(wave);
 }
 
 }  // namespace fleetsim::aws

@@ -3,6 +3,7 @@
 #include <deque>
 #include <vector>
 
+#include "sim/fleet/member_notes.h"
 #include "sim/providers/aws/controller/replacement/wave.h"
 
 namespace fleetsim::aws {
@@ -15,33 +16,37 @@ class CapacityRebalancing final : private fleet::SpotNoticeListener {
     lifecycle.losses.watch_notices(*this);
   }
 
-  bool is_running() const { return has_news_ || open_waves_ > 0; }
+  bool is_running() const { return has_news_ || closed_.size() < waves_.size(); }
   /// A warning is acted on at once. What finds no room or no stock is tried again at each check.
   void advance();
   fleet::Due retry_due() const { return warned_.empty() ? fleet::Due::idle() : warned_due(); }
   void replace_warned();
 
  private:
-  struct Warned {
-    fleet::MemberId id;
-    EventId cause;
-  };
-
   void on_spot_notice(fleet::MemberId member, EventId notice) override;
   void on_spot_risk(fleet::MemberId member) override { on_spot_notice(member, kNoEvent); }
-  bool can_replace(const Warned& warned) const;
+  bool is_gone(fleet::MemberId id) const;
+  bool can_replace(fleet::MemberId id) const;
+  void take_back_unreplaced(Wave& wave);
   int headroom() const;
   fleet::Due warned_due() const;
   Wave& free_wave();
+  void advance_waves();
 
   fleet::Group& group_;
   fleet::Lifecycle& lifecycle_;
-  /// Those that have gone since are dropped when the list is next read.
-  mutable std::vector<Warned> warned_;
+  /// Those that none of the waves is replacing. Any that have gone are dropped as they are met.
+  mutable std::deque<fleet::MemberId> warned_;
+  /// Each one's notice; `kNoEvent` for a recommendation.
+  fleet::MemberNotes<std::optional<EventId>> warnings_;
   bool has_news_ = false;
   /// Waves overlap, since a notice cannot wait. Closed ones are used again.
   std::deque<Wave> waves_;
-  int open_waves_ = 0;
+  std::vector<Wave*> closed_;
+  /// Those whose replacements have changed, some more than once.
+  std::vector<Wave*> changed_;
+  /// The group's revision, and whether Terminate was suspended, when the waves were last advanced.
+  std::pair<std::uint64_t, bool> terms_;
 };
 
 }  // namespace fleetsim::aws

@@ -98,7 +98,8 @@ void Rebalancing::rebalance_zones() {
     if (!move) break;
     const bool takes_spot = can_take(move->to, Market::kSpot);
     const bool takes_on_demand = can_take(move->to, Market::kOnDemand);
-    fleet::RemovalQuery query{.final_size = group_.capacity(), .zones = zone_bit(move->from)};
+    fleet::RemovalQuery query{
+        .final_size = group_.capacity(), .zones = zone_bit(move->from), .or_attached = true};
     if (is_mixed && takes_spot != takes_on_demand)
       query.market = takes_spot ? Market::kSpot : Market::kOnDemand;
     const std::optional<MemberId> old =

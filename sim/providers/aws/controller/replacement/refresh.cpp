@@ -149,8 +149,8 @@ void Refresh::wind_up() {
   } else if ((rest.has_protected && options().on_protected == OnProtected::kWait) ||
              (!rest.on_standby.empty() && options().on_standby == OnStandby::kWait)) {
     awaited = Blocker::kOnlyProtectedLeft;
-  } else if (warm_pool_.count_labelled(label) > 0 ||
-             (awaited_ == Blocker::kRefreshingWarmPool && warm_pool_.is_filling())) {
+  } else if ((awaited_ == Blocker::kRefreshingWarmPool && warm_pool_.is_filling()) ||
+             warm_pool_.has_labelled(label)) {
     awaited = Blocker::kRefreshingWarmPool;
   }
   if (std::exchange(awaited_, awaited) != awaited) {
@@ -202,11 +202,9 @@ void Refresh::start_batch() {
   const int ready = count_ready().all;
   const fleet::BatchRoom room = room_within(group_, bounds(), ready);
   // A heavy instance goes alone only if waiting could make no more room.
-  const fleet::Tally& tally = group_.fleet.tally();
-  const bool is_at_rest = ready >= group_.capacity() && tally.committed == ready &&
-                          tally.committed - group_.capacity() < group_.largest_weight();
-  if (room.surge + room.dip == 0 && !(is_at_rest && group_.is_weighted())) return;
-  const std::vector<Leaver> leavers = choose_leavers(group_.fleet, room, limit, is_at_rest,
+  const bool may_overflow = is_at_rest(group_, ready);
+  if (room.surge + room.dip == 0 && !(may_overflow && group_.is_weighted())) return;
+  const std::vector<Leaver> leavers = choose_leavers(group_.fleet, room, limit, may_overflow,
                                                      [&] { return present(candidates_).next(); });
   if (leavers.empty()) return;
   batch_.open(Reason::kRefresh, last_event_, true, warmup_);
@@ -229,7 +227,7 @@ void Refresh::launch_missing() {
 void Refresh::advance_batch() {
   batch_.advance(!group_.processes.is_suspended(Process::kTerminate));
   if (is_overtaken_) batch_.give_up_missing();
-  const fleet::Batch::Progress progress = batch_.progress();
+  const fleet::BatchProgress progress = batch_.progress();
   if (progress.ready > ready_in_batch_) progress_at_ = std::max(progress_at_, group_.now());
   ready_in_batch_ = std::max(ready_in_batch_, progress.ready);
   if (batch_.missing() > 0 || progress.starting + progress.failing > 0) return;
@@ -268,7 +266,7 @@ Due Refresh::retry_due() const {
 void Refresh::retry() {
   has_retried_ = true;
   // The desired capacity may have fallen since the batch was planned, and the ceiling with it.
-  batch_.cut_to(room_within(group_, bounds(), 0).surge + group_.largest_weight() - 1);
+  batch_.cut_to(room_within(group_, bounds(), 0).surge + group_.largest_weight() - 1, false);
   launch_missing();
 }
 
@@ -277,12 +275,12 @@ void Refresh::retry() {
 /// AWS-REF-12: warm-up and hooks alone are no trouble, however long they take.
 bool Refresh::is_in_trouble() const {
   if (batch_.is_open()) {
-    const fleet::Batch::Progress progress = batch_.progress();
+    const fleet::BatchProgress progress = batch_.progress();
     return batch_.missing() > 0 || progress.failing > 0 || (has_retried_ && progress.starting > 0);
   }
   if (!is_replacing()) return false;
-  return awaited_ == Blocker::kRefreshingWarmPool || count_ready().failing > 0 ||
-         group_.fleet.committed_size() < group_.capacity() ||
+  return (awaited_ == Blocker::kRefreshingWarmPool && warm_pool_.has_failed_since(progress_at_)) ||
+         count_ready().failing > 0 || group_.fleet.committed_size() < group_.capacity() ||
          group_.activities.last_failed_launch() >= progress_at_;
 }
 
@@ -334,7 +332,7 @@ fleet::Wait Refresh::wait() const {
   if (awaited_ != Blocker::kNone)
     return {awaited_,
             awaited_ == Blocker::kOnlyProtectedLeft ? awaited_since_ + kWaitForProtected : kNever};
-  if (quota() <= 0) return {Blocker::kBatchRunning};
+  if (quota() <= 0) return {Blocker::kCheckpointNotReady};
   const fleet::HealthyBounds limits = bounds();
   return {.blocker = Blocker::kNoRoomInHealthyPercentages,
           .floor = limits.floor,
@@ -350,7 +348,7 @@ double Refresh::percent() const {
   double done = replaced_;
   double all = replaced_ + candidates.capacity();
   if (batch_.is_open() && !(is_backwards && is_overtaken_ && is_rolling_back())) {
-    const fleet::Batch::Progress progress = batch_.progress();
+    const fleet::BatchProgress progress = batch_.progress();
     const double warming =
         progress.arriving > 0
             ? progress.arriving * group_.assume.number(OwnAssumption::kWarmingCredit)

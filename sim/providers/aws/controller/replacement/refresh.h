@@ -54,6 +54,10 @@ class Refresh {
   /// Of an open refresh.
   fleet::HealthyBounds bounds() const { return bounds_of(group_, percentages_); }
 
+  void note_standby() {
+    if (candidates_) candidates_->note_standby();
+  }
+
   /// Does whatever is due. Calling it again with nothing new does nothing.
   void advance();
   /// When failed launches should be tried again.

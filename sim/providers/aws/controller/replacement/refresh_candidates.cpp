@@ -14,8 +14,14 @@ bool RefreshCandidates::is_protected(MemberId id) const {
          !member.is_candidate();
 }
 
+bool RefreshCandidates::has_protected() const {
+  return std::ranges::any_of(group_.fleet.cohorts(), [&](const fleet::Cohort& cohort) {
+    return cohort.labels.refreshed == label_ && cohort.settled > cohort.candidates;
+  });
+}
+
 std::optional<MemberId> RefreshCandidates::next_protected() {
-  if (on_protected_ != OnProtected::kRefresh) return std::nullopt;
+  if (on_protected_ != OnProtected::kRefresh || !has_protected()) return std::nullopt;
   while (!protected_.empty() && !is_protected(protected_.back())) protected_.pop_back();
   if (protected_.empty()) {
     protected_ = group_.fleet.oldest_first();
@@ -51,20 +57,17 @@ int RefreshCandidates::capacity() const {
   return std::max(unprotected, committed - group_.fleet.tally().outgoing);
 }
 
-RefreshCandidates::Rest RefreshCandidates::rest() const {
-  Rest rest;
-  for (const MemberId id : group_.fleet.oldest_first()) {
-    const fleet::Member& member = group_.fleet[id];
-    if (!is_ours(id) || !is_committed(member.state)) continue;
-    if (member.state == State::kStandby) {
-      rest.on_standby.push_back(id);
-    } else if (is_protected(id)) {
-      rest.has_protected = true;
-    } else {
-      rest.has_unsettled = true;
-    }
-  }
-  return rest;
+RefreshCandidates::Rest RefreshCandidates::rest() {
+  const fleet::Fleet& fleet = group_.fleet;
+  std::vector<MemberId> on_standby = on_standby_ ? *on_standby_ : fleet.oldest_first();
+  std::erase_if(on_standby, [&](MemberId id) {
+    return !fleet.contains(id) || fleet[id].state != State::kStandby || !is_ours(id);
+  });
+  on_standby_ = on_standby;
+  const bool has_unsettled = std::ranges::any_of(fleet.cohorts(), [&](const fleet::Cohort& cohort) {
+    return cohort.labels.refreshed == label_ && cohort.committed > cohort.settled;
+  });
+  return {has_unsettled, has_protected(), std::move(on_standby)};
 }
 
 }  // namespace fleetsim::aws

@@ -32,14 +32,17 @@ class RefreshCandidates {
     bool has_protected = false;
     std::vector<fleet::MemberId> on_standby;
   };
-  /// This walks the fleet, so it is for when there is no `next`.
-  Rest rest() const;
+  /// For when there is no `next`.
+  Rest rest();
+  /// Call it when members are put on standby.
+  void note_standby() { on_standby_.reset(); }
 
  private:
   bool is_ours(fleet::MemberId id) const {
     return group_.fleet.cohort_of(id).labels.refreshed == label_;
   }
   bool is_protected(fleet::MemberId id) const;
+  bool has_protected() const;
   std::optional<fleet::MemberId> next_protected();
 
   const fleet::Group& group_;
@@ -48,6 +51,8 @@ class RefreshCandidates {
   OnProtected on_protected_;
   /// The oldest is last.
   std::vector<fleet::MemberId> protected_;
+  /// None until the fleet has been walked for them.
+  std::optional<std::vector<fleet::MemberId>> on_standby_;
 };
 
 }  // namespace fleetsim::aws

@@ -5,6 +5,7 @@ namespace fleetsim::aws {
 void Wave::open(Reason kind, EventId cause) {
   activity_ = group_.activities.begin({.kind = kind}, cause);
   fell_short_ = false;
+  unreplaced_.clear();
   batch_.open(kind, group_.activities[activity_].started, true,
               own_settings(group_.settings()).default_warmup.value_or(Duration{}));
   // The controller follows a wave up only after a change, and its launches may all fail.
@@ -22,7 +23,8 @@ void Wave::retire_and_trim() {
   batch_.advance(!group_.processes.is_suspended(Process::kTerminate));
   if (batch_.missing() == 0) return;
   fell_short_ = true;
-  batch_.give_up_missing();
+  const std::vector<fleet::MemberId> staying = batch_.give_up_missing();
+  unreplaced_.insert(unreplaced_.end(), staying.rbegin(), staying.rend());
 }
 
 bool Wave::advance(bool waits_for_old) {

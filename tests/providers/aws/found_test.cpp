@@ -1,0 +1,104 @@
+// Faults that the random scenarios of tests/property found.
+
+#include <gtest/gtest.h>
+
+#include "tests/support/aws_group.h"
+
+namespace fleetsim::aws_group {
+namespace {
+
+TEST(AwsFound, TheFloorGivesWayWhenARefreshMayNotPassMaxSize) {
+  const Play play = Asg{.group = R"("desired_capacity": 3, "max_size": 3)",
+                        .timeline = refresh(R"("min_healthy_percentage": 100)"),
+                        .assumptions = R"("surge_above_max_size": false)"}
+                        .play();
+  // One at a time, each with a boot of 120 s.
+  EXPECT_EQ(ending(play), "Successful 360");
+  EXPECT_EQ(play.at_end("min(in_service)"), 2);
+}
+
+TEST(AwsFound, AProtectedSurplusLeavesARefreshRoom) {
+  const Play play =
+      Asg{.group = R"("desired_capacity": 2, "instances": [
+      {"zone": "a", "state": "Protected", "count": 4}], "zones": ["a"], "protect_from_scale_in": true)",
+          .timeline = refresh(
+              R"("min_healthy_percentage": 100, "scale_in_protected_instances": "Refresh")")}
+          .play();
+  // The ceiling of 3 is passed already, but 2 of the 4 can go at a time above the floor of 2.
+  EXPECT_EQ(batches(play), "2 2");
+  EXPECT_EQ(ending(play), "Successful 240");
+}
+
+TEST(AwsFound, AHeavyInstanceIsReplacedAlthoughItOvershootsTheMaintenancePolicy) {
+  const Play play =
+      Asg{.group = R"("desired_capacity": 4, "zones": ["a"], "max_instance_lifetime": 86400,
+      "instance_maintenance_policy": {"min_healthy_percentage": 100, "max_healthy_percentage": 100})",
+          .source = mixed("", R"({"instance_type": "t1", "weighted_capacity": 3})"),
+          .duration = "25h"}
+          .play();
+  // Two instances make 6 units, above the ceiling of 5. Each is replaced alone, launching first.
+  EXPECT_EQ(play.at_end("launched{reason=lifetime}"), 2);
+  EXPECT_EQ(play.at_end("min(capacity)"), 6);
+}
+
+TEST(AwsFound, AMixedGroupRebalancesAttachedInstances) {
+  const Play play = Asg{.group = R"("desired_capacity": 2, "zones": ["a", "b"],
+      "instances": [{"zone": "a", "count": 2, "attached": true}])",
+                        .source = mixed("")}
+                        .play();
+  EXPECT_EQ(play.at_end("in_service{zone=a}"), 1);
+  EXPECT_EQ(play.at_end("in_service{zone=b}"), 1);
+}
+
+TEST(AwsFound, ARetryKeepsALoweredCeilingWhileHooksHoldTheOldInstances) {
+  const Play play = Asg{.group = R"("desired_capacity": 4, "lifecycle_hooks": {"drain":
+      {"lifecycle_transition": "autoscaling:EC2_INSTANCE_TERMINATING"}})",
+                        .timeline = R"({"at": 0, "do": "stock_out", "for": "5m"},
+      {"at": "1m", "do": "set", "desired_capacity": 2},)" +
+                                    refresh(R"("min_healthy_percentage": 0)")}
+                        .play();
+  // All 4 leave at once. By the time that there is stock, the ceiling is 2.
+  EXPECT_EQ(play.at_end("launched"), 2);
+}
+
+TEST(AwsFound, ARefreshWaitsForAnOldInstanceThatIsReturningToTheWarmPool) {
+  const Play play = Asg{.group = R"("desired_capacity": 1, "max_size": 1,
+      "target_groups": {"http": {"deregistration_delay": 60}},
+      "warm_pool": {"instance_reuse_policy": {"reuse_on_scale_in": true}})",
+                        .timeline = R"({"at": 0, "do": "set", "desired_capacity": 0},
+      {"at": 10, "do": "start_refresh", "image_id": "new"})"}
+                        .play();
+  // It drains for 60 s and stops in 30 s more. Its replacement in the pool then boots for 120 s.
+  EXPECT_EQ(ending(play), "Successful 210");
+  EXPECT_EQ(play.at_end("warm_pool{image=new}"), 1);
+}
+
+TEST(AwsFound, ASlowHookInTheWarmPoolDoesNotFailARefresh) {
+  const Play play = Asg{.group = R"("desired_capacity": 0, "max_size": 1, "warm_pool": {},
+      "lifecycle_hooks": {"warm": {"lifecycle_transition": "autoscaling:EC2_INSTANCE_LAUNCHING",
+      "default_result": "CONTINUE"}})",
+                        .timeline = refresh("")}
+                        .play();
+  // A boot of 120 s, and the hook's hour.
+  EXPECT_EQ(ending(play), "Successful 3720");
+}
+
+TEST(AwsFound, TheEndOfAShiftHasACauseAndRegistersNothingNew) {
+  const Play play =
+      Asg{.group = R"("desired_capacity": 1, "zones": ["a"], "target_groups": {"http": {}},
+      "suspended_processes": ["AddToLoadBalancer"],
+      "availability_zone_impairment_policy": {"zonal_shift_enabled": true})",
+          .timeline = R"({"at": 0, "do": "set", "desired_capacity": 2},
+      {"at": "5m", "do": "zonal_shift", "zone": "a", "for": "5m"})",
+          .assumptions = R"("shift_stops_traffic": true)"}
+          .play();
+  EXPECT_EQ(play.steps("in_service"), "0s=1 5m=0 10m=1");
+  const auto back = std::ranges::find_if(play.events(), [](const Event& event) {
+    return event.at == 10 * kMinute && std::holds_alternative<InstanceChanged>(event.body);
+  });
+  ASSERT_NE(back, play.events().end());
+  EXPECT_NE(back->cause, kNoEvent);
+}
+
+}  // namespace
+}  // namespace fleetsim::aws_group
