@@ -17,6 +17,15 @@ std::string_view reader_name() {
   return name != nullptr ? name : "scenario";
 }
 
+/// That of the provider whose name the text quotes, or else of the first.
+const fleetsim::input::Shape& shape_for(std::string_view scenario) {
+  for (const fleetsim::Provider* provider : fleetsim::api::providers()) {
+    if (scenario.find('"' + std::string(provider->name) + '"') != std::string_view::npos)
+      return provider->format.shape();
+  }
+  return fleetsim::api::providers().front()->format.shape();
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming): libFuzzer's names.
@@ -40,9 +49,8 @@ std::size_t LLVMFuzzerCustomMutator(char* data, std::size_t size, std::size_t si
                                     unsigned seed) {
   const bool is_scenario = reader_name() == "scenario";
   if ((is_scenario || reader_name() == "import") && seed % 5 != 0) {
-    const std::optional<std::string> changed = fleetsim::mutate_json(
-        {data, size}, is_scenario ? &fleetsim::api::providers().front()->format.shape() : nullptr,
-        seed);
+    const std::optional<std::string> changed =
+        fleetsim::mutate_json({data, size}, is_scenario ? &shape_for({data, size}) : nullptr, seed);
     if (changed && changed->size() <= size_max) {
       std::ranges::copy(*changed, data);
       return changed->size();

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "sim/providers/alibaba/settings.h"
+#include "sim/providers/aws/settings.h"
 
 namespace fleetsim {
 namespace {
@@ -17,6 +18,38 @@ constexpr auto kBesideRefresh =
 constexpr std::array kWorkMetrics{Metric::kErrors, Metric::kRetries, Metric::kBacklog,
                                   Metric::kJobsWaiting, Metric::kJobsDone};
 
+constexpr auto kAwsLaunchKinds =
+    words("mixed", "by requirements", "from a launch configuration", "behind a target group",
+          "under a maintenance policy", "during a zonal shift");
+
+using Features = std::set<std::pair<std::string_view, std::string_view>>;
+
+/// The first is not counted, and only a catalogue can cause the second.
+Features never_seen(bool is_aws) {
+  Features features{{"reason", "initial"}, {"failure", "not_sold"}};
+  const auto add = [&](std::string_view kind, const auto& all) {
+    for (const std::string_view name : all) features.emplace(kind, name);
+  };
+  if (is_aws) {
+    add("action", words("rebalance", "suspend_refresh", "resume_refresh", "enable", "disable",
+                        "update_node_pool", "offer_update", "node_not_ready"));
+    add("state", words("Stopped"));
+    add("reason", words("spot_return", "rollout", "repair"));
+    add("failure", words("no_candidate"));
+    add("refresh", words("Paused"));
+    add("policy", words("dropped task"));
+    add("launch", words("container", "behind a balancer", "prepaid"));
+    add("refresh of", words("containers"));
+    add("beside a refresh", words("rebalance", "spot_return", "lifetime"));
+  } else {
+    add("action", words("zonal_shift"));
+    add("state", words("InService:Initial", "Warmed:Pending", "Warmed:Stopped", "Warmed:Running"));
+    add("reason", words("warm_pool", "spot_share"));
+    add("refresh", words("Baking"));
+  }
+  return features;
+}
+
 bool is_from_template(const fleet::Group& group, const Profile& labels) {
   return std::ranges::count(group.spec.configurations, labels.configuration, &Configuration::id) ==
          0;
@@ -25,6 +58,7 @@ bool is_from_template(const fleet::Group& group, const Profile& labels) {
 }  // namespace
 
 void Coverage::note(const Scene& scene, const Event& event) {
+  is_aws_ = scene.is_aws();
   const auto saw = [&](std::string_view kind, auto value) {
     this_run_.emplace(kind, name_of(value));
   };
@@ -85,10 +119,14 @@ void Coverage::note_action(const TimelineEntry& entry) {
 void Coverage::note_launch(const fleet::Group& group, const Profile& labels,
                            const InstanceChanged& change) {
   const GroupSettings& settings = group.settings();
-  this_run_.emplace("zone policy", name_of(alibaba::own_settings(settings).policy));
+  if (is_aws_) {
+    note_aws_launch(group);
+  } else {
+    this_run_.emplace("zone policy", name_of(alibaba::own_settings(settings).policy));
+  }
   const std::array<bool, kLaunchKinds.size()> kinds{
       labels.market == Market::kSpot,  labels.weight > 1,
-      group.spec.containers,           change.from == State::kStopped,
+      group.spec.containers,           is_stopped(change.from),
       settings.is_strictly_balanced(), settings.has_load_balancer(),
       is_from_template(group, labels), labels.market == Market::kSubscription};
   for (std::size_t index = 0; index < kinds.size(); ++index) {
@@ -96,6 +134,21 @@ void Coverage::note_launch(const fleet::Group& group, const Profile& labels,
   }
   if (is_refreshing_[group.id] && !group.spec.node_pool)
     note_launch_in_refresh(group, labels, change.reason);
+}
+
+void Coverage::note_aws_launch(const fleet::Group& group) {
+  const aws::OwnSettings& own = aws::own_settings(group.settings());
+  this_run_.emplace("unit", name_of(own.unit));
+  if (own.mix) this_run_.emplace("spot strategy", name_of(own.mix->spot_strategy));
+  const std::array<bool, kAwsLaunchKinds.size()> kinds{own.mix.has_value(),
+                                                       own.has_requirements,
+                                                       group.launch_configuration().is_unversioned,
+                                                       !own.target_groups.empty(),
+                                                       own.maintenance.has_value(),
+                                                       group.avoided_zones() != 0};
+  for (std::size_t index = 0; index < kinds.size(); ++index) {
+    if (kinds[index]) this_run_.emplace("launch", kAwsLaunchKinds[index]);
+  }
 }
 
 void Coverage::note_launch_in_refresh(const fleet::Group& group, const Profile& labels,
@@ -117,8 +170,7 @@ void Coverage::end_run() {
 }
 
 std::vector<std::string> Coverage::rarer_than(int runs) const {
-  // The first is not counted, and only a catalogue can cause the second.
-  const std::set<Feature> excused{{"reason", "initial"}, {"failure", "not_sold"}};
+  const Features excused = never_seen(is_aws_);
   std::vector<std::string> rare;
   const auto want = [&](std::string_view kind, const auto& all) {
     for (const std::string_view name : all) {
@@ -138,13 +190,21 @@ std::vector<std::string> Coverage::rarer_than(int runs) const {
   want("activity", names(ActivityStatus{}));
   want("refresh", names(RefreshStatus{}));
   want("policy", kPolicyKinds);
-  want("zone policy", names(alibaba::ZonePolicy{}));
+
   want("launch", kLaunchKinds);
   want("refresh of", kRefreshedKinds);
   want("beside a refresh", kBesideRefresh);
-  want("warning", words("term-expired"));
-  want("cluster", names(ClusterEvent::Kind{}));
-  want("why", names(ClusterReason{}));
+  if (is_aws_) {
+    want("launch", kAwsLaunchKinds);
+    want("unit", names(aws::CapacityUnit{}));
+    want("spot strategy", names(aws::SpotAllocation{}));
+    want("beside a refresh", words("health", "warm_pool"));
+  } else {
+    want("zone policy", names(alibaba::ZonePolicy{}));
+    want("warning", words("term-expired"));
+    want("cluster", names(ClusterEvent::Kind{}));
+    want("why", names(ClusterReason{}));
+  }
   want("service", words("gave up"));
   want("image", words("crashed"));
   want("interrupted under", names(JobsSpec::OnScaleIn{}));

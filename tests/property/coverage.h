@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tests/property/invariants.h"
+#include "tests/property/invariants/invariants.h"
 
 namespace fleetsim {
 
@@ -27,6 +27,9 @@ class Coverage {
   void note_launch(const fleet::Group& group, const Profile& labels, const InstanceChanged& change);
   void note_launch_in_refresh(const fleet::Group& group, const Profile& labels, Reason reason);
 
+  void note_aws_launch(const fleet::Group& group);
+
+  bool is_aws_ = false;
   std::set<Feature> this_run_;
   std::map<Feature, int> runs_;
   std::map<GroupId, bool> is_refreshing_;

@@ -7,15 +7,20 @@
 #include "sim/input/document/json_text.h"
 #include "sim/report/json/event_log.h"
 #include "sim/run/simulation.h"
-#include "tests/property/dice.h"
-#include "tests/property/generator.h"
+#include "tests/property/draw/dice.h"
+#include "tests/property/draw/generator.h"
 #include "tests/support/play.h"
 
 namespace fleetsim {
 namespace {
 
 /// Stepping plays each scenario several times, so it takes a tenth as many.
-int stepped_count() { return scenario_count() / 10; }
+int stepped_count() { return scenario_count() / 10 + aws_scenario_count() / 10; }
+
+std::string stepped_scenario(int seed) {
+  const int beyond = seed - scenario_count() / 10;
+  return (beyond > 0 ? generate_aws_scenario(index_of(beyond)) : generate_any(index_of(seed))).json;
+}
 
 /// Half of the stops are on the half-minute, where checks and timeline entries fall.
 std::vector<Time> random_stops(Dice& dice, Duration end) {
@@ -106,7 +111,7 @@ std::optional<std::string> log_with_actions(const SplitScenario& split) {
 
 TEST(Stepping, GivesTheBytesOfTheWholeRun) {
   for (int seed = 1; seed <= stepped_count(); ++seed) {
-    const std::string json = generate_any(index_of(seed)).json;
+    const std::string json = stepped_scenario(seed);
     SCOPED_TRACE(json);
     Dice dice(RandomKey(index_of(seed), 1));
     const auto spec = load_text({json});
@@ -129,7 +134,7 @@ TEST(Stepping, AnActionFromTheCallerIsTheSameActionInTheTimeline) {
   int compared = 0;
   for (int seed = 1; seed <= stepped_count(); ++seed) {
     Dice dice(RandomKey(index_of(seed), 2));
-    const SplitScenario split(generate_any(index_of(seed)).json, dice);
+    const SplitScenario split(stepped_scenario(seed), dice);
     SCOPED_TRACE(split.with_actions_last);
     // An entry may name an instance or a configuration that only another entry brings.
     if (!errors_of({split.without_actions}).empty() ||

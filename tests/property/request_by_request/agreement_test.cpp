@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "sim/run/simulation.h"
-#include "tests/property/dice.h"
-#include "tests/property/json_draft.h"
+#include "tests/property/draw/dice.h"
+#include "tests/property/draw/json_draft.h"
 #include "tests/property/request_by_request/simulator.h"
 #include "tests/support/play.h"
 

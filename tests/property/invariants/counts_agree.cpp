@@ -1,4 +1,4 @@
-#include "tests/property/invariants.h"
+#include "tests/property/invariants/invariants.h"
 
 namespace fleetsim {
 namespace {
@@ -10,18 +10,24 @@ class CountsAgree final : public Invariant {
         spot_in_first_zone_(watched.simulation.track(Selector{Metric::kInService}
                                                          .with(Label::kZone, ZoneId{})
                                                          .with(Label::kMarket, Market::kSpot))),
+        warmed_(watched.simulation.track(Selector{Metric::kWarmPool})),
         refreshed_(
             watched.simulation.track(Selector{Metric::kTotal}.with(Label::kRefreshed, true))) {}
 
   void on_event(const Event& event) override {
     has_news_ = true;
     serving_time_ += serving_ * to_seconds(event.at - std::exchange(counted_until_, event.at));
-    if (std::holds_alternative<SpotReclaimed>(event.body)) ++reclaimed_;
+    if (const auto* reclaim = std::get_if<SpotReclaimed>(&event.body)) {
+      ++reclaimed_;
+      note_refund({scene.profile(reclaim->profile).group, reclaim->name});
+    }
     if (const auto* failure = std::get_if<LaunchFailed>(&event.body)) failed_ += failure->count;
     if (const auto* change = std::get_if<InstanceChanged>(&event.body)) {
       serving_ += int{is_serving(change->to)} - int{is_serving(change->from)};
       if (is_arrival(*change) && change->reason != Reason::kInitial) ++launched_;
       if (change->to == State::kTerminated) ++terminated_;
+      if (change->from == State::kTerminated)
+        born_[{scene.profile(change->profile).group, change->name}] = event.at;
     }
   }
 
@@ -30,6 +36,7 @@ class CountsAgree final : public Invariant {
       const fleet::Fleet& fleet = scene.group(id).fleet;
       insist(fleet.recount() == fleet.tally(), "a fleet's index differs from a recount");
     }
+    check_cost();
     if (!std::exchange(has_news_, false)) return;
     compare_fleets();
     compare_cloud();
@@ -48,7 +55,7 @@ class CountsAgree final : public Invariant {
       insist(std::ranges::any_of(scene.scenario.groups, &GroupSpec::containers),
              "the cost is unknown");
     } else {
-      insist(cost.min >= 0 && cost.max == cost.final, "the cost fell");
+      insist(cost.min >= 0 && (cost.max == cost.final || refunded_at_), "the cost fell");
     }
     insist(order_of(outcome.of(Metric::kUnserved).final, outcome.of(Metric::kRequests).final) <= 0,
            "more requests were dropped than were made");
@@ -65,6 +72,18 @@ class CountsAgree final : public Invariant {
     expect(scene.simulation.metrics().track(metric), expected, name_of(metric));
   }
 
+  /// AWS-BILL-2: a spot instance that is reclaimed in its first hour is free.
+  void note_refund(const Ledger::Key& instance) {
+    if (scene.is_aws() && scene.now() <= born_.at(instance) + kHour) refunded_at_ = scene.now();
+  }
+
+  void check_cost() {
+    const double before = std::exchange(
+        cost_, scene.simulation.metrics().track(Metric::kCost).line().at(scene.now()));
+    insist(!(cost_ < before - 1e-9) || refunded_at_ == scene.now(), "the cost fell from {} to {}",
+           before, cost_);
+  }
+
   void compare_fleets() const {
     const auto& logged = scene.ledger.instances();
     std::size_t members = 0;
@@ -78,7 +97,8 @@ class CountsAgree final : public Invariant {
         insist(found != logged.end() && found->second.state == group.fleet[member].true_state(),
                "the log is wrong about instance {}", index_of(group.fleet[member].name));
         ++members;
-        refreshed += int{group.fleet.cohort_of(member).labels.refreshed};
+        refreshed +=
+            int{group.fleet.cohort_of(member).labels.refreshed && !is_warmed(found->second.state)};
       }
       const int serving = group.fleet.tally().serving;
       capacity += serving;
@@ -106,7 +126,9 @@ class CountsAgree final : public Invariant {
 
   void compare_metrics() const {
     const Ledger& ledger = scene.ledger;
-    expect(Metric::kTotal, static_cast<double>(ledger.instances().size()));
+    const double warmed = ledger.sum([](const Entry& each) { return is_warmed(each.state); });
+    expect(Metric::kTotal, static_cast<double>(ledger.instances().size()) - warmed);
+    expect(warmed_, warmed, "warm_pool");
     expect(Metric::kInService, serving_);
     expect(Metric::kPending, ledger.sum([](const Entry& each) { return is_starting(each.state); }));
     expect(Metric::kVcpus, ledger.sum([&](const Entry& each) {
@@ -124,7 +146,11 @@ class CountsAgree final : public Invariant {
   }
 
   const observe::Track& spot_in_first_zone_;
+  const observe::Track& warmed_;
   const observe::Track& refreshed_;
+  std::map<Ledger::Key, Time> born_;
+  std::optional<Time> refunded_at_;
+  double cost_ = 0;
   bool has_news_ = false;
   int serving_ = 0;
   int launched_ = 0;

@@ -1,6 +1,6 @@
 // A random group: its sizes, placement, configurations and first instances.
 
-#include "tests/property/sketch.h"
+#include "tests/property/draw/sketch.h"
 
 namespace fleetsim {
 namespace {
@@ -119,8 +119,8 @@ std::vector<std::string> draw_placement(Sketch& sketch, Draft& arguments) {
   Dice& dice = sketch.dice;
   std::vector<std::string> zones = dice.some_of(sketch.zones);
   Draft places = Draft::list();
-  for (const std::string& zone : zones) places.add(sketch.has_vswitches ? "vsw-" + zone : zone);
-  arguments.set(sketch.has_vswitches ? "vswitch_ids" : "zones", places);
+  for (const std::string& zone : zones) places.add(sketch.has_subnets ? "vsw-" + zone : zone);
+  arguments.set(sketch.has_subnets ? "vswitch_ids" : "zones", places);
 
   const std::string policy = dice.pick({"PRIORITY", "BALANCE", "COST_OPTIMIZED", "COMPOSABLE"});
   arguments.set("multi_az_policy", policy);

@@ -1,4 +1,4 @@
-#include "tests/property/invariants.h"
+#include "tests/property/invariants/invariants.h"
 
 namespace fleetsim {
 namespace {
@@ -25,10 +25,10 @@ class SupplyIsRespected final : public Invariant {
       const bool existed =
           change->reason == Reason::kAttach ||
           (change->reason == Reason::kInitial && scene.scenario.groups[labels.group].instances);
-      if (!is_arrival(*change) || existed) return;
+      if (!is_arrival(*change) || existed || change->from == State::kWarmedRunning) return;
       check_stock(labels);
       check_quotas(labels);
-      if (change->from != State::kStopped) check_addresses(labels.zone);
+      if (!is_stopped(change->from)) check_addresses(labels.zone);
     }
   }
 

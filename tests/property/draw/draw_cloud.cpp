@@ -1,11 +1,11 @@
 // The region of a random scenario, and its assumptions.
 
-#include "tests/property/sketch.h"
+#include "tests/property/draw/sketch.h"
 
 namespace fleetsim {
 namespace {
 
-Draft draw_vswitches(Sketch& sketch) {
+Draft draw_subnets(Sketch& sketch) {
   Draft subnets = Draft::object();
   for (const std::string& zone : sketch.zones) {
     const int addresses = sketch.chronic ? sketch.dice.between(0, 10) : 1000;
@@ -33,21 +33,21 @@ Draft draw_pool(Sketch& sketch) {
 
 }  // namespace
 
-Draft draw_cloud(Sketch& sketch) {
+Draft draw_cloud(Sketch& sketch, const std::string& subnets_field) {
   Dice& dice = sketch.dice;
   sketch.zones = dice.some_of({"a", "b", "c", "d"});
   Draft cloud = Draft::object();
   cloud.set("zones", sketch.zones).set("instance_types", Draft::raw(R"({
-    "small": {"vcpu": 2, "price": 0.1, "spot_price": 0.03},
-    "medium": {"vcpu": 4, "price": 0.18, "spot_price": 0.04},
-    "large": {"vcpu": 8, "price": 0.42, "spot_price": 0.05}})"));
+    "small": {"vcpu": 2, "memory_gib": 4, "price": 0.1, "spot_price": 0.03},
+    "medium": {"vcpu": 4, "memory_gib": 8, "price": 0.18, "spot_price": 0.04},
+    "large": {"vcpu": 8, "memory_gib": 16, "price": 0.42, "spot_price": 0.05}})"));
   cloud.set("images", draw_images(sketch));
   if (dice.chance(70))
     cloud.set("boot_time", dice.chance(8) ? Draft::raw("0") : sketch.time_up_to(180));
   if (dice.chance(50))
     cloud.set("remove_time", dice.chance(15) ? Draft::raw("0") : sketch.time_up_to(120));
-  sketch.has_vswitches = dice.chance(35);
-  if (sketch.has_vswitches) cloud.set("vswitches", draw_vswitches(sketch));
+  sketch.has_subnets = dice.chance(35);
+  if (sketch.has_subnets) cloud.set(subnets_field, draw_subnets(sketch));
 
   Draft pools = Draft::list();
   for (int left = dice.between(0, 3); left > 0; --left) pools.add(draw_pool(sketch));
@@ -58,6 +58,15 @@ Draft draw_cloud(Sketch& sketch) {
     cloud.set("quotas", Draft::list().add(quota));
   }
   return cloud;
+}
+
+Draft draw_some_readings(Dice& dice,
+                         const std::vector<std::pair<std::string, std::string>>& readings) {
+  Draft assumptions = Draft::object();
+  for (const auto& [name, value] : readings) {
+    if (dice.chance(8)) assumptions.set(name, Draft::raw(value));
+  }
+  return assumptions;
 }
 
 Draft draw_assumptions(Sketch& sketch) {
@@ -97,11 +106,7 @@ Draft draw_assumptions(Sketch& sketch) {
       {"metric_delay", "20"},
       {"eject_after", "45"},
       {"job_placement", R"("pack")"}};
-  Draft assumptions = Draft::object();
-  for (const auto& [name, value] : other_readings) {
-    if (sketch.dice.chance(8)) assumptions.set(name, Draft::raw(value));
-  }
-  return assumptions;
+  return draw_some_readings(sketch.dice, other_readings);
 }
 
 }  // namespace fleetsim

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "sim/run/simulation.h"
-#include "tests/property/ledger.h"
+#include "tests/property/invariants/ledger.h"
 
 namespace fleetsim {
 
@@ -22,6 +22,7 @@ struct Scene {
   const ScenarioSpec& scenario;
   const Ledger& ledger;
 
+  bool is_aws() const { return present(scenario.provider).name == "aws"; }
   Time now() const { return simulation.world().now(); }
   const fleet::Group& group(GroupId id) const { return simulation.group(id); }
   const Profile& profile(ProfileId id) const { return simulation.world().journal.profiles()[id]; }
@@ -49,10 +50,18 @@ std::unique_ptr<Invariant> counts_agree(const Scene& scene);
 std::unique_ptr<Invariant> supply_is_respected(const Scene& scene);
 /// Sizes stay within their bounds but for the documented overshoots; suspended processes rest.
 std::unique_ptr<Invariant> sizes_are_bounded(const Scene& scene);
+std::unique_ptr<Invariant> aws_sizes_are_bounded(const Scene& scene);
+
 /// A refresh never itself takes a group under its healthy floor.
 std::unique_ptr<Invariant> refresh_keeps_its_floor(const Scene& scene);
 /// While it is open, nothing takes the group above its ceiling.
 std::unique_ptr<Invariant> refresh_keeps_its_ceiling(const Scene& scene);
+
+/// On AWS the ceiling binds replacements, and not scaling. A maintenance policy sets one too.
+std::unique_ptr<Invariant> aws_replacements_keep_their_ceiling(const Scene& scene);
+/// An AWS refresh that succeeds, or is rolled back, has replaced all that it had to.
+std::unique_ptr<Invariant> aws_refresh_does_its_job(const Scene& scene);
+
 /// No node is overcommitted, no pod sits where it may not, no drain breaks a budget, and once
 /// troubles end every pod that could run does.
 std::unique_ptr<Invariant> pods_are_respected(const Scene& scene);

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <deque>
 
-#include "tests/property/invariants.h"
+#include "tests/property/invariants/invariants.h"
 
 namespace fleetsim {
 namespace {
@@ -110,8 +110,15 @@ class RequestsAreConserved final : public WorkInvariant {
     const fleet::Group& group = scene.group(id);
     const int expected =
         group.settings().takes_traffic() ? group.fleet.tally().serving_instances : 0;
-    insist(is_about(serving, expected), "{} instances get requests, but {} serve", serving,
-           expected);
+    // AWS-ELB-2: a zone with too many unhealthy targets may get no requests at all.
+    const bool may_withdraw =
+        load_.balancer && load_.balancer->withdraws_zone_below && !load_.balancer->cross_zone &&
+        std::ranges::any_of(scene.ledger.instances(), [&](const auto& each) {
+          return each.first.first == id &&
+                 is_any_of(each.second.state, State::kUnhealthy, State::kInitializing);
+        });
+    insist(may_withdraw ? is_at_most(serving, expected) : is_about(serving, expected),
+           "{} instances get requests, but {} serve", serving, expected);
   }
 
   const LoadSpec& load_;
@@ -163,7 +170,8 @@ class JobsAreConserved final : public WorkInvariant {
       if (member.health != fleet::Health::kHealthy) continue;
       const int slots = slots_of(fleet.cohort_of(each).vcpus);
       if (is_stable(member.state) || member.state == State::kRemovingWait) working += slots;
-      if (is_serving(member.state) && !member.under_notice && member.role == fleet::Role::kRegular)
+      if (is_serving(member.true_state()) && !member.under_notice &&
+          member.role == fleet::Role::kRegular)
         open += slots;
     }
     const double running = value(kJobsRunning);

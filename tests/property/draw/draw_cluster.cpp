@@ -1,6 +1,6 @@
 // Random node pools, workloads, and what may befall them.
-#include "tests/property/generator.h"
-#include "tests/property/sketch.h"
+#include "tests/property/draw/generator.h"
+#include "tests/property/draw/sketch.h"
 
 namespace fleetsim {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "sim/run/explain/cluster_questions.h"
 #include "sim/run/explain/rollout_words.h"
-#include "tests/property/invariants.h"
+#include "tests/property/invariants/invariants.h"
 
 namespace fleetsim {
 

@@ -1,6 +1,6 @@
 // A random group's requests or jobs, and what images do to them.
 
-#include "tests/property/sketch.h"
+#include "tests/property/draw/sketch.h"
 
 namespace fleetsim {
 namespace {

@@ -1,6 +1,6 @@
-#include "tests/property/ledger.h"
+#include "tests/property/invariants/ledger.h"
 
-#include "tests/property/invariants.h"
+#include "tests/property/invariants/invariants.h"
 
 namespace fleetsim {
 

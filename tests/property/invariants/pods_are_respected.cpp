@@ -1,6 +1,6 @@
 #include <set>
 
-#include "tests/property/invariants.h"
+#include "tests/property/invariants/invariants.h"
 
 namespace fleetsim {
 namespace {

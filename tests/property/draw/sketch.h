@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "tests/property/dice.h"
-#include "tests/property/json_draft.h"
+#include "tests/property/draw/dice.h"
+#include "tests/property/draw/json_draft.h"
 
 namespace fleetsim {
 
@@ -35,7 +35,7 @@ struct Gauge {
 struct Sketch {
   Dice dice;
   bool chronic = false;
-  bool has_vswitches = false;
+  bool has_subnets = false;
   std::vector<std::string> zones;
   std::vector<std::string> types{"small", "medium", "large"};
   std::vector<GroupSketch> groups;
@@ -49,7 +49,11 @@ struct Sketch {
   std::string image() { return dice.pick({"good", "good", "other", "slow", "flaky", "broken"}); }
 };
 
-Draft draw_cloud(Sketch& sketch);
+/// `subnets_field` is the provider's name for the table of subnets.
+Draft draw_cloud(Sketch& sketch, const std::string& subnets_field);
+/// Each of the readings, which are names with their values as JSON, has a small chance.
+Draft draw_some_readings(Dice& dice,
+                         const std::vector<std::pair<std::string, std::string>>& readings);
 Draft draw_images(Sketch& sketch);
 Draft draw_assumptions(Sketch& sketch);
 Draft draw_launch_template(Sketch& sketch);
@@ -66,5 +70,11 @@ std::vector<Gauge> draw_load(Sketch& sketch, const GroupSketch& group, Draft& ar
 std::vector<Gauge> draw_jobs(Sketch& sketch, Draft& arguments);
 void draw_policies(Sketch& sketch, GroupSketch& group, Draft& arguments);
 Draft draw_timeline(Sketch& sketch);
+
+Draft draw_fault(Sketch& sketch);
+/// Once, repeatedly or on a condition, but always during the storm.
+void draw_timing(Sketch& sketch, Draft& entry);
+Draft request_to(const GroupSketch& group, const std::string& verb);
+Draft request_at_calm(const GroupSketch& group, const std::string& verb, bool by_condition);
 
 }  // namespace fleetsim

@@ -1,6 +1,6 @@
 // A random group's rules, alarms, scheduled tasks and hooks.
 
-#include "tests/property/sketch.h"
+#include "tests/property/draw/sketch.h"
 
 namespace fleetsim {
 namespace {

@@ -1,4 +1,4 @@
-#include "tests/property/invariants.h"
+#include "tests/property/invariants/aws_rules.h"
 
 namespace fleetsim {
 namespace {
@@ -30,14 +30,16 @@ class RefreshKeepsItsFloor final : public Invariant {
   struct Account {
     RefreshStatus status = RefreshStatus::kSuccessful;
     int min_percent = 0;
+    std::optional<AwsPercentages> on_aws;
     int serving_at_start = 0;
-    int least_capacity = 0;
+    int least_floor = 0;
     int serving = 0;
     int lost_to_others = 0;
   };
 
   /// The service cannot be blamed for counting a member that no check of its own shows to be bad.
   int serving_as_known(const fleet::Group& group) const {
+    if (scene.is_aws()) return ready_on_aws(group);
     int capacity = 0;
     for (const fleet::MemberId id : group.fleet.oldest_first()) {
       const fleet::Member& member = group.fleet[id];
@@ -53,22 +55,31 @@ class RefreshKeepsItsFloor final : public Invariant {
     return capacity;
   }
 
+  static int floor_of(const fleet::Group& group, const Account& account) {
+    return account.on_aws ? account.on_aws->floor(group)
+                          : (group.capacity() * account.min_percent + 99) / 100;
+  }
+
   /// `own` is what the refresh has just taken out of service; negative for what it has put in.
   void update(GroupId id, int own = 0) {
     Account& account = accounts_[id];
     const int before = std::exchange(account.serving, serving_as_known(scene.group(id)));
     account.lost_to_others += std::max(0, before - account.serving - own);
-    account.least_capacity = std::min(account.least_capacity, scene.group(id).capacity());
+    account.least_floor = std::min(account.least_floor, floor_of(scene.group(id), account));
   }
 
   void on_refresh(const RefreshChanged& change) {
     Account& account = accounts_[change.group];
     const bool starts = change.status == RefreshStatus::kPending;
     const bool batch_ended = std::exchange(account.status, change.status) == change.status;
-    if (starts) account.min_percent = present(requested_).min_healthy_percent;
+    if (starts && scene.is_aws()) {
+      account.on_aws = percentages_of_refresh(scene, change.group);
+    } else if (starts) {
+      account.min_percent = present(requested_).min_healthy_percent;
+    }
     if (!starts && !batch_ended) return;
     account.serving = account.serving_at_start = serving_as_known(scene.group(change.group));
-    account.least_capacity = scene.group(change.group).capacity();
+    account.least_floor = floor_of(scene.group(change.group), account);
     account.lost_to_others = 0;
   }
 
@@ -79,11 +90,13 @@ class RefreshKeepsItsFloor final : public Invariant {
     insist(!is_own || is_open(account.status), "a refresh that has ended removed an instance");
     if (!is_open(account.status)) return;
     // A replacement's arrival must not hide a loss without an event, as when a grace period ends.
-    const bool joins = change.reason == Reason::kRefresh && is_starting(change.from) &&
+    const bool joins = !scene.is_aws() && change.reason == Reason::kRefresh &&
+                       is_starting(change.from) &&
                        (change.to == State::kInService || change.to == State::kUnhealthy);
     update(labels.group, (int{is_own} - int{joins}) * labels.weight);
-    if (!is_own || change.from != State::kInService) return;
-    const int floor = (account.least_capacity * account.min_percent + 99) / 100;
+    if (!is_own || !is_serving(change.from)) return;
+    // AWS-REF-4: an instance that is heavier than the room goes all the same.
+    const int floor = account.least_floor - (scene.is_aws() ? labels.weight - 1 : 0);
     insist(account.serving + account.lost_to_others >= std::min(floor, account.serving_at_start),
            "a refresh left {} in service under a floor of {}; the batch began with {}, and {} were "
            "lost otherwise",

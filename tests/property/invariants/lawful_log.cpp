@@ -1,6 +1,6 @@
 #include <set>
 
-#include "tests/property/invariants.h"
+#include "tests/property/invariants/invariants.h"
 
 namespace fleetsim {
 namespace {
@@ -35,8 +35,75 @@ bool is_legal(const InstanceChanged& change) {
       return is_among(change.to, {kStopped, kTerminated});
     case kStopped:
       return is_among(change.to, {kPending, kTerminated});
+    case kInitializing:
+    case kWarmedPending:
+    case kWarmedStopped:
+    case kWarmedRunning:
+      break;
   }
   return false;
+}
+
+bool is_legal_on_aws(const InstanceChanged& change) {
+  using enum State;
+  const bool leaves = change.to == kRemovingWait || change.to == kRemoving;
+  // AWS-REF-11: only a person or a refresh removes a sound instance that is protected or on
+  // standby.
+  const bool overrides =
+      is_among(change.reason, {Reason::kManual, Reason::kDetach, Reason::kRefresh});
+  const bool joins = is_among(change.to, {kInService, kProtected, kInitializing, kUnhealthy});
+  const bool parks = change.to == kWarmedStopped || change.to == kWarmedRunning;
+  switch (change.from) {
+    case kTerminated:
+      return is_among(change.to, {kPending, kWarmedPending}) || change.reason == Reason::kInitial;
+    case kPending:
+      return joins || is_among(change.to, {kPendingWait, kTerminated});
+    case kPendingWait:
+      return joins || change.to == kTerminated;
+    case kInitializing:
+    case kInService:
+      return leaves || is_among(change.to, {kInService, kProtected, kStandby, kUnhealthy});
+    case kProtected:
+      return (leaves && overrides) || is_among(change.to, {kInService, kStandby, kUnhealthy});
+    case kStandby:
+      return (leaves && overrides) || joins;
+    case kUnhealthy:
+      // A zonal shift that had stopped its traffic may end.
+      return leaves || ((joins || change.to == kStandby) && change.reason == Reason::kManual);
+    case kRemovingWait:
+      return change.to == kRemoving;
+    case kRemoving:
+    case kWarmedPending:
+      return parks || change.to == kTerminated;
+    case kWarmedStopped:
+    case kWarmedRunning:
+      return is_among(change.to, {kPending, kTerminated});
+    case kStopped:
+      return parks && change.reason == Reason::kInitial;
+  }
+  return false;
+}
+
+/// AWS-REF-17: nobody can pause it, it may bake, and a rollback can be cancelled.
+bool may_follow_on_aws(RefreshStatus from, RefreshStatus to) {
+  using enum RefreshStatus;
+  const bool stops = is_among(to, {kCancelling, kRollbackInProgress, kFailed});
+  switch (from) {
+    case kPending:
+      return is_among(to, {kInProgress, kFailed});
+    case kInProgress:
+      return stops || is_among(to, {kInProgress, kCheckpointPause, kBaking, kSuccessful});
+    case kCheckpointPause:
+      return stops || to == kInProgress;
+    case kBaking:
+      return stops || to == kSuccessful;
+    case kCancelling:
+      return is_among(to, {kCancelling, kCancelled});
+    case kRollbackInProgress:
+      return is_among(to, {kRollbackInProgress, kCancelling, kRollbackSuccessful, kRollbackFailed});
+    default:
+      return to == kPending;
+  }
 }
 
 /// A status is repeated at the end of each batch.
@@ -46,7 +113,7 @@ bool may_follow(RefreshStatus from, RefreshStatus to) {
     case kPending:
       return to == kInProgress;
     case kInProgress:
-      return is_open(to) ? to != kPending : to == kSuccessful || to == kFailed;
+      return is_open(to) ? to != kPending && to != kBaking : to == kSuccessful || to == kFailed;
     case kPaused:
     case kCheckpointPause:
       return is_among(to, {kInProgress, kPaused, kCancelling, kRollbackInProgress, kFailed});
@@ -74,8 +141,9 @@ class LawfulLog final : public Invariant {
   void examine(const auto&, const Event&) const {}
 
   void examine(const InstanceChanged& change, const Event& event) const {
-    insist(is_legal(change), "an instance went from {} to {} for {}", name_of(change.from),
-           name_of(change.to), name_of(change.reason));
+    insist((scene.is_aws() ? is_legal_on_aws : is_legal)(change),
+           "an instance went from {} to {} for {}", name_of(change.from), name_of(change.to),
+           name_of(change.reason));
     // Neither a container's deadline nor the end of a PrePaid term is an event.
     const Profile& labels = scene.profile(change.profile);
     const bool may_expire =
@@ -102,9 +170,11 @@ class LawfulLog final : public Invariant {
         is_among(status, {RefreshStatus::kPending, RefreshStatus::kPaused}) &&
         is_among(change.status, {RefreshStatus::kPending, RefreshStatus::kPaused,
                                  RefreshStatus::kCancelling, RefreshStatus::kSuccessful});
-    insist(may_follow(status, change.status) || is_idle_rollout, "a refresh went from {} to {}",
-           name_of(status), name_of(change.status));
+    insist(
+        (scene.is_aws() ? may_follow_on_aws : may_follow)(status, change.status) || is_idle_rollout,
+        "a refresh went from {} to {}", name_of(status), name_of(change.status));
     insist(event.cause != kNoEvent, "a refresh changed without a cause");
+    insist(0 <= change.percent && change.percent <= 100, "a refresh is at {}%", change.percent);
     status = change.status;
   }
 

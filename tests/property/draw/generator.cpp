@@ -1,8 +1,8 @@
-#include "tests/property/generator.h"
+#include "tests/property/draw/generator.h"
 
 #include <cstdlib>
 
-#include "tests/property/sketch.h"
+#include "tests/property/draw/sketch.h"
 
 namespace fleetsim {
 
@@ -31,15 +31,14 @@ RandomScenario generate_scenario(std::uint64_t seed) {
   Draft scenario = Draft::object();
   scenario.set("seed", seed)
       .set("duration", sketch.chronic ? kCalmBegins + 3600 : kRunEnds)
-      .set("cloud", draw_cloud(sketch))
+      .set("cloud", draw_cloud(sketch, "vswitches"))
       .set("assumptions", draw_assumptions(sketch))
       .set("launch_templates", Draft::object().set("lt", draw_launch_template(sketch)));
   Draft groups = Draft::object();
   sketch.groups.push_back({"web"});
   if (sketch.dice.chance(25)) sketch.groups.push_back({"jobs"});
   for (GroupSketch& group : sketch.groups) {
-    const auto draw =
-        !sketch.has_vswitches && sketch.dice.chance(15) ? draw_busy_group : draw_group;
+    const auto draw = !sketch.has_subnets && sketch.dice.chance(15) ? draw_busy_group : draw_group;
     groups.set(group.name, draw(sketch, group));
   }
   scenario.set("groups", groups).set("timeline", draw_timeline(sketch));

@@ -7,6 +7,10 @@
 
 namespace fleetsim {
 
+inline bool is_stopped(State state) {
+  return is_any_of(state, State::kStopped, State::kWarmedStopped);
+}
+
 /// The instances that exist, going by the log alone.
 class Ledger {
  public:
@@ -15,7 +19,7 @@ class Ledger {
     State state = State::kTerminated;
     bool reclaimed = false;
 
-    bool holds_stock() const { return !reclaimed && state != State::kStopped; }
+    bool holds_stock() const { return !reclaimed && !is_stopped(state); }
   };
   using Key = std::pair<GroupId, InstanceName>;
 
@@ -36,10 +40,10 @@ class Ledger {
   std::set<GroupId> rolled_;
 };
 
-/// A new instance, or a stopped one that starts again.
+/// A new instance, or a stopped or warmed one that starts for the group.
 inline bool is_arrival(const InstanceChanged& change) {
   return change.from == State::kTerminated ||
-         (change.from == State::kStopped && change.to == State::kPending);
+         ((is_stopped(change.from) || is_warmed(change.from)) && change.to == State::kPending);
 }
 
 /// A member begins to leave.

@@ -2,7 +2,7 @@
 
 #include "sim/run/explain/group_questions.h"
 #include "sim/run/explain/wait_words.h"
-#include "tests/property/invariants.h"
+#include "tests/property/invariants/aws_rules.h"
 
 namespace fleetsim {
 
@@ -62,11 +62,13 @@ class WaitsAreExplained final : public Invariant {
     insist(is_true(controller, launch) && is_true(controller, refresh),
            "{} gives a reason that is not so: {} or {}", group.spec.name, index_of(launch.blocker),
            index_of(refresh.blocker));
+    if (scene.is_aws()) check_unhealthy(controller);
     if (launch.blocker == Blocker::kNextCheck) history.promised_check = launch.until;
 
     const std::tuple state{is_short, launch.blocker, refresh.blocker,
                            is_short ? group.fleet.tally().starting : 0};
     if (std::exchange(history.worded, state) == state) return;
+
     const std::vector<run::Query> queries =
         run::holdups_of({controller, recent_.of(id), scene.simulation.traffic(id)},
                         {.load = false, .jobs = false, .zones = false});
@@ -76,6 +78,45 @@ class WaitsAreExplained final : public Invariant {
     }
     insist_on_words(queries, run::wait_words(group, Awaited::kLaunch, launch));
     insist_on_words(queries, run::wait_words(group, Awaited::kRefresh, refresh));
+  }
+
+  void check_unhealthy(const fleet::GroupController& controller) const {
+    const Group& group = controller.group();
+    if (group.fleet.tally().serving == group.fleet.tally().committed) return;
+    for (const fleet::MemberId id : group.fleet.oldest_first()) {
+      if (!is_serving(group.fleet[id].state) || group.fleet[id].health == fleet::Health::kHealthy)
+        continue;
+      const Wait wait = controller.wait_to_replace(id);
+      insist(keeps_unhealthy(controller, id, wait),
+             "{} keeps an unhealthy member for a reason that is not so: {}", group.spec.name,
+             index_of(wait.blocker));
+    }
+  }
+
+  bool keeps_unhealthy(const fleet::GroupController& controller, fleet::MemberId id,
+                       const Wait& wait) const {
+    const Group& group = controller.group();
+    const fleet::Member& member = group.fleet[id];
+    const bool is_down = group.cloud.is_down(group.fleet.cohort_of(id).labels.zone);
+    switch (wait.blocker) {
+      case Blocker::kNone:
+        return false;
+      case Blocker::kUnseenByHealthCheck:
+        return !is_dead(member.health) &&
+               (member.offline || group.settings().health_check != HealthCheck::kLoadBalancer);
+      case Blocker::kZonalShift:
+        return group.avoids(group.fleet.cohort_of(id).labels.zone);
+      case Blocker::kHealthCheckSuspended:
+        return group.processes.is_suspended(Process::kHealthCheck);
+      case Blocker::kReplaceUnhealthySuspended:
+        return group.processes.is_suspended(Process::kReplaceUnhealthy);
+      case Blocker::kGracePeriod:
+      case Blocker::kWaitingItsTurn:
+        // AWS-HLT-3 and AWS-HLT-4: neither holds for an instance that has stopped running.
+        return !is_dead(member.health) || is_down;
+      default:
+        return is_true(controller, wait);
+    }
   }
 
   /// Judges a reason by the group's state, without the controller's checks.
@@ -104,12 +145,33 @@ class WaitsAreExplained final : public Invariant {
         return wait.until > scene.now() && wait.checkpoint == latest_status(group).checkpoint;
       case Blocker::kPausedByOperator:
         return latest_status(group).status == RefreshStatus::kPaused;
+      case Blocker::kCheckpointNotReady:
+        return has_member(group, [](const fleet::Member& member) {
+          return is_committed(member.state) && (member.true_state() != member.state ||
+                                                is_starting(member.state) || member.warming);
+        });
+      case Blocker::kRefreshSuspended:
+        return group.processes.is_suspended(Process::kRefresh);
+      case Blocker::kBaking:
+        return wait.until > scene.now() && latest_status(group).status == RefreshStatus::kBaking;
+      case Blocker::kAlarmLacksData:
+        return !options_of_refresh(scene, group.id).alarms.empty();
+      case Blocker::kOnlyProtectedLeft:
+        return wait.until > scene.now() && wait.until <= scene.now() + kHour &&
+               has_member(group, [](const fleet::Member& member) {
+                 return is_stable(member.state) && !member.is_candidate();
+               });
+      case Blocker::kRefreshingWarmPool:
+        return warm_pool_size(group) != warm_pool_target(group) ||
+               has_member(group, [](const fleet::Member& member) {
+                 return member.state == State::kWarmedPending ||
+                        member.exit == fleet::Exit::kWarmPool;
+               });
       case Blocker::kBatchRunning:
         return group.fleet.reserved() > 0 || is_any_member_changing(group);
       case Blocker::kNoCandidateInService:
         return group.fleet.reserved() > 0 || is_any_member_changing(group) ||
-               std::ranges::any_of(group.fleet.oldest_first(),
-                                   [&](fleet::MemberId id) { return group.fleet[id].busy; });
+               has_member(group, [](const fleet::Member& member) { return member.busy; });
       case Blocker::kNoRoomInHealthyPercentages:
         return has_no_room(group, wait);
       case Blocker::kNoRoomUnderMaxSize:
@@ -124,9 +186,17 @@ class WaitsAreExplained final : public Invariant {
     return std::get<RefreshChanged>(present(recent_.of(group.id).refresh).body);
   }
 
-  static bool is_any_member_changing(const Group& group) {
-    return std::ranges::any_of(group.fleet.oldest_first(), [&](fleet::MemberId id) {
-      return !is_stable(group.fleet[id].state) || group.fleet[id].role != fleet::Role::kRegular;
+  template <class Test>
+  static bool has_member(const Group& group, Test test) {
+    return std::ranges::any_of(group.fleet.oldest_first(),
+                               [&](fleet::MemberId id) { return test(group.fleet[id]); });
+  }
+
+  bool is_any_member_changing(const Group& group) const {
+    return has_member(group, [&](const fleet::Member& member) {
+      return (!is_stable(member.state) && !is_warmed(member.state)) ||
+             member.role != fleet::Role::kRegular ||
+             (scene.is_aws() && (member.warming || member.initializing));
     });
   }
 

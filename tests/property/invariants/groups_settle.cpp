@@ -1,4 +1,4 @@
-#include "tests/property/invariants.h"
+#include "tests/property/invariants/aws_rules.h"
 
 namespace fleetsim {
 namespace {
@@ -26,7 +26,7 @@ class GroupsSettle final : public Invariant {
       const bool at_rest = histories_[id].stirred + kLastStretch < scene.now();
       if (!chronic_) {
         insist(at_rest, "{} never comes to rest", group.spec.name);
-        insist(!histories_[id].refreshing || has_no_room_to_refresh(group),
+        insist(!histories_[id].refreshing || (!scene.is_aws() && has_no_room_to_refresh(group)),
                "the refresh of {} never ends", group.spec.name);
       }
       // Only giving up excuses a group that is neither whole nor trying.
@@ -47,7 +47,7 @@ class GroupsSettle final : public Invariant {
            group.fleet.tally().committed >= group.settings().max_size;
   }
 
-  static void check_rest(const fleet::Group& group) {
+  void check_rest(const fleet::Group& group) const {
     const fleet::Fleet& fleet = group.fleet;
     const GroupSettings& settings = group.settings();
     const std::string& name = group.spec.name;
@@ -60,17 +60,23 @@ class GroupsSettle final : public Invariant {
     const int excess = size - settings.desired.value_or(settings.max_size);
     for (const fleet::MemberId id : fleet.oldest_first()) {
       const fleet::Member& member = fleet[id];
-      insist(member.role == fleet::Role::kRegular && !member.warming &&
-                 (is_stable(member.state) || member.state == State::kStopped),
+      insist(member.role == fleet::Role::kRegular && !member.warming && !member.initializing &&
+                 (is_stable(member.state) || is_stopped(member.state) ||
+                  member.state == State::kWarmedRunning),
              "a member of {} is stuck in {}", name, name_of(member.state));
-      if (member.state != State::kInService) continue;
-      insist(excess < group.largest_weight(), "{} stays {} too large", name, excess);
+      insist(member.state != State::kInService || excess < group.largest_weight(),
+             "{} stays {} too large", name, excess);
+      // AWS-TERM-5: protection does not shelter an instance from the health check there.
+      if (scene.is_aws() ? member.state == State::kStandby : member.state != State::kInService)
+        continue;
       const bool is_found = member.health == fleet::Health::kBroken
-                                ? settings.health_check == HealthCheck::kLoadBalancer
+                                ? settings.health_check == HealthCheck::kLoadBalancer &&
+                                      !member.offline && !is_warmed(member.state)
                                 : settings.health_check != HealthCheck::kNone;
       insist(member.health == fleet::Health::kHealthy || !is_found, "{} keeps an unhealthy member",
              name);
     }
+    if (scene.is_aws() && !chronic_) check_rest_on_aws(group);
   }
 
   bool chronic_;

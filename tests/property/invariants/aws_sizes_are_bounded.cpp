@@ -1,0 +1,96 @@
+#include "sim/providers/aws/assumptions.h"
+#include "tests/property/invariants/aws_rules.h"
+
+namespace fleetsim {
+namespace {
+
+class AwsSizesAreBounded final : public Invariant {
+ public:
+  using Invariant::Invariant;
+
+  void on_event(const Event& event) override {
+    if (const auto* sizes = std::get_if<SizeSet>(&event.body)) {
+      const int desired = sizes->desired.value_or(-1);
+      insist(0 <= sizes->min_size && sizes->min_size <= desired && desired <= sizes->max_size,
+             "the sizes are out of order: {}, {}, {}", sizes->min_size, desired, sizes->max_size);
+    } else if (const auto* change = std::get_if<InstanceChanged>(&event.body)) {
+      if (change->reason == Reason::kInitial) return;
+      const Profile& labels = scene.profile(change->profile);
+      const fleet::Group& group = scene.group(labels.group);
+      if (is_arrival(*change)) check_arrival(group, labels, change->reason);
+      if (is_departure(*change)) check_departure(group, labels, change->reason);
+    } else if (const auto* activity = std::get_if<ActivityChanged>(&event.body)) {
+      if (activity->status == ActivityStatus::kInProgress)
+        check_start(activity->group, activity->kind);
+    } else if (const auto* fired = std::get_if<PolicyFired>(&event.body)) {
+      const fleet::Processes& processes = scene.group(fired->group).processes;
+      insist(
+          fired->kind != PolicyFired::Kind::kTask || !processes.is_suspended(Process::kSchedules),
+          "a suspended schedule ran");
+    }
+  }
+
+ private:
+  /// The last instance of a launch may overshoot by its weight, so this looks at the size before.
+  static void check_arrival(const fleet::Group& group, const Profile& labels, Reason reason) {
+    insist(!group.processes.is_suspended(Process::kLaunch),
+           "{} launched although Launch is suspended", name_of(reason));
+    insist(reason == Reason::kAttach || std::ranges::count(group.open_zones(), labels.zone) > 0,
+           "{} launched in a zone that is shifted away from, or not the group's", name_of(reason));
+    const int max_size = group.settings().max_size;
+    const int before = committed_on_aws(group) - labels.weight;
+    // The last move may need several light instances for a heavy one.
+    const int slack = 2 * (group.largest_weight() - 1);
+    if (reason == Reason::kScaleOut) {
+      insist(group.fleet.committed_size() - labels.weight < group.capacity(),
+             "a scale-out went above {}", group.capacity());
+    } else if (reason == Reason::kWarmPool) {
+      insist(warm_pool_size(group) <= warm_pool_target(group), "the warm pool was overfilled");
+    } else if (reason == Reason::kRemedy) {
+      // AWS-MIX-7: a tenth of the desired capacity.
+      const int highest = max_size + std::max(1, group.capacity() / 10);
+      insist(before < highest + slack, "capacity rebalancing went above {}", highest);
+    } else if (is_any_of(reason, Reason::kRebalance, Reason::kSpotShare) &&
+               !aws::own_settings(group.settings()).maintenance) {
+      // AWS-ZONE-4: a tenth of the maximum.
+      const bool rounds_up =
+          group.assume.is(aws::OwnAssumption::kHeadroomRounding, aws::Rounding::kUp);
+      const int highest = max_size + std::max(1, (max_size + (rounds_up ? 9 : 0)) / 10);
+      insist(before < highest + slack, "{} went above {}", name_of(reason), highest);
+    }
+  }
+
+  static void check_departure(const fleet::Group& group, const Profile& labels, Reason reason) {
+    insist(is_any_of(reason, Reason::kManual, Reason::kDetach, Reason::kReclaim) ||
+               !group.processes.is_suspended(Process::kTerminate),
+           "{} removed one although Terminate is suspended", name_of(reason));
+    if (reason != Reason::kScaleIn) return;
+    const int undershoot =
+        group.assume.flag(aws::OwnAssumption::kWeightedUndershoot) ? labels.weight - 1 : 0;
+    insist(group.fleet.stable_size() + undershoot >= group.capacity(), "a scale-in went below {}",
+           group.capacity());
+  }
+
+  /// AWS-TERM-7. What has begun may end, so these processes are judged as their activities start.
+  void check_start(GroupId id, Reason kind) const {
+    const fleet::Processes& processes = scene.group(id).processes;
+    const auto insist_on = [&](Reason reason, Process process) {
+      insist(kind != reason || !processes.is_suspended(process),
+             "{} began although it is suspended", name_of(kind));
+    };
+    insist_on(Reason::kHealth, Process::kReplaceUnhealthy);
+    insist_on(Reason::kRebalance, Process::kRebalance);
+    insist_on(Reason::kRefresh, Process::kRefresh);
+    insist(!is_any_of(kind, Reason::kRebalance, Reason::kSpotShare, Reason::kLifetime) ||
+               !scene.simulation.controllers()[id]->is_refreshing(),
+           "{} began during a refresh", name_of(kind));
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Invariant> aws_sizes_are_bounded(const Scene& scene) {
+  return std::make_unique<AwsSizesAreBounded>(scene);
+}
+
+}  // namespace fleetsim
