@@ -50,7 +50,7 @@ std::vector<input::Diagnostic> Draft::finish(const std::string& file) {
     warnings_.push_back({.warning_code = WarningCode::kImportSkipped,
                          .message = "not simulated: " + list,
                          .help = "the results leave these out; a cost, such as that of disks, can "
-                                 "go in a configuration's `extra_price`",
+                                 "go in the `extra_price` of what a group launches",
                          .file = file});
   }
   constexpr auto kOrder =

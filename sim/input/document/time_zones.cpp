@@ -1,8 +1,8 @@
 #include "sim/input/document/time_zones.h"
 
-#include <date/tz.h>
-
 #include <stdexcept>
+
+#include "sim/input/document/date_library.h"
 
 namespace fleetsim::input {
 

@@ -4,7 +4,7 @@
 
 #include "sim/base/text/text.h"
 #include "sim/observe/story/cluster_words.h"
-#include "sim/run/explain/cluster_citation_rules.h"
+#include "sim/run/explain/citations/cluster_citation_rules.h"
 #include "sim/run/explain/rollout_words.h"
 
 namespace fleetsim::run {

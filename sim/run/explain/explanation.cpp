@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/run/explain/citation_rules.h"
+#include "sim/run/explain/citations/citation_rules.h"
 #include "sim/run/explain/cluster_questions.h"
 #include "sim/run/explain/group_questions.h"
 #include "sim/run/explain/instance_history.h"

@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include "sim/base/text/text.h"
-#include "sim/run/explain/citation_rules.h"
-#include "sim/run/explain/citations.h"
+#include "sim/run/explain/citations/citation_rules.h"
+#include "sim/run/explain/citations/citations.h"
 #include "sim/run/explain/wait_words.h"
 #include "sim/run/explain/work_reasons.h"
 

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "sim/run/explain/citations.h"
+#include "sim/run/explain/citations/citations.h"
 #include "sim/run/story.h"
 
 namespace fleetsim::run {

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "sim/base/text/text.h"
-#include "sim/run/explain/citations.h"
+#include "sim/run/explain/citations/citations.h"
 
 namespace fleetsim::run {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/run/explain/citation_rules.h"
+#include "sim/run/explain/citations/citation_rules.h"
 #include "sim/study/drill/faults.h"
 
 namespace fleetsim::study {

@@ -84,7 +84,7 @@ std::size_t Targets::place_of(const TargetCount& wanted) {
 void Targets::on_member_change(GroupId, MemberId id) {
   Note& note = notes_[id];
   std::optional<TargetCount> standing = standing_of(id, note);
-  const auto status = standing ? std::optional(standing->status) : std::nullopt;
+  const bool is_warm = standing && standing->status == TargetStatus::kWarm;
   const bool was_registered = note.counted_in.has_value();
   const TargetStatus before = was_registered ? counts_[*note.counted_in].status : TargetStatus{};
   if (was_registered ? standing && standing->stands_like(counts_[*note.counted_in]) : !standing)
@@ -102,8 +102,8 @@ void Targets::on_member_change(GroupId, MemberId id) {
   }
 
   const Image& image = image_of(group_, id);
-  const bool is_poor = image.error_rate > 0 || image.slowdown > 1 || status != TargetStatus::kWarm;
-  const bool stops_serving = before != TargetStatus::kDown && status != TargetStatus::kWarm;
+  const bool is_poor = image.error_rate > 0 || image.slowdown > 1 || !is_warm;
+  const bool stops_serving = before != TargetStatus::kDown && !is_warm;
   if (was_registered ? stops_serving : is_poor) harm_ = group_.fleet[id].last_event;
 }
 

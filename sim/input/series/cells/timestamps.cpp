@@ -1,18 +1,9 @@
 #include "sim/input/series/cells/timestamps.h"
 
-// Month names are English and the decimal mark is a point, whatever the process's locale.
-#define ONLY_C_LOCALE 1
-// g++ sees that the library copies seconds that it failed to read. Such a result is never used.
-#pragma GCC diagnostic push
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
-#include <date/date.h>
-#pragma GCC diagnostic pop
-
 #include <algorithm>
 #include <sstream>
 
+#include "sim/input/document/date_library.h"
 #include "sim/input/document/spelling.h"
 #include "sim/model/states.h"
 

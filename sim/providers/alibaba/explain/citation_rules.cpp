@@ -1,4 +1,4 @@
-#include "sim/run/explain/citation_rules.h"
+#include "sim/run/explain/citations/citation_rules.h"
 
 #include "sim/providers/alibaba/assumptions.h"
 #include "sim/providers/alibaba/explain/cite.h"

@@ -8,7 +8,7 @@
 #include "sim/providers/alibaba/refusals.h"
 #include "sim/providers/alibaba/settings.h"
 #include "sim/providers/alibaba/spellings.h"
-#include "sim/run/explain/citations.h"
+#include "sim/run/explain/citations/citations.h"
 
 namespace fleetsim::alibaba {
 

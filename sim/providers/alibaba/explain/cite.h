@@ -1,8 +1,8 @@
 #pragma once
 
 #include "sim/providers/alibaba/controller/controller.h"
-#include "sim/run/explain/citation_list.h"
-#include "sim/run/explain/citation_rules.h"
+#include "sim/run/explain/citations/citation_list.h"
+#include "sim/run/explain/citations/citation_rules.h"
 
 namespace fleetsim::alibaba {
 

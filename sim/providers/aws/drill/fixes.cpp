@@ -95,26 +95,12 @@ void add_speed_fixes(const FixTarget& target, FixCandidates& all) {
   }
 }
 
-/// `m6i.large` is of the class `m`, the generation 6 and the size `large`.
-struct TypeName {
-  explicit TypeName(std::string_view name) {
-    const std::size_t digit = name.find_first_of("0123456789");
-    const std::size_t dot = name.find('.');
-    if (dot == std::string_view::npos || digit > dot) return;
-    kind = name.substr(0, digit);
-    generation = name[digit] - '0';
-    size = name.substr(dot + 1);
-  }
+TypeName parts_of(std::string_view name) { return parse_type_name(name).value_or(TypeName()); }
 
-  std::string_view kind;
-  int generation = 0;
-  std::string_view size;
-};
-
-/// For a type whose name says nothing: one of the general class with room for what that one runs.
+/// For a type whose name says nothing: one of the general series with room for what that one runs.
 bool is_general_type_for(std::string_view name, const InstanceType& wanted) {
   const std::optional<input::CatalogType> known = estimate_type(name);
-  return TypeName(name).kind == "m" && known && known->vcpus == wanted.vcpus &&
+  return parts_of(name).series == "m" && known && known->vcpus == wanted.vcpus &&
          known->memory_gib >= wanted.memory_gib;
 }
 
@@ -183,24 +169,24 @@ class AutoScalingFixes final : public study::FixAdvisor {
     return traits_of(one.name).is_arm() == traits_of(other.name).is_arm();
   }
 
-  /// The same class and size from other makers and generations, the nearest generation first. A
+  /// The same series and size from other makers and generations, the nearest generation first. A
   /// longer name means extras, such as a faster network, so those come last.
   std::vector<std::string> standard_types_like(const InstanceType& type) const override {
     if (type.gpus > 0) return {};
-    const TypeName wanted(type.name);
+    const TypeName wanted = parts_of(type.name);
     const TypeTraits traits = traits_of(type.name);
     std::vector<std::string> types = estimated_type_names();
     std::erase_if(types, [&](const std::string& name) {
-      const TypeName other(name);
-      const bool is_like = wanted.kind.empty()
+      const TypeName other = parts_of(name);
+      const bool is_like = wanted.series.empty()
                                ? is_general_type_for(name, type)
-                               : other.kind == wanted.kind && other.size == wanted.size;
+                               : other.series == wanted.series && other.size == wanted.size;
       return !is_like || traits_of(name).is_arm() != traits.is_arm() ||
              traits_of(name).has_local_storage != traits.has_local_storage;
     });
     std::ranges::stable_sort(types, {}, [&](const std::string& name) {
       return std::pair(std::max(name.size(), type.name.size()),
-                       std::abs(TypeName(name).generation - wanted.generation));
+                       std::abs(parts_of(name).generation - wanted.generation));
     });
     return types;
   }

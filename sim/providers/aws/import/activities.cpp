@@ -45,12 +45,14 @@ std::optional<import::ScaleOut> as_launch(const Resource& activity) {
 /// How long the activity went on after its instance was in service, which depends on what asked for
 /// it.
 Duration warmup_within(const Node& group, const std::string& cause) {
-  std::optional<double> usual = number_at(group, "default_instance_warmup");
-  if (usual < 0) usual.reset();
+  const auto usual_or = [&](double otherwise) {
+    const double usual = number_at(group, "default_instance_warmup").value_or(-1);
+    return usual < 0 ? otherwise : usual;
+  };
   if (cause.find("instance refresh") != std::string::npos) {
     const double grace = number_at(group, "health_check_grace_period").value_or(0);
-    return from_seconds(number_at(group, "instance_refresh.preferences.instance_warmup")
-                            .value_or(usual.value_or(grace)));
+    return from_seconds(
+        number_at(group, "instance_refresh.preferences.instance_warmup").value_or(usual_or(grace)));
   }
   for (const Node& policy : group.items("policies")) {
     if (cause.find(fmt::format("policy {} ", policy.key)) == std::string::npos ||
@@ -61,9 +63,9 @@ Duration warmup_within(const Node& group, const std::string& cause) {
     constexpr double kDefaultCooldown = 300;
     const double cooldown = number_at(group, "default_cooldown").value_or(kDefaultCooldown);
     return from_seconds(
-        number_at(policy, "estimated_instance_warmup").value_or(usual.value_or(cooldown)));
+        number_at(policy, "estimated_instance_warmup").value_or(usual_or(cooldown)));
   }
-  return from_seconds(usual.value_or(0));
+  return from_seconds(usual_or(0));
 }
 
 }  // namespace

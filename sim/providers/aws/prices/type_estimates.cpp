@@ -13,23 +13,6 @@
 namespace fleetsim::aws {
 namespace {
 
-/// `m6gd.large` is of the series `m`, and has the options `gd`.
-struct TypeNameParts {
-  std::string_view family;
-  std::string_view series;
-  std::string_view options;
-  std::string_view size;
-};
-
-std::optional<TypeNameParts> parse_type_name(std::string_view name) {
-  const std::vector<std::string_view> parts = input::split(name, '.');
-  if (parts.size() != 2) return std::nullopt;
-  std::string_view rest = parts[0];
-  const std::string_view series = input::take_while(rest, input::is_ascii_letter);
-  if (series.empty() || input::take_while(rest, input::is_ascii_digit).empty()) return std::nullopt;
-  return TypeNameParts{parts[0], series, rest.substr(0, rest.find('-')), parts[1]};
-}
-
 /// In multiples of `large`.
 std::optional<double> scale_of(std::string_view size) {
   constexpr unsigned kMultipleMax = 224;
@@ -45,7 +28,7 @@ std::optional<double> scale_of(std::string_view size) {
   return 2 * multiple;
 }
 
-double vcpus_of(const TypeNameParts& name, double scale) {
+double vcpus_of(const TypeName& name, double scale) {
   // Burstable types differ in memory and credits, and not in cores, below `large`.
   const bool has_two = name.series == "t" && (name.family != "t2" || name.size == "medium");
   return std::max(has_two ? 2.0 : 1.0, 2 * scale);
@@ -57,7 +40,7 @@ struct Listing {
   char band = '.';
 };
 
-Listing find_listing(const TypeNameParts& name) {
+Listing find_listing(const TypeName& name) {
   const auto* family = std::ranges::find(kFamilyPrices, name.family, &FamilyPrices::name);
   if (family == kFamilyPrices.end()) return {};
   const auto size = index_of(std::ranges::find(kSizes, name.size) - kSizes.begin());
@@ -75,8 +58,18 @@ std::optional<double> spot_share_of(int saving) {
 
 }  // namespace
 
+std::optional<TypeName> parse_type_name(std::string_view name) {
+  const std::vector<std::string_view> parts = input::split(name, '.');
+  if (parts.size() != 2) return std::nullopt;
+  std::string_view rest = parts[0];
+  const std::string_view series = input::take_while(rest, input::is_ascii_letter);
+  const std::string_view digits = input::take_while(rest, input::is_ascii_digit);
+  if (series.empty() || digits.empty()) return std::nullopt;
+  return TypeName{parts[0], series, digits.front() - '0', rest.substr(0, rest.find('-')), parts[1]};
+}
+
 TypeTraits traits_of(std::string_view type) {
-  const std::optional<TypeNameParts> name = parse_type_name(type);
+  const std::optional<TypeName> name = parse_type_name(type);
   if (!name) return {};
   TypeTraits traits{.is_burstable = name->series == "t",
                     .is_bare_metal = name->size.starts_with("metal"),
@@ -89,7 +82,7 @@ TypeTraits traits_of(std::string_view type) {
 }
 
 std::optional<input::CatalogType> estimate_type(std::string_view name) {
-  const std::optional<TypeNameParts> parts = parse_type_name(name);
+  const std::optional<TypeName> parts = parse_type_name(name);
   const std::optional<double> scale = parts ? scale_of(parts->size) : std::nullopt;
   if (!parts || !scale) return std::nullopt;
   input::CatalogType type{.vcpus = vcpus_of(*parts, *scale)};
@@ -124,7 +117,7 @@ std::vector<std::string> estimated_type_names() {
 
 double monthly_reclaim_share(std::string_view name) {
   constexpr std::array kBandMiddles{0.025, 0.075, 0.125, 0.175, 0.25};
-  const std::optional<TypeNameParts> parts = parse_type_name(name);
+  const std::optional<TypeName> parts = parse_type_name(name);
   const GpuTypePrices* gpu = find_gpu_type(name);
   char band = parts ? find_listing(*parts).band : '.';
   if (gpu != nullptr) band = gpu->band;

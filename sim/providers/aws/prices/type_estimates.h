@@ -17,6 +17,16 @@ inline constexpr std::string_view kSpotEstimateBasis = "the Spot Advisor's savin
 /// The median over all types, for a family that the Advisor does not list.
 inline constexpr double kEstimatedSpotShare = 0.34;
 
+/// `m6gd.large` is of the series `m` and the generation 6, and has the options `gd`.
+struct TypeName {
+  std::string_view family;
+  std::string_view series;
+  int generation = 0;
+  std::string_view options;
+  std::string_view size;
+};
+std::optional<TypeName> parse_type_name(std::string_view name);
+
 /// What the name of a type such as `m6gd.large` says about it.
 struct TypeTraits {
   enum class Maker : std::uint8_t { kIntel, kAmd, kAmazon };

@@ -4,7 +4,7 @@
 
 #include "sim/base/text/text.h"
 #include "sim/providers/alibaba/ack/manager/pool_manager.h"
-#include "sim/run/explain/citations.h"
+#include "sim/run/explain/citations/citations.h"
 
 namespace fleetsim::alibaba {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/run/explain/cluster_citation_rules.h"
+#include "sim/run/explain/citations/cluster_citation_rules.h"
 
 namespace fleetsim::alibaba {
 

@@ -1,9 +1,9 @@
-#include "sim/run/explain/citations.h"
+#include "sim/run/explain/citations/citations.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "sim/run/explain/citation_rules.h"
+#include "sim/run/explain/citations/citation_rules.h"
 #include "sim/run/explain/cluster_questions.h"
 
 namespace fleetsim::run {

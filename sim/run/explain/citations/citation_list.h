@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/run/explain/citations.h"
+#include "sim/run/explain/citations/citations.h"
 
 namespace fleetsim::run {
 
