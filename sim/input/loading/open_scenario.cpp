@@ -142,6 +142,7 @@ class OpenScenario::State {
       const std::vector<std::string>& given = read.groups[*group].instance_names;
       std::vector<std::string>& names = spec_->groups[*group].instance_names;
       names.insert(names.end(), given.begin() + std::ssize(names), given.end());
+      spec_->groups[*group].has_warm_pool = read.groups[*group].has_warm_pool;
     }
     if (has_new_type) {
       copy_new_rows(read.cloud.types, spec_->cloud.types);

@@ -30,7 +30,8 @@ class AwsReplacementsKeepTheirCeiling final : public Invariant {
       const int count = committed_on_aws(group) - step.added_by_others;
       // AWS-GRP-3: the group, the old instance and its replacement may each be too heavy.
       const int overshoot = std::max(step.heaviest, group.largest_weight()) - 1;
-      const int allowed = std::max(*step.ceiling + overshoot,
+      // Protected instances may have held it above the ceiling already.
+      const int allowed = std::max(std::max(*step.ceiling, count - step.added) + overshoot,
                                    group.capacity() + 3 * overshoot + int{overshoot > 0});
       insist(count <= allowed, "replacements took the group to {}, above {}", count, allowed);
     }

@@ -64,8 +64,10 @@ class GroupsSettle final : public Invariant {
                  (is_stable(member.state) || is_stopped(member.state) ||
                   member.state == State::kWarmedRunning),
              "a member of {} is stuck in {}", name, name_of(member.state));
-      insist(member.state != State::kInService || excess < group.largest_weight(),
-             "{} stays {} too large", name, excess);
+      // AWS-TERM-5: a job that protects its instance asks for scale-in protection.
+      const bool may_go =
+          scene.is_aws() ? member.is_candidate() : member.state == State::kInService;
+      insist(!may_go || excess < group.largest_weight(), "{} stays {} too large", name, excess);
       // AWS-TERM-5: protection does not shelter an instance from the health check there.
       if (scene.is_aws() ? member.state == State::kStandby : member.state != State::kInService)
         continue;

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "fleetsim/fleetsim.h"
 #include "tests/support/aws_group.h"
 
 namespace fleetsim::aws_group {
@@ -98,6 +99,15 @@ TEST(AwsFound, TheEndOfAShiftHasACauseAndRegistersNothingNew) {
   });
   ASSERT_NE(back, play.events().end());
   EXPECT_NE(back->cause, kNoEvent);
+}
+
+TEST(AwsFound, ACallerCanGiveAGroupItsFirstWarmPool) {
+  Simulation stepped(Scenario::from_text(R"({"provider": "aws", "cloud": {"zones": ["a"]},
+      "launch_templates": {"web": {"instance_type": "m6i.large"}},
+      "groups": {"web": {"min_size": 1, "max_size": 3, "launch_template": {"id": "web"}}}})"));
+  stepped.act(R"({"do": "set", "warm_pool": {}})");
+  stepped.run_until(600);
+  EXPECT_EQ(stepped.value("warm_pool"), 2);
 }
 
 }  // namespace
