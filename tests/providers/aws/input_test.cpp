@@ -81,6 +81,7 @@ TEST(AwsInput, WhatIsNotSimulatedDrawsAWarning) {
        .timeline = R"({"at": "1m", "do": "set", "target_groups": {"web": {"slow_start": 60}}})"},
       {.group = kLoad + tracks + R"("namespace": "AWS/RDS"}}}})"},
       {.group = kLoad + tracks + R"("statistic": "Maximum"}}}})"},
+      {.source = mixed("", R"({"instance_type": "m6i.large"}, {"instance_type": "m6g.large"})")},
       {.top = R"("launch_templates": {"web": {"placement": [{"tenancy": "dedicated"}]}})"},
       {.top = R"("launch_templates": {"web": {"instance_market_options": {"market_type": "spot",
           "spot_options": {"instance_interruption_behavior": "stop"}}}})"}};
@@ -90,6 +91,20 @@ TEST(AwsInput, WhatIsNotSimulatedDrawsAWarning) {
       (Asg{.group = kLoad + tracks + R"("namespace": "AWS/EC2", "statistic": "Average"}}}})"}
            .play()
            .warns(WarningCode::kNotModelled)));
+}
+
+TEST(AwsInput, AnAlarmThatWouldLackDataOnAwsIsNamed) {
+  const auto warns = [](const char* name, int period) {
+    return Asg{.group = fmt::format(
+                   R"({}, "alarms": {{"a": {{"metric_name": "{}", "period": {}, "statistic": "Sum",
+        "comparison_operator": "GreaterThanThreshold", "threshold": 1, "evaluation_periods": 1}}}})",
+                   kLoad, name, period)}
+        .play()
+        .warns(WarningCode::kNoMetricData);
+  };
+  EXPECT_FALSE(warns("HTTPCode_Target_5XX_Count", 60));
+  EXPECT_TRUE(warns("HTTPCode_Target_5xx_Count", 60));
+  EXPECT_TRUE(warns("HTTPCode_Target_5XX_Count", 10));
 }
 
 TEST(AwsInput, AHookThatCompletesTooLateIsNamed) {
@@ -106,7 +121,12 @@ TEST(AwsInput, AHookThatCompletesTooLateIsNamed) {
   EXPECT_FALSE(warns(R"(, "heartbeat_every": "30s")"));
 }
 
-TEST(AwsInput, SchedulesThatStartTogetherAreNamed) {
+TEST(AwsInput, SchedulesThatTheServiceRefusesAreNamed) {
+  EXPECT_TRUE((Asg{
+      .group =
+          R"("schedules": {"a": {"recurrence": "0 12 * * *", "min_size": 24, "desired_capacity": 10}})"}
+                   .play()
+                   .warns(WarningCode::kTaskRejected)));
   EXPECT_TRUE((Asg{
       .group =
           R"("schedules": {"a": {"start_time": "5m", "desired_capacity": 1}, "b": {"start_time": "5m", "desired_capacity": 2}})"}

@@ -31,7 +31,7 @@ std::vector<Field> refresh_fields() {
       Field{"skip_matching", boolean(), "Keep instances that match the target."}.by_default("true"),
       {"checkpoints", list(either({integer(1, 100), object(checkpoint)})),
        "Ascending percentages, ending with 100."},
-      Field{"checkpoint_pause_time", integer(1, 2880), "In **minutes**."}.by_default("60"),
+      Field{"checkpoint_pause_time", integer(1, 2880), "In minutes, not seconds."}.by_default("60"),
   };
 }
 

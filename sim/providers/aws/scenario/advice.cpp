@@ -5,9 +5,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "sim/input/scenario/readers.h"
 #include "sim/providers/aws/assumptions.h"
+#include "sim/providers/aws/prices/type_estimates.h"
 #include "sim/providers/aws/scenario/readers.h"
 
 namespace fleetsim::aws {
@@ -29,6 +31,7 @@ class GroupAdvisor : private input::GroupReview {
     for (const Configuration& configuration : reach_.sources) {
       for (const TypeChoice& choice : configuration.types)
         check_sold(configuration, choice.type, at("launch_template"));
+      check_architecture(configuration);
     }
     check_spot();
     check_reclaims();
@@ -39,6 +42,24 @@ class GroupAdvisor : private input::GroupReview {
   }
 
  private:
+  void check_architecture(const Configuration& configuration) const {
+    // A name that is not one of AWS's says nothing of its processor.
+    std::array<input::Names, 2> by_architecture;
+    for (const TypeChoice& choice : configuration.types) {
+      const std::string& name = context_.scenario.cloud.types[choice.type].name;
+      if (parse_type_name(name))
+        by_architecture.at(traits_of(name).is_arm() ? 1 : 0).push_back(name);
+    }
+    const auto& [x86, arm] = by_architecture;
+    if (x86.empty() || arm.empty()) return;
+    context_.warn(
+        WarningCode::kNotModelled, at("mixed_instances_policy"),
+        fmt::format(
+            "one image cannot run both on {} (Arm) and on {} (x86), but here every launch works",
+            arm.front(), x86.front()),
+        "keep to one architecture, unless each override has a launch template with its own image");
+  }
+
   void check_spot() const {
     for (const Node* field : written("capacity_rebalance")) {
       if (field->as<bool>() && !has_spot())

@@ -207,6 +207,27 @@ class PolicyReader {
     }
   }
 
+  /// Here the alarm works, but the real one would wait for data that never comes.
+  void check_reporting(const Node& node, const Node& name, const AlarmCondition& condition) const {
+    const input::LoadMetric* known = input::find_load_metric(context_.format(), name.text);
+    if (known == nullptr || known->is_alias || condition.signal.kind == Signal::Kind::kSeries)
+      return;
+    if (known->name != name.text) {
+      context_.warn(WarningCode::kNoMetricData, name,
+                    fmt::format("this is simulated as {}, but CloudWatch tells letter case apart, "
+                                "so the real alarm has no data",
+                                known->name),
+                    fmt::format("write `{}`, here and in your account", known->name));
+    }
+    if (condition.period < kMinute && !condition.signal.is_sampled && !node.is_flawed) {
+      context_.warn(
+          WarningCode::kNoMetricData, present(node.get("period")),
+          fmt::format("AWS reports {} once a minute, so the real alarm is slower than this one",
+                      known->name),
+          "give a `period` of 60 or more");
+    }
+  }
+
   Alarm read_alarm(const Node& node) const {
     AlarmCondition condition{.period = node.value<Duration>("period"),
                              .comparison = node.value<Comparison>("comparison_operator"),
@@ -214,6 +235,7 @@ class PolicyReader {
     if (const Node* name = node.get("metric_name")) condition.signal = read_signal(*name);
     read_statistic(node, condition);
     check_namespace(node, condition.signal);
+    if (const Node* name = node.get("metric_name")) check_reporting(node, *name, condition);
     Alarm alarm{.name = node.key,
                 .conditions = {condition},
                 .evaluation_count = node.value<int>("evaluation_periods")};

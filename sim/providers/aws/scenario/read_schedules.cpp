@@ -55,6 +55,18 @@ void parse_unix_cron(std::string_view text, Recurrence& recurrence) {
   }
 }
 
+/// Only a warning, since Terraform makes such a schedule out of omitted sizes, and a plan with one
+/// is still worth a drill.
+void check_sizes_agree(const Context& context, const Node& node, const ScheduledTask& task) {
+  const int min = task.min_size.value_or(0);
+  const int desired = task.desired.value_or(min);
+  if (min <= desired && desired <= task.max_size.value_or(desired)) return;
+  context.warn(WarningCode::kTaskRejected, node,
+               fmt::format("the sizes of the schedule {} contradict each other, so it always fails",
+                           task.name),
+               "make min_size <= desired_capacity <= max_size");
+}
+
 Recurrence read_recurrence(const Context& context, const Node& node) {
   const ScenarioSpec& scenario = context.scenario;
   const Node* cron = node.get("recurrence");
@@ -106,6 +118,7 @@ std::vector<ScheduledTask> read_schedules(const Context& context, const Node& no
     if (!task.min_size && !task.max_size && !task.desired)
       context.conflict(schedule, schedule, "the schedule sets no size",
                        "give some of `min_size`, `max_size` and `desired_capacity`");
+    check_sizes_agree(context, schedule, task);
     const Node* start = schedule.find("start_time");
     if (start == nullptr) continue;
     if (const auto [other, is_new] = starts.emplace(task.recurrence.first, task.name); !is_new)

@@ -30,7 +30,7 @@ const Record& preferences_record() {
         "grace period)."},
        {"checkpoint_percentages", list(integer(1, 100)),
         "Ascending. The refresh ends at the last one."},
-       {"checkpoint_delay", integer(0, 172'800), "In **seconds** (3600)."},
+       {"checkpoint_delay", integer(0, 172'800), "In seconds, not minutes (3600)."},
        Field{"skip_matching", boolean(), "Keep instances that match the target."}.by_default(
            "false"),
        Field{"auto_rollback", boolean(), "Roll back on any failure."}.by_default("false"),
