@@ -40,7 +40,12 @@ class DrillColumns {
 /// When the faults strike, and what the figures mean.
 std::string drill_method(const study::Drill& drill);
 
+/// Which drills have poorer figures after a plan and yet are not worse, in a sentence for each
+/// reason.
+std::vector<std::string> drill_excuses(const study::Drill& drill);
+
 /// The `--set` flags of a fix, ready for a shell.
+std::vector<std::string> each_fix_flag(const study::DrillFix& fix);
 std::string fix_flags(const study::DrillFix& fix);
 /// What the fix did when it was tried and what it costs, or why there is none.
 std::string describe_fix_search(const study::DrillFinding& finding, const study::Subject& subject);

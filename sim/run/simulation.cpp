@@ -1,6 +1,7 @@
 #include "sim/run/simulation.h"
 
 #include "sim/run/controller_factory.h"
+#include "sim/run/explain/citations/citation_rules.h"
 
 namespace fleetsim::run {
 
@@ -167,6 +168,16 @@ Outcome Simulation::conclude() {
                   .assumptions_used = world_.assume.noted(),
                   .spot_cost = spot_cost_.line().at(end),
                   .subscription_cost = subscription_cost_.line().at(end)};
+  for (const std::unique_ptr<fleet::GroupController>& controller : controllers_) {
+    if (outcome.refreshes.empty() || !world_.provider().citations.rollback_redeploys(*controller))
+      continue;
+    const auto last =
+        std::ranges::find(outcome.refreshes.rbegin(), outcome.refreshes.rend(),
+                          controller->group().spec.name, &observe::RefreshRecord::group);
+    if (last == outcome.refreshes.rend()) continue;
+    last->redeploys = is_any_of(last->status, RefreshStatus::kRollbackInProgress,
+                                RefreshStatus::kRollbackSuccessful, RefreshStatus::kRollbackFailed);
+  }
   for (const Metric metric : IdRange<Metric>(kCountOf<Metric>)) {
     outcome.figures.push_back(metrics_.finish(metric, end));
   }

@@ -12,6 +12,18 @@ namespace {
 /// sum of their loads is followed.
 constexpr std::size_t kLoadsFollowedMax = 16;
 
+/// Whether the event is the start or the end of a rollback that takes nothing back.
+bool is_futile_rollback(const Event& event, const ScenarioSpec& scenario, const Outcome& outcome) {
+  const auto* change = std::get_if<RefreshChanged>(&event.body);
+  return change != nullptr &&
+         is_any_of(change->status, RefreshStatus::kRollbackInProgress,
+                   RefreshStatus::kRollbackSuccessful) &&
+         std::ranges::any_of(outcome.refreshes, [&](const observe::RefreshRecord& refresh) {
+           return refresh.redeploys && refresh.started <= event.at &&
+                  refresh.group == scenario.groups[change->group].name;
+         });
+}
+
 }  // namespace
 
 StoryTeller::StoryTeller(Simulation& simulation)
@@ -113,8 +125,11 @@ Story StoryTeller::story(const Outcome& outcome) const {
     for (const observe::Spike& spike : load.demand->spikes())
       story.moments.push_back(narrator.tell(spike, load.group));
   }
-  for (const observe::Moment& moment : moments_.moments())
-    story.moments.push_back(narrator.tell(moment));
+  for (const observe::Moment& moment : moments_.moments()) {
+    Sentence& told = story.moments.emplace_back(narrator.tell(moment));
+    if (is_futile_rollback(moment.event, simulation_.world().scenario, outcome))
+      told.text += ", but the rollback redeploys the new version";
+  }
   for (const RejectedRequest& request : rejections_that_matter(outcome))
     story.moments.push_back(narrator.tell(request));
   for (const Load& load : loads_) {

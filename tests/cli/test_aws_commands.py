@@ -12,6 +12,9 @@ OUTAGE = {"at": "10m", "do": "zone_outage", "zone": "a", "for": "30m"}
 RECLAIM = {"at": "10m", "do": "spot_reclaim", "percent": 100, "stock_out_for": "30m"}
 WARM_POOL = {"warm_pool": {"min_size": 2, "max_group_prepared_capacity": 8}}
 GROW = {"at": "30m", "do": "set", "desired_capacity": 8}
+TRACKING = {"policy_type": "TargetTrackingScaling", "target_tracking_configuration": {
+    "target_value": 50, "predefined_metric_specification": {
+        "predefined_metric_type": "ASGAverageCPUUtilization"}}}
 
 
 def refresh(**preferences):
@@ -112,12 +115,9 @@ class Explain(AwsCommandTest):
                        "no rebalance starts until the refresh has ended")
 
     def test_a_policy_sees_a_spike_late_without_detailed_monitoring(self):
-        tracking = {"policy_type": "TargetTrackingScaling", "target_tracking_configuration": {
-            "target_value": 50, "predefined_metric_specification": {
-                "predefined_metric_type": "ASGAverageCPUUtilization"}}}
         scenario = aws_scenario(
             {"load": {**LOAD, "demand": [["0s", 300], ["30m", 900]]},
-             "policies": {"cpu": tracking}})
+             "policies": {"cpu": TRACKING}})
         self.assert_at(scenario, "31m", "no policy has asked for more yet",
                        "monitoring.enabled=false", "policies.cpu.target_value=50")
 
@@ -126,8 +126,57 @@ class Explain(AwsCommandTest):
                                 expect=[{"name": "five", "always": "in_service >= 5"}])
         self.assert_says(scenario, ["--expect", "five"], "zone a goes down", "timeline[0]")
 
+    def test_many_small_failures_outweigh_one_large_one(self):
+        # A dead instance is sent requests for 45 s. The outage takes 2 instances, once. The 6 that
+        # are launched later, one at a time, each crash on their own, and so do their replacements.
+        scenario = aws_scenario(
+            {**BEHIND_BALANCER, "load": LOAD}, duration="6h",
+            cloud={"images": {"new": {"crash_after": "1h"}}},
+            timeline=[OUTAGE, {**refresh(instance_warmup=300), "at": "1h"}],
+            expect=[{"name": "slo", "finally": "availability >= 0.9999"}])
+        output = self.output("explain", scenario, "--expect", "slo")
+        self.assertIn("cloud.images.new.crash_after=1h", output)
+        self.assertNotIn("goes down", output)
+
+    def test_a_dead_instance_is_sent_requests_until_its_target_group_notices(self):
+        group = {"load": LOAD, "target_groups": {"web": {"health_check": {"interval": 10}}}}
+        self.assert_at(aws_scenario(group, timeline=[OUTAGE]), "10m5s", "still sends",
+                       "health_check.interval=10", "health_check.unhealthy_threshold=2")
+        group["load"] = {**LOAD, "balancer": {"eject_after": "1m"}}
+        self.assert_at(aws_scenario(group, timeline=[OUTAGE]), "10m5s", "still sends",
+                       "load.balancer.eject_after=1m")
+
+    def test_tracking_cannot_ask_for_more_than_a_short_group_wants(self):
+        # The base of 2 is left, and reads 100% against a target of 50%.
+        group = {**mixed(base=2), "load": LOAD, "policies": {"cpu": TRACKING}}
+        self.assert_at(aws_scenario(group, timeline=[RECLAIM]), "35m",
+                       "it can ask for 4, which is no more than the 6 wanted already",
+                       "policies.cpu.target_value=50")
+
+    def test_a_batch_that_cannot_launch_accounts_for_its_part_of_a_shortfall(self):
+        sold_out = {"at": "5m", "do": "stock_out", "for": "1h"}
+        self.assert_at(aws_scenario(timeline=[sold_out, refresh(min_healthy_percentage=50)]), "20m",
+                       "a capacity of 3 is set aside for replacements")
+
 
 class KeyMoments(AwsCommandTest):
+    def test_only_terraforms_rollback_is_said_to_redeploy(self):
+        scenario = bad_apply()
+        output = " ".join(self.output("run", scenario).split())
+        for place in (r"RollbackSuccessful after \w+, at 0%", "is RollbackSuccessful, at 0%"):
+            self.assertRegex(output, place + ", but the rollback redeploys the new version")
+        block = scenario["groups"]["web"].pop("instance_refresh")
+        scenario["timeline"] = [refresh(**block["preferences"])]
+        output = self.output("run", scenario)
+        self.assertIn("RollbackSuccessful", output)
+        self.assertNotIn("redeploys", output)
+
+    def test_a_replacement_that_outlasts_the_notice_is_not_ahead_of_the_reclaim(self):
+        group = {**mixed(), "capacity_rebalance": True, "default_instance_warmup": 300}
+        scenario = aws_scenario(group, timeline=[{"at": "10m", "do": "spot_reclaim", "count": 2}])
+        self.assertRegex(self.output("run", scenario),
+                         "16m30s +2 instances launched or retired since the warning of a reclaim")
+
     def test_an_apply_starts_a_refresh_that_an_alarm_fails(self):
         self.assertRegex(self.output("run", bad_apply()),
                          r"(?s)10m +the refresh is under way.*alarm errors fires at a reading of "
@@ -184,6 +233,12 @@ class Studies(AwsCommandTest):
         self.assertIn("a reclaim hits 3 spot instances",
                       self.output("hunt", scenario, "--kinds", "spot_reclaim", "--faults", 1,
                                   "--zones", 3, status=1))
+
+    def test_a_hunt_that_finds_nothing_says_how_to_search_wider(self):
+        scenario = aws_scenario(mixed(), expect=[{"always": "in_service >= 1"}])
+        arguments = ("--kinds", "spot_reclaim", "--faults", 1, "--budget", 50)
+        self.assertRegex(self.output("hunt", scenario, *arguments), r"--zones\s+3")
+        self.output("hunt", scenario, *arguments, "--zones", 3, status=1)
 
     def test_a_hunted_release_has_the_groups_pace_and_is_saved_with_it(self):
         # At the default pace only one instance is out at a time, and nothing would break.

@@ -60,6 +60,20 @@ class Figures(DrillTest):
             side = row(self.drill(aws_scenario(group)), "refresh")["after"]
             self.assertEqual(figures(side), (3, 6, 2 * BOOT))
 
+    def test_a_pause_is_no_shortfall(self):
+        # Two batches of three are short for one boot each, around a pause of 10 minutes.
+        scenario = aws_scenario({"instance_refresh": {"preferences": {
+            "min_healthy_percentage": 50, "checkpoint_percentages": [50, 100],
+            "checkpoint_delay": 600}}}, expect=[{"always": "in_service >= 4"}])
+        self.assertIn("is short for 3m in all, spread over 13m",
+                      finding(self.drill(scenario, status=1), "web:refresh")["message"])
+
+    def test_the_page_sets_a_fix_apart_and_explains_only_the_lines_it_has(self):
+        self.drill(aws_scenario({"max_size": 8}), "--html", "page.html")
+        page = self.read("page.html")
+        self.assertIn('"flags":["--set groups.web.max_size=12"]', page)
+        self.assertNotIn("Without a desired capacity", page)
+
     def test_the_base_outlives_a_reclaim(self):
         side = row(self.drill(aws_scenario(mixed(base=2))), "spot-reclaim")["after"]
         self.assertEqual(side["lowest_capacity"], 2)
@@ -211,7 +225,7 @@ class Samples(DrillTest):
         self.assertTrue(self.pasted(plan, fix, "--fail-on", "worse", *arguments)["passed"])
         return fix["settings"]
 
-    def plan_that_only_changes(self, case, address, values):
+    def plan_that_only_changes(self, case, address, values, old_values=None):
         """The case's plan, with these changes to one resource in the place of its own."""
         plan = json.loads((SAMPLES / case / "plan-change.json").read_text())
         for resource in plan["resource_changes"]:
@@ -219,6 +233,8 @@ class Samples(DrillTest):
             if resource["type"] == "aws_autoscaling_policy":
                 change["before"]["enabled"] = True  # The mock that made the state leaves it out.
             is_meant = resource["address"] == address
+            if is_meant:
+                change["before"].update(old_values or {})
             change.update(after={**change["before"], **(values if is_meant else {})},
                           after_unknown={}, actions=["update" if is_meant else "no-op"])
         return self.write("plan.json", plan)
@@ -271,6 +287,103 @@ class Samples(DrillTest):
                 found = finding(self.gate(plan, *arguments), f"web:{drill}")
                 self.assertTrue(found["worse"])
                 self.assertTrue(found["fix"]["settings"][0].endswith(setting), found["fix"])
+
+    def test_a_hook_gets_its_old_timeout(self):
+        plan = self.plan_that_only_changes(
+            "spot-workers", "aws_autoscaling_lifecycle_hook.drain", {"heartbeat_timeout": 280},
+            {"lifecycle_transition": "autoscaling:EC2_INSTANCE_LAUNCHING", "heartbeat_timeout": 60})
+        found = finding(self.gate(plan), "spot-workers:doubling")
+        self.assertEqual(found["fix"]["settings"],
+                         ["groups.spot-workers.lifecycle_hooks.drain.heartbeat_timeout=60"])
+        self.assertEqual(found["fix"]["recovery_s"], BOOT + 60)
+
+    def test_an_alarm_gets_its_old_threshold(self):
+        plan = self.plan_that_only_changes(
+            "spot-workers", "aws_cloudwatch_metric_alarm.backlog_high", {"threshold": 101},
+            {"metric_name": "CPUUtilization", "namespace": "AWS/EC2", "threshold": 60,
+             "dimensions": {"AutoScalingGroupName": "spot-workers"}})
+        # The 32 vCPUs serve 320 a second, and CPU never reads 101.
+        live = self.write("live.json", {"groups": {"spot-workers": {
+            "load": {"demand": [["0s", 150], ["6h", 400]], "per_vcpu": 10},
+            "policies": {"backlog-in": {"enabled": False}}}}})
+        self.assertEqual(
+            finding(self.gate(plan, "--with", live), "spot-workers:no-fault")["fix"]["settings"],
+            ["groups.spot-workers.alarms.jobs-backlog-high.threshold=60"])
+
+    def test_a_group_gets_its_old_types_with_their_weights(self):
+        def listing(*types):
+            return {"mixed_instances_policy": [{"launch_template": [{
+                "launch_template_specification": [
+                    {"launch_template_name": "worker", "version": "$Latest"}],
+                "override": [{"instance_type": name, "weighted_capacity": "2"}
+                             for name in types]}]}]}
+        plan = self.plan_that_only_changes("spot-workers", "aws_autoscaling_group.workers",
+                                           listing("c6i.xlarge"),
+                                           listing("c6i.xlarge", "c5.xlarge"))
+        self.assertEqual(
+            finding(self.gate(plan), "spot-workers:stock-out")["fix"]["settings"],
+            ['groups.spot-workers.mixed_instances_policy.launch_template.override=['
+             '{"instance_type":"c6i.xlarge","weighted_capacity":2},'
+             '{"instance_type":"c5.xlarge","weighted_capacity":2}]'])
+
+    def test_a_group_gets_its_old_warm_pool(self):
+        plan = self.plan_that_only_changes(
+            "web", "aws_autoscaling_group.web", {"warm_pool": []},
+            {"warm_pool": [{"pool_state": "Stopped", "min_size": 7}]})
+        found = finding(self.gate(plan, "--set", "cloud.boot_time=10m"), "web:doubling")
+        self.assertEqual(found["fix"]["settings"],
+                         ['groups.web.warm_pool={"pool_state":"Stopped","min_size":7}'])
+
+    def broken_image_fix_with_jobs(self, plan):
+        # From 1h the jobs keep 0.3 * 120 = 36 slots busy, and the group starts with 32.
+        jobs = self.write("jobs.json", {"duration": "3h", "groups": {"spot-workers": {"jobs": {
+            "arrivals": [["0s", 0.1], ["1h", 0.3]], "duration": "2m", "slots_per_vcpu": 1}}}})
+        result = self.drill(plan, "--with", jobs, "--accept", "*:spot-reclaim")
+        settings = finding(result, "spot-workers:broken-image")["fix"]["settings"]
+        self.assertIn("groups.spot-workers.health_check_type=ELB", settings)
+        return " ".join(settings)
+
+    def test_a_fix_does_not_switch_scaling_off(self):
+        # The mock's state has every policy disabled, so disabling one looks like undoing the plan.
+        plan = SAMPLES / "spot-workers" / "plan-change.json"
+        self.assertNotIn("enabled=false", self.broken_image_fix_with_jobs(plan))
+
+    def test_a_fix_does_not_leave_jobs_waiting(self):
+        plan = self.plan_that_only_changes(
+            "spot-workers", "aws_cloudwatch_metric_alarm.backlog_high", {"threshold": 100},
+            {"threshold": 100000})
+        self.assertNotIn("threshold", self.broken_image_fix_with_jobs(plan))
+
+    def test_a_lower_share_that_does_not_count_says_why(self):
+        # The peak takes 120 / 35 = 3.43 instances, which is 9 at the plan's target of 40%.
+        load = self.write("load.json", {
+            "cloud": {"boot_time": "20s", "ready_time": "70s"},
+            "groups": {"web": {"load": {"per_instance": 35, "demand": {
+                "shape": "daily", "min": 40, "max": 120, "peak_at": "14h"}}}}})
+        arguments = (SAMPLES / "web" / "plan-change.json", "--with", load)
+        refresh = row(self.drill(*arguments), "refresh")
+        self.assertEqual(figures(refresh["after"])[:2], (6, 9))
+        self.assertEqual((refresh["change"], refresh["not_worse_because"]),
+                         ("same", "keeps as many"))
+        for form in ("text", "markdown"):
+            self.assertRegex(self.fleetsim("drill", *arguments, "--format", form).stdout,
+                             r"Not counted as worse: [^.]*web:refresh")
+
+    def test_a_plan_is_offered_the_fix_that_a_new_group_is(self):
+        base = f"groups.spot-workers.{DISTRIBUTION}.on_demand_base_capacity="
+        result = self.drill(SAMPLES / "spot-workers" / "plan-change.json", "--set", base + "4")
+        found = finding(result, "spot-workers:spot-reclaim")
+        self.assertEqual(found["fix"]["settings"], [base + "16"])
+        # The instance that fails is then on-demand, of weight 2 instead of 1.
+        self.assertIn("makes `stock-out` slightly worse", found["remedy"])
+
+    def test_undos_that_only_work_together_are_found(self):
+        live = SAMPLES / "web" / "cli" / "describe-auto-scaling-groups.json"
+        self.assertEqual(
+            self.fix_passes_gate(SAMPLES / "web" / "plan-change.json", "web:zone-loss",
+                                 "--with", live),
+            ["groups.web.default_instance_warmup=-1",
+             "groups.web.instance_refresh.preferences.min_healthy_percentage=90"])
 
     def test_every_group_of_a_new_plan_or_a_state_is_drilled(self):
         for case, groups in (("web", 1), ("spot-workers", 1), ("modules", 2)):

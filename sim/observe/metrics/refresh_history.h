@@ -22,6 +22,9 @@ struct RefreshRecord {
   Time started{};
   std::optional<Time> ended;
   std::vector<Pause> pauses;
+  /// Its rollback deploys the very version that it was meant to take back. This is known only of a
+  /// group's last refresh.
+  bool redeploys = false;
 
   bool succeeded() const { return status == RefreshStatus::kSuccessful; }
 };

@@ -28,7 +28,8 @@ std::string_view achievement(Reason kind) {
     case Reason::kReclaim:
       return "removed after reclaim";
     case Reason::kRemedy:
-      return "launched or retired ahead of a reclaim";
+      // The activity is told at its end, which may be long after the reclaim.
+      return "launched or retired since the warning of a reclaim";
     case Reason::kSpotReturn:
       return "launched or retired to return to spot";
     case Reason::kLifetime:

@@ -19,9 +19,9 @@ void add_findings(HtmlPage& page, const study::Drill& drill) {
     Json id{{"text", finding.id()}, {"note", finding.is_accepted ? "accepted" : ""}};
     if (finding.is_worse && !finding.is_accepted) id["alarm"] = "WORSE";
     const std::string outcome = describe_fix_search(finding, drill.subject);
-    rows.push_back(
-        {std::move(id), finding.message,
-         finding.fix ? fmt::format("`{}`. {}", fix_flags(*finding.fix), outcome) : outcome});
+    rows.push_back({std::move(id), finding.message,
+                    finding.fix ? Json{{"flags", each_fix_flag(*finding.fix)}, {"text", outcome}}
+                                : Json(outcome)});
   }
   page.table("Findings", {"Id", "Finding", "Fix"}, std::move(rows))["prose"] = true;
 }
@@ -33,6 +33,7 @@ Json drill_name_cell(const DrillRow& row) {
   if (row.fault == study::DrillFault::kNone && side.unserved_share > 0)
     note = study::describe_unserved(side);
   if (note.empty()) note = side.release_outcome;
+  if (note.empty()) note = name_of(row.excuse);
   if (note.empty() && row.is_what_if) note = "what-if";
   if (!side.failed_expectations.empty()) note = side.failed_expectations[0];
   if (note.empty() && row.change == study::DrillChange::kBetter) note = "better";
@@ -86,11 +87,15 @@ std::string drill_html_page(const study::Drill& drill, std::span<const study::Sk
   for (const study::DrillFinding& finding : drill.findings) {
     if (finding.is_regression()) page.remark(fmt::format("{}: {}.", finding.id(), finding.message));
   }
+  for (const std::string& excuse : drill_excuses(drill)) page.remark(excuse);
   add_findings(page, drill);
+  const bool lacks_desired = std::ranges::any_of(drill.rows, [](const DrillRow& row) {
+    return row.after && !row.after->trial.scenario->groups[row.after->group].settings.desired;
+  });
   page.add("text", "The drills",
-           fmt::format("{} {} It begins 10m before the fault. Without a desired capacity, the "
-                       "dashed line is `min_size`.",
-                       drill_method(drill), kSketchNote));
+           fmt::format(
+               "{} {} It begins 10m before the fault.{}", drill_method(drill), kSketchNote,
+               lacks_desired ? " Without a desired capacity, the dashed line is `min_size`." : ""));
   for (auto first = drill.rows.begin(); first != drill.rows.end();) {
     const auto last = std::find_if(first, drill.rows.end(),
                                    [&](const DrillRow& row) { return row.group != first->group; });

@@ -42,6 +42,7 @@ Json drill_row_json(const study::DrillRow& row) {
           {"tested", row.after.has_value()},
           {"reason", row.after ? Json() : Json("not tested: " + row.why_not_tested)},
           {"change", row.change ? Json(name_of(*row.change)) : Json()},
+          {"not_worse_because", text_or_null(std::string(name_of(row.excuse)))},
           {"what_if", row.is_what_if},
           {"before", or_null(row.before, drill_side_json)},
           {"after", or_null(row.after, drill_after_json)}};

@@ -79,6 +79,7 @@ void fields(Is<observe::RefreshRecord> auto& it, auto field) {
   field("started_ms", it.started);
   field("ended_ms", it.ended);
   field("pauses", it.pauses);
+  field("redeploys", it.redeploys);
 }
 void fields(Is<run::RefusedAction> auto& it, auto field) {
   field("at_ms", it.at);

@@ -24,6 +24,7 @@ std::string drill_note(const DrillRow& row) {
   std::vector<std::string> notes;
   if (row.change == study::DrillChange::kWorse) notes.emplace_back("WORSE");
   if (row.change == study::DrillChange::kBetter) notes.emplace_back("better");
+  if (row.excuse != study::DrillExcuse::kNone) notes.emplace_back(name_of(row.excuse));
   if (!row.after) return join(notes, "");
   if (!row.after->failed_expectations.empty()) notes.emplace_back(verdict_word(false));
   if (!row.after->refusal.empty()) notes.emplace_back("refused");
@@ -88,6 +89,7 @@ bool has_backtick_in_rows(const Drill& drill) {
 /// A comment on a pull request is read from the top, and has no standard error beside it.
 void write_comment(Page& page, const Drill& drill) {
   page.paragraph(drill_headline(drill));
+  for (const std::string& excuse : drill_excuses(drill)) page.paragraph(excuse);
   std::vector<DrillFinding> findings = drill.findings;
   const auto others = std::ranges::stable_partition(findings, [](const DrillFinding& each) {
     return !each.is_accepted && (each.is_worse || each.breaks_expectation);
@@ -212,11 +214,33 @@ std::string drill_method(const Drill& drill) {
           : "");
 }
 
-std::string fix_flags(const study::DrillFix& fix) {
-  std::vector<std::string> flags;
-  for (const std::string& setting : fix.settings) flags.push_back("--set " + shell_word(setting));
-  return join(flags, " ");
+std::vector<std::string> drill_excuses(const Drill& drill) {
+  using enum study::DrillExcuse;
+  std::vector<std::string> sentences;
+  for (const auto& [excuse, reason] :
+       {std::pair{kKeepsAsMany,
+                  "The share is lower, but of a larger group, which keeps at least as many "
+                  "instances for its load as before"},
+        {kWholeInstances, "The share is lower, but by no more than one instance can explain"}}) {
+    std::vector<std::string> ids;
+    for (const DrillRow& row : drill.rows) {
+      if (row.excuse == excuse) ids.push_back(fmt::format("{}:{}", row.group, name_of(row.fault)));
+    }
+    ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+    if (!ids.empty())
+      sentences.push_back(fmt::format("Not counted as worse: {}. {}.", join(ids, ", "), reason));
+  }
+  return sentences;
 }
+
+std::vector<std::string> each_fix_flag(const study::DrillFix& fix) {
+  std::vector<std::string> flags;
+  flags.reserve(fix.settings.size());
+  for (const std::string& setting : fix.settings) flags.push_back("--set " + shell_word(setting));
+  return flags;
+}
+
+std::string fix_flags(const study::DrillFix& fix) { return join(each_fix_flag(fix), " "); }
 
 std::string describe_fix_search(const DrillFinding& finding, const Subject& subject) {
   if (!finding.advice.empty()) return fmt::format("Note: {}.", finding.advice);
@@ -291,6 +315,7 @@ std::string drill_page(const Drill& drill, Style style) {
   write_drill_table(page, drill);
   write_assumptions(page, {&caveats, 1});
   write_findings(page, drill, "Findings", drill.findings);
+  for (const std::string& excuse : drill_excuses(drill)) page.paragraph(excuse);
   page.paragraph(drill_headline(drill));
   return page.finish();
 }

@@ -14,6 +14,15 @@ std::string counted(std::size_t count, std::string_view noun) {
   return count_of(static_cast<long long>(count), noun);
 }
 
+std::string ways_to_widen(const study::Hunt& hunt) {
+  const std::string_view others = "raise --faults, --longest or --budget, or change --kinds";
+  if (hunt.budget.zones >= hunt.zones_in_cloud) return fmt::format("To search wider, {}.", others);
+  return fmt::format(
+      "To search wider, allow a fault in every zone at once, as `drill` does, with --zones {}; or "
+      "{}.",
+      hunt.zones_in_cloud, others);
+}
+
 }  // namespace
 
 std::string headline_of(const study::Hunt& hunt) {
@@ -50,7 +59,8 @@ std::string effort_of(const study::Hunt& hunt) {
     return text + fmt::format(" Shrinking took {} more{}.", counted(hunt.shrinking_runs, "run"),
                               hunt.is_partial ? ", and was interrupted" : "");
   }
-  return text + " This is no proof: other times, other seeds or more faults may break it.";
+  return text + " This is no proof: other times, other seeds or more faults may break it. " +
+         ways_to_widen(hunt);
 }
 
 std::vector<Page::Row> fault_rows(const study::Weakness& weakness) {

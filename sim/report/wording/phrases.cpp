@@ -167,6 +167,7 @@ std::string describe_refresh(const RefreshRecord& refresh) {
                                    : fmt::format("still {} at the end", name_of(refresh.status));
   if (refresh.status != RefreshStatus::kSuccessful)
     text += fmt::format(", at {}%", format_number(refresh.percent));
+  if (refresh.redeploys) text += ", but the rollback redeploys the new version";
   std::vector<std::string> pauses;
   for (const RefreshRecord::Pause& pause : refresh.pauses) {
     pauses.push_back(fmt::format("{}% {}", pause.percentage,

@@ -41,7 +41,7 @@ class GroupQuestions {
         group_(controller_.group()),
         settings_(group_.settings()),
         recent_(snapshot.recent),
-        work_(group_, snapshot.traffic),
+        work_(controller_, snapshot.traffic),
         scenario_(group_.world.scenario),
         members_(group_.fleet.oldest_first()),
         serving_(scenario_.cloud.zones.size()) {
@@ -229,9 +229,13 @@ class GroupQuestions {
       count(is_on_standby, "on standby, and still counted as capacity");
     if (const int missing = target() - group_.fleet.committed_size(); missing > 0)
       why_not_launched(missing);
-    count_starting(std::nullopt);
     // A batch reserves the capacity that it replaces, and should have that much in service.
     const fleet::Tally& tally = group_.fleet.tally();
+    if (const int owed = group_.fleet.committed_size() - tally.committed; owed > 0) {
+      say(fmt::format("a capacity of {} is set aside for replacements that have not been launched",
+                      owed));
+    }
+    count_starting(std::nullopt);
     const int in_batches = tally.committed - tally.starting - tally.regular_stable;
     if (controller_.is_refreshing() && in_batches < group_.fleet.reserved()) {
       say("the refresh may take instances out before their replacements serve",
@@ -311,6 +315,12 @@ class GroupQuestions {
         (group_.fleet.tally().starting > 0 || group_.fleet.committed_size() < target());
     if (!is_any_of(wait.blocker, Blocker::kAtMaxSize, Blocker::kNoPolicy))
       count_starting(std::nullopt);
+    if (wait.blocker == Blocker::kNotAskedYet) {
+      if (std::optional<Step> cap = citations().of_capped_tracking(controller_)) {
+        say(std::move(cap->text), std::move(cap->settings));
+        return;
+      }
+    }
     if (!has_asked) say_wait(Awaited::kScaleOutByPolicy, wait);
   }
 

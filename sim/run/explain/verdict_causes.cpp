@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "sim/base/text/text.h"
 #include "sim/observe/story/causes.h"
 #include "sim/run/explain/work_reasons.h"
@@ -32,7 +34,56 @@ std::vector<Selector> harm_counted_by(const Expression& condition) {
   return {};
 }
 
-/// Finds the moment of the greatest harm, and the unbroken stretch of harm around it.
+/// Traces recent events to their sources, so that the many small harms of one source add up.
+class HarmSources final : public Observer {
+ public:
+  /// A kind of event, and which entry, image or reason of that kind. Zeros stand for the demand.
+  using Source = std::pair<std::uint32_t, std::uint32_t>;
+
+  explicit HarmSources(const ScenarioSpec& scenario) : scenario_(scenario), recent_(kTraced) {}
+
+  void on_event(const Event& event, const Profiles& profiles) override {
+    latest_ = event.id;
+    const std::optional<std::size_t> own = own_source(event.body, profiles);
+    recent_[index_of(event.id) % kTraced] =
+        own ? Source(static_cast<std::uint32_t>(event.body.index() + 1),
+                     static_cast<std::uint32_t>(*own))
+            : of(event.cause);
+  }
+
+  Source of(EventId id) const {
+    if (id == kNoEvent || index_of(latest_) - index_of(id) >= kTraced) return {};
+    return recent_[index_of(id) % kTraced];
+  }
+
+ private:
+  static constexpr std::size_t kTraced = 1U << 16U;
+
+  /// None for an event that only passes its cause's harm on.
+  std::optional<std::size_t> own_source(const EventBody& body, const Profiles& profiles) const {
+    if (const auto* action = std::get_if<ActionTaken>(&body)) return index_of(action->entry);
+    if (const auto* crash = std::get_if<InstanceCrashed>(&body))
+      return index_of(profiles[crash->profile].image);
+    if (const auto* notice = std::get_if<SpotNoticed>(&body);
+        notice != nullptr && notice->why != ReclaimCause::kAction) {
+      return index_of(notice->why);
+    }
+    // A flawed image does the same harm whatever has launched it.
+    const auto* change = std::get_if<InstanceChanged>(&body);
+    if (change == nullptr || !is_starting(change->from)) return std::nullopt;
+    const ImageId id = profiles[change->profile].image;
+    const Image& image = scenario_.cloud.images[id];
+    if (image.error_rate > 0 || image.broken_rate > 0 || image.slowdown > 1) return index_of(id);
+    return std::nullopt;
+  }
+
+  const ScenarioSpec& scenario_;
+  std::vector<Source> recent_;
+  EventId latest_ = kNoEvent;
+};
+
+/// Finds the moment of the greatest harm, and the unbroken stretch of harm around it. Failed
+/// requests are first added up by their source, and the moment is one of the worst source.
 class WorstMoment {
  public:
   WorstMoment(Simulation& simulation, const std::vector<Selector>& harms, Time from,
@@ -42,7 +93,9 @@ class WorstMoment {
         otherwise_(otherwise),
         from_(from),
         is_total_(is_running_total(harms[0].metric)),
-        counts_errors_(harms.back().metric == Metric::kErrors) {
+        counts_errors_(harms.back().metric == Metric::kErrors),
+        sources_(simulation.world().scenario) {
+    if (counts_errors_) simulation.add_observer(sources_);
     for (const Selector& harm : harms) lines_.push_back(&simulation.track(harm).line());
     simulation.sample_into([this](Time now, auto) { sample(now); });
   }
@@ -58,7 +111,28 @@ class WorstMoment {
     Origin moment;
     Origin stretch;
     bool is_errors = false;
+    HarmSources::Source source{};
   };
+  /// The requests that one source has failed: in all, and in its worst stretch.
+  struct Toll {
+    double total = 0;
+    double most = 0;
+    Candidate worst;
+  };
+
+  /// Errors are weighed by how long they last, or a dead instance's few seconds would take the
+  /// blame for a bad release's hours.
+  void count_failures(double failed, Time now) {
+    count_ += failed;
+    Toll& toll = tolls_[latest_.source];
+    toll.total += failed;
+    if (count_ > toll.most) {
+      toll.most = count_;
+      toll.worst = latest_;
+    }
+    if (harmful_since_ == toll.worst.stretch.at) toll.worst.stretch.until = now;
+    if (toll.total > greatest_) choose(toll.worst, toll.total);
+  }
 
   void choose(const Candidate& candidate, double weight) {
     greatest_ = weight;
@@ -74,12 +148,7 @@ class WorstMoment {
     double harm = 0;
     for (const observe::Line* line : lines_) harm += harm_of(line);
     const Time time = std::max(now, from_);
-    if (counts_errors_) {
-      // Errors are weighed by how long they last, or a dead instance's few seconds would take the
-      // blame for a bad release's hours.
-      count_ += harm_ * to_seconds(time - sampled_at_);
-      if (count_ > greatest_) choose(latest_, count_);
-    }
+    if (counts_errors_ && harm_ > 0) count_failures(harm_ * to_seconds(time - sampled_at_), time);
     harm_ = harm;
     sampled_at_ = time;
     if (harmful_since_ == stretch.at) stretch.until = time;
@@ -91,7 +160,8 @@ class WorstMoment {
     latest_ = harmful_since_ ? Candidate{harm,
                                          {time, time, most->cause},
                                          {*harmful_since_, time},
-                                         counts_errors_ && most == lines_.back()}
+                                         counts_errors_ && most == lines_.back(),
+                                         sources_.of(most->cause)}
                              : Candidate{0, otherwise_, otherwise_};
     if (!counts_errors_ && (now <= from_ || harm > greatest_)) choose(latest_, harm);
   }
@@ -100,6 +170,8 @@ class WorstMoment {
   Time from_;
   bool is_total_;
   bool counts_errors_;
+  HarmSources sources_;
+  std::map<HarmSources::Source, Toll> tolls_;
   Candidate latest_;
   /// The requests that have failed since `latest_`, and their rate at the last sample.
   double count_ = 0;
@@ -120,7 +192,7 @@ void add_state_of_work(const Simulation& simulation, const Expression& condition
         return is_about(read.metric) && read.admits(Label::kGroup, id);
       });
     };
-    const WorkReasons work(simulation.group(id), simulation.traffic(id));
+    const WorkReasons work(*simulation.controllers()[id], simulation.traffic(id));
     std::vector<Step> reasons;
     if (reads(is_about_failures)) reasons = work.of_errors();
     const bool asks_of_latency = reads(is_about_queues);

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "sim/base/text/text.h"
+#include "sim/run/explain/citations/citation_rules.h"
 #include "sim/run/explain/citations/citations.h"
 
 namespace fleetsim::run {
@@ -70,6 +71,23 @@ std::vector<Step> WorkReasons::summary() const {
   return {say(std::move(text))};
 }
 
+Citations WorkReasons::cite_ejection() const {
+  Citations cited = group_.world.provider().citations.of_ejection(controller_);
+  if (!cited.empty()) return cited;
+  const std::optional<Duration>& time = present(present(group_.spec.load).balancer).eject_after;
+  return {time ? "load.balancer.eject_after=" + (*time == kNever ? "never" : format_duration(*time))
+               : cite_assumption(group_, Assumption::kEjectAfter)};
+}
+
+Citations WorkReasons::cite_balancing() const {
+  Citations cited = group_.world.provider().citations.of_balancing(controller_);
+  if (!cited.empty()) return cited;
+  const BalancerSpec& balancer = present(present(group_.spec.load).balancer);
+  cited.push_back(fmt::format("load.balancer.algorithm={}", name_of(balancer.algorithm)));
+  if (!balancer.cross_zone) cited.emplace_back("load.balancer.cross_zone=false");
+  return cited;
+}
+
 std::vector<Step> WorkReasons::of_errors() const {
   if (requests_ == nullptr || requests_->flow().errors <= 0) return {};
   const TrafficFlow& flow = requests_->flow();
@@ -92,12 +110,10 @@ std::vector<Step> WorkReasons::of_errors() const {
         {fmt::format("cloud.images.{}.error_rate={}", bad.name, bad.error_rate)}));
   }
   if (down.instances > 0) {
-    const std::optional<Duration>& time = present(load.balancer).eject_after;
-    steps.push_back(say(
-        fmt::format("the balancer still sends {} of the traffic to {} that cannot answer",
-                    down.share_of(flow), down.count()),
-        {time ? "load.balancer.eject_after=" + (*time == kNever ? "never" : format_duration(*time))
-              : cite_assumption(group_, Assumption::kEjectAfter)}));
+    steps.push_back(
+        say(fmt::format("the balancer still sends {} of the traffic to {} that cannot answer",
+                        down.share_of(flow), down.count()),
+            cite_ejection()));
   }
   steps.push_back(say(
       fmt::format("{} of requests fail{}", format_percent((flow.errors + flow.lost) / flow.offered),
@@ -179,10 +195,8 @@ std::vector<Step> WorkReasons::of_uneven_load() const {
   for (const TargetFlow& target : serving) {
     if (order_of(target.utilization, busiest.utilization) == 0) part.add(target);
   }
-  const BalancerSpec& balancer = present(present(group_.spec.load).balancer);
   Citations cited = cite_slowness(busiest);
-  cited.push_back(fmt::format("load.balancer.algorithm={}", name_of(balancer.algorithm)));
-  if (!balancer.cross_zone) cited.emplace_back("load.balancer.cross_zone=false");
+  std::ranges::move(cite_balancing(), std::back_inserter(cited));
   return {say(fmt::format("the balancer's shares do not follow capacity: utilisation is {} on {}, "
                           "and {} on the least busy",
                           format_percent(busiest.utilization), part.count(),

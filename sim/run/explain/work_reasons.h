@@ -8,8 +8,11 @@ namespace fleetsim::run {
 /// nothing of its kind to say.
 class WorkReasons {
  public:
-  WorkReasons(const fleet::Group& group, const traffic::Traffic& traffic)
-      : group_(group), requests_(traffic.requests()), jobs_(traffic.jobs()) {}
+  WorkReasons(const fleet::GroupController& controller, const traffic::Traffic& traffic)
+      : controller_(controller),
+        group_(controller.group()),
+        requests_(traffic.requests()),
+        jobs_(traffic.jobs()) {}
 
   /// Whether more than a trickle of requests is dropped.
   bool is_overloaded() const;
@@ -31,7 +34,10 @@ class WorkReasons {
   const Image& image(ImageId id) const { return group_.world.scenario.cloud.images[id]; }
   double idle_latency() const;
   Citations cite_slowness(const TargetFlow& target) const;
+  Citations cite_ejection() const;
+  Citations cite_balancing() const;
 
+  const fleet::GroupController& controller_;
   const fleet::Group& group_;
   const traffic::Requests* requests_;
   const traffic::Jobs* jobs_;

@@ -8,6 +8,8 @@ namespace {
 /// Recoveries that differ by less than about one health check and one boot differ by chance.
 constexpr Duration kRecoveryNoise = 2 * kMinute;
 constexpr double kShareNoise = 1e-9;
+/// What users suffer must grow by this factor to be clearly more.
+constexpr double kLeastFactor = 1.25;
 
 /// A group with a load needs what that load takes, so a larger one that keeps as many instances
 /// is no less safe, although its share is lower.
@@ -15,9 +17,14 @@ bool keeps_as_many(const DrillSide& side, const DrillSide& other, double kept, d
   return side.unserved_share && side.target > other.target && kept >= other_kept - kShareNoise;
 }
 
-bool is_deeper(const DrillSide& side, const DrillSide& other, DrillFault fault, double tolerance) {
-  if (side.lowest_share() >= other.lowest_share() - tolerance - kShareNoise) return false;
-  if (side.lowest == 0) return true;
+bool has_lower_share(const DrillSide& side, const DrillSide& other, double tolerance) {
+  return side.lowest_share() < other.lowest_share() - tolerance - kShareNoise;
+}
+
+/// The share of `side` is the lower one.
+DrillExcuse excuse_for_dip(const DrillSide& side, const DrillSide& other, DrillFault fault) {
+  using enum DrillExcuse;
+  if (side.lowest == 0) return kNone;
   const double size = side.needed_at_lowest;
   const double other_size = other.needed_at_lowest;
   // Under a load, the time at which a rule last acted is chance, and can move a large group's dip
@@ -25,23 +32,42 @@ bool is_deeper(const DrillSide& side, const DrillSide& other, DrillFault fault, 
   constexpr double kLargeGroup = 20;
   if (side.unserved_share && size >= kLargeGroup &&
       side.lowest + 1 >= other.lowest_share() * size - kShareNoise) {
-    return false;
+    return kWholeInstances;
   }
-  if (size == other_size) return true;
-  if (keeps_as_many(side, other, side.lowest, other.lowest)) return false;
+  if (size == other_size) return kNone;
+  if (keeps_as_many(side, other, side.lowest, other.lowest)) return kKeepsAsMany;
   // Instances are whole: a group of 4 cannot keep the two thirds that one of 6 keeps.
-  if (side.lowest >= std::floor(other.lowest_share() * size + kShareNoise)) return false;
+  if (side.lowest >= std::floor(other.lowest_share() * size + kShareNoise)) return kWholeInstances;
   // A refresh rounds up what it must keep, so 80% is all of 4 but only 7 of 8.
-  return !is_refresh(fault) || size < other_size ||
-         other.lowest > std::ceil(side.lowest_share() * other_size - kShareNoise);
+  const bool was_rounded_up =
+      is_refresh(fault) && size > other_size &&
+      other.lowest <= std::ceil(side.lowest_share() * other_size - kShareNoise);
+  return was_rounded_up ? kWholeInstances : kNone;
+}
+
+bool is_deeper(const DrillSide& side, const DrillSide& other, DrillFault fault, double tolerance) {
+  return has_lower_share(side, other, tolerance) &&
+         excuse_for_dip(side, other, fault) == DrillExcuse::kNone;
+}
+
+bool doubles_to_as_many(const DrillSide& side, const DrillSide& other, DrillFault fault) {
+  return fault == DrillFault::kDoubling &&
+         keeps_as_many(side, other, side.final_share * side.target,
+                       other.final_share * other.target);
+}
+
+/// For a side that is not worse than `other`.
+DrillExcuse excuse_for(const DrillSide& side, const DrillSide& other, DrillFault fault,
+                       double tolerance) {
+  if (!side.recovery && other.recovery && doubles_to_as_many(side, other, fault))
+    return DrillExcuse::kKeepsAsMany;
+  return has_lower_share(side, other, tolerance) ? excuse_for_dip(side, other, fault)
+                                                 : DrillExcuse::kNone;
 }
 
 bool is_slower(const DrillSide& side, const DrillSide& other, DrillFault fault, double tolerance) {
   if (!side.recovery) {
-    if (fault == DrillFault::kDoubling && keeps_as_many(side, other, side.final_share * side.target,
-                                                        other.final_share * other.target)) {
-      return false;
-    }
+    if (doubles_to_as_many(side, other, fault)) return false;
     return other.recovery || side.final_share < other.final_share - tolerance - kShareNoise;
   }
   // A refresh's length follows from the group's size and the pauses that the user asked for, so a
@@ -59,7 +85,6 @@ bool is_slower(const DrillSide& side, const DrillSide& other, DrillFault fault, 
 bool serves_less(const DrillSide& side, const DrillSide& other, double tolerance) {
   // Any change to a scaling rule moves what is lost in ordinary scale-outs a little.
   constexpr double kLeastRise = 0.001;
-  constexpr double kLeastFactor = 1.25;
   return side.unserved_share && other.unserved_share &&
          *side.unserved_share > kLeastFactor * *other.unserved_share + kLeastRise + tolerance;
 }
@@ -98,6 +123,18 @@ WorstSides worst_of(std::span<const DrillRow> rows, DrillFault fault,
   return worst;
 }
 
+bool runs_worse(const DrillSide& side, const DrillSide& other) {
+  const auto is_clearly_longer = [](const std::optional<double>& time,
+                                    const std::optional<double>& usual, double least_rise) {
+    return time && usual && *time > kLeastFactor * *usual + least_rise;
+  };
+  // A queue that is nearly always empty can double its waits without anybody noticing.
+  constexpr double kLeastJobWait = 10;
+  return serves_less(side, other, 0) ||
+         is_clearly_longer(side.usual_latency, other.usual_latency, 0) ||
+         is_clearly_longer(side.job_wait, other.job_wait, kLeastJobWait);
+}
+
 void compare_sides(std::span<DrillRow> rows, double tolerance) {
   for (DrillRow& row : rows) {
     if (!row.before || !row.after) continue;
@@ -107,6 +144,9 @@ void compare_sides(std::span<DrillRow> rows, double tolerance) {
     } else if (is_below_all(*row.before, rows, row.fault, &DrillRow::after, tolerance) &&
                !is_less_safe(*row.after, *row.before, *row.before, row.fault, tolerance)) {
       row.change = DrillChange::kBetter;
+    } else if (!is_bad_release(row.fault)) {
+      const DrillRow& deepest = present(worst_of(rows, row.fault, &DrillRow::before).deepest);
+      row.excuse = excuse_for(*row.after, present(deepest.before), row.fault, tolerance);
     }
   }
 }

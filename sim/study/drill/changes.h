@@ -15,7 +15,11 @@ struct WorstSides {
 WorstSides worst_of(std::span<const DrillRow> rows, DrillFault fault,
                     std::optional<DrillSide> DrillRow::*which);
 
-/// Sets each row's `change`. The rows are those of one group.
+/// Of two runs without a fault, whether the first drops clearly more requests, is clearly slower to
+/// answer them, or leaves its jobs or pods waiting clearly longer.
+bool runs_worse(const DrillSide& side, const DrillSide& other);
+
+/// Sets each row's `change` and `excuse`. The rows are those of one group.
 void compare_sides(std::span<DrillRow> rows, double tolerance);
 
 }  // namespace fleetsim::study

@@ -81,6 +81,8 @@ Damage damage_of_fault(const GroupTrace& struck, const GroupTrace& calm,
     const double needed = needed_at(time, struck, calm, window);
     if (capacity < needed) {
       note_shortfall(damage, time, capacity, needed);
+      if (first_short && damage.recovery)
+        damage.time_whole += time - (*first_short + *damage.recovery);
       first_short = first_short.value_or(time);
       damage.final_share = capacity / needed;
       damage.recovery.reset();
@@ -125,6 +127,7 @@ std::pair<Damage, std::size_t> worst_damage(std::span<const Damage> runs) {
   const Damage& slowest = *std::ranges::max_element(runs, {}, &Damage::recovery_time);
   Damage worst = *deepest;
   worst.recovery = slowest.recovery;
+  worst.time_whole = slowest.time_whole;
   worst.ended_by_scale_in = slowest.ended_by_scale_in;
   worst.final_share = std::ranges::min(runs, {}, &Damage::final_share).final_share;
   return {worst, index_of(deepest - runs.begin())};

@@ -55,6 +55,8 @@ struct Damage {
   double final_share = 1;
   /// From the first shortfall to the end of the last; none if the group never recovers.
   std::optional<Duration> recovery = Duration{};
+  /// The part of `recovery` that lies between two shortfalls, as during a refresh's pauses.
+  Duration time_whole{};
   /// The shortfall ended because less capacity was needed, so a real recovery would take longer.
   bool ended_by_scale_in = false;
 
@@ -83,6 +85,9 @@ struct DrillSide : Damage {
   std::optional<double> jobs_restarted;
   /// The mean over runs of the highest p99, in seconds. None without a service time.
   std::optional<double> highest_latency;
+  /// The p99 as a mean over the run, and a job's mean wait; in seconds, and none without such work.
+  std::optional<double> usual_latency;
+  std::optional<double> job_wait;
   /// How a bad release ended, such as "rolled back". Another refresh has this only if it succeeds
   /// in part.
   std::string release_outcome;
@@ -103,6 +108,10 @@ struct DrillSide : Damage {
 enum class DrillChange : std::uint8_t { kSame, kBetter, kWorse };
 constexpr auto names(DrillChange) { return words("same", "better", "worse"); }
 
+/// Why a drill is not worse, although its figures are.
+enum class DrillExcuse : std::uint8_t { kNone, kKeepsAsMany, kWholeInstances };
+constexpr auto names(DrillExcuse) { return words("", "keeps as many", "within an instance"); }
+
 struct DrillRow {
   std::string group;
   DrillFault fault{};
@@ -116,6 +125,7 @@ struct DrillRow {
   std::optional<DrillChange> change;
   /// A refresh of a group that the real service would refuse to refresh.
   bool is_what_if = false;
+  DrillExcuse excuse = DrillExcuse::kNone;
 };
 
 /// Settings that helped when the drills were run again with them, and that harmed no other drill.

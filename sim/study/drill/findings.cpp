@@ -18,9 +18,15 @@ std::string describe_loss(const DrillSide& side) {
     depth += " at " + format_duration(side.lowest_at);
   if (!side.recovery)
     return fmt::format("{}, and the group stays at {}", depth, format_percent(side.final_share));
-  return fmt::format("{}{} for {}{}", depth, side.lowest == 0 ? "" : " and is short",
-                     describe_recovery(side),
-                     side.ended_by_scale_in ? ", until less capacity is needed" : "");
+  std::string length = describe_recovery(side);
+  const bool has_breaks = side.time_whole >= kSecond;
+  if (has_breaks) {
+    length =
+        fmt::format("{} in all, spread over {}",
+                    format_duration(round_up(*side.recovery - side.time_whole, kSecond)), length);
+  }
+  return fmt::format("{}{} for {}{}", depth, side.lowest == 0 && !has_breaks ? "" : " and is short",
+                     length, side.ended_by_scale_in ? ", until less capacity is needed" : "");
 }
 
 std::string describe_effect(const DrillSide& side, DrillFault fault) {

@@ -15,8 +15,9 @@ namespace fleetsim::study {
 namespace {
 
 /// The group's own figures, which follow the unlabelled metrics in this order.
-constexpr std::array kGroupFigures{Metric::kCost,   Metric::kUnserved,      Metric::kRequests,
-                                   Metric::kErrors, Metric::kJobsRestarted, Metric::kLatency};
+constexpr std::array kGroupFigures{Metric::kCost,        Metric::kUnserved,      Metric::kRequests,
+                                   Metric::kErrors,      Metric::kJobsRestarted, Metric::kLatency,
+                                   Metric::kJobsWaiting, Metric::kJobsDone};
 
 void add_results(DrillSide& side) {
   const Result result = summarise(side.trial);
@@ -27,8 +28,17 @@ void add_results(DrillSide& side) {
   side.cost = own(Metric::kCost);
   const GroupSpec& group = side.trial.scenario->groups[side.group];
   if (group.load) side.requests_lost = own(Metric::kUnserved) + own(Metric::kErrors);
-  if (group.jobs) side.jobs_restarted = own(Metric::kJobsRestarted);
-  if (group.has_latency()) side.highest_latency = own(Metric::kLatency, Stat::kMax);
+  if (group.jobs) {
+    side.jobs_restarted = own(Metric::kJobsRestarted);
+    // The queue's length also counts the waits of jobs that never start.
+    side.job_wait = own(Metric::kJobsWaiting, Stat::kMean) *
+                    to_seconds(side.trial.scenario->duration) /
+                    std::max(1.0, own(Metric::kJobsDone));
+  }
+  if (group.has_latency()) {
+    side.highest_latency = own(Metric::kLatency, Stat::kMax);
+    side.usual_latency = own(Metric::kLatency, Stat::kMean);
+  }
   const double pending = result.of(Metric::kPodsPending, Stat::kMean).mean;
   side.serves_pods = group.node_pool && result.has_pods();
   if (side.serves_pods) {

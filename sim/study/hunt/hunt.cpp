@@ -209,6 +209,7 @@ Hunt hunt(Trial& trial, const HuntBudget& budget, Runner& runner) {
   Hunt hunt{.budget = budget,
             .baseline = summarise(trial),
             .tried = std::vector<std::size_t>(budget.faults)};
+  hunt.zones_in_cloud = trial.scenario->cloud.zones.size();
   hunt.fails_unaided = budget.expectation ? !hunt.baseline.expectations[*budget.expectation].passed
                                           : !hunt.baseline.passed;
 

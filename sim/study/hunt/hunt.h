@@ -54,6 +54,7 @@ struct Hunt {
   /// How many sets of one fault were tried, how many of two, and so on.
   std::vector<std::size_t> tried;
   std::size_t fragile_moments = 0;
+  std::size_t zones_in_cloud = 0;
   bool is_partial = false;
 
   bool passed() const { return !fails_unaided && !weakness; }

@@ -109,28 +109,12 @@ class ScalingGroupCitations final : public run::CitationRules {
 
   Citations of_event(const GroupController& controller, const EventBody& event) const override {
     Cite cite = cite_for(controller);
-    const Profiles& profiles = controller.group().world.journal.profiles();
-    std::visit(
-        Overloaded{
-            [&](const ActionRefused& refused) { cite.refusal(refused.refusal); },
-            [&](const InstanceChanged& change) { cite.change(change, profiles[change.profile]); },
-            [&](const SpotNoticed& notice) { cite.bid(profiles[notice.profile]); },
-            [&](const LaunchFailed& failed) {
-              cite.failure(profiles[failed.profile], failed.failure);
-            },
-            [&](const ActivityChanged& activity) {
-              if (activity.status == ActivityStatus::kInProgress) cite.activity(activity.kind);
-              cite.refusal(activity.refusal);
-            },
-            [&](const RefreshChanged& change) {
-              if (change.status == RefreshStatus::kCheckpointPause) cite.checkpoints();
-              if (has_failed(change.status)) cite.refresh_time_limits();
-            },
-            [&](const PolicyFired& fired) { cite.policy(fired); },
-            [&](const GaveUp&) { cite.assumed(Assumption::kSystemSuspendAfter); },
-            [](const auto&) {},
-        },
-        event);
+    cite.common_event(event);
+    if (const auto* notice = std::get_if<SpotNoticed>(&event))
+      cite.bid(controller.group().world.journal.profiles()[notice->profile]);
+    if (const auto* change = std::get_if<RefreshChanged>(&event);
+        change && has_failed(change->status))
+      cite.refresh_time_limits();
     return cite.done();
   }
 

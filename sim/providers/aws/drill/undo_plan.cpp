@@ -123,13 +123,19 @@ class PlanUndoer {
                edits_.preference("checkpoint_delay", was.pause / kSecond));
   }
 
+  /// A group that stops scaling looks steadier in every drill, so that is tried only against a
+  /// regression.
+  void undo_switch(const std::string& field, bool was_on, bool is_on) {
+    add_if(was_on || target_.safer_before != nullptr, target_.undo(field, was_on, is_on));
+  }
+
   void undo_policies() {
     const GroupSpec& earlier = before_.spec();
     for (const Rule& is : target_.group.rules) {
       const auto was = std::ranges::find(earlier.rules, is.name, &Rule::name);
       if (was == earlier.rules.end()) continue;
       const std::string path = input::path_to("policies", is.name);
-      all_.push_back(target_.undo(path + ".enabled", was->enabled, is.enabled));
+      undo_switch(path + ".enabled", was->enabled, is.enabled);
       all_.push_back(target_.undo(path + ".scaling_adjustment", was->adjustment, is.adjustment));
       if (was->has_own_warmup)
         all_.push_back(target_.undo(path + ".estimated_instance_warmup", was->warmup / kSecond,
@@ -145,8 +151,8 @@ class PlanUndoer {
           all_.end(),
           {target_.undo(path + ".threshold", old.threshold, now.threshold),
            target_.undo(path + ".period", old.period / kSecond, now.period / kSecond),
-           target_.undo(path + ".evaluation_periods", was->evaluation_count, is.evaluation_count),
-           target_.undo(path + ".actions_enabled", was->enabled, is.enabled)});
+           target_.undo(path + ".evaluation_periods", was->evaluation_count, is.evaluation_count)});
+      undo_switch(path + ".actions_enabled", was->enabled, is.enabled);
     }
   }
 

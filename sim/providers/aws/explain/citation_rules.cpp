@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "sim/providers/aws/assumptions.h"
 #include "sim/providers/aws/explain/group_citations.h"
 #include "sim/providers/aws/parts.h"
@@ -40,6 +42,17 @@ std::string cite_refresh_failure(GroupCitations& cite, const GroupSpec& group,
   cite.flag("skip_matching", present(cite.refresh().request()).skip_matching);
   return "the service could not compare instances with `instance_requirements`, as a desired "
          "configuration or `skip_matching` needs";
+}
+
+/// The one that balances the group's load; null if it has none.
+const TargetGroup* first_target_group(const GroupController& controller) {
+  const std::vector<TargetGroup>& all =
+      own_settings(controller.group().spec.settings).target_groups;
+  return all.empty() ? nullptr : &all.front();
+}
+
+const BalancerSpec& balancer_of(const GroupController& controller) {
+  return present(present(controller.group().spec.load).balancer);
 }
 
 class AutoScalingCitations final : public run::CitationRules {
@@ -136,32 +149,15 @@ class AutoScalingCitations final : public run::CitationRules {
 
   Citations of_event(const GroupController& controller, const EventBody& event) const override {
     GroupCitations cite(controller);
-    const Profiles& profiles = controller.group().world.journal.profiles();
-    std::visit(
-        Overloaded{
-            [&](const ActionRefused& refused) { cite.refused(refused.refusal); },
-            [&](const InstanceChanged& change) { cite.change(change, profiles[change.profile]); },
-            [&](const SpotNoticed&) { cite.bid(); },
-            [&](const LaunchFailed& failed) {
-              cite.failure(profiles[failed.profile], failed.failure);
-            },
-            [&](const ActivityChanged& activity) {
-              if (activity.status == ActivityStatus::kInProgress) cite.activity(activity.kind);
-              cite.refused(activity.refusal);
-            },
-            [&](const RefreshChanged& change) {
-              if (change.status == RefreshStatus::kCheckpointPause) cite.checkpoints();
-              if (change.status == RefreshStatus::kBaking) cite.bake_time();
-              const bool has_stopped =
-                  has_failed(change.status) || change.status == RefreshStatus::kRollbackInProgress;
-              if (const auto& failure = cite.refresh().failure(); failure && has_stopped)
-                cite_refresh_failure(cite.auto_rollback(), controller.group().spec, *failure);
-            },
-            [&](const PolicyFired& fired) { cite.policy(fired); },
-            [&](const GaveUp&) { cite.assumed(Assumption::kSystemSuspendAfter); },
-            [](const auto&) {},
-        },
-        event);
+    cite.common_event(event);
+    if (std::holds_alternative<SpotNoticed>(event)) cite.bid();
+    if (const auto* change = std::get_if<RefreshChanged>(&event)) {
+      if (change->status == RefreshStatus::kBaking) cite.bake_time();
+      const bool has_stopped =
+          has_failed(change->status) || change->status == RefreshStatus::kRollbackInProgress;
+      if (const auto& failure = cite.refresh().failure(); failure && has_stopped)
+        cite_refresh_failure(cite.auto_rollback(), controller.group().spec, *failure);
+    }
     return cite.done();
   }
 
@@ -170,7 +166,7 @@ class AutoScalingCitations final : public run::CitationRules {
     GroupCitations cite(controller);
     cite.policy(request.policy);
     // The sentence about sizes that disagree gives the sizes of that moment itself.
-    if (request.refusal != refusal::kBadSizes) cite.refused(request.refusal);
+    if (request.refusal != refusal::kBadSizes) cite.refusal(request.refusal);
     return cite.done();
   }
 
@@ -179,18 +175,77 @@ class AutoScalingCitations final : public run::CitationRules {
     const std::optional<RefreshFailure>& failure = cite.refresh().failure();
     if (!failure) return std::nullopt;
     std::string text = cite_refresh_failure(cite, controller.group().spec, *failure);
-    // AWS-TF-4: the target of the request that Terraform sends is what the group has already.
-    const RefreshRequest& request = present(cite.refresh().request());
-    const GroupSettings& settings = controller.group().settings();
-    if (options_of(request).is_from_block && options_of(request).auto_rollback &&
-        request.target == RefreshRequest::Target::kTemplate &&
-        request.launch_template == settings.launch_template &&
-        request.version == settings.template_version &&
-        failure->cause != RefreshFailure::Cause::kUnsupported) {
+    if (rollback_redeploys(controller) && failure->cause != RefreshFailure::Cause::kUnsupported) {
       text +=
           "; a rollback redeploys the new version, to which Terraform has already moved the group";
     }
     return run::Step{failure->at, std::move(text), cite.auto_rollback().done()};
+  }
+
+  /// AWS-TF-4: the target of the request that Terraform sends is what the group has already.
+  bool rollback_redeploys(const GroupController& controller) const override {
+    const GroupCitations cite(controller);
+    const auto& latest = cite.refresh().request();
+    if (!latest) return false;
+    const RefreshRequest& request = *latest;
+    const GroupSettings& settings = controller.group().settings();
+    return options_of(request).is_from_block && options_of(request).auto_rollback &&
+           request.target == RefreshRequest::Target::kTemplate &&
+           request.launch_template == settings.launch_template &&
+           request.version == settings.template_version;
+  }
+
+  Citations of_ejection(const GroupController& controller) const override {
+    const TargetGroup* first = first_target_group(controller);
+    // AWS-ELB-1: any other time than this was written under `load.balancer`.
+    if (first == nullptr ||
+        balancer_of(controller).eject_after != first->time_to_fail() + first->check_interval / 2) {
+      return {};
+    }
+    return GroupCitations(controller)
+        .number("health_check.interval", to_seconds(first->check_interval))
+        .number("health_check.unhealthy_threshold", first->unhealthy_threshold)
+        .done();
+  }
+
+  Citations of_balancing(const GroupController& controller) const override {
+    const TargetGroup* first = first_target_group(controller);
+    const BalancerSpec& used = balancer_of(controller);
+    if (first == nullptr || used.algorithm != first->balancer.algorithm ||
+        used.cross_zone != first->balancer.cross_zone) {
+      return {};
+    }
+    GroupCitations cite(controller);
+    cite.add("load_balancing_algorithm_type",
+             used.algorithm == BalancerSpec::Algorithm::kLeastConnections
+                 ? "least_outstanding_requests"
+                 : "round_robin");
+    if (!used.cross_zone) cite.flag("load_balancing_cross_zone_enabled", false);
+    return cite.done();
+  }
+
+  std::optional<run::Step> of_capped_tracking(const GroupController& controller) const override {
+    const fleet::Group& group = controller.group();
+    const Rule* keenest = nullptr;
+    for (const Rule& rule : group.spec.rules) {
+      if (rule.enabled && rule.type == RuleType::kTargetTracking &&
+          rule.signal.kind == Signal::Kind::kCpu &&
+          (keenest == nullptr || rule.target < keenest->target))
+        keenest = &rule;
+    }
+    const int measured = group.fleet.tally().serving - group.fleet.tally().serving_warming;
+    if (keenest == nullptr || measured == 0) return std::nullopt;
+    const double most = std::ceil(measured * 100 / keenest->target);
+    if (most > group.capacity()) return std::nullopt;
+    return run::Step{
+        group.now(),
+        fmt::format(
+            "policy {} scales from the capacity of {} that serves and is warm, and CPU reads "
+            "at most 100%, so it can ask for {}, which is no more than the {} wanted already",
+            keenest->name, measured, most, group.capacity()),
+        GroupCitations(controller)
+            .number(fmt::format("policies.{}.target_value", keenest->name), keenest->target)
+            .done()};
   }
 };
 

@@ -247,7 +247,7 @@ GroupCitations& GroupCitations::activity(Reason kind) {
   }
 }
 
-GroupCitations& GroupCitations::refused(const std::optional<Refusal>& answer) {
+GroupCitations& GroupCitations::refusal(const std::optional<Refusal>& answer) {
   if (answer == refusal::kAboveMax || answer == refusal::kBelowMin || answer == refusal::kBadSizes)
     return bounds();
   if (answer == refusal::kCooldown) return cooldowns();

@@ -52,7 +52,7 @@ class GroupCitations : public run::CitationList<GroupCitations> {
 
   // Events.
   GroupCitations& activity(Reason kind);
-  GroupCitations& refused(const std::optional<Refusal>& answer);
+  GroupCitations& refusal(const std::optional<Refusal>& answer);
   GroupCitations& failure(const Profile& labels, Failure why);
   GroupCitations& change(const InstanceChanged& changed, const Profile& labels);
 

@@ -6,9 +6,17 @@ function topOf({sketch}) {
   return Math.max(1, ...sketch.flatMap(row => row.slice(1)));
 }
 
+/** Flags that copy as one line. Each starts a line, and wraps only between the parts of a path. */
+function flagsView(flags) {
+  const partsOf = flag =>
+    flag.split(/(?<=[.,=])(?!\d)/).flatMap(part => [el("span", part), el("wbr")]);
+  return el("code.flags", flags.flatMap(flag => [el("span.flag", partsOf(flag)), " "]));
+}
+
 function cellContent(cell) {
   if (cell === "PASS" || cell === "FAIL") return badge(cell === "PASS");
   if (typeof cell === "string") return withCode(cell).flatMap(withBreaks);
+  if (cell.flags) return [flagsView(cell.flags), ...withCode(cell.text)];
   if (cell.sketch) return sketchView(cell);
   if (cell.link) return Object.assign(el("a", withBreaks(cell.text)), {href: `#${cell.link}`});
   return ["passed" in cell ? badge(cell.passed) : cell.text,

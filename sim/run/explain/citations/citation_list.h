@@ -48,6 +48,32 @@ class CitationList {
   }
   Self& suspension() { return append(cite_suspended_processes(group_)); }
 
+  /// The kinds of event that mean the same in every service. `Self` names the settings for each.
+  Self& common_event(const EventBody& event) {
+    Self& self = static_cast<Self&>(*this);
+    const Profiles& profiles = group_.world.journal.profiles();
+    std::visit(
+        Overloaded{
+            [&](const ActionRefused& refused) { self.refusal(refused.refusal); },
+            [&](const InstanceChanged& change) { self.change(change, profiles[change.profile]); },
+            [&](const LaunchFailed& failed) {
+              self.failure(profiles[failed.profile], failed.failure);
+            },
+            [&](const ActivityChanged& activity) {
+              if (activity.status == ActivityStatus::kInProgress) self.activity(activity.kind);
+              self.refusal(activity.refusal);
+            },
+            [&](const RefreshChanged& change) {
+              if (change.status == RefreshStatus::kCheckpointPause) self.checkpoints();
+            },
+            [&](const PolicyFired& fired) { self.policy(fired); },
+            [&](const GaveUp&) { self.assumed(Assumption::kSystemSuspendAfter); },
+            [](const auto&) {},
+        },
+        event);
+    return self;
+  }
+
  protected:
   const fleet::Group& group_;
 

@@ -47,6 +47,17 @@ class CitationRules {
   virtual std::optional<Step> of_failed_refresh(const fleet::GroupController&) const {
     return std::nullopt;
   }
+  /// Whether a rollback of the group's latest refresh would deploy that refresh's own target.
+  virtual bool rollback_redeploys(const fleet::GroupController&) const { return false; }
+
+  /// What decides how long a dead instance is sent requests, and how requests are shared out. Each
+  /// is empty where that is the scenario's own `load.balancer`.
+  virtual Citations of_ejection(const fleet::GroupController&) const { return {}; }
+  virtual Citations of_balancing(const fleet::GroupController&) const { return {}; }
+  /// Why target tracking cannot ask for more than a short group wants already, if that is so.
+  virtual std::optional<Step> of_capped_tracking(const fleet::GroupController&) const {
+    return std::nullopt;
+  }
 };
 
 }  // namespace fleetsim::run

@@ -40,6 +40,11 @@ class CandidateList : private FixTarget {
     return std::move(candidates_);
   }
 
+  FixCandidates undos(const GroupDrill& before) && {
+    undo_plan(before);
+    return std::move(candidates_);
+  }
+
  private:
   void add(FixCandidate candidate) {
     if (!candidate.empty()) candidates_.push_back(std::move(candidate));
@@ -292,6 +297,10 @@ class CandidateList : private FixTarget {
 FixCandidates fix_candidates(const GroupDrill& drill, const GroupDrill* before, DrillFault fault,
                              bool is_regression, bool lacks_headroom) {
   return CandidateList(drill, is_regression ? before : nullptr).make(before, fault, lacks_headroom);
+}
+
+FixCandidates plan_undos(const GroupDrill& drill, const GroupDrill& before) {
+  return CandidateList(drill, &before).undos(before);
 }
 
 }  // namespace fleetsim::study

@@ -11,4 +11,7 @@ namespace fleetsim::study {
 FixCandidates fix_candidates(const GroupDrill& drill, const GroupDrill* before, DrillFault fault,
                              bool is_regression, bool lacks_headroom);
 
+/// Those of them that set something that a plan changes back to its old value.
+FixCandidates plan_undos(const GroupDrill& drill, const GroupDrill& before);
+
 }  // namespace fleetsim::study

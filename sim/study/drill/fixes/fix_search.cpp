@@ -1,10 +1,11 @@
 #include "sim/study/drill/fixes/fix_search.h"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <set>
 
+#include "sim/study/drill/changes.h"
 #include "sim/study/drill/drill_advisor.h"
 #include "sim/study/drill/findings.h"
 #include "sim/study/drill/fixes/fix_advisor.h"
@@ -47,17 +48,21 @@ struct Severity {
 
 /// The group with some settings changed, and how it fares under the finding's fault.
 struct Rerun {
+  /// The candidates that were combined, and their settings together.
+  FixCandidates parts;
   std::vector<std::string> settings;
   std::shared_ptr<GroupDrill> drill;
   Severity severity;
   DrillRow worst;
 
   double cost() const { return drill->baseline().cost; }
-  /// Among those that resolve the finding only the cost counts; among the others, the damage first.
-  auto rank() const {
+  /// What is left of the finding. It is the same for all that resolve it.
+  auto remainder() const {
     const Damage damage = severity.is_finding() ? Damage(present(worst.after)) : Damage();
-    return std::tuple(severity.rank(), -damage.lowest_share(), damage.recovery_time(),
-                      std::fmin(std::round(100 * std::log(cost())), kNoLimit));
+    return std::tuple(severity.rank(), -damage.lowest_share(), damage.recovery_time());
+  }
+  auto rank() const {
+    return std::pair(remainder(), std::fmin(std::round(100 * std::log(cost())), kNoLimit));
   }
 };
 
@@ -70,15 +75,25 @@ std::size_t count_warnings(const ScenarioSpec& scenario, WarningCode code) {
 }
 
 /// A later setting of a path takes the place of an earlier one.
-std::vector<std::string> merge_settings(std::vector<std::string> settings,
-                                        const FixCandidate& more) {
-  for (const std::string& setting : more.settings) {
-    const std::string path = setting.substr(0, setting.find('=') + 1);
-    std::erase_if(settings, [&](const std::string& old) { return old.starts_with(path); });
-    settings.push_back(setting);
+std::vector<std::string> merge_settings(const FixCandidates& parts) {
+  std::vector<std::string> settings;
+  for (const FixCandidate& part : parts) {
+    for (const std::string& setting : part.settings) {
+      const std::string path = setting.substr(0, setting.find('=') + 1);
+      std::erase_if(settings, [&](const std::string& old) { return old.starts_with(path); });
+      settings.push_back(setting);
+    }
   }
   return settings;
 }
+
+/// What a fix does to the group's other drills.
+enum class SideEffect : std::uint8_t {
+  kNone,
+  /// A drill moves a little, which would be a regression if only the plan's side had the fix.
+  kSlightRegression,
+  kHarm,
+};
 
 class FixSearch {
  public:
@@ -93,19 +108,21 @@ class FixSearch {
         advisor_(drill_advisor_of(*current.input().given)) {}
 
   FixSearchResult run(const std::vector<std::string>& favourite) {
-    std::optional<Rerun> best = favourite.empty() ? std::nullopt : try_settings(favourite);
-    if (best && helps(*best, current_, severity_of(current_, fault_)) && !harms(*best->drill)) {
+    std::optional<Rerun> best =
+        favourite.empty() ? std::nullopt : try_once({FixCandidate{favourite}});
+    if (best && helps(*best, current_, severity_of(current_, fault_)) &&
+        side_effect_of(*best) != SideEffect::kHarm) {
       report(*best);
       return std::move(result_);
     }
     best.reset();
     for (int step = 0; step < kFixStepsMax && (!best || best->severity.is_finding()); ++step) {
-      std::optional<Rerun> next =
-          best ? improve(*best->drill, best->settings) : improve(current_, {});
+      std::optional<Rerun> next = best ? improve(*best->drill, best->parts) : improve(current_, {});
       if (!next) break;
       best = std::move(next);
     }
-    if (best) report(*best);
+    if (!best && is_regression()) best = undo_whole_plan();
+    if (best) report(without_needless_parts(std::move(*best)));
     return std::move(result_);
   }
 
@@ -113,27 +130,62 @@ class FixSearch {
   Severity severity_of(GroupDrill& drill, DrillFault fault) const {
     return Severity(drill_rows(before_, drill, fault, tolerance_));
   }
+  bool is_regression() const { return severity_of(current_, fault_).is_worse; }
 
-  /// The best candidate that helps on top of `settings`, which make `base`, and does no harm.
-  std::optional<Rerun> improve(GroupDrill& base, const std::vector<std::string>& settings) {
+  /// The best candidate that helps on top of `parts`, which make `base`, and does no harm.
+  std::optional<Rerun> improve(GroupDrill& base, const FixCandidates& parts) {
     const Severity now = severity_of(base, fault_);
     // More instances change no share that a fault leaves, unless there is only one.
     const bool lacks_headroom = now.breaks_expectation || base.size() == 1;
     std::vector<Rerun> helpful;
-    const bool is_regression = severity_of(current_, fault_).is_worse;
     for (const FixCandidate& candidate :
-         fix_candidates(base, before_, fault_, is_regression, lacks_headroom)) {
-      std::optional<Rerun> rerun = try_settings(merge_settings(settings, candidate));
+         fix_candidates(base, before_, fault_, is_regression(), lacks_headroom)) {
+      FixCandidates more = parts;
+      more.push_back(candidate);
+      std::optional<Rerun> rerun = try_once(std::move(more));
       if (rerun && helps(*rerun, base, now)) helpful.push_back(std::move(*rerun));
     }
     std::ranges::stable_sort(helpful, {}, &Rerun::rank);
-    const auto safe =
-        std::ranges::find_if(helpful, [&](const Rerun& each) { return !harms(*each.drill); });
-    return safe != helpful.end() ? std::optional(std::move(*safe)) : std::nullopt;
+    for (const SideEffect allowed : {SideEffect::kNone, SideEffect::kSlightRegression}) {
+      for (Rerun& each : helpful) {
+        if (side_effect_of(each) == allowed) return std::move(each);
+      }
+    }
+    return std::nullopt;
   }
 
-  std::optional<Rerun> try_settings(std::vector<std::string> settings) {
-    if (!seen_.insert(settings).second) return std::nullopt;
+  /// One setting at its old value can do harm beside the plan's other changes, which fitted its new
+  /// value. All of them together cannot.
+  std::optional<Rerun> undo_whole_plan() {
+    FixCandidates undos = plan_undos(current_, present(before_));
+    std::optional<Rerun> rerun = undos.size() > 1 ? try_once(std::move(undos)) : std::nullopt;
+    if (!rerun || rerun->severity.is_worse || side_effect_of(*rerun) != SideEffect::kNone)
+      return std::nullopt;
+    return rerun;
+  }
+
+  /// A part that helped when it was added may have been made needless by a later one.
+  Rerun without_needless_parts(Rerun best) {
+    for (std::ptrdiff_t part = std::ssize(best.parts); part-- > 0 && best.parts.size() > 1;) {
+      FixCandidates others = best.parts;
+      others.erase(others.begin() + part);
+      if (merge_settings(others) == best.settings) continue;
+      std::optional<Rerun> less = try_parts(std::move(others));
+      if (!less || less->severity.adds_to(best.severity) || less->remainder() > best.remainder())
+        continue;
+      const SideEffect effect = side_effect_of(*less);
+      if (effect == SideEffect::kNone || effect == side_effect_of(best)) best = std::move(*less);
+    }
+    return best;
+  }
+
+  std::optional<Rerun> try_once(FixCandidates parts) {
+    if (!seen_.insert(merge_settings(parts)).second) return std::nullopt;
+    return try_parts(std::move(parts));
+  }
+
+  std::optional<Rerun> try_parts(FixCandidates parts) {
+    std::vector<std::string> settings = merge_settings(parts);
     std::optional<DrillInput> input = load_(settings, false);
     if (!input || draws_new_warning(*input->given, settings)) return std::nullopt;
     auto drill = std::make_shared<GroupDrill>(std::move(*input), current_.group(),
@@ -142,19 +194,22 @@ class FixSearch {
     if (!drill->is_testable() || loses_spot_unasked(*drill)) return std::nullopt;
     const std::vector<DrillRow> rows = drill_rows(before_, *drill, fault_, tolerance_);
     Severity severity(rows);
-    if (!severity.is_worse && severity_of(current_, fault_).is_worse)
-      severity.is_worse = is_worse_on_both_sides(*drill, settings);
-    return Rerun{std::move(settings), std::move(drill), std::move(severity), worst_row(rows)};
+    // A setting that would have helped before the plan just as much only covers the regression up.
+    if (!severity.is_worse && is_regression())
+      severity.is_worse = is_worse_when_pasted(*drill, settings, fault_).value_or(false);
+    return Rerun{std::move(parts), std::move(settings), std::move(drill), std::move(severity),
+                 worst_row(rows)};
   }
 
-  /// `--set` reaches both sides of a plan. A setting that would have helped before the plan just as
-  /// much only covers the regression up, and would leave the gate failing when it is pasted.
-  bool is_worse_on_both_sides(GroupDrill& fixed, const std::vector<std::string>& settings) const {
+  /// `--set` reaches both sides of a plan. None if the side before it cannot take the settings.
+  std::optional<bool> is_worse_when_pasted(GroupDrill& fixed,
+                                           const std::vector<std::string>& settings,
+                                           DrillFault fault) const {
     std::optional<DrillInput> input = load_(settings, true);
-    if (!input) return false;
+    if (!input) return std::nullopt;
     GroupDrill earlier(std::move(*input), before_->group(), before_->strike(), runner_);
     return earlier.is_testable() &&
-           has_change(drill_rows(&earlier, fixed, fault_, tolerance_), DrillChange::kWorse);
+           has_change(drill_rows(&earlier, fixed, fault, tolerance_), DrillChange::kWorse);
   }
 
   /// A setting that has no effect, or contradicts another, is no fix.
@@ -193,19 +248,45 @@ class FixSearch {
     return has_change(rows, DrillChange::kBetter) && !has_change(rows, DrillChange::kWorse);
   }
 
-  bool harms(GroupDrill& fixed) const {
-    return std::ranges::any_of(faults_for(current_.spec()), [&](DrillFault fault) {
-      if (fault == DrillFault::kBrokenImage && !current_.can_refresh()) return false;
-      const Severity with = severity_of(fixed, fault);
-      // Going back to how the group fared before the plan is no harm.
-      if (before_ != nullptr && !with.is_worse && with.failed_expectations.empty() &&
-          Severity(drill_rows(nullptr, *before_, fault, 0)).is_weak) {
-        return false;
-      }
-      return with.adds_to(severity_of(current_, fault)) ||
-             (with.is_weak && has_change(drill_rows(&current_, fixed, fault, kSideEffectTolerance),
-                                         DrillChange::kWorse));
-    });
+  /// Whoever undoes a regression gets the old service back, be it poorer than the plan's.
+  bool harms_normal_running(const GroupDrill& fixed) const {
+    return runs_worse(fixed.baseline(), current_.baseline()) &&
+           (!is_regression() || runs_worse(fixed.baseline(), before_->baseline()));
+  }
+
+  SideEffect side_effect_on(DrillFault fault, const Rerun& rerun) const {
+    if (fault == DrillFault::kBrokenImage && !current_.can_refresh()) return SideEffect::kNone;
+    GroupDrill& fixed = *rerun.drill;
+    Severity with = severity_of(fixed, fault);
+    // Going back to how the group fared before the plan is no harm.
+    if (before_ != nullptr && !with.is_worse && with.failed_expectations.empty() &&
+        Severity(drill_rows(nullptr, *before_, fault, 0)).is_weak) {
+      return SideEffect::kNone;
+    }
+    const auto loses_much = [&] {
+      return has_change(drill_rows(&current_, fixed, fault, kSideEffectTolerance),
+                        DrillChange::kWorse);
+    };
+    const Severity without = severity_of(current_, fault);
+    const bool regresses = std::exchange(with.is_worse, false) && !without.is_worse;
+    if (with.adds_to(without) || ((with.is_weak || regresses) && loses_much()))
+      return SideEffect::kHarm;
+    if (!regresses) return SideEffect::kNone;
+    // The fix for a regression must pass the gate, which is all that it is for.
+    return is_regression() || is_worse_when_pasted(fixed, rerun.settings, fault).value_or(true)
+               ? SideEffect::kHarm
+               : SideEffect::kSlightRegression;
+  }
+
+  SideEffect side_effect_of(const Rerun& rerun) const {
+    if (harms_normal_running(*rerun.drill)) return SideEffect::kHarm;
+    SideEffect worst = SideEffect::kNone;
+    for (const DrillFault fault : faults_for(current_.spec())) {
+      const SideEffect effect = side_effect_on(fault, rerun);
+      if (effect == SideEffect::kHarm) return effect;
+      if (effect != SideEffect::kNone) worst = effect;
+    }
+    return worst;
   }
 
   void report(const Rerun& best) {
@@ -228,10 +309,18 @@ class FixSearch {
     const auto prices_a_type = [](const std::string& setting) {
       return setting.starts_with("cloud.instance_types");
     };
-    if (std::ranges::any_of(best.settings, prices_a_type)) {
-      fix.caveat += fix.caveat.empty() ? "" : ". ";
-      fix.caveat += "The new type is taken to cost what the first does";
+    const auto add_caveat = [&](const std::string& text) {
+      fix.caveat += (fix.caveat.empty() ? "" : ". ") + text;
+    };
+    if (std::ranges::any_of(best.settings, prices_a_type))
+      add_caveat("The new type is taken to cost what the first does");
+    std::vector<std::string_view> moved;
+    for (const DrillFault fault : faults_for(current_.spec())) {
+      if (side_effect_on(fault, best) != SideEffect::kNone) moved.emplace_back(name_of(fault));
     }
+    if (!moved.empty())
+      add_caveat(
+          fmt::format("In a plan, it makes `{}` slightly worse", fmt::join(moved, "` and `")));
     for (const std::optional<run::Outcome>& outcome : side.trial.outcomes)
       result_.assumptions_used |= present(outcome).assumptions_used;
   }
