@@ -5,10 +5,9 @@
 
 namespace fleetsim::api {
 
-input::Loader make_loader(Policies policies, const Provider* imported) {
+input::Loader make_loader(Policies policies, const import::ImportOptions& importing) {
   return input::Loader(providers(), std::move(policies),
-                       std::make_unique<import::InfrastructureImporter>(
-                           providers(), import::ImportOptions{.provider = imported}));
+                       std::make_unique<import::InfrastructureImporter>(providers(), importing));
 }
 
 }  // namespace fleetsim::api

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "sim/import/options.h"
 #include "sim/input/loading/loader.h"
 
 namespace fleetsim::api {
 
-/// A loader that knows every provider's scenarios and infrastructure files. With `imported`, it
-/// takes only that provider's resources from the latter.
-input::Loader make_loader(Policies policies = {}, const Provider* imported = nullptr);
+/// A loader that knows every provider's scenarios and infrastructure files. It imports the
+/// latter with `importing`.
+input::Loader make_loader(Policies policies = {}, const import::ImportOptions& importing = {});
 
 }  // namespace fleetsim::api

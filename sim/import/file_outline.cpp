@@ -48,6 +48,19 @@ bool FileOutline::has_key(const Names& wanted) const {
   return std::ranges::find_first_of(keys_, wanted) != keys_.end();
 }
 
+bool FileOutline::has_empty_list(std::string_view key) const {
+  const auto found = std::ranges::find(keys_, key);
+  if (found == keys_.end()) return false;
+  // Each key is a view of the text, so it tells where its value begins.
+  const std::string_view text = source_.text;
+  auto at = static_cast<std::size_t>(found->data() - text.data()) + key.size();
+  for (const char expected : std::string_view("\":[]")) {
+    at = text.find_first_not_of(" \t\r\n", at);
+    if (at == std::string_view::npos || text[at++] != expected) return false;
+  }
+  return true;
+}
+
 bool FileOutline::has_line(const Names& beginnings) const {
   return keys_.empty() && std::ranges::any_of(beginnings, [&](std::string_view beginning) {
            return source_.text.starts_with(beginning) || holds("\n" + std::string(beginning));

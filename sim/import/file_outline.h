@@ -16,6 +16,8 @@ class FileOutline {
   const input::Names& keys() const { return keys_; }
 
   bool has_key(const input::Names& wanted) const;
+  /// Whether the outermost object has this key, with `[]` for its value.
+  bool has_empty_list(std::string_view key) const;
   /// Whether a line begins with one of these. It never does in JSON.
   bool has_line(const input::Names& beginnings) const;
   /// Whether JSON or YAML has this key at its top.

@@ -17,6 +17,9 @@ struct ImportOptions {
   double price_hours = 0;
   /// Whose groups to import from files that hold those of several providers.
   const Provider* provider = nullptr;
+  /// Whether a fleet that the files do not list has the size and the zones that a plan leads to,
+  /// rather than those before it. A drill compares groups that have settled.
+  bool starts_settled = false;
 };
 
 }  // namespace fleetsim::import

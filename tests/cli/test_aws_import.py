@@ -8,6 +8,7 @@ from aws_infrastructure import (
     LAUNCHING, REFRESH, SUBNETS, TARGET_ARN, TOPIC_ARN, ZONES, alarm, change, configured, creation,
     group, kept, launching, live_groups, live_instance, member, mixed, new_version, policy_arn,
     refers, simple_policy, subnets, template, update)
+from drills import row
 from infrastructure import InfrastructureTest, final, plan, state_of
 
 PERCENTAGE = "on_demand_percentage_above_base_capacity"
@@ -121,6 +122,93 @@ class Updates(AwsTest):
         self.assertEqual(self.web(update(before, after, other))["launch_template"]["id"], "other")
 
 
+class FormerFleet(AwsTest):
+    """AWS-TF-10. Before each plan, the group has 10 units in three zones."""
+
+    WEIGHTS = ({"instance_type": "c5.xlarge", "weighted_capacity": "2"},
+               {"instance_type": "c5.large", "weighted_capacity": "1"})
+    SKIPPING = {"instance_refresh": [{"preferences": [{"skip_matching": True}]}]}
+
+    @staticmethod
+    def with_new_image(before=(), after=(), web=()):
+        content = new_version(dict(web), follows=False)
+        sides = content["resource_changes"][-1]["change"]
+        sides["before"].update(before)
+        sides["after"].update(after)
+        sides["actions"] = ["update"]
+        return content
+
+    def fleet(self, *contents):
+        return [(each["zone"][-1], each["count"]) for each in self.web(*contents)["instances"]]
+
+    def test_growth_is_launched_on_the_new_version(self):
+        for after in ({"desired_capacity": 14}, {"min_size": 14}):
+            self.assertEqual(self.counts(self.with_new_image(after=after), "image=ami-old",
+                                         "image=ami-new"), [10, 4])
+        self.assertEqual(self.counts(self.with_new_image({"desired_capacity": 0}),
+                                     "image=ami-new"), [10])
+
+    def test_a_group_that_shrinks_starts_at_its_former_size(self):
+        for after in ({"desired_capacity": 3}, {"max_size": 3}):
+            content = self.with_new_image(after=after)
+            self.assertEqual(self.fleet(content), [("a", 4), ("b", 3), ("c", 3)])
+            self.assertEqual(self.counts(content, "group=web"), [3])
+
+    def test_the_live_size_outranks_the_former_one(self):
+        content = self.with_new_image(after={"desired_capacity": 14})
+        self.assertEqual(self.fleet(content, live_groups(DesiredCapacity=6)),
+                         [("a", 2), ("b", 2), ("c", 2)])
+
+    def test_instances_start_in_the_former_zones(self):
+        one = {"vpc_zone_identifier": SUBNETS[:1]}
+        self.assertEqual(self.fleet(self.with_new_image(before=one)), [("a", 10)])
+        fewer = self.with_new_image(after=one)
+        self.assertEqual(self.fleet(fewer), [("a", 4), ("b", 3), ("c", 3)])
+        # The six of the zones that have left are launched anew.
+        self.assertEqual(self.counts(fewer, f"zone={ZONES[0]}", "image=ami-new"), [10, 6])
+
+    def test_former_subnets_that_the_files_lack(self):
+        absent = {"vpc_zone_identifier": ["subnet-x"]}
+        stored = self.with_new_image({**absent, "availability_zones": ["us-east-1f"]})
+        self.assertEqual(self.fleet(stored), [("f", 10)])
+        self.assertIn("its zones before the plan", self.said(self.with_new_image(absent)))
+
+    def test_the_warm_pool_has_its_former_size(self):
+        pool = {"warm_pool": [{"max_group_prepared_capacity": -1, "min_size": 0}]}
+        content = self.with_new_image(after={"max_size": 30, "desired_capacity": 12}, web=pool)
+        self.assertEqual(sum(each["count"] for each in self.web(content)["instances"]
+                             if each.get("state") == "Stopped"), 20 - 10)
+
+    def test_a_drill_starts_at_the_planned_size_and_zones(self):
+        content = self.with_new_image(
+            after={"desired_capacity": 14, "vpc_zone_identifier": SUBNETS[:2]})
+        result = self.over("drill", content, flags=["--fail-on", "never"])
+        loss = row(result, "zone-loss", ZONES[0])
+        self.assertEqual([loss[side]["lowest_capacity"] for side in ("before", "after")],
+                         [10 - 4, 14 - 7])
+
+    def test_a_mixed_group_is_refreshed_although_matching_instances_are_skipped(self):
+        policy = mixed([{PERCENTAGE: 100}], *self.WEIGHTS)
+        tagged = {"instance_refresh": [{**self.SKIPPING["instance_refresh"][0],
+                                        "triggers": ["tag"]}]}
+        for own_type in ("m6i.large", ""):
+            content = self.with_new_image(policy, {**policy, "tag": [{"key": "k"}]}, tagged)
+            for side in ("before", "after"):
+                content["resource_changes"][-2]["change"][side]["instance_type"] = own_type
+            self.assertEqual(self.fleet(content), [("a", 2), ("b", 2), ("c", 1)])
+            self.assertIn("all are taken to be c5.xlarge", self.said(content))
+            self.over("run", content, {"expect": [
+                {"that": "in_service{image=ami-old} == 5", "at": "9m"},
+                {"that": "in_service == 5", "at": "9m"},
+                {"finally": "in_service{image=ami-old} == 0"}]})
+
+    def test_a_type_that_leaves_the_overrides_is_refreshed(self):
+        before, after = ({**mixed([{PERCENTAGE: 100}], *types), **self.SKIPPING}
+                         for types in (self.WEIGHTS, self.WEIGHTS[1:]))
+        self.over("run", update(before, after), {"expect": [
+            {"that": "in_service == 5", "at": "9m"}, {"finally": "in_service == 10"}]})
+
+
 class SentValues(AwsTest):
     def test_an_omitted_percentage_is_all_spot_above_the_base(self):
         policy = mixed([{"on_demand_base_capacity": 2}], {"instance_type": "m6i.large"})
@@ -181,6 +269,31 @@ class SentValues(AwsTest):
             "vcpu_count": {"min": 2, "max": 4}, "memory_mib": {"min": 0}}})
         self.assertEqual(self.counts(content, "group=web"), [10])
 
+    def test_a_stored_maximum_of_no_accelerators_yields_to_a_minimum(self):
+        for stored, meant in (({"min": 1, "max": 0}, {"min": 1}), ({"max": 0}, {"max": 0})):
+            policy = mixed([{PERCENTAGE: 100}], {"instance_requirements": [{
+                "vcpu_count": [{"min": 2}], "memory_mib": [{"min": 1024}],
+                "accelerator_count": [stored]}]})
+            content = update(policy, policy)
+            [override] = self.web(content)["mixed_instances_policy"]["launch_template"]["override"]
+            self.assertEqual(override["instance_requirements"]["accelerator_count"], meant)
+            self.assertEqual(self.counts(content, "group=web"), [10])
+
+    def test_replacing_root_volumes_is_not_modelled(self):
+        content = creation({"instance_refresh": [{"strategy": "ReplaceRootVolume"}]})
+        self.assertIn("ReplaceRootVolume", self.warnings(self.over("run", content),
+                                                         "not-modelled")[0])
+        self.assertEqual(self.said(creation(REFRESH)), "")
+
+    def test_keeping_the_zones_of_unknown_subnets_is_a_guess(self):
+        stored = group(availability_zones=ZONES[:2])
+        content = configured(
+            plan(kept("launch_template", "app", **template()),
+                 change("autoscaling_group", "web", stored, {**stored, "vpc_zone_identifier": None},
+                        after_unknown={"vpc_zone_identifier": True})),
+            autoscaling_group__web={"vpc_zone_identifier": refers("data.external.net.result")})
+        self.assertRegex(self.said(content), "known only after apply.*1a.*1b")
+
     def test_what_is_not_simulated_is_named(self):
         said = self.said(creation({"a_later_argument": "on"}, kept("sqs_queue", "jobs", id="q")))
         self.assertIn("not simulated: a_later_argument, aws_sqs_queue", said)
@@ -204,6 +317,11 @@ class Secrets(AwsTest):
     def test_an_unchanged_sensitive_image_is_the_same_image(self):
         old, new = self.images(new_version(REFRESH, True, "ami-old", **self.HIDDEN))
         self.assertEqual(old, new)
+
+    def test_a_mark_on_one_side_hides_both(self):
+        for side, mark in self.HIDDEN.items():
+            old, new = self.images(new_version(REFRESH, True, "ami-old", **{side: mark}))
+            self.assertEqual(old, new)
 
 
 class Alarms(AwsTest):
@@ -261,6 +379,44 @@ class Alarms(AwsTest):
                                   ({"namespace": "AWS/RDS"}, False)):
             name = self.web(self.with_alarm(**arguments))["alarms"]["hot"]["metric_name"]
             self.assertEqual(name == "CPUUtilization", is_own, arguments)
+
+    def test_a_tracking_policy_on_another_cpu_does_not_follow_the_groups(self):
+        def owned_by(name):
+            return {"metric_dimension": [{"name": "AutoScalingGroupName", "value": name}]}
+        # A demand of 800 keeps 10 instances at 80%, and 16 at the target of 50%.
+        # With detailed monitoring, no stale reading makes the policy overshoot (AWS-POL-12).
+        load = {"groups": {"web": {"load": {"demand": 800, "per_instance": 100}}},
+                "launch_templates": {"app": {"monitoring": {"enabled": True}}}}
+        for metric, size in ((owned_by("web"), 16), (owned_by("api"), 10),
+                             ({"namespace": "AWS/RDS"}, 10)):
+            tracking = member("autoscaling_policy", "cpu", policy_type="TargetTrackingScaling",
+                              target_tracking_configuration=[{
+                                  "target_value": 50, "customized_metric_specification": [
+                                      {"metric_name": "CPUUtilization", **metric}]}])
+            result = self.over("run", update({}, {}, tracking), load)
+            self.assertEqual(final(result, "in_service"), size, metric)
+
+    def beside(self, first, second):
+        content = self.with_alarm(**first)
+        content["resource_changes"].append(kept(
+            "cloudwatch_metric_alarm", "other", id="other", **alarm(alarm_name="other", **second)))
+        return content
+
+    def test_two_metrics_that_become_one_series_draw_a_warning(self):
+        def watching(name, queue):
+            return {"metric_name": name, "dimensions": {"QueueName": queue}}
+        waiting, age = "ApproximateNumberOfMessagesVisible", "ApproximateAgeOfOldestMessage"
+        for first, second, warns in ((waiting, (waiting, "b"), True), (waiting, (age, "b"), True),
+                                     (waiting, (age, "a"), False), ("Lag", ("Lag", "b"), True),
+                                     ("Lag", ("Depth", "b"), False)):
+            said = self.said(self.beside(watching(first, "a"), watching(*second)))
+            self.assertEqual("both are taken" in said, warns, (first, second))
+
+    def test_each_metric_that_nothing_gives_is_named_with_its_own_alarms(self):
+        content = self.beside({}, {"metric_name": "ApproximateNumberOfMessagesVisible"})
+        self.assertRegex(self.fleetsim("check", *self.files(content)).stderr,
+                         "(?s)CPUUtilization, so `hot` cannot act.*a `load`.*"
+                         "MessagesVisible, so `other` cannot act.*`jobs`")
 
     def test_a_refresh_that_watches_an_absent_alarm_still_runs(self):
         content = creation({"instance_refresh": [
@@ -392,6 +548,18 @@ class Pulumi(AwsTest):
         self.assertNotEqual(versions["1"]["image_id"], versions["2"]["image_id"])
         self.assertEqual(scenario["groups"]["web"]["launch_template"]["version"], "2")
         self.assertEqual(scenario["timeline"][0]["do"], "start_refresh")
+
+    def test_a_value_that_becomes_secret_is_not_printed_from_before(self):
+        old, new = ({"imageId": image, "instanceType": "c5.large"}
+                    for image in ("ami-1", "[secret]"))
+        app = self.state(self.TEMPLATE, "app", old, "lt-1", {"latestVersion": 1})
+        web = self.state(self.GROUP, "web", {
+            **self.SIZES, "availabilityZones": ZONES,
+            "launchTemplate": {"id": "lt-1", "version": "$Latest"}}, "web")
+        self.assertNotIn("ami-1", str(self.imported({"steps": [
+            {"op": "update", "urn": app["urn"], "oldState": app,
+             "newState": self.state(self.TEMPLATE, "app", new)},
+            {"op": "same", "urn": web["urn"], "oldState": web, "newState": web}]})))
 
 
 class Providers(AwsTest):

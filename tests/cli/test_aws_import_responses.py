@@ -84,6 +84,28 @@ class Instances(ResponseTest):
         groups = live_groups(NewInstancesProtectedFromScaleIn=True, Instances=[live_instance(1)])
         self.assertEqual(self.web(groups, VERSIONS)["instances"][0]["state"], "InService")
 
+    def test_an_instance_keeps_the_weight_of_a_type_that_has_left_the_overrides(self):
+        policy = {"LaunchTemplate": {
+            "LaunchTemplateSpecification": {"LaunchTemplateId": "lt-1", "Version": "2"},
+            "Overrides": [{"InstanceType": "m6i.large", "WeightedCapacity": "2"}]}}
+        groups = live_groups(
+            LaunchTemplate=None, MixedInstancesPolicy=policy, DesiredCapacity=12, Instances=[
+                live_instance(1, ZONES[0], "2", InstanceType="c5.4xlarge", WeightedCapacity="8"),
+                live_instance(2, ZONES[1], "2", WeightedCapacity="2"),
+                live_instance(3, ZONES[2], "1", WeightedCapacity="2")])
+        # 8, 2 and 2 make the 12, so nothing is launched.
+        files = (groups, live_versions("ami-1", "ami-2"))
+        self.assertEqual([each.get("weighted_capacity") for each in self.web(*files)["instances"]],
+                         [8, None, 2])
+        self.over("run", *files, {"expect": [{"always": "in_service == 3"}]})
+
+    def test_the_output_for_a_group_without_a_warm_pool_adds_nothing(self):
+        self.assertEqual(self.imported(live_groups(), VERSIONS, {"Instances": []}),
+                         self.imported(live_groups(), VERSIONS))
+        self.over("run", live_groups(), {"Instances": []})
+        self.fleetsim("import", *self.files(live_groups(), {"Instances": [live_instance(1)]}),
+                      status=2)
+
     def test_a_warm_pool_belongs_to_the_only_group_that_could_have_it(self):
         pool = {"WarmPoolConfiguration": {"MinSize": 1, "PoolState": "Hibernated"},
                 "Instances": [live_instance(9, LifecycleState="Warmed:Hibernated")]}
@@ -157,6 +179,13 @@ class Members(ResponseTest):
         self.over("run", *files("InProgress"),
                   {"expect": [{"finally": "in_service{image=ami-2} == 3"}]})
 
+    def test_a_refresh_of_root_volumes_is_not_modelled(self):
+        refreshes = {"InstanceRefreshes": [{
+            "InstanceRefreshId": "r-1", "AutoScalingGroupName": "web", "Status": "InProgress",
+            "Strategy": "ReplaceRootVolume"}]}
+        self.assertRegex(self.said(live_groups(), VERSIONS, refreshes),
+                         "not-modelled.*ReplaceRootVolume|ReplaceRootVolume.*not-modelled")
+
 
 def activity(minute, seconds, status="Successful", cause="", **fields):
     def time(total):
@@ -189,6 +218,16 @@ class Calibration(ResponseTest):
         self.assertEqual(self.cloud(activity(1, 240, cause=cause), activity(9, 40), more=[policies])
                          ["boot_time"], "40s")
 
+    def test_the_warm_up_is_taken_off_all_alike_launches_or_none(self):
+        def boots(*activities):
+            return self.cloud(*activities, DefaultInstanceWarmup=120)["boot_time"]["samples"]
+        self.assertEqual(boots(activity(1, 115), activity(5, 125), activity(9, 152)),
+                         ["1m55s", "2m5s", "2m32s"])
+        # Neither a failure nor a launch with another cause has a say.
+        self.assertEqual(boots(activity(1, 150), activity(5, 160), activity(9, 1, "Failed"),
+                               activity(12, 50, cause="an instance refresh")),
+                         ["30s", "40s", "50s"])
+
     def test_a_hooks_wait_counts_once(self):
         hooks = {"LifecycleHooks": [{"LifecycleHookName": "setup", "AutoScalingGroupName": "web",
                                      "LifecycleTransition": LAUNCHING}]}
@@ -203,6 +242,15 @@ class Calibration(ResponseTest):
             for minute, zone in zip((10, 11, 12), ZONES)]
         launches = [activity(minute, 40) for minute in (1, 2, 20)]
         self.assertEqual(self.cloud(*launches, *failures)["images"]["ami-1"]["failure_rate"], 0.25)
+
+    def test_neither_a_success_nor_another_failure_ends_the_retries(self):
+        def rate(*messages):
+            failures = [activity(2 * number, 1, "Failed", StatusMessage=message)
+                        for number, message in enumerate(messages)]
+            launches = [activity(2 * number + 1, 40) for number in range(6)]
+            return self.cloud(*failures, *launches)["images"]["ami-1"]["failure_rate"]
+        self.assertEqual(rate(*["No capacity"] * 6), round(1 / 7, 4))
+        self.assertEqual(rate(*["No capacity", "No addresses"] * 3), 2 / 8)
 
 
 if __name__ == "__main__":

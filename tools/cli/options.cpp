@@ -420,7 +420,8 @@ std::vector<CommandOutline> outline(const CLI::App& app) {
 
 std::variant<Options, std::string> parse_options(int argc, const char* const* argv) {
   Options options{.threads = usable_cores()};
-  CLI::App app("Simulates Alibaba Cloud scaling groups and node pools, offline.", "fleetsim");
+  CLI::App app("Simulates AWS and Alibaba Cloud scaling groups and node pools, offline.",
+               "fleetsim");
   app.footer(
       fmt::format("Start with:\n  fleetsim run scenarios/zone-outage.json\n\n`fleetsim COMMAND "
                   "--help` has each command's flags and examples.\n{}",

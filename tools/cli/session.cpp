@@ -25,7 +25,8 @@ void print_error(std::string_view text) {
 
 Session::Session(Options parsed, const Policies& policies)
     : options(std::move(parsed)),
-      loader_(api::make_loader(policies, options.provider)),
+      loader_(api::make_loader(
+          policies, {.provider = options.provider, .starts_settled = options.command == "drill"})),
       context_(loader_, *this,
                {.threads = options.threads,
                 .strict = options.strict,

@@ -24,6 +24,17 @@ void replace_sentinels(Node& value) {
   for (Node& child : value.children) replace_sentinels(child);
 }
 
+/// A value that is secret on one side of an update may be the very same on the other.
+void share_secrecy(Node& value, const Node& other) {
+  if (is_sensitive(other)) value = sensitive_value(std::move(value));
+  for (std::size_t index = 0; index < value.children.size(); ++index) {
+    Node& child = value.children[index];
+    const Node* twin = value.is_list() && index < other.children.size() ? &other.children[index]
+                                                                        : other.find(child.key);
+    if (twin != nullptr) share_secrecy(child, *twin);
+  }
+}
+
 std::string name_in_urn(const std::string& urn) {
   const std::size_t last = urn.rfind("::");
   return last == std::string::npos ? urn : urn.substr(last + 2);
@@ -164,6 +175,8 @@ class PulumiReader {
       note_change(infrastructure_, *after, PlannedChange::Kind::kResetSize);
     }
     if (before) {
+      share_secrecy(before->values, after->values);
+      share_secrecy(after->values, before->values);
       mark_changed_secrets(steps, *after);
       link_sides(*before, *after);
       infrastructure_.before.resources.push_back(std::move(*before));

@@ -215,6 +215,12 @@ class TerraformReader {
     const auto does = [&](std::string_view action) {
       return std::ranges::count(value_at(change, "actions").children, action, &Node::text) > 0;
     };
+    // A value that one side marks as sensitive may be the very same on the other.
+    for (const auto& [side, mask] :
+         {std::pair("before", "after_sensitive"), std::pair("after", "before_sensitive")}) {
+      if (Node* values = change.find(side); values != nullptr && values->is_object())
+        apply_mask(*values, value_at(change, mask), hide);
+    }
     std::optional<Resource> before;
     if (value_at(change, "before").is_object())
       before = with_values(*blank, take_at(change, "before"), value_at(change, "before_sensitive"));

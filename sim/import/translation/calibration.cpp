@@ -40,29 +40,30 @@ Node boot_time_of(std::vector<Duration> boots) {
 
 /// Adds up the scale-outs by the image that their group launches.
 std::map<std::string, LaunchHistory> tally_launches(const Translation& translation,
-                                                    std::vector<ScaleOut> scale_outs) {
+                                                    std::vector<ScaleOut> scale_outs,
+                                                    Retries retries) {
   std::map<std::string, std::string> images;
   for (const GroupDraft& group : translation.groups) {
     if (!group.image.empty()) images[group.resource->id] = group.image;
   }
   std::ranges::stable_sort(scale_outs, {}, &ScaleOut::start);
   std::map<std::string, LaunchHistory> histories;
-  std::map<std::string, std::pair<std::string, Duration>> last_failures;
+  // When each group last failed, by cause.
+  std::map<std::string, std::map<std::string, Duration>> last_failures;
   for (const ScaleOut& each : scale_outs) {
     const std::string& group = each.group_id;
     LaunchHistory& history = histories[images.contains(group) ? images[group] : "default"];
     history.launched += each.created;
+    std::map<std::string, Duration>& failures = last_failures[group];
+    const auto last = failures.find(each.failure_cause);
+    const bool is_retry = last != failures.end() && each.start - last->second <= kRetryGap;
+    if (retries == Retries::kInARow) failures.clear();
     if (each.asked == each.created) {
-      last_failures.erase(group);
       if (each.length) history.boots.push_back(*each.length);
       continue;
     }
-    const std::string& code = each.failure_cause;
-    const auto last = last_failures.find(group);
-    const bool is_retry = last != last_failures.end() && last->second.first == code &&
-                          each.start - last->second.second <= kRetryGap;
     if (!is_retry) history.failed += each.asked - each.created;
-    last_failures[group] = {code, each.start};
+    failures[each.failure_cause] = each.start;
   }
   return histories;
 }
@@ -70,9 +71,9 @@ std::map<std::string, LaunchHistory> tally_launches(const Translation& translati
 }  // namespace
 
 void calibrate(Translation& translation, std::vector<ScaleOut> scale_outs, const Resource& history,
-               std::string_view timing) {
+               std::string_view timing, Retries retries) {
   Draft& draft = translation.draft;
-  const auto histories = tally_launches(translation, std::move(scale_outs));
+  const auto histories = tally_launches(translation, std::move(scale_outs), retries);
   std::vector<Duration> boots;
   for (const auto& [image, launches] : histories) {
     boots.insert(boots.end(), launches.boots.begin(), launches.boots.end());

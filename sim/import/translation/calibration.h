@@ -2,6 +2,7 @@
 
 // Boot times and launch failure rates from a history of scaling activities.
 
+#include <cstdint>
 #include <optional>
 
 #include "sim/import/translation/translation.h"
@@ -16,13 +17,21 @@ struct ScaleOut {
   std::optional<Duration> length;
   double asked;
   double created;
-  /// Failures in a row with the same cause are taken for retries.
+  /// Failures with the same cause may be retries.
   std::string failure_cause;
+};
+
+/// Which failures for the same cause, each soon after the last, are retries of the first.
+enum class Retries : std::uint8_t {
+  /// Those with no other scale-out of the group between them.
+  kInARow,
+  /// All of them. This suits a service that tries elsewhere at once, and later tries again.
+  kAmidOthers,
 };
 
 /// Sets the boot times, and the failure rate of each group's image. Warnings are about `history`,
 /// and `timing` tells in them how a scale-out was timed.
 void calibrate(Translation& translation, std::vector<ScaleOut> scale_outs, const Resource& history,
-               std::string_view timing);
+               std::string_view timing, Retries retries);
 
 }  // namespace fleetsim::import

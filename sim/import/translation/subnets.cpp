@@ -16,15 +16,6 @@ namespace {
 
 constexpr std::string_view kAvailableAddresses = "available_ip_address_count";
 
-/// The zone of a subnet or an instance. It is empty if the files do not give it.
-std::string zone_of(const Translation& translation, const Resource* resource) {
-  if (resource == nullptr) return {};
-  for (const std::string_view argument : translation.schema.zone_arguments) {
-    if (std::string zone = text_at(resource->values, argument); !zone.empty()) return zone;
-  }
-  return {};
-}
-
 std::string path_in_subnet(const Translation& translation, const std::string& name,
                            std::string_view field) {
   return input::path_to(
@@ -90,6 +81,14 @@ void count_addresses_of(const Translation& translation, const SubnetUse& use,
 }
 
 }  // namespace
+
+std::string zone_of(const Translation& translation, const Resource* resource) {
+  if (resource == nullptr) return {};
+  for (const std::string_view argument : translation.schema.zone_arguments) {
+    if (std::string zone = text_at(resource->values, argument); !zone.empty()) return zone;
+  }
+  return {};
+}
 
 void count_addresses_in_use(Translation& translation, SubnetUse (*use_by)(const GroupDraft&)) {
   const auto has_count = [](const Resource& each) {

@@ -15,6 +15,9 @@ struct SubnetUse {
   bool is_spread = false;
 };
 
+/// The zone of a subnet or an instance. It is empty if the files do not give it.
+std::string zone_of(const Translation& translation, const Resource* resource);
+
 /// Fills in `translation.addresses_in_use`, which `declare_subnets` needs.
 void count_addresses_in_use(Translation& translation, SubnetUse (*use_by)(const GroupDraft&));
 

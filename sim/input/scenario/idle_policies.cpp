@@ -30,6 +30,12 @@ const Node* find_unfed_metric(const ScenarioFormat& format, const Node& policy, 
   return nullptr;
 }
 
+/// A metric that nothing gives, with the alarms and rules that it leaves idle.
+struct UnfedMetric {
+  std::string name;
+  std::vector<std::string> policies;
+};
+
 }  // namespace
 
 IdlePolicies set_aside_idle_policies(Node& scenario, const ScenarioFormat& format,
@@ -39,26 +45,27 @@ IdlePolicies set_aside_idle_policies(Node& scenario, const ScenarioFormat& forma
   if (groups == nullptr) return all;
   for (Node& group : groups->children) {
     if (!group.value<bool>("idle_without_data")) continue;
-    std::vector<std::string> idle;
-    std::string metric;
+    std::vector<UnfedMetric> metrics;
     for (const std::string_view field : words("alarms", format.words().rules_field)) {
       Node* policies = group.find(field);
       if (policies == nullptr) continue;
       std::erase_if(policies->children, [&](const Node& policy) {
         const Node* unfed = find_unfed_metric(format, policy, group);
         if (unfed == nullptr) return false;
-        idle.push_back(policy.key);
+        auto metric = std::ranges::find(metrics, unfed->text, &UnfedMetric::name);
+        if (metric == metrics.end()) metric = metrics.insert(metric, {unfed->text, {}});
+        metric->policies.push_back(policy.key);
         all.emplace_back(group.key, policy.key);
-        metric = unfed->text;
         return true;
       });
     }
-    if (idle.empty()) continue;
-    diagnostics.warn(WarningCode::kNoMetricData, group.place(), group.path,
-                     fmt::format("nothing gives {}'s {}, so {} cannot act", group.key, metric,
-                                 list_names(names_in(idle))),
-                     fmt::format("give the group {} with --with FILE",
-                                 source_of(find_load_metric(format, metric))));
+    for (const UnfedMetric& metric : metrics) {
+      diagnostics.warn(WarningCode::kNoMetricData, group.place(), group.path,
+                       fmt::format("nothing gives {}'s {}, so {} cannot act", group.key,
+                                   metric.name, list_names(names_in(metric.policies))),
+                       fmt::format("give the group {} with --with FILE",
+                                   source_of(find_load_metric(format, metric.name))));
+    }
   }
   return all;
 }

@@ -36,12 +36,15 @@ std::optional<Configuration> configuration_of(const Context& context, const Node
 std::optional<InitialInstance> read_instance(Context& context, const Node& entry,
                                              GroupSpec& group) {
   const std::optional<Configuration> configuration = configuration_of(context, entry, group);
-  if (!configuration || configuration->types.empty()) return std::nullopt;
+  if (!configuration) return std::nullopt;
+  // A template's version has no types if a group's overrides have always supplied them.
+  const bool has_types = !configuration->types.empty();
+  if (!has_types && entry.find("instance_type") == nullptr) return std::nullopt;
   const bool attached = entry.value<bool>("attached");
   InitialInstance instance{
       .configuration = configuration->id,
       .image = configuration->image,
-      .type = configuration->types[0],
+      .type = has_types ? configuration->types[0] : TypeChoice{},
       .market = entry.maybe<Market>("market").value_or(
           configuration->is_spot() && !attached ? Market::kSpot : Market::kOnDemand),
       .age = entry.maybe<Duration>("age"),
@@ -55,6 +58,7 @@ std::optional<InitialInstance> read_instance(Context& context, const Node& entry
     const auto listed = std::ranges::find(configuration->types, type, &TypeChoice::type);
     instance.type = listed != configuration->types.end() ? *listed : TypeChoice{type};
   }
+  if (const auto weight = entry.maybe<int>("weighted_capacity")) instance.type.weight = weight;
   if (const Node* id = entry.get("id")) {
     instance.name = read_instance_name(context, *id, group, true);
     if (entry.value<int>("count") > 1)

@@ -18,6 +18,8 @@ Shape market_shape();
 std::vector<Field> subnet_fields(int reserved_addresses);
 
 // Of a group.
+/// The most that an entry of `instances` can give as its own weight.
+inline constexpr int kInstanceWeightMax = 999;
 Field instances_field();
 Field idle_without_data_field();
 Field load_field();

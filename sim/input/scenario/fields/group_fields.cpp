@@ -18,6 +18,8 @@ const Record& instance_record() {
               {"name"}),
           {"configuration", text(), "What they were launched from (the active one)."},
           {"instance_type", text(), "Their type (the configuration's first)."},
+          {"weighted_capacity", integer(1, kInstanceWeightMax),
+           "What each counts for (its type's weight)."},
           Field{"image", text(), "Their image (the configuration's)."}.also({"image_id"}),
           {"market", market_shape(), "How they are billed (spot if the configuration is)."},
           {"age", time(), "How long ago they joined (0s)."},

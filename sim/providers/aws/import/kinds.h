@@ -12,7 +12,6 @@ inline constexpr import::ResourceKind kMetricAlarmKind{"metric alarm"};
 inline constexpr import::ResourceKind kTargetGroupKind{"target group"};
 inline constexpr import::ResourceKind kTargetAttributesKind{"target group's attributes"};
 inline constexpr import::ResourceKind kBalancerKind{"load balancer"};
-/// A listener, or one of its rules.
 inline constexpr import::ResourceKind kListenerKind{"listener"};
 inline constexpr import::ResourceKind kAttachmentKind{.name = "attachment",
                                                       .is_group_member = true};

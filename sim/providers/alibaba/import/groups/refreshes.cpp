@@ -1,10 +1,11 @@
 // A group's instance refresh, as an entry of the timeline.
 
+#include "sim/import/translation/refreshes.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "sim/import/inventory/address.h"
 #include "sim/providers/alibaba/import/files/resource_types.h"
 #include "sim/providers/alibaba/import/groups/groups.h"
 #include "sim/providers/alibaba/scenario/fields.h"
@@ -28,11 +29,8 @@ std::string current_status(const Translation& translation, const Resource& refre
 }
 
 Node refresh_action(Draft& draft, const GroupDraft& group, const Resource& refresh) {
-  const std::string name = "refresh-" + import::label_of_address("", group.name, "");
-  Node action = input::object_of({{"name", Node::of(name)},
-                                  {"at", Node::of("10m")},
-                                  {"do", Node::of("start_refresh")},
-                                  {"group", Node::of(group.name)}});
+  Node action = import::refresh_entry(group);
+  const std::string name = import::text_at(action, "name");
   Node arguments =
       draft.arguments(refresh, action_record(Verb::kStartRefresh), input::path_to("timeline", name),
                       {"status", "desired_configuration_launch_template_id",
@@ -125,7 +123,7 @@ std::optional<Node> planned_ending(const Resource& refresh, const Node& start) {
 
 void translate_refresh(Translation& translation, const GroupDraft& group, const Resource& refresh) {
   Draft& draft = translation.draft;
-  const std::string path = fmt::format("timeline[{}]", draft.root().items("timeline").size());
+  const std::string path = import::next_entry_path(draft);
   Node action = refresh_action(draft, group, refresh);
   const bool is_launched_already = aim_refresh(translation, group, refresh, path, action);
   settle_skip_matching(draft, refresh, path, is_launched_already, action);
@@ -134,7 +132,7 @@ void translate_refresh(Translation& translation, const GroupDraft& group, const 
   std::optional<Node> ending = planned_ending(refresh, action);
   import::append_to(draft.root(), "timeline", std::move(action));
   if (!ending) return;
-  draft.guess(refresh, fmt::format("timeline[{}].at", draft.root().items("timeline").size()),
+  draft.guess(refresh, import::next_entry_path(draft) + ".at",
               "the plan ends it, and it is taken to be in its first batch by then", "TIME");
   import::append_to(draft.root(), "timeline", std::move(*ending));
 }

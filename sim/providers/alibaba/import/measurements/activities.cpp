@@ -64,7 +64,8 @@ void translate_activities(import::Translation& translation) {
   }
   const Resource history{.file = activities[0]->file, .address = activities[0]->type};
   import::calibrate(translation, std::move(scale_outs), history,
-                    "each timed to the minute and by its slowest instance, hook waits included");
+                    "each timed to the minute and by its slowest instance, hook waits included",
+                    import::Retries::kInARow);
 }
 
 }  // namespace fleetsim::alibaba

@@ -179,12 +179,20 @@ void read_target_attributes(const std::string& file, const Node& root,
   responses.add(whole_output(file, kTargetAttributesKind, "Attributes", std::move(values)));
 }
 
+/// For a group without a pool, `describe-warm-pool` prints nothing but an empty list of instances.
+bool is_absent_warm_pool(const import::FileOutline& file) {
+  const auto is_expected = [](std::string_view key) {
+    return key == kWarmInstances.key || import::same_name(key, kGroupLink);
+  };
+  return file.has_empty_list(kWarmInstances.key) && std::ranges::all_of(file.keys(), is_expected);
+}
+
 }  // namespace
 
 bool is_cli_output(const import::FileOutline& file) {
   // The CLI never prints a request's id, and other vendors' lists have some of the same names.
   if (file.has_key({"RequestId"})) return false;
-  return file.has_key({"WarmPoolConfiguration"}) ||
+  return file.has_key({"WarmPoolConfiguration"}) || is_absent_warm_pool(file) ||
          (file.has_key({"Attributes"}) && file.holds(R"("Key")")) ||
          std::ranges::any_of(
              kCliLists, [&](const import::ResponseList& list) { return file.has_key({list.key}); });

@@ -31,8 +31,8 @@ void drop_computed(Resource& resource, std::string_view path, const input::Names
 }
 
 void settle_template_block(Resource& group, const TemplateBlock& block) {
-  // In a `dynamic` block nothing shows as written, and an unknown version is most likely the
-  // latest.
+  // An unknown version that the author has not written is the provider's default, and is dropped.
+  // A plan does not show what a `dynamic` block writes, so there it stays, and means the latest.
   if (is_written_in(group, block.path, block.id) || is_written_in(group, block.path, block.name))
     drop_computed(group, block.path, {"version"});
 

@@ -33,26 +33,6 @@ std::span<const Node> metric_queries_of(const Node& alarm) {
   return {};
 }
 
-/// Terraform has a map of dimensions, and the API a list of pairs.
-std::string group_in_dimensions(const Node& alarm) {
-  const Node& dimensions = value_at(alarm, "dimensions");
-  for (const Node& pair : dimensions.children) {
-    if (text_at(pair, "name") == "AutoScalingGroupName") return text_at(pair, "value");
-  }
-  return text_at(dimensions, "AutoScalingGroupName");
-}
-
-/// A database, or another group, reports its CPU under the same name as this group does. Returns
-/// nothing if the alarm watches no such thing.
-std::string other_cpu_owner(const Node& alarm, const Resource& group) {
-  if (text_at(alarm, "metric_name") != "CPUUtilization") return {};
-  std::string space = text_at(alarm, "namespace");
-  if (!space.empty() && space != "AWS/EC2") return space;
-  const std::string own = text_at(group.values, "name");
-  const std::string watched = group_in_dimensions(alarm);
-  return own.empty() || watched == own ? "" : watched;
-}
-
 }  // namespace
 
 std::optional<Node> lone_metric(std::span<const Node> queries) {
@@ -116,8 +96,12 @@ void AlarmIndex::report_unused(import::Draft& draft) const {
 }
 
 GroupAlarms::GroupAlarms(import::Translation& translation, import::GroupDraft& group,
-                         AlarmIndex& index, PolicyNames policies)
-    : translation_(translation), group_(group), index_(index), policies_(std::move(policies)) {
+                         AlarmIndex& index, WatchedMetrics& metrics, PolicyNames policies)
+    : translation_(translation),
+      group_(group),
+      index_(index),
+      metrics_(metrics),
+      policies_(std::move(policies)) {
   for (const auto& [policy, name] : policies_) {
     const std::vector<const Resource*> alarms = index_.running(*policy);
     for (const Resource* alarm : alarms) add(*alarm);
@@ -199,11 +183,7 @@ std::optional<Node> GroupAlarms::translate(const Resource& alarm, const std::str
   }
   if (import::number_at(node, "datapoints_to_alarm") == 0)
     import::erase_values(node, {"datapoints_to_alarm"});
-  if (const std::string owner = other_cpu_owner(plain.values, *group_.resource); !owner.empty()) {
-    node.put("metric_name", Node::of(import::label_of_address("", owner, "CPUUtilization")));
-    draft.remark(input::path_to(path, "metric_name"),
-                 fmt::format("The CPU of {}, and not of this group", owner));
-  }
+  metrics_.add(alarm, plain.values, node, path);
   add_actions(alarm, node, path);
   return node;
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/import/translation/translation.h"
+#include "sim/providers/aws/import/groups/watched_metrics.h"
 
 namespace fleetsim::aws {
 
@@ -37,7 +38,7 @@ class AlarmIndex {
 class GroupAlarms {
  public:
   GroupAlarms(import::Translation& translation, import::GroupDraft& group, AlarmIndex& index,
-              PolicyNames policies);
+              WatchedMetrics& metrics, PolicyNames policies);
 
   /// Adds the alarms that a refresh's preferences name, and takes out the names of any that cannot
   /// be simulated.
@@ -54,6 +55,7 @@ class GroupAlarms {
   import::Translation& translation_;
   import::GroupDraft& group_;
   AlarmIndex& index_;
+  WatchedMetrics& metrics_;
   PolicyNames policies_;
   std::map<const import::Resource*, std::optional<std::string>> names_;
   input::Node alarms_ = input::Node::object();

@@ -43,16 +43,18 @@ class GroupTranslator {
     group_.image = source.image();
     translate_target_groups(translation_, group_);
 
-    GroupAlarms alarms(translation_, group_, all_alarms, translate_policies(translation_, group_));
+    WatchedMetrics metrics(draft_, resource_);
+    GroupAlarms alarms(translation_, group_, all_alarms, metrics,
+                       translate_policies(translation_, group_, metrics));
     translate_schedules(translation_, group_);
     translate_hooks(translation_, group_);
     translate_refreshes(translation_, group_, alarms);
     alarms.finish();
     warn_of_size_reset();
 
-    std::optional<ImportedSource> former;
+    std::optional<FormerLaunches> former;
     if (earlier != nullptr && may_change(source))
-      former = translate_former_source(translation_, *earlier, resource_);
+      former = FormerLaunches{translate_former_source(translation_, *earlier, resource_), earlier};
     translate_instances(translation_, group_, source, former ? &*former : nullptr);
   }
 

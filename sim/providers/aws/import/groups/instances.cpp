@@ -8,6 +8,7 @@
 #include "sim/import/translation/groups.h"
 #include "sim/import/translation/subnets.h"
 #include "sim/input/document/json_text.h"
+#include "sim/input/scenario/fields/fields.h"
 #include "sim/providers/aws/import/groups/groups.h"
 
 namespace fleetsim::aws {
@@ -23,12 +24,13 @@ namespace {
 class FleetTranslator {
  public:
   FleetTranslator(import::Translation& translation, import::GroupDraft& group,
-                  const ImportedSource& source, const ImportedSource* former)
+                  const ImportedSource& source, const FormerLaunches* former)
       : translation_(translation),
         draft_(translation.draft),
         group_(group),
         source_(source),
-        former_(former),
+        former_(former != nullptr ? &former->source : nullptr),
+        earlier_(former != nullptr ? former->earlier : nullptr),
         path_(group.path_of("instances")) {}
 
   void translate() {
@@ -40,9 +42,7 @@ class FleetTranslator {
     };
     if (!std::ranges::all_of(instances, is_warm)) {
       list(instances);
-    } else if (former_ != nullptr && former_->configuration() != source_.configuration() &&
-               (update_starts_refresh(group_) ||
-                input::to_json(former_->machine) != input::to_json(source_.machine))) {
+    } else if (former_ != nullptr && is_outdated(*former_)) {
       keep_former_fleet();
     } else if (!instances.empty()) {
       draft_.skip(*instances[0], "only the instances of its group's warm pool are in these files",
@@ -62,20 +62,46 @@ class FleetTranslator {
     return text_at(instance.values, "lifecycle_state");
   }
 
-  /// In the scenario, only the version that a group launches has the types and weights of its
-  /// overrides. So where those matter, an older instance differs in its image alone.
+  static double weight_in(const Node& holder) {
+    return number_at(holder, "weighted_capacity").value_or(1);
+  }
+
+  /// Whether what the group launched before the plan differs in a way that a run can show.
+  bool is_outdated(const ImportedSource& former) const {
+    if (former.configuration() != source_.configuration() &&
+        (update_starts_refresh(group_) ||
+         input::to_json(former.machine) != input::to_json(source_.machine)))
+      return true;
+    return !source_.has_requirements() &&
+           std::ranges::any_of(former.types(), [&](const Node& each) {
+             return source_.find_type(text_at(each, "instance_type")) == nullptr;
+           });
+  }
+
+  /// An instance has the weight that its group gives its type, or else keeps the one that it had.
+  /// The scenario works out only the first, and only for the version that the group launches.
+  void set_weight(double former_weight, Node& entry) {
+    const Node* listed = source_.find_type(text_at(entry, "instance_type"));
+    if (listed != nullptr && entry.find("configuration") == nullptr) return;
+    const double weight = listed != nullptr ? weight_in(*listed) : former_weight;
+    if (weight > input::kInstanceWeightMax) {
+      draft_.pass_over("instances' own weights in MiB");
+    } else if (weight != 1) {
+      entry.put("weighted_capacity", Node::of(weight));
+    }
+  }
+
+  /// In the scenario, only the version that a group launches has the types and weights that its
+  /// requirements pick. So where those matter, an older instance differs in its image alone.
   void set_origin(const ImportedSource& origin, Node& entry) {
     if (origin.configuration() == source_.configuration()) return;
-    const auto is_plain = [](const Node& each) {
-      return each.find("instance_type") != nullptr &&
-             number_at(each, "weighted_capacity").value_or(1) == 1;
-    };
-    if (origin.machine.find("instance_type") != nullptr &&
-        std::ranges::all_of(source_.overrides(), is_plain)) {
+    const bool has_type =
+        entry.find("instance_type") != nullptr || origin.machine.find("instance_type") != nullptr;
+    if (has_type && !(source_.is_mixed() && source_.has_requirements())) {
       entry.put("configuration", Node::of(origin.configuration()));
     } else {
       if (!origin.image().empty()) entry.put("image", Node::of(origin.image()));
-      draft_.pass_over("older template versions of instances with weights or requirements");
+      draft_.pass_over("older template versions of instances with requirements");
     }
     // Otherwise the running instances would hide a move to or from spot.
     if (former_ == nullptr || source_.is_mixed() || former_->is_spot() == source_.is_spot()) return;
@@ -83,48 +109,83 @@ class FleetTranslator {
     takes_planned_market_ = true;
   }
 
-  std::vector<std::string> zones() const {
-    std::set<std::string> found;
-    for (const Node& zone : group_.node.items("zones")) found.insert(zone.text);
-    for (const Node& name : group_.node.items("vpc_zone_identifier"))
-      found.insert(text_at(present(value_at(draft_.cloud(), "subnets").find(name.text)), "zone"));
-    return {found.begin(), found.end()};
-  }
-
-  void spread(double count, const Node& entry) {
-    const std::vector<std::string> all = zones();
+  void spread(double count, std::span<const std::string> all, const Node& entry) {
     auto ways = static_cast<double>(all.size());
     for (const std::string& zone : all) {
       const double share = std::ceil(count / ways--);
       count -= share;
       if (share <= 0) continue;
+      import::add_zone(translation_, zone);
       Node part = input::object_of({{"zone", Node::of(zone)}, {"count", Node::of(share)}});
       part.children.insert(part.children.end(), entry.children.begin(), entry.children.end());
       import::append_to(group_.node, "instances", std::move(part));
     }
   }
 
+  /// The group's sizes and warm pool when the plan is applied or, for a drill, once it has settled.
+  Node starting_sizes() const {
+    const Resource& resource = *group_.resource;
+    Node sizes = Node::object();
+    for (const char* name : {"min_size", "max_size", "desired_capacity", "warm_pool"}) {
+      const bool is_former = !translation_.options.starts_settled && resource.is_edited(name);
+      sizes.put(name, import::block_at(is_former ? resource.former_values() : group_.node, name));
+    }
+    if (translation_.options.starts_settled) return sizes;
+    // The group's node has the desired capacity within the new limits, even if it is not edited.
+    for (const Node* values :
+         {&resource.former_values(), group_.live != nullptr ? &group_.live->values : nullptr}) {
+      if (values != nullptr && number_at(*values, "desired_capacity"))
+        sizes.put("desired_capacity", value_at(*values, "desired_capacity"));
+    }
+    return sizes;
+  }
+
   /// An apply replaces no instance by itself, so those that run now stay as they were launched.
   void keep_former_fleet() {
     const ImportedSource& former = present(former_);
-    if (source_.is_mixed() || former.is_mixed()) {
+    const bool starts_settled = translation_.options.starts_settled;
+    const bool is_mixed = source_.is_mixed() || former.is_mixed();
+    constexpr const char* kHelp =
+        "give the output of `aws autoscaling describe-auto-scaling-groups` too";
+    if (is_mixed && (starts_settled || former.has_requirements() || source_.has_requirements())) {
+      if (former.configuration() == source_.configuration()) return;
       draft_.warn(WarningCode::kImportGuess, *group_.resource, path_,
                   fmt::format("the types of its instances are not in these files, so they are "
                               "taken to run {} already",
                               source_.configuration()),
-                  "give the output of `aws autoscaling describe-auto-scaling-groups` too");
+                  kHelp);
       return;
     }
-    const double size = number_at(group_.node, "desired_capacity")
-                            .value_or(number_at(group_.node, "min_size").value_or(0));
     Node entry = Node::object();
+    const Node& first_type = is_mixed ? former.types().front() : former.machine;
+    if (is_mixed) {
+      const std::string type = text_at(first_type, "instance_type");
+      entry.put("instance_type", Node::of(type));
+      translation_.note_types(*group_.resource, entry);
+      draft_.warn(WarningCode::kImportGuess, *group_.resource, path_,
+                  fmt::format("its instances are not in these files, so all are taken to be {}, in "
+                              "the markets that it buys in after the plan",
+                              type),
+                  kHelp);
+    }
     set_origin(former, entry);
-    spread(size, entry);
-    if (const Node* pool = group_.node.find("warm_pool")) {
-      const double prepared = number_at(*pool, "max_group_prepared_capacity")
-                                  .value_or(number_at(group_.node, "max_size").value_or(0));
+    if (is_mixed) set_weight(weight_in(first_type), entry);
+
+    const Node sizes = starting_sizes();
+    const double size =
+        number_at(sizes, "desired_capacity").value_or(number_at(sizes, "min_size").value_or(0));
+    const std::vector<std::string> zones = starts_settled
+                                               ? planned_zones(draft_, group_)
+                                               : former_zones(draft_, present(earlier_), group_);
+    // Without the list, a group that was empty would start at its new size.
+    group_.node.put("instances", Node::list());
+    spread(std::ceil(size / std::max(1.0, weight_in(first_type))), zones, entry);
+    const Node& pool = value_at(sizes, "warm_pool");
+    if (pool.is_object() && group_.node.find("warm_pool") != nullptr) {
+      double prepared = number_at(pool, "max_group_prepared_capacity").value_or(-1);
+      if (prepared < 0) prepared = number_at(sizes, "max_size").value_or(0);
       entry.put("state", Node::of("Stopped"));
-      spread(std::max(prepared - size, number_at(*pool, "min_size").value_or(0)), entry);
+      spread(std::max(prepared - size, number_at(pool, "min_size").value_or(0)), zones, entry);
     }
     draft_.remark(path_,
                   update_starts_refresh(group_)
@@ -158,6 +219,9 @@ class FleetTranslator {
       const bool is_replaced =
           former_ != nullptr && origin.resource != nullptr && origin.resource->is_new();
       set_origin(is_replaced ? *former_ : origin, entry);
+      // A weight in one unit means nothing once the plan has changed the unit.
+      if (!group_.resource->is_edited("desired_capacity_type"))
+        set_weight(weight_in(instance.values), entry);
     } else {
       entry.put("attached", Node::flag(true));
     }
@@ -193,6 +257,7 @@ class FleetTranslator {
   import::GroupDraft& group_;
   const ImportedSource& source_;
   const ImportedSource* former_;
+  const import::Translation* earlier_;
   std::string path_;
   bool takes_planned_market_ = false;
 };
@@ -205,7 +270,7 @@ bool is_leaving_group(const Resource& instance) {
 }
 
 void translate_instances(import::Translation& translation, import::GroupDraft& group,
-                         const ImportedSource& source, const ImportedSource* former) {
+                         const ImportedSource& source, const FormerLaunches* former) {
   FleetTranslator(translation, group, source, former).translate();
 }
 

@@ -44,13 +44,15 @@ std::string image_stand_in(const Translation& translation, const Resource& resou
   return label_of_resource(resource) + (is_same ? "-image" : "-new-image");
 }
 
-/// A state holds 0 for a limit that is not set. Only a maximum of 0 accelerators is a limit.
+/// A state holds 0 for a limit that is not set. A maximum of 0 accelerators is a limit, which
+/// excludes them, unless the minimum asks for some.
 void drop_unset_limits(Node& holder) {
   Node* requirements = holder.find("instance_requirements");
   if (requirements == nullptr) return;
   std::erase_if(requirements->children, import::is_zero);
   for (Node& range : requirements->children) {
-    if (range.key == "accelerator_count") continue;
+    if (range.key == "accelerator_count" && import::number_at(range, "min").value_or(0) == 0)
+      continue;
     std::erase_if(range.children,
                   [](const Node& bound) { return bound.key == "max" && import::is_zero(bound); });
   }
@@ -260,7 +262,8 @@ class SourceTranslator {
         drop_unset_limits(entry);
         drop_empty_blocks(entry);
       }
-      // Copying has warned of a type that is withheld, and of an override's own template.
+      // An override is left without a type if that is sensitive or unknown, or if it only names a
+      // template of its own. `Draft::arguments` has warned of both, so it is dropped in silence.
       std::erase_if(overrides->children, [](const Node& entry) {
         return entry.find("instance_type") == nullptr &&
                entry.find("instance_requirements") == nullptr;
@@ -289,6 +292,25 @@ bool ImportedSource::is_spot() const {
 
 std::span<const Node> ImportedSource::overrides() const {
   return value_at(field, "launch_template.override").children;
+}
+
+bool ImportedSource::has_requirements() const {
+  const auto has_them = [](const Node& each) {
+    return each.find("instance_requirements") != nullptr;
+  };
+  return overrides().empty() ? has_them(machine) : std::ranges::any_of(overrides(), has_them);
+}
+
+std::span<const Node> ImportedSource::types() const {
+  if (has_requirements()) return {};
+  return overrides().empty() ? std::span<const Node>(&machine, 1) : overrides();
+}
+
+const Node* ImportedSource::find_type(std::string_view type) const {
+  for (const Node& each : types()) {
+    if (text_at(each, "instance_type") == type) return &each;
+  }
+  return nullptr;
 }
 
 bool names_launch_source(const Node& values) {

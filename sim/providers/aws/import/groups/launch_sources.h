@@ -25,6 +25,12 @@ struct ImportedSource {
   bool is_spot() const;
   std::string image() const { return import::text_at(machine, "image_id"); }
   std::span<const input::Node> overrides() const;
+  bool has_requirements() const;
+  /// What holds each `instance_type` that it launches, with any `weighted_capacity`. Requirements
+  /// name no types.
+  std::span<const input::Node> types() const;
+  /// Returns null if `types` lacks it.
+  const input::Node* find_type(std::string_view type) const;
 };
 
 /// Whether the values name a template or a launch configuration.

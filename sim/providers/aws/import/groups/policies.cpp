@@ -21,6 +21,9 @@ using input::Node;
 
 namespace {
 
+constexpr std::string_view kCustomMetricBlock =
+    "target_tracking_configuration.customized_metric_specification";
+
 /// A stored policy has a value in the arguments of every type, and only those of its own count.
 struct PolicyForm {
   std::string_view type;
@@ -65,14 +68,12 @@ input::Names arguments_of_other_types(const PolicyForm& own) {
 
 /// Writes a lone metric query as a plain metric. Returns false for metric math.
 bool flatten_metric_queries(Node& policy) {
-  Node* queries = import::find_argument(
-      policy, "target_tracking_configuration.customized_metric_specification.metrics");
+  Node* queries = import::find_argument(policy, fmt::format("{}.metrics", kCustomMetricBlock));
   if (queries == nullptr || import::is_unset(*queries)) return true;
   std::optional<Node> metric = lone_metric(queries->children);
   if (!metric) return false;
   erase_values(*metric, {"stat"});
-  Node& whole = present(import::find_argument(
-      policy, "target_tracking_configuration.customized_metric_specification"));
+  Node& whole = present(import::find_argument(policy, kCustomMetricBlock));
   whole.kind = Node::Kind::kObject;
   whole.children = std::move(metric->children);
   return true;
@@ -100,7 +101,8 @@ void tidy_policy(const Resource& policy, Node& node) {
 }
 
 std::optional<Node> translate_policy(import::Draft& draft, const Resource& policy,
-                                     const PolicyForm& form, const std::string& path) {
+                                     const PolicyForm& form, WatchedMetrics& metrics,
+                                     const std::string& path) {
   const auto leave_out = [&](const std::string& why) {
     draft.skip(policy, why, fmt::format("describe it under `{}` in a --with file", path));
     return std::nullopt;
@@ -120,6 +122,10 @@ std::optional<Node> translate_policy(import::Draft& draft, const Resource& polic
       return leave_out(fmt::format("it has no `{}` that can be simulated",
                                    input::split(choices[0], '.').back()));
   }
+  if (Node* metric = import::find_argument(node, kCustomMetricBlock)) {
+    metrics.add(policy, import::block_at(own.values, kCustomMetricBlock), *metric,
+                fmt::format("{}.{}", path, kCustomMetricBlock));
+  }
   if (import::is_zero(value_at(node, "enabled"))) {
     draft.warn(WarningCode::kNoEffect, policy, input::path_to(path, "enabled"),
                "the policy is disabled, so it never acts",
@@ -131,7 +137,8 @@ std::optional<Node> translate_policy(import::Draft& draft, const Resource& polic
 
 }  // namespace
 
-PolicyNames translate_policies(import::Translation& translation, import::GroupDraft& group) {
+PolicyNames translate_policies(import::Translation& translation, import::GroupDraft& group,
+                               WatchedMetrics& metrics) {
   const std::vector<const Resource*> policies = group.members_of(import::kRuleKind);
   const std::vector<std::string> names = import::own_names_for(policies, {"name"});
   PolicyNames run_by_alarms;
@@ -147,7 +154,7 @@ PolicyNames translate_policies(import::Translation& translation, import::GroupDr
                              fmt::format("describe it under `{}` in a --with file", path));
       continue;
     }
-    std::optional<Node> node = translate_policy(translation.draft, policy, *form, path);
+    std::optional<Node> node = translate_policy(translation.draft, policy, *form, metrics, path);
     if (!node) continue;
     translation.report_guessed_link(policy, kGroupLink, path, "null");
     import::section(group.node, "policies").put(names[index], std::move(*node));

@@ -1,16 +1,19 @@
 // A group's `instance_refresh` block, and the refresh that a plan starts or the API reports.
 
+#include "sim/import/translation/refreshes.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "sim/import/inventory/address.h"
 #include "sim/providers/aws/import/groups/groups.h"
 #include "sim/providers/aws/scenario/fields/fields.h"
 
 namespace fleetsim::aws {
 
 using import::GroupDraft;
+using import::next_entry_path;
+using import::refresh_entry;
 using import::Resource;
 using import::Translation;
 using import::value_at;
@@ -27,22 +30,22 @@ void settle_preferences(const Resource& user, Node& holder, GroupAlarms& alarms,
   alarms.watch(user, *preferences, input::path_to(path, "preferences"));
 }
 
-Node refresh_entry(const GroupDraft& group) {
-  return input::object_of(
-      {{"name", Node::of("refresh-" + import::label_of_address("", group.name, ""))},
-       {"at", Node::of("10m")},
-       {"do", Node::of("start_refresh")},
-       {"group", Node::of(group.name)}});
-}
-
-std::string next_entry_path(import::Draft& draft) {
-  return fmt::format("timeline[{}]", draft.root().items("timeline").size());
+void warn_of_strategy(import::Draft& draft, const Resource& user, const Node& refresh,
+                      const std::string& path) {
+  const std::string strategy = import::text_at(refresh, "strategy");
+  if (strategy.empty() || import::same_name(strategy, "Rolling")) return;
+  draft.warn(WarningCode::kNotModelled, user, path,
+             fmt::format("the refresh strategy {} is not simulated, so the instances are replaced "
+                         "as under Rolling",
+                         strategy),
+             "do not rely on the refresh's length, its dip in capacity or its cost");
 }
 
 void restart_reported_refresh(Translation& translation, const GroupDraft& group,
                               const Resource& refresh, GroupAlarms& alarms) {
   import::Draft& draft = translation.draft;
   const std::string path = next_entry_path(draft);
+  warn_of_strategy(draft, refresh, refresh.values, path);
   Node entry = refresh_entry(group);
   Node pace = draft.arguments(
       import::part_of(refresh,
@@ -82,6 +85,9 @@ void translate_refreshes(Translation& translation, GroupDraft& group, GroupAlarm
   import::Draft& draft = translation.draft;
   if (Node* block = group.node.find("instance_refresh"))
     settle_preferences(*group.resource, *block, alarms, group.path_of("instance_refresh"));
+  warn_of_strategy(draft, *group.resource,
+                   import::block_at(group.resource->values, "instance_refresh"),
+                   group.path_of("instance_refresh"));
 
   bool has_refresh = update_starts_refresh(group);
   if (has_refresh) {

@@ -2,6 +2,8 @@
 
 #include "sim/import/translation/subnets.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "sim/input/document/json_text.h"
@@ -58,11 +60,54 @@ void translate_subnets(import::Translation& translation, GroupDraft& group) {
         resource, group.path_of("zones"),
         "its subnets are not in these files, so it is taken to have three zones",
         R"(["zone-1","zone-2"])");
+  } else if (is_list_unknown && !resource.is_new() && !resource.is_edited("availability_zones")) {
+    translation.draft.guess(
+        resource, group.path_of("zones"),
+        fmt::format("its subnets are known only after apply, so it is taken to stay in {}",
+                    input::list_names(input::names_in(zones))),
+        R"(["ZONE"])");
   }
   for (const std::string& zone : zones) {
     import::add_zone(translation, zone);
     import::append_to(group.node, "zones", Node::of(zone));
   }
+}
+
+std::vector<std::string> planned_zones(import::Draft& draft, const GroupDraft& group) {
+  std::set<std::string> zones;
+  for (const Node& zone : group.node.items("zones")) zones.insert(zone.text);
+  for (const Node& name : group.node.items("vpc_zone_identifier")) {
+    const Node* subnet = import::value_at(draft.cloud(), "subnets").find(name.text);
+    zones.insert(import::text_at(present(subnet), "zone"));
+  }
+  return {zones.begin(), zones.end()};
+}
+
+std::vector<std::string> former_zones(import::Draft& draft, const import::Translation& earlier,
+                                      const GroupDraft& group) {
+  const Resource& resource = *group.resource;
+  if (std::ranges::none_of(
+          words("vpc_zone_identifier", "vpc_zone_identifiers", "availability_zones"),
+          [&](std::string_view argument) { return resource.is_edited(argument); }))
+    return planned_zones(draft, group);
+
+  const Node& values = resource.former_values();
+  std::set<std::string> zones;
+  for (const Node& link : entries_in(values, "vpc_zone_identifier"))
+    zones.insert(import::zone_of(earlier, earlier.find(import::kSubnetKind, link)));
+  if (zones.empty() || zones.contains("")) {
+    // A state also holds the zones that the service has worked out from the subnets.
+    zones.clear();
+    for (const Node& zone : import::entries_at(values, "availability_zones")) {
+      if (zone.is_text()) zones.insert(zone.text);
+    }
+  }
+  if (!zones.empty()) return {zones.begin(), zones.end()};
+  draft.warn(WarningCode::kImportGuess, resource, group.path_of("instances"),
+             "its zones before the plan are not in these files, so its instances are taken to be "
+             "in those that it has after it",
+             "give the output of `aws autoscaling describe-auto-scaling-groups` too");
+  return planned_zones(draft, group);
 }
 
 }  // namespace fleetsim::aws
