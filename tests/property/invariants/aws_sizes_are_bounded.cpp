@@ -19,9 +19,14 @@ class AwsSizesAreBounded final : public Invariant {
       const fleet::Group& group = scene.group(labels.group);
       if (is_arrival(*change)) check_arrival(group, labels, change->reason);
       if (is_departure(*change)) check_departure(group, labels, change->reason);
+      if (is_departure(*change)) check_reuse(group, change->name);
+      if (is_departure(*change) && event.cause == latest_wave_)
+        check_maintenance_floor(group, labels);
     } else if (const auto* activity = std::get_if<ActivityChanged>(&event.body)) {
-      if (activity->status == ActivityStatus::kInProgress)
-        check_start(activity->group, activity->kind);
+      if (activity->status != ActivityStatus::kInProgress) return;
+      check_start(activity->group, activity->kind);
+      if (is_any_of(activity->kind, Reason::kRebalance, Reason::kSpotShare, Reason::kLifetime))
+        latest_wave_ = event.id;
     } else if (const auto* fired = std::get_if<PolicyFired>(&event.body)) {
       const fleet::Processes& processes = scene.group(fired->group).processes;
       insist(
@@ -71,6 +76,30 @@ class AwsSizesAreBounded final : public Invariant {
            group.capacity());
   }
 
+  /// AWS-WARM-3: only so many go back as the pool has room for.
+  static void check_reuse(const fleet::Group& group, InstanceName name) {
+    if (!group.spec.has_warm_pool) return;
+    const bool returns = std::ranges::any_of(group.fleet.oldest_first(), [&](fleet::MemberId id) {
+      return group.fleet[id].name == name && group.fleet[id].exit == fleet::Exit::kWarmPool;
+    });
+    insist(!returns || warm_pool_size(group) <= warm_pool_target(group),
+           "a scale-in overfilled the warm pool");
+  }
+
+  /// AWS-HLT-5, for an instance that leaves before its replacement is ready.
+  static void check_maintenance_floor(const fleet::Group& group, const Profile& labels) {
+    const auto& policy = aws::own_settings(group.settings()).maintenance;
+    if (!policy) return;
+    int warm = 0;
+    for (const fleet::MemberId id : group.fleet.oldest_first()) {
+      if (is_serving(group.fleet[id].state) && !group.fleet[id].warming)
+        warm += group.fleet.weight_of(id);
+    }
+    const int floor = AwsPercentages{policy->min_healthy, policy->max_healthy}.floor(group);
+    insist(warm + labels.weight - 1 >= floor,
+           "a replacement left {} in service, under the policy's floor of {}", warm, floor);
+  }
+
   /// AWS-TERM-7. What has begun may end, so these processes are judged as their activities start.
   void check_start(GroupId id, Reason kind) const {
     const fleet::Processes& processes = scene.group(id).processes;
@@ -85,6 +114,8 @@ class AwsSizesAreBounded final : public Invariant {
                !scene.simulation.controllers()[id]->is_refreshing(),
            "{} began during a refresh", name_of(kind));
   }
+
+  std::optional<EventId> latest_wave_;
 };
 
 }  // namespace
