@@ -17,7 +17,8 @@ TERMS = {
         | balance\W?mode | protected\W+hour
     """,
     "aws": r"""
-        aws | amazon\w* | ec2 | elb | ami | sqs | cloud\W?formation | graviton | us-(east|west)-\d\w?
+        aws | amazon\w* | ec2 | elb | ami | sqs | cloud\W?formation | graviton
+        | us-(east|west)-\d\w?
         | az\W?rebalance | mixed\W?instances | capacity\W?rebalanc\w* | vpc\W?zone
         | termination\W?polic\w*
     """,

@@ -51,5 +51,6 @@ inline int round_up_whole(double value) {
   const double nearest = std::round(bounded);
   return static_cast<int>(order_of(bounded, nearest) == 0 ? nearest : std::ceil(bounded));
 }
+inline int round_down_whole(double value) { return -round_up_whole(-value); }
 
 }  // namespace fleetsim::inline base

@@ -9,6 +9,7 @@ void Batch::open(Reason reason, EventId cause, bool is_patient, Duration warmup)
   open_ = true;
   incoming_.set_patient(is_patient);
   warmup_ = warmup;
+  ignores_warmup_ = false;
   reason_ = reason;
   cause_ = cause;
 }
@@ -112,6 +113,7 @@ void Batch::advance(bool may_remove) {
 
 void Batch::dismiss_those_due() {
   int ready = incoming_.progress().ready - need_of_dismissed_;
+  if (ignores_warmup_) ready += incoming_.progress().warming;
   for (std::size_t index = dismissed_; index < olds_.size() && (ready >= 0 || index < at_once_end_);
        ++index) {
     Old& old = olds_[index];

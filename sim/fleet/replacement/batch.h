@@ -25,6 +25,8 @@ class Batch {
   bool is_open() const { return open_; }
   /// A patient batch keeps a replacement that fails its health check, until that check removes it.
   void open(Reason reason, EventId cause, bool is_patient = false, Duration warmup = {});
+  /// Until it is closed, a replacement covers an old instance even while it warms up.
+  void ignore_warmup() { ignores_warmup_ = true; }
   /// Up to `spare` of its weight goes unreplaced if the group is above its desired capacity.
   /// Returns how much does.
   int add(MemberId old, Timing timing, int spare = 0);
@@ -75,6 +77,7 @@ class Batch {
   bool open_ = false;
 
   Duration warmup_{};
+  bool ignores_warmup_ = false;
   Reason reason_{};
   EventId cause_ = kNoEvent;
   std::vector<Old> olds_;

@@ -60,7 +60,7 @@ inline int percent_of(std::int64_t capacity, int percent, const Assumptions& ass
 
 /// A share of a capacity, rounded down, but at least 1.
 inline int batch_of(int capacity, double share) {
-  return std::max(1, -round_up_whole(-capacity * share));
+  return std::max(1, round_down_whole(capacity * share));
 }
 
 }  // namespace fleetsim::aws

@@ -44,4 +44,18 @@ bool launch_alike(const GroupSettings& one, const GroupSettings& other) {
          own_settings(one).mix == own_settings(other).mix;
 }
 
+bool changes_a_trigger(const GroupSettings& before, const GroupSettings& after) {
+  return std::ranges::any_of(own_settings(after).refresh_triggers, [&](const std::string& name) {
+    // Scaling moves the sizes, and Terraform compares them with the live group's.
+    if (name == "desired_capacity") return before.desired != after.desired;
+    if (name == "min_size") return before.min_size != after.min_size;
+    if (name == "max_size") return before.max_size != after.max_size;
+    const auto value_in = [&](const GroupSettings& settings) {
+      const auto found = own_settings(settings).written.find(name);
+      return found != own_settings(settings).written.end() ? found->second : std::string();
+    };
+    return value_in(before) != value_in(after);
+  });
+}
+
 }  // namespace fleetsim::aws

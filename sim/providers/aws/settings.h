@@ -2,6 +2,7 @@
 
 #include <any>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -123,6 +124,8 @@ struct OwnSettings {
   bool replaces_in_shifted_zone = true;
   /// The further arguments whose change sets off `GroupSettings::refresh_on_update`.
   std::vector<std::string> refresh_triggers;
+  /// Each argument as it was last written, so that a change to one without any other effect shows.
+  std::map<std::string, std::string, std::less<>> written;
 };
 
 /// The controller asks at every change, so this is inline.
@@ -139,5 +142,7 @@ std::optional<Refusal> refuse_settings(const ScenarioSpec& scenario, const Group
 /// Whether Terraform sees the same `launch_template`, `launch_configuration` and
 /// `mixed_instances_policy` in both.
 bool launch_alike(const GroupSettings& one, const GroupSettings& other);
+/// Whether it sees a change in one of the `triggers`.
+bool changes_a_trigger(const GroupSettings& before, const GroupSettings& after);
 
 }  // namespace fleetsim::aws

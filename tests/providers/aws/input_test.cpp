@@ -72,6 +72,47 @@ TEST(AwsChanges, AScaleInSparesTheImageThatARefreshHasBrought) {
   EXPECT_EQ(play.at("70m", "in_service"), 2);
 }
 
+TEST(AwsChanges, ATriggerStartsARefreshOnlyWhenItsValueChanges) {
+  const auto play = [](const char* trigger, const char* change) {
+    return Asg{
+        .group = fmt::format(
+            R"("desired_capacity": 2, "zones": ["a", "b"], "tag": [{{"key": "k", "value": "1"}}], "instance_refresh": {{"triggers": ["{}"]}})",
+            trigger),
+        .timeline = fmt::format(R"({{"at": "1m", "do": "set", {}}})", change)}
+        .play();
+  };
+  EXPECT_EQ(play("tag", R"("tag": [{"key": "k", "value": "2"}])").at_end("refreshes"), 1);
+  EXPECT_EQ(play("tag", R"("tag": [{"key": "k", "value": "1"}])").at_end("refreshes"), 0);
+  EXPECT_EQ(play("tag", R"("desired_capacity": 3)").at_end("refreshes"), 0);
+  EXPECT_EQ(play("availability_zones", R"("availability_zones": ["a", "c"])").at_end("refreshes"),
+            1);
+  EXPECT_EQ(play("desired_capacity", R"("desired_capacity": 2)").at_end("refreshes"), 0);
+  EXPECT_EQ(play("desired_capacity", R"("desired_capacity": 3)").at_end("refreshes"), 1);
+  EXPECT_TRUE(play("desired_capcity", R"("desired_capacity": 3)").warns(WarningCode::kNoEffect));
+}
+
+TEST(AwsChanges, AnInstanceMayBeProtectedTwice) {
+  const Play play =
+      Asg{.group = R"("desired_capacity": 1, "instances": [{"id": "x", "zone": "a"}])",
+          .timeline =
+              R"({"at": "1m", "do": "protect", "instances": ["x"]}, {"at": "2m", "do": "protect", "instances": ["x"]})"}
+          .play();
+  EXPECT_THAT(play.outcome().refusals, testing::IsEmpty());
+  EXPECT_EQ(one_group::entered(play, State::kProtected), "x");
+}
+
+TEST(AwsChanges, AShiftOfAZoneThatIsNotUsedChangesNothing) {
+  const Play play =
+      Asg{.group =
+              R"("desired_capacity": 4, "zones": ["a", "b"], "availability_zone_impairment_policy": {"zonal_shift_enabled": true},
+          "policies": {"in": {"adjustment_type": "ChangeInCapacity", "scaling_adjustment": -1}})",
+          .timeline =
+              R"({"at": 0, "do": "zonal_shift", "zone": "c"}, {"at": "1m", "do": "execute_rule", "policy": "in"})"}
+          .play();
+  EXPECT_EQ(play.at_end("desired"), 3);
+  EXPECT_TRUE(play.warns(WarningCode::kNoEffect));
+}
+
 TEST(AwsInput, WhatIsNotSimulatedDrawsAWarning) {
   const std::string tracks =
       R"(, "policies": {"p": {"policy_type": "TargetTrackingScaling", "target_tracking_configuration":

@@ -192,5 +192,24 @@ TEST(AwsMix, ASpotTemplateCannotJoinAMixedPolicy) {
       HasSubstr("cannot join a mixed instances policy"));
 }
 
+TEST(AwsMix, AWarnedInstanceWaitsForAWarmUpOnlyUnderAMaintenancePolicy) {
+  const auto serving_at_90s = [](const char* more) {
+    return Asg{
+        .group = fmt::format(
+            R"("desired_capacity": 1, "capacity_rebalance": true, "default_instance_warmup": 300{})",
+            more),
+        .source = mixed(R"("on_demand_percentage_above_base_capacity": 0)"),
+        .cloud = R"("boot_time": "60s")",
+        .timeline = R"({"at": 0, "do": "spot_reclaim", "count": 1})"}
+        .play()
+        .at("90s", "in_service");
+  };
+  EXPECT_EQ(serving_at_90s(""), 1);
+  EXPECT_EQ(
+      serving_at_90s(
+          R"(, "instance_maintenance_policy": {"min_healthy_percentage": 100, "max_healthy_percentage": 200})"),
+      2);
+}
+
 }  // namespace
 }  // namespace fleetsim::aws_group

@@ -30,7 +30,7 @@ std::optional<Refusal> AutoScalingGroup::request(const TimelineEntry& action,
   group_.changed.raise();
   switch (action.verb) {
     case Verb::kSet:
-      return update(std::get<GroupChange>(action.detail), changes_trigger(action), cause);
+      return change(std::get<GroupChange>(action.detail), cause);
     case Verb::kExecuteRule:
       return policies_.execute(std::get<RuleRequest>(action.detail), cause);
     case Verb::kStartRefresh:
@@ -60,27 +60,19 @@ std::optional<Refusal> AutoScalingGroup::request(const TimelineEntry& action,
     case Verb::kRemove:
       return requests_.take_out(action, zone, cause);
     case Verb::kZonalShift:
-      return requests_.shift_away_from(present(zone), present(action.length).typical(), cause);
+      return zonal_shifts_.start(present(zone), present(action.length).typical(), cause);
     default:
       report_bug("this action has no case in AutoScalingGroup::request");
   }
 }
 
-bool AutoScalingGroup::changes_trigger(const TimelineEntry& action) const {
-  const std::vector<std::string>& triggers = own_settings(group_.settings()).refresh_triggers;
-  return std::ranges::any_of(action.changes, [&](const auto& change) {
-    return std::ranges::count(triggers, change.first.substr(0, change.first.find_first_of(".["))) >
-           0;
-  });
-}
-
-std::optional<Refusal> AutoScalingGroup::update(const GroupChange& change, bool is_triggered,
-                                                EventId cause) {
+std::optional<Refusal> AutoScalingGroup::change(const GroupChange& change, EventId cause) {
   GroupSettings settings = group_.settings();
   change.settings.apply_to(settings);
   if (const std::optional<Refusal> refused = refuse_settings(group_.world.scenario, settings))
     return refused;
   const bool launches_otherwise = !launch_alike(settings, group_.settings());
+  const bool is_triggered = changes_a_trigger(group_.settings(), settings);
   if (launches_otherwise && refresh_.holds_launch_settings()) return refusal::kRefreshHoldsSettings;
 
   const auto share_in = [](const GroupSettings& each) {

@@ -8,6 +8,7 @@
 #include "sim/providers/aws/controller/replacement/rebalancing.h"
 #include "sim/providers/aws/controller/replacement/refresh.h"
 #include "sim/providers/aws/controller/requests.h"
+#include "sim/providers/aws/controller/zonal_shifts.h"
 #include "sim/scaling/autoscaling.h"
 
 namespace fleetsim::aws {
@@ -21,16 +22,13 @@ class AutoScalingGroup final : public fleet::GroupController, private ChangeList
   const fleet::Group& group() const override { return group_; }
   fleet::Lifecycle& lifecycle() override { return lifecycle_; }
   const Refresh& refresh() const { return refresh_; }
-  const Policies& policies() const { return policies_; }
 
   void start() override;
   void conclude() const override { refresh_.warn_if_stalled(); }
 
   std::optional<Refusal> request(const TimelineEntry& action, std::optional<ZoneId> zone,
                                  EventId cause) override;
-  std::optional<Refusal> change(const GroupChange& change, EventId cause) override {
-    return update(change, false, cause);
-  }
+  std::optional<Refusal> change(const GroupChange& change, EventId cause) override;
   bool is_refreshing() const override { return refresh_.is_running(); }
   void scale_to(SizeRange bounds, int desired, EventId cause) override;
   void scale_in_member(fleet::MemberId id, EventId cause) override;
@@ -41,10 +39,6 @@ class AutoScalingGroup final : public fleet::GroupController, private ChangeList
  private:
   /// Which ticks a periodic check runs at.
   enum class Ticks : std::uint8_t { kHealth, kSize, kSizeOrAtOnce, kZones };
-
-  /// `is_triggered` is for a change to one of the `triggers` of the group's `instance_refresh`.
-  std::optional<Refusal> update(const GroupChange& change, bool is_triggered, EventId cause);
-  bool changes_trigger(const TimelineEntry& action) const;
 
   void on_change() override;
   void follow_up();
@@ -66,6 +60,7 @@ class AutoScalingGroup final : public fleet::GroupController, private ChangeList
   Rebalancing rebalancing_{group_, lifecycle_, mix_, termination_};
   CapacityRebalancing capacity_rebalancing_{group_, lifecycle_};
   Requests requests_{group_, lifecycle_, sizing_, health_};
+  ZonalShifts zonal_shifts_{group_, lifecycle_};
   Policies policies_{group_, sizing_};
   scaling::Autoscaling autoscaling_;
   Refresh refresh_{group_,       lifecycle_, mix_,

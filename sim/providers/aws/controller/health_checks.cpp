@@ -51,7 +51,7 @@ Blocker HealthChecks::removal_blocker() const {
 bool HealthChecks::check() {
   marked_.clear();
   leaving_.clear();
-  // With nothing to wait for, there is no pace to keep.
+  // While Launch is suspended no replacement can be waited for, so all go at once.
   const bool has_pace = !group_.processes.is_suspended(Process::kLaunch);
   lifecycle_.unhealthy.for_each_detectable([&](MemberId id, const fleet::Member& member) {
     if (!(is_stable(member.state) || is_warmed(member.state)) ||

@@ -13,6 +13,9 @@ namespace fleetsim::aws {
 using fleet::Blocker;
 using fleet::Wait;
 
+namespace {
+
+/// AWS-POL-2: the change that an adjustment asks of a group of size `base`, before clamping.
 int change_by(const Rule& rule, int adjustment, int base) {
   if (rule.adjustment_type == AdjustmentType::kQuantity) return adjustment;
   if (rule.adjustment_type == AdjustmentType::kTotal) return adjustment - base;
@@ -24,6 +27,8 @@ int change_by(const Rule& rule, int adjustment, int base) {
   const int magnitude = std::max({1, static_cast<int>(truncated), rule.min_magnitude});
   return adjustment < 0 ? -magnitude : magnitude;
 }
+
+}  // namespace
 
 // ---- What a policy asks for
 
@@ -199,10 +204,10 @@ void Policies::set_scheduled_sizes() {
 void Policies::follow_forecast(const Prediction& prediction, const PolicyFired& fired) {
   const Timestamp start = group_.world.scenario.start;
   const int capacity = static_cast<int>(std::clamp<double>(fired.value, 0, kGroupSizeMax));
-  const Timestamp hour = round_down(
-      start + group_.now() +
-          (group_.now() > Time{} || forecasts_[1].until > Time{} ? prediction.lead : Duration{}),
-      kHour);
+  // The first forecast is for the hour that is running. The others come early, for the next.
+  const bool is_first = group_.now() == Time{} && forecasts_[1].until == Time{};
+  const Timestamp hour =
+      round_down(start + group_.now() + (is_first ? Duration{} : prediction.lead), kHour);
   forecasts_ = {forecasts_[1], {capacity, hour + kHour - start}};
   if (!group_.processes.is_automatic()) return;
   const GroupSettings& settings = group_.settings();

@@ -10,9 +10,6 @@
 
 namespace fleetsim::aws {
 
-/// AWS-POL-2: the change that an adjustment asks of a group of size `base`, before clamping.
-int change_by(const Rule& rule, int adjustment, int base);
-
 /// What the service does when a policy or a schedule fires: cooldown, warm-up, and which one wins.
 class Policies final : public scaling::ScalingTarget {
  public:
@@ -34,9 +31,6 @@ class Policies final : public scaling::ScalingTarget {
   /// For a person, whom no cooldown stops.
   std::optional<Refusal> execute(const RuleRequest& request, EventId cause);
 
-  /// AWS-POL-5: for a step or a tracking policy.
-  Duration warmup_of(const Rule& rule) const;
-
  private:
   struct Proposal {
     const Rule* rule;
@@ -51,6 +45,8 @@ class Policies final : public scaling::ScalingTarget {
   /// What is in service and warm, by the service's own view.
   int current_capacity() const;
   bool is_warming_up() const;
+  /// AWS-POL-5: for a step or a tracking policy.
+  Duration warmup_of(const Rule& rule) const;
   /// The desired capacity that a simple or step policy asks for; none if it would not move it.
   std::optional<int> goal_of(const Rule& rule, const scaling::Breach& breach) const;
   /// The same for any policy that wants `goal`, and means to scale out or to scale in.

@@ -1,7 +1,6 @@
 #include "sim/providers/aws/controller/requests.h"
 
 #include "sim/fleet/selection.h"
-#include "sim/providers/aws/assumptions.h"
 #include "sim/providers/aws/refusals.h"
 
 namespace fleetsim::aws {
@@ -30,11 +29,16 @@ std::optional<Refusal> Requests::protect(const TimelineEntry& entry, std::option
                                          EventId cause) {
   const bool protects = entry.verb == Verb::kProtect;
   const State from = protects ? State::kInService : State::kProtected;
-  const auto members = fleet::select_members(group_, entry.selection, zone,
-                                             [from](State state) { return state == from; });
+  // Naming an instance that is as asked already is no mistake.
+  const bool is_by_name = !entry.selection.names.empty();
+  const auto members = fleet::select_members(group_, entry.selection, zone, [=](State state) {
+    return is_by_name ? is_serving(state) : state == from;
+  });
   if (!members) return refusal::kNoSuchInstances;
-  for (const MemberId id : *members)
-    lifecycle_.edits.set_state(id, protects ? State::kProtected : State::kInService, cause);
+  for (const MemberId id : *members) {
+    if (group_.fleet[id].state == from)
+      lifecycle_.edits.set_state(id, protects ? State::kProtected : State::kInService, cause);
+  }
   return std::nullopt;
 }
 
@@ -96,35 +100,6 @@ std::optional<Refusal> Requests::take_out(const TimelineEntry& entry, std::optio
   for (const MemberId id : *members) lifecycle_.shutdown.remove(id, leaving);
   group_.activities.release(activity);
   return std::nullopt;
-}
-
-// ---- Zonal shift
-
-std::optional<Refusal> Requests::shift_away_from(ZoneId zone, Duration length, EventId cause) {
-  if (!own_settings(group_.settings()).is_zonal_shift_enabled) return refusal::kShiftNotEnabled;
-  group_.avoid_zones(group_.avoided_zones() | zone_bit(zone));
-  set_traffic(zone, false, cause);
-  shifts_[zone] = {group_.now() + length, cause};
-  group_.world.scheduler.at<&Requests::end_shift>(shifts_[zone].ends, {Phase::kSeries}, this, zone);
-  return std::nullopt;
-}
-
-void Requests::end_shift(ZoneId zone) {
-  if (shifts_[zone].ends != group_.now()) return;  // A later request has moved its end.
-  group_.avoid_zones(group_.avoided_zones() & ~zone_bit(zone));
-  set_traffic(zone, true, shifts_[zone].cause);
-}
-
-void Requests::set_traffic(ZoneId zone, bool is_on, EventId cause) {
-  if (!group_.assume.flag(OwnAssumption::kShiftStopsTraffic)) return;
-  for (const MemberId id : group_.fleet.oldest_first()) {
-    const fleet::Member& member = group_.fleet[id];
-    if (group_.fleet.cohort_of(id).labels.zone != zone || !is_stable(member.state)) continue;
-    // One that was never registered with the load balancer does not come back with the zone.
-    if (is_on ? !is_shifted_[id] : member.offline) continue;
-    is_shifted_[id] = !is_on;
-    lifecycle_.edits.set_offline(id, !is_on, Reason::kManual, cause);
-  }
 }
 
 }  // namespace fleetsim::aws

@@ -7,7 +7,7 @@
 
 namespace fleetsim::aws {
 
-/// What an operator asks of single instances, and of a zone.
+/// What an operator asks of single instances.
 class Requests {
  public:
   Requests(fleet::Group& group, fleet::Lifecycle& lifecycle, Sizing& sizing, HealthChecks& health)
@@ -24,27 +24,17 @@ class Requests {
   /// Detaches or terminates the selected members.
   std::optional<Refusal> take_out(const TimelineEntry& entry, std::optional<ZoneId> zone,
                                   EventId cause);
-  std::optional<Refusal> shift_away_from(ZoneId zone, Duration length, EventId cause);
 
  private:
-  struct Shift {
-    Time ends{};
-    EventId cause = kNoEvent;
-  };
-
   /// Without those on standby, which are outside the desired capacity.
   int capacity_of(const std::vector<fleet::MemberId>& members) const;
   std::optional<Refusal> move_desired(int change, EventId cause);
-  void end_shift(ZoneId zone);
-  void set_traffic(ZoneId zone, bool is_on, EventId cause);
 
   fleet::Group& group_;
   fleet::Lifecycle& lifecycle_;
   Sizing& sizing_;
   HealthChecks& health_;
   fleet::MemberNotes<bool> was_protected_;
-  fleet::MemberNotes<bool> is_shifted_;
-  Table<ZoneId, Shift> shifts_{group_.world.scenario.cloud.zones.size()};
 };
 
 }  // namespace fleetsim::aws

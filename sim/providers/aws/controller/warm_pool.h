@@ -31,7 +31,7 @@ class WarmPool {
   bool is_filling() const { return size() < target_size() || preparing_ + returning_ > 0; }
   /// Whether it lacks instances now, or has lost one while preparing it since then.
   bool has_failed_since(Time time) const { return size() < target_size() || failed_at_ >= time; }
-  /// AWS-WARM-3: replaces as many of those as the percentage allows at once.
+  /// AWS-WARM-3: replaces as many of those with this label as the percentage allows at once.
   void replace_labelled(bool refreshed, int min_healthy_percent, EventId cause);
 
  private:

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "sim/input/document/json_text.h"
 #include "sim/input/document/spelling.h"
 #include "sim/input/scenario/readers.h"
+#include "sim/providers/aws/scenario/fields/fields.h"
 #include "sim/providers/aws/scenario/readers.h"
 #include "sim/providers/aws/spellings.h"
 
@@ -33,6 +35,7 @@ class SettingsReader {
     read_maintenance();
     read_warm_pool();
     read_refresh();
+    note_arguments();
     if (const auto cooldown = node_.maybe<Duration>("default_cooldown"))
       patch_.set(&Settings::default_cooldown, *cooldown);
     if (const auto warmup = node_.maybe<Duration>("default_instance_warmup"))
@@ -153,8 +156,31 @@ class SettingsReader {
                                 : std::make_shared<const RefreshRequest>(
                                       read_refresh_on_update(context_, *block, group_)));
     std::vector<std::string> triggers;
-    for (const Node& trigger : block->items("triggers")) triggers.push_back(trigger.text);
+    for (const Node& trigger : block->items("triggers")) {
+      if (const input::Field* field = group_record().spelled(trigger.text)) {
+        triggers.push_back(field->name);
+      } else {
+        context_.warn(
+            WarningCode::kNoEffect, trigger,
+            fmt::format("a group has no argument `{}`, so this starts no refresh", trigger.text),
+            input::suggest(trigger.text, input::names_of(group_record().fields)));
+      }
+    }
     set_own(&OwnSettings::refresh_triggers, triggers);
+  }
+
+  void note_arguments() {
+    static const input::Record changeable{"", changeable_group_fields()};
+    std::map<std::string, std::string> arguments;
+    for (const Node& argument : node_.children) {
+      if (changeable.exactly(argument.key) != nullptr)
+        arguments[argument.key] = argument.is_null() ? "" : input::to_json(argument);
+    }
+    patch_.edit([arguments](Settings& settings) {
+      edit_own(settings, [&](OwnSettings& own) {
+        for (const auto& [name, value] : arguments) own.written[name] = value;
+      });
+    });
   }
 
   Context& context_;

@@ -9,7 +9,8 @@ namespace fleetsim::aws {
 
 void CapacityRebalancing::on_spot_notice(fleet::MemberId member, EventId notice) {
   if (!own_settings(group_.settings()).capacity_rebalance) return;
-  // The lead decides when a recommendation comes, so the result rests on it even if it is 0.
+  // With a lead, a recommendation has listed the instance already. Reading the assumption also
+  // reports that the result rests on it.
   group_.assume.time(Assumption::kRiskWarningLead);
   if (!std::exchange(warnings_[member], notice)) warned_.push_back(member);
   has_news_ = true;

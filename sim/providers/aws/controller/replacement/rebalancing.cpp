@@ -36,8 +36,8 @@ bool Rebalancing::may_have_work() const {
 int Rebalancing::headroom() const {
   const int max_size = group_.settings().max_size;
   const int committed = group_.fleet.tally().committed;
-  // The rounding of the tenth is noted only where the limit is near.
-  if (committed + batch_of(group_.capacity(), 1) <= max_size) return max_size - committed;
+  // Far below max_size no wave can reach it, so the result does not rest on `headroom_rounding`.
+  if (committed + std::max(1, group_.capacity()) <= max_size) return max_size - committed;
   return max_size +
          std::max(1, percent_of(max_size, 10, group_.assume, OwnAssumption::kHeadroomRounding)) -
          committed;

@@ -362,7 +362,7 @@ double Refresh::percent() const {
     all = std::max<double>(all, group_.capacity());
   }
   const double share = all > 0 ? done / all : 1;
-  return -round_up_whole(is_backwards ? -percent_deployed_ * (1 - share) : -100 * share);
+  return round_down_whole(is_backwards ? percent_deployed_ * (1 - share) : 100 * share);
 }
 
 void Refresh::set_status(RefreshStatus status, EventId cause, int checkpoint) {

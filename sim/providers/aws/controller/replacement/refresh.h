@@ -82,7 +82,7 @@ class Refresh {
   bool is_replacing() const { return status_ == RefreshStatus::kInProgress || is_rolling_back(); }
 
   std::optional<Refusal> refuse_rollback(const RefreshRequest& request) const;
-  void begin_pass(bool label);
+  void begin_pass(bool is_rollback);
   void leave_target();
   void fail(const RefreshFailure& failure, const std::string& why, EventId cause);
   void succeed();

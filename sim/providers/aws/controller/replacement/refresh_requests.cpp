@@ -84,8 +84,8 @@ std::optional<Refusal> Refresh::restart(const RefreshRequest& request, EventId c
   return status_ == RefreshStatus::kCancelling ? std::nullopt : cancel(true, cause);
 }
 
-void Refresh::begin_pass(bool label) {
-  candidates_.emplace(group_, removal_, label, options().on_protected);
+void Refresh::begin_pass(bool is_rollback) {
+  candidates_.emplace(group_, removal_, is_rollback, options().on_protected);
   replaced_ = 0;
   began_at_ = progress_at_ = resumes_at_ = group_.now();
   awaited_ = fleet::Blocker::kNone;

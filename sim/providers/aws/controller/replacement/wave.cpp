@@ -8,6 +8,9 @@ void Wave::open(Reason kind, EventId cause) {
   unreplaced_.clear();
   batch_.open(kind, group_.activities[activity_].started, true,
               own_settings(group_.settings()).default_warmup.value_or(Duration{}));
+  // AWS-MIX-7: only a maintenance policy makes a doomed spot instance wait for a warm-up.
+  if (kind == Reason::kRemedy && !own_settings(group_.settings()).maintenance)
+    batch_.ignore_warmup();
   // The controller follows a wave up only after a change, and its launches may all fail.
   group_.changed.raise();
 }
