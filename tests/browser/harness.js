@@ -34,8 +34,9 @@ function write(name, content) {
 async function withReport(command, look, device = {viewport: {width: 1200, height: 900}}) {
   const file = path.join(folder, "report.html");
   const done = spawnSync(path.resolve(process.env.FLEETSIM_BUILD, "fleetsim"),
-    [...command, "--format", "json", "--html", file], {cwd: root, encoding: "utf8"});
-  assert.ok(done.status <= 1, done.stderr);
+    [...command, "--format", "json", "--html", file],
+    {cwd: root, encoding: "utf8", maxBuffer: Infinity});
+  assert.ok([0, 1].includes(done.status), done.stderr);
   const url = pathToFileURL(file).href;
   const page = await browser.newPage(device);
   const complaints = [];
