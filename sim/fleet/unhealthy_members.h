@@ -32,6 +32,8 @@ class UnhealthyMembers {
 
   /// Whether a replacement may count: it passes the check, or need only be in service.
   bool counts_as_ready(const Member& member) const {
+    // A load balancer does not check an instance that is not registered with it.
+    if (member.offline && !is_dead(member.health)) return true;
     const bool fails =
         is_visible(member) ||
         (member.initializing && sees_broken_instances(group_.settings().health_check));

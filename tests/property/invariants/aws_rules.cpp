@@ -69,7 +69,9 @@ int ready_on_aws(const fleet::Group& group) {
   const bool asks_balancer = group.settings().health_check == HealthCheck::kLoadBalancer &&
                              group.assume.is(Assumption::kRefreshReady, RefreshReady::kHealthy);
   return capacity_where(group, [&](const fleet::Member& member) {
-    const bool fails = member.health == fleet::Health::kBroken || member.initializing;
+    // AWS-TERM-7: no balancer checks an instance that is not registered.
+    const bool fails =
+        (member.health == fleet::Health::kBroken || member.initializing) && !member.offline;
     return is_serving(member.state) && !member.warming && !is_dead(member.health) &&
            !(fails && asks_balancer);
   });

@@ -26,7 +26,8 @@ class GroupsSettle final : public Invariant {
       const bool at_rest = histories_[id].stirred + kLastStretch < scene.now();
       if (!chronic_) {
         insist(at_rest, "{} never comes to rest", group.spec.name);
-        insist(!histories_[id].refreshing || (!scene.is_aws() && has_no_room_to_refresh(group)),
+        insist(!histories_[id].refreshing ||
+                   (scene.is_aws() ? waits_for_data(id) : has_no_room_to_refresh(group)),
                "the refresh of {} never ends", group.spec.name);
       }
       // Only giving up excuses a group that is neither whole nor trying.
@@ -41,6 +42,13 @@ class GroupsSettle final : public Invariant {
   };
 
   void stir(ProfileId profile) { histories_[scene.profile(profile).group].stirred = scene.now(); }
+
+  /// AWS-REF-14: an alarm of a group that has scaled to zero never gets data again.
+  bool waits_for_data(GroupId id) const {
+    return scene.group(id).fleet.tally().serving == 0 &&
+           scene.simulation.controllers()[id]->wait_for(fleet::Awaited::kRefresh).blocker ==
+               fleet::Blocker::kAlarmLacksData;
+  }
 
   static bool has_no_room_to_refresh(const fleet::Group& group) {
     return !group.assume.flag(Assumption::kSurgeAboveMaxSize) &&

@@ -110,5 +110,44 @@ TEST(AwsFound, ACallerCanGiveAGroupItsFirstWarmPool) {
   EXPECT_EQ(stepped.value("warm_pool"), 2);
 }
 
+TEST(AwsFound, ANewShareThatWeightsCannotMeetIsNotChasedForEver) {
+  // 5 of the 8 units are to be on-demand, which instances of 4 miss either way.
+  const Play play =
+      Asg{.group = R"("desired_capacity": 8)",
+          .source = mixed(
+              R"("on_demand_percentage_above_base_capacity": 0, "spot_instance_pools": 1)",
+              R"({"instance_type": "t1", "weighted_capacity": 3}, {"instance_type": "t2", "weighted_capacity": 4})"),
+          .cloud = R"("pools": [{"instance_type": "t1", "market": "spot", "stock": 0}])",
+          .timeline =
+              R"({"at": "1m", "do": "set", "mixed_instances_policy": {"instances_distribution": {"on_demand_base_capacity": 5}}})"}
+          .play();
+  EXPECT_EQ(play.at("1h", "launched"), play.at_end("launched"));
+  EXPECT_GE(play.at_end("capacity{market=on_demand}"), 5);
+}
+
+TEST(AwsFound, AWaveDoesNotWaitForABrokenInstanceThatNoBalancerChecks) {
+  const Play play =
+      Asg{.group =
+              R"("desired_capacity": 2, "zones": ["a", "b"], "instances": [{"zone": "a", "count": 2}],
+          "health_check_type": "ELB", "target_groups": {"web": {"deregistration_delay": 0}}, "suspended_processes": ["AddToLoadBalancer"])",
+          .cloud = R"("images": {"new": {"broken_rate": 1}})",
+          .timeline = R"({"at": 0, "do": "set", "launch_template": {"version": "2"}})"}
+          .play();
+  EXPECT_EQ(play.at_end("total{zone=a}"), 1);
+  EXPECT_EQ(play.at_end("total"), 2);
+}
+
+TEST(AwsFound, AProtectedSurplusMakesRoomForAHeavyInstance) {
+  // The floor of 4 leaves 1 unit of the desired 5, and each instance weighs 4.
+  const Play play =
+      Asg{.group = R"("desired_capacity": 12, "protect_from_scale_in": true)",
+          .source = mixed("", R"({"instance_type": "t1", "weighted_capacity": 4})"),
+          .timeline =
+              R"({"at": 0, "do": "set", "desired_capacity": 5}, {"at": "1m", "do": "start_refresh", "preferences":
+          {"min_healthy_percentage": 80, "max_healthy_percentage": 100, "scale_in_protected_instances": "Refresh"}})"}
+          .play();
+  EXPECT_EQ(play.at_end("refreshes{status=Successful}"), 1);
+}
+
 }  // namespace
 }  // namespace fleetsim::aws_group

@@ -28,20 +28,22 @@ fleet::HealthyBounds bounds_of(const fleet::Group& group, HealthyPercentages per
   return bounds;
 }
 
+int claimed_capacity(const fleet::Group& group) {
+  return group.fleet.tally().committed +
+         std::max(0, group.capacity() - group.fleet.committed_size());
+}
+
 fleet::BatchRoom room_within(const fleet::Group& group, fleet::HealthyBounds bounds, int ready) {
-  // What the size check is about to launch has a claim on the room too.
-  const int committed =
-      group.fleet.tally().committed + std::max(0, group.capacity() - group.fleet.committed_size());
   fleet::BatchRoom room = fleet::batch_room({.capacity = group.capacity(),
                                              .max_size = group.settings().max_size,
-                                             .committed = committed,
+                                             .committed = claimed_capacity(group),
                                              .serving = ready},
                                             bounds, group.assume);
   // A surplus that is all protected stays, and may fill the room under the ceiling for good.
   const int surplus = group.fleet.stable_size() - group.capacity();
-  if (room.surge + room.dip == 0 && surplus >= group.largest_weight() &&
+  if (room.surge + room.dip < group.largest_weight() && surplus >= group.largest_weight() &&
       std::ranges::none_of(group.fleet.cohorts(), &fleet::Cohort::candidates))
-    room.dip = std::clamp(ready - bounds.floor, 0, surplus);
+    room.dip = std::max(room.dip, std::min(ready - bounds.floor, surplus));
   return room;
 }
 

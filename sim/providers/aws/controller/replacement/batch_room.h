@@ -13,6 +13,9 @@ namespace fleetsim::aws {
 /// AWS-REF-5 and AWS-REF-6: the least that must be ready, and the most that may be committed.
 fleet::HealthyBounds bounds_of(const fleet::Group& group, HealthyPercentages percentages);
 
+/// What counts against the ceiling: all that is committed, and what the size check has yet to
+/// launch.
+int claimed_capacity(const fleet::Group& group);
 /// AWS-REF-7: the room for a batch within those bounds, while `ready` is.
 fleet::BatchRoom room_within(const fleet::Group& group, fleet::HealthyBounds bounds, int ready);
 

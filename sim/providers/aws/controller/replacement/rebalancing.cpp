@@ -30,7 +30,7 @@ bool Rebalancing::may_have_work() const {
     emptiest = std::min(emptiest, tally.by_zone[zone]);
     listed += tally.by_zone[zone];
   }
-  return has_new_share_ || fullest - emptiest > 1 || listed < tally.created() + tally.attached;
+  return left_to_move_ > 0 || fullest - emptiest > 1 || listed < tally.created() + tally.attached;
 }
 
 int Rebalancing::headroom() const {
@@ -123,6 +123,7 @@ void Rebalancing::rebalance_zones() {
       group_.activities.release(activity);
       continue;
     }
+    moving_ = 0;
     if (!wave_.is_open()) wave_.open(Reason::kRebalance, group_.size_gap_cause());
     const Leaver leaver{
         *old, free.surge > 0 ? fleet::Batch::Timing::kWhenReady : fleet::Batch::Timing::kAtOnce};
@@ -149,8 +150,8 @@ std::optional<fleet::RemovalQuery> Rebalancing::market_in_surplus() const {
 }
 
 Due Rebalancing::markets_due() const {
-  const bool has_work = has_new_share_ && market_in_surplus() && group_.processes.may_replace() &&
-                        blocker() == Blocker::kNone;
+  const bool has_work = left_to_move_ > 0 && market_in_surplus() &&
+                        group_.processes.may_replace() && blocker() == Blocker::kNone;
   return has_work ? Due{group_.activities.retry_time()} : Due::idle();
 }
 
@@ -158,6 +159,7 @@ void Rebalancing::rebalance_markets() {
   const Market from = present(present(market_in_surplus()).market);
   fleet::RemovalOrder order(group_, removal_);
   int gap = std::abs(mix_.on_demand_surplus());
+  left_to_move_ = std::min(left_to_move_, gap);
   const int limit = std::min(
       gap, batch_of(group_.capacity(), group_.assume.number(OwnAssumption::kRebalanceBatch)));
   const std::vector<Leaver> leavers = choose_leavers(group_.fleet, room(), limit, true, [&] {
@@ -168,6 +170,8 @@ void Rebalancing::rebalance_markets() {
     if (id) gap -= group_.fleet.weight_of(*id);
     return id;
   });
+  moving_ = 0;
+  for (const Leaver& leaver : leavers) moving_ += group_.fleet.weight_of(leaver.id);
   wave_.open(Reason::kSpotShare, group_.size_gap_cause());
   wave_.replace(leavers,
                 {.markets = only(from == Market::kSpot ? Market::kOnDemand : Market::kSpot)});

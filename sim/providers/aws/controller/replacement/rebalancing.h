@@ -18,7 +18,9 @@ class Rebalancing {
         wave_(group, lifecycle) {}
 
   bool is_running() const { return wave_.is_open(); }
-  void advance() { wave_.advance(true); }
+  void advance() {
+    if (wave_.advance(true)) left_to_move_ -= moving_;
+  }
 
   /// A quick test, which is false whenever neither of the two could be due.
   bool may_have_work() const;
@@ -28,7 +30,10 @@ class Rebalancing {
   /// Whether the last look found zones that are uneven, but no launch that could even them.
   bool found_no_capacity() const { return found_no_capacity_; }
 
-  void note_new_share() { has_new_share_ = true; }
+  void note_new_share() {
+    left_to_move_ = kUnlimited;
+    moving_ = 0;
+  }
   fleet::Due markets_due() const;
   void rebalance_markets();
 
@@ -46,7 +51,11 @@ class Rebalancing {
   const MixRules& mix_;
   const TerminationRules& removal_;
   Wave wave_;
-  bool has_new_share_ = false;
+  /// The capacity that a new share may still move between markets. Heavy instances can miss the
+  /// share either way, and without this limit they would be swapped for ever.
+  int left_to_move_ = 0;
+  /// What the open wave moves of that.
+  int moving_ = 0;
   bool found_no_capacity_ = false;
 };
 

@@ -338,7 +338,7 @@ fleet::Wait Refresh::wait() const {
           .floor = limits.floor,
           .serving = count_ready().all,
           .ceiling = limits.ceiling,
-          .existing = std::max(group_.capacity(), group_.fleet.tally().committed)};
+          .existing = claimed_capacity(group_)};
 }
 
 /// AWS-REF-18.
