@@ -111,18 +111,18 @@ TEST(AwsFound, ACallerCanGiveAGroupItsFirstWarmPool) {
 }
 
 TEST(AwsFound, ANewShareThatWeightsCannotMeetIsNotChasedForEver) {
-  // 5 of the 8 units are to be on-demand, which instances of 4 miss either way.
+  // A base of 1 swaps a spot instance of weight 3 for two on-demand ones of 2, which is too much.
   const Play play =
       Asg{.group = R"("desired_capacity": 8)",
           .source = mixed(
               R"("on_demand_percentage_above_base_capacity": 0, "spot_instance_pools": 1)",
-              R"({"instance_type": "t1", "weighted_capacity": 3}, {"instance_type": "t2", "weighted_capacity": 4})"),
+              R"({"instance_type": "t1", "weighted_capacity": 2}, {"instance_type": "t2", "weighted_capacity": 3})"),
           .cloud = R"("pools": [{"instance_type": "t1", "market": "spot", "stock": 0}])",
           .timeline =
-              R"({"at": "1m", "do": "set", "mixed_instances_policy": {"instances_distribution": {"on_demand_base_capacity": 5}}})"}
+              R"({"at": "1m", "do": "set", "mixed_instances_policy": {"instances_distribution": {"on_demand_base_capacity": 1}}})"}
           .play();
-  EXPECT_EQ(play.at("1h", "launched"), play.at_end("launched"));
-  EXPECT_GE(play.at_end("capacity{market=on_demand}"), 5);
+  EXPECT_EQ(play.at_end("launched"), 2);
+  EXPECT_GE(play.at_end("capacity{market=on_demand}"), 1);
 }
 
 TEST(AwsFound, AWaveDoesNotWaitForABrokenInstanceThatNoBalancerChecks) {
