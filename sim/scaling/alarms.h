@@ -60,7 +60,7 @@ class Alarms {
   void track();
   int change_for(const Tracker& tracker) const;
   void act_on(Tracker& tracker);
-  bool may_act() const { return target_.alarm_blocker() == fleet::Blocker::kNone; }
+  bool may_act() const { return alarm_blocker(group_) == fleet::Blocker::kNone; }
 
   fleet::Group& group_;
   Signals& signals_;

@@ -8,7 +8,7 @@ using fleet::Blocker;
 
 Autoscaling::Autoscaling(fleet::Group& group, traffic::Traffic& traffic, ScalingTarget& target)
     : group_(group),
-      target_(target),
+
       signals_(group, traffic),
       alarms_(group, signals_, target),
       sliding_alarms_(group, signals_, target),
@@ -34,7 +34,7 @@ bool Autoscaling::follows_load() const {
 fleet::Wait Autoscaling::wait_to_scale_out() const {
   if (group_.capacity() >= group_.settings().max_size) return {Blocker::kAtMaxSize};
   if (!follows_load()) return {Blocker::kNoPolicy};
-  if (const Blocker blocker = target_.alarm_blocker(); blocker != Blocker::kNone) return {blocker};
+  if (const Blocker blocker = alarm_blocker(group_); blocker != Blocker::kNone) return {blocker};
   if (const std::optional<fleet::Wait> held = sliding_alarms_.held_scale_out()) return *held;
   return alarms_.held_scale_out().value_or(fleet::Wait{Blocker::kNotAskedYet});
 }

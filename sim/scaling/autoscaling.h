@@ -23,7 +23,7 @@ class Autoscaling {
   bool follows_load() const;
 
   const fleet::Group& group_;
-  const ScalingTarget& target_;
+
   Signals signals_;
   Alarms alarms_;
   SlidingAlarms sliding_alarms_;

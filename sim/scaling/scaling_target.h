@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/fleet/group.h"
 #include "sim/fleet/wait.h"
 #include "sim/model/spec/policy_spec.h"
 
@@ -17,8 +18,6 @@ class ScalingTarget {
  public:
   virtual ~ScalingTarget() = default;
 
-  /// Why alarms and tracking rules may not act at all, if that is so.
-  virtual fleet::Blocker alarm_blocker() const = 0;
   // These two log `fired` if there is something to ask for. They return what kept the group from
   // growing, if the rule wanted it to.
   virtual fleet::Wait run_rule(const Rule& rule, const Breach& breach,
@@ -35,5 +34,12 @@ class ScalingTarget {
   /// As an outside controller would, through the service's API.
   virtual void request_capacity(int capacity, EventId cause) = 0;
 };
+
+/// Why alarms and tracking rules may not act at all, if that is so.
+inline fleet::Blocker alarm_blocker(const fleet::Group& group) {
+  if (!group.processes.is_automatic()) return group.automation_blocker();
+  return group.processes.is_suspended(Process::kAlarms) ? fleet::Blocker::kAlarmsSuspended
+                                                        : fleet::Blocker::kNone;
+}
 
 }  // namespace fleetsim::scaling

@@ -139,7 +139,7 @@ void SlidingAlarms::deliver(std::size_t index) {
     return;
   state.acted_at = group_.now();
   state.held = {};
-  if (target_.alarm_blocker() != fleet::Blocker::kNone) return;
+  if (alarm_blocker(group_) != fleet::Blocker::kNone) return;
   for (const RuleId id : alarm.rules) {
     const fleet::Wait held =
         target_.run_rule(group_.spec.rules[id],

@@ -16,15 +16,7 @@ using fleet::Wait;
 // ---- Rules
 
 int change_by(const Rule& rule, int adjustment, int base) {
-  if (rule.adjustment_type == AdjustmentType::kQuantity) return adjustment;
-  if (rule.adjustment_type == AdjustmentType::kTotal) return adjustment - base;
-  if (adjustment == 0) return 0;
-  // The magnitude rounds to the nearest, halves up: 25% of 10 is 3, and -25% is -3.
-  const std::int64_t rounded = (std::int64_t{base} * std::abs(adjustment) + 50) / 100;
-  // No group is this large, so the cut changes no goal, and adding the base cannot overflow.
-  constexpr std::int64_t kLargest = 1'000'000'000;
-  const int magnitude = std::max(static_cast<int>(std::min(rounded, kLargest)), rule.min_magnitude);
-  return adjustment < 0 ? -magnitude : magnitude;
+  return scaling::change_by(rule, adjustment, base, scaling::PercentRounding::kNearest);
 }
 
 std::optional<int> ScalingRules::change_of(const Rule& rule, const scaling::Breach& breach) const {
@@ -70,12 +62,6 @@ std::optional<Refusal> ScalingRules::execute(const RuleRequest& request, EventId
 }
 
 // ---- Alarms
-
-Blocker ScalingRules::alarm_blocker() const {
-  if (!group_.processes.is_automatic()) return group_.automation_blocker();
-  return group_.processes.is_suspended(Process::kAlarms) ? Blocker::kAlarmsSuspended
-                                                         : Blocker::kNone;
-}
 
 Wait ScalingRules::run_rule(const Rule& rule, const scaling::Breach& breach,
                             const PolicyFired& fired) {

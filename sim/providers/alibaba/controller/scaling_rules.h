@@ -16,7 +16,6 @@ class ScalingRules final : public scaling::ScalingTarget {
  public:
   ScalingRules(fleet::Group& group, Sizing& sizing) : group_(group), sizing_(sizing) {}
 
-  fleet::Blocker alarm_blocker() const override;
   fleet::Wait run_rule(const Rule& rule, const scaling::Breach& breach,
                        const PolicyFired& fired) override;
   fleet::Wait track_target(const Rule& rule, int change, const PolicyFired& fired) override;

@@ -13,23 +13,6 @@ namespace fleetsim::aws {
 using fleet::Blocker;
 using fleet::Wait;
 
-namespace {
-
-/// AWS-POL-2: the change that an adjustment asks of a group of size `base`, before clamping.
-int change_by(const Rule& rule, int adjustment, int base) {
-  if (rule.adjustment_type == AdjustmentType::kQuantity) return adjustment;
-  if (rule.adjustment_type == AdjustmentType::kTotal) return adjustment - base;
-  if (adjustment == 0) return 0;
-  // No group is this large, so the cut changes no goal, and adding the base cannot overflow.
-  constexpr std::int64_t kLargest = 1'000'000'000;
-  const std::int64_t truncated =
-      std::min(kLargest, std::int64_t{base} * std::abs(adjustment) / 100);
-  const int magnitude = std::max({1, static_cast<int>(truncated), rule.min_magnitude});
-  return adjustment < 0 ? -magnitude : magnitude;
-}
-
-}  // namespace
-
 // ---- What a policy asks for
 
 int Policies::current_capacity() const {
@@ -73,13 +56,10 @@ std::optional<int> Policies::goal_of(const Rule& rule, const scaling::Breach& br
     // Counting those on their way out keeps one breach from being answered twice.
     base += sizing_.leaving();
   }
-  return admit(base + change_by(rule, *adjustment, base), scales_out);
-}
-
-Blocker Policies::alarm_blocker() const {
-  if (!group_.processes.is_automatic()) return group_.automation_blocker();
-  return group_.processes.is_suspended(Process::kAlarms) ? Blocker::kAlarmsSuspended
-                                                         : Blocker::kNone;
+  // AWS-POL-2.
+  const int change =
+      scaling::change_by(rule, *adjustment, base, scaling::PercentRounding::kDownButAtLeastOne);
+  return admit(base + change, scales_out);
 }
 
 Wait Policies::run_rule(const Rule& rule, const scaling::Breach& breach, const PolicyFired& fired) {

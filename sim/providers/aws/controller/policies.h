@@ -15,7 +15,6 @@ class Policies final : public scaling::ScalingTarget {
  public:
   Policies(fleet::Group& group, Sizing& sizing) : group_(group), sizing_(sizing) {}
 
-  fleet::Blocker alarm_blocker() const override;
   fleet::Wait run_rule(const Rule& rule, const scaling::Breach& breach,
                        const PolicyFired& fired) override;
   fleet::Wait track_target(const Rule& rule, int change, const PolicyFired& fired) override;
