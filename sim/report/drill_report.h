@@ -56,6 +56,9 @@ study::Result caveats_of(const study::Drill& drill);
 /// The verdict in one line, with the counts behind it.
 std::string drill_headline(const study::Drill& drill);
 
+/// What the plan does to the cost with no fault, in one sentence.
+std::string describe_cost_change(const study::CostChange& cost, const study::Subject& subject);
+
 std::string drill_page(const study::Drill& drill, Style style);
 std::string drill_json(const study::Drill& drill);
 

@@ -221,5 +221,70 @@ class BeforeAndAfter(InfrastructureTest):
         self.assertEqual((calm["before"], calm["after"]["target_capacity"]), (None, 2))
 
 
+def priced(**prices):
+    return {"duration": "2h",
+            "cloud": {"instance_types": {name: {"vcpu": 2, "price": price}
+                                         for name, price in prices.items()}}}
+
+
+def other_group(name, size, is_created):
+    """A group of the type `big`, which the plan creates or destroys."""
+    resources = {GROUP: group(id=f"asg-{name}", desired_capacity=size),
+                 CONFIGURATION: configuration(id=f"asc-{name}", scaling_group_id=f"asg-{name}",
+                                              instance_types=["big"])}
+    return [change(kind, name, *((None, values) if is_created else (values, None)))
+            for kind, values in resources.items()]
+
+
+class CostDifference(InfrastructureTest):
+    PRICES = priced(small=0.1, big=0.5)
+    SMALL = [{"instance_types": ["small"]}] * 2
+
+    def cost(self, content, *flags):
+        cost = self.over("drill", content, self.PRICES, flags=flags)["cost"]
+        return round(cost["before"], 9), round(cost["after"], 9)
+
+    def report(self, content, *flags, prices=PRICES):
+        file, fragment = self.files(content, prices)
+        return self.fleetsim("drill", file, "--with", fragment, *flags).stdout
+
+    def test_every_form_gives_it_beside_the_verdict(self):
+        content = update({}, {"desired_capacity": 9}, sources=self.SMALL)
+        # 6 and then 9 instances at 0.10 for 2 hours. Three more for 730 hours cost 219.
+        self.assertEqual(self.cost(content), (1.2, 1.8))
+        sentence = ("With no fault, the cost goes from 1.2 to 1.8 price units over 2h, a change of "
+                    "+0.6 (+50%), or +219 if extrapolated to a 730-hour month.")
+        self.assertEqual(self.report(content, "--format", "markdown").split("\n\n")[2], sentence)
+        text = self.report(content, "--html", "r.html")
+        self.assertEqual(text.split("\n\n")[-2].replace("\n", " "), sentence)
+        self.assertIn(sentence, self.read("r.html"))
+
+    def test_created_and_destroyed_groups_count_unless_others_are_picked(self):
+        content = update({}, {}, *other_group("old", 4, False), *other_group("new", 1, True),
+                         sources=self.SMALL)
+        # `web` costs 1.2 on both sides, and each big instance 1. Three fewer save 1.5 an hour.
+        self.assertEqual(self.cost(content), (5.2, 2.2))
+        self.assertIn("-3 (-57.7%), or -1,095 if", self.report(content, "--format", "markdown"))
+        self.assertEqual(self.cost(content, "--group", "web"), (1.2, 1.2))
+        self.assertIn("the cost stays at 1.2 price units over 2h.",
+                      self.report(content, "--group", "web"))
+        self.assertEqual(self.cost(content, "--group", "new"), (0, 1))
+        self.assertIn("a change of +1, or +365 if",
+                      self.report(content, "--group", "new", "--format", "markdown"))
+
+    def test_a_missing_price_is_never_taken_as_zero(self):
+        content = update({}, {}, *other_group("old", 4, False), sources=self.SMALL)
+        prices = priced(small=0.1)
+        cost = self.over("drill", content, prices)["cost"]
+        self.assertIsNone(cost["before"])
+        self.assertAlmostEqual(cost["after"], 1.2)
+        self.assertIn("the change in cost is unknown", self.report(content, prices=prices))
+
+    def test_there_is_none_without_a_before(self):
+        self.assertIsNone(self.over("drill", small_scenario())["cost"])
+        self.assertNotIn("With no fault, the",
+                         self.fleetsim("drill", *self.files(small_scenario())).stdout)
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -84,6 +84,7 @@ std::string drill_html_page(const study::Drill& drill, std::span<const study::Sk
   if (drill.regressions + drill.failed_drills > 0 || !drill.passed) passed = false;
   if (!passed && drill.findings.empty() && drill.groups_not_tested == 0) passed = true;
   page.verdict(passed, drill_headline(drill));
+  if (drill.cost) page.remark(describe_cost_change(*drill.cost, subject));
   for (const study::DrillFinding& finding : drill.findings) {
     if (finding.is_regression()) page.remark(fmt::format("{}: {}.", finding.id(), finding.message));
   }

@@ -48,6 +48,10 @@ Json drill_row_json(const study::DrillRow& row) {
           {"after", or_null(row.after, drill_after_json)}};
 }
 
+Json cost_json(const study::CostChange& cost) {
+  return {{"before", json_number(cost.before)}, {"after", json_number(cost.after)}};
+}
+
 Json fix_json(const study::DrillFix& fix) {
   Json json{{"settings", fix.settings},
             {"resolves", fix.resolves},
@@ -89,6 +93,7 @@ std::string drill_json(const study::Drill& drill) {
                         {"failed_without_fault", drill.failed_without_fault},
                         {"groups_tested", drill.groups_tested},
                         {"groups_not_tested", drill.groups_not_tested},
+                        {"cost", or_null(drill.cost, cost_json)},
                         {"drills", list_of(drill.rows, drill_row_json)},
                         {"findings", list_of(drill.findings, finding_json)},
                         {"warnings", warnings_json(subject.warnings)},

@@ -89,6 +89,7 @@ bool has_backtick_in_rows(const Drill& drill) {
 /// A comment on a pull request is read from the top, and has no standard error beside it.
 void write_comment(Page& page, const Drill& drill) {
   page.paragraph(drill_headline(drill));
+  if (drill.cost) page.paragraph(describe_cost_change(*drill.cost, drill.subject));
   for (const std::string& excuse : drill_excuses(drill)) page.paragraph(excuse);
   std::vector<DrillFinding> findings = drill.findings;
   const auto others = std::ranges::stable_partition(findings, [](const DrillFinding& each) {
@@ -302,6 +303,31 @@ std::string drill_headline(const Drill& drill) {
   return join(parts, ", ");
 }
 
+std::string describe_cost_change(const study::CostChange& cost, const Subject& subject) {
+  const double change = cost.after - cost.before;
+  if (std::isnan(change)) {
+    return fmt::format(
+        "With no fault, the change in cost is unknown, for want of a price: {} before the plan, "
+        "and {} after it.",
+        describe_cost(cost.before, subject), describe_cost(cost.after, subject));
+  }
+  // Sums of many small charges differ in their last bits.
+  if (std::abs(change) <= 1e-9 * cost.before)
+    return fmt::format("With no fault, the cost stays at {}.", describe_cost(cost.after, subject));
+  constexpr Duration kMonth = 730 * kHour;
+  const double size = std::abs(change);
+  const char sign = change > 0 ? '+' : '-';
+  const std::string share =
+      cost.before > 0 ? fmt::format(" ({}{})", sign, format_percent(size / cost.before)) : "";
+  return fmt::format(
+      "With no fault, the cost goes from {} to {}, a change of {}{}{}, or {}{} if extrapolated to "
+      "a "
+      "730-hour month.",
+      format_number(cost.before, 4), describe_cost(cost.after, subject), sign,
+      format_number(size, 4), share, sign,
+      format_cost(size * to_seconds(kMonth) / to_seconds(subject.duration), subject));
+}
+
 std::string drill_page(const Drill& drill, Style style) {
   Page page(style, !has_backtick_in_name(drill.subject) && !has_backtick_in_rows(drill));
   page.title("Drill of " + drill.subject.name);
@@ -316,6 +342,7 @@ std::string drill_page(const Drill& drill, Style style) {
   write_assumptions(page, {&caveats, 1});
   write_findings(page, drill, "Findings", drill.findings);
   for (const std::string& excuse : drill_excuses(drill)) page.paragraph(excuse);
+  if (drill.cost) page.paragraph(describe_cost_change(*drill.cost, drill.subject));
   page.paragraph(drill_headline(drill));
   return page.finish();
 }

@@ -9,6 +9,7 @@
 #include "sim/study/drill/findings.h"
 #include "sim/study/drill/fixes/fix_search.h"
 #include "sim/study/drill/timing.h"
+#include "sim/study/runner/result.h"
 
 namespace fleetsim::study {
 namespace {
@@ -64,6 +65,7 @@ class Driller {
     for (const GroupSpec& group : after_.calm->groups) {
       if (drilled_.options.covers(group.name)) drill_group(group.name);
     }
+    if (before_) drill_.cost = CostChange{total_cost(*before_), total_cost(after_)};
     std::vector<DrillFinding> effects = find_apply_effects(drilled_, drill_.rows);
     drill_.findings.insert(drill_.findings.begin(), effects.begin(), effects.end());
     conclude();
@@ -148,6 +150,32 @@ class Driller {
       for (DrillRow& row : drill_rows(sides.before(), sides.after, fault, 0))
         add_row(std::move(row));
     }
+  }
+
+  /// The rows cannot simply be added up: a destroyed group has none, and one that is not tested may
+  /// still be billed.
+  double total_cost(const DrillInput& side) {
+    auto scenario = std::make_shared<ScenarioSpec>(*side.calm);
+    scenario->seed = side.seed;
+    scenario->runs = side.runs;
+    scenario->extra_metrics.clear();
+    for (const GroupSpec& group : side.calm->groups) {
+      if (!drilled_.options.covers(group.name)) continue;
+      const GroupId id = present(side.find_group(group.name));
+      scenario->extra_metrics.push_back(
+          Expression::of(Selector{Metric::kCost}.with(Label::kGroup, id),
+                         fmt::format("cost{{group={}}}", group.name)));
+    }
+    const std::size_t groups = scenario->extra_metrics.size();
+    if (groups == 0) return 0;
+    Trial trial(std::move(scenario));
+    trace_group(trial, GroupId{}, runner_);
+    keep_warnings(trial);
+    const Result result = summarise(trial);
+    double total = 0;
+    for (std::size_t group = 0; group < groups; ++group)
+      total += result.figures()[kCountOf<Metric> + group][index_of(Stat::kFinal)].mean;
+    return total;
   }
 
   void add_row(DrillRow row) {

@@ -195,10 +195,19 @@ struct DrillSetup {
   DrillOptions options;
 };
 
+/// What the drilled groups cost in all with no fault, on each side of a plan, as a mean over runs.
+/// A side is NaN if it needs a price that is unknown.
+struct CostChange {
+  double before = 0;
+  double after = 0;
+};
+
 struct Drill {
   /// Of the scenario as given, but with the drills' duration and the warnings that they raised.
   Subject subject;
   bool compares = false;
+  /// None without a side before the plan.
+  std::optional<CostChange> cost;
   std::vector<DrillRow> rows;
   /// Regressions first.
   std::vector<DrillFinding> findings;
