@@ -123,7 +123,10 @@ func callConverted(f function.Function, args []cty.Value) (cty.Value, error) {
 		}
 		var err error
 		if converted[i], err = convertKeepingMarks(arg, param.Type); err != nil {
-			return cty.NilVal, function.NewArgError(i, err)
+			if !param.Type.HasDynamicTypes() || !awaitsElementTypes(arg, param.Type) {
+				return cty.NilVal, function.NewArgError(i, err)
+			}
+			converted[i] = cty.UnknownVal(param.Type)
 		}
 		// A short text can spell a huge number.
 		if param.Type == cty.Number {
@@ -133,6 +136,14 @@ func callConverted(f function.Function, args []cty.Value) (cty.Value, error) {
 		}
 	}
 	return f.Call(converted)
+}
+
+// awaitsElementTypes says whether a tuple or an object has the right shape for a collection, but
+// unknown elements without a type, for which cty may find no common type with the others.
+func awaitsElementTypes(value cty.Value, to cty.Type) bool {
+	kind := value.Type()
+	alike := isSequenceType(to) && kind.IsTupleType() || to.IsMapType() && kind.IsObjectType()
+	return alike && kind.HasDynamicTypes() && !value.IsWhollyKnown()
 }
 
 // convertKeepingMarks converts a value and leaves each mark where it was, which cty does not do

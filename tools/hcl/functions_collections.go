@@ -19,7 +19,7 @@ func collectionFunctions() functionTable {
 		"alltrue":         truthSearch(false),
 		"anytrue":         truthSearch(true),
 		"compact":         stdlib.CompactFunc,
-		"contains":        openFunction(2, 2, containsBody),
+		"contains":        stdlib.ContainsFunc,
 		"distinct":        typedFunction([]cty.Type{list}, list, distinctBody),
 		"index":           openFunction(2, 2, withOuterMarks(2, indexBody)),
 		"matchkeys":       typedFunction([]cty.Type{list, list, list}, list, matchKeysBody),
@@ -60,25 +60,6 @@ func truthSearch(settling bool) function.Function {
 			return answer, nil
 		},
 	})
-}
-
-// containsBody can look for a bare null, for which cty's own function has no answer.
-func containsBody(args []cty.Value) (cty.Value, error) {
-	if !args[0].IsKnown() {
-		return cty.UnknownVal(cty.Bool), nil
-	}
-	if !isKnownSequence(args[0]) {
-		return cty.NilVal, function.NewArgErrorf(0, "a list, set or tuple is required")
-	}
-	answer := cty.False
-	for _, item := range args[0].AsValueSlice() {
-		if same := item.Equals(args[1]); !same.IsKnown() {
-			answer = same
-		} else if same.True() {
-			return same, nil
-		}
-	}
-	return answer, nil
 }
 
 func indexBody(args []cty.Value) (cty.Value, error) {

@@ -118,7 +118,7 @@ func textEncodeBody(args []cty.Value) (cty.Value, error) {
 	if err != nil || encoding.order == nil {
 		return cty.StringVal(toBase64([]byte(text))), err
 	}
-	if encoding.byteOrderMark && text != "" {
+	if encoding.byteOrderMark {
 		text = "\uFEFF" + text
 	}
 	units := utf16.Encode([]rune(text))

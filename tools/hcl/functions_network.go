@@ -132,6 +132,9 @@ func cidrSubnetsBody(whole addressRange, args []cty.Value) (cty.Value, error) {
 		if err != nil {
 			return cty.NilVal, function.NewArgError(i, err)
 		}
+		if subnet.prefix-whole.prefix > 32 {
+			return cty.NilVal, function.NewArgErrorf(i, "the prefix can be extended by at most 32 bits")
+		}
 		// A subnet starts at a multiple of its own size, so the division rounds up.
 		steps := new(big.Int).Add(used, subnet.size())
 		subnet = subnet.moved(steps.Sub(steps, big.NewInt(1)).Div(steps, subnet.size()))

@@ -217,7 +217,9 @@ func coalesceBody(args []cty.Value) (cty.Value, error) {
 		if !arg.IsKnown() {
 			return cty.UnknownVal(common).WithMarks(marksWithin(args...)), nil
 		}
-		if bare, _ := arg.Unmark(); bare.IsNull() || bare.RawEquals(cty.StringVal("")) {
+		// OpenTofu skips an empty string only if the common type is string.
+		bare, _ := arg.Unmark()
+		if bare.IsNull() || common == cty.String && bare.RawEquals(cty.StringVal("")) {
 			continue
 		}
 		chosen, err := convertKeepingMarks(arg, common)
@@ -254,9 +256,7 @@ func collectionConversion(to cty.Type) function.Function {
 		if err == nil {
 			return converted, nil
 		}
-		kind := args[0].Type()
-		alike := to.IsListType() && kind.IsTupleType() || to.IsMapType() && kind.IsObjectType()
-		if alike && kind.HasDynamicTypes() && !args[0].IsWhollyKnown() {
+		if awaitsElementTypes(args[0], to) {
 			return args[0], nil
 		}
 		return cty.NilVal, function.NewArgError(0, err)

@@ -19,8 +19,8 @@ func textFunctions() functionTable {
 		"chomp":       stdlib.ChompFunc,
 		"dirname":     stringMapping(path.Dir),
 		"endswith":    stringPredicate(strings.HasSuffix),
-		"format":      formatFunction(stdlib.FormatFunc, false),
-		"formatlist":  formatFunction(stdlib.FormatListFunc, true),
+		"format":      withPrecheck(stdlib.FormatFunc, checkFormatSize(false)),
+		"formatlist":  withPrecheck(stdlib.FormatListFunc, checkFormatSize(true)),
 		"indent":      withPrecheck(stdlib.IndentFunc, checkIndentSize),
 		"join":        withPrecheck(stdlib.JoinFunc, checkJoinSize),
 		"lower":       stdlib.LowerFunc,
@@ -52,20 +52,6 @@ func stringPredicate(holds func(text, part string) bool) function.Function {
 		func(args []cty.Value) (cty.Value, error) {
 			return cty.BoolVal(holds(args[0].AsString(), args[1].AsString())), nil
 		})
-}
-
-// formatFunction gives each bare null a type, because cty takes it for an unknown value otherwise.
-func formatFunction(f function.Function, byRows bool) function.Function {
-	checked := withPrecheck(f, checkFormatSize(byRows))
-	return reopened(f, func(args []cty.Value) (cty.Value, error) {
-		typed := append([]cty.Value(nil), args...)
-		for i, arg := range args {
-			if arg.IsNull() {
-				typed[i] = cty.NullVal(cty.String)
-			}
-		}
-		return callConverted(checked, typed)
-	})
 }
 
 func replaceBody(args []cty.Value) (cty.Value, error) {

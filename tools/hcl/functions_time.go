@@ -3,6 +3,7 @@ package main
 // This file holds the functions on timestamps.
 
 import (
+	"regexp"
 	"time"
 
 	"github.com/zclconf/go-cty/cty"
@@ -15,9 +16,9 @@ const fixedTimestamp = "2025-01-01T00:00:00Z"
 
 func timeFunctions() functionTable {
 	return functionTable{
-		"formatdate":    stdlib.FormatDateFunc,
+		"formatdate":    withPrecheck(stdlib.FormatDateFunc, checkTimestampAt(1)),
 		"plantimestamp": constantFunction(fixedTimestamp),
-		"timeadd":       stdlib.TimeAddFunc,
+		"timeadd":       withPrecheck(stdlib.TimeAddFunc, checkTimestampAt(0)),
 		"timecmp":       typedFunction([]cty.Type{cty.String, cty.String}, cty.Number, timeCompareBody),
 		"timestamp":     constantFunction(fixedTimestamp),
 	}
@@ -29,12 +30,31 @@ func constantFunction(text string) function.Function {
 	})
 }
 
+// Go's parser also takes forms that RFC 3339 does not allow, such as an hour of one digit.
+var timestampPattern = regexp.MustCompile(
+	`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[-+]([01]\d|2[0-3]):[0-5]\d)$`)
+
+func timestampArgument(args []cty.Value, i int) (time.Time, error) {
+	parsed, err := time.Parse(time.RFC3339, args[i].AsString())
+	if err != nil || !timestampPattern.MatchString(args[i].AsString()) {
+		return parsed, function.NewArgErrorf(i, "an RFC 3339 timestamp is required")
+	}
+	return parsed, nil
+}
+
+func checkTimestampAt(i int) func([]cty.Value) error {
+	return func(args []cty.Value) error {
+		_, err := timestampArgument(args, i)
+		return err
+	}
+}
+
 func timeCompareBody(args []cty.Value) (cty.Value, error) {
 	var times [2]time.Time
-	for i, arg := range args {
+	for i := range args {
 		var err error
-		if times[i], err = time.Parse(time.RFC3339, arg.AsString()); err != nil {
-			return cty.NilVal, function.NewArgErrorf(i, "an RFC 3339 timestamp is required")
+		if times[i], err = timestampArgument(args, i); err != nil {
+			return cty.NilVal, err
 		}
 	}
 	switch {
