@@ -1,0 +1,1 @@
+"""The pull-request gate; see docs/gate.md."""
