@@ -393,15 +393,18 @@ data "alicloud_account" "alicloud_caller_identity" {
 # Other products' lists of zones often place the vSwitches that a group shares with them.
 data "alicloud_zones" "alicloud_enhanced_nat_available_zones" "alicloud_alb_zones" "alicloud_nlb_zones" "alicloud_slb_zones" "alicloud_db_zones" "alicloud_kvstore_zones" {
   stand_ins {
-    ids   = formatlist("${replace(region, "/[a-z]$/", "$0-")}%s", ["a", "b", "c"])
-    zones = [for zone in self.ids : { id = zone, zone_id = zone, local_name = zone }]
+    ids = formatlist("${replace(region, "/[a-z]$/", "$0-")}%s", ["a", "b", "c"])
+    zones = [
+      for zone in formatlist("${replace(region, "/[a-z]$/", "$0-")}%s", ["a", "b", "c"]) :
+      { id = zone, zone_id = zone, local_name = zone }
+    ]
   }
 }
 
 data "alicloud_vpcs" {
   stand_ins {
     ids = ["vpc-${label}"]
-    vpcs = [for vpc in self.ids : {
+    vpcs = [for vpc in try(coalescelist(self.ids), ["vpc-${label}"]) : {
       id         = vpc
       vpc_id     = vpc
       vpc_name   = label
@@ -422,7 +425,12 @@ data "alicloud_vswitches" {
         formatlist("${replace(region, "/[a-z]$/", "$0-")}%s", ["a", "b", "c"]),
       ) : declare("alicloud_vswitch", "${label}-${zone}", { zone_id = zone })
     ]
-    vswitches = [for i, vswitch in self.ids : {
+    vswitches = [for i, vswitch in try(coalescelist(self.ids), [
+      for zone in coalescelist(
+        compact([self.zone_id]),
+        formatlist("${replace(region, "/[a-z]$/", "$0-")}%s", ["a", "b", "c"]),
+      ) : declare("alicloud_vswitch", "${label}-${zone}", { zone_id = zone })
+      ]) : {
       id           = vswitch
       vswitch_id   = vswitch
       vswitch_name = "${label}-${i}"
@@ -440,8 +448,10 @@ data "alicloud_vswitches" {
 # An image's id follows the label, so it changes when the search for it does.
 data "alicloud_images" {
   stand_ins {
-    ids    = [coalesce(self.image_id, "m-${label}")]
-    images = [for image in self.ids : { id = image, image_id = image, name = label }]
+    ids = [coalesce(self.image_id, "m-${label}")]
+    images = [
+      for image in [coalesce(self.image_id, "m-${label}")] : { id = image, image_id = image, name = label }
+    ]
   }
 }
 
@@ -462,7 +472,19 @@ data "alicloud_instance_types" {
         ][0],
       ))
     ])
-    instance_types = [for type in self.ids : {
+    instance_types = [for type in distinct([
+      for generation in [7, 6, 5] : coalesce(self.instance_type, format(
+        "%s.%s",
+        coalesce(self.instance_type_family, format("ecs.%s%d", try(
+          self.memory_size / self.cpu_core_count <= 2 ? "c" : self.memory_size / self.cpu_core_count < 8 ? "g" : "r",
+          "g",
+        ), generation)),
+        [
+          for cores in [try(self.cpu_core_count + 0, self.memory_size / 4, 2)] :
+          cores <= 2 ? "large" : cores <= 4 ? "xlarge" : "${ceil(cores / 4)}xlarge"
+        ][0],
+      ))
+      ]) : {
       id             = type
       family         = regex("^(.*)\\.", type)[0]
       cpu_core_count = coalesce(self.cpu_core_count, 2)

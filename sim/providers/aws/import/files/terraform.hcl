@@ -3,10 +3,10 @@
 provider "aws" {
   region      = "us-east-1"
   no_effect   = ["description", "name_prefix", "region", "tags", "tags_all", "timeouts"]
-  identifiers = "(^|_)(ids?|arns?|identifier|zones?|actions|label|elb|balancers)$|^(name|alarms|launch_configuration)$|(group|template|alarm|action)_name$"
+  identifiers = "(^|_)(ids?|arns?|identifier|availability_zones?|actions|balancers)$|^(name|value|elb|alarms|launch_configuration)$|(group|template|alarm)_name$"
   defaults    = { region = region }
 
-  modules_without_groups = "(terraform-aws-modules|cloudposse|aws-ia)/(terraform-(aws|null)-)?(acm|alb|cloudfront|dynamic-subnets|dynamodb(-table)?|ec2-instance|ecr|efs|elasticache(-redis)?|elb|iam(-policy|-role)?|key-pair|kms(-key)?|label|lambda|named-subnets|nlb|rds(-aurora|-cluster)?|route53|s3-bucket|secrets-manager|security-group|sns(-topic)?|sqs|ssm-parameter(-store)?|vpc)([/.?]|$)"
+  modules_without_groups = "(terraform-aws-modules|cloudposse|aws-ia)/(terraform-(aws|null)-)?(acm|alb|cloudfront|eks-pod-identity|dynamic-subnets|dynamodb(-table)?|ec2-instance|ecr|efs|elasticache(-redis)?|elb|iam(-policy|-role)?|key-pair|kms(-key)?|label|lambda|named-subnets|nlb|rds(-aurora|-cluster)?|route53|s3-bucket|secrets-manager|security-group|sns(-topic)?|sqs|ssm-parameter(-store)?|vpc)([/.?]|$)"
 }
 
 # Groups, and what belongs to them
@@ -70,9 +70,9 @@ resource "aws_autoscaling_group" {
     "mixed_instances_policy.instances_distribution.spot_instance_pools",
     "mixed_instances_policy.launch_template.launch_template_specification.launch_template_id",
     "mixed_instances_policy.launch_template.launch_template_specification.launch_template_name",
-    "mixed_instances_policy.launch_template.launch_template_specification.version", "name",
-    "name_prefix", "service_linked_role_arn", "target_group_arns", "traffic_source",
-    "vpc_zone_identifier",
+    "mixed_instances_policy.launch_template.launch_template_specification.version",
+    "mixed_instances_policy.launch_template.override", "name", "name_prefix",
+    "service_linked_role_arn", "target_group_arns", "traffic_source", "vpc_zone_identifier",
   ]
   defaults = {
     force_delete                     = false
@@ -203,7 +203,7 @@ resource "aws_autoscaling_schedule" {
 resource "aws_autoscaling_lifecycle_hook" {
   role        = "member"
   no_effect   = ["name", "notification_metadata", "notification_target_arn", "role_arn"]
-  replaced_by = ["autoscaling_group_name", "name"]
+  replaced_by = ["name"]
   kept        = ["default_result"]
 }
 
@@ -313,7 +313,8 @@ resource "aws_subnet" {
   only = ["availability_zone", "availability_zone_id", "cidr_block"]
   kept = ["availability_zone", "availability_zone_id", "cidr_block", "ipv6_cidr_block"]
   replaced_by = [
-    "availability_zone", "availability_zone_id", "cidr_block", "ipv6_native", "outpost_arn",
+    "availability_zone", "availability_zone_id", "cidr_block", "ipv4_ipam_pool_id",
+    "ipv4_netmask_length", "ipv6_ipam_pool_id", "ipv6_native", "ipv6_netmask_length", "outpost_arn",
     "vpc_id",
   ]
   defaults = {
@@ -333,7 +334,8 @@ resource "aws_subnet" {
 resource "aws_default_subnet" {
   role        = "referenced"
   only        = ["availability_zone"]
-  replaced_by = ["availability_zone"]
+  replaced_by = ["availability_zone", "ipv6_native"]
+  defaults    = { ipv6_native = false }
   attributes {
     arn      = id
     tags_all = merge(try(provider.default_tags[0].tags, {}), self.tags)
@@ -351,8 +353,8 @@ resource "aws_lb_target_group" "aws_alb_target_group" {
     "target_health_state", "target_type", "vpc_id",
   ]
   replaced_by = [
-    "ip_address_type", "name", "name_prefix", "port", "protocol", "protocol_version", "target_type",
-    "vpc_id",
+    "ip_address_type", "name", "name_prefix", "port", "protocol", "protocol_version",
+    "target_control_port", "target_type", "vpc_id",
   ]
   blocks = [
     "health_check", "stickiness", "target_failover", "target_group_health",
@@ -411,6 +413,7 @@ resource "aws_lb" "aws_alb" {
     "access_logs", "connection_logs", "health_check_logs", "ipam_pools",
     "minimum_load_balancer_capacity", "subnet_mapping",
   ]
+  # These are an application load balancer's. Of them, only the type is read.
   defaults = {
     client_keep_alive                           = 3600
     desync_mitigation_mode                      = "defensive"
@@ -438,13 +441,15 @@ resource "aws_lb_listener" "aws_alb_listener" {
   only        = ["default_action", "load_balancer_arn"]
   replaced_by = ["load_balancer_arn"]
   sets        = ["default_action.forward.target_group"]
-  kept        = ["default_action.order", "protocol", "ssl_policy"]
+  kept        = ["default_action.order", "mutual_authentication", "protocol", "ssl_policy"]
   blocks = [
     "default_action", "default_action.authenticate_cognito", "default_action.authenticate_oidc",
     "default_action.fixed_response", "default_action.forward", "default_action.forward.stickiness",
     "default_action.forward.target_group", "default_action.jwt_validation",
-    "default_action.redirect", "mutual_authentication",
+    "default_action.jwt_validation.additional_claim", "default_action.redirect",
+    "mutual_authentication",
   ]
+  defaults = { "default_action.forward.target_group.weight" = 1 }
   attributes {
     arn      = id
     tags_all = merge(try(provider.default_tags[0].tags, {}), self.tags)
@@ -494,9 +499,7 @@ data "aws_availability_zones" {
       ], 3)[0],
     )
     # As in use1-az1.
-    zone_ids = [
-      for i, zone in self.names : "${replace(region, "/-|orth|outh|ast|est|entral/", "")}-az${i + 1}"
-    ]
+    zone_ids = formatlist("${replace(region, "/-|orth|outh|ast|est|entral/", "")}-az%d", [1, 2, 3])
   }
 }
 
@@ -530,7 +533,7 @@ data "aws_subnet" {
       )
       availability_zone_id = self.availability_zone_id
     })
-    availability_zone = try(declared(self.id).availability_zone, null)
+    availability_zone = try(coalesce(declared(self.id).availability_zone), "${region}a")
   }
 }
 
@@ -548,11 +551,11 @@ data "aws_ami_ids" {
   }
 }
 
+# A parameter is taken to hold an image. Those of ECS and EKS that end in /recommended hold it as JSON.
 data "aws_ssm_parameter" {
   stand_ins {
-    # The public parameters of ECS and EKS that end in /recommended hold JSON.
-    value          = can(regex("/recommended$", self.name)) ? jsonencode({ image_id = "ami-${label}" }) : "ami-${label}"
-    insecure_value = self.value
+    value          = endswith(self.name, "/recommended") ? jsonencode({ image_id = "ami-${label}" }) : "ami-${label}"
+    insecure_value = endswith(self.name, "/recommended") ? jsonencode({ image_id = "ami-${label}" }) : "ami-${label}"
   }
 }
 
@@ -565,9 +568,11 @@ data "aws_launch_template" {
 
 data "aws_ec2_instance_type" {
   stand_ins {
-    default_vcpus = try(4 * regex("\\.([0-9]+)xlarge$", self.instance_type)[0], endswith(self.instance_type, ".xlarge") ? 4 : 2)
-    memory_size   = self.default_vcpus * lookup({ c = 2048, r = 8192 }, substr(self.instance_type, 0, 1), 4096)
-
+    default_vcpus = try(4 * regex("([0-9]+)xlarge$", self.instance_type)[0], endswith(self.instance_type, "xlarge") ? 4 : 2)
+    memory_size = (
+      lookup({ c = 2048, r = 8192 }, substr(self.instance_type, 0, 1), 4096) *
+      try(4 * regex("([0-9]+)xlarge$", self.instance_type)[0], endswith(self.instance_type, "xlarge") ? 4 : 2)
+    )
     # A g after the generation marks Graviton.
     supported_architectures = [can(regex("^(a1|[a-z]+[0-9]+g)", self.instance_type)) ? "arm64" : "x86_64"]
   }
@@ -575,10 +580,16 @@ data "aws_ec2_instance_type" {
 
 data "aws_ec2_instance_types" "aws_ec2_instance_type_offering" "aws_ec2_instance_type_offerings" {
   stand_ins {
-    instance_types = coalescelist(try(flatten([
-      for f in self.filter : [for type in f.values : type if !strcontains(type, "*")] if f.name == "instance-type"
-    ]), []), ["m6i.large"])
-    instance_type = try(self.preferred_instance_types[0], self.instance_types[0])
+    # Whatever is asked for by name is taken to be on offer.
+    instance_types = try(
+      [for f in self.filter : tolist(f.values) if f.name == "instance-type" && !strcontains(join("", f.values), "*")][0],
+      ["m6i.large"],
+    )
+    instance_type = try(
+      self.preferred_instance_types[0],
+      [for f in self.filter : f.values[0] if f.name == "instance-type" && !strcontains(f.values[0], "*")][0],
+      "m6i.large",
+    )
     locations = try(
       [for f in self.filter : tolist(f.values) if f.name == "location"][0],
       formatlist("${region}%s", ["a", "b", "c"]),
@@ -664,6 +675,31 @@ module {
         }
       }
     ]...)
+  }
+}
+
+# Cloud Posse's modules take their names, and whether they make anything at all, from this one. An
+# argument outranks the same member of `context`.
+module {
+  source = "cloudposse/(label/null|terraform-(null|terraform)-label)(\\.git)?(\\?|$)"
+  attributes {
+    enabled   = try(coalesce(self.enabled), coalesce(self.context.enabled), true)
+    delimiter = try(coalesce(self.delimiter), coalesce(self.context.delimiter), "-")
+    context = merge(self.context, {
+      for key, value in {
+        enabled = self.enabled, namespace = self.namespace, environment = self.environment,
+        stage   = self.stage, name = self.name, delimiter = self.delimiter,
+      } : key => value if value != null
+    })
+  }
+  stand_ins {
+    id = coalesce(join("-", compact(flatten([
+      try(coalesce(self.namespace), self.context.namespace, ""),
+      try(coalesce(self.environment), self.context.environment, ""),
+      try(coalesce(self.stage), self.context.stage, ""),
+      try(coalesce(self.name), self.context.name, ""),
+      try(coalescelist(self.attributes), []),
+    ]))), label)
   }
 }
 
