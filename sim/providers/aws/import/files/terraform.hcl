@@ -96,6 +96,9 @@ resource "aws_autoscaling_group" {
     "instance_refresh.preferences.skip_matching"                = false
     "instance_refresh.preferences.standby_instances"            = "Ignore"
 
+    # Only a new group's plan shows this. A state holds the number that the service reports.
+    "mixed_instances_policy.instances_distribution.spot_instance_pools" = is_new ? 0 : null
+
     "warm_pool.instance_reuse_policy.reuse_on_scale_in" = false
     "warm_pool.max_group_prepared_capacity"             = -1
     "warm_pool.min_size"                                = 0
