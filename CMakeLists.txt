@@ -26,6 +26,7 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 include(cmake/dependencies.cmake)
 include(cmake/units.cmake)
+include(cmake/hcl.cmake)
 
 # Fused multiply-adds would make results differ between processors.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
@@ -70,7 +71,8 @@ add_library(fleetsim_library STATIC ${sources})
 fleetsim_gather_units(fleetsim_library)
 foreach(target fleetsim_core fleetsim_library)
   target_compile_definitions(${target} PRIVATE FLEETSIM_VERSION="${PROJECT_VERSION}")
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include
+    ${PROJECT_BINARY_DIR}/generated)
   target_link_libraries(${target} PRIVATE $<BUILD_INTERFACE:fleetsim_dependencies>)
 endforeach()
 

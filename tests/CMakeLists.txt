@@ -52,6 +52,8 @@ target_link_libraries(version_1_program PRIVATE fleetsim::fleetsim)
 add_test(NAME scenarios COMMAND fleetsim test scenarios --strict
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
+add_test(NAME hcl COMMAND ${go} test . WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tools/hcl)
+
 add_test(NAME browser COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/browser/run)
 set_tests_properties(browser PROPERTIES
   ENVIRONMENT "FLEETSIM_BUILD=${PROJECT_BINARY_DIR}" SKIP_RETURN_CODE 77)

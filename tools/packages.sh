@@ -4,10 +4,12 @@
 build_packages=(g++ cmake ninja-build ccache libboost-dev libboost-graph-dev libboost-locale-dev
   libfmt-dev nlohmann-json3-dev libcli11-dev libcsv-dev libhowardhinnant-date-dev libpugixml-dev
   libutf8proc-dev libjs-dygraphs tzdata)
-deb_packages=(dpkg-dev file)
+hcl_packages=(golang-go golang-github-hashicorp-hcl-v2-dev golang-github-zclconf-go-cty-dev
+  golang-github-zclconf-go-cty-yaml-dev golang-github-apparentlymart-go-cidr-dev)
+deb_packages=("${hcl_packages[@]}" dpkg-dev file)
 # shellcheck disable=SC2034 # For the scripts that source this file.
 test_packages=("${build_packages[@]}" "${deb_packages[@]}" libgtest-dev libgmock-dev
-  libbenchmark-dev python3 python3-jsonschema jq fish zsh)
+  libbenchmark-dev python3 python3-jsonschema git jq fish zsh)
 # shellcheck disable=SC2034
 clang_packages=(clang-16 libclang-rt-16-dev)
 cores=$(getconf _NPROCESSORS_ONLN)

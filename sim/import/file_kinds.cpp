@@ -18,7 +18,8 @@ FileIdentity refused_for_a_plan(std::string message) {
 }
 
 FileIdentity terraform_program() {
-  return refused_for_a_plan("this is Terraform source, whose values only Terraform can work out");
+  return refused("this is one file of a Terraform module, which is read as a whole",
+                 "give its folder instead, or the output of `terraform show -json`");
 }
 
 /// Knows what Terraform and Pulumi write as JSON.

@@ -63,6 +63,7 @@ input::ImportedScenario write_scenario(Translation& translation, const Inventory
   for (const input::Diagnostic& warning : inventory.warnings) draft.remark("", warning.message);
   std::ranges::move(draft.finish(output.file), std::back_inserter(scenario.warnings));
   scenario.source.text = draft.print(output.with_comments);
+  scenario.origins = draft.origins();
   return scenario;
 }
 
@@ -103,13 +104,22 @@ std::string why_nothing_is_imported(const input::Import& import,
 }  // namespace
 
 bool InfrastructureImporter::recognises(const input::SourceText& source) const {
-  return identify_file(FileOutline(source), providers_).kind != FileKind::kOther;
+  return source.is_folder ||
+         identify_file(FileOutline(source), providers_).kind != FileKind::kOther;
 }
 
-input::Import InfrastructureImporter::translate(
-    std::span<const input::SourceText* const> sources) const {
+bool InfrastructureImporter::can_apply(const input::SourceText& source,
+                                       const input::SourceText& earlier) const {
+  if (!source.is_folder || earlier.is_folder) return source.is_folder;
+  const FileOutline file(earlier);
+  return file.has_key({"lineage", "values"}) &&
+         identify_file(file, providers_).kind == FileKind::kTerraform;
+}
+
+input::Import InfrastructureImporter::translate(std::span<const input::SourceText* const> sources,
+                                                const input::SourceText* earlier) const {
   auto [provider, infrastructure, types] =
-      read_importable_files(sources, providers_, options_.provider);
+      read_importable_files(sources, earlier, providers_, options_);
   const std::string& file = sources.front()->name;
   const DraftOutput output{.file = file,
                            .provider = &provider == providers_.front() ? "" : provider.name,
@@ -121,6 +131,9 @@ input::Import InfrastructureImporter::translate(
   input::Import import{.after = write_scenario(after, infrastructure.after, output)};
   import.after.source.name = file + " (imported)";
   import.advice_on_files = provider.translator.advice_on_files();
+  import.after.secret_variables = std::move(infrastructure.secret_variables);
+  import.notes = std::move(infrastructure.notes);
+  import.files_read = std::move(infrastructure.files_read);
   for (const GroupDraft& group : after.groups) {
     if (after.refreshed_groups.contains(group.resource->address))
       infrastructure.changes.push_back({PlannedChange::Kind::kRefresh, group.resource->address});
@@ -132,9 +145,9 @@ input::Import InfrastructureImporter::translate(
     if (group != after.refreshed_groups.end()) before.groups_to_be_refreshed.insert(group->second);
   }
   if (!infrastructure.before.resources.empty()) {
-    input::ImportedScenario earlier = write_scenario(before, infrastructure.before, output);
-    earlier.source.name = file + " (imported, before the plan)";
-    if (!earlier.groups.empty()) import.before = std::move(earlier);
+    input::ImportedScenario former = write_scenario(before, infrastructure.before, output);
+    former.source.name = file + " (imported, before the plan)";
+    if (!former.groups.empty()) import.before = std::move(former);
   }
   if (after.draft.root().children.empty()) {
     std::vector<input::Diagnostic> errors = import.after.warnings;

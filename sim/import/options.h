@@ -1,10 +1,17 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "sim/model/provider.h"
 
 namespace fleetsim::import {
+
+/// A `--var` or a `--var-file`.
+struct VariableFlag {
+  bool is_file = false;
+  std::string text;
+};
 
 /// What the files do not say about themselves. Each may be left empty.
 struct ImportOptions {
@@ -20,6 +27,9 @@ struct ImportOptions {
   /// Whether a fleet that the files do not list has the size and the zones that a plan leads to,
   /// rather than those before it. A drill compares groups that have settled.
   bool starts_settled = false;
+  /// For a folder of Terraform files: its variables, in order, and the git ref of its earlier side.
+  std::vector<VariableFlag> variables;
+  std::string base_ref;
 };
 
 }  // namespace fleetsim::import

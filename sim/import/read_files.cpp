@@ -6,6 +6,7 @@
 
 #include "sim/import/file_kinds.h"
 #include "sim/import/pulumi/reader.h"
+#include "sim/import/terraform/folder.h"
 #include "sim/import/terraform/reader.h"
 #include "sim/input/document/json_text.h"
 
@@ -72,6 +73,8 @@ struct ParsedFile {
   FileIdentity identity;
   Node root;
   std::set<std::string> types;
+  /// Whether it is what a folder of Terraform files has come to.
+  bool is_evaluation = false;
 };
 
 ParsedFile parse_importable(const SourceText& source, std::span<const Provider* const> providers) {
@@ -140,6 +143,7 @@ Infrastructure read_resources(std::span<ParsedFile> files, const Provider& provi
       }
       continue;
     }
+    if (file.is_evaluation) read_evaluation(root, infrastructure);
     const std::ptrdiff_t first = std::ssize(planned);
     const bool is_plan = file.identity.kind == FileKind::kPulumi
                              ? read_pulumi(file.name, root, schema, infrastructure)
@@ -162,11 +166,31 @@ Infrastructure read_resources(std::span<ParsedFile> files, const Provider& provi
 }  // namespace
 
 ImportedFiles read_importable_files(std::span<const SourceText* const> sources,
+                                    const SourceText* earlier,
                                     std::span<const Provider* const> providers,
-                                    const Provider* wanted) {
+                                    const ImportOptions& options) {
   std::vector<ParsedFile> files;
-  for (const SourceText* source : sources) files.push_back(parse_importable(*source, providers));
-  const Provider& provider = wanted != nullptr ? *wanted : choose_provider(files, providers);
+  std::optional<SourceText> evaluation;
+  for (const SourceText* source : sources) {
+    if (!source->is_folder) {
+      files.push_back(parse_importable(*source, providers));
+      continue;
+    }
+    if (evaluation) {
+      reject_file(
+          source->name,
+          fmt::format("only one folder of Terraform files can be read at a time, and {} is another",
+                      evaluation->name),
+          "`import` each to a file, and lay those over each other with --with");
+    }
+    Node root =
+        parse_unquoted(evaluation.emplace(evaluate_folder(*source, earlier, providers, options)));
+    std::set<std::string> types = terraform_types(root);
+    files.push_back(
+        {source->name, {.kind = FileKind::kTerraform}, std::move(root), std::move(types), true});
+  }
+  const Provider& provider =
+      options.provider != nullptr ? *options.provider : choose_provider(files, providers);
   ImportedFiles imported{.provider = provider, .infrastructure = read_resources(files, provider)};
   for (ParsedFile& file : files) imported.types.merge(file.types);
   return imported;

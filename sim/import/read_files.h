@@ -5,6 +5,7 @@
 #include <string>
 
 #include "sim/import/inventory/inventory.h"
+#include "sim/import/options.h"
 #include "sim/model/provider.h"
 
 namespace fleetsim::import {
@@ -17,10 +18,11 @@ struct ImportedFiles {
   std::set<std::string> types;
 };
 
-/// Reads the files together, since they refer to each other by id. With `wanted`, only that
-/// provider's resources are read. Throws InputError.
+/// Reads the files together, since they refer to each other by id. A folder among them is
+/// applied to `earlier`, unless that is null. Throws InputError.
 ImportedFiles read_importable_files(std::span<const input::SourceText* const> sources,
+                                    const input::SourceText* earlier,
                                     std::span<const Provider* const> providers,
-                                    const Provider* wanted);
+                                    const ImportOptions& options);
 
 }  // namespace fleetsim::import

@@ -85,11 +85,20 @@ constexpr auto names(WarningCode) {
                "hook-never-completed");
 }
 
+/// A line of a Terraform file. It has no file if the input was of another kind.
+struct SourcePlace {
+  std::string file;
+  int line = 0;
+  int column = 0;
+  bool operator==(const SourcePlace&) const = default;
+};
+
 struct Warning {
   WarningCode code{};
   std::string path;
   /// What is wrong, then what to do about it.
   std::string message;
+  SourcePlace place;
   bool operator==(const Warning&) const = default;
 };
 

@@ -136,7 +136,7 @@ void feed_cron(std::string_view bytes) {
 void feed_import(std::string_view bytes) {
   Loader loader = loader_of({{"input", std::string(bytes)}});
   try {
-    const input::Import* import = loader.import_under({"input"});
+    const input::Import* import = loader.compare_sides({.files = {"input"}}).import;
     if (import == nullptr) return;
     load_and_play(loader, {.files = {"input"}});
     if (import->before) load_and_play(loader, {.files = {"input"}, .is_before_plan = true});

@@ -88,7 +88,7 @@ class SecondTranslator : public testing::Test {
     std::vector<const input::SourceText*> sources;
     for (const input::SourceText& file : files) sources.push_back(&file);
     const std::array both{&first_, &acme_};
-    const input::Import import = import::InfrastructureImporter(both).translate(sources);
+    const input::Import import = import::InfrastructureImporter(both).translate(sources, nullptr);
     input::Diagnostics diagnostics;
     return input::parse_json(import.after.source, diagnostics);
   }

@@ -20,7 +20,7 @@ ExitStatus parse_and_execute(int argc, const char* const* argv, const Policies& 
       return execute(session);
     } catch (const input::InputError&) {
       // The error may be a name that the wrong encoding has garbled.
-      session.context().note_assumed_encodings();
+      session.context().pass_on_loader_notes();
       throw;
     }
   } catch (const input::InputError& error) {

@@ -149,6 +149,7 @@ ExitStatus execute_import(Session& session) {
       api::import_files(session.context(), {.paths = options.inputs.paths,
                                             .options = options.importing,
                                             .with_comments = !session.wants_json()});
+  session.reject_idle_terraform_flags();
   if (session.style() != report::Style::kMarkdown) {
     session.print(text);
     return ExitStatus::kFine;

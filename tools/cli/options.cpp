@@ -80,6 +80,19 @@ class Command {
   }
 
   Command& reads_importable_files() {
+    for (const bool is_file : {false, true}) {
+      const auto store = [is_file, &options = options_](const std::string& given) {
+        // The text is not quoted, as it may be a secret.
+        if (!is_file && (given.find('=') == std::string::npos || given.starts_with('=')))
+          throw InputError("--var needs a name and a value", "write it as in --var max_size=12");
+        options.inputs.variables.push_back({is_file, given});
+        options.importing.variables = options.inputs.variables;
+      };
+      (is_file
+           ? text("--var-file", "FILE", "Read Terraform variables from this file", store)
+           : text("--var", "NAME=VALUE", "Set a Terraform variable, or override a stand-in", store))
+          ->trigger_on_parse();
+    }
     return takes_provider("Whose groups to import, if the files hold both").reads_files();
   }
 
@@ -225,6 +238,14 @@ class Command {
   }
 
   Command& drills() {
+    file("--before", options_.inputs.before, "Compare with this folder, state or other input");
+    command_
+        .add_option("--base", options_.importing.base_ref,
+                    "Compare a folder with itself at this git ref")
+        ->check(CLI::Validator(
+            [](const std::string& ref) { return ref.empty() ? "the ref is empty" : ""; }, ""))
+        ->type_name("REF")
+        ->excludes("--before");
     repeated("--group", options_.drill.groups, "NAME", "Drill only this group or node pool");
     choice("--fail-on", options_.fail_on, "worse|expect|never",
            "What fails it (expect); worse includes a failed expectation");
@@ -349,12 +370,14 @@ void declare_commands(CLI::App& app, Options& options) {
   Command(app, options, "import",
           "Print the scenario that Terraform, Pulumi or API files amount to",
           {"import examples/drill/plan.json > scenario.json"})
-      .paths("FILE", "Plans, states, stack exports, previews, or output of `aliyun` or `aws`")
+      .paths("FILE",
+             "A Terraform folder; plans, states, Pulumi files, or output of `aliyun` or `aws`")
       .imports();
   Command(app, options, "drill", "How does this set-up fare in the standard faults?",
           {"drill scenarios/any-zone.json --fail-on never",
+           "drill examples/terraform/after --before examples/terraform/before",
            "drill examples/drill/plan.json --format markdown"})
-      .paths("FILE", "A scenario, or a file that `import` reads", 1)
+      .paths("FILE", "A scenario, a folder of .tf files, or a file that `import` reads", 1)
       .simulates()
       .drills()
       .html();

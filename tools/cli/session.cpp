@@ -25,8 +25,10 @@ void print_error(std::string_view text) {
 
 Session::Session(Options parsed, const Policies& policies)
     : options(std::move(parsed)),
-      loader_(api::make_loader(
-          policies, {.provider = options.provider, .starts_settled = options.command == "drill"})),
+      loader_(api::make_loader(policies, {.provider = options.provider,
+                                          .starts_settled = options.command == "drill",
+                                          .variables = options.importing.variables,
+                                          .base_ref = options.importing.base_ref})),
       context_(loader_, *this,
                {.threads = options.threads,
                 .strict = options.strict,
@@ -66,7 +68,23 @@ void Session::on_progress(std::size_t done, std::size_t count) {
   }
 }
 
+void Session::reject_idle_terraform_flags() const {
+  const auto is_folder = [](const std::string& path) {
+    std::error_code ignored;
+    return std::filesystem::is_directory(path, ignored);
+  };
+  if (std::ranges::any_of(loader_.paths(), is_folder)) return;
+  if (!options.importing.base_ref.empty())
+    throw InputError(
+        "--base needs a folder of .tf files, and the input has none",
+        "save the earlier file with `git show REF:FILE > old.json`, and give --before old.json");
+  if (!options.importing.variables.empty())
+    throw InputError("--var and --var-file need a folder of .tf files, and the input has none",
+                     "remove them; --set changes a field of any input");
+}
+
 void Session::on_ready() {
+  reject_idle_terraform_flags();
   if (options.shard &&
       !(options.events_file + options.series_file + options.junit_file + options.html_file)
            .empty()) {
@@ -95,6 +113,9 @@ OutputFile* Session::open(const std::string& name) {
                 .string();
   std::vector<std::string> inputs = loader_.paths();
   inputs.insert(inputs.end(), options.inputs.paths.begin(), options.inputs.paths.end());
+  for (const import::VariableFlag& flag : options.inputs.variables) {
+    if (flag.is_file) inputs.push_back(flag.text);
+  }
   for (const std::string& input : inputs) {
     if (name != "-" && std::filesystem::equivalent(input, name, ignored))
       throw InputError(name + " is an input, and would be overwritten",

@@ -40,6 +40,10 @@ class Session final : public study::StudyListener {
   /// Opens the outputs. From here on, Ctrl-C ends the runs rather than the program.
   void on_ready() override;
 
+  /// Call it after loading. Throws InputError if a flag for a folder of .tf files has none to act
+  /// on.
+  void reject_idle_terraform_flags() const;
+
   /// Call it after loading, so that it can refuse to overwrite an input.
   void open_outputs();
   const Outputs& outputs() const { return outputs_; }

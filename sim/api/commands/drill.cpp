@@ -18,6 +18,7 @@ study::Drill drill_input(study::StudyContext& context, const DrillRequest& reque
     warnings.push_back(
         {.warning_code = warning.code,
          .message = (warning.path.empty() ? "" : warning.path + ": ") + warning.message});
+    input::move_to(warnings.back(), warning.place);
   }
   context.warn(std::move(warnings));
   for (const std::string& id : drill.needlessly_accepted)

@@ -19,6 +19,8 @@ std::vector<input::Diagnostic> advice_about(const input::Import& import) {
     std::erase_if(warnings, [&](const input::Diagnostic& warning) {
       return std::ranges::count(import.advice_on_files, warning.warning_code) == 0;
     });
+    for (input::Diagnostic& warning : warnings)
+      input::move_to(warning, import.after.origins.place_of(warning.path));
     return warnings;
   } catch (const input::InputError&) {
     // It may be only a part of a scenario. Whatever loads the whole reports any errors.
@@ -31,13 +33,13 @@ std::vector<input::Diagnostic> advice_about(const input::Import& import) {
 std::string import_files(study::StudyContext& context, const ImportRequest& request) {
   std::vector<const input::SourceText*> sources;
   for (const std::string& path : request.paths) {
-    const input::SourceText* source = &context.loader().read(path);
+    const input::SourceText* source = &context.loader().read_file_or_folder(path);
     if (std::ranges::count(sources, source) == 0) sources.push_back(source);
   }
-  context.note_assumed_encodings();
+  context.pass_on_loader_notes();
   input::Import import =
       import::InfrastructureImporter(providers(), request.options, request.with_comments)
-          .translate(sources);
+          .translate(sources, nullptr);
   std::ranges::move(advice_about(import), std::back_inserter(import.after.warnings));
   context.warn(std::move(import.after.warnings));
   return std::move(import.after.source.text);

@@ -163,6 +163,9 @@ Node Draft::arguments(const Resource& resource, const Record& record, const std:
     warn(WarningCode::kProviderSends, resource, input::path_to(path, caveat.argument),
          caveat.message, caveat.help);
   }
+  if (resource.source != nullptr) {
+    note_origins(*resource.source, path);
+  }
   return Copier(*this, resource).copy_object(resource.values, record, path, handled);
 }
 

@@ -26,6 +26,14 @@ void Draft::warn(WarningCode warning_code, const Resource& resource, const std::
                        .message = fmt::format("{}: {}", resource.address, message),
                        .help = std::move(help),
                        .file = resource.file});
+  if (resource.source == nullptr) return;
+  // The field's path ends in that of its argument, if it has one.
+  std::string_view argument = path;
+  const auto& places = resource.source->places;
+  while (!argument.empty() && !places.contains(argument))
+    argument.remove_prefix(std::min(argument.find('.'), argument.size() - 1) + 1);
+  if (const auto place = places.find(argument); place != places.end())
+    input::move_to(warnings_.back(), place->second);
 }
 
 void Draft::guess(const Resource& resource, const std::string& path, const std::string& message,
@@ -33,6 +41,18 @@ void Draft::guess(const Resource& resource, const std::string& path, const std::
   warn(WarningCode::kImportGuess, resource, path, message,
        "if that is wrong, change it with --set " +
            shell_quoted(fmt::format("{}={}", path, example)));
+}
+
+void Draft::note_origins(const SourceDetails& source, const std::string& path) {
+  const auto path_of = [&](const std::string& argument) {
+    return argument.empty() ? path : fmt::format("{}.{}", path, argument);
+  };
+  for (const auto& [argument, edit] : source.edits) {
+    const auto written = source.places.find(argument);
+    origins_.add(path_of(argument),
+                 {written != source.places.end() ? written->second : edit, edit});
+  }
+  for (const auto& [argument, place] : source.places) origins_.add(path_of(argument), {place});
 }
 
 void Draft::skip(const Resource& resource, const std::string& why, std::string help) {

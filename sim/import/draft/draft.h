@@ -6,6 +6,7 @@
 
 #include "sim/import/draft/draft_text.h"
 #include "sim/import/inventory/resource_schema.h"
+#include "sim/input/loading/origins.h"
 #include "sim/input/schema/shape.h"
 
 namespace fleetsim::import {
@@ -39,13 +40,17 @@ class Draft {
   /// Ends the draft. `file` is where the list of what was passed over points.
   std::vector<input::Diagnostic> finish(const std::string& file);
   std::string print(bool with_comments) const;
+  const input::Origins& origins() const { return origins_; }
 
  private:
   class Copier;
 
+  void note_origins(const SourceDetails& source, const std::string& path);
+
   const ResourceSchema& schema_;
   input::Node root_ = input::Node::object();
   Remarks remarks_;
+  input::Origins origins_;
   std::vector<input::Diagnostic> warnings_;
   std::map<std::string, int> passed_over_;
   /// Looking a spelling up is slow, and a large state repeats the same few.

@@ -30,7 +30,8 @@ Resource part_of(const Resource& whole, Node values) {
           .origin = whole.origin,
           .file = whole.file,
           .address = whole.address,
-          .values = std::move(values)};
+          .values = std::move(values),
+          .source = whole.source};
 }
 
 void note_change(Infrastructure& infrastructure, const Resource& resource,

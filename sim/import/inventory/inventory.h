@@ -21,6 +21,20 @@ struct Caveat {
   std::string help;
 };
 
+/// What only a folder of Terraform files tells about a resource. Each map is by an argument's path,
+/// such as `launch_template.version`.
+struct SourceDetails {
+  /// The block itself is under the empty path.
+  std::map<std::string, SourcePlace, std::less<>> places;
+  /// The line that makes an argument differ from the earlier side, which may be in another file.
+  std::map<std::string, SourcePlace, std::less<>> edits;
+  /// The arguments under `ignore_changes`.
+  std::vector<std::string> ignored;
+};
+
+/// The reader of Terraform files begins every id that it makes up with this.
+inline constexpr std::string_view kStandInPrefix = "stand-in:";
+
 struct Resource {
   enum class Origin : std::uint8_t {
     kToCreate,
@@ -58,9 +72,17 @@ struct Resource {
   std::vector<Caveat> caveats;
   /// For each argument whose link had to be guessed, the message that says so.
   std::map<std::string, std::string, std::less<>> guessed_links;
+  /// Null unless it is written in a folder of Terraform files.
+  std::shared_ptr<const SourceDetails> source;
 
   bool is_from_api() const { return origin == Origin::kApi; }
-  bool has_real_id() const { return id != address || is_from_api(); }
+  bool has_real_id() const {
+    return (id != address && !id.starts_with(kStandInPrefix)) || is_from_api();
+  }
+  /// Whether it is known that an apply leaves the argument alone. A plan does not tell.
+  bool is_ignored(std::string_view argument) const {
+    return source != nullptr && is_among(argument, input::names_in(source->ignored));
+  }
   bool is_new() const { return origin == Origin::kToCreate; }
   bool is_written(std::string_view argument) const {
     return is_among(argument, input::names_in(written));
@@ -92,6 +114,11 @@ struct Infrastructure {
   Inventory before;
   /// Each `group` is the address of a group, a node pool or a refresh.
   std::vector<PlannedChange> changes;
+
+  /// These come only from a folder of Terraform files; see `input::Import`.
+  std::vector<std::string> secret_variables;
+  std::vector<std::string> notes;
+  std::vector<std::string> files_read;
 };
 
 /// A resource that holds only `values`, and that messages call by the name of `whole`.

@@ -69,6 +69,8 @@ struct ResourceSchema {
   /// Arguments whose change matters even if they are secret. A Pulumi preview hides both values,
   /// and only lists the argument as changed.
   input::Names compared_secrets = {};
+  /// The text of the provider's terraform.hcl, which lets a folder of Terraform files be read.
+  std::string_view source_rules = {};
 
   /// The id by which the API knows a resource, given one with the id that its tool stores.
   std::string (*service_id)(const Resource& resource);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/import/terraform/configuration.h"
+#include "sim/import/terraform/folder.h"
 #include "sim/input/document/json_text.h"
 
 namespace fleetsim::import {
@@ -128,6 +129,13 @@ class TerraformReader {
       resource.written.push_back(expression.key);
       note_block_arguments(expression, expression.key, resource.written_in_blocks);
     }
+    resource.source = read_source_details(block);
+    if (resource.source == nullptr) return resource;
+    for (const auto& [path, place] : resource.source->places) {
+      if (!path.empty())
+        (path.find('.') == std::string::npos ? resource.written : resource.written_in_blocks)
+            .push_back(path);
+    }
     return resource;
   }
 
@@ -137,7 +145,7 @@ class TerraformReader {
     std::erase_if(resource.values.children, is_unset);
     resource.values.children.shrink_to_fit();
     resource.id = text_at(resource.values, "id");
-    resource.id = schema_.service_id(resource);
+    if (resource.has_real_id()) resource.id = schema_.service_id(resource);
     if (resource.id.empty()) resource.id = resource.address;
     return resource;
   }
@@ -312,6 +320,7 @@ std::set<std::string> terraform_types(const Node& root) {
   for (const char* module :
        {"values.root_module", "planned_values.root_module", "prior_state.values.root_module"})
     add_types_in_module(value_at(root, module), types);
+  for (const Node& count : root.items("other_types")) types.insert(count.key);
   return types;
 }
 

@@ -83,7 +83,8 @@ class TemplateTranslator {
       return latest_version(resource);
     const std::optional<double> stored =
         number_at(resource.values, rules_.default_version_argument);
-    return stored >= 1 ? stored : std::nullopt;
+    // A new template has one version, so there is nothing to choose.
+    return stored >= (resource.is_new() ? 2 : 1) ? stored : std::nullopt;
   }
 
   /// The template's resource, and each version that the API gives.

@@ -121,6 +121,8 @@ bool is_known_encoding(const std::string& name) {
 
 SourceText read_source(const std::string& path, const std::string& encoding) {
   if (path == "-") return decode_source("<stdin>", read_all(stdin), encoding);
+  if (std::error_code ignored; std::filesystem::is_directory(path, ignored))
+    return {.name = path, .is_folder = true};
   const auto close = [](std::FILE* file) { static_cast<void>(std::fclose(file)); };
   const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
   if (!file) throw system_refusal();

@@ -17,6 +17,8 @@ struct SourceText {
   std::string text;
   /// The encoding that it was taken to have, if its bytes could as well be in another.
   std::string_view assumed_encoding;
+  /// A folder has no text. Only an importer can make anything of it.
+  bool is_folder = false;
   mutable LineIndex lines;
 };
 
@@ -35,7 +37,8 @@ struct Unreadable : std::runtime_error {
   std::string remedy;
 };
 
-/// Reads a file, or standard input for "-", and decodes it as `decode_source` does.
+/// Reads a file, or standard input for "-", and decodes it as `decode_source` does. For a folder it
+/// reads nothing.
 SourceText read_source(const std::string& path, const std::string& encoding = "");
 
 /// Bytes that are not UTF-8 are read in `encoding`. Without one, they are taken for UTF-16, GBK or

@@ -40,6 +40,13 @@ std::vector<std::string> Files::notes() const {
 }
 
 const SourceText& Files::open(const std::string& path, const Span& named_at) {
+  const SourceText& source = open_file_or_folder(path, named_at);
+  if (source.is_folder)
+    fail_at(named_at, fmt::format("cannot read {}: it is a folder", path), "name a file");
+  return source;
+}
+
+const SourceText& Files::open_file_or_folder(const std::string& path, const Span& named_at) {
   if (const auto found = by_name_.find(path); found != by_name_.end()) return *found->second;
   const SourceText& source = open_on_disk(path, named_at);
   by_name_[path] = &source;
@@ -62,11 +69,11 @@ const SourceText& Files::open_on_disk(const std::string& path, const Span& named
   }
 }
 
-const SourceText& Files::open(const Node& name) {
+std::string Files::path_named_by(const Node& name) {
   std::string path = name.text;
   std::ranges::replace(path, '\\', '/');  // The path may have been written on Windows.
   if (path != "-") path = (std::filesystem::path(name.span.source->folder) / path).string();
-  return open(path, name.span);
+  return path;
 }
 
 const DataTable& Files::table(const SourceText& source) {

@@ -26,8 +26,10 @@ class Files {
 
   /// `named_at` is where to point if it cannot be read.
   const SourceText& open(const std::string& path, const Span& named_at = {});
-  /// The file that a text value names, relative to the file that the value is in.
-  const SourceText& open(const Node& name);
+  const SourceText& open_file_or_folder(const std::string& path, const Span& named_at = {});
+  /// The path that a text value names, relative to the file that the value is in.
+  static std::string path_named_by(const Node& name);
+  const SourceText& open(const Node& name) { return open(path_named_by(name), name.span); }
   /// Stands in for the file of that name.
   void provide(SourceText source) {
     const SourceText& kept = texts_.emplace_back(std::move(source));

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/input/document/diagnostics.h"
+#include "sim/input/loading/origins.h"
 #include "sim/model/spec/planned_change.h"
 
 namespace fleetsim::input {
@@ -17,6 +18,9 @@ struct ImportedScenario {
   std::vector<Diagnostic> warnings;
   /// The names of its groups and node pools.
   std::vector<std::string> groups;
+  /// These two are empty unless it comes from a folder of Terraform files.
+  Origins origins;
+  std::vector<std::string> secret_variables;
 };
 
 struct Import {
@@ -26,6 +30,10 @@ struct Import {
   std::vector<PlannedChange> changes;
   /// Which of the warnings that loading `after` gives are about the imported files themselves.
   std::vector<WarningCode> advice_on_files;
+  /// What the user should hear that is no warning.
+  std::vector<std::string> notes;
+  /// The files that were read within a folder, by their full paths.
+  std::vector<std::string> files_read;
 };
 
 /// How the loader reads files that are not scenarios.
@@ -33,8 +41,13 @@ class Importer {
  public:
   virtual ~Importer() = default;
   virtual bool recognises(const SourceText& source) const = 0;
-  /// The files refer to each other by id, so they are read together. Throws InputError.
-  virtual Import translate(std::span<const SourceText* const> sources) const = 0;
+  /// Whether it can work out what applying `source` does where `earlier` describes what runs.
+  virtual bool can_apply(const SourceText& source, const SourceText& earlier) const = 0;
+
+  /// The files refer to each other by id, so they are read together. `earlier` is null, or else
+  /// something that one of them can be applied to. Throws InputError.
+  virtual Import translate(std::span<const SourceText* const> sources,
+                           const SourceText* earlier) const = 0;
 };
 
 }  // namespace fleetsim::input

@@ -32,10 +32,28 @@ bool Imports::is_importable(const SourceText& source) {
   return entry->second;
 }
 
-const Import& Imports::of(const std::vector<const SourceText*>& sources) {
-  const auto found = translated_.find(sources);
-  if (found != translated_.end()) return found->second;
-  return translated_.emplace(sources, present(importer_).translate(sources)).first->second;
+const Import& Imports::of(const std::vector<const SourceText*>& sources,
+                          const SourceText* earlier) {
+  const Import*& known = by_sources_[{sources, earlier}];
+  if (known == nullptr)
+    known = &translated_.emplace_back(present(importer_).translate(sources, earlier));
+  return *known;
+}
+
+const SourceText* Imports::base_among(const std::vector<const SourceText*>& earlier,
+                                      const std::vector<const SourceText*>& sources) const {
+  const SourceText* base = nullptr;
+  for (const SourceText* candidate : earlier) {
+    const auto applies = [&](const SourceText* source) {
+      return present(importer_).can_apply(*source, *candidate);
+    };
+    if (base == nullptr && std::ranges::any_of(sources, applies)) {
+      base = candidate;
+    } else if (std::ranges::count(sources, candidate) == 0) {
+      return nullptr;
+    }
+  }
+  return base;
 }
 
 void Layering::add(const SourceText& source, const Span& named_at) {
@@ -63,7 +81,7 @@ void Layering::add(const SourceText& source, const Span& named_at) {
   for (const Node& base : layer.items("extends")) {
     if (!base.is_text())
       fail_at(base.span, "`extends` must name files", R"(write it as in "extends": "base.json")");
-    add(files_.open(base), base.span);
+    add(files_.open_file_or_folder(Files::path_named_by(base), base.span), base.span);
   }
   open_.pop_back();
   std::erase_if(layer.children, [](const Node& child) { return child.key == "extends"; });
@@ -71,7 +89,12 @@ void Layering::add(const SourceText& source, const Span& named_at) {
 }
 
 const Import* Layering::import() {
-  return importable_.empty() ? nullptr : &imports_.of(importable_);
+  return importable_.empty() ? nullptr : &imports_.of(importable_, nullptr);
+}
+
+const Import* Layering::import_over(const Layering& earlier) {
+  const SourceText* base = imports_.base_among(earlier.importable_, importable_);
+  return base != nullptr ? &imports_.of(importable_, base) : nullptr;
 }
 
 void Layering::take_side(const ImportedScenario& imported) {

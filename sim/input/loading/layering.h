@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <vector>
 
@@ -16,12 +17,18 @@ class Imports {
   explicit Imports(const Importer* importer) : importer_(importer) {}
 
   bool is_importable(const SourceText& source);
-  const Import& of(const std::vector<const SourceText*>& sources);
+  const Import& of(const std::vector<const SourceText*>& sources, const SourceText* earlier);
+  /// The one of `earlier` that `sources` can be applied to, if the two differ in nothing else.
+  const SourceText* base_among(const std::vector<const SourceText*>& earlier,
+                               const std::vector<const SourceText*>& sources) const;
+  /// Every import so far, in the order that they were made.
+  const std::deque<Import>& all() const { return translated_; }
 
  private:
   const Importer* importer_;
   std::map<const SourceText*, bool> importable_;
-  std::map<std::vector<const SourceText*>, Import> translated_;
+  std::deque<Import> translated_;
+  std::map<std::pair<std::vector<const SourceText*>, const SourceText*>, const Import*> by_sources_;
 };
 
 /// Merges files, each after those that it extends. A file that is reached twice counts once, or two
@@ -35,6 +42,9 @@ class Layering {
   void add(const SourceText& source, const Span& named_at = {});
   /// Null if no file was importable.
   const Import* import();
+  /// The import whose earlier side is what `earlier` describes. Null unless these files can be
+  /// applied to those.
+  const Import* import_over(const Layering& earlier);
   /// Makes one side of `import()` the layer that the importable files stand for.
   void take_side(const ImportedScenario& imported);
   /// The `provider` of the last layer that has one, or else null.

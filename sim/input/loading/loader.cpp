@@ -16,9 +16,10 @@ namespace {
 
 /// One set of fragments serves both sides of a plan, so each side drops what is said of the groups
 /// that only the other has.
-void drop_other_side(Node& document, const ImportedScenario& side, const ImportedScenario& other) {
+void drop_other_side(Node& document, const std::vector<std::string>& side,
+                     const std::vector<std::string>& other) {
   const auto is_absent = [&](const std::string& name) {
-    return std::ranges::count(other.groups, name) > 0 && std::ranges::count(side.groups, name) == 0;
+    return std::ranges::count(other, name) > 0 && std::ranges::count(side, name) == 0;
   };
   for (Node& part : document.children) {
     std::erase_if(part.children, [&](const Node& entry) {
@@ -60,8 +61,33 @@ struct Loader::State {
 
   Layering stack(const std::vector<std::string>& paths, Diagnostics& diagnostics) {
     Layering layering(cache.files, imports, diagnostics);
-    for (const std::string& path : paths) layering.add(cache.files.open(path));
+    for (const std::string& path : paths) layering.add(cache.files.open_file_or_folder(path));
     return layering;
+  }
+
+  /// The import that holds both sides, unless they are apart.
+  const Import* import_of_both(const LoadRequest& request) {
+    Diagnostics ignored;
+    Layering later = stack(request.files, ignored);
+    return request.before.empty() ? later.import()
+                                  : later.import_over(stack({request.before}, ignored));
+  }
+
+  /// The groups and node pools of one file with what it extends.
+  std::vector<std::string> groups_in(const std::string& path) {
+    const Node document = merge_alone(path);
+    std::vector<std::string> names;
+    for (const char* list : {"groups", "node_pools"}) {
+      for (const Node& group : document.items(list)) names.push_back(group.key);
+    }
+    return names;
+  }
+
+  Node merge_alone(const std::string& path) {
+    Diagnostics ignored;
+    Layering layering = stack({path}, ignored);
+    if (const Import* import = layering.import()) layering.take_side(import->after);
+    return layering.merge(provider_named(layering.provider_named()).format.shape());
   }
 
   const Provider& provider_of(const Layering& layering, const MergedScenario& merged) const {
@@ -73,15 +99,25 @@ struct Loader::State {
   }
 
   MergedScenario merge_or_throw(const LoadRequest& request, Diagnostics& diagnostics) {
-    Layering layering = stack(request.files, diagnostics);
-    const Import* import = layering.import();
-    const ImportedScenario* side = import != nullptr ? &import->after : nullptr;
-    const ImportedScenario* other =
-        import != nullptr && import->before ? &*import->before : nullptr;
-    if (request.is_before_plan) std::swap(side, other);
-    if (import != nullptr) layering.take_side(present(side));
+    std::vector<std::string> files = request.files;
+    if (request.is_before_plan && !request.before.empty()) files.front() = request.before;
+    Layering layering = stack(files, diagnostics);
+    const ImportedScenario* side = nullptr;
+    std::vector<std::string> own_groups;
+    std::vector<std::string> other_groups;
+    if (const Import* both = import_of_both(request)) {
+      side = request.is_before_plan ? &present(both->before) : &both->after;
+      own_groups = both->after.groups;
+      if (both->before) other_groups = both->before->groups;
+    } else if (!request.before.empty()) {
+      if (const Import* own = layering.import()) side = &own->after;
+      own_groups = groups_in(request.files.front());
+      other_groups = groups_in(request.before);
+    }
+    if (request.is_before_plan) std::swap(own_groups, other_groups);
+    if (side != nullptr) layering.take_side(*side);
 
-    MergedScenario merged{.file = cache.files.open(request.files.front()).name,
+    MergedScenario merged{.file = cache.files.open_file_or_folder(files.front()).name,
                           .imported = side,
                           .metrics = request.metrics};
     for (const std::string& setting : request.settings)
@@ -97,7 +133,7 @@ struct Loader::State {
         diagnostics.add(failure);
       }
     }
-    if (side != nullptr && other != nullptr) drop_other_side(merged.document, *side, *other);
+    drop_other_side(merged.document, own_groups, other_groups);
     // Expectations are about what the plan leads to, and may name what only it brings.
     std::erase_if(merged.document.children,
                   [&](const Node& part) { return request.is_before_plan && part.key == "expect"; });
@@ -126,10 +162,7 @@ struct Loader::State {
       if (!root.is_object()) return root;
       // Only top-level keys matter here, and a data file may have a `provider` of its own.
       respell(root, cache.providers.front()->format.shape(), ignored);
-      if (root.find("extends") == nullptr) return root;
-      Layering layering = stack({path}, ignored);
-      if (const Import* import = layering.import()) layering.take_side(import->after);
-      return layering.merge(provider_named(layering.provider_named()).format.shape());
+      return root.find("extends") == nullptr ? root : merge_alone(path);
     } catch (const InputError&) {
       return std::nullopt;
     }
@@ -162,7 +195,12 @@ Loader::~Loader() = default;
 
 void Loader::use_encoding(const std::string& name) { state_->cache.files.use_encoding(name); }
 
-std::vector<std::string> Loader::notes() const { return state_->cache.files.notes(); }
+std::vector<std::string> Loader::notes() const {
+  std::vector<std::string> notes = state_->cache.files.notes();
+  for (const Import& import : state_->imports.all())
+    std::ranges::copy(import.notes, std::back_inserter(notes));
+  return notes;
+}
 
 Loaded Loader::load(const LoadRequest& request) {
   Diagnostics diagnostics;
@@ -177,9 +215,24 @@ std::unique_ptr<OpenScenario> Loader::open(const LoadRequest& request) {
   return std::make_unique<OpenScenario>(state_->cache, std::move(merged), std::move(diagnostics));
 }
 
-const Import* Loader::import_under(const std::vector<std::string>& files) {
+Sides Loader::compare_sides(const LoadRequest& request) {
+  if (const Import* both = state_->import_of_both(request))
+    return {.has_before = both->before.has_value(), .changes = both->changes, .import = both};
+  if (request.before.empty()) return {};
   Diagnostics ignored;
-  return state_->stack(files, ignored).import();
+  Sides sides{.has_before = true,
+              .are_apart = true,
+              .import = state_->stack(request.files, ignored).import()};
+  const std::vector<std::string> kept = state_->groups_in(request.files.front());
+  for (const std::string& group : state_->groups_in(request.before)) {
+    if (std::ranges::count(kept, group) == 0)
+      sides.changes.push_back({PlannedChange::Kind::kDestroy, group});
+  }
+  return sides;
+}
+
+const SourceText& Loader::read_file_or_folder(const std::string& path) {
+  return state_->cache.files.open_file_or_folder(path);
 }
 
 const SourceText& Loader::read(const std::string& path) { return state_->cache.files.open(path); }
@@ -211,6 +264,11 @@ void Loader::check_fragment(const std::string& path) {
   throw InputError(present(first));
 }
 
-std::vector<std::string> Loader::paths() const { return state_->cache.files.paths(); }
+std::vector<std::string> Loader::paths() const {
+  std::vector<std::string> paths = state_->cache.files.paths();
+  for (const Import& import : state_->imports.all())
+    std::ranges::copy(import.files_read, std::back_inserter(paths));
+  return paths;
+}
 
 }  // namespace fleetsim::input

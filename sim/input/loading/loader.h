@@ -19,8 +19,20 @@ struct LoadRequest {
   std::vector<std::string> settings;
   /// Expressions to report, each perhaps as `NAME=EXPRESSION`.
   std::vector<std::string> metrics;
-  /// Takes the infrastructure as it is before the plan among the files; see `import_under`.
+  /// What stands in place of the first file before the change. If it is empty, only a plan or a
+  /// git ref gives an earlier side.
+  std::string before;
+  /// Takes the earlier side, which there must be; see `compare_sides`.
   bool is_before_plan = false;
+};
+
+struct Sides {
+  bool has_before = false;
+  /// Whether the earlier side is an input of its own, so that no apply leads from it to the later.
+  bool are_apart = false;
+  std::vector<PlannedChange> changes;
+  /// What the later side imports; null if nothing. The loader owns it.
+  const Import* import = nullptr;
 };
 
 struct Loaded {
@@ -49,18 +61,19 @@ class Loader {
   /// Sets the encoding of files that are not UTF-8. Call it before any is read. Throws InputError
   /// for an unknown name.
   void use_encoding(const std::string& name);
-  /// A sentence for each file read so far whose encoding had to be assumed. These are no warnings.
-  /// The list only grows at its end.
+  /// A sentence for each file read so far whose encoding had to be assumed, and what the imports
+  /// have to say. These are no warnings.
   std::vector<std::string> notes() const;
 
   /// Throws InputError with every error found.
   Loaded load(const LoadRequest& request);
   /// The same, for a caller that will add actions.
   std::unique_ptr<OpenScenario> open(const LoadRequest& request);
-  /// What these files, and those that they extend, import; null if nothing. The loader owns it.
-  const Import* import_under(const std::vector<std::string>& files);
+  /// Whether the request has an earlier side, and what becomes of its groups. Throws InputError.
+  Sides compare_sides(const LoadRequest& request);
   /// A file's text, which the loader owns. Throws InputError.
   const SourceText& read(const std::string& path);
+  const SourceText& read_file_or_folder(const std::string& path);
   /// Lets `name` be loaded or extended without touching the disk.
   void provide(const std::string& name, std::string text);
   /// What a JSON file found in a folder is for.

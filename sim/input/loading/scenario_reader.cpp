@@ -59,16 +59,41 @@ ScenarioReader::ScenarioReader(LoaderCache& cache, MergedScenario merged, Diagno
       advisor_(advise_on_other_providers(*merged_.provider, cache.providers)),
       diagnostics_(std::move(earlier)),
       context_{cache.files, cache.series, cache.policies, diagnostics_, *spec_, merged_.document} {
+  const ImportedScenario* imported = merged_.imported;
+  try {
+    read_or_throw_all();
+  } catch (const InputError& failure) {
+    if (imported == nullptr) throw;
+    std::vector<Diagnostic> errors = failure.errors();
+    imported->origins.relocate(errors, imported->source, merged_.document);
+    // A value may be wrong only because it rests on a stand-in, which a warning would have named.
+    for (const Diagnostic& warning : imported->warnings) {
+      if (warning.warning_code == WarningCode::kImportGuess && warning.line > 0)
+        errors.push_back(warning);
+    }
+    throw InputError(std::move(errors));
+  }
+  warnings_ = diagnostics_.warnings();
+  if (imported != nullptr) {
+    warnings_ = warnings_about(*imported, merged_.document, diagnostics_);
+    imported->origins.relocate(warnings_, imported->source, merged_.document);
+    spec_->secret_variables = imported->secret_variables;
+  }
+  for (const Diagnostic& warning : warnings_) {
+    Warning& kept = spec_->warnings.emplace_back(to_warning(warning));
+    const bool is_in_terraform =
+        imported != nullptr && !imported->origins.empty() && warning.excerpt.empty();
+    if (is_in_terraform) kept.place = {warning.file, warning.line, warning.column};
+  }
+}
+
+void ScenarioReader::read_or_throw_all() {
   try {
     read();
   } catch (const InputError& failure) {
     diagnostics_.add(failure);
   }
   diagnostics_.stop_on_errors();
-  warnings_ = merged_.imported != nullptr
-                  ? warnings_about(*merged_.imported, merged_.document, diagnostics_)
-                  : diagnostics_.warnings();
-  for (const Diagnostic& warning : warnings_) spec_->warnings.push_back(to_warning(warning));
 }
 
 std::vector<Node> ScenarioReader::read_metric_flags() {

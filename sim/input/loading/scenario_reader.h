@@ -52,6 +52,7 @@ class ScenarioReader {
  private:
   std::vector<Node> read_metric_flags();
   void read();
+  void read_or_throw_all();
 
   MergedScenario merged_;
   KeyAdvisor advisor_;

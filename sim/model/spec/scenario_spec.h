@@ -24,6 +24,8 @@ struct ScenarioSpec {
   std::string file;
   /// A hash of every input, by which shards of one study recognise each other.
   std::uint64_t fingerprint = 0;
+  /// The Terraform variables whose values must be left out of a command that is printed.
+  std::vector<std::string> secret_variables;
   Duration duration{};
   Timestamp start{};
   /// Whether `start` was given. Without it, a month is 30 days.

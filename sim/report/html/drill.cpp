@@ -19,7 +19,10 @@ void add_findings(HtmlPage& page, const study::Drill& drill) {
     Json id{{"text", finding.id()}, {"note", finding.is_accepted ? "accepted" : ""}};
     if (finding.is_worse && !finding.is_accepted) id["alarm"] = "WORSE";
     const std::string outcome = describe_fix_search(finding, drill.subject);
-    rows.push_back({std::move(id), finding.message,
+    rows.push_back({std::move(id),
+                    finding.place.file.empty()
+                        ? finding.message
+                        : fmt::format("{}. {}", finding.message, describe_place(finding)),
                     finding.fix ? Json{{"flags", each_fix_flag(*finding.fix)}, {"text", outcome}}
                                 : Json(outcome)});
   }

@@ -71,6 +71,9 @@ Json drill_finding_json(const study::DrillFinding& finding, const study::Subject
           {"message", finding.message},
           {"remedy", remedy},
           {"fix", or_null(finding.fix, fix_json)},
+          {"place", finding.place.file.empty()
+                        ? Json()
+                        : Json{{"file", finding.place.file}, {"line", finding.place.line}}},
           {"worse", finding.is_worse},
           {"accepted", finding.is_accepted}};
 }

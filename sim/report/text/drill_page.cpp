@@ -74,6 +74,7 @@ void write_findings(Page& page, const Drill& drill, std::string_view heading,
   for (const DrillFinding& finding : findings) {
     const char* mark = finding.is_accepted ? "accepted " : (finding.is_worse ? "WORSE " : "");
     page.paragraph(fmt::format("{}{}: {}.", mark, finding.id(), finding.message));
+    if (!finding.place.file.empty()) page.item(describe_place(finding) + ".");
     if (finding.fix) page.command_item("Fix: ", fix_flags(*finding.fix));
     const std::string outcome = describe_fix_search(finding, drill.subject);
     if (!outcome.empty()) page.item(outcome);
@@ -242,6 +243,10 @@ std::vector<std::string> each_fix_flag(const study::DrillFix& fix) {
 }
 
 std::string fix_flags(const study::DrillFix& fix) { return join(each_fix_flag(fix), " "); }
+
+std::string describe_place(const DrillFinding& finding) {
+  return fmt::format("See {}:{}", finding.place.file, finding.place.line);
+}
 
 std::string describe_fix_search(const DrillFinding& finding, const Subject& subject) {
   if (!finding.advice.empty()) return fmt::format("Note: {}.", finding.advice);

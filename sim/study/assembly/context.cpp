@@ -16,12 +16,12 @@ void StudyContext::note(const std::string& text) {
   if (is_new(text)) listener_.on_note(text);
 }
 
-void StudyContext::note_assumed_encodings() {
+void StudyContext::pass_on_loader_notes() {
   for (const std::string& text : loader_.notes()) note(text);
 }
 
 void StudyContext::announce_ready() {
-  note_assumed_encodings();
+  pass_on_loader_notes();
   listener_.on_ready();
 }
 

@@ -34,8 +34,8 @@ class StudyContext {
   bool is_strict() const { return options_.strict; }
 
   void note(const std::string& text);
-  /// A note for each file read so far whose encoding had to be assumed.
-  void note_assumed_encodings();
+  /// Each of `Loader::notes` that is new.
+  void pass_on_loader_notes();
   /// Throws InputError if the study is strict and there are any.
   void warn(std::vector<input::Diagnostic> warnings);
   /// The same for a scenario's warnings that have no place in a file, but for those that it allows.

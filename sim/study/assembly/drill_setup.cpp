@@ -81,6 +81,31 @@ std::shared_ptr<const ScenarioSpec> load_before_plan(StudyContext& context, Load
   return loader.load(request).scenario;
 }
 
+/// For two inputs that were loaded each by itself.
+void join_separate_sides(StudyContext& context, Trial& after, const Trial& before) {
+  if (before.scenario->provider != after.scenario->provider) {
+    throw InputError(fmt::format("--before: {} is for {}, but {} is for {}", before.scenario->file,
+                                 before.scenario->provider->name, after.scenario->file,
+                                 after.scenario->provider->name),
+                     "a drill compares two sides of one provider; drill each by itself");
+  }
+  context.note(
+      "the two sides are compared as they stand. What an apply would do, such as replacing a "
+      "group, is worked out only for a folder of .tf files against another folder or a state");
+  std::vector<Warning>& warnings = after.subject.warnings;
+  for (Warning warning : before.subject.warnings) {
+    const auto is_same = [&](const Warning& other) {
+      return other.code == warning.code && other.path == warning.path &&
+             (!warning.path.empty() || other.message == warning.message);
+    };
+    if (before.subject.allows(warning.code) ||
+        std::ranges::any_of(after.scenario->warnings, is_same))
+      continue;
+    warning.message = fmt::format("in {}, {}", before.scenario->file, warning.message);
+    warnings.push_back(std::move(warning));
+  }
+}
+
 }  // namespace
 
 DrillSetup load_drill(StudyContext& context, const StudyInputs& inputs,
@@ -93,13 +118,14 @@ DrillSetup load_drill(StudyContext& context, const StudyInputs& inputs,
   check_drilled_groups(drill);
 
   const LoadRequest layers = request_for(inputs, input);
-  if (const input::Import* import = loader.import_under(layers.files)) {
-    drill.changes = import->changes;
-    if (import->before) {
-      Trial& before = drill.before.emplace(load_before_plan(context, layers));
-      before.subject.seed = drill.after.subject.seed;
-      before.subject.runs = drill.after.subject.runs;
-    }
+  const input::Sides sides = loader.compare_sides(layers);
+  drill.changes = sides.changes;
+  if (sides.import != nullptr) drill.origins = &sides.import->after.origins;
+  if (sides.has_before) {
+    Trial& before = drill.before.emplace(load_before_plan(context, layers));
+    before.subject.seed = drill.after.subject.seed;
+    before.subject.runs = drill.after.subject.runs;
+    if (sides.are_apart) join_separate_sides(context, drill.after, before);
   }
   drill.load_with = [&loader, layers](const std::vector<std::string>& settings,
                                       bool is_before_plan) {

@@ -6,7 +6,7 @@
 
 namespace fleetsim::study {
 
-/// Loads the input and, if it is a plan, the infrastructure before it. The setup loads more
+/// Loads the input and, if it has one, its earlier side. The setup loads more
 /// scenarios as it tries fixes, so the context's loader must outlive it. Throws InputError.
 DrillSetup load_drill(StudyContext& context, const StudyInputs& inputs,
                       const DrillOptions& options);

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <set>
 
+#include "sim/import/terraform/folder.h"
 #include "sim/input/document/spelling.h"
 
 namespace fleetsim::study {
@@ -23,7 +24,8 @@ std::vector<std::string> json_files_under(const std::string& folder) {
     if (entry->path().filename().string().starts_with('.')) {
       entry.disable_recursion_pending();
     } else if ((extension == input::fold(".json") || extension == input::fold(".jsonc")) &&
-               !entry->is_directory(ignored)) {
+               !entry->is_directory(ignored) &&
+               !import::is_terraform_file(entry->path().filename().string())) {
       files.push_back(entry->path().lexically_normal().string());
     }
   }
@@ -48,16 +50,21 @@ std::vector<FoundFile> find_files(input::Loader& loader, std::span<const std::st
       if (is_new(path)) found.push_back({path});
       continue;
     }
-    bool has_any = false;
+    std::vector<FoundFile> inside;
     for (const std::string& file : json_files_under(path)) {
       const input::FileRole role = loader.role_of(file);
-      if (role == input::FileRole::kData) continue;
-      has_any = true;
-      if (is_new(file)) found.push_back({file, false, role});
+      if (role != input::FileRole::kData) inside.push_back({file, false, role});
     }
-    if (!has_any)
-      throw input::InputError(fmt::format("there is no scenario in {}", path),
-                              "a scenario's file ends in .json or .jsonc");
+    if (std::ranges::count(inside, input::FileRole::kScenario, &FoundFile::role) == 0 &&
+        import::holds_terraform(path))
+      inside = {{path}};
+    if (inside.empty())
+      throw input::InputError(
+          fmt::format("there is no scenario in {}", path),
+          import::help_with_empty_folder(path, "a scenario's file ends in .json or .jsonc"));
+    for (FoundFile& file : inside) {
+      if (is_new(file.path)) found.push_back(std::move(file));
+    }
   }
   return found;
 }

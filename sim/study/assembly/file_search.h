@@ -16,7 +16,8 @@ struct FoundFile {
   input::FileRole role = input::FileRole::kScenario;
 };
 
-/// The files, and the scenarios and fragments in the folders, each once and in a fixed order.
+/// The files, and the scenarios and fragments in the folders, each once and in a fixed order. A
+/// folder with Terraform files and no scenario is itself an input.
 /// Throws InputError.
 std::vector<FoundFile> find_files(input::Loader& loader, std::span<const std::string> paths);
 

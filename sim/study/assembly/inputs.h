@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "sim/import/options.h"
+
 namespace fleetsim::study {
 
 /// Which scenarios a study is of, and how they are changed. Each field has the syntax of the flag
@@ -17,9 +19,12 @@ struct StudyInputs {
   std::vector<std::string> metrics;     // --metric
   std::vector<std::string> cases;       // --across
   std::vector<std::string> variations;  // --vary
-  /// The loader has been told of it already. It is here for the commands that replay a run.
-  std::optional<std::string> encoding;  // --encoding
-  std::optional<std::string> provider;  // --provider
+  /// What a drill compares with, in place of the first path. Empty if nothing.
+  std::string before;  // --before
+  /// The loader has been told of these already. They are here for the commands that replay a run.
+  std::vector<import::VariableFlag> variables;  // --var, --var-file
+  std::optional<std::string> encoding;          // --encoding
+  std::optional<std::string> provider;          // --provider
 
   std::optional<std::uint64_t> seed;  // --seed
   std::optional<int> runs;            // --runs

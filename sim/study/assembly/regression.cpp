@@ -72,6 +72,12 @@ std::string regression_base(input::Loader& loader, const StudyInputs& inputs,
     throw input::InputError("--out extends the input, so that must be a file",
                             "save it, and name it");
 
+  if (!inputs.variables.empty()) {
+    throw input::InputError(
+        "--out cannot save --var and --var-file in a scenario",
+        "put the values in a file named NAME.auto.tfvars in the Terraform folder");
+  }
+
   const Node layer = layer_of(inputs.settings);
   if (!inputs.settings.empty() && !amounts_to(loader, request, layer, scenario)) {
     throw input::InputError("--out cannot save these --set values in a scenario",

@@ -44,7 +44,8 @@ void pick_zone(Subject& subject, const std::string& zone) {
 }
 
 /// Applies the inputs that are not part of the scenario, and records how to load it again.
-void complete_subject(Subject& subject, const StudyInputs& inputs, const Variant& variant) {
+void complete_subject(Trial& trial, const StudyInputs& inputs, const Variant& variant) {
+  Subject& subject = trial.subject;
   if (!variant.case_name.empty()) subject.file = variant.file;
   subject.case_name = variant.case_name;
   subject.settings = variant.settings;
@@ -59,6 +60,14 @@ void complete_subject(Subject& subject, const StudyInputs& inputs, const Variant
   }
   for (const std::string& setting : request.settings)
     subject.arguments.insert(subject.arguments.end(), {"--set", mask_secrets(setting)});
+  for (const import::VariableFlag& flag : inputs.variables) {
+    const std::string name = flag.text.substr(0, flag.text.find('='));
+    const bool is_secret =
+        !flag.is_file && std::ranges::count(trial.scenario->secret_variables, name) > 0;
+    subject.arguments.insert(subject.arguments.end(),
+                             {flag.is_file ? "--var-file" : "--var",
+                              is_secret ? name + "=..." : mask_secrets(flag.text)});
+  }
   if (inputs.encoding)
     subject.arguments.insert(subject.arguments.end(), {"--encoding", *inputs.encoding});
   if (inputs.provider)
@@ -68,7 +77,8 @@ void complete_subject(Subject& subject, const StudyInputs& inputs, const Variant
 }  // namespace
 
 input::LoadRequest request_for(const StudyInputs& inputs, const Variant& variant) {
-  input::LoadRequest request{.settings = inputs.settings, .metrics = inputs.metrics};
+  input::LoadRequest request{
+      .settings = inputs.settings, .metrics = inputs.metrics, .before = inputs.before};
   if (!variant.case_name.empty()) request.files.push_back(variant.case_name);
   request.files.push_back(variant.file);
   request.files.insert(request.files.end(), inputs.fragments.begin(), inputs.fragments.end());
@@ -80,7 +90,7 @@ input::LoadRequest request_for(const StudyInputs& inputs, const Variant& variant
 Trial make_trial(std::shared_ptr<const ScenarioSpec> scenario, const StudyInputs& inputs,
                  const Variant& variant) {
   Trial trial(std::move(scenario));
-  complete_subject(trial.subject, inputs, variant);
+  complete_subject(trial, inputs, variant);
   return trial;
 }
 
@@ -93,7 +103,7 @@ Trial load_trial(StudyContext& context, const StudyInputs& inputs, const Variant
     return trial.subject.allows(present(warning.warning_code));
   });
   context.warn(std::move(loaded.warnings));
-  complete_subject(trial.subject, inputs, variant);
+  complete_subject(trial, inputs, variant);
   return trial;
 }
 

@@ -1,6 +1,7 @@
 #include "sim/study/drill/drill.h"
 
 #include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -70,6 +71,7 @@ class Driller {
     drill_.findings.insert(drill_.findings.begin(), effects.begin(), effects.end());
     conclude();
     find_fixes();
+    place_findings();
     return std::move(drill_);
   }
 
@@ -238,7 +240,8 @@ class Driller {
              ? "--fail-on worse can never fail here: no drilled group has instances before the "
                "plan. Give their live sizes with --with."
              : "--fail-on worse can never fail here: the input is not a plan with existing groups, "
-               "so there is no before. Give such a plan, or use --fail-on expect."});
+               "and no --base or --before has any, so there is no before. Give one of those, or "
+               "use --fail-on expect."});
   }
 
   void conclude() {
@@ -297,6 +300,15 @@ class Driller {
       finding->fix = std::move(search.fix);
       finding->fixes_tried = search.tried;
       drill_.assumptions_used |= search.assumptions_used;
+    }
+  }
+
+  void place_findings() {
+    if (drilled_.origins == nullptr) return;
+    for (DrillFinding& finding : drill_.findings) {
+      std::string clues = finding.message;
+      if (finding.fix) clues += fmt::format(" {}", fmt::join(finding.fix->settings, " "));
+      finding.place = drilled_.origins->place_to_blame(finding.group, clues);
     }
   }
 

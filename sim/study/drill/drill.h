@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/input/loading/origins.h"
 #include "sim/model/spec/planned_change.h"
 #include "sim/study/runner/runner.h"
 
@@ -158,6 +159,8 @@ struct DrillFinding {
   std::optional<DrillFix> fix;
   /// How many sets of settings were run in search of a fix; none if there was no search.
   std::optional<int> fixes_tried;
+  /// The line of a Terraform file that it is most likely due to.
+  SourcePlace place;
 
   /// What `--accept` takes.
   std::string id() const { return group + ":" + std::string(name_of(fault)); }
@@ -192,6 +195,8 @@ struct DrillSetup {
                                                     bool is_before_plan)>
       load_with;
   std::vector<PlannedChange> changes;
+  /// Null unless something is imported.
+  const input::Origins* origins = nullptr;
   DrillOptions options;
 };
 

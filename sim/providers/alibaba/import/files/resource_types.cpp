@@ -13,6 +13,10 @@ using import::kTemplateKind;
 
 namespace {
 
+constexpr std::string_view kSourceRules =
+#include "sim/providers/alibaba/import/files/terraform.hcl.inc"
+    ;
+
 /// The Terraform provider and the API add these to every resource.
 constexpr std::string_view kBookkeeping =
     "id timeouts status create_time region_id description name tags";
@@ -124,6 +128,7 @@ const import::ResourceSchema& alicloud_schema() {
       .idle_values = {"None", "default", "Terminate", "PostPaid"},
       .unreported_fields = input::split(kBookkeeping, ' '),
       .unreported_response_fields = unreported_response_fields(),
+      .source_rules = kSourceRules,
       .service_id = without_group_prefix,
       .linked_id = id_in_ari,
       .outlives_deletion = is_open_refresh,

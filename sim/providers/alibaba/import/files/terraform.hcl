@@ -116,6 +116,10 @@ resource "alicloud_ess_instance_refresh" {
     "checkpoint_pause_time", "desired_configuration_containers.environment_vars.value",
     "max_healthy_percentage", "min_healthy_percentage", "skip_matching", "status",
   ]
+  attributes {
+    # A refresh that was in the earlier files has long ended.
+    status = is_applied ? "Successful" : prior.status
+  }
 }
 
 resource "alicloud_ess_suspend_process" {

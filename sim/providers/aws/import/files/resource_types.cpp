@@ -11,6 +11,10 @@
 namespace fleetsim::aws {
 namespace {
 
+constexpr std::string_view kSourceRules =
+#include "sim/providers/aws/import/files/terraform.hcl.inc"
+    ;
+
 constexpr std::string_view kUnreportedArguments =
     "id arn name tags tags_all region timeouts description autoscaling_group_name "
     "default_version";
@@ -128,6 +132,7 @@ const import::ResourceSchema& resource_schema() {
       .unreported_response_fields = input::split(kUnreportedResponseFields, ' '),
       .are_names_ids = true,
       .compared_secrets = {"image_id"},
+      .source_rules = kSourceRules,
       .service_id = id_within_group,
       .linked_id = id_in_policy_arn,
       .outlives_deletion = [](const import::Resource&) { return false; },

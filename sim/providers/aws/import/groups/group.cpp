@@ -133,7 +133,7 @@ class GroupTranslator {
     const std::optional<double> size = number_at(resource_.values, "desired_capacity");
     const std::optional<double> former = number_at(resource_.former_values(), "desired_capacity");
     const bool scales = node_.find("policies") != nullptr || node_.find("schedules") != nullptr;
-    if (!size || !former) return;
+    if (!size || !former || resource_.is_ignored("desired_capacity")) return;
     std::string message;
     if (resource_.is_new() && scales) {
       message = fmt::format(
