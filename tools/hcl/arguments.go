@@ -198,19 +198,13 @@ func asSet(list cty.Value) cty.Value {
 	bare, marks := list.Unmark()
 	var texts []string
 	byText := map[string]cty.Value{}
-	for _, element := range elementsOf(bare) {
-		parts := []cty.Value{element}
-		if isSequence(element) {
-			parts = elementsOf(element) // Terraform 0.11 flattened a list within a list.
+	for _, element := range flattened(bare) {
+		text := jsonOf(element)
+		if !element.IsWhollyKnown() {
+			text = fmt.Sprint(idPrefix, len(texts))
 		}
-		for _, part := range parts {
-			text := jsonOf(part)
-			if !part.IsWhollyKnown() {
-				text = fmt.Sprint(idPrefix, len(texts))
-			}
-			if _, isRepeated := byText[text]; !isRepeated {
-				texts, byText[text] = append(texts, text), part
-			}
+		if _, isRepeated := byText[text]; !isRepeated {
+			texts, byText[text] = append(texts, text), element
 		}
 	}
 	if !strings.Contains(strings.Join(texts, ""), idPrefix) {
@@ -221,6 +215,18 @@ func asSet(list cty.Value) cty.Value {
 		elements[index] = byText[text]
 	}
 	return cty.TupleVal(elements).WithMarks(marks)
+}
+
+// flattened is for Terraform 0.11, in which a list within a list was spliced in.
+func flattened(value cty.Value) []cty.Value {
+	if !isSequence(value) {
+		return []cty.Value{value}
+	}
+	var all []cty.Value
+	for _, element := range elementsOf(value) {
+		all = append(all, flattened(element)...)
+	}
+	return all
 }
 
 // withoutIdleFaults exchanges a faulty argument without effect, such as user data, for a digest of

@@ -257,7 +257,10 @@ func (e *evaluator) settle(i *instance, values map[string]cty.Value, isNeeded bo
 		switch {
 		case problem == nil && isNeeded:
 			for _, each := range provenanceOf(value).standIns {
-				e.warnOf(each, argument+" rests on it")
+				// A plan does not know such a name either, and no result depends on it.
+				if each.reason != knownAfterApply || !strings.HasSuffix(path, "name") || !i.rule.isIdentifier(path) {
+					e.warnOf(each, argument+" rests on it")
+				}
 			}
 			return value
 		case problem == nil:
@@ -346,6 +349,13 @@ func (e *evaluator) inWords(value cty.Value) string {
 	})
 	if len(zones) > 0 {
 		return "one subnet in each of " + shorten(strings.Join(zones, ", "), 120)
+	}
+	// Of a list of results, such as images, the ids say enough.
+	if results := elementsOf(value); len(results) > 0 && isMapping(results[0]) {
+		for index := range results {
+			results[index] = orNull(membersOf(results[index])["id"])
+		}
+		value = cty.TupleVal(results)
 	}
 	return shorten(strings.ReplaceAll(jsonOf(value), idPrefix, ""), 120)
 }

@@ -51,6 +51,9 @@ func instrument(expression hclsyntax.Expression) hclsyntax.Expression {
 		if node.Op == hclsyntax.OpLogicalAnd || node.Op == hclsyntax.OpLogicalOr {
 			return replace(logicalValue(node))
 		}
+		if node.Op == hclsyntax.OpEqual || node.Op == hclsyntax.OpNotEqual {
+			return replace(equalityValue(node))
+		}
 		return withinRange(node)
 	case *hclsyntax.LiteralValueExpr:
 		if node.Val.Type() == cty.Number {
@@ -226,5 +229,25 @@ func logicalValue(node *hclsyntax.BinaryOpExpr) valueFunction {
 			second = first
 		}
 		return second.WithMarks(firstMarks, marks), problems
+	}
+}
+
+// equalityValue compares with null without looking inside the other value. Modules test whole
+// objects of settings that way, and would spread one member's marks over all that follows.
+func equalityValue(node *hclsyntax.BinaryOpExpr) valueFunction {
+	return func(_ *scope, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+		left, problems := node.LHS.Value(context)
+		right, more := node.RHS.Value(context)
+		if problems = append(problems, more...); problems.HasErrors() || !left.IsKnown() || !right.IsKnown() {
+			return cty.DynamicVal.WithSameMarks(left, right), problems
+		}
+		isEqual := cty.BoolVal(left.IsNull() == right.IsNull()).WithSameMarks(left, right)
+		if !left.IsNull() && !right.IsNull() {
+			isEqual = left.Equals(right)
+		}
+		if node.Op == hclsyntax.OpNotEqual {
+			return isEqual.Not(), nil
+		}
+		return isEqual, nil
 	}
 }

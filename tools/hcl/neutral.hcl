@@ -12,8 +12,29 @@ resource "random_id" "random_pet" "random_string" "random_password" "random_uuid
   }
 }
 
-resource "null_resource" "time_static" {
+resource "random_integer" {
+  replaced_by = ["*"]
+  stand_ins {
+    result = self.min + parseint(substr(md5(id), 0, 8), 16) % (self.max - self.min + 1)
+  }
+}
+
+resource "random_shuffle" {
+  replaced_by = ["*"]
+  stand_ins {
+    result = slice(self.input, 0, coalesce(self.result_count, length(self.input)))
+  }
+}
+
+resource "null_resource" {
   replaced_by = ["triggers"]
+}
+
+resource "time_static" "time_offset" "time_rotating" {
+  replaced_by = ["triggers"]
+  stand_ins {
+    rfc3339 = timestamp()
+  }
 }
 
 resource "terraform_data" {

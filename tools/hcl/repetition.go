@@ -64,6 +64,9 @@ func (m *module) expand(address string) *expansion {
 	e.budget.addInstances(len(repetitions), declared.place)
 	for _, each := range repetitions {
 		key := spellKey(each.key)
+		if declared.attributes["for_each"] != nil {
+			each.context = m.evaluator.withTracedEach(each.context, keyFor(x.address+key, "each"), sizeKey)
+		}
 		x.keys = append(x.keys, key)
 		if declared.kind == "module" {
 			x.members[key] = m.newCall(declared, each)
@@ -76,6 +79,18 @@ func (m *module) expand(address string) *expansion {
 	}
 	m.expansions[address] = x
 	return x
+}
+
+// withTracedEach makes `each` a node, so that what reads it has the `for_each` among its inputs.
+func (e *evaluator) withTracedEach(context *hcl.EvalContext, key, sizeKey string) *hcl.EvalContext {
+	each, traced := context.Variables["each"], *scopeIn(context)
+	traced.lazy = map[string]func() cty.Value{"each": func() cty.Value {
+		return e.remember(key, place{}, func() cty.Value {
+			e.current.inputs = []*node{e.nodes[sizeKey]}
+			return each
+		})
+	}}
+	return traced.context()
 }
 
 func repetitionsOf(b *block, size cty.Value, context *hcl.EvalContext, sizeNode *node) ([]repetition, *fault) {
@@ -100,6 +115,12 @@ func repetitionsOf(b *block, size cty.Value, context *hcl.EvalContext, sizeNode 
 	}
 	bare, marks := size.Unmark()
 	if count != nil {
+		// To Terraform 0.11, true was 1.
+		if text, _ := textOf(bare); text == "true" {
+			bare = cty.NumberIntVal(1)
+		} else if text == "false" {
+			bare = cty.Zero
+		}
 		number, err := convert.Convert(bare, cty.Number)
 		if err != nil || number.IsNull() || number.AsBigFloat().Sign() < 0 || !number.AsBigFloat().IsInt() {
 			return refuse(count, "`count` must be a whole number that is not negative")

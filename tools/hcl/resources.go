@@ -10,6 +10,8 @@ import (
 // Every id that is made up begins with this, which the importer knows.
 const idPrefix = "stand-in:"
 
+const knownAfterApply = "is known only after apply"
+
 // This comes before the address of a resource that a stand-in has made up.
 const madeUpPrefix = "made-up "
 
@@ -83,7 +85,7 @@ func (i *instance) attribute(name string, next hcl.Traverser) cty.Value {
 	case name == "name":
 		return i.generatedName()
 	default:
-		unknown.mark.reason = "is known only after apply"
+		unknown.mark.reason = knownAfterApply
 	}
 	return unknown.guess(name, next, i.rule.standIns[name], i.ruleContext)
 }

@@ -38,6 +38,14 @@ var plainWord = regexp.MustCompile(`^[\w.=-]+$`)
 func (s *standIn) flag() string {
 	form := "VALUE"
 	switch {
+	case len(elementsOf(s.value)) > 0 && isMapping(elementsOf(s.value)[0]):
+		var members []string
+		for _, name := range sortedKeys(membersOf(elementsOf(s.value)[0])) {
+			if name == "id" || strings.HasSuffix(name, "_id") {
+				members = append(members, name+`="A"`)
+			}
+		}
+		form = "[{" + strings.Join(members, ",") + "}]"
 	case isSequence(s.value):
 		form = `["A","B"]`
 	case isMapping(s.value):

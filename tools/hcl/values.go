@@ -25,7 +25,8 @@ func sortedKeys[Value any](table map[string]Value) []string {
 }
 
 func isCollection(value cty.Value) bool {
-	return value.IsKnown() && !value.IsNull() && value.CanIterateElements()
+	kind := value.Type()
+	return (kind.IsCollectionType() || kind.IsObjectType() || kind.IsTupleType()) && value.IsKnown() && !value.IsNull()
 }
 
 func isMapping(value cty.Value) bool {

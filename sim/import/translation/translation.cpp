@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "sim/import/inventory/address.h"
+
 namespace fleetsim::import {
 
 using input::Node;
@@ -60,6 +62,8 @@ void Translation::report_guessed_link(const Resource& resource, std::string_view
 }
 
 std::string Translation::printable_id(const Node& link, std::string_view prefix) {
+  if (link.is_text() && link.text.starts_with(kStandInPrefix))
+    return label_of_address("", link.text.substr(kStandInPrefix.size()), "");
   if (link.is_text()) return link.text;
   const std::string key = id_in(link).empty() ? fmt::format(" {}", stand_ins_.size()) : id_in(link);
   return fmt::format("{}-{}", prefix, stand_ins_.emplace(key, stand_ins_.size() + 1).first->second);

@@ -59,9 +59,10 @@ SourcePlace Origins::place_of(const std::string& path) const {
   return {};
 }
 
-SourcePlace Origins::place_to_blame(const std::string& group, const std::string& clues) const {
+SourcePlace Origins::place_to_blame(const std::string& group, const std::string& clues,
+                                    bool is_due_to_edit) const {
   SourcePlace best;
-  std::tuple<bool, bool, bool> best_rank;
+  std::tuple<bool, bool, std::ptrdiff_t> best_rank;
   for (const std::string& outer : {path_to("groups", group), path_to("node_pools", group),
                                    path_to("timeline", "refresh-" + group)}) {
     for (auto each = by_path_.lower_bound(outer);
@@ -72,11 +73,13 @@ SourcePlace Origins::place_to_blame(const std::string& group, const std::string&
       const auto is_mentioned = [&](const char* end) {
         return path != outer && clues.find(name + end) != std::string::npos;
       };
-      const std::tuple rank(!origin.edit.file.empty(),
+      const bool is_edit = is_due_to_edit && !origin.edit.file.empty();
+      // Among equals, the group's own arguments go before those of its policies.
+      const std::tuple rank(is_edit,
                             is_mentioned("=") || is_mentioned("`") || is_mentioned(" changes"),
-                            path == outer);
+                            -std::ranges::count(path, '.'));
       if (!best.file.empty() && rank <= best_rank) continue;
-      best = origin.edit.file.empty() ? origin.written : origin.edit;
+      best = is_edit ? origin.edit : origin.written;
       best_rank = rank;
     }
   }

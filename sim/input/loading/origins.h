@@ -27,9 +27,10 @@ class Origins {
   /// The place of the field, or else of the nearest one that holds it.
   SourcePlace place_of(const std::string& path) const;
 
-  /// The line that a finding about the group is best shown at. That is an edit if there is one, and
-  /// among several candidates it is one that `clues`, such as a fix and a message, mention.
-  SourcePlace place_to_blame(const std::string& group, const std::string& clues) const;
+  /// The line that a finding about the group is best shown at. Among several candidates it is
+  /// one that `clues`, such as a fix and a message, mention.
+  SourcePlace place_to_blame(const std::string& group, const std::string& clues,
+                             bool is_due_to_edit) const;
 
   /// Moves what points into `imported`, which `document` was made from, to the Terraform files.
   void relocate(std::span<Diagnostic> diagnostics, const SourceText& imported,

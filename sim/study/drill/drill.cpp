@@ -308,7 +308,10 @@ class Driller {
     for (DrillFinding& finding : drill_.findings) {
       std::string clues = finding.message;
       if (finding.fix) clues += fmt::format(" {}", fmt::join(finding.fix->settings, " "));
-      finding.place = drilled_.origins->place_to_blame(finding.group, clues);
+      const bool is_apply = finding.fault == DrillFault::kApply;
+      if (is_apply && !finding.is_worse) clues += " launch_template= launch_configuration=";
+      finding.place =
+          drilled_.origins->place_to_blame(finding.group, clues, finding.is_worse || is_apply);
     }
   }
 

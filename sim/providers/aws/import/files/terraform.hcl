@@ -554,7 +554,7 @@ data "aws_ami_ids" {
   }
 }
 
-# A parameter is taken to hold an image. Those of ECS and EKS that end in /recommended hold it as JSON.
+# A parameter is taken to hold an image. Those for container hosts that end in /recommended hold it as JSON.
 data "aws_ssm_parameter" {
   stand_ins {
     value          = endswith(self.name, "/recommended") ? jsonencode({ image_id = "ami-${label}" }) : "ami-${label}"
