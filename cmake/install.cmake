@@ -29,9 +29,9 @@ install(DIRECTORY bench/hunt DESTINATION ${shared_folder}/bench)
 install(FILES README.md DESTINATION ${shared_folder})
 install(FILES ${DYGRAPHS_LICENCE} TYPE DOC RENAME copyright.dygraphs)
 # fleetsim-hcl has these compiled in, so their licences go with it.
-foreach(library golang-go golang-github-hashicorp-hcl-v2-dev golang-github-zclconf-go-cty-dev
-    golang-github-zclconf-go-cty-yaml-dev golang-github-apparentlymart-go-cidr-dev
-    golang-github-apparentlymart-go-textseg-dev golang-github-agext-levenshtein-dev
+foreach(library golang-1.19-src golang-github-hashicorp-hcl-v2-dev golang-github-zclconf-go-cty-dev
+    golang-github-zclconf-go-cty-yaml-dev golang-github-apparentlymart-go-textseg-dev
+    golang-github-agext-levenshtein-dev
     golang-github-mitchellh-go-wordwrap-dev golang-golang-x-text-dev)
   install(FILES /usr/share/doc/${library}/copyright TYPE DOC RENAME copyright.${library} OPTIONAL)
 endforeach()

@@ -5,7 +5,7 @@ build_packages=(g++ cmake ninja-build ccache libboost-dev libboost-graph-dev lib
   libfmt-dev nlohmann-json3-dev libcli11-dev libcsv-dev libhowardhinnant-date-dev libpugixml-dev
   libutf8proc-dev libjs-dygraphs tzdata)
 hcl_packages=(golang-go golang-github-hashicorp-hcl-v2-dev golang-github-zclconf-go-cty-dev
-  golang-github-zclconf-go-cty-yaml-dev golang-github-apparentlymart-go-cidr-dev)
+  golang-github-zclconf-go-cty-yaml-dev)
 deb_packages=("${hcl_packages[@]}" dpkg-dev file)
 # shellcheck disable=SC2034 # For the scripts that source this file.
 test_packages=("${build_packages[@]}" "${deb_packages[@]}" libgtest-dev libgmock-dev
