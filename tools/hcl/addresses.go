@@ -56,6 +56,17 @@ func spellSteps(steps hcl.Traversal) string {
 
 var keyInAddress = regexp.MustCompile(`\[(\d+|"(\\.|[^"\\])*")\]`)
 
+var firstInAddress = regexp.MustCompile(`^(?:data\.)?[^.\[]*\.[^.\[]*(` + keyInAddress.String() + `)?`)
+
+// splitAddress parts module.a[0].aws_subnet.b into module.a, [0] and aws_subnet.b.
+func splitAddress(address string) (name, key, rest string) {
+	parts := firstInAddress.FindStringSubmatch(address)
+	if parts == nil {
+		return "", "", ""
+	}
+	return strings.TrimSuffix(parts[0], parts[1]), parts[1], strings.TrimPrefix(address[len(parts[0]):], ".")
+}
+
 func withoutKeys(address string) string {
 	if !strings.Contains(address, "[") {
 		return address

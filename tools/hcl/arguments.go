@@ -4,8 +4,6 @@ package main
 
 import (
 	"fmt"
-	"sort"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -66,6 +64,9 @@ func (b *body) written(name string) cty.Value {
 	if source := b.block.attributes[name]; source != nil {
 		return b.leafValue(name, name, source, b.context)
 	}
+	if !b.block.hasNested(name) {
+		return null
+	}
 	return b.evaluator.remember(keyFor(b.address, "blocks "+name), b.block.place, func() cty.Value {
 		return b.nestedBlocks(b.block, name, name, name, b.context)
 	})
@@ -84,7 +85,6 @@ func (b *body) leafValue(path, position string, source *attribute, context *hcl.
 func (b *body) nestedBlocks(parent *block, name, path, position string, context *hcl.EvalContext) cty.Value {
 	var objects []cty.Value
 	var marks []cty.ValueMarks
-	isWritten := false
 	add := func(content *block, context *hcl.EvalContext) {
 		b.evaluator.budget.spend(1, content.place)
 		here, members := fmt.Sprintf("%s[%d]", position, len(objects)), map[string]cty.Value{}
@@ -101,7 +101,7 @@ func (b *body) nestedBlocks(parent *block, name, path, position string, context 
 		if each.argument() != name {
 			continue
 		}
-		if isWritten = true; b.nestedPlaces == nil {
+		if b.nestedPlaces == nil {
 			b.nestedPlaces = map[string]place{}
 		}
 		if _, isListed := b.nestedPlaces[path]; !isListed {
@@ -130,9 +130,6 @@ func (b *body) nestedBlocks(parent *block, name, path, position string, context 
 			marks = append(marks, cty.NewValueMarks(mark))
 		}
 	}
-	if !isWritten {
-		return null
-	}
 	return cty.TupleVal(objects).WithMarks(marks...)
 }
 
@@ -140,15 +137,16 @@ func (b *body) nestedBlocks(parent *block, name, path, position string, context 
 func (b *body) collectionOf(dynamic *block, path, position string, context *hcl.EvalContext) cty.Value {
 	source := dynamic.attributes["for_each"]
 	if source == nil || len(dynamic.blocksOfKind("content")) != 1 {
-		return faultAt(dynamic.place, "a dynamic block needs a `for_each` and one `content` block", remedyForSource).value()
+		const message = "a dynamic block needs a `for_each` and one `content` block"
+		return faultAt(dynamic.place, message, remedyForSource).value()
 	}
-	collection := b.leafValue(path, position, source, context)
+	collection := b.evaluator.withoutHandle(b.leafValue(path, position, source, context))
 	if collection.IsKnown() && !isCollection(collection) {
 		problem := faultAt(source.place, "`for_each` must be a list, a set or a map", remedyForSource)
 		problem.standIns = provenanceOf(collection).standIns
 		return problem.value()
 	}
-	if outerSize(collection) > repetitionsMax+1 {
+	if lengthOf(collection) > repetitionsMax {
 		return tooManyRepetitions(source).value()
 	}
 	return collection
@@ -165,107 +163,4 @@ func inBlocks(blocks cty.Value, change func(index int, members map[string]cty.Va
 		}
 	}
 	return cty.TupleVal(objects).WithMarks(marks)
-}
-
-// completed gives an argument the provider's defaults, and a set its order.
-func (i *instance) completed(path string, value cty.Value) cty.Value {
-	if fallback := i.rule.defaults[path]; fallback != nil && value.IsNull() {
-		return i.evaluator.valueOf(keyFor(i.address, "default "+path), fallback, i.ruleContext()).WithSameMarks(value)
-	}
-	if i.isBlock(path) && value.IsNull() {
-		return cty.EmptyTupleVal
-	}
-	if i.isBlock(path) && isSequence(value) {
-		value = inBlocks(value, func(_ int, members map[string]cty.Value) {
-			for inner := range i.rule.defaults {
-				if name := lastName(inner); inner == joinPath(path, name) {
-					members[name] = orNull(members[name])
-				}
-			}
-			for _, name := range sortedKeys(members) {
-				members[name] = i.completed(joinPath(path, name), members[name])
-			}
-		})
-	}
-	if i.rule.sets[path] && isSequence(value) {
-		return asSet(value)
-	}
-	return value
-}
-
-// asSet sorts as a plan does. Ids that are not known yet cannot be sorted, and keep their order.
-func asSet(list cty.Value) cty.Value {
-	bare, marks := list.Unmark()
-	var texts []string
-	byText := map[string]cty.Value{}
-	for _, element := range flattened(bare) {
-		text := jsonOf(element)
-		if !element.IsWhollyKnown() {
-			text = fmt.Sprint(idPrefix, len(texts))
-		}
-		if _, isRepeated := byText[text]; !isRepeated {
-			texts, byText[text] = append(texts, text), element
-		}
-	}
-	if !strings.Contains(strings.Join(texts, ""), idPrefix) {
-		sort.Strings(texts)
-	}
-	elements := make([]cty.Value, len(texts))
-	for index, text := range texts {
-		elements[index] = byText[text]
-	}
-	return cty.TupleVal(elements).WithMarks(marks)
-}
-
-// flattened is for Terraform 0.11, in which a list within a list was spliced in.
-func flattened(value cty.Value) []cty.Value {
-	if !isSequence(value) {
-		return []cty.Value{value}
-	}
-	var all []cty.Value
-	for _, element := range elementsOf(value) {
-		all = append(all, flattened(element)...)
-	}
-	return all
-}
-
-// withoutIdleFaults exchanges a faulty argument without effect, such as user data, for a digest of
-// what it is made from. So an edit of it still makes a new template version.
-func (i *instance) withoutIdleFaults(path string, value cty.Value) cty.Value {
-	if value.IsWhollyKnown() {
-		return value
-	}
-	if !i.rule.hasEffect(path) || i.rule.role == "" {
-		sources := ""
-		for _, each := range i.leaves {
-			if isWithin(each.path, path) {
-				sources += each.node.digest(map[*node]bool{})
-			}
-		}
-		return cty.StringVal(digestPrefix + digest(sources))
-	}
-	if !i.isBlock(path) || !isSequence(value) {
-		return value
-	}
-	return inBlocks(value, func(_ int, members map[string]cty.Value) {
-		for name, member := range members {
-			members[name] = i.withoutIdleFaults(joinPath(path, name), member)
-		}
-	})
-}
-
-const digestPrefix = idPrefix + "digest-"
-
-func (n *node) digest(seen map[*node]bool) string {
-	text := jsonOf(n.value)
-	if seen[n] || n.value.IsWhollyKnown() {
-		return digest(text)
-	}
-	if seen[n] = true; n.source != nil {
-		text += strings.Join(strings.Fields(n.source.text), " ")
-	}
-	for _, input := range n.inputs {
-		text += input.digest(seen)
-	}
-	return digest(text)
 }

@@ -29,7 +29,7 @@ func (i *instance) edits() map[string]place {
 		if old != nil && isSame(old.value, each.node.value) {
 			continue
 		}
-		if edits[each.path] = blame(each.node, old, before.evaluator, map[*node]bool{}); edits[each.path].File == "" {
+		if edits[each.path] = blame(each.node, before.evaluator); edits[each.path].File == "" {
 			edits[each.path] = each.node.source.place
 		}
 	}
@@ -64,34 +64,34 @@ func (i *instance) addChangedPaths(path string, value, former cty.Value, changed
 
 // blame follows the inputs that differ until it meets a text that does. It returns no place if it
 // meets none, as when the change is in a flag.
-func blame(n, old *node, before *evaluator, seen map[*node]bool) place {
-	if seen[n] {
+func blame(n *node, before *evaluator) place {
+	if n.blamed != nil {
+		return *n.blamed
+	}
+	n.blamed = &place{}
+	old := before.nodes[n.key]
+	if old != nil && old.isDone && isSame(n.value, old.value) {
 		return place{}
 	}
-	seen[n] = true
 	if n.source != nil && n.source.File != "" {
 		if old == nil || old.source == nil {
-			return n.source.place
-		}
-		if at, differs := firstDifference(n.source, old.source); differs {
-			return at
-		}
-	}
-	for _, input := range n.inputs {
-		if old := before.nodes[input.key]; old == nil || !isSame(input.value, old.value) {
-			if at := blame(input, old, before, seen); at.File != "" {
-				return at
-			}
+			*n.blamed = n.source.place
+		} else if at, differs := firstDifference(n.source, old.source); differs {
+			*n.blamed = at
 		}
 	}
-	return place{}
+	for index := 0; index < len(n.inputs) && n.blamed.File == ""; index++ {
+		*n.blamed = blame(n.inputs[index], before)
+	}
+	return *n.blamed
 }
 
 // firstDifference pays no heed to how the lines are aligned.
 func firstDifference(now, then *attribute) (place, bool) {
+	squeezed := func(line string) string { return strings.Join(strings.Fields(line), "") }
 	lines, oldLines := strings.Split(now.text, "\n"), strings.Split(then.text, "\n")
 	for index, line := range lines {
-		if index >= len(oldLines) || strings.Join(strings.Fields(line), "") != strings.Join(strings.Fields(oldLines[index]), "") {
+		if index >= len(oldLines) || squeezed(line) != squeezed(oldLines[index]) {
 			if index == 0 {
 				return now.place, true
 			}

@@ -17,8 +17,9 @@ type configuration struct {
 	resources []string
 	calls     []string
 	locals    map[string]*attribute
-	moved     []*block
-	removed   []*block
+	// For the `to` of each `moved` block, its `from`.
+	moved   map[string][]string
+	removed []*block
 	// Why the folder, or a file that may hold scaling resources, cannot be read.
 	fault *fault
 	// Parts that cannot be read, and that may have declared what a reference fails to find.
@@ -67,7 +68,8 @@ func (e *evaluator) configurationIn(folder string) *configuration {
 	if known := e.configurations[folder]; known != nil {
 		return known
 	}
-	c := &configuration{folder: folder, blocks: map[string]*block{}, locals: map[string]*attribute{}}
+	c := &configuration{folder: folder, blocks: map[string]*block{}, locals: map[string]*attribute{},
+		moved: map[string][]string{}}
 	e.configurations[folder] = c
 	names, err := e.tree.list(folder)
 	ordinary, overrides := sourceFilesAmong(names)
@@ -128,7 +130,9 @@ func (c *configuration) add(b *block, isOverride bool) {
 		c.addLocals(b, isOverride)
 		return
 	case "moved":
-		c.moved = append(c.moved, b)
+		if from, to := b.attributes["from"].address(), b.attributes["to"].address(); from != "" && to != "" {
+			c.moved[to] = append(c.moved[to], from)
+		}
 		return
 	case "removed":
 		c.removed = append(c.removed, b)
@@ -168,6 +172,10 @@ func declaredTwice(address string, first, second place) *fault {
 func (c *configuration) addLocals(b *block, isOverride bool) {
 	if b.fault != nil {
 		c.unread = append(c.unread, b.fault)
+		// Nothing would show that a local has kept the value that this was to replace.
+		if isOverride {
+			c.fault = b.fault
+		}
 	}
 	for name, each := range b.attributes {
 		if earlier := c.locals[name]; earlier != nil && !isOverride {

@@ -2,9 +2,11 @@ package main
 
 import (
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -37,13 +39,19 @@ type evaluator struct {
 
 	configurations map[string]*configuration
 	typesByFolder  map[string]nameSet
+	constraints    map[*block]constraint
 	downloads      map[string]download
 	// The syntax errors in all that has been loaded.
 	unread []*fault
 
-	root      *module
-	given     map[string]*givenValue
-	functions *hcl.EvalContext
+	root  *module
+	given map[string]*givenValue
+	// Rules have all the functions that other expressions have, and two more.
+	functions, ruleFunctions *hcl.EvalContext
+	// This is for what cannot refer to anything: a template, or the value of a variable.
+	bareContext *hcl.EvalContext
+	// The templates that have been parsed, by name and text.
+	templates map[[2]string]hclsyntax.Expression
 	budget    budget
 
 	nodes   map[string]*node
@@ -65,100 +73,19 @@ func newEvaluator(shared *common, files tree, disk *diskTree) *evaluator {
 		downloads: map[string]download{}, given: map[string]*givenValue{},
 		nodes: map[string]*node{}, current: &node{}, handles: map[string]attributeSource{},
 		byID: map[string]*instance{}, madeUp: map[string]*instance{},
+		templates: map[[2]string]hclsyntax.Expression{}, constraints: map[*block]constraint{},
 	}
 	e.functions = &hcl.EvalContext{Functions: e.allFunctions()}
+	e.ruleFunctions = e.functions.NewChild()
+	e.ruleFunctions.Functions = e.functionsForRules()
+	e.bareContext = (&scope{evaluator: e}).context()
 	e.readDownloads()
 	e.root = &module{evaluator: e, configuration: e.configurationIn(disk.folder)}
 	return e
 }
 
-// A node is a value that has been asked for, with what it was worked out from.
-type node struct {
-	key   string
-	value cty.Value
-	// Where it is written; nil for a value that is only put together from others.
-	source *attribute
-	inputs []*node
-
-	isDone bool
-	// Whether it is the value of a sensitive variable, which is marked only once it has been read.
-	isSecret bool
-	depth    int
-	// The node that read this one last, which saves listing it again on each turn of a loop.
-	lastReader *node
-	// The first fault that its expression met. Some operators drop the mark that would tell.
-	fault *fault
-	// The stand-ins that references inside try() or can() have read.
-	metStandIns []*standIn
-	// How many calls of try() or can(), and of templatefile(), its expression is inside.
-	tryDepth, templateDepth int
-}
-
-// remember computes a value once, and notes it as an input of the one that is being computed.
-func (e *evaluator) remember(key string, at place, compute func() cty.Value) cty.Value {
-	reader := e.current
-	n := e.nodes[key]
-	if n == nil {
-		if reader.depth >= referenceDepthMax {
-			return faultAt(at, fmt.Sprintf("this ends a chain of references that is over the limit of %d", referenceDepthMax),
-				remedyForSize).value()
-		}
-		e.budget.spend(1, at)
-		n = &node{key: key, depth: reader.depth + 1}
-		e.nodes[key] = n
-		e.computeAs(n, compute)
-	}
-	if !n.isDone {
-		address, _, _ := strings.Cut(key, purposeSeparator)
-		return faultAt(at, fmt.Sprintf("`%s` depends on itself", address), "break the circle of references").value()
-	}
-	if n.lastReader != reader {
-		n.lastReader, reader.inputs = reader, append(reader.inputs, n)
-	}
-	return n.value
-}
-
-// In a node's key, this parts an address from what is remembered about it.
-const purposeSeparator = "\x00"
-
-func keyFor(address, purpose string) string { return address + purposeSeparator + purpose }
-
-func (e *evaluator) computeAs(n *node, compute func() cty.Value) {
-	reader := e.current
-	e.current = n
-	defer func() { e.current = reader }()
-	n.value = compute()
-	if !n.value.IsKnown() {
-		n.value = n.faultBehind(n.value).value()
-	}
-	n.isDone = true
-}
-
-// faultBehind says why a value, or a part of it, is unknown. The value is this node's or comes from it.
-func (n *node) faultBehind(value cty.Value) *fault {
-	if marked := provenanceOf(value).fault; marked != nil {
-		return marked
-	}
-	seen := map[*node]bool{}
-	for queue := []*node{n}; len(queue) > 0; queue = queue[1:] {
-		if queue[0].fault != nil {
-			return queue[0].fault
-		}
-		for _, input := range queue[0].inputs {
-			if !seen[input] && !input.value.IsWhollyKnown() {
-				if marked := provenanceOf(input.value).fault; marked != nil {
-					return marked
-				}
-				seen[input], queue = true, append(queue, input)
-			}
-		}
-	}
-	problem := faultAt(place{}, "this cannot be worked out without Terraform", remedyForSize)
-	if n.source != nil {
-		problem.place = n.source.place
-	}
-	return problem
-}
+// notePanic hears of each panic that is turned into a fault. Only tests listen.
+var notePanic = func(thrown any, stack []byte) {}
 
 // evaluate gives the current node the attribute as its source. An error becomes an unknown value.
 func (e *evaluator) evaluate(source *attribute, context *hcl.EvalContext) (value cty.Value) {
@@ -168,6 +95,7 @@ func (e *evaluator) evaluate(source *attribute, context *hcl.EvalContext) (value
 			if _, isFault := thrown.(*fault); isFault {
 				panic(thrown)
 			}
+			notePanic(thrown, debug.Stack())
 			// The libraries panic on a few odd values. What they say then may quote one.
 			value = faultAt(source.place, "this expression cannot be evaluated", remedyForSize).value()
 		}
@@ -179,11 +107,8 @@ func (e *evaluator) evaluate(source *attribute, context *hcl.EvalContext) (value
 	if problems.HasErrors() {
 		return e.faultInExpression(problems, context).value()
 	}
-	size := sizeUpTo(value, valueSizeMax)
-	e.budget.spend(size/4, source.place)
-	if size > valueSizeMax {
-		return faultAt(source.place, fmt.Sprintf("this value is over the limit of %d elements", valueSizeMax),
-			remedyForSize).value()
+	if err := e.budget.spendOn(source.place, value); err != nil {
+		return faultAt(source.place, "this value is "+err.Error(), remedyForSize).value()
 	}
 	return value
 }
@@ -198,8 +123,8 @@ func (e *evaluator) faultInExpression(problems hcl.Diagnostics, context *hcl.Eva
 			read = append(read, value)
 		}
 	}
-	for _, value := range read {
-		e.budget.spend(sizeUpTo(value, valueSizeMax)/4, e.current.source.place)
+	if err := e.budget.spendOn(e.current.source.place, read...); err != nil {
+		return faultAt(e.current.source.place, "this expression fails, and what it reads is "+err.Error(), remedyForSize)
 	}
 	origin := provenanceOf(read...)
 	problem := faultFrom(problems, origin.isSecret || e.current.isSecret ||

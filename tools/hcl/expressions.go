@@ -8,7 +8,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 )
 
 type valueFunction func(*scope, *hcl.EvalContext) (cty.Value, hcl.Diagnostics)
@@ -20,6 +19,10 @@ type replacement struct {
 }
 
 func (r replacement) Value(context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	// Only constants are asked for without a context, and this is none.
+	if context == nil {
+		return cty.DynamicVal, nil
+	}
 	return r.value(scopeIn(context), context)
 }
 
@@ -54,10 +57,10 @@ func instrument(expression hclsyntax.Expression) hclsyntax.Expression {
 		if node.Op == hclsyntax.OpEqual || node.Op == hclsyntax.OpNotEqual {
 			return replace(equalityValue(node))
 		}
-		return withinRange(node)
+		return priced(counted(node), stepsPerOperator)
 	case *hclsyntax.LiteralValueExpr:
 		if node.Val.Type() == cty.Number {
-			return withinRange(node)
+			return counted(node)
 		}
 	case *hclsyntax.ObjectConsExpr:
 		for index := range node.Items {
@@ -65,25 +68,31 @@ func instrument(expression hclsyntax.Expression) hclsyntax.Expression {
 			instrumentAll(&item.KeyExpr, &item.ValueExpr)
 			item.ValueExpr = deferFaults(item.ValueExpr)
 		}
+		return priced(node, 2*len(node.Items))
 	case *hclsyntax.ObjectConsKeyExpr:
 		if _, isBareWord := node.Wrapped.(*hclsyntax.ScopeTraversalExpr); !isBareWord || node.ForceNonLiteral {
 			instrumentAll(&node.Wrapped)
 		}
 	case *hclsyntax.FunctionCallExpr:
-		for index := range node.Args {
-			node.Args[index] = counted(instrument(node.Args[index]))
+		instrumentEach(node.Args)
+		if node.Name == "try" || node.Name == "can" {
+			return replace(attemptValue(node))
 		}
-		return counted(node)
+		return replace(callValue(node))
 	case *hclsyntax.ForExpr:
 		instrumentAll(&node.CollExpr, &node.KeyExpr, &node.ValExpr, &node.CondExpr)
-		node.CollExpr = counted(node.CollExpr)
+		return replace(forValue(node))
 	case *hclsyntax.SplatExpr:
+		reference := referenceIn(node)
 		instrumentAll(&node.Source, &node.Each)
-		return counted(node)
+		return replace(sharedSplatValue(node, reference))
 	case *hclsyntax.TemplateExpr:
 		if !node.IsStringLiteral() {
 			instrumentEach(node.Parts)
-			return counted(node)
+			// Each part is paid for before it is added, as a few of them may fill the memory.
+			for index, part := range node.Parts {
+				node.Parts[index] = counted(part)
+			}
 		}
 	case *hclsyntax.TemplateJoinExpr:
 		instrumentAll(&node.Tuple)
@@ -91,8 +100,10 @@ func instrument(expression hclsyntax.Expression) hclsyntax.Expression {
 		instrumentAll(&node.Wrapped)
 	case *hclsyntax.TupleConsExpr:
 		instrumentEach(node.Exprs)
+		return priced(node, len(node.Exprs))
 	case *hclsyntax.UnaryOpExpr:
 		instrumentAll(&node.Val)
+		return counted(node)
 	case *hclsyntax.ParenthesesExpr:
 		instrumentAll(&node.Expression)
 	}
@@ -111,23 +122,27 @@ func instrumentEach(children []hclsyntax.Expression) {
 	}
 }
 
+// counted pays for the value, and refuses one such as 1e99999999, which would take minutes to write out.
 func counted(inner hclsyntax.Expression) hclsyntax.Expression {
 	return replacement{inner, func(s *scope, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 		value, problems := inner.Value(context)
-		s.evaluator.budget.spend(outerSize(value), placeOf(inner.Range()))
-		return value, problems
-	}}
-}
-
-// withinRange refuses a number such as 1e99999999, which would take minutes to write out.
-func withinRange(inner hclsyntax.Expression) hclsyntax.Expression {
-	return replacement{inner, func(_ *scope, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-		value, problems := inner.Value(context)
-		if err := checkValueSize(value); err != nil {
+		if err := s.evaluator.budget.spendOn(placeOf(inner.Range()), value); err != nil {
 			return cty.DynamicVal, errorAt(inner.Range(), "%v", err)
 		}
 		return value, problems
 	}}
+}
+
+func priced(inner hclsyntax.Expression, steps int) hclsyntax.Expression {
+	return replacement{inner, func(s *scope, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+		s.evaluator.budget.spend(steps, placeOf(inner.Range()))
+		return inner.Value(context)
+	}}
+}
+
+// literalFor hands a value that is worked out already back to HCL.
+func literalFor(expression hclsyntax.Expression, value cty.Value) hclsyntax.Expression {
+	return &hclsyntax.LiteralValueExpr{Val: value, SrcRange: expression.Range()}
 }
 
 // deferFaults keeps a fault in one member of an object from spoiling the others.
@@ -148,106 +163,6 @@ func indexValue(node *hclsyntax.IndexExpr) valueFunction {
 		if problems = append(problems, keyProblems...); problems.HasErrors() {
 			return cty.DynamicVal, problems
 		}
-		key, marks := key.Unmark()
-		if _, isSecret := marks[sensitive]; isSecret && s.evaluator.sourceBehind(collection) != nil {
-			return cty.DynamicVal, errorAt(node.BracketRange, "a sensitive key cannot be looked up in a stand-in")
-		}
-		value, problems := s.evaluator.traverse(collection, hcl.Traversal{hcl.TraverseIndex{Key: key, SrcRange: node.BracketRange}})
-		return value.WithMarks(marks), problems
-	}
-}
-
-// truthOf returns an unmarked boolean, which is unknown if the condition has failed.
-func truthOf(condition hclsyntax.Expression, context *hcl.EvalContext) (cty.Value, cty.ValueMarks, hcl.Diagnostics) {
-	value, problems := condition.Value(context)
-	value, marks := value.Unmark()
-	if problems.HasErrors() || !value.IsKnown() {
-		return cty.DynamicVal, marks, problems
-	}
-	truth, err := convert.Convert(value, cty.Bool)
-	if err != nil || truth.IsNull() {
-		return cty.DynamicVal, marks, errorAt(condition.Range(), "this condition is neither true nor false")
-	}
-	return truth, marks, nil
-}
-
-func conditionalValue(node *hclsyntax.ConditionalExpr) valueFunction {
-	return func(s *scope, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-		truth, marks, problems := truthOf(node.Condition, context)
-		if !truth.IsKnown() {
-			return truth.WithMarks(marks), problems
-		}
-		chosen, other := node.TrueResult, node.FalseResult
-		if truth.False() {
-			chosen, other = other, chosen
-		}
-		value, problems := chosen.Value(context)
-		if problems.HasErrors() || value.Type() == cty.DynamicPseudoType || value.Type() == cty.String {
-			return value.WithMarks(marks), problems
-		}
-		// The other branch only settles the type, so nothing that it reads counts as an input.
-		reader := s.evaluator.current
-		inputs, earlierFault := len(reader.inputs), reader.fault
-		alternative, _ := other.Value(context)
-		for _, input := range reader.inputs[inputs:] {
-			input.lastReader = nil
-		}
-		reader.inputs, reader.fault = reader.inputs[:inputs], earlierFault
-		return unifiedWith(value, alternative.Type()).WithMarks(marks), nil
-	}
-}
-
-// unifiedWith leaves the value as it is if the types do not fit, as a stand-in's may be wrong.
-func unifiedWith(value cty.Value, other cty.Type) (unified cty.Value) {
-	unified = value
-	if other.HasDynamicTypes() || value.Type().HasDynamicTypes() || other.Equals(value.Type()) {
-		return unified
-	}
-	// This version of cty panics on some nested tuples and objects that it claims to unify.
-	defer func() { _ = recover() }()
-	if common, _ := convert.UnifyUnsafe([]cty.Type{value.Type(), other}); common != cty.NilType {
-		if converted, err := convert.Convert(value, common); err == nil {
-			unified = converted
-		}
-	}
-	return unified
-}
-
-// logicalValue stops at the first operand if that decides, as Terraform does since version 1.12.
-func logicalValue(node *hclsyntax.BinaryOpExpr) valueFunction {
-	return func(_ *scope, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-		decisive := cty.BoolVal(node.Op == hclsyntax.OpLogicalOr)
-		first, firstMarks, problems := truthOf(node.LHS, context)
-		if problems.HasErrors() || first.RawEquals(decisive) {
-			return first.WithMarks(firstMarks), problems
-		}
-		second, marks, problems := truthOf(node.RHS, context)
-		if second.RawEquals(decisive) {
-			return second.WithMarks(marks), problems
-		}
-		if !first.IsKnown() {
-			second = first
-		}
-		return second.WithMarks(firstMarks, marks), problems
-	}
-}
-
-// equalityValue compares with null without looking inside the other value. Modules test whole
-// objects of settings that way, and would spread one member's marks over all that follows.
-func equalityValue(node *hclsyntax.BinaryOpExpr) valueFunction {
-	return func(_ *scope, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-		left, problems := node.LHS.Value(context)
-		right, more := node.RHS.Value(context)
-		if problems = append(problems, more...); problems.HasErrors() || !left.IsKnown() || !right.IsKnown() {
-			return cty.DynamicVal.WithSameMarks(left, right), problems
-		}
-		isEqual := cty.BoolVal(left.IsNull() == right.IsNull()).WithSameMarks(left, right)
-		if !left.IsNull() && !right.IsNull() {
-			isEqual = left.Equals(right)
-		}
-		if node.Op == hclsyntax.OpNotEqual {
-			return isEqual.Not(), nil
-		}
-		return isEqual, nil
+		return s.evaluator.index(collection, key, node.BracketRange)
 	}
 }

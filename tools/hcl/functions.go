@@ -12,11 +12,6 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 )
 
-type sensitiveMark struct{}
-
-// sensitive is the mark of a value that must not be shown.
-var sensitive = sensitiveMark{}
-
 type functionTable = map[string]function.Function
 
 // functionBody is the work of a function, without its signature.
@@ -77,12 +72,13 @@ func openFunction(least, most int, body functionBody) function.Function {
 
 // presentableError keeps sensitive arguments and Go stack traces out of a message.
 func presentableError(err error, args []cty.Value) error {
-	if _, secret := marksWithin(args...)[sensitive]; secret {
-		return errors.New("the reason is not shown, because an argument is sensitive")
-	}
 	var panicked function.PanicError
 	if errors.As(err, &panicked) {
-		return fmt.Errorf("the arguments are not valid: %v", panicked.Value)
+		notePanic(panicked.Value, panicked.Stack)
+		err = fmt.Errorf("the arguments are not valid: %v", panicked.Value)
+	}
+	if provenanceOf(args...).isSecret {
+		return errors.New("the reason is not shown, because an argument is sensitive")
 	}
 	return err
 }
@@ -153,6 +149,9 @@ func convertKeepingMarks(value cty.Value, to cty.Type) (cty.Value, error) {
 		return value, nil
 	}
 	bare, marks := value.UnmarkDeep()
+	if to.IsCollectionType() && to.IsMapType() == isMapping(bare) {
+		bare, _ = uniform(bare)
+	}
 	converted, err := convert.Convert(bare, to)
 	if err != nil || len(marks) == 0 {
 		return converted, err
@@ -188,18 +187,6 @@ func copyMarksOnto(converted, original cty.Value) cty.Value {
 		return cty.MapVal(items).WithMarks(marks)
 	}
 	return cty.ObjectVal(items).WithMarks(marks)
-}
-
-// marksWithin returns the marks found at any depth of the values.
-func marksWithin(values ...cty.Value) cty.ValueMarks {
-	all := cty.ValueMarks{}
-	for _, value := range values {
-		_, marks := value.UnmarkDeep()
-		for mark := range marks {
-			all[mark] = struct{}{}
-		}
-	}
-	return all
 }
 
 func isSequenceType(t cty.Type) bool {

@@ -105,14 +105,10 @@ func withPrecheck(f function.Function, check func([]cty.Value) error) function.F
 	})
 }
 
-func isKnownSequence(value cty.Value) bool {
-	return value.IsKnown() && !value.IsNull() && isSequenceType(value.Type())
-}
-
 func checkProductSize(args []cty.Value) error {
 	rows, row := 1.0, valueSize{elements: 1}
 	for _, arg := range args {
-		if !isKnownSequence(arg) || arg.LengthInt() == 0 {
+		if !isSequence(arg) || arg.LengthInt() == 0 {
 			return nil
 		}
 		count, size := float64(arg.LengthInt()), sizeOfArgument(arg)
@@ -176,7 +172,7 @@ func checkFormatSize(byRows bool) func([]cty.Value) error {
 	return func(args []cty.Value) error {
 		rows := 1.0
 		for _, arg := range args[1:] {
-			if byRows && isKnownSequence(arg) {
+			if byRows && isSequence(arg) {
 				rows = float64(arg.LengthInt())
 			}
 		}
@@ -194,7 +190,7 @@ func checkFormatSize(byRows bool) func([]cty.Value) error {
 				break
 			}
 			items, repeats := args[next:next+1], rows
-			if byRows && isKnownSequence(args[next]) {
+			if byRows && isSequence(args[next]) {
 				items, repeats = args[next].AsValueSlice(), 1
 			}
 			next++

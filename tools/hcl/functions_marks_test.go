@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
 )
 
 const tracerMark = "tracer"
@@ -18,7 +19,7 @@ func forEachStoredCall(t *testing.T, visit func(text, name string, args []cty.Va
 		parsed, _ := hclsyntax.ParseExpression([]byte(c.expression), "case", hcl.InitialPos)
 		call, isCall := parsed.(*hclsyntax.FunctionCallExpr)
 		fails := c.expected == "error" || knownFunctionDifferences[c.expression] == "error"
-		if !isCall || call.ExpandFinal || fails {
+		if !isCall || context.Functions[call.Name] == (function.Function{}) || call.ExpandFinal || fails {
 			continue
 		}
 		args := make([]cty.Value, len(call.Args))

@@ -26,7 +26,7 @@ func numberFunctions() functionTable {
 }
 
 func sumBody(args []cty.Value) (cty.Value, error) {
-	if !isKnownSequence(args[0]) || args[0].LengthInt() == 0 {
+	if !isSequence(args[0]) || args[0].LengthInt() == 0 {
 		return cty.NilVal, function.NewArgErrorf(0, "a list of at least one number is required")
 	}
 	total := cty.Zero

@@ -25,7 +25,7 @@ func pickingFunctions() functionTable {
 		"keys":         withInnerMarks(stdlib.KeysFunc),
 		"length":       openFunction(1, 1, lengthBody),
 		"lookup":       openFunction(2, 3, withOuterMarks(2, lookupBody)),
-		"merge":        withInnerMarks(stdlib.MergeFunc),
+		"merge":        openFunction(0, -1, mergeBody),
 		"one":          openFunction(1, 1, withOuterMarks(1, oneBody)),
 		"reverse":      withInnerMarks(stdlib.ReverseListFunc),
 		"slice":        withInnerMarks(stdlib.SliceFunc),
@@ -130,6 +130,32 @@ func lookupBody(args []cty.Value) (cty.Value, error) {
 		return cty.NilVal, fmt.Errorf("there is no key %q and no default", key.AsString())
 	}
 	return fallback, nil
+}
+
+// mergeBody gives a map if all the arguments are maps of one type. cty's own panics on some nulls.
+func mergeBody(args []cty.Value) (cty.Value, error) {
+	merged, isMap := map[string]cty.Value{}, len(args) > 0
+	for i, arg := range args {
+		if !arg.IsKnown() {
+			return cty.DynamicVal.WithMarks(marksWithin(args...)), nil
+		}
+		// OpenTofu stops checking at a null without a type, so some modules pass [] after one.
+		if !arg.IsNull() && !isMapping(arg) && (!isSequence(arg) || lengthOf(arg) > 0) {
+			return cty.NilVal, function.NewArgErrorf(i, "a map or an object is required")
+		}
+		isMap = isMap && arg.Type().IsMapType() && arg.Type().Equals(args[0].Type())
+		bare, _ := arg.Unmark()
+		for name, member := range membersOf(bare) {
+			merged[name] = member
+		}
+	}
+	switch {
+	case !isMap:
+		return cty.ObjectVal(merged).WithSameMarks(args...), nil
+	case len(merged) == 0:
+		return cty.MapValEmpty(args[0].Type().ElementType()).WithSameMarks(args...), nil
+	}
+	return cty.MapVal(merged).WithSameMarks(args...), nil
 }
 
 // elementBody counts a negative index from the end, which this version of cty refuses to do.

@@ -5,6 +5,7 @@ import (
 	"crypto/rsa"
 	"crypto/x509"
 	"encoding/pem"
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
@@ -17,9 +18,18 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 )
 
-// evaluateCase is the only way in for the cases of the stored table.
-func evaluateCase(text string) (cty.Value, error) {
-	return evaluateWithFunctions(text, nil)
+// evaluateCase evaluates an expression as one in the evaluator's root module. A fault anywhere in
+// its value is an error.
+func evaluateCase(e *evaluator, text string) (cty.Value, error) {
+	file, problem := parseNative("case", []byte("value = "+text), 1)
+	if problem != nil {
+		return cty.NilVal, errors.New(problem.message)
+	}
+	value := e.valueOf(text, file.attributes["value"], e.root.context())
+	if !value.IsWhollyKnown() {
+		return cty.NilVal, errors.New(e.nodes[text].faultBehind(value).message)
+	}
+	return value, nil
 }
 
 func evaluateWithFunctions(text string, variables map[string]cty.Value) (cty.Value, error) {
@@ -37,7 +47,7 @@ func evaluateWithFunctions(text string, variables map[string]cty.Value) (cty.Val
 
 type functionCase struct{ expression, expected string }
 
-func storedFunctionCases(t *testing.T) (cases []functionCase) {
+func storedFunctionCases(t testing.TB) (cases []functionCase) {
 	table, err := os.ReadFile("testdata/functions.txt")
 	if err != nil {
 		t.Fatal(err)
@@ -59,6 +69,8 @@ func storedFunctionCases(t *testing.T) (cases []functionCase) {
 var knownFunctionDifferences = map[string]string{
 	// This version of the YAML library still allows underscores in numbers.
 	`yamldecode("1_000")`: "1000",
+	// OpenTofu fails on this by accident.
+	`merge(true ? null : {a = 1})`: "{}",
 	// The sets of cty tell the two zeros apart.
 	`distinct([0, -0])`: "[0,-0]",
 	// Only the Unicode encodings are built in.
@@ -68,6 +80,9 @@ var knownFunctionDifferences = map[string]string{
 }
 
 func TestFunctionsAgreeWithOpenTofu(t *testing.T) {
+	listenForPanics(t)
+	disk := openFolder(files{"main.tf": ""}.writeTo(t, t.TempDir()))
+	e := newEvaluator(&common{rules: readRules(nil), filesRead: nameSet{}}, disk, disk)
 	for _, c := range storedFunctionCases(t) {
 		if ours, differs := knownFunctionDifferences[c.expression]; differs {
 			if ours == c.expected {
@@ -76,7 +91,7 @@ func TestFunctionsAgreeWithOpenTofu(t *testing.T) {
 			c.expected = ours
 		}
 		actual := []byte("error")
-		value, err := evaluateCase(c.expression)
+		value, err := evaluateCase(e, c.expression)
 		if err == nil {
 			value, _ = value.UnmarkDeep()
 			if actual, err = ctyjson.Marshal(value, value.Type()); err != nil {

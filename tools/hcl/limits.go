@@ -16,14 +16,21 @@ const (
 	moduleDepthMax    = 32
 	templateDepthMax  = 32
 	referenceDepthMax = 5_000
-	valueSizeMax      = 1_000_000
 	stepsMax          = 3_000_000 // On one side.
 	timeMax           = 20 * time.Second
 	memoryMax         = 1 << 30
 )
 
-// In sizes and steps, this much text counts as one element.
-const bytesPerElement = 16
+// A step is about a microsecond of work. These are the prices of what is not one element of a value.
+const (
+	bytesPerStep     = 64
+	stepsPerNode     = 5
+	stepsPerTurn     = 2
+	stepsPerOperator = 3
+	stepsPerCall     = 10
+	stepsPerInstance = 20
+	stepsPerFile     = 100
+)
 
 const remedyForSize = "give the JSON of `terraform show -json` for a plan instead"
 
@@ -31,51 +38,38 @@ const remedyForSize = "give the JSON of `terraform show -json` for a plan instea
 type budget struct {
 	steps     int
 	instances int
+	exceeded  *fault
 }
 
-// spend panics with a fault once the steps are used up. It does so on every later call too, since a
+// spend panics with a fault once a limit is exceeded. It does so on every later call too, since a
 // function call may have swallowed the first panic.
 func (b *budget) spend(steps int, at place) {
-	if b.steps += steps; b.steps > stepsMax {
-		panic(faultAt(at, fmt.Sprintf("evaluating this takes over the limit of %d steps", stepsMax),
-			"make the loops smaller, or "+remedyForSize))
+	if b.steps += steps; b.steps > stepsMax && b.exceeded == nil {
+		b.exceeded = faultAt(at, fmt.Sprintf("evaluating this takes over the limit of %d steps", stepsMax),
+			"make the loops smaller, or "+remedyForSize)
 	}
+	if b.exceeded != nil {
+		panic(b.exceeded)
+	}
+}
+
+// spendOn pays for walking through the values, and says whether they are too large to be kept.
+func (b *budget) spendOn(at place, values ...cty.Value) (err error) {
+	var size valueSize
+	for index := 0; index < len(values) && err == nil; index++ {
+		err = size.add(values[index], 0)
+	}
+	b.spend(1+int(size.elements+size.text/bytesPerStep), at)
+	return err
 }
 
 func (b *budget) addInstances(count int, at place) {
-	if b.instances += count; b.instances > instancesMax {
-		panic(faultAt(at,
+	if b.instances += count; b.instances > instancesMax && b.exceeded == nil {
+		b.exceeded = faultAt(at,
 			fmt.Sprintf("with this, there are over the limit of %d resources and modules", instancesMax),
-			"make the counts smaller, or "+remedyForSize))
+			"make the counts smaller, or "+remedyForSize)
 	}
-}
-
-// outerSize does not look inside the elements, and so takes constant time.
-func outerSize(value cty.Value) int {
-	value, _ = value.Unmark()
-	switch {
-	case !value.IsKnown() || value.IsNull():
-		return 1
-	case value.Type() == cty.String:
-		return 1 + len(value.AsString())/bytesPerElement
-	case value.CanIterateElements():
-		return 1 + value.LengthInt()
-	}
-	return 1
-}
-
-// sizeUpTo stops counting past `most`, as a value that shares its parts can be exponentially large.
-func sizeUpTo(value cty.Value, most int) int {
-	if !isCollection(value) {
-		return outerSize(value)
-	}
-	size := 1
-	value, _ = value.Unmark()
-	for each := value.ElementIterator(); size <= most && each.Next(); {
-		_, element := each.Element()
-		size += sizeUpTo(element, most-size)
-	}
-	return size
+	b.spend(count*stepsPerInstance, at)
 }
 
 // watchTimeAndMemory returns once either is exceeded. It is for work inside the libraries, such as

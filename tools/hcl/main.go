@@ -57,8 +57,16 @@ func refusal(problem *fault) reply {
 	return reply{Errors: []diagnostic{problem.diagnostic()}}
 }
 
-// answer turns the panic with which a fault stops the evaluation into a reply.
-func answer(asked request) (replied reply) {
+func answer(asked request) reply {
+	if asked.Protocol != protocol {
+		return refusal(faultAt(place{}, "fleetsim and fleetsim-hcl are of different releases",
+			"install both from one package, or build both again"))
+	}
+	return answerBy(readRules(asked.Rules), asked)
+}
+
+// answerBy turns the panic with which a fault stops the evaluation into a reply.
+func answerBy(rules *rules, asked request) (replied reply) {
 	defer func() {
 		if thrown := recover(); thrown != nil {
 			problem, isFault := thrown.(*fault)
@@ -68,11 +76,7 @@ func answer(asked request) (replied reply) {
 			replied = refusal(problem)
 		}
 	}()
-	if asked.Protocol != protocol {
-		panic(faultAt(place{}, "fleetsim and fleetsim-hcl are of different releases",
-			"install both from one package, or build both again"))
-	}
-	return plan(asked)
+	return plan(rules, asked)
 }
 
 func main() {
@@ -83,7 +87,7 @@ func main() {
 	}
 	// The program lives for a moment, so collecting garbage eagerly would only slow it down.
 	debug.SetGCPercent(400)
-	debug.SetMemoryLimit(memoryMax / 2)
+	debug.SetMemoryLimit(memoryMax / 4 * 3)
 
 	replies := make(chan reply, 2)
 	go func() { replies <- refusal(watchTimeAndMemory(place{File: asked.Folder})) }()

@@ -92,7 +92,7 @@ func (e *evaluator) checkDownload(call *block, key string) {
 	pinned := pinnedVersion.FindStringSubmatch(version)
 	if wasAsked && asked != source+" "+version {
 		e.report.warn(path, guessWarning, call.place,
-			fmt.Sprintf("the two sides ask for different versions of `module.%s`, but both read the one that is downloaded", key),
+			"the two sides ask for different versions of `module."+key+"`, but both read the one that is downloaded",
 			"check the earlier side out elsewhere, run `terraform get` in both, and name it with --before")
 	} else if pinned != nil && pinned[1] != strings.TrimPrefix(entry.Version, "v") ||
 		refInSource.FindString(source) != refInSource.FindString(entry.Source) {

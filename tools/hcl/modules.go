@@ -93,11 +93,14 @@ func (m *module) attribute(name string, next hcl.Traverser) cty.Value {
 	case output.attributes["value"] == nil:
 		return faultAt(output.place, "this output has no `value`", remedyForSource).value()
 	}
-	value := m.evaluator.valueOf(joinPath(m.address, "output."+name), output.attributes["value"], m.context())
-	if output.attributes["sensitive"].constantText() == "true" {
-		return value.Mark(sensitive)
-	}
-	return value
+	e, source := m.evaluator, output.attributes["value"]
+	return e.remember(joinPath(m.address, "output."+name), source.place, func() cty.Value {
+		if !isSecret(output) {
+			return e.evaluate(source, m.context())
+		}
+		e.current.isSecret = true
+		return e.evaluate(source, m.context()).Mark(sensitive)
+	})
 }
 
 func (m *module) whole() cty.Value {
@@ -115,41 +118,18 @@ func (m *module) whole() cty.Value {
 	})
 }
 
-// providerBlock follows `providers` up the calls, from a name such as aws or aws.west. It returns
-// nil if no block configures that provider.
-func (m *module) providerBlock(name string) (*module, *block) {
-	if m.configuration != nil {
-		if found := m.configuration.blocks["provider."+name]; found != nil && len(found.attributes) > strings.Count(name, ".") {
-			return m, found
-		}
-	}
-	if m.parent == nil {
-		return m, nil
-	}
-	if passed := m.call.attributes["providers"].members()[name]; passed != nil {
-		name = passed.address()
-	}
-	return m.parent.providerBlock(name)
-}
-
 // find returns the instance at an address within this module. It returns nil if there is none, or
 // if a `count` on the way cannot be worked out.
-func (m *module) find(steps hcl.Traversal) *instance {
-	length := 2
-	if len(steps) > 0 && nameIn(steps[0]) == "data" {
-		length = 3
-	}
-	if m.configuration == nil || len(steps) < length {
+func (m *module) find(address string) *instance {
+	name, key, rest := splitAddress(address)
+	if m.configuration == nil {
 		return nil
 	}
-	address, key, rest := spellSteps(steps[:length]), "", steps[length:]
-	if declared := m.configuration.blocks[address]; declared == nil || labelCounts[declared.kind] == 1 && declared.kind != "module" {
+	declared := m.configuration.blocks[name]
+	if declared == nil || declared.kind != "resource" && declared.kind != "data" && declared.kind != "module" {
 		return nil
 	}
-	if index, isIndex := firstStep(rest).(hcl.TraverseIndex); isIndex {
-		key, rest = spellKey(index.Key), rest[1:]
-	}
-	switch found := m.expand(address).members[key].(type) {
+	switch found := m.expand(name).members[key].(type) {
 	case *module:
 		return found.find(rest)
 	case *instance:

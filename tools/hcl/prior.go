@@ -3,13 +3,9 @@ package main
 // What is there before the apply: another evaluation of Terraform files, or a state.
 
 import (
-	"encoding/json"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
 )
 
 type priorSide interface {
@@ -33,8 +29,7 @@ func (i *instance) isStored() bool { return false }
 func (e *evaluator) find(address string) priorResource {
 	found := e.madeUp[strings.TrimPrefix(address, madeUpPrefix)]
 	if !strings.HasPrefix(address, madeUpPrefix) {
-		steps, _ := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
-		found = e.root.find(steps)
+		found = e.root.find(address)
 	}
 	if found == nil {
 		return nil
@@ -42,129 +37,48 @@ func (e *evaluator) find(address string) priorResource {
 	return found
 }
 
-type storedResource struct {
-	identity
-	values map[string]cty.Value
-	isRead bool
-}
-
-func (s *storedResource) isStored() bool                { return true }
-func (s *storedResource) planned(name string) cty.Value { return orNull(s.values[name]) }
-func (s *storedResource) known(name string) cty.Value   { return s.planned(name) }
-
-func (s *storedResource) attribute(name string, _ hcl.Traverser) cty.Value {
-	s.isRead = true
-	return s.planned(name)
-}
-
-func (s *storedResource) argumentNames() nameSet {
-	names := nameSet{}
-	for name := range s.values {
-		names[name] = true
-	}
-	return names
-}
-
-type state struct {
-	rules     *rules
-	resources map[string]*storedResource
-}
-
-// storedEntry has the keys of a resource in either form of a state.
-type storedEntry struct {
-	Mode, Type, Name, Module string
-	Instances                []storedEntry
-
-	Index           any
-	Values          json.RawMessage
-	SensitiveValues map[string]json.RawMessage `json:"sensitive_values"`
-	DeposedKey      string                     `json:"deposed_key"`
-
-	IndexKey            any `json:"index_key"`
-	Attributes          json.RawMessage
-	SensitiveAttributes [][]struct{ Value any } `json:"sensitive_attributes"`
-	Deposed             string
-}
-
-type storedModule struct {
-	Address      string
-	Resources    []storedEntry
-	ChildModules []storedModule `json:"child_modules"`
-}
-
-func readState(file *stateFile, rules *rules) *state {
-	var document struct {
-		Version   int
-		Resources []storedEntry
-		Values    struct {
-			RootModule storedModule `json:"root_module"`
+// earlier is the resource at this address on the prior side, or the one that has moved here.
+func (i *instance) earlier() priorResource {
+	if e := i.evaluator; !i.hasSoughtOnce && e.prior != nil {
+		i.hasSoughtOnce = true
+		for _, address := range i.formerAddresses() {
+			if i.before = e.prior.find(address); i.before != nil {
+				break
+			}
 		}
 	}
-	// What the decoder says may quote a secret.
-	if json.Unmarshal([]byte(file.Text), &document) != nil || document.Version != 0 && document.Version != 4 {
-		panic(faultAt(place{File: file.Name}, "this state cannot be read",
-			"run `terraform show -json > state.json`, and give that file"))
-	}
-	s := &state{rules: rules, resources: map[string]*storedResource{}}
-	for _, entry := range document.Resources {
-		for _, each := range entry.Instances {
-			each.Mode, each.Type, each.Name, each.Index, each.Values = entry.Mode, entry.Type, entry.Name, each.IndexKey, each.Attributes
-			s.add(entry.Module, each)
-		}
-	}
-	for modules := []storedModule{document.Values.RootModule}; len(modules) > 0; {
-		for _, entry := range modules[0].Resources {
-			s.add(modules[0].Address, entry)
-		}
-		modules = append(modules[1:], modules[0].ChildModules...)
-	}
-	return s
+	return i.before
 }
 
-func (s *state) add(module string, entry storedEntry) {
-	var values ctyjson.SimpleJSONValue
-	if entry.Deposed+entry.DeposedKey != "" || values.UnmarshalJSON(entry.Values) != nil {
-		return
-	}
-	stored := &storedResource{
-		identity: identity{Module: module, Mode: entry.Mode, Type: entry.Type, Name: entry.Name, Index: entry.Index},
-		values:   membersOf(values.Value)}
-	stored.Address = joinPath(module, ruleKey(entry.Type, entry.Mode == "data")+"."+entry.Name)
-	if key, _ := json.Marshal(entry.Index); entry.Index != nil {
-		stored.Address += "[" + string(key) + "]"
-	}
-	// A secret anywhere within an argument hides all of it.
-	hide := func(name string) { stored.values[name] = orNull(stored.values[name]).Mark(sensitive) }
-	for name, mask := range entry.SensitiveValues {
-		if strings.Contains(string(mask), "true") {
-			hide(name)
+// formerAddresses follows `moved` blocks backwards, and ends with the move that Terraform makes by
+// itself when a block gains or loses its `count`.
+func (i *instance) formerAddresses() []string {
+	const chainMax = 100
+	addresses := []string{i.address}
+	for next := 0; next < len(addresses) && len(addresses) < chainMax; next++ {
+		for m := i.module; m != nil; m = m.parent {
+			addresses = append(addresses, m.movedTo(addresses[next])...)
 		}
 	}
-	for _, path := range entry.SensitiveAttributes {
-		if len(path) > 0 {
-			name, _ := path[0].Value.(string)
-			hide(name)
-		}
+	if i.key.IsNull() {
+		return append(addresses, i.address+"[0]")
 	}
-	s.resources[stored.Address] = stored
+	return append(addresses, strings.TrimSuffix(i.address, "[0]"))
 }
 
-func (s *state) find(address string) priorResource {
-	if found := s.resources[address]; found != nil {
-		return found
+// movedTo returns what this module's `moved` blocks move to the address, alone or with what holds it.
+func (m *module) movedTo(address string) (sources []string) {
+	if len(m.configuration.moved) == 0 || m.parent != nil && !isWithin(address, m.address) {
+		return nil
 	}
-	return nil
-}
-
-// describe must be called after the later side has been evaluated, to know which data sources it reads.
-func (s *state) describe() []*description {
-	var all []*description
-	for _, address := range sortedKeys(s.resources) {
-		stored := s.resources[address]
-		isData := stored.Mode == "data"
-		if isData && stored.isRead || !isData && s.rules.roleOf(stored.Type) != "" {
-			all = append(all, &description{identity: stored.identity, resource: stored, values: stored.values})
+	inner := strings.TrimPrefix(address[len(m.address):], ".")
+	for end := len(inner); end > 0; end = strings.LastIndexAny(inner[:end], ".[") {
+		for _, from := range m.configuration.moved[inner[:end]] {
+			// A move from one instance says nothing of the instances of its target.
+			if rest := inner[end:]; !strings.HasSuffix(from, "]") || !strings.HasPrefix(rest, "[") {
+				sources = append(sources, joinPath(m.address, from)+rest)
+			}
 		}
 	}
-	return all
+	return sources
 }

@@ -26,6 +26,12 @@ func (s *scope) context() *hcl.EvalContext {
 	return withVariables(s.evaluator.functions, map[string]cty.Value{scopeKey: cty.CapsuleVal(scopeType, s)})
 }
 
+// contextForRule is for an expression in a provider's rules, which sees only the names given.
+func (e *evaluator) contextForRule(names map[string]func() cty.Value) *hcl.EvalContext {
+	capsule := cty.CapsuleVal(scopeType, &scope{evaluator: e, lazy: names})
+	return withVariables(e.ruleFunctions, map[string]cty.Value{scopeKey: capsule})
+}
+
 func withVariables(parent *hcl.EvalContext, variables map[string]cty.Value) *hcl.EvalContext {
 	context := parent.NewChild()
 	context.Variables = variables
@@ -128,6 +134,7 @@ func (e *evaluator) sourceBehind(value cty.Value) attributeSource {
 	if !isMapping(value) || !value.Type().IsObjectType() || !value.Type().HasAttribute(handleKey) {
 		return nil
 	}
+	value, _ = value.Unmark()
 	address, _ := textOf(value.GetAttr(handleKey))
 	return e.handles[address]
 }
@@ -142,6 +149,7 @@ func firstStep(steps hcl.Traversal) hcl.Traverser {
 func (e *evaluator) traverse(value cty.Value, steps hcl.Traversal) (cty.Value, hcl.Diagnostics) {
 	for index, step := range steps {
 		if !value.IsKnown() {
+			value = cty.DynamicVal.WithSameMarks(value)
 			break
 		}
 		name := nameIn(step)
@@ -158,20 +166,50 @@ func (e *evaluator) traverse(value cty.Value, steps hcl.Traversal) (cty.Value, h
 		bare, marks := value.Unmark()
 		next, problems := step.TraversalStep(bare)
 		if problems.HasErrors() {
-			e.noteAttempt(value)
+			e.noteRead(value)
 			return cty.DynamicVal, problems
 		}
 		value = next.WithMarks(marks)
 	}
-	e.noteAttempt(value)
+	e.noteRead(value)
 	if !value.IsKnown() && e.current.fault == nil {
 		e.current.fault = provenanceOf(value).fault
 	}
 	return value, nil
 }
 
-func (e *evaluator) noteAttempt(read cty.Value) {
+func (e *evaluator) noteRead(read cty.Value) {
+	e.current.isSecret = e.current.isSecret || read.HasMark(sensitive)
 	if e.current.tryDepth > 0 {
 		e.current.metStandIns = append(e.current.metStandIns, standInsOn(read)...)
 	}
+}
+
+func (e *evaluator) index(collection, key cty.Value, span hcl.Range) (cty.Value, hcl.Diagnostics) {
+	// The key would be part of the stand-in's name, and of its value.
+	if e.sourceBehind(collection) != nil && (key.HasMark(sensitive) || e.current.secretLoops > 0) {
+		return faultAt(placeOf(span), "a sensitive key cannot be looked up in a stand-in", remedyForSize).value(), nil
+	}
+	if !key.IsKnown() {
+		return cty.DynamicVal.WithSameMarks(key), nil
+	}
+	key, marks := key.Unmark()
+	value, problems := e.traverse(collection, hcl.Traversal{hcl.TraverseIndex{Key: key, SrcRange: span}})
+	return value.WithMarks(marks), problems
+}
+
+// withoutHandle is for what counts or lists an object's members. Where nobody knows them, that there
+// are none is a guess.
+func (e *evaluator) withoutHandle(value cty.Value) cty.Value {
+	source := e.sourceBehind(value)
+	if source == nil {
+		return value
+	}
+	members := membersOf(value)
+	delete(members, handleKey)
+	rest := cty.ObjectVal(members)
+	if unknown, isUnknown := source.(unknownObject); isUnknown {
+		rest = unknown.mark.of(rest)
+	}
+	return rest.WithSameMarks(value)
 }

@@ -51,8 +51,12 @@ func (m *module) expand(address string) *expansion {
 	sizeKey := keyFor(x.address, "size")
 	for _, name := range []string{"count", "for_each"} {
 		if source := declared.attributes[name]; source != nil {
-			x.size = e.valueOf(sizeKey, source, m.context())
+			x.size = e.withoutHandle(e.valueOf(sizeKey, source, m.context()))
 		}
+	}
+	// The elements of a list are the keys, so their marks say which instances there are.
+	if m.expansions[address] == nil && isSequence(x.size) {
+		x.size = x.size.WithSameMarks(elementsOf(x.size)...)
 	}
 	if known := m.expansions[address]; known != nil && x.size.IsKnown() {
 		return known
@@ -100,7 +104,7 @@ func repetitionsOf(b *block, size cty.Value, context *hcl.EvalContext, sizeNode 
 		return []repetition{{null, context}}, nil
 	case count != nil && forEach != nil:
 		return nil, faultAt(count.place, "a block cannot have both `count` and `for_each`", "remove one of them")
-	case !size.IsKnown() || size.Type().IsSetType() && !size.IsWhollyKnown():
+	case !size.IsKnown() || isSequence(size) && !size.IsWhollyKnown():
 		return nil, sizeNode.faultBehind(size)
 	}
 	refuse := func(source *attribute, message string) ([]repetition, *fault) {
@@ -135,7 +139,8 @@ func repetitionsOf(b *block, size cty.Value, context *hcl.EvalContext, sizeNode 
 		return repetitions, nil
 	}
 	// A stand-in may be a list where the real value is a set, and `[]` may have been one.
-	isSet := isSequence(bare) && (bare.Type().IsSetType() || bare.LengthInt() == 0 || len(provenanceOf(size).standIns) > 0)
+	isSet := isSequence(bare) &&
+		(bare.Type().IsSetType() || bare.LengthInt() == 0 || len(provenanceOf(size).standIns) > 0)
 	switch {
 	case size.HasMark(sensitive):
 		return refuse(forEach, "`for_each` cannot be sensitive, since its keys are shown")

@@ -12,9 +12,6 @@ const idPrefix = "stand-in:"
 
 const knownAfterApply = "is known only after apply"
 
-// This comes before the address of a resource that a stand-in has made up.
-const madeUpPrefix = "made-up "
-
 // An instance is one resource or data source.
 type instance struct {
 	body
@@ -64,11 +61,9 @@ func (i *instance) configured(name string) cty.Value {
 
 // attribute is what a reference to the instance reads.
 func (i *instance) attribute(name string, next hcl.Traverser) cty.Value {
-	if value := i.known(name); !value.IsNull() {
+	value := i.known(name)
+	if !value.IsNull() || i.rule.standIns[name] == nil && i.writtenNames()[name] && name != "name" && !i.rule.kept[name] {
 		return value
-	}
-	if i.rule.standIns[name] == nil && i.writtenNames()[name] && name != "name" && !i.rule.kept[name] {
-		return null
 	}
 	before := i.survivor()
 	if before != nil && (before.isStored() || !i.isData) {
@@ -151,6 +146,10 @@ func (i *instance) currentLabel() string {
 	if i.earlier() != nil && i.survivor() == nil {
 		return i.label + "-new"
 	}
+	// A move changes nothing in the cloud.
+	if before, isFolder := i.earlier().(*instance); isFolder {
+		return before.label
+	}
 	return i.label
 }
 
@@ -191,42 +190,17 @@ func (i *instance) ruleContext() *hcl.EvalContext {
 	handle := func(name string, source attributeSource) cty.Value {
 		return e.handleTo(keyFor(i.address, name), source, nil)
 	}
-	i.inRules = (&scope{evaluator: e, lazy: map[string]func() cty.Value{
-		"self":       func() cty.Value { return handle("self", knownOnly{i}) },
-		"prior":      func() cty.Value { return handle("prior", priorOnly{i}) },
-		"provider":   func() cty.Value { return handle("provider", i.module.providerArguments(provider)) },
-		"region":     func() cty.Value { return i.module.region(i.rule.provider, provider) },
-		"label":      func() cty.Value { return cty.StringVal(i.currentLabel()) },
-		"is_new":     func() cty.Value { return cty.BoolVal(i.survivor() == nil) },
-		"is_applied": func() cty.Value { return cty.BoolVal(e.isPrior) },
-		"id":         i.id,
-		"edited":     i.edited,
-	}}).context()
+	i.inRules = e.contextForRule(map[string]func() cty.Value{
+		"self":          func() cty.Value { return handle("self", knownOnly{i}) },
+		"prior":         func() cty.Value { return handle("prior", priorOnly{i}) },
+		"provider":      func() cty.Value { return handle("provider", i.module.providerArguments(provider)) },
+		"region":        func() cty.Value { return i.module.region(i.rule.provider, provider) },
+		"stated_region": func() cty.Value { return i.module.statedRegion(i.rule.provider, provider, i.block.place) },
+		"label":         func() cty.Value { return cty.StringVal(i.currentLabel()) },
+		"is_new":        func() cty.Value { return cty.BoolVal(i.survivor() == nil) },
+		"is_applied":    func() cty.Value { return cty.BoolVal(e.isPrior) },
+		"id":            i.id,
+		"edited":        i.edited,
+	})
 	return i.inRules
-}
-
-// declare makes up a resource, such as a subnet of a module that is not downloaded.
-func (e *evaluator) declare(kind, name string, values cty.Value) cty.Value {
-	address := kind + "." + labelFrom(name)
-	if e.madeUp[address] == nil {
-		e.budget.addInstances(1, place{})
-		declared := &block{kind: "resource", labels: []string{kind, labelFrom(name)}, attributes: map[string]*attribute{}}
-		for argument, value := range membersOf(values) {
-			declared.attributes[argument] = literalAttribute(value, place{})
-		}
-		made := e.root.newInstance(declared, repetition{null, e.root.context()}, &expansion{address: address})
-		// Its nodes must not be taken for those of a real resource of that name.
-		made.expansion, made.address = nil, madeUpPrefix+address
-		e.madeUp[address] = made
-	}
-	return e.madeUp[address].id()
-}
-
-// declared returns the arguments of the resource with that id, or null.
-func (e *evaluator) declared(id cty.Value) cty.Value {
-	text, _ := textOf(id)
-	if found := e.byID[text]; found != nil {
-		return found.whole()
-	}
-	return null
 }

@@ -115,7 +115,8 @@ func (r *rules) add(file *block) {
 			rule.source = patternIn(b.attributes["source"])
 			r.modules = append(r.modules, rule)
 		case "stand_in":
-			provider.standIns = append(provider.standIns, standInRule{patternIn(b.attributes["name"]), b.attributes["value"]})
+			standIn := standInRule{patternIn(b.attributes["name"]), b.attributes["value"]}
+			provider.standIns = append(provider.standIns, standIn)
 		}
 	}
 }

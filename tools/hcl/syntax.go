@@ -97,6 +97,15 @@ func (b *block) firstBlock(kind string) *block {
 	return &block{place: b.place}
 }
 
+func (b *block) hasNested(argument string) bool {
+	for _, inner := range b.blocks {
+		if inner.argument() == argument {
+			return true
+		}
+	}
+	return false
+}
+
 // argument is the name of the argument that a nested block adds to.
 func (b *block) argument() string {
 	if b.kind == "dynamic" && len(b.labels) == 1 {
@@ -139,6 +148,8 @@ func parseNative(name string, source []byte, line int) (*block, *fault) {
 var blockHeader = regexp.MustCompile(
 	`(?m)^(resource|data|module|variable|output|locals|provider|terraform|moved|removed)((?:[ \t]+"?[\w-]+"?)*)[ \t]*\{`)
 
+var providerFunction = regexp.MustCompile(`\bprovider::([\w-]+)::(\w+)\(`)
+
 // parseLeniently confines a syntax error to the block that it is in, so that it stops nothing that
 // does not need that block. Blocks are told apart by their first lines, as `terraform fmt` lays
 // them out.
@@ -146,6 +157,10 @@ func parseLeniently(name string, source []byte) *block {
 	whole, problem := parseNative(name, source, 1)
 	if problem == nil {
 		return whole
+	}
+	// This version of HCL cannot parse a provider's function. Under another name, it fails only if it is needed.
+	if renamed := providerFunction.ReplaceAll(source, []byte("provider__${1}__${2}(")); !bytes.Equal(renamed, source) {
+		return parseLeniently(name, renamed)
 	}
 	file := &block{}
 	starts := append(blockHeader.FindAllIndex(source, -1), []int{len(source)})

@@ -20,7 +20,11 @@ var anyType = constraint{Type: cty.DynamicPseudoType}
 var earlyTypes = map[string]cty.Type{
 	"string": cty.String, "list": cty.List(cty.DynamicPseudoType), "map": cty.Map(cty.DynamicPseudoType)}
 
-func typeOf(variable *block) (constraint, *fault) {
+// typeOf reads a type once, however many instances its module has.
+func (e *evaluator) typeOf(variable *block) (constraint, *fault) {
+	if known, isKnown := e.constraints[variable]; isKnown {
+		return known, nil
+	}
 	source := variable.attributes["type"]
 	if source == nil {
 		return anyType, nil
@@ -32,7 +36,8 @@ func typeOf(variable *block) (constraint, *fault) {
 	if problems.HasErrors() {
 		return anyType, faultFrom(problems, false)
 	}
-	return constraint{wanted, defaults}, nil
+	e.constraints[variable] = constraint{wanted, defaults}
+	return e.constraints[variable], nil
 }
 
 // part is the constraint on an attribute, on an element of a tuple or, with no name, on any element.
@@ -128,7 +133,7 @@ func (c constraint) asCollection(value cty.Value) cty.Value {
 			common = element.Type()
 		}
 		if !element.IsKnown() || !element.Type().Equals(common) {
-			return value
+			return c.withMixedParts(value, elements)
 		}
 	}
 	switch isEmpty := len(elements) == 0; {
@@ -144,4 +149,17 @@ func (c constraint) asCollection(value cty.Value) cty.Value {
 		return cty.ListValEmpty(common)
 	}
 	return cty.ListVal(elements)
+}
+
+// withMixedParts turns [1, "a"] into strings for a list(any), as Terraform does.
+func (c constraint) withMixedParts(value cty.Value, parts []cty.Value) cty.Value {
+	for _, part := range parts {
+		if !part.IsKnown() || !part.Type().IsPrimitiveType() {
+			return value
+		}
+	}
+	if converted, err := convertKeepingMarks(value, c.Type); err == nil {
+		return converted
+	}
+	return value
 }

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"sort"
 	"strconv"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
@@ -60,12 +61,6 @@ func membersOf(value cty.Value) map[string]cty.Value {
 	return members
 }
 
-// outerMarks is for a collection that is built again from elementsOf or membersOf, and is empty.
-func outerMarks(value cty.Value) cty.ValueMarks {
-	_, marks := value.Unmark()
-	return marks
-}
-
 func orNull(value cty.Value) cty.Value {
 	if value.Type() == cty.NilType {
 		return null
@@ -99,52 +94,10 @@ func walk(value cty.Value, visit func(cty.Value)) {
 	}
 }
 
-// provenance is what the marks in some values say.
-type provenance struct {
-	isSecret bool
-	fault    *fault
-	standIns []*standIn
-}
-
-func provenanceOf(values ...cty.Value) provenance {
-	var found provenance
-	standIns := map[string]*standIn{}
-	for _, value := range values {
-		walk(value, func(part cty.Value) {
-			for mark := range outerMarks(part) {
-				switch mark := mark.(type) {
-				case sensitiveMark:
-					found.isSecret = true
-				case *standIn:
-					standIns[mark.address] = mark
-				case *fault:
-					// Marks come in no order, and the same input must give the same message.
-					if found.fault == nil || mark.message < found.fault.message ||
-						mark.message == found.fault.message && mark.Line < found.fault.Line {
-						found.fault = mark
-					}
-				}
-			}
-		})
-	}
-	for _, address := range sortedKeys(standIns) {
-		found.standIns = append(found.standIns, standIns[address])
-	}
-	return found
-}
-
-// standInsOn does not look inside the value.
-func standInsOn(value cty.Value) []*standIn {
-	if !value.IsMarked() {
-		return nil
-	}
-	return provenanceOf(cty.True.WithSameMarks(value)).standIns
-}
-
 // plain gives a value as encoding/json takes it, with every text passed through `spell`. What is
 // unknown becomes null.
 func plain(value cty.Value, spell func(string) string) any {
-	value, _ = value.Unmark()
+	value, _ = orNull(value).Unmark()
 	switch {
 	case isMapping(value):
 		members := map[string]any{}
@@ -174,11 +127,92 @@ func plain(value cty.Value, spell func(string) string) any {
 }
 
 func jsonOf(value cty.Value) string {
-	text, _ := json.Marshal(plain(value, func(text string) string { return text }))
-	return string(text)
+	return encode(plain(value, func(text string) string { return text }))
+}
+
+// encode leaves <, > and & as they are, as an address has them.
+func encode(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // It is given only what JSON can hold.
+	return strings.TrimSuffix(text.String(), "\n")
 }
 
 func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return hex.EncodeToString(sum[:8])
+}
+
+// lengthOf is 0 for anything but a collection.
+func lengthOf(value cty.Value) int {
+	if !isCollection(value) {
+		return 0
+	}
+	value, _ = value.Unmark()
+	return value.LengthInt()
+}
+
+// uniform makes a list of a tuple, or a map of an object, whose parts are all of one type. The
+// library's search for a common type takes time that grows with the square of their number.
+func uniform(value cty.Value) (cty.Value, bool) {
+	if lengthOf(value) == 0 || value.Type().IsCollectionType() || value.Type().HasDynamicTypes() {
+		return value, false
+	}
+	bare, marks := value.Unmark()
+	parts := bare.AsValueSlice()
+	for _, part := range parts {
+		if !part.Type().Equals(parts[0].Type()) {
+			return value, false
+		}
+	}
+	if isMapping(bare) {
+		return cty.MapVal(bare.AsValueMap()).WithMarks(marks), true
+	}
+	return cty.ListVal(parts).WithMarks(marks), true
+}
+
+func textList(texts []string) cty.Value {
+	elements := make([]cty.Value, len(texts))
+	for index, text := range texts {
+		elements[index] = cty.StringVal(text)
+	}
+	return cty.TupleVal(elements)
+}
+
+func isEmpty(value cty.Value) bool {
+	text, isText := textOf(value)
+	return value.IsNull() || isText && text == "" || isCollection(value) && lengthOf(value) == 0
+}
+
+// isSame compares as a provider does, which converts 3 and "3" to one type and takes "" for unset.
+func isSame(a, b cty.Value) bool {
+	switch {
+	case !a.IsKnown() || !b.IsKnown():
+		return a.IsKnown() == b.IsKnown()
+	case isEmpty(a) || isEmpty(b):
+		return isEmpty(a) && isEmpty(b)
+	case isMapping(a) && isMapping(b):
+		first, second := membersOf(a), membersOf(b)
+		for _, side := range []map[string]cty.Value{first, second} {
+			for name := range side {
+				if !isSame(orNull(first[name]), orNull(second[name])) {
+					return false
+				}
+				delete(second, name)
+			}
+		}
+		return true
+	case isSequence(a) && isSequence(b):
+		first, second := elementsOf(a), elementsOf(b)
+		for index := 0; index < len(first) && len(first) == len(second); index++ {
+			if !isSame(first[index], second[index]) {
+				return false
+			}
+		}
+		return len(first) == len(second)
+	}
+	first, isText := textOf(a)
+	second, _ := textOf(b)
+	return isText && first == second
 }

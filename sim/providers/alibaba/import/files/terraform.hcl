@@ -382,7 +382,7 @@ resource "alicloud_cs_managed_kubernetes" {
 
 data "alicloud_regions" {
   attributes {
-    ids     = [coalesce(self.name, region)]
+    ids     = [coalesce(self.name, stated_region)]
     regions = [for each in self.ids : { id = each, region_id = each, local_name = each }]
   }
 }

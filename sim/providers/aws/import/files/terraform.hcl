@@ -463,9 +463,9 @@ resource "aws_lb_listener" "aws_alb_listener" {
 
 data "aws_region" {
   attributes {
-    id     = coalesce(self.region, region)
-    name   = coalesce(self.region, region)
-    region = region
+    id     = coalesce(self.region, stated_region)
+    name   = coalesce(self.region, stated_region)
+    region = stated_region
   }
 }
 
