@@ -64,6 +64,7 @@ input::ImportedScenario write_scenario(Translation& translation, const Inventory
   std::ranges::move(draft.finish(output.file), std::back_inserter(scenario.warnings));
   scenario.source.text = draft.print(output.with_comments);
   scenario.origins = draft.origins();
+  scenario.origins.index(scenario.source);
   return scenario;
 }
 
@@ -88,6 +89,12 @@ std::vector<PlannedChange> name_changes(std::vector<PlannedChange> changes,
     }
   }
   return named;
+}
+
+std::string name_of_earlier_side(const std::string& file, const input::SourceText* earlier,
+                                 const std::string& ref) {
+  if (earlier != nullptr) return earlier->name + " (imported, before the change)";
+  return fmt::format("{} (imported, {})", file, ref.empty() ? "before the plan" : "at " + ref);
 }
 
 std::string why_nothing_is_imported(const input::Import& import,
@@ -131,6 +138,7 @@ input::Import InfrastructureImporter::translate(std::span<const input::SourceTex
   input::Import import{.after = write_scenario(after, infrastructure.after, output)};
   import.after.source.name = file + " (imported)";
   import.advice_on_files = provider.translator.advice_on_files();
+  import.after.reads_folder = std::ranges::any_of(sources, &input::SourceText::is_folder);
   import.after.secret_variables = std::move(infrastructure.secret_variables);
   import.notes = std::move(infrastructure.notes);
   import.files_read = std::move(infrastructure.files_read);
@@ -146,7 +154,7 @@ input::Import InfrastructureImporter::translate(std::span<const input::SourceTex
   }
   if (!infrastructure.before.resources.empty()) {
     input::ImportedScenario former = write_scenario(before, infrastructure.before, output);
-    former.source.name = file + " (imported, before the plan)";
+    former.source.name = name_of_earlier_side(file, earlier, options_.base_ref);
     if (!former.groups.empty()) import.before = std::move(former);
   }
   if (after.draft.root().children.empty()) {

@@ -6,7 +6,7 @@
 
 #include "sim/import/file_kinds.h"
 #include "sim/import/pulumi/reader.h"
-#include "sim/import/terraform/folder.h"
+#include "sim/import/terraform/evaluator.h"
 #include "sim/import/terraform/reader.h"
 #include "sim/input/document/json_text.h"
 
@@ -170,21 +170,21 @@ ImportedFiles read_importable_files(std::span<const SourceText* const> sources,
                                     std::span<const Provider* const> providers,
                                     const ImportOptions& options) {
   std::vector<ParsedFile> files;
-  std::optional<SourceText> evaluation;
+  const SourceText* folder = nullptr;
   for (const SourceText* source : sources) {
     if (!source->is_folder) {
       files.push_back(parse_importable(*source, providers));
       continue;
     }
-    if (evaluation) {
+    if (folder != nullptr) {
       reject_file(
           source->name,
           fmt::format("only one folder of Terraform files can be read at a time, and {} is another",
-                      evaluation->name),
+                      folder->name),
           "`import` each to a file, and lay those over each other with --with");
     }
-    Node root =
-        parse_unquoted(evaluation.emplace(evaluate_folder(*source, earlier, providers, options)));
+    folder = source;
+    Node root = evaluate_folder(*folder, earlier, providers, options);
     std::set<std::string> types = terraform_types(root);
     files.push_back(
         {source->name, {.kind = FileKind::kTerraform}, std::move(root), std::move(types), true});

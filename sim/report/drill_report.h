@@ -47,9 +47,6 @@ std::vector<std::string> drill_excuses(const study::Drill& drill);
 /// The `--set` flags of a fix, ready for a shell.
 std::vector<std::string> each_fix_flag(const study::DrillFix& fix);
 std::string fix_flags(const study::DrillFix& fix);
-/// "See main.tf:12". The finding must have a place.
-std::string describe_place(const study::DrillFinding& finding);
-
 /// What the fix did when it was tried and what it costs, or why there is none.
 std::string describe_fix_search(const study::DrillFinding& finding, const study::Subject& subject);
 

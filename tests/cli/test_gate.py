@@ -11,6 +11,7 @@ import unittest
 from harness import BUILD, ROOT, CommandTest, small_scenario
 from infrastructure import update
 from mock_services import TOKEN, GitHub, GitLab
+from terraform_files import AWS, edited, line_of
 
 TO_SPOT = (ROOT / "examples/drill/plan.json").read_text()
 HARMLESS = update({}, {})
@@ -303,6 +304,21 @@ class OnGitHub(OnEitherService, GateTest):
         self.assertEqual(self.git("work", "show", f"{self.target}:infra/main.tf"), "# before")
         self.assertEqual(self.git("work", "status", "--short"), "M infra/main.tf")
 
+    def test_a_change_to_real_terraform_files_is_marked_on_the_changed_line(self):
+        self.pull_request(AWS, edited(AWS, on_demand=0))
+        self.clone("merge", "--depth=1")
+        self.service.environment(self.folder, self.head, self.fork_point)
+        line = line_of(AWS, 'variable "on_demand"')
+        error, = (each for each in commands_in(self.gate("infra", cwd="work", status=1))
+                  if each.startswith("::error"))
+        self.assertRegex(error, f"^::error file=infra/main.tf,line={line},title=web%3Aspot-reclaim::")
+        self.assertRegex(self.service.bodies()[0],
+                         rf"WORSE web:spot-reclaim.*\n- See infra/main.tf:{line}\.")
+        self.assertEqual(self.git("work", "status", "--short"), "")
+        self.write("work/infra/main.tf", edited(AWS, min_size=13))
+        self.assertRegex("\n".join(commands_in(self.gate("infra", cwd="work", status=2))),
+                         r"^::error file=infra/main.tf,line=\d+,title=fleetsim::.*min_size")
+
     def test_a_base_that_is_there_is_not_fetched(self):
         self.check_out("merge", "--depth=2")
         self.gate("infra", cwd="work")
@@ -355,6 +371,17 @@ class OnGitLab(OnEitherService, GateTest):
         self.stand_in()
         self.gate("plan.json")
         self.assertEqual(self.report(), [])
+
+    def test_a_change_to_real_terraform_files_is_reported_on_the_changed_line(self):
+        self.pull_request(AWS, edited(AWS, on_demand=0))
+        self.clone("topic", "--depth=1")
+        self.environment.update(self.service.environment(self.folder, self.fork_point))
+        self.gate("infra", "--code-quality", "../own.json", cwd="work", status=1,
+                  CI_PROJECT_DIR=self.folder / "work")
+        self.assertEqual([each["location"] for each in json.loads(self.read("own.json"))
+                          if each["severity"] == "major"],
+                         [{"path": "infra/main.tf",
+                           "lines": {"begin": line_of(AWS, 'variable "on_demand"')}}])
 
     def test_a_finding_without_a_line_is_put_on_the_input(self):
         self.gate("plan.json", "--code-quality", "own.json", status=1)

@@ -1,4 +1,4 @@
-"""The .deb, unpacked away from the checkout: program, library, schema and completion."""
+"""The .deb, unpacked away from the checkout: programs, library, schema and completion."""
 
 import json
 import os
@@ -28,11 +28,12 @@ class Installed(unittest.TestCase):
         cls.call("dpkg-deb", "--extract", cls.deb, "root")
 
     @classmethod
-    def call(cls, *command):
-        path = f"{cls.prefix}/bin:{os.environ['PATH']}"
-        done = subprocess.run(command, cwd=cls.folder, env={**os.environ, "PATH": path}, text=True,
+    def call(cls, *command, status=0):
+        # Neither a CI job's variables nor the developer's may lead away from what is installed.
+        environment = {"PATH": f"{cls.prefix}/bin:{os.environ['PATH']}", "HOME": str(cls.folder)}
+        done = subprocess.run(command, cwd=cls.folder, env=environment, text=True,
                               capture_output=True, check=False)
-        assert done.returncode == 0, done.stdout + done.stderr
+        assert done.returncode == status, done.stdout + done.stderr
         return done.stdout
 
     def test_the_program_runs_an_installed_example(self):
@@ -40,6 +41,20 @@ class Installed(unittest.TestCase):
         self.assertEqual(self.call("fleetsim", "--version"), f"fleetsim {version}")
         example = self.share / "fleetsim/scenarios/zone-outage.json"
         self.assertIn("3 expectations met", self.call("fleetsim", "run", example))
+
+    def test_it_drills_terraform_files_against_a_folder_a_ref_and_in_the_gate(self):
+        self.assertTrue((self.prefix / "bin/fleetsim-hcl").exists())
+        example = self.share / "fleetsim/examples/terraform"
+        verdict = "WORSE: 1 regression"
+        self.assertIn(verdict, self.call("fleetsim", "drill", example / "after",
+                                         "--before", example / "before"))
+        shutil.copytree(example / "before", self.folder / "infra")
+        git = ["git", "-C", "infra", "-c", "user.name=test", "-c", "user.email=t@example.invalid"]
+        for step in (["init", "-b", "main"], ["add", "-A"], ["commit", "-m", "Before"]):
+            self.call(*git, *step)
+        shutil.copy(example / "after/main.tf", self.folder / "infra")
+        self.assertIn(verdict, self.call("fleetsim", "drill", "infra", "--base", "main"))
+        self.assertIn(verdict, self.call("fleetsim-gate", "infra", "--base", "main", status=1))
 
     def test_another_project_finds_the_library(self):
         example = self.share / "fleetsim/examples/custom-policy"

@@ -80,19 +80,21 @@ class Command {
   }
 
   Command& reads_importable_files() {
-    for (const bool is_file : {false, true}) {
-      const auto store = [is_file, &options = options_](const std::string& given) {
-        // The text is not quoted, as it may be a secret.
-        if (!is_file && (given.find('=') == std::string::npos || given.starts_with('=')))
-          throw InputError("--var needs a name and a value", "write it as in --var max_size=12");
-        options.inputs.variables.push_back({is_file, given});
-        options.importing.variables = options.inputs.variables;
-      };
-      (is_file
-           ? text("--var-file", "FILE", "Read Terraform variables from this file", store)
-           : text("--var", "NAME=VALUE", "Set a Terraform variable, or override a stand-in", store))
-          ->trigger_on_parse();
-    }
+    // Both go into one list as they are parsed, since a later one wins.
+    auto& variables = options_.inputs.variables;
+    text("--var", "NAME=VALUE", "Set a Terraform variable, or override a stand-in",
+         [&variables](const std::string& given) {
+           // The text is not quoted, as it may be a secret.
+           if (given.find('=') == std::string::npos || given.starts_with('='))
+             throw InputError("--var needs a name and a value", "write it as in --var max_size=12");
+           variables.push_back({.text = given});
+         })
+        ->trigger_on_parse();
+    text("--var-file", "FILE", "Read Terraform variables from this file",
+         [&variables](const std::string& given) {
+           variables.push_back({.is_file = true, .text = given});
+         })
+        ->trigger_on_parse();
     return takes_provider("Whose groups to import, if the files hold both").reads_files();
   }
 
@@ -240,8 +242,7 @@ class Command {
   Command& drills() {
     file("--before", options_.inputs.before, "Compare with this folder, state or other input");
     command_
-        .add_option("--base", options_.importing.base_ref,
-                    "Compare a folder with itself at this git ref")
+        .add_option("--base", options_.inputs.base, "Compare a folder with itself at this git ref")
         ->check(CLI::Validator(
             [](const std::string& ref) { return ref.empty() ? "the ref is empty" : ""; }, ""))
         ->type_name("REF")
@@ -462,6 +463,7 @@ std::variant<Options, std::string> parse_options(int argc, const char* const* ar
     fail_usage(app, error);
   }
   options.command = app.get_subcommands()[0]->get_name();
+  options.importing.variables = options.inputs.variables;
   if (options.command == "completion") return completion_script(options.shell, outline(app));
   return options;
 }

@@ -27,8 +27,8 @@ Session::Session(Options parsed, const Policies& policies)
     : options(std::move(parsed)),
       loader_(api::make_loader(policies, {.provider = options.provider,
                                           .starts_settled = options.command == "drill",
-                                          .variables = options.importing.variables,
-                                          .base_ref = options.importing.base_ref})),
+                                          .variables = options.inputs.variables,
+                                          .base_ref = options.inputs.base})),
       context_(loader_, *this,
                {.threads = options.threads,
                 .strict = options.strict,
@@ -74,11 +74,11 @@ void Session::reject_idle_terraform_flags() const {
     return std::filesystem::is_directory(path, ignored);
   };
   if (std::ranges::any_of(loader_.paths(), is_folder)) return;
-  if (!options.importing.base_ref.empty())
+  if (!options.inputs.base.empty())
     throw InputError(
         "--base needs a folder of .tf files, and the input has none",
         "save the earlier file with `git show REF:FILE > old.json`, and give --before old.json");
-  if (!options.importing.variables.empty())
+  if (!options.inputs.variables.empty())
     throw InputError("--var and --var-file need a folder of .tf files, and the input has none",
                      "remove them; --set changes a field of any input");
 }

@@ -40,8 +40,7 @@ class Session final : public study::StudyListener {
   /// Opens the outputs. From here on, Ctrl-C ends the runs rather than the program.
   void on_ready() override;
 
-  /// Call it after loading. Throws InputError if a flag for a folder of .tf files has none to act
-  /// on.
+  /// Throws InputError if a flag needs a folder of .tf files, and none has been loaded.
   void reject_idle_terraform_flags() const;
 
   /// Call it after loading, so that it can refuse to overwrite an input.

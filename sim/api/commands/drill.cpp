@@ -14,11 +14,7 @@ study::Drill drill_input(study::StudyContext& context, const DrillRequest& reque
   // The warnings come only now, because the drill drops some of the scenario's and adds its own.
   std::vector<input::Diagnostic> warnings;
   for (const Warning& warning : drill.subject.warnings) {
-    if (drill.subject.allows(warning.code)) continue;
-    warnings.push_back(
-        {.warning_code = warning.code,
-         .message = (warning.path.empty() ? "" : warning.path + ": ") + warning.message});
-    input::move_to(warnings.back(), warning.place);
+    if (!drill.subject.allows(warning.code)) warnings.push_back(study::diagnostic_for(warning, ""));
   }
   context.warn(std::move(warnings));
   for (const std::string& id : drill.needlessly_accepted)

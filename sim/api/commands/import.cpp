@@ -19,8 +19,7 @@ std::vector<input::Diagnostic> advice_about(const input::Import& import) {
     std::erase_if(warnings, [&](const input::Diagnostic& warning) {
       return std::ranges::count(import.advice_on_files, warning.warning_code) == 0;
     });
-    for (input::Diagnostic& warning : warnings)
-      input::move_to(warning, import.after.origins.place_of(warning.path));
+    import.after.origins.relocate(warnings, source);
     return warnings;
   } catch (const input::InputError&) {
     // It may be only a part of a scenario. Whatever loads the whole reports any errors.

@@ -35,7 +35,9 @@ study::ShardedStudy read_shards(std::span<const std::string> paths) {
   study::ShardMerger merger;
   for (const std::string& path : paths) {
     try {
-      merger.add(path, report::read_shard(path, input::read_source(path).text, providers()));
+      const input::SourceText source = input::read_source(path);
+      if (source.is_folder) throw input::Unreadable("it is a folder", "name the shards in it");
+      merger.add(path, report::read_shard(path, source.text, providers()));
     } catch (const input::Unreadable& error) {
       throw input::InputError(fmt::format("cannot read {}: {}", path, error.what()), error.remedy);
     }

@@ -31,7 +31,7 @@ std::vector<std::string> RunResult::warnings() const {
   std::vector<std::string> texts;
   for (const Warning& warning : state_->result.warnings) {
     if (!subject.allows(warning.code))
-      texts.push_back(input::render(study::diagnostic_for(subject, warning)));
+      texts.push_back(input::render(study::diagnostic_for(warning, subject.file)));
   }
   return texts;
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "sim/import/terraform/configuration.h"
-#include "sim/import/terraform/folder.h"
+#include "sim/import/terraform/evaluator.h"
 #include "sim/input/document/json_text.h"
 
 namespace fleetsim::import {
@@ -129,7 +129,7 @@ class TerraformReader {
       resource.written.push_back(expression.key);
       note_block_arguments(expression, expression.key, resource.written_in_blocks);
     }
-    resource.source = read_source_details(block);
+    resource.source = read_source_details(block, false);
     if (resource.source == nullptr) return resource;
     for (const auto& [path, place] : resource.source->places) {
       if (!path.empty())
@@ -230,8 +230,10 @@ class TerraformReader {
         apply_mask(*values, value_at(change, mask), hide);
     }
     std::optional<Resource> before;
-    if (value_at(change, "before").is_object())
+    if (value_at(change, "before").is_object()) {
       before = with_values(*blank, take_at(change, "before"), value_at(change, "before_sensitive"));
+      before->source = read_source_details(entry, true);
+    }
     if (!value_at(change, "after").is_object()) {
       if (before) add(infrastructure_.before, *before);
       // A resource that Terraform forgets goes on running, and so may one that it deletes.

@@ -51,6 +51,14 @@ Diagnostic diagnostic_at(const Span& span, std::string message, std::string help
   return diagnostic;
 }
 
+void move_to(Diagnostic& diagnostic, const SourcePlace& place) {
+  if (place.file.empty()) return;
+  diagnostic.file = place.file;
+  diagnostic.line = place.line;
+  diagnostic.column = place.column;
+  diagnostic.excerpt.clear();
+}
+
 std::string render(const Diagnostic& diagnostic) {
   std::string text;
   if (!diagnostic.file.empty()) text = printable(diagnostic.file) + ":";

@@ -31,6 +31,9 @@ struct Diagnostic {
 
 Diagnostic diagnostic_at(const Span& span, std::string message, std::string help);
 
+/// Points the diagnostic at the place, if that has a file. It then quotes nothing.
+void move_to(Diagnostic& diagnostic, const SourcePlace& place);
+
 /// The place, the message, the marked line and the help, as a compiler prints them.
 std::string render(const Diagnostic& diagnostic);
 std::string render(const OverLimit& error);

@@ -18,7 +18,8 @@ struct ImportedScenario {
   std::vector<Diagnostic> warnings;
   /// The names of its groups and node pools.
   std::vector<std::string> groups;
-  /// These two are empty unless it comes from a folder of Terraform files.
+  /// Whether it comes from a folder of Terraform files. If not, the rest is empty.
+  bool reads_folder = false;
   Origins origins;
   std::vector<std::string> secret_variables;
 };

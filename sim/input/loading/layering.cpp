@@ -34,26 +34,30 @@ bool Imports::is_importable(const SourceText& source) {
 
 const Import& Imports::of(const std::vector<const SourceText*>& sources,
                           const SourceText* earlier) {
-  const Import*& known = by_sources_[{sources, earlier}];
-  if (known == nullptr)
-    known = &translated_.emplace_back(present(importer_).translate(sources, earlier));
-  return *known;
+  const Key key{sources, earlier};
+  if (const auto known = by_sources_.find(key); known != by_sources_.end()) return *known->second;
+  if (const auto known = failures_.find(key); known != failures_.end())
+    throw InputError(known->second);
+  try {
+    translated_.push_back(present(importer_).translate(sources, earlier));
+  } catch (const InputError& failure) {
+    failures_[key] = failure.errors();
+    throw;
+  }
+  return *(by_sources_[key] = &translated_.back());
 }
 
-const SourceText* Imports::base_among(const std::vector<const SourceText*>& earlier,
+const SourceText* Imports::base_among(std::vector<const SourceText*> earlier,
                                       const std::vector<const SourceText*>& sources) const {
-  const SourceText* base = nullptr;
-  for (const SourceText* candidate : earlier) {
-    const auto applies = [&](const SourceText* source) {
-      return present(importer_).can_apply(*source, *candidate);
-    };
-    if (base == nullptr && std::ranges::any_of(sources, applies)) {
-      base = candidate;
-    } else if (std::ranges::count(sources, candidate) == 0) {
-      return nullptr;
-    }
+  if (earlier.size() > 1) {
+    std::erase_if(earlier,
+                  [&](const SourceText* each) { return std::ranges::count(sources, each) > 0; });
   }
-  return base;
+  if (earlier.size() != 1) return nullptr;
+  const auto applies = [&](const SourceText* source) {
+    return present(importer_).can_apply(*source, *earlier[0]);
+  };
+  return std::ranges::any_of(sources, applies) ? earlier[0] : nullptr;
 }
 
 void Layering::add(const SourceText& source, const Span& named_at) {
@@ -94,7 +98,11 @@ const Import* Layering::import() {
 
 const Import* Layering::import_over(const Layering& earlier) {
   const SourceText* base = imports_.base_among(earlier.importable_, importable_);
-  return base != nullptr ? &imports_.of(importable_, base) : nullptr;
+  if (base == nullptr) return nullptr;
+  // Two scenarios that extend one folder differ in themselves, not in the folder's variables.
+  const bool is_shared = base->is_folder && std::ranges::count(importable_, base) > 0 &&
+                         seen_.front() != earlier.seen_.front();
+  return is_shared ? nullptr : &imports_.of(importable_, base);
 }
 
 void Layering::take_side(const ImportedScenario& imported) {

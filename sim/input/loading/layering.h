@@ -19,16 +19,20 @@ class Imports {
   bool is_importable(const SourceText& source);
   const Import& of(const std::vector<const SourceText*>& sources, const SourceText* earlier);
   /// The one of `earlier` that `sources` can be applied to, if the two differ in nothing else.
-  const SourceText* base_among(const std::vector<const SourceText*>& earlier,
+  const SourceText* base_among(std::vector<const SourceText*> earlier,
                                const std::vector<const SourceText*>& sources) const;
   /// Every import so far, in the order that they were made.
   const std::deque<Import>& all() const { return translated_; }
 
  private:
+  using Key = std::pair<std::vector<const SourceText*>, const SourceText*>;
+
   const Importer* importer_;
   std::map<const SourceText*, bool> importable_;
   std::deque<Import> translated_;
-  std::map<std::pair<std::vector<const SourceText*>, const SourceText*>, const Import*> by_sources_;
+  std::map<Key, const Import*> by_sources_;
+  /// Each variant of a study would otherwise wait for the same failure.
+  std::map<Key, std::vector<Diagnostic>> failures_;
 };
 
 /// Merges files, each after those that it extends. A file that is reached twice counts once, or two

@@ -30,6 +30,20 @@ void drop_other_side(Node& document, const std::vector<std::string>& side,
   }
 }
 
+/// How the two sides of a request belong together.
+struct Pairing {
+  /// The import that holds both. Null if they are apart, or if nothing is imported.
+  const Import* import = nullptr;
+  std::vector<std::string> later_groups;
+  std::vector<std::string> earlier_groups;
+};
+
+Pairing pairing_within(const Import* import) {
+  if (import == nullptr) return {};
+  return {import, import->after.groups,
+          import->before ? import->before->groups : std::vector<std::string>()};
+}
+
 }  // namespace
 
 struct Loader::State {
@@ -45,6 +59,8 @@ struct Loader::State {
   std::unique_ptr<const Importer> importer;
   Imports imports{importer.get()};
   LoaderCache cache;
+  /// By a request's files and its `before`. A drill loads them again for each fix that it tries.
+  std::map<std::pair<std::vector<std::string>, std::string>, Pairing> pairings;
 
   /// `name` is the value of the field `provider`, if there is one.
   const Provider& provider_named(const Node* name) const {
@@ -65,12 +81,19 @@ struct Loader::State {
     return layering;
   }
 
-  /// The import that holds both sides, unless they are apart.
-  const Import* import_of_both(const LoadRequest& request) {
+  /// `layering` holds the files of either side.
+  Pairing pair_up(const LoadRequest& request, Layering& layering) {
+    if (request.before.empty()) return pairing_within(layering.import());
+    const std::pair key(request.files, request.before);
+    if (const auto known = pairings.find(key); known != pairings.end()) return known->second;
     Diagnostics ignored;
-    Layering later = stack(request.files, ignored);
-    return request.before.empty() ? later.import()
-                                  : later.import_over(stack({request.before}, ignored));
+    Pairing pairing =
+        pairing_within(stack(request.files, ignored).import_over(stack({request.before}, ignored)));
+    if (pairing.import == nullptr) {
+      pairing.later_groups = groups_in(request.files.front());
+      pairing.earlier_groups = groups_in(request.before);
+    }
+    return pairings[key] = std::move(pairing);
   }
 
   /// The groups and node pools of one file with what it extends.
@@ -102,19 +125,14 @@ struct Loader::State {
     std::vector<std::string> files = request.files;
     if (request.is_before_plan && !request.before.empty()) files.front() = request.before;
     Layering layering = stack(files, diagnostics);
-    const ImportedScenario* side = nullptr;
-    std::vector<std::string> own_groups;
-    std::vector<std::string> other_groups;
-    if (const Import* both = import_of_both(request)) {
-      side = request.is_before_plan ? &present(both->before) : &both->after;
-      own_groups = both->after.groups;
-      if (both->before) other_groups = both->before->groups;
-    } else if (!request.before.empty()) {
-      if (const Import* own = layering.import()) side = &own->after;
-      own_groups = groups_in(request.files.front());
-      other_groups = groups_in(request.before);
-    }
+    auto [both, own_groups, other_groups] = pair_up(request, layering);
     if (request.is_before_plan) std::swap(own_groups, other_groups);
+    const ImportedScenario* side = nullptr;
+    if (both != nullptr) {
+      side = request.is_before_plan ? &present(both->before) : &both->after;
+    } else if (const Import* own = layering.import()) {
+      side = &own->after;
+    }
     if (side != nullptr) layering.take_side(*side);
 
     MergedScenario merged{.file = cache.files.open_file_or_folder(files.front()).name,
@@ -216,16 +234,15 @@ std::unique_ptr<OpenScenario> Loader::open(const LoadRequest& request) {
 }
 
 Sides Loader::compare_sides(const LoadRequest& request) {
-  if (const Import* both = state_->import_of_both(request))
+  Diagnostics ignored;
+  Layering later = state_->stack(request.files, ignored);
+  const Pairing pairing = state_->pair_up(request, later);
+  if (const Import* both = pairing.import)
     return {.has_before = both->before.has_value(), .changes = both->changes, .import = both};
   if (request.before.empty()) return {};
-  Diagnostics ignored;
-  Sides sides{.has_before = true,
-              .are_apart = true,
-              .import = state_->stack(request.files, ignored).import()};
-  const std::vector<std::string> kept = state_->groups_in(request.files.front());
-  for (const std::string& group : state_->groups_in(request.before)) {
-    if (std::ranges::count(kept, group) == 0)
+  Sides sides{.has_before = true, .are_apart = true, .import = later.import()};
+  for (const std::string& group : pairing.earlier_groups) {
+    if (std::ranges::count(pairing.later_groups, group) == 0)
       sides.changes.push_back({PlannedChange::Kind::kDestroy, group});
   }
   return sides;

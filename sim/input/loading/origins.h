@@ -22,25 +22,25 @@ class Origins {
 
   /// `path` is as `--set` takes it. Of two origins of one path, the first counts.
   void add(const std::string& path, const Origin& origin);
-  bool empty() const { return by_path_.empty(); }
+  /// Notes where each field stands in the scenario's text, for `relocate`. Call it after `add`.
+  void index(const SourceText& imported);
 
   /// The place of the field, or else of the nearest one that holds it.
   SourcePlace place_of(const std::string& path) const;
 
-  /// The line that a finding about the group is best shown at. Among several candidates it is
-  /// one that `clues`, such as a fix and a message, mention.
-  SourcePlace place_to_blame(const std::string& group, const std::string& clues,
-                             bool is_due_to_edit) const;
+  /// The field and every field inside it, by their paths.
+  std::vector<std::pair<std::string, Origin>> within(const std::string& path) const;
 
-  /// Moves what points into `imported`, which `document` was made from, to the Terraform files.
-  void relocate(std::span<Diagnostic> diagnostics, const SourceText& imported,
-                const Node& document) const;
+  /// Moves what points into `imported` to the Terraform files.
+  void relocate(std::span<Diagnostic> diagnostics, const SourceText& imported) const;
 
  private:
-  std::map<std::string, Origin> by_path_;
-};
+  void index(const Node& node, const std::string& path);
 
-/// Points the diagnostic at the place, if that has a file. It then quotes nothing.
-void move_to(Diagnostic& diagnostic, const SourcePlace& place);
+  std::map<std::string, Origin> by_path_;
+  /// By the line and column at which a field begins. A loaded document cannot tell, since it has
+  /// lost the very values that are in error.
+  std::map<std::pair<int, int>, SourcePlace> by_position_;
+};
 
 }  // namespace fleetsim::input

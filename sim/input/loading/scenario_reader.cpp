@@ -40,7 +40,20 @@ std::vector<Diagnostic> warnings_about(const ImportedScenario& imported, const N
         overrides.contains(warning.path))
       warnings.push_back(warning);
   }
+  imported.origins.relocate(warnings, imported.source);
   return warnings;
+}
+
+/// The errors at their places in the Terraform files. A value may be wrong only because it rests on
+/// a stand-in, so the warnings that name those follow.
+std::vector<Diagnostic> errors_about(const ImportedScenario& imported, const InputError& failure) {
+  std::vector<Diagnostic> errors = failure.errors();
+  imported.origins.relocate(errors, imported.source);
+  for (const Diagnostic& warning : imported.warnings) {
+    if (warning.warning_code == WarningCode::kImportGuess && warning.line > 0)
+      errors.push_back(warning);
+  }
+  return errors;
 }
 
 Warning to_warning(const Diagnostic& diagnostic) {
@@ -48,8 +61,12 @@ Warning to_warning(const Diagnostic& diagnostic) {
     if (!text.empty()) text[0] = std::toupper(text[0], std::locale::classic());
     return text.ends_with('?') ? text : text + ".";
   };
-  return {present(diagnostic.warning_code), diagnostic.path,
-          diagnostic.message + ". " + sentence(diagnostic.help)};
+  Warning warning{present(diagnostic.warning_code), diagnostic.path,
+                  diagnostic.message + ". " + sentence(diagnostic.help)};
+  // Only a line of a Terraform file is pointed at without being quoted.
+  if (diagnostic.line > 0 && diagnostic.excerpt.empty())
+    warning.place = {diagnostic.file, diagnostic.line, diagnostic.column};
+  return warning;
 }
 
 }  // namespace
@@ -64,27 +81,15 @@ ScenarioReader::ScenarioReader(LoaderCache& cache, MergedScenario merged, Diagno
     read_or_throw_all();
   } catch (const InputError& failure) {
     if (imported == nullptr) throw;
-    std::vector<Diagnostic> errors = failure.errors();
-    imported->origins.relocate(errors, imported->source, merged_.document);
-    // A value may be wrong only because it rests on a stand-in, which a warning would have named.
-    for (const Diagnostic& warning : imported->warnings) {
-      if (warning.warning_code == WarningCode::kImportGuess && warning.line > 0)
-        errors.push_back(warning);
-    }
-    throw InputError(std::move(errors));
+    throw InputError(errors_about(*imported, failure));
   }
-  warnings_ = diagnostics_.warnings();
+  warnings_ = imported != nullptr ? warnings_about(*imported, merged_.document, diagnostics_)
+                                  : diagnostics_.warnings();
   if (imported != nullptr) {
-    warnings_ = warnings_about(*imported, merged_.document, diagnostics_);
-    imported->origins.relocate(warnings_, imported->source, merged_.document);
+    spec_->reads_folder = imported->reads_folder;
     spec_->secret_variables = imported->secret_variables;
   }
-  for (const Diagnostic& warning : warnings_) {
-    Warning& kept = spec_->warnings.emplace_back(to_warning(warning));
-    const bool is_in_terraform =
-        imported != nullptr && !imported->origins.empty() && warning.excerpt.empty();
-    if (is_in_terraform) kept.place = {warning.file, warning.line, warning.column};
-  }
+  for (const Diagnostic& warning : warnings_) spec_->warnings.push_back(to_warning(warning));
 }
 
 void ScenarioReader::read_or_throw_all() {

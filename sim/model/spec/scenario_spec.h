@@ -24,7 +24,9 @@ struct ScenarioSpec {
   std::string file;
   /// A hash of every input, by which shards of one study recognise each other.
   std::uint64_t fingerprint = 0;
-  /// The Terraform variables whose values must be left out of a command that is printed.
+  /// Whether a folder of Terraform files is among its inputs, so that variables apply to it.
+  bool reads_folder = false;
+  /// The variables whose values must be left out of a command that is printed.
   std::vector<std::string> secret_variables;
   Duration duration{};
   Timestamp start{};

@@ -5,6 +5,7 @@
 #include "sim/report/drill_report.h"
 #include "sim/report/html/html_page.h"
 #include "sim/report/html/html_pages.h"
+#include "sim/report/wording/phrases.h"
 #include "sim/study/drill/findings.h"
 
 namespace fleetsim::report {
@@ -22,7 +23,7 @@ void add_findings(HtmlPage& page, const study::Drill& drill) {
     rows.push_back({std::move(id),
                     finding.place.file.empty()
                         ? finding.message
-                        : fmt::format("{}. {}", finding.message, describe_place(finding)),
+                        : fmt::format("{}. {}", finding.message, see_place(finding.place)),
                     finding.fix ? Json{{"flags", each_fix_flag(*finding.fix)}, {"text", outcome}}
                                 : Json(outcome)});
   }

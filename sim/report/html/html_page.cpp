@@ -38,7 +38,9 @@ void HtmlPage::caveats(std::span<const study::Result> results) {
   std::vector<Page::Row> warnings;
   for (const study::Result& result : results) {
     for (const Warning& warning : result.warnings) {
-      const Page::Row row{std::string(name_of(warning.code)), warning.path, warning.message};
+      const Page::Row row{std::string(name_of(warning.code)),
+                          warning.place.file.empty() ? warning.path : describe_place(warning.place),
+                          warning.message};
       if (!result.subject.allows(warning.code) && std::ranges::count(warnings, row) == 0)
         warnings.push_back(row);
     }

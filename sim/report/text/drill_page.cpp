@@ -74,17 +74,19 @@ void write_findings(Page& page, const Drill& drill, std::string_view heading,
   for (const DrillFinding& finding : findings) {
     const char* mark = finding.is_accepted ? "accepted " : (finding.is_worse ? "WORSE " : "");
     page.paragraph(fmt::format("{}{}: {}.", mark, finding.id(), finding.message));
-    if (!finding.place.file.empty()) page.item(describe_place(finding) + ".");
+    if (!finding.place.file.empty()) page.item(see_place(finding.place));
     if (finding.fix) page.command_item("Fix: ", fix_flags(*finding.fix));
     const std::string outcome = describe_fix_search(finding, drill.subject);
     if (!outcome.empty()) page.item(outcome);
   }
 }
 
-bool has_backtick_in_rows(const Drill& drill) {
-  return std::ranges::any_of(drill.rows, [](const DrillRow& row) {
-    return (row.group + row.detail).find('`') != std::string::npos;
-  });
+bool has_backtick_in_rows_or_places(const Drill& drill) {
+  std::string names;
+  for (const DrillRow& row : drill.rows) names += row.group + row.detail;
+  for (const DrillFinding& finding : drill.findings) names += finding.place.file;
+  for (const Warning& warning : drill.subject.warnings) names += warning.place.file;
+  return names.find('`') != std::string::npos;
 }
 
 /// A comment on a pull request is read from the top, and has no standard error beside it.
@@ -109,8 +111,11 @@ void write_comment(Page& page, const Drill& drill) {
   write_drill_table(page, drill);
   std::vector<Page::Row> warnings;
   for (const Warning& warning : drill.subject.warnings) {
-    if (!drill.subject.allows(warning.code))
-      warnings.push_back({std::string(name_of(warning.code)), warning.message});
+    if (drill.subject.allows(warning.code)) continue;
+    warnings.push_back({std::string(name_of(warning.code)),
+                        warning.place.file.empty()
+                            ? warning.message
+                            : warning.message + " " + see_place(warning.place)});
   }
   page.table({"Warning", ""}, warnings);
 }
@@ -244,10 +249,6 @@ std::vector<std::string> each_fix_flag(const study::DrillFix& fix) {
 
 std::string fix_flags(const study::DrillFix& fix) { return join(each_fix_flag(fix), " "); }
 
-std::string describe_place(const DrillFinding& finding) {
-  return fmt::format("See {}:{}", finding.place.file, finding.place.line);
-}
-
 std::string describe_fix_search(const DrillFinding& finding, const Subject& subject) {
   if (!finding.advice.empty()) return fmt::format("Note: {}.", finding.advice);
   if (finding.is_accepted) return "";
@@ -334,7 +335,7 @@ std::string describe_cost_change(const study::CostChange& cost, const Subject& s
 }
 
 std::string drill_page(const Drill& drill, Style style) {
-  Page page(style, !has_backtick_in_name(drill.subject) && !has_backtick_in_rows(drill));
+  Page page(style, !has_backtick_in_name(drill.subject) && !has_backtick_in_rows_or_places(drill));
   page.title("Drill of " + drill.subject.name);
   const study::Result caveats = caveats_of(drill);
   if (page.is_markdown()) {

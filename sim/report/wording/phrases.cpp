@@ -332,4 +332,10 @@ void write_assumptions(Page& page, std::span<const Result> results) {
                              arguments_of(subject))});
 }
 
+std::string describe_place(const SourcePlace& place) {
+  return fmt::format("{}:{}", place.file, place.line);
+}
+
+std::string see_place(const SourcePlace& place) { return "See " + describe_place(place) + "."; }
+
 }  // namespace fleetsim::report

@@ -77,4 +77,8 @@ std::vector<UsedAssumption> assumptions_used_in(std::span<const study::Result> r
 /// The undocumented behaviour that the results rest on.
 void write_assumptions(Page& page, std::span<const study::Result> results);
 
+/// "main.tf:12", and "See main.tf:12."
+std::string describe_place(const SourcePlace& place);
+std::string see_place(const SourcePlace& place);
+
 }  // namespace fleetsim::report

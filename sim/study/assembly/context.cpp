@@ -6,10 +6,13 @@ namespace fleetsim::study {
 
 using input::Diagnostic;
 
-Diagnostic diagnostic_for(const Subject& subject, const Warning& warning) {
-  return {.warning_code = warning.code,
-          .message = warning.path + ": " + warning.message,
-          .file = subject.file};
+Diagnostic diagnostic_for(const Warning& warning, const std::string& file) {
+  const bool needs_path = !warning.path.empty() && warning.place.file.empty();
+  Diagnostic diagnostic{.warning_code = warning.code,
+                        .message = (needs_path ? warning.path + ": " : "") + warning.message,
+                        .file = file};
+  input::move_to(diagnostic, warning.place);
+  return diagnostic;
 }
 
 void StudyContext::note(const std::string& text) {
@@ -42,7 +45,7 @@ void StudyContext::warn(std::vector<Diagnostic> warnings) {
 void StudyContext::warn_about(const Subject& subject, std::span<const Warning> warnings) {
   std::vector<Diagnostic> diagnostics;
   for (const Warning& warning : warnings) {
-    if (!subject.allows(warning.code)) diagnostics.push_back(diagnostic_for(subject, warning));
+    if (!subject.allows(warning.code)) diagnostics.push_back(diagnostic_for(warning, subject.file));
   }
   warn(std::move(diagnostics));
 }

@@ -12,8 +12,8 @@
 
 namespace fleetsim::study {
 
-/// For a warning that has no place in a file.
-input::Diagnostic diagnostic_for(const Subject& subject, const Warning& warning);
+/// It points at the warning's place if that is known, and else at `file` as a whole.
+input::Diagnostic diagnostic_for(const Warning& warning, const std::string& file);
 
 /// What one study works with: where its inputs come from, who hears of it, and how it may run.
 /// The loader may serve many studies in turn, and so keep the files that it has read.

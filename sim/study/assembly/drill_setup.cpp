@@ -72,13 +72,33 @@ std::shared_ptr<const ScenarioSpec> load_before_plan(StudyContext& context, Load
   input::Loader& loader = context.loader();
   request.is_before_plan = true;
   if (auto scenario = load_if_valid(loader, request)) return scenario;
+  std::vector<std::string> left_out;
   for (const std::string& setting : std::exchange(request.settings, {})) {
     request.settings.push_back(setting);
     if (load_if_valid(loader, request)) continue;
     request.settings.pop_back();
-    context.note(fmt::format("--set {} applies only after the plan", mask_secrets(setting)));
+    left_out.push_back(setting);
   }
-  return loader.load(request).scenario;
+  // If that side is wrong in itself, this throws, and no setting is to blame.
+  std::shared_ptr<const ScenarioSpec> scenario = loader.load(request).scenario;
+  for (const std::string& setting : left_out)
+    context.note(fmt::format("--set {} applies only after the plan", mask_secrets(setting)));
+  return scenario;
+}
+
+/// Says where --before or --base does less than it seems to.
+void note_limits_of_earlier_side(StudyContext& context, const StudyInputs& inputs,
+                                 const input::Sides& sides) {
+  const std::string earlier = inputs.before + inputs.base;
+  if (!earlier.empty() && !sides.has_before)
+    context.note(earlier +
+                 " has no scaling group or node pool, so there is nothing to compare with");
+  const input::SourceText& first = context.loader().read_file_or_folder(only_file(inputs));
+  if (!inputs.base.empty() && !first.is_folder) {
+    context.note(fmt::format(
+        "only the Terraform folder is read at {}, so {} holds for both sides as it is now",
+        inputs.base, first.name));
+  }
 }
 
 /// For two inputs that were loaded each by itself.
@@ -92,6 +112,8 @@ void join_separate_sides(StudyContext& context, Trial& after, const Trial& befor
   context.note(
       "the two sides are compared as they stand. What an apply would do, such as replacing a "
       "group, is worked out only for a folder of .tf files against another folder or a state");
+  if (before.subject.currency != after.subject.currency)
+    context.note("the two sides differ in currency, and costs are not converted");
   std::vector<Warning>& warnings = after.subject.warnings;
   for (Warning warning : before.subject.warnings) {
     const auto is_same = [&](const Warning& other) {
@@ -101,7 +123,8 @@ void join_separate_sides(StudyContext& context, Trial& after, const Trial& befor
     if (before.subject.allows(warning.code) ||
         std::ranges::any_of(after.scenario->warnings, is_same))
       continue;
-    warning.message = fmt::format("in {}, {}", before.scenario->file, warning.message);
+    if (warning.place.file.empty())
+      warning.message = fmt::format("in {}, {}", before.scenario->file, warning.message);
     warnings.push_back(std::move(warning));
   }
 }
@@ -119,6 +142,7 @@ DrillSetup load_drill(StudyContext& context, const StudyInputs& inputs,
 
   const LoadRequest layers = request_for(inputs, input);
   const input::Sides sides = loader.compare_sides(layers);
+  if (drill.after.scenario->reads_folder) note_limits_of_earlier_side(context, inputs, sides);
   drill.changes = sides.changes;
   if (sides.import != nullptr) drill.origins = &sides.import->after.origins;
   if (sides.has_before) {

@@ -36,9 +36,32 @@ std::vector<std::string> json_files_under(const std::string& folder) {
   return files;
 }
 
+std::vector<FoundFile> search_folder(input::Loader& loader, const std::string& folder,
+                                     FragmentUse use) {
+  std::vector<FoundFile> found;
+  for (const std::string& file : json_files_under(folder)) {
+    const input::FileRole role = loader.role_of(file);
+    if (role != input::FileRole::kData) found.push_back({file, false, role});
+  }
+  const bool has_scenario = std::ranges::any_of(found, [&](const FoundFile& file) {
+    return file.role == input::FileRole::kScenario || use == FragmentUse::kLayer;
+  });
+  if (!has_scenario && import::holds_terraform(folder)) {
+    if (use == FragmentUse::kNone) found.clear();
+    found.insert(found.begin(), {folder});
+  }
+  if (found.empty()) {
+    throw input::InputError(
+        fmt::format("there is no scenario in {}", folder),
+        import::help_with_empty_folder(folder, "a scenario's file ends in .json or .jsonc"));
+  }
+  return found;
+}
+
 }  // namespace
 
-std::vector<FoundFile> find_files(input::Loader& loader, std::span<const std::string> paths) {
+std::vector<FoundFile> find_files(input::Loader& loader, std::span<const std::string> paths,
+                                  FragmentUse use) {
   std::vector<FoundFile> found;
   std::set<fs::path> seen;
   std::error_code ignored;
@@ -50,19 +73,7 @@ std::vector<FoundFile> find_files(input::Loader& loader, std::span<const std::st
       if (is_new(path)) found.push_back({path});
       continue;
     }
-    std::vector<FoundFile> inside;
-    for (const std::string& file : json_files_under(path)) {
-      const input::FileRole role = loader.role_of(file);
-      if (role != input::FileRole::kData) inside.push_back({file, false, role});
-    }
-    if (std::ranges::count(inside, input::FileRole::kScenario, &FoundFile::role) == 0 &&
-        import::holds_terraform(path))
-      inside = {{path}};
-    if (inside.empty())
-      throw input::InputError(
-          fmt::format("there is no scenario in {}", path),
-          import::help_with_empty_folder(path, "a scenario's file ends in .json or .jsonc"));
-    for (FoundFile& file : inside) {
+    for (FoundFile& file : search_folder(loader, path, use)) {
       if (is_new(file.path)) found.push_back(std::move(file));
     }
   }
@@ -72,7 +83,8 @@ std::vector<FoundFile> find_files(input::Loader& loader, std::span<const std::st
 std::vector<std::string> find_cases(input::Loader& loader, std::span<const std::string> paths) {
   if (paths.empty()) return {""};
   std::vector<std::string> cases;
-  for (const FoundFile& file : find_files(loader, paths)) cases.push_back(file.path);
+  for (const FoundFile& file : find_files(loader, paths, FragmentUse::kLayer))
+    cases.push_back(file.path);
   return cases;
 }
 

@@ -69,9 +69,10 @@ std::vector<Candidate> load_grid(StudyContext& context, const StudyInputs& input
   const std::vector<std::string> cases = find_cases(context.loader(), inputs.cases);
   const std::vector<std::vector<Setting>> points = points_of(inputs);
   std::vector<std::string> files;
+  const FragmentUse use = inputs.cases.empty() ? FragmentUse::kNone : FragmentUse::kLayer;
   // Each path is searched alone, so that a file which is named twice is compared with itself.
   for (const std::string& path : inputs.paths) {
-    for (const FoundFile& file : find_files(context.loader(), {&path, 1}))
+    for (const FoundFile& file : find_files(context.loader(), {&path, 1}, use))
       files.push_back(file.path);
   }
   std::vector<Candidate> grid;

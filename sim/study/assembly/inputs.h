@@ -21,8 +21,9 @@ struct StudyInputs {
   std::vector<std::string> variations;  // --vary
   /// What a drill compares with, in place of the first path. Empty if nothing.
   std::string before;  // --before
-  /// The loader has been told of these already. They are here for the commands that replay a run.
+  /// The loader has been told of these already. They are here for notes and replay commands.
   std::vector<import::VariableFlag> variables;  // --var, --var-file
+  std::string base;                             // --base
   std::optional<std::string> encoding;          // --encoding
   std::optional<std::string> provider;          // --provider
 

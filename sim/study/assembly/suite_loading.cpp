@@ -30,7 +30,8 @@ LoadedSuite load_suite(StudyContext& context, const StudyInputs& inputs, bool on
     }
   };
   const std::vector<std::string> cases = find_cases(context.loader(), inputs.cases);
-  for (const FoundFile& file : find_files(context.loader(), inputs.paths)) {
+  const FragmentUse use = inputs.cases.empty() ? FragmentUse::kCheck : FragmentUse::kLayer;
+  for (const FoundFile& file : find_files(context.loader(), inputs.paths, use)) {
     for (const std::string& case_name : cases) {
       try {
         add(file, case_name);

@@ -43,6 +43,13 @@ void pick_zone(Subject& subject, const std::string& zone) {
   subject.zones = {zone};
 }
 
+std::string without_secret(const import::VariableFlag& flag, const ScenarioSpec& scenario) {
+  if (flag.is_file) return flag.text;
+  const std::string name = flag.text.substr(0, flag.text.find('='));
+  return std::ranges::count(scenario.secret_variables, name) > 0 ? name + "=..."
+                                                                 : mask_secrets(flag.text);
+}
+
 /// Applies the inputs that are not part of the scenario, and records how to load it again.
 void complete_subject(Trial& trial, const StudyInputs& inputs, const Variant& variant) {
   Subject& subject = trial.subject;
@@ -60,13 +67,12 @@ void complete_subject(Trial& trial, const StudyInputs& inputs, const Variant& va
   }
   for (const std::string& setting : request.settings)
     subject.arguments.insert(subject.arguments.end(), {"--set", mask_secrets(setting)});
-  for (const import::VariableFlag& flag : inputs.variables) {
-    const std::string name = flag.text.substr(0, flag.text.find('='));
-    const bool is_secret =
-        !flag.is_file && std::ranges::count(trial.scenario->secret_variables, name) > 0;
-    subject.arguments.insert(subject.arguments.end(),
-                             {flag.is_file ? "--var-file" : "--var",
-                              is_secret ? name + "=..." : mask_secrets(flag.text)});
+  // Another input of the study may be the one that the variables are for.
+  if (trial.scenario->reads_folder) {
+    for (const import::VariableFlag& flag : inputs.variables) {
+      subject.arguments.insert(subject.arguments.end(), {flag.is_file ? "--var-file" : "--var",
+                                                         without_secret(flag, *trial.scenario)});
+    }
   }
   if (inputs.encoding)
     subject.arguments.insert(subject.arguments.end(), {"--encoding", *inputs.encoding});

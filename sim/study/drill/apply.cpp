@@ -109,11 +109,13 @@ std::vector<DrillFinding> find_apply_effects(const DrillSetup& drilled,
       findings.push_back({change.group, DrillFault::kApply,
                           "the apply starts an instance refresh, and does not wait for it",
                           "watch it to its end; the two refresh drills show what it can do"});
+      findings.back().clues = {"launch_template", "launch_configuration", "image"};
     }
   }
   for (const DrillRow& row : rows) {
-    if (row.fault == DrillFault::kApply && row.detail != kReplaced)
-      findings.push_back(finding_about_resize(drilled, row));
+    if (row.fault != DrillFault::kApply || row.detail == kReplaced) continue;
+    findings.push_back(finding_about_resize(drilled, row));
+    findings.back().clues = {"desired_"};
   }
   return findings;
 }

@@ -1,7 +1,6 @@
 #include "sim/study/drill/drill.h"
 
 #include <fmt/core.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -9,6 +8,7 @@
 #include "sim/study/drill/drill_advisor.h"
 #include "sim/study/drill/findings.h"
 #include "sim/study/drill/fixes/fix_search.h"
+#include "sim/study/drill/places.h"
 #include "sim/study/drill/timing.h"
 #include "sim/study/runner/result.h"
 
@@ -305,14 +305,8 @@ class Driller {
 
   void place_findings() {
     if (drilled_.origins == nullptr) return;
-    for (DrillFinding& finding : drill_.findings) {
-      std::string clues = finding.message;
-      if (finding.fix) clues += fmt::format(" {}", fmt::join(finding.fix->settings, " "));
-      const bool is_apply = finding.fault == DrillFault::kApply;
-      if (is_apply && !finding.is_worse) clues += " launch_template= launch_configuration=";
-      finding.place =
-          drilled_.origins->place_to_blame(finding.group, clues, finding.is_worse || is_apply);
-    }
+    for (DrillFinding& finding : drill_.findings)
+      finding.place = place_to_blame(finding, *drilled_.after.scenario, *drilled_.origins);
   }
 
   FixSearchResult search_fix(GroupSides& sides, DrillFault fault,

@@ -159,6 +159,8 @@ struct DrillFinding {
   std::optional<DrillFix> fix;
   /// How many sets of settings were run in search of a fix; none if there was no search.
   std::optional<int> fixes_tried;
+  /// Parts of the names of the arguments that can cause it, where no fix shows them.
+  std::vector<std::string_view> clues;
   /// The line of a Terraform file that it is most likely due to.
   SourcePlace place;
 
