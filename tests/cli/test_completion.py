@@ -7,6 +7,8 @@ import unittest
 from harness import CommandTest
 
 CASES = [("fleetsim opt", "optimize"), ("fleetsim run --ht", "--html"),
+         ("fleetsim drill --bef", "--before"), ("fleetsim drill --bas", "--base"),
+         ("fleetsim import --var-", "--var-file"),
          ("fleetsim drill --fail-on w", "worse")]
 
 

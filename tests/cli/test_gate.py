@@ -311,7 +311,8 @@ class OnGitHub(OnEitherService, GateTest):
         line = line_of(AWS, 'variable "on_demand"')
         error, = (each for each in commands_in(self.gate("infra", cwd="work", status=1))
                   if each.startswith("::error"))
-        self.assertRegex(error, f"^::error file=infra/main.tf,line={line},title=web%3Aspot-reclaim::")
+        self.assertRegex(error,
+                         f"^::error file=infra/main.tf,line={line},title=web%3Aspot-reclaim::")
         self.assertRegex(self.service.bodies()[0],
                          rf"WORSE web:spot-reclaim.*\n- See infra/main.tf:{line}\.")
         self.assertEqual(self.git("work", "status", "--short"), "")

@@ -30,7 +30,10 @@ class Installed(unittest.TestCase):
     @classmethod
     def call(cls, *command, status=0):
         # Neither a CI job's variables nor the developer's may lead away from what is installed.
-        environment = {"PATH": f"{cls.prefix}/bin:{os.environ['PATH']}", "HOME": str(cls.folder)}
+        environment = {name: value for name, value in os.environ.items()
+                       if not name.startswith(("FLEETSIM", "GIT", "CI", "TF_"))}
+        environment.update(PATH=f"{cls.prefix}/bin:{os.environ['PATH']}",
+                           GIT_CONFIG_GLOBAL=os.devnull)
         done = subprocess.run(command, cwd=cls.folder, env=environment, text=True,
                               capture_output=True, check=False)
         assert done.returncode == status, done.stdout + done.stderr

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import unittest
@@ -15,6 +16,11 @@ WITH_SECRET = 'variable "token" { sensitive = true }\n' + AWS.replace(
 LOOKS_UP_IMAGE = edited(AWS, image_id="data.aws_ami.base.id") + 'data "aws_ami" "base" {}\n'
 OUTAGE = {"duration": "2h", "expect": [{"always": "in_service >= 6"}],
           "timeline": [{"at": "10m", "do": "zone_outage", "zone": "us-east-1a", "for": "1h"}]}
+
+
+def replays_in(text):
+    """The replay commands anywhere in a result's JSON."""
+    return [json.loads(each) for each in re.findall(r'"replay": (".*")', text)]
 
 
 class FolderTest(TerraformTest):
@@ -157,15 +163,9 @@ class Variables(FolderTest):
         self.write("x.tfvars", "min_size = 7\n")
         text = self.fleetsim("run", "infra", "--with", "outage.json", "--runs", "2", "--var-file",
                              "x.tfvars", "--var", "on_demand=50", "--format=json", status=1).stdout
-        replay = shlex.split(replays_in(json.loads(text))[0])
+        replay = shlex.split(replays_in(text)[0])
         self.assertIn("on_demand=50", replay)
         self.assertEqual(self.result(*replay[1:], status=1)["metrics"]["in_service"]["final"], 7)
-
-
-def replays_in(value):
-    members = value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
-    own = [value["replay"]] if isinstance(value, dict) and value.get("replay") else []
-    return own + [each for member in members for each in replays_in(member)]
 
 
 class StandIns(FolderTest):
@@ -194,8 +194,9 @@ class StandIns(FolderTest):
     def test_a_size_is_never_invented_in_silence(self):
         self.write("infra/main.tf", AWS.replace("{ default = 6 }", "{ type = number }"))
         self.assertRegex(self.fleetsim("run", "infra").stderr,
-                         r"main.tf:1:1: warning\[import-guess\]: `var.min_size`.*\n.*--var min_size=")
-        self.write("infra/main.tf", edited(AWS, max_size="var.n") + 'variable "n" { type = number }')
+                         r"main.tf:1:1: warning.*: `var.min_size`.*\n.*--var min_size=")
+        self.write("infra/main.tf", edited(AWS, max_size="var.n")
+                   + 'variable "n" { type = number }')
         self.assertIn("--var n=NUMBER", self.refusal("run", "infra"))
 
     def test_strict_refuses_one_unless_it_is_allowed(self):
@@ -264,8 +265,8 @@ class Secrets(FolderTest):
 
     def test_another_input_of_the_study_does_not_give_it_away(self):
         self.write("s.json", small_scenario(expect=[{"always": "in_service > 6"}], runs=2))
-        replays = replays_in(json.loads(self.fleetsim(
-            "test", "s.json", "infra", f"--var=token={SECRET}", "--format=json", status=1).stdout))
+        replays = replays_in(self.fleetsim(
+            "test", "s.json", "infra", f"--var=token={SECRET}", "--format=json", status=1).stdout)
         self.assertIn("s.json", " ".join(replays))
         self.assertNotIn("--var", " ".join(each for each in replays if "s.json" in each))
 

@@ -76,7 +76,7 @@ class TwoFolders(SidesTest):
           version = "$Latest"
         }
         """ + AWS[end:]
-        new = old.replace("  image_id", 'instance_market_options { market_type = "spot" }\nimage_id')
+        new = old.replace("image_id", 'instance_market_options { market_type = "spot" }\nimage_id')
         self.assert_placed(finding(self.change(old, new), RECLAIM[0]), "new/main.tf", new, '"spot"')
 
     def test_an_argument_that_cannot_change_replaces_the_group(self):
@@ -171,10 +171,11 @@ class OtherPairs(SidesTest):
         pool["cloud"]["instance_types"]["t"]["memory_gib"] = 8
         self.write("pool.json", pool)
         self.write("group.json", small_scenario())
-        found = finding(self.result("drill", "pool.json", "--before", "group.json"), "web:zone-loss")
+        found = finding(self.result("drill", "pool.json", "--before=group.json"), "web:zone-loss")
         self.assertTrue(found["worse"])
         self.assertIn("node_pools.web.zones", found["remedy"])
-        self.assertNotIn("web:zone-loss", regressions(self.drill("group.json", "--before=pool.json")))
+        reverse = self.drill("group.json", "--before=pool.json")
+        self.assertNotIn("web:zone-loss", regressions(reverse))
 
     def test_a_fragment_serves_both_sides_though_their_groups_differ(self):
         old = small_scenario()
