@@ -29,7 +29,13 @@ func (i *instance) comparedNames() []string {
 }
 
 func (i *instance) differs(name string) bool {
-	return !isSame(i.updated(name), i.earlier().planned(name))
+	return !i.isIdleDefault(name) && !isSame(i.updated(name), i.earlier().planned(name))
+}
+
+// isIdleDefault is true of an argument such as `region` that is not written, against a state. That may
+// be from an older provider, which lacks it, or from one that found it in the environment.
+func (i *instance) isIdleDefault(name string) bool {
+	return i.earlier().isStored() && i.rule.defaults[name] != nil && !i.rule.hasEffect(name) && i.written(name).IsNull()
 }
 
 func (i *instance) replacedBecause() cty.Value {
@@ -134,6 +140,10 @@ func (i *instance) planned(name string) cty.Value {
 // updated is its value if the resource is changed in place.
 func (i *instance) updated(name string) cty.Value {
 	return i.remember("updated "+name, func() cty.Value {
-		return i.carryOver(name, i.configured(name), i.earlier().planned(name))
+		former := i.earlier().planned(name)
+		if i.isIdleDefault(name) && !former.IsNull() {
+			return former
+		}
+		return i.carryOver(name, i.configured(name), former)
 	})
 }

@@ -8,8 +8,8 @@ import (
 func TestChanges(t *testing.T) { checkAll(t, changeCases()) }
 
 func stateWith(attributes string) string {
-	return `{"version": 4, "resources": [{"mode": "managed", "type": "aws_autoscaling_group", "name": "g", "instances": [
-		{"attributes": {"id": "web", "min_size": 1, "region": "us-east-1", "health_check_grace_period": 300,
+	return `{"version": 4, "resources": [{"mode": "managed", "type": "aws_autoscaling_group", "name": "g",
+		"instances": [{"attributes": {"id": "web", "min_size": 1, "region": "us-east-1", "health_check_grace_period": 300,
 		"force_delete": false, "force_delete_warm_pool": false, "ignore_failed_scaling_activities": false,
 		"metrics_granularity": "1Minute", "protect_from_scale_in": false, "wait_for_capacity_timeout": "10m", ` +
 		attributes + `}}]}]}`
@@ -40,6 +40,12 @@ func changeCases() []folderCase {
 	keyed := group(`for_each = toset(["$${a}", "b.c[0]"]) ; max_size = 2`)
 	rendered := templated(`user_data = base64encode(templatefile("t", {}))`)
 	broken := templated(`user_data = templatefile("t", {})`)
+	launched := configured(`"g"`, "a")
+	storedLaunch := func(region string) string {
+		return `{"values": {"root_module": {"resources": [{"mode": "managed", "type": "aws_launch_configuration",
+			"name": "c", "values": {` + region + `"id": "c1", "name": "c1", "name_prefix": "c", "image_id": "a",
+			"enable_monitoring": true}}]}}}`
+	}
 	guessedImage := []string{"data.aws_ami.a.id"}
 	return []folderCase{
 		{name: "none", main: sized(`"2"`), earlier: sized("2"), want: action(noChange)},
@@ -56,7 +62,8 @@ func changeCases() []folderCase {
 		{name: "forgotten", main: blockText("removed", "from = "+theGroup+lifecycle("destroy = false")),
 			earlier: sized("2"), want: action(`["forget"]`)},
 		{name: "odd keys", main: keyed, earlier: keyed,
-			want: expected{theGroup + `["${a}"] change.actions`: noChange, theGroup + `["b.c[0]"] change.actions`: noChange}},
+			want: expected{theGroup + `["${a}"] change.actions`: noChange, theGroup +
+				`["b.c[0]"] change.actions`: noChange}},
 
 		{name: "ignored", main: sized("3" + lifecycle("ignore_changes = [max_size]")), earlier: sized("2"),
 			want: expected{"change.actions": noChange, "max_size": "2"}},
@@ -71,11 +78,13 @@ func changeCases() []folderCase {
 		{name: "moved twice", earlier: strings.Replace(sized("2"), `"g"`, `"a"`, 1), want: action(noChange),
 			main: sized("2") + moved("aws_autoscaling_group.a", "aws_autoscaling_group.b") +
 				moved("aws_autoscaling_group.b", theGroup)},
-		{name: "moved to a key", earlier: sized("2 ; count = 1"), want: expected{theGroup + `["a"] change.actions`: noChange},
+		{name: "moved to a key", earlier: sized("2 ; count = 1"),
+			want: expected{theGroup + `["a"] change.actions`: noChange},
 			main: sized("2 ; for_each = {a = 1}") + moved(theGroup+"[0]", theGroup+`["a"]`)},
 		{name: "a module is moved with its image", files: files{"m/main.tf": searched("a")},
 			main: call("b", "./m", "") + moved("module.a", "module.b"), earlier: call("a", "./m", ""),
-			want: expected{"module.b." + theGroup + " change.actions": noChange}, warnings: append(guessedImage, guessedImage...)},
+			want:     expected{"module.b." + theGroup + " change.actions": noChange},
+			warnings: append(guessedImage, guessedImage...)},
 
 		{name: "triggered", main: triggered("terraform_data.d", "2"), earlier: triggered("terraform_data.d", "1"),
 			want: first(replace)},
@@ -88,7 +97,8 @@ func changeCases() []folderCase {
 		{name: "not triggered by a creation", main: triggered("terraform_data.d", "2"), earlier: sized("2 ; count = 1"),
 			want: first(noChange)},
 
-		{name: "a new image", main: templated(`image_id = "b"`), earlier: templated(`image_id = "a"`), want: version("2")},
+		{name: "a new image", main: templated(`image_id = "b"`), earlier: templated(`image_id = "a"`),
+			want: version("2")},
 		{name: "a template's own tags", main: templated(`tags = {a = 2}`), earlier: templated(`tags = {a = 1}`),
 			want: action(noChange)},
 		{name: "another search for an image", main: searched("b"), earlier: searched("a"), want: version("2"),
@@ -106,13 +116,21 @@ func changeCases() []folderCase {
 		{name: "a group that is named after it", main: configured(`"g-${aws_launch_configuration.c.name}"`, "b"),
 			earlier: configured(`"g-${aws_launch_configuration.c.name}"`, "a"), want: action(replace)},
 
-		{name: "a state that agrees", main: sized("2"), state: stateWith(`"name": "web", "max_size": 2, "desired_capacity": 2`),
-			want: expected{"change.actions": noChange, "id": `"web"`, "desired_capacity": "2"}},
+		{name: "a state that agrees", main: sized("2"),
+			state: stateWith(`"name": "web", "max_size": 2, "desired_capacity": 2`),
+			want:  expected{"change.actions": noChange, "id": `"web"`, "desired_capacity": "2"}},
 		{name: "a state that differs", main: sized("3"), state: stateWith(`"max_size": 2`), want: action(update)},
-		{name: "a state outranks a stand-in", main: sized("var.max") + variable("max", ""), state: stateWith(`"max_size": 40`),
-			want: maximumOf(40), warnings: []string{"the state's value is kept"}},
-		{name: "a state hides no fault", main: sized("2 ; availability_zones = [var.zone, local.absent]") + variable("zone", ""),
+		{name: "a state outranks a stand-in", main: sized("var.max") + variable("max", ""),
+			state: stateWith(`"max_size": 40`),
+			want:  maximumOf(40), warnings: []string{"the state's value is kept"}},
+		{name: "a state hides no fault",
+			main:  sized("2 ; availability_zones = [var.zone, local.absent]") + variable("zone", ""),
 			state: stateWith(`"max_size": 2, "availability_zones": ["a"]`), refusal: "`local.absent` is not declared"},
+		{name: "a state of a provider that has no region", main: launched, state: storedLaunch(""),
+			want: expected{"aws_launch_configuration.c change.actions": noChange}},
+		{name: "a state in a region from the environment", main: launched, state: storedLaunch(`"region": "eu-west-1",`),
+			want: expected{"aws_launch_configuration.c change.actions": noChange,
+				"aws_launch_configuration.c region": `"eu-west-1"`}},
 		{name: "a damaged state", main: sized("2"), state: `{"` + canary, refusal: "this state cannot be read"},
 	}
 }

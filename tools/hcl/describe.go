@@ -90,7 +90,7 @@ func (e *evaluator) describe() []*description {
 		}
 	}
 	for _, x := range e.sizes {
-		if neededSizes[x] || e.holdsRole(x.types, roleGroup, roleMember) {
+		if neededSizes[x] || e.holdsRole(x.types, roleGroup, roleMember) || e.mayHaveReferred(x) {
 			for _, each := range standInsOn(x.size) {
 				e.warnOf(each, "the number of "+x.address+" rests on it")
 			}

@@ -24,10 +24,10 @@ func collectionFunctions() functionTable {
 		"index":           openFunction(2, 2, withOuterMarks(2, indexBody)),
 		"matchkeys":       typedFunction([]cty.Type{list, list, list}, list, matchKeysBody),
 		"range":           stdlib.RangeFunc,
-		"setintersection": stdlib.SetIntersectionFunc,
+		"setintersection": withPrecheck(stdlib.SetIntersectionFunc, checkSetsAreAlike),
 		"setproduct":      withPrecheck(stdlib.SetProductFunc, checkProductSize),
-		"setsubtract":     stdlib.SetSubtractFunc,
-		"setunion":        stdlib.SetUnionFunc,
+		"setsubtract":     withPrecheck(stdlib.SetSubtractFunc, checkSetsAreAlike),
+		"setunion":        withPrecheck(stdlib.SetUnionFunc, checkSetsAreAlike),
 		"sort":            stdlib.SortFunc,
 		"toset":           conversionFunction(cty.Set(anything)),
 		"transpose":       typedFunction([]cty.Type{graph}, graph, transposeBody),
@@ -146,4 +146,20 @@ func transposeBody(args []cty.Value) (cty.Value, error) {
 		lists[item] = cty.ListVal(values)
 	}
 	return cty.MapVal(lists), nil
+}
+
+// checkSetsAreAlike refuses a set of nulls beside one of collections, on which cty panics.
+func checkSetsAreAlike(sets []cty.Value) error {
+	hasUntyped, hasCollections := false, false
+	for _, set := range sets {
+		if element := set.Type().ElementType(); element == cty.DynamicPseudoType {
+			hasUntyped = hasUntyped || lengthOf(set) > 0
+		} else if !element.IsPrimitiveType() {
+			hasCollections = true
+		}
+	}
+	if hasUntyped && hasCollections {
+		return errors.New("the sets must have elements of one type")
+	}
+	return nil
 }

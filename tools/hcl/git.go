@@ -156,8 +156,8 @@ func (t *gitTree) list(folder string) (map[string]bool, error) {
 	}
 	current, _ := t.disk.list(folder)
 	for name, isFolder := range current {
-		if _, isListed := names[name]; !isListed && !isFolder && (isSourceFile(name) || isAutomaticVariableFile(name)) &&
-			t.isShared(filepath.Join(folder, name)) {
+		if _, isListed := names[name]; !isListed && !isFolder &&
+			(isSourceFile(name) || isAutomaticVariableFile(name)) && t.isShared(filepath.Join(folder, name)) {
 			names[name] = false
 		}
 	}

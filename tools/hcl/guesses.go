@@ -181,10 +181,13 @@ func (c callArguments) attribute(name string, _ hcl.Traverser) cty.Value {
 	return c.passed(name)
 }
 
-func (m *module) standInForOutput(name string, next hcl.Traverser) cty.Value {
-	e := m.evaluator
-	outputs := unknownObject{e, standIn{place: m.call.place, address: m.address,
+func (m *module) unknownOutputs() unknownObject {
+	return unknownObject{m.evaluator, standIn{place: m.call.place, address: m.address,
 		reason: "comes from a module that is not downloaded", alternative: "run `terraform get`"}, m.label}
+}
+
+func (m *module) standInForOutput(name string, next hcl.Traverser) cty.Value {
+	e, outputs := m.evaluator, m.unknownOutputs()
 	rule := e.rules.forModule(m.call.attributes["source"].constantText())
 	if rule == nil {
 		return outputs.attribute(name, next)

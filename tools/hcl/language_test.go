@@ -18,7 +18,8 @@ func variableCases() []folderCase {
 		{name: "JSON over tfvars", main: main,
 			files: files{"terraform.tfvars": "n = 4", "terraform.tfvars.json": `{"n": 5}`}, want: maximumOf(5)},
 		{name: "automatic files in order", main: main, want: maximumOf(7),
-			files: files{"terraform.tfvars": "n = 4", "a.auto.tfvars": "n = 6", "b.auto.tfvars": "n = 7", "c.tfvars": "n = 8"}},
+			files: files{"terraform.tfvars": "n = 4", "a.auto.tfvars": "n = 6", "b.auto.tfvars": "n = 7",
+				"c.tfvars": "n = 8"}},
 		{name: "a folder is no file of variables", main: main, files: files{"a.auto.tfvars/x": ""}, want: maximumOf(2)},
 		{name: "a file after a flag", main: main, files: files{"c.tfvars": "n = 8"},
 			flags: []string{"n=9", "c.tfvars"}, want: maximumOf(8)},
@@ -56,7 +57,8 @@ func blockCases() []folderCase {
 		`content { ; name = it.key ; heartbeat_timeout = it.value ; } ; }`
 	return []folderCase{
 		{name: "defaults of the provider", main: group(`max_size = 2 ; instance_refresh { ; preferences {} ; }`),
-			want: expected{"health_check_grace_period": "300", "instance_refresh.0.preferences.0.min_healthy_percentage": "90"}},
+			want: expected{"health_check_grace_period": "300",
+				"instance_refresh.0.preferences.0.min_healthy_percentage": "90"}},
 		{name: "count", main: group("count = 2 ; max_size = count.index + 5"),
 			want: expected{"*": theGroup + "[0] " + theGroup + "[1]", theGroup + "[1] max_size": "6"}},
 		{name: "no instances", main: group("count = 0 ; max_size = local.absent"), want: expected{"*": ""}},
@@ -75,9 +77,11 @@ func blockCases() []folderCase {
 		{name: "try catches a splat's error", main: sized("try(local.l[*].b, 4)") + locals("l = [{a = 1}]"),
 			want: maximumOf(4)},
 		{name: "an empty splat has its attribute's type", want: maximumOf(1),
-			main: sized(`length(tolist(concat(var.l[*].a, ["x"])))`) + variable("l", "type = list(object({a = string})) ; default = []")},
-		{name: "override files", main: group("max_size = 2 ; warm_pool { ; min_size = 1 ; } ; desired_capacity = local.n") +
-			locals("n = 1"),
+			main: sized(`length(tolist(concat(var.l[*].a, ["x"])))`) +
+				variable("l", "type = list(object({a = string})) ; default = []")},
+		{name: "override files",
+			main: group("max_size = 2 ; warm_pool { ; min_size = 1 ; } ; desired_capacity = local.n") +
+				locals("n = 1"),
 			files: files{"a_override.tf": resource("aws_autoscaling_group", "g", "max_size = 7 ; warm_pool {}"),
 				"override.tf.json": `{"locals": {"n": 3}}`},
 			want: expected{"min_size": "1", "max_size": "7", "desired_capacity": "3", "warm_pool.0.min_size": "0"}},
@@ -100,7 +104,8 @@ func moduleCases() []folderCase {
 	inner := sized("var.n") + variable("n", "")
 	manifest := `{"Modules": [{"Key": "m", "Source": "a/b/aws", "Version": "1.0.0", "Dir": ".terraform/modules/m"}]}`
 	downloaded := files{".terraform/modules/modules.json": manifest, ".terraform/modules/m/main.tf": inner}
-	echo := files{"m/main.tf": variable("a", "") + variable("b", "") + output("a", "value = var.a") + output("b", "value = var.b")}
+	echo := files{"m/main.tf": variable("a", "") + variable("b", "") + output("a", "value = var.a") +
+		output("b", "value = var.b")}
 	return []folderCase{
 		{name: "local", main: call("m", "./m", "for_each = {x = 4} ; n = each.value"), files: files{"m/main.tf": inner},
 			want: expected{`module.m["x"].` + theGroup + " max_size": "4"}},
@@ -136,11 +141,13 @@ func faultCases() []folderCase {
 			files: files{"m/main.tf": group("for_each = var.s ; max_size = 2") + variable("s", "type = set(string)")}},
 		{name: "try does not catch one in a local", main: sized("try(local.a, 1)") + locals(`a = 1 + "x"`),
 			refusal: "main.tf:6: invalid operand"},
+		{name: "in sets that are not alike", main: sized("setunion([null], [[1]])"), refusal: "elements of one type"},
 		{name: "a circle", main: sized("local.a") + locals("a = local.b ; b = local.a"), refusal: "depends on itself"},
 		{name: "an unknown function", main: sized("mix(1)"), refusal: `there is no function named "mix";`},
 		{name: "a function that is only for rules", main: sized(`declared("a")`), refusal: "unknown function"},
-		{name: "elsewhere", want: maximumOf(2), main: sized("local.o.a") + locals(`o = {a = 2, b = 1 + "x"} ; c = nope()`) +
-			resource("aws_instance", "i", "count = var.absent") + resource("aws_subnet", "s", "cidr_block = local.c")},
+		{name: "elsewhere", want: maximumOf(2),
+			main: sized("local.o.a") + locals(`o = {a = 2, b = 1 + "x"} ; c = nope()`) +
+				resource("aws_instance", "i", "count = var.absent") + resource("aws_subnet", "s", "cidr_block = local.c")},
 		{name: "in an argument without effect", main: group(`max_size = 2 ; placement_group = file("absent")`),
 			want: maximumOf(2)},
 		{name: "in the branch not taken", main: sized("true ? 2 : local.absent"), want: maximumOf(2)},
@@ -150,7 +157,9 @@ func faultCases() []folderCase {
 			files: files{"override.tf": locals("n = = 3")}, refusal: "override.tf:2:"},
 		{name: "a provider's function beside what is needed", want: maximumOf(2),
 			main: sized("local.n") + locals(`n = 2 ; arn = provider::aws::arn_parse("a")`)},
-		{name: "a provider's function that is needed", main: sized(`provider::a::b(1)`), refusal: "main.tf:3: call to unknown"},
-		{name: "declared twice", main: strings.Repeat(sized("2"), 2), refusal: "main.tf:5: `" + theGroup + "` is declared at"},
+		{name: "a provider's function that is needed", main: sized(`provider::a::b(1)`),
+			refusal: "main.tf:3: call to unknown"},
+		{name: "declared twice", main: strings.Repeat(sized("2"), 2),
+			refusal: "main.tf:5: `" + theGroup + "` is declared at"},
 	}
 }

@@ -68,3 +68,16 @@ func (e *evaluator) needed(all []*instance, values map[*instance]map[string]cty.
 	}
 	return needed
 }
+
+// mayHaveReferred is for a block without instances, such as an alarm, whose links cannot be followed.
+func (e *evaluator) mayHaveReferred(x *expansion) bool {
+	if len(x.keys) > 0 || !e.holdsRole(x.types, roleReferring) {
+		return false
+	}
+	for _, source := range x.block.attributes {
+		if e.rules.mayHoldScaling(source.text) {
+			return true
+		}
+	}
+	return false
+}

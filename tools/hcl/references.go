@@ -208,6 +208,12 @@ func (e *evaluator) withoutHandle(value cty.Value) cty.Value {
 	members := membersOf(value)
 	delete(members, handleKey)
 	rest := cty.ObjectVal(members)
+	if called, isCall := source.(*module); isCall && called.configuration != nil {
+		// One that is downloaded has a handle only if it cannot be read.
+		return called.configuration.fault.value()
+	} else if isCall {
+		source = called.unknownOutputs()
+	}
 	if unknown, isUnknown := source.(unknownObject); isUnknown {
 		rest = unknown.mark.of(rest)
 	}

@@ -62,7 +62,8 @@ func (i *instance) configured(name string) cty.Value {
 // attribute is what a reference to the instance reads.
 func (i *instance) attribute(name string, next hcl.Traverser) cty.Value {
 	value := i.known(name)
-	if !value.IsNull() || i.rule.standIns[name] == nil && i.writtenNames()[name] && name != "name" && !i.rule.kept[name] {
+	isComputed := i.rule.standIns[name] != nil || name == "name" || i.rule.kept[name]
+	if !value.IsNull() || !isComputed && i.writtenNames()[name] {
 		return value
 	}
 	before := i.survivor()

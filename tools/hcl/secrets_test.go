@@ -27,7 +27,8 @@ func secretCases() []folderCase {
 		{name: "in broken JSON", main: sized("2"), files: files{"terraform.tfvars.json": `{"n": ` + canary + `}`},
 			refusal: "terraform.tfvars.json:1:"},
 		{name: "from an output", main: sized("{for s in [module.m.o, module.m.o] : s => 1}") + call("m", "./m", ""),
-			files: files{"m/main.tf": output("o", `value = "`+canary+`" ; sensitive = true`)}, refusal: "duplicate object key"},
+			files:   files{"m/main.tf": output("o", `value = "`+canary+`" ; sensitive = true`)},
+			refusal: "duplicate object key"},
 		{name: "in the name of a subnet that is made up", warnings: []string{"data.aws_subnets.s.ids"},
 			main: group("max_size = 2 ; vpc_zone_identifier = data.aws_subnets.s.ids") +
 				data("aws_subnets", "s", `filter { ; name = "availability-zone" ; values = split(",", var.secret) ; }`)},
@@ -35,7 +36,8 @@ func secretCases() []folderCase {
 	for _, size := range []string{
 		`tonumber(var.secret)`, `file(var.secret)`, `{a = 1}[var.secret]`, `lookup({}, var.secret)`,
 		`{for s in [var.secret, var.secret] : s => 1}`, `[for s in split(",", var.secret) : tonumber(s)][0]`,
-		`local.out[var.secret]`, `lookup(local.out, var.secret, 1)`, `[for s in split(",", var.secret) : local.out[s]][0]`,
+		`local.out[var.secret]`, `lookup(local.out, var.secret, 1)`,
+		`[for s in split(",", var.secret) : local.out[s]][0]`,
 		`templatestring("$${${var.secret}()}", {})`, `templatestring("$${tonumber(s)}", {s = var.secret})`,
 	} {
 		cases = append(cases, folderCase{name: size, main: sized(size) + remote, refusal: "sensitive"})
