@@ -116,7 +116,7 @@ func (e *evaluator) evaluate(source *attribute, context *hcl.EvalContext) (value
 func (e *evaluator) faultInExpression(problems hcl.Diagnostics, context *hcl.EvalContext) *fault {
 	var read []cty.Value
 	for _, input := range e.current.inputs {
-		read = append(read, input.value)
+		read = append(read, input.allMarks())
 	}
 	for ; context != nil; context = context.Parent() {
 		for _, value := range context.Variables {

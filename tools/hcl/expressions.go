@@ -74,18 +74,19 @@ func instrument(expression hclsyntax.Expression) hclsyntax.Expression {
 			instrumentAll(&node.Wrapped)
 		}
 	case *hclsyntax.FunctionCallExpr:
+		share := sharing(node)
 		instrumentEach(node.Args)
 		if node.Name == "try" || node.Name == "can" {
 			return replace(attemptValue(node))
 		}
-		return replace(callValue(node))
+		return replace(share(callValue(node)))
 	case *hclsyntax.ForExpr:
 		instrumentAll(&node.CollExpr, &node.KeyExpr, &node.ValExpr, &node.CondExpr)
 		return replace(forValue(node))
 	case *hclsyntax.SplatExpr:
-		reference := referenceIn(node)
+		share := sharing(node)
 		instrumentAll(&node.Source, &node.Each)
-		return replace(sharedSplatValue(node, reference))
+		return replace(share(splatValue(node)))
 	case *hclsyntax.TemplateExpr:
 		if !node.IsStringLiteral() {
 			instrumentEach(node.Parts)

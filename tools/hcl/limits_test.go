@@ -51,7 +51,8 @@ func TestLimits(t *testing.T) {
 
 // Work that grew with the square of these counts would be over the limit of steps.
 func TestLargeFoldersAreWithinTheLimits(t *testing.T) {
-	spread := group("count = 2000 ; max_size = 2 ; vpc_zone_identifier = [element(aws_subnet.s[*].id, count.index)]") +
+	spread := group("count = 2000 ; max_size = 2 ; placement_group = aws_subnet.s[count.index].id + 1 ; "+
+		`vpc_zone_identifier = [element(concat(aws_subnet.s[*].id, [""]), count.index)]`) +
 		resource("aws_subnet", "s", "count = 2000")
 	lookedUp := group("for_each = local.sizes ; max_size = lookup(local.sizes, each.key).n + length(local.sizes)") +
 		locals(`sizes = {for pair in setproduct(range(2), range(1000)) : join("-", pair) => {n = pair[1]}}`)

@@ -95,46 +95,17 @@ func (r *loopResult) value() cty.Value {
 	return cty.ObjectVal(members).WithMarks(r.marks...)
 }
 
-// referenceIn spells a splat such as aws_subnet.a[*].id, which holds only names. It is empty for any other.
-func referenceIn(node *hclsyntax.SplatExpr) string {
-	source, isReference := node.Source.(*hclsyntax.ScopeTraversalExpr)
-	each, isTraversal := node.Each.(*hclsyntax.RelativeTraversalExpr)
-	if !isReference || !isTraversal || each.Source != hclsyntax.Expression(node.Item) || len(source.Traversal) < 2 {
-		return ""
-	}
-	return joinPath(spellSteps(source.Traversal), "*."+spellSteps(each.Traversal))
-}
-
-// sharedSplatValue works a splat out once for its module, since element(x[*].id, count.index) would
-// otherwise take time that grows with the square of the count.
-func sharedSplatValue(node *hclsyntax.SplatExpr, reference string) valueFunction {
+// splatValue keeps the marks that HCL drops from a source that is null, unknown or an empty list.
+func splatValue(node *hclsyntax.SplatExpr) valueFunction {
 	return func(s *scope, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-		e, root := s.evaluator, firstName(withoutKeys(reference))
-		if _, varies := variableIn(context, root); reference != "" && s.module != nil && !varies && s.lazy[root] == nil {
-			shared := e.remember(joinPath(s.module.address, reference), placeOf(node.Range()), func() cty.Value {
-				if value, problems := e.splat(node, context); !problems.HasErrors() {
-					return value
-				}
-				// An error must arise in the expression itself, where try() can catch it.
-				return null
-			})
-			if !shared.IsNull() {
-				return e.traverse(shared, nil)
-			}
+		source, problems := node.Source.Value(context)
+		if problems.HasErrors() || !source.IsKnown() {
+			return cty.DynamicVal.WithSameMarks(source), problems
 		}
-		return e.splat(node, context)
+		s.evaluator.budget.spend(lengthOf(source), placeOf(node.Range()))
+		evaluated := *node
+		evaluated.Source = literalFor(node.Source, source)
+		value, problems := evaluated.Value(context)
+		return value.WithSameMarks(source), problems
 	}
-}
-
-// splat keeps the marks that HCL drops from a source that is null, unknown or an empty list.
-func (e *evaluator) splat(node *hclsyntax.SplatExpr, context *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	source, problems := node.Source.Value(context)
-	if problems.HasErrors() || !source.IsKnown() {
-		return cty.DynamicVal.WithSameMarks(source), problems
-	}
-	e.budget.spend(lengthOf(source), placeOf(node.Range()))
-	evaluated := *node
-	evaluated.Source = literalFor(node.Source, source)
-	value, problems := evaluated.Value(context)
-	return value.WithSameMarks(source), problems
 }

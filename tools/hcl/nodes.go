@@ -34,6 +34,7 @@ type node struct {
 
 	// These are kept because many resources may ask for them.
 	knownDigest string
+	knownMarks  cty.Value
 	blamed      *place
 }
 
@@ -118,4 +119,12 @@ func (n *node) digest() string {
 		n.knownDigest = digest(text)
 	}
 	return n.knownDigest
+}
+
+// allMarks is a small value with the marks that are anywhere within the node's.
+func (n *node) allMarks() cty.Value {
+	if n.knownMarks.Type() == cty.NilType {
+		n.knownMarks = null.WithMarks(marksWithin(n.value))
+	}
+	return n.knownMarks
 }

@@ -188,7 +188,8 @@ func (e *evaluator) noteRead(read cty.Value) {
 func (e *evaluator) index(collection, key cty.Value, span hcl.Range) (cty.Value, hcl.Diagnostics) {
 	// The key would be part of the stand-in's name, and of its value.
 	if e.sourceBehind(collection) != nil && (key.HasMark(sensitive) || e.current.secretLoops > 0) {
-		return faultAt(placeOf(span), "a sensitive key cannot be looked up in a stand-in", remedyForSize).value(), nil
+		problem := faultAt(placeOf(span), "a sensitive key cannot be looked up in a stand-in", remedyForSize)
+		return e.traverse(problem.value(), nil)
 	}
 	if !key.IsKnown() {
 		return cty.DynamicVal.WithSameMarks(key), nil

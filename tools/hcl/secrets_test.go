@@ -38,6 +38,7 @@ func secretCases() []folderCase {
 		`{for s in [var.secret, var.secret] : s => 1}`, `[for s in split(",", var.secret) : tonumber(s)][0]`,
 		`local.out[var.secret]`, `lookup(local.out, var.secret, 1)`,
 		`[for s in split(",", var.secret) : local.out[s]][0]`,
+		`{(local.out[var.secret]) = 1}`,
 		`templatestring("$${${var.secret}()}", {})`, `templatestring("$${tonumber(s)}", {s = var.secret})`,
 	} {
 		cases = append(cases, folderCase{name: size, main: sized(size) + remote, refusal: "sensitive"})
