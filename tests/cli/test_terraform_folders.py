@@ -116,6 +116,12 @@ class Searching(FolderTest):
         self.write("infra/live.json", {"duration": "soon"})
         self.assertIn("infra/live.json:2:", self.fleetsim("check", "infra", status=2).stderr)
 
+    def test_a_template_of_json_is_no_broken_scenario(self):
+        self.write("infra/task.json", '{"cpu": ${cpu}}')
+        self.assertNotIn("task.json", self.fleetsim("check", "infra", "--format=json").stdout)
+        self.write("infra/task.json", '{"groups": ${cpu}}')
+        self.assertIn("infra/task.json:1:", self.fleetsim("check", "infra", status=2).stderr)
+
     def test_fragments_beside_them_are_still_cases(self):
         self.write("infra/main.tf", "this is not read")
         self.write("infra/case.json", {"expect": [{"always": "in_service == 7"}]})

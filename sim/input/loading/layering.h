@@ -35,6 +35,14 @@ class Imports {
   std::map<Key, std::vector<Diagnostic>> failures_;
 };
 
+/// How the two sides of a request belong together.
+struct Pairing {
+  /// The import that holds both. Null if they are apart, or if nothing is imported.
+  const Import* import = nullptr;
+  std::vector<std::string> later_groups;
+  std::vector<std::string> earlier_groups;
+};
+
 /// Merges files, each after those that it extends. A file that is reached twice counts once, or two
 /// bases with a common base would play its timeline twice. All importable files make one layer,
 /// where the first of them stands.

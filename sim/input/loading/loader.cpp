@@ -30,14 +30,6 @@ void drop_other_side(Node& document, const std::vector<std::string>& side,
   }
 }
 
-/// How the two sides of a request belong together.
-struct Pairing {
-  /// The import that holds both. Null if they are apart, or if nothing is imported.
-  const Import* import = nullptr;
-  std::vector<std::string> later_groups;
-  std::vector<std::string> earlier_groups;
-};
-
 Pairing pairing_within(const Import* import) {
   if (import == nullptr) return {};
   return {import, import->after.groups,

@@ -36,17 +36,33 @@ std::vector<std::string> json_files_under(const std::string& folder) {
   return files;
 }
 
+/// Terraform folders hold templates of JSON, which cannot be parsed and yet are no broken
+/// scenarios.
+bool mentions_groups(input::Loader& loader, const std::string& file) {
+  try {
+    const std::string text = input::fold(loader.read(file).text);
+    return std::ranges::any_of(words("groups", "node_pools", "extends"), [&](std::string_view key) {
+      return text.find(input::fold(fmt::format("\"{}\"", key))) != std::string::npos;
+    });
+  } catch (const input::InputError&) {
+    return true;  // Loading it will say why it cannot be read.
+  }
+}
+
 std::vector<FoundFile> search_folder(input::Loader& loader, const std::string& folder,
                                      FragmentUse use) {
   std::vector<FoundFile> found;
+  const bool is_terraform = import::holds_terraform(folder);
   for (const std::string& file : json_files_under(folder)) {
     const input::FileRole role = loader.role_of(file);
+    if (is_terraform && role == input::FileRole::kScenario && !mentions_groups(loader, file))
+      continue;
     if (role != input::FileRole::kData) found.push_back({file, false, role});
   }
   const bool has_scenario = std::ranges::any_of(found, [&](const FoundFile& file) {
     return file.role == input::FileRole::kScenario || use == FragmentUse::kLayer;
   });
-  if (!has_scenario && import::holds_terraform(folder)) {
+  if (!has_scenario && is_terraform) {
     if (use == FragmentUse::kNone) found.clear();
     found.insert(found.begin(), {folder});
   }
