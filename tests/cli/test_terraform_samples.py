@@ -88,7 +88,6 @@ class AgreesWithItsPlans:
     maxDiff = None
     # The types that the real change plan updates only because its state came from a mock.
     MISREAD_BY_THE_MOCK = ()
-    DIFFERS_FROM_ITS_STATE = ()
 
     def setUp(self):
         if not self.SAMPLE.folder.is_dir():
@@ -136,7 +135,7 @@ class AgreesWithItsPlans:
             against_state = evaluate(sample.folder, variables, before_state={
                 "name": state, "text": (sample.folder / state).read_text()})
             for address, entry in changes_in(against_state).items():
-                if entry["type"] not in self.MISREAD_BY_THE_MOCK + self.DIFFERS_FROM_ITS_STATE:
+                if entry["type"] not in self.MISREAD_BY_THE_MOCK:
                     self.assertCountEqual(entry["change"]["actions"],
                                           real[address]["change"]["actions"], address)
 
@@ -166,8 +165,6 @@ class Web(AgreesWithItsPlans, TerraformTest):
     # A refresh may now take half of the group away.
     REGRESSIONS = ["web:broken-image", "web:refresh"]
     MISREAD_BY_THE_MOCK = ("aws_autoscaling_policy",)
-    # The evaluator does not know that the provider computes `load_balancer_arns`.
-    DIFFERS_FROM_ITS_STATE = ("aws_lb_target_group",)
 
 
 class SpotWorkers(AgreesWithItsPlans, TerraformTest):

@@ -59,7 +59,86 @@ class TwoFolders(SidesTest):
     def test_a_new_size_or_a_version_that_is_not_followed_starts_none(self):
         self.assertEqual(apply_effects(self.change(AWS, edited(AWS, max_size=13))), [])
         latest = edited(AWS, version='"$Latest"')
-        self.assertEqual(apply_effects(self.change(latest, edited(latest, image_id='"ami-2"'))), [])
+        effect, = apply_effects(self.change(latest, edited(latest, image_id='"ami-2"')))
+        self.assertIn("leaves its running instances as they are", effect)
+
+    def test_the_cost_is_that_of_the_new_type(self):
+        start, end = AWS.index("  mixed_instances_policy"), AWS.index("  instance_refresh")
+        for version in ("aws_launch_template.web.latest_version", '"$Latest"'):
+            template = f"launch_template {{\nid = aws_launch_template.web.id\nversion = {version}\n}}\n"
+            old = AWS[:start] + template + AWS[end:]
+            cost = self.change(old, edited(old, instance_type='"m6i.xlarge"'))["cost"]
+            # Six instances for a day, at 0.096 and at 0.192 an hour.
+            self.assertAlmostEqual(cost["before"], 6 * 24 * 0.096)
+            self.assertAlmostEqual(cost["after"], 6 * 24 * 0.192)
+
+    def test_a_group_that_is_created_before_the_old_is_destroyed_is_no_regression(self):
+        old = edited(AWS, max_size="12\nlifecycle { create_before_destroy = true }")
+        new = edited(old, name='"web-2"')
+        result = self.change(old, new)
+        self.assertEqual(regressions(result), [])
+        self.assertIn("once the new one has its instances", apply_effects(result)[0])
+        hasty = edited(new, max_size='12\nwait_for_capacity_timeout = "0"')
+        self.assertEqual(regressions(self.change(old, hasty)), ["web-2:apply"])
+
+    def test_a_lower_minimum_removes_nothing_but_a_lower_maximum_does(self):
+        result = self.change(AWS, edited(AWS, min_size=3))
+        self.assertEqual((sizes(result), apply_effects(result)), ((6, 6), []))
+        found = finding(self.change(AWS, edited(AWS, min_size=3, max_size=4)), "web:apply")
+        self.assertIn("from 6 to 4", found["message"])
+
+    def test_a_refresh_that_the_service_would_refuse_is_not_said_to_start(self):
+        new = ALIBABA + """resource "alicloud_ess_instance_refresh" "web" {
+          scaling_group_id               = alicloud_ess_scaling_group.web.id
+          desired_configuration_image_id = "m-2"
+        }"""
+        self.assertIn("would refuse", apply_effects(self.change(ALIBABA, new))[0])
+
+    def test_a_renamed_data_source_finds_the_same_image(self):
+        old = edited(AWS, image_id="data.aws_ami.app.id") + 'data "aws_ami" "app" { owners = ["a"] }'
+        new = old.replace("aws_ami.app", "aws_ami.base").replace('"app"', '"base"')
+        self.assertEqual(apply_effects(self.change(old, new)), [])
+        self.assertEqual(len(apply_effects(self.change(old, new.replace('["a"]', '["b"]')))), 1)
+
+    def test_what_hides_a_change_draws_a_warning(self):
+        def warnings(*arguments):
+            return " ".join(each["message"] for each in self.change(*arguments)["warnings"])
+
+        old = edited(AWS, image_id="data.aws_ami.app.id") + 'data "aws_ami" "app" { owners = ["a"] }'
+        pinned = ["--var", "data.aws_ami.app.id=ami-9"]
+        self.assertNotIn("not judged", warnings(old, old, *pinned))
+        self.assertIn("not judged", warnings(old, old.replace('["a"]', '["b"]'), *pinned))
+        self.write("old/env/prod.tfvars", "min_size = 9\n")
+        self.write("new/env/prod.tfvars", "min_size = 3\n")
+        self.assertIn("has changed, but is not read", warnings(AWS, AWS))
+        self.assertNotIn("is not read", warnings(AWS, AWS, "--var-file", "new/env/prod.tfvars"))
+
+    def test_a_module_that_is_not_downloaded_is_not_taken_to_be_destroyed(self):
+        self.write("old/service/main.tf", AWS)
+        call = 'module "service" { source = "./service" }'
+        result = self.change(call, call.replace("./service", "acme/service/aws"))
+        self.assertEqual((sizes(result), apply_effects(result)), ((6, 6), []))
+
+    def test_a_misspelt_block_or_argument_is_named(self):
+        self.write("typo/main.tf", AWS.replace('resource "aws_autos', 'resorce "aws_autos'))
+        self.assertIn("typo/main.tf:9:1: error: Terraform has no `resorce` block",
+                      self.refusal("drill", "typo"))
+        self.write("typo/main.tf", edited(AWS, max_size='12\nhelth_check_type = "ELB"'))
+        self.assertRegex(self.fleetsim("import", "typo").stderr,
+                         "main.tf:13:1: .*`helth_check_type`.*\n.*did you mean `health_check_type`")
+        self.write("typo/main.tf", AWS.replace("\n", "\r"))
+        self.assertIn("typo/main.tf:1:", self.refusal("drill", "typo"))
+
+    def test_a_comment_shows_what_the_apply_does_above_the_fold(self):
+        two = edited(AWS, name='"web-${count.index}"\ncount = 2')
+        self.write("old/main.tf", two)
+        for new, said in ((edited(two, count=1), "destroys web-1"),
+                          (edited(two, min_size=0, max_size=0), "served before the plan"),
+                          (two, "no scaling resource differs")):
+            self.write("new/main.tf", new)
+            page = self.fleetsim("drill", "new", "--before", "old", "--format=markdown",
+                                 "--fail-on=never").stdout
+            self.assertIn(said, page.partition("<details>")[0])
 
     def test_a_refresh_is_put_on_its_image_and_not_on_another_edit(self):
         old = ALIBABA + """resource "alicloud_ess_instance_refresh" "web" {

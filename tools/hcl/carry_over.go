@@ -47,6 +47,10 @@ func (i *instance) carryOver(path string, value, former cty.Value) cty.Value {
 	case i.isBlock(path) && isSequence(value) && isSequence(former):
 		return i.carryOverBlocks(path, value, former)
 	}
+	// The earlier value's marks would make a warning point into the earlier side.
+	if !isStored && jsonOf(value) == jsonOf(former) {
+		return value
+	}
 	origin := provenanceOf(value)
 	var marks []cty.ValueMarks
 	if origin.isSecret {

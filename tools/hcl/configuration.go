@@ -92,6 +92,10 @@ func (e *evaluator) configurationIn(folder string) *configuration {
 	return c
 }
 
+var blockKinds = nameSet{"resource": true, "data": true, "module": true, "variable": true, "output": true,
+	"locals": true, "provider": true, "terraform": true, "moved": true, "removed": true, "import": true, "check": true,
+	"ephemeral": true, "action": true, "language": true, "atlas": true}
+
 func (e *evaluator) addFile(c *configuration, path string, isOverride bool) {
 	name := e.tree.nameOf(path)
 	raw, problem := e.readSource(path)
@@ -116,6 +120,12 @@ func (e *evaluator) addFile(c *configuration, path string, isOverride bool) {
 		return
 	}
 	for _, each := range file.blocks {
+		if !blockKinds[each.kind] {
+			each.fault = faultAt(each.place, fmt.Sprintf("Terraform has no `%s` block", each.kind), remedyForSource)
+			if len(each.labels) == 1 || len(each.labels) == 2 && e.rules.roleOf(each.labels[0]) != "" {
+				c.fault = each.fault // It may be meant for a module or a scaling resource.
+			}
+		}
 		if each.fault != nil {
 			e.unread = append(e.unread, each.fault)
 		}

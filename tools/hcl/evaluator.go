@@ -18,6 +18,8 @@ type common struct {
 	workingFolder string
 	// The values that --var gives to data sources and outputs, by address.
 	overrides map[string]*override
+	// What each of those would have been taken to be on the prior side, in words.
+	overriddenGuesses map[string]string
 	// The id of the resource that each generated name belongs to.
 	generatedNames map[string]string
 	// The source and version that were last asked of each downloaded module's folder.

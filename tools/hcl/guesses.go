@@ -150,12 +150,16 @@ func (o unknownObject) guess(
 	name string, next hcl.Traverser, rule *attribute, context func() *hcl.EvalContext,
 ) cty.Value {
 	e, part := o.evaluator, o.part(name)
-	if _, isGiven := e.overrideOf(part.mark.address); rule == nil || isGiven {
+	if rule == nil {
 		return o.attribute(name, next)
 	}
 	return e.remember(keyFor(part.mark.address, "guess"), o.mark.place, func() cty.Value {
 		value := e.evaluate(rule, context())
-		if value.IsNull() {
+		_, isGiven := e.overrideOf(part.mark.address)
+		if isGiven {
+			e.checkOverride(part.mark, value)
+		}
+		if isGiven || value.IsNull() {
 			return o.attribute(name, next)
 		}
 		if value.IsWhollyKnown() {

@@ -137,3 +137,16 @@ func (m *module) find(address string) *instance {
 	}
 	return nil
 }
+
+// isOutOfSight says whether the address leads into a module that is not downloaded.
+func (m *module) isOutOfSight(address string) bool {
+	if m.configuration == nil {
+		return true
+	}
+	name, key, rest := splitAddress(address)
+	if declared := m.configuration.blocks[name]; declared == nil || declared.kind != "module" {
+		return false
+	}
+	inner, isThere := m.expand(name).members[key].(*module)
+	return isThere && inner.isOutOfSight(rest)
+}

@@ -11,6 +11,8 @@ type resourceChange struct {
 	Change change `json:"change"`
 	// Where the block is, under "", and each argument that is written, under its path.
 	Places map[string]place `json:"places,omitempty"`
+	// The same for the earlier side, if that is a folder.
+	BeforePlaces map[string]place `json:"before_places,omitempty"`
 	// For each path whose value changes, the line that changes it.
 	Edits map[string]place `json:"edits,omitempty"`
 	// The arguments that `ignore_changes` covers.
@@ -51,7 +53,7 @@ func (e *evaluator) changes() []resourceChange {
 			entry.Change.Before, entry.Change.BeforeSensitive = e.written(before, each)
 			entry.Change.AfterSensitive = maskOf(cty.ObjectVal(each.values), cty.ObjectVal(before.values))
 			entry.Change.Actions, entry.Change.ReplacePaths = i.actions()
-			entry.Edits = i.edits()
+			entry.Edits, entry.BeforePlaces = i.edits(), placesOf(before)
 		}
 		isAnyChanged = isAnyChanged || entry.Change.Actions[0] != "no-op"
 		changes = append(changes, entry)
@@ -60,7 +62,7 @@ func (e *evaluator) changes() []resourceChange {
 		if unclaimed[each.resource] == nil {
 			continue
 		}
-		entry := resourceChange{identity: each.identity, Change: change{Actions: []string{e.fateOf(each)}}}
+		entry := resourceChange{identity: each.identity, BeforePlaces: placesOf(each), Change: change{Actions: []string{e.fateOf(each)}}}
 		entry.Change.Before, entry.Change.BeforeSensitive = e.written(each, each)
 		if each.Mode == "data" {
 			entry.Change.After, entry.Change.AfterSensitive = e.written(each, each)
@@ -80,6 +82,8 @@ func (i *instance) actions() ([]string, [][]string) {
 		paths = append(paths, []string{cause.AsString()})
 	}
 	switch {
+	case len(paths) > 0 && i.block.firstBlock("lifecycle").attributes["create_before_destroy"].constantText() == "true":
+		return []string{"create", "delete"}, paths
 	case len(paths) > 0:
 		return []string{"delete", "create"}, paths
 	case lengthOf(i.edited()) > 0:
@@ -93,6 +97,10 @@ func (e *evaluator) fateOf(gone *description) string {
 	if gone.Mode == "data" {
 		return "no-op"
 	}
+	// A module that is not downloaded may well hold it still, so it is taken to stay as it is.
+	if e.root.isOutOfSight(gone.Address) {
+		return "forget"
+	}
 	for _, removal := range e.root.configuration.removed {
 		if isWithin(withoutKeys(gone.Address), removal.attributes["from"].address()) &&
 			removal.firstBlock("lifecycle").attributes["destroy"].constantText() != "true" &&
@@ -101,6 +109,14 @@ func (e *evaluator) fateOf(gone *description) string {
 		}
 	}
 	return "delete"
+}
+
+// placesOf is nil for a resource of a state.
+func placesOf(earlier *description) map[string]place {
+	if i, isWritten := earlier.resource.(*instance); isWritten {
+		return i.places()
+	}
+	return nil
 }
 
 func (i *instance) places() map[string]place {

@@ -3,6 +3,7 @@ package main
 // What is there before the apply: another evaluation of Terraform files, or a state.
 
 import (
+	"path/filepath"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -46,8 +47,37 @@ func (i *instance) earlier() priorResource {
 				break
 			}
 		}
+		if before, isFolder := e.prior.(*evaluator); isFolder && i.before == nil && i.isData {
+			i.before = i.sameLookupIn(before)
+		}
 	}
 	return i.before
+}
+
+// sameLookupIn finds a data source that has only been renamed, which takes no `moved` block.
+func (i *instance) sameLookupIn(before *evaluator) priorResource {
+	folder := filepath.Join(before.disk.folder, relativePath(i.evaluator.disk.folder, i.module.configuration.folder))
+	if before.configurations[folder] == nil {
+		return nil
+	}
+	for _, address := range sortedKeys(before.configurations[folder].blocks) {
+		if !isWithin(address, "data."+i.kind) || i.module.configuration.blocks[address] != nil {
+			continue
+		}
+		other := before.root.find(joinPath(i.module.address, address+spellKey(i.key)))
+		if other != nil && isSame(i.allConfigured(), other.allConfigured()) {
+			return other
+		}
+	}
+	return nil
+}
+
+func (i *instance) allConfigured() cty.Value {
+	members := map[string]cty.Value{}
+	for _, name := range sortedKeys(i.argumentNames()) {
+		members[name] = i.configured(name)
+	}
+	return cty.ObjectVal(members)
 }
 
 // formerAddresses follows `moved` blocks backwards, and ends with the move that Terraform makes by

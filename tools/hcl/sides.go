@@ -3,17 +3,19 @@ package main
 // Evaluates the sides that a request names, and gathers the reply.
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"strings"
 )
 
 func plan(rules *rules, asked request) reply {
 	disk := openFolder(asked.Folder)
 	shared := &common{rules: rules, report: &report{}, workingFolder: disk.folder,
 		overrides: overridesIn(asked.Variables), generatedNames: map[string]string{},
-		askedOfDownloads: map[string]string{}, filesRead: nameSet{}}
+		overriddenGuesses: map[string]string{}, askedOfDownloads: map[string]string{}, filesRead: nameSet{}}
 	after := newEvaluator(shared, disk, disk)
 	if problem := after.root.configuration.fault; problem != nil {
 		panic(problem)
@@ -71,6 +73,7 @@ func (e *evaluator) compareWith(before *evaluator, flags []variableFlag) {
 		}
 		return readVariableFile(name)
 	})
+	e.warnOfUnreadVariables(before, flags)
 	// What both sides have cause to say should point into the later one, so this side speaks last.
 	shared := e.report
 	e.report = &report{}
@@ -78,6 +81,34 @@ func (e *evaluator) compareWith(before *evaluator, flags []variableFlag) {
 	before.describe()
 	e.report, e.priorReport = shared, e.report
 	e.prior = before
+}
+
+// warnOfUnreadVariables is for a change to a file such as prod.tfvars, which counts only if it is
+// named. Where any is named, the others are those of other environments.
+func (e *evaluator) warnOfUnreadVariables(before *evaluator, flags []variableFlag) {
+	for _, flag := range flags {
+		if flag.IsFile {
+			return
+		}
+	}
+	for folders := []string{"."}; len(folders) > 0; folders = folders[1:] {
+		names, _ := e.tree.list(filepath.Join(e.disk.folder, folders[0]))
+		for _, name := range sortedKeys(names) {
+			path := filepath.Join(folders[0], name)
+			if names[name] && folders[0] == "." && name[0] != '.' {
+				folders = append(folders, path)
+			}
+			if !strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars") || isAutomaticVariableFile(name) {
+				continue
+			}
+			now, _ := e.readSource(filepath.Join(e.disk.folder, path))
+			if then, problem := before.readSource(filepath.Join(before.disk.folder, path)); problem == nil && !bytes.Equal(now, then) {
+				file := e.tree.nameOf(filepath.Join(e.disk.folder, path))
+				e.report.warn(file, skippedWarning, place{File: file, Line: 1, Column: 1},
+					"this file has changed, but is not read", "name it with --var-file")
+			}
+		}
+	}
 }
 
 func (e *evaluator) reply() reply {

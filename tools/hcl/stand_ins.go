@@ -89,3 +89,16 @@ func (e *evaluator) overrideOf(address string) (cty.Value, bool) {
 	}
 	return cty.NilVal, false
 }
+
+// checkOverride warns if the stand-in would differ between the sides. The override holds for both,
+// and so hides that change.
+func (e *evaluator) checkOverride(mark standIn, guess cty.Value) {
+	words := e.inWords(guess)
+	if e.isPrior {
+		e.overriddenGuesses[mark.address] = words
+	} else if earlier, isThere := e.overriddenGuesses[mark.address]; isThere && earlier != words {
+		e.report.warn("override "+withoutKeys(mark.address), guessWarning, mark.place,
+			"the change affects `"+mark.address+"`, but --var gives it one value on both sides, so that part is not judged",
+			"leave that --var out, to compare the stand-ins")
+	}
+}

@@ -175,7 +175,7 @@ func parseLeniently(name string, source []byte) *block {
 				broken.kind = string(header[1])
 				broken.labels = strings.Fields(strings.ReplaceAll(string(header[2]), `"`, ""))
 			}
-			// A block that is indented, or a comment that is cut in two, would go unnoticed.
+			// A block that is indented or follows a bare CR, or a comment cut in two, would go unnoticed.
 			if broken.kind == "" || indentedHeader.Match(part) {
 				return &block{fault: problem}
 			}
@@ -186,4 +186,4 @@ func parseLeniently(name string, source []byte) *block {
 	return file
 }
 
-var indentedHeader = regexp.MustCompile(`(?m)^[ \t]+(resource|module)[ \t]+"|^[ \t]*/\*`)
+var indentedHeader = regexp.MustCompile(`(?m)(^[ \t]+|\r[ \t]*)(resource|module)[ \t]+"|^[ \t]*/\*`)

@@ -38,7 +38,7 @@ class Draft::Copier {
       if (is_unset(value) || is_among(value.key, handled)) continue;
       const Field* field = field_of(record, value.key);
       if (field == nullptr || field->effect != Field::Effect::kSimulated) {
-        note_unsimulated(field, value);
+        if (field != nullptr || !warn_of_typo(record, value, path)) note_unsimulated(field, value);
         continue;
       }
       // If a field is given under two of its spellings, the one that is the field's own name holds.
@@ -80,6 +80,19 @@ class Draft::Copier {
     const ResourceSchema& schema = draft_.schema_;
     return is_among(field, schema.unreported_fields) ||
            (resource_.is_from_api() && is_among(field, schema.unreported_response_fields));
+  }
+
+  /// A plan has passed the provider's schema, but a folder has not. Returns whether it has warned.
+  bool warn_of_typo(const Record& record, const Node& value, const std::string& path) {
+    if (resource_.source == nullptr || needs_no_mention(value.key)) return false;
+    const auto meant = std::ranges::find_if(record.fields, [&](const Field& field) {
+      return input::is_typo_of(value.key, field.name);
+    });
+    if (meant == record.fields.end()) return false;
+    draft_.warn(WarningCode::kImportSkipped, resource_, input::path_to(path, value.key),
+                fmt::format("`{}` is not known, and is left out", value.key),
+                fmt::format("did you mean `{}`?", meant->name));
+    return true;
   }
 
   void note_unsimulated(const Field* field, const Node& value) {

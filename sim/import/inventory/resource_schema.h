@@ -81,6 +81,9 @@ struct ResourceSchema {
   /// Whether the service changes the argument by itself, so that its output is newer than its
   /// input.
   bool (*is_changed_by_service)(std::string_view argument);
+  /// Whether creating the group ends only once its instances are in service. Null if it never
+  /// waits.
+  bool (*waits_for_capacity)(const Resource& group) = nullptr;
 
   /// Each of these finds nothing for another provider's type, or one with no bearing on scaling.
   std::optional<ResourceKind> kind_of_terraform_type(std::string_view type) const;

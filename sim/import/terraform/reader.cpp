@@ -250,7 +250,7 @@ class TerraformReader {
         if (!path.children.empty()) causes.push_back(path.children[0].text);
       }
       note_change(infrastructure_, after,
-                  before ? PlannedChange::Kind::kReplace : PlannedChange::Kind::kCreate,
+                  before ? kind_of_replacement(change, after) : PlannedChange::Kind::kCreate,
                   causes.empty() ? "" : input::list_names(causes));
     } else if (before && undoes_drift(*before, after)) {
       note_change(infrastructure_, after, PlannedChange::Kind::kResetSize);
@@ -260,6 +260,14 @@ class TerraformReader {
       add(infrastructure_.before, std::move(*before));
     }
     add(infrastructure_.after, std::move(after));
+  }
+
+  /// Under `create_before_destroy`, a plan lists its two actions in that order.
+  PlannedChange::Kind kind_of_replacement(const Node& change, const Resource& after) const {
+    const bool overlaps = value_at(change, "actions").children[0].text == "create" &&
+                          schema_.waits_for_capacity != nullptr &&
+                          schema_.waits_for_capacity(after);
+    return overlaps ? PlannedChange::Kind::kReplaceWithOverlap : PlannedChange::Kind::kReplace;
   }
 
   /// `updated` is the resource as it was, if it is changed in place.

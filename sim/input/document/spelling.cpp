@@ -70,6 +70,12 @@ std::string list_names(const Names& names, std::size_t shown_max) {
   return text;
 }
 
+bool is_typo_of(std::string_view wrong, std::string_view name) {
+  constexpr std::size_t kEditsMax = 2;
+  return name.size() > 3 * kEditsMax && wrong.size() <= name.size() + kEditsMax &&
+         distance(fold(wrong), fold(name)) <= kEditsMax;
+}
+
 std::string suggest(std::string_view wrong, const Names& names) {
   if (names.empty()) return "none is defined";
   constexpr std::size_t kLongestCompared = 100;

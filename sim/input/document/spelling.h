@@ -21,6 +21,8 @@ std::string list_names(const Names& names, std::size_t shown_max = 24);
 
 /// "did you mean `x`?" if a name is close, or else the choices.
 std::string suggest(std::string_view wrong, const Names& names);
+/// A stricter test than `suggest` makes, for where `wrong` may well be right.
+bool is_typo_of(std::string_view wrong, std::string_view name);
 
 template <class Range>
 Names names_in(const Range& range) {

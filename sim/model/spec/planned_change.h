@@ -12,6 +12,8 @@ struct PlannedChange {
     kCreate,
     kDestroy,
     kReplace,
+    /// The new group is made, and is serving, before the old one is destroyed.
+    kReplaceWithOverlap,
     /// The desired capacity had moved from the written one, and goes back.
     kResetSize,
     kRefresh,

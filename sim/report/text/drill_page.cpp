@@ -89,17 +89,35 @@ bool has_backtick_in_rows_or_places(const Drill& drill) {
   return names.find('`') != std::string::npos;
 }
 
+/// Whether it tells what the apply does, or of a group that the plan empties.
+bool is_about_plan(const Drill& drill, const DrillFinding& finding) {
+  return finding.fault == study::DrillFault::kApply ||
+         std::ranges::any_of(drill.rows, [&](const DrillRow& row) {
+           return row.group == finding.group && row.before && !row.after;
+         });
+}
+
 /// A comment on a pull request is read from the top, and has no standard error beside it.
 void write_comment(Page& page, const Drill& drill) {
   page.paragraph(drill_headline(drill));
   if (drill.cost) page.paragraph(describe_cost_change(*drill.cost, drill.subject));
   for (const std::string& excuse : drill_excuses(drill)) page.paragraph(excuse);
+  for (const std::string& note : drill.notes) page.paragraph(fmt::format("Note: {}.", note));
+  if (drill.compares && drill.notes.empty() &&
+      std::ranges::count(drill.subject.warnings, WarningCode::kNoMetricData, &Warning::code) > 0)
+    page.paragraph(
+        "Some scaling policies have no load to act on, so a change to them is not judged. Give the "
+        "group a `load` with --with.");
   std::vector<DrillFinding> findings = drill.findings;
-  const auto others = std::ranges::stable_partition(findings, [](const DrillFinding& each) {
+  const auto lesser = std::ranges::stable_partition(findings, [](const DrillFinding& each) {
     return !each.is_accepted && (each.is_worse || each.breaks_expectation);
   });
   write_findings(page, drill, drill.regressions > 0 ? "Regressions and failures" : "Failures",
-                 {findings.begin(), others.begin()});
+                 {findings.begin(), lesser.begin()});
+  const auto others = std::ranges::stable_partition(lesser, [&](const DrillFinding& each) {
+    return !each.is_accepted && is_about_plan(drill, each);
+  });
+  write_findings(page, drill, "What the apply does", {lesser.begin(), others.begin()});
   // Findings that the plan does not make worse matter less to its reviewer, so they are folded
   // away.
   if (drill.compares && !others.empty())

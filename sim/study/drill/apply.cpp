@@ -15,13 +15,17 @@ using ChangeKind = PlannedChange::Kind;
 
 constexpr std::string_view kReplaced = "replaced";
 
+std::string because_of(const PlannedChange& change) {
+  return change.cause.empty() ? "" : " because " + change.cause + " changes";
+}
+
 DrillFinding finding_about_replacement(const PlannedChange& change, std::span<const DrillRow> rows,
                                        const DrillAdvisor& advisor) {
   const std::string_view in_place = advisor.way_to_change_in_place(change.cause);
   DrillFinding finding{
       change.group, DrillFault::kApply,
       fmt::format("the apply replaces {}{}, destroying every instance that it has", change.group,
-                  change.cause.empty() ? "" : " because " + change.cause + " changes"),
+                  because_of(change)),
       in_place.empty()
           ? "add the new group before removing the old, or use a `moved` block if only "
             "its address changes"
@@ -42,15 +46,16 @@ DrillFinding finding_about_replacement(const PlannedChange& change, std::span<co
   return finding;
 }
 
-int desired_of(const Trial& trial, const std::string& group) {
-  const auto& groups = trial.scenario->groups;
-  return std::ranges::find(groups, group, &GroupSpec::name)->settings.desired.value_or(0);
+const GroupSpec& group_in(const Trial& trial, const std::string& name) {
+  return *std::ranges::find(trial.scenario->groups, name, &GroupSpec::name);
 }
 
 DrillFinding finding_about_resize(const DrillSetup& drilled, const DrillRow& row) {
-  const int from = desired_of(present(drilled.before), row.group);
-  const int to = desired_of(drilled.after, row.group);
+  const int from = group_in(present(drilled.before), row.group).settings.desired.value_or(0);
+  const GroupSettings& settings = group_in(drilled.after, row.group).settings;
+  const int to = settings.desired.value_or(0);
   const bool is_reset = row.change == DrillChange::kWorse;
+  const bool is_capped = !is_reset && to == settings.max_size;
   const DrillSide& side = present(row.after);
   const ProviderWords& words = drilled.after.scenario->provider->words;
   const bool comes_back = side.recovery && side.lowest_share() < 1 && !side.ended_by_scale_in;
@@ -60,9 +65,42 @@ DrillFinding finding_about_resize(const DrillSetup& drilled, const DrillRow& row
                       comes_back ? fmt::format(" until a {} brings them back {} later", words.rule,
                                                describe_recovery(side))
                                  : ""),
-          fmt::format("{}leave the size to the {}, with `ignore_changes = [desired_capacity]`",
-                      is_reset ? "" : "unless that is meant, ", words.rules),
+          is_capped ? "unless that is meant, keep `max_size` at the present size or above"
+                    : fmt::format(
+                          "{}leave the size to the {}, with `ignore_changes = [desired_capacity]`",
+                          is_reset ? "" : "unless that is meant, ", words.rules),
           is_reset};
+}
+
+DrillFinding finding_about_refresh(const DrillSetup& drilled, const std::string& group) {
+  const DrillAdvisor& advisor = drill_advisor_of(*drilled.after.scenario);
+  if (advisor.refuses_refresh(group_in(drilled.after, group))) {
+    return {
+        group, DrillFault::kApply,
+        fmt::format("the apply asks for an instance refresh, which the service would refuse: {}",
+                    advisor.words().refresh_condition),
+        "replace the instances in another way, or change the group so that it can be refreshed"};
+  }
+  return {group, DrillFault::kApply,
+          "the apply starts an instance refresh, and does not wait for it",
+          "watch it to its end; the two refresh drills show what it can do"};
+}
+
+/// The image and the first type, by name, since each side has its own ids.
+std::pair<std::string, std::string> launched_by(const DrillSide& side) {
+  const ScenarioSpec& scenario = *side.trial.scenario;
+  const Configuration* source = launch_source_of(scenario, side.group);
+  return {source != nullptr ? scenario.cloud.images[source->image].name : "",
+          first_type_of(scenario, side.group)};
+}
+
+bool leaves_old_instances(const DrillSetup& drilled, const DrillRow& baseline) {
+  const auto replaces_them = [&](const PlannedChange& change) {
+    return change.group == baseline.group && change.kind != ChangeKind::kResetSize;
+  };
+  return drilled.has_apply && baseline.before && baseline.after &&
+         launched_by(*baseline.before) != launched_by(*baseline.after) &&
+         std::ranges::none_of(drilled.changes, replaces_them);
 }
 
 }  // namespace
@@ -84,7 +122,9 @@ std::optional<DrillRow> drill_apply(const DrillSetup& drilled, GroupDrill& befor
   }
   const std::optional<int> new_size = spec.settings.desired;
   const bool is_autoscaled = spec.node_pool && spec.node_pool->autoscaling;
-  if (!new_size || new_size >= before.spec().settings.desired || is_autoscaled) return std::nullopt;
+  if (!new_size || new_size >= before.spec().settings.desired || is_autoscaled ||
+      is_planned(ChangeKind::kReplaceWithOverlap))
+    return std::nullopt;
   const bool is_reset = is_planned(ChangeKind::kResetSize);
   row.detail = is_reset ? "size reset" : "size lowered";
   row.after = before.apply(new_size);
@@ -100,22 +140,36 @@ std::vector<DrillFinding> find_apply_effects(const DrillSetup& drilled,
     if (change.kind == ChangeKind::kReplace) {
       findings.push_back(
           finding_about_replacement(change, rows, drill_advisor_of(*drilled.after.scenario)));
+    } else if (change.kind == ChangeKind::kReplaceWithOverlap) {
+      findings.push_back(
+          {change.group, DrillFault::kApply,
+           fmt::format("the apply replaces {}{}, and destroys the old group once the new one has "
+                       "its instances",
+                       change.group, because_of(change)),
+           "the new group starts at its written size, whatever size scaling had given the old"});
     } else if (change.kind == ChangeKind::kDestroy) {
       findings.push_back(
           {change.group, DrillFault::kApply,
            fmt::format("the apply destroys {}, with every instance that it has", change.group),
            "unless that is meant, keep the resource, or give it a `moved` block"});
     } else if (change.kind == ChangeKind::kRefresh) {
-      findings.push_back({change.group, DrillFault::kApply,
-                          "the apply starts an instance refresh, and does not wait for it",
-                          "watch it to its end; the two refresh drills show what it can do"});
+      findings.push_back(finding_about_refresh(drilled, change.group));
       findings.back().clues = {"launch_template", "launch_configuration", "image"};
     }
   }
   for (const DrillRow& row : rows) {
+    if (row.fault == DrillFault::kNone && leaves_old_instances(drilled, row)) {
+      findings.push_back(
+          {row.group, DrillFault::kApply,
+           fmt::format(
+               "the apply changes what {} launches, but leaves its running instances as they are",
+               row.group),
+           "they change only as they are replaced; start a refresh if they should change now"});
+      findings.back().clues = {"image", "instance_type"};
+    }
     if (row.fault != DrillFault::kApply || row.detail == kReplaced) continue;
     findings.push_back(finding_about_resize(drilled, row));
-    findings.back().clues = {"desired_"};
+    findings.back().clues = {"desired_", "max_size"};
   }
   return findings;
 }

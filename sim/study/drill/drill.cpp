@@ -51,7 +51,9 @@ class Driller {
         timing_(time_drills(*drilled.after.scenario)) {}
 
   Drill run() {
-    drill_ = {.subject = drilled_.after.subject, .compares = drilled_.before.has_value()};
+    drill_ = {.subject = drilled_.after.subject,
+              .compares = drilled_.before.has_value(),
+              .notes = drilled_.notes};
     drill_.subject.duration = timing_.duration;
     // The drills reclaim spot themselves, and their rows show a group that cannot launch or
     // refresh.
@@ -105,7 +107,8 @@ class Driller {
   DrillInput prepare(std::shared_ptr<const ScenarioSpec> given, bool is_before_plan) const {
     auto calm = std::make_shared<ScenarioSpec>(calm_scenario(*given, timing_.duration));
     if (drilled_.before) {
-      settle_changed_markets(*calm, *(is_before_plan ? drilled_.after : *drilled_.before).scenario);
+      settle_changed_launches(*calm,
+                              *(is_before_plan ? drilled_.after : *drilled_.before).scenario);
       adopt_refresh_targets(*calm, *given);
     }
     // The side before a plan has no expectations.
@@ -209,7 +212,9 @@ class Driller {
       row.why_not_tested = fmt::format("it is {}", advisor_.words().disabled);
     } else if (after.size() == 0) {
       row.why_not_tested = "it is empty";
-      advice = "give its live size with --with, as `instances` or `desired_capacity`";
+      advice = sides.earlier
+                   ? "unless that is meant, give it a size"
+                   : "give its live size with --with, as `instances` or `desired_capacity`";
     }
     ++drill_.groups_not_tested;
     // Asking for no capacity is a choice; asking for some and getting none is a fault.
@@ -218,7 +223,7 @@ class Driller {
     if (is_worse) row.change = DrillChange::kWorse;
     drill_.findings.push_back(
         {row.group, DrillFault::kNone,
-         (is_worse ? "it served before the plan, but now " : "not tested, since ") +
+         (sides.earlier ? "it served before the plan, but now " : "not tested, since ") +
              row.why_not_tested,
          std::move(advice), is_worse});
     add_row(std::move(row));

@@ -197,6 +197,10 @@ struct DrillSetup {
                                                     bool is_before_plan)>
       load_with;
   std::vector<PlannedChange> changes;
+  /// Whether an apply leads from the earlier side to the later, so that `changes` is complete.
+  bool has_apply = false;
+  /// What the import has to say of the two sides.
+  std::vector<std::string> notes;
   /// Null unless something is imported.
   const input::Origins* origins = nullptr;
   DrillOptions options;
@@ -213,6 +217,7 @@ struct Drill {
   /// Of the scenario as given, but with the drills' duration and the warnings that they raised.
   Subject subject;
   bool compares = false;
+  std::vector<std::string> notes;
   /// None without a side before the plan.
   std::optional<CostChange> cost;
   std::vector<DrillRow> rows;

@@ -247,6 +247,11 @@ std::span<const TypeChoice> launch_types_of(const ScenarioSpec& scenario, GroupI
   return source != nullptr ? source->types : std::span<const TypeChoice>();
 }
 
+std::string first_type_of(const ScenarioSpec& scenario, GroupId group) {
+  const std::span<const TypeChoice> types = launch_types_of(scenario, group);
+  return types.empty() ? "" : scenario.cloud.types[types[0].type].name;
+}
+
 std::vector<std::string> zones_of_group(const ScenarioSpec& scenario, GroupId group) {
   const GroupSpec& spec = scenario.groups[group];
   std::vector<std::string> zones;
@@ -281,7 +286,7 @@ void adopt_refresh_targets(ScenarioSpec& calm, const ScenarioSpec& given) {
   }
 }
 
-void settle_changed_markets(ScenarioSpec& calm, const ScenarioSpec& other) {
+void settle_changed_launches(ScenarioSpec& calm, const ScenarioSpec& other) {
   const auto is_spot = [](const ScenarioSpec& scenario, GroupId id) {
     const Configuration* source = launch_source_of(scenario, id);
     return source != nullptr && source->is_spot();
@@ -293,7 +298,8 @@ void settle_changed_markets(ScenarioSpec& calm, const ScenarioSpec& other) {
     if (twin == other.groups.end()) continue;
     const auto twin_id = static_cast<GroupId>(twin - other.groups.begin());
     if (drill_advisor_of(calm).differ_in_spot_share(group.settings, is_spot(calm, id),
-                                                    twin->settings, is_spot(other, twin_id))) {
+                                                    twin->settings, is_spot(other, twin_id)) ||
+        first_type_of(calm, id) != first_type_of(other, twin_id)) {
       start_settled(group);
     }
   }

@@ -14,6 +14,8 @@ ScenarioSpec calm_scenario(const ScenarioSpec& scenario, Duration duration);
 const Configuration* launch_source_of(const ScenarioSpec& scenario, GroupId group);
 /// Its types, with a launch template's overrides.
 std::span<const TypeChoice> launch_types_of(const ScenarioSpec& scenario, GroupId group);
+/// The name of the first of those; empty if there is none.
+std::string first_type_of(const ScenarioSpec& scenario, GroupId group);
 
 /// The zones that the group's subnets lie in, each once.
 std::vector<std::string> zones_of_group(const ScenarioSpec& scenario, GroupId group);
@@ -33,9 +35,10 @@ std::optional<OwnRefresh> own_refresh_of(const ScenarioSpec& scenario, GroupId g
 /// it.
 void adopt_refresh_targets(ScenarioSpec& calm, const ScenarioSpec& given);
 
-/// Listed instances keep their market, which would hide a plan's change to the share of spot. So a
-/// group whose share differs in `other`, the plan's other side, starts settled at its desired size.
-void settle_changed_markets(ScenarioSpec& calm, const ScenarioSpec& other);
+/// Listed instances keep their market and their type, which would hide a plan's change to either.
+/// So a group whose share of spot or first type differs in `other`, the plan's other side, starts
+/// settled at its desired size.
+void settle_changed_launches(ScenarioSpec& calm, const ScenarioSpec& other);
 
 /// One fault for one group.
 struct DrillPlan {

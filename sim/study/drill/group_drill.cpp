@@ -256,9 +256,7 @@ std::vector<DrillRow> drill_rows(GroupDrill* before, GroupDrill& after, DrillFau
     DrillRow& row = rows.emplace_back(DrillRow{after.spec().name, fault, zone});
     row.after = after.side(fault, zone);
     if (before != nullptr) row.before = before->side(fault, zone);
-    const std::span<const TypeChoice> types = launch_types_of(scenario, after.group());
-    if (fault == DrillFault::kStockOut && !types.empty())
-      row.detail = scenario.cloud.types[types[0].type].name;
+    if (fault == DrillFault::kStockOut) row.detail = first_type_of(scenario, after.group());
     row.is_what_if = is_refresh(fault) && row.after->refusal.empty() &&
                      drill_advisor_of(scenario).refuses_refresh(after.spec());
   }

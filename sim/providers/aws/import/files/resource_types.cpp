@@ -138,6 +138,10 @@ const import::ResourceSchema& resource_schema() {
       .outlives_deletion = [](const import::Resource&) { return false; },
       .is_changed_by_service =
           [](std::string_view argument) { return import::same_name(argument, "desired_capacity"); },
+      .waits_for_capacity =
+          [](const import::Resource& group) {
+            return !import::text_at(group.values, "wait_for_capacity_timeout").starts_with('0');
+          },
   };
   return schema;
 }

@@ -106,6 +106,9 @@ resource "aws_autoscaling_group" {
   }
   attributes {
     arn = id
+
+    # A group starts at its minimum, and does not shrink when that is lowered later.
+    desired_capacity = tonumber(is_applied ? self.min_size : prior.desired_capacity)
   }
 }
 
@@ -367,7 +370,8 @@ resource "aws_lb_target_group" "aws_alb_target_group" {
   kept = [
     "connection_termination", "health_check", "health_check.matcher", "health_check.path",
     "health_check.timeout", "ip_address_type", "load_balancing_algorithm_type",
-    "load_balancing_anomaly_mitigation", "load_balancing_cross_zone_enabled", "name", "name_prefix",
+    "load_balancing_anomaly_mitigation", "load_balancing_cross_zone_enabled", "load_balancer_arns",
+    "name", "name_prefix",
     "preserve_client_ip", "protocol_version", "stickiness", "target_failover",
     "target_group_health", "target_health_state",
   ]
