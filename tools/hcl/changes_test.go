@@ -40,6 +40,10 @@ func changeCases() []folderCase {
 	keyed := group(`for_each = toset(["$${a}", "b.c[0]"]) ; max_size = 2`)
 	rendered := templated(`user_data = base64encode(templatefile("t", {}))`)
 	broken := templated(`user_data = templatefile("t", {})`)
+	readsQueue := func(name string) string {
+		return templated(`user_data = "${aws_sqs_queue.q.name}${aws_sqs_queue.q.url}${file("absent")}"`) +
+			resource("aws_sqs_queue", "q", `name = "`+name+`"`)
+	}
 	launched := configured(`"g"`, "a")
 	storedLaunch := func(region string) string {
 		return `{"values": {"root_module": {"resources": [{"mode": "managed", "type": "aws_launch_configuration",
@@ -52,6 +56,8 @@ func changeCases() []folderCase {
 		{name: "an edit is blamed on its line", main: sized("local.n") + locals("m = 1 ; n = 3"),
 			earlier: sized("local.n") + locals("m = 1 ; n = 2"),
 			want:    expected{"change.actions": update, "change.before.max_size": "2", "edits.max_size.line": "7"}},
+		{name: "faulty user data that reads a resource", main: readsQueue("a"), earlier: readsQueue("a"), want: version("1")},
+		{name: "and an edit of that resource", main: readsQueue("b"), earlier: readsQueue("a"), want: version("2")},
 		{name: "the order of a set", main: group(`max_size = 2 ; availability_zones = ["a", "b"]`),
 			earlier: group(`max_size = 2 ; availability_zones = ["b", "a"]`), want: action(noChange)},
 		{name: "a computed argument is kept", main: sized("2"), earlier: group("max_size = 2 ; desired_capacity = 2"),

@@ -72,6 +72,13 @@ func FuzzAnswer(f *testing.F) {
 		if first, second := encode(replied), encode(answerBy(rules, asked)); first != second || first == "" {
 			t.Errorf("two runs differ:\n%s\n%s", first, second)
 		}
+		side["main.tf"] = main
+		asked.BeforeState, asked.BeforeFolder = nil, side.writeTo(t, filepath.Join(top, "then"))
+		for _, each := range answerBy(rules, asked).Changes {
+			if each.Change.Actions[0] != "no-op" && !strings.Contains(all, "moved") {
+				t.Errorf("%s differs from its own copy: %s", each.Address, encode(each.Change))
+			}
+		}
 		mayShow := strings.Contains(all, canary) || strings.Contains(all, "nonsensitive")
 		if shown := replied.shownText(); !mayShow && strings.Contains(shown, canary) {
 			t.Errorf("the secret is shown in %s", shown)

@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -104,6 +105,9 @@ func (n *node) faultBehind(value cty.Value) *fault {
 	return problem
 }
 
+// Nodes with other purposes serve to compare a resource with its earlier self, which only one side does.
+var askedOnBothSides = regexp.MustCompile(`^(|argument .*|given|default|file|each|size|shared|whole|all)$`)
+
 // digest changes when the value does or, if that has failed, when anything that it is made from does.
 func (n *node) digest() string {
 	if n.knownDigest == "" {
@@ -112,9 +116,13 @@ func (n *node) digest() string {
 			if n.source != nil {
 				text += strings.Join(strings.Fields(n.source.text), " ")
 			}
+			parts := nameSet{}
 			for _, input := range n.inputs {
-				text += input.digest()
+				if _, purpose, _ := strings.Cut(input.key, purposeSeparator); askedOnBothSides.MatchString(purpose) {
+					parts[input.digest()] = true
+				}
 			}
+			text += strings.Join(sortedKeys(parts), "")
 		}
 		n.knownDigest = digest(text)
 	}
