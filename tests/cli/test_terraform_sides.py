@@ -11,6 +11,8 @@ from terraform_files import (ALIBABA, AWS, NO_FIXES, TerraformTest, apply_effect
                              edited, line_of, regressions)
 
 ALL_SPOT = edited(AWS, on_demand=0)
+LOOKS_UP_IMAGE = (edited(AWS, image_id="data.aws_ami.app.id")
+                  + 'data "aws_ami" "app" { owners = ["a"] }')
 RECLAIM = ["web:spot-reclaim"]
 AS_THEY_STAND = "compared as they stand"
 
@@ -65,8 +67,8 @@ class TwoFolders(SidesTest):
     def test_the_cost_is_that_of_the_new_type(self):
         start, end = AWS.index("  mixed_instances_policy"), AWS.index("  instance_refresh")
         for version in ("aws_launch_template.web.latest_version", '"$Latest"'):
-            template = f"launch_template {{\nid = aws_launch_template.web.id\nversion = {version}\n}}\n"
-            old = AWS[:start] + template + AWS[end:]
+            template = f"id = aws_launch_template.web.id\nversion = {version}"
+            old = f"{AWS[:start]}launch_template {{\n{template}\n}}\n{AWS[end:]}"
             cost = self.change(old, edited(old, instance_type='"m6i.xlarge"'))["cost"]
             # Six instances for a day, at 0.096 and at 0.192 an hour.
             self.assertAlmostEqual(cost["before"], 6 * 24 * 0.096)
@@ -95,7 +97,7 @@ class TwoFolders(SidesTest):
         self.assertIn("would refuse", apply_effects(self.change(ALIBABA, new))[0])
 
     def test_a_renamed_data_source_finds_the_same_image(self):
-        old = edited(AWS, image_id="data.aws_ami.app.id") + 'data "aws_ami" "app" { owners = ["a"] }'
+        old = LOOKS_UP_IMAGE
         new = old.replace("aws_ami.app", "aws_ami.base").replace('"app"', '"base"')
         self.assertEqual(apply_effects(self.change(old, new)), [])
         self.assertEqual(len(apply_effects(self.change(old, new.replace('["a"]', '["b"]')))), 1)
@@ -104,7 +106,7 @@ class TwoFolders(SidesTest):
         def warnings(*arguments):
             return " ".join(each["message"] for each in self.change(*arguments)["warnings"])
 
-        old = edited(AWS, image_id="data.aws_ami.app.id") + 'data "aws_ami" "app" { owners = ["a"] }'
+        old = LOOKS_UP_IMAGE
         pinned = ["--var", "data.aws_ami.app.id=ami-9"]
         self.assertNotIn("not judged", warnings(old, old, *pinned))
         self.assertIn("not judged", warnings(old, old.replace('["a"]', '["b"]'), *pinned))
