@@ -140,8 +140,12 @@ def main(arguments: list[str], here: Path) -> int:
     except GateError as error:
         outcome = Outcome(BAD_INPUT, "", f"error: {error}\n")
     for stream, text in ((sys.stderr, outcome.errors), (sys.stdout, outcome.output)):
-        if text:
-            print(for_log(text).rstrip("\n"), file=stream, flush=True)
+        try:
+            if text:
+                print(for_log(text).rstrip("\n"), file=stream, flush=True)
+        except BrokenPipeError:
+            # A reader such as `head` has had enough, which changes no verdict.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     if not service:
         return outcome.status
 
