@@ -155,6 +155,7 @@ input::Import InfrastructureImporter::translate(std::span<const input::SourceTex
   if (!infrastructure.before.resources.empty()) {
     input::ImportedScenario former = write_scenario(before, infrastructure.before, output);
     former.source.name = name_of_earlier_side(file, earlier, options_.base_ref);
+    former.reads_folder = earlier != nullptr ? earlier->is_folder : import.after.reads_folder;
     if (!former.groups.empty()) import.before = std::move(former);
   }
   if (after.draft.root().children.empty()) {

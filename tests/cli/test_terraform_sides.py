@@ -4,7 +4,7 @@ import json
 import unittest
 
 import aws_infrastructure
-from drills import finding, row
+from drills import figures, finding, row
 from harness import ROOT, small_scenario
 from infrastructure import existing, state_of, update
 from terraform_files import (ALIBABA, AWS, NO_FIXES, TerraformTest, apply_effects, contents_of,
@@ -13,6 +13,17 @@ from terraform_files import (ALIBABA, AWS, NO_FIXES, TerraformTest, apply_effect
 ALL_SPOT = edited(AWS, on_demand=0)
 LOOKS_UP_IMAGE = (edited(AWS, image_id="data.aws_ami.app.id")
                   + 'data "aws_ami" "app" { owners = ["a"] }')
+TRACKS_CPU = edited(AWS, min_size=3, max_size=20) + """
+resource "aws_autoscaling_policy" "cpu" {
+  autoscaling_group_name = aws_autoscaling_group.web.name
+  policy_type            = "TargetTrackingScaling"
+  target_tracking_configuration {
+    predefined_metric_specification { predefined_metric_type = "ASGAverageCPUUtilization" }
+    target_value = 60
+  }
+}
+"""
+LOAD = {"demand": 550, "per_instance": 100}
 RECLAIM = ["web:spot-reclaim"]
 AS_THEY_STAND = "compared as they stand"
 
@@ -47,6 +58,39 @@ class TwoFolders(SidesTest):
         self.assert_placed(found, str(example / "after/main.tf"),
                            (example / "after/main.tf").read_text(), "on_demand_percentage")
         self.fleetsim(*drill, *(f"--set={each}" for each in found["fix"]["settings"]))
+
+    def test_faults_wait_for_a_group_to_grow_to_its_load(self):
+        # 550 requests a second at 60% of 100 each take at least 10 instances.
+        self.write("load.json", json.dumps({"groups": {"web": {"load": LOAD}}}))
+        result = self.change(TRACKS_CPU, edited(TRACKS_CPU, on_demand=10), "--with", "load.json")
+        self.assertGreaterEqual(min(sizes(result)), 10)
+        self.assertEqual(row(result, "spot-reclaim")["change"], "worse")
+        page = self.fleetsim("drill", "new", "--with", "load.json", NO_FIXES).stdout
+        self.assertIn("The faults wait for web to grow", " ".join(page.split()))
+
+    def test_listed_instances_give_the_live_size(self):
+        fleet = [{"zone": f"us-east-1{zone}", "count": 4} for zone in "abc"]
+        self.write("live.json", json.dumps({"groups": {"web": {"load": LOAD, "instances": fleet}}}))
+        result = self.change(TRACKS_CPU, edited(TRACKS_CPU, min_size=2), "--with", "live.json")
+        self.assertEqual(sizes(result), (12, 12))
+        self.assertEqual(row(result, "no-fault")["after"]["requests_lost"], 0)
+
+    def test_a_fragment_for_a_renamed_group_is_told_the_new_name(self):
+        self.write("load.json", json.dumps({"groups": {"web": {"load": LOAD}}}))
+        self.write("old/main.tf", AWS)
+        self.write("new/main.tf", edited(AWS, name='"shop"'))
+        done = self.fleetsim("drill", "new", "--before", "old", "--with", "load.json", status=2)
+        self.assertIn("load.json:1:13: error: the imported files have no group `web`", done.stderr)
+        self.assertIn("`shop`", done.stderr)
+
+    def test_losing_one_instance_for_good_is_no_worse_in_a_smaller_group(self):
+        checked = AWS.replace("  max_size ", '  health_check_type = "ELB"\n'
+                              '  target_group_arns = ["arn"]\n  max_size ')
+        smaller = edited(checked, min_size=10, max_size=10)
+        result = self.change(edited(checked, min_size=11), smaller)
+        broken = row(result, "broken-image")
+        self.assertEqual((figures(broken["before"]), figures(broken["after"]), broken["change"]),
+                         ((10, 11, None), (9, 10, None), "same"))
 
     def test_no_change_is_said_to_be_none(self):
         result = self.change(AWS, "# A remark\n" + AWS)

@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "sim/input/document/json_text.h"
+#include "sim/input/document/spelling.h"
 #include "sim/input/loading/layering.h"
 #include "sim/input/loading/scenario_reader.h"
 #include "sim/input/loading/settings.h"
@@ -26,6 +27,36 @@ void drop_other_side(Node& document, const std::vector<std::string>& side,
       if (part.key == "groups" || part.key == "node_pools") return is_absent(entry.key);
       const Node* group = part.key == "timeline" ? entry.find("group") : nullptr;
       return group != nullptr && is_absent(group->text);
+    });
+  }
+}
+
+/// A fragment that adds to a group by a name that the imported files lack, as after a rename, would
+/// otherwise be told to complete a new group.
+void check_groups_added_to(const Node& document, const ImportedScenario& imported) {
+  for (const Node& group : document.items("groups")) {
+    if (std::ranges::count(imported.groups, group.key) == 0 && group.find("min_size") == nullptr &&
+        group.find("max_size") == nullptr) {
+      fail_at(
+          group.place(), fmt::format("the imported files have no group `{}`", group.key),
+          "if it was renamed, use its new name; " + suggest(group.key, names_in(imported.groups)));
+    }
+  }
+}
+
+/// A desired capacity that Terraform files do not state is only inferred, so a fragment's list of
+/// the running instances outranks it.
+void drop_inferred_sizes(Node& document, const ImportedScenario& imported) {
+  Node* groups = document.find("groups");
+  if (!imported.reads_folder || groups == nullptr) return;
+  const auto is_imported = [&](const Node& field) { return field.span.source == &imported.source; };
+  for (Node& group : groups->children) {
+    const Node* instances = group.find("instances");
+    const std::string path = path_to(path_to("groups", group.key), "desired_capacity");
+    if (instances == nullptr || is_imported(*instances) || !imported.origins.within(path).empty())
+      continue;
+    std::erase_if(group.children, [&](const Node& field) {
+      return field.key == "desired_capacity" && is_imported(field);
     });
   }
 }
@@ -144,6 +175,12 @@ struct Loader::State {
       }
     }
     drop_other_side(merged.document, own_groups, other_groups);
+    if (side != nullptr) {
+      check_groups_added_to(merged.document, *side);
+      // A state holds the real size, which the later side then keeps.
+      const bool has_state = both != nullptr && both->before && !both->before->reads_folder;
+      if (!has_state) drop_inferred_sizes(merged.document, *side);
+    }
     // Expectations are about what the plan leads to, and may name what only it brings.
     std::erase_if(merged.document.children,
                   [&](const Node& part) { return request.is_before_plan && part.key == "expect"; });

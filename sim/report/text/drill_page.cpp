@@ -217,9 +217,16 @@ std::vector<BeforeAndAfter> DrillColumns::figures_of(const DrillRow& row) const 
 std::string drill_method(const Drill& drill) {
   const Subject& subject = drill.subject;
   return fmt::format(
-      "Each fault strikes at {}; outages and shortages last {}. Capacity is held against the same "
+      "Each fault strikes at {}; outages and shortages last {}.{} Capacity is held against the "
+      "same "
       "run without the fault. Cost is the group's over {}{}.{}{}{}",
       describe_strikes(drill), format_duration(study::kDrillFaultLength),
+      drill.late_groups.empty()
+          ? ""
+          : fmt::format(" The faults wait for {} to grow from the starting size to the load; the "
+                        "no-fault row includes the requests lost meanwhile. To start at the live "
+                        "size, list it as `instances`.",
+                        join(drill.late_groups, ", ")),
       format_duration(subject.duration), subject.currency.empty() ? "" : ", in " + subject.currency,
       std::ranges::any_of(drill.rows, study::is_bad_release, &DrillRow::fault)
           ? fmt::format(" Requests lost are those that the fault adds in that time, by errors or "

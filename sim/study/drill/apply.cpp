@@ -83,7 +83,7 @@ DrillFinding finding_about_refresh(const DrillSetup& drilled, const std::string&
   }
   return {group, DrillFault::kApply,
           "the apply starts an instance refresh, and does not wait for it",
-          "watch it to its end; the two refresh drills show what it can do"};
+          "watch it to its end; the `refresh` and `broken-image` drills show what it can do"};
 }
 
 /// The image and the first type, by name, since each side has its own ids.
@@ -146,7 +146,9 @@ std::vector<DrillFinding> find_apply_effects(const DrillSetup& drilled,
            fmt::format("the apply replaces {}{}, and destroys the old group once the new one has "
                        "its instances",
                        change.group, because_of(change)),
-           "the new group starts at its written size, whatever size scaling had given the old"});
+           "the new group starts at its `desired_capacity`, or else its `min_size`, however far "
+           "the "
+           "old one had scaled out. This is not drilled: check that it is enough for the load"});
     } else if (change.kind == ChangeKind::kDestroy) {
       findings.push_back(
           {change.group, DrillFault::kApply,

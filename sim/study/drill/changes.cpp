@@ -65,9 +65,16 @@ DrillExcuse excuse_for(const DrillSide& side, const DrillSide& other, DrillFault
                                                  : DrillExcuse::kNone;
 }
 
+bool stays_at_lowest(const DrillSide& side) {
+  return !side.recovery && std::abs(side.final_share - side.lowest_share()) < kShareNoise;
+}
+
 bool is_slower(const DrillSide& side, const DrillSide& other, DrillFault fault, double tolerance) {
   if (!side.recovery) {
     if (doubles_to_as_many(side, other, fault)) return false;
+    // The dip is then all there is to compare, and it has its allowance for another size.
+    if (stays_at_lowest(side) && stays_at_lowest(other))
+      return is_deeper(side, other, fault, tolerance);
     return other.recovery || side.final_share < other.final_share - tolerance - kShareNoise;
   }
   // A refresh's length follows from the group's size and the pauses that the user asked for, so a

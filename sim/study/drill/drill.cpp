@@ -48,12 +48,13 @@ class Driller {
       : drilled_(drilled),
         runner_(runner),
         advisor_(drill_advisor_of(*drilled.after.scenario)),
-        timing_(time_drills(*drilled.after.scenario)) {}
+        timing_(time_drills(drilled, runner)) {}
 
   Drill run() {
     drill_ = {.subject = drilled_.after.subject,
               .compares = drilled_.before.has_value(),
-              .notes = drilled_.notes};
+              .notes = drilled_.notes,
+              .late_groups = timing_.late_groups};
     drill_.subject.duration = timing_.duration;
     // The drills reclaim spot themselves, and their rows show a group that cannot launch or
     // refresh.

@@ -218,6 +218,8 @@ struct Drill {
   Subject subject;
   bool compares = false;
   std::vector<std::string> notes;
+  /// The groups whose faults wait until they have grown from their first size to their load.
+  std::vector<std::string> late_groups;
   /// None without a side before the plan.
   std::optional<CostChange> cost;
   std::vector<DrillRow> rows;

@@ -3,14 +3,21 @@
 #include <deque>
 #include <map>
 
-#include "sim/study/drill/drill.h"
 #include "sim/study/drill/drill_advisor.h"
+#include "sim/study/drill/faults.h"
+#include "sim/study/drill/trace.h"
 
 namespace fleetsim::study {
 namespace {
 
 constexpr Duration kShortestDrill = 2 * kHour;
 constexpr Duration kUsualLongestDrill = kDay;
+
+struct Peak {
+  Time at;
+  /// When the load next changes.
+  Time until;
+};
 
 /// A weighted sum of series without their noise, so that every run strikes at the same time.
 class PlannedLoad {
@@ -26,7 +33,7 @@ class PlannedLoad {
 
   /// A moment in the first of the highest stretches. It lies up to 10 minutes into the stretch, so
   /// that the group has had some time to follow a sudden rise.
-  Time peak(Time end) && {
+  Peak peak(Time end) && {
     end = std::min(end, horizon_);
     double highest = -kNoLimit;
     Time from{};
@@ -42,7 +49,7 @@ class PlannedLoad {
       now = next;
     }
     const Duration wait = round_down(std::min(kDrillStart, (until - from) / 2), kMinute);
-    return std::max(kDrillStart, from + wait);
+    return {std::max(kDrillStart, from + wait), until};
   }
 
  private:
@@ -63,7 +70,7 @@ class PlannedLoad {
   Time horizon_{};
 };
 
-Time peak_of_pods(const ScenarioSpec& scenario) {
+Peak peak_of_pods(const ScenarioSpec& scenario) {
   PlannedLoad pods;
   for (const Workload& workload : scenario.cluster.workloads) {
     pods.add(*workload.replicas, std::max(1.0, static_cast<double>(workload.requests.millicores)));
@@ -92,7 +99,7 @@ Series rate_of_listed_jobs(const JobsSpec& jobs) {
   return rate;
 }
 
-Time peak_of_demand(const ScenarioSpec& scenario, const GroupSpec& group) {
+Peak peak_of_demand(const ScenarioSpec& scenario, const GroupSpec& group) {
   PlannedLoad demand;
   if (group.load) demand.add(*group.load->demand, 1);
   if (group.jobs) {
@@ -102,13 +109,52 @@ Time peak_of_demand(const ScenarioSpec& scenario, const GroupSpec& group) {
   return std::move(demand).peak(scenario.duration);
 }
 
+/// A group whose files give no live size starts at its minimum, and a fault would meet only a part
+/// of its fleet. This is when it has grown to a load that lasts `until` then, or the usual time if
+/// it is nearly that large already.
+Time end_of_first_growth(const Trial& side, const std::string& name, Time until,
+                         const Runner& runner) {
+  auto calm = std::make_shared<ScenarioSpec>(
+      calm_scenario(*side.scenario, std::min(until, kShortestDrill)));
+  const auto group = std::ranges::find(calm->groups, name, &GroupSpec::name);
+  if (group == calm->groups.end() || !group->load) return kDrillStart;
+  Series plain = *group->load->demand;
+  plain.noise = 0;
+  group->load->demand = std::make_shared<const Series>(std::move(plain));
+  const auto id = static_cast<GroupId>(group - calm->groups.begin());
+  calm->seed = side.subject.seed;
+  calm->runs = 1;
+  Trial trial(std::move(calm));
+  const GroupTrace trace = trace_group(trial, id, runner)[0];
+  const double grown = trace.capacity.at(trace.end);
+  constexpr double kNearlyGrown = 0.9;
+  if (trace.capacity.at(kDrillStart) >= kNearlyGrown * grown) return kDrillStart;
+  const auto reached = std::ranges::find_if(trace.capacity.steps, [&](const auto& step) {
+    return step.first > kDrillStart && step.second >= grown;
+  });
+  // The margin lets a provider move the strike back to its nearest health check.
+  return round_down(reached->first, kMinute) + 2 * kMinute;
+}
+
+/// Both sides of a plan are struck at one time, so it waits for the slower.
+Time earliest_strike(const DrillSetup& drilled, const GroupSpec& group, Peak peak,
+                     const Runner& runner) {
+  if (peak.at > kDrillStart || !group.load || !drilled.options.covers(group.name)) return peak.at;
+  const Time after = end_of_first_growth(drilled.after, group.name, peak.until, runner);
+  if (!drilled.before) return after;
+  return std::max(after, end_of_first_growth(*drilled.before, group.name, peak.until, runner));
+}
+
 }  // namespace
 
-DrillTiming time_drills(const ScenarioSpec& scenario) {
+DrillTiming time_drills(const DrillSetup& drilled, const Runner& runner) {
+  const ScenarioSpec& scenario = *drilled.after.scenario;
   DrillTiming timing{.duration = std::clamp(scenario.duration, kShortestDrill, kUsualLongestDrill)};
-  const Time pods = peak_of_pods(scenario);
+  const Peak pods = peak_of_pods(scenario);
   for (const GroupSpec& group : scenario.groups) {
-    const Time peak = group.node_pool ? pods : peak_of_demand(scenario, group);
+    const Peak planned = group.node_pool ? pods : peak_of_demand(scenario, group);
+    const Time peak = earliest_strike(drilled, group, planned, runner);
+    if (peak > planned.at) timing.late_groups.push_back(group.name);
     const Time strike = drill_advisor_of(scenario).worst_moment_near(scenario, peak);
     timing.strikes.add(strike);
     const Duration delay = round_down(std::max(Duration{}, strike - peak), kMinute);

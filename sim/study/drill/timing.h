@@ -2,7 +2,7 @@
 
 // When the drills' faults strike, and how long their runs last.
 
-#include "sim/model/spec/scenario_spec.h"
+#include "sim/study/drill/drill.h"
 
 namespace fleetsim::study {
 
@@ -11,8 +11,11 @@ struct DrillTiming {
   Table<GroupId, Time> strikes;
   /// Long enough for every group to recover from a fault at its peak.
   Duration duration{};
+  /// The groups whose faults wait until they have grown from their first size to their load.
+  std::vector<std::string> late_groups;
 };
 
-DrillTiming time_drills(const ScenarioSpec& scenario);
+/// Throws Interrupted.
+DrillTiming time_drills(const DrillSetup& drilled, const Runner& runner);
 
 }  // namespace fleetsim::study

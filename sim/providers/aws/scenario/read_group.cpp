@@ -209,6 +209,19 @@ void split_markets(const Context& context, const Node& node, GroupSpec& group) {
   }
 }
 
+/// A running group keeps its desired capacity when its files give none, so the listed instances
+/// say what it is.
+void keep_listed_size(const Node& node, GroupSpec& group) {
+  if (!group.instances || node.get("desired_capacity") != nullptr) return;
+  int capacity = 0;
+  for (const InitialInstance& instance : *group.instances) {
+    if (!is_any_of(instance.state, State::kStopped, State::kStandby))
+      capacity += instance.type.weight.value_or(1);
+  }
+  Settings& settings = group.settings;
+  settings.desired = std::min(std::max(capacity, settings.min_size), settings.max_size);
+}
+
 void check_group(const Context& context, const Node& node, const GroupSpec& group) {
   input::check_sizes(context, node, group.settings);
   if (!group.settings.launch_template) {
@@ -271,6 +284,7 @@ GroupSpec read_group(Context& context, const Node& node) {
   for (const Node& process : node.items("suspended_processes"))
     group.suspended[process.as<std::size_t>()] = true;
   input::read_instances(context, node, group);
+  keep_listed_size(node, group);
   split_markets(context, node, group);
   check_group(context, node, group);
   return group;

@@ -150,8 +150,8 @@ class FleetTranslator {
     if (is_mixed && (starts_settled || former.has_requirements() || source_.has_requirements())) {
       if (former.configuration() == source_.configuration()) return;
       draft_.warn(WarningCode::kImportGuess, *group_.resource, path_,
-                  fmt::format("the types of its instances are not in these files, so they are "
-                              "taken to run {} already",
+                  fmt::format("its running instances are not in these files, so they are "
+                              "taken to run the new template version, {}, already",
                               source_.configuration()),
                   kHelp);
       return;

@@ -70,7 +70,8 @@ std::vector<Field> setting_fields() {
                  Field{"max_size", capacity_shape(),
                        "The most capacity: up to 100,000, unless it is in `memory-mib`."}
                      .required(),
-                 {"desired_capacity", capacity_shape(), "At time 0 (`min_size`)."}}};
+                 {"desired_capacity", capacity_shape(),
+                  "At time 0 (what `instances` lists, or `min_size`)."}}};
   record.add(launch_source_fields())
       .add({
           {"launch_configuration", text(),
