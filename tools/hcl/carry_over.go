@@ -113,12 +113,12 @@ func (i *instance) carryOverBlocks(path string, blocks, former cty.Value) cty.Va
 }
 
 func sorted(list cty.Value) cty.Value {
+	if !isSequence(list) || !list.IsWhollyKnown() {
+		return list
+	}
 	texts := nameSet{}
 	for _, element := range elementsOf(list) {
 		texts[jsonOf(element)] = true
-	}
-	if !isSequence(list) || !list.IsWhollyKnown() {
-		return list
 	}
 	return textList(sortedKeys(texts))
 }

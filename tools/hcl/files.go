@@ -18,7 +18,7 @@ import (
 )
 
 // functionOf has no return type of its own, so that its body runs once.
-func functionOf(body func([]cty.Value) (cty.Value, error), parameters ...function.Parameter) function.Function {
+func functionOf(body functionBody, parameters ...function.Parameter) function.Function {
 	return function.New(&function.Spec{Params: parameters, Type: function.StaticReturnType(cty.DynamicPseudoType),
 		Impl: func(arguments []cty.Value, _ cty.Type) (cty.Value, error) { return body(arguments) }})
 }
@@ -85,9 +85,11 @@ func inFolder(folder, path string) string {
 func (e *evaluator) allowedPath(written string) (string, error) {
 	path := filepath.Join(e.disk.folder, relativePath(e.workingFolder, inFolder(e.workingFolder, written)))
 	allowed := []string{e.disk.repository}
-	for folder, each := range e.configurations {
-		if real, err := filepath.EvalSymlinks(folder); e.disk.repository == "" && each.fault == nil && err == nil {
-			allowed = append(allowed, real)
+	if e.disk.repository == "" {
+		for folder, each := range e.configurations {
+			if real, err := filepath.EvalSymlinks(folder); each.fault == nil && err == nil {
+				allowed = append(allowed, real)
+			}
 		}
 	}
 	if strings.HasPrefix(written, "~") || !staysUnder(path, allowed...) {

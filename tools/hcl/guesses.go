@@ -13,7 +13,7 @@ import (
 // guessByName tries the rules of the folder's provider, and then the neutral ones.
 func (e *evaluator) guessByName(name, label string, fits func(cty.Value) bool) (cty.Value, bool) {
 	provider := e.mainProvider()
-	context := e.contextForRule(map[string]func() cty.Value{
+	context := e.contextForRule(nil, map[string]func() cty.Value{
 		"label":  func() cty.Value { return cty.StringVal(label) },
 		"region": func() cty.Value { return e.root.region(provider, provider.name) },
 	})
@@ -197,7 +197,7 @@ func (m *module) standInForOutput(name string, next hcl.Traverser) cty.Value {
 		return outputs.attribute(name, next)
 	}
 	context := func() *hcl.EvalContext {
-		return e.contextForRule(map[string]func() cty.Value{
+		return e.contextForRule(rule.locals, map[string]func() cty.Value{
 			"self":   func() cty.Value { return e.handleTo(keyFor(m.address, "arguments"), callArguments{m}, nil) },
 			"label":  func() cty.Value { return cty.StringVal(m.label) },
 			"region": func() cty.Value { return m.region(rule.provider, rule.provider.name) },

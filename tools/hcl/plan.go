@@ -47,14 +47,15 @@ func (e *evaluator) changes() []resourceChange {
 				entry.Ignored = append(entry.Ignored, name)
 			}
 		}
-		entry.Change.After, entry.Change.AfterSensitive = e.written(each, each)
+		otherSide := each
 		if before := unclaimed[i.earlier()]; before != nil {
+			otherSide = before
 			delete(unclaimed, i.earlier())
 			entry.Change.Before, entry.Change.BeforeSensitive = e.written(before, each)
-			entry.Change.AfterSensitive = maskOf(cty.ObjectVal(each.values), cty.ObjectVal(before.values))
 			entry.Change.Actions, entry.Change.ReplacePaths = i.actions()
 			entry.Edits, entry.BeforePlaces = i.edits(), placesOf(before)
 		}
+		entry.Change.After, entry.Change.AfterSensitive = e.written(each, otherSide)
 		isAnyChanged = isAnyChanged || entry.Change.Actions[0] != "no-op"
 		changes = append(changes, entry)
 	}
@@ -65,7 +66,7 @@ func (e *evaluator) changes() []resourceChange {
 		entry := resourceChange{identity: each.identity, BeforePlaces: placesOf(each), Change: change{Actions: []string{e.fateOf(each)}}}
 		entry.Change.Before, entry.Change.BeforeSensitive = e.written(each, each)
 		if each.Mode == "data" {
-			entry.Change.After, entry.Change.AfterSensitive = e.written(each, each)
+			entry.Change.After, entry.Change.AfterSensitive = entry.Change.Before, entry.Change.BeforeSensitive
 		}
 		isAnyChanged = isAnyChanged || each.Mode != "data"
 		changes = append(changes, entry)

@@ -26,10 +26,16 @@ func (s *scope) context() *hcl.EvalContext {
 	return withVariables(s.evaluator.functions, map[string]cty.Value{scopeKey: cty.CapsuleVal(scopeType, s)})
 }
 
-// contextForRule is for an expression in a provider's rules, which sees only the names given.
-func (e *evaluator) contextForRule(names map[string]func() cty.Value) *hcl.EvalContext {
+// contextForRule is for an expression in a provider's rules, which sees only the names given and
+// the rule's locals.
+func (e *evaluator) contextForRule(locals map[string]*attribute, names map[string]func() cty.Value) *hcl.EvalContext {
 	capsule := cty.CapsuleVal(scopeType, &scope{evaluator: e, lazy: names})
-	return withVariables(e.ruleFunctions, map[string]cty.Value{scopeKey: capsule})
+	context := withVariables(e.ruleFunctions, map[string]cty.Value{scopeKey: capsule})
+	for name, local := range locals {
+		local := local
+		names[name] = func() cty.Value { return e.evaluate(local, context) }
+	}
+	return context
 }
 
 func withVariables(parent *hcl.EvalContext, variables map[string]cty.Value) *hcl.EvalContext {

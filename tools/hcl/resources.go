@@ -191,7 +191,7 @@ func (i *instance) ruleContext() *hcl.EvalContext {
 	handle := func(name string, source attributeSource) cty.Value {
 		return e.handleTo(keyFor(i.address, name), source, nil)
 	}
-	i.inRules = e.contextForRule(map[string]func() cty.Value{
+	i.inRules = e.contextForRule(i.rule.locals, map[string]func() cty.Value{
 		"self":          func() cty.Value { return handle("self", knownOnly{i}) },
 		"prior":         func() cty.Value { return handle("prior", priorOnly{i}) },
 		"provider":      func() cty.Value { return handle("provider", i.module.providerArguments(provider)) },

@@ -29,6 +29,8 @@ type resourceRule struct {
 	defaults                                                 map[string]*attribute
 	// Computed attributes that are certain, and those that are guessed.
 	attributes, standIns map[string]*attribute
+	// Expressions that those share, each read by its bare name.
+	locals map[string]*attribute
 	// For a module, what its source matches.
 	source *regexp.Regexp
 }
@@ -100,6 +102,7 @@ func (r *rules) add(file *block) {
 			sets: names("sets"), kept: names("kept"), replacedBy: names("replaced_by"),
 			defaults:   b.attributes["defaults"].members(),
 			attributes: b.firstBlock("attributes").attributes, standIns: b.firstBlock("stand_ins").attributes,
+			locals: b.firstBlock("locals").attributes,
 		}
 		for path, value := range header.attributes["defaults"].members() {
 			if rule.role != "" && rule.defaults[path] == nil {

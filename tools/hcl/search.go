@@ -2,10 +2,6 @@ package main
 
 // Finds the scaling resources in the root module and in all that it calls.
 
-import (
-	"strings"
-)
-
 // eachModule visits the instances of modules that are `wanted`, and the calls that cannot be followed.
 func (m *module) eachModule(
 	wanted func(types nameSet) bool, visit func(*module), fail func(call *block, types nameSet, why *fault),
@@ -109,7 +105,7 @@ func (e *evaluator) otherTypes() (counts map[string]int) {
 	}()
 	e.root.eachModule(func(nameSet) bool { return true }, func(m *module) {
 		for _, address := range m.configuration.resources {
-			if kind, _, _ := strings.Cut(address, "."); e.rules.roleOf(kind) == "" {
+			if kind := firstName(address); e.rules.roleOf(kind) == "" {
 				if x := m.expand(address); x.fault != nil {
 					counts[kind]++
 				} else if len(x.keys) > 0 {

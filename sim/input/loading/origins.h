@@ -25,9 +25,6 @@ class Origins {
   /// Notes where each field stands in the scenario's text, for `relocate`. Call it after `add`.
   void index(const SourceText& imported);
 
-  /// The place of the field, or else of the nearest one that holds it.
-  SourcePlace place_of(const std::string& path) const;
-
   /// The field and every field inside it, by their paths.
   std::vector<std::pair<std::string, Origin>> within(const std::string& path) const;
 
@@ -35,6 +32,8 @@ class Origins {
   void relocate(std::span<Diagnostic> diagnostics, const SourceText& imported) const;
 
  private:
+  /// The place of the field, or else of the nearest one that holds it.
+  SourcePlace place_of(const std::string& path) const;
   void index(const Node& node, const std::string& path);
 
   std::map<std::string, Origin> by_path_;

@@ -352,8 +352,7 @@ std::string describe_cost_change(const study::CostChange& cost, const Subject& s
       cost.before > 0 ? fmt::format(" ({}{})", sign, format_percent(size / cost.before)) : "";
   return fmt::format(
       "With no fault, the cost goes from {} to {}, a change of {}{}{}, or {}{} if extrapolated to "
-      "a "
-      "730-hour month.",
+      "a 730-hour month.",
       format_number(cost.before, 4), describe_cost(cost.after, subject), sign,
       format_number(size, 4), share, sign,
       format_cost(size * to_seconds(kMonth) / to_seconds(subject.duration), subject));

@@ -145,8 +145,10 @@ DrillSetup load_drill(StudyContext& context, const StudyInputs& inputs,
   if (drill.after.scenario->reads_folder) note_limits_of_earlier_side(context, inputs, sides);
   drill.changes = sides.changes;
   drill.has_apply = !sides.are_apart;
-  if (sides.import != nullptr) drill.notes = sides.import->notes;
-  if (sides.import != nullptr) drill.origins = &sides.import->after.origins;
+  if (sides.import != nullptr) {
+    drill.notes = sides.import->notes;
+    drill.origins = &sides.import->after.origins;
+  }
   if (sides.has_before) {
     Trial& before = drill.before.emplace(load_before_plan(context, layers));
     before.subject.seed = drill.after.subject.seed;

@@ -460,10 +460,10 @@ data "alicloud_images" {
 }
 
 data "alicloud_instance_types" {
-  stand_ins {
+  locals {
     # The GiB for each core choose among c (2), g (4) and r (8). Three generations are listed, since
     # a configuration may take more than the first.
-    ids = distinct([
+    types = distinct([
       for generation in [7, 6, 5] : coalesce(self.instance_type, format(
         "%s.%s",
         coalesce(self.instance_type_family, format("ecs.%s%d", try(
@@ -476,19 +476,10 @@ data "alicloud_instance_types" {
         ][0],
       ))
     ])
-    instance_types = [for type in distinct([
-      for generation in [7, 6, 5] : coalesce(self.instance_type, format(
-        "%s.%s",
-        coalesce(self.instance_type_family, format("ecs.%s%d", try(
-          self.memory_size / self.cpu_core_count <= 2 ? "c" : self.memory_size / self.cpu_core_count < 8 ? "g" : "r",
-          "g",
-        ), generation)),
-        [
-          for cores in [try(self.cpu_core_count + 0, self.memory_size / 4, 2)] :
-          cores <= 2 ? "large" : cores <= 4 ? "xlarge" : "${ceil(cores / 4)}xlarge"
-        ][0],
-      ))
-      ]) : {
+  }
+  stand_ins {
+    ids = types
+    instance_types = [for type in types : {
       id             = type
       family         = regex("^(.*)\\.", type)[0]
       cpu_core_count = coalesce(self.cpu_core_count, 2)

@@ -574,12 +574,12 @@ data "aws_launch_template" {
 }
 
 data "aws_ec2_instance_type" {
+  locals {
+    vcpus = try(4 * regex("([0-9]+)xlarge$", self.instance_type)[0], endswith(self.instance_type, "xlarge") ? 4 : 2)
+  }
   stand_ins {
-    default_vcpus = try(4 * regex("([0-9]+)xlarge$", self.instance_type)[0], endswith(self.instance_type, "xlarge") ? 4 : 2)
-    memory_size = (
-      lookup({ c = 2048, r = 8192 }, substr(self.instance_type, 0, 1), 4096) *
-      try(4 * regex("([0-9]+)xlarge$", self.instance_type)[0], endswith(self.instance_type, "xlarge") ? 4 : 2)
-    )
+    default_vcpus = vcpus
+    memory_size   = lookup({ c = 2048, r = 8192 }, substr(self.instance_type, 0, 1), 4096) * vcpus
     # A g after the generation marks Graviton.
     supported_architectures = [can(regex("^(a1|[a-z]+[0-9]+g)", self.instance_type)) ? "arm64" : "x86_64"]
   }
@@ -642,32 +642,32 @@ module {
 
 module {
   source = "cloudposse/(dynamic-subnets/aws|terraform-aws-dynamic-subnets)(\\.git)?(\\?|$)"
-  stand_ins {
+  locals {
     # A chunk size of 0 keeps the whole list, as the module's own limit of 0 does.
+    zones = chunklist(try(
+      coalescelist(self.availability_zone_ids), coalescelist(self.availability_zones),
+      formatlist("${region}%s", ["a", "b", "c"]),
+    ), coalesce(self.max_subnet_count, 0))[0]
+  }
+  stand_ins {
     private_subnet_ids = [
-      for zone in chunklist(try(
-        coalescelist(self.availability_zone_ids), coalescelist(self.availability_zones),
-        formatlist("${region}%s", ["a", "b", "c"]),
-      ), coalesce(self.max_subnet_count, 0))[0] :
-      declare("aws_subnet", "${label}-private-${zone}", { availability_zone = zone })
+      for zone in zones : declare("aws_subnet", "${label}-private-${zone}", { availability_zone = zone })
     ]
     public_subnet_ids = [
-      for zone in chunklist(try(
-        coalescelist(self.availability_zone_ids), coalescelist(self.availability_zones),
-        formatlist("${region}%s", ["a", "b", "c"]),
-      ), coalesce(self.max_subnet_count, 0))[0] :
-      declare("aws_subnet", "${label}-public-${zone}", { availability_zone = zone })
+      for zone in zones : declare("aws_subnet", "${label}-public-${zone}", { availability_zone = zone })
     ]
   }
 }
 
 module {
   source = "aws-ia/(vpc/aws|terraform-aws-vpc)(\\.git)?(\\?|$)"
+  locals {
+    zones = try(coalescelist(self.azs), [for i in range(coalesce(self.az_count, 3)) : "${region}${substr("abcdef", i, 1)}"])
+  }
   stand_ins {
-    azs = try(coalescelist(self.azs), [for i in range(coalesce(self.az_count, 3)) : "${region}${substr("abcdef", i, 1)}"])
+    azs = zones
     public_subnet_attributes_by_az = {
-      for zone in try(coalescelist(self.azs), [for i in range(coalesce(self.az_count, 3)) : "${region}${substr("abcdef", i, 1)}"]) :
-      zone => {
+      for zone in zones : zone => {
         id                = declare("aws_subnet", "${label}-public-${zone}", { availability_zone = zone })
         availability_zone = zone
       }
@@ -675,8 +675,7 @@ module {
     # Every key of `subnets` but three reserved ones is a tier of private subnets.
     private_subnet_attributes_by_az = merge([
       for tier in setsubtract(keys(self.subnets), ["core_network", "public", "transit_gateway"]) : {
-        for zone in try(coalescelist(self.azs), [for i in range(coalesce(self.az_count, 3)) : "${region}${substr("abcdef", i, 1)}"]) :
-        "${tier}/${zone}" => {
+        for zone in zones : "${tier}/${zone}" => {
           id                = declare("aws_subnet", "${label}-${tier}-${zone}", { availability_zone = zone })
           availability_zone = zone
         }
