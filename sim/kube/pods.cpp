@@ -185,12 +185,13 @@ void Pods::explain_wait(WorkloadId id, ClusterReason why, EventId obstacle) {
 }
 
 void Pods::publish() {
+  const Table<ZoneId, PodTally> by_zone(world_.scenario.cloud.zones.size());
   for (const WorkloadId id : workloads()) {
     Deployment& deployment = deployments_[id];
     const std::pair counts{deployment.running, deployment.replicas - deployment.running};
     if (std::exchange(deployment.published, counts) != counts)
       world_.journal.meter().update(
-          PodCounts{id, counts.first, counts.second, deployment.last_event});
+          PodCounts{id, {counts.first, counts.second}, &by_zone, deployment.last_event});
   }
 }
 

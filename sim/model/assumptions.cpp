@@ -52,6 +52,11 @@ AssumptionInfo share(AssumptionId id, Text name, Text rule, double by_default, d
   return {id, name, rule, Kind::kNumber, by_default, meaning, {}, 0, max};
 }
 
+AssumptionInfo factor(AssumptionId id, Text name, Text rule, double by_default, double max,
+                      Text meaning) {
+  return {id, name, rule, Kind::kNumber, by_default, meaning, {}, 1, max};
+}
+
 }  // namespace assumption_rows
 
 AssumptionValues::AssumptionValues() {

@@ -54,6 +54,11 @@ enum class Assumption : std::uint8_t {
   kAlarmLookback,
   kRebalanceMinSkew,
   kSystemSuspendAfter,
+  kGracePeriodUsed,
+  kLostZoneKeepsNodes,
+  kAutoscalerKnowsZones,
+  kPodMetricsInterval,
+  kPodCpuBurst,
   /// A provider's own enumeration continues from here.
   kFirstOfProvider,
 };
@@ -122,6 +127,9 @@ AssumptionInfo count(AssumptionId id, Text name, Text rule, int by_default, int 
                      Text meaning);
 AssumptionInfo share(AssumptionId id, Text name, Text rule, double by_default, double max,
                      Text meaning);
+/// A number from 1 on.
+AssumptionInfo factor(AssumptionId id, Text name, Text rule, double by_default, double max,
+                      Text meaning);
 
 }  // namespace assumption_rows
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <variant>
 
 #include "sim/base/table.h"
 
@@ -22,6 +23,9 @@ enum class CapacityPoolId : std::uint32_t {};
 /// Positive: the instance's launch number in its group. Otherwise minus its position in
 /// `GroupSpec::instance_names`.
 enum class InstanceName : std::int32_t {};
+
+/// Whose requests these are.
+using LoadOwner = std::variant<GroupId, WorkloadId>;
 
 /// A set of zones, a bit for each.
 using ZoneSet = std::uint64_t;

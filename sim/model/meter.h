@@ -84,10 +84,17 @@ struct JobCounts {
   EventId cause;
 };
 
+struct PodTally {
+  int running = 0;
+  int pending = 0;
+  bool operator==(const PodTally&) const = default;
+};
+
 struct PodCounts {
   WorkloadId workload;
-  int running;
-  int pending;
+  PodTally all;
+  /// A pending pod is in a zone if its node or its volume is.
+  const Table<ZoneId, PodTally>* by_zone;
   EventId cause;
 };
 

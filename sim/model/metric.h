@@ -206,7 +206,8 @@ constexpr bool is_in_seconds(Metric metric) {
 constexpr bool has_label(Metric metric, Label label) {
   using enum Label;
   if (label == info_of(metric).own_label) return true;
-  if (is_about_pods(metric)) return label == kWorkload;
+  if (is_about_pods(metric)) return is_any_of(label, kWorkload, kZone);
+  if (label == kWorkload) return is_about_load(metric);
   return label == kGroup || (is_about_targets(metric) && is_any_of(label, kZone, kImage)) ||
          (is_about_instances(metric) &&
           is_any_of(label, kZone, kMarket, kType, kConfiguration, kImage, kRefreshed));
@@ -226,6 +227,19 @@ struct Selector {
   template <class Value>
   bool admits(Label label, Value value) const {
     return labels[index_of(label)].value_or(index_of(value)) == index_of(value);
+  }
+  /// The same selector, narrowed to one load.
+  Selector of(LoadOwner owner) const {
+    const auto* group = std::get_if<GroupId>(&owner);
+    return group != nullptr ? with(Label::kGroup, *group)
+                            : with(Label::kWorkload, std::get<WorkloadId>(owner));
+  }
+  /// A workload's load has neither a group nor an image.
+  bool admits(LoadOwner owner) const {
+    if (const auto* group = std::get_if<GroupId>(&owner))
+      return !has(Label::kWorkload) && admits(Label::kGroup, *group);
+    return !has(Label::kGroup) && !has(Label::kImage) &&
+           admits(Label::kWorkload, std::get<WorkloadId>(owner));
   }
   bool has(Label label) const { return labels[index_of(label)].has_value(); }
   double quantile() const { return millionths(Label::kQuantile).value_or(0.99); }

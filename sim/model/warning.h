@@ -65,6 +65,7 @@ enum class WarningCode : std::uint8_t {
   kGraceTooShort,
   kRefreshDropsMix,
   kHookNeverCompleted,
+  kSpreadInOneZone,
 };
 constexpr auto names(WarningCode) {
   return words("no-effect", "not-modelled", "service-limit", "no-configuration", "twins-differ",
@@ -82,10 +83,10 @@ constexpr auto names(WarningCode) {
                "pooled-utilization", "nothing-to-compare", "endless-drain", "metric-ignores-size",
                "refresh-failed", "refresh-stalled", "drain-without-hook", "partial-refresh",
                "rollback-redeploys", "no-refresh-starts", "grace-too-short", "refresh-drops-mix",
-               "hook-never-completed");
+               "hook-never-completed", "spread-in-one-zone");
 }
 
-/// A line of a Terraform file. It has no file if the input was of another kind.
+/// A line of a Terraform file or of a manifest. It has no file if the input was of another kind.
 struct SourcePlace {
   std::string file;
   int line = 0;

@@ -34,7 +34,10 @@ Simulation::Simulation(const ScenarioSpec& scenario, const RunId& id, const RunO
   for (const Expectation& expectation : scenario.expectations) {
     judges_.push_back(&add_watch<observe::Judge>(expectation));
   }
-  if (options.with_hindsight && scenario.has_load()) hindsight_.emplace(world_, cloud_, metrics_);
+  // The bound is the cheapest instances that serve a group's load, and says nothing of pods.
+  const auto has_load = [](const GroupSpec& group) { return group.load.has_value(); };
+  if (options.with_hindsight && std::ranges::any_of(scenario.groups, has_load))
+    hindsight_.emplace(world_, cloud_, metrics_);
 }
 
 Outcome Simulation::run() {

@@ -41,13 +41,18 @@ bool gives(const GroupSpec& group, Metric metric) {
   return is_about_queues(metric) ? group.has_latency() : group.load || !is_about_load(metric);
 }
 
+bool gives(const Workload& workload, Metric metric) {
+  return workload.load && is_about_load(metric) &&
+         (!is_about_queues(metric) || workload.load->service_time);
+}
+
 }  // namespace
 
 const char* what_gives(Metric metric) {
   if (is_about_jobs(metric)) return "give the group `jobs`";
   return is_about_queues(metric)
-             ? R"(give the group a `load` with a `service_time`, as in "service_time": "40ms")"
-             : "give the group a `load`";
+             ? R"(give a group or a workload a `load` with a `service_time`, as in "service_time": "40ms")"
+             : "give a group or a workload a `load`";
 }
 
 std::size_t SelectorNames::resolve(Label label, const Word& value) const {
@@ -104,7 +109,7 @@ bool SelectorNames::can_match(const Selector& selector, GroupId group) const {
     const std::optional<std::size_t>& value = selector.labels[index_of(label)];
     return !value || has(*value);
   };
-  return selector.admits(Label::kGroup, group) && gives(scenario_.groups[group], selector.metric) &&
+  return selector.admits(group) && gives(scenario_.groups[group], selector.metric) &&
          passes(Label::kMarket,
                 [&](std::size_t market) {
                   return market != index_of(Market::kSubscription) ||
@@ -136,11 +141,14 @@ void SelectorNames::require_match(const Selector& selector, const Word& whole) c
             fmt::format("write it as in {}{{over={}}}", name_of(selector.metric),
                         is_about_jobs(selector.metric) ? "10m" : "300ms"));
   }
+  if (is_about_pods(selector.metric)) return;
+  for (const WorkloadId id : scenario_.cluster.workloads.ids()) {
+    if (selector.admits(id) && gives(scenario_.cluster.workloads[id], selector.metric)) return;
+  }
   bool is_given = false;
   for (const GroupId group : scenario_.groups.ids()) {
     if (can_match(selector, group)) return;
-    is_given |=
-        selector.admits(Label::kGroup, group) && gives(scenario_.groups[group], selector.metric);
+    is_given |= selector.admits(group) && gives(scenario_.groups[group], selector.metric);
   }
   fail_at(whole.span, fmt::format("`{}` can match nothing", whole.text),
           is_given ? "no group that it selects can have these labels; check them against the "

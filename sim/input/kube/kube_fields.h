@@ -11,6 +11,7 @@ namespace fleetsim::input {
 
 const Record& workload_record();
 const Record& daemon_set_record();
+const Record& named_daemon_set_record();
 
 /// Terraform writes "" or [] for an argument that is not set. This has the record's optional fields
 /// read those as unset, but for the ones that `may_be_empty`.

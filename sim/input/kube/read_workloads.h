@@ -4,7 +4,7 @@
 
 namespace fleetsim::input {
 
-/// Reads the scenario's `workloads`, whose fields are those of `workload_record`.
+/// Reads the scenario's `workloads` and `daemon_sets`. Call it once the autoscaler has been read.
 void read_workloads(Context& context, const Node& root);
 
 }  // namespace fleetsim::input

@@ -1,4 +1,4 @@
-// A group's `load` or `jobs`.
+// A group's `load` or `jobs`, and a workload's `load`.
 
 #include <fmt/core.h>
 
@@ -81,18 +81,24 @@ BalancerSpec read_balancer(const Node& node) {
   return balancer;
 }
 
-LoadSpec read_load(Context& context, const Node& node) {
-  LoadSpec load{.demand = constant_series(0),
-                .per_vcpu = node.value<double>("per_vcpu"),
-                .per_instance = node.value<double>("per_instance"),
-                .retries = node.value<int>("retries"),
-                .slo = node.value<double>("slo")};
+/// Reads the fields that every load has into one whose throughput is known.
+LoadSpec read_requests_served(const Context& context, const Node& node, LoadSpec load) {
+  load.demand = constant_series(0);
+  load.retries = node.value<int>("retries");
+  load.slo = node.value<double>("slo");
   if (load.slo == 1) {
     context.error(present(node.get("slo")), "an `slo` of 1 leaves no error budget",
                   "give a share below 1, such as 0.9999, or expect `availability == 1`");
   }
   read_queueing(context, node, load);
   if (const Node* balancer = node.get("balancer")) load.balancer = read_balancer(*balancer);
+  return load;
+}
+
+LoadSpec read_load(Context& context, const Node& node) {
+  LoadSpec load = read_requests_served(context, node,
+                                       {.per_vcpu = node.value<double>("per_vcpu"),
+                                        .per_instance = node.value<double>("per_instance")});
   context.one_of(node, {"per_vcpu", "per_instance"}, true);
   const Node* series = context.one_of(node, {"demand", "cpu"}, true);
   if (series == nullptr) return load;
@@ -185,6 +191,13 @@ JobsSpec read_jobs(Context& context, const Node& node) {
 }
 
 }  // namespace
+
+LoadSpec read_pod_load(Context& context, const Node& node) {
+  LoadSpec load =
+      read_requests_served(context, node, {.per_instance = node.value<double>("per_pod")});
+  if (const Node* demand = node.get("demand")) load.demand = read_series(context, *demand);
+  return load;
+}
 
 void read_work(Context& context, const Node& node, GroupSpec& group) {
   const Node* work = context.one_of(node, {"load", "jobs"}, false);

@@ -34,6 +34,8 @@ SharedSeries read_series(Context& context, const Node& node, SeriesUse use = Ser
 const JobTrace* read_job_trace(Context& context, const Node& node);
 /// A group's `load` or `jobs`.
 void read_work(Context& context, const Node& node, GroupSpec& group);
+/// A workload's `load`.
+LoadSpec read_pod_load(Context& context, const Node& node);
 
 /// Where a group or a node pool is written.
 const Node& group_node(const Node& root, GroupId id);

@@ -6,51 +6,54 @@
 #include <string>
 #include <vector>
 
+#include "sim/model/kube/hpa_spec.h"
 #include "sim/model/kube/node_pool_spec.h"
+#include "sim/model/kube/pod_spec.h"
+#include "sim/model/spec/load_spec.h"
 #include "sim/model/spec/series.h"
 
 namespace fleetsim::inline model {
 
-/// The taint that Kubernetes puts on a node that is not Ready.
-inline constexpr const char* kNotReadyTaint = "node.kubernetes.io/not-ready";
-
-struct Toleration {
-  std::string key;                   // Empty for every key.
-  std::optional<std::string> value;  // None for every value.
-  std::optional<TaintEffect> effect;
-  /// How long a pod stays on a node that is not Ready.
-  Duration stay_time = kNever;
-
-  bool covers(const Taint& taint) const {
-    return (key.empty() || key == taint.key) && value.value_or(taint.value) == taint.value &&
-           effect.value_or(taint.effect) == taint.effect;
-  }
-};
-
 inline constexpr int kReplicasMax = 1'000'000;
+/// All that a `WorkloadId` can tell apart.
+inline constexpr std::size_t kWorkloadsMax = 65'535;
 
 /// A set of identical pods, such as a Deployment keeps.
-struct Workload {
-  std::string name;
+struct Workload : PodSpec {
+  /// With an HPA, it is a constant: the starting size.
   SharedSeries replicas;
-  Resources requests;
-  Labels node_selector;
-  std::vector<Toleration> tolerations;
+  std::optional<HpaSpec> hpa;
+  /// Its `per_instance` is what one pod serves at its CPU request.
+  std::optional<LoadSpec> load;
+  /// 0 if there is none.
+  std::int64_t millicores_limit = 0;
   Duration startup_time{};
+  Duration grace_period{};
+
+  std::vector<SpreadConstraint> topology_spread;
+  std::vector<AntiAffinity> anti_affinity;
+  int priority = 0;
+  bool may_preempt = true;
+  /// Its priority is so low that the cluster autoscaler ignores its pods.
+  bool is_expendable = false;
+
+  bool is_stateful_set = false;
+  /// A pod is created only once all those before it run.
+  bool starts_in_order = false;
+  /// Each replica stays in the zone where it first had a node.
+  bool has_zonal_volume = false;
+
   // Its disruption budget is one of these two, or it has none.
   std::optional<Amount> max_unavailable;
   std::optional<Amount> min_available;
+  /// A drain may evict its pods that do not run, whatever the budget says.
+  bool may_evict_unhealthy = false;
   bool is_system = false;
   bool has_local_storage = false;
   std::optional<bool> safe_to_evict;
 
-  /// The first of its tolerations that covers the taint, or null.
-  const Toleration* toleration_of(const Taint& taint) const {
-    for (const Toleration& toleration : tolerations) {
-      if (toleration.covers(taint)) return &toleration;
-    }
-    return nullptr;
-  }
+  /// Whether each pod replaces a certain earlier one, and so has to wait until that is gone.
+  bool has_ordinals() const { return is_stateful_set || has_zonal_volume; }
 
   bool has_budget() const { return max_unavailable || min_available; }
 
@@ -82,13 +85,18 @@ struct AutoscalerSpec {
   bool spares_system_pods = true;
   bool spares_local_storage = false;
   int min_replica_count = 0;
+  /// The longest grace period that it allows a pod.
+  Duration grace_period_max = kNever;
+  /// It ignores the pods whose priority is below this.
+  int expendable_below = 0;
 };
 
 struct ClusterSpec {
   /// The 28 of Kubernetes 1.28.
   int minor_version = 0;
-  /// What DaemonSets request on each node.
+  /// What DaemonSets request on every node, and those that run only where they fit.
   Resources daemon_sets;
+  std::vector<PodSpec> named_daemon_sets;
   AutoscalerSpec autoscaler;
   Table<WorkloadId, Workload> workloads;
 

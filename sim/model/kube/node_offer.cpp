@@ -11,16 +11,53 @@ namespace {
 
 constexpr int kMillicoresPerCore = 1000;
 
-PodFit fit_of(const Workload& workload, const Labels& labels, const NodeTemplate& node) {
-  PodFit fit{.is_schedulable =
-                 !node.unschedulable && std::ranges::includes(labels, workload.node_selector)};
+/// `labels` has an entry for each kind of node that is in question.
+PodFit fit_of(const PodSpec& pod, std::span<const Labels> labels, const NodeTemplate& node) {
+  PodFit fit{.is_selected = std::ranges::all_of(
+                 labels, [&](const Labels& each) { return pod.selects(each); })};
   for (const Taint& taint : node.taints) {
-    if (workload.toleration_of(taint) != nullptr) continue;
-    if (prevents_scheduling(taint.effect)) fit.is_schedulable = false;
+    if (pod.toleration_of(taint) != nullptr) continue;
+    if (prevents_scheduling(taint.effect)) fit.is_tolerated = false;
     if (discourages_scheduling(taint.effect)) fit.is_last_resort = true;
     if (evicts(taint.effect)) fit.is_evicted = true;
   }
+  fit.is_tolerated = fit.is_tolerated && !node.unschedulable;
+  fit.is_schedulable = fit.is_selected && fit.is_tolerated;
   return fit;
+}
+
+/// The labels that all the nodes share are enough for a selector. An affinity such as "in zone a or
+/// b" can hold for each node although they share no zone, so it needs those of every kind of node.
+std::vector<Labels> labels_to_test(const ScenarioSpec& scenario, GroupId pool, const Labels& own,
+                                   std::span<const TypeId> types, std::span<const ZoneId> zones) {
+  const ClusterSpec& cluster = scenario.cluster;
+  const bool needs_each = !cluster.named_daemon_sets.empty() ||
+                          std::ranges::any_of(cluster.workloads, [](const Workload& each) {
+                            return !each.node_affinity.empty();
+                          });
+  if (!needs_each || types.empty() || zones.empty())
+    return {labels_of_node(scenario, pool, own, types, zones)};
+  std::vector<Labels> all;
+  for (const TypeId& type : types) {
+    for (const ZoneId& zone : zones)
+      all.push_back(labels_of_node(scenario, pool, own, {&type, 1}, {&zone, 1}));
+  }
+  return all;
+}
+
+/// POD-14: a DaemonSet runs on the nodes that it selects, whether or not they are cordoned.
+Resources daemon_sets_on(const ClusterSpec& cluster, std::span<const Labels> labels,
+                         const NodeTemplate& node) {
+  Resources sum = node.daemon_sets.value_or(cluster.daemon_sets);
+  for (const PodSpec& pod : cluster.named_daemon_sets) {
+    const auto repels = [&](const Taint& taint) {
+      return prevents_scheduling(taint.effect) && pod.toleration_of(taint) == nullptr;
+    };
+    if (std::ranges::any_of(labels, [&](const Labels& each) { return pod.selects(each); }) &&
+        std::ranges::none_of(node.taints, repels))
+      sum = sum + pod.requests;
+  }
+  return sum;
 }
 
 }  // namespace
@@ -72,9 +109,8 @@ NodeOffer offer_of(const ScenarioSpec& scenario, GroupId pool, const NodeTemplat
     offer.capacity = is_first ? capacity : offer.capacity.least_with(capacity);
     offer.allocatable = is_first ? allocatable : offer.allocatable.least_with(allocatable);
   }
-  offer.room = offer.allocatable - node.daemon_sets.value_or(cluster.daemon_sets);
-
-  const Labels labels = labels_of_node(scenario, pool, node.labels, types, zones);
+  const std::vector<Labels> labels = labels_to_test(scenario, pool, node.labels, types, zones);
+  offer.room = offer.allocatable - daemon_sets_on(cluster, labels, node);
   for (const Workload& workload : cluster.workloads) offer.fits.add(fit_of(workload, labels, node));
   return offer;
 }

@@ -29,6 +29,9 @@ struct PodFit {
   bool is_last_resort = false;
   /// Those that are there must leave.
   bool is_evicted = false;
+  /// The two halves of `is_schedulable`, which decide whether a spread constraint counts the node.
+  bool is_selected = true;
+  bool is_tolerated = true;
 };
 
 struct NodeOffer {

@@ -56,20 +56,14 @@ struct ScenarioSpec {
     return std::ranges::any_of(groups,
                                [](const GroupSpec& group) { return group.node_pool.has_value(); });
   }
-  bool has_load() const {
-    return std::ranges::any_of(groups,
-                               [](const GroupSpec& group) { return group.load.has_value(); });
-  }
-  bool has_latency() const { return std::ranges::any_of(groups, &GroupSpec::has_latency); }
+  /// The groups that have a `load`, then the workloads that have one.
+  std::vector<LoadOwner> load_owners() const;
+  const LoadSpec& load_of(LoadOwner owner) const;
+  const std::string& name_of_owner(LoadOwner owner) const;
+  bool has_load() const { return !load_owners().empty(); }
+  bool has_latency() const;
   /// Whether requests can fail other than by overload.
-  bool has_errors() const {
-    const auto has_balancer = [](const GroupSpec& group) {
-      return group.load && group.load->balancer;
-    };
-    const auto fails = [](const Image& image) { return image.error_rate > 0; };
-    return std::ranges::any_of(groups, has_balancer) ||
-           (has_load() && std::ranges::any_of(cloud.images, fails));
-  }
+  bool has_errors() const;
   bool has_warm_pool() const { return std::ranges::any_of(groups, &GroupSpec::has_warm_pool); }
   bool has_jobs() const {
     return std::ranges::any_of(groups,

@@ -39,9 +39,9 @@ struct TargetFlow {
   std::size_t wait = 0;
 };
 
-/// A group's requests from now on. Rates are a second.
+/// The requests of a group or a workload from now on. Rates are a second.
 struct TrafficFlow {
-  GroupId group{};
+  LoadOwner owner;
   double offered = 0;
   /// The requests that fail: by overload, and on a bad or dead instance.
   double lost = 0;

@@ -17,17 +17,15 @@ EventId cause_after(const Line& line, bool is_worse, EventId harm) {
 }  // namespace
 
 LoadMetrics::LoadMetrics(const ScenarioSpec& scenario, Tracks& tracks) : tracks_(tracks) {
-  for (const GroupId id : scenario.groups.ids()) {
-    if (const std::optional<LoadSpec>& load = scenario.groups[id].load)
-      loads_.push_back({id, 1 - load->slo});
-  }
+  for (const LoadOwner owner : scenario.load_owners())
+    loads_.push_back({owner, 1 - scenario.load_of(owner).slo});
   tracks.whole(Metric::kAvailability).set(Time{}, 1, kNoEvent);
 }
 
 LoadMetrics::Rates LoadMetrics::rates_for(const Selector& selector) const {
   Rates sum;
   for (const Load& load : loads_) {
-    if (!selector.admits(Label::kGroup, load.group)) continue;
+    if (!selector.admits(load.owner)) continue;
     sum.offered += load.rates.offered;
     sum.lost += load.rates.lost;
     sum.load += load.rates.load;
@@ -40,7 +38,7 @@ LoadMetrics::Rates LoadMetrics::rates_for(const Selector& selector) const {
 FlowFigures LoadMetrics::figures_for(const Selector& selector) const {
   FlowFigures figures(selector);
   for (const Load& load : loads_) {
-    if (load.flow != nullptr && selector.admits(Label::kGroup, load.group)) figures.add(*load.flow);
+    if (load.flow != nullptr && selector.admits(load.owner)) figures.add(*load.flow);
   }
   return figures;
 }
@@ -60,7 +58,7 @@ void LoadMetrics::set_rate(Track& track, double rate, EventId harm) {
 
 void LoadMetrics::take(const TrafficChanged& change) {
   const TrafficFlow& flow = *change.flow;
-  Load& load = *std::ranges::lower_bound(loads_, flow.group, {}, &Load::group);
+  Load& load = *std::ranges::lower_bound(loads_, flow.owner, {}, &Load::owner);
   const bool is_first = std::exchange(load.flow, &flow) == nullptr;
   const Rates rates{flow.offered, flow.lost, flow.load, flow.capacity, flow.retries};
   if (std::exchange(load.rates, rates) != rates) update_rates(change);
@@ -74,17 +72,17 @@ void LoadMetrics::take(const TrafficChanged& change) {
 }
 
 void LoadMetrics::update_rates(const TrafficChanged& change) {
-  const GroupId group = change.flow->group;
+  const LoadOwner owner = change.flow->owner;
   const Time now = tracks_.now();
-  for (SelectorTrack* demand : tracks_.route(Metric::kDemand, group))
+  for (SelectorTrack* demand : tracks_.route(Metric::kDemand, owner))
     demand->track.set(now, rates_for(demand->selector).offered, kNoEvent);
-  for (SelectorTrack* requests : tracks_.route(Metric::kRequests, group))
+  for (SelectorTrack* requests : tracks_.route(Metric::kRequests, owner))
     requests->track.set_slope(now, rates_for(requests->selector).offered * kPerSecond, kNoEvent);
-  for (SelectorTrack* unserved : tracks_.route(Metric::kUnserved, group))
+  for (SelectorTrack* unserved : tracks_.route(Metric::kUnserved, owner))
     set_rate(unserved->track, rates_for(unserved->selector).lost, change.harm);
-  for (SelectorTrack* retries : tracks_.route(Metric::kRetries, group))
+  for (SelectorTrack* retries : tracks_.route(Metric::kRetries, owner))
     set_rate(retries->track, rates_for(retries->selector).retries, change.harm);
-  for (SelectorTrack* utilization : tracks_.route(Metric::kUtilization, group)) {
+  for (SelectorTrack* utilization : tracks_.route(Metric::kUtilization, owner)) {
     const Rates rates = rates_for(utilization->selector);
     // With nothing serving, the ratio is infinite and so would be its mean. It counts as full.
     const double idle_or_full = rates.offered > 0 ? 100 : 0;
@@ -94,10 +92,10 @@ void LoadMetrics::update_rates(const TrafficChanged& change) {
 }
 
 void LoadMetrics::update_failures(const TrafficChanged& change) {
-  const GroupId group = change.flow->group;
-  for (SelectorTrack* errors : tracks_.route(Metric::kErrors, group))
+  const LoadOwner owner = change.flow->owner;
+  for (SelectorTrack* errors : tracks_.route(Metric::kErrors, owner))
     set_rate(errors->track, figures_for(errors->selector).errors(), change.harm);
-  for (SelectorTrack* rate : tracks_.route(Metric::kErrorRate, group))
+  for (SelectorTrack* rate : tracks_.route(Metric::kErrorRate, owner))
     set_level(rate->track, figures_for(rate->selector).error_rate().value_or(0), change.harm);
 }
 
@@ -111,11 +109,11 @@ void LoadMetrics::update_ratios(Load& load, const TrafficChanged& change) {
 
   for (const Metric metric : {Metric::kAvailability, Metric::kErrorBudgetUsed}) {
     const bool is_budget = metric == Metric::kErrorBudgetUsed;
-    for (SelectorTrack* ratio : tracks_.route(metric, flow.group)) {
+    for (SelectorTrack* ratio : tracks_.route(metric, flow.owner)) {
       Line part{.since = now};
       Line whole{.since = now};
       for (const Load& each : loads_) {
-        if (!ratio->selector.admits(Label::kGroup, each.group)) continue;
+        if (!ratio->selector.admits(each.owner)) continue;
         add_line(whole, each.requests, is_budget ? each.share_allowed_to_fail : 1);
         if (!is_budget) add_line(part, each.requests, 1);
         add_line(part, each.failures, is_budget ? 1 : -1);
@@ -127,12 +125,12 @@ void LoadMetrics::update_ratios(Load& load, const TrafficChanged& change) {
 }
 
 void LoadMetrics::update_queues(const TrafficChanged& change) {
-  const GroupId group = change.flow->group;
-  for (SelectorTrack* backlog : tracks_.route(Metric::kBacklog, group))
+  const LoadOwner owner = change.flow->owner;
+  for (SelectorTrack* backlog : tracks_.route(Metric::kBacklog, owner))
     set_level(backlog->track, figures_for(backlog->selector).backlog(), change.harm);
-  for (SelectorTrack* latency : tracks_.route(Metric::kLatency, group))
+  for (SelectorTrack* latency : tracks_.route(Metric::kLatency, owner))
     set_level(latency->track, figures_for(latency->selector).latency().value_or(0), change.harm);
-  for (SelectorTrack* slow : tracks_.route(Metric::kSlowRequests, group)) {
+  for (SelectorTrack* slow : tracks_.route(Metric::kSlowRequests, owner)) {
     if (const std::optional<double> seconds = slow->selector.threshold())
       set_rate(slow->track, figures_for(slow->selector).slower_than(*seconds), change.harm);
   }

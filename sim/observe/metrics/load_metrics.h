@@ -5,7 +5,7 @@
 
 namespace fleetsim::observe {
 
-/// The metrics of requests, which follow from the flow that each group publishes.
+/// The metrics of requests, which follow from the flow that each group or workload publishes.
 class LoadMetrics {
  public:
   LoadMetrics(const ScenarioSpec& scenario, Tracks& tracks);
@@ -13,7 +13,7 @@ class LoadMetrics {
   void take(const TrafficChanged& change);
 
  private:
-  /// The rates of one group's flow, or the sum of several groups'.
+  /// The rates of one flow, or the sum of several.
   struct Rates {
     double offered = 0;
     double lost = 0;
@@ -23,9 +23,9 @@ class LoadMetrics {
     bool operator==(const Rates&) const = default;
   };
   struct Load {
-    GroupId group{};
+    LoadOwner owner;
     double share_allowed_to_fail = 0;
-    /// Null until the group has published one.
+    /// Null until one has been published.
     const TrafficFlow* flow = nullptr;
     Rates rates;
     Line requests;

@@ -16,9 +16,11 @@ class PodMetrics {
 
  private:
   struct WorkloadRow {
-    int running = 0;
-    int pending = 0;
+    PodTally all;
+    Table<ZoneId, PodTally> by_zone;
   };
+
+  void follow(const PodCounts& pods, Metric metric, int PodTally::*count);
 
   Tracks& tracks_;
   Table<WorkloadId, WorkloadRow> workloads_;

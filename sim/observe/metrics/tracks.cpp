@@ -51,16 +51,13 @@ void Tracks::add(const Profile& profile) {
 void Tracks::enlist(SelectorTrack& added) {
   all_.push_back(&added);
   const Selector& selector = added.selector;
-  const auto extend = [&](auto& table, Label label) {
+  const auto extend = [&](auto& table) {
     for (const auto id : table.ids()) {
-      if (selector.admits(label, id)) table[id][index_of(selector.metric)].push_back(&added);
+      if (selector.admits(id)) table[id][index_of(selector.metric)].push_back(&added);
     }
   };
-  if (is_about_pods(selector.metric)) {
-    extend(workloads_, Label::kWorkload);
-  } else if (!is_about_instances(selector.metric)) {
-    extend(groups_, Label::kGroup);
-  }
+  if (is_about_pods(selector.metric) || is_about_load(selector.metric)) extend(workloads_);
+  if (!is_about_pods(selector.metric) && !is_about_instances(selector.metric)) extend(groups_);
 }
 
 std::uint64_t Tracks::sum_of_versions() const {

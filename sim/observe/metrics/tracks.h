@@ -41,6 +41,10 @@ class Tracks {
   const Routes& routes(ProfileId id) const { return profiles_[id]; }
   const Routes& routes(GroupId id) const { return groups_[id]; }
   const Routes& routes(WorkloadId id) const { return workloads_[id]; }
+  const Routes& routes(LoadOwner owner) const {
+    const auto* group = std::get_if<GroupId>(&owner);
+    return group != nullptr ? groups_[*group] : workloads_[std::get<WorkloadId>(owner)];
+  }
   template <class Id>
   const Route& route(Metric metric, Id id) const {
     return routes(id)[index_of(metric)];

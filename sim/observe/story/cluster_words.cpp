@@ -61,6 +61,24 @@ std::string_view explain(ClusterReason why) {
       return "the node is not Ready";
     case ClusterReason::kNodeChanged:
       return "the node's taints or allocatable changed";
+    case ClusterReason::kTopologySpread:
+      return "every node with room would break a topology spread constraint";
+    case ClusterReason::kAntiAffinity:
+      return "pod anti-affinity rules out every node with room";
+    case ClusterReason::kVolumeZone:
+      return "their volumes are in a zone where no node has room";
+    case ClusterReason::kEarlierPod:
+      return "the StatefulSet waits for an earlier pod to run";
+    case ClusterReason::kGracePeriod:
+      return "old pods have not stopped yet";
+    case ClusterReason::kExpendable:
+      return "no node has room, and the autoscaler adds none for so low a priority";
+    case ClusterReason::kPreempted:
+      return "a pod of higher priority needs the room";
+    case ClusterReason::kCpuAboveTarget:
+      return "CPU is above its target";
+    case ClusterReason::kCpuBelowTarget:
+      return "CPU is below its target";
   }
   report_bug("a value of ClusterReason has no words");
 }
@@ -107,6 +125,13 @@ std::string cluster_words(const ScenarioSpec& scenario, const ClusterEvent& even
       return fmt::format("a repair restarts the components of {}", node);
     case kReboot:
       return fmt::format("a repair reboots {}", node);
+    case kHpaScaled:
+      return fmt::format("the HPA takes {} from {} to {}, at {}% CPU", workload,
+                         event.replicas_before, count_of(event.count, "replica"),
+                         event.cpu_percent);
+    case kHpaAtMax:
+      return fmt::format("the HPA of {} stops at its max_replicas of {}; {}% CPU calls for {}",
+                         workload, event.replicas_before, event.cpu_percent, event.count);
     case kRepairFailed:
       break;
   }

@@ -105,6 +105,18 @@ const AssumptionTable& assumption_table() {
              "A node pool's first back-off. It doubles, up to six times as long."),
       choice(kPodPlacement, "pod_placement", "POOL-30", {"spread", "pack"},
              "Whether a pod goes to the emptiest node with room, or the fullest."),
+      flag(kLostZoneKeepsNodes, "lost_zone_keeps_nodes", "POD-4", true,
+           "Whether the nodes of a zone that is down stay registered, so that a hard spread counts "
+           "it."),
+      share(kGracePeriodUsed, "grace_period_used", "POD-10", 1, 1,
+            "The share of its grace period that a pod takes to stop."),
+      flag(
+          kAutoscalerKnowsZones, "autoscaler_knows_zones", "POD-12", true,
+          "Whether the autoscaler grows a pool of several zones for pods that need a certain one."),
+      period(kPodMetricsInterval, "pod_metrics_interval", "HPA-2", 15 * kSecond,
+             "How often the CPU of pods is measured, as its mean over that time."),
+      factor(kPodCpuBurst, "pod_cpu_burst", "HPA-8", 1, 100,
+             "How many times its CPU request a busy pod gets, up to its `cpu_limit`."),
       choice(kSetOrder, "set_order", "TF-5", {"input", "provider_hash"},
              "Whether a group's `vswitch_ids` keep their order, or take the Terraform provider's."),
       flag(kEnforcePreconditions, "enforce_preconditions", "REF-2", false,

@@ -15,10 +15,10 @@ Subject::Figure figure_of(const Expression& expression, bool is_extra) {
 
 std::optional<double> shared_slo(const ScenarioSpec& scenario) {
   std::optional<double> slo;
-  for (const GroupSpec& group : scenario.groups) {
-    if (!group.load) continue;
-    if (slo.value_or(group.load->slo) != group.load->slo) return std::nullopt;
-    slo = group.load->slo;
+  for (const LoadOwner owner : scenario.load_owners()) {
+    const double own = scenario.load_of(owner).slo;
+    if (slo.value_or(own) != own) return std::nullopt;
+    slo = own;
   }
   return slo;
 }

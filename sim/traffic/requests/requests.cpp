@@ -31,7 +31,7 @@ Requests::Requests(fleet::Group& group, ChangeListener& on_flow)
       demand_(*load_.demand, group.random_key.of("demand")),
       targets_(group),
       backends_(load_, group.world.scenario.cloud.images),
-      flow_{.group = group.id, .service_time = load_.service_time.get()} {
+      flow_{.owner = group.id, .service_time = load_.service_time.get()} {
   group.changed.add_listener(*this);
   plan_demand_step();
 }

@@ -31,6 +31,9 @@ const Record& step_record();
 /// `instance_type` and `weighted_capacity`.
 std::vector<Field> type_choice_fields(int weight_max);
 
+/// Of a workload.
+Field pod_load_field();
+
 /// Of an action that takes some of a group's instances: `zone`, `count` and `instances`.
 std::vector<Field> selection_fields();
 /// Of `node_not_ready`.

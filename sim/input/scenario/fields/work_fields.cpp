@@ -23,8 +23,23 @@ const Record& balancer_record() {
   return record;
 }
 
+/// What the load of a group and that of a workload share.
+std::vector<Field> request_fields() {
+  return {
+      {"service_time", random_time_shape(),
+       "How long a request takes on an idle instance; a plain time is the mean of an "
+       "exponential. Without it there is no queue and no latency."},
+      Field{"timeout", time(0.001), "A request that would wait longer in a queue is dropped."}
+          .by_default(R"("60s")"),
+      Field{"retries", integer(0, 10), "How often a failed request is sent again."}.by_default("0"),
+      Field{"slo", number(0, 1), "The share of requests that must succeed."}.by_default("0.999"),
+      {"balancer", object(balancer_record()),
+       "Without it, shares follow capacity, and a dead instance gets none."},
+  };
+}
+
 const Record& load_record() {
-  static const Record record{
+  static const Record record = Record{
       "Load",
       {
           {"demand", series_shape(), "Requests a second."},
@@ -33,18 +48,24 @@ const Record& load_record() {
            "The size that `cpu` was recorded on: vCPUs with `per_vcpu`, else instances."},
           {"per_vcpu", number(1e-9), "Requests a second that one vCPU serves."},
           {"per_instance", number(1e-9), "Requests a second that one instance serves."},
-          {"service_time", random_time_shape(),
-           "How long a request takes on an idle instance; a plain time is the mean of an "
-           "exponential. Without it there is no queue and no latency."},
-          Field{"timeout", time(0.001), "A request that would wait longer in a queue is dropped."}
-              .by_default(R"("60s")"),
-          Field{"retries", integer(0, 10), "How often a failed request is sent again."}.by_default(
-              "0"),
-          Field{"slo", number(0, 1), "The share of requests that must succeed."}.by_default(
-              "0.999"),
-          {"balancer", object(balancer_record()),
-           "Without it, shares follow capacity, and a dead instance gets none."},
-      }};
+      }}.add(request_fields());
+  return record;
+}
+
+const Record& pod_load_record() {
+  static const Record record =
+      Record{"Load of a workload",
+             {
+                 Field{"demand", series_shape(), "Requests a second."}.required(),
+                 Field{"per_pod", number(1e-9),
+                       "Requests a second that one pod serves at its CPU request."}
+                     .required(),
+             }}
+          .add(request_fields())
+          .summarise(
+              "It also has the `service_time`, `timeout`, `retries`, `slo` and `balancer` of a "
+              "group's load.",
+              {"demand", "per_pod"});
   return record;
 }
 
@@ -82,6 +103,10 @@ const Record& jobs_record() {
 }  // namespace
 
 Field load_field() { return {"load", object(load_record()), "The traffic that it serves."}; }
+
+Field pod_load_field() {
+  return {"load", object(pod_load_record()), "The traffic that it serves."};
+}
 
 Field jobs_field() { return {"jobs", object(jobs_record()), "The jobs that it runs, instead."}; }
 

@@ -348,38 +348,44 @@ const Record& cluster_record() {
 }
 
 const Record& autoscaler_record() {
-  static const Record record =
-      with_blanks(Record{
-          "Autoscaler",
-          {
-              Field{"scaler_type", choice({"cluster-autoscaler", "goatscaler"}),
-                    "`goatscaler` is approximated (POOL-29)."}
-                  .by_default(R"("cluster-autoscaler")"),
-              Field{"scan_interval", time(1), "Between scans."}.by_default(R"("30s")"),
-              Field{"expander", choice<Expander>(), "Which pool grows."}.by_default(
-                  R"("least-waste")"),
-              {"priorities", map(list(text())),
-               "From a number, 1 to 100, to pools' names. The highest wins."},
-              Field{"utilization_threshold", number(0, 1), "Below it, a node may be unneeded."}
-                  .by_default("0.5"),
-              Field{"gpu_utilization_threshold", number(0, 1), "The same for a node with GPUs."}
-                  .by_default("0.5"),
-              Field{"cool_down_duration", time(),
-                    "How long a node must be unneeded (not what the name suggests)."}
-                  .by_default(R"("10m")"),
-              Field{"unneeded_duration", time(), "The wait after a scale-up (likewise)."}
-                  .by_default(R"("10m")"),
-              flag_field("scale_down_enabled", "true", "Whether it removes nodes."),
-              flag_field("scale_up_from_zero", "true", "Whether it grows an empty pool."),
-              flag_field("skip_nodes_with_system_pods", "true",
-                         "Keeps nodes with a kube-system pod that has no budget."),
-              flag_field("skip_nodes_with_local_storage", "false",
-                         "Keeps nodes with a pod that has local storage."),
-              Field{"min_replica_count", integer(0, 1e9),
-                    "Keeps nodes with a pod of a smaller workload."}
-                  .by_default("0"),
-          }}.add_inert("cluster_id max_graceful_termination_sec daemonset_eviction_for_nodes "
-                       "recycle_node_deletion_enabled"));
+  static const Record record = with_blanks(Record{
+      "Autoscaler",
+      {
+          Field{"scaler_type", choice({"cluster-autoscaler", "goatscaler"}),
+                "`goatscaler` is approximated (POOL-29)."}
+              .by_default(R"("cluster-autoscaler")"),
+          Field{"scan_interval", time(1), "Between scans."}.by_default(R"("30s")"),
+          Field{"expander", choice<Expander>(), "Which pool grows."}.by_default(R"("least-waste")"),
+          {"priorities", map(list(text())),
+           "From a number, 1 to 100, to pools' names. The highest wins."},
+          Field{"utilization_threshold", number(0, 1), "Below it, a node may be unneeded."}
+              .by_default("0.5"),
+          Field{"gpu_utilization_threshold", number(0, 1), "The same for a node with GPUs."}
+              .by_default("0.5"),
+          Field{"cool_down_duration", time(),
+                "How long a node must be unneeded (not what the name suggests)."}
+              .by_default(R"("10m")"),
+          Field{"unneeded_duration", time(), "The wait after a scale-up (likewise)."}.by_default(
+              R"("10m")"),
+          flag_field("scale_down_enabled", "true", "Whether it removes nodes."),
+          flag_field("scale_up_from_zero", "true", "Whether it grows an empty pool."),
+          flag_field("skip_nodes_with_system_pods", "true",
+                     "Keeps nodes with a kube-system pod that has no budget."),
+          flag_field("skip_nodes_with_local_storage", "false",
+                     "Keeps nodes with a pod that has local storage."),
+          Field{"min_replica_count", integer(0, 1e9),
+                "Keeps nodes with a pod of a smaller workload."}
+              .by_default("0"),
+          Field{"max_graceful_termination_sec", integer(0, 1e9),
+                "The longest grace period that a scale-down allows a pod."}
+              .by_default("14400"),
+          Field{"expendable_pods_priority_cutoff", integer(-2'147'483'648, 2'147'483'647),
+                "Pods of a lower priority neither add a node nor keep one. It is upstream's flag, "
+                "which Terraform lacks."}
+              .by_default("-10"),
+      }}
+                                               .add_inert("cluster_id daemonset_eviction_for_nodes "
+                                                          "recycle_node_deletion_enabled"));
   return record;
 }
 

@@ -80,7 +80,9 @@ AutoscalerSpec read_autoscaler(const Context& context, const Node& node, const N
                       .wait_after_scale_up = node.value<Duration>("unneeded_duration"),
                       .spares_system_pods = node.value<bool>("skip_nodes_with_system_pods"),
                       .spares_local_storage = node.value<bool>("skip_nodes_with_local_storage"),
-                      .min_replica_count = node.value<int>("min_replica_count")};
+                      .min_replica_count = node.value<int>("min_replica_count"),
+                      .grace_period_max = node.value<Duration>("max_graceful_termination_sec"),
+                      .expendable_below = node.value<int>("expendable_pods_priority_cutoff")};
   if (node.value<std::string>("scaler_type") == "goatscaler") {
     spec.scan_interval = 2 * kSecond;
     spec.batch_max = 180;

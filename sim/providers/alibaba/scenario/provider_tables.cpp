@@ -42,6 +42,8 @@ std::vector<Field> fleet_fields() {
       {"node_pools", map(object(node_pool_record())),
        "Kubernetes node pools. Each counts as a group."},
       {"workloads", map(object(input::workload_record())), "The pods that run on them."},
+      {"daemon_sets", map(object(input::named_daemon_set_record())),
+       "Pods that take room on each node that they select."},
       Field{"cluster", object(cluster_record()), "What the pools share."}.by_default("{}"),
       Field{"autoscaler", object(autoscaler_record()), "The cluster autoscaler."}.by_default("{}"),
   };

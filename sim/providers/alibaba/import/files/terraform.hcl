@@ -331,7 +331,7 @@ resource "alicloud_cs_autoscaling_config" {
   role        = "member"
   replaced_by = ["cluster_id"]
   no_effect = [
-    "cluster_id", "daemonset_eviction_for_nodes", "max_graceful_termination_sec",
+    "cluster_id", "daemonset_eviction_for_nodes",
     "recycle_node_deletion_enabled",
   ]
   defaults = {
