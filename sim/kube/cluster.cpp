@@ -17,10 +17,23 @@ Cluster::Cluster(cloud::World& world, fleet::GroupControllers& groups, bool alwa
       incidents_(state_, wakeups_, manager_->repairs()),
       autoscaler_(state_, wakeups_, *manager_, after_groups(world, Phase::kCheck), always_tick) {
   for (const auto& [id, pool] : state_.pools()) groups[id]->lifecycle().states.watch(*this);
+  for (const WorkloadId id : state_.pods.workloads()) {
+    Serving& serving = serving_[serving_.add({})];
+    const Workload& workload = state_.pods.spec(id);
+    if (!workload.load) continue;
+    serving.traffic =
+        std::make_unique<PodTraffic>(world, state_.pods, id, after_groups(world, Phase::kSeries));
+    if (workload.hpa)
+      serving.hpa = std::make_unique<Hpa>(world, state_.pods, *serving.traffic,
+                                          after_groups(world, Phase::kAlarm), always_tick);
+  }
 }
 
 void Cluster::populate() {
-  state_.pods.place(true);
+  // One workload's pods may be what lets another's keep to their spread.
+  for (std::uint64_t seen = 0;
+       std::exchange(seen, state_.nodes.version()) != state_.nodes.version();)
+    state_.pods.place(true);
   wakeups_.request_now();
 }
 
@@ -30,6 +43,12 @@ std::optional<Refusal> Cluster::request(const TimelineEntry& entry, const Action
   if (entry.verb != Verb::kNodeNotReady) return manager_->request(entry, action.zone, cause);
   if (incidents_.inject(entry, action, random_key, cause)) return std::nullopt;
   return manager_->too_few_nodes();
+}
+
+void Cluster::follow_recovery() {
+  if (state_.nodes.lost().empty()) return;
+  state_.forget_lost_nodes();
+  wakeups_.request_now();
 }
 
 void Cluster::on_member_change(GroupId group, fleet::MemberId member) {
@@ -51,6 +70,9 @@ void Cluster::reconcile() {
   }
   autoscaler_.follow_change();
   state_.pods.publish();
+  for (const Serving& serving : serving_) {
+    if (serving.traffic) serving.traffic->follow_pods();
+  }
 }
 
 }  // namespace fleetsim::kube

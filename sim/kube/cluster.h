@@ -4,6 +4,7 @@
 
 #include "sim/kube/autoscaler/autoscaler.h"
 #include "sim/kube/pool_manager.h"
+#include "sim/kube/workloads/hpa.h"
 
 namespace fleetsim::kube {
 
@@ -23,10 +24,21 @@ class Cluster final : private fleet::MemberWatcher {
   std::optional<Refusal> request(const TimelineEntry& entry, const ActionTaken& action,
                                  RandomKey random_key, EventId cause);
 
+  /// Call when a fault of the cloud has ended.
+  void follow_recovery();
+
+  /// Null unless the workload has a `load`, or also an `hpa`.
+  const PodTraffic* traffic_of(WorkloadId id) const { return serving_[id].traffic.get(); }
+  const Hpa* hpa_of(WorkloadId id) const { return serving_[id].hpa.get(); }
   const ClusterState& state() const { return state_; }
   const PoolManager& manager() const { return *manager_; }
 
  private:
+  struct Serving {
+    std::unique_ptr<PodTraffic> traffic;
+    std::unique_ptr<Hpa> hpa;
+  };
+
   void on_member_change(GroupId group, fleet::MemberId member) override;
   void reconcile();
 
@@ -35,6 +47,7 @@ class Cluster final : private fleet::MemberWatcher {
   std::unique_ptr<PoolManager> manager_;
   Incidents incidents_;
   ClusterAutoscaler autoscaler_;
+  Table<WorkloadId, Serving> serving_;
 };
 
 }  // namespace fleetsim::kube

@@ -17,6 +17,10 @@ std::optional<NodeId> ClusterState::sync_node(GroupId group, fleet::MemberId mem
   if (!is_committed(machine.state) || fleet::is_dead(machine.health)) {
     if (id) {
       pods.clear(*id, ClusterReason::kNodeGone, machine.last_event);
+      if (nodes.rules().has_hard_spread() && nodes[*id].has_registered &&
+          owner.group().cloud.is_down(nodes.kind_of(*id).zone) &&
+          world.assume.flag(Assumption::kLostZoneKeepsNodes))
+        nodes.keep_registered(*id);
       nodes.erase(*id);
       owner.remove_node(member);
     }
@@ -34,6 +38,13 @@ std::optional<NodeId> ClusterState::sync_node(GroupId group, fleet::MemberId mem
     pods.follow_readiness(*id);
   }
   return id;
+}
+
+void ClusterState::forget_lost_nodes() {
+  const cloud::Cloud& cloud = pools_.begin()->second.group().cloud;
+  for (const ZoneId zone : world.scenario.cloud.zones.ids()) {
+    if (!cloud.is_down(zone)) nodes.forget_lost(zone);
+  }
 }
 
 void ClusterState::scale_in(NodeId id, EventId cause) {
@@ -78,9 +89,8 @@ EventId ClusterState::record(ClusterEvent::Kind kind, NodeId id, EventId cause, 
                               cause);
 }
 
-EventId ClusterState::record_stuck_drain(NodeId id, EventId cause) {
-  return record(ClusterEvent::Kind::kDrainStuck, id, cause, ClusterReason::kBudget,
-                drain_blocker(id));
+EventId ClusterState::record_stuck_drain(NodeId id, const DrainObstacle& obstacle, EventId cause) {
+  return record(ClusterEvent::Kind::kDrainStuck, id, cause, obstacle.why, obstacle.workload);
 }
 
 }  // namespace fleetsim::kube

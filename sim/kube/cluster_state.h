@@ -3,7 +3,7 @@
 #include <map>
 
 #include "sim/kube/node_pool.h"
-#include "sim/kube/pods.h"
+#include "sim/kube/workloads/pods.h"
 
 namespace fleetsim::kube {
 
@@ -32,6 +32,8 @@ class ClusterState {
 
   /// Adds, updates or deletes the node of a member that has changed. None if it has no node.
   std::optional<NodeId> sync_node(GroupId group, fleet::MemberId member);
+  /// Deletes the nodes that were kept registered in zones that have come back.
+  void forget_lost_nodes();
   /// Has the group remove the node's machine, and shrink by it.
   void scale_in(NodeId id, EventId cause);
   /// Changes a node's kubelet, labels or taints, and evicts what does not belong there any more.
@@ -48,9 +50,7 @@ class ClusterState {
   EventId record(ClusterEvent::Kind kind, NodeId id, EventId cause,
                  ClusterReason why = ClusterReason::kNone,
                  std::optional<WorkloadId> workload = std::nullopt);
-  /// For a node that a drain has not emptied: the workload whose disruption budget is in the way.
-  WorkloadId drain_blocker(NodeId id) const { return nodes[id].pods.front().workload; }
-  EventId record_stuck_drain(NodeId id, EventId cause);
+  EventId record_stuck_drain(NodeId id, const DrainObstacle& obstacle, EventId cause);
 
   cloud::World& world;
   Nodes nodes;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/model/kube/node_labels.h"
+
 namespace fleetsim::kube {
 
 NodeOffer Nodes::offer_for(GroupId pool, const NodeTemplate& node, std::span<const TypeId> types,
@@ -17,12 +19,26 @@ KindId Nodes::kind_for(GroupId pool, ZoneId zone, TypeId type, const NodeTemplat
   for (const Workload& workload : world_.scenario.cluster.workloads)
     least_request_ = least_request_.value_or(workload.requests).least_with(workload.requests);
   schedulable_.add({});
-  return kinds_.add({pool, zone, type, node, offer_for(pool, node, {&type, 1}, {&zone, 1})});
+  NodeKind kind{pool, zone, type, node, offer_for(pool, node, {&type, 1}, {&zone, 1})};
+  const Labels labels = labels_of_node(world_.scenario, pool, node.labels, {&type, 1}, {&zone, 1});
+  for (const KeyId key : rules_.keys().ids()) {
+    std::map<std::string, std::size_t>& known = label_values_[key];
+    const auto label = labels.find(rules_.keys()[key]);
+    kind.domains.add(label == labels.end()
+                         ? std::nullopt
+                         : std::optional(known.emplace(label->second, known.size()).first->second));
+  }
+  return kinds_.add(std::move(kind));
 }
 
 NodeId Nodes::add(fleet::MemberId member, InstanceName name, KindId kind) {
   const NodeId id = nodes_.add();
-  nodes_[id] = {kinds_[kind].pool, member, name, kind, world_.now(), ++added_};
+  nodes_[id] = {.pool = kinds_[kind].pool,
+                .member = member,
+                .name = name,
+                .launched = world_.now(),
+                .serial = ++added_,
+                .host = {kind}};
   ids_.push_back(id);
   ++version_;
   return id;
@@ -30,10 +46,23 @@ NodeId Nodes::add(fleet::MemberId member, InstanceName name, KindId kind) {
 
 void Nodes::erase(NodeId id) {
   unlist(id);
+  counts_.count_host(nodes_[id].host, -1);
   ids_.erase(std::ranges::lower_bound(ids_, nodes_[id].serial, {},
                                       [&](NodeId other) { return nodes_[other].serial; }));
   nodes_.erase(id);
   ++version_;
+}
+
+void Nodes::keep_registered(NodeId id) {
+  counts_.count_host({lost_.emplace_back(nodes_[id].kind()), Host::State::kTainted}, 1);
+}
+
+void Nodes::forget_lost(ZoneId zone) {
+  const auto is_in_zone = [&](KindId kind) { return kinds_[kind].zone == zone; };
+  for (const KindId kind : lost_) {
+    if (is_in_zone(kind)) counts_.count_host({kind, Host::State::kTainted}, -1);
+  }
+  version_ += std::erase_if(lost_, is_in_zone);
 }
 
 template <class Change>
@@ -44,17 +73,50 @@ void Nodes::update(NodeId id, Change change) {
   ++version_;
 }
 
-void Nodes::bind(NodeId id, PodName pod) {
+template <class Change>
+void Nodes::update_state(NodeId id, Change change) {
   update(id, [&](KubeNode& node) {
-    node.used = node.used + world_.scenario.cluster.workloads[pod.workload].requests;
-    node.pods.push_back(pod);
+    counts_.count_host(node.host, -1);
+    change(node);
+    if (node.has_registered)
+      node.host.state = node.takes_pods() ? Host::State::kSchedulable : Host::State::kTainted;
+    counts_.count_host(node.host, 1);
   });
 }
 
-void Nodes::unbind(NodeId id, PodName pod) {
+void Nodes::bind(NodeId id, PodName pod) {
+  const Workload& workload = spec().workloads[pod.workload];
   update(id, [&](KubeNode& node) {
-    node.used = node.used - world_.scenario.cluster.workloads[pod.workload].requests;
+    node.used = node.used + workload.requests;
+    if (workload.is_expendable) node.expendable = node.expendable + workload.requests;
+    node.pods.push_back(pod);
+    counts_.count_pods(node.host, pod.workload, 1);
+  });
+}
+
+void Nodes::free_room(KubeNode& node, WorkloadId workload) {
+  node.used = node.used - spec().workloads[workload].requests;
+  counts_.count_pods(node.host, rules_.of(workload).counted_until_gone, -1);
+}
+
+void Nodes::unbind(NodeId id, PodName pod, bool keeps_room) {
+  const Workload& workload = spec().workloads[pod.workload];
+  update(id, [&](KubeNode& node) {
+    if (workload.is_expendable) node.expendable = node.expendable - workload.requests;
     std::erase(node.pods, pod);
+    counts_.count_pods(node.host, rules_.of(pod.workload).counted_while_live, -1);
+    if (keeps_room) {
+      node.stopping.push_back(pod);
+    } else {
+      free_room(node, pod.workload);
+    }
+  });
+}
+
+void Nodes::release(NodeId id, PodName pod) {
+  update(id, [&](KubeNode& node) {
+    std::erase(node.stopping, pod);
+    free_room(node, pod.workload);
   });
 }
 
@@ -65,15 +127,15 @@ void Nodes::lock(NodeId id) {
 
 void Nodes::cordon(NodeId id) {
   check(nodes_[id].is_locked, "a node is cordoned without being locked");
-  update(id, [](KubeNode& node) { node.is_cordoned = true; });
+  update_state(id, [](KubeNode& node) { node.is_cordoned = true; });
 }
 
 void Nodes::unlock(NodeId id) {
-  update(id, [](KubeNode& node) { node.is_locked = node.is_cordoned = false; });
+  update_state(id, [](KubeNode& node) { node.is_locked = node.is_cordoned = false; });
 }
 
 void Nodes::set_ready(NodeId id, bool is_ready) {
-  update(id, [is_ready](KubeNode& node) {
+  update_state(id, [is_ready](KubeNode& node) {
     node.is_ready = is_ready;
     node.has_registered = node.has_registered || is_ready;
   });
@@ -81,7 +143,7 @@ void Nodes::set_ready(NodeId id, bool is_ready) {
 
 void Nodes::reconfigure(NodeId id, const NodeTemplate& configuration) {
   const KindId kind = kind_for(nodes_[id].pool, kind_of(id).zone, kind_of(id).type, configuration);
-  update(id, [kind](KubeNode& node) { node.kind = kind; });
+  update_state(id, [kind](KubeNode& node) { node.host.kind = kind; });
 }
 
 std::optional<Nodes::Rank> Nodes::rank_of(NodeId id) const {
@@ -96,26 +158,11 @@ std::optional<Nodes::Rank> Nodes::rank_of(NodeId id) const {
 }
 
 void Nodes::list(NodeId id) {
-  if (const std::optional<Rank> rank = rank_of(id)) schedulable_[nodes_[id].kind].insert(*rank);
+  if (const std::optional<Rank> rank = rank_of(id)) schedulable_[nodes_[id].kind()].insert(*rank);
 }
 
 void Nodes::unlist(NodeId id) {
-  if (const std::optional<Rank> rank = rank_of(id)) schedulable_[nodes_[id].kind].erase(*rank);
-}
-
-std::optional<NodeId> Nodes::best_for(WorkloadId workload) const {
-  const Resources& requests = world_.scenario.cluster.workloads[workload].requests;
-  std::optional<std::pair<bool, Rank>> best;
-  for (const KindId kind : kinds_.ids()) {
-    const NodeOffer& offer = kinds_[kind].offer;
-    if (!offer.suits(world_.scenario.cluster, workload)) continue;
-    for (const Rank& rank : schedulable_[kind]) {
-      const std::pair choice{offer.fits[workload].is_last_resort, rank};
-      if (best && *best < choice) break;
-      if ((offer.room - nodes_[rank.id].used).covers(requests)) best = choice;
-    }
-  }
-  return best ? std::optional(best->second.id) : std::nullopt;
+  if (const std::optional<Rank> rank = rank_of(id)) schedulable_[nodes_[id].kind()].erase(*rank);
 }
 
 }  // namespace fleetsim::kube

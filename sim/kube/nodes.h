@@ -6,12 +6,12 @@
 #include "sim/base/slots.h"
 #include "sim/cloud/world.h"
 #include "sim/fleet/member.h"
+#include "sim/kube/scheduler/topology_counts.h"
 #include "sim/model/kube/node_offer.h"
 
 namespace fleetsim::kube {
 
 enum class NodeId : std::uint64_t {};
-enum class KindId : std::uint32_t {};
 
 struct PodName {
   WorkloadId workload{};
@@ -25,14 +25,19 @@ struct KubeNode {
   GroupId pool{};
   fleet::MemberId member{};
   InstanceName name{};
-  KindId kind{};
   Time launched{};
   /// From 1, in the order in which nodes were added.
   std::uint64_t serial = 0;
 
-  /// What its pods request.
+  /// What its pods request, those that are stopping included.
   Resources used;
+  /// The part of that which the autoscaler ignores.
+  Resources expendable;
+  /// Oldest first.
   std::vector<PodName> pods;
+  /// The pods in their grace period. They are no longer replicas, and only take up room.
+  std::vector<PodName> stopping;
+  Host host;
 
   /// It has been Ready at least once.
   bool has_registered = false;
@@ -49,6 +54,7 @@ struct KubeNode {
   EventId last_event = kNoEvent;
 
   bool takes_pods() const { return is_ready && !is_cordoned; }
+  KindId kind() const { return host.kind; }
 };
 
 /// What identical nodes have in common, so that it is worked out once for all of them.
@@ -58,30 +64,61 @@ struct NodeKind {
   TypeId type{};
   NodeTemplate node;
   NodeOffer offer;
+  /// Its value of each topology key, as a small number. None if it lacks the label.
+  Table<KeyId, std::optional<std::size_t>> domains;
 };
 
 /// The cluster's nodes. It keeps those that take pods in order of load, so that placing a pod need
 /// not look at every node.
 class Nodes {
  public:
-  explicit Nodes(const cloud::World& world) : world_(world) {}
+  /// A node's place among those of its kind that have room. The scheduler prefers the first.
+  struct Rank {
+    /// The requested shares of CPU and memory added together or, to pack pods, minus that.
+    double load;
+    std::uint64_t serial;
+    NodeId id;
+
+    auto operator<=>(const Rank&) const = default;
+  };
+
+  explicit Nodes(const cloud::World& world)
+      : world_(world),
+        rules_(world.scenario.cluster),
+        counts_(rules_),
+        label_values_(rules_.keys().size()) {}
+  Nodes(const Nodes&) = delete;
+
+  const ClusterSpec& spec() const { return world_.scenario.cluster; }
+  const TopologyRules& rules() const { return rules_; }
+  const TopologyCounts& counts() const { return counts_; }
+  const Table<KindId, NodeKind>& kinds() const { return kinds_; }
+  /// The nodes of the kind that take pods and are not full.
+  const std::set<Rank>& ranked(KindId kind) const { return schedulable_[kind]; }
 
   KindId kind_for(GroupId pool, ZoneId zone, TypeId type, const NodeTemplate& node);
-  const NodeKind& kind_of(NodeId id) const { return kinds_[nodes_[id].kind]; }
+  const NodeKind& kind_of(NodeId id) const { return kinds_[nodes_[id].kind()]; }
   NodeOffer offer_for(GroupId pool, const NodeTemplate& node, std::span<const TypeId> types,
                       std::span<const ZoneId> zones) const;
 
   /// Adds the node of a machine that has just been launched.
   NodeId add(fleet::MemberId member, InstanceName name, KindId kind);
   void erase(NodeId id);
+  /// POD-4: has spread constraints go on counting a node that is about to be erased, as not Ready.
+  void keep_registered(NodeId id);
+  /// Ends that for the nodes of a zone.
+  void forget_lost(ZoneId zone);
+  /// The kind of each node that is kept so.
+  const std::vector<KindId>& lost() const { return lost_; }
   bool contains(NodeId id) const { return nodes_.contains(id); }
   const KubeNode& operator[](NodeId id) const { return nodes_[id]; }
   /// Oldest first.
   const std::vector<NodeId>& ids() const { return ids_; }
 
-  // `Pods` decides these two.
+  // `Pods` decides these. A pod that keeps its room is `stopping` until it is released.
   void bind(NodeId id, PodName pod);
-  void unbind(NodeId id, PodName pod);
+  void unbind(NodeId id, PodName pod, bool keeps_room);
+  void release(NodeId id, PodName pod);
 
   /// Keeps the other controllers off the node until `unlock`.
   void lock(NodeId id);
@@ -101,27 +138,24 @@ class Nodes {
 
   Resources free_on(NodeId id) const { return kind_of(id).offer.room - nodes_[id].used; }
 
-  /// The node that the scheduler would pick for one more pod.
-  std::optional<NodeId> best_for(WorkloadId workload) const;
-
  private:
-  struct Rank {
-    double load;
-    std::uint64_t serial;
-    NodeId id;
-
-    auto operator<=>(const Rank&) const = default;
-  };
-
   /// For a change that may matter to where pods fit.
   template <class Change>
   void update(NodeId id, Change change);
+  /// For one that may also matter to how the node is counted.
+  template <class Change>
+  void update_state(NodeId id, Change change);
+  void free_room(KubeNode& node, WorkloadId workload);
   /// None if the node takes no further pod.
   std::optional<Rank> rank_of(NodeId id) const;
   void list(NodeId id);
   void unlist(NodeId id);
 
   const cloud::World& world_;
+  TopologyRules rules_;
+  TopologyCounts counts_;
+  Table<KeyId, std::map<std::string, std::size_t>> label_values_;
+  std::vector<KindId> lost_;
   Slots<NodeId, KubeNode> nodes_;
   std::vector<NodeId> ids_;
   Table<KindId, NodeKind> kinds_;

@@ -32,6 +32,8 @@ enum class RolloutBlocker : std::uint8_t {
   kNodesUpdating,
   /// As `kDisruptionBudget`, for a node that is drained to take the surge back.
   kSurgeDraining,
+  /// A drain has evicted every pod, and some have yet to stop.
+  kGracePeriod,
 };
 
 /// A blocker, with the figures that go with it.
@@ -43,7 +45,7 @@ struct RolloutWait {
   int nodes = 0;
   /// For `kOtherPool`, the pool whose rollout has the turn.
   std::optional<GroupId> pool;
-  /// For a drain, the workload whose disruption budget is in the way.
+  /// For a drain, the workload whose disruption budget or grace period is in the way.
   std::optional<WorkloadId> workload;
 
   bool blocks() const { return blocker != RolloutBlocker::kNone; }
@@ -51,12 +53,12 @@ struct RolloutWait {
 
 /// The first thing that went wrong in a rollout. It ends as Failed once its batch has ended.
 struct RolloutFailure {
-  enum class Cause : std::uint8_t { kDrainTimedOut, kBrokenImage, kStillNotReady };
+  enum class Cause : std::uint8_t { kDrainTimedOut, kSlowToStop, kBrokenImage, kStillNotReady };
 
   Cause cause{};
   Time at{};
   InstanceName node{};
-  /// For `kDrainTimedOut`, the workload whose disruption budget was in the way, and for how long.
+  /// For a drain, the workload whose budget or grace period was in the way, and for how long.
   std::optional<WorkloadId> workload;
   Duration drain_time{};
 };

@@ -163,6 +163,7 @@ void TimelinePlayer::inflict(const ActionTaken& action, RandomKey random_key, Ev
 void TimelinePlayer::end_fault(FaultId id) {
   cloud_.end_fault(faults_[id].began);
   world_.journal.record(faults_[id].ending, faults_[id].began);
+  if (cluster_ != nullptr) cluster_->follow_recovery();
   faults_.erase(id);
 }
 

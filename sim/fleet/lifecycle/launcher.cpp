@@ -125,9 +125,10 @@ std::optional<MemberId> Launcher::create_idle(const LaunchOrder& order) {
   return create({option->cohort, option->subnet, option->bid, std::nullopt, group_.now()});
 }
 
-bool Launcher::can_launch(const LaunchOrder& order) {
+std::optional<ZoneId> Launcher::first_zone_of(const LaunchOrder& order) {
   placement_.begin(order);
-  return placement_.next() != nullptr;
+  const LaunchOption* first = placement_.next();
+  return first != nullptr ? std::optional(first->zone) : std::nullopt;
 }
 
 bool Launcher::can_launch_spot() {

@@ -34,8 +34,10 @@ class Launcher {
   std::optional<MemberId> create_idle(const LaunchOrder& order);
 
   /// Whether any of the order could be had. It launches nothing.
-  bool can_launch(const LaunchOrder& order);
-  /// The same for a spot instance in any of the group's zones.
+  bool can_launch(const LaunchOrder& order) { return first_zone_of(order).has_value(); }
+  /// Where the first instance of it would go.
+  std::optional<ZoneId> first_zone_of(const LaunchOrder& order);
+  /// Whether a spot instance could be had in any of the group's zones.
   bool can_launch_spot();
 
  private:

@@ -12,7 +12,7 @@ void ClusterAutoscaler::follow_change() {
   for (const WorkloadId id : pods.workloads()) {
     if (pods.unplaced(id) == 0) {
       pods.explain_wait(id, ClusterReason::kNone);
-    } else if (!is_up_to_autoscaler(pods.waits_for(id))) {
+    } else if (!is_up_to_autoscaler(pods.waits_for(id)) || pods.pending(id).empty()) {
       pods.explain_wait(id, scale_up_.reason_before_scan(id));
     }
   }
@@ -26,7 +26,7 @@ void ClusterAutoscaler::plan_scan(Time earliest) {
   // After autoscaling is turned off, one more scan withdraws the reasons that it gave.
   for (const WorkloadId id : cluster_.pods.workloads())
     is_needed = is_needed || is_up_to_autoscaler(cluster_.pods.waits_for(id));
-  if (!is_needed) return;
+  if (!is_needed && !scale_up_.awaits_zone()) return;
   scan_due_ = round_up(earliest, cluster_.spec().autoscaler.scan_interval);
   cluster_.world.scheduler.at<&ClusterAutoscaler::scan>(scan_due_, turn_, this);
 }
@@ -56,7 +56,7 @@ void ClusterAutoscaler::scan() {
     is_busy = scale_up_.review_requests();
     const bool has_grown = scale_up_.grow();
     if (!has_grown) scale_down_.scan(scale_up_.last_growth());
-    is_busy = is_busy || has_grown || scale_down_.is_waiting();
+    is_busy = is_busy || has_grown || scale_up_.awaits_zone() || scale_down_.is_waiting();
   }
   for (const WorkloadId id : pods.workloads()) {
     if (halted && is_up_to_autoscaler(pods.waits_for(id)))

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "sim/kube/autoscaler/snapshot.h"
+
 namespace fleetsim::kube {
 namespace {
 
@@ -16,58 +18,15 @@ constexpr int kEmptyAtOnce = 10;
 /// Nodes with pods are removed one at a time, so tracking more of them would change nothing.
 constexpr int kOccupiedWatched = 30;
 
-/// Tries out moving the pods of several nodes, without moving any.
-class RemovalSimulator {
- public:
-  RemovalSimulator(const ClusterState& cluster, std::vector<NodeId> destinations)
-      : cluster_(cluster),
-        destinations_(std::move(destinations)),
-        added_(destinations_.size()),
-        first_with_room_(cluster.spec().workloads.size()) {}
-
-  /// Whether the pods of the last node fit on the others. Either way, that node is then dropped
-  /// from the destinations, so the caller lists its candidates last and in reverse.
-  bool can_empty_last() {
-    const NodeId leaving = destinations_.back();
-    const bool has_taken_pods = added_[destinations_.size() - 1].pods > 0;
-    destinations_.pop_back();
-    if (has_taken_pods) return false;
-    const Table<WorkloadId, std::size_t> cursors = first_with_room_;
-    std::vector<std::pair<std::size_t, Resources>> moves;
-    for (const PodName pod : cluster_.nodes[leaving].pods) {
-      const Resources& requests = cluster_.pods.spec(pod.workload).requests;
-      std::size_t& index = first_with_room_[pod.workload];
-      while (index < destinations_.size() && !has_room(index, pod.workload, requests)) ++index;
-      if (index >= destinations_.size()) {
-        for (const auto& [to, moved] : moves) added_[to] = added_[to] - moved;
-        if (!moves.empty()) first_with_room_ = cursors;
-        return false;
-      }
-      added_[index] = added_[index] + requests;
-      moves.emplace_back(index, requests);
-    }
-    return true;
-  }
-
- private:
-  bool has_room(std::size_t index, WorkloadId workload, const Resources& requests) const {
-    const NodeId id = destinations_[index];
-    return cluster_.nodes[id].takes_pods() && cluster_.nodes.kind_of(id).offer.takes(workload) &&
-           (cluster_.nodes.free_on(id) - added_[index]).covers(requests);
-  }
-
-  const ClusterState& cluster_;
-  std::vector<NodeId> destinations_;
-  std::vector<Resources> added_;
-  Table<WorkloadId, std::size_t> first_with_room_;
-};
+/// The pods that a scale-down has to wait for, which are not the expendable ones.
+std::int64_t pods_to_move(const KubeNode& node) { return node.used.pods - node.expendable.pods; }
 
 }  // namespace
 
 bool ScaleDown::is_underused(NodeId id) const {
   const AutoscalerSpec& autoscaler = cluster_.spec().autoscaler;
   const Resources& allocatable = cluster_.nodes.kind_of(id).offer.allocatable;
-  const Resources used = allocatable - cluster_.nodes.free_on(id);
+  const Resources used = allocatable - cluster_.nodes.free_on(id) - cluster_.nodes[id].expendable;
   if (allocatable.gpus > 0) return share_of(used.gpus, allocatable.gpus) < autoscaler.gpu_threshold;
   return share_of(used.millicores, allocatable.millicores) < autoscaler.threshold &&
          share_of(used.bytes, allocatable.bytes) < autoscaler.threshold;
@@ -80,6 +39,7 @@ ScaleDown::Unremovable ScaleDown::why_unremovable(NodeId id) const {
   if (!has_room_to_shrink(id)) return {ClusterReason::kAtMinSize, {}};
   for (const PodName pod : cluster_.nodes[id].pods) {
     const Workload& workload = cluster_.pods.spec(pod.workload);
+    if (workload.is_expendable) continue;
     if (!workload.safe_to_evict.value_or(true)) return {ClusterReason::kOptedOut, pod.workload};
     if (!cluster_.pods.allows_eviction(pod.workload)) return {ClusterReason::kBudget, pod.workload};
     if (workload.safe_to_evict) continue;
@@ -116,11 +76,11 @@ void ScaleDown::find_unneeded() {
     (is_candidate ? candidates : destinations).push_back(id);
   }
   // Nodes that have been unneeded for longest come first, and then those with the fewest pods.
-  std::vector<std::tuple<Time, std::size_t, std::uint64_t, NodeId>> order;
+  std::vector<std::tuple<Time, std::int64_t, std::uint64_t, NodeId>> order;
   for (const NodeId id : candidates) {
     const auto known = unneeded_.find(id);
     order.emplace_back(known == unneeded_.end() ? cluster_.now() : known->second,
-                       nodes[id].pods.size(), nodes[id].serial, id);
+                       pods_to_move(nodes[id]), nodes[id].serial, id);
   }
   std::ranges::sort(order);
   std::vector<std::pair<NodeId, Time>> tried;
@@ -136,19 +96,21 @@ void ScaleDown::find_unneeded() {
       destinations.push_back(id);
     }
   }
-  for (const auto& [id, since] : std::views::reverse(tried)) destinations.push_back(id);
-
-  RemovalSimulator simulator(cluster_, std::move(destinations));
   unneeded_.clear();
+  if (kept_.size() > 2 * nodes.ids().size())
+    std::erase_if(kept_, [&](const auto& entry) { return !nodes.contains(entry.first); });
+  if (tried.empty()) return;
+
+  Snapshot snapshot(cluster_);
+  for (const NodeId id : destinations) snapshot.add(id);
+  for (const auto& [id, since] : std::views::reverse(tried)) snapshot.add(id);
   for (const auto& [id, since] : tried) {
-    if (simulator.can_empty_last()) {
+    if (snapshot.can_empty_last()) {
       unneeded_.emplace(id, since);
     } else {
       keep(id, {ClusterReason::kNoRoomElsewhere, {}});
     }
   }
-  if (kept_.size() > 2 * nodes.ids().size())
-    std::erase_if(kept_, [&](const auto& entry) { return !nodes.contains(entry.first); });
 }
 
 void ScaleDown::scan(Time last_growth) {
@@ -164,7 +126,7 @@ void ScaleDown::scan(Time last_growth) {
   for (const auto& [id, since] : unneeded_) {
     const KubeNode& node = cluster_.nodes[id];
     if (now - since > (node.is_ready ? autoscaler.wait_when_unneeded : kWaitWhenUnready))
-      due.emplace_back(!node.pods.empty(), since, node.serial, id);
+      due.emplace_back(pods_to_move(node) > 0, since, node.serial, id);
   }
   std::ranges::sort(due);
   int removed = 0;
@@ -185,9 +147,9 @@ void ScaleDown::scan(Time last_growth) {
   }
 }
 
-void ScaleDown::abandon_drain(NodeId id, EventId cause) {
+void ScaleDown::abandon_drain(NodeId id, const DrainObstacle& obstacle, EventId cause) {
   constexpr int kFailuresToWarn = 3;
-  cluster_.record_stuck_drain(id, cause);
+  cluster_.record_stuck_drain(id, obstacle, cause);
   paused_until_ = cluster_.now() + kPauseAfterFailure;
   recheck_at_[id] = cluster_.now() + kRecheckAfterFailure;
   const KubeNode& node = cluster_.nodes[id];
@@ -199,21 +161,25 @@ void ScaleDown::abandon_drain(NodeId id, EventId cause) {
                    "out of their {}, waiting for the disruption budget of {}. Loosen the budget, "
                    "shorten `startup_time`, or set `safe_to_evict` to false.",
                    pool.name, kFailuresToWarn, format_duration(kEvictionLimit),
-                   cluster_.pods.spec(cluster_.drain_blocker(id)).name)});
+                   cluster_.pods.spec(obstacle.workload).name)});
 }
 
 void ScaleDown::advance() {
   if (!drain_) return;
   const auto [id, deadline, cause] = *drain_;
   if (cluster_.nodes.contains(id)) {
-    const bool is_empty = cluster_.pods.drain(id, cause);
-    if (!is_empty && !wakeups_.wait_until(deadline)) return;
-    if (is_empty) {
+    const std::optional<DrainObstacle> obstacle = cluster_.pods.drain(
+        id, cause, {cluster_.spec().autoscaler.grace_period_max, /*leaves_expendable=*/true});
+    // The deadline is for the evictions. Pods that have been evicted get their grace period.
+    if (obstacle &&
+        (obstacle->why == ClusterReason::kGracePeriod || !wakeups_.wait_until(deadline)))
+      return;
+    if (!obstacle) {
       failed_drains_.erase(cluster_.nodes[id].pool);
     } else {
-      abandon_drain(id, cause);
+      abandon_drain(id, *obstacle, cause);
     }
-    if (is_empty && cluster_.is_removable(id) && has_room_to_shrink(id)) {
+    if (!obstacle && cluster_.is_removable(id) && has_room_to_shrink(id)) {
       cluster_.scale_in(id, cause);
     } else {
       cluster_.nodes.unlock(id);

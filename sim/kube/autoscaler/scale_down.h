@@ -38,7 +38,7 @@ class ScaleDown {
   void keep(NodeId id, const Unremovable& unremovable);
   void find_unneeded();
   bool has_room_to_shrink(NodeId id) const;
-  void abandon_drain(NodeId id, EventId cause);
+  void abandon_drain(NodeId id, const DrainObstacle& obstacle, EventId cause);
 
   ClusterState& cluster_;
   Wakeups& wakeups_;

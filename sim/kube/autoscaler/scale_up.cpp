@@ -5,6 +5,7 @@
 #include "sim/base/limits.h"
 #include "sim/base/ranking.h"
 #include "sim/kube/autoscaler/pending_reasons.h"
+#include "sim/kube/scheduler/node_choice.h"
 
 namespace fleetsim::kube {
 namespace {
@@ -16,39 +17,7 @@ constexpr int kBackOffGrowthMax = 6;
 
 }  // namespace
 
-std::vector<Resources> pack(const ClusterSpec& cluster, PendingPods& pending,
-                            const NodeOffer& offer, int nodes_max) {
-  std::vector<Resources> used;
-  for (auto& [workload, count] : pending) {
-    if (!offer.suits(cluster, workload)) continue;
-    const Resources& each = cluster.workloads[workload].requests;
-    for (std::size_t node = 0; count > 0 && std::cmp_less(node, nodes_max); ++node) {
-      if (node == used.size()) used.emplace_back();
-      const std::int64_t placed = std::min(count, (offer.room - used[node]).room_for(each));
-      used[node] = used[node] + each * placed;
-      count -= placed;
-    }
-  }
-  std::erase_if(pending, [](const auto& entry) { return entry.second == 0; });
-  return used;
-}
-
-const NodeOffer& ScaleUp::template_of(GroupId id) {
-  const NodePool& pool = cluster_.pool(id);
-  const fleet::Group& group = pool.group();
-  // An update of the pool always reaches its group, so the group's revision covers both.
-  const std::pair revision{group.revision(), group.launch_source()};
-  Template& kept = templates_[id];
-  if (std::exchange(kept.revision, revision) != revision) {
-    std::vector<TypeId> types;
-    for (const TypeChoice& choice : group.launch_configuration().types)
-      types.push_back(choice.type);
-    kept.offer = cluster_.nodes.offer_for(id, pool.node_template(), types, group.zones());
-  }
-  return kept.offer;
-}
-
-ClusterReason ScaleUp::reason_before_scan(WorkloadId workload) {
+ClusterReason ScaleUp::reason_by_offers(WorkloadId workload) {
   ClusterReason why = ClusterReason::kNoMatch;
   const auto consider = [&](const NodeOffer& offer, bool can_grow) {
     if (!offer.takes(workload)) return;
@@ -57,11 +26,28 @@ ClusterReason ScaleUp::reason_before_scan(WorkloadId workload) {
     why = nearest_to_scheduling(
         why, offer.suits(cluster_.spec(), workload) ? with_room : ClusterReason::kTooLarge);
   };
-  for (const auto& [id, pool] : cluster_.pools()) consider(template_of(id), pool.is_autoscaled());
+  for (const auto& [id, pool] : cluster_.pools())
+    consider(forecast_of(id).offer(), pool.is_autoscaled());
   if (why == ClusterReason::kAwaitingScan) return why;
   for (const NodeId node : cluster_.nodes.ids())
     consider(cluster_.nodes.kind_of(node).offer, false);
   return why;
+}
+
+ClusterReason ScaleUp::reason_before_scan(WorkloadId workload) {
+  using enum ClusterReason;
+  const PendingPods pending = cluster_.pods.pending(workload);
+  if (pending.empty()) return cluster_.pods.why_not_created(workload);
+  const ClusterReason why = reason_by_offers(workload);
+  if (!is_any_of(why, kAwaitingScan, kNoRoom)) return why;
+  const bool is_expendable = cluster_.pods.spec(workload).is_expendable;
+  if (why == kAwaitingScan && !is_expendable) {
+    const auto known = beyond_help_.find(workload);
+    return known != beyond_help_.end() ? known->second : why;
+  }
+  const ClusterReason rule = rule_in_the_way(cluster_.nodes, pending.front().first);
+  if (rule != kNone) return rule;
+  return why == kAwaitingScan ? kExpendable : why;
 }
 
 void ScaleUp::back_off(GroupId id, ClusterReason why) {
@@ -125,7 +111,7 @@ bool ScaleUp::review_missing(GroupId id) {
   back_off(id, has_failed ? ClusterReason::kLaunchFailed : ClusterReason::kNeverRegistered);
   pool.resize(floor, status.back_off_event);
   // A group that is below `min_size` goes on trying, so it stays short. As it has failed since it
-  // fell short, `nodes_coming` does not count on it.
+  // fell short, `launches_due` does not count on it.
   if (floor == group.fleet.committed_size()) status.short_since = kNever;
   return true;
 }
@@ -138,36 +124,51 @@ bool ScaleUp::review_requests() {
   return is_waiting;
 }
 
-int ScaleUp::nodes_coming(GroupId id) {
+int ScaleUp::launches_due(GroupId id) {
   const NodePool& pool = cluster_.pool(id);
   const PoolStatus& status = statuses_[id];
   const bool expects_more = pool.is_autoscaled() && status.failed_at < status.short_since;
-  int coming = expects_more ? std::max(0, pool.size() - pool.group().fleet.committed_size()) : 0;
+  int due = expects_more ? std::max(0, pool.size() - pool.group().fleet.committed_size()) : 0;
   if (pool.group().processes.is_enabled() &&
       !pool.group().processes.is_suspended(Process::kHealthCheck))
-    coming += pool.replacements_due();
-  for (const auto& [member, node] : pool.nodes()) {
-    const KubeNode& facts = cluster_.nodes[node];
-    if (!facts.has_registered && cluster_.now() - facts.launched < kRegistrationLimit) ++coming;
-  }
-  return coming;
+    due += pool.replacements_due();
+  return due;
 }
 
-PendingPods ScaleUp::pending_beyond_coming() {
-  const ClusterSpec& spec = cluster_.spec();
+ScaleUp::Outlook ScaleUp::look_ahead() {
+  const Nodes& nodes = cluster_.nodes;
   PendingPods pending;
   for (const WorkloadId id : cluster_.pods.workloads()) {
-    if (cluster_.pods.unplaced(id) > 0) pending.emplace_back(id, cluster_.pods.unplaced(id));
+    if (!cluster_.pods.spec(id).is_expendable)
+      std::ranges::copy(cluster_.pods.pending(id), std::back_inserter(pending));
   }
   std::ranges::stable_sort(pending, std::greater(), [&](const auto& entry) {
-    const Resources& each = spec.workloads[entry.first].requests;
+    const Resources& each = cluster_.pods.spec(entry.first.workload).requests;
     return std::tuple(each.gpus, each.millicores, each.bytes);
   });
-  for (const auto& [id, pool] : cluster_.pools()) {
-    if (const int coming = pending.empty() ? 0 : nodes_coming(id); coming > 0)
-      pack(spec, pending, template_of(id), coming);
+  Outlook outlook{Snapshot(cluster_), std::move(pending)};
+  if (outlook.pending.empty()) return outlook;
+
+  // A new node in one zone can let spread pods use the room that other zones have already.
+  if (nodes.rules().has_hard_spread()) {
+    for (const KindId kind : nodes.kinds().ids()) {
+      for (const Nodes::Rank& rank : nodes.ranked(kind)) outlook.snapshot.add(rank.id);
+    }
   }
-  return pending;
+  for (const auto& [id, pool] : cluster_.pools()) {
+    NodeForecast& forecast = forecast_of(id);
+    forecast.restart();
+    for (const auto& [member, node] : pool.nodes()) {
+      if (!nodes[node].has_registered && cluster_.now() - nodes[node].launched < kRegistrationLimit)
+        outlook.snapshot.add(forecast.booting(node));
+    }
+    const std::size_t due = outlook.unlaunched[id] = index_of(launches_due(id));
+    for (std::size_t earlier = 0; earlier < due; ++earlier)
+      outlook.snapshot.add(forecast.launched(earlier));
+  }
+  for (auto& [pod, count] : outlook.pending) count -= outlook.snapshot.fill(pod, count);
+  std::erase_if(outlook.pending, [](const auto& entry) { return entry.second == 0; });
+  return outlook;
 }
 
 ClusterReason ScaleUp::obstacle_to(GroupId id) {
@@ -181,28 +182,45 @@ ClusterReason ScaleUp::obstacle_to(GroupId id) {
              : ClusterReason::kNone;
 }
 
-std::optional<ScaleUp::Option> ScaleUp::option_of(GroupId id, const PendingPods& pending) {
-  if (obstacle_to(id) != ClusterReason::kNone) return std::nullopt;
-  const NodePool& pool = cluster_.pool(id);
-  const NodeOffer& offer = template_of(id);
-  const auto served = std::ranges::find_if(
-      pending, [&](const auto& entry) { return offer.suits(cluster_.spec(), entry.first); });
-  if (served == pending.end()) return std::nullopt;
+std::optional<ScaleUp::Option> ScaleUp::option_of(GroupId id, const Outlook& outlook,
+                                                  const PendingPods& pending, int nodes_max) {
+  NodeForecast& forecast = forecast_of(id);
+  const NodeOffer& offer = forecast.offer();
+  Snapshot snapshot = outlook.snapshot;
+  const std::size_t first = snapshot.size();
+  std::optional<WorkloadId> served;
+  // The new nodes up to the last that helps. A balanced pool may have to launch in the wrong zones
+  // before it comes to the right one.
+  std::size_t needed = 0;
+  for (auto [pod, left] : pending) {
+    if (!offer.suits(cluster_.spec(), pod.workload)) continue;
+    while (true) {
+      const int placed = snapshot.fill(pod, left);
+      const std::size_t added = snapshot.size() - first;
+      for (std::size_t node = needed; node < added; ++node) {
+        if (snapshot.added_to(first + node).pods > 0) needed = node + 1;
+      }
+      if (placed > 0 && !served) served = pod.workload;
+      left -= placed;
+      if (left == 0 || std::cmp_equal(added, nodes_max) ||
+          added - needed >= forecast.zones_in_turn())
+        break;
+      snapshot.add(forecast.launched(outlook.unlaunched.at(id) + added));
+    }
+  }
+  if (needed == 0) return std::nullopt;
 
-  PendingPods rest = pending;
-  const int room = std::min(present(pool.settings().autoscaling).max - pool.size(),
-                            cluster_.spec().autoscaler.batch_max);
-  const std::vector<Resources> nodes = pack(cluster_.spec(), rest, offer, room);
   // The bytes of many large nodes together can pass 64 bits, so these sums are in doubles.
   const auto used_share = [&](std::int64_t Resources::*resource) {
     double used = 0;
-    for (const Resources& node : nodes) used += static_cast<double>(node.*resource);
+    for (std::size_t node = 0; node < needed; ++node)
+      used += static_cast<double>(snapshot.added_to(first + node).*resource);
     const double bought =
-        static_cast<double>(offer.capacity.*resource) * static_cast<double>(nodes.size());
+        static_cast<double>(offer.capacity.*resource) * static_cast<double>(needed);
     return bought > 0 ? used / bought : 1;
   };
   const double waste = 2 - used_share(&Resources::millicores) - used_share(&Resources::bytes);
-  return Option{id, static_cast<int>(nodes.size()), waste, offer.capacity.gpus > 0, served->first};
+  return Option{id, static_cast<int>(needed), waste, offer.capacity.gpus > 0, present(served)};
 }
 
 ScaleUp::Option ScaleUp::choose(std::vector<Option> options) const {
@@ -224,33 +242,59 @@ ScaleUp::Option ScaleUp::choose(std::vector<Option> options) const {
   return options.front();
 }
 
-void ScaleUp::explain(const PendingPods& pending) {
-  for (const WorkloadId workload : cluster_.pods.workloads()) {
-    if (cluster_.pods.unplaced(workload) == 0) continue;
-    if (std::ranges::count(pending, workload, &PendingPods::value_type::first) == 0) {
-      cluster_.pods.explain_wait(workload, ClusterReason::kNodesComing);
+void ScaleUp::explain(const Outlook& outlook, const PendingPod& pod) {
+  using enum ClusterReason;
+  const WorkloadId workload = pod.workload;
+  const WorkloadRules& rules = cluster_.nodes.rules().of(workload);
+  const bool has_rules = pod.zone || rules.has_hard();
+  ClusterReason why = reason_by_offers(workload);
+  EventId obstacle = kNoEvent;
+  bool can_help = false;
+  for (const auto& [id, pool] : cluster_.pools()) {
+    if (!pool.is_autoscaled() || !forecast_of(id).offer().suits(cluster_.spec(), workload) ||
+        (has_rules && !option_of(id, outlook, {{pod, 1}}, kUnlimited)))
       continue;
+    can_help = true;
+    if (obstacle_to(id) == kNone) {
+      why = kAwaitingScan;
+      break;
     }
-    ClusterReason why = reason_before_scan(workload);
-    EventId obstacle = kNoEvent;
-    for (const auto& [id, pool] : cluster_.pools()) {
-      if (!pool.is_autoscaled() || !template_of(id).suits(cluster_.spec(), workload)) continue;
-      if (obstacle_to(id) == ClusterReason::kNone) {
-        why = ClusterReason::kAwaitingScan;
-        break;
-      }
-      why = nearest_to_scheduling(why, obstacle_to(id));
-      if (obstacle_to(id) == ClusterReason::kBackingOff) obstacle = statuses_[id].back_off_event;
+    why = nearest_to_scheduling(why, obstacle_to(id));
+    if (obstacle_to(id) == kBackingOff) obstacle = statuses_[id].back_off_event;
+  }
+  if (why == kAwaitingScan && !can_help) {
+    const ClusterReason rule = rule_in_the_way(cluster_.nodes, pod);
+    const ClusterReason likeliest = rules.hard_spread.empty() ? kAntiAffinity : kTopologySpread;
+    why = beyond_help_[workload] = rule != kNone ? rule : likeliest;
+  } else if (why == kNoRoom) {
+    why = reason_before_scan(workload);
+  }
+  cluster_.pods.explain_wait(workload, why, obstacle);
+}
+
+void ScaleUp::explain(const Outlook& outlook) {
+  beyond_help_.clear();
+  for (const WorkloadId workload : cluster_.pods.workloads()) {
+    if (cluster_.pods.spec(workload).is_expendable || cluster_.pods.pending(workload).empty())
+      continue;
+    const auto left = std::ranges::find(outlook.pending, workload,
+                                        [](const auto& entry) { return entry.first.workload; });
+    if (left == outlook.pending.end()) {
+      cluster_.pods.explain_wait(workload, ClusterReason::kNodesComing);
+    } else {
+      explain(outlook, left->first);
     }
-    cluster_.pods.explain_wait(workload, why, obstacle);
   }
 }
 
 bool ScaleUp::grow() {
-  PendingPods pending = pending_beyond_coming();
+  Outlook outlook = look_ahead();
   std::vector<Option> options;
   for (const auto& [id, pool] : cluster_.pools()) {
-    if (const auto option = pending.empty() ? std::nullopt : option_of(id, pending))
+    if (outlook.pending.empty() || obstacle_to(id) != ClusterReason::kNone) continue;
+    const int room = std::min(present(pool.settings().autoscaling).max - pool.size(),
+                              cluster_.spec().autoscaler.batch_max);
+    if (const std::optional<Option> option = option_of(id, outlook, outlook.pending, room))
       options.push_back(*option);
   }
   if (!options.empty()) {
@@ -263,9 +307,9 @@ bool ScaleUp::grow() {
         cluster_.world.journal.record(event, cluster_.pods.last_event(chosen.for_workload)));
     last_growth_ = cluster_.now();
     if (!manager_.is_surging(chosen.pool)) review(chosen.pool);
-    pending = pending_beyond_coming();
+    outlook = look_ahead();
   }
-  explain(pending);
+  explain(outlook);
   return !options.empty();
 }
 

@@ -1,16 +1,9 @@
 #pragma once
 
+#include "sim/kube/autoscaler/node_forecast.h"
 #include "sim/kube/pool_manager.h"
 
 namespace fleetsim::kube {
-
-/// How many pods of each workload have no node, with the largest pods first.
-using PendingPods = std::vector<std::pair<WorkloadId, std::int64_t>>;
-
-/// Packs pods onto at most `nodes_max` empty nodes, first fit, and takes them out of `pending`.
-/// Returns what is used of each node.
-std::vector<Resources> pack(const ClusterSpec& cluster, PendingPods& pending,
-                            const NodeOffer& offer, int nodes_max);
 
 /// The half of the cluster autoscaler that adds nodes: POOL-24 to POOL-26.
 class ScaleUp {
@@ -26,6 +19,9 @@ class ScaleUp {
   /// Why a workload's pods wait, as far as can be said before a scan.
   ClusterReason reason_before_scan(WorkloadId workload);
 
+  /// Whether pods wait for a node in a zone that no pool would launch in now. That can change with
+  /// the cloud's stock, of which the cluster hears nothing.
+  bool awaits_zone() const { return !beyond_help_.empty(); }
   Time last_growth() const { return last_growth_; }
 
  private:
@@ -38,9 +34,13 @@ class ScaleUp {
     Duration back_off{};
     EventId back_off_event = kNoEvent;
   };
-  struct Template {
-    std::pair<std::uint64_t, fleet::LaunchSourceId> revision;
-    NodeOffer offer;
+  /// The pods that will still have no node once those that are on their way have come.
+  struct Outlook {
+    Snapshot snapshot;
+    /// The largest first.
+    PendingPods pending;
+    /// For each pool, how many nodes it has yet to launch of those.
+    std::map<GroupId, std::size_t> unlaunched;
   };
   struct Option {
     GroupId pool;
@@ -51,27 +51,36 @@ class ScaleUp {
     WorkloadId for_workload;
   };
 
-  /// What a new node of the pool is sure to offer.
-  const NodeOffer& template_of(GroupId id);
+  NodeForecast& forecast_of(GroupId id) {
+    return forecasts_.try_emplace(id, cluster_, id).first->second;
+  }
   // Each is true while the pool waits: for machines to register, or to be launched at all.
   bool review(GroupId id);
   bool review_booting(GroupId id);
   bool review_missing(GroupId id);
   void back_off(GroupId id, ClusterReason why);
-  int nodes_coming(GroupId id);
+  /// The nodes that the pool is expected to launch without being asked for more.
+  int launches_due(GroupId id);
   /// `ClusterReason::kNone` if the pool may grow.
   ClusterReason obstacle_to(GroupId id);
-  std::optional<Option> option_of(GroupId id, const PendingPods& pending);
+  /// What the pool would add for these pods, up to `nodes_max`. None if no new node would help
+  /// them.
+  std::optional<Option> option_of(GroupId id, const Outlook& outlook, const PendingPods& pending,
+                                  int nodes_max);
   Option choose(std::vector<Option> options) const;
-  /// The pods that will still have no node once those that are on their way have come.
-  PendingPods pending_beyond_coming();
+  Outlook look_ahead();
   /// Logs why each workload's pods wait after this scan.
-  void explain(const PendingPods& pending);
+  void explain(const Outlook& outlook);
+  void explain(const Outlook& outlook, const PendingPod& pod);
+  /// The same as `reason_before_scan`, without the pod's rules.
+  ClusterReason reason_by_offers(WorkloadId workload);
 
   ClusterState& cluster_;
   const PoolManager& manager_;
   std::map<GroupId, PoolStatus> statuses_;
-  std::map<GroupId, Template> templates_;
+  std::map<GroupId, NodeForecast> forecasts_;
+  /// At the last scan, the rule for which no new node would take a workload's pods.
+  std::map<WorkloadId, ClusterReason> beyond_help_;
   Time last_growth_ = -kNever;
 };
 

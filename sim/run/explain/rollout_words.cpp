@@ -14,7 +14,8 @@ std::string rollout_wait_words(const ScenarioSpec& scenario, const kube::Rollout
   const std::string nodes = count_of(wait.nodes, "node");
   const auto drain_words = [&] {
     return fmt::format(
-        "the drain of {} waits for the disruption budget of {}, and is given up at {}", nodes,
+        "the drain of {} waits for the {} of {}, and is given up at {}", nodes,
+        wait.blocker == RolloutBlocker::kGracePeriod ? "grace period" : "disruption budget",
         scenario.cluster.workloads[present(wait.workload)].name, format_duration(wait.until));
   };
   switch (wait.blocker) {
@@ -41,6 +42,7 @@ std::string rollout_wait_words(const ScenarioSpec& scenario, const kube::Rollout
       return fmt::format("it has yet to roll {} that a repair or the autoscaler is at work on",
                          nodes);
     case RolloutBlocker::kDisruptionBudget:
+    case RolloutBlocker::kGracePeriod:
       return drain_words();
     case RolloutBlocker::kNodesUpdating:
       return fmt::format("it is at work on {} until {}", nodes, format_duration(wait.until));
@@ -56,10 +58,12 @@ std::string rollout_failure_words(const ScenarioSpec& scenario, GroupId pool,
   const std::string node = scenario.groups[pool].instance_name(failure.node);
   switch (failure.cause) {
     case RolloutFailure::Cause::kDrainTimedOut:
-      return fmt::format(
-          "at {}, the drain of {} timed out after waiting {} for the disruption budget of {}", at,
-          node, format_duration(failure.drain_time),
-          scenario.cluster.workloads[present(failure.workload)].name);
+    case RolloutFailure::Cause::kSlowToStop:
+      return fmt::format("at {}, the drain of {} timed out after waiting {} for the {} of {}", at,
+                         node, format_duration(failure.drain_time),
+                         failure.cause == RolloutFailure::Cause::kSlowToStop ? "grace period"
+                                                                             : "disruption budget",
+                         scenario.cluster.workloads[present(failure.workload)].name);
     case RolloutFailure::Cause::kBrokenImage:
       return fmt::format("at {}, {} did not come back, as its image keeps it from being Ready", at,
                          node);

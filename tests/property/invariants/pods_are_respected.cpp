@@ -1,5 +1,6 @@
 #include <set>
 
+#include "sim/kube/scheduler/node_choice.h"
 #include "tests/property/invariants/invariants.h"
 
 namespace fleetsim {
@@ -52,7 +53,9 @@ class PodsAreRespected final : public Invariant {
     for (const WorkloadId id : cluster().pods.workloads()) {
       pending += cluster().pods.replicas(id) - cluster().pods.running(id);
       if (cluster().pods.unplaced(id) == 0) continue;
-      insist(!cluster().nodes.best_for(id), "a pod is pending although a node has room");
+      for (const auto& [pod, count] : cluster().pods.pending(id))
+        insist(!kube::best_node_for(cluster().nodes, pod),
+               "a pod is pending although a node has room");
       const ClusterReason why = cluster().pods.waits_for(id);
       // A pool whose image is broken never stops trying.
       const bool is_passing = why == ClusterReason::kAwaitingScan ||

@@ -104,6 +104,12 @@ class RolloutsAreExplained final : public Invariant {
       case RolloutBlocker::kNodesUpdating:
         return is_ahead && has_nodes(pool, wait.nodes,
                                      [](const kube::KubeNode& node) { return node.is_locked; });
+      case RolloutBlocker::kGracePeriod:
+        return is_ahead && has_nodes(pool, wait.nodes, [&](const kube::KubeNode& node) {
+                 return node.is_cordoned &&
+                        std::ranges::count(node.stopping, present(wait.workload),
+                                           &kube::PodName::workload) > 0;
+               });
       case RolloutBlocker::kDisruptionBudget:
       case RolloutBlocker::kSurgeDraining:
         return is_ahead && !state().pods.allows_eviction(present(wait.workload)) &&

@@ -74,10 +74,11 @@ bool AutoRepair::begin(Repair& repair) {
 
 bool AutoRepair::reboot_once_drained(Repair& repair) {
   const NodeId id = repair.incident.node;
-  if (!cluster_.pods.drain(id, repair.last_event)) {
+  if (const std::optional<kube::DrainObstacle> obstacle =
+          cluster_.pods.drain(id, repair.last_event)) {
     if (!wakeups_.wait_until(repair.due)) return false;
     // A disruption budget only delays the reboot.
-    repair.last_event = cluster_.record_stuck_drain(id, repair.last_event);
+    repair.last_event = cluster_.record_stuck_drain(id, *obstacle, repair.last_event);
   }
   record(repair, ClusterEvent::Kind::kReboot);
   enter(repair, Stage::kRebooting, cluster_.world.assume.time(Assumption::kNodeRestartTime));

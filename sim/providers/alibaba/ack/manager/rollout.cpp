@@ -33,6 +33,10 @@ std::string_view advice_on(RolloutFailure::Cause cause) {
     case RolloutFailure::Cause::kDrainTimedOut:
       return "a disruption budget blocked a drain for 30 minutes. Loosen the budget, or make room "
              "for the pods";
+    case RolloutFailure::Cause::kSlowToStop:
+      return "pods were still in their grace period when a drain's 30 minutes ran out. Shorten "
+             "`termination_grace_period_seconds`, or, if they stop sooner, lower the assumption "
+             "`grace_period_used`";
     case RolloutFailure::Cause::kBrokenImage:
       return "a node's image keeps it from being Ready. Roll out one that works, or remove the "
              "node";
@@ -104,8 +108,8 @@ void Rollout::fail(RolloutFailure::Cause cause, NodeId id) {
   if (ending_) return;
   ending_ = RefreshStatus::kFailed;
   RolloutFailure failure{cause, cluster_.now(), cluster_.nodes[id].name};
-  if (cause == RolloutFailure::Cause::kDrainTimedOut) {
-    failure.workload = cluster_.drain_blocker(id);
+  if (is_any_of(cause, RolloutFailure::Cause::kDrainTimedOut, RolloutFailure::Cause::kSlowToStop)) {
+    failure.workload = present(cluster_.pods.drain_obstacle(id)).workload;
     failure.drain_time = kRolloutDrainLimit;
   }
   failure_ = failure;
@@ -193,11 +197,14 @@ RolloutBlocker Rollout::blocker_of(NodeId waiting) const {
 
 RolloutWait Rollout::wait_of(const NodeJob& job) const {
   if (!job.is_draining) return {RolloutBlocker::kNodesUpdating, job.due};
-  if (cluster_.nodes[job.node].pods.empty()) return {};
-  return {.blocker = is_removing_surge_ ? RolloutBlocker::kSurgeDraining
-                                        : RolloutBlocker::kDisruptionBudget,
+  const std::optional<kube::DrainObstacle> obstacle = cluster_.pods.drain_obstacle(job.node);
+  if (!obstacle) return {};
+  const RolloutBlocker for_budget =
+      is_removing_surge_ ? RolloutBlocker::kSurgeDraining : RolloutBlocker::kDisruptionBudget;
+  return {.blocker =
+              obstacle->why == ClusterReason::kBudget ? for_budget : RolloutBlocker::kGracePeriod,
           .until = job.due,
-          .workload = cluster_.drain_blocker(job.node)};
+          .workload = obstacle->workload};
 }
 
 std::vector<RolloutWait> Rollout::waits(std::optional<GroupId> ahead) const {
@@ -306,11 +313,12 @@ bool Rollout::advance(NodeJob& job) {
     return true;
   }
   if (job.is_draining) {
-    cluster_.pods.drain(id, last_event_);
-    if (const RolloutWait wait = wait_of(job); wait.blocks()) {
-      if (!wakeups_.wait_until(wait.until)) return false;
-      last_event_ = cluster_.record_stuck_drain(id, last_event_);
-      fail(RolloutFailure::Cause::kDrainTimedOut, id);
+    if (const std::optional<kube::DrainObstacle> obstacle = cluster_.pods.drain(id, last_event_)) {
+      if (!wakeups_.wait_until(job.due)) return false;
+      last_event_ = cluster_.record_stuck_drain(id, *obstacle, last_event_);
+      fail(obstacle->why == ClusterReason::kBudget ? RolloutFailure::Cause::kDrainTimedOut
+                                                   : RolloutFailure::Cause::kSlowToStop,
+           id);
       cluster_.nodes.unlock(id);
       return true;
     }
