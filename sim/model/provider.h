@@ -68,6 +68,8 @@ struct ProviderWords {
   std::string_view task = "scheduled task";
   /// What becomes of a task that cannot run. It follows the task's name.
   std::string_view lost_task = "is dropped, as its retry window has closed";
+  /// The setting that has a node pool keep its zones even.
+  std::string_view balanced_pool = {};
 };
 
 class KubernetesRules;

@@ -8,8 +8,8 @@ using observe::Sentence;
 
 namespace {
 
-/// Each load that is followed costs time after every instant. With more groups than this, only the
-/// sum of their loads is followed.
+/// Each load that is followed costs time after every instant. With more than this, only their
+/// sum is followed.
 constexpr std::size_t kLoadsFollowedMax = 16;
 
 /// Whether the event is the start or the end of a rollback that takes nothing back.
@@ -48,22 +48,20 @@ StoryTeller::StoryTeller(Simulation& simulation)
   if (!scenario.has_load()) return;
   const double trickle = scenario.has_latency() ? 1e-4 : 0;
   utilization_ = &simulation.add_sparkline({Metric::kUtilization}, Story::kChartColumns, 100);
-  std::vector<std::optional<GroupId>> loaded;
-  for (const GroupId group : scenario.groups.ids()) {
-    if (scenario.groups[group].load) loaded.emplace_back(group);
-  }
+  const std::vector<LoadOwner> owners = scenario.load_owners();
+  std::vector<std::optional<LoadOwner>> loaded(owners.begin(), owners.end());
   if (loaded.size() > kLoadsFollowedMax) loaded.assign(1, std::nullopt);
-  for (const std::optional<GroupId> group : loaded) {
-    const auto of_group = [&](Metric metric) {
-      return group ? Selector{metric}.with(Label::kGroup, *group) : Selector{metric};
+  for (const std::optional<LoadOwner> owner : loaded) {
+    const auto of_owner = [&](Metric metric) {
+      return owner ? Selector{metric}.of(*owner) : Selector{metric};
     };
     loads_.push_back(
-        {group,
-         &simulation.add_watch<observe::SpikeWatch>(of_group(Metric::kDemand),
+        {owner,
+         &simulation.add_watch<observe::SpikeWatch>(of_owner(Metric::kDemand),
                                                     [this] { moments_.start_afresh(); }),
-         &simulation.add_watch<observe::OverloadWatch>(of_group(Metric::kUnserved), trickle),
+         &simulation.add_watch<observe::OverloadWatch>(of_owner(Metric::kUnserved), trickle),
          scenario.has_errors()
-             ? &simulation.add_watch<observe::OverloadWatch>(of_group(Metric::kErrors), 0.0)
+             ? &simulation.add_watch<observe::OverloadWatch>(of_owner(Metric::kErrors), 0.0)
              : nullptr});
   }
 }
@@ -81,7 +79,7 @@ std::vector<RejectedRequest> StoryTeller::rejections_that_matter(const Outcome& 
   }
   const auto leads_to_drops = [&](const RejectedRequest& request) {
     return std::ranges::any_of(loads_, [&](const Load& load) {
-      return load.group.value_or(request.policy.group) == request.policy.group &&
+      return (!load.owner || load.owner == LoadOwner(request.policy.group)) &&
              std::ranges::any_of(load.unserved->overloads(),
                                  [&](const observe::Overload& overload) {
                                    return request.direction.more &&
@@ -123,7 +121,7 @@ Story StoryTeller::story(const Outcome& outcome) const {
   // effects.
   for (const Load& load : loads_) {
     for (const observe::Spike& spike : load.demand->spikes())
-      story.moments.push_back(narrator.tell(spike, load.group));
+      story.moments.push_back(narrator.tell(spike, load.owner));
   }
   for (const observe::Moment& moment : moments_.moments()) {
     Sentence& told = story.moments.emplace_back(narrator.tell(moment));
@@ -134,10 +132,10 @@ Story StoryTeller::story(const Outcome& outcome) const {
     story.moments.push_back(narrator.tell(request));
   for (const Load& load : loads_) {
     for (const observe::Overload& overload : load.unserved->overloads())
-      story.moments.push_back(narrator.tell(overload, load.group));
+      story.moments.push_back(narrator.tell(overload, load.owner));
     if (load.errors == nullptr) continue;
     for (const observe::Overload& errors : load.errors->overloads())
-      story.moments.push_back(narrator.tell(errors, load.group));
+      story.moments.push_back(narrator.tell(errors, load.owner));
   }
   std::ranges::stable_sort(story.moments, {}, &Sentence::at);
   return story;

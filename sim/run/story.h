@@ -43,9 +43,9 @@ class StoryTeller {
   Story story(const Outcome& outcome) const;
 
  private:
-  /// The load of one group, or of all.
+  /// The load of one group or workload, or of all.
   struct Load {
-    std::optional<GroupId> group;
+    std::optional<LoadOwner> owner;
     const observe::SpikeWatch* demand;
     const observe::OverloadWatch* unserved;
     /// Null if no request can fail by error.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/input/kube/workload_advice.h"
 #include "sim/input/scenario/readers.h"
 #include "sim/model/kube/node_offer.h"
 
@@ -28,17 +29,6 @@ void require_node_facts(const Context& context, GroupId id, const Node& pool, co
   }
 }
 
-/// The pool's settings at time 0, then after each update.
-std::vector<NodePoolSettings> settings_over_time(const ScenarioSpec& scenario, GroupId id) {
-  std::vector<NodePoolSettings> all{present(scenario.groups[id].node_pool)};
-  for (const TimelineEntry& entry : scenario.timeline) {
-    const auto* change = std::get_if<GroupChange>(&entry.detail);
-    if (change != nullptr && entry.group == id)
-      change->node_pool.apply_to(all.emplace_back(NodePoolSettings(all.back())));
-  }
-  return all;
-}
-
 /// Every kind of node that the pool may come to have.
 std::vector<NodeOffer> offers_of(const ScenarioSpec& scenario, GroupId id, const Reach& reach) {
   const Assumptions assume(scenario.assumptions);
@@ -55,31 +45,41 @@ std::vector<NodeOffer> offers_of(const ScenarioSpec& scenario, GroupId id, const
   return offers;
 }
 
+/// What an autoscaled pool's nodes may offer, and what the autoscaler can be sure of.
+struct AutoscaledOffers {
+  const GroupSpec* pool;
+  std::vector<NodeOffer> possible;
+  std::vector<NodeOffer> certain;
+};
+
+std::vector<NodeOffer> templates_of(const ScenarioSpec& scenario, GroupId id, const Reach& reach) {
+  const Assumptions assume(scenario.assumptions);
+  std::vector<TypeId> types;
+  for (const TypeChoice& choice : scenario.groups[id].configurations[0].types)
+    types.push_back(choice.type);
+  std::vector<ZoneId> zones;
+  for (const ZoneId zone : scenario.cloud.zones.ids()) {
+    if ((reach.zones & zone_bit(zone)) != 0) zones.push_back(zone);
+  }
+  std::vector<NodeOffer> offers;
+  for (const NodePoolSettings& settings : settings_over_time(scenario, id))
+    offers.push_back(
+        offer_of(scenario, id, node_template_of(scenario, settings), types, zones, assume));
+  return offers;
+}
+
 /// The autoscaler judges a pool by what all of its types and zones have in common. So it may never
 /// grow a pool for pods that some of that pool's nodes would take.
 void check_templates(const Context& context, const Node& node, WorkloadId id,
-                     const Table<GroupId, Reach>& reach) {
-  const ScenarioSpec& scenario = context.scenario;
-  const auto suits = [&](const NodeOffer& offer) { return offer.suits(scenario.cluster, id); };
-  const Assumptions assume(scenario.assumptions);
+                     std::span<const AutoscaledOffers> pools) {
+  const auto suits = [&](const NodeOffer& offer) {
+    return offer.suits(context.scenario.cluster, id);
+  };
   const GroupSpec* misleading = nullptr;
-  for (const GroupId pool : scenario.groups.ids()) {
-    const GroupSpec& group = scenario.groups[pool];
-    if (!group.node_pool || !group.node_pool->autoscaling ||
-        std::ranges::none_of(offers_of(scenario, pool, reach[pool]), suits))
-      continue;
-    std::vector<TypeId> types;
-    for (const TypeChoice& choice : group.configurations[0].types) types.push_back(choice.type);
-    std::vector<ZoneId> zones;
-    for (const ZoneId zone : scenario.cloud.zones.ids()) {
-      if ((reach[pool].zones & zone_bit(zone)) != 0) zones.push_back(zone);
-    }
-    for (const NodePoolSettings& settings : settings_over_time(scenario, pool)) {
-      if (suits(
-              offer_of(scenario, pool, node_template_of(scenario, settings), types, zones, assume)))
-        return;
-    }
-    misleading = &group;
+  for (const auto& [pool, possible, certain] : pools) {
+    if (std::ranges::none_of(possible, suits)) continue;
+    if (std::ranges::any_of(certain, suits)) return;
+    misleading = pool;
   }
   if (misleading == nullptr) return;
   context.warn(WarningCode::kPodsFitNowhere, node,
@@ -109,7 +109,8 @@ void check_workload(const Context& context, const Node& node, WorkloadId id,
   if (!most) {
     context.warn(WarningCode::kPodsFitNowhere, node,
                  fmt::format("no pool takes the pods of {}", workload.name),
-                 "check its `node_selector` against the pools' labels, and its `tolerations` "
+                 "check its `node_selector` and `node_affinity` against the pools' labels, and its "
+                 "`tolerations` "
                  "against their taints; `unschedulable` keeps every pod off");
     return;
   }
@@ -127,12 +128,17 @@ void advise_on_cluster(const Context& context, const Node& root,
                        const Table<GroupId, Reach>& reach) {
   const ScenarioSpec& scenario = context.scenario;
   std::vector<NodeOffer> offers;
+  std::vector<AutoscaledOffers> autoscaled;
   for (const GroupId id : scenario.groups.ids()) {
     if (!scenario.groups[id].node_pool) continue;
     const Node& node = group_node(root, id);
     if (!scenario.cluster.workloads.empty()) {
       require_node_facts(context, id, node, reach[id]);
-      std::ranges::move(offers_of(scenario, id, reach[id]), std::back_inserter(offers));
+      std::vector<NodeOffer> possible = offers_of(scenario, id, reach[id]);
+      std::ranges::copy(possible, std::back_inserter(offers));
+      if (scenario.groups[id].node_pool->autoscaling)
+        autoscaled.push_back(
+            {&scenario.groups[id], std::move(possible), templates_of(scenario, id, reach[id])});
     } else if (const std::optional<SizeRange>& range = scenario.groups[id].node_pool->autoscaling;
                range && range->max > range->min) {
       context.warn(
@@ -144,8 +150,9 @@ void advise_on_cluster(const Context& context, const Node& root,
   for (const WorkloadId id : scenario.cluster.workloads.ids()) {
     const Node& node = root.items("workloads")[index_of(id)];
     check_workload(context, node, id, offers);
-    check_templates(context, node, id, reach);
+    check_templates(context, node, id, autoscaled);
   }
+  advise_on_workloads(context, root, reach);
 }
 
 }  // namespace fleetsim::input

@@ -73,7 +73,7 @@ class Snapshot {
   std::vector<std::vector<std::size_t>> by_kind_;
   std::size_t listed_ = 0;
   /// For each workload, the cursor of all nodes, and then that of each kind.
-  Table<WorkloadId, boost::container::small_vector<std::size_t, 1>> cursors_;
+  Table<WorkloadId, std::vector<std::size_t>> cursors_;
   /// What `can_empty_last` must undo if it fails.
   std::vector<Move> moves_;
   std::vector<Cursor> old_cursors_;

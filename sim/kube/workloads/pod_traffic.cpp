@@ -12,9 +12,7 @@ const Table<ImageId, Image>& pod_images() {
 }
 
 double burst_of(const Workload& workload, const Assumptions& assume) {
-  const double most = workload.millicores_limit > 0 && workload.requests.millicores > 0
-                          ? share_of(workload.millicores_limit, workload.requests.millicores)
-                          : kNoLimit;
+  const double most = workload.burst_limit();
   return most > 1 ? std::min(most, assume.number(Assumption::kPodCpuBurst)) : 1;
 }
 

@@ -55,6 +55,13 @@ struct Workload : PodSpec {
   /// Whether each pod replaces a certain earlier one, and so has to wait until that is gone.
   bool has_ordinals() const { return is_stateful_set || has_zonal_volume; }
 
+  /// How many times its CPU request a pod may use.
+  double burst_limit() const {
+    return millicores_limit > 0 && requests.millicores > 0
+               ? share_of(millicores_limit, requests.millicores)
+               : std::numeric_limits<double>::infinity();
+  }
+
   bool has_budget() const { return max_unavailable || min_available; }
 
   /// How many of `wanted` replicas its disruption budget keeps running.

@@ -68,6 +68,16 @@ NodeTemplate node_template_of(const ScenarioSpec& scenario, const NodePoolSettin
   return node;
 }
 
+std::vector<NodePoolSettings> settings_over_time(const ScenarioSpec& scenario, GroupId id) {
+  std::vector<NodePoolSettings> all{present(scenario.groups[id].node_pool)};
+  for (const TimelineEntry& entry : scenario.timeline) {
+    const auto* change = std::get_if<GroupChange>(&entry.detail);
+    if (change != nullptr && entry.group == id)
+      change->node_pool.apply_to(all.emplace_back(NodePoolSettings(all.back())));
+  }
+  return all;
+}
+
 Resources allocatable_of(const Resources& capacity, const Kubelet& kubelet,
                          const Reservations& defaults) {
   const auto reserved = [&](const Kubelet::Reservation& given, const Resources& standard) {

@@ -13,6 +13,9 @@ namespace fleetsim::inline model {
 /// The configuration that a new node of the pool gets.
 NodeTemplate node_template_of(const ScenarioSpec& scenario, const NodePoolSettings& pool);
 
+/// The pool's settings at time 0, then after each update.
+std::vector<NodePoolSettings> settings_over_time(const ScenarioSpec& scenario, GroupId id);
+
 /// POOL-10: the capacity, less what the kubelet keeps back from pods.
 Resources allocatable_of(const Resources& capacity, const Kubelet& kubelet,
                          const Reservations& defaults);

@@ -62,11 +62,11 @@ std::string_view explain(ClusterReason why) {
     case ClusterReason::kNodeChanged:
       return "the node's taints or allocatable changed";
     case ClusterReason::kTopologySpread:
-      return "every node with room would break a topology spread constraint";
+      return "a topology spread constraint keeps them off every node that has room";
     case ClusterReason::kAntiAffinity:
-      return "pod anti-affinity rules out every node with room";
+      return "pod anti-affinity keeps them off every node that has room";
     case ClusterReason::kVolumeZone:
-      return "their volumes are in a zone where no node has room";
+      return "their volumes hold them to a zone where no node can take them";
     case ClusterReason::kEarlierPod:
       return "the StatefulSet waits for an earlier pod to run";
     case ClusterReason::kGracePeriod:
@@ -82,6 +82,19 @@ std::string_view explain(ClusterReason why) {
   }
   report_bug("a value of ClusterReason has no words");
 }
+
+namespace {
+
+/// The rule comes first, and then what the autoscaler does about it.
+std::string pending_words(const ClusterEvent& event) {
+  if (is_any_of(event.constraint, ClusterReason::kNone, event.why))
+    return std::string(explain(event.why));
+  return fmt::format("{}, and {}", explain(event.constraint),
+                     event.why == ClusterReason::kAwaitingScan ? "the autoscaler has yet to scan"
+                                                               : explain(event.why));
+}
+
+}  // namespace
 
 std::string cluster_words(const ScenarioSpec& scenario, const ClusterEvent& event,
                           std::optional<std::int64_t> total) {
@@ -102,7 +115,7 @@ std::string cluster_words(const ScenarioSpec& scenario, const ClusterEvent& even
       return fmt::format("{} wants {}", workload, count_of(event.count, "replica"));
     case kPodsPending:
       return fmt::format("{} of {} pending: {}", count_of(event.count, "pod"), workload,
-                         explain(event.why));
+                         pending_words(event));
     case kPodsPlaced:
       return fmt::format("every pod of {} has a node", workload);
     case kPodsEvicted:
@@ -126,12 +139,13 @@ std::string cluster_words(const ScenarioSpec& scenario, const ClusterEvent& even
     case kReboot:
       return fmt::format("a repair reboots {}", node);
     case kHpaScaled:
-      return fmt::format("the HPA takes {} from {} to {}, at {}% CPU", workload,
-                         event.replicas_before, count_of(event.count, "replica"),
+      return fmt::format("the HPA takes {} from {} to {}, on seeing {}% CPU", workload,
+                         format_number(event.replicas_before), count_of(event.count, "replica"),
                          event.cpu_percent);
     case kHpaAtMax:
       return fmt::format("the HPA of {} stops at its max_replicas of {}; {}% CPU calls for {}",
-                         workload, event.replicas_before, event.cpu_percent, event.count);
+                         workload, format_number(event.replicas_before), event.cpu_percent,
+                         format_number(event.count));
     case kRepairFailed:
       break;
   }

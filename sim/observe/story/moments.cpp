@@ -149,10 +149,15 @@ void Moments::note(const RefreshChanged& change, const Event& event, const Profi
 void Moments::note(const ClusterEvent& happening, const Event& event, const Profiles&) {
   if (is_routine(happening)) return;
   const std::size_t subject = happening.workload ? index_of(*happening.workload) : 0;
-  merge(event,
-        moment_key(happening.pool.value_or(GroupId{}), index_of(happening.kind), subject,
-                   index_of(happening.why)),
-        happening.count);
+  Moment* moment = merge(event,
+                         moment_key(happening.pool.value_or(GroupId{}), index_of(happening.kind),
+                                    subject, index_of(happening.why)),
+                         happening.count);
+  // An HPA's steps in one direction are told as one, up to the furthest that they go.
+  if (moment == nullptr || happening.kind != ClusterEvent::Kind::kHpaScaled) return;
+  int& furthest = std::get<ClusterEvent>(moment->event.body).count;
+  if ((happening.count > furthest) == (happening.why == ClusterReason::kCpuAboveTarget))
+    furthest = happening.count;
 }
 
 void Moments::note_request(const Event& effect, bool grows, const std::optional<SizeSet>& sizes) {

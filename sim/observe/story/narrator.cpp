@@ -320,22 +320,22 @@ Sentence Narrator::tell(const RejectedRequest& request) const {
           in_group(fired.group, fmt::format("{} is rejected: {}{}", subject, reason, times)), true};
 }
 
-Sentence Narrator::tell(const Spike& spike, std::optional<GroupId> group) const {
+Sentence Narrator::tell(const Spike& spike, std::optional<LoadOwner> owner) const {
   std::string text = fmt::format("demand spikes from {} to {} requests a second",
                                  format_number(spike.low), format_number(spike.peak));
   if (spike.peaked > spike.began) text += " by " + format_duration(spike.peaked);
   if (spike.low > 0)
     text += fmt::format(", {} times as much", format_number(spike.peak / spike.low, 2));
-  return {spike.began, in_group(group, text)};
+  return {spike.began, of_load(owner, text)};
 }
 
-Sentence Narrator::tell(const Overload& overload, std::optional<GroupId> group) const {
+Sentence Narrator::tell(const Overload& overload, std::optional<LoadOwner> owner) const {
   return {overload.from,
-          in_group(group,
-                   fmt::format("requests {} until {}: {} in all",
-                               overload.metric == Metric::kErrors ? "fail on bad or dead instances"
-                                                                  : "are dropped",
-                               format_duration(overload.until), format_number(overload.dropped)))};
+          of_load(owner,
+                  fmt::format("requests {} until {}: {} in all",
+                              overload.metric == Metric::kErrors ? "fail on bad or dead instances"
+                                                                 : "are dropped",
+                              format_duration(overload.until), format_number(overload.dropped)))};
 }
 
 std::string Narrator::policy(const PolicyFired& fired) const {
@@ -366,6 +366,12 @@ std::string Narrator::decision(const PolicyFired& fired, const Moment& moment) c
 std::string Narrator::in_group(std::optional<GroupId> group, const std::string& text) const {
   if (!group || scenario_.groups.size() == 1) return text;
   return scenario_.groups[*group].name + ": " + text;
+}
+
+std::string Narrator::of_load(std::optional<LoadOwner> owner, const std::string& text) const {
+  if (!owner) return text;
+  const auto* group = std::get_if<GroupId>(&*owner);
+  return group != nullptr ? in_group(*group, text) : scenario_.name_of_owner(*owner) + ": " + text;
 }
 
 std::string Narrator::instance(ProfileId profile, InstanceName name) const {

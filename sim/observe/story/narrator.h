@@ -34,9 +34,9 @@ class Narrator {
   Sentence tell(const Event& event) const;
   Sentence tell(const Moment& moment) const;
   Sentence tell(const RejectedRequest& request) const;
-  /// Without a group, these speak of the whole fleet.
-  Sentence tell(const Spike& spike, std::optional<GroupId> group) const;
-  Sentence tell(const Overload& overload, std::optional<GroupId> group) const;
+  /// Without an owner, these speak of all loads together.
+  Sentence tell(const Spike& spike, std::optional<LoadOwner> owner) const;
+  Sentence tell(const Overload& overload, std::optional<LoadOwner> owner) const;
 
   /// The name of the alarm, rule, task or policy.
   const std::string& name_of_policy(const PolicyFired& fired) const;
@@ -61,6 +61,7 @@ class Narrator {
   std::string policy(const PolicyFired& fired) const;
   std::string decision(const PolicyFired& fired, const Moment& moment) const;
   std::string in_group(std::optional<GroupId> group, const std::string& text) const;
+  std::string of_load(std::optional<LoadOwner> owner, const std::string& text) const;
   std::string instance(ProfileId profile, InstanceName name) const;
 
   const ScenarioSpec& scenario_;

@@ -111,6 +111,12 @@ class LineWriter {
     if (happening.workload)
       line_["workload"] = scenario_.cluster.workloads[*happening.workload].name;
     line_[happening.kind == ClusterEvent::Kind::kBackOff ? "for_s" : "count"] = happening.count;
+    if (is_any_of(happening.kind, ClusterEvent::Kind::kHpaScaled, ClusterEvent::Kind::kHpaAtMax)) {
+      line_["from"] = happening.replicas_before;
+      line_["cpu_percent"] = happening.cpu_percent;
+    }
+    if (happening.constraint != ClusterReason::kNone)
+      line_["constraint"] = name_of(happening.constraint);
     if (happening.why == ClusterReason::kNone) return;
     line_["why"] = name_of(happening.why);
     line_["reason"] = observe::explain(happening.why);

@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "sim/base/text/text.h"
-#include "sim/observe/story/cluster_words.h"
 #include "sim/run/explain/citations/cluster_citation_rules.h"
+#include "sim/run/explain/citations/workload_citations.h"
 #include "sim/run/explain/rollout_words.h"
 
 namespace fleetsim::run {
@@ -13,36 +12,15 @@ using kube::ClusterState;
 
 namespace {
 
-void cite_workload(Citations& cited, const Workload& workload, ClusterReason why) {
-  const auto add = [&](std::string_view field, const std::string& value) {
-    cited.push_back(fmt::format("workloads.{}.{}={}", workload.name, field, value));
-  };
-  const auto amount = [](const Amount& given) {
-    return fmt::format("{}{}", given.value, given.is_percent ? "%" : "");
-  };
-  if (why == ClusterReason::kBudget) {
-    if (workload.max_unavailable) add("max_unavailable", amount(*workload.max_unavailable));
-    if (workload.min_available) add("min_available", amount(*workload.min_available));
-  } else if (why == ClusterReason::kNoMatch) {
-    for (const auto& [key, value] : workload.node_selector)
-      add("node_selector", fmt::format("{}:{}", key, value));
-    cited.push_back(fmt::format("workloads.{}.tolerations", workload.name));
-  } else if (why == ClusterReason::kTooLarge || why == ClusterReason::kNoRoom) {
-    add("cpu", fmt::format("{}m", workload.requests.millicores));
-    add("memory", fmt::format("{}Mi", workload.requests.bytes / kMebibyte));
-    if (workload.requests.gpus > 0) add("gpu", std::to_string(workload.requests.gpus));
-  } else if (why == ClusterReason::kOptedOut) {
-    add("safe_to_evict", "false");
-  }
-}
-
 const ClusterCitationRules& citation_rules_of(const ClusterState& cluster) {
   return present(cluster.world.provider().pool_managers).citations();
 }
 
-void cite_budget(Citations& cited, const ClusterState& cluster,
-                 std::optional<WorkloadId> workload) {
-  if (workload) cite_workload(cited, cluster.pods.spec(*workload), ClusterReason::kBudget);
+void cite_drain(Citations& cited, const ClusterState& cluster, std::optional<WorkloadId> workload,
+                bool is_grace_period) {
+  const ClusterReason why = is_grace_period ? ClusterReason::kGracePeriod : ClusterReason::kBudget;
+  if (workload)
+    std::ranges::move(cite_workload(cluster, *workload, why), std::back_inserter(cited));
 }
 
 }  // namespace
@@ -50,7 +28,10 @@ void cite_budget(Citations& cited, const ClusterState& cluster,
 Citations cluster_settings(const ClusterEvent& event, const ClusterState& cluster) {
   const ClusterCitationRules& rules = citation_rules_of(cluster);
   Citations cited;
-  if (event.workload) cite_workload(cited, cluster.pods.spec(*event.workload), event.why);
+  if (event.workload) cited = cite_workload(cluster, *event.workload, event.why);
+  if (event.workload && event.constraint != event.why)
+    std::ranges::move(cite_workload(cluster, *event.workload, event.constraint),
+                      std::back_inserter(cited));
   for (const auto& [id, pool] : cluster.pools()) {
     if (event.pool.value_or(id) == id)
       std::ranges::move(rules.of_pool(pool, event), std::back_inserter(cited));
@@ -58,41 +39,6 @@ Citations cluster_settings(const ClusterEvent& event, const ClusterState& cluste
   std::ranges::move(rules.of_autoscaler(cluster.spec().autoscaler, event),
                     std::back_inserter(cited));
   return cited;
-}
-
-std::optional<Query> why_pods_wait(const ClusterState& cluster, WorkloadId workload) {
-  const kube::Pods& pods = cluster.pods;
-  const int pending = pods.replicas(workload) - pods.running(workload);
-  if (pending <= 0) return std::nullopt;
-  const Workload& spec = pods.spec(workload);
-  Query query = Query::about(fmt::format("Why {} {} of {} pending", pending == 1 ? "is" : "are",
-                                         count_of(pending, "pod"), spec.name),
-                             cluster.now());
-  const int unplaced = pods.unplaced(workload);
-  if (unplaced > 0) {
-    const ClusterReason why = pods.waits_for(workload);
-    query.say(fmt::format("for {} there is no node: {}", count_of(unplaced, "pod"),
-                          observe::explain(why)),
-              cluster_settings({.why = why, .workload = workload}, cluster));
-  }
-  int stranded = 0;
-  for (const kube::NodeId id : cluster.nodes.ids()) {
-    const kube::KubeNode& node = cluster.nodes[id];
-    const auto own = std::ranges::count(node.pods, workload, &kube::PodName::workload);
-    if (node.is_ready || own == 0) continue;
-    if (stranded == 0) query.effects.push_back(node.last_event);
-    stranded += static_cast<int>(own);
-  }
-  if (stranded > 0)
-    query.say(fmt::format("for {} the node is not Ready", count_of(stranded, "pod")));
-  if (const int starting = pending - unplaced - stranded; starting > 0) {
-    query.say(
-        fmt::format("{} {} starting", count_of(starting, "pod"), starting == 1 ? "is" : "are"),
-        {fmt::format("workloads.{}.startup_time={}", spec.name,
-                     format_duration(spec.startup_time))});
-  }
-  query.effects.push_back(pods.last_event(workload));
-  return query;
 }
 
 std::optional<Query> why_rollout_waits(const kube::Cluster& cluster, GroupId pool,
@@ -110,7 +56,8 @@ std::optional<Query> why_rollout_waits(const kube::Cluster& cluster, GroupId poo
                              state.now());
   if (failure) {
     Citations cited;
-    cite_budget(cited, state, failure->workload);
+    cite_drain(cited, state, failure->workload,
+               failure->cause == kube::RolloutFailure::Cause::kSlowToStop);
     query.say(rollout_failure_words(scenario, pool, *failure) +
                   (waits.empty() ? "" : "; it will end as failed"),
               std::move(cited));
@@ -118,7 +65,7 @@ std::optional<Query> why_rollout_waits(const kube::Cluster& cluster, GroupId poo
   for (const kube::RolloutWait& wait : waits) {
     Citations cited =
         citation_rules_of(state).of_rollout_wait(cluster.manager(), state.pool(pool), wait);
-    cite_budget(cited, state, wait.workload);
+    cite_drain(cited, state, wait.workload, wait.blocker == kube::RolloutBlocker::kGracePeriod);
     query.say(rollout_wait_words(scenario, wait), std::move(cited));
   }
   query.effects = {recent.refresh->id, recent.batch};

@@ -1,6 +1,6 @@
 #pragma once
 
-// The questions and settings that only node pools and pods have.
+// The questions and settings that only node pools have.
 
 #include "sim/kube/cluster.h"
 #include "sim/run/explain/query.h"
@@ -9,9 +9,6 @@ namespace fleetsim::run {
 
 /// The settings behind an event of the cluster, as they are now.
 Citations cluster_settings(const ClusterEvent& event, const kube::ClusterState& cluster);
-
-/// None if every replica runs.
-std::optional<Query> why_pods_wait(const kube::ClusterState& cluster, WorkloadId workload);
 
 /// None unless the pool has a rollout that is open or has failed.
 std::optional<Query> why_rollout_waits(const kube::Cluster& cluster, GroupId pool,

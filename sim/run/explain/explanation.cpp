@@ -6,7 +6,9 @@
 #include "sim/run/explain/cluster_questions.h"
 #include "sim/run/explain/group_questions.h"
 #include "sim/run/explain/instance_history.h"
+#include "sim/run/explain/pending_pods.h"
 #include "sim/run/explain/verdict_causes.h"
+#include "sim/run/explain/workload_load.h"
 #include "sim/run/story.h"
 
 namespace fleetsim::run {
@@ -37,11 +39,10 @@ class PausedReplay {
     if (topics.refresh) add(why_rollout_waits(cluster, group, recent_.of(group)), queries);
     if (topics.surplus) add(why_nodes_stay(cluster.state(), group, recent_.of(group)), queries);
   }
-  void add_pending_pods(std::vector<Query>& queries) const {
-    for (const WorkloadId workload : scenario_.cluster.workloads.ids()) {
-      if (const kube::Cluster* cluster = simulation_.cluster())
-        add(why_pods_wait(cluster->state(), workload), queries);
-    }
+  void add_workload(WorkloadId id, bool only_trouble, std::vector<Query>& queries) const {
+    const kube::Cluster& cluster = present(simulation_.cluster());
+    add(how_workload_serves(cluster, id, only_trouble), queries);
+    add(why_pods_wait(cluster.state(), id), queries);
   }
 
   const observe::RejectedRequests& rejected() const { return rejected_; }
@@ -124,7 +125,8 @@ std::vector<Account> explain_moment(const Replay& replay, Time time) {
           {time, "it is not short or overloaded, its zones are even, and no refresh is open"});
     }
   }
-  paused.add_pending_pods(queries);
+  for (const WorkloadId id : replay.scenario.cluster.workloads.ids())
+    paused.add_workload(id, /*only_trouble=*/false, queries);
   return paused.close(std::move(queries));
 }
 
@@ -133,7 +135,8 @@ std::vector<Account> explain_holdups(const Replay& replay, Time time) {
   paused.play();
   std::vector<Query> queries;
   for (const GroupId group : replay.scenario.groups.ids()) paused.add_holdups(group, {}, queries);
-  paused.add_pending_pods(queries);
+  for (const WorkloadId id : replay.scenario.cluster.workloads.ids())
+    paused.add_workload(id, /*only_trouble=*/true, queries);
   return paused.close(std::move(queries));
 }
 
@@ -167,8 +170,15 @@ std::vector<Account> explain_verdict(const Replay& replay, std::size_t expectati
   }
   std::vector<Query> queries{std::move(root)};
   const Expression& condition = expectation.condition;
-  if (condition.reads([](const Selector& read) { return is_about_pods(read.metric); }))
-    paused.add_pending_pods(queries);
+  for (const WorkloadId id : replay.scenario.cluster.workloads.ids()) {
+    const bool reads_load =
+        replay.scenario.cluster.workloads[id].load && condition.reads([&](const Selector& read) {
+          return is_about_load(read.metric) && read.admits(id);
+        });
+    const bool reads_pods = condition.reads(
+        [&](const Selector& read) { return is_about_pods(read.metric) && read.admits(id); });
+    if (reads_load || reads_pods) paused.add_workload(id, /*only_trouble=*/false, queries);
+  }
   for (const GroupId group : replay.scenario.groups.ids()) {
     if (condition.reads([&](const Selector& read) { return read.admits(Label::kGroup, group); }))
       paused.add_holdups(group, topics_of(condition), queries);

@@ -7,6 +7,7 @@
 #include "sim/base/text/text.h"
 #include "sim/observe/story/causes.h"
 #include "sim/run/explain/work_reasons.h"
+#include "sim/run/explain/workload_load.h"
 #include "sim/run/story.h"
 
 namespace fleetsim::run {
@@ -188,9 +189,8 @@ void add_state_of_work(const Simulation& simulation, const Expression& condition
   const ScenarioSpec& scenario = simulation.world().scenario;
   for (const GroupId id : scenario.groups.ids()) {
     const auto reads = [&](auto is_about) {
-      return condition.reads([&](const Selector& read) {
-        return is_about(read.metric) && read.admits(Label::kGroup, id);
-      });
+      return condition.reads(
+          [&](const Selector& read) { return is_about(read.metric) && read.admits(id); });
     };
     const WorkReasons work(*simulation.controllers()[id], simulation.traffic(id));
     std::vector<Step> reasons;
@@ -203,6 +203,16 @@ void add_state_of_work(const Simulation& simulation, const Expression& condition
       std::ranges::move(work.of_waiting_jobs(), std::back_inserter(reasons));
     const std::string prefix = scenario.groups.size() > 1 ? scenario.groups[id].name + ": " : "";
     for (const Step& reason : reasons) sentences.push_back({reason.at, prefix + reason.text});
+  }
+  for (const WorkloadId id : scenario.cluster.workloads.ids()) {
+    if (!condition.reads(
+            [&](const Selector& read) { return is_about_load(read.metric) && read.admits(id); }))
+      continue;
+    const std::optional<Query> trouble =
+        how_workload_serves(present(simulation.cluster()), id, /*only_trouble=*/true);
+    if (!trouble) continue;
+    for (const Step& reason : trouble->account.reasons)
+      sentences.push_back({reason.at, scenario.cluster.workloads[id].name + ": " + reason.text});
   }
 }
 

@@ -26,30 +26,26 @@ struct Part {
   }
 };
 
+}  // namespace
+
 double p99_of(const TrafficFlow& flow) {
   return FlowFigures({Metric::kLatency}, flow).latency().value_or(0);
 }
 
-}  // namespace
-
-Step WorkReasons::say(std::string text, Citations settings) const {
-  return {group_.now(), std::move(text), std::move(settings)};
+double idle_p99_of(const TrafficFlow& flow) {
+  return p99_of({.targets = {{.answered = 1}}, .waits = {{}}, .service_time = flow.service_time});
 }
 
-bool WorkReasons::is_overloaded() const {
-  if (requests_ == nullptr) return false;
-  const TrafficFlow& flow = requests_->flow();
+bool is_overloaded(const TrafficFlow& flow) {
   return flow.lost > (flow.service_time != nullptr ? 1e-6 * flow.offered : 0);
 }
 
-double WorkReasons::idle_latency() const {
-  return p99_of({.targets = {{.answered = 1}},
-                 .waits = {{}},
-                 .service_time = requests_->flow().service_time});
+bool is_slow(const TrafficFlow& flow) {
+  return flow.service_time != nullptr && p99_of(flow) > 1.25 * idle_p99_of(flow);
 }
 
-bool WorkReasons::is_slow() const {
-  return group_.spec.has_latency() && p99_of(requests_->flow()) > 1.25 * idle_latency();
+Step WorkReasons::say(std::string text, Citations settings) const {
+  return {group_.now(), std::move(text), std::move(settings)};
 }
 
 EventId WorkReasons::harm() const {
@@ -159,7 +155,7 @@ std::vector<Step> WorkReasons::of_latency() const {
   std::vector<Step> steps{
       say(fmt::format("the p99 is {} at {} utilisation, against {} on an idle instance",
                       format_latency(p99_of(flow)), format_percent(flow.load / flow.capacity),
-                      format_latency(idle_latency())),
+                      format_latency(idle_p99_of(flow))),
           {"load.service_time=mean " + format_latency(flow.service_time->mean())})};
   if (const double backlog = FlowFigures({Metric::kBacklog}, flow).backlog();
       backlog > flow.capacity / 2) {

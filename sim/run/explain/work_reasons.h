@@ -4,6 +4,15 @@
 
 namespace fleetsim::run {
 
+/// 0 if no request is answered, or the load has no service time.
+double p99_of(const TrafficFlow& flow);
+/// The same on an idle, warm instance of an ordinary image.
+double idle_p99_of(const TrafficFlow& flow);
+/// Whether more than a trickle of requests is dropped.
+bool is_overloaded(const TrafficFlow& flow);
+/// Whether the p99 is well above the idle one.
+bool is_slow(const TrafficFlow& flow);
+
 /// Puts into words how one group's requests or jobs stand now. Each list is empty if there is
 /// nothing of its kind to say.
 class WorkReasons {
@@ -14,10 +23,10 @@ class WorkReasons {
         requests_(traffic.requests()),
         jobs_(traffic.jobs()) {}
 
-  /// Whether more than a trickle of requests is dropped.
-  bool is_overloaded() const;
-  /// Whether the p99 is well above that of an idle, warm instance of an ordinary image.
-  bool is_slow() const;
+  bool is_overloaded() const {
+    return requests_ != nullptr && run::is_overloaded(requests_->flow());
+  }
+  bool is_slow() const { return requests_ != nullptr && run::is_slow(requests_->flow()); }
   /// The latest event that made things worse.
   EventId harm() const;
 
@@ -32,7 +41,6 @@ class WorkReasons {
  private:
   Step say(std::string text, Citations settings = {}) const;
   const Image& image(ImageId id) const { return group_.world.scenario.cloud.images[id]; }
-  double idle_latency() const;
   Citations cite_slowness(const TargetFlow& target) const;
   Citations cite_ejection() const;
   Citations cite_balancing() const;

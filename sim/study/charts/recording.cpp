@@ -14,6 +14,8 @@ namespace {
 constexpr std::size_t kChartSlices = 600;
 constexpr double kHistoriesMax = 2000;
 constexpr std::size_t kAnnotationsMax = 300;
+/// With more lines than this, none can be told from the others.
+constexpr std::size_t kWorkloadsPlottedMax = 12;
 
 /// Follows the selectors of each chart.
 class Plotter {
@@ -29,16 +31,11 @@ class Plotter {
     if (scenario_.has_load()) {
       plot_service_levels(outcome);
       open(Panel::Kind::kLevel, "Demand, requests a second");
-      plot_groups(Metric::kDemand, [](const GroupSpec& group) { return group.load.has_value(); });
+      plot_loads(Metric::kDemand);
       open(Panel::Kind::kPercent, "Utilisation");
-      plot_groups(Metric::kUtilization,
-                  [](const GroupSpec& group) { return group.load.has_value(); });
+      plot_loads(Metric::kUtilization);
     }
-    if (!scenario_.cluster.workloads.empty()) {
-      open(Panel::Kind::kLevel, "Pods");
-      plot("running", {Metric::kPodsRunning});
-      plot("pending", {Metric::kPodsPending});
-    }
+    if (!scenario_.cluster.workloads.empty()) plot_pods();
     if (!outcome.refreshes.empty()) {
       open(Panel::Kind::kProgress,
            scenario_.has_node_pools() ? "Rollout progress" : "Refresh progress");
@@ -111,6 +108,28 @@ class Plotter {
     open(Panel::Kind::kTotal, "Age of the oldest waiting job");
     panels_.back().unit = " min";
     plot("all", {Metric::kOldestJobAge}, 1 / to_seconds(kMinute));
+  }
+
+  void plot_loads(Metric metric) {
+    for (const LoadOwner owner : scenario_.load_owners())
+      plot(scenario_.name_of_owner(owner), Selector{metric}.of(owner));
+  }
+
+  void plot_pods() {
+    open(Panel::Kind::kLevel, "Pods");
+    plot("running", {Metric::kPodsRunning});
+    plot("pending", {Metric::kPodsPending});
+    const auto& workloads = scenario_.cluster.workloads;
+    if (workloads.size() > 1 && workloads.size() <= kWorkloadsPlottedMax) {
+      open(Panel::Kind::kLevel, "Pods running, by workload");
+      for (const WorkloadId id : workloads.ids())
+        plot(workloads[id].name, Selector{Metric::kPodsRunning}.of(id));
+    }
+    const auto& zones = scenario_.cloud.zones;
+    if (zones.size() == 1) return;
+    open(Panel::Kind::kLevel, "Pods running, by zone");
+    for (const ZoneId zone : zones.ids())
+      plot(zones[zone], Selector{Metric::kPodsRunning}.with(Label::kZone, zone));
   }
 
   void plot_groups(Metric metric, const std::function<bool(const GroupSpec&)>& has_it) {

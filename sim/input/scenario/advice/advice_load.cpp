@@ -75,16 +75,15 @@ void check_unit(const Context& context, const Node& node, const Selector& select
                  "write 2% as 0.02, and 99.9% as 0.999");
   }
   if (!is_any_of(selector.metric, Metric::kLatency, Metric::kSlowRequests)) return;
-  for (const GroupId id : context.scenario.groups.ids()) {
-    const std::optional<LoadSpec>& load = context.scenario.groups[id].load;
-    if (!selector.admits(Label::kGroup, id) || !load || !load->service_time) continue;
+  for (const LoadOwner owner : context.scenario.load_owners()) {
+    const LoadSpec& load = context.scenario.load_of(owner);
+    if (!selector.admits(owner) || !load.service_time) continue;
     double slowdown = 1;
-    for (const ImageId image : load->images) {
+    for (const ImageId image : load.images) {
       const Image& each = context.scenario.cloud.images[image];
       slowdown = std::max(slowdown, each.slowdown * std::max(1.0, each.warm_up.slowdown));
     }
-    if (threshold <= to_seconds(load->timeout) + 100 * slowdown * load->service_time->mean())
-      return;
+    if (threshold <= to_seconds(load.timeout) + 100 * slowdown * load.service_time->mean()) return;
   }
   context.warn(WarningCode::kNoEffect, node,
                fmt::format("`{}` is in seconds, and with this timeout never reaches {}",
@@ -116,13 +115,17 @@ void check_units(const Context& context, const Node& node, const Expression& con
 void check_combined_utilization(const Context& context, const Node& node,
                                 const Expression& condition) {
   const bool combines = condition.reads([](const Selector& read) {
-    return read.metric == Metric::kUtilization && !read.has(Label::kGroup);
+    return read.metric == Metric::kUtilization && !read.has(Label::kGroup) &&
+           !read.has(Label::kWorkload);
   });
   if (!combines) return;
   context.warn(WarningCode::kPooledUtilization, node,
                "`utilization` is all groups' demand over all their capacity, so an idle group "
                "hides an overloaded one",
-               "write `utilization{group=NAME}` for each, or check `unserved`");
+               fmt::format("write `utilization{{{}=NAME}}` for each, or check `unserved`",
+                           std::holds_alternative<GroupId>(context.scenario.load_owners().back())
+                               ? "group"
+                               : "workload"));
 }
 
 /// Whether the scenario's schedules repeat by the day or by the week; none if it has no schedule.
@@ -166,11 +169,9 @@ void advise_on_load(const Context& context) {
   const Node& root = context.root;
   const std::string_view rules = context.format().words().rules_field;
   const ScenarioSpec& scenario = context.scenario;
-  int groups_with_load = 0;
   for (const GroupId id : scenario.groups.ids()) {
     const GroupSpec& group = scenario.groups[id];
     const Node& node = group_node(root, id);
-    if (group.load) ++groups_with_load;
     for (std::size_t alarm = 0; alarm < group.alarms.size(); ++alarm) {
       const Node& written = node.items("alarms")[alarm];
       check_cpu_alarm(context, written, group, group.alarms[alarm]);
@@ -184,11 +185,12 @@ void advise_on_load(const Context& context) {
       check_feedback(context, node.items(rules)[index_of(rule)], group, group.rules[rule]);
     }
   }
+  const bool has_several_loads = scenario.load_owners().size() > 1;
   for (std::size_t index = 0; index < scenario.expectations.size(); ++index) {
     const Node& node = root.items("expect")[index];
     const Expression& condition = scenario.expectations[index].condition;
     check_units(context, node, condition);
-    if (groups_with_load > 1) check_combined_utilization(context, node, condition);
+    if (has_several_loads) check_combined_utilization(context, node, condition);
   }
   for (const EntryId id : scenario.timeline.ids()) {
     if (const std::optional<Expression>& when = scenario.timeline[id].when)
