@@ -15,4 +15,5 @@ dependencies:
   - libutf8proc
   - nlohmann_json >=3.11
   - pugixml
+  - yaml-cpp
   - nodejs # Only for npm, which fetches dygraphs.

@@ -19,11 +19,12 @@ endfunction()
 fleetsim_find_library(libcsv csv.h csv)
 fleetsim_find_library(pugixml pugixml.hpp pugixml)
 fleetsim_find_library(utf8proc utf8proc.h utf8proc)
+fleetsim_find_library(yaml_cpp yaml-cpp/parser.h yaml-cpp)
 
 add_library(fleetsim_dependencies INTERFACE)
 target_link_libraries(fleetsim_dependencies INTERFACE Boost::headers Boost::locale CLI11::CLI11
   fmt::fmt nlohmann_json::nlohmann_json Threads::Threads fleetsim::libcsv fleetsim::pugixml
-  fleetsim::utf8proc date::date-tz)
+  fleetsim::utf8proc fleetsim::yaml_cpp date::date-tz)
 
 # Loading the shared Boost.Locale, and all of ICU with it, adds a third to the time of a small run.
 # Where there is a static one too, a program takes from it the little that it needs.

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "sim/import/kubernetes/recognition.h"
+
 namespace fleetsim::import {
 namespace {
 
@@ -22,9 +24,10 @@ FileIdentity terraform_program() {
                  "give its folder instead, or the output of `terraform show -json`");
 }
 
-/// Knows what Terraform and Pulumi write as JSON.
+/// Knows what Terraform, Pulumi and kubectl write as JSON.
 std::optional<FileIdentity> identify_json(const FileOutline& file) {
   if (file.has_key({"groups", "cloud", "extends", "node_pools"})) return FileIdentity{};
+  if (kubernetes::is_manifest(file)) return FileIdentity{.kind = FileKind::kManifest};
   if (file.has_key({"encrypted_data"})) {
     return refused("this state or plan is encrypted",
                    "where its key is configured, run `tofu show -json > state.json` (for a plan, "
@@ -40,8 +43,11 @@ std::optional<FileIdentity> identify_json(const FileOutline& file) {
   return std::nullopt;
 }
 
-/// Knows Terraform's files that are not JSON.
+/// Knows manifests, and Terraform's files that are not JSON.
 std::optional<FileIdentity> identify_plain_text(const FileOutline& file) {
+  if (kubernetes::is_manifest(file)) return FileIdentity{.kind = FileKind::kManifest};
+  if (file.has_line({"NAME  ", "NAMESPACE  "}) && file.holds(" AGE"))
+    return refused("this is a table as `kubectl get` prints it for people", "add `-o yaml` to it");
   // A wrapper has printed something before the JSON. The parser reports that without quoting it.
   if (file.holds(R"("terraform_version")")) return FileIdentity{.kind = FileKind::kTerraform};
   if (file.has_line({"Terraform will perform", "OpenTofu will perform",
@@ -61,12 +67,8 @@ std::optional<std::string_view> describe_foreign_file(const FileOutline& file) {
   return std::nullopt;
 }
 
-/// Knows manifests and programs. Their signs are the weakest, so they are looked for late.
+/// Knows programs. Their signs are the weakest, so they are looked for late.
 std::optional<FileIdentity> identify_program(const FileOutline& file) {
-  if (file.has_line({"apiVersion:"}) || (file.has_key({"apiVersion"}) && file.has_key({"kind"}))) {
-    return refused("this is a Kubernetes manifest, which cannot be imported",
-                   "describe its pods under `workloads` in a scenario");
-  }
   if (file.has_key({"resource", "terraform", "module"})) return terraform_program();
   if (file.has_section("runtime") || (file.keys().empty() && file.holds("@pulumi/"))) {
     return refused(
@@ -93,6 +95,7 @@ FileIdentity identify_file(const FileOutline& file, std::span<const Provider* co
                                fmt::join(terms_of(providers, &ImportTerms::vendor), "'s and ")));
   }
   if (auto program = identify_program(file)) return std::move(*program);
+  if (kubernetes::may_be_manifest(file)) return {.kind = FileKind::kManifest};
   FileIdentity identity;
   for (const Provider* provider : providers) {
     if (provider->translator.is_response(file)) identity.responders.push_back(provider);
@@ -114,7 +117,7 @@ FileIdentity require_importable(const FileOutline& file,
       fmt::format("this is no Terraform, Pulumi or `{}` output that can be read",
                   fmt::join(terms_of(providers, &ImportTerms::cli), "` or `")),
       fmt::format("give the JSON of `terraform show -json`, `pulumi stack export`, `pulumi preview "
-                  "--json` or `{}`; a scenario needs no import",
+                  "--json` or `{}`, or Kubernetes manifests; a scenario needs no import",
                   fmt::join(terms_of(providers, &ImportTerms::cli_example), "` or `")));
 }
 

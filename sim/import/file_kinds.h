@@ -12,6 +12,7 @@ enum class FileKind : std::uint8_t {
   kTerraform,
   kPulumi,
   kResponse,
+  kManifest,
   kRefused,  // It is known to be another tool's, and cannot be read.
 };
 

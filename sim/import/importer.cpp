@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "sim/import/file_kinds.h"
+#include "sim/import/kubernetes/folder.h"
 #include "sim/import/read_files.h"
 #include "sim/import/translation/groups.h"
 
@@ -39,6 +40,8 @@ struct DraftOutput {
   /// This is empty for the default provider, which a scenario need not name.
   std::string_view provider;
   bool with_comments;
+  /// They hold on both sides of a plan.
+  const std::optional<kubernetes::Manifests>& manifests;
 };
 
 input::ImportedScenario write_scenario(Translation& translation, const Inventory& inventory,
@@ -58,6 +61,12 @@ input::ImportedScenario write_scenario(Translation& translation, const Inventory
     scenario.groups.push_back(group.node.key = group.name);
     section(draft.root(), is_node_pool ? "node_pools" : "groups")
         .children.push_back(std::move(group.node));
+  }
+  if (output.manifests) {
+    draft.add_manifests(*output.manifests);
+    scenario.workloads.emplace();
+    for (const input::Node& workload : output.manifests->sections.items("workloads"))
+      scenario.workloads->insert(workload.key);
   }
   for (const auto& [type, count] : inventory.other_types) draft.pass_over(type, count);
   for (const input::Diagnostic& warning : inventory.warnings) draft.remark("", warning.message);
@@ -108,11 +117,27 @@ std::string why_nothing_is_imported(const input::Import& import,
   return why;
 }
 
+void pass_on_notes(const kubernetes::Manifests& manifests, const std::string& base_ref,
+                   input::Import& import) {
+  import.notes_on_manifests = manifests.notes;
+  std::ranges::copy(manifests.files_read, std::back_inserter(import.files_read));
+  if (!base_ref.empty() && import.after.reads_folder) {
+    import.notes.push_back(fmt::format(
+        "the manifests are not read at {}, so they hold for both sides as they are now", base_ref));
+  }
+}
+
 }  // namespace
 
 bool InfrastructureImporter::recognises(const input::SourceText& source) const {
   return source.is_folder ||
          identify_file(FileOutline(source), providers_).kind != FileKind::kOther;
+}
+
+bool InfrastructureImporter::holds_manifests(const input::SourceText& source) const {
+  return source.is_folder
+             ? kubernetes::is_manifest_folder(source.name)
+             : identify_file(FileOutline(source), providers_).kind == FileKind::kManifest;
 }
 
 bool InfrastructureImporter::can_apply(const input::SourceText& source,
@@ -125,12 +150,19 @@ bool InfrastructureImporter::can_apply(const input::SourceText& source,
 
 input::Import InfrastructureImporter::translate(std::span<const input::SourceText* const> sources,
                                                 const input::SourceText* earlier) const {
+  std::vector<const input::SourceText*> with_pods;
+  std::vector<const input::SourceText*> with_groups;
+  for (const input::SourceText* source : sources)
+    (holds_manifests(*source) ? with_pods : with_groups).push_back(source);
+  std::optional<kubernetes::Manifests> manifests;
+  if (!with_pods.empty()) manifests = kubernetes::read_manifests(with_pods);
   auto [provider, infrastructure, types] =
-      read_importable_files(sources, earlier, providers_, options_);
-  const std::string& file = sources.front()->name;
+      read_importable_files(with_groups, earlier, providers_, options_);
+  const std::string& file = (with_groups.empty() ? with_pods : with_groups).front()->name;
   const DraftOutput output{.file = file,
                            .provider = &provider == providers_.front() ? "" : provider.name,
-                           .with_comments = with_comments_};
+                           .with_comments = with_comments_,
+                           .manifests = manifests};
   const Inventory& running =
       infrastructure.before.resources.empty() ? infrastructure.after : infrastructure.before;
   Translation after(provider.translator, infrastructure.after, running, options_);
@@ -138,10 +170,11 @@ input::Import InfrastructureImporter::translate(std::span<const input::SourceTex
   input::Import import{.after = write_scenario(after, infrastructure.after, output)};
   import.after.source.name = file + " (imported)";
   import.advice_on_files = provider.translator.advice_on_files();
-  import.after.reads_folder = std::ranges::any_of(sources, &input::SourceText::is_folder);
+  import.after.reads_folder = std::ranges::any_of(with_groups, &input::SourceText::is_folder);
   import.after.secret_variables = std::move(infrastructure.secret_variables);
   import.notes = std::move(infrastructure.notes);
   import.files_read = std::move(infrastructure.files_read);
+  if (manifests) pass_on_notes(*manifests, options_.base_ref, import);
   for (const GroupDraft& group : after.groups) {
     if (after.refreshed_groups.contains(group.resource->address))
       infrastructure.changes.push_back({PlannedChange::Kind::kRefresh, group.resource->address});
@@ -158,7 +191,8 @@ input::Import InfrastructureImporter::translate(std::span<const input::SourceTex
     former.reads_folder = earlier != nullptr ? earlier->is_folder : import.after.reads_folder;
     if (!former.groups.empty()) import.before = std::move(former);
   }
-  if (after.draft.root().children.empty()) {
+  const std::size_t from_manifests = manifests ? manifests->sections.children.size() : 0;
+  if (!with_groups.empty() && after.draft.root().children.size() == from_manifests) {
     std::vector<input::Diagnostic> errors = import.after.warnings;
     errors.push_back(
         {.message = why_nothing_is_imported(import, types),

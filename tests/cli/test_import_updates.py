@@ -367,8 +367,7 @@ class Refusals(InfrastructureTest):
                 ("Resources:\n  G:\n    Type: AWS::EC2::LaunchTemplate\n", "CloudFormation",
                  "scenario"),
                 ({"contentVersion": "1.0.0.0", "resources": []}, "Azure", "scenario"),
-                ({"nodepools": [{"nodepool_info": {}}]}, "ACK", "node_pools"),
-                ("apiVersion: apps/v1\nkind: Deployment\n", "Kubernetes", "workloads")):
+                ({"nodepools": [{"nodepool_info": {}}]}, "ACK", "node_pools")):
             for command in ("import", "run"):
                 error, advice = self.fleetsim(command, *self.files(content),
                                               status=2).stderr.splitlines()[:2]

@@ -368,11 +368,13 @@ void declare_commands(CLI::App& app, Options& options) {
       .simulates()
       .replays()
       .asks();
-  Command(app, options, "import",
-          "Print the scenario that Terraform, Pulumi or API files amount to",
-          {"import examples/drill/plan.json > scenario.json"})
+  Command(
+      app, options, "import",
+      "Print the scenario that Terraform, Pulumi, API or Kubernetes files amount to",
+      {"import examples/drill/plan.json > scenario.json", "import examples/kubernetes/shop.yaml"})
       .paths("FILE",
-             "A Terraform folder; plans, states, Pulumi files, or output of `aliyun` or `aws`")
+             "A Terraform folder; manifests, plans, states, Pulumi files, or output of `aliyun` or "
+             "`aws`")
       .imports();
   Command(app, options, "drill", "How does this set-up fare in the standard faults?",
           {"drill scenarios/any-zone.json --fail-on never",

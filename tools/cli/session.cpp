@@ -7,6 +7,7 @@
 
 #include "sim/api/make_loader.h"
 #include "sim/base/text/text.h"
+#include "sim/import/terraform/folder.h"
 
 namespace fleetsim::cli {
 
@@ -69,11 +70,11 @@ void Session::on_progress(std::size_t done, std::size_t count) {
 }
 
 void Session::reject_idle_terraform_flags() const {
-  const auto is_folder = [](const std::string& path) {
+  const auto is_terraform = [](const std::string& path) {
     std::error_code ignored;
-    return std::filesystem::is_directory(path, ignored);
+    return std::filesystem::is_directory(path, ignored) && import::holds_terraform(path);
   };
-  if (std::ranges::any_of(loader_.paths(), is_folder)) return;
+  if (std::ranges::any_of(loader_.paths(), is_terraform)) return;
   if (!options.inputs.base.empty())
     throw InputError(
         "--base needs a folder of .tf files, and the input has none",

@@ -39,6 +39,7 @@ std::string import_files(study::StudyContext& context, const ImportRequest& requ
   input::Import import =
       import::InfrastructureImporter(providers(), request.options, request.with_comments)
           .translate(sources, nullptr);
+  for (const std::string& note : import.notes_on_manifests) context.note(note);
   std::ranges::move(advice_about(import), std::back_inserter(import.after.warnings));
   context.warn(std::move(import.after.warnings));
   return std::move(import.after.source.text);

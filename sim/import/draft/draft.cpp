@@ -60,6 +60,14 @@ void Draft::skip(const Resource& resource, const std::string& why, std::string h
   warn(WarningCode::kImportSkipped, resource, "", "left out, since " + why, std::move(help));
 }
 
+void Draft::add_manifests(const kubernetes::Manifests& manifests) {
+  std::ranges::copy(manifests.sections.children, std::back_inserter(root_.children));
+  for (const auto& [path, remarks] : manifests.remarks)
+    std::ranges::copy(remarks, std::back_inserter(remarks_[path]));
+  for (const auto& [path, place] : manifests.places) origins_.add_with_indices(path, {place});
+  std::ranges::copy(manifests.warnings, std::back_inserter(warnings_));
+}
+
 std::vector<input::Diagnostic> Draft::finish(const std::string& file) {
   std::vector<std::string> items;
   for (const auto& [name, times] : passed_over_)
@@ -75,7 +83,7 @@ std::vector<input::Diagnostic> Draft::finish(const std::string& file) {
   }
   constexpr auto kOrder =
       words("provider", "start", "cloud", "launch_templates", "launch_configurations", "groups",
-            "cluster", "autoscaler", "node_pools", "timeline");
+            "cluster", "autoscaler", "node_pools", "daemon_sets", "workloads", "timeline");
   std::ranges::stable_sort(root_.children, {}, [&](const Node& part) {
     return std::ranges::find(kOrder, part.key) - kOrder.begin();
   });

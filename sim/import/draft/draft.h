@@ -6,6 +6,7 @@
 
 #include "sim/import/draft/draft_text.h"
 #include "sim/import/inventory/resource_schema.h"
+#include "sim/import/kubernetes/manifests.h"
 #include "sim/input/loading/origins.h"
 #include "sim/input/schema/shape.h"
 
@@ -36,6 +37,8 @@ class Draft {
   /// at their default. `handled` are left to the caller.
   input::Node arguments(const Resource& resource, const input::Record& record,
                         const std::string& path, const input::Names& handled = {});
+
+  void add_manifests(const kubernetes::Manifests& manifests);
 
   /// Ends the draft. `file` is where the list of what was passed over points.
   std::vector<input::Diagnostic> finish(const std::string& file);

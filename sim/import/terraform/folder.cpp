@@ -37,7 +37,7 @@ bool holds_terraform(const std::string& folder) {
 void require_terraform(const std::string& folder) {
   if (holds_terraform(folder)) return;
   reject_file(
-      folder, "this folder has no .tf file",
+      folder, "this folder has no .tf file or manifest",
       help_with_empty_folder(
           folder, "name a file; only `test`, `check` and `compare` search a folder for scenarios"));
 }

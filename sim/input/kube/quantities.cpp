@@ -10,19 +10,6 @@
 namespace fleetsim::input {
 namespace {
 
-std::optional<double> parse_quantity(std::string_view text) {
-  static const std::map<std::string_view, double> suffixes{
-      {"m", 1e-3},    {"k", 1e3},     {"M", 1e6},     {"G", 1e9},    {"T", 1e12},
-      {"Ki", 0x1p10}, {"Mi", 0x1p20}, {"Gi", 0x1p30}, {"Ti", 0x1p40}};
-  for (const auto& [suffix, factor] : suffixes) {
-    const std::optional<double> number =
-        text.ends_with(suffix) ? parse_number(text.substr(0, text.size() - suffix.size()))
-                               : std::nullopt;
-    if (number) return *number * factor;
-  }
-  return parse_number(text);
-}
-
 std::string_view example_of(Unit unit) {
   switch (unit) {
     case Unit::kMillicores:
@@ -36,6 +23,20 @@ std::string_view example_of(Unit unit) {
 }
 
 }  // namespace
+
+std::optional<double> parse_quantity(std::string_view text) {
+  static const std::map<std::string_view, double> suffixes{
+      {"n", 1e-9},    {"u", 1e-6},    {"m", 1e-3},    {"k", 1e3},     {"M", 1e6},
+      {"G", 1e9},     {"T", 1e12},    {"P", 1e15},    {"E", 1e18},    {"Ki", 0x1p10},
+      {"Mi", 0x1p20}, {"Gi", 0x1p30}, {"Ti", 0x1p40}, {"Pi", 0x1p50}, {"Ei", 0x1p60}};
+  for (const auto& [suffix, factor] : suffixes) {
+    const std::optional<double> number =
+        text.ends_with(suffix) ? parse_number(text.substr(0, text.size() - suffix.size()))
+                               : std::nullopt;
+    if (number) return *number * factor;
+  }
+  return parse_number(text);
+}
 
 std::optional<Amount> read_amount(const Context& context, const Node& object, std::string_view name,
                                   Unit unit, bool may_be_percent) {

@@ -11,6 +11,9 @@ namespace fleetsim::input {
 
 enum class Unit : std::uint8_t { kMillicores, kBytes, kPods };
 
+/// In cores or bytes. None if the text is no quantity.
+std::optional<double> parse_quantity(std::string_view text);
+
 std::optional<Amount> read_amount(const Context& context, const Node& object, std::string_view name,
                                   Unit unit, bool may_be_percent = true);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,9 +19,12 @@ struct ImportedScenario {
   std::vector<Diagnostic> warnings;
   /// The names of its groups and node pools.
   std::vector<std::string> groups;
-  /// Whether it comes from a folder of Terraform files. If not, the rest is empty.
-  bool reads_folder = false;
+  /// The names of the workloads that Kubernetes manifests give. None without manifests.
+  std::optional<std::set<std::string>> workloads;
+  /// The places in Terraform source and in manifests.
   Origins origins;
+  /// Whether it comes from a folder of Terraform files. If not, it has no variables.
+  bool reads_folder = false;
   std::vector<std::string> secret_variables;
 };
 
@@ -33,6 +37,8 @@ struct Import {
   std::vector<WarningCode> advice_on_files;
   /// What the user should hear that is no warning.
   std::vector<std::string> notes;
+  /// The same about manifests. A report does not repeat these.
+  std::vector<std::string> notes_on_manifests;
   /// The files that were read within a folder, by their full paths.
   std::vector<std::string> files_read;
 };
@@ -42,6 +48,9 @@ class Importer {
  public:
   virtual ~Importer() = default;
   virtual bool recognises(const SourceText& source) const = 0;
+  /// Whether it is a file or a folder of Kubernetes manifests. Each side of a change has its own,
+  /// and no apply leads from one to the other.
+  virtual bool holds_manifests(const SourceText& source) const = 0;
   /// Whether it can work out what applying `source` does where `earlier` describes what runs.
   virtual bool can_apply(const SourceText& source, const SourceText& earlier) const = 0;
 

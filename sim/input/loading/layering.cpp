@@ -32,6 +32,13 @@ bool Imports::is_importable(const SourceText& source) {
   return entry->second;
 }
 
+bool Imports::holds_manifests(const SourceText& source) {
+  const auto known = holds_manifests_.find(&source);
+  if (known != holds_manifests_.end()) return known->second;
+  const bool holds = present(importer_).holds_manifests(source);
+  return holds_manifests_[&source] = holds;
+}
+
 const Import& Imports::of(const std::vector<const SourceText*>& sources,
                           const SourceText* earlier) {
   const Key key{sources, earlier};
@@ -96,13 +103,22 @@ const Import* Layering::import() {
   return importable_.empty() ? nullptr : &imports_.of(importable_, nullptr);
 }
 
-const Import* Layering::import_over(const Layering& earlier) {
-  const SourceText* base = imports_.base_among(earlier.importable_, importable_);
+std::vector<const SourceText*> Layering::importable_files(bool manifests) const {
+  std::vector<const SourceText*> files = importable_;
+  std::erase_if(
+      files, [&](const SourceText* file) { return imports_.holds_manifests(*file) != manifests; });
+  return files;
+}
+
+const Import* Layering::import_over(const Layering& earlier, const Layering& side) {
+  std::vector<const SourceText*> sources = importable_files(false);
+  const SourceText* base = imports_.base_among(earlier.importable_files(false), sources);
   if (base == nullptr) return nullptr;
   // Two scenarios that extend one folder differ in themselves, not in the folder's variables.
   const bool is_shared = base->is_folder && std::ranges::count(importable_, base) > 0 &&
                          seen_.front() != earlier.seen_.front();
-  return is_shared ? nullptr : &imports_.of(importable_, base);
+  std::ranges::copy(side.importable_files(true), std::back_inserter(sources));
+  return is_shared ? nullptr : &imports_.of(sources, base);
 }
 
 void Layering::take_side(const ImportedScenario& imported) {

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "sim/input/loading/files.h"
@@ -17,6 +18,7 @@ class Imports {
   explicit Imports(const Importer* importer) : importer_(importer) {}
 
   bool is_importable(const SourceText& source);
+  bool holds_manifests(const SourceText& source);
   const Import& of(const std::vector<const SourceText*>& sources, const SourceText* earlier);
   /// The one of `earlier` that `sources` can be applied to, if the two differ in nothing else.
   const SourceText* base_among(std::vector<const SourceText*> earlier,
@@ -29,18 +31,27 @@ class Imports {
 
   const Importer* importer_;
   std::map<const SourceText*, bool> importable_;
+  std::map<const SourceText*, bool> holds_manifests_;
   std::deque<Import> translated_;
   std::map<Key, const Import*> by_sources_;
   /// Each variant of a study would otherwise wait for the same failure.
   std::map<Key, std::vector<Diagnostic>> failures_;
 };
 
+/// What the files of one side define.
+struct SideNames {
+  std::set<std::string> groups;
+  std::set<std::string> workloads;
+};
+
 /// How the two sides of a request belong together.
 struct Pairing {
   /// The import that holds both. Null if they are apart, or if nothing is imported.
   const Import* import = nullptr;
-  std::vector<std::string> later_groups;
-  std::vector<std::string> earlier_groups;
+  /// The same with the earlier side's manifests, so that its `before` is the one to take.
+  const Import* earlier_import = nullptr;
+  SideNames later;
+  SideNames earlier;
 };
 
 /// Merges files, each after those that it extends. A file that is reached twice counts once, or two
@@ -55,8 +66,8 @@ class Layering {
   /// Null if no file was importable.
   const Import* import();
   /// The import whose earlier side is what `earlier` describes. Null unless these files can be
-  /// applied to those.
-  const Import* import_over(const Layering& earlier);
+  /// applied to those. Its manifests are those of `side`.
+  const Import* import_over(const Layering& earlier, const Layering& side);
   /// Makes one side of `import()` the layer that the importable files stand for.
   void take_side(const ImportedScenario& imported);
   /// The `provider` of the last layer that has one, or else null.
@@ -66,6 +77,7 @@ class Layering {
 
  private:
   Node parse(const SourceText& source);
+  std::vector<const SourceText*> importable_files(bool manifests) const;
 
   Files& files_;
   Imports& imports_;

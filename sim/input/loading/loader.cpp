@@ -16,17 +16,18 @@ namespace fleetsim::input {
 namespace {
 
 /// One set of fragments serves both sides of a plan, so each side drops what is said of the groups
-/// that only the other has.
-void drop_other_side(Node& document, const std::vector<std::string>& side,
-                     const std::vector<std::string>& other) {
-  const auto is_absent = [&](const std::string& name) {
-    return std::ranges::count(other, name) > 0 && std::ranges::count(side, name) == 0;
+/// and workloads that only the other has.
+void drop_other_side(Node& document, const SideNames& side, const SideNames& other) {
+  const auto is_absent = [&](std::set<std::string> SideNames::*names, const std::string& name) {
+    return (other.*names).contains(name) && !(side.*names).contains(name);
   };
   for (Node& part : document.children) {
     std::erase_if(part.children, [&](const Node& entry) {
-      if (part.key == "groups" || part.key == "node_pools") return is_absent(entry.key);
+      if (part.key == "groups" || part.key == "node_pools")
+        return is_absent(&SideNames::groups, entry.key);
+      if (part.key == "workloads") return is_absent(&SideNames::workloads, entry.key);
       const Node* group = part.key == "timeline" ? entry.find("group") : nullptr;
-      return group != nullptr && is_absent(group->text);
+      return group != nullptr && is_absent(&SideNames::groups, group->text);
     });
   }
 }
@@ -34,12 +35,34 @@ void drop_other_side(Node& document, const std::vector<std::string>& side,
 /// A fragment that adds to a group by a name that the imported files lack, as after a rename, would
 /// otherwise be told to complete a new group.
 void check_groups_added_to(const Node& document, const ImportedScenario& imported) {
+  if (imported.groups.empty() && imported.workloads) return;
   for (const Node& group : document.items("groups")) {
     if (std::ranges::count(imported.groups, group.key) == 0 && group.find("min_size") == nullptr &&
         group.find("max_size") == nullptr) {
       fail_at(
           group.place(), fmt::format("the imported files have no group `{}`", group.key),
           "if it was renamed, use its new name; " + suggest(group.key, names_in(imported.groups)));
+    }
+  }
+}
+
+/// Manifests need node pools, and a fragment that adds to a workload needs the manifests to have
+/// it.
+void check_beside_manifests(const Node& document, const std::set<std::string>& workloads,
+                            const std::string& file) {
+  const Node* pools = document.find("node_pools");
+  if (pools == nullptr || pools->children.empty()) {
+    throw InputError(
+        {{.message = "the manifests describe pods, and there are no node pools to run them on",
+          .help = "give the pools first, as in `cluster.json --with app.yaml`, from a scenario "
+                  "with `node_pools`, a Terraform folder, a plan or a state; see docs/manifests.md",
+          .file = file}});
+  }
+  for (const Node& workload : document.items("workloads")) {
+    if (!workloads.contains(workload.key) && workload.find("replicas") == nullptr &&
+        workload.find("hpa") == nullptr) {
+      fail_at(workload.place(), fmt::format("the manifests have no workload `{}`", workload.key),
+              "a new one needs `replicas`; " + suggest(workload.key, names_in(workloads)));
     }
   }
 }
@@ -61,10 +84,21 @@ void drop_inferred_sizes(Node& document, const ImportedScenario& imported) {
   }
 }
 
-Pairing pairing_within(const Import* import) {
+SideNames names_on(const ImportedScenario& side) {
+  return {{side.groups.begin(), side.groups.end()},
+          side.workloads.value_or(std::set<std::string>())};
+}
+
+Pairing pairing_within(const Import* import, const Import* earlier) {
   if (import == nullptr) return {};
-  return {import, import->after.groups,
-          import->before ? import->before->groups : std::vector<std::string>()};
+  return {import, earlier, names_on(import->after),
+          present(earlier).before ? names_on(*earlier->before) : SideNames()};
+}
+
+std::vector<std::string> files_before(const LoadRequest& request) {
+  std::vector<std::string> files = request.files;
+  if (!request.before.empty()) files.front() = request.before;
+  return files;
 }
 
 }  // namespace
@@ -106,26 +140,30 @@ struct Loader::State {
 
   /// `layering` holds the files of either side.
   Pairing pair_up(const LoadRequest& request, Layering& layering) {
-    if (request.before.empty()) return pairing_within(layering.import());
+    if (request.before.empty()) return pairing_within(layering.import(), layering.import());
     const std::pair key(request.files, request.before);
     if (const auto known = pairings.find(key); known != pairings.end()) return known->second;
     Diagnostics ignored;
+    Layering later = stack(request.files, ignored);
+    const Layering earlier = stack({request.before}, ignored);
+    const Import* both = later.import_over(earlier, later);
     Pairing pairing =
-        pairing_within(stack(request.files, ignored).import_over(stack({request.before}, ignored)));
+        pairing_within(both, later.import_over(earlier, stack(files_before(request), ignored)));
     if (pairing.import == nullptr) {
-      pairing.later_groups = groups_in(request.files.front());
-      pairing.earlier_groups = groups_in(request.before);
+      pairing.later = names_defined_by(request.files.front());
+      pairing.earlier = names_defined_by(request.before);
     }
     return pairings[key] = std::move(pairing);
   }
 
-  /// The groups and node pools of one file with what it extends.
-  std::vector<std::string> groups_in(const std::string& path) {
+  /// Those of one file with what it extends.
+  SideNames names_defined_by(const std::string& path) {
     const Node document = merge_alone(path);
-    std::vector<std::string> names;
+    SideNames names;
     for (const char* list : {"groups", "node_pools"}) {
-      for (const Node& group : document.items(list)) names.push_back(group.key);
+      for (const Node& group : document.items(list)) names.groups.insert(group.key);
     }
+    for (const Node& workload : document.items("workloads")) names.workloads.insert(workload.key);
     return names;
   }
 
@@ -145,14 +183,14 @@ struct Loader::State {
   }
 
   MergedScenario merge_or_throw(const LoadRequest& request, Diagnostics& diagnostics) {
-    std::vector<std::string> files = request.files;
-    if (request.is_before_plan && !request.before.empty()) files.front() = request.before;
+    const std::vector<std::string> files =
+        request.is_before_plan ? files_before(request) : request.files;
     Layering layering = stack(files, diagnostics);
-    auto [both, own_groups, other_groups] = pair_up(request, layering);
-    if (request.is_before_plan) std::swap(own_groups, other_groups);
+    auto [both, earlier, own_names, other_names] = pair_up(request, layering);
+    if (request.is_before_plan) std::swap(own_names, other_names);
     const ImportedScenario* side = nullptr;
     if (both != nullptr) {
-      side = request.is_before_plan ? &present(both->before) : &both->after;
+      side = request.is_before_plan ? &present(earlier->before) : &both->after;
     } else if (const Import* own = layering.import()) {
       side = &own->after;
     }
@@ -174,7 +212,17 @@ struct Loader::State {
         diagnostics.add(failure);
       }
     }
-    drop_other_side(merged.document, own_groups, other_groups);
+    drop_other_side(merged.document, own_names, other_names);
+    if (side != nullptr && side->workloads) {
+      if (request.is_before_plan && merged.document.find("node_pools") == nullptr) {
+        // The change brings the first node pool, so no pod ran before it.
+        std::erase_if(merged.document.children, [](const Node& part) {
+          return part.key == "workloads" || part.key == "daemon_sets";
+        });
+      } else {
+        check_beside_manifests(merged.document, *side->workloads, merged.file);
+      }
+    }
     if (side != nullptr) {
       check_groups_added_to(merged.document, *side);
       // A state holds the real size, which the later side then keeps.
@@ -244,8 +292,10 @@ void Loader::use_encoding(const std::string& name) { state_->cache.files.use_enc
 
 std::vector<std::string> Loader::notes() const {
   std::vector<std::string> notes = state_->cache.files.notes();
-  for (const Import& import : state_->imports.all())
+  for (const Import& import : state_->imports.all()) {
     std::ranges::copy(import.notes, std::back_inserter(notes));
+    std::ranges::copy(import.notes_on_manifests, std::back_inserter(notes));
+  }
   return notes;
 }
 
@@ -270,8 +320,8 @@ Sides Loader::compare_sides(const LoadRequest& request) {
     return {.has_before = both->before.has_value(), .changes = both->changes, .import = both};
   if (request.before.empty()) return {};
   Sides sides{.has_before = true, .are_apart = true, .import = later.import()};
-  for (const std::string& group : pairing.earlier_groups) {
-    if (std::ranges::count(pairing.later_groups, group) == 0)
+  for (const std::string& group : pairing.earlier.groups) {
+    if (!pairing.later.groups.contains(group))
       sides.changes.push_back({PlannedChange::Kind::kDestroy, group});
   }
   return sides;

@@ -1,5 +1,7 @@
 #include "sim/input/loading/origins.h"
 
+#include <fmt/core.h>
+
 #include <iterator>
 
 #include "sim/input/document/json_text.h"
@@ -34,7 +36,13 @@ void Origins::add(const std::string& path, const Origin& origin) {
   by_path_.emplace(without_indices(path), origin);
 }
 
+void Origins::add_with_indices(const std::string& path, const Origin& origin) {
+  by_path_.emplace(path, origin);
+  add(path, origin);
+}
+
 SourcePlace Origins::place_of(const std::string& path) const {
+  if (const auto exact = by_path_.find(path); exact != by_path_.end()) return exact->second.written;
   std::string outer = without_indices(path);
   while (!outer.empty()) {
     if (const auto found = by_path_.find(outer); found != by_path_.end())
@@ -47,7 +55,7 @@ SourcePlace Origins::place_of(const std::string& path) const {
 
 std::vector<std::pair<std::string, Origins::Origin>> Origins::within(
     const std::string& path) const {
-  const std::string outer = without_indices(path);
+  const std::string outer = by_path_.contains(path) ? path : without_indices(path);
   std::vector<std::pair<std::string, Origin>> fields;
   for (auto each = by_path_.lower_bound(outer);
        each != by_path_.end() && each->first.starts_with(outer); ++each) {
@@ -66,10 +74,12 @@ void Origins::index(const Node& node, const std::string& path) {
   const Span& start = node.key_span.source != nullptr ? node.key_span : node.span;
   const Place place = start.source->lines.place_of(start.source->text, start.offset);
   by_position_.emplace(std::pair(place.line, place.column), place_of(path));
+  std::size_t position = 0;
   for (const Node& child : node.children) {
     const Node* name = path == "timeline" ? child.find("name") : nullptr;
     const std::string& key = name != nullptr ? name->text : child.key;
-    index(child, key.empty() ? path : path_to(path, key));
+    index(child, key.empty() ? fmt::format("{}[{}]", path, position) : path_to(path, key));
+    ++position;
   }
 }
 

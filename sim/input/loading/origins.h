@@ -11,7 +11,7 @@
 
 namespace fleetsim::input {
 
-/// Where the fields of an imported scenario are written in Terraform files.
+/// Where the fields of an imported scenario are written in Terraform files or manifests.
 class Origins {
  public:
   struct Origin {
@@ -22,13 +22,15 @@ class Origins {
 
   /// `path` is as `--set` takes it. Of two origins of one path, the first counts.
   void add(const std::string& path, const Origin& origin);
+  /// The same for an importer that keeps lists in order, so that each entry has its own place.
+  void add_with_indices(const std::string& path, const Origin& origin);
   /// Notes where each field stands in the scenario's text, for `relocate`. Call it after `add`.
   void index(const SourceText& imported);
 
   /// The field and every field inside it, by their paths.
   std::vector<std::pair<std::string, Origin>> within(const std::string& path) const;
 
-  /// Moves what points into `imported` to the Terraform files.
+  /// Moves what points into `imported` to where it was written.
   void relocate(std::span<Diagnostic> diagnostics, const SourceText& imported) const;
 
  private:

@@ -63,7 +63,7 @@ Warning to_warning(const Diagnostic& diagnostic) {
   };
   Warning warning{present(diagnostic.warning_code), diagnostic.path,
                   diagnostic.message + ". " + sentence(diagnostic.help)};
-  // Only a line of a Terraform file is pointed at without being quoted.
+  // Only a line of a Terraform file or a manifest is pointed at without being quoted.
   if (diagnostic.line > 0 && diagnostic.excerpt.empty())
     warning.place = {diagnostic.file, diagnostic.line, diagnostic.column};
   return warning;

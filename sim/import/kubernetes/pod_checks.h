@@ -1,0 +1,10 @@
+#pragma once
+
+#include "sim/import/kubernetes/workload.h"
+
+namespace fleetsim::import::kubernetes {
+
+/// Warns of misspelt keys in a workload, and of what in its pods is not simulated.
+void check_pods(const WorkloadDraft& workload, const Objects& objects);
+
+}  // namespace fleetsim::import::kubernetes

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "sim/import/kubernetes/workload.h"
+
+namespace fleetsim::import::kubernetes {
+
+/// Writes `zonal_volume` and `local_storage`.
+void write_volumes(WorkloadDraft& workload, const Objects& objects);
+
+}  // namespace fleetsim::import::kubernetes
