@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
+#include <charconv>
+#include <set>
 
-#include "sim/input/document/literals.h"
 #include "sim/input/kube/quantities.h"
 
 namespace fleetsim::input {
@@ -23,6 +23,13 @@ Toleration read_toleration(const Context& context, const Node& node) {
   return toleration;
 }
 
+/// Kubernetes compares labels as 64-bit decimal integers, so `4.0` and `1e3` are none.
+bool is_integer(const std::string& text) {
+  std::int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size();
+}
+
 LabelRequirement read_requirement(const Context& context, const Node& node) {
   using enum LabelRequirement::Operator;
   LabelRequirement read{node.value<std::string>("key"),
@@ -30,9 +37,7 @@ LabelRequirement read_requirement(const Context& context, const Node& node) {
   for (const Node& value : node.items("values")) read.values.push_back(value.text);
   const std::string_view test = name_of(read.test);
   if (is_any_of(read.test, kGt, kLt)) {
-    const std::optional<double> bound =
-        read.values.size() == 1 ? parse_number(read.values[0]) : std::nullopt;
-    if (!bound || std::trunc(*bound) != *bound)
+    if (read.values.size() != 1 || !is_integer(read.values[0]))
       context.conflict(node, node, fmt::format("`{}` needs one integer", test),
                        R"(write it as in "values": ["4"])");
   } else if (is_any_of(read.test, kIn, kNotIn) == read.values.empty()) {
@@ -56,7 +61,7 @@ class TopologyReader {
 
   SpreadConstraint spread(const Node& node, WorkloadId own) const {
     const SpreadConstraint read{
-        .key = node.value<std::string>("topology_key"),
+        .key = key_of(node),
         .workloads = counted(node, own),
         .max_skew = node.value<int>("max_skew"),
         .is_hard = node.value<std::string>("when_unsatisfiable") == "DoNotSchedule",
@@ -71,10 +76,19 @@ class TopologyReader {
   }
 
   AntiAffinity anti_affinity(const Node& node, WorkloadId own) const {
-    return {node.value<std::string>("topology_key"), counted(node, own), node.value<int>("weight")};
+    return {key_of(node), counted(node, own), node.value<int>("weight")};
   }
 
  private:
+  std::string key_of(const Node& rule) const {
+    const Node* key = rule.get("topology_key");
+    if (key == nullptr) return {};
+    if (key->text.empty())
+      context_.error(*key, "the topology key is empty",
+                     "name a label, such as `topology.kubernetes.io/zone`");
+    return key->text;
+  }
+
   std::vector<WorkloadId> counted(const Node& rule, WorkloadId own) const {
     if (rule.get("workloads") == nullptr) return {own};
     std::vector<WorkloadId> found;
@@ -118,8 +132,15 @@ void read_topology_rules(Context& context, std::span<const Node> workloads) {
   for (const WorkloadId id : context.scenario.cluster.workloads.ids()) {
     Workload& workload = context.scenario.cluster.workloads[id];
     const Node& node = workloads[index_of(id)];
-    for (const Node& rule : node.items("topology_spread"))
-      workload.topology_spread.push_back(reader.spread(rule, id));
+    std::set<std::pair<std::string, bool>> seen;
+    for (const Node& rule : node.items("topology_spread")) {
+      const SpreadConstraint& spread =
+          workload.topology_spread.emplace_back(reader.spread(rule, id));
+      if (seen.emplace(spread.key, spread.is_hard).second) continue;
+      context.error(
+          rule, "Kubernetes allows one constraint for each `topology_key` and `when_unsatisfiable`",
+          "remove one of the two");
+    }
     for (const Node& rule : node.items("pod_anti_affinity"))
       workload.anti_affinity.push_back(reader.anti_affinity(rule, id));
   }

@@ -88,11 +88,21 @@ void read_cpu_limit(const Context& context, const Node& node, Workload& workload
   }
 }
 
+LoadSpec read_served_load(Context& context, const Node& node) {
+  LoadSpec load = read_pod_load(context, node);
+  if (load.balancer && load.balancer->eject_after == kNever) {
+    context.error(present(present(node.get("balancer")).get("eject_after")),
+                  "Kubernetes takes a dead pod out of its Service, so it is always ejected",
+                  R"(give the time that this takes, such as "40s")");
+  }
+  return load;
+}
+
 Workload read_workload(Context& context, const Node& node) {
   Workload workload{read_pod_spec(context, node)};
   if (const Node* hpa = node.get("hpa")) workload.hpa = read_hpa(context, *hpa);
   workload.replicas = read_replicas(context, node, workload.hpa);
-  if (const Node* load = node.get("load")) workload.load = read_pod_load(context, *load);
+  if (const Node* load = node.get("load")) workload.load = read_served_load(context, *load);
   read_cpu_limit(context, node, workload);
   workload.startup_time = node.value<Duration>("startup_time");
   workload.grace_period = node.value<Duration>("termination_grace_period_seconds");

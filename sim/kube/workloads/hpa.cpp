@@ -52,7 +52,8 @@ std::optional<HpaReading> Hpa::measure() {
     cpu += sample.cpu_percent * to_seconds(ends - std::max(sample.since, measured_from_));
     ready = std::min(ready, sample.running);
   }
-  if (ready == 0) return std::nullopt;
+  // Utilization is a share of the request, so Kubernetes has none for a pod that requests no CPU.
+  if (ready == 0 || pods_.spec(id_).requests.millicores == 0) return std::nullopt;
   // Kubernetes rounds down to a whole percent. The margin absorbs rounding errors.
   return HpaReading{static_cast<int>(cpu / to_seconds(interval) + 1e-6), ready,
                     samples_.back().missing};

@@ -94,9 +94,11 @@ class Pods {
   void publish();
 
  private:
-  /// A pod in its grace period. One that was preempted has already given up its node.
+  /// A pod in its grace period.
   struct StoppingPod {
-    std::optional<NodeId> node;
+    NodeId node{};
+    /// False if it was preempted, since its room is then promised to others.
+    bool keeps_room = true;
     int ordinal = 0;
     /// `kNever` while it waits for its node to be Ready.
     Time due{};
@@ -125,9 +127,11 @@ class Pods {
   int follow_replicas(WorkloadId id);
   void step_replicas(WorkloadId id);
   void resize(WorkloadId id, int replicas);
+
   void place_ordinals(WorkloadId id, bool settled);
   bool schedule(const PendingPod& pod, int ordinal, bool settled);
-  Duration preempt(NodeId node, std::span<const PodName> victims, WorkloadId preemptor);
+  /// How long it is until enough preempted pods have stopped for all of the node's pods to fit.
+  Duration wait_for_victims(NodeId node) const;
 
   void start(PodName name, Duration delay);
   void count_pod(PodName name, const Pod& pod, int change);
@@ -141,6 +145,12 @@ class Pods {
   void finish_stopping(PodName name);
   template <class Test>
   void finish_stopping_on(NodeId node, Test test);
+  /// Deletes the evicted pods whose end their kubelet has been unable to confirm (POD-9).
+  void delete_unconfirmed(NodeId node);
+  /// The room is kept for the preemptor from now on. Returns how long it must wait to use it.
+  Duration preempt(NodeId node, std::span<const PodName> victims, WorkloadId preemptor);
+  /// Evicts the pods whose toleration of a node that is not Ready ends now.
+  void evict_overdue(NodeId node);
   /// `stop_time_of` gives the time that a pod takes to stop, or none if it stays.
   template <class StopTimeOf>
   void evict(NodeId node, ClusterReason why, EventId cause, StopTimeOf stop_time_of);
@@ -150,6 +160,8 @@ class Pods {
   Wakeups& wakeups_;
   Table<WorkloadId, Deployment> deployments_;
   std::vector<WorkloadId> by_priority_;
+  /// The preempted pods that have yet to stop, by the node that they are on.
+  std::multimap<NodeId, PodName> victims_;
 };
 
 }  // namespace fleetsim::kube
