@@ -36,11 +36,8 @@ std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t size_max)
 int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   using namespace fleetsim;
   static const std::map<std::string_view, void (*)(std::string_view)> readers{
-      {"scenario", feed_scenario},
-      {"expression", feed_expression},
-      {"series", feed_series},
-      {"cron", feed_cron},
-      {"import", feed_import}};
+      {"scenario", feed_scenario}, {"expression", feed_expression}, {"series", feed_series},
+      {"cron", feed_cron},         {"import", feed_import},         {"manifests", feed_manifests}};
   readers.at(reader_name())({data, size});
   return 0;
 }

@@ -145,4 +145,9 @@ void feed_import(std::string_view bytes) {
   }
 }
 
+void feed_manifests(std::string_view bytes) {
+  Loader loader = loader_of({{"busy", kBusyScenario}, {"input.yaml", std::string(bytes)}});
+  load_and_play(loader, {.files = {"busy", "input.yaml"}});
+}
+
 }  // namespace fleetsim

@@ -18,5 +18,7 @@ void feed_series(std::string_view bytes);
 void feed_cron(std::string_view bytes);
 /// Translates it, then goes on as for a scenario, on both sides of a plan.
 void feed_import(std::string_view bytes);
+/// As Kubernetes manifests, whose pods then run on a node pool.
+void feed_manifests(std::string_view bytes);
 
 }  // namespace fleetsim

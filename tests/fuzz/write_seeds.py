@@ -77,6 +77,24 @@ SERIES = [
 ]
 CRON = ["1", "1,2,3", "1-5", "0 8 ? * 1-5", "30 */2 LW * ?", "0 0 ? 1-6/2 5#3", "0 9 ? * 5L",
         "TZ=+08 * * 9-17 * * ?"]
+MANIFESTS = [
+    b"""apiVersion: v1
+kind: List
+items:
+- {kind: PriorityClass, metadata: {name: p}, value: 5, globalDefault: true}
+- {kind: LimitRange, metadata: {name: l}, spec: {limits: [{default: &d {cpu: 1, memory: 1Gi}}]}}
+- kind: Deployment
+  metadata: {name: a}
+  spec:
+    template:
+      spec:
+        initContainers: [{restartPolicy: Always, resources: {limits: {<<: *d, cpu: 5m}}}]
+        containers: [{name: "a"}]
+        volumes: [{name: v, persistentVolumeClaim: {claimName: c}}]
+""",
+    b'{"apiVersion": "apps/v1", "kind": "DaemonSet", "metadata": {"name": "a"}, "spec":'
+    b' {"template": {"spec": {"nodeSelector": {"a": "b"}, "containers": [{"name": "a"}]}}}}',
+]
 
 
 def quoted_words(pattern):
@@ -95,10 +113,11 @@ def main(folder):
         "cron": [text.encode() for text in CRON],
         "import": [json.dumps(uncommented(path), separators=(",", ":")).encode()
                    for path in imports],
+        "manifests": [*MANIFESTS, *(path.read_bytes() for path in ROOT.glob("examples/**/*.yaml"))],
     }
     sources = {"scenario": "sim/**/*_fields.cpp", "expression": "sim/model/**/*.h",
                "series": "sim/input/series/**/*.cpp", "cron": "sim/**/cron*.cpp",
-               "import": "sim/**/import/**/*.cpp"}
+               "import": "sim/**/import/**/*.cpp", "manifests": "sim/import/kubernetes/*.cpp"}
     for reader, inputs in seeds.items():
         (folder / reader).mkdir(parents=True, exist_ok=True)
         (folder / f"{reader}.dict").write_text(quoted_words(sources[reader]))

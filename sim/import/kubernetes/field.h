@@ -38,6 +38,8 @@ class Field {
   /// Warns of any member that is not among `keys`, which spaces separate.
   Field with_keys(std::string_view keys) const;
   Field required() const;
+  /// An absent field at this place, for where another object is looked for and not found.
+  Field nothing() const { return child(nullptr, name_); }
 
   /// Each of these gives its last argument, or else nothing, for an absent field.
   std::string text() const;

@@ -16,8 +16,9 @@ bool is_manifest(const FileOutline& file) {
 bool may_be_manifest(const FileOutline& file) {
   // The outline finds an empty key where YAML in flow style has one without quotes.
   if (file.is_blank() || (!file.keys().empty() && !file.keys().front().empty())) return false;
-  return (has_yaml_name(file.name()) && file.keys().empty()) || file.has_line({"kind:"}) ||
-         (file.holds("apiVersion") && file.holds("kind"));
+  const bool may_be_empty_json = file.holds("{") && !file.holds(":");
+  return (has_yaml_name(file.name()) && file.keys().empty() && !may_be_empty_json) ||
+         file.has_line({"kind:"}) || (file.holds("apiVersion") && file.holds("kind"));
 }
 
 }  // namespace fleetsim::import::kubernetes

@@ -69,7 +69,7 @@ Field runtime_class_of(const WorkloadDraft& workload, const Objects& objects) {
                            "selects no nodes",
                            name.text()),
                "give the output of `kubectl get runtimeclass -o yaml` too");
-  return workload.pod["runtimeClass"];
+  return name.nothing();
 }
 
 /// A pod is not Ready before any of its probes has been tried.

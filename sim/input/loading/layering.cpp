@@ -99,6 +99,10 @@ void Layering::add(const SourceText& source, const Span& named_at) {
   layers_.push_back(std::move(layer));
 }
 
+void Layering::add_manifests_of(const Layering& other) {
+  for (const SourceText* source : other.importable_files(true)) add(*source);
+}
+
 const Import* Layering::import() {
   return importable_.empty() ? nullptr : &imports_.of(importable_, nullptr);
 }

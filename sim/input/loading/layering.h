@@ -63,6 +63,7 @@ class Layering {
       : files_(files), imports_(imports), diagnostics_(diagnostics) {}
 
   void add(const SourceText& source, const Span& named_at = {});
+  void add_manifests_of(const Layering& other);
   /// Null if no file was importable.
   const Import* import();
   /// The import whose earlier side is what `earlier` describes. Null unless these files can be

@@ -150,15 +150,18 @@ struct Loader::State {
     Pairing pairing =
         pairing_within(both, later.import_over(earlier, stack(files_before(request), ignored)));
     if (pairing.import == nullptr) {
-      pairing.later = names_defined_by(request.files.front());
-      pairing.earlier = names_defined_by(request.before);
+      pairing.later = names_defined_by(request.files);
+      pairing.earlier = names_defined_by(files_before(request));
     }
     return pairings[key] = std::move(pairing);
   }
 
-  /// Those of one file with what it extends.
-  SideNames names_defined_by(const std::string& path) {
-    const Node document = merge_alone(path);
+  /// Those of the first file with what it extends, and of all manifests, which are read as a whole.
+  SideNames names_defined_by(const std::vector<std::string>& files) {
+    Diagnostics ignored;
+    Layering layering = stack({files.front()}, ignored);
+    layering.add_manifests_of(stack(files, ignored));
+    const Node document = merge_layers(layering);
     SideNames names;
     for (const char* list : {"groups", "node_pools"}) {
       for (const Node& group : document.items(list)) names.groups.insert(group.key);
@@ -167,9 +170,7 @@ struct Loader::State {
     return names;
   }
 
-  Node merge_alone(const std::string& path) {
-    Diagnostics ignored;
-    Layering layering = stack({path}, ignored);
+  Node merge_layers(Layering& layering) const {
     if (const Import* import = layering.import()) layering.take_side(import->after);
     return layering.merge(provider_named(layering.provider_named()).format.shape());
   }
@@ -257,7 +258,9 @@ struct Loader::State {
       if (!root.is_object()) return root;
       // Only top-level keys matter here, and a data file may have a `provider` of its own.
       respell(root, cache.providers.front()->format.shape(), ignored);
-      return root.find("extends") == nullptr ? root : merge_alone(path);
+      if (root.find("extends") == nullptr) return root;
+      Layering layering = stack({path}, ignored);
+      return merge_layers(layering);
     } catch (const InputError&) {
       return std::nullopt;
     }
