@@ -40,6 +40,8 @@ NodeId Nodes::add(fleet::MemberId member, InstanceName name, KindId kind) {
                 .serial = ++added_,
                 .host = {kind}};
   ids_.push_back(id);
+  unregistered_[nodes_[id].pool].emplace(member, id);
+  measure(id);
   ++version_;
   return id;
 }
@@ -47,6 +49,7 @@ NodeId Nodes::add(fleet::MemberId member, InstanceName name, KindId kind) {
 void Nodes::erase(NodeId id) {
   unlist(id);
   counts_.count_host(nodes_[id].host, -1);
+  unregistered_[nodes_[id].pool].erase(nodes_[id].member);
   ids_.erase(std::ranges::lower_bound(ids_, nodes_[id].serial, {},
                                       [&](NodeId other) { return nodes_[other].serial; }));
   nodes_.erase(id);
@@ -70,6 +73,7 @@ void Nodes::update(NodeId id, Change change) {
   unlist(id);
   change(nodes_[id]);
   list(id);
+  measure(id);
   ++version_;
 }
 
@@ -135,6 +139,7 @@ void Nodes::unlock(NodeId id) {
 }
 
 void Nodes::set_ready(NodeId id, bool is_ready) {
+  if (is_ready) unregistered_[nodes_[id].pool].erase(nodes_[id].member);
   update_state(id, [is_ready](KubeNode& node) {
     node.is_ready = is_ready;
     node.has_registered = node.has_registered || is_ready;
@@ -155,6 +160,22 @@ std::optional<Nodes::Rank> Nodes::rank_of(NodeId id) const {
       share_of(node.used.millicores, room.millicores) + share_of(node.used.bytes, room.bytes);
   return Rank{world_.assume.is(Assumption::kPodPlacement, PodPlacement::kSpread) ? load : -load,
               node.serial, id};
+}
+
+void Nodes::measure(NodeId id) {
+  const KubeNode& node = nodes_[id];
+  const Resources& allocatable = kind_of(id).offer.allocatable;
+  const Resources free = free_on(id) + node.expendable;
+  const Resources used = allocatable - free;
+  const std::size_t slot = Slots<NodeId, KubeNode>::slot_of(id);
+  if (slot >= usage_.size()) usage_.resize(slot + 1);
+  usage_[slot] = {.utilization = allocatable.gpus > 0
+                                     ? share_of(used.gpus, allocatable.gpus)
+                                     : std::max(share_of(used.millicores, allocatable.millicores),
+                                                share_of(used.bytes, allocatable.bytes)),
+                  .kind = node.kind(),
+                  .has_gpus = allocatable.gpus > 0,
+                  .has_room = node.takes_pods() && least_request_ && free.covers(*least_request_)};
 }
 
 void Nodes::list(NodeId id) {

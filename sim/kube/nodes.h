@@ -57,6 +57,17 @@ struct KubeNode {
   KindId kind() const { return host.kind; }
 };
 
+/// The little that the autoscaler reads of every node at every scan. It is kept apart from the
+/// rest, so that a scan of a thousand nodes stays within the processor's cache.
+struct NodeUsage {
+  /// POOL-27: the larger of the shares of CPU and memory that are requested, or that of the GPUs.
+  double utilization = 0;
+  KindId kind{};
+  bool has_gpus = false;
+  /// Whether it takes pods, and the smallest would fit once expendable ones had made way.
+  bool has_room = false;
+};
+
 /// What identical nodes have in common, so that it is worked out once for all of them.
 struct NodeKind {
   GroupId pool{};
@@ -86,7 +97,8 @@ class Nodes {
       : world_(world),
         rules_(world.scenario.cluster),
         counts_(rules_),
-        label_values_(rules_.keys().size()) {}
+        label_values_(rules_.keys().size()),
+        unregistered_(world.scenario.groups.size()) {}
   Nodes(const Nodes&) = delete;
 
   const ClusterSpec& spec() const { return world_.scenario.cluster; }
@@ -114,6 +126,13 @@ class Nodes {
   const KubeNode& operator[](NodeId id) const { return nodes_[id]; }
   /// Oldest first.
   const std::vector<NodeId>& ids() const { return ids_; }
+  const NodeUsage& usage_of(NodeId id) const {
+    return usage_[Slots<NodeId, KubeNode>::slot_of(id)];
+  }
+  /// The nodes of a pool that have yet to be Ready for the first time.
+  const std::map<fleet::MemberId, NodeId>& unregistered(GroupId pool) const {
+    return unregistered_[pool];
+  }
 
   // `Pods` decides these. A pod that keeps its room is `stopping` until it is released.
   void bind(NodeId id, PodName pod);
@@ -150,12 +169,15 @@ class Nodes {
   std::optional<Rank> rank_of(NodeId id) const;
   void list(NodeId id);
   void unlist(NodeId id);
+  void measure(NodeId id);
 
   const cloud::World& world_;
   TopologyRules rules_;
   TopologyCounts counts_;
   Table<KeyId, std::map<std::string, std::size_t>> label_values_;
   std::vector<KindId> lost_;
+  Table<GroupId, std::map<fleet::MemberId, NodeId>> unregistered_;
+  std::vector<NodeUsage> usage_;
   Slots<NodeId, KubeNode> nodes_;
   std::vector<NodeId> ids_;
   Table<KindId, NodeKind> kinds_;

@@ -25,11 +25,8 @@ std::int64_t pods_to_move(const KubeNode& node) { return node.used.pods - node.e
 
 bool ScaleDown::is_underused(NodeId id) const {
   const AutoscalerSpec& autoscaler = cluster_.spec().autoscaler;
-  const Resources& allocatable = cluster_.nodes.kind_of(id).offer.allocatable;
-  const Resources used = allocatable - cluster_.nodes.free_on(id) - cluster_.nodes[id].expendable;
-  if (allocatable.gpus > 0) return share_of(used.gpus, allocatable.gpus) < autoscaler.gpu_threshold;
-  return share_of(used.millicores, allocatable.millicores) < autoscaler.threshold &&
-         share_of(used.bytes, allocatable.bytes) < autoscaler.threshold;
+  const NodeUsage& usage = cluster_.nodes.usage_of(id);
+  return usage.utilization < (usage.has_gpus ? autoscaler.gpu_threshold : autoscaler.threshold);
 }
 
 ScaleDown::Unremovable ScaleDown::why_unremovable(NodeId id) const {
@@ -68,12 +65,17 @@ void ScaleDown::keep(NodeId id, const Unremovable& unremovable) {
 void ScaleDown::find_unneeded() {
   const Nodes& nodes = cluster_.nodes;
   std::vector<NodeId> destinations;
+  destinations.reserve(nodes.ids().size());
   std::vector<NodeId> candidates;
   for (const NodeId id : nodes.ids()) {
     const bool is_candidate = is_underused(id) && nodes[id].has_registered &&
                               !nodes[id].is_locked && cluster_.pool_of(id).is_autoscaled() &&
                               cluster_.is_removable(id) && !recheck_at_.contains(id);
-    (is_candidate ? candidates : destinations).push_back(id);
+    if (is_candidate) {
+      candidates.push_back(id);
+    } else if (nodes.usage_of(id).has_room) {
+      destinations.push_back(id);
+    }
   }
   // Nodes that have been unneeded for longest come first, and then those with the fewest pods.
   std::vector<std::tuple<Time, std::int64_t, std::uint64_t, NodeId>> order;
@@ -101,9 +103,8 @@ void ScaleDown::find_unneeded() {
     std::erase_if(kept_, [&](const auto& entry) { return !nodes.contains(entry.first); });
   if (tried.empty()) return;
 
-  Snapshot snapshot(cluster_);
-  for (const NodeId id : destinations) snapshot.add(id);
-  for (const auto& [id, since] : std::views::reverse(tried)) snapshot.add(id);
+  for (const auto& [id, since] : std::views::reverse(tried)) destinations.push_back(id);
+  Snapshot snapshot(cluster_, std::move(destinations));
   for (const auto& [id, since] : tried) {
     if (snapshot.can_empty_last()) {
       unneeded_.emplace(id, since);

@@ -81,8 +81,7 @@ bool ScaleUp::review_booting(GroupId id) {
   const Time now = cluster_.now();
   bool is_waiting = false;
   std::vector<NodeId> overdue;
-  for (const auto& [member, node] : pool.nodes()) {
-    if (cluster_.nodes[node].has_registered) continue;
+  for (const auto& [member, node] : cluster_.nodes.unregistered(id)) {
     is_waiting = true;
     if (now - cluster_.nodes[node].launched >= kRegistrationLimit) overdue.push_back(node);
   }
@@ -158,8 +157,8 @@ ScaleUp::Outlook ScaleUp::look_ahead() {
   for (const auto& [id, pool] : cluster_.pools()) {
     NodeForecast& forecast = forecast_of(id);
     forecast.restart();
-    for (const auto& [member, node] : pool.nodes()) {
-      if (!nodes[node].has_registered && cluster_.now() - nodes[node].launched < kRegistrationLimit)
+    for (const auto& [member, node] : nodes.unregistered(id)) {
+      if (cluster_.now() - nodes[node].launched < kRegistrationLimit)
         outlook.snapshot.add(forecast.booting(node));
     }
     const std::size_t due = outlook.unlaunched[id] = index_of(launches_due(id));

@@ -17,13 +17,13 @@ class Snapshot {
     bool is_zone_certain = true;
   };
 
-  explicit Snapshot(const ClusterState& cluster);
+  explicit Snapshot(const ClusterState& cluster, std::vector<NodeId> nodes = {});
 
   void add(NodeId id);
   void add(const NewNode& node);
-  std::size_t size() const { return nodes_.size(); }
+  std::size_t size() const { return size_; }
   /// What the pods that were put on that node request.
-  const Resources& added_to(std::size_t position) const { return nodes_[position].added; }
+  Resources added_to(std::size_t position) const;
 
   /// Places up to `count` such pods, and returns how many.
   int fill(const PendingPod& pod, int count);
@@ -33,13 +33,12 @@ class Snapshot {
   bool can_empty_last();
 
  private:
-  struct Entry {
-    /// `NodeId{}` for an imagined node.
-    NodeId id{};
+  /// How a node differs from the real one. Most have none of this, so that adding them is cheap.
+  struct Changes {
     NewNode imagined;
     Resources added;
-    /// In `hosts_`, once it differs from the real node's.
-    std::optional<std::size_t> host;
+    /// Only in a cluster that has constraints.
+    Host host;
   };
   struct Move {
     std::size_t to;
@@ -53,22 +52,29 @@ class Snapshot {
   };
 
   bool is_constrained(const PendingPod& pod) const;
-  const Host& host_of(const Entry& entry) const;
-  Host& own_host(Entry& entry);
+  const Changes* changes_of(std::size_t node) const {
+    return changed_[node] > 0 ? &changes_[changed_[node] - 1] : nullptr;
+  }
+  Changes& change(std::size_t node);
+  const Host& host_of(std::size_t node) const;
   /// How many pods of the workload the node has room for, if it takes them at all.
-  std::int64_t room_on(const Entry& entry, WorkloadId workload) const;
+  std::int64_t room_on(std::size_t node, WorkloadId workload) const;
   std::size_t& cursor_of(WorkloadId workload, std::size_t list);
   void list_by_kind();
   std::optional<std::size_t> first_with_room(WorkloadId workload);
   std::optional<std::size_t> first_allowed(const PendingPod& pod);
-  void put(Entry& entry, WorkloadId workload, int count);
-  void set_state(Entry& entry, Host::State state);
+  void put(std::size_t node, WorkloadId workload, int count);
+  void set_state(std::size_t node, Host::State state);
 
   const ClusterState* cluster_;
-  std::vector<Entry> nodes_;
+  /// `NodeId{}` for an imagined node. Those from `size_` on take no pods.
+  std::vector<NodeId> nodes_;
+  std::size_t size_;
+  /// For each node, 0 or one more than its position in `changes_`.
+  std::vector<std::uint32_t> changed_;
+  std::vector<Changes> changes_;
   /// None in a cluster without constraints.
   std::optional<TopologyCounts> counts_;
-  std::vector<Host> hosts_;
   /// The positions of the first `listed_` nodes. They are sorted into kinds only when a pod asks.
   std::vector<std::vector<std::size_t>> by_kind_;
   std::size_t listed_ = 0;
