@@ -8,8 +8,7 @@
 namespace fleetsim {
 
 /// Nodes of 4 cores and 8 GiB offer 3920m and 7109Mi here; those of twice that, 7910m and 15301Mi.
-inline Play play_cluster(const std::string& fields, std::vector<std::string> settings = {}) {
-  const char* base = R"({
+inline constexpr const char* kClusterBase = R"({
     "duration": "3h",
     "cloud": {
       "zones": ["a", "b"],
@@ -22,7 +21,9 @@ inline Play play_cluster(const std::string& fields, std::vector<std::string> set
     "assumptions": {"memory_overhead": 0},
     "node_pools": {"main": {"instance_types": ["four"], "kubelet_configuration": {"max_pods": "48"}}}
   })";
-  return Play({base, "{" + fields + "}"}, std::move(settings));
+
+inline Play play_cluster(const std::string& fields, std::vector<std::string> settings = {}) {
+  return Play({kClusterBase, "{" + fields + "}"}, std::move(settings));
 }
 
 /// "SECONDS:COUNT" for each event of a kind.

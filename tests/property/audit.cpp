@@ -15,8 +15,9 @@ class Audit final : private Observer {
     for (const auto make : {lawful_log, counts_agree, supply_is_respected, waits_are_explained})
       invariants_.push_back(make(scene));
     if (scenario.has_node_pools()) {
-      invariants_.push_back(pods_are_respected(scene));
-      invariants_.push_back(rollouts_are_explained(scene));
+      for (const auto make :
+           {pods_are_respected, placement_is_lawful, replicas_are_lawful, rollouts_are_explained})
+        invariants_.push_back(make(scene));
     } else {
       for (const auto make :
            {scene.is_aws() ? aws_sizes_are_bounded : sizes_are_bounded, refresh_keeps_its_floor,
@@ -28,6 +29,10 @@ class Audit final : private Observer {
     for (const GroupId id : scenario.groups.ids()) {
       if (scenario.groups[id].load) invariants_.push_back(requests_are_conserved(scene, id));
       if (scenario.groups[id].jobs) invariants_.push_back(jobs_are_conserved(scene, id));
+    }
+    for (const WorkloadId id : scenario.cluster.workloads.ids()) {
+      if (scenario.cluster.workloads[id].load)
+        invariants_.push_back(requests_are_conserved(scene, id));
     }
     simulation_.add_observer(*this);
     simulation_.add_observer(transcript_);

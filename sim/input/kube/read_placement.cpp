@@ -61,7 +61,7 @@ class TopologyReader {
 
   SpreadConstraint spread(const Node& node, WorkloadId own) const {
     const SpreadConstraint read{
-        .key = key_of(node),
+        .key = node.value<std::string>("topology_key"),
         .workloads = counted(node, own),
         .max_skew = node.value<int>("max_skew"),
         .is_hard = node.value<std::string>("when_unsatisfiable") == "DoNotSchedule",
@@ -76,19 +76,10 @@ class TopologyReader {
   }
 
   AntiAffinity anti_affinity(const Node& node, WorkloadId own) const {
-    return {key_of(node), counted(node, own), node.value<int>("weight")};
+    return {node.value<std::string>("topology_key"), counted(node, own), node.value<int>("weight")};
   }
 
  private:
-  std::string key_of(const Node& rule) const {
-    const Node* key = rule.get("topology_key");
-    if (key == nullptr) return {};
-    if (key->text.empty())
-      context_.error(*key, "the topology key is empty",
-                     "name a label, such as `topology.kubernetes.io/zone`");
-    return key->text;
-  }
-
   std::vector<WorkloadId> counted(const Node& rule, WorkloadId own) const {
     if (rule.get("workloads") == nullptr) return {own};
     std::vector<WorkloadId> found;

@@ -23,6 +23,15 @@ struct DrainObstacle {
   WorkloadId workload{};
 };
 
+/// Sees the cluster as the scheduler did, just before each pod is given its node.
+class BindingWatcher {
+ public:
+  virtual void before_binding(const PendingPod& pod, int ordinal, NodeId node) = 0;
+
+ protected:
+  ~BindingWatcher() = default;
+};
+
 /// Keeps each workload's replicas, puts pods on nodes, and takes them off.
 class Pods {
  public:
@@ -70,6 +79,9 @@ class Pods {
     return !spec(id).has_budget() || disruptions_allowed(id) > 0;
   }
   EventId last_event(WorkloadId id) const { return deployments_[id].last_event; }
+
+  /// Watching changes nothing, so a reader of the cluster may ask for it.
+  void set_watcher(BindingWatcher& watcher) const { watcher_ = &watcher; }
 
   /// `changed` is the event that says so.
   void scale(WorkloadId id, int replicas, EventId changed);
@@ -162,6 +174,7 @@ class Pods {
   std::vector<WorkloadId> by_priority_;
   /// The preempted pods that have yet to stop, by the node that they are on.
   std::multimap<NodeId, PodName> victims_;
+  mutable BindingWatcher* watcher_ = nullptr;
 };
 
 }  // namespace fleetsim::kube

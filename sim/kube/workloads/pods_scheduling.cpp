@@ -46,6 +46,7 @@ bool Pods::schedule(const PendingPod& pod, int ordinal, bool settled) {
     node = plan->node;
     wait = preempt(plan->node, plan->victims, id);
   }
+  if (watcher_ != nullptr) watcher_->before_binding(pod, ordinal, *node);
   Deployment& deployment = deployments_[id];
   const PodName name{id, ++deployment.created};
   count_pod(

@@ -11,11 +11,16 @@ class ClusterDrawer {
       : seed_(seed), sketch_{.dice = Dice(RandomKey(seed, 1)), .zones = {"a", "b"}} {}
 
   Draft scenario() {
+    has_pod_rules_ = dice_.chance(70);
+    if (dice_.chance(40)) sketch_.zones.emplace_back("c");
     Draft pools = Draft::object();
     for (const std::string& name : pools_) pools.set(name, pool());
     Draft workloads = Draft::object();
     for (int left = dice_.between(1, 3); left > 0; --left)
-      workloads.set(fmt::format("w{}", left), workload());
+      workloads_.push_back(fmt::format("w{}", left));
+    for (const std::string& name : workloads_) workloads.set(name, workload());
+    Draft daemon_sets = Draft::object();
+    if (has_pod_rules_ && dice_.chance(30)) daemon_sets.set("agent", draw_daemon_set(dice_));
     Draft timeline = Draft::list();
     for (int left = dice_.between(1, 7); left > 0; --left) timeline.add(action());
     return Draft::object()
@@ -24,15 +29,25 @@ class ClusterDrawer {
         .set("cloud", cloud())
         .set("node_pools", pools)
         .set("workloads", workloads)
+        .set("daemon_sets", daemon_sets)
         .set("cluster", cluster())
         .set("autoscaler", autoscaler())
         .set("timeline", timeline)
-        .set("assumptions", Draft::object()
-                                .set("launch_failures_reported", dice_.chance(60))
-                                .set("pod_placement", dice_.pick({"spread", "pack"})));
+        .set("assumptions", assumptions());
   }
 
  private:
+  Draft assumptions() {
+    return Draft::object()
+        .set("launch_failures_reported", dice_.chance(60))
+        .set("pod_placement", dice_.pick({"spread", "pack"}))
+        .set("lost_zone_keeps_nodes", dice_.chance(70))
+        .set("grace_period_used", dice_.pick({1.0, 1.0, 0.25, 0.0}))
+        .set("autoscaler_knows_zones", dice_.chance(75))
+        .set("pod_metrics_interval", dice_.pick({15, 15, 60, 100}))
+        .set("pod_cpu_burst", dice_.pick({1, 1, 2, 8}));
+  }
+
   Draft cloud() {
     return Draft::object()
         .set("zones", sketch_.zones)
@@ -62,6 +77,8 @@ class ClusterDrawer {
         .set("scale_up_from_zero", dice_.chance(85))
         .set("min_replica_count", dice_.pick({0, 0, 0, 9}))
         .set("skip_nodes_with_local_storage", true)
+        .set("max_graceful_termination_sec", dice_.pick({14400, 60}))
+        .set("expendable_pods_priority_cutoff", dice_.pick({-10, -10, 0}))
         .set("utilization_threshold", dice_.pick({0.5, 0.8}));
   }
 
@@ -97,7 +114,9 @@ class ClusterDrawer {
   Draft pool() {
     Draft pool =
         Draft::object().set("instance_types", dice_.some_of(sketch_.types)).set("taints", taints());
-    pool.set("labels", Draft::object().set("tier", dice_.pick({"front", "back"})))
+    Draft labels = Draft::object().set("tier", dice_.pick({"front", "back"}));
+    if (dice_.chance(70)) labels.set("rack", dice_.pick({"1", "2", "3"}));
+    pool.set("labels", labels)
         .set("multi_az_policy", dice_.pick({"PRIORITY", "BALANCE", "COST_OPTIMIZED"}));
     if (dice_.chance(65)) {
       pool.set("scaling_config", scaling());
@@ -110,6 +129,8 @@ class ClusterDrawer {
           .set("spot_instance_remedy", dice_.chance(50));
     } else if (dice_.chance(35)) {
       add_subscription(pool);
+    } else if (dice_.chance(50)) {
+      pool.set("zones", std::vector{dice_.pick(sketch_.zones)});
     }
     if (dice_.chance(20)) pool.set("scaling_policy", "recycle");
     if (dice_.chance(60)) {
@@ -122,9 +143,10 @@ class ClusterDrawer {
   }
 
   Draft workload() {
-    Draft workload = Draft::object()
-                         .set("replicas", sketch_.stormy_series(0, 25, 1, dice_.between(1, 6)))
-                         .set("cpu", dice_.pick({"250m", "500m", "1", "3"}));
+    Draft workload = Draft::object().set("cpu", dice_.pick({"250m", "500m", "1", "3"}));
+    if (has_pod_rules_) draw_pod_rules(dice_, workloads_, workload);
+    if (!has_pod_rules_ || !draw_pod_scaling(sketch_, workload))
+      workload.set("replicas", sketch_.stormy_series(0, 25, 1, dice_.between(1, 6)));
     workload.set("memory", dice_.pick({"256Mi", "1Gi", "3Gi"}))
         .set("gpu", dice_.chance(10) ? 1 : 0)
         .set("startup_time", dice_.pick({0, 30, 200}));
@@ -182,6 +204,9 @@ class ClusterDrawer {
   Sketch sketch_;
   Dice& dice_ = sketch_.dice;
   std::vector<std::string> pools_{"one", "two"};
+  std::vector<std::string> workloads_;
+  /// Without any, the scheduler and the autoscaler take shorter paths, which need testing too.
+  bool has_pod_rules_ = false;
 };
 
 }  // namespace

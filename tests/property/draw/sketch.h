@@ -71,6 +71,12 @@ std::vector<Gauge> draw_jobs(Sketch& sketch, Draft& arguments);
 void draw_policies(Sketch& sketch, GroupSketch& group, Draft& arguments);
 Draft draw_timeline(Sketch& sketch);
 
+/// `workloads` are the names that its rules may refer to.
+void draw_pod_rules(Dice& dice, const std::vector<std::string>& workloads, Draft& workload);
+/// Perhaps a load. True if it also drew an HPA, which then sets the replicas.
+bool draw_pod_scaling(Sketch& sketch, Draft& workload);
+Draft draw_daemon_set(Dice& dice);
+
 Draft draw_fault(Sketch& sketch);
 /// Once, repeatedly or on a condition, but always during the storm.
 void draw_timing(Sketch& sketch, Draft& entry);

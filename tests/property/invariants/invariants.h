@@ -63,16 +63,21 @@ std::unique_ptr<Invariant> aws_replacements_keep_their_ceiling(const Scene& scen
 std::unique_ptr<Invariant> aws_refresh_does_its_job(const Scene& scene);
 
 /// No node is overcommitted, no pod sits where it may not, no drain breaks a budget, and once
-/// troubles end every pod that could run does.
+/// troubles end every pod that could run does, and the autoscalers come to rest.
 std::unique_ptr<Invariant> pods_are_respected(const Scene& scene);
+/// Each pod is placed within its affinity, spread and volume, preempts only lower priorities, and
+/// stays pending only if no node would take it.
+std::unique_ptr<Invariant> placement_is_lawful(const Scene& scene);
+/// An ordinal has one pod at a time, and an HPA keeps to its bounds and its policies.
+std::unique_ptr<Invariant> replicas_are_lawful(const Scene& scene);
 /// Whenever a group is short or its refresh waits, the controller has a reason that is true, and
 /// `explain` gives it.
 std::unique_ptr<Invariant> waits_are_explained(const Scene& scene);
 /// Whenever a pool's rollout is open or has failed, it has a reason that is true, and `explain`
 /// gives it.
 std::unique_ptr<Invariant> rollouts_are_explained(const Scene& scene);
-/// Each of a group's requests is answered, fails or is dropped, and its metrics agree on how many.
-std::unique_ptr<Invariant> requests_are_conserved(const Scene& scene, GroupId group);
+/// Each of a load's requests is answered, fails or is dropped, and its metrics agree on how many.
+std::unique_ptr<Invariant> requests_are_conserved(const Scene& scene, LoadOwner owner);
 /// Each of a group's jobs is done, runs, waits or is held back, and none waits beside a free slot.
 std::unique_ptr<Invariant> jobs_are_conserved(const Scene& scene, GroupId group);
 /// Once troubles end, each group comes to rest at its size. Under `chronic` ones it keeps trying.

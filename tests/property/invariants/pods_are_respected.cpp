@@ -1,6 +1,6 @@
 #include <set>
 
-#include "sim/kube/scheduler/node_choice.h"
+#include "sim/kube/cluster.h"
 #include "tests/property/invariants/invariants.h"
 
 namespace fleetsim {
@@ -8,23 +8,20 @@ namespace {
 
 class PodsAreRespected final : public Invariant {
  public:
-  using Invariant::Invariant;
+  explicit PodsAreRespected(const Scene& watched)
+      : Invariant(watched), running_(watched.scenario.cluster.workloads.size()) {}
 
   void on_event(const Event& event) override {
     const auto* happening = std::get_if<ClusterEvent>(&event.body);
-    if (happening == nullptr || happening->why != ClusterReason::kDrained) return;
+    if (happening == nullptr) return;
+    using enum ClusterEvent::Kind;
+    if (is_any_of(happening->kind, kScaleUp, kHpaScaled) ||
+        happening->why == ClusterReason::kPreempted)
+      last_stir_ = {event.at, happening->kind};
+    if (happening->kind != kPodsEvicted) return;
     const WorkloadId id = present(happening->workload);
-    const Workload& workload = cluster().pods.spec(id);
-    const double replicas = cluster().pods.replicas(id);
-    const auto pods_in = [&](const Amount& amount) {
-      return amount.is_percent ? std::ceil(replicas * amount.value / 100) : amount.value;
-    };
-    double least = 0;
-    if (workload.min_available) least = pods_in(*workload.min_available);
-    if (workload.max_unavailable) least = replicas - pods_in(*workload.max_unavailable);
-    insist(cluster().pods.running(id) >= least,
-           "a drain left {} with {} pods running, under its budget of {}", workload.name,
-           cluster().pods.running(id), least);
+    if (happening->why == ClusterReason::kDrained) check_budget(id);
+    running_[id] = cluster().pods.running(id);
   }
 
   void after_step() override {
@@ -37,6 +34,11 @@ class PodsAreRespected final : public Invariant {
         ++placed[pod.workload];
         check_place(pod, kind.node);
       }
+      for (const kube::PodName pod : cluster().nodes[id].stopping) {
+        requested = requested + cluster().pods.spec(pod.workload).requests;
+        insist(!cluster().pods.placed(pod.workload).contains(pod.number),
+               "a pod that is stopping still counts as a replica");
+      }
       insist(requested == cluster().nodes[id].used, "a node's count of its requests is off");
       insist(requested.pods == 0 || kind.offer.room.covers(requested), "a node is overcommitted");
     }
@@ -45,6 +47,7 @@ class PodsAreRespected final : public Invariant {
       insist(unplaced >= 0 && placed[id] + unplaced == cluster().pods.replicas(id) &&
                  cluster().pods.running(id) <= placed[id],
              "pods are not conserved");
+      running_[id] = cluster().pods.running(id);
     }
   }
 
@@ -53,9 +56,6 @@ class PodsAreRespected final : public Invariant {
     for (const WorkloadId id : cluster().pods.workloads()) {
       pending += cluster().pods.replicas(id) - cluster().pods.running(id);
       if (cluster().pods.unplaced(id) == 0) continue;
-      for (const auto& [pod, count] : cluster().pods.pending(id))
-        insist(!kube::best_node_for(cluster().nodes, pod),
-               "a pod is pending although a node has room");
       const ClusterReason why = cluster().pods.waits_for(id);
       // A pool whose image is broken never stops trying.
       const bool is_passing = why == ClusterReason::kAwaitingScan ||
@@ -65,6 +65,7 @@ class PodsAreRespected final : public Invariant {
              "after the calm, pods still wait for `{}`", name_of(why));
     }
     insist(outcome.of(Metric::kPodsPending).final == pending, "`pods_pending` is off");
+    check_rest(outcome);
     for (const observe::RefreshRecord& rollout : outcome.refreshes) {
       insist(rollout.status != RefreshStatus::kCancelling &&
                  rollout.status != RefreshStatus::kInProgress,
@@ -74,6 +75,31 @@ class PodsAreRespected final : public Invariant {
 
  private:
   const kube::ClusterState& cluster() const { return present(scene.simulation.cluster()).state(); }
+
+  void check_budget(WorkloadId id) const {
+    const Workload& workload = cluster().pods.spec(id);
+    const double replicas = cluster().pods.replicas(id);
+    const auto pods_in = [&](const Amount& amount) {
+      return amount.is_percent ? std::ceil(replicas * amount.value / 100) : amount.value;
+    };
+    double least = 0;
+    if (workload.min_available) least = pods_in(*workload.min_available);
+    if (workload.max_unavailable) least = replicas - pods_in(*workload.max_unavailable);
+    // Such a drain may go on under the budget, but only with pods that do not run.
+    if (workload.may_evict_unhealthy) least = std::min<double>(least, running_[id]);
+    insist(cluster().pods.running(id) >= least,
+           "a drain left {} with {} pods running, under its budget of {}", workload.name,
+           cluster().pods.running(id), least);
+  }
+
+  void check_rest(const run::Outcome& outcome) const {
+    // The simulator warns of an autoscaler that evicts pods for ever and removes no node.
+    if (launches_broken_nodes() ||
+        std::ranges::count(outcome.warnings, WarningCode::kEndlessDrain, &Warning::code) > 0)
+      return;
+    insist(last_stir_.first + kHour < scene.now(), "the cluster never comes to rest: `{}` at {} s",
+           name_of(last_stir_.second), to_seconds(last_stir_.first));
+  }
 
   bool launches_broken_nodes() const {
     return std::ranges::any_of(cluster().pools(), [&](const auto& entry) {
@@ -99,6 +125,9 @@ class PodsAreRespected final : public Invariant {
   }
 
   std::set<std::pair<WorkloadId, std::uint64_t>> seen_;
+  /// As of the last step or eviction.
+  Table<WorkloadId, int> running_;
+  std::pair<Time, ClusterEvent::Kind> last_stir_;
 };
 
 }  // namespace

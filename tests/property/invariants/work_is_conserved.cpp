@@ -1,6 +1,7 @@
 #include <cmath>
 #include <deque>
 
+#include "sim/kube/cluster.h"
 #include "tests/property/invariants/invariants.h"
 
 namespace fleetsim {
@@ -12,13 +13,13 @@ bool is_at_most(double value, double limit) {
 }
 bool is_about(double one, double other) { return is_at_most(one, other) && is_at_most(other, one); }
 
-/// Follows some of one group's metrics, none of which may be negative or unknown.
+/// Follows some of the metrics of one group or workload, none of which may be negative or unknown.
 class WorkInvariant : public Invariant {
  public:
-  WorkInvariant(const Scene& watched, GroupId group, std::initializer_list<Metric> metrics)
-      : Invariant(watched), id(group) {
+  WorkInvariant(const Scene& watched, LoadOwner owner, std::initializer_list<Metric> metrics)
+      : Invariant(watched) {
     for (const Metric metric : metrics) {
-      Selector selector = Selector{metric}.with(Label::kGroup, id);
+      Selector selector = Selector{metric}.of(owner);
       if (needs_threshold(metric)) selector = selector.with(Label::kOver, std::size_t{300'000});
       figures_[metric].track = &watched.simulation.track(selector);
     }
@@ -34,8 +35,6 @@ class WorkInvariant : public Invariant {
  protected:
   virtual void check_instant() = 0;
   double value(Metric metric) const { return figures_.at(metric).value; }
-
-  GroupId id;
 
  private:
   struct Followed {
@@ -57,20 +56,36 @@ class WorkInvariant : public Invariant {
   std::map<Metric, Followed> figures_;
 };
 
+const LoadSpec& load_of(const ScenarioSpec& scenario, LoadOwner owner) {
+  const auto* group = std::get_if<GroupId>(&owner);
+  return present(group != nullptr ? scenario.groups[*group].load
+                                  : scenario.cluster.workloads[std::get<WorkloadId>(owner)].load);
+}
+
 class RequestsAreConserved final : public WorkInvariant {
   using enum Metric;
 
  public:
-  RequestsAreConserved(const Scene& watched, GroupId group)
-      : WorkInvariant(watched, group,
+  RequestsAreConserved(const Scene& watched, LoadOwner owner)
+      : WorkInvariant(watched, owner,
                       {kRequests, kUnserved, kErrors, kRetries, kErrorRate, kAvailability,
                        kErrorBudgetUsed, kUtilization, kLatency, kSlowRequests, kBacklog}),
-        load_(present(watched.scenario.groups[group].load)) {}
+        owner_(owner),
+        load_(load_of(watched.scenario, owner)) {}
 
  private:
   void check_instant() override {
     check_totals();
-    check_flow(present(scene.simulation.traffic(id).requests()).flow());
+    if (const auto* group = std::get_if<GroupId>(&owner_)) {
+      check_instances(*group,
+                      check_flow(present(scene.simulation.traffic(*group).requests()).flow()));
+      return;
+    }
+    const WorkloadId id = std::get<WorkloadId>(owner_);
+    const kube::Cluster& cluster = present(scene.simulation.cluster());
+    const double serving = check_flow(present(cluster.traffic_of(id)).flow());
+    insist(is_about(serving, cluster.state().pods.running(id)), "{} pods get requests, but {} run",
+           serving, cluster.state().pods.running(id));
   }
 
   void check_totals() const {
@@ -89,7 +104,8 @@ class RequestsAreConserved final : public WorkInvariant {
         "the availability or the error budget differs from the totals");
   }
 
-  void check_flow(const TrafficFlow& flow) const {
+  /// Returns how many live targets get requests.
+  double check_flow(const TrafficFlow& flow) const {
     double attempts = 0;
     double ended = flow.lost;
     double serving = 0;
@@ -107,6 +123,10 @@ class RequestsAreConserved final : public WorkInvariant {
            "error_rate is out of date");
     insist(is_at_most(value(kBacklog), flow.capacity * to_seconds(load_.timeout)),
            "a backlog of {} cannot be served within the timeout", value(kBacklog));
+    return serving;
+  }
+
+  void check_instances(GroupId id, double serving) const {
     const fleet::Group& group = scene.group(id);
     const int expected =
         group.settings().takes_traffic() ? group.fleet.tally().serving_instances : 0;
@@ -121,6 +141,7 @@ class RequestsAreConserved final : public WorkInvariant {
            "{} instances get requests, but {} serve", serving, expected);
   }
 
+  LoadOwner owner_;
   const LoadSpec& load_;
 };
 
@@ -132,11 +153,12 @@ class JobsAreConserved final : public WorkInvariant {
       : WorkInvariant(watched, group,
                       {kJobsArrived, kJobsDone, kJobsRunning, kJobsWaiting, kJobsRestarted,
                        kOldestJobAge, kJobWaitSeconds, kLostWorkSeconds, kSlowJobs}),
+        id_(group),
         jobs_(present(watched.scenario.groups[group].jobs)) {}
 
   void on_event(const Event& event) override {
     const auto* loss = std::get_if<JobsInterrupted>(&event.body);
-    if (loss == nullptr || loss->group != id) return;
+    if (loss == nullptr || loss->group != id_) return;
     held_until_.insert(held_until_.end(), index_of(loss->count), event.at + jobs_.retry_after);
     insist(loss->lost_work / loss->count < jobs_.checkpoint_every, "checkpointed work was lost");
   }
@@ -160,7 +182,7 @@ class JobsAreConserved final : public WorkInvariant {
   }
 
   void check_slots() const {
-    const fleet::Fleet& fleet = scene.group(id).fleet;
+    const fleet::Fleet& fleet = scene.group(id_).fleet;
     int working = 0;
     int open = 0;
     int busy = 0;
@@ -180,6 +202,7 @@ class JobsAreConserved final : public WorkInvariant {
     insist(busy <= running, "an idle instance is protected");
   }
 
+  GroupId id_;
   const JobsSpec& jobs_;
   /// For each interrupted job, when it is back in the queue, going by the log alone.
   std::deque<Time> held_until_;
@@ -187,8 +210,8 @@ class JobsAreConserved final : public WorkInvariant {
 
 }  // namespace
 
-std::unique_ptr<Invariant> requests_are_conserved(const Scene& scene, GroupId group) {
-  return std::make_unique<RequestsAreConserved>(scene, group);
+std::unique_ptr<Invariant> requests_are_conserved(const Scene& scene, LoadOwner owner) {
+  return std::make_unique<RequestsAreConserved>(scene, owner);
 }
 
 std::unique_ptr<Invariant> jobs_are_conserved(const Scene& scene, GroupId group) {
