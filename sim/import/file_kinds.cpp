@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "sim/import/kubernetes/recognition.h"
+#include "sim/import/kubernetes/files/recognition.h"
 
 namespace fleetsim::import {
 namespace {

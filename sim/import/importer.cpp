@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "sim/import/file_kinds.h"
-#include "sim/import/kubernetes/folder.h"
+#include "sim/import/kubernetes/files/folder.h"
 #include "sim/import/read_files.h"
 #include "sim/import/translation/groups.h"
 

@@ -117,7 +117,7 @@ def main(folder):
     }
     sources = {"scenario": "sim/**/*_fields.cpp", "expression": "sim/model/**/*.h",
                "series": "sim/input/series/**/*.cpp", "cron": "sim/**/cron*.cpp",
-               "import": "sim/**/import/**/*.cpp", "manifests": "sim/import/kubernetes/*.cpp"}
+               "import": "sim/**/import/**/*.cpp", "manifests": "sim/import/kubernetes/**/*.cpp"}
     for reader, inputs in seeds.items():
         (folder / reader).mkdir(parents=True, exist_ok=True)
         (folder / f"{reader}.dict").write_text(quoted_words(sources[reader]))

@@ -7,6 +7,8 @@
 namespace fleetsim::import::kubernetes {
 
 inline constexpr std::size_t kYamlBytesMax = std::size_t{64} << 20U;
+/// Lines can be counted at once, whereas parsing so many values takes several seconds.
+inline constexpr std::size_t kYamlLinesMax = 2'000'000;
 inline constexpr std::size_t kYamlValuesMax = 5'000'000;
 /// Of one scalar, or of one `[...]` or `{...}`. The API server takes no larger request.
 inline constexpr std::size_t kYamlStretchBytesMax = std::size_t{3} << 20U;

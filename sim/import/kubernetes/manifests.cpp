@@ -6,9 +6,9 @@
 #include <set>
 
 #include "sim/import/inventory/values.h"
-#include "sim/import/kubernetes/folder.h"
-#include "sim/import/kubernetes/other_kinds.h"
-#include "sim/import/kubernetes/workloads.h"
+#include "sim/import/kubernetes/files/folder.h"
+#include "sim/import/kubernetes/objects/other_kinds.h"
+#include "sim/import/kubernetes/workloads/workloads.h"
 
 namespace fleetsim::import::kubernetes {
 

@@ -143,7 +143,7 @@ TEST(ManifestDocuments, DamageIsPlacedAndNeverQuoted) {
   EXPECT_THAT(refusal("kind: Service"), HasSubstr("the kinds found are Service"));
 }
 
-TEST(ManifestDocuments, AliasesAndNestingHaveLimits) {
+TEST(ManifestDocuments, AliasesNestingAndSizesHaveLimits) {
   std::string doubling = "a0: &a0 [x, x]\n";
   for (int level = 1; level < 60; ++level)
     doubling += fmt::format("a{0}: &a{0} [*a{1}, *a{1}]\n", level, level - 1);
@@ -156,6 +156,7 @@ TEST(ManifestDocuments, AliasesAndNestingHaveLimits) {
   EXPECT_THAT(refusal(fmt::format("a: &a {}\nb: {}", nested(60, ""), nested(60, "*a"))),
               HasSubstr("100 levels"));
   EXPECT_THAT(refusal("a: " + std::string(std::size_t{4} << 20U, 'x')), HasSubstr("3 MiB"));
+  EXPECT_THAT(refusal(std::string(2'000'001, '\n')), HasSubstr("2,000,000 lines"));
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <tuple>
 #include <vector>
 
-#include "sim/import/kubernetes/field.h"
+#include "sim/import/kubernetes/objects/field.h"
 
 namespace fleetsim::import::kubernetes {
 

@@ -1,4 +1,4 @@
-#include "sim/import/kubernetes/documents.h"
+#include "sim/import/kubernetes/files/documents.h"
 
 #include <fmt/core.h>
 
@@ -7,8 +7,8 @@
 
 #include "sim/base/names.h"
 #include "sim/base/text/shell_word.h"
+#include "sim/import/kubernetes/files/yaml.h"
 #include "sim/import/kubernetes/report.h"
-#include "sim/import/kubernetes/yaml.h"
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/spelling.h"
 

@@ -1,4 +1,4 @@
-#include "sim/import/kubernetes/requests.h"
+#include "sim/import/kubernetes/workloads/requests.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "sim/import/kubernetes/topology.h"
+#include "sim/import/kubernetes/workloads/topology.h"
 
 namespace fleetsim::import::kubernetes {
 

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "sim/import/kubernetes/workload.h"
+#include "sim/import/kubernetes/workloads/workload_draft.h"
 
 namespace fleetsim::import::kubernetes {
 

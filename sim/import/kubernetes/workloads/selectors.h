@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "sim/import/kubernetes/workload.h"
+#include "sim/import/kubernetes/workloads/workload_draft.h"
 
 namespace fleetsim::import::kubernetes {
 

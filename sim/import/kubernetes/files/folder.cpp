@@ -1,4 +1,4 @@
-#include "sim/import/kubernetes/folder.h"
+#include "sim/import/kubernetes/files/folder.h"
 
 #include <fmt/core.h>
 
@@ -6,8 +6,8 @@
 #include <filesystem>
 
 #include "sim/import/inventory/inventory.h"
+#include "sim/import/kubernetes/files/recognition.h"
 #include "sim/import/kubernetes/limits.h"
-#include "sim/import/kubernetes/recognition.h"
 #include "sim/import/terraform/folder.h"
 
 namespace fleetsim::import::kubernetes {

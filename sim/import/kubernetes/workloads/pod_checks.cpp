@@ -1,4 +1,4 @@
-#include "sim/import/kubernetes/pod_checks.h"
+#include "sim/import/kubernetes/workloads/pod_checks.h"
 
 #include <fmt/core.h>
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "sim/import/kubernetes/objects.h"
+#include "sim/import/kubernetes/objects/objects.h"
 
 namespace fleetsim::import::kubernetes {
 

@@ -1,4 +1,4 @@
-#include "sim/import/kubernetes/node_rules.h"
+#include "sim/import/kubernetes/workloads/node_rules.h"
 
 namespace fleetsim::import::kubernetes {
 

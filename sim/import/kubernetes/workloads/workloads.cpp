@@ -1,17 +1,17 @@
-#include "sim/import/kubernetes/workloads.h"
+#include "sim/import/kubernetes/workloads/workloads.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
 
-#include "sim/import/kubernetes/autoscalers.h"
-#include "sim/import/kubernetes/budgets.h"
-#include "sim/import/kubernetes/node_rules.h"
-#include "sim/import/kubernetes/pod_checks.h"
-#include "sim/import/kubernetes/priorities.h"
-#include "sim/import/kubernetes/topology.h"
-#include "sim/import/kubernetes/volumes.h"
+#include "sim/import/kubernetes/workloads/autoscalers.h"
+#include "sim/import/kubernetes/workloads/budgets.h"
+#include "sim/import/kubernetes/workloads/node_rules.h"
+#include "sim/import/kubernetes/workloads/pod_checks.h"
+#include "sim/import/kubernetes/workloads/priorities.h"
+#include "sim/import/kubernetes/workloads/topology.h"
+#include "sim/import/kubernetes/workloads/volumes.h"
 
 namespace fleetsim::import::kubernetes {
 

@@ -1,4 +1,4 @@
-#include "sim/import/kubernetes/budgets.h"
+#include "sim/import/kubernetes/workloads/budgets.h"
 
 #include <fmt/core.h>
 

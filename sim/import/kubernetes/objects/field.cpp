@@ -1,4 +1,4 @@
-#include "sim/import/kubernetes/field.h"
+#include "sim/import/kubernetes/objects/field.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <cmath>
 #include <ranges>
 
-#include "sim/import/kubernetes/documents.h"
+#include "sim/import/kubernetes/files/documents.h"
 #include "sim/input/document/json_text.h"
 #include "sim/input/document/literals.h"
 #include "sim/input/kube/quantities.h"

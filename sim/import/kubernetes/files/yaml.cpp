@@ -1,4 +1,4 @@
-#include "sim/import/kubernetes/yaml.h"
+#include "sim/import/kubernetes/files/yaml.h"
 
 #include <fmt/core.h>
 #include <yaml-cpp/eventhandler.h>
@@ -205,11 +205,16 @@ std::string text_for_library(std::string_view original) {
 
 std::vector<Node> parse_yaml(const input::SourceText& source, std::size_t length,
                              std::size_t& alias_values) {
-  if (length > kYamlBytesMax)
-    reject_at({&source}, "the file is " + over_limit(kYamlBytesMax >> 20U, "MiB of YAML"),
+  const std::string_view text = std::string_view(source.text).substr(0, length);
+  const bool is_too_long = length > kYamlBytesMax;
+  if (is_too_long || std::cmp_greater(std::ranges::count(text, '\n'), kYamlLinesMax)) {
+    reject_at({&source},
+              "the file is " + (is_too_long ? over_limit(kYamlBytesMax >> 20U, "MiB of YAML")
+                                            : over_limit(kYamlLinesMax, "lines of YAML")),
               "export only the kinds that are simulated, or export them with `-o json`");
+  }
   TreeBuilder builder(source, alias_values);
-  BoundedBuffer buffer(text_for_library(std::string_view(source.text).substr(0, length)), builder);
+  BoundedBuffer buffer(text_for_library(text), builder);
   std::istream stream(&buffer);
   try {
     YAML::Parser parser(stream);

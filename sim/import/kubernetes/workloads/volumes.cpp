@@ -1,4 +1,4 @@
-#include "sim/import/kubernetes/volumes.h"
+#include "sim/import/kubernetes/workloads/volumes.h"
 
 #include <algorithm>
 #include <set>

@@ -1,4 +1,4 @@
-#include "sim/import/kubernetes/priorities.h"
+#include "sim/import/kubernetes/workloads/priorities.h"
 
 #include <fmt/core.h>
 

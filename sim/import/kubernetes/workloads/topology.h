@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/import/kubernetes/selectors.h"
+#include "sim/import/kubernetes/workloads/selectors.h"
 
 namespace fleetsim::import::kubernetes {
 

@@ -1,4 +1,4 @@
-#include "sim/import/kubernetes/other_kinds.h"
+#include "sim/import/kubernetes/objects/other_kinds.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/import/kubernetes/workload.h"
+#include "sim/import/kubernetes/workloads/workload_draft.h"
 
 namespace fleetsim::import::kubernetes {
 

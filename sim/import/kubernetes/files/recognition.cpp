@@ -1,4 +1,4 @@
-#include "sim/import/kubernetes/recognition.h"
+#include "sim/import/kubernetes/files/recognition.h"
 
 #include <filesystem>
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "sim/import/kubernetes/objects.h"
-#include "sim/import/kubernetes/requests.h"
+#include "sim/import/kubernetes/objects/objects.h"
+#include "sim/import/kubernetes/workloads/requests.h"
 
 namespace fleetsim::import::kubernetes {
 

@@ -2,7 +2,7 @@
 
 // Which kinds are read, and what is said of the others.
 
-#include "sim/import/kubernetes/objects.h"
+#include "sim/import/kubernetes/objects/objects.h"
 
 namespace fleetsim::import::kubernetes {
 

@@ -1,4 +1,4 @@
-#include "sim/import/kubernetes/selectors.h"
+#include "sim/import/kubernetes/workloads/selectors.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "sim/import/kubernetes/autoscalers.h"
+#include "sim/import/kubernetes/workloads/autoscalers.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "sim/import/kubernetes/objects.h"
+#include "sim/import/kubernetes/objects/objects.h"
 
 #include <fmt/core.h>
 
@@ -6,8 +6,8 @@
 #include <filesystem>
 
 #include "sim/base/text/shell_word.h"
-#include "sim/import/kubernetes/documents.h"
-#include "sim/import/kubernetes/other_kinds.h"
+#include "sim/import/kubernetes/files/documents.h"
+#include "sim/import/kubernetes/objects/other_kinds.h"
 
 namespace fleetsim::import::kubernetes {
 
