@@ -15,14 +15,15 @@ Cluster::Cluster(cloud::World& world, fleet::GroupControllers& groups, bool alwa
       state_(world, groups, wakeups_),
       manager_(present(world.provider().pool_managers).make(state_, wakeups_)),
       incidents_(state_, wakeups_, manager_->repairs()),
-      autoscaler_(state_, wakeups_, *manager_, after_groups(world, Phase::kCheck), always_tick) {
+      autoscaler_(state_, wakeups_, *manager_, after_groups(world, Phase::kCheck), always_tick),
+      traffic_batch_(world, after_groups(world, Phase::kFollowUp)) {
   for (const auto& [id, pool] : state_.pools()) groups[id]->lifecycle().states.watch(*this);
   for (const WorkloadId id : state_.pods.workloads()) {
     Serving& serving = serving_[serving_.add({})];
     const Workload& workload = state_.pods.spec(id);
     if (!workload.load) continue;
-    serving.traffic =
-        std::make_unique<PodTraffic>(world, state_.pods, id, after_groups(world, Phase::kSeries));
+    serving.traffic = std::make_unique<PodTraffic>(
+        world, state_.pods, id, after_groups(world, Phase::kSeries), traffic_batch_);
     if (workload.hpa)
       serving.hpa = std::make_unique<Hpa>(world, state_.pods, *serving.traffic,
                                           after_groups(world, Phase::kAlarm), always_tick);

@@ -47,6 +47,7 @@ class Cluster final : private fleet::MemberWatcher {
   std::unique_ptr<PoolManager> manager_;
   Incidents incidents_;
   ClusterAutoscaler autoscaler_;
+  TrafficBatch traffic_batch_;
   Table<WorkloadId, Serving> serving_;
 };
 

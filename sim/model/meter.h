@@ -58,6 +58,8 @@ struct TrafficChanged {
   /// The latest event that took capacity away or let a bad instance in, unless the demand has
   /// changed since. A backlog can turn that into failures much later.
   EventId harm;
+  /// Another workload's change follows in this instant, so sums over all loads can wait for that.
+  bool is_followed = false;
 };
 
 struct Job {

@@ -23,11 +23,13 @@ LoadSpec with_burst(LoadSpec load, double burst) {
 
 }  // namespace
 
-PodTraffic::PodTraffic(cloud::World& world, const Pods& pods, WorkloadId id, Turn turn)
+PodTraffic::PodTraffic(cloud::World& world, const Pods& pods, WorkloadId id, Turn turn,
+                       TrafficBatch& batch)
     : world_(world),
       pods_(pods),
       id_(id),
       turn_(turn),
+      batch_(batch),
       burst_(burst_of(pods.spec(id), world.assume)),
       load_(with_burst(present(pods.spec(id).load), burst_)),
       lost_seen_(world.scenario.cloud.zones.size()),

@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "sim/kube/workloads/pods.h"
+#include "sim/kube/workloads/traffic_batch.h"
 #include "sim/traffic/requests/request_flow.h"
 
 namespace fleetsim::kube {
@@ -10,7 +11,7 @@ namespace fleetsim::kube {
 /// A workload's requests, which are sent to its running pods (HPA-8).
 class PodTraffic final : private traffic::TargetSource, private ChangeListener {
  public:
-  PodTraffic(cloud::World& world, const Pods& pods, WorkloadId id, Turn turn);
+  PodTraffic(cloud::World& world, const Pods& pods, WorkloadId id, Turn turn, TrafficBatch& batch);
 
   /// The listener is told whenever the flow or the pods may have changed.
   void set_listener(ChangeListener& listener) { listener_ = &listener; }
@@ -34,7 +35,9 @@ class PodTraffic final : private traffic::TargetSource, private ChangeListener {
 
   std::span<const traffic::TargetCount> counts() const override { return targets_; }
   EventId capacity_cause() const override { return pods_.last_event(id_); }
-  EventId harm(EventId) const override { return harm_; }
+  void publish(const TrafficFlow& flow, EventId cause) override {
+    batch_.add({&flow, cause, harm_});
+  }
   void forget_harm() override { harm_ = kNoEvent; }
   void on_change() override {
     if (listener_ != nullptr) listener_->on_change();
@@ -47,6 +50,7 @@ class PodTraffic final : private traffic::TargetSource, private ChangeListener {
   const Pods& pods_;
   WorkloadId id_;
   Turn turn_;
+  TrafficBatch& batch_;
   /// How many times its request a pod can use.
   double burst_;
   /// The workload's, with that burst in its throughput.

@@ -93,7 +93,7 @@ void RequestFlow::update(bool has_fleet_changed) {
     world_.scheduler.at<&RequestFlow::step_queues>(step_ends, turn_, this);
 
   const EventId cause = flow_.capacity == old_capacity ? kNoEvent : targets_.capacity_cause();
-  world_.journal.meter().update(TrafficChanged{&flow_, cause, targets_.harm(cause)});
+  targets_.publish(flow_, cause);
 }
 
 void RequestFlow::send(double attempts) {

@@ -19,8 +19,9 @@ class TargetSource {
   virtual std::span<const TargetCount> counts() const = 0;
   /// The latest event that changed how much they can serve.
   virtual EventId capacity_cause() const = 0;
-  /// See `TrafficChanged`, whose `cause` this is given.
-  virtual EventId harm(EventId cause) const = 0;
+  /// Hands the new flow to the metrics. `cause` is that of `TrafficChanged`.
+  virtual void publish(const TrafficFlow& flow, EventId cause) = 0;
+  /// The demand has risen, so what failures follow are no longer due to the last harm.
   virtual void forget_harm() = 0;
 };
 

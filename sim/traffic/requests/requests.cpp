@@ -17,6 +17,11 @@ void Requests::on_change() {
   if (std::exchange(fleet_seen_, fleet) != fleet) flow_.follow_targets();
 }
 
+void Requests::publish(const TrafficFlow& flow, EventId cause) {
+  group_.world.journal.meter().update(
+      TrafficChanged{&flow, cause, group_.settings().takes_traffic() ? harm() : cause});
+}
+
 std::span<const TargetCount> Requests::counts() const {
   return group_.settings().takes_traffic() ? targets_.counts() : std::span<const TargetCount>();
 }

@@ -21,9 +21,7 @@ class Requests final : private ChangeListener, private TargetSource {
 
   std::span<const TargetCount> counts() const override;
   EventId capacity_cause() const override { return group_.serving_cause(); }
-  EventId harm(EventId cause) const override {
-    return group_.settings().takes_traffic() ? harm() : cause;
-  }
+  void publish(const TrafficFlow& flow, EventId cause) override;
   void forget_harm() override { targets_.forget_harm(); }
 
   fleet::Group& group_;
