@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/node/node.h>  // Without this, clang-tidy confuses its Node with ours.
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
