@@ -72,6 +72,16 @@ def workloads(folder: Path, size: int) -> list[str]:
                workloads={f"w{index}": {"replicas": 4, "cpu": "400m"} for index in range(size)})
 
 
+def workloads_with_hpas(folder: Path, size: int) -> list[str]:
+    pool = {"instance_types": ["t"], "multi_az_policy": "BALANCE",
+            "scaling_config": {"min_size": 3, "max_size": 2000}}
+    workload = {"cpu": "100m", "hpa": {"min_replicas": 3, "max_replicas": 20},
+                "topology_spread": [{"topology_key": "topology.kubernetes.io/zone"}],
+                "load": {"per_pod": 100, "demand": {"shape": "daily", "min": 200, "max": 1200}}}
+    return run(folder, groups=None, node_pools={"main": pool},
+               workloads={f"w{index}": workload for index in range(size)})
+
+
 def rows_of_a_series(folder: Path, size: int) -> list[str]:
     rows = "".join(f"{1_773_442_800 + 10 * row},{row % 997}.5\n" for row in range(size))
     (folder / "load.csv").write_text("time,load\n" + rows)
@@ -119,8 +129,8 @@ def runs(folder: Path, size: int) -> list[str]:
 JOBS: dict[Job, int] = {
     instances: 1000, days: 30, logged_days: 10, groups_with_a_warning_each: 500,
     named_instances: 5000, timeline_entries: 10_000, expectations: 1000, workloads: 100,
-    rows_of_a_series: 500_000, types_in_a_catalogue: 5000, groups_in_a_plan: 500,
-    files_in_extends: 90, variants: 500, runs: 10_000,
+    workloads_with_hpas: 100, rows_of_a_series: 500_000, types_in_a_catalogue: 5000,
+    groups_in_a_plan: 500, files_in_extends: 90, variants: 500, runs: 10_000,
 }
 
 

@@ -44,7 +44,9 @@ def main(build: str, world_cup: str | None = None) -> None:
     table("threads, 40 runs (ratio: speed-up)", {
         f"--jobs {jobs}": [*month, "--runs", "40", "--jobs", str(jobs)] for jobs in (1, 2)
     }, repeats=5, wall=True)
-    table("node pools", {"cluster-week": [*run, str(BENCH / "cluster-week.json")]}, repeats=5)
+    table("node pools", {
+        name: [*run, str(BENCH / f"{name}.json")] for name in ("cluster-week", "cluster-week-hpa")
+    }, repeats=9)
     million = [*run, str(BENCH / "million-jobs.json")]
     table("jobs", {
         "100,000, in a day": [*million, "--set", "duration=1d"],

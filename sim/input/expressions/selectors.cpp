@@ -48,11 +48,11 @@ bool gives(const Workload& workload, Metric metric) {
 
 }  // namespace
 
-const char* what_gives(Metric metric) {
+std::string what_gives(Metric metric, std::string_view owner) {
   if (is_about_jobs(metric)) return "give the group `jobs`";
-  return is_about_queues(metric)
-             ? R"(give a group or a workload a `load` with a `service_time`, as in "service_time": "40ms")"
-             : "give a group or a workload a `load`";
+  return fmt::format(
+      "give the {} a `load`{}", owner,
+      is_about_queues(metric) ? R"( with a `service_time`, as in "service_time": "40ms")" : "");
 }
 
 std::size_t SelectorNames::resolve(Label label, const Word& value) const {
@@ -153,7 +153,10 @@ void SelectorNames::require_match(const Selector& selector, const Word& whole) c
   fail_at(whole.span, fmt::format("`{}` can match nothing", whole.text),
           is_given ? "no group that it selects can have these labels; check them against the "
                      "groups and the timeline"
-                   : what_gives(selector.metric));
+                   : what_gives(selector.metric,
+                                scenario_.cluster.workloads.empty() || selector.has(Label::kGroup)
+                                    ? "group"
+                                    : "workload"));
 }
 
 }  // namespace fleetsim::input

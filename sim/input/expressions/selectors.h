@@ -13,7 +13,7 @@ struct Word {
 };
 
 /// The remedy for asking a group without that kind of work for a metric of requests or jobs.
-const char* what_gives(Metric metric);
+std::string what_gives(Metric metric, std::string_view owner = "group");
 
 /// Resolves the names in selectors. A selector that could match nothing is an error, never a
 /// silent 0. Each function throws InputError.

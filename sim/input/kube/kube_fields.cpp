@@ -37,7 +37,7 @@ const Record& node_affinity_record() {
       {
           Field{"key", text(), "A node label."}.required(),
           Field{"operator", choice<LabelRequirement::Operator>(), "As in Kubernetes."}.required(),
-          {"values", list(text()),
+          {"values", list(Shape{}),
            "One or more for `In` and `NotIn`, and one integer for `Gt` and `Lt`."},
       }};
   static const Record record{

@@ -34,7 +34,8 @@ LabelRequirement read_requirement(const Context& context, const Node& node) {
   using enum LabelRequirement::Operator;
   LabelRequirement read{node.value<std::string>("key"),
                         node.value<LabelRequirement::Operator>("operator")};
-  for (const Node& value : node.items("values")) read.values.push_back(value.text);
+  for (const Node& value : node.items("values"))
+    read.values.push_back(read_label_value(context, &value));
   const std::string_view test = name_of(read.test);
   if (is_any_of(read.test, kGt, kLt)) {
     if (read.values.size() != 1 || !is_integer(read.values[0]))

@@ -138,12 +138,6 @@ void read_workloads(Context& context, const Node& root) {
       return;
     }
   }
-  if (workloads.size() > kWorkloadsMax) {
-    context.error(present(root.get("workloads")),
-                  "the cluster is " + over_limit(kWorkloadsMax, "workloads"),
-                  "describe alike ones as one, with their replicas added up");
-    return;
-  }
   ClusterSpec& cluster = context.scenario.cluster;
   for (const Node& daemon_set : root.items("daemon_sets"))
     cluster.named_daemon_sets.push_back(read_pod_spec(context, daemon_set));

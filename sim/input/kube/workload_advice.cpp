@@ -16,10 +16,11 @@ void check_hpa(const Context& context, const Node& node, const Workload& workloa
   const HpaSpec& hpa = present(workload.hpa);
   if (workload.requests.millicores == 0) {
     context.warn(
-        WarningCode::kServiceLimit, node,
-        fmt::format("the pods of {} request no CPU, so a real HPA has no utilization to go by",
+        WarningCode::kNoEffect, node,
+        fmt::format("the pods of {} request no CPU, so its HPA has no utilization to go by",
                     workload.name),
-        "it is simulated all the same; give the workload its `cpu`");
+        "give the workload its `cpu`");
+    return;
   }
   const double burst = context.scenario.assumptions[Assumption::kPodCpuBurst];
   const double most = 100 * std::min(burst, workload.burst_limit());

@@ -31,7 +31,10 @@ class PageWriter {
  private:
   std::string link_to(const Record& record) {
     if (std::ranges::count(queue_, &record) == 0) queue_.push_back(&record);
-    const Names parts = split(record.title, ' ');
+    // `fold` drops hyphens, and an anchor keeps them.
+    std::string title = record.title;
+    std::ranges::replace(title, '-', ' ');
+    const Names parts = split(title, ' ');
     std::vector<std::string> anchor(parts.size());
     std::ranges::transform(parts, anchor.begin(), fold);
     return fmt::format("[{}](#{})", record.title, fmt::join(anchor, "-"));

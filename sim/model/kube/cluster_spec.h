@@ -15,8 +15,6 @@
 namespace fleetsim::inline model {
 
 inline constexpr int kReplicasMax = 1'000'000;
-/// All that a `WorkloadId` can tell apart.
-inline constexpr std::size_t kWorkloadsMax = 65'535;
 
 /// A set of identical pods, such as a Deployment keeps.
 struct Workload : PodSpec {

@@ -58,7 +58,9 @@ void say_hpa(const kube::ClusterState& cluster, WorkloadId id, const kube::Hpa& 
   };
   const std::optional<kube::Hpa::Decision>& decision = hpa.last_decision();
   if (!decision) {
-    query.say("the HPA has no pod that has run for a whole measurement, so it does nothing");
+    query.say(spec.requests.millicores == 0
+                  ? "the pods request no CPU, so the HPA does nothing"
+                  : "the HPA has no pod that has run for a whole measurement, so it does nothing");
     return;
   }
   const auto& [reading, recommended, stabilized] = *decision;

@@ -1,0 +1,151 @@
+// What `explain` says of pending pods and of a workload's load, and the warnings about workloads.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "sim/run/explain/explanation.h"
+#include "tests/kube/cluster_play.h"
+
+namespace fleetsim {
+namespace {
+
+/// Each question about `web`, and under it each reason with its settings in brackets.
+std::string said_of_web(const std::string& fields, Time time) {
+  const Play run = play_cluster(fields);
+  std::string text;
+  for (const run::Account& account : run::explain_moment({run.scenario(), {}, {}}, time)) {
+    if (account.question.find("web") == std::string::npos) continue;
+    text += account.question + "\n";
+    for (const run::Step& reason : account.reasons)
+      text += fmt::format("{} [{}]\n", reason.text, fmt::join(reason.settings, ", "));
+  }
+  return text;
+}
+
+testing::AssertionResult mentions(const std::string& text, std::string_view part) {
+  if (text.find(part) != std::string::npos) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << "no `" << part << "` in:\n" << text;
+}
+
+/// Two nodes in each zone, of which those in b are lost at 10m and replaced in a by 13m.
+std::string after_losing_b(const std::string& web) {
+  return R"("node_pools": {"main": {"desired_size": 4, "multi_az_policy": "BALANCE"}},
+    "timeline": [{"at": "10m", "do": "zone_outage", "zone": "b", "for": "1h"}],
+    "workloads": {"web": {"cpu": "1", )" +
+         web + "}}";
+}
+
+TEST(PendingReason, IsAHardSpreadThatCountsTheLostZone) {
+  const std::string text = said_of_web(
+      after_losing_b(
+          R"("replicas": 2, "topology_spread": [{"topology_key": "topology.kubernetes.io/zone"}])"),
+      20 * kMinute);
+  EXPECT_TRUE(mentions(text, "Why is 1 pod of web pending"));
+  EXPECT_TRUE(mentions(text, "2 nodes not Ready, 4 nodes ruled out by topology spread"));
+  EXPECT_TRUE(mentions(text, "the emptiest of 2 domains has 0 pods, so none may have more than 1"));
+  EXPECT_TRUE(mentions(text, "workloads.web.topology_spread.0="));
+  EXPECT_TRUE(mentions(text, "assumptions.lost_zone_keeps_nodes=true"));
+}
+
+TEST(PendingReason, IsAVolumeAndThenTheOrderOfAStatefulSet) {
+  // The replicas are in a, b, a and b. The second cannot run, so the fourth is not created again.
+  const std::string text =
+      said_of_web(after_losing_b(R"("replicas": 4, "kind": "StatefulSet", "zonal_volume": true,
+        "topology_spread": [{"topology_key": "topology.kubernetes.io/zone", "when_unsatisfiable": "ScheduleAnyway"}])"),
+                  20 * kMinute);
+  EXPECT_TRUE(mentions(
+      text, "for 1 pod with a volume in zone b, the scheduler finds 4 nodes in another zone"));
+  EXPECT_TRUE(
+      mentions(text, "1 pod has yet to be created: the StatefulSet waits for an earlier pod"));
+}
+
+TEST(PendingReason, NamesAnotherWorkloadsAntiAffinity) {
+  const std::string text =
+      said_of_web(R"("node_pools": {"main": {"desired_size": 2}}, "workloads": {
+    "db": {"replicas": 2, "cpu": "1", "pod_anti_affinity": [{"topology_key": "kubernetes.io/hostname", "workloads": ["web"]}]},
+    "web": {"replicas": 1, "cpu": "1"}})",
+                  kMinute);
+  EXPECT_TRUE(mentions(text, "2 nodes ruled out by anti-affinity"));
+  EXPECT_TRUE(mentions(text, "[workloads.db.pod_anti_affinity.0.topology_key="));
+}
+
+TEST(PendingReason, IsTheGracePeriodOfItsVictim) {
+  const std::string fields = R"("node_pools": {"main": {"desired_size": 1}}, "workloads": {
+    "web": {"replicas": [[0, 0], ["10m", 1]], "cpu": "3", "startup_time": "1m"},
+    "spare": {"replicas": 1, "cpu": "3", "priority": -1, "termination_grace_period_seconds": 120}})";
+  EXPECT_TRUE(
+      mentions(said_of_web(fields, 11 * kMinute), "have been preempted, and have yet to stop"));
+  EXPECT_TRUE(mentions(said_of_web(fields, 12 * kMinute),
+                       "1 pod is starting [workloads.web.startup_time=1m]"));
+}
+
+/// Four pods at their target of 50%, until the demand changes at 10m.
+std::string hpa_facing(int demand, const std::string& hpa) {
+  return fmt::format(R"("node_pools": {{"main": {{"desired_size": 2}}}}, "workloads": {{"web": {{
+    "replicas": 4, "cpu": "100m", "hpa": {{"target_cpu_utilization": 50, {}}},
+    "load": {{"per_pod": 100, "demand": [[0, 200], ["10m", {}]]}}}}}})",
+                     hpa, demand);
+}
+
+TEST(LoadReason, IsTheMaximumOfTheHpa) {
+  const std::string text = said_of_web(hpa_facing(900, R"("max_replicas": 6)"), 20 * kMinute);
+  EXPECT_TRUE(mentions(text, "Why does web drop requests"));
+  EXPECT_TRUE(mentions(text, "6 of its 6 pods run, and can take 600"));
+  EXPECT_TRUE(mentions(text, "100% CPU on 6 ready pods, which calls for 12 replicas"));
+  EXPECT_TRUE(mentions(text, "it is at its maximum [workloads.web.hpa.max_replicas=6]"));
+}
+
+TEST(LoadReason, IsTheStabilizationWindowOrAPolicy) {
+  const std::string falling = said_of_web(hpa_facing(100, R"("max_replicas": 20)"), 12 * kMinute);
+  EXPECT_TRUE(mentions(falling, "25% CPU on 4 ready pods, which calls for 2 replicas"));
+  EXPECT_TRUE(mentions(falling, "its stabilization window of 5m"));
+  const std::string slow = R"("max_replicas": 20,
+    "behavior": {"scale_up": {"policies": [{"type": "Pods", "value": 1, "period_seconds": 600}]}})";
+  EXPECT_TRUE(mentions(said_of_web(hpa_facing(900, slow), 12 * kMinute),
+                       "its policies allow no larger step now"));
+}
+
+bool warns_of(WarningCode code, const std::string& web, std::vector<std::string> settings = {}) {
+  return play_cluster(
+             R"("node_pools": {"main": {"desired_size": 2}}, "workloads": {"web": {"replicas": 2, "cpu": "1", )" +
+                 web + "}}",
+             std::move(settings))
+      .warns(code);
+}
+
+TEST(WorkloadAdvice, AnHpaThatCannotScale) {
+  const std::string hpa = R"("hpa": {"max_replicas": 9, "target_cpu_utilization": 90})";
+  const std::string loaded = hpa + R"(, "load": {"demand": 100, "per_pod": 100})";
+  const auto is_idle = [&](std::vector<std::string> settings) {
+    return warns_of(WarningCode::kNoEffect, loaded, std::move(settings));
+  };
+  EXPECT_TRUE(warns_of(WarningCode::kNoEffect, hpa));
+  EXPECT_FALSE(is_idle({}));
+  EXPECT_TRUE(is_idle({"workloads.web.cpu=0"}));
+  // With its tolerance, a target of 91 waits for more than 100.1%.
+  const std::string high = "workloads.web.hpa.target_cpu_utilization=91";
+  EXPECT_TRUE(is_idle({high}));
+  EXPECT_FALSE(is_idle({high, "assumptions.pod_cpu_burst=2"}));
+  EXPECT_TRUE(is_idle({high, "assumptions.pod_cpu_burst=2", "workloads.web.cpu_limit=1"}));
+}
+
+TEST(WorkloadAdvice, ASpreadOverZonesThatThePoolDoesNotFill) {
+  const std::string spread =
+      R"("topology_spread": [{"topology_key": "topology.kubernetes.io/zone", "when_unsatisfiable": "ScheduleAnyway"}])";
+  EXPECT_TRUE(warns_of(WarningCode::kSpreadInOneZone, spread));
+  EXPECT_FALSE(
+      warns_of(WarningCode::kSpreadInOneZone, spread, {"node_pools.main.multi_az_policy=BALANCE"}));
+  EXPECT_FALSE(warns_of(WarningCode::kSpreadInOneZone, spread,
+                        {"workloads.web.topology_spread.0.max_skew=5"}));
+}
+
+TEST(WorkloadAdvice, ATopologyKeyThatNoNodeHas) {
+  const std::string spread = R"("topology_spread": [{"topology_key": "rack"}])";
+  EXPECT_TRUE(warns_of(WarningCode::kPodsFitNowhere, spread));
+  EXPECT_FALSE(warns_of(WarningCode::kPodsFitNowhere, spread,
+                        {R"(node_pools.main.labels=[{"key": "rack", "value": "1"}])"}));
+  EXPECT_TRUE(
+      warns_of(WarningCode::kNoEffect, R"("pod_anti_affinity": [{"topology_key": "rack"}])"));
+}
+
+}  // namespace
+}  // namespace fleetsim
