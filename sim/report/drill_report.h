@@ -17,6 +17,8 @@ std::string label_of(const study::DrillRow& row);
 struct BeforeAndAfter {
   std::string before;
   std::string after;
+
+  std::string text() const { return before == after ? after : before + " → " + after; }
 };
 /// The columns of a table of these rows: lowest capacity, recovery and cost, and then what users
 /// lost, as far as any of the groups has such a figure.

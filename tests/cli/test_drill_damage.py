@@ -155,7 +155,8 @@ class Shipped(InfrastructureTest):
                 self.assertEqual((side["lowest_share"], side["recovery_s"]), (1, 0))
                 self.assertNotIn(f"{each['group']}:{each['drill']}", ids)
         baselines = [each for each in result["findings"]
-                     if each["drill"] == "no-fault" and "not tested" not in each["message"]]
+                     if each["drill"] == "no-fault" and "not tested" not in each["message"]
+                     and "workload" not in each]
         self.assertEqual(bool(baselines), is_short, baselines)
         return result
 

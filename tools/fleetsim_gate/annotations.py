@@ -53,7 +53,8 @@ def of_findings(drill: dict[str, Any], root: Path) -> list[Annotation]:
               if row["after"] and row["after"]["failed_expectations"]}
     found = []
     for finding in drill["findings"]:
-        fails = finding["worse"] or (finding["group"], finding["drill"]) in failed
+        fails = (finding["worse"] or finding.get("fails_drill")
+                 or (finding["group"], finding["drill"]) in failed)
         if finding["accepted"] or not fails:
             continue
         message = finding["message"] + "."

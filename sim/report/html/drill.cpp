@@ -2,11 +2,12 @@
 #include <fmt/core.h>
 
 #include "sim/base/text/text.h"
-#include "sim/report/drill_report.h"
+#include "sim/report/drill_workloads.h"
 #include "sim/report/html/html_page.h"
 #include "sim/report/html/html_pages.h"
 #include "sim/report/wording/phrases.h"
 #include "sim/study/drill/findings.h"
+#include "sim/study/drill/workloads/cluster_drill.h"
 
 namespace fleetsim::report {
 
@@ -16,10 +17,17 @@ namespace {
 
 void add_findings(HtmlPage& page, const study::Drill& drill) {
   Json rows;
-  for (const study::DrillFinding& finding : drill.findings) {
+  for (const SharedFinding& shared : gather_by_fix(drill.findings, false)) {
+    const study::DrillFinding& finding = *shared.first;
     Json id{{"text", finding.id()}, {"note", finding.is_accepted ? "accepted" : ""}};
     if (finding.is_worse && !finding.is_accepted) id["alarm"] = "WORSE";
-    const std::string outcome = describe_fix_search(finding, drill.subject);
+    std::string outcome;
+    if (finding.fix) {
+      for (const study::ManifestEdit& edit : finding.fix->edits)
+        outcome += describe_edit(edit) + " ";
+    }
+    outcome += describe_fix_search(finding, drill.subject);
+    if (!shared.others.empty()) outcome += " " + describe_sharing(shared);
     rows.push_back({std::move(id),
                     finding.place.file.empty()
                         ? finding.message
@@ -47,6 +55,83 @@ Json drill_name_cell(const DrillRow& row) {
   return cell;
 }
 
+Json figure_cell(const BeforeAndAfter& figure) {
+  return {{"text", figure.after},
+          {"note", figure.before == figure.after ? "" : "was " + figure.before},
+          {"isFigure", true}};
+}
+
+/// The drill has kept these steps, so unlike a group's chart this one takes no replay.
+Json pods_sketch_cell(const study::WorkloadSide& side) {
+  constexpr std::size_t kSlices = 60;
+  const Time end = side.struck_at + std::max(study::kDrillFaultLength + 2 * study::kDrillStart,
+                                             side.running.steps.back().first - side.struck_at);
+  study::Curves curves(end, kSlices * index_of(end / (end - side.running.steps[0].first)));
+  for (const auto& [time, running] : side.running.steps) {
+    const std::array values{running, side.needed.at(time)};
+    if (curves.is_news(time, values)) curves.add(time, values);
+  }
+  curves.add(end, std::array{side.running.at(end), side.needed.at(end)});
+  curves.finish();
+  return sketch_cell(curves);
+}
+
+Json workload_drill_cell(const study::Drill& drill, const study::DrilledWorkload& workload,
+                         const study::WorkloadRow& row, const std::string& text) {
+  Json cell{{"text", text}, {"note", workload_note(workload, row, drill.compares)}};
+  if (row.change == study::DrillChange::kWorse) cell["alarm"] = "WORSE";
+  return cell;
+}
+
+/// One line for each workload, which answers the question at a glance.
+void add_workload_summary(HtmlPage& page, const study::Drill& drill) {
+  const std::vector<study::DrilledWorkload>& all = drill.workloads.drilled;
+  Page::Row header{"Workload"};
+  std::vector<std::size_t> shown;
+  for (std::size_t index = 0; index < study::kJudgedPodFaults.size(); ++index) {
+    if (std::ranges::none_of(all,
+                             [&](const auto& each) { return is_worth_showing(each.rows[index]); }))
+      continue;
+    shown.push_back(index);
+    header.emplace_back(name_of(all[0].rows[index].fault));
+  }
+  Json rows;
+  for (const study::DrilledWorkload& workload : all) {
+    Json& cells = rows.emplace_back(Json::array({Json{{"text", workload.name}}}));
+    for (const std::size_t index : shown) {
+      const study::WorkloadRow& row = workload.rows[index];
+      const std::vector<BeforeAndAfter> figures = figures_of(row, true);
+      std::string text = figures[0].text();
+      if (row.after[0].lowest_share() < 1)
+        text += row.after[0].recovery ? ", back in " + figures[1].after : ", no recovery";
+      if (row.after[0].lost_share > 0) text += fmt::format(", {} requests lost", figures[2].after);
+      cells.push_back(workload_drill_cell(drill, workload, row, text));
+    }
+  }
+  page.table("Fewest pods running", header, std::move(rows),
+             "The worst workloads come first. " + workload_method(drill));
+}
+
+void add_workload(HtmlPage& page, const study::Drill& drill,
+                  const study::DrilledWorkload& workload) {
+  const bool with_load = has_load({&workload, 1});
+  Page::Row header = workload_headings(with_load);
+  header.insert(header.begin(), "Drill");
+  if (workload.has_before()) header.emplace_back("Before");
+  header.emplace_back(workload.has_before() ? "After" : "Pods running");
+  Json rows;
+  for (const study::WorkloadRow& row : workload.rows) {
+    if (!is_worth_showing(row)) continue;
+    Json& cells = rows.emplace_back(
+        Json::array({workload_drill_cell(drill, workload, row, label_of(row.after[0]))}));
+    for (const BeforeAndAfter& figure : figures_of(row, with_load))
+      cells.push_back(figure_cell(figure));
+    if (workload.has_before()) cells.push_back(pods_sketch_cell(row.before[0]));
+    cells.push_back(pods_sketch_cell(row.after[0]));
+  }
+  page.table("Workload " + workload.name, header, std::move(rows));
+}
+
 /// Takes the sketches that it uses off the front of `sketches`.
 void add_group(HtmlPage& page, std::span<const DrillRow> drills,
                std::span<const study::Sketch>& sketches) {
@@ -65,9 +150,8 @@ void add_group(HtmlPage& page, std::span<const DrillRow> drills,
   for (const DrillRow& row : drills) {
     if (!row.after) continue;  // A group that was not tested is listed among the findings.
     Json& cells = rows.emplace_back(Json::array({drill_name_cell(row)}));
-    for (const auto& [before, after] : columns.figures_of(row))
-      cells.push_back(
-          {{"text", after}, {"note", before == after ? "" : "was " + before}, {"isFigure", true}});
+    for (const BeforeAndAfter& figure : columns.figures_of(row))
+      cells.push_back(figure_cell(figure));
     if (compares) cells.push_back(row.before ? next_sketch() : Json(""));
     cells.push_back(next_sketch());
   }
@@ -93,20 +177,30 @@ std::string drill_html_page(const study::Drill& drill, std::span<const study::Sk
     if (finding.is_regression()) page.remark(fmt::format("{}: {}.", finding.id(), finding.message));
   }
   for (const std::string& excuse : drill_excuses(drill)) page.remark(excuse);
+  if (!drill.workloads.removed.empty()) page.remark(describe_removed_workloads(drill));
+  if (!drill.workloads.drilled.empty()) add_workload_summary(page, drill);
   add_findings(page, drill);
   const bool lacks_desired = std::ranges::any_of(drill.rows, [](const DrillRow& row) {
     return row.after && !row.after->trial.scenario->groups[row.after->group].settings.desired;
   });
-  page.add("text", "The drills",
-           fmt::format(
-               "{} {} It begins 10m before the fault.{}", drill_method(drill), kSketchNote,
-               lacks_desired ? " Without a desired capacity, the dashed line is `min_size`." : ""));
+  if (!drill.rows.empty() || drill.workloads.drilled.empty())
+    page.add(
+        "text", "The drills",
+        fmt::format(
+            "{} {} It begins 10m before the fault.{}", drill_method(drill), kSketchNote,
+            lacks_desired ? " Without a desired capacity, the dashed line is `min_size`." : ""));
   for (auto first = drill.rows.begin(); first != drill.rows.end();) {
     const auto last = std::find_if(first, drill.rows.end(),
                                    [&](const DrillRow& row) { return row.group != first->group; });
     add_group(page, {first, last}, sketches);
     first = last;
   }
+  // A page with more charts than this takes long to draw. The summary has every workload.
+  constexpr std::size_t kChartedMax = 60;
+  const std::span<const study::DrilledWorkload> workloads = drill.workloads.drilled;
+  for (const study::DrilledWorkload& workload :
+       workloads.first(std::min(kChartedMax, workloads.size())))
+    add_workload(page, drill, workload);
   page.caveats({&caveats, 1});
   return page.finish();
 }

@@ -1,5 +1,5 @@
 // The JSON of `drill`.
-#include "sim/report/drill_report.h"
+#include "sim/report/drill_workloads.h"
 #include "sim/report/json/result_json.h"
 
 namespace fleetsim::report {
@@ -48,6 +48,55 @@ Json drill_row_json(const study::DrillRow& row) {
           {"after", or_null(row.after, drill_after_json)}};
 }
 
+Json reason_json(ClusterReason why) {
+  return why == ClusterReason::kNone ? Json() : Json(name_of(why));
+}
+
+Json workload_side_json(const study::WorkloadSide& side) {
+  return {{"zone", text_or_null(side.zone)},
+          {"struck_at_s", json_seconds(side.struck_at)},
+          {"fewest_running", json_number(side.lowest)},
+          {"wanted", json_number(side.needed_at_lowest)},
+          {"recovery_s", or_null(side.recovery, json_seconds)},
+          {"short_s", json_seconds(side.time_short)},
+          {"down_s", json_seconds(side.time_down)},
+          {"lasts_as_long_as_fault", side.lasts_as_long_as_fault},
+          {"pending_reason", reason_json(side.wait.why)},
+          {"constraint", reason_json(side.wait.constraint)},
+          {"requests_lost", or_null(side.requests_lost, json_number)},
+          {"blocks_drain", reason_json(side.blocks_drain)},
+          {"upgrade_stops_at", text_or_null(side.upgrade_stop)},
+          {"spared", text_or_null(side.spared)},
+          {"broken_expectations", side.broken_expectations}};
+}
+
+Json workload_row_json(const study::WorkloadRow& row) {
+  return {{"drill", name_of(row.fault)},
+          {"change", row.change ? Json(name_of(*row.change)) : Json()},
+          {"may_be_chance", row.may_be_chance},
+          {"before", row.before.empty() ? Json() : workload_side_json(row.before[0])},
+          {"after", workload_side_json(row.after[0])},
+          {"other_zones", list_of(std::span(row.after).subspan(1), workload_side_json)}};
+}
+
+Json drilled_workload_json(const study::DrilledWorkload& workload) {
+  return {{"name", workload.name},
+          {"buffer", workload.is_buffer},
+          {"drills", list_of(workload.rows, workload_row_json)}};
+}
+
+Json line_json(const SourcePlace& place) {
+  return place.file.empty() ? Json() : Json{{"file", place.file}, {"line", place.line}};
+}
+
+Json edit_json(const study::ManifestEdit& edit) {
+  return {{"workload", edit.workload},
+          {"kind", edit.kind},
+          {"field", edit.field},
+          {"value", text_or_null(edit.value)},
+          {"place", line_json(edit.place)}};
+}
+
 Json cost_json(const study::CostChange& cost) {
   return {{"before", json_number(cost.before)}, {"after", json_number(cost.after)}};
 }
@@ -62,20 +111,26 @@ Json fix_json(const study::DrillFix& fix) {
 }
 
 Json drill_finding_json(const study::DrillFinding& finding, const study::Subject& subject) {
-  const std::string remedy =
+  std::string remedy =
       finding.fix ? fix_flags(*finding.fix) + " (" + describe_fix_search(finding, subject) + ")"
                   : finding.advice;
-  return {{"id", finding.id()},
-          {"group", finding.group},
-          {"drill", name_of(finding.fault)},
-          {"message", finding.message},
-          {"remedy", remedy},
-          {"fix", or_null(finding.fix, fix_json)},
-          {"place", finding.place.file.empty()
-                        ? Json()
-                        : Json{{"file", finding.place.file}, {"line", finding.place.line}}},
-          {"worse", finding.is_worse},
-          {"accepted", finding.is_accepted}};
+  if (finding.fix) {
+    for (const study::ManifestEdit& edit : finding.fix->edits) remedy += " " + describe_edit(edit);
+  }
+  Json json{{"id", finding.id()},
+            {"group", finding.group},
+            {"drill", name_of(finding.fault)},
+            {"message", finding.message},
+            {"remedy", remedy},
+            {"fix", or_null(finding.fix, fix_json)},
+            {"place", line_json(finding.place)},
+            {"worse", finding.is_worse},
+            {"accepted", finding.is_accepted}};
+  if (finding.workload.empty()) return json;
+  json["workload"] = finding.workload;
+  json["fails_drill"] = finding.fails_drill;
+  if (finding.fix) json["fix"]["edits"] = list_of(finding.fix->edits, edit_json);
+  return json;
 }
 
 }  // namespace
@@ -85,22 +140,28 @@ std::string drill_json(const study::Drill& drill) {
   const auto finding_json = [&](const study::DrillFinding& finding) {
     return drill_finding_json(finding, subject);
   };
-  return json_document({{"name", subject.name},
-                        {"seed", subject.seed},
-                        {"runs", subject.runs},
-                        {"duration_s", json_seconds(subject.duration)},
-                        {"currency", text_or_null(subject.currency)},
-                        {"passed", drill.passed},
-                        {"regressions", drill.regressions},
-                        {"failed_drills", drill.failed_drills},
-                        {"failed_without_fault", drill.failed_without_fault},
-                        {"groups_tested", drill.groups_tested},
-                        {"groups_not_tested", drill.groups_not_tested},
-                        {"cost", or_null(drill.cost, cost_json)},
-                        {"drills", list_of(drill.rows, drill_row_json)},
-                        {"findings", list_of(drill.findings, finding_json)},
-                        {"warnings", warnings_json(subject.warnings)},
-                        {"assumptions", assumptions_json(drill.assumptions_used, subject)}});
+  Json json{{"name", subject.name},
+            {"seed", subject.seed},
+            {"runs", subject.runs},
+            {"duration_s", json_seconds(subject.duration)},
+            {"currency", text_or_null(subject.currency)},
+            {"passed", drill.passed},
+            {"regressions", drill.regressions},
+            {"failed_drills", drill.failed_drills},
+            {"failed_without_fault", drill.failed_without_fault},
+            {"groups_tested", drill.groups_tested},
+            {"groups_not_tested", drill.groups_not_tested},
+            {"cost", or_null(drill.cost, cost_json)},
+            {"drills", list_of(drill.rows, drill_row_json)},
+            {"findings", list_of(drill.findings, finding_json)},
+            {"warnings", warnings_json(subject.warnings)},
+            {"assumptions", assumptions_json(drill.assumptions_used, subject)}};
+  const study::WorkloadDrills& workloads = drill.workloads;
+  if (!workloads.drilled.empty() || !workloads.removed.empty()) {
+    json["workloads"] = list_of(workloads.drilled, drilled_workload_json);
+    json["removed_workloads"] = workloads.removed;
+  }
+  return json_document(json);
 }
 
 }  // namespace fleetsim::report

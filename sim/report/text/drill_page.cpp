@@ -2,10 +2,12 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <map>
 
 #include "sim/base/text/shell_word.h"
 #include "sim/base/text/text.h"
 #include "sim/report/drill_report.h"
+#include "sim/report/drill_workloads.h"
 #include "sim/report/wording/backticks.h"
 #include "sim/report/wording/phrases.h"
 #include "sim/study/drill/drill_advisor.h"
@@ -19,6 +21,12 @@ using study::DrillRow;
 using study::Subject;
 
 namespace {
+
+/// An application has dozens of workloads, so a page shows only the worst of them, and of those of
+/// their findings that fail nothing. Single replicas are all alike, so they get fewer still.
+constexpr std::size_t kWorkloadsShown = 10;
+constexpr int kWorkloadFindingsShown = 8;
+constexpr int kSingleReplicasShown = 2;
 
 std::string drill_note(const DrillRow& row) {
   std::vector<std::string> notes;
@@ -45,13 +53,13 @@ Page::Row drill_line(const DrillRow& row, const DrillColumns& columns) {
     return line;
   }
   Page::Row line{row.group, label_of(row)};
-  for (const auto& [before, after] : columns.figures_of(row))
-    line.push_back(before == after ? after : fmt::format("{} → {}", before, after));
+  for (const BeforeAndAfter& figure : columns.figures_of(row)) line.push_back(figure.text());
   line.push_back(drill_note(row));
   return line;
 }
 
 void write_drill_table(Page& page, const Drill& drill) {
+  if (drill.rows.empty() && !drill.workloads.drilled.empty()) return;
   std::vector<Page::Row> lines;
   const DrillColumns columns(drill.rows);
   for (const DrillRow& row : drill.rows) lines.push_back(drill_line(row, columns));
@@ -67,24 +75,66 @@ void write_drill_table(Page& page, const Drill& drill) {
                   subject.runs == 1 ? "1 run" : fmt::format("the worst of {} runs", subject.runs)));
 }
 
+void write_workloads(Page& page, const Drill& drill, std::size_t most) {
+  if (drill.workloads.drilled.empty()) return;
+  write_workload_table(page, drill, most);
+  page.paragraph(workload_method(drill));
+}
+
+void write_finding(Page& page, const SharedFinding& shared, const Subject& subject) {
+  const DrillFinding& finding = *shared.first;
+  const char* mark = finding.is_accepted ? "accepted " : (finding.is_worse ? "WORSE " : "");
+  page.paragraph(fmt::format("{}{}: {}.", mark, finding.id(), finding.message));
+  const bool edits_there = finding.fix && std::ranges::count(finding.fix->edits, finding.place,
+                                                             &study::ManifestEdit::place) > 0;
+  if (!finding.place.file.empty() && !edits_there) page.item(see_place(finding.place));
+  if (finding.fix) {
+    page.command_item("Fix: ", fix_flags(*finding.fix));
+    for (const study::ManifestEdit& edit : finding.fix->edits) page.item(describe_edit(edit));
+  }
+  const std::string outcome = describe_fix_search(finding, subject);
+  if (!outcome.empty()) page.item(outcome);
+  if (!shared.others.empty()) page.item(describe_sharing(shared));
+}
+
 void write_findings(Page& page, const Drill& drill, std::string_view heading,
                     std::span<const DrillFinding> findings) {
   if (findings.empty()) return;
   page.heading(heading);
-  for (const DrillFinding& finding : findings) {
-    const char* mark = finding.is_accepted ? "accepted " : (finding.is_worse ? "WORSE " : "");
-    page.paragraph(fmt::format("{}{}: {}.", mark, finding.id(), finding.message));
-    if (!finding.place.file.empty()) page.item(see_place(finding.place));
-    if (finding.fix) page.command_item("Fix: ", fix_flags(*finding.fix));
-    const std::string outcome = describe_fix_search(finding, drill.subject);
-    if (!outcome.empty()) page.item(outcome);
+  int room = kWorkloadFindingsShown;
+  int room_for_singles = kSingleReplicasShown;
+  std::map<study::DrillFault, std::vector<std::string>> left_out;
+  for (const SharedFinding& shared : gather_by_fix(findings, true)) {
+    const DrillFinding& finding = *shared.first;
+    int& left = finding.fault == study::DrillFault::kSingleReplica ? room_for_singles : room;
+    if (finding.workload.empty() || finding.is_regression() || finding.breaks_expectation ||
+        left-- > 0) {
+      write_finding(page, shared, drill.subject);
+      continue;
+    }
+    std::vector<std::string>& names = left_out[finding.fault];
+    names.push_back(finding.workload);
+    names.insert(names.end(), shared.others.begin(), shared.others.end());
   }
+  if (left_out.empty()) return;
+  page.paragraph(
+      "These workloads have findings too. For the details, use --html, --format json or --group "
+      "workload/NAME.");
+  for (const auto& [fault, names] : left_out)
+    page.item(fmt::format("{}: {}", name_of(fault), join(names, ", ")));
 }
 
 bool has_backtick_in_rows_or_places(const Drill& drill) {
   std::string names;
   for (const DrillRow& row : drill.rows) names += row.group + row.detail;
-  for (const DrillFinding& finding : drill.findings) names += finding.place.file;
+  for (const study::DrilledWorkload& workload : drill.workloads.drilled) names += workload.name;
+  for (const std::string& workload : drill.workloads.removed) names += workload;
+  for (const DrillFinding& finding : drill.findings) {
+    names += finding.place.file;
+    if (!finding.fix) continue;
+    for (const study::ManifestEdit& edit : finding.fix->edits)
+      names += edit.workload + edit.place.file;
+  }
   for (const Warning& warning : drill.subject.warnings) names += warning.place.file;
   return names.find('`') != std::string::npos;
 }
@@ -102,6 +152,7 @@ void write_comment(Page& page, const Drill& drill) {
   page.paragraph(drill_headline(drill));
   if (drill.cost) page.paragraph(describe_cost_change(*drill.cost, drill.subject));
   for (const std::string& excuse : drill_excuses(drill)) page.paragraph(excuse);
+  if (!drill.workloads.removed.empty()) page.paragraph(describe_removed_workloads(drill));
   for (const std::string& note : drill.notes) page.paragraph(fmt::format("Note: {}.", note));
   if (drill.compares && drill.notes.empty() &&
       std::ranges::count(drill.subject.warnings, WarningCode::kNoMetricData, &Warning::code) > 0)
@@ -118,6 +169,9 @@ void write_comment(Page& page, const Drill& drill) {
     return !each.is_accepted && is_about_plan(drill, each);
   });
   write_findings(page, drill, "What the apply does", {lesser.begin(), others.begin()});
+  const std::size_t workloads = drill.workloads.drilled.size();
+  if (workloads > 0) page.heading("Workloads");
+  write_workloads(page, drill, kWorkloadsShown);
   // Findings that the plan does not make worse matter less to its reviewer, so they are folded
   // away.
   if (drill.compares && !others.empty())
@@ -127,6 +181,7 @@ void write_comment(Page& page, const Drill& drill) {
   page.fold("Every drill, and what the results rest on");
   page.heading("Drills");
   write_drill_table(page, drill);
+  if (workloads > kWorkloadsShown) write_workload_table(page, drill, workloads);
   std::vector<Page::Row> warnings;
   for (const Warning& warning : drill.subject.warnings) {
     if (drill.subject.allows(warning.code)) continue;
@@ -277,6 +332,10 @@ std::string fix_flags(const study::DrillFix& fix) { return join(each_fix_flag(fi
 std::string describe_fix_search(const DrillFinding& finding, const Subject& subject) {
   if (!finding.advice.empty()) return fmt::format("Note: {}.", finding.advice);
   if (finding.is_accepted) return "";
+  if (!finding.fixes_tried && !finding.workload.empty()) {
+    return fmt::format("No fix was sought, as the reruns were used up; ask with --group {}.",
+                       shell_word(finding.group));
+  }
   if (!finding.fixes_tried)
     return fmt::format("No fix was tried, as only {} findings get one; pick a group with --group.",
                        study::kFixSearchesMax);
@@ -307,16 +366,18 @@ study::Result caveats_of(const Drill& drill) {
 }
 
 std::string drill_headline(const Drill& drill) {
-  if (drill.groups_tested == 0 && drill.regressions == 0)
-    return "NOT TESTED: no group has instances";
+  if (!drill.has_tested() && drill.regressions == 0) return "NOT TESTED: no group has instances";
   std::vector<std::string> parts;
   if (drill.compares) {
     parts.push_back(drill.regressions > 0 ? "WORSE: " + count_of(drill.regressions, "regression")
                                           : "No regression");
   }
-  const bool fails_anywhere = std::ranges::any_of(drill.rows, [](const DrillRow& row) {
-    return row.after && !row.after->failed_expectations.empty();
-  });
+  const bool fails_anywhere =
+      std::ranges::any_of(drill.rows,
+                          [](const DrillRow& row) {
+                            return row.after && !row.after->failed_expectations.empty();
+                          }) ||
+      std::ranges::any_of(drill.findings, &DrillFinding::fails_drill);
   if (drill.failed_drills > 0) {
     parts.push_back("FAIL: expectations fail in " + count_of(drill.failed_drills, "drill"));
     if (!drill.failed_without_fault.empty()) {
@@ -328,7 +389,12 @@ std::string drill_headline(const Drill& drill) {
                                       : "expectations hold");
   }
   parts.push_back(count_of(std::ssize(drill.findings), "finding"));
-  parts.push_back(count_of(drill.groups_tested, "group") + " drilled");
+  std::vector<std::string> drilled;
+  const std::ptrdiff_t workloads = std::ssize(drill.workloads.drilled);
+  if (drill.groups_tested > 0 || workloads == 0)
+    drilled.push_back(count_of(drill.groups_tested, "group"));
+  if (workloads > 0) drilled.push_back(count_of(workloads, "workload"));
+  parts.push_back(join(drilled, " and ") + " drilled");
   if (drill.groups_not_tested > 0)
     parts.push_back(fmt::format("{} not tested", drill.groups_not_tested));
   return join(parts, ", ");
@@ -369,9 +435,11 @@ std::string drill_page(const Drill& drill, Style style) {
   }
   // A terminal is read from the bottom, so the verdict comes last.
   write_drill_table(page, drill);
+  write_workloads(page, drill, kWorkloadsShown);
   write_assumptions(page, {&caveats, 1});
   write_findings(page, drill, "Findings", drill.findings);
   for (const std::string& excuse : drill_excuses(drill)) page.paragraph(excuse);
+  if (!drill.workloads.removed.empty()) page.paragraph(describe_removed_workloads(drill));
   if (drill.cost) page.paragraph(describe_cost_change(*drill.cost, drill.subject));
   page.paragraph(drill_headline(drill));
   return page.finish();

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "sim/base/text/text.h"
+#include "sim/import/kubernetes/files/folder.h"
+#include "sim/import/kubernetes/files/recognition.h"
 #include "sim/input/document/spelling.h"
 #include "sim/study/assembly/trials.h"
 
@@ -41,10 +43,16 @@ std::vector<std::string> accepted_findings(const DrillOptions& options) {
 
 void check_drilled_groups(const DrillSetup& drill) {
   const auto& groups = drill.after.scenario->groups;
+  std::vector<std::string> known;
+  for (const GroupSpec& group : groups) known.push_back(group.name);
+  for (const Workload& workload : drill.after.scenario->cluster.workloads)
+    known.push_back(workload_id(workload.name));
   for (const std::string& name : drill.options.groups) {
-    if (std::ranges::count(groups, name, &GroupSpec::name) == 0) {
+    if (std::ranges::count(known, name) == 0) {
+      const bool is_workload = std::ranges::count(known, workload_id(name)) > 0;
       throw InputError(fmt::format("--group: there is no group `{}`", name),
-                       input::suggest(name, input::names_of(groups)));
+                       is_workload ? fmt::format("for the workload, write `{}`", workload_id(name))
+                                   : input::suggest(name, input::names_in(known)));
     }
   }
   const auto drilled = static_cast<double>(
@@ -101,17 +109,25 @@ void note_limits_of_earlier_side(StudyContext& context, const StudyInputs& input
   }
 }
 
+bool is_manifests_alone(const input::SourceText& source) {
+  return source.is_folder ? import::kubernetes::is_manifest_folder(source.name)
+                          : import::kubernetes::has_yaml_name(source.name);
+}
+
 /// For two inputs that were loaded each by itself.
-void join_separate_sides(StudyContext& context, Trial& after, const Trial& before) {
+void join_separate_sides(StudyContext& context, DrillSetup& drill) {
+  Trial& after = drill.after;
+  const Trial& before = present(drill.before);
   if (before.scenario->provider != after.scenario->provider) {
     throw InputError(fmt::format("--before: {} is for {}, but {} is for {}", before.scenario->file,
                                  before.scenario->provider->name, after.scenario->file,
                                  after.scenario->provider->name),
                      "a drill compares two sides of one provider; drill each by itself");
   }
-  context.note(
-      "the two sides are compared as they stand. What an apply would do, such as replacing a "
-      "group, is worked out only for a folder of .tf files against another folder or a state");
+  if (!drill.only_manifests_differ)
+    context.note(
+        "the two sides are compared as they stand. What an apply would do, such as replacing a "
+        "group, is worked out only for a folder of .tf files against another folder or a state");
   if (before.subject.currency != after.subject.currency)
     context.note("the two sides differ in currency, and costs are not converted");
   std::vector<Warning>& warnings = after.subject.warnings;
@@ -153,7 +169,10 @@ DrillSetup load_drill(StudyContext& context, const StudyInputs& inputs,
     Trial& before = drill.before.emplace(load_before_plan(context, layers));
     before.subject.seed = drill.after.subject.seed;
     before.subject.runs = drill.after.subject.runs;
-    if (sides.are_apart) join_separate_sides(context, drill.after, before);
+    drill.only_manifests_differ = !inputs.before.empty() &&
+                                  is_manifests_alone(loader.read_file_or_folder(inputs.before)) &&
+                                  is_manifests_alone(loader.read_file_or_folder(only_file(inputs)));
+    if (sides.are_apart) join_separate_sides(context, drill);
   }
   drill.load_with = [&loader, layers](const std::vector<std::string>& settings,
                                       bool is_before_plan) {

@@ -5,9 +5,6 @@
 namespace fleetsim::study {
 namespace {
 
-/// Recoveries that differ by less than about one health check and one boot differ by chance.
-constexpr Duration kRecoveryNoise = 2 * kMinute;
-constexpr double kShareNoise = 1e-9;
 /// What users suffer must grow by this factor to be clearly more.
 constexpr double kLeastFactor = 1.25;
 
@@ -90,10 +87,8 @@ bool is_slower(const DrillSide& side, const DrillSide& other, DrillFault fault, 
 /// show that a plan takes a group's scaling away, as each side is held against its own desired
 /// size.
 bool serves_less(const DrillSide& side, const DrillSide& other, double tolerance) {
-  // Any change to a scaling rule moves what is lost in ordinary scale-outs a little.
-  constexpr double kLeastRise = 0.001;
   return side.unserved_share && other.unserved_share &&
-         *side.unserved_share > kLeastFactor * *other.unserved_share + kLeastRise + tolerance;
+         is_clearly_more(*side.unserved_share, *other.unserved_share, tolerance);
 }
 
 /// Its dip is held against `deepest`, and its recovery against `slowest`.
@@ -115,6 +110,12 @@ bool is_below_all(const DrillSide& side, std::span<const DrillRow> rows, DrillFa
 }
 
 }  // namespace
+
+bool is_clearly_more(double share, double other, double tolerance) {
+  // Any change to a scaling rule moves what is lost in ordinary scale-outs a little.
+  constexpr double kLeastRise = 0.001;
+  return share > kLeastFactor * other + kLeastRise + tolerance;
+}
 
 WorstSides worst_of(std::span<const DrillRow> rows, DrillFault fault,
                     std::optional<DrillSide> DrillRow::*which) {

@@ -6,6 +6,13 @@
 
 namespace fleetsim::study {
 
+/// Recoveries that differ by less than about one health check and one boot differ by chance.
+inline constexpr Duration kRecoveryNoise = 2 * kMinute;
+inline constexpr double kShareNoise = 1e-9;
+
+/// Whether one share of requests lost, or of pods pending, is clearly more than the other.
+bool is_clearly_more(double share, double other, double tolerance);
+
 /// Of one fault's rows, the side that sinks lowest, and the one that is slowest.
 struct WorstSides {
   const DrillRow* deepest = nullptr;

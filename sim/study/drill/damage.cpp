@@ -6,29 +6,6 @@
 namespace fleetsim::study {
 namespace {
 
-/// The `times` and every moment at which a level changes, in order, from the first of `times` on.
-std::vector<Time> changes_of(std::vector<Time> times,
-                             std::initializer_list<const LevelHistory*> levels) {
-  const Time from = times[0];
-  for (const LevelHistory* level : levels) {
-    for (const auto& [time, value] : level->steps) times.push_back(std::max(from, time));
-  }
-  std::ranges::sort(times);
-  times.erase(std::unique(times.begin(), times.end()), times.end());
-  return times;
-}
-
-Damage no_damage(double target) {
-  return {.target = target, .lowest = target, .needed_at_lowest = target};
-}
-
-void note_shortfall(Damage& damage, Time time, double capacity, double needed) {
-  if (capacity / needed >= damage.lowest_share()) return;
-  damage.lowest = capacity;
-  damage.lowest_at = time;
-  damage.needed_at_lowest = needed;
-}
-
 double needed_at(Time time, const GroupTrace& struck, const GroupTrace& calm,
                  const DamageWindow& window) {
   if (window.goal) return *window.goal;
@@ -68,6 +45,17 @@ bool is_lasting(const GroupTrace& trace, std::span<const Time> times, Time end) 
 }
 
 }  // namespace
+
+Damage no_damage(double target) {
+  return {.target = target, .lowest = target, .needed_at_lowest = target};
+}
+
+void note_shortfall(Damage& damage, Time time, double capacity, double needed) {
+  if (capacity / needed >= damage.lowest_share()) return;
+  damage.lowest = capacity;
+  damage.lowest_at = time;
+  damage.needed_at_lowest = needed;
+}
 
 Damage damage_of_fault(const GroupTrace& struck, const GroupTrace& calm,
                        const DamageWindow& window) {

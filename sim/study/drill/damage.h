@@ -17,6 +17,10 @@ struct DamageWindow {
   std::optional<double> goal;
 };
 
+Damage no_damage(double target);
+/// Keeps the moment if it is the worst so far. `needed` must be above `capacity`.
+void note_shortfall(Damage& damage, Time time, double capacity, double needed);
+
 /// What the fault adds to the same run without it, until the group first recovers. From then on the
 /// two runs differ by chance, in boot times and alarm periods, and that is no damage.
 Damage damage_of_fault(const GroupTrace& struck, const GroupTrace& calm,

@@ -10,6 +10,7 @@
 #include "sim/study/drill/fixes/fix_search.h"
 #include "sim/study/drill/places.h"
 #include "sim/study/drill/timing.h"
+#include "sim/study/drill/workloads/workload_drills.h"
 #include "sim/study/runner/result.h"
 
 namespace fleetsim::study {
@@ -72,8 +73,14 @@ class Driller {
     if (before_) drill_.cost = CostChange{total_cost(*before_), total_cost(after_)};
     std::vector<DrillFinding> effects = find_apply_effects(drilled_, drill_.rows);
     drill_.findings.insert(drill_.findings.begin(), effects.begin(), effects.end());
+    std::optional<WorkloadDriller> workloads;
+    if (!drilled_.after.scenario->cluster.workloads.empty() ||
+        (before_ && !before_->calm->cluster.workloads.empty())) {
+      workloads.emplace(drilled_, after_, before_, timing_, runner_).drill(drill_);
+    }
     conclude();
     find_fixes();
+    if (workloads) workloads->find_fixes(drill_, loader(drill_.subject.runs));
     place_findings();
     return std::move(drill_);
   }
@@ -124,6 +131,8 @@ class Driller {
     const GroupId group = present(after_.find_group(name));
     const Time strike = timing_.strikes[group];
     GroupSides sides{GroupDrill(with_runs(after_, runs), group, strike, runner_)};
+    // Other pods move an autoscaled pool's figures by chance. Their own drills judge such a change.
+    if (drilled_.only_manifests_differ) return sides;
     if (const std::optional<GroupId> old = before_ ? before_->find_group(name) : std::nullopt) {
       if (!sides.earlier.emplace(with_runs(*before_, runs), *old, strike, runner_).is_testable())
         sides.earlier.reset();
@@ -237,8 +246,10 @@ class Driller {
   }
 
   void warn_if_nothing_is_compared() {
-    const bool compares = std::ranges::any_of(
-        drill_.rows, [](const DrillRow& row) { return row.before || row.change; });
+    const bool compares =
+        std::ranges::any_of(drill_.rows,
+                            [](const DrillRow& row) { return row.before || row.change; }) ||
+        std::ranges::any_of(drill_.workloads.drilled, &DrilledWorkload::has_before);
     if (drilled_.options.fail_on != FailOn::kWorse || compares) return;
     drill_.subject.warnings.push_back(
         {WarningCode::kNothingToCompare, "",
@@ -272,7 +283,11 @@ class Driller {
         static_cast<int>(std::ranges::count_if(drill_.rows, [&](const DrillRow& row) {
           return fails_expectation(row) && !is_accepted(row.group, row.fault);
         }));
-    drill_.passed = drill_.groups_tested > 0 && drill_.failed_drills == 0 &&
+    drill_.failed_drills +=
+        static_cast<int>(std::ranges::count_if(drill_.findings, [](const DrillFinding& each) {
+          return each.fails_drill && !each.is_accepted;
+        }));
+    drill_.passed = drill_.has_tested() && drill_.failed_drills == 0 &&
                     (drilled_.options.fail_on == FailOn::kExpect || drill_.regressions == 0);
     warn_if_nothing_is_compared();
   }
@@ -280,7 +295,8 @@ class Driller {
   void find_fixes() {
     std::vector<DrillFinding*> open;
     for (DrillFinding& finding : drill_.findings) {
-      if (finding.advice.empty() && !finding.is_accepted) open.push_back(&finding);
+      if (finding.workload.empty() && finding.advice.empty() && !finding.is_accepted)
+        open.push_back(&finding);
     }
     std::ranges::stable_partition(
         open, [](const DrillFinding* each) { return each->is_worse || each->breaks_expectation; });
@@ -312,19 +328,21 @@ class Driller {
   void place_findings() {
     if (drilled_.origins == nullptr) return;
     for (DrillFinding& finding : drill_.findings)
-      finding.place = place_to_blame(finding, *drilled_.after.scenario, *drilled_.origins);
+      place_finding(finding, *drilled_.after.scenario, *drilled_.origins);
+  }
+
+  LoadDrillInput loader(int runs) const {
+    return [this, runs](const std::vector<std::string>& settings, bool is_before_plan) {
+      std::shared_ptr<const ScenarioSpec> fixed = drilled_.load_with(settings, is_before_plan);
+      return fixed ? std::optional(with_runs(prepare(std::move(fixed), is_before_plan), runs))
+                   : std::nullopt;
+    };
   }
 
   FixSearchResult search_fix(GroupSides& sides, DrillFault fault,
                              const std::vector<std::string>& favourite) const {
-    const LoadDrillInput load = [&](const std::vector<std::string>& settings, bool is_before_plan) {
-      std::shared_ptr<const ScenarioSpec> fixed = drilled_.load_with(settings, is_before_plan);
-      return fixed ? std::optional(with_runs(prepare(std::move(fixed), is_before_plan),
-                                             sides.after.input().runs))
-                   : std::nullopt;
-    };
-    return find_fix(sides.before(), sides.after, fault, load, drilled_.options.tolerance, runner_,
-                    favourite);
+    return find_fix(sides.before(), sides.after, fault, loader(sides.after.input().runs),
+                    drilled_.options.tolerance, runner_, favourite);
   }
 
   const DrillSetup& drilled_;

@@ -7,63 +7,10 @@
 
 #include "sim/input/loading/origins.h"
 #include "sim/model/spec/planned_change.h"
+#include "sim/study/drill/workloads/workload_row.h"
 #include "sim/study/runner/runner.h"
 
 namespace fleetsim::study {
-
-enum class DrillFault : std::uint8_t {
-  kNone,
-  kApply,
-  kZoneLoss,
-  kStockOut,
-  kSpotReclaim,
-  kDoubling,
-  kRefresh,
-  kBrokenImage,
-  kFailingRelease,
-  kSlowRelease,
-};
-constexpr auto names(DrillFault) {
-  return words("no-fault", "apply", "zone-loss", "stock-out", "spot-reclaim", "doubling", "refresh",
-               "broken-image", "failing-release", "slow-release");
-}
-/// These two only report. They came after the first release, whose gates they must not fail.
-constexpr bool is_bad_release(DrillFault fault) {
-  return is_any_of(fault, DrillFault::kFailingRelease, DrillFault::kSlowRelease);
-}
-constexpr bool is_refresh(DrillFault fault) {
-  return is_any_of(fault, DrillFault::kRefresh, DrillFault::kBrokenImage) || is_bad_release(fault);
-}
-inline constexpr double kDrillErrorRate = 0.2;
-inline constexpr double kDrillSlowdown = 1.4;
-
-/// When faults strike a group whose load has no peak, and the earliest that they strike any.
-inline constexpr Time kDrillStart = 10 * kMinute;
-/// How long outages and shortages last.
-inline constexpr Duration kDrillFaultLength = kHour;
-/// A recovery that takes longer than this is a finding.
-inline constexpr Duration kSlowRecovery = 30 * kMinute;
-
-/// The capacity that a fault costs a group.
-struct Damage {
-  /// The capacity that the group has, or is asked for, when the fault strikes.
-  double target = 0;
-  /// The capacity at the worst moment, and what it should have been at that moment.
-  double lowest = 0;
-  double needed_at_lowest = 0;
-  Time lowest_at{};
-  /// The share of the needed capacity at the end of the run; 1 once the group has recovered.
-  double final_share = 1;
-  /// From the first shortfall to the end of the last; none if the group never recovers.
-  std::optional<Duration> recovery = Duration{};
-  /// The part of `recovery` that lies between two shortfalls, as during a refresh's pauses.
-  Duration time_whole{};
-  /// The shortfall ended because less capacity was needed, so a real recovery would take longer.
-  bool ended_by_scale_in = false;
-
-  double lowest_share() const { return lowest < needed_at_lowest ? lowest / needed_at_lowest : 1; }
-  Duration recovery_time() const { return recovery.value_or(kNever); }
-};
 
 /// One group under one fault, on one side of a plan. The figures are those of the worst run.
 struct DrillSide : Damage {
@@ -105,10 +52,6 @@ struct DrillSide : Damage {
   bool is_blocked() const { return !refusal.empty() || !unfinished_refresh.empty(); }
 };
 
-/// Against the same drill before the plan.
-enum class DrillChange : std::uint8_t { kSame, kBetter, kWorse };
-constexpr auto names(DrillChange) { return words("same", "better", "worse"); }
-
 /// Why a drill is not worse, although its figures are.
 enum class DrillExcuse : std::uint8_t { kNone, kKeepsAsMany, kWholeInstances };
 constexpr auto names(DrillExcuse) { return words("", "keeps as many", "within an instance"); }
@@ -145,9 +88,12 @@ struct DrillFix {
   double cost_with = 0;
   /// What else follows from these settings in the real service; may be empty.
   std::string caveat;
+  /// The settings of workloads among them, as their manifests would have them.
+  std::vector<ManifestEdit> edits;
 };
 
 struct DrillFinding {
+  /// A group's name, or a workload's as `workload_id` gives it.
   std::string group;
   DrillFault fault{};
   std::string message;
@@ -161,8 +107,12 @@ struct DrillFinding {
   std::optional<int> fixes_tried;
   /// Parts of the names of the arguments that can cause it, where no fix shows them.
   std::vector<std::string_view> clues;
-  /// The line of a Terraform file that it is most likely due to.
+  /// The line of a Terraform file or a manifest that it is most likely due to.
   SourcePlace place;
+  /// Empty if it is about a group.
+  std::string workload;
+  /// It is a workload's, and breaks an expectation that no row of a group has failed already.
+  bool fails_drill = false;
 
   /// What `--accept` takes.
   std::string id() const { return group + ":" + std::string(name_of(fault)); }
@@ -173,7 +123,7 @@ enum class FailOn : std::uint8_t { kWorse, kExpect, kNothing };
 constexpr auto names(FailOn) { return words("worse", "expect", "never"); }
 
 struct DrillOptions {
-  /// The groups to drill; all if empty.
+  /// The groups and workloads to drill; all if empty.
   std::vector<std::string> groups;
   FailOn fail_on = FailOn::kExpect;
   /// How much worse is not yet a regression: a share of the target for capacity, and of the earlier
@@ -199,6 +149,8 @@ struct DrillSetup {
   std::vector<PlannedChange> changes;
   /// Whether an apply leads from the earlier side to the later, so that `changes` is complete.
   bool has_apply = false;
+  /// The two sides are two versions of the manifests, on the very same groups and node pools.
+  bool only_manifests_differ = false;
   /// What the import has to say of the two sides.
   std::vector<std::string> notes;
   /// Null unless something is imported.
@@ -223,6 +175,7 @@ struct Drill {
   /// None without a side before the plan.
   std::optional<CostChange> cost;
   std::vector<DrillRow> rows;
+  WorkloadDrills workloads;
   /// Regressions first.
   std::vector<DrillFinding> findings;
   /// Expectations that fail before any fault is added, and so fail in every drill.
@@ -236,6 +189,8 @@ struct Drill {
   int regressions = 0;    // Findings that are worse and not accepted.
   int failed_drills = 0;  // Rows in which an expectation failed, unless accepted.
   bool passed = true;
+
+  bool has_tested() const { return groups_tested > 0 || !workloads.drilled.empty(); }
 };
 
 /// Each search for a fix runs a group's drills many times over, so a large input gets only this

@@ -18,6 +18,7 @@ class DrillStager {
   void stage() {
     switch (plan_.fault) {
       case DrillFault::kNone:
+      case DrillFault::kSingleReplica:
         break;
       case DrillFault::kApply:
         apply();
@@ -35,6 +36,7 @@ class DrillStager {
         double_size();
         break;
       case DrillFault::kRefresh:
+      case DrillFault::kUpgrade:
       case DrillFault::kBrokenImage:
       case DrillFault::kFailingRelease:
       case DrillFault::kSlowRelease:
@@ -112,7 +114,8 @@ class DrillStager {
     const Configuration* source = launch_source_of(scenario_, plan_.group);
     const ImageId running = source != nullptr ? source->image : ImageId{};
     Image image = scenario_.cloud.images[running];
-    image.name = plan_.fault == DrillFault::kRefresh ? "new-image" : name_of(plan_.fault);
+    const bool is_good = is_any_of(plan_.fault, DrillFault::kRefresh, DrillFault::kUpgrade);
+    image.name = is_good ? "new-image" : name_of(plan_.fault);
     image.broken_rate = is_broken ? 1 : 0;
     if (plan_.fault == DrillFault::kFailingRelease)
       image.error_rate = std::max(image.error_rate, kDrillErrorRate);

@@ -57,6 +57,7 @@ std::string describe_fault(const DrillRow& row) {
     case DrillFault::kDoubling:
       return "doubling";
     case DrillFault::kRefresh:
+    case DrillFault::kUpgrade:
       return "a refresh";
     case DrillFault::kBrokenImage:
       return "a refresh to a broken image";
@@ -66,6 +67,7 @@ std::string describe_fault(const DrillRow& row) {
     case DrillFault::kApply:
       return "the apply";
     case DrillFault::kNone:
+    case DrillFault::kSingleReplica:
       break;
   }
   return "with no fault, the group";

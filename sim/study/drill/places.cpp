@@ -32,9 +32,7 @@ bool mentions(const DrillFinding& finding, const std::string& name) {
          finding.message.find("`" + name + "`") != std::string::npos;
 }
 
-}  // namespace
-
-SourcePlace place_to_blame(const DrillFinding& finding, const ScenarioSpec& scenario,
+SourcePlace place_in_group(const DrillFinding& finding, const ScenarioSpec& scenario,
                            const input::Origins& origins) {
   const auto group = std::ranges::find(scenario.groups, finding.group, &GroupSpec::name);
   if (group == scenario.groups.end()) return {};
@@ -56,6 +54,32 @@ SourcePlace place_to_blame(const DrillFinding& finding, const ScenarioSpec& scen
     }
   }
   return best;
+}
+
+/// The first of these fields that the workload's manifests have, or else the workload itself.
+SourcePlace place_in_workload(const std::string& workload, const auto& fields,
+                              const input::Origins& origins) {
+  const std::string path = input::path_to("workloads", workload);
+  for (const std::string_view field : fields) {
+    const auto found = origins.within(path + "." + std::string(field));
+    if (!found.empty()) return found.front().second.written;
+  }
+  const auto found = origins.within(path);
+  return found.empty() ? SourcePlace{} : found.front().second.written;
+}
+
+}  // namespace
+
+void place_finding(DrillFinding& finding, const ScenarioSpec& scenario,
+                   const input::Origins& origins) {
+  if (finding.workload.empty()) {
+    finding.place = place_in_group(finding, scenario, origins);
+    return;
+  }
+  finding.place = place_in_workload(finding.workload, finding.clues, origins);
+  if (!finding.fix) return;
+  for (ManifestEdit& edit : finding.fix->edits)
+    edit.place = place_in_workload(edit.workload, edit.near, origins);
 }
 
 }  // namespace fleetsim::study

@@ -5,9 +5,10 @@
 
 namespace fleetsim::study {
 
-/// The line of a Terraform file that a finding is most likely due to. `scenario` is the one that
-/// the origins are of. The place has no file if the group is not written in such a file.
-SourcePlace place_to_blame(const DrillFinding& finding, const ScenarioSpec& scenario,
-                           const input::Origins& origins);
+/// Gives the finding the line of a Terraform file or a manifest that it is most likely due to, and
+/// each edit of its fix the line to change. `scenario` is the one that the origins are of. A place
+/// has no file if the group or the workload is not written in such a file.
+void place_finding(DrillFinding& finding, const ScenarioSpec& scenario,
+                   const input::Origins& origins);
 
 }  // namespace fleetsim::study

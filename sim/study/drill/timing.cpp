@@ -10,7 +10,7 @@
 namespace fleetsim::study {
 namespace {
 
-constexpr Duration kShortestDrill = 2 * kHour;
+constexpr Duration kShortestDrill = kDrillStart + kTimeToRecover;
 constexpr Duration kUsualLongestDrill = kDay;
 
 struct Peak {
@@ -52,6 +52,14 @@ class PlannedLoad {
     return {std::max(kDrillStart, from + wait), until};
   }
 
+  double value_at(Time time) && {
+    for (Time now{};;) {
+      const auto [value, next] = advance_to(now);
+      if (next > time) return value;
+      now = next;
+    }
+  }
+
  private:
   /// The sum at `now`, and when it may next change.
   std::pair<double, Time> advance_to(Time now) {
@@ -70,11 +78,22 @@ class PlannedLoad {
   Time horizon_{};
 };
 
+/// The CPU that a workload's pods ask for, or would if an HPA kept them at its target.
+void add_cpu_of(const Workload& workload, PlannedLoad& cpu) {
+  const double millicores = std::max(1.0, static_cast<double>(workload.requests.millicores));
+  if (!workload.load) {
+    cpu.add(*workload.replicas, millicores);
+    return;
+  }
+  const double usual_share = workload.hpa ? workload.hpa->target / 100 : 1;
+  const bool follows_replicas = workload.load->demand->steps.size() < 2;
+  cpu.add(follows_replicas ? *workload.replicas : *workload.load->demand,
+          follows_replicas ? millicores : millicores / (workload.load->per_instance * usual_share));
+}
+
 Peak peak_of_pods(const ScenarioSpec& scenario) {
   PlannedLoad pods;
-  for (const Workload& workload : scenario.cluster.workloads) {
-    pods.add(*workload.replicas, std::max(1.0, static_cast<double>(workload.requests.millicores)));
-  }
+  for (const Workload& workload : scenario.cluster.workloads) add_cpu_of(workload, pods);
   return std::move(pods).peak(scenario.duration);
 }
 
@@ -109,6 +128,12 @@ Peak peak_of_demand(const ScenarioSpec& scenario, const GroupSpec& group) {
   return std::move(demand).peak(scenario.duration);
 }
 
+void remove_noise(SharedSeries& series) {
+  Series plain = *series;
+  plain.noise = 0;
+  series = std::make_shared<const Series>(std::move(plain));
+}
+
 /// A group whose files give no live size starts at its minimum, and a fault would meet only a part
 /// of its fleet. This is when it has grown to a load that lasts `until` then, or the usual time if
 /// it is nearly that large already.
@@ -118,9 +143,7 @@ Time end_of_first_growth(const Trial& side, const std::string& name, Time until,
       calm_scenario(*side.scenario, std::min(until, kShortestDrill)));
   const auto group = std::ranges::find(calm->groups, name, &GroupSpec::name);
   if (group == calm->groups.end() || !group->load) return kDrillStart;
-  Series plain = *group->load->demand;
-  plain.noise = 0;
-  group->load->demand = std::make_shared<const Series>(std::move(plain));
+  remove_noise(group->load->demand);
   const auto id = static_cast<GroupId>(group - calm->groups.begin());
   calm->seed = side.subject.seed;
   calm->runs = 1;
@@ -145,12 +168,87 @@ Time earliest_strike(const DrillSetup& drilled, const GroupSpec& group, Peak pea
   return std::max(after, end_of_first_growth(*drilled.before, group.name, peak.until, runner));
 }
 
+/// Manifests give no live size either. This is when the HPAs and the autoscaler have stopped
+/// changing the pods and the nodes, under a load that lasts `until` then.
+Time end_of_cluster_growth(const Trial& side, Time until, const Runner& runner) {
+  ScenarioSpec calm = calm_scenario(*side.scenario, std::min(until, kShortestDrill));
+  if (calm.cluster.workloads.empty()) return kDrillStart;
+  for (Workload& workload : calm.cluster.workloads) {
+    remove_noise(workload.replicas);
+    if (workload.load) remove_noise(workload.load->demand);
+  }
+  // Nodes that are lost by chance and replaced are no growth, so only what is asked for counts.
+  std::deque<LevelHistory> sizes;
+  run::Simulation simulation(calm, {.seed = side.subject.seed}, runner.run_options());
+  for (const GroupId id : calm.groups.ids()) {
+    if (calm.groups[id].node_pool)
+      record_level(simulation, Selector{Metric::kDesired}.with(Label::kGroup, id),
+                   sizes.emplace_back());
+  }
+  LevelHistory running;
+  LevelHistory pending;
+  record_level(simulation, {Metric::kPodsRunning}, running);
+  record_level(simulation, {Metric::kPodsPending}, pending);
+  simulation.run();
+  Time last_change{};
+  for (const LevelHistory& size : sizes)
+    last_change = std::max(last_change, size.steps.back().first);
+  const auto wanted_at = [&](Time time) { return running.at(time) + pending.at(time); };
+  const std::vector<Time> times = changes_of({Time{}}, {&running, &pending});
+  for (std::size_t step = 1; step < times.size(); ++step) {
+    if (wanted_at(times[step]) != wanted_at(times[step - 1]) && times[step] < until)
+      last_change = std::max(last_change, times[step]);
+  }
+  // The pods that the last change brings or moves have yet to start.
+  for (const Time time : changes_of({last_change}, {&pending})) {
+    last_change = time;
+    if (pending.at(time) <= pending.at(calm.duration)) break;
+  }
+  return last_change < kDrillStart ? kDrillStart : round_down(last_change, kMinute) + 2 * kMinute;
+}
+
+/// The peak, or the later time at which the cluster has settled on both sides of a plan.
+Time settled_peak(const DrillSetup& drilled, Peak peak, const Runner& runner) {
+  if (peak.at >= kShortestDrill) return peak.at;
+  const Time after = std::max(peak.at, end_of_cluster_growth(drilled.after, peak.until, runner));
+  if (!drilled.before) return after;
+  return std::max(after, end_of_cluster_growth(*drilled.before, peak.until, runner));
+}
+
+/// Each further time takes a run of every fault, so a workload shares one at which it is near its
+/// own peak. The first is the cluster's.
+Time strike_for(const Workload& workload, std::vector<Time>& times, const DrillSetup& drilled,
+                const Runner& runner) {
+  constexpr std::size_t kTimesMax = 4;
+  constexpr double kNearPeak = 0.95;
+  const auto planned = [&] {
+    PlannedLoad cpu;
+    add_cpu_of(workload, cpu);
+    return cpu;
+  };
+  const auto load_at = [&](Time time) { return planned().value_at(time); };
+  const Peak peak = planned().peak(drilled.after.scenario->duration);
+  const Time busiest = std::ranges::max(times, {}, load_at);
+  if (times.size() == kTimesMax || load_at(busiest) >= kNearPeak * load_at(peak.at)) return busiest;
+  return times.emplace_back(settled_peak(drilled, peak, runner));
+}
+
 }  // namespace
 
 DrillTiming time_drills(const DrillSetup& drilled, const Runner& runner) {
   const ScenarioSpec& scenario = *drilled.after.scenario;
   DrillTiming timing{.duration = std::clamp(scenario.duration, kShortestDrill, kUsualLongestDrill)};
-  const Peak pods = peak_of_pods(scenario);
+  const auto& workloads = scenario.cluster.workloads;
+  Peak pods = peak_of_pods(scenario);
+  if (!workloads.empty()) {
+    std::vector<Time> times{settled_peak(drilled, pods, runner)};
+    timing.waits_for_cluster = times[0] > pods.at;
+    // Without an HPA, a pool is struck when it was in the first release, whose gates must not move.
+    if (std::ranges::any_of(workloads, [](const Workload& each) { return each.hpa.has_value(); }))
+      pods.at = times[0];
+    for (const Workload& workload : workloads)
+      timing.workload_strikes.add(strike_for(workload, times, drilled, runner));
+  }
   for (const GroupSpec& group : scenario.groups) {
     const Peak planned = group.node_pool ? pods : peak_of_demand(scenario, group);
     const Time peak = earliest_strike(drilled, group, planned, runner);
@@ -158,7 +256,7 @@ DrillTiming time_drills(const DrillSetup& drilled, const Runner& runner) {
     const Time strike = drill_advisor_of(scenario).worst_moment_near(scenario, peak);
     timing.strikes.add(strike);
     const Duration delay = round_down(std::max(Duration{}, strike - peak), kMinute);
-    timing.duration = std::max(timing.duration, peak + delay + kShortestDrill - kDrillStart);
+    timing.duration = std::max(timing.duration, peak + delay + kTimeToRecover);
   }
   return timing;
 }

@@ -50,15 +50,12 @@ GroupTrace trace_job(Trial& trial, std::size_t job, GroupId group, const run::Ru
   GroupTrace trace{.end = scenario.duration};
   run::Simulation simulation(scenario, trial.id_of(job), options);
   const Selector capacity = Selector{Metric::kCapacity}.with(Label::kGroup, group);
-  simulation.add_watch<LevelRecorder>(capacity, &trace.capacity);
-  simulation.add_watch<LevelRecorder>(capacity.with(Label::kMarket, Market::kSpot),
-                                      &trace.spot_capacity);
-  simulation.add_watch<LevelRecorder>(Selector{Metric::kDesired}.with(Label::kGroup, group),
-                                      &trace.desired);
-  simulation.add_watch<LevelRecorder>(Selector{Metric::kPending}.with(Label::kGroup, group),
-                                      &trace.starting);
+  record_level(simulation, capacity, trace.capacity);
+  record_level(simulation, capacity.with(Label::kMarket, Market::kSpot), trace.spot_capacity);
+  record_level(simulation, Selector{Metric::kDesired}.with(Label::kGroup, group), trace.desired);
+  record_level(simulation, Selector{Metric::kPending}.with(Label::kGroup, group), trace.starting);
   if (scenario.groups[group].node_pool)
-    simulation.add_watch<LevelRecorder>(Selector{Metric::kPodsPending}, &trace.pods_pending);
+    record_level(simulation, Selector{Metric::kPodsPending}, trace.pods_pending);
   ObstacleRecorder obstacles(group);
   simulation.add_observer(obstacles);
 
@@ -92,6 +89,21 @@ GroupTrace trace_job(Trial& trial, std::size_t job, GroupId group, const run::Ru
 double LevelHistory::at(Time time) const {
   const auto later = std::ranges::upper_bound(steps, time, {}, &std::pair<Time, double>::first);
   return later == steps.begin() ? 0 : later[-1].second;
+}
+
+void record_level(run::Simulation& simulation, const Selector& level, LevelHistory& history) {
+  simulation.add_watch<LevelRecorder>(level, &history);
+}
+
+std::vector<Time> changes_of(std::vector<Time> times,
+                             std::initializer_list<const LevelHistory*> levels) {
+  const Time from = times[0];
+  for (const LevelHistory* level : levels) {
+    for (const auto& [time, value] : level->steps) times.push_back(std::max(from, time));
+  }
+  std::ranges::sort(times);
+  times.erase(std::unique(times.begin(), times.end()), times.end());
+  return times;
 }
 
 std::vector<GroupTrace> trace_group(Trial& trial, GroupId group, const Runner& runner) {

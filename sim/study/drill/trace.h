@@ -6,12 +6,12 @@
 
 namespace fleetsim::study {
 
-/// A metric's value from each moment at which it changes.
-struct LevelHistory {
-  std::vector<std::pair<Time, double>> steps;
+/// Has the simulation, which must not have started, write a metric's changes to `history`.
+void record_level(run::Simulation& simulation, const Selector& level, LevelHistory& history);
 
-  double at(Time time) const;
-};
+/// The `times` and every moment at which a level changes, in order, from the first of `times` on.
+std::vector<Time> changes_of(std::vector<Time> times,
+                             std::initializer_list<const LevelHistory*> levels);
 
 struct GroupTrace {
   LevelHistory capacity;

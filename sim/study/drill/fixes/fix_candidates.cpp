@@ -40,6 +40,16 @@ class CandidateList : private FixTarget {
     return std::move(candidates_);
   }
 
+  FixCandidates make_for_pods(DrillFault fault, bool lacks_room) && {
+    if (safer_before != nullptr) undo_plan(*safer_before);
+    if (fault == DrillFault::kZoneLoss) spread_over_zones();
+    if (fault == DrillFault::kSpotReclaim) add_each(advisor_.rely_less_on_spot(*this));
+    if (fault == DrillFault::kUpgrade) pace_refresh(false);
+    if (lacks_room && is_autoscaled_pool()) raise_max_size();
+    if (lacks_room) add_headroom();
+    return std::move(candidates_);
+  }
+
   FixCandidates undos(const GroupDrill& before) && {
     undo_plan(before);
     return std::move(candidates_);
@@ -297,6 +307,11 @@ class CandidateList : private FixTarget {
 FixCandidates fix_candidates(const GroupDrill& drill, const GroupDrill* before, DrillFault fault,
                              bool is_regression, bool lacks_headroom) {
   return CandidateList(drill, is_regression ? before : nullptr).make(before, fault, lacks_headroom);
+}
+
+FixCandidates fix_candidates_for_pods(const GroupDrill& pool, const GroupDrill* before,
+                                      DrillFault fault, bool lacks_room) {
+  return CandidateList(pool, before).make_for_pods(fault, lacks_room);
 }
 
 FixCandidates plan_undos(const GroupDrill& drill, const GroupDrill& before) {

@@ -11,7 +11,12 @@ namespace fleetsim::study {
 FixCandidates fix_candidates(const GroupDrill& drill, const GroupDrill* before, DrillFault fault,
                              bool is_regression, bool lacks_headroom);
 
-/// Those of them that set something that a plan changes back to its old value.
+/// A node pool's own settings against a fault that harms the pods on it. `lacks_room` adds those
+/// that give it more nodes. `before` is the pool before a plan that makes the harm worse, or null.
+FixCandidates fix_candidates_for_pods(const GroupDrill& pool, const GroupDrill* before,
+                                      DrillFault fault, bool lacks_room);
+
+/// Those of `fix_candidates` that set something that a plan changes back to its old value.
 FixCandidates plan_undos(const GroupDrill& drill, const GroupDrill& before);
 
 }  // namespace fleetsim::study

@@ -74,19 +74,6 @@ std::size_t count_warnings(const ScenarioSpec& scenario, WarningCode code) {
   return index_of(std::ranges::count(scenario.warnings, code, &Warning::code));
 }
 
-/// A later setting of a path takes the place of an earlier one.
-std::vector<std::string> merge_settings(const FixCandidates& parts) {
-  std::vector<std::string> settings;
-  for (const FixCandidate& part : parts) {
-    for (const std::string& setting : part.settings) {
-      const std::string path = setting.substr(0, setting.find('=') + 1);
-      std::erase_if(settings, [&](const std::string& old) { return old.starts_with(path); });
-      settings.push_back(setting);
-    }
-  }
-  return settings;
-}
-
 /// What a fix does to the group's other drills.
 enum class SideEffect : std::uint8_t {
   kNone,

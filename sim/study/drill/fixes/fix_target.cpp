@@ -32,6 +32,18 @@ std::optional<std::string> FixTarget::launch_path() const {
                         scenario.configuration_names[*settings.active_configuration]);
 }
 
+std::vector<std::string> merge_settings(const FixCandidates& parts) {
+  std::vector<std::string> settings;
+  for (const FixCandidate& part : parts) {
+    for (const std::string& setting : part.settings) {
+      const std::string path = setting.substr(0, setting.find('=') + 1);
+      std::erase_if(settings, [&](const std::string& old) { return old.starts_with(path); });
+      settings.push_back(setting);
+    }
+  }
+  return settings;
+}
+
 std::string json_list(const std::vector<std::string>& names) {
   return fmt::format("[{:?}]", fmt::join(names, ","));
 }

@@ -54,6 +54,9 @@ struct FixTarget {
   std::string path;
 };
 
+/// A later setting of a path takes the place of an earlier one.
+std::vector<std::string> merge_settings(const FixCandidates& parts);
+
 /// The names as the value of a setting.
 std::string json_list(const std::vector<std::string>& names);
 
