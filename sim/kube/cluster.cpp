@@ -24,9 +24,11 @@ Cluster::Cluster(cloud::World& world, fleet::GroupControllers& groups, bool alwa
     if (!workload.load) continue;
     serving.traffic = std::make_unique<PodTraffic>(
         world, state_.pods, id, after_groups(world, Phase::kSeries), traffic_batch_);
-    if (workload.hpa)
-      serving.hpa = std::make_unique<Hpa>(world, state_.pods, *serving.traffic,
-                                          after_groups(world, Phase::kAlarm), always_tick);
+    if (!workload.hpa) continue;
+    // Each has a turn of its own, or their order would depend on which was woken first.
+    Turn turn = after_groups(world, Phase::kAlarm);
+    turn.rank += index_of(id);
+    serving.hpa = std::make_unique<Hpa>(world, state_.pods, *serving.traffic, turn, always_tick);
   }
 }
 

@@ -105,6 +105,12 @@ TEST(ScaleUpForVolumes, APoolThatPrefersAnotherZoneStrandsThePod) {
   EXPECT_EQ(last_why(run, Happening::kPodsPending), ClusterReason::kVolumeZone);
 }
 
+TEST(ScaleUpForVolumes, APoolThatRecyclesGrowsWhereItsStoppedNodeIs) {
+  const Play run = play_returning_pod(kOnePool, "main", {"node_pools.main.multi_az_policy=PRIORITY", "node_pools.main.scaling_policy=recycle"});
+  EXPECT_EQ(happenings(run, Happening::kScaleUp), "3600:1");
+  EXPECT_EQ(run.steps("pods_running"), "0s=1 10m=0 1h1m=1");
+}
+
 TEST(ScaleDownForRules, KeepsTheNodesWhosePodsMayGoNowhereElse) {
   const std::pair<const char*, int> cases[] = {
       {"seed=1", 1},

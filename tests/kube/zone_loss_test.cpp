@@ -15,13 +15,14 @@ constexpr const char* kDefaultSpread = R"(workloads.web.topology_spread=[
 Play play_three_zones(int nodes, const std::string& timeline, std::vector<std::string> settings) {
   return play_cluster(fmt::format(R"("cloud": {{"zones": ["a", "b", "c"]}},
     "node_pools": {{"main": {{"desired_size": {}, "multi_az_policy": "BALANCE"}}}},
-    "workloads": {{"web": {{"replicas": 3, "cpu": "500m", "startup_time": "1m", "max_unavailable": 1}}}},
+    "workloads": {{"web": {{"replicas": 3, "cpu": "500m", "memory": "1Gi", "startup_time": "1m", "max_unavailable": 1}}}},
     "timeline": [{}])",
                                   nodes, timeline),
                       std::move(settings));
 }
 
-/// The pods that run just after the worst of the three outages.
+/// The replicas that run just after the worst of the three outages. Another workload makes the nodes
+/// unevenly full.
 double fewest_survivors(int nodes, bool upgrades, const char* spread) {
   const char* upgrade =
       R"({"at": "1m", "do": "update_node_pool", "upgrade_policy": {"use_replace": true}},)";
@@ -31,10 +32,10 @@ double fewest_survivors(int nodes, bool upgrades, const char* spread) {
         play_three_zones(nodes,
                          fmt::format(R"({}{{"at": "2h", "do": "zone_outage", "zone": "{}"}})",
                                      upgrades ? upgrade : "", zone),
-                         {spread});
+                         {spread, fmt::format(R"(workloads.other={{"replicas": {}, "cpu": 1, "memory": "2Gi"}})", nodes)});
     EXPECT_EQ(run.at("119m", "refreshes{status=Successful}"), upgrades ? 1 : 0)
         << nodes << " nodes";
-    fewest = std::min(fewest, run.at("7201s", "pods_running"));
+    fewest = std::min(fewest, run.at("7201s", "pods_running{workload=web}"));
   }
   return fewest;
 }
@@ -47,6 +48,12 @@ TEST(ZoneLoss, ThreeSpreadReplicasKeepTwoBeforeAndAfterAnUpgrade) {
             << nodes << " nodes, upgrade " << upgrades << ", " << spread;
     }
   }
+}
+
+TEST(ZoneLoss, WithoutASpreadAnUpgradeCanGatherReplicasInOneZone) {
+  double fewest = 3;
+  for (int nodes = 6; nodes <= 15; ++nodes) fewest = std::min(fewest, fewest_survivors(nodes, true, "seed=1"));
+  EXPECT_LT(fewest, 2);
 }
 
 constexpr const char* kHourWithoutA =

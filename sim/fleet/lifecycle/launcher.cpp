@@ -168,6 +168,14 @@ int Launcher::restart_stopped(int capacity, const Joining& joining) {
   return started;
 }
 
+std::vector<ZoneId> Launcher::zones_of_restarts() const {
+  std::vector<ZoneId> zones;
+  for (auto id = shutdown_.stopped().rbegin(); id != shutdown_.stopped().rend(); ++id) {
+    if (can_restart(*id)) zones.push_back(group_.fleet.cohort_of(*id).labels.zone);
+  }
+  return zones;
+}
+
 void Launcher::attach(const TimelineEntry& entry, std::optional<ZoneId> zone, EventId cause) {
   const InstanceSelection& selection = entry.selection;
   const ActivityId activity = group_.activities.begin({.kind = Reason::kAttach}, cause);

@@ -28,6 +28,8 @@ class Launcher {
   void launch(const LaunchOrder& order, const Joining& joining);
   /// Starts Stopped members, and releases those that cannot start. Returns the capacity started.
   int restart_stopped(int capacity, const Joining& joining);
+  /// The zone of each member that it would start, in that order.
+  std::vector<ZoneId> zones_of_restarts() const;
   /// Carries out an `attach` that the service has accepted.
   void attach(const TimelineEntry& entry, std::optional<ZoneId> zone, EventId cause);
   /// Gives the group one member that has a machine but no state yet; none if it cannot be had.

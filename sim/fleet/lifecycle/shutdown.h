@@ -29,6 +29,8 @@ class Shutdown {
   void stop(MemberId id, EventId cause);
   /// The member that was stopped last, if any. The caller must start it or terminate it.
   std::optional<MemberId> take_stopped();
+  /// `take_stopped` takes the last of these.
+  const std::vector<MemberId>& stopped() const { return stopped_; }
   void release_stopped(int capacity, EventId cause);
 
  private:

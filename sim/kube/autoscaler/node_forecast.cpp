@@ -30,6 +30,10 @@ const std::vector<ZoneId>& NodeForecast::open_zones() {
   if (!open_zones_.empty()) return open_zones_;
   in_zone_ = group().fleet.tally().by_zone;
   fleet::Launcher& launcher = cluster_->pool(pool_).controller().lifecycle().launcher;
+  // A pool that recycles its nodes restarts those first, wherever they are.
+  sequence_ = launcher.zones_of_restarts();
+  restarts_ = sequence_.size();
+  for (const ZoneId zone : sequence_) ++in_zone_[zone];
   fleet::LaunchOrder order{.source = group().launch_source(), .capacity = 1};
   if (!group().settings().is_balanced()) {
     open_zones_.push_back(launcher.first_zone_of(order).value_or(group().zones().front()));
@@ -64,7 +68,9 @@ Snapshot::NewNode NodeForecast::launched(std::size_t earlier) {
 }
 
 std::size_t NodeForecast::zones_in_turn() {
-  return cluster_->nodes.rules().has_constraints() ? open_zones().size() : 1;
+  if (!cluster_->nodes.rules().has_constraints()) return 1;
+  const std::size_t zones = open_zones().size();
+  return restarts_ + zones;
 }
 
 }  // namespace fleetsim::kube

@@ -33,10 +33,12 @@ class NodeForecast {
   NodeTemplate template_;
   std::map<std::pair<ZoneId, TypeId>, KindId> kinds_;
 
-  // These three are worked out when they are first needed after `restart`.
+  // These four are worked out when they are first needed after `restart`.
   std::vector<ZoneId> open_zones_;
   Table<ZoneId, int> in_zone_;
   std::vector<ZoneId> sequence_;
+  /// So many at the start of `sequence_` are stopped nodes.
+  std::size_t restarts_ = 0;
 };
 
 }  // namespace fleetsim::kube

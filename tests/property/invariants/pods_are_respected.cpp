@@ -94,11 +94,18 @@ class PodsAreRespected final : public Invariant {
 
   void check_rest(const run::Outcome& outcome) const {
     // The simulator warns of an autoscaler that evicts pods for ever and removes no node.
-    if (launches_broken_nodes() ||
+    if (launches_broken_nodes() || has_restless_hpa() ||
         std::ranges::count(outcome.warnings, WarningCode::kEndlessDrain, &Warning::code) > 0)
       return;
     insist(last_stir_.first + kHour < scene.now(), "the cluster never comes to rest: `{}` at {} s",
            name_of(last_stir_.second), to_seconds(last_stir_.first));
+  }
+
+  /// A measurement that spans a change misleads an HPA, and it takes a long window to outlast that.
+  bool has_restless_hpa() const {
+    return std::ranges::any_of(scene.scenario.cluster.workloads, [](const Workload& workload) {
+      return workload.hpa && workload.hpa->down.stabilization_window < 5 * kMinute;
+    });
   }
 
   bool launches_broken_nodes() const {
