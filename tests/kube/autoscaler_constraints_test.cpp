@@ -98,6 +98,13 @@ TEST(ScaleUpForVolumes, ABalancedPoolGrowsUntilItComesToTheZone) {
   EXPECT_EQ(run.steps("pods_running"), "0s=1 10m=0 1h2m=1");
 }
 
+TEST(ScaleUpForVolumes, APoolThatIsFullBeforeItComesToTheZoneSaysSo) {
+  const Play run =
+      play_returning_pod(kOnePool, "main", {"node_pools.main.scaling_config.max_size=1"});
+  EXPECT_EQ(run.at_end("launched"), 0);
+  EXPECT_EQ(last_why(run, Happening::kPodsPending), ClusterReason::kAtMaxSize);
+}
+
 TEST(ScaleUpForVolumes, APoolThatPrefersAnotherZoneStrandsThePod) {
   const Play run =
       play_returning_pod(kOnePool, "main", {"node_pools.main.multi_az_policy=PRIORITY"});
@@ -106,7 +113,9 @@ TEST(ScaleUpForVolumes, APoolThatPrefersAnotherZoneStrandsThePod) {
 }
 
 TEST(ScaleUpForVolumes, APoolThatRecyclesGrowsWhereItsStoppedNodeIs) {
-  const Play run = play_returning_pod(kOnePool, "main", {"node_pools.main.multi_az_policy=PRIORITY", "node_pools.main.scaling_policy=recycle"});
+  const Play run = play_returning_pod(
+      kOnePool, "main",
+      {"node_pools.main.multi_az_policy=PRIORITY", "node_pools.main.scaling_policy=recycle"});
   EXPECT_EQ(happenings(run, Happening::kScaleUp), "3600:1");
   EXPECT_EQ(run.steps("pods_running"), "0s=1 10m=0 1h1m=1");
 }

@@ -21,18 +21,20 @@ Play play_three_zones(int nodes, const std::string& timeline, std::vector<std::s
                       std::move(settings));
 }
 
-/// The replicas that run just after the worst of the three outages. Another workload makes the nodes
-/// unevenly full.
-double fewest_survivors(int nodes, bool upgrades, const char* spread) {
+/// The replicas that run just after the worst of the three outages. `others` more pods each take
+/// about a third of a node.
+double fewest_survivors(int nodes, bool upgrades, const char* spread, int others = 0) {
   const char* upgrade =
       R"({"at": "1m", "do": "update_node_pool", "upgrade_policy": {"use_replace": true}},)";
+  const std::string crowd =
+      fmt::format(R"(workloads.other={{"replicas": {}, "cpu": 1, "memory": "2Gi"}})", others);
   double fewest = 3;
   for (const char* zone : {"a", "b", "c"}) {
     const Play run =
         play_three_zones(nodes,
                          fmt::format(R"({}{{"at": "2h", "do": "zone_outage", "zone": "{}"}})",
                                      upgrades ? upgrade : "", zone),
-                         {spread, fmt::format(R"(workloads.other={{"replicas": {}, "cpu": 1, "memory": "2Gi"}})", nodes)});
+                         {spread, crowd});
     EXPECT_EQ(run.at("119m", "refreshes{status=Successful}"), upgrades ? 1 : 0)
         << nodes << " nodes";
     fewest = std::min(fewest, run.at("7201s", "pods_running{workload=web}"));
@@ -50,10 +52,13 @@ TEST(ZoneLoss, ThreeSpreadReplicasKeepTwoBeforeAndAfterAnUpgrade) {
   }
 }
 
-TEST(ZoneLoss, WithoutASpreadAnUpgradeCanGatherReplicasInOneZone) {
-  double fewest = 3;
-  for (int nodes = 6; nodes <= 15; ++nodes) fewest = std::min(fewest, fewest_survivors(nodes, true, "seed=1"));
-  EXPECT_LT(fewest, 2);
+TEST(ZoneLoss, OnlyAHardSpreadOutlastsAnUpgradeThatFillsAZone) {
+  for (int nodes = 6; nodes <= 15; ++nodes)
+    EXPECT_EQ(fewest_survivors(nodes, true, kHardSpread, nodes), 2) << nodes << " nodes";
+  // The third batch takes four of seven nodes. Three other pods fill the node that is left in one
+  // zone, so a replica that only prefers that zone goes to another, and stays.
+  for (const char* spread : {kSoftSpread, kDefaultSpread})
+    EXPECT_EQ(fewest_survivors(7, true, spread, 7), 1) << spread;
 }
 
 constexpr const char* kHourWithoutA =

@@ -250,16 +250,25 @@ void ScaleUp::explain(const Outlook& outlook, const PendingPod& pod) {
   EventId obstacle = kNoEvent;
   bool can_help = false;
   for (const auto& [id, pool] : cluster_.pools()) {
-    if (!pool.is_autoscaled() || !forecast_of(id).offer().suits(cluster_.spec(), workload) ||
-        (has_rules && !option_of(id, outlook, {{pod, 1}}, kUnlimited)))
+    if (!pool.is_autoscaled() || !forecast_of(id).offer().suits(cluster_.spec(), workload))
       continue;
+    ClusterReason blocker = obstacle_to(id);
+    if (has_rules) {
+      if ((pod.zone || rules.needs_zone) && pool.group().zones().size() > 1)
+        depends_on_stock_ = true;
+      const std::optional<Option> option = option_of(id, outlook, {{pod, 1}}, kUnlimited);
+      if (!option) continue;
+      // The pool may be full before its launches come to the pod's zone.
+      if (option->nodes > present(pool.settings().autoscaling).max - pool.size())
+        blocker = kAtMaxSize;
+    }
     can_help = true;
-    if (obstacle_to(id) == kNone) {
+    if (blocker == kNone) {
       why = kAwaitingScan;
       break;
     }
-    why = nearest_to_scheduling(why, obstacle_to(id));
-    if (obstacle_to(id) == kBackingOff) obstacle = statuses_[id].back_off_event;
+    why = nearest_to_scheduling(why, blocker);
+    if (blocker == kBackingOff) obstacle = statuses_[id].back_off_event;
   }
   if (why == kAwaitingScan && !can_help) {
     const ClusterReason rule = rule_in_the_way(cluster_.nodes, pod);
@@ -273,6 +282,7 @@ void ScaleUp::explain(const Outlook& outlook, const PendingPod& pod) {
 
 void ScaleUp::explain(const Outlook& outlook) {
   beyond_help_.clear();
+  depends_on_stock_ = false;
   for (const WorkloadId workload : cluster_.pods.workloads()) {
     if (cluster_.pods.spec(workload).is_expendable || cluster_.pods.pending(workload).empty())
       continue;

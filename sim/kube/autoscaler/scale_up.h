@@ -19,9 +19,9 @@ class ScaleUp {
   /// Why a workload's pods wait, as far as can be said before a scan.
   ClusterReason reason_before_scan(WorkloadId workload);
 
-  /// Whether pods wait for a node in a zone that no pool would launch in now. That can change with
-  /// the cloud's stock, of which the cluster hears nothing.
-  bool awaits_zone() const { return !beyond_help_.empty(); }
+  /// Whether pods wait for a node in a certain zone. Where a pool would launch can change with the
+  /// cloud's stock, of which the cluster hears nothing.
+  bool awaits_zone() const { return depends_on_stock_ || !beyond_help_.empty(); }
   Time last_growth() const { return last_growth_; }
 
  private:
@@ -81,6 +81,8 @@ class ScaleUp {
   std::map<GroupId, NodeForecast> forecasts_;
   /// At the last scan, the rule for which no new node would take a workload's pods.
   std::map<WorkloadId, ClusterReason> beyond_help_;
+  /// Whether a reason of the last scan rests on where a pool of several zones would launch.
+  bool depends_on_stock_ = false;
   Time last_growth_ = -kNever;
 };
 
