@@ -175,6 +175,15 @@ test("a hunt shows the run with the faults that it found", () =>
     await assertFigures(page, found.result);
   }));
 
+test("a drill of a cluster has a line for each workload, and a chart of its pods", () =>
+  withReport(["drill", "examples/kubernetes/cluster.json"], async (page, drill) => {
+    const rows = await rowsOf(page, "Fewest pods running");
+    assert.deepEqual(rows.map(row => row[0]), drill.workloads.map(workload => workload.name));
+    assert.match(await page.innerText("body"), /spec\.template\.spec\.topologySpreadConstraints/);
+    const drills = await rowsOf(page, "Workload web");
+    assert.match(drills[0][0], /zone-loss/);
+  }));
+
 test("a drill of a plan has a row for each fault, with a chart before and one after", () =>
   withReport(["drill", "tests/fixtures/terraform-plan.json"], async (page, drill) => {
     assert.match(await page.textContent(".verdict.fail"), /WORSE/);

@@ -108,6 +108,11 @@ class Figures(InfrastructureTest):
         self.assertEqual(figures(result, "spare", "zone-loss")[:2], (0, 1))
         self.assertEqual(workload_findings(result), [])
 
+    def test_a_workload_without_replicas_loses_nothing(self):
+        result = self.over("drill", cluster(idle=pods(0)), flags=["--runs", 3])
+        self.assertEqual(figures(result, "idle", "upgrade"), (0, 0, 0))
+        self.assertEqual(workload_findings(result), [])
+
     def test_one_workload_can_be_picked(self):
         scenario = cluster(web=pods(3), api=pods(3))
         result = self.over("drill", scenario, flags=["--group", "workload/api"])
@@ -152,6 +157,21 @@ class Fixes(InfrastructureTest):
         scenario = cluster(web=pods(3, max_unavailable=1, pod_anti_affinity=apart))
         self.assertEqual(self.fixed(scenario, "workload/web:zone-loss"),
                          ["workloads.web.pod_anti_affinity.0.weight=100"])
+
+    def test_a_grace_period_that_outlasts_the_drain_is_shortened(self):
+        # A drain fails after 30 minutes.
+        scenario = cluster(web=pods(3, max_unavailable=1, termination_grace_period_seconds=3600))
+        self.assertEqual(self.fixed(scenario, "workload/web:upgrade"),
+                         ["workloads.web.termination_grace_period_seconds=600"])
+
+    def test_an_hpa_at_its_maximum_gets_a_higher_one(self):
+        # Three pods serve 300 of 500 requests a second, and six would serve all.
+        scenario = cluster(web=pods(3, hpa={"min_replicas": 3, "max_replicas": 3},
+                                    load={"demand": 500, "per_pod": 100}))
+        self.assertIn("drops 40% of its requests",
+                      finding(self.over("drill", scenario), "workload/web:no-fault")["message"])
+        self.assertEqual(self.fixed(scenario, "workload/web:no-fault"),
+                         ["workloads.web.hpa.max_replicas=6"])
 
     def test_a_single_replica_is_one_finding(self):
         scenario = cluster(solo=pods(1))
@@ -223,6 +243,7 @@ class Changes(InfrastructureTest):
                                *GATE)
         self.assertEqual(result["removed_workloads"], ["old"])
         self.assertIsNone(drill_of(result, "new", "zone-loss")["before"])
+        self.assertEqual(self.compared(cluster(old=pods(3)), cluster(), *GATE)["workloads"], [])
 
 
 class Pages(InfrastructureTest):

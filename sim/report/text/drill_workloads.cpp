@@ -188,17 +188,23 @@ std::string workload_note(const DrilledWorkload& workload, const WorkloadRow& ro
 std::string workload_method(const study::Drill& drill) {
   std::string stop;
   bool has_spot = false;
+  bool is_upgraded = true;
   for (const WorkloadRow& row : drill.workloads.drilled[0].rows) {
+    if (row.fault == DrillFault::kUpgrade) is_upgraded = row.after[0].spared.empty();
     stop += row.after[0].upgrade_stop;
     has_spot |= row.fault == DrillFault::kSpotReclaim && is_worth_showing(row);
   }
+  std::string upgrade =
+      is_upgraded ? "The upgrade is taken to drain every node and replace its disk, pool by pool, "
+                    "in the batches of its rolling policy."
+                  : "Pools of fixed machines are not upgraded.";
+  if (!stop.empty())
+    upgrade += fmt::format(" It stops at {}, so its figures are incomplete.", stop);
   return fmt::format(
-      "For workloads, each fault strikes all node pools at {}, and the worst zone is shown. The "
-      "upgrade is taken to drain every node and replace its disk, pool by pool, in the batches of "
-      "its rolling policy.{}{} Pods are held against the same run without the fault, and recovery "
-      "is the longest time on end with too few.{}",
-      describe_pod_strikes(drill),
-      stop.empty() ? "" : fmt::format(" It stops at {}, so its figures are incomplete.", stop),
+      "For workloads, each fault strikes all node pools at {}, and the worst zone is shown. {}{} "
+      "Pods are held against the same run without the fault, and recovery is the longest time on "
+      "end with too few.{}",
+      describe_pod_strikes(drill), upgrade,
       has_spot ? "" : " No node is spot, so a reclaim takes no pod.",
       describe_instant_starts(drill));
 }

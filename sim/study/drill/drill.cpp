@@ -70,7 +70,9 @@ class Driller {
     for (const GroupSpec& group : after_.calm->groups) {
       if (drilled_.options.covers(group.name)) drill_group(group.name);
     }
-    if (before_) drill_.cost = CostChange{total_cost(*before_), total_cost(after_)};
+    // With --group, only workloads may be picked, and those have no cost of their own.
+    if (before_ && (drilled_.options.groups.empty() || !drill_.rows.empty()))
+      drill_.cost = CostChange{total_cost(*before_), total_cost(after_)};
     std::vector<DrillFinding> effects = find_apply_effects(drilled_, drill_.rows);
     drill_.findings.insert(drill_.findings.begin(), effects.begin(), effects.end());
     std::optional<WorkloadDriller> workloads;

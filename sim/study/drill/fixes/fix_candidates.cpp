@@ -42,7 +42,14 @@ class CandidateList : private FixTarget {
 
   FixCandidates make_for_pods(DrillFault fault, bool lacks_room) && {
     if (safer_before != nullptr) undo_plan(*safer_before);
-    if (fault == DrillFault::kZoneLoss) spread_over_zones();
+    if (fault == DrillFault::kZoneLoss) {
+      // With three zones, it is the pods that need spreading, and a fourth would only hide that.
+      if (zones_of_group(scenario, drill.group()).size() < 3) {
+        spread_over_zones();
+      } else {
+        add(balance());
+      }
+    }
     if (fault == DrillFault::kSpotReclaim) add_each(advisor_.rely_less_on_spot(*this));
     if (fault == DrillFault::kUpgrade) pace_refresh(false);
     if (lacks_room && is_autoscaled_pool()) raise_max_size();

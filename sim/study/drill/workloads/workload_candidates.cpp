@@ -56,7 +56,7 @@ class WorkloadEditor {
   /// Lets one pod go. A single replica gets a second instead, where that makes sense.
   WorkloadCandidate unblock(int replicas) const {
     const bool grows = replicas == 1 && !workload_.has_zonal_volume;
-    const WorkloadCandidate grown = grows ? resize(2) : WorkloadCandidate{};
+    WorkloadCandidate grown = grows ? resize(2) : WorkloadCandidate{};
     if (grows && !allows_no_eviction(workload_, 2)) return grown;
     return grown.and_then(workload_.min_available ? set("min_available", grows ? 1 : replicas - 1)
                                                   : budget("1"));

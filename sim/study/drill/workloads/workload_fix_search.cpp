@@ -183,7 +183,9 @@ std::vector<WorkloadCandidate> WorkloadFixSearch::pool_candidates(const Workload
   WorkloadCandidate firsts;
   for (const GroupId id : input.calm->groups.ids()) {
     const GroupSpec& group = input.calm->groups[id];
-    if (!group.node_pool || (!own.empty() && std::ranges::count(own, group.name) == 0)) continue;
+    if (!group.node_pool || group.node_pool->has_fixed_machines ||
+        (!own.empty() && std::ranges::count(own, group.name) == 0))
+      continue;
     const GroupDrill pool(input, id, workload.strike(), runner_);
     std::optional<GroupDrill> earlier;
     if (const ClusterDrill* old = finding.is_worse ? workload.earlier() : nullptr) {
