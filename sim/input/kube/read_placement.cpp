@@ -61,7 +61,7 @@ class TopologyReader {
   }
 
   SpreadConstraint spread(const Node& node, WorkloadId own) const {
-    const SpreadConstraint read{
+    SpreadConstraint read{
         .key = node.value<std::string>("topology_key"),
         .workloads = counted(node, own),
         .max_skew = node.value<int>("max_skew"),

@@ -74,7 +74,7 @@ class ClusterDrawer {
         .set("expander", dice_.pick({"least-waste", "random"}))
         .set("scan_interval", dice_.pick({20, 30, 60}))
         .set("scale_down_enabled", dice_.chance(90))
-        .set("scale_up_from_zero", dice_.chance(85))
+        .set("scale_up_from_zero", dice_.chance(70))
         .set("min_replica_count", dice_.pick({0, 0, 0, 9}))
         .set("skip_nodes_with_local_storage", true)
         .set("max_graceful_termination_sec", dice_.pick({14400, 60}))
