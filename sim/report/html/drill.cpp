@@ -103,7 +103,7 @@ void add_workload_summary(HtmlPage& page, const study::Drill& drill) {
       const std::vector<BeforeAndAfter> figures = figures_of(row, true);
       std::string text = figures[0].text();
       if (row.after[0].lowest_share() < 1)
-        text += row.after[0].recovery ? ", back in " + figures[1].after : ", no recovery";
+        text += row.after[0].recovery ? ", short for " + figures[1].after : ", no recovery";
       if (row.after[0].lost_share > 0) text += fmt::format(", {} requests lost", figures[2].after);
       cells.push_back(workload_drill_cell(drill, workload, row, text));
     }

@@ -182,6 +182,7 @@ std::string workload_note(const DrilledWorkload& workload, const WorkloadRow& ro
     notes.emplace_back(side.blocks_upgrade() ? "blocks the drain" : "stops early");
   if (side.wait.cause() != ClusterReason::kNone)
     notes.push_back(fmt::format("pending: {}", short_wait_reason(side.wait.cause())));
+  if (side.ended_by_scale_in) notes.emplace_back("until fewer are wanted");
   return join(notes, ", ");
 }
 
