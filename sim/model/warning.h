@@ -66,24 +66,26 @@ enum class WarningCode : std::uint8_t {
   kRefreshDropsMix,
   kHookNeverCompleted,
   kSpreadInOneZone,
+  kStartsOverloaded,
+  kBudgetBlocksDrain,
 };
 constexpr auto names(WarningCode) {
-  return words("no-effect", "not-modelled", "service-limit", "no-configuration", "twins-differ",
-               "auto-rebalance-needs-balanced-only", "spot-group-all-on-demand",
-               "spot-never-reclaimed", "no-price-limit", "unknown-price", "not-sold",
-               "zone-not-in-catalog", "estimated-price", "import-guess", "import-skipped",
-               "provider-sends", "set-order", "truncated-page", "no-metric-data", "series-coverage",
-               "series-doubtful", "refresh-needs-priority", "refresh-unsupported",
-               "pause-looks-like-seconds", "pauses-outlast-limit", "broken-image-unnoticed",
-               "health-check-needs-server-group", "zero-weight", "alarm-undoes-schedule",
-               "alarm-cannot-grow-empty-group", "flapping", "task-never-runs", "task-rejected",
-               "action-refused", "fault-fell-short", "unknown-instance", "service-gave-up",
-               "autoscaling-to-zero", "size-with-autoscaling", "prepaid-autoscaled",
-               "autoscaler-waits-differ", "pods-fit-nowhere", "term-expired", "addresses-exceeded",
-               "pooled-utilization", "nothing-to-compare", "endless-drain", "metric-ignores-size",
-               "refresh-failed", "refresh-stalled", "drain-without-hook", "partial-refresh",
-               "rollback-redeploys", "no-refresh-starts", "grace-too-short", "refresh-drops-mix",
-               "hook-never-completed", "spread-in-one-zone");
+  return words(
+      "no-effect", "not-modelled", "service-limit", "no-configuration", "twins-differ",
+      "auto-rebalance-needs-balanced-only", "spot-group-all-on-demand", "spot-never-reclaimed",
+      "no-price-limit", "unknown-price", "not-sold", "zone-not-in-catalog", "estimated-price",
+      "import-guess", "import-skipped", "provider-sends", "set-order", "truncated-page",
+      "no-metric-data", "series-coverage", "series-doubtful", "refresh-needs-priority",
+      "refresh-unsupported", "pause-looks-like-seconds", "pauses-outlast-limit",
+      "broken-image-unnoticed", "health-check-needs-server-group", "zero-weight",
+      "alarm-undoes-schedule", "alarm-cannot-grow-empty-group", "flapping", "task-never-runs",
+      "task-rejected", "action-refused", "fault-fell-short", "unknown-instance", "service-gave-up",
+      "autoscaling-to-zero", "size-with-autoscaling", "prepaid-autoscaled",
+      "autoscaler-waits-differ", "pods-fit-nowhere", "term-expired", "addresses-exceeded",
+      "pooled-utilization", "nothing-to-compare", "endless-drain", "metric-ignores-size",
+      "refresh-failed", "refresh-stalled", "drain-without-hook", "partial-refresh",
+      "rollback-redeploys", "no-refresh-starts", "grace-too-short", "refresh-drops-mix",
+      "hook-never-completed", "spread-in-one-zone", "starts-overloaded", "budget-blocks-drain");
 }
 
 /// A line of a Terraform file or of a manifest. It has no file if the input was of another kind.

@@ -128,6 +128,18 @@ TEST(WorkloadAdvice, AnHpaThatCannotScale) {
   EXPECT_TRUE(is_idle({high, "assumptions.pod_cpu_burst=2", "workloads.web.cpu_limit=1"}));
 }
 
+TEST(WorkloadAdvice, AnHpaThatStartsTooSmallOrWhoseBudgetBlocksDrains) {
+  const std::string web = R"("hpa": {"min_replicas": 2, "max_replicas": 9}, "min_available": 1,
+    "load": {"demand": 201, "per_pod": 100})";
+  const std::string unsized = "workloads.web.replicas=null";
+  EXPECT_TRUE(warns_of(WarningCode::kStartsOverloaded, web, {unsized}));
+  EXPECT_FALSE(warns_of(WarningCode::kStartsOverloaded, web));
+  EXPECT_FALSE(
+      warns_of(WarningCode::kStartsOverloaded, web, {unsized, "workloads.web.load.demand=200"}));
+  EXPECT_FALSE(warns_of(WarningCode::kBudgetBlocksDrain, web));
+  EXPECT_TRUE(warns_of(WarningCode::kBudgetBlocksDrain, web, {"workloads.web.min_available=2"}));
+}
+
 TEST(WorkloadAdvice, ASpreadOverZonesThatThePoolDoesNotFill) {
   const std::string spread =
       R"("topology_spread": [{"topology_key": "topology.kubernetes.io/zone", "when_unsatisfiable": "ScheduleAnyway"}])";

@@ -247,7 +247,8 @@ class Command {
             [](const std::string& ref) { return ref.empty() ? "the ref is empty" : ""; }, ""))
         ->type_name("REF")
         ->excludes("--before");
-    repeated("--group", options_.drill.groups, "NAME", "Drill only this group or node pool");
+    repeated("--group", options_.drill.groups, "NAME",
+             "Drill only this group, node pool or workload/NAME");
     choice("--fail-on", options_.fail_on, "worse|expect|never",
            "What fails it (expect); worse includes a failed expectation");
     repeated("--accept", options_.drill.accepted, "GROUP:DRILL",

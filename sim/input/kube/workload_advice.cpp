@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
+#include "sim/base/text/text.h"
 #include "sim/input/scenario/readers.h"
 #include "sim/model/kube/node_labels.h"
 #include "sim/model/kube/node_offer.h"
@@ -34,6 +36,37 @@ void check_hpa(const Context& context, const Node& node, const Workload& workloa
                                               : "lower the target, or raise `cpu_limit`");
 }
 
+/// Manifests mostly leave `replicas` out beside an HPA, and the run then starts at its minimum.
+void check_start(const Context& context, const Node& node, const Workload& workload) {
+  const HpaSpec& hpa = present(workload.hpa);
+  const LoadSpec& load = present(workload.load);
+  const double burst =
+      std::min(context.scenario.assumptions[Assumption::kPodCpuBurst], workload.burst_limit());
+  const double pods_busy = load.demand->steps.front().value / load.per_instance;
+  if (node.get("replicas") != nullptr || pods_busy <= burst * hpa.min_replicas ||
+      hpa.min_replicas == hpa.max_replicas)
+    return;
+  context.warn(
+      WarningCode::kStartsOverloaded, present(node.get("hpa")),
+      fmt::format("{} starts with its minimum of {}, too few for the demand at time 0, so it loses "
+                  "requests until the HPA has caught up",
+                  workload.name, count_of(hpa.min_replicas, "replica")),
+      fmt::format(
+          "give it the `replicas` that it runs with, such as {:.0f}, and the pools room for them",
+          std::min<double>(hpa.max_replicas, std::ceil(100 * pods_busy / hpa.target))));
+}
+
+/// A drill strikes at the peak, where such a budget may well allow an eviction.
+void check_budget(const Context& context, const Node& node, const Workload& workload) {
+  const int fewest = present(workload.hpa).min_replicas;
+  if (!workload.min_available || workload.must_keep(fewest) < fewest) return;
+  context.warn(WarningCode::kBudgetBlocksDrain, present(node.get("min_available")),
+               fmt::format("whenever the HPA has {} at its minimum of {}, this budget allows no "
+                           "eviction, and so blocks every drain",
+                           workload.name, count_of(fewest, "replica")),
+               "give the budget as `max_unavailable` instead, or raise `min_replicas`");
+}
+
 /// Manifests have no load, so an import may bring many HPAs without one. They share a warning.
 void check_hpas(const Context& context, std::span<const Node> nodes) {
   const auto& workloads = context.scenario.cluster.workloads;
@@ -42,8 +75,10 @@ void check_hpas(const Context& context, std::span<const Node> nodes) {
   for (const WorkloadId id : workloads.ids()) {
     const Node* hpa = nodes[index_of(id)].get("hpa");
     if (hpa == nullptr) continue;
+    check_budget(context, nodes[index_of(id)], workloads[id]);
     if (workloads[id].load) {
       check_hpa(context, *hpa, workloads[id]);
+      check_start(context, nodes[index_of(id)], workloads[id]);
       continue;
     }
     idle.emplace_back(workloads[id].name);

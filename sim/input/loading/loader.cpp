@@ -59,10 +59,13 @@ void check_beside_manifests(const Node& document, const std::set<std::string>& w
           .file = file}});
   }
   for (const Node& workload : document.items("workloads")) {
-    if (!workloads.contains(workload.key) && workload.find("replicas") == nullptr &&
-        workload.find("hpa") == nullptr) {
+    // A size alone is far likelier to be a misspelt name than a new workload that requests nothing.
+    const bool is_whole = workload.children.size() > 1 &&
+                          (workload.find("replicas") != nullptr || workload.find("hpa") != nullptr);
+    if (!workloads.contains(workload.key) && !is_whole) {
       fail_at(workload.place(), fmt::format("the manifests have no workload `{}`", workload.key),
-              "a new one needs `replicas`; " + suggest(workload.key, names_in(workloads)));
+              "a new one needs `replicas` and its requests; " +
+                  suggest(workload.key, names_in(workloads)));
     }
   }
 }

@@ -21,6 +21,7 @@ struct Toleration {
   /// How long a pod stays on a node that is not Ready.
   Duration stay_time = kNever;
 
+  bool operator==(const Toleration&) const = default;
   bool covers(const Taint& taint) const {
     return (key.empty() || key == taint.key) && value.value_or(taint.value) == taint.value &&
            effect.value_or(taint.effect) == taint.effect;
@@ -32,6 +33,7 @@ struct LabelRequirement {
   enum class Operator : std::uint8_t { kIn, kNotIn, kExists, kDoesNotExist, kGt, kLt };
 
   bool is_met_by(const Labels& labels) const;
+  bool operator==(const LabelRequirement&) const = default;
 
   std::string key;
   Operator test{};

@@ -139,9 +139,12 @@ std::string cluster_words(const ScenarioSpec& scenario, const ClusterEvent& even
     case kReboot:
       return fmt::format("a repair reboots {}", node);
     case kHpaScaled:
-      return fmt::format("the HPA takes {} from {} to {}, on seeing {}% CPU", workload,
-                         format_number(event.replicas_before), count_of(event.count, "replica"),
-                         event.cpu_percent);
+      return fmt::format(
+          "the HPA takes {} from {} to {} at {}% CPU{}", workload,
+          format_number(event.replicas_before), count_of(event.count, "replica"), event.cpu_percent,
+          count == event.count
+              ? ""
+              : ", and later as far as " + format_number(static_cast<double>(count)));
     case kHpaAtMax:
       return fmt::format("the HPA of {} stops at its max_replicas of {}; {}% CPU calls for {}",
                          workload, format_number(event.replicas_before), event.cpu_percent,

@@ -155,9 +155,12 @@ void Moments::note(const ClusterEvent& happening, const Event& event, const Prof
                          happening.count);
   // An HPA's steps in one direction are told as one, up to the furthest that they go.
   if (moment == nullptr || happening.kind != ClusterEvent::Kind::kHpaScaled) return;
-  int& furthest = std::get<ClusterEvent>(moment->event.body).count;
-  if ((happening.count > furthest) == (happening.why == ClusterReason::kCpuAboveTarget))
-    furthest = happening.count;
+  // Its `instances` is that furthest count, where other moments have a sum.
+  const std::int64_t before = moment->instances - happening.count;
+  const bool goes_further =
+      moment->event.id == event.id ||
+      (happening.count > before) == (happening.why == ClusterReason::kCpuAboveTarget);
+  moment->instances = goes_further ? happening.count : before;
 }
 
 void Moments::note_request(const Event& effect, bool grows, const std::optional<SizeSet>& sizes) {

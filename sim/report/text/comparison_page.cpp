@@ -29,6 +29,11 @@ class ComparisonPage {
         names_(results),
         has_load_(std::ranges::any_of(
             results, [](const Result& result) { return result.subject.has_load; })),
+        has_ideal_(std::ranges::any_of(results,
+                                       [](const Result& result) {
+                                         return result.subject.has_load &&
+                                                (result.hindsight_cost || !result.has_pods());
+                                       })),
         is_judged_(std::ranges::any_of(results, &Result::is_judged)) {}
 
   std::string write() {
@@ -47,7 +52,7 @@ class ComparisonPage {
               "about one interval in twenty misses."
             : "One run each, on the same random seeds. If anything is random, add --runs 100 to "
               "see whether a difference is real.");
-    if (has_load_)
+    if (has_ideal_)
       page_.paragraph(
           "The ideal is the cost of the cheapest capacity in stock, spot included, that would have "
           "served the demand, with instant boots.");
@@ -84,14 +89,15 @@ class ComparisonPage {
           row.end(),
           {fmt::format("{} of {}", std::ranges::count(variant, true, &Result::passed),
                        variant.size()),
-           format_cost(cost, variant[0]->subject), has_load_ ? cost_over_ideal(cost, bound) : "",
+           format_cost(cost, variant[0]->subject), has_ideal_ ? cost_over_ideal(cost, bound) : "",
            failed || dropped > 0 || shortfall > 0
                ? fmt::format("{} ({})", names_.of_file(worst->subject.case_name), damage)
                : "no harm in any"});
     }
     page_.title("Across " + count_of(static_cast<long long>(cases), "case"));
     page_.table(
-        header_with({"Passes", "Total cost", has_load_ ? "Cost / ideal" : "", "Worst case"}), rows);
+        header_with({"Passes", "Total cost", has_ideal_ ? "Cost / ideal" : "", "Worst case"}),
+        rows);
   }
 
   void write_case(const Results& variants) {
@@ -104,7 +110,7 @@ class ComparisonPage {
     Page::Row header = names_.header();
     for (const ComparedFigure& compared : compared_)
       header.push_back(heading_of(compared, subject));
-    if (has_load_) header.emplace_back("Cost / ideal");
+    if (has_ideal_) header.emplace_back("Cost / ideal");
     if (is_judged_) header.insert(header.end(), {"Verdict", ""});
 
     std::vector<Page::Row> rows;
@@ -112,7 +118,7 @@ class ComparisonPage {
       Page::Row& row = rows.emplace_back(names_.cells_of(*result));
       for (const ComparedFigure& compared : compared_)
         row.push_back(format_figure(*result, compared));
-      if (has_load_)
+      if (has_ideal_)
         row.push_back(
             cost_over_ideal(result->of(Metric::kCost, Stat::kFinal).mean, result->hindsight_cost));
       if (is_judged_)
@@ -146,6 +152,8 @@ class ComparisonPage {
   std::vector<ComparedFigure> compared_;
   VariantNames names_;
   bool has_load_;
+  /// A workload's load has no ideal cost.
+  bool has_ideal_;
   bool is_judged_;
 };
 

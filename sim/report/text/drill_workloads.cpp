@@ -179,10 +179,10 @@ std::string workload_note(const DrilledWorkload& workload, const WorkloadRow& ro
   if (!side.broken_expectations.empty()) notes.emplace_back(verdict_word(false));
   if (!side.spared.empty()) notes.push_back(side.spared);
   if (!side.upgrade_stop.empty())
-    notes.emplace_back(side.blocks_upgrade() ? "blocks the drain" : "stops early");
+    notes.emplace_back(side.blocks_upgrade() ? "blocks the drain" : "upgrade stops early");
   if (side.wait.cause() != ClusterReason::kNone)
     notes.push_back(fmt::format("pending: {}", short_wait_reason(side.wait.cause())));
-  if (side.ended_by_scale_in) notes.emplace_back("until fewer are wanted");
+  if (side.ended_by_scale_in) notes.emplace_back("until it scales in");
   return join(notes, ", ");
 }
 
@@ -203,10 +203,10 @@ std::string workload_method(const study::Drill& drill) {
     upgrade += fmt::format(" It stops at {}, so its figures are incomplete.", stop);
   return fmt::format(
       "For workloads, each fault strikes all node pools at {}, and the worst zone is shown. {}{} "
-      "Pods are held against the same run without the fault, and recovery is the longest time on "
-      "end with too few.{}",
+      "Pods are held against the same run without the fault, and recovery is the longest stretch "
+      "with too few.{}",
       describe_pod_strikes(drill), upgrade,
-      has_spot ? "" : " No node is spot, so a reclaim takes no pod.",
+      has_spot ? " A spot notice drains no node." : " No node is spot, so a reclaim takes no pod.",
       describe_instant_starts(drill));
 }
 

@@ -67,7 +67,9 @@ void say_hpa(const kube::ClusterState& cluster, WorkloadId id, const kube::Hpa& 
   const int replicas = cluster.pods.replicas(id);
   query.say(
       fmt::format("the HPA last saw {}% CPU on {}, which calls for {}", reading.cpu_percent,
-                  count_of(reading.ready, "ready pod"), count_of(recommended, "replica")),
+                  count_of(reading.ready, "ready pod"),
+                  recommended == replicas ? "no change from " + count_of(replicas, "replica")
+                                          : count_of(recommended, "replica")),
       {setting("target_cpu_utilization", settings.target),
        cite_assumption(cluster.pools().begin()->second.group(), Assumption::kPodMetricsInterval)});
   if (is_dropping && recommended >= replicas && replicas < settings.max_replicas)

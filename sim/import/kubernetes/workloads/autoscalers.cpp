@@ -65,8 +65,8 @@ std::vector<CpuTarget> cpu_targets_of(const Object& autoscaler, const WorkloadDr
   return targets;
 }
 
-/// The target as a percentage of the scenario's `cpu`. Of several, the lowest asks for the most
-/// pods, and so it is the one that counts.
+/// The target as a percentage of the running containers' request, which an init container does not
+/// raise. Of several, the lowest asks for the most pods, and so it is the one that counts.
 std::optional<Node> utilization_target(const Object& autoscaler, WorkloadDraft& workload) {
   const PodRequests& requests = workload.requests;
   const double reserved = requests.total.contains("cpu") ? requests.total.at("cpu") : 0;
@@ -82,13 +82,15 @@ std::optional<Node> utilization_target(const Object& autoscaler, WorkloadDraft& 
           "give every container and sidecar a CPU request");
       continue;
     }
-    const double percent = target.value * (target.is_utilization ? running : 100) / reserved;
+    const double percent = target.is_utilization
+                               ? target.value
+                               : 100 * target.value / (running > 0 ? running : reserved);
     if (lowest && lowest->number <= percent) continue;
     lowest = target.field.gives(Node::of(percent));
-    if (percent != target.value)
-      workload.remarks["hpa"] =
-          fmt::format("The target is {:g}m for each pod, here as a percentage of `cpu`.",
-                      percent * reserved / 100);
+    workload.remarks.erase("hpa");
+    if (!target.is_utilization)
+      workload.remarks["hpa"] = fmt::format(
+          "The target is {:g}m for each pod, here as a percentage of its request.", target.value);
   }
   return lowest;
 }

@@ -162,13 +162,19 @@ void ClusterDrill::run(const DrillPlan& plan, Results& results) {
 }
 
 WorkloadSide ClusterDrill::side_of(WorkloadId id, const DrillPlan& plan, const Traces& struck,
-                                   const Traces& usual) const {
+                                   const Traces& usual) {
+  // The strike waits until the HPAs have caught up with the peak, and a spike loses its requests
+  // before that. So with no fault, they are counted over the whole run.
+  const Traces* whole = plan.fault == DrillFault::kNone && workloads()[id].load
+                            ? &calm(kDrillStart, input_.calm->duration - kDrillStart)
+                            : nullptr;
   std::vector<WorkloadSide> runs(struck.size());
   std::set<GroupId> pools;
   for (std::size_t job = 0; job < runs.size(); ++job) {
     runs[job].fault = plan.fault;
     runs[job].struck_at = plan.at;
     measure_pods(runs[job], id, struck[job], usual[job]);
+    if (whole != nullptr) count_requests_lost(runs[job], (*whole)[job].workloads[id], 0);
     const std::set<GroupId>& own = struck[job].workloads[id].evicted_from;
     pools.insert(own.begin(), own.end());
   }

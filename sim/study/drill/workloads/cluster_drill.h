@@ -43,7 +43,7 @@ class ClusterDrill {
   const Traces& calm(Time strike, Duration length);
   void run(const DrillPlan& plan, Results& results);
   WorkloadSide side_of(WorkloadId id, const DrillPlan& plan, const Traces& struck,
-                       const Traces& usual) const;
+                       const Traces& usual);
 
   DrillInput input_;
   const Runner& runner_;

@@ -92,10 +92,13 @@ void measure_pods(WorkloadSide& side, WorkloadId id, const ClusterTrace& struck,
     first = std::find_if(last, times.end(), is_short);
   }
   side.blocks_drain = own.blocks_drain;
+  count_requests_lost(side, own, usual.requests_lost);
+}
+
+void count_requests_lost(WorkloadSide& side, const WorkloadTrace& own, double lost_anyway) {
   if (own.requests <= 0) return;
   // Sums of many small flows differ in their last bits.
-  const double lost =
-      own.requests_lost - (side.fault == DrillFault::kNone ? 0 : usual.requests_lost);
+  const double lost = own.requests_lost - lost_anyway;
   side.requests_lost = lost > 1e-9 * own.requests ? lost : 0;
   side.lost_share = *side.requests_lost / own.requests;
 }

@@ -10,6 +10,8 @@ namespace fleetsim::study {
 /// the replicas. `side` comes with its fault and its time, and gets the figures of this one run.
 void measure_pods(WorkloadSide& side, WorkloadId id, const ClusterTrace& struck,
                   const ClusterTrace& calm);
+/// Sets the requests lost to those of the trace, beyond `lost_anyway`.
+void count_requests_lost(WorkloadSide& side, const WorkloadTrace& own, double lost_anyway);
 
 /// The deepest dip and the slowest recovery of any run, with the mean of the requests lost.
 WorkloadSide worst_of_runs(std::span<const WorkloadSide> runs);

@@ -58,8 +58,18 @@ class WorkloadEditor {
     const bool grows = replicas == 1 && !workload_.has_zonal_volume;
     WorkloadCandidate grown = grows ? resize(2) : WorkloadCandidate{};
     if (grows && !allows_no_eviction(workload_, 2)) return grown;
-    return grown.and_then(workload_.min_available ? set("min_available", grows ? 1 : replicas - 1)
-                                                  : budget("1"));
+    return grown.and_then(allow_one_eviction(grows ? 2 : replicas));
+  }
+
+  /// A `minAvailable` that suits the peak would block every drain once there are fewer replicas.
+  WorkloadCandidate allow_one_eviction(int replicas) const {
+    if (!workload_.min_available) return budget("1");
+    if (!workload_.hpa && workload_.replicas->steps.size() == 1)
+      return set("min_available", replicas - 1);
+    WorkloadCandidate candidate = budget("1");
+    candidate += setting("min_available", "null");
+    candidate.caveat = "Remove its `minAvailable`";
+    return candidate;
   }
 
   /// A required spread honours taints, or the nodes of a lost zone would keep its pods pending.
@@ -250,7 +260,7 @@ class WorkloadCandidateList {
     }
     if (side_.fault != DrillFault::kUpgrade || side_.blocks_upgrade()) return;
     if (spec_.min_available) {
-      add(all_.rules, edit_.set("min_available", replicas_ - 1));
+      add(all_.rules, edit_.allow_one_eviction(replicas_));
       return;
     }
     // One pod at a time would make the drains of a large workload slow.

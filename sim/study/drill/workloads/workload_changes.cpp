@@ -72,15 +72,22 @@ bool fares_worse(const PodExtremes& side, const PodExtremes& other, const PodAll
          side.fewest + spare < (1 - allowed.tolerance) * other.fewest - kShareNoise;
 }
 
+/// Whether the two differ in a rule that no fix sets, and that `changed_fields` therefore leaves
+/// out.
+bool differ_in_other_rules(const Workload& old, const Workload& now) {
+  const auto outline = [](const Workload& each) {
+    const HpaSpec hpa = each.hpa.value_or(HpaSpec());
+    return std::tuple(each.tolerations, each.node_affinity, each.has_zonal_volume, each.may_preempt,
+                      each.load ? each.load->per_instance : 0, hpa.has_behavior, hpa.up, hpa.down);
+  };
+  return outline(old) != outline(now);
+}
+
 /// Whether the two differ in how their pods are placed, evicted or counted. Requests do not bear on
 /// that.
 bool differ_in_rules(const Workload& old, const Workload& now,
                      std::span<const WorkloadField* const> changes) {
-  const auto outline = [](const Workload& each) {
-    return std::tuple(each.tolerations.size(), each.node_affinity.size(), each.has_zonal_volume,
-                      each.load ? each.load->per_instance : 0);
-  };
-  return outline(old) != outline(now) ||
+  return differ_in_other_rules(old, now) ||
          std::ranges::any_of(changes, [](const WorkloadField* field) {
            return !is_any_of(field->path, "cpu", "memory");
          });
@@ -112,7 +119,8 @@ bool WorkloadPair::has_any_workload_changed() const {
   const ClusterSpec& now = later_->input().calm->cluster;
   return !std::ranges::equal(
       old.workloads, now.workloads, [&](const Workload& one, const Workload& other) {
-        return one.name == other.name && changed_fields(one, old, other, now).empty();
+        return one.name == other.name && changed_fields(one, old, other, now).empty() &&
+               !differ_in_other_rules(one, other);
       });
 }
 

@@ -6,6 +6,7 @@
 
 #include "sim/base/text/text.h"
 #include "sim/observe/story/cluster_words.h"
+#include "sim/study/drill/faults.h"
 #include "sim/study/drill/findings.h"
 #include "sim/study/drill/workloads/workload_changes.h"
 
@@ -38,7 +39,7 @@ std::string why_pods_wait(const WorkloadSide& side) {
 std::string describe_return(const WorkloadSide& side) {
   if (!side.recovery) return "it does not recover";
   if (side.ended_by_scale_in)
-    return fmt::format("it is short for {}, until fewer are wanted", describe_recovery(side));
+    return fmt::format("it is short for {}, until it scales in", describe_recovery(side));
   if (!side.lasts_as_long_as_fault) return "it recovers in " + describe_recovery(side);
   return fmt::format("it recovers only when {} is back, after {}",
                      side.fault == DrillFault::kZoneLoss ? "the zone" : "spot",
@@ -54,7 +55,12 @@ std::string describe_pod_loss(const WorkloadSide& side) {
         is_budget ? "disruption budget allows no eviction" : "grace period outlasts the drain",
         why_pods_wait(side));
   }
-  if (side.lowest_share() == 1) return "takes none of its pods";
+  const double lost = std::round(side.requests_lost.value_or(0));
+  if (side.lowest_share() == 1) {
+    return lost > 0
+               ? fmt::format("takes none of its pods, but loses {} requests", format_number(lost))
+               : "takes none of its pods";
+  }
   std::string text = fmt::format("leaves {} running", pods_left(side));
   if (side.lowest == 0) {
     text = fmt::format("takes it down ({})", pods_left(side));
@@ -63,8 +69,7 @@ std::string describe_pod_loss(const WorkloadSide& side) {
                           side.fault == DrillFault::kUpgrade ? " in all" : "");
   }
   text += fmt::format(", and {}{}", describe_return(side), why_pods_wait(side));
-  if (const double lost = std::round(side.requests_lost.value_or(0)); lost > 0)
-    text += fmt::format(", with {} requests lost", format_number(lost));
+  if (lost > 0) text += fmt::format(", with {} requests lost", format_number(lost));
   return text;
 }
 
@@ -74,10 +79,10 @@ std::string describe_calm(const WorkloadSide& side) {
                        side.recovery ? "for " + describe_recovery(side) : "to the end",
                        why_pods_wait(side));
   }
-  return side.lost_share > 0
-             ? fmt::format("it drops {} of its requests, with {}", format_percent(side.lost_share),
-                           count_of(std::llround(side.target), "pod"))
-             : "all its pods run";
+  if (!side.requests_lost) return "all its pods run";
+  if (side.lost_share == 0) return "it drops no request";
+  return fmt::format("it drops {} of its requests ({}) from {} on", format_percent(side.lost_share),
+                     format_number(std::round(*side.requests_lost)), format_duration(kDrillStart));
 }
 
 bool has_single_replica(const WorkloadPair& workload) {

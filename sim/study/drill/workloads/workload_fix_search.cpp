@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "sim/study/drill/drill_advisor.h"
+#include "sim/study/drill/faults.h"
 #include "sim/study/drill/fixes/fix_advisor.h"
 #include "sim/study/drill/fixes/fix_candidates.h"
 #include "sim/study/drill/workloads/workload_findings.h"
@@ -76,6 +77,16 @@ std::string why_nothing_helps(const WorkloadPair& workload, const DrillFinding& 
 bool is_stuck(const WorkloadSide& side) {
   return side.blocks_upgrade() ||
          (side.recovery_time() > kSlowRecovery && !waits_for_lost_volume(side));
+}
+
+/// Such a pool then fills one zone, which trades one outage for another.
+bool unbalances_a_pool(const ScenarioSpec& given, const ScenarioSpec& fixed) {
+  for (const GroupId id : given.groups.ids()) {
+    if (given.groups[id].settings.is_balanced() && !fixed.groups[id].settings.is_balanced() &&
+        zones_of_group(given, id).size() > 1)
+      return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -216,6 +227,7 @@ ClusterDrill* WorkloadFixSearch::rerun_with(const std::vector<std::string>& sett
 
 bool WorkloadFixSearch::does_harm(const WorkloadPair& workload, const Attempt& attempt) const {
   ClusterDrill& fixed = attempt.workload.later();
+  if (unbalances_a_pool(*workload.later().input().calm, *fixed.input().calm)) return true;
   for (const DrillFault fault : kJudgedPodFaults) {
     // An upgrade that used to stop early hid what it does to the workloads.
     if (!workload.sides(fault)[0].upgrade_stop.empty()) continue;
@@ -241,7 +253,10 @@ DrillFix WorkloadFixSearch::report(const WorkloadPair& workload, const Attempt& 
                                    const DrillFinding& finding) {
   ClusterDrill& fixed = best.workload.later();
   const PodRemainder left(best.workload, finding.fault);
-  const WorkloadSide& side = worst_side(best.workload, finding.fault);
+  // A fix that works is shown under the fault that did most harm without it.
+  const WorkloadSide& side =
+      left.is_finding() ? worst_side(best.workload, finding.fault)
+                        : best.workload.sides(worst_side(workload, finding.fault).fault)[0];
   DrillFix fix{.settings = best.candidate.settings,
                .resolves = !left.is_finding(),
                .is_still_worse = left.is_worse,

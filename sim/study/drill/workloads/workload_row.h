@@ -41,8 +41,8 @@ struct WorkloadSide : Damage {
   PodWait wait;
   /// It is short until the zone, or the stock, comes back.
   bool lasts_as_long_as_fault = false;
-  /// From the strike on, beyond those of the run without the fault; as means over runs. The first
-  /// is none without a load.
+  /// From the strike on, beyond those of the run without the fault, or with no fault over the whole
+  /// run but its start; as means over runs. The first is none without a load.
   std::optional<double> requests_lost;
   double lost_share = 0;
   /// Its budget or its grace period, if that stops the upgrade.
