@@ -73,8 +73,8 @@ void Cluster::reconcile() {
   }
   autoscaler_.follow_change();
   state_.pods.publish();
-  for (const Serving& serving : serving_) {
-    if (serving.traffic) serving.traffic->follow_pods();
+  for (const WorkloadId id : state_.pods.take_changed()) {
+    if (serving_[id].traffic) serving_[id].traffic->follow_pods();
   }
 }
 

@@ -21,6 +21,7 @@ struct PodName {
 };
 
 /// A pool's machine as Kubernetes sees it, from its launch until it is dead or leaving.
+// NOLINTNEXTLINE(bugprone-exception-escape): moving a flat_map of plain values cannot throw.
 struct KubeNode {
   GroupId pool{};
   fleet::MemberId member{};

@@ -92,8 +92,10 @@ test("many runs get percentile bands", () =>
 test("a cluster gets a chart of its pods", () =>
   withReport(["run", "scenarios/pools/rolling-upgrade.json"], async (page, run) => {
     await assertFigures(page, run);
-    assert.deepEqual(await panel(page, "Pods").locator(".key").allTextContents(),
-      ["running40", "pending0"]);
+    const keys = (title) => panel(page, title).locator(".key").allTextContents();
+    assert.deepEqual(await keys(/^Pods$/), ["running40", "pending0"]);
+    // The pool does not balance, so it fills its first zone.
+    assert.deepEqual(await keys("by zone"), ["a40", "b0", "c0"]);
   }));
 
 test("a month of spot opens, with a sample of its lanes", () =>

@@ -65,6 +65,33 @@ class Figures(InfrastructureTest):
         self.assertEqual(drill_of(result, "web", "spot-reclaim")["after"]["spared"], "no spot")
         self.assertEqual(workload_findings(result), [])
 
+    def test_expectations_are_judged_as_they_are_written(self):
+        # A pod that starts at once is replaced in the instant in which it is lost.
+        scenario = {**cluster(web={"replicas": 6, "cpu": "100m"}),
+                    "expect": [{"always": "pods_running{workload=web} >= 6"}]}
+        only_web = ["--group", "workload/web"]
+        self.over("drill", scenario, flags=only_web)
+        scenario["expect"] = [{"always": "pods_running{workload=web} >= 7"}]
+        result = self.over("drill", scenario, flags=only_web, status=1)
+        self.assertEqual(len(result["failed_without_fault"]), 1)
+
+    def test_a_pool_is_struck_when_its_pods_request_most(self):
+        web = pods(3, load={"per_pod": 100, "demand": [[0, 10], ["5h", 290]]})
+        batch = pods([[0, 1], ["2h", 9], ["3h", 1]])
+        result = self.over("drill", {**cluster(web=web, batch=batch), "duration": "6h"})
+        self.assertEqual(result["drills"][1]["after"]["struck_at_s"], 2 * 3600 + 600)
+
+    def test_a_fix_keeps_the_zones_balanced_and_the_drains_possible_off_peak(self):
+        spot = {"main": pool(spot_strategy="SpotAsPriceGo")}
+        web = pods(9, min_available=1, hpa={"min_replicas": 2, "max_replicas": 9})
+        scenario = {**cluster(spot, web=web),
+                    "expect": [{"always": "pods_running{workload=web} >= 4"}]}
+        result = self.over("drill", scenario, flags=REPORT_ONLY)
+        reclaim = finding(result, "workload/web:spot-reclaim")["fix"]["settings"]
+        self.assertEqual(reclaim, ["node_pools.main.spot_strategy=NoSpot"])
+        self.assertEqual(sorted(finding(result, "workload/web:upgrade")["fix"]["settings"]),
+                         ["workloads.web.max_unavailable=1", "workloads.web.min_available=null"])
+
     def test_a_fault_strikes_every_pool_at_once(self):
         spot = pool(spot_strategy="SpotAsPriceGo")
         result = self.over("drill", cluster({"one": spot, "two": spot},
@@ -236,6 +263,52 @@ class Changes(InfrastructureTest):
         result = self.result("drill", "new.yaml", "--before", "old.yaml", "--with",
                              self.write("cluster.json", cluster()), *GATE, status=1)
         self.assertTrue(finding(result, "workload/web:zone-loss")["worse"])
+        self.assertEqual({each["change"] for each in result["drills"]}, {None})
+
+    def test_a_slower_hpa_loses_more_of_a_spike_with_no_fault(self):
+        def web(window):
+            rules = {"scale_up": {"stabilization_window_seconds": window}}
+            return pods(3, hpa={"min_replicas": 3, "max_replicas": 6, "behavior": rules,
+                                "target_cpu_utilization": 50},
+                        load={"per_pod": 100, "demand": [[0, 150], ["1h", 600]]})
+        result = self.compared(cluster(web=web(0)), cluster(web=web(300)), *GATE, status=1)
+        calm = drill_of(result, "web", "no-fault")
+        # 300 a second are lost until the HPA acts, after 15 s or 300 s, and the pods have started.
+        self.assertAlmostEqual(calm["before"]["requests_lost"], 300 * (15 + 30))
+        self.assertAlmostEqual(calm["after"]["requests_lost"], 300 * (300 + 30))
+        spike = finding(result, "workload/web:no-fault")
+        self.assertTrue(spike["worse"])
+        self.assertEqual([each["field"] for each in spike["fix"]["edits"]], ["spec.behavior"])
+
+    def test_a_wider_affinity_is_undone_even_beside_another_edit(self):
+        def side(markets, cpu):
+            pools = {"main": pool(labels={"market": "paid"}),
+                     "spot": pool(labels={"market": "spot"}, spot_strategy="SpotAsPriceGo")}
+            term = {"match_expressions": [{"key": "market", "operator": "In", "values": markets}]}
+            return cluster(pools, web=pods(3, cpu=cpu, node_affinity=[term]))
+        result = self.compared(side(["paid"], "100m"), side(["spot"], "110m"), *GATE, status=1)
+        settings = finding(result, "workload/web:spot-reclaim")["fix"]["settings"]
+        self.assertEqual([each.split("=")[0] for each in settings], ["workloads.web.node_affinity"])
+
+    def test_accepting_a_pools_regression_covers_the_workloads_on_it(self):
+        sides = (cluster(web=pods(6)),
+                 cluster({"main": pool(multi_az_policy="PRIORITY")}, web=pods(6)))
+        self.compared(*sides, *GATE, status=1)
+        result = self.compared(*sides, *GATE, "--accept", "main:*")
+        self.assertTrue(finding(result, "workload/web:zone-loss")["accepted"])
+
+    def test_a_workload_is_compared_although_a_namesake_renames_it(self):
+        before = cluster(web=pods(6, namespace="a", max_unavailable=1))
+        after = cluster(**{"a-web": pods(6, namespace="a"), "b-web": pods(6, namespace="b")})
+        result = self.compared(before, after, *GATE, status=1)
+        self.assertEqual(result["removed_workloads"], [])
+        self.assertTrue(finding(result, "workload/a-web:upgrade")["worse"])
+
+    def test_manifests_are_told_by_their_content(self):
+        self.write("old.txt", MANIFEST % (6, "ScheduleAnyway"))
+        self.write("new.txt", MANIFEST % (7, "ScheduleAnyway"))
+        result = self.result("drill", "new.txt", "--before", "old.txt", "--with",
+                             self.write("cluster.json", cluster()), *REPORT_ONLY)
         self.assertEqual({each["change"] for each in result["drills"]}, {None})
 
     def test_workloads_on_one_side_are_no_regression(self):

@@ -78,7 +78,7 @@ class Names(CommandTest):
     def assert_inert_markdown(self, page, name):
         page = re.sub(r"(?ms)^(`{3,})text\n.*?^\1$", "", page)
         # The program's own list items and code spans. A name's backticks must be escaped.
-        page = re.sub(r"(?m)^- (Fix|Tried|No fix|Note)", r"\1", page)
+        page = re.sub(r"(?m)^- (Fix|Tried|No fix|Note|Give|In the)", r"\1", page)
         page = re.sub(r"(?m)^Fix: `[^`|]*`$", "x", page)
         if "`" not in name:
             page = re.sub(r"(?<!\\)`[^`|\n]+`", "x", page)

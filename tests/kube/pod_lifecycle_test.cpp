@@ -80,6 +80,14 @@ TEST(GracePeriod, HoldsUpAScaleDownForNoLongerThanTheAutoscalerAllows) {
       "0s=2 11m30s=1");
 }
 
+TEST(GracePeriod, IsCutShortByAScaleDownEvenIfItHadBegun) {
+  // Both nodes have a pod that is stopping from 1m on, and the drain of one begins at 10m30s.
+  const Play run = play_cluster(R"("autoscaler": {"max_graceful_termination_sec": 60},
+    "node_pools": {"main": {"desired_size": 2, "scaling_config": {"min_size": 1, "max_size": 2}}},
+    "workloads": {"app": {"replicas": [[0, 2], ["1m", 0]], "cpu": "500m", "termination_grace_period_seconds": 7200}})");
+  EXPECT_EQ(run.steps("in_service"), "0s=2 11m30s=1");
+}
+
 TEST(DisruptionBudget, GuardsPodsThatDoNotRunUnlessItAlwaysAllowsTheirEviction) {
   const std::string fields = R"("duration": "8m", "node_pools": {"main": {"desired_size": 1}},
     "workloads": {"app": {"replicas": 2, "min_available": 1}},

@@ -104,6 +104,18 @@ TEST(LoadReason, IsTheStabilizationWindowOrAPolicy) {
                        "its policies allow no larger step now"));
 }
 
+TEST(LoadReason, IsADisabledDirectionOrAWorkloadAtZero) {
+  const std::string disabled =
+      R"("max_replicas": 20, "behavior": {"scale_up": {"select_policy": "Disabled"}})";
+  const std::string text = said_of_web(hpa_facing(900, disabled), 12 * kMinute);
+  EXPECT_TRUE(mentions(text, "hpa.behavior.scale_up.select_policy=Disabled"));
+  EXPECT_FALSE(mentions(text, "catches up"));
+  const std::string empty =
+      R"("node_pools": {"main": {"desired_size": 1}}, "workloads": {"web": {"replicas": 0, "cpu": "1",
+    "hpa": {"max_replicas": 4}, "load": {"per_pod": 100, "demand": 10}}})";
+  EXPECT_TRUE(mentions(said_of_web(empty, kMinute), "has been scaled to 0"));
+}
+
 bool warns_of(WarningCode code, const std::string& web, std::vector<std::string> settings = {}) {
   return play_cluster(
              R"("node_pools": {"main": {"desired_size": 2}}, "workloads": {"web": {"replicas": 2, "cpu": "1", )" +

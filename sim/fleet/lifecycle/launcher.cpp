@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "sim/fleet/lifecycle/member_facts.h"
 #include "sim/fleet/selection.h"
@@ -170,8 +171,8 @@ int Launcher::restart_stopped(int capacity, const Joining& joining) {
 
 std::vector<ZoneId> Launcher::zones_of_restarts() const {
   std::vector<ZoneId> zones;
-  for (auto id = shutdown_.stopped().rbegin(); id != shutdown_.stopped().rend(); ++id) {
-    if (can_restart(*id)) zones.push_back(group_.fleet.cohort_of(*id).labels.zone);
+  for (const MemberId id : std::views::reverse(shutdown_.stopped())) {
+    if (can_restart(id)) zones.push_back(group_.fleet.cohort_of(id).labels.zone);
   }
   return zones;
 }

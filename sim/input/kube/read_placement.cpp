@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <set>
 
 #include "sim/input/kube/quantities.h"
@@ -23,13 +22,6 @@ Toleration read_toleration(const Context& context, const Node& node) {
   return toleration;
 }
 
-/// Kubernetes compares labels as 64-bit decimal integers, so `4.0` and `1e3` are none.
-bool is_integer(const std::string& text) {
-  std::int64_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size();
-}
-
 LabelRequirement read_requirement(const Context& context, const Node& node) {
   using enum LabelRequirement::Operator;
   LabelRequirement read{node.value<std::string>("key"),
@@ -38,7 +30,7 @@ LabelRequirement read_requirement(const Context& context, const Node& node) {
     read.values.push_back(read_label_value(context, &value));
   const std::string_view test = name_of(read.test);
   if (is_any_of(read.test, kGt, kLt)) {
-    if (read.values.size() != 1 || !is_integer(read.values[0]))
+    if (read.values.size() != 1 || !integer_in(read.values[0]))
       context.conflict(node, node, fmt::format("`{}` needs one integer", test),
                        R"(write it as in "values": ["4"])");
   } else if (is_any_of(read.test, kIn, kNotIn) == read.values.empty()) {

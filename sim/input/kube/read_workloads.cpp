@@ -120,8 +120,9 @@ Workload read_workload(Context& context, const Node& node) {
   workload.max_unavailable = read_amount(context, node, "max_unavailable", Unit::kPods);
   workload.min_available = read_amount(context, node, "min_available", Unit::kPods);
   workload.may_evict_unhealthy =
+      workload.has_budget() &&
       node.value<std::string>("unhealthy_pod_eviction_policy") == "AlwaysAllow";
-  workload.is_system = node.value<std::string>("namespace") == "kube-system";
+  workload.in_namespace = node.maybe<std::string>("namespace").value_or("default");
   workload.has_local_storage = node.value<bool>("local_storage");
   workload.safe_to_evict = node.maybe<bool>("safe_to_evict");
   return workload;

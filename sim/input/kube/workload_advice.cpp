@@ -95,13 +95,10 @@ void check_hpas(const Context& context, std::span<const Node> nodes) {
           idle.front()));
 }
 
-/// The scheduler gives a skew of 5 to every pod that asks for no spread, so that one is not a wish.
 bool asks_for_zones(const Workload& workload) {
-  constexpr int kDefaultZoneSkew = 5;
   return std::ranges::any_of(workload.topology_spread,
                              [](const SpreadConstraint& each) {
-                               return each.key == kZoneLabel &&
-                                      (each.is_hard || each.max_skew != kDefaultZoneSkew);
+                               return each.key == kZoneLabel && !each.is_default();
                              }) ||
          std::ranges::count(workload.anti_affinity, kZoneLabel, &AntiAffinity::key) > 0;
 }

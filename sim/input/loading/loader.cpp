@@ -337,6 +337,11 @@ const SourceText& Loader::read_file_or_folder(const std::string& path) {
   return state_->cache.files.open_file_or_folder(path);
 }
 
+bool Loader::holds_manifests(const std::string& path) {
+  const SourceText& source = read_file_or_folder(path);
+  return state_->imports.is_importable(source) && state_->imports.holds_manifests(source);
+}
+
 const SourceText& Loader::read(const std::string& path) { return state_->cache.files.open(path); }
 
 void Loader::provide(const std::string& name, std::string text) {

@@ -74,6 +74,8 @@ class Loader {
   /// A file's text, which the loader owns. Throws InputError.
   const SourceText& read(const std::string& path);
   const SourceText& read_file_or_folder(const std::string& path);
+  /// Whether the file or folder is Kubernetes manifests and nothing else. Throws InputError.
+  bool holds_manifests(const std::string& path);
   /// Lets `name` be loaded or extended without touching the disk.
   void provide(const std::string& name, std::string text);
   /// What a JSON file found in a folder is for.

@@ -40,7 +40,7 @@ ScaleDown::Unremovable ScaleDown::why_unremovable(NodeId id) const {
     if (!workload.safe_to_evict.value_or(true)) return {ClusterReason::kOptedOut, pod.workload};
     if (!cluster_.pods.allows_eviction(pod.workload)) return {ClusterReason::kBudget, pod.workload};
     if (workload.safe_to_evict) continue;
-    if (workload.is_system && !workload.has_budget() && autoscaler.spares_system_pods)
+    if (workload.is_system() && !workload.has_budget() && autoscaler.spares_system_pods)
       return {ClusterReason::kSystemPod, pod.workload};
     if (workload.has_local_storage && autoscaler.spares_local_storage)
       return {ClusterReason::kLocalStorage, pod.workload};

@@ -17,6 +17,7 @@ struct PendingPod {
 using PerDomain = boost::container::small_vector<int, 8>;
 
 /// What a spread constraint sees of the cluster (POD-2).
+// NOLINTNEXTLINE(bugprone-exception-escape): moving a small_vector of plain values cannot throw.
 struct DomainCounts {
   /// The pods in each domain or, if the key is the hostname, none.
   PerDomain pods;

@@ -11,6 +11,7 @@ namespace fleetsim::kube {
 enum class KindId : std::uint32_t {};
 
 /// A node as spread and anti-affinity see it. The autoscaler imagines some that do not exist.
+// NOLINTNEXTLINE(bugprone-exception-escape): moving a flat_map of plain values cannot throw.
 struct Host {
   enum class State : std::uint8_t {
     kUnregistered,
@@ -54,6 +55,7 @@ class TopologyCounts {
   int fewest_on_a_host(KindId kind, Host::State state, PodSetId set) const;
 
  private:
+  // NOLINTNEXTLINE(bugprone-exception-escape): moving a flat_map cannot throw.
   struct Row {
     int hosts = 0;
     Table<PodSetId, int> pods;

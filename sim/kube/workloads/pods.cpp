@@ -57,7 +57,7 @@ void Pods::scale(WorkloadId id, int replicas, EventId changed) {
 void Pods::resize(WorkloadId id, int replicas) {
   Deployment& deployment = deployments_[id];
   deployment.replicas = replicas;
-  deployment.has_changed = true;
+  note_change(id);
   if (deployment.ordinals) {
     deployment.stuck_at = 0;
     for (const std::uint64_t number : deployment.ordinals->resize(replicas))
@@ -101,7 +101,7 @@ void Pods::count_pod(PodName name, const Pod& pod, int change) {
   Deployment& deployment = deployments_[name.workload];
   deployment.in_state[index_of(pod.state)] += change;
   PodTally& in_zone = deployment.by_zone[nodes_.kind_of(pod.node).zone];
-  deployment.has_changed = true;
+  note_change(name.workload);
   if (pod.state != Pod::State::kRunning) {
     in_zone.pending += change;
     return;
@@ -181,6 +181,17 @@ void Pods::explain_wait(WorkloadId id, ClusterReason why, EventId obstacle) {
   // The counts are published again even if they are the same, so that the metrics get this cause.
   deployment.published = {-1, -1};
   deployment.has_changed = true;
+}
+
+void Pods::note_change(WorkloadId id) {
+  deployments_[id].has_changed = true;
+  if (!std::exchange(deployments_[id].is_listed_as_changed, true)) changed_.push_back(id);
+}
+
+std::vector<WorkloadId> Pods::take_changed() {
+  for (const WorkloadId id : changed_) deployments_[id].is_listed_as_changed = false;
+  std::ranges::sort(changed_);
+  return std::exchange(changed_, {});
 }
 
 void Pods::publish() {

@@ -104,6 +104,8 @@ class Pods {
   ClusterReason waits_for(WorkloadId id) const { return deployments_[id].why; }
   /// Brings the metrics up to date.
   void publish();
+  /// The workloads whose pods or replicas have changed since the last call.
+  std::vector<WorkloadId> take_changed();
 
  private:
   /// A pod in its grace period.
@@ -134,8 +136,10 @@ class Pods {
     PodTally published;
     Table<ZoneId, PodTally> published_by_zone;
     bool has_changed = true;
+    bool is_listed_as_changed = false;
   };
 
+  void note_change(WorkloadId id);
   int follow_replicas(WorkloadId id);
   void step_replicas(WorkloadId id);
   void resize(WorkloadId id, int replicas);
@@ -172,6 +176,7 @@ class Pods {
   Wakeups& wakeups_;
   Table<WorkloadId, Deployment> deployments_;
   std::vector<WorkloadId> by_priority_;
+  std::vector<WorkloadId> changed_;
   /// The preempted pods that have yet to stop, by the node that they are on.
   std::multimap<NodeId, PodName> victims_;
   mutable BindingWatcher* watcher_ = nullptr;

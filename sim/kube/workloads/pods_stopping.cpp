@@ -103,6 +103,12 @@ void Pods::evict_overdue(NodeId node) {
 std::optional<DrainObstacle> Pods::drain(NodeId node, EventId cause, const DrainOptions& options) {
   check(!nodes_[node].takes_pods(), "a node is drained while it takes pods");
   delete_unconfirmed(node);
+  // The limit also cuts short the grace period of a pod that was stopping already.
+  for (const PodName name : nodes_[node].stopping) {
+    Time& due = deployments_[name.workload].stopping.at(name.number).due;
+    if (due - world_.now() > options.grace_period_max)
+      set_timer(name, due = world_.now() + options.grace_period_max);
+  }
   const auto stop_time_of = [&](PodName name) {
     const WorkloadId id = name.workload;
     // A pod that does not run may go while its budget is met without it.

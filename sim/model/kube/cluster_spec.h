@@ -18,6 +18,7 @@ inline constexpr int kReplicasMax = 1'000'000;
 
 /// A set of identical pods, such as a Deployment keeps.
 struct Workload : PodSpec {
+  std::string in_namespace;
   /// With an HPA, it is a constant: the starting size.
   SharedSeries replicas;
   std::optional<HpaSpec> hpa;
@@ -46,7 +47,6 @@ struct Workload : PodSpec {
   std::optional<Amount> min_available;
   /// A drain may evict its pods that do not run, whatever the budget says.
   bool may_evict_unhealthy = false;
-  bool is_system = false;
   bool has_local_storage = false;
   std::optional<bool> safe_to_evict;
 
@@ -60,6 +60,7 @@ struct Workload : PodSpec {
                : std::numeric_limits<double>::infinity();
   }
 
+  bool is_system() const { return in_namespace == "kube-system"; }
   bool has_budget() const { return max_unavailable || min_available; }
 
   /// How many of `wanted` replicas its disruption budget keeps running.

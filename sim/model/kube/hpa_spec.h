@@ -15,8 +15,6 @@ struct HpaPolicy {
   Type type{};
   int value = 0;
   Duration period{};
-
-  bool operator==(const HpaPolicy&) const = default;
 };
 constexpr auto names(HpaPolicy::Type) { return words("Pods", "Percent"); }
 
@@ -29,8 +27,6 @@ struct HpaRules {
   /// A ratio of use to target that is within this of 1 changes nothing.
   double tolerance = 0;
   std::vector<HpaPolicy> policies;
-
-  bool operator==(const HpaRules&) const = default;
 };
 constexpr auto names(HpaRules::Select) { return words("Max", "Min", "Disabled"); }
 

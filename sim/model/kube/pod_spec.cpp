@@ -6,16 +6,13 @@
 #include "sim/base/check.h"
 
 namespace fleetsim::inline model {
-namespace {
 
-std::optional<std::int64_t> integer_in(const std::string& text) {
+std::optional<std::int64_t> integer_in(const std::string& label) {
   std::int64_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(value)
-                                                                  : std::nullopt;
+  const auto [end, error] = std::from_chars(label.data(), label.data() + label.size(), value);
+  return error == std::errc() && end == label.data() + label.size() ? std::optional(value)
+                                                                    : std::nullopt;
 }
-
-}  // namespace
 
 bool LabelRequirement::is_met_by(const Labels& labels) const {
   const auto label = labels.find(key);

@@ -21,19 +21,20 @@ struct Toleration {
   /// How long a pod stays on a node that is not Ready.
   Duration stay_time = kNever;
 
-  bool operator==(const Toleration&) const = default;
   bool covers(const Taint& taint) const {
     return (key.empty() || key == taint.key) && value.value_or(taint.value) == taint.value &&
            effect.value_or(taint.effect) == taint.effect;
   }
 };
 
+/// Kubernetes compares labels as 64-bit decimal integers, so `4.0` and `1e3` are none.
+std::optional<std::int64_t> integer_in(const std::string& label);
+
 /// One of the `matchExpressions` of a node affinity.
 struct LabelRequirement {
   enum class Operator : std::uint8_t { kIn, kNotIn, kExists, kDoesNotExist, kGt, kLt };
 
   bool is_met_by(const Labels& labels) const;
-  bool operator==(const LabelRequirement&) const = default;
 
   std::string key;
   Operator test{};
@@ -58,6 +59,10 @@ struct PodSpec {
   std::vector<Toleration> tolerations;
 };
 
+/// The skews that the scheduler prefers for a pod that has no constraint.
+inline constexpr int kDefaultHostSkew = 3;
+inline constexpr int kDefaultZoneSkew = 5;
+
 /// A topology spread constraint. A domain is the nodes that have one value of `key`.
 struct SpreadConstraint {
   std::string key;
@@ -70,6 +75,11 @@ struct SpreadConstraint {
   /// Whether nodes are left out that the pod does not select, or whose taints it does not tolerate.
   bool honors_affinity = true;
   bool honors_taints = false;
+
+  /// Whether the scheduler would give it to a pod that has no constraint, so that it is no wish.
+  bool is_default() const {
+    return !is_hard && max_skew == (key == kHostnameLabel ? kDefaultHostSkew : kDefaultZoneSkew);
+  }
 };
 
 /// Keeps a pod out of the domains that hold a pod of these workloads.

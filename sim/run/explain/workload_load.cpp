@@ -57,6 +57,11 @@ void say_hpa(const kube::ClusterState& cluster, WorkloadId id, const kube::Hpa& 
     return workload_setting(spec, fmt::format("hpa.{}", field), fmt::to_string(value));
   };
   const std::optional<kube::Hpa::Decision>& decision = hpa.last_decision();
+  if (cluster.pods.replicas(id) == 0) {
+    query.say("the HPA leaves a workload alone that has been scaled to 0",
+              {workload_setting(spec, "replicas", "0")});
+    return;
+  }
   if (!decision) {
     query.say(spec.requests.millicores == 0
                   ? "the pods request no CPU, so the HPA does nothing"
@@ -72,7 +77,8 @@ void say_hpa(const kube::ClusterState& cluster, WorkloadId id, const kube::Hpa& 
                                           : count_of(recommended, "replica")),
       {setting("target_cpu_utilization", settings.target),
        cite_assumption(cluster.pools().begin()->second.group(), Assumption::kPodMetricsInterval)});
-  if (is_dropping && recommended >= replicas && replicas < settings.max_replicas)
+  if (is_dropping && recommended >= replicas && replicas < settings.max_replicas &&
+      settings.up.select != HpaRules::Select::kDisabled)
     query.say(
         "a saturated pod shows no more CPU however far demand is ahead, so the HPA catches up in "
         "steps");
@@ -86,6 +92,9 @@ void say_hpa(const kube::ClusterState& cluster, WorkloadId id, const kube::Hpa& 
   } else if (replicas == (rises ? settings.max_replicas : settings.min_replicas)) {
     query.say(fmt::format("it is at its {}", rises ? "maximum" : "minimum"),
               {setting(rises ? "max_replicas" : "min_replicas", replicas)});
+  } else if (rules.select == HpaRules::Select::kDisabled) {
+    query.say("it may not scale in that direction",
+              {setting(behavior + ".select_policy", "Disabled")});
   } else if (rises ? stabilized <= replicas : stabilized >= replicas) {
     query.say(fmt::format("it waits until that has held for its stabilization window of {}",
                           format_duration(rules.stabilization_window)),

@@ -5,8 +5,6 @@
 #include <algorithm>
 
 #include "sim/base/text/text.h"
-#include "sim/import/kubernetes/files/folder.h"
-#include "sim/import/kubernetes/files/recognition.h"
 #include "sim/input/document/spelling.h"
 #include "sim/study/assembly/trials.h"
 
@@ -109,11 +107,6 @@ void note_limits_of_earlier_side(StudyContext& context, const StudyInputs& input
   }
 }
 
-bool is_manifests_alone(const input::SourceText& source) {
-  return source.is_folder ? import::kubernetes::is_manifest_folder(source.name)
-                          : import::kubernetes::has_yaml_name(source.name);
-}
-
 /// For two inputs that were loaded each by itself.
 void join_separate_sides(StudyContext& context, DrillSetup& drill) {
   Trial& after = drill.after;
@@ -169,9 +162,8 @@ DrillSetup load_drill(StudyContext& context, const StudyInputs& inputs,
     Trial& before = drill.before.emplace(load_before_plan(context, layers));
     before.subject.seed = drill.after.subject.seed;
     before.subject.runs = drill.after.subject.runs;
-    drill.only_manifests_differ = !inputs.before.empty() &&
-                                  is_manifests_alone(loader.read_file_or_folder(inputs.before)) &&
-                                  is_manifests_alone(loader.read_file_or_folder(only_file(inputs)));
+    drill.only_manifests_differ = !inputs.before.empty() && loader.holds_manifests(inputs.before) &&
+                                  loader.holds_manifests(only_file(inputs));
     if (sides.are_apart) join_separate_sides(context, drill);
   }
   drill.load_with = [&loader, layers](const std::vector<std::string>& settings,

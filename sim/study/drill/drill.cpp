@@ -79,6 +79,12 @@ class Driller {
     if (!drilled_.after.scenario->cluster.workloads.empty() ||
         (before_ && !before_->calm->cluster.workloads.empty())) {
       workloads.emplace(drilled_, after_, before_, timing_, runner_).drill(drill_);
+      // With only workloads picked, no group's row has the expectations that fail with no fault.
+      if (drill_.rows.empty())
+        drill_.failed_without_fault =
+            sides_of(after_.calm->groups[GroupId{}].name, drill_.subject.runs)
+                .after.baseline()
+                .failed_expectations;
     }
     conclude();
     find_fixes();
@@ -264,8 +270,14 @@ class Driller {
   }
 
   void conclude() {
-    for (DrillFinding& finding : drill_.findings)
-      finding.is_accepted = is_accepted(finding.group, finding.fault);
+    const auto is_cause_accepted = [&](const auto& cause) {
+      return is_accepted(cause.first, cause.second);
+    };
+    for (DrillFinding& finding : drill_.findings) {
+      finding.is_accepted =
+          is_accepted(finding.group, finding.fault) ||
+          (!finding.due_to.empty() && std::ranges::all_of(finding.due_to, is_cause_accepted));
+    }
     drill_.regressions =
         static_cast<int>(std::ranges::count_if(drill_.findings, &DrillFinding::is_regression));
     std::ranges::stable_partition(drill_.findings, &DrillFinding::is_worse);
@@ -289,6 +301,7 @@ class Driller {
         static_cast<int>(std::ranges::count_if(drill_.findings, [](const DrillFinding& each) {
           return each.fails_drill && !each.is_accepted;
         }));
+    if (drill_.rows.empty() && !drill_.failed_without_fault.empty()) ++drill_.failed_drills;
     drill_.passed = drill_.has_tested() && drill_.failed_drills == 0 &&
                     (drilled_.options.fail_on == FailOn::kExpect || drill_.regressions == 0);
     warn_if_nothing_is_compared();

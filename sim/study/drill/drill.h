@@ -113,6 +113,9 @@ struct DrillFinding {
   std::string workload;
   /// It is a workload's, and breaks an expectation that no row of a group has failed already.
   bool fails_drill = false;
+  /// For the regression of a workload that has not changed, the pools' drills that it follows from.
+  /// Accepting them all accepts it.
+  std::vector<std::pair<std::string, DrillFault>> due_to;
 
   /// What `--accept` takes.
   std::string id() const { return group + ":" + std::string(name_of(fault)); }

@@ -78,23 +78,24 @@ class PlannedLoad {
   Time horizon_{};
 };
 
-/// The CPU that a workload's pods ask for, or would if an HPA kept them at its target.
-void add_cpu_of(const Workload& workload, PlannedLoad& cpu) {
-  const double millicores = std::max(1.0, static_cast<double>(workload.requests.millicores));
-  if (!workload.load) {
-    cpu.add(*workload.replicas, millicores);
-    return;
-  }
-  const double usual_share = workload.hpa ? workload.hpa->target / 100 : 1;
-  const bool follows_replicas = workload.load->demand->steps.size() < 2;
-  cpu.add(follows_replicas ? *workload.replicas : *workload.load->demand,
-          follows_replicas ? millicores : millicores / (workload.load->per_instance * usual_share));
-}
-
+/// The CPU that the pods request. An HPA is taken to keep them at its target, within its bounds.
 Peak peak_of_pods(const ScenarioSpec& scenario) {
-  PlannedLoad pods;
-  for (const Workload& workload : scenario.cluster.workloads) add_cpu_of(workload, pods);
-  return std::move(pods).peak(scenario.duration);
+  PlannedLoad cpu;
+  for (const Workload& workload : scenario.cluster.workloads) {
+    const double millicores = std::max(1.0, static_cast<double>(workload.requests.millicores));
+    if (!workload.hpa || !workload.load) {
+      cpu.add(*workload.replicas, millicores);
+      continue;
+    }
+    const HpaSpec& hpa = *workload.hpa;
+    Series replicas = *workload.load->demand;
+    for (Series::Step& step : replicas.steps) {
+      step.value = std::clamp<double>(100 * step.value / (workload.load->per_instance * hpa.target),
+                                      hpa.min_replicas, hpa.max_replicas);
+    }
+    cpu.add(replicas, millicores);
+  }
+  return std::move(cpu).peak(scenario.duration);
 }
 
 /// The jobs of batches and of a trace as a rate, by spreading each over the 20 minutes that follow.
@@ -222,9 +223,10 @@ Time strike_for(const Workload& workload, std::vector<Time>& times, const DrillS
   constexpr std::size_t kTimesMax = 4;
   constexpr double kNearPeak = 0.95;
   const auto planned = [&] {
-    PlannedLoad cpu;
-    add_cpu_of(workload, cpu);
-    return cpu;
+    const bool has_demand = workload.load && workload.load->demand->steps.size() > 1;
+    PlannedLoad own;
+    own.add(has_demand ? *workload.load->demand : *workload.replicas, 1);
+    return own;
   };
   const auto load_at = [&](Time time) { return planned().value_at(time); };
   const Peak peak = planned().peak(drilled.after.scenario->duration);

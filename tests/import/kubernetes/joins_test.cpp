@@ -110,10 +110,10 @@ TEST(ManifestAutoscalers, EachVersionGivesItsTarget) {
 }
 
 TEST(ManifestAutoscalers, UtilisationIsOfTheRunningContainersAlone) {
-  // 80% of the app's 500m is 400m, and the init container makes the pod's request 1000m.
+  // The init container makes the pod's request 1000m, and has ended before the HPA looks.
   const Reading read(workload({.pod = "initContainers: [{resources: {requests: {cpu: 1}}}]"}) +
                      hpa(""));
-  EXPECT_EQ(read["web.hpa.target_cpu_utilization"], "40");
+  EXPECT_EQ(read["web.hpa.target_cpu_utilization"], "80");
 }
 
 TEST(ManifestAutoscalers, BehaviorIsCopied) {

@@ -1,5 +1,7 @@
 #include "sim/import/kubernetes/workloads/topology.h"
 
+#include "sim/model/kube/node_labels.h"
+
 namespace fleetsim::import::kubernetes {
 
 using input::Node;
@@ -93,8 +95,8 @@ void write_spread(WorkloadDraft& workload, PodIndex& index) {
   for (const Field& constraint : constraints.items())
     list.children.push_back(spread_constraint(constraint, workload, index));
   if (list.children.empty()) {
-    list.children = {default_constraint("kubernetes.io/hostname", 3),
-                     default_constraint("topology.kubernetes.io/zone", 5)};
+    list.children = {default_constraint(kHostnameLabel, kDefaultHostSkew),
+                     default_constraint(kZoneLabel, kDefaultZoneSkew)};
     workload.remarks["topology_spread"] = "The scheduler's default.";
   }
   workload.fields.put("topology_spread", std::move(list));

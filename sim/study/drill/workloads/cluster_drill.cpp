@@ -67,6 +67,18 @@ std::optional<WorkloadId> ClusterDrill::find_workload(const std::string& name) c
   return static_cast<WorkloadId>(found - workloads().begin());
 }
 
+std::optional<WorkloadId> ClusterDrill::find_counterpart(const Workload& workload,
+                                                         const ClusterDrill& its_side) const {
+  if (const std::optional<WorkloadId> id = find_workload(workload.name)) return id;
+  const std::string prefix = workload.in_namespace + "-";
+  const std::string name = workload.name.starts_with(prefix) ? workload.name.substr(prefix.size())
+                                                             : prefix + workload.name;
+  const std::optional<WorkloadId> id = find_workload(name);
+  const bool is_renamed =
+      id && workloads()[*id].in_namespace == workload.in_namespace && !its_side.find_workload(name);
+  return is_renamed ? id : std::nullopt;
+}
+
 const WorkloadSides& ClusterDrill::sides(WorkloadId id, DrillFault fault, Time strike) {
   if (const auto known = results_.find({fault, strike}); known != results_.end())
     return known->second[id];
@@ -118,18 +130,27 @@ std::vector<GroupId> ClusterDrill::pools_struck_by(DrillFault fault, Time strike
 ClusterDrill::Traces ClusterDrill::play(const DrillPlan& plan, std::span<const GroupId> pools,
                                         Duration length) {
   ScenarioSpec scenario = calm_scenario(*input_.calm, plan.at + length);
-  for (Workload& workload : scenario.cluster.workloads) {
-    if (workload.startup_time == Duration{}) workload.startup_time = kLeastStartupTime;
-  }
   for (const GroupId pool : pools) {
     DrillPlan own = plan;
     own.group = pool;
     add_fault(scenario, *input_.given, own);
   }
+  // Expectations are judged on the scenario as it is written, without the startup time given here.
+  std::optional<ScenarioSpec> as_written;
+  const bool is_judged = std::ranges::any_of(scenario.expectations, [](const Expectation& each) {
+    return each.condition.reads([](const Selector& read) { return read.has(Label::kWorkload); });
+  });
+  for (Workload& workload : scenario.cluster.workloads) {
+    if (workload.startup_time > Duration{}) continue;
+    if (is_judged && !as_written) as_written = scenario;
+    workload.startup_time = kLeastStartupTime;
+  }
   Traces traces(index_of(input_.runs));
   runner_.in_parallel(traces.size(), [&](std::size_t job) {
-    traces[job] = trace_cluster(scenario, {input_.seed, static_cast<int>(job)}, plan.at,
-                                runner_.run_options());
+    const run::RunId id{input_.seed, static_cast<int>(job)};
+    traces[job] = trace_cluster(scenario, id, plan.at, runner_.run_options());
+    if (as_written)
+      traces[job].held = trace_cluster(*as_written, id, plan.at, runner_.run_options()).held;
   });
   if (runner_.was_interrupted()) throw run::Interrupted();
   for (const ClusterTrace& trace : traces) assumptions_used_ |= trace.assumptions_used;

@@ -4,6 +4,7 @@
 // figures of all the workloads.
 
 #include <map>
+#include <set>
 
 #include "sim/study/drill/group_drill.h"
 #include "sim/study/drill/workloads/cluster_trace.h"
@@ -26,6 +27,10 @@ class ClusterDrill {
   const DrillInput& input() const { return input_; }
   const Table<WorkloadId, Workload>& workloads() const { return input_.calm->cluster.workloads; }
   std::optional<WorkloadId> find_workload(const std::string& name) const;
+  /// The same for a workload of the other side of a plan. It may have another name here, as the
+  /// importer puts the namespace before a name only where two workloads share it.
+  std::optional<WorkloadId> find_counterpart(const Workload& workload,
+                                             const ClusterDrill& its_side) const;
 
   const WorkloadSides& sides(WorkloadId id, DrillFault fault, Time strike);
   /// The node pools' cost with no fault over the drills' whole duration, as a mean over runs.
@@ -33,6 +38,9 @@ class ClusterDrill {
   const AssumptionSet& assumptions_used() const { return assumptions_used_; }
   /// Frees the runs without a fault, which are played again if they are needed.
   void drop_traces() { calm_.clear(); }
+
+  /// Those that differ from the side before the plan. `WorkloadPair` works it out once for all.
+  std::optional<std::set<WorkloadId>> changed_workloads;
 
  private:
   using Traces = std::vector<ClusterTrace>;

@@ -110,6 +110,7 @@ WorkloadSide worst_of_runs(std::span<const WorkloadSide> runs) {
   static_cast<Damage&>(worst) = damage;
   const WorkloadSide& slowest = *std::ranges::max_element(runs, {}, &Damage::recovery_time);
   worst.wait = slowest.wait;
+  worst.ended_by_scale_in = slowest.ended_by_scale_in;
   worst.lasts_as_long_as_fault = slowest.lasts_as_long_as_fault;
   const auto count = static_cast<double>(runs.size());
   double lost = 0;

@@ -76,9 +76,8 @@ bool fares_worse(const PodExtremes& side, const PodExtremes& other, const PodAll
 /// out.
 bool differ_in_other_rules(const Workload& old, const Workload& now) {
   const auto outline = [](const Workload& each) {
-    const HpaSpec hpa = each.hpa.value_or(HpaSpec());
-    return std::tuple(each.tolerations, each.node_affinity, each.has_zonal_volume, each.may_preempt,
-                      each.load ? each.load->per_instance : 0, hpa.has_behavior, hpa.up, hpa.down);
+    return std::tuple(each.has_zonal_volume, each.may_preempt,
+                      each.load ? each.load->per_instance : 0);
   };
   return outline(old) != outline(now);
 }
@@ -105,7 +104,7 @@ WorkloadPair::WorkloadPair(ClusterDrill* earlier, ClusterDrill& later, WorkloadI
     : earlier_(earlier),
       later_(&later),
       id_(workload),
-      old_id_(earlier != nullptr ? earlier->find_workload(spec().name) : std::nullopt),
+      old_id_(earlier != nullptr ? earlier->find_counterpart(spec(), later) : std::nullopt),
       strike_(strike),
       tolerance_(tolerance) {
   if (const Workload* old = old_spec()) {
@@ -114,14 +113,22 @@ WorkloadPair::WorkloadPair(ClusterDrill* earlier, ClusterDrill& later, WorkloadI
   }
 }
 
-bool WorkloadPair::has_any_workload_changed() const {
+bool WorkloadPair::has_other_workload_changed() const {
+  std::optional<std::set<WorkloadId>>& changed = later_->changed_workloads;
   const ClusterSpec& old = earlier_->input().calm->cluster;
   const ClusterSpec& now = later_->input().calm->cluster;
-  return !std::ranges::equal(
-      old.workloads, now.workloads, [&](const Workload& one, const Workload& other) {
-        return one.name == other.name && changed_fields(one, old, other, now).empty() &&
-               !differ_in_other_rules(one, other);
-      });
+  if (old.workloads.size() != now.workloads.size()) return true;
+  if (!changed) {
+    changed.emplace();
+    for (const WorkloadId id : now.workloads.ids()) {
+      const Workload& one = old.workloads[id];
+      const Workload& other = now.workloads[id];
+      if (one.name != other.name || !changed_fields(one, old, other, now).empty() ||
+          differ_in_other_rules(one, other))
+        changed->insert(id);
+    }
+  }
+  return changed->size() > changed->count(id_);
 }
 
 /// Without its spread or its budget, a workload may do as well in one run, but only by the luck of
@@ -152,7 +159,7 @@ WorkloadRow WorkloadPair::row(DrillFault fault) const {
   const bool takes_pods = fault != DrillFault::kNone && (now.share < 1 || then.share < 1);
   PodChance chance = PodChance::kOnePod;
   if (!differ_in_rules(*old_spec(), spec(), changes_) && growth == 0) {
-    if (fault != DrillFault::kNone && has_any_workload_changed()) chance = PodChance::kAnyDip;
+    if (fault != DrillFault::kNone && has_other_workload_changed()) chance = PodChance::kAnyDip;
   } else if (fault != DrillFault::kUpgrade || spec().has_budget()) {
     chance = PodChance::kNone;
   }

@@ -34,7 +34,7 @@ class WorkloadPair {
   WorkloadRow row(DrillFault fault) const;
 
  private:
-  bool has_any_workload_changed() const;
+  bool has_other_workload_changed() const;
   bool loses_protection(const WorkloadRow& row) const;
 
   ClusterDrill* earlier_;

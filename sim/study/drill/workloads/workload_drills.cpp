@@ -37,6 +37,18 @@ bool fails_in_groups_too(const WorkloadPair& workload, DrillFault finding, const
   });
 }
 
+/// The drill of each pool on which the workload loses pods.
+std::vector<std::pair<std::string, DrillFault>> pools_behind(const WorkloadPair& workload,
+                                                             DrillFault finding) {
+  std::vector<std::pair<std::string, DrillFault>> drills;
+  for (const DrillFault fault : faults_behind(finding)) {
+    if (workload.row(fault).change != DrillChange::kWorse) continue;
+    for (const std::string& pool : workload.sides(fault)[0].pools)
+      drills.emplace_back(pool, fault == DrillFault::kUpgrade ? DrillFault::kRefresh : fault);
+  }
+  return drills;
+}
+
 }  // namespace
 
 WorkloadDriller::WorkloadDriller(const DrillSetup& drilled, const DrillInput& after,
@@ -73,6 +85,7 @@ void WorkloadDriller::drill(Drill& drill) {
       std::optional<DrillFinding> finding = find_weakness(pair, kind);
       if (!finding) continue;
       finding->fails_drill = !fails_in_groups_too(pair, kind, drill);
+      if (finding->is_worse && pair.changes().empty()) finding->due_to = pools_behind(pair, kind);
       drill.findings.push_back(std::move(*finding));
     }
   }
@@ -80,7 +93,8 @@ void WorkloadDriller::drill(Drill& drill) {
   if (!before_) return;
   drill.assumptions_used |= before_->assumptions_used();
   for (const Workload& old : before_->workloads()) {
-    if (options_.groups.empty() && !after_.find_workload(old.name)) all.removed.push_back(old.name);
+    if (options_.groups.empty() && !after_.find_counterpart(old, *before_))
+      all.removed.push_back(old.name);
   }
 }
 

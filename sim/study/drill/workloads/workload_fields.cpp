@@ -45,6 +45,51 @@ std::string selector_json(const Workload& own, const ClusterSpec&) {
   return fmt::format("{{{}}}", fmt::join(labels, ","));
 }
 
+std::string affinity_json(const Workload& own, const ClusterSpec&) {
+  std::vector<std::string> terms;
+  for (const std::vector<LabelRequirement>& term : own.node_affinity) {
+    std::vector<std::string> expressions;
+    for (const LabelRequirement& each : term) {
+      expressions.push_back(fmt::format(R"({{"key":{:?},"operator":"{}","values":{}}})", each.key,
+                                        name_of(each.test), json_list(each.values)));
+    }
+    terms.push_back(fmt::format(R"({{"match_expressions":[{}]}})", fmt::join(expressions, ",")));
+  }
+  return fmt::format("[{}]", fmt::join(terms, ","));
+}
+
+std::string tolerations_json(const Workload& own, const ClusterSpec&) {
+  std::vector<std::string> entries;
+  for (const Toleration& each : own.tolerations) {
+    std::string entry =
+        each.value ? fmt::format(R"("value":{:?})", *each.value) : R"("operator":"Exists")";
+    if (!each.key.empty()) entry += fmt::format(R"(,"key":{:?})", each.key);
+    if (each.effect) entry += fmt::format(R"(,"effect":"{}")", name_of(*each.effect));
+    if (each.stay_time != kNever)
+      entry += fmt::format(R"(,"toleration_seconds":{})", each.stay_time / kSecond);
+    entries.push_back("{" + entry + "}");
+  }
+  return fmt::format("[{}]", fmt::join(entries, ","));
+}
+
+std::string hpa_rules_json(const HpaRules& rules) {
+  std::vector<std::string> policies;
+  for (const HpaPolicy& each : rules.policies) {
+    policies.push_back(fmt::format(R"({{"type":"{}","value":{},"period_seconds":{}}})",
+                                   name_of(each.type), each.value, each.period / kSecond));
+  }
+  return fmt::format(
+      R"({{"stabilization_window_seconds":{},"select_policy":"{}","tolerance":{},"policies":[{}]}})",
+      rules.stabilization_window / kSecond, name_of(rules.select), rules.tolerance,
+      fmt::join(policies, ","));
+}
+
+std::string behavior_json(const Workload& own, const ClusterSpec&) {
+  if (!own.hpa || !own.hpa->has_behavior) return kNullValue;
+  return fmt::format(R"({{"scale_up":{},"scale_down":{}}})", hpa_rules_json(own.hpa->up),
+                     hpa_rules_json(own.hpa->down));
+}
+
 template <auto Member>
 std::string hpa_text(const Workload& own, const ClusterSpec&) {
   return own.hpa ? fmt::to_string((*own.hpa).*Member) : kNullValue;
@@ -64,6 +109,7 @@ constexpr auto kWorkloadFields = std::to_array<WorkloadField>({
     {"hpa.max_replicas", kHpaKind, "spec.maxReplicas", hpa_text<&HpaSpec::max_replicas>},
     {"hpa.target_cpu_utilization", kHpaKind, "spec.metrics[].resource.target.averageUtilization",
      hpa_text<&HpaSpec::target>},
+    {"hpa.behavior", kHpaKind, "spec.behavior", behavior_json},
     {"topology_spread", "", "spec.template.spec.topologySpreadConstraints",
      [](const Workload& own, const ClusterSpec& cluster) {
        return spread_json(own.topology_spread, own, cluster);
@@ -73,6 +119,8 @@ constexpr auto kWorkloadFields = std::to_array<WorkloadField>({
      budget_text<&Workload::max_unavailable>},
     {"min_available", kBudgetKind, "spec.minAvailable", budget_text<&Workload::min_available>},
     {"node_selector", "", "spec.template.spec.nodeSelector", selector_json},
+    {"node_affinity", "", "spec.template.spec.affinity.nodeAffinity", affinity_json},
+    {"tolerations", "", "spec.template.spec.tolerations", tolerations_json},
     {"cpu", "", "spec.template.spec.containers[].resources.requests.cpu",
      [](const Workload& own, const ClusterSpec&) {
        return fmt::format("{}m", own.requests.millicores);
@@ -133,9 +181,7 @@ std::string spread_json(std::span<const SpreadConstraint> rules, const Workload&
 
 bool has_default_spread(const Workload& workload) {
   return workload.topology_spread.size() == 2 &&
-         std::ranges::all_of(workload.topology_spread, [](const SpreadConstraint& rule) {
-           return !rule.is_hard && rule.max_skew == (rule.key == kHostnameLabel ? 3 : 5);
-         });
+         std::ranges::all_of(workload.topology_spread, &SpreadConstraint::is_default);
 }
 
 bool is_spread_over_zones(const Workload& workload, const ClusterSpec& cluster) {

@@ -55,12 +55,6 @@ std::string describe_pod_loss(const WorkloadSide& side) {
         is_budget ? "disruption budget allows no eviction" : "grace period outlasts the drain",
         why_pods_wait(side));
   }
-  const double lost = std::round(side.requests_lost.value_or(0));
-  if (side.lowest_share() == 1) {
-    return lost > 0
-               ? fmt::format("takes none of its pods, but loses {} requests", format_number(lost))
-               : "takes none of its pods";
-  }
   std::string text = fmt::format("leaves {} running", pods_left(side));
   if (side.lowest == 0) {
     text = fmt::format("takes it down ({})", pods_left(side));
@@ -68,8 +62,10 @@ std::string describe_pod_loss(const WorkloadSide& side) {
       text += fmt::format(" for {}{}", whole_seconds(side.time_down),
                           side.fault == DrillFault::kUpgrade ? " in all" : "");
   }
-  text += fmt::format(", and {}{}", describe_return(side), why_pods_wait(side));
-  if (lost > 0) text += fmt::format(", with {} requests lost", format_number(lost));
+  if (side.lowest_share() < 1)
+    text += fmt::format(", and {}{}", describe_return(side), why_pods_wait(side));
+  if (const double lost = std::round(side.requests_lost.value_or(0)); lost > 0)
+    text += fmt::format(", with {} requests lost", format_number(lost));
   return text;
 }
 
