@@ -23,8 +23,8 @@ std::string workload_note(const study::DrilledWorkload& workload, const study::W
 
 /// How the workloads are drilled, and what that assumes.
 std::string workload_method(const study::Drill& drill);
-/// "Workloads that the change removes: ..."; empty if there are none.
-std::string describe_removed_workloads(const study::Drill& drill);
+/// What the change does to workloads that their rows do not show.
+std::vector<std::string> workload_notes(const study::Drill& drill);
 
 /// "In the Deployment web (app.yaml:12), set `spec.replicas` to `3`."
 std::string describe_edit(const study::ManifestEdit& edit);

@@ -183,7 +183,9 @@ test("a drill of a cluster has a line for each workload, and a chart of its pods
     assert.deepEqual(rows.map(row => row[0]), drill.workloads.map(workload => workload.name));
     assert.match(await page.innerText("body"), /spec\.template\.spec\.topologySpreadConstraints/);
     const drills = await rowsOf(page, "Workload web");
-    assert.match(drills[0][0], /zone-loss/);
+    // Its traffic doubles faster than its pods, so it drops requests even with no fault.
+    assert.match(drills[0][0], /no-fault/);
+    assert.match(drills[1][0], /zone-loss/);
   }));
 
 test("a drill of a plan has a row for each fault, with a chart before and one after", () =>

@@ -304,6 +304,41 @@ class Changes(InfrastructureTest):
         self.assertEqual(result["removed_workloads"], [])
         self.assertTrue(finding(result, "workload/a-web:upgrade")["worse"])
 
+    def test_being_preempted_is_no_chance(self):
+        # A node holds one of these pods, and the lost zone's spare pod must find another.
+        def side(priority):
+            fixed = pool(desired_size=6)
+            spread = {"cpu": "3", "topology_spread": SOFT_SPREAD}
+            return cluster({"main": fixed}, db=pods(3, **spread),
+                           spare=pods(3, priority=priority, **spread))
+        result = self.compared(side(0), side(1000), *GATE, status=1)
+        loss = finding(result, "workload/db:zone-loss")
+        self.assertEqual((loss["worse"], loss["fix"]["settings"]),
+                         (True, ["workloads.spare.priority=0"]))
+
+    def test_more_replicas_are_no_regression(self):
+        self.assertEqual(self.worse({"web": pods(3, min_available=2)},
+                                    {"web": pods(6, min_available=2)}), [])
+
+    def test_a_budget_that_keeps_no_pod_or_a_new_one_that_blocks_is_worse(self):
+        web = pods(3, max_unavailable=1)
+        self.assertEqual(self.worse({"web": web}, {"web": pods(3, max_unavailable=3)}),
+                         ["workload/web:upgrade"])
+        self.assertEqual(self.worse({"web": web}, {"web": web, "new": pods(1, min_available=1)}),
+                         ["workload/new:upgrade"])
+
+    def test_a_lost_hpa_is_one_edit_and_a_new_request_draws_a_note(self):
+        load = {"per_pod": 100, "demand": [[0, 100], ["30m", 500]]}
+        scaled = pods(3, load=load, hpa={"min_replicas": 3, "max_replicas": 9})
+        result = self.compared(cluster(web=scaled), cluster(web=pods(3, load=load)), *GATE,
+                               status=1)
+        edits = finding(result, "workload/web:no-fault")["fix"]["edits"]
+        self.assertEqual([(each["kind"], each["field"]) for each in edits],
+                         [("HorizontalPodAutoscaler", "spec")])
+        result = self.compared(cluster(web=scaled), cluster(web={**scaled, "cpu": "50m"}),
+                               *REPORT_ONLY)
+        self.assertIn("from 100m to 50m, but its `per_pod`", result["workload_notes"][0])
+
     def test_manifests_are_told_by_their_content(self):
         self.write("old.txt", MANIFEST % (6, "ScheduleAnyway"))
         self.write("new.txt", MANIFEST % (7, "ScheduleAnyway"))

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "sim/run/explain/explanation.h"
+#include "sim/run/story.h"
 #include "tests/kube/cluster_play.h"
 
 namespace fleetsim {
@@ -114,6 +115,33 @@ TEST(LoadReason, IsADisabledDirectionOrAWorkloadAtZero) {
       R"("node_pools": {"main": {"desired_size": 1}}, "workloads": {"web": {"replicas": 0, "cpu": "1",
     "hpa": {"max_replicas": 4}, "load": {"per_pod": 100, "demand": 10}}})";
   EXPECT_TRUE(mentions(said_of_web(empty, kMinute), "has been scaled to 0"));
+}
+
+std::string key_moments(const std::string& fields) {
+  const Play run = play_cluster(fields);
+  run::Simulation simulation(run.scenario(), {});
+  const run::StoryTeller teller(simulation);
+  std::string text;
+  for (const observe::Sentence& moment : teller.story(simulation.run()).moments)
+    text += moment.text + "\n";
+  return text;
+}
+
+TEST(KeyMoment, OfAnHpaIsItsFirstStepAndItsFurthest) {
+  // Saturated pods show 100%, so it doubles to 8, and then needs 16 for 800 a second.
+  EXPECT_TRUE(mentions(key_moments(hpa_facing(800, R"("max_replicas": 20)")),
+                       "from 4 to 8 replicas at 100% CPU, and later as far as 16"));
+}
+
+TEST(KeyMoment, OfAFaultIsToldEvenWhenTheListIsFull) {
+  std::vector<std::string> workloads;
+  for (std::size_t index = 0; index < observe::Moments::kKeptMax; ++index)
+    workloads.push_back(fmt::format(R"("w{}": {{"replicas": 1, "cpu": "3"}})", index));
+  const std::string fields =
+      fmt::format(R"("node_pools": {{"main": {{"desired_size": 0}}}}, "workloads": {{{}}},
+    "timeline": [{{"at": "1h", "do": "zone_outage", "zone": "a"}}])",
+                  fmt::join(workloads, ", "));
+  EXPECT_TRUE(mentions(key_moments(fields), "zone a goes down"));
 }
 
 bool warns_of(WarningCode code, const std::string& web, std::vector<std::string> settings = {}) {

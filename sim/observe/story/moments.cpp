@@ -3,6 +3,8 @@
 namespace fleetsim::observe {
 namespace {
 
+constexpr std::size_t kActionsBeyondMax = 10;
+
 /// A notice, the reclaim, the health check and the replacement's boot all fit in this.
 constexpr Duration kReplacementTimeMax = 30 * kMinute;
 
@@ -179,8 +181,10 @@ void Moments::note_request(const Event& effect, bool grows, const std::optional<
 }
 
 Moment* Moments::tell(const Event& event, int instances) {
-  if (moments_.size() < kKeptMax)
-    return &moments_.emplace_back(Moment{event, event.at, 1, instances});
+  // A long upgrade can fill the list, and what a later fault does would then seem to have no cause.
+  const std::size_t most =
+      std::holds_alternative<ActionTaken>(event.body) ? kKeptMax + kActionsBeyondMax : kKeptMax;
+  if (moments_.size() < most) return &moments_.emplace_back(Moment{event, event.at, 1, instances});
   cut_short_ = true;
   return nullptr;
 }

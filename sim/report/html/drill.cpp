@@ -177,7 +177,7 @@ std::string drill_html_page(const study::Drill& drill, std::span<const study::Sk
     if (finding.is_regression()) page.remark(fmt::format("{}: {}.", finding.id(), finding.message));
   }
   for (const std::string& excuse : drill_excuses(drill)) page.remark(excuse);
-  if (!drill.workloads.removed.empty()) page.remark(describe_removed_workloads(drill));
+  for (const std::string& note : workload_notes(drill)) page.remark(note);
   if (!drill.workloads.drilled.empty()) add_workload_summary(page, drill);
   add_findings(page, drill);
   const bool lacks_desired = std::ranges::any_of(drill.rows, [](const DrillRow& row) {

@@ -160,6 +160,7 @@ std::string drill_json(const study::Drill& drill) {
   if (!workloads.drilled.empty() || !workloads.removed.empty()) {
     json["workloads"] = list_of(workloads.drilled, drilled_workload_json);
     json["removed_workloads"] = workloads.removed;
+    json["workload_notes"] = workloads.notes;
   }
   return json_document(json);
 }

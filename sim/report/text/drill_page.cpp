@@ -152,7 +152,7 @@ void write_comment(Page& page, const Drill& drill) {
   page.paragraph(drill_headline(drill));
   if (drill.cost) page.paragraph(describe_cost_change(*drill.cost, drill.subject));
   for (const std::string& excuse : drill_excuses(drill)) page.paragraph(excuse);
-  if (!drill.workloads.removed.empty()) page.paragraph(describe_removed_workloads(drill));
+  for (const std::string& note : workload_notes(drill)) page.paragraph(note);
   for (const std::string& note : drill.notes) page.paragraph(fmt::format("Note: {}.", note));
   if (drill.compares && drill.notes.empty() &&
       std::ranges::count(drill.subject.warnings, WarningCode::kNoMetricData, &Warning::code) > 0)
@@ -439,7 +439,7 @@ std::string drill_page(const Drill& drill, Style style) {
   write_assumptions(page, {&caveats, 1});
   write_findings(page, drill, "Findings", drill.findings);
   for (const std::string& excuse : drill_excuses(drill)) page.paragraph(excuse);
-  if (!drill.workloads.removed.empty()) page.paragraph(describe_removed_workloads(drill));
+  for (const std::string& note : workload_notes(drill)) page.paragraph(note);
   if (drill.cost) page.paragraph(describe_cost_change(*drill.cost, drill.subject));
   page.paragraph(drill_headline(drill));
   return page.finish();

@@ -210,11 +210,13 @@ std::string workload_method(const study::Drill& drill) {
       describe_instant_starts(drill));
 }
 
-std::string describe_removed_workloads(const study::Drill& drill) {
-  const std::vector<std::string>& removed = drill.workloads.removed;
-  if (removed.empty()) return {};
-  return fmt::format("The change removes {}, which is taken as meant: {}.",
-                     count_of(std::ssize(removed), "workload"), join(removed, ", "));
+std::vector<std::string> workload_notes(const study::Drill& drill) {
+  std::vector<std::string> notes = drill.workloads.notes;
+  if (const std::vector<std::string>& removed = drill.workloads.removed; !removed.empty()) {
+    notes.push_back(fmt::format("The change removes {}, which is taken as meant: {}.",
+                                count_of(std::ssize(removed), "workload"), join(removed, ", ")));
+  }
+  return notes;
 }
 
 std::string describe_edit(const study::ManifestEdit& edit) {

@@ -92,6 +92,8 @@ void measure_pods(WorkloadSide& side, WorkloadId id, const ClusterTrace& struck,
     first = std::find_if(last, times.end(), is_short);
   }
   side.blocks_drain = own.blocks_drain;
+  side.is_preempted = std::ranges::any_of(
+      own.evictions, [](const auto& each) { return each.second == ClusterReason::kPreempted; });
   count_requests_lost(side, own, usual.requests_lost);
 }
 
@@ -118,6 +120,7 @@ WorkloadSide worst_of_runs(std::span<const WorkloadSide> runs) {
   for (const WorkloadSide& run : runs) {
     worst.time_short = std::max(worst.time_short, run.time_short);
     worst.time_down = std::max(worst.time_down, run.time_down);
+    worst.is_preempted |= run.is_preempted;
     if (run.blocks_upgrade()) worst.blocks_drain = run.blocks_drain;
     lost += run.requests_lost.value_or(0) / count;
     worst.lost_share += run.lost_share / count;

@@ -195,6 +195,14 @@ class WorkloadCandidateList {
       together = together.and_then(undo);
     }
     if (all_.undos.size() > 1) add(all_.undos, together);
+    if (all_.undos.empty() || !pair_.old_spec()->hpa || spec_.hpa) return;
+    // Its fields may stand in the manifest as they did, so naming each would not help.
+    std::erase_if(together.edits, [](const ManifestEdit& edit) {
+      return edit.field == "spec.replicas" || edit.kind == kHpaKind;
+    });
+    together.edits.push_back({.workload = spec_.name, .kind = kHpaKind, .field = "spec"});
+    together.caveat = "The HPA is gone, or a warning says why it no longer scales the workload";
+    all_.undos = {together};
   }
 
   /// Two pods help only if they are apart, and if a drain waits for the first to be back.

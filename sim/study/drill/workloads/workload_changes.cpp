@@ -18,6 +18,7 @@ struct PodExtremes {
       is_cut_short |= !side.upgrade_stop.empty();
       is_weak |= study::is_weak(side);
       ended_by_scale_in |= side.ended_by_scale_in;
+      is_preempted |= side.is_preempted;
     }
   }
 
@@ -29,6 +30,7 @@ struct PodExtremes {
   bool is_cut_short = false;
   bool is_weak = false;
   bool ended_by_scale_in = false;
+  bool is_preempted = false;
 };
 
 /// How much of a difference between two sides may come from where the pods happen to land.
@@ -36,7 +38,7 @@ enum class PodChance : std::uint8_t {
   kNone,
   /// A pod more or less, unless that makes the drill a finding.
   kOnePod,
-  /// Any dip: only other workloads change, and each change to those moves this one's pods.
+  /// Any dip: the change only adds pods, or is to other workloads. Either moves this one's pods.
   kAnyDip,
 };
 
@@ -92,6 +94,22 @@ bool differ_in_rules(const Workload& old, const Workload& now,
          });
 }
 
+/// Whether there are changes, and each asks for more pods.
+bool only_adds_pods(const Workload& old, const Workload& now,
+                    std::span<const WorkloadField* const> changes) {
+  const auto adds = [&](const WorkloadField* field) {
+    if (!old.hpa || !now.hpa) {
+      return !old.hpa && !now.hpa && field->path == "replicas" && old.replicas->is_constant() &&
+             now.replicas->is_constant() &&
+             now.replicas->steps[0].value > old.replicas->steps[0].value;
+    }
+    return (field->path == "hpa.min_replicas" && now.hpa->min_replicas > old.hpa->min_replicas) ||
+           (field->path == "hpa.max_replicas" && now.hpa->max_replicas > old.hpa->max_replicas) ||
+           (field->path == "hpa.target_cpu_utilization" && now.hpa->target < old.hpa->target);
+  };
+  return !changes.empty() && !differ_in_other_rules(old, now) && std::ranges::all_of(changes, adds);
+}
+
 /// The replicas that its manifests ask for at the strike.
 double replicas_asked(const Workload& workload, const WorkloadSide& side) {
   return workload.hpa ? workload.hpa->min_replicas : side.target;
@@ -136,7 +154,9 @@ bool WorkloadPair::has_other_workload_changed() const {
 bool WorkloadPair::loses_protection(const WorkloadRow& row) const {
   const Workload& old = present(old_spec());
   if (row.before[0].target < 2 || !row.after[0].spared.empty()) return false;
-  if (row.fault == DrillFault::kUpgrade) return old.has_budget() && !spec().has_budget();
+  if (row.fault == DrillFault::kUpgrade)
+    return old.must_keep(static_cast<int>(row.before[0].target)) > 0 &&
+           spec().must_keep(static_cast<int>(row.after[0].target)) == 0;
   return row.fault == DrillFault::kZoneLoss &&
          is_spread_over_zones(old, earlier_->input().calm->cluster) &&
          !is_spread_over_zones(spec(), later_->input().calm->cluster);
@@ -144,7 +164,13 @@ bool WorkloadPair::loses_protection(const WorkloadRow& row) const {
 
 WorkloadRow WorkloadPair::row(DrillFault fault) const {
   WorkloadRow row{.fault = fault, .after = sides(fault)};
-  if (!old_id_) return row;
+  if (!old_id_) {
+    // A new workload has nothing to fall short of, but it can stop the upgrade for all.
+    if (row.after[0].blocks_upgrade() && earlier_ != nullptr && !earlier_->workloads().empty() &&
+        earlier_->sides(WorkloadId{}, fault, strike_)[0].upgrade_stop.empty())
+      row.change = DrillChange::kWorse;
+    return row;
+  }
   row.before = earlier_->sides(*old_id_, fault, strike_);
   row.change = DrillChange::kSame;
   // Scaling to 0 is a choice, like removing the workload, and one that had no pods had none to
@@ -158,8 +184,12 @@ WorkloadRow WorkloadPair::row(DrillFault fault) const {
       replicas_asked(spec(), row.after[0]) - replicas_asked(present(old_spec()), row.before[0]);
   const bool takes_pods = fault != DrillFault::kNone && (now.share < 1 || then.share < 1);
   PodChance chance = PodChance::kOnePod;
-  if (!differ_in_rules(*old_spec(), spec(), changes_) && growth == 0) {
-    if (fault != DrillFault::kNone && has_other_workload_changed()) chance = PodChance::kAnyDip;
+  // Being preempted follows from the priorities, and not from luck.
+  const bool may_be_luck = fault != DrillFault::kNone && (!now.is_preempted || then.is_preempted);
+  if (only_adds_pods(*old_spec(), spec(), changes_)) {
+    if (may_be_luck) chance = PodChance::kAnyDip;
+  } else if (!differ_in_rules(*old_spec(), spec(), changes_) && growth == 0) {
+    if (may_be_luck && has_other_workload_changed()) chance = PodChance::kAnyDip;
   } else if (fault != DrillFault::kUpgrade || spec().has_budget()) {
     chance = PodChance::kNone;
   }
@@ -172,7 +202,8 @@ WorkloadRow WorkloadPair::row(DrillFault fault) const {
   // A spread that kept pods pending, or a budget that blocked the drain, was no protection.
   if (!is_better || (!then.blocks && then.recovery <= kSlowRecovery))
     row.loses_protection = loses_protection(row);
-  if (is_better) row.change = DrillChange::kBetter;
+  if (is_better && (then.blocks || now.recovery <= then.recovery))
+    row.change = DrillChange::kBetter;
   if (row.loses_protection) row.change = DrillChange::kWorse;
   row.may_be_chance = row.change == DrillChange::kSame && now.share < then.share - tolerance_ &&
                       !now.is_cut_short && !then.is_cut_short && now.fewest < then.fewest;

@@ -1,5 +1,7 @@
 #include "sim/study/drill/workloads/workload_drills.h"
 
+#include <fmt/core.h>
+
 #include "sim/study/drill/workloads/workload_findings.h"
 #include "sim/study/drill/workloads/workload_fix_search.h"
 
@@ -49,6 +51,25 @@ std::vector<std::pair<std::string, DrillFault>> pools_behind(const WorkloadPair&
   return drills;
 }
 
+/// Says what a change does that no figure shows.
+void note_changes(const WorkloadPair& pair, std::vector<std::string>& notes) {
+  const Workload* old = pair.old_spec();
+  if (old == nullptr) return;
+  const Workload& now = pair.spec();
+  if (old->load && now.load && old->requests.millicores != now.requests.millicores &&
+      old->load->per_instance == now.load->per_instance) {
+    notes.push_back(
+        fmt::format("The CPU request of {} goes from {}m to {}m, but its `per_pod` is the same on "
+                    "both sides, so a pod is taken to serve as much as before. "
+                    "Unless only an init container has changed, have each side extend its "
+                    "manifests with a `per_pod` of its own.",
+                    now.name, old->requests.millicores, now.requests.millicores));
+  }
+  const WorkloadRow calm = pair.row(DrillFault::kNone);
+  if (calm.after[0].target == 0 && calm.before[0].target > 0)
+    notes.push_back(fmt::format("The change scales {} to 0, which is taken as meant.", now.name));
+}
+
 }  // namespace
 
 WorkloadDriller::WorkloadDriller(const DrillSetup& drilled, const DrillInput& after,
@@ -70,6 +91,7 @@ void WorkloadDriller::drill(Drill& drill) {
   all.waits_for_cluster = waits_for_cluster_;
   for (const WorkloadPair& pair : pairs_) {
     if (!options_.covers(workload_id(pair.spec().name))) continue;
+    note_changes(pair, all.notes);
     DrilledWorkload& workload = all.drilled.emplace_back(DrilledWorkload{
         pair.spec().name, pair.is_buffer(), pair.spec().startup_time == Duration{}});
     for (const DrillFault fault : kJudgedPodFaults) workload.rows.push_back(pair.row(fault));

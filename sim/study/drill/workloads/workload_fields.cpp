@@ -100,7 +100,6 @@ std::string budget_text(const Workload& own, const ClusterSpec&) {
   return amount_text(own.*Member);
 }
 
-constexpr std::string_view kHpaKind = "HorizontalPodAutoscaler";
 constexpr std::string_view kBudgetKind = "PodDisruptionBudget";
 
 constexpr auto kWorkloadFields = std::to_array<WorkloadField>({

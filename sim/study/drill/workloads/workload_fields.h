@@ -6,6 +6,8 @@
 
 namespace fleetsim::study {
 
+inline constexpr std::string_view kHpaKind = "HorizontalPodAutoscaler";
+
 /// A field that bears on how a workload fares in a drill.
 struct WorkloadField {
   /// The path from the workload, as `--set` takes it.

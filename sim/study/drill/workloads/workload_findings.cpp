@@ -117,10 +117,12 @@ std::vector<std::string_view> clues_to(const WorkloadPair& workload, const Workl
 }
 
 std::string describe_earlier(const WorkloadRow& row) {
+  if (row.before.empty()) return "; before the change brought this workload, the upgrade finished";
   if (row.loses_protection) {
     return fmt::format(
         ". That now rests on where its pods happen to land, as the change removes its {}",
-        row.fault == DrillFault::kUpgrade ? "disruption budget" : "spread over zones");
+        row.fault == DrillFault::kUpgrade ? "disruption budget, or has it keep no pod"
+                                          : "spread over zones");
   }
   const WorkloadSide& side = row.before[0];
   if (row.fault == DrillFault::kNone) return "; before the change, " + describe_calm(side);

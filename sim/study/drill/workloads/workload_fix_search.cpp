@@ -167,6 +167,11 @@ std::vector<WorkloadCandidate> WorkloadFixSearch::candidates_for(
   const auto append = [&](std::span<const WorkloadCandidate> more) {
     all.insert(all.end(), more.begin(), more.end());
   };
+  // The regression of a workload that has not changed may come from another that has.
+  for (const WorkloadPair& each : all_) {
+    if (!finding.is_worse || !own.undos.empty() || each.changes().empty()) continue;
+    append(workload_candidates(each.with(workload.later()), left, side).undos);
+  }
   // No rule spreads pods over zones that have no nodes, and a pool's fix serves every workload.
   const bool is_pools_turn = (finding.is_worse && own.undos.empty()) ||
                              (side.fault == DrillFault::kZoneLoss && side.lowest_share() < 0.5);

@@ -41,6 +41,8 @@ struct WorkloadSide : Damage {
   PodWait wait;
   /// It is short until the zone, or the stock, comes back.
   bool lasts_as_long_as_fault = false;
+  /// Pods of a higher priority evict some of its own.
+  bool is_preempted = false;
   /// From the strike on, beyond those of the run without the fault, or with no fault over the whole
   /// run but its start; as means over runs. The first is none without a load.
   std::optional<double> requests_lost;
@@ -94,6 +96,8 @@ struct WorkloadDrills {
   std::vector<DrilledWorkload> drilled;
   /// Those that only the side before the plan has.
   std::vector<std::string> removed;
+  /// What the change does that no figure shows, in whole sentences.
+  std::vector<std::string> notes;
   /// Whether the faults wait for the HPAs and the autoscaler to settle.
   bool waits_for_cluster = false;
 };
