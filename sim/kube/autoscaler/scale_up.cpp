@@ -245,7 +245,6 @@ void ScaleUp::explain(const Outlook& outlook, const PendingPod& pod) {
   using enum ClusterReason;
   const WorkloadId workload = pod.workload;
   const WorkloadRules& rules = cluster_.nodes.rules().of(workload);
-  const bool has_rules = pod.zone || rules.has_hard();
   ClusterReason why = reason_by_offers(workload);
   EventId obstacle = kNoEvent;
   bool can_help = false;
@@ -253,8 +252,8 @@ void ScaleUp::explain(const Outlook& outlook, const PendingPod& pod) {
     if (!pool.is_autoscaled() || !forecast_of(id).offer().suits(cluster_.spec(), workload))
       continue;
     ClusterReason blocker = obstacle_to(id);
-    if (has_rules) {
-      if ((pod.zone || rules.needs_zone) && pool.group().zones().size() > 1)
+    if (is_constrained(cluster_.nodes, pod)) {
+      if (needs_zone(cluster_.nodes, pod) && pool.group().zones().size() > 1)
         depends_on_stock_ = true;
       const std::optional<Option> option = option_of(id, outlook, {{pod, 1}}, kUnlimited);
       if (!option) continue;

@@ -32,10 +32,6 @@ Resources Snapshot::added_to(std::size_t position) const {
   return changes != nullptr ? changes->added : Resources();
 }
 
-bool Snapshot::is_constrained(const PendingPod& pod) const {
-  return pod.zone || cluster_->nodes.rules().of(pod.workload).has_hard();
-}
-
 Snapshot::Changes& Snapshot::change(std::size_t node) {
   if (changed_[node] == 0) {
     changes_.push_back({.host = counts_ ? cluster_->nodes[nodes_[node]].host : Host()});
@@ -89,12 +85,12 @@ void Snapshot::list_by_kind() {
 std::optional<std::size_t> Snapshot::first_allowed(const PendingPod& pod) {
   list_by_kind();
   const PodFilter filter(cluster_->nodes, present(counts_), pod);
-  const bool needs_zone = pod.zone || cluster_->nodes.rules().of(pod.workload).needs_zone;
+  const bool minds_zone = needs_zone(cluster_->nodes, pod);
   const auto is_allowed = [&](std::size_t node) {
     const Changes* changes = changes_of(node);
     const bool is_zone_certain = changes == nullptr || changes->imagined.is_zone_certain;
     return filter.admits(host_of(node)) && room_on(node, pod.workload) > 0 &&
-           (!needs_zone || is_zone_certain ||
+           (!minds_zone || is_zone_certain ||
             cluster_->world.assume.flag(Assumption::kAutoscalerKnowsZones));
   };
   std::size_t first = size_;
@@ -124,7 +120,7 @@ void Snapshot::put(std::size_t node, WorkloadId workload, int count) {
 }
 
 int Snapshot::fill(const PendingPod& pod, int count) {
-  const bool has_rules = is_constrained(pod);
+  const bool has_rules = is_constrained(cluster_->nodes, pod);
   int placed = 0;
   while (placed < count) {
     const std::optional<std::size_t> found =
@@ -163,7 +159,7 @@ bool Snapshot::can_empty_last() {
     PendingPod pod{name.workload};
     if (spec.has_zonal_volume) pod.zone = cluster_->nodes.kind_of(nodes_[leaving]).zone;
     const std::optional<std::size_t> found =
-        is_constrained(pod) ? first_allowed(pod) : first_with_room(pod.workload);
+        is_constrained(cluster_->nodes, pod) ? first_allowed(pod) : first_with_room(pod.workload);
     if (found) put(moves_.emplace_back(Move{*found, pod.workload}).to, pod.workload, 1);
     return found.has_value();
   });

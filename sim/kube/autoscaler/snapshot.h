@@ -51,7 +51,6 @@ class Snapshot {
     std::size_t position;
   };
 
-  bool is_constrained(const PendingPod& pod) const;
   const Changes* changes_of(std::size_t node) const {
     return changed_[node] > 0 ? &changes_[changed_[node] - 1] : nullptr;
   }

@@ -180,7 +180,7 @@ std::optional<NodeId> best_node_for(const Nodes& nodes, const PendingPod& pod) {
 }
 
 ClusterReason rule_in_the_way(const Nodes& nodes, const PendingPod& pod) {
-  if (!pod.zone && !nodes.rules().of(pod.workload).has_hard()) return ClusterReason::kNone;
+  if (!is_constrained(nodes, pod)) return ClusterReason::kNone;
   const PodFilter filter(nodes, nodes.counts(), pod);
   for (const KindId id : nodes.kinds().ids()) {
     const NodeKind& kind = nodes.kinds()[id];

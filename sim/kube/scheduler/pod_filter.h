@@ -13,6 +13,15 @@ struct PendingPod {
   std::optional<ZoneId> zone;
 };
 
+/// Whether a node that has room, and that the pod selects, may still refuse it.
+inline bool is_constrained(const Nodes& nodes, const PendingPod& pod) {
+  return pod.zone || nodes.rules().of(pod.workload).has_hard();
+}
+/// Whether that can depend on where the node is.
+inline bool needs_zone(const Nodes& nodes, const PendingPod& pod) {
+  return pod.zone || nodes.rules().of(pod.workload).needs_zone;
+}
+
 /// A number for each domain of one topology key.
 using PerDomain = boost::container::small_vector<int, 8>;
 

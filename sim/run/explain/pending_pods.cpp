@@ -49,9 +49,7 @@ class PendingPodsQuestion {
   const std::string& zone_name(ZoneId zone) const {
     return cluster_.world.scenario.cloud.zones[zone];
   }
-  std::string assumption(Assumption id) const {
-    return cite_assumption(cluster_.pools().begin()->second.group(), id);
-  }
+  std::string assumption(Assumption id) const { return cite_assumption(cluster_.world, id); }
 
   void say_unplaced() {
     const kube::PendingPods pending = pods_.pending(id_);
@@ -64,7 +62,7 @@ class PendingPodsQuestion {
                  cluster_settings({.why = why, .workload = id_}, cluster_));
     }
     for (const auto& [pod, count] : pending) {
-      if (pod.zone || cluster_.nodes.rules().of(id_).has_hard()) say_refusals(pod, count);
+      if (kube::is_constrained(cluster_.nodes, pod)) say_refusals(pod, count);
     }
     if (const int held = pods_.unplaced(id_) - created; held > 0) {
       const ClusterReason why = pods_.why_not_created(id_);

@@ -21,10 +21,9 @@ void say_load(const kube::ClusterState& cluster, const kube::PodTraffic& traffic
   const Workload& spec = cluster.pods.spec(id);
   const LoadSpec& load = present(spec.load);
   const TrafficFlow& flow = traffic.flow();
-  const fleet::Group& any_pool = cluster.pools().begin()->second.group();
   Citations throughput{workload_setting(spec, "load.per_pod", fmt::to_string(load.per_instance))};
   if (cluster.world.assume.noted()[index_of(Assumption::kPodCpuBurst)])
-    throughput.push_back(cite_assumption(any_pool, Assumption::kPodCpuBurst));
+    throughput.push_back(cite_assumption(cluster.world, Assumption::kPodCpuBurst));
   query.say(fmt::format("demand is {} requests a second; {} of its {} run, and can take {}",
                         format_number(flow.offered), format_number(cluster.pods.running(id)),
                         count_of(cluster.pods.replicas(id), "pod"), format_number(flow.capacity)),
@@ -39,7 +38,7 @@ void say_load(const kube::ClusterState& cluster, const kube::PodTraffic& traffic
                           format_percent(flow.errors / flow.offered)),
               {given ? workload_setting(spec, "load.balancer.eject_after",
                                         *given == kNever ? "never" : format_duration(*given))
-                     : cite_assumption(any_pool, Assumption::kEjectAfter)});
+                     : cite_assumption(cluster.world, Assumption::kEjectAfter)});
   }
   if (const double p99 = p99_of(flow); p99 > 0) {
     query.say(fmt::format("the p99 is {}, against {} on an idle pod", format_latency(p99),
@@ -70,13 +69,12 @@ void say_hpa(const kube::ClusterState& cluster, WorkloadId id, const kube::Hpa& 
   }
   const auto& [reading, recommended, stabilized] = *decision;
   const int replicas = cluster.pods.replicas(id);
-  query.say(
-      fmt::format("the HPA last saw {}% CPU on {}, which calls for {}", reading.cpu_percent,
-                  count_of(reading.ready, "ready pod"),
-                  recommended == replicas ? "no change from " + count_of(replicas, "replica")
-                                          : count_of(recommended, "replica")),
-      {setting("target_cpu_utilization", settings.target),
-       cite_assumption(cluster.pools().begin()->second.group(), Assumption::kPodMetricsInterval)});
+  query.say(fmt::format("the HPA last saw {}% CPU on {}, which calls for {}", reading.cpu_percent,
+                        count_of(reading.ready, "ready pod"),
+                        recommended == replicas ? "no change from " + count_of(replicas, "replica")
+                                                : count_of(recommended, "replica")),
+            {setting("target_cpu_utilization", settings.target),
+             cite_assumption(cluster.world, Assumption::kPodMetricsInterval)});
   if (is_dropping && recommended >= replicas && replicas < settings.max_replicas &&
       settings.up.select != HpaRules::Select::kDisabled)
     query.say(

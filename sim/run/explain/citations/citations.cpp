@@ -13,8 +13,8 @@ std::string cite_time(std::string_view name, const RandomTime& value) {
                      format_duration(value.typical()));
 }
 
-std::string cite_assumption(const fleet::Group& group, AssumptionId id) {
-  const AssumptionValues& values = group.world.scenario.assumptions;
+std::string cite_assumption(const cloud::World& world, AssumptionId id) {
+  const AssumptionValues& values = world.scenario.assumptions;
   return fmt::format("assumptions.{}={}", values.info(id).name, values.text(id));
 }
 

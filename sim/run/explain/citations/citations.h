@@ -9,7 +9,10 @@ namespace fleetsim::run {
 // The settings that every provider's scenarios spell alike. `CitationRules` has the rest.
 
 std::string cite_time(std::string_view name, const RandomTime& value);
-std::string cite_assumption(const fleet::Group& group, AssumptionId id);
+std::string cite_assumption(const cloud::World& world, AssumptionId id);
+inline std::string cite_assumption(const fleet::Group& group, AssumptionId id) {
+  return cite_assumption(group.world, id);
+}
 /// What decides how long an instance with that image takes to get into service.
 Citations cite_boot_time(const fleet::Group& group, ImageId image);
 /// How long the application on that image takes to start; empty if it takes no time.

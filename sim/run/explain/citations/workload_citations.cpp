@@ -37,9 +37,7 @@ class WorkloadCiter {
   void add(std::string_view field, const auto& value) {
     cited_.push_back(workload_setting(workload_, field, fmt::to_string(value)));
   }
-  void assume(Assumption id) {
-    cited_.push_back(cite_assumption(cluster_.pools().begin()->second.group(), id));
-  }
+  void assume(Assumption id) { cited_.push_back(cite_assumption(cluster_.world, id)); }
 
   void budget() {
     const auto amount = [](const Amount& given) {

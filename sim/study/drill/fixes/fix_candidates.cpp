@@ -44,10 +44,17 @@ class CandidateList : private FixTarget {
     if (safer_before != nullptr) undo_plan(*safer_before);
     if (fault == DrillFault::kZoneLoss) {
       // With three zones, it is the pods that need spreading, and a fourth would only hide that.
-      if (zones_of_group(scenario, drill.group()).size() < 3) {
+      const std::size_t zones = zones_of_group(scenario, drill.group()).size();
+      if (zones < 3) {
         spread_over_zones();
       } else {
         add(balance());
+      }
+      // In one zone, balancing alone does nothing, yet it could ride along with another change.
+      if (zones == 1) {
+        std::erase_if(candidates_, [&](const FixCandidate& each) {
+          return each.settings == balance().settings;
+        });
       }
     }
     if (fault == DrillFault::kSpotReclaim) add_each(advisor_.rely_less_on_spot(*this));
