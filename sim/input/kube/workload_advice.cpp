@@ -25,7 +25,7 @@ void check_hpa(const Context& context, const Node& node, const Workload& workloa
     return;
   }
   const double burst = context.scenario.assumptions[Assumption::kPodCpuBurst];
-  const double most = 100 * std::min(burst, workload.burst_limit());
+  const double most = 100 * workload.burst(burst);
   if (most > hpa.target * (1 + hpa.up.tolerance) || hpa.min_replicas == hpa.max_replicas) return;
   context.warn(WarningCode::kNoEffect, node,
                fmt::format("the HPA of {} never scales up: it waits for CPU above {:.4g}% of the "
@@ -40,8 +40,7 @@ void check_hpa(const Context& context, const Node& node, const Workload& workloa
 void check_start(const Context& context, const Node& node, const Workload& workload) {
   const HpaSpec& hpa = present(workload.hpa);
   const LoadSpec& load = present(workload.load);
-  const double burst =
-      std::min(context.scenario.assumptions[Assumption::kPodCpuBurst], workload.burst_limit());
+  const double burst = workload.burst(context.scenario.assumptions[Assumption::kPodCpuBurst]);
   const double pods_busy = load.demand->steps.front().value / load.per_instance;
   if (node.get("replicas") != nullptr || pods_busy <= burst * hpa.min_replicas ||
       hpa.min_replicas == hpa.max_replicas)
@@ -59,7 +58,7 @@ void check_start(const Context& context, const Node& node, const Workload& workl
 /// A drill strikes at the peak, where such a budget may well allow an eviction.
 void check_budget(const Context& context, const Node& node, const Workload& workload) {
   const int fewest = present(workload.hpa).min_replicas;
-  if (!workload.min_available || workload.must_keep(fewest) < fewest) return;
+  if (!workload.min_available || !workload.allows_no_eviction(fewest)) return;
   context.warn(WarningCode::kBudgetBlocksDrain, present(node.get("min_available")),
                fmt::format("whenever the HPA has {} at its minimum of {}, this budget allows no "
                            "eviction, and so blocks every drain",

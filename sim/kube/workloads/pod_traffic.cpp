@@ -12,8 +12,8 @@ const Table<ImageId, Image>& pod_images() {
 }
 
 double burst_of(const Workload& workload, const Assumptions& assume) {
-  const double most = workload.burst_limit();
-  return most > 1 ? std::min(most, assume.number(Assumption::kPodCpuBurst)) : 1;
+  // A pod whose limit is its request cannot burst, so its results do not list the assumption.
+  return workload.burst_limit() > 1 ? workload.burst(assume.number(Assumption::kPodCpuBurst)) : 1;
 }
 
 LoadSpec with_burst(LoadSpec load, double burst) {

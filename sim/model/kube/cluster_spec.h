@@ -60,6 +60,9 @@ struct Workload : PodSpec {
                : std::numeric_limits<double>::infinity();
   }
 
+  /// How many times its request a busy pod gets, if nodes allow `assumed` (HPA-8).
+  double burst(double assumed) const { return std::min(assumed, burst_limit()); }
+
   bool is_system() const { return in_namespace == "kube-system"; }
   bool has_budget() const { return max_unavailable || min_available; }
 
@@ -69,6 +72,8 @@ struct Workload : PodSpec {
     return max_unavailable ? std::max(0, wanted - static_cast<int>(max_unavailable->of(wanted)))
                            : 0;
   }
+  /// Whether its budget blocks every drain, even while all of `wanted` replicas run.
+  bool allows_no_eviction(int wanted) const { return wanted > 0 && must_keep(wanted) >= wanted; }
 };
 
 enum class Expander : std::uint8_t { kLeastWaste, kRandom, kPriority };

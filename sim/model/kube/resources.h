@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <string>
 
 namespace fleetsim::inline model {
 
@@ -60,6 +61,9 @@ struct Amount {
   bool is_percent = false;
 
   bool operator==(const Amount&) const = default;
+
+  /// As a scenario writes it.
+  std::string text() const;
 
   /// Percentages round up, as in Kubernetes.
   std::int64_t of(std::int64_t whole) const {

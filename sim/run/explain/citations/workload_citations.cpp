@@ -40,11 +40,8 @@ class WorkloadCiter {
   void assume(Assumption id) { cited_.push_back(cite_assumption(cluster_.world, id)); }
 
   void budget() {
-    const auto amount = [](const Amount& given) {
-      return fmt::format("{}{}", given.value, given.is_percent ? "%" : "");
-    };
-    if (workload_.max_unavailable) add("max_unavailable", amount(*workload_.max_unavailable));
-    if (workload_.min_available) add("min_available", amount(*workload_.min_available));
+    if (workload_.max_unavailable) add("max_unavailable", workload_.max_unavailable->text());
+    if (workload_.min_available) add("min_available", workload_.min_available->text());
   }
 
   void selectors() {

@@ -204,7 +204,8 @@ WorkloadSide ClusterDrill::side_of(WorkloadId id, const DrillPlan& plan, const T
   for (const GroupId pool : pools) side.pools.push_back(input_.calm->groups[pool].name);
   if (plan.fault == DrillFault::kUpgrade) side.upgrade_stop = where_upgrade_stops(struck);
   // A rollout fails at the first budget that allows nothing, and would at each of the others.
-  if (!side.upgrade_stop.empty() && allows_no_eviction(workloads()[id], side.target))
+  if (!side.upgrade_stop.empty() &&
+      workloads()[id].allows_no_eviction(static_cast<int>(side.target)))
     side.blocks_drain = ClusterReason::kBudget;
   if (plan.fault != DrillFault::kUpgrade) side.blocks_drain = ClusterReason::kNone;
   const auto& expectations = input_.calm->expectations;

@@ -57,7 +57,7 @@ class WorkloadEditor {
   WorkloadCandidate unblock(int replicas) const {
     const bool grows = replicas == 1 && !workload_.has_zonal_volume;
     WorkloadCandidate grown = grows ? resize(2) : WorkloadCandidate{};
-    if (grows && !allows_no_eviction(workload_, 2)) return grown;
+    if (grows && !workload_.allows_no_eviction(2)) return grown;
     return grown.and_then(allow_one_eviction(grows ? 2 : replicas));
   }
 
@@ -208,7 +208,7 @@ class WorkloadCandidateList {
   /// Two pods help only if they are apart, and if a drain waits for the first to be back.
   void add_second_replica() {
     if (spec_.has_zonal_volume) return;
-    WorkloadCandidate two = allows_no_eviction(spec_, 1) ? edit_.unblock(1) : edit_.resize(2);
+    WorkloadCandidate two = spec_.allows_no_eviction(1) ? edit_.unblock(1) : edit_.resize(2);
     if (!spec_.has_budget()) two = two.and_then(edit_.budget("1"));
     if (is_spread_over_zones(spec_, cluster_)) {
       add(all_.rules, two);
@@ -221,13 +221,13 @@ class WorkloadCandidateList {
   /// The upgrade finishes only once no budget is in its way, so they are loosened together.
   void unblock_drains() {
     if (side_.blocks_drain == ClusterReason::kGracePeriod) shorten_grace_period();
-    if (!allows_no_eviction(spec_, replicas_)) return;
+    if (!spec_.allows_no_eviction(replicas_)) return;
     WorkloadCandidate all;
     for (const WorkloadId id : cluster_.workloads.ids()) {
-      const double replicas = pair_.later().sides(id, DrillFault::kNone, pair_.strike())[0].target;
-      if (allows_no_eviction(cluster_.workloads[id], replicas)) {
-        all = all.and_then(
-            WorkloadEditor(cluster_.workloads[id], cluster_).unblock(static_cast<int>(replicas)));
+      const auto replicas =
+          static_cast<int>(pair_.later().sides(id, DrillFault::kNone, pair_.strike())[0].target);
+      if (cluster_.workloads[id].allows_no_eviction(replicas)) {
+        all = all.and_then(WorkloadEditor(cluster_.workloads[id], cluster_).unblock(replicas));
       }
     }
     add(all_.rules, all);

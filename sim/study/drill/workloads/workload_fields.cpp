@@ -28,10 +28,6 @@ std::string anti_affinity_json(const Workload& own, const ClusterSpec& cluster) 
   return fmt::format("[{}]", fmt::join(rules, ","));
 }
 
-std::string amount_text(const std::optional<Amount>& amount) {
-  return amount ? fmt::format("{}{}", amount->value, amount->is_percent ? "%" : "") : kNullValue;
-}
-
 /// A series has no short spelling, and an HPA's starting size changes nothing that lasts.
 std::string replicas_text(const Workload& own, const ClusterSpec&) {
   if (own.hpa || own.replicas->steps.size() != 1) return kNullValue;
@@ -97,7 +93,8 @@ std::string hpa_text(const Workload& own, const ClusterSpec&) {
 
 template <auto Member>
 std::string budget_text(const Workload& own, const ClusterSpec&) {
-  return amount_text(own.*Member);
+  const std::optional<Amount>& amount = own.*Member;
+  return amount ? amount->text() : kNullValue;
 }
 
 constexpr std::string_view kBudgetKind = "PodDisruptionBudget";

@@ -160,11 +160,6 @@ std::optional<DrillFinding> find_single_replica(const WorkloadPair& workload,
 
 }  // namespace
 
-bool allows_no_eviction(const Workload& workload, double replicas) {
-  const int pods = static_cast<int>(replicas);
-  return pods > 0 && workload.must_keep(pods) >= pods;
-}
-
 bool is_weak(const WorkloadSide& side) {
   return side.blocks_upgrade() || side.recovery_time() > kSlowRecovery ||
          side.lowest_share() < 0.5 ||

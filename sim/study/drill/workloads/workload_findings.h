@@ -10,9 +10,6 @@ namespace fleetsim::study {
 
 class WorkloadPair;
 
-/// Whether the workload's disruption budget keeps every one of this many pods.
-bool allows_no_eviction(const Workload& workload, double replicas);
-
 /// Whether the side is a finding by its own figures, whatever the plan or the expectations.
 bool is_weak(const WorkloadSide& side);
 
