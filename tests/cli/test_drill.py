@@ -1,9 +1,11 @@
 """The standard faults, on scenarios and on both sides of a plan."""
 
+import os
+import subprocess
 import unittest
 
 from drills import figures, finding, row
-from harness import small_scenario
+from harness import BUILD, small_scenario
 from infrastructure import (CONFIGURATION, FIXTURES, GROUP, InfrastructureTest, change,
                             configuration, creation, group, member, plan, update, vswitches)
 
@@ -52,6 +54,20 @@ class ManyGroups(InfrastructureTest):
         scenario["groups"]["g2"] = {**scenario["groups"]["g2"], "desired_capacity": 9}
         result = self.over("drill", scenario, flags=["--group=g2", "--accept=*:*"])
         self.assertAlmostEqual(row(result, "no-fault")["after"]["cost"], 9 * 2 * 0.1)
+
+    def test_memory_does_not_grow_with_the_images_that_a_group_does_not_use(self):
+        def peak_kib(images):
+            scenario = many_groups(20, {"desired_capacity": 1, "zones": ["a"]})
+            scenario["cloud"]["images"] = {f"image-{index}": {} for index in range(images)}
+            child = subprocess.Popen(
+                [BUILD / "fleetsim", "drill", *self.files(scenario), "--accept=*:*"],
+                cwd=self.folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            _, child.returncode, usage = os.wait4(child.pid, 0)
+            self.assertEqual(child.returncode, 0)
+            return usage.ru_maxrss
+
+        # An image takes over 150 bytes, so a copy of 3,000 in each of 120 drills would take 54 MB.
+        self.assertLess(peak_kib(3000) - peak_kib(0), 30_000)
 
     def test_only_groups_that_are_linked_are_refused_at_230(self):
         scenario = many_groups(230, {"desired_capacity": 1, "zones": ["a"]})

@@ -181,7 +181,7 @@ std::string drill_html_page(const study::Drill& drill, std::span<const study::Sk
   if (!drill.workloads.drilled.empty()) add_workload_summary(page, drill);
   add_findings(page, drill);
   const bool lacks_desired = std::ranges::any_of(drill.rows, [](const DrillRow& row) {
-    return row.after && !row.after->trial.scenario->groups[row.after->group].settings.desired;
+    return row.after && !row.after->calm->groups[row.after->group].settings.desired;
   });
   if (!drill.rows.empty() || drill.workloads.drilled.empty())
     page.add(

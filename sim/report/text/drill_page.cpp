@@ -215,7 +215,7 @@ std::string describe_strikes(const Drill& drill) {
   for (const DrillRow& row : drill.rows) {
     if (row.fault != study::DrillFault::kNone || !row.after) continue;
     const Time strike = row.after->struck_at;
-    without_load = advisor.worst_moment_near(*row.after->trial.scenario, study::kDrillStart);
+    without_load = advisor.worst_moment_near(*row.after->calm, study::kDrillStart);
     has_others |= strike == without_load;
     if (strike != without_load) peaks.push_back(format_duration(strike) + " for " + row.group);
   }

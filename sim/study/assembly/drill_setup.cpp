@@ -7,7 +7,6 @@
 #include "sim/base/text/text.h"
 #include "sim/input/document/spelling.h"
 #include "sim/study/assembly/trials.h"
-#include "sim/study/drill/linked_groups.h"
 
 namespace fleetsim::study {
 
@@ -16,10 +15,10 @@ using input::LoadRequest;
 
 namespace {
 
-/// Each drill keeps its runs, and a copy of the groups that it simulates. This is the most that the
-/// larger of those two counts may come to, summed over the drilled groups.
+/// A group's drills keep their runs, and simulate every group that is linked to it. This is the
+/// most that the larger of those two counts may come to, summed over the drilled groups.
 constexpr double kDrillWorkMax = 50'000;
-/// Of a group that a drill leaves out, the copy still has the subnets and some names.
+/// A drill still copies the subnets, images and names of a group that it leaves out.
 constexpr double kWorkOfUnlinkedGroup = 0.05;
 
 /// Splits the lists at their commas, and checks each id.
@@ -58,16 +57,16 @@ void check_drilled_groups(const DrillSetup& drill) {
   }
   const auto drilled = static_cast<double>(
       drill.options.groups.empty() ? groups.size() : drill.options.groups.size());
-  const LinkedGroups links(*drill.after.scenario);
   const double least = std::max<double>(kWorkOfUnlinkedGroup * static_cast<double>(groups.size()),
                                         drill.after.subject.runs);
   double work = 0;
   for (const GroupId id : groups.ids()) {
     if (work <= kDrillWorkMax && drill.options.covers(groups[id].name))
-      work += std::max(least, static_cast<double>(links.needed_for(id).size()));
+      work += std::max(least, static_cast<double>(drill.after_links->needed_for(id).size()));
   }
   if (work > kDrillWorkMax) {
-    throw InputError(fmt::format("drilling {} of {} groups, {} each, would not fit in memory",
+    throw InputError(fmt::format("drilling {} of {} groups, {} each, would not fit in memory or "
+                                 "would take too long",
                                  drilled, groups.size(), count_of(drill.after.subject.runs, "run")),
                      "pick some with --group NAME, or take fewer runs");
   }
@@ -157,6 +156,7 @@ DrillSetup load_drill(StudyContext& context, const StudyInputs& inputs,
   DrillSetup drill{.options = options};
   drill.options.accepted = accepted_findings(options);
   drill.after = load_trial_quietly(loader, inputs, input);
+  drill.after_links = std::make_shared<LinkedGroups>(*drill.after.scenario);
   check_drilled_groups(drill);
 
   const LoadRequest layers = request_for(inputs, input);
@@ -170,6 +170,7 @@ DrillSetup load_drill(StudyContext& context, const StudyInputs& inputs,
   }
   if (sides.has_before) {
     Trial& before = drill.before.emplace(load_before_plan(context, layers));
+    drill.before_links = std::make_shared<LinkedGroups>(*before.scenario);
     before.subject.seed = drill.after.subject.seed;
     before.subject.runs = drill.after.subject.runs;
     drill.only_manifests_differ = !inputs.before.empty() && loader.holds_manifests(inputs.before) &&

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 
 #include "sim/study/worst/worst_time.h"
 
@@ -131,10 +132,16 @@ std::vector<Sketch> sketch_comparison(std::span<const Result> results,
 
 std::vector<Sketch> sketch_drill(const Drill& drill, const Runner& runner) {
   std::vector<SketchRequest> requests;
+  std::deque<Trial> trials;
   for (const DrillRow& row : drill.rows) {
     for (const std::optional<DrillSide>* side : {&row.before, &row.after}) {
       if (!row.after || !*side) continue;
-      requests.push_back({&(*side)->trial, (*side)->worst_job, (*side)->group, end_of_chart(row),
+      Trial* trial = nullptr;
+      if (requests.size() < kSketchesMax) {
+        trial = &trials.emplace_back((*side)->trial);
+        trial->scenario = (*side)->make_scenario();
+      }
+      requests.push_back({trial, (*side)->worst_job, (*side)->played_group, end_of_chart(row),
                           std::max(Time{}, (*side)->struck_at - kDrillStart)});
     }
   }

@@ -7,7 +7,6 @@ namespace fleetsim::study {
 namespace {
 
 constexpr std::size_t kSketchSlices = 60;
-constexpr std::size_t kSketchesMax = 400;
 
 Curves sketch_run(const run::Replay& replay, std::optional<GroupId> group, Time from) {
   run::Simulation simulation(replay.scenario, replay.id, replay.options);

@@ -23,8 +23,10 @@ struct SketchRequest {
   Time from{};
 };
 
-/// One for each request. Only the first few hundred are drawn, since each takes a replay. Throws
-/// Interrupted.
+/// Only this many are drawn, since each takes a replay. A later request needs no trial.
+inline constexpr std::size_t kSketchesMax = 400;
+
+/// One for each request. Throws Interrupted.
 std::vector<Sketch> sketch_runs(std::span<const SketchRequest> requests, const Runner& runner);
 
 }  // namespace fleetsim::study

@@ -125,7 +125,7 @@ DrillFinding finding_about_refresh(const DrillSetup& drilled, const std::string&
 
 /// The image and the first type, by name, since each side has its own ids.
 std::pair<std::string, std::string> launched_by(const DrillSide& side) {
-  const ScenarioSpec& scenario = *side.trial.scenario;
+  const ScenarioSpec& scenario = *side.calm;
   const Configuration* source = launch_source_of(scenario, side.group);
   return {source != nullptr ? scenario.cloud.images[source->image].name : "",
           first_type_of(scenario, side.group)};

@@ -66,8 +66,8 @@ class Driller {
              advisor_.is_about_refused_refresh(warning.code);
     });
     set_aside_expectations();
-    after_ = prepare(drilled_.after.scenario, false);
-    if (drilled_.before) before_ = prepare(drilled_.before->scenario, true);
+    after_ = prepare(drilled_.after.scenario, drilled_.after_links, false);
+    if (drilled_.before) before_ = prepare(drilled_.before->scenario, drilled_.before_links, true);
     if (after_.calm->groups.size() > 1) run_all_groups();
     for (const GroupSpec& group : after_.calm->groups) {
       if (drilled_.options.covers(group.name)) drill_group(group.name);
@@ -124,7 +124,8 @@ class Driller {
     }
   }
 
-  DrillInput prepare(std::shared_ptr<const ScenarioSpec> given, bool is_before_plan) const {
+  DrillInput prepare(std::shared_ptr<const ScenarioSpec> given,
+                     std::shared_ptr<const LinkedGroups> links, bool is_before_plan) const {
     auto calm = std::make_shared<ScenarioSpec>(calm_scenario(*given, timing_.duration));
     if (drilled_.before) {
       settle_changed_launches(*calm,
@@ -136,7 +137,8 @@ class Driller {
       if (!given->expectations.empty())
         calm->expectations.erase(calm->expectations.begin() + index);
     }
-    return {std::move(given), std::move(calm), drill_.subject.seed, drill_.subject.runs};
+    return {std::move(given), std::move(calm), std::move(links), drill_.subject.seed,
+            drill_.subject.runs};
   }
 
   /// A group's drills leave the unlinked groups out, but a price that those lack is still named.
@@ -216,8 +218,9 @@ class Driller {
   }
 
   void add_row(DrillRow row) {
-    for (const std::optional<DrillSide>* side : {&row.before, &row.after}) {
+    for (std::optional<DrillSide>* side : {&row.before, &row.after}) {
       if (!*side) continue;
+      (*side)->trial.scenario = nullptr;
       for (const std::optional<run::Outcome>& outcome : (*side)->trial.outcomes)
         drill_.assumptions_used |= present(outcome).assumptions_used;
     }
@@ -362,9 +365,11 @@ class Driller {
 
   LoadDrillInput loader(int runs) const {
     return [this, runs](const std::vector<std::string>& settings, bool is_before_plan) {
-      std::shared_ptr<const ScenarioSpec> fixed = drilled_.load_with(settings, is_before_plan);
-      return fixed ? std::optional(with_runs(prepare(std::move(fixed), is_before_plan), runs))
-                   : std::nullopt;
+      const std::shared_ptr<const ScenarioSpec> fixed =
+          drilled_.load_with(settings, is_before_plan);
+      if (!fixed) return std::optional<DrillInput>();
+      return std::optional(
+          with_runs(prepare(fixed, std::make_shared<LinkedGroups>(*fixed), is_before_plan), runs));
     };
   }
 

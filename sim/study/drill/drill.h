@@ -7,6 +7,7 @@
 
 #include "sim/input/loading/origins.h"
 #include "sim/model/spec/planned_change.h"
+#include "sim/study/drill/linked_groups.h"
 #include "sim/study/drill/workloads/workload_row.h"
 #include "sim/study/runner/runner.h"
 
@@ -14,8 +15,14 @@ namespace fleetsim::study {
 
 /// One group under one fault, on one side of a plan. The figures are those of the worst run.
 struct DrillSide : Damage {
-  /// Replay `worst_job` of it for a chart of `capacity{group=...}`.
+  /// In a finished drill its scenario is null. Each such scenario names the images and templates of
+  /// all groups, so keeping them would take memory that grows with the square of their number.
   Trial trial;
+  /// Makes that scenario again, for a chart of `worst_job`, in which the group is `played_group`.
+  std::function<std::shared_ptr<const ScenarioSpec>()> make_scenario;
+  GroupId played_group{};
+  /// This side of the plan without a fault, with all its groups, and the group's id there.
+  std::shared_ptr<const ScenarioSpec> calm;
   GroupId group{};
   std::size_t worst_job = 0;
   Time struck_at = kDrillStart;
@@ -145,6 +152,9 @@ struct DrillSetup {
   Trial after;
   /// For a plan that changes existing groups.
   std::optional<Trial> before;
+  /// Which groups of each side must be simulated together.
+  std::shared_ptr<const LinkedGroups> after_links;
+  std::shared_ptr<const LinkedGroups> before_links;
   /// Loads one side again with these PATH=VALUE settings added. Null if they make it invalid.
   std::function<std::shared_ptr<const ScenarioSpec>(const std::vector<std::string>& settings,
                                                     bool is_before_plan)>

@@ -27,7 +27,7 @@ void add_results(DrillSide& side) {
     return result.figures()[kCountOf<Metric> + place][index_of(stat)].mean;
   };
   side.cost = own(Metric::kCost);
-  const GroupSpec& group = side.trial.scenario->groups[side.group];
+  const GroupSpec& group = side.calm->groups[side.group];
   if (group.load) side.requests_lost = own(Metric::kUnserved) + own(Metric::kErrors);
   if (group.jobs) {
     side.jobs_restarted = own(Metric::kJobsRestarted);
@@ -98,11 +98,28 @@ std::string outcome_of_release(std::span<const GroupTrace> traces) {
 }
 
 DrillInput without_unlinked_groups(DrillInput input, GroupId group) {
-  const std::vector<GroupId> kept = LinkedGroups(*input.given).needed_for(group);
+  const std::vector<GroupId> kept = input.links->needed_for(group);
   if (kept.size() == input.given->groups.size()) return input;
   input.given = std::make_shared<ScenarioSpec>(with_only(*input.given, kept));
   input.calm = std::make_shared<ScenarioSpec>(with_only(*input.calm, kept));
+  input.links = nullptr;  // They go by the former ids.
   return input;
+}
+
+std::shared_ptr<const ScenarioSpec> scenario_with_fault(const DrillInput& played, GroupId group,
+                                                        DrillPlan plan, Duration duration) {
+  auto scenario = std::make_shared<ScenarioSpec>(*played.calm);
+  scenario->duration = duration;
+  scenario->seed = played.seed;
+  scenario->runs = played.runs;
+  for (const Metric metric : kGroupFigures) {
+    scenario->extra_metrics.push_back(Expression::of(
+        Selector{metric}.with(Label::kGroup, group),
+        fmt::format("{}{{group={}}}", name_of(metric), scenario->groups[group].name)));
+  }
+  plan.group = group;
+  add_fault(*scenario, *played.given, plan);
+  return scenario;
 }
 
 }  // namespace
@@ -120,8 +137,7 @@ GroupDrill::GroupDrill(DrillInput input, GroupId group, Time strike, const Runne
       played_group_(present(played_.find_group(spec().name))),
       strike_(strike),
       runner_(runner) {
-  baseline_.trial = trial_for({.group = group}, input_.calm->duration);
-  baseline_.group = played_group_;
+  baseline_ = begin_side({.group = group});
   baseline_.struck_at = strike;
   calm_traces_ = trace_group(baseline_.trial, played_group_, runner);
   size_ = static_cast<int>(std::lround(calm_traces_[0].size_at(strike)));
@@ -159,19 +175,23 @@ DrillSide GroupDrill::apply(std::optional<int> new_size) {
 }
 
 Trial GroupDrill::trial_for(const DrillPlan& plan, Duration duration) const {
-  auto scenario = std::make_shared<ScenarioSpec>(*played_.calm);
-  scenario->duration = duration;
-  scenario->seed = input_.seed;
-  scenario->runs = input_.runs;
-  for (const Metric metric : kGroupFigures) {
-    scenario->extra_metrics.push_back(
-        Expression::of(Selector{metric}.with(Label::kGroup, played_group_),
-                       fmt::format("{}{{group={}}}", name_of(metric), spec().name)));
-  }
-  DrillPlan renumbered = plan;
-  renumbered.group = played_group_;
-  add_fault(*scenario, *played_.given, renumbered);
-  return Trial(std::move(scenario));
+  return Trial(scenario_with_fault(played_, played_group_, plan, duration));
+}
+
+DrillSide GroupDrill::begin_side(const DrillPlan& plan) const {
+  DrillSide side;
+  side.spared = why_spared(plan);
+  side.trial = side.spared.empty() ? trial_for(plan, input_.calm->duration) : baseline_.trial;
+  side.make_scenario = [input = input_, id = played_group_,
+                        played = side.spared.empty() ? plan : DrillPlan{.group = group_}] {
+    return scenario_with_fault(without_unlinked_groups(input, played.group), id, played,
+                               input.calm->duration);
+  };
+  side.played_group = played_group_;
+  side.calm = input_.calm;
+  side.group = group_;
+  side.struck_at = plan.at;
+  return side;
 }
 
 std::string GroupDrill::why_spared(const DrillPlan& plan) const {
@@ -198,12 +218,8 @@ Duration GroupDrill::time_to_follow(const DrillPlan& plan,
 }
 
 DrillSide GroupDrill::run(const DrillPlan& plan) {
-  DrillSide side;
-  side.group = played_group_;
-  side.struck_at = plan.at;
-  side.spared = why_spared(plan);
+  DrillSide side = begin_side(plan);
   const Duration duration = input_.calm->duration;
-  side.trial = side.spared.empty() ? trial_for(plan, duration) : baseline_.trial;
   const std::vector<GroupTrace> struck =
       side.spared.empty() ? trace_group(side.trial, played_group_, runner_) : calm_traces_;
   add_results(side);

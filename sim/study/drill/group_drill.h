@@ -14,6 +14,7 @@ struct DrillInput {
   /// With the user's own timeline.
   std::shared_ptr<const ScenarioSpec> given;
   std::shared_ptr<const ScenarioSpec> calm;
+  std::shared_ptr<const LinkedGroups> links;
   std::uint64_t seed = 1;
   int runs = 1;
 
@@ -45,6 +46,8 @@ class GroupDrill {
 
  private:
   Trial trial_for(const DrillPlan& plan, Duration duration) const;
+  /// With its trial, which has yet to be run.
+  DrillSide begin_side(const DrillPlan& plan) const;
   std::string why_spared(const DrillPlan& plan) const;
   Duration time_to_follow(const DrillPlan& plan, std::span<const GroupTrace> struck) const;
   DrillSide run(const DrillPlan& plan);

@@ -139,13 +139,13 @@ void remove_noise(SharedSeries& series) {
 /// A group whose files give no live size starts at its minimum, and a fault would meet only a part
 /// of its fleet. This is when it has grown to a load that lasts `until` then, or the usual time if
 /// it is nearly that large already.
-Time end_of_first_growth(const Trial& side, const std::string& name, Time until,
-                         const Runner& runner) {
+Time end_of_first_growth(const Trial& side, const LinkedGroups& links, const std::string& name,
+                         Time until, const Runner& runner) {
   const ScenarioSpec& whole = *side.scenario;
   const auto group = std::ranges::find(whole.groups, name, &GroupSpec::name);
   if (group == whole.groups.end() || !group->load) return kDrillStart;
   const auto id_in_whole = static_cast<GroupId>(group - whole.groups.begin());
-  const std::vector<GroupId> kept = LinkedGroups(whole).needed_for(id_in_whole);
+  const std::vector<GroupId> kept = links.needed_for(id_in_whole);
   const GroupId id = id_among(kept, id_in_whole);
   auto calm = std::make_shared<ScenarioSpec>(
       calm_scenario(with_only(whole, kept), std::min(until, kShortestDrill)));
@@ -168,9 +168,11 @@ Time end_of_first_growth(const Trial& side, const std::string& name, Time until,
 Time earliest_strike(const DrillSetup& drilled, const GroupSpec& group, Peak peak,
                      const Runner& runner) {
   if (peak.at > kDrillStart || !group.load || !drilled.options.covers(group.name)) return peak.at;
-  const Time after = end_of_first_growth(drilled.after, group.name, peak.until, runner);
+  const Time after =
+      end_of_first_growth(drilled.after, *drilled.after_links, group.name, peak.until, runner);
   if (!drilled.before) return after;
-  return std::max(after, end_of_first_growth(*drilled.before, group.name, peak.until, runner));
+  return std::max(after, end_of_first_growth(*drilled.before, *drilled.before_links, group.name,
+                                             peak.until, runner));
 }
 
 /// Manifests give no live size either. This is when the HPAs and the autoscaler have stopped
