@@ -549,6 +549,58 @@ class Pulumi(AwsTest):
         self.assertEqual(scenario["groups"]["web"]["launch_template"]["version"], "2")
         self.assertEqual(scenario["timeline"][0]["do"], "start_refresh")
 
+    def preview(self, *steps):
+        """The group `web`, which has scaled out from 4 to 7, goes through these steps."""
+        app = self.state(self.TEMPLATE, "app", {"imageId": "ami-1", "instanceType": "c5.large"},
+                         "lt-1", {"latestVersion": 1})
+        inputs = {**self.SIZES, "availabilityZones": ZONES, "launchTemplate": {"id": "lt-1"}}
+        was = self.state(self.GROUP, "web", inputs, "web", {"desiredCapacity": 7})
+        listed = [{"op": "same", "urn": app["urn"], "oldState": app, "newState": app}]
+        for op, old, new, more in steps:
+            listed.append({"op": op, "urn": was["urn"], **more})
+            if old is not None:
+                listed[-1]["oldState"] = {**was, **old}
+            if new is not None:
+                listed[-1]["newState"] = self.state(self.GROUP, "web", {**inputs, **new})
+        return {"steps": listed}
+
+    def apply_findings(self, *steps):
+        result = self.over("drill", self.preview(*steps), flags=["--fail-on", "never"])
+        return [each for each in result["findings"] if each["id"].endswith(":apply")]
+
+    def test_a_replacement_creates_the_new_group_first_by_default(self):
+        new = {"name": "web-2", "desiredCapacity": 7}
+        [usual] = self.apply_findings(("replace", {"delete": True}, new, {}))
+        self.assertIn("destroys the old group once the new one has its instances", usual["message"])
+        self.assertFalse(usual["worse"])
+        for old, more in (({"pendingReplacement": True}, {}),
+                          ({"delete": True}, {"waitForCapacityTimeout": "0"})):
+            [outage] = self.apply_findings(("replace", old, {**new, **more}, {}))
+            self.assertTrue(outage["worse"])
+
+    def test_an_update_resets_the_size_only_if_that_is_among_its_differences(self):
+        for differences, size in ((["maxSize", "desiredCapacity"], 4), (["maxSize"], 7)):
+            step = ("update", {}, {"maxSize": 12}, {"diffReasons": differences})
+            self.assertEqual(self.web(self.preview(step))["desired_capacity"], size)
+            self.assertEqual([each["worse"] for each in self.apply_findings(step)],
+                             [True] * (size == 4))
+
+    def test_a_group_that_is_only_forgotten_goes_on_running(self):
+        for op, old in (("delete", {"retainOnDelete": True}), ("discard", {"external": True})):
+            self.assertEqual(self.web(self.preview((op, old, None, {})))["desired_capacity"], 7)
+            self.assertEqual(self.apply_findings((op, old, None, {})), [])
+
+    def test_a_leftover_copy_is_not_the_earlier_side(self):
+        leftover = {"delete": True, "id": "web-0", "outputs": {"desiredCapacity": 2}}
+        steps = ("same", {}, {}, {}), ("delete", leftover, None, {})
+        self.assertEqual(self.web(self.preview(*steps))["desired_capacity"], 7)
+        self.assertEqual(self.apply_findings(*steps), [])
+
+    def test_a_group_that_a_refresh_finds_gone_is_new(self):
+        preview = self.preview(("delete", {}, None, {}), ("create", None, {}, {}))
+        result = self.over("drill", preview, flags=["--fail-on", "never"])
+        self.assertEqual([row for row in result["drills"] if row["before"]], [])
+
     def test_a_value_that_becomes_secret_is_not_printed_from_before(self):
         old, new = ({"imageId": image, "instanceType": "c5.large"}
                     for image in ("ami-1", "[secret]"))

@@ -19,7 +19,9 @@ class Groups(ResponseTest):
     def test_a_group_at_the_apis_defaults_draws_no_warning(self):
         groups = live_groups(AutoScalingGroupARN="arn", CreatedTime="2026-01-01T00:00:00Z",
                              SuspendedProcesses=[{"ProcessName": "AZRebalance"}],
-                             NewInstancesProtectedFromScaleIn=True, DefaultInstanceWarmup=0)
+                             NewInstancesProtectedFromScaleIn=True, DefaultInstanceWarmup=0,
+                             AvailabilityZoneIds=["use1-az1"], InstanceLifecyclePolicy={
+                                 "RetentionTriggers": {"TerminateHookAbandon": "terminate"}})
         self.assertEqual(self.said(groups, VERSIONS), "")
         self.assertEqual(self.web(groups, VERSIONS), {
             "min_size": 0, "max_size": 20, "desired_capacity": 3, "zones": ZONES,
@@ -105,6 +107,11 @@ class Instances(ResponseTest):
         self.over("run", live_groups(), {"Instances": []})
         self.fleetsim("import", *self.files(live_groups(), {"Instances": [live_instance(1)]}),
                       status=2)
+
+    def test_a_warm_pool_that_is_being_deleted_is_left_out(self):
+        pool = {"WarmPoolConfiguration": {"MinSize": 1, "Status": "PendingDelete"}}
+        self.assertNotIn("warm_pool", self.web(live_groups(**pool), VERSIONS))
+        self.assertNotIn("warm_pool", self.web(live_groups(), VERSIONS, {**pool, "Instances": []}))
 
     def test_a_warm_pool_belongs_to_the_only_group_that_could_have_it(self):
         pool = {"WarmPoolConfiguration": {"MinSize": 1, "PoolState": "Hibernated"},

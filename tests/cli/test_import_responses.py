@@ -158,6 +158,10 @@ class EveryField(ResponseTest):
         for name in {**web, **source}:
             self.assertIn(name, said)
 
+    def test_a_group_that_is_being_deleted_draws_a_warning(self):
+        self.assertIn("it is being deleted",
+                      self.said(groups(LifecycleState="Deleting"), configurations(), subnets()))
+
     def test_a_whole_response_at_its_defaults_draws_no_warning(self):
         counts = dict.fromkeys(("TotalCapacity", "TotalInstanceCount", "ActiveCapacity"), 2)
         web = {**counts, "RegionId": "cn-hangzhou", "VpcId": "vpc-1", "VSwitchId": "vsw-1",

@@ -54,6 +54,14 @@ bool ResourceSchema::is_without_effect(std::string_view type) const {
   });
 }
 
+std::string_view ResourceSchema::size_argument_of(const Resource& resource) const {
+  return resource.kind == kNodePoolKind ? node_pool_size_argument : group_size_argument;
+}
+
+bool ResourceSchema::overlaps_when_replaced(const Resource& group, bool creates_first) const {
+  return creates_first && waits_for_capacity != nullptr && waits_for_capacity(group);
+}
+
 bool ResourceSchema::is_link(const Resource& resource, std::string_view argument) const {
   return std::ranges::any_of(links, [&](const LinkArgument& link) {
     return same_name(link.argument, argument) &&

@@ -97,6 +97,10 @@ struct ResourceSchema {
   bool is_without_effect(std::string_view type) const;
 
   bool is_link(const Resource& resource, std::string_view argument) const;
+  /// The argument that holds the size of this group or node pool.
+  std::string_view size_argument_of(const Resource& resource) const;
+  /// Whether the old group serves on until the new one does, given the order of the tool's steps.
+  bool overlaps_when_replaced(const Resource& group, bool creates_first) const;
 };
 
 }  // namespace fleetsim::import

@@ -40,6 +40,52 @@ std::string name_in_urn(const std::string& urn) {
   return last == std::string::npos ? urn : urn.substr(last + 2);
 }
 
+const Node kNoState;
+
+/// What the steps of one resource in a preview come to.
+struct PulumiChange {
+  explicit PulumiChange(std::span<const Node* const> steps) {
+    for (const Node* step : steps) take(*step);
+  }
+
+  void take(const Node& step) {
+    const std::string op = text_at(step, "op");
+    const Node& was = value_at(step, "oldState");
+    const bool is_removal = op.starts_with("delete") || op.starts_with("discard");
+    // A replacement that creates first, as is Pulumi's default, marks the old copy like this. Its
+    // deletion is a step of its own, which may be left over from an earlier update.
+    const bool is_superseded = is_true_at(was, "delete");
+    if (is_removal && is_superseded) return;
+    is_same = op == "same";
+    replaces = replaces || op == "replace" || op == "create-replacement";
+    creates_first = creates_first || (op == "replace" && is_superseded);
+    if (was.is_object()) old_state = &was;
+    // A refresh has then found the old resource gone.
+    if (op == "create") old_state = &kNoState;
+    // What a refresh has read is no longer what the update leads to.
+    if (op == "delete" || op == "discard") new_state = &kNoState;
+    if (value_at(step, "newState").is_object() && !is_removal)
+      new_state = &value_at(step, "newState");
+    if (is_same && new_state->is_null()) new_state = old_state;
+    for (const Node& reason : value_at(step, "replaceReasons").children) {
+      if (std::ranges::count(causes, reason.text) == 0) causes.push_back(reason.text);
+    }
+    // An earlier step of an update in place is a refresh, whose differences are only drift.
+    if (op == "update") differences.clear();
+    for (const Node& reason : value_at(step, "diffReasons").children)
+      differences.push_back(reason.text);
+  }
+
+  const Node* old_state = &kNoState;
+  const Node* new_state = &kNoState;
+  bool is_same = false;
+  bool replaces = false;
+  bool creates_first = false;
+  /// The inputs that force the replacement, and all that differ.
+  input::Names causes;
+  input::Names differences;
+};
+
 class PulumiReader {
  public:
   PulumiReader(const std::string& file, const ResourceSchema& schema,
@@ -137,71 +183,69 @@ class PulumiReader {
   }
 
   void read_steps(std::span<const Node* const> steps) {
-    static const Node none;
-    const Node* old_state = &none;
-    const Node* new_state = &none;
-    bool replaces = false;
-    input::Names causes;
-    for (const Node* step : steps) {
-      const std::string op = text_at(*step, "op");
-      replaces = replaces || op == "replace" || op == "create-replacement";
-      if (value_at(*step, "oldState").is_object()) old_state = &value_at(*step, "oldState");
-      if (value_at(*step, "newState").is_object() && !op.starts_with("delete"))
-        new_state = &value_at(*step, "newState");
-      if (op == "same" && new_state->is_null()) new_state = old_state;
-      for (const Node& reason : value_at(*step, "replaceReasons").children) {
-        if (std::ranges::count(causes, reason.text) == 0) causes.push_back(reason.text);
-      }
-    }
-    const bool is_same = text_at(*steps.back(), "op") == "same" && !old_state->is_null();
-    std::optional<Resource> before = read_state(*old_state, none);
+    const PulumiChange change(steps);
+    const Node& old_state = *change.old_state;
+    std::optional<Resource> before = read_state(old_state, kNoState);
     std::optional<Resource> after =
-        is_same ? before : read_state(*new_state, replaces ? none : *old_state);
-    count_if_other(*new_state);
+        change.is_same && before
+            ? before
+            : read_state(*change.new_state, change.replaces ? kNoState : old_state);
+    count_if_other(*change.new_state);
     if (before && !after) {
       infrastructure_.before.resources.push_back(*before);
-      note_change(infrastructure_, *before, PlannedChange::Kind::kDestroy);
-      if (schema_.outlives_deletion(*before)) add(*before, *old_state);
+      // Pulumi only forgets a resource that it merely reads, or is told to retain.
+      const bool is_forgotten =
+          is_true_at(old_state, "external") || is_true_at(old_state, "retainOnDelete");
+      if (!is_forgotten) note_change(infrastructure_, *before, PlannedChange::Kind::kDestroy);
+      if (is_forgotten || schema_.outlives_deletion(*before)) add(*before, old_state);
     }
     if (!after) return;
-    if (replaces) {
+    if (change.replaces) {
       after->id = after->address;
       after->origin = Resource::Origin::kToCreate;
-      note_change(infrastructure_, *after, PlannedChange::Kind::kReplace,
-                  causes.empty() ? "" : input::list_names(causes));
+      note_change(infrastructure_, *after,
+                  schema_.overlaps_when_replaced(*after, change.creates_first)
+                      ? PlannedChange::Kind::kReplaceWithOverlap
+                      : PlannedChange::Kind::kReplace,
+                  change.causes.empty() ? "" : input::list_names(change.causes));
     } else if (!before && !after->has_real_id()) {
       note_change(infrastructure_, *after, PlannedChange::Kind::kCreate);
-    } else if (before && restores_size(*before, *after, *old_state)) {
-      note_change(infrastructure_, *after, PlannedChange::Kind::kResetSize);
+    } else if (before) {
+      settle_moved_size(change, *before, *after);
     }
     if (before) {
       share_secrecy(before->values, after->values);
       share_secrecy(after->values, before->values);
-      mark_changed_secrets(steps, *after);
+      mark_changed_secrets(change, *after);
       link_sides(*before, *after);
       infrastructure_.before.resources.push_back(std::move(*before));
     }
-    add(std::move(*after), *new_state);
+    add(std::move(*after), *change.new_state);
   }
 
   /// Gives each such secret a hidden value, so that it differs from the one before.
-  void mark_changed_secrets(std::span<const Node* const> steps, Resource& after) const {
-    for (const Node* step : steps) {
-      for (const Node& reason : value_at(*step, "diffReasons").children) {
-        const Node* value = after.values.find(reason.text);
-        if (value != nullptr && is_sensitive(*value) &&
-            is_among(reason.text, schema_.compared_secrets))
-          after.values.put(reason.text, sensitive_value(Node::of("changed")));
-      }
+  void mark_changed_secrets(const PulumiChange& change, Resource& after) const {
+    for (const std::string_view name : change.differences) {
+      const Node* value = after.values.find(name);
+      if (value != nullptr && is_sensitive(*value) && is_among(name, schema_.compared_secrets))
+        after.values.put(name, sensitive_value(Node::of("changed")));
     }
   }
 
-  /// Whether the size has moved from the one that was written, and the update sends that again.
-  bool restores_size(const Resource& before, const Resource& after, const Node& old_state) const {
-    const std::string_view argument = schema_.group_size_argument;
+  /// Where scaling has moved the size from the one that is written, an update sends that again. It
+  /// does not if the size is missing from its differences, as under `ignoreChanges`.
+  void settle_moved_size(const PulumiChange& change, const Resource& before, Resource& after) {
+    const std::string_view argument = schema_.size_argument_of(after);
     const std::optional<double> size = number_at(after.values, argument);
-    return size && size != number_at(before.values, argument) &&
-           size == number_at(value_at(old_state, "inputs"), argument);
+    if (!size || size == number_at(before.values, argument) ||
+        size != number_at(value_at(*change.old_state, "inputs"), argument))
+      return;
+    if (change.differences.empty() || is_among(argument, change.differences)) {
+      note_change(infrastructure_, after, PlannedChange::Kind::kResetSize);
+    } else {
+      const Node& live = value_at(before.values, argument);
+      after.values.put(live.key, live);
+    }
   }
 
   void count_if_other(const Node& state) {

@@ -264,9 +264,8 @@ class TerraformReader {
 
   /// Under `create_before_destroy`, a plan lists its two actions in that order.
   PlannedChange::Kind kind_of_replacement(const Node& change, const Resource& after) const {
-    const bool overlaps = value_at(change, "actions").children[0].text == "create" &&
-                          schema_.waits_for_capacity != nullptr &&
-                          schema_.waits_for_capacity(after);
+    const bool overlaps = schema_.overlaps_when_replaced(
+        after, value_at(change, "actions").children[0].text == "create");
     return overlaps ? PlannedChange::Kind::kReplaceWithOverlap : PlannedChange::Kind::kReplace;
   }
 
@@ -294,8 +293,7 @@ class TerraformReader {
   /// Whether the size moved outside Terraform, and the plan takes it back to what it was.
   bool undoes_drift(const Resource& before, const Resource& after) const {
     const auto drift = drifts_.find(after.address);
-    const std::string size(after.kind == kNodePoolKind ? schema_.node_pool_size_argument
-                                                       : schema_.group_size_argument);
+    const std::string size(schema_.size_argument_of(after));
     const std::optional<double> written = number_at(after.values, size);
     return drift != drifts_.end() && written && written != number_at(before.values, size) &&
            written == number_at(*drift->second, "change.before." + size);

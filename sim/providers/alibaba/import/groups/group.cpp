@@ -45,6 +45,7 @@ class GroupTranslator {
     settle_mix();
     translate_balancers(translation_, group_);
     warn_of_system_suspension();
+    warn_of_deletion();
     for (const Resource* suspension : group_.members_of(kSuspensionKind)) suspend(*suspension);
     translate_instances(translation_, group_);
     translate_policies(translation_, group_);
@@ -176,6 +177,15 @@ class GroupTranslator {
                 "the service has stopped scaling it after days of failed launches "
                 "(`SystemSuspended`); it is simulated as if it scaled again",
                 "fix what makes its launches fail, and modify the group to resume it");
+  }
+
+  void warn_of_deletion() {
+    if (group_.live == nullptr ||
+        !import::is_word_at(group_.live->values, "LifecycleState", "Deleting"))
+      return;
+    draft_.warn(WarningCode::kNotModelled, *group_.live, group_.path,
+                "it is being deleted, and is simulated as if it were not",
+                "export the groups again once it is gone");
   }
 
   import::Translation& translation_;

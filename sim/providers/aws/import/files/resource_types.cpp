@@ -33,7 +33,7 @@ constexpr std::string_view kUnreportedResponseFields =
     "CreatedTime CreatedBy Operator Alarms MinAdjustmentStep Time GlobalTimeout "
     "AlarmConfigurationUpdatedTimestamp StateValue StateReason StateReasonData "
     "StateUpdatedTimestamp StateTransitionedTimestamp EvaluationState SecurityGroupIds "
-    "SecurityGroups KernelId RamdiskId ClassicLinkVPCSecurityGroups";
+    "SecurityGroups KernelId RamdiskId ClassicLinkVPCSecurityGroups AvailabilityZoneIds";
 
 /// The name of a policy, a schedule or a hook is unique only within its group.
 std::string id_within_group(const import::Resource& resource) {
@@ -135,7 +135,7 @@ const import::ResourceSchema& resource_schema() {
       .zone_arguments = {"availability_zone", "availability_zone_id"},
       .group_size_argument = "desired_capacity",
       .latest_version_argument = "latest_version",
-      .idle_values = {"default", "none", "open"},
+      .idle_values = {"default", "none", "open", "terminate"},
       .unreported_fields = input::split(kUnreportedArguments, ' '),
       .unreported_response_fields = input::split(kUnreportedResponseFields, ' '),
       .are_names_ids = true,

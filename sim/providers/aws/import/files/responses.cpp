@@ -114,12 +114,19 @@ void rename_fields(Resource& resource) {
   }
 }
 
+/// The service goes on describing a warm pool while it deletes it.
+bool is_pool_being_deleted(const Node& pool) {
+  return import::is_word_at(pool, "Status", "PendingDelete");
+}
+
 /// Makes lists of names from the group's subnets and suspensions, and resources of its instances.
 void unpack_group(Resource& group, import::ResponseCollector& responses) {
   const std::string subnets = import::text_at(group.values, "VPCZoneIdentifier");
   const Node suspensions = import::take_at(group.values, "SuspendedProcesses");
   Node instances = import::take_at(group.values, "Instances");
   import::erase_values(group.values, {"VPCZoneIdentifier", "SuspendedProcesses", "Instances"});
+  if (is_pool_being_deleted(import::value_at(group.values, "warm_pool")))
+    import::erase_values(group.values, {"warm_pool"});
   for (const std::string_view subnet : input::split(subnets, ',')) {
     if (!input::trim(subnet).empty())
       import::append_to(group.values, "vpc_zone_identifier", Node::of(input::trim(subnet)));
@@ -204,7 +211,8 @@ void read_cli_output(const std::string& file, const Node& root,
     if (root.find(list.key) != nullptr) read_cli_list(file, root, list, responses);
   }
   if (root.find("Attributes") != nullptr) read_target_attributes(file, root, responses);
-  if (const Node* pool = root.find("WarmPoolConfiguration")) {
+  if (const Node* pool = root.find("WarmPoolConfiguration");
+      pool != nullptr && !is_pool_being_deleted(*pool)) {
     Node values =
         input::object_of({{"warm_pool", *pool}, {kGroupLink, import::value_at(root, kGroupLink)}});
     responses.add(whole_output(file, kWarmPoolKind, pool->key, std::move(values)));
