@@ -38,11 +38,22 @@ func (i *instance) isIdleDefault(name string) bool {
 	return i.earlier().isStored() && i.rule.defaults[name] != nil && !i.rule.hasEffect(name) && i.written(name).IsNull()
 }
 
+// movesRegion is false if either side leaves its region to the environment.
+func (i *instance) movesRegion() bool {
+	now := i.certainRegion()
+	if now == "" || i.ignores("region") {
+		return false
+	}
+	former := i.earlier().certainRegion()
+	return former != "" && former != now
+}
+
 func (i *instance) replacedBecause() cty.Value {
 	return i.remember("replaced", func() cty.Value {
 		var causes []string
 		for _, name := range i.comparedNames() {
-			if (i.isData || i.rule.replacedBy[name] || i.rule.replacedBy["*"]) && i.differs(name) {
+			isFixed := i.isData || i.rule.replacedBy[name] || i.rule.replacedBy["*"]
+			if isFixed && i.differs(name) || name == "region" && i.movesRegion() {
 				causes = append(causes, name)
 			}
 		}

@@ -50,6 +50,7 @@ func changeCases() []folderCase {
 			"name": "c", "values": {` + region + `"id": "c1", "name": "c1", "name_prefix": "c", "image_id": "a",
 			"enable_monitoring": true}}]}}}`
 	}
+	inRegion := func(name string) string { return blockText(`provider "aws"`, `region = "`+name+`"`) }
 	guessedImage := []string{"data.aws_ami.a.id"}
 	return []folderCase{
 		{name: "none", main: sized(`"2"`), earlier: sized("2"), want: action(noChange)},
@@ -157,6 +158,16 @@ func changeCases() []folderCase {
 		{name: "a state in a region from the environment", main: launched, state: storedLaunch(`"region": "eu-west-1",`),
 			want: expected{"aws_launch_configuration.c change.actions": noChange,
 				"aws_launch_configuration.c region": `"eu-west-1"`}},
+		{name: "another region", main: sized(`2 ; region = "eu-west-1"`), earlier: sized(`2 ; region = "eu-west-2"`),
+			want: expected{"change.actions": replace, "change.replace_paths": `[["region"]]`}},
+		{name: "another region of the provider", main: sized("2") + inRegion("eu-west-1"),
+			earlier: sized("2") + inRegion("eu-west-2"), want: action(replace)},
+		{name: "another region than the state's", main: sized("2") + inRegion("eu-west-1"),
+			state: stateWith(`"max_size": 2`), want: action(replace)},
+		{name: "the provider's region is written out", main: sized(`2 ; region = "eu-west-1"`),
+			earlier: sized("2") + inRegion("eu-west-1"), want: action(noChange)},
+		{name: "a region that came from the environment", main: sized("2") + inRegion("eu-west-1"),
+			earlier: sized("2"), want: action(update)},
 		{name: "a damaged state", main: sized("2"), state: `{"` + canary, refusal: "this state cannot be read"},
 	}
 }

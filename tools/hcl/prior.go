@@ -25,6 +25,8 @@ type priorResource interface {
 	isStored() bool
 	// isTainted says whether a state marks it as damaged, as after a creation that timed out.
 	isTainted() bool
+	// certainRegion is empty if the region is a guess, or is no argument of this provider's resources.
+	certainRegion() string
 }
 
 func (i *instance) isStored() bool  { return false }

@@ -39,6 +39,28 @@ func (m *module) providerArguments(name string) *body {
 		address: keyFor(owner.address, fmt.Sprint("provider ", found.place))}
 }
 
+// providerName is the name or the alias that the resource asks for.
+func (i *instance) providerName() string {
+	if name := i.block.attributes["provider"].address(); name != "" {
+		return name
+	}
+	return i.rule.provider.name
+}
+
+func (i *instance) certainRegion() string {
+	if i.rule.defaults["region"] == nil {
+		return ""
+	}
+	region := i.written("region")
+	if region.IsNull() {
+		region = i.module.statedRegion(i.rule.provider, i.providerName(), place{})
+	}
+	if text, isText := textOf(region); isText && len(standInsOn(region)) == 0 {
+		return text
+	}
+	return ""
+}
+
 // statedRegion is for a rule that passes the region on as a fact, from which a size may be looked up.
 func (m *module) statedRegion(provider *providerRule, name string, at place) cty.Value {
 	region := m.providerArguments(name).written("region")

@@ -184,10 +184,7 @@ func (i *instance) ruleContext() *hcl.EvalContext {
 	if i.inRules != nil {
 		return i.inRules
 	}
-	e, provider := i.evaluator, i.block.attributes["provider"].address()
-	if provider == "" {
-		provider = i.rule.provider.name
-	}
+	e, provider := i.evaluator, i.providerName()
 	handle := func(name string, source attributeSource) cty.Value {
 		return e.handleTo(keyFor(i.address, name), source, nil)
 	}

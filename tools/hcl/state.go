@@ -28,6 +28,11 @@ func (s *storedResource) attribute(name string, _ hcl.Traverser) cty.Value {
 	return s.planned(name)
 }
 
+func (s *storedResource) certainRegion() string {
+	text, _ := textOf(s.planned("region"))
+	return text
+}
+
 func (s *storedResource) argumentNames() nameSet {
 	names := nameSet{}
 	for name := range s.values {
