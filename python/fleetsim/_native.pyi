@@ -9,6 +9,10 @@ version: str
 def parse_seconds(text: str, /) -> float | None: ...
 
 
+def half_width(samples: Sequence[float], /) -> float:
+    """Of the mean's 95% interval, as in the commands' reports."""
+
+
 @final
 class Observation:
     """What a policy sees of its group at the end of each period."""

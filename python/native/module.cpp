@@ -4,6 +4,7 @@
 #include "python/native/answer.h"
 #include "python/native/stepping.h"
 #include "sim/input/document/literals.h"
+#include "sim/study/runner/statistics.h"
 
 namespace fleetsim::python {
 namespace {
@@ -23,10 +24,17 @@ void translate(std::exception_ptr thrown) {
   }
 }
 
+double half_width(const std::vector<double>& samples) {
+  if (samples.size() < 2) throw py::value_error("an interval needs two samples or more");
+  const study::Interval interval = study::mean_interval(samples);
+  return (interval.high - interval.low) / 2;
+}
+
 void bind(py::module_& module) {
   module.attr("version") = FLEETSIM_VERSION;
   py::register_local_exception_translator(translate);
   module.def("parse_seconds", [](const std::string& text) { return input::parse_seconds(text); });
+  module.def("half_width", half_width);
   py::module_::import("atexit").attr("register")(py::cpp_function(&Unlocked::stop_all));
   bind_observation(module);
   py::class_<Request, std::shared_ptr<Request>>(module, "Request")

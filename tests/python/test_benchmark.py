@@ -10,17 +10,18 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import unittest
 import warnings
 from pathlib import Path
 
 import fleetsim
 from fleetsim import benchmark
+from fleetsim._native import half_width
 from fleetsim.benchmark._baselines import BASELINES, Scaling
 from fleetsim.benchmark._bound import fewest_instance_minutes
 from fleetsim.benchmark._cases import SYNTHETIC, Case, Trace
 from fleetsim.benchmark._demand import by_minute
-from fleetsim.benchmark._intervals import half_width
 from fleetsim.benchmark._league import League
 from fleetsim.benchmark._scenarios import scenario_of
 from fleetsim.benchmark._scoring import Score, Scorer, rate_within_slo
@@ -30,6 +31,18 @@ from support import ROOT, PackageTest
 
 DATA = Path(os.environ.get("FLEETSIM_DATA", ROOT / "data")).resolve()
 needs_traces = unittest.skipUnless((DATA / "load").is_dir(), "FLEETSIM_DATA names no traces")
+
+
+def published_traces(folder):
+    """Links the traces under their publishers' names, which some do not have in FLEETSIM_DATA."""
+    for ours, theirs in (
+            ("worldcup98_requests_per_minute", "invocation_count"), ("nab_nyc_taxi", "nyc_taxi"),
+            ("nab_elb_request_count_8c0756", "elb_request_count_8c0756"),
+            ("alibaba2018_machine_usage_300s", "machine_usage_days_1_to_8_grouped_300_seconds")):
+        Path(folder, f"{theirs}.csv").symlink_to(DATA / "load" / f"{ours}.csv")
+    for trace in (DATA / "spot/availability-16node-2023-08-27").glob("*.json"):
+        Path(folder, trace.name).symlink_to(trace)
+    return folder
 
 
 def command(*arguments):
@@ -165,7 +178,8 @@ class Manual(unittest.TestCase):
 
     @needs_traces
     def test_the_table_on_public_traces(self):
-        self.check("--traces", DATA)
+        with tempfile.TemporaryDirectory() as folder:
+            self.check("--traces", published_traces(folder))
 
     def test_the_targets_are_those_in_use(self):
         for name, baseline in BASELINES.items():
@@ -254,16 +268,19 @@ class Command(PackageTest):
     def test_a_folder_with_one_trace_under_its_published_name(self):
         shutil.copy(DATA / "load/nab_elb_request_count_8c0756.csv", "elb_request_count_8c0756.csv")
         self.assert_refused(["--traces", "."], "with --case load-balancer\n")
-        here, there = (benchmark.run(traces=folder, cases=["load-balancer"], runs=2).csv()
-                       for folder in (".", DATA))
-        self.assertEqual(here, there)
+        rows = benchmark.run(traces=".", cases=["load-balancer"], runs=2).rows()
+        self.assertEqual(len(rows), 2 * len(BASELINES))
+
+    def test_a_trace_must_have_its_published_name(self):
+        Path("nab_nyc_taxi.csv").touch()
+        self.assert_refused(["--traces", ".", "--case", "taxi"], "has no nyc_taxi.csv")
 
 
 class TraceFiles(PackageTest):
     TEXT = "time,value\n" + "".join(f"2020-01-0{1 + hour // 24} {hour % 24:02}:00:00,{hour}.5\n"
                                     for hour in range(48))
     CASE = Case("test", {}, 2, history_days=1, scored_days=1,
-                demand_trace=Trace(["load.csv"], "its publisher", {}, mean=24))
+                demand_trace=Trace("load.csv", "its publisher", {}, mean=24))
 
     def read(self, text, name="load.csv"):
         Path(name).parent.mkdir(exist_ok=True)

@@ -11,8 +11,7 @@ MINUTES_A_DAY = 1440
 class Trace:
     """A public file, and how to read it as a series."""
 
-    # The first is the publisher's.
-    names: Sequence[str]
+    name: str
     source: str
     options: Mapping[str, Any]
     # Over the days that its case uses. It tells the published data from an edited or misread copy.
@@ -88,28 +87,25 @@ FROM_TRACES = (
     Case("world-cup", {"scale": 2}, cost_limit=2, history_days=7, scored_days=3,
          boot_median_s=600,
          demand_trace=Trace(
-             ["invocation_count.csv", "worldcup98_requests_per_minute.csv"],
-             "https://github.com/nimamahmoudi/worldcup98-dataset",
+             "invocation_count.csv", "https://github.com/nimamahmoudi/worldcup98-dataset",
              {"per": "1m", "origin": "1998-06-22T00:00:00Z"}, mean=529.0202)),
     Case("taxi", {"scale": 0.2, "interpolate": True, "noise": 0.03},
          cost_limit=2, history_days=7, scored_days=3, boot_median_s=900,
          demand_trace=Trace(
-             ["nyc_taxi.csv", "nab_nyc_taxi.csv"], _NAB + "realKnownCause",
+             "nyc_taxi.csv", _NAB + "realKnownCause",
              {"origin": "2015-01-19T00:00:00Z"}, mean=12881.06)),
     Case("load-balancer", {"scale": 20, "interpolate": True}, cost_limit=3, slo=0.95,
          demand_trace=Trace(
-             ["elb_request_count_8c0756.csv", "nab_elb_request_count_8c0756.csv"],
-             _NAB + "realAWSCloudwatch",
+             "elb_request_count_8c0756.csv", _NAB + "realAWSCloudwatch",
              {"origin": "2014-04-14T00:04:00Z"}, mean=66.74583)),
     Case("cluster", {"scale": 60}, cost_limit=2, slo=0.99, latency="300ms",
          demand_trace=Trace(
-             ["machine_usage_days_1_to_8_grouped_300_seconds.csv",
-              "alibaba2018_machine_usage_300s.csv"],
+             "machine_usage_days_1_to_8_grouped_300_seconds.csv",
              "https://github.com/alejandrofdez-us/DataCenter-Traces-Datasets, under alibaba2018",
              {"column": "cpu_util_percent", "step": "5m"}, mean=39.19333)),
     Case("spot-stock", _daily(1000, 2500), cost_limit=4, slo=0.99, uses_spot=True,
          spot_stock_traces={
-             "a": Trace(["us-east-2b_v100_1.json"], _SKYPILOT, {}, mean=13.17847),
-             "b": Trace(["us-west-2a_v100_1.json"], _SKYPILOT, {}, mean=1.734028),
-             "c": Trace(["us-west-2c_v100_1.json"], _SKYPILOT, {}, mean=1.217361)}),
+             "a": Trace("us-east-2b_v100_1.json", _SKYPILOT, {}, mean=13.17847),
+             "b": Trace("us-west-2a_v100_1.json", _SKYPILOT, {}, mean=1.734028),
+             "c": Trace("us-west-2c_v100_1.json", _SKYPILOT, {}, mean=1.217361)}),
 )

@@ -9,9 +9,9 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean, geometric_mean
 from typing import TYPE_CHECKING, Any
 
+from .._native import half_width
 from ..results import _pandas
 from ._cases import Case
-from ._intervals import half_width
 from ._scoring import Score
 
 if TYPE_CHECKING:

@@ -90,9 +90,17 @@ def rate_within_slo(case: Case) -> float:
     return low
 
 
+def _rounded_up(expression: str) -> str:
+    """An expression for the next whole number, which the expression language has no function for.
+
+    A double of 2^52 or more has no bits left for a fraction, so adding that and taking it away
+    rounds to the nearest whole number. Just under a half is added first, so that 3 stays 3.
+    """
+    return f"({expression} + 0.499999 + {2**52} - {2**52})"
+
+
 def _running_totals(case: Case) -> dict[str, str]:
-    # Expressions have no ceiling. A double of 2^52 or more has no fraction, so adding that rounds.
-    need = f"(demand / {rate_within_slo(case)} + 0.499999 + {2**52} - {2**52})"
+    need = _rounded_up(f"demand / {rate_within_slo(case)}")
     return {"cost": "cost", "requests": "requests", "bad": _bad_requests(case),
             "lack": f"hours((in_service < {need}) * (1 - in_service / {need}))",
             "excess": f"hours((in_service > {need}) * (in_service / {need} - 1))",

@@ -42,7 +42,7 @@ def _files_under(folder: Path) -> list[Path]:
 
 
 def _copies(trace: Trace, files: Sequence[Path]) -> list[Path]:
-    return [path for path in files if path.name.lower() in trace.names and path.is_file()]
+    return [path for path in files if path.name.lower() == trace.name and path.is_file()]
 
 
 def _refuse_missing(cases: Sequence[Case], files: Sequence[Path], folder: Path) -> None:
@@ -50,7 +50,7 @@ def _refuse_missing(cases: Sequence[Case], files: Sequence[Path], folder: Path) 
                if not _copies(trace, files)]
     if not missing:
         return
-    lines = [f"error: {folder} has no {trace.names[0]}, which the case {case.name} needs\n"
+    lines = [f"error: {folder} has no {trace.name}, which the case {case.name} needs\n"
              f"help: download it from {trace.source}" for case, trace in missing]
     if whole := [case for case in cases if all(case is not other for other, _ in missing)]:
         lines.append("help: or run the other cases alone, with "
@@ -73,7 +73,7 @@ def _checked(trace: Trace, days: int, files: Sequence[Path]) -> Trace:
             raise BadInput(f"error: {path} and {other} differ, and either could be the trace\n"
                            f"help: keep only the one from {trace.source}")
     options = {**trace.options, "file": str(path.absolute())}
-    remedy = f"help: the benchmark sets a trace's options itself; download {trace.names[0]} " \
+    remedy = f"help: the benchmark sets a trace's options itself; download {trace.name} " \
              f"again from {trace.source}"
     try:
         mean = statistics.fmean(by_minute(options, days)[0])
