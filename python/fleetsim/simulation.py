@@ -46,7 +46,10 @@ class Simulation:
         return self._stepper.duration_s()
 
     def run_until(self, time: Time) -> None:
-        """Goes on to a time such as "30m", or to so many seconds."""
+        """Goes on to a time such as "30m", or to so many seconds.
+
+        A policy that is due at that very time is called when the run goes on, or in `finish`.
+        """
         self._stepper.run_until(seconds_in(time))
 
     def value(self, expression: str) -> float:

@@ -79,7 +79,7 @@ class Studies(CommandTest):
         report = self.fleetsim(
             "compare", self.write("s.json", web(balancer={})),
             "--vary", "groups.web.load.balancer.algorithm=round_robin,least_connections").stdout
-        self.assertRegex(report, r"Error budgets used +Availability +Highest p99")
+        self.assertRegex(report, r"Error budget used \(1 = all\) +Availability +Highest p99")
         self.assertRegex(report, r"round_robin .* 275.7ms")
         self.assertRegex(report, r"least_connections .* 184.9ms")
 

@@ -32,6 +32,33 @@ class StoryTest(CommandTest):
         return json.dumps(data["verdict"])
 
 
+class PlainWords(StoryTest):
+    def test_explain_blames_a_rise_of_demand(self):
+        ramp = [["0s", 250], ["50m", 500], ["55m", 1000]]
+        for demand, said in ((SURGE["demand"], "from 250 to 1,000 requests a second at 1h"),
+                             (ramp, "from 250 to 1,000 requests a second between 50m and 55m")):
+            scenario = small_scenario({"load": {**SURGE, "demand": demand}}, expect=SERVED)
+            text = self.report(scenario, command="explain")
+            self.assertIn("demand rises " + said, text)
+            self.assertNotIn("no single event", text)
+
+    def test_explain_blames_no_demand_for_an_outage_or_a_cost(self):
+        steady = {"demand": [["0s", 250], ["10m", 500]], "per_instance": 100}
+        for scenario in (small_scenario({"load": steady}, timeline=[OUTAGE], expect=SERVED),
+                         small_scenario({"load": SURGE}, expect=[{"finally": "cost < 1"}])):
+            self.assertNotIn("demand rises", self.report(scenario, command="explain"))
+
+    def test_the_key_moments_say_which_time_of_a_launch_they_give(self):
+        said = "Launches and removals are listed when they end"
+        self.assertIn(said, self.report(small_scenario(timeline=[OUTAGE])))
+        self.assertNotIn(said, self.report(small_scenario({"load": SURGE})))
+
+    def test_optimize_says_that_its_winner_was_measured_on_another_run(self):
+        text = self.report(small_scenario({"load": SURGE}, expect=SERVED),
+                           "--vary", "desired_capacity=9..11", command="optimize")
+        self.assertIn("seed 1, run 2; the search used other runs", text)
+
+
 class RejectedRequests(StoryTest):
     def sale(self, tasks, expect=SERVED):
         return small_scenario({"load": SURGE, "scheduled_tasks": tasks}, expect=expect)

@@ -4,6 +4,7 @@ import gc
 import math
 import traceback
 import unittest
+import warnings
 import weakref
 
 import fleetsim
@@ -36,6 +37,21 @@ class WhatAPolicyDoes(PackageTest):
             for key in ("metrics", "difference", "passed"):
                 self.assertEqual(mine.get(key), other.get(key))
         self.assertLess(ours["variants"][1]["difference"]["unserved"]["final"]["mean"], 0)
+
+    def test_varying_a_rule_that_it_replaces_draws_a_warning(self):
+        def said(scenario, name, **vary):
+            with warnings.catch_warnings(record=True) as caught:
+                warnings.simplefilter("always")
+                fleetsim.compare(scenario, vary=vary, policies={name: lambda seen: 9})
+            return [str(each.message) for each in caught if "does not scale" in str(each.message)]
+
+        replaced, aws = loaded(500, TRACKING), loaded(500, AWS_TRACKING, aws_scenario)
+        kept = loaded(500, {**TRACKING, "custom_policy": {"name": "mine"}})
+        for scenario in (replaced, aws):
+            [message] = said(scenario, "web", target_value=[40, 60])
+            self.assertIn("target_value` is set, but `cpu` does not scale web", message)
+            self.assertEqual(said(scenario, "web", max_size=[20, 30]), [])
+        self.assertEqual(said(kept, "mine", target_value=[40, 60]), [])
 
     def test_it_replaces_the_rules_of_the_group_that_it_is_named_for(self):
         for scenario in (loaded(group=TRACKING), loaded(group=AWS_TRACKING, make=aws_scenario)):

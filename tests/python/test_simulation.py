@@ -17,6 +17,15 @@ class Stepping(PackageTest):
         self.assertEqual(simulation.time_s, 7200)
         self.assertEqual(simulation.finish().metrics, fleetsim.run(file, seed=5, runs=1).metrics)
 
+    def test_a_policy_that_is_due_at_a_stop_is_called_when_the_run_goes_on(self):
+        times = []
+        simulation = fleetsim.Simulation(loaded(500), set={"duration": "3m"},
+                                         policies={"web": lambda seen: times.append(seen.time_s)})
+        simulation.run_until("3m")
+        self.assertEqual(times, [60, 120])
+        simulation.finish()
+        self.assertEqual(times, [60, 120, 180])
+
     def test_an_action_takes_effect_and_can_be_replayed(self):
         simulation = fleetsim.Simulation(loaded(500), seed=1)
         simulation.run_until("30m")

@@ -249,9 +249,11 @@ void add_run_blocks(HtmlPage& page, const Result& result, const RunCharts& chart
   std::vector<Page::Row> moments;
   for (const observe::Sentence& moment : recording.story.moments)
     moments.push_back({format_duration(moment.at), moment.text});
-  page.table("Key moments", {"Time", "What happened"}, moments,
-             recording.story.has_more_moments ? "`--events FILE` has the rest." : "")["prose"] =
-      true;
+  std::string note = note_on_moment_times(result);
+  if (recording.story.has_more_moments)
+    note.insert(0,
+                note.empty() ? "`--events FILE` has the rest." : "`--events FILE` has the rest. ");
+  page.table("Key moments", {"Time", "What happened"}, moments, note)["prose"] = true;
   add_figures(page, result);
 }
 

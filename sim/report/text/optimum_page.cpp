@@ -19,10 +19,10 @@ void write_standing(Page& page, const study::Optimum& optimum, const study::Stan
   rows.push_back({cost_heading(subject), format_estimate(standing.cost)});
   if (!optimum.minimises_budget())
     rows.push_back({optimum.risk_label(), format_estimate(standing.risk)});
-  const std::string fresh = subject.first_run > 0 ? ", on fresh seeds" : "";
+  const std::string apart = subject.first_run > 0 ? "; the search used other runs" : "";
   const std::string cases =
       standing.cases.size() > 1 ? fmt::format("; mean of {} cases", standing.cases.size()) : "";
-  rows.push_back({"Measured on", shared_conditions_of(standing.cases[0]) + fresh + cases});
+  rows.push_back({"Measured on", shared_conditions_of(standing.cases[0]) + cases + apart});
   for (const study::Result& result : standing.cases) {
     const std::string& name = result.subject.case_name;
     if (!result.subject.worst_times.empty())
@@ -58,7 +58,7 @@ std::string optimum_page(const study::Optimum& optimum, Style style) {
   if (!optimum.is_exhaustive) page.paragraph(effort_of(optimum));
   write_trade_offs(page, optimum);
   for (const study::Standing& loser : optimum.unconfirmed) {
-    page.paragraph(fmt::format("Passed the search, but failed on fresh seeds: {}.",
+    page.paragraph(fmt::format("Passed the search, but failed when checked on further runs: {}.",
                                study::settings_label(loser.cases[0].subject.settings)));
   }
   if (optimum.is_exhaustive) page.paragraph(effort_of(optimum));

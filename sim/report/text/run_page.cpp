@@ -172,7 +172,7 @@ class RunPage {
                       show(estimate.p50), show(estimate.p95)});
     };
     if (result_.subject.has_errors)
-      add("Error budgets used", result_.of(Metric::kErrorBudgetUsed, Stat::kFinal));
+      add(study::kErrorBudgetLabel, result_.of(Metric::kErrorBudgetUsed, Stat::kFinal));
     if (result_.subject.has_latency)
       add("Highest p99", result_.of(Metric::kLatency, Stat::kMax), true);
     if (result_.subject.has_load)
@@ -204,6 +204,8 @@ class RunPage {
     if (story_->has_more_moments) rows.push_back({"...", "--events FILE has the rest"});
     page_.heading("Key moments");
     page_.table({"Time", "What happened"}, rows, false);
+    if (const std::string note = note_on_moment_times(result_); !note.empty())
+      page_.paragraph(note);
   }
 
   const study::Result& result_;

@@ -11,7 +11,7 @@ using study::Stat;
 
 Loss loss_of(const Result& result) {
   if (result.subject.has_errors)
-    return {"Error budgets used", Metric::kErrorBudgetUsed, Stat::kFinal};
+    return {study::kErrorBudgetLabel, Metric::kErrorBudgetUsed, Stat::kFinal};
   if (result.subject.has_load) return {"Requests dropped", Metric::kUnserved, Stat::kFinal};
   if (result.subject.has_jobs) return {"Most jobs waiting", Metric::kJobsWaiting, Stat::kMax};
   if (result.has_pods()) return {"Most pods pending", Metric::kPodsPending, Stat::kMax};

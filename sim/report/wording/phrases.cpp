@@ -72,6 +72,13 @@ std::string runs_to_be_sure(const ExpectationInfo& wanted, const ExpectationResu
 
 }  // namespace
 
+std::string note_on_moment_times(const Result& result) {
+  const auto has = [&](Metric metric) { return result.of(metric, Stat::kFinal).mean > 0; };
+  return has(Metric::kLaunched) || has(Metric::kTerminated)
+             ? "Launches and removals are listed when they end; `explain` gives their start."
+             : "";
+}
+
 std::string join(std::span<const std::string> parts, std::string_view separator) {
   return fmt::to_string(fmt::join(parts, separator));
 }

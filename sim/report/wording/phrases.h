@@ -14,6 +14,9 @@ namespace fleetsim::report {
 /// A twelfth of a year, as cloud price lists count a month.
 inline constexpr Duration kBillingMonth = 730 * kHour;
 
+/// What the times of a run's key moments mean, if it launches or removes any instance; else empty.
+std::string note_on_moment_times(const study::Result& result);
+
 std::string join(std::span<const std::string> parts, std::string_view separator);
 
 /// "12.3 ± 0.4", or only the mean if the runs agree.

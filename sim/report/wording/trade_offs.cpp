@@ -122,7 +122,7 @@ TradeOffs trade_offs_of(const Optimum& optimum) {
                                       optimum.score_of(optimum.best->objective.mean);
       })) {
     table.note +=
-        " The winner's figures are from fresh seeds; on the search's own seeds, it beat every row "
+        " The winner's figures are from further runs; on the search's own runs, it beat every row "
         "that passes.";
   }
   if (const std::string shared = names.shared_settings(); !shared.empty())

@@ -99,7 +99,7 @@ std::vector<ComparedFigure> compared_figures(std::span<const Result> results) {
   };
   add("Cost", Metric::kCost, Stat::kFinal);
   if (any(&Subject::has_errors)) {
-    add("Error budgets used", Metric::kErrorBudgetUsed, Stat::kFinal);
+    add(study::kErrorBudgetLabel, Metric::kErrorBudgetUsed, Stat::kFinal);
     add("Availability", Metric::kAvailability, Stat::kFinal);
   } else if (any(&Subject::has_load)) {
     add("Requests dropped", Metric::kUnserved, Stat::kFinal);

@@ -4,6 +4,7 @@
 
 #include "sim/run/explain/citations/citation_rules.h"
 #include "sim/run/explain/cluster_questions.h"
+#include "sim/run/explain/demand_rise.h"
 #include "sim/run/explain/group_questions.h"
 #include "sim/run/explain/instance_history.h"
 #include "sim/run/explain/pending_pods.h"
@@ -26,6 +27,11 @@ class PausedReplay {
     simulation_.add_observer(rejected_, Interest::kNotable);
     simulation_.add_observer(causes);
     simulation_.add_observer(recent_);
+  }
+
+  /// Call it before `play`.
+  const DemandRise& follow_demand(const Expression& condition) {
+    return demand_.emplace(simulation_, condition);
   }
 
   Outcome play() { return simulation_.run(); }
@@ -75,6 +81,7 @@ class PausedReplay {
   Simulation simulation_;
   RecentEventsRecorder recent_;
   observe::RejectedRequests rejected_;
+  std::optional<DemandRise> demand_;
 };
 
 Topics topics_of(const Expression& condition) {
@@ -149,6 +156,7 @@ std::vector<Account> explain_verdict(const Replay& replay, std::size_t expectati
   const Time middle = std::max(origin.at, round_down((origin.at + origin.until) / 2, kSecond));
   PausedReplay paused(replay, middle);
   paused.causes.pin(origin.cause);
+  const DemandRise& demand = paused.follow_demand(expectation.condition);
   const Outcome outcome = paused.play();
 
   Query root{{fmt::format("Why did `{}` {}?",
@@ -156,6 +164,8 @@ std::vector<Account> explain_verdict(const Replay& replay, std::size_t expectati
                           verdict.held ? "come as close as it did" : "fail")},
              {origin.cause}};
   paused.add_rejections(rejected, root.account);
+  if (std::optional<std::string> rise = demand.tell(); rise && origin.cause == kNoEvent)
+    root.account.reasons.push_back({middle, std::move(*rise)});
   for (const observe::Sentence& alert :
        spent_alerts(replay.scenario, expectation.condition, outcome))
     root.account.reasons.push_back(

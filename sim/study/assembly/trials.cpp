@@ -7,6 +7,7 @@
 #include "sim/base/limits.h"
 #include "sim/base/text/text.h"
 #include "sim/input/document/spelling.h"
+#include "sim/study/assembly/idle_settings.h"
 
 namespace fleetsim::study {
 
@@ -102,8 +103,11 @@ Trial make_trial(std::shared_ptr<const ScenarioSpec> scenario, const StudyInputs
 }
 
 Trial load_trial(StudyContext& context, const StudyInputs& inputs, const Variant& variant) {
-  input::Loaded loaded = context.loader().load(request_for(inputs, variant));
+  const input::LoadRequest request = request_for(inputs, variant);
+  input::Loaded loaded = context.loader().load(request);
   Trial trial(loaded.scenario);
+  std::ranges::move(warn_of_idle_settings(context.loader(), request, *loaded.scenario),
+                    std::back_inserter(loaded.warnings));
   if (!variant.case_name.empty())
     check_overlap(context.loader(), variant, *loaded.scenario, loaded.warnings);
   std::erase_if(loaded.warnings, [&](const input::Diagnostic& warning) {

@@ -39,7 +39,7 @@ struct Optimum {
   /// load. Otherwise the hours of waiting jobs, of pending pods or of shortfall.
   Metric risk = Metric::kShortfall;
   const char* risk_label() const {
-    if (risk == Metric::kErrorBudgetUsed) return "Error budgets used";
+    if (risk == Metric::kErrorBudgetUsed) return kErrorBudgetLabel;
     if (risk == Metric::kUnserved) return "Requests dropped";
     if (risk == Metric::kJobsWaiting) return "Job-hours waiting";
     return risk == Metric::kPodsPending ? "Pod-hours pending" : "Hours of shortfall";

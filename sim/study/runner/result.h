@@ -10,6 +10,9 @@
 
 namespace fleetsim::study {
 
+/// For `error_budget_used` as a plain number, where a run's summary has a percentage.
+inline constexpr const char* kErrorBudgetLabel = "Error budget used (1 = all)";
+
 /// How one expectation fared.
 struct ExpectationResult {
   bool passed = true;

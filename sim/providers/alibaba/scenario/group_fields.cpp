@@ -177,7 +177,8 @@ std::vector<Field> setting_fields() {
       Field{"min_size", group_size_shape(), "The least capacity."}.featured_if_given().required(),
       Field{"max_size", group_size_shape(), "The most capacity."}.featured_if_given().required(),
       Field{"desired_capacity", group_size_shape(),
-            "Without it, any size between the two is left alone."}
+            "The capacity to keep, from `min_size` to `max_size`. Without it, the group only stays "
+            "within those bounds."}
           .featured_if_given(),
       Field{"default_cooldown", integer(0, 86'400), "Seconds for which alarms wait after scaling."}
           .by_default("300"),
