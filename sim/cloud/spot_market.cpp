@@ -44,7 +44,7 @@ void SpotMarket::admit(MachineId id) {
   if (const Duration life = lifetime_of(machine); life != kNever) {
     machine.next_spot_event = std::max(world_.now() + life, machine.protected_until);
     world_.scheduler.at<&SpotMarket::end_lifetime>(machine.next_spot_event, turn_of(machine), this,
-                                                   id);
+                                                   id, &machine);
     if (const Duration lead = world_.assume.peek(Assumption::kRiskWarningLead); lead > Duration{}) {
       world_.scheduler.at<&SpotMarket::warn_of_risk>(
           std::max(world_.now(), machine.next_spot_event - lead), turn_of(machine), this, id);

@@ -38,15 +38,15 @@ class Scheduler {
   Time end() const { return end_; }
   Time next_time() { return timers_.next_time(); }
 
-  /// Calls `(self->*Method)(argument)` at `time`.
+  /// Calls `(self->*Method)(argument)` at `time`. For `data`, see `Timer::data`.
   template <auto Method, class Self, class Argument>
-  void at(Time time, Turn turn, Self* self, Argument argument) {
+  void at(Time time, Turn turn, Self* self, Argument argument, const void* data = nullptr) {
     push(
         time, turn,
         [](void* target, std::uint64_t bits) {
           (static_cast<Self*>(target)->*Method)(static_cast<Argument>(bits));
         },
-        self, static_cast<std::uint64_t>(argument));
+        self, static_cast<std::uint64_t>(argument), data);
   }
 
   /// Calls `(self->*Method)()` at `time`.
@@ -54,7 +54,7 @@ class Scheduler {
   void at(Time time, Turn turn, Self* self) {
     push(
         time, turn, [](void* target, std::uint64_t) { (static_cast<Self*>(target)->*Method)(); },
-        self, 0);
+        self, 0, nullptr);
   }
 
   /// Runs the next timer of this instant; false when there is none.
@@ -93,13 +93,15 @@ class Scheduler {
   static std::uint64_t order_of(Turn turn) {
     return ((static_cast<std::uint64_t>(turn.phase) + 1) << kRankBits | turn.rank) << kSequenceBits;
   }
-  void push(Time time, Turn turn, Timer::Handler handler, void* self, std::uint64_t argument) {
+  [[gnu::always_inline]] void push(Time time, Turn turn, Timer::Handler handler, void* self,
+                                   std::uint64_t argument, const void* data) {
     check(time >= now_, "a timer was set in the past");
     if (time > end_) return;
     Timer& timer = timers_.push(time, order_of(turn) | ++sequence_);
     timer.handler = handler;
     timer.self = self;
     timer.argument = argument;
+    timer.data = data;
   }
 
   TimerQueue timers_;

@@ -4,16 +4,37 @@
 
 namespace fleetsim::inline engine {
 
+namespace {
+
+[[gnu::always_inline]] inline void prefetch_two_lines(const void* data) {
+  constexpr std::uintptr_t kCacheLine = 64;
+  __builtin_prefetch(data);
+  __builtin_prefetch(std::bit_cast<const void*>(std::bit_cast<std::uintptr_t>(data) + kCacheLine));
+}
+
+}  // namespace
+
 void TimerQueue::grow() {
   first_free_ = static_cast<Link>(nodes_.size());
   nodes_.emplace_back();
 }
 
 void TimerQueue::push_off_wheel(Link link) {
-  std::vector<Link>& heap = slice_of(nodes_[link].timer.at) <= open_slice_ ? latecomers_ : distant_;
+  const std::int64_t slice = slice_of(nodes_[link].timer.at);
+  if (slice <= open_slice_) {
+    push_to(latecomers_, link);
+    first_at_ = nodes_[first()].timer.at;
+  } else if (slice < horizon_ + kBuckets * kSlicesPerBucket) {
+    bucket_of(slice).push_back(link);
+    ++in_buckets_;
+  } else {
+    push_to(distant_, link);
+  }
+}
+
+void TimerQueue::push_to(std::vector<Link>& heap, Link link) {
   heap.push_back(link);
   std::push_heap(heap.begin(), heap.end(), [this](Link a, Link b) { return runs_before(b, a); });
-  first_at_ = nodes_[first()].timer.at;
 }
 
 TimerQueue::Link TimerQueue::pop_among_latecomers() {
@@ -42,22 +63,47 @@ inline std::int64_t TimerQueue::next_occupied_slice() const {
   }
 }
 
-void TimerQueue::open_next_slice() {
-  if (on_wheel_ == 0 && distant_.empty()) return;
-  const auto distant_slice = [this] {
-    return slice_of(nodes_[distant_.empty() ? kNone : distant_.front()].timer.at);
-  };
-  open_slice_ = on_wheel_ == 0 ? distant_slice() : std::min(distant_slice(), next_occupied_slice());
-  while (distant_slice() == open_slice_) push_off_wheel(pop_from(distant_));
+inline void TimerQueue::empty_next_bucket() {
+  std::vector<Link>& bucket = bucket_of(horizon_);
+  horizon_ += kSlicesPerBucket;
+  // These timers were set hours ago, and they and their data have left the cache. Sending for all
+  // at once takes little longer than waiting for one.
+  for (const Link link : bucket) {
+    Node& node = nodes_[link];
+    prefetch_two_lines(node.timer.data);
+    put_on_wheel(link, node);
+  }
+  in_buckets_ -= bucket.size();
+  bucket.clear();
+  // Or a burst of timers that comes round again would leave its room behind in every bucket.
+  if (bucket.capacity() > 4096) bucket.shrink_to_fit();
+  while (!distant_.empty() && slice_of(nodes_[distant_.front()].timer.at) < horizon_) {
+    const Link link = pop_from(distant_);
+    put_on_wheel(link, nodes_[link]);
+  }
+}
 
-  const std::size_t position = static_cast<std::size_t>(open_slice_) % kSlices;
+void TimerQueue::move_horizon() {
+  if (on_wheel_ + in_buckets_ == 0) {
+    if (distant_.empty()) return;
+    horizon_ = slice_of(nodes_[distant_.front()].timer.at) / kSlicesPerBucket * kSlicesPerBucket;
+  }
+  while (on_wheel_ == 0 || horizon_can_move()) {
+    if (on_wheel_ == 0) open_slice_ = std::max(open_slice_, horizon_ - 1);
+    empty_next_bucket();
+  }
+}
+
+void TimerQueue::open_next_slice() {
+  if (on_wheel_ == 0 || horizon_can_move()) [[unlikely]] {
+    move_horizon();
+    if (on_wheel_ == 0) return;
+  }
+  open_slice_ = next_occupied_slice();
+  const std::size_t position = position_of(open_slice_);
   occupied_[position / kWordBits] &= ~(std::uint64_t{1} << (position % kWordBits));
   sort_slice(std::exchange(first_in_slice_[position], kNone));
-  first_at_ = nodes_[first()].timer.at;
-  // Timers that were set hours ago have left the cache, so send for those that come soon.
-  for (const std::size_t ahead : {3, 4}) {
-    __builtin_prefetch(&nodes_[first_in_slice_[(position + ahead) % kSlices]]);
-  }
+  first_at_ = nodes_[first_sorted_].timer.at;
 }
 
 inline void TimerQueue::sort_slice(Link unsorted) {

@@ -10,9 +10,9 @@ namespace fleetsim {
 namespace {
 
 TEST(TimerQueue, AgreesWithASortedSet) {
-  // Ties, the open slice, crowded slices, the wheel, its edge, and far beyond it.
-  const std::array<std::size_t, 7> spans_ms{1,           50,          9'000,        600'000,
-                                            134'217'728, 135'000'000, 9'000'000'000};
+  // Ties, the open slice, crowded slices, the wheel, its edge, the buckets, their edge, and beyond.
+  const std::array<std::size_t, 8> spans_ms{1,         50,          9'000,       600'000,
+                                            1'100'000, 134'217'728, 136'000'000, 9'000'000'000};
   for (std::uint64_t seed = 0; seed < 40; ++seed) {
     TimerQueue queue;
     std::set<std::pair<Time, std::uint64_t>> expected;
@@ -32,6 +32,21 @@ TEST(TimerQueue, AgreesWithASortedSet) {
         ASSERT_TRUE(queue.has_due(now));
         ASSERT_EQ(queue.pop().argument, order) << "seed " << seed << ", step " << step;
       }
+    }
+    EXPECT_EQ(queue.next_time(), kNever);
+  }
+}
+
+TEST(TimerQueue, FollowsAClockThatRanFarWhileItWasEmpty) {
+  for (const Time now : {10 * kMinute, 3 * kHour, 400 * kDay}) {
+    TimerQueue queue;
+    queue.reach(now);
+    const std::array waits{Duration{}, 2 * kSecond, 20 * kMinute, 2 * kDay};
+    for (std::size_t index = waits.size(); index-- > 0;) queue.push(now + waits[index], index);
+    EXPECT_TRUE(queue.has_due(now));
+    for (const Duration wait : waits) {
+      ASSERT_EQ(queue.next_time(), now + wait);
+      queue.pop();
     }
     EXPECT_EQ(queue.next_time(), kNever);
   }
