@@ -76,22 +76,17 @@ std::vector<std::uint64_t> Pods::surplus_pods(WorkloadId id) const {
   const Deployment& deployment = deployments_[id];
   const std::size_t wanted = index_of(-unplaced(id));
   std::vector<std::uint64_t> chosen;
-  // Each is the workload's pods on a node, and the number of one of them. The highest go first.
-  std::vector<std::pair<int, std::uint64_t>> candidates;
-  const auto choose_candidates = [&] {
-    const std::size_t taken = std::min(candidates.size(), wanted - chosen.size());
-    std::ranges::partial_sort(candidates, candidates.begin() + static_cast<std::ptrdiff_t>(taken),
-                              std::greater());
-    for (std::size_t index = 0; index < taken; ++index) chosen.push_back(candidates[index].second);
-    candidates.clear();
-  };
 
+  // Each is the workload's pods on a node, and the number of one of them. The highest go first.
+  std::vector<std::pair<int, std::uint64_t>> idle;
   const std::size_t not_running = deployment.pods.size() - index_of(running(id));
-  for (auto pod = deployment.pods.rbegin(); candidates.size() < not_running; ++pod) {
+  for (auto pod = deployment.pods.rbegin(); idle.size() < not_running; ++pod) {
     if (pod->second.state != Pod::State::kRunning)
-      candidates.emplace_back(deployment.on_node.at(pod->second.node), pod->first);
+      idle.emplace_back(deployment.on_node.at(pod->second.node), pod->first);
   }
-  choose_candidates();
+  std::ranges::sort(idle, std::greater());
+  for (std::size_t index = 0; index < std::min(idle.size(), wanted); ++index)
+    chosen.push_back(idle[index].second);
   const std::set<std::uint64_t> chosen_already(chosen.begin(), chosen.end());
 
   // The controller counts once for each scale-in. So it takes all the pods of the most crowded
@@ -102,16 +97,32 @@ std::vector<std::uint64_t> Pods::surplus_pods(WorkloadId id) const {
       if (pods < above) most = std::max(most, pods);
     }
     check(most > 0, "a scale-in has run out of pods");
-    for (const auto& [node, pods] : deployment.on_node) {
-      if (pods != most) continue;
-      for (const PodName pod : nodes_[node].pods) {
-        if (pod.workload == id && !chosen_already.contains(pod.number))
-          candidates.emplace_back(pods, pod.number);
-      }
-    }
-    choose_candidates();
+    std::ranges::copy(newest_pods(id, most, wanted - chosen.size(), chosen_already),
+                      std::back_inserter(chosen));
   }
   return chosen;
+}
+
+std::vector<std::uint64_t> Pods::newest_pods(WorkloadId id, int pods_on_node, std::size_t count,
+                                             const std::set<std::uint64_t>& except) const {
+  // A heap with the oldest on top. A node lists its pods oldest first, so it is read from the end.
+  std::vector<std::uint64_t> newest;
+  for (const auto& [node, pods] : deployments_[id].on_node) {
+    if (pods != pods_on_node) continue;
+    const std::vector<PodName>& names = nodes_[node].pods;
+    for (auto pod = names.rbegin(); pod != names.rend(); ++pod) {
+      if (pod->workload != id) continue;
+      if (newest.size() == count && pod->number < newest.front()) break;
+      if (except.contains(pod->number)) continue;
+      newest.push_back(pod->number);
+      std::ranges::push_heap(newest, std::greater());
+      if (newest.size() <= count) continue;
+      std::ranges::pop_heap(newest, std::greater());
+      newest.pop_back();
+    }
+  }
+  std::ranges::sort(newest, std::greater());
+  return newest;
 }
 
 PendingPods Pods::pending(WorkloadId id) const {
@@ -235,7 +246,7 @@ std::vector<WorkloadId> Pods::unsettled() const {
     const WorkloadId id = by_priority_[rank];
     if (unplaced(id) > 0 && waits_for(id) == ClusterReason::kNone) found.push_back(id);
   }
-  std::ranges::sort(found);
+  if (found.size() > waiting_.size()) std::ranges::sort(found);
   return found;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/container/flat_set.hpp>
 #include <map>
 #include <set>
 
@@ -104,7 +105,7 @@ class Pods {
   void explain_wait(WorkloadId id, ClusterReason why, EventId obstacle = kNoEvent);
   ClusterReason waits_for(WorkloadId id) const { return deployments_[id].why; }
   /// The workloads that wait for some reason.
-  const std::set<WorkloadId>& waiting() const { return waiting_; }
+  const boost::container::flat_set<WorkloadId>& waiting() const { return waiting_; }
   /// Those, and any others that have replicas without a node, in ascending order.
   std::vector<WorkloadId> unsettled() const;
   /// Brings the metrics up to date.
@@ -155,6 +156,9 @@ class Pods {
   void resize(WorkloadId id, int replicas);
   /// POD-11: the numbers of the pods that a Deployment has beyond its replicas.
   std::vector<std::uint64_t> surplus_pods(WorkloadId id) const;
+  /// Up to `count` of its pods on the nodes that have exactly `pods_on_node` of them, newest first.
+  std::vector<std::uint64_t> newest_pods(WorkloadId id, int pods_on_node, std::size_t count,
+                                         const std::set<std::uint64_t>& except) const;
 
   void place_ordinals(WorkloadId id, bool settled);
   bool schedule(const PendingPod& pod, int ordinal, bool settled);
@@ -191,9 +195,9 @@ class Pods {
   // These four spare a change to one workload from looking at all the others.
   std::vector<WorkloadId> changed_;
   std::vector<WorkloadId> unpublished_;
-  std::set<WorkloadId> waiting_;
+  boost::container::flat_set<WorkloadId> waiting_;
   /// The ranks of the workloads that may have replicas without a node.
-  std::set<std::size_t> to_place_;
+  boost::container::flat_set<std::size_t> to_place_;
   /// The preempted pods that have yet to stop, by the node that they are on.
   std::multimap<NodeId, PodName> victims_;
   mutable BindingWatcher* watcher_ = nullptr;

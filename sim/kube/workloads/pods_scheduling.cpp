@@ -10,8 +10,8 @@ namespace fleetsim::kube {
 
 void Pods::place(bool settled) {
   // A preemption adds only workloads of lower priority, which this loop has yet to reach.
-  for (auto rank = to_place_.begin(); rank != to_place_.end();) {
-    const WorkloadId id = by_priority_[*rank];
+  for (std::size_t position = 0; position < to_place_.size();) {
+    const WorkloadId id = by_priority_[*to_place_.nth(position)];
     Deployment& deployment = deployments_[id];
     if (!deployment.ordinals) {
       while (unplaced(id) > 0 && deployment.stuck_at != nodes_.version()) {
@@ -20,7 +20,11 @@ void Pods::place(bool settled) {
     } else if (unplaced(id) > 0 && deployment.stuck_at != nodes_.version()) {
       place_ordinals(id, settled);
     }
-    rank = unplaced(id) == 0 ? to_place_.erase(rank) : std::next(rank);
+    if (unplaced(id) == 0) {
+      to_place_.erase(to_place_.nth(position));
+    } else {
+      ++position;
+    }
   }
 }
 
