@@ -29,9 +29,10 @@ include(cmake/dependencies.cmake)
 include(cmake/units.cmake)
 include(cmake/hcl.cmake)
 
-# Fused multiply-adds would make results differ between processors.
+# Fused multiply-adds would make results differ between processors. Nothing reads `errno` after a
+# maths function, so the compiler may replace one by an instruction.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffp-contract=off
-                    -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+                    -fno-math-errno -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # g++ 12 reports overlaps that are not there in "text" + std::string.
@@ -66,10 +67,10 @@ list(FILTER sources EXCLUDE REGEX "^tools/cli/http/")
 set(core_sources ${sources})
 list(FILTER core_sources INCLUDE REGEX "^sim/(${core_folders})/[^/]+$")
 list(REMOVE_ITEM sources ${core_sources})
-# These are half of the code, yet a command spends little of its time in them. So they are optimised
+# These are most of the code, yet a command spends little of its time in them. So they are optimised
 # less, which shortens the first build.
 set(outer_sources ${sources})
-list(FILTER outer_sources INCLUDE REGEX "^(sim/(api|providers|report|study)|tools/cli)/")
+list(FILTER outer_sources INCLUDE REGEX "^(sim/(api|import|providers|report|run|study)|tools/cli)/")
 list(REMOVE_ITEM sources ${outer_sources})
 
 add_library(fleetsim_core OBJECT ${core_sources})
@@ -97,6 +98,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
       -falign-functions=64 -falign-loops=32
       -Wno-array-bounds -Wno-unused-command-line-argument)
   target_compile_options(fleetsim_core PRIVATE "$<$<CONFIG:Release>:${inner_loop_options}>")
+  # These three take a fifth of the time that -O1 needs, and gain little here.
+  target_compile_options(fleetsim_outer PRIVATE
+    -fno-inline-functions-called-once -fno-ipa-modref -fno-tree-pta)
 endif()
 
 # The property tests spend their time in the core, so under sanitizers only it repays optimising. The

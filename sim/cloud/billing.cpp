@@ -7,14 +7,13 @@
 namespace fleetsim::cloud {
 
 Rate to_rate(double hourly_price) {
-  const double billionths = std::rint(hourly_price * kRatePerUnit);
+  const double billionths = hourly_price * kRatePerUnit;
   // Converting to 128 bits is a slow library call, which only an enormous price needs.
-  return billionths < 0x1p63 ? static_cast<std::int64_t>(billionths)
-                             : static_cast<Rate>(billionths);
+  return billionths < 0x1p63 ? std::llrint(billionths) : static_cast<Rate>(billionths);
 }
 
-inline Rate Billing::market_rate(const CapacityPool& pool, double bid) {
-  return to_rate(std::min(pool.price, bid == kNoLimit ? pool.price_cap : bid));
+inline double Billing::market_price(const CapacityPool& pool, double bid) {
+  return std::min(pool.price, bid == kNoLimit ? pool.price_cap : bid);
 }
 
 bool Billing::keeps_price_for_hour(const Machine& machine) const {
@@ -25,14 +24,14 @@ bool Billing::keeps_price_for_hour(const Machine& machine) const {
 
 void Billing::start(Machine& machine) {
   const CapacityPool& pool = pools_[machine.pool];
-  machine.fixed_rate = 0;
+  machine.fixed_price = 0;
   machine.follows_market = false;
   if (machine.tariff == Tariff::kFree) return;
   if (std::isnan(pool.price)) {
     report_unknown_price(machine);
     return;
   }
-  machine.fixed_rate = market_rate(pool, machine.bid);
+  machine.fixed_price = market_price(pool, machine.bid);
   machine.follows_market =
       pool.price_moves && world_.now() >= machine.protected_until && !keeps_price_for_hour(machine);
   count_compute(machine, 1);
@@ -41,12 +40,13 @@ void Billing::start(Machine& machine) {
 void Billing::stop(Machine& machine) { count_compute(machine, -1); }
 
 void Billing::count_extras(const Machine& machine, int sign) {
-  if (machine.extra_rate == 0 || machine.tariff == Tariff::kFree) return;
-  world_.journal.meter().change_cost_rate(machine.profile, sign * machine.extra_rate);
+  if (machine.extra_price == 0 || machine.tariff == Tariff::kFree) return;
+  world_.journal.meter().change_cost_rate(machine.profile, sign * to_rate(machine.extra_price));
 }
 
 inline void Billing::count_compute(const Machine& machine, int sign) {
-  const Rate rate = machine.follows_market ? count_in_cohort(machine, sign) : machine.fixed_rate;
+  const Rate rate =
+      machine.follows_market ? count_in_cohort(machine, sign) : to_rate(machine.fixed_price);
   world_.journal.meter().change_cost_rate(machine.profile, sign * rate);
 }
 
@@ -56,7 +56,7 @@ Rate Billing::count_in_cohort(const Machine& machine, int sign) {
     return open.profile == machine.profile && open.bid == machine.bid;
   });
   if (cohort == cohorts.end()) {
-    const Rate current = market_rate(pools_[machine.pool], machine.bid);
+    const Rate current = to_rate(market_price(pools_[machine.pool], machine.bid));
     cohort = cohorts.insert(cohort, {machine.profile, machine.bid, current});
   }
   cohort->machines += sign;
@@ -71,7 +71,7 @@ void Billing::charge_minimum(const Machine& machine) {
   const Duration top_up = world_.provider().market.minimum_top_up(start + machine.created,
                                                                   start + world_.now(), pool.vcpus);
   if (top_up == Duration{}) return;
-  const double hourly = pool.price + to_double(machine.extra_rate) / kRatePerUnit;
+  const double hourly = pool.price + to_double(to_rate(machine.extra_price)) / kRatePerUnit;
   world_.journal.meter().add(Metric::kCost, machine.profile,
                              hourly * to_seconds(top_up) / to_seconds(kHour));
 }
@@ -79,7 +79,7 @@ void Billing::charge_minimum(const Machine& machine) {
 void Billing::refund_first_hour(const Machine& machine) {
   if (world_.now() - machine.created >= kHour) return;
   const Duration billed = world_.now() - std::max(machine.created, Time{});
-  const double hourly = to_double(machine.fixed_rate) / kRatePerUnit;
+  const double hourly = to_double(to_rate(machine.fixed_price)) / kRatePerUnit;
   world_.journal.meter().add(Metric::kCost, machine.profile,
                              -hourly * to_seconds(billed) / to_seconds(kHour));
 }
@@ -96,7 +96,7 @@ void Billing::relabel(Machine& machine, ProfileId profile) {
 
 void Billing::on_price_change(CapacityPoolId pool) {
   for (PriceCohort& cohort : cohorts_[pool]) {
-    const Rate rate = market_rate(pools_[pool], cohort.bid);
+    const Rate rate = to_rate(market_price(pools_[pool], cohort.bid));
     if (cohort.machines > 0) {
       world_.journal.meter().change_cost_rate(cohort.profile,
                                               (rate - cohort.rate) * cohort.machines);

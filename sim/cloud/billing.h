@@ -36,11 +36,11 @@ class Billing {
     int machines = 0;
   };
 
-  static Rate market_rate(const CapacityPool& pool, double bid);
+  static double market_price(const CapacityPool& pool, double bid);
   void count_compute(const Machine& machine, int sign);
   /// Returns the rate of one machine of its cohort.
-  Rate count_in_cohort(const Machine& machine, int sign);
-  void report_unknown_price(const Machine& machine);
+  [[gnu::noinline]] Rate count_in_cohort(const Machine& machine, int sign);
+  [[gnu::cold]] void report_unknown_price(const Machine& machine);
 
   World& world_;
   const CapacityPools& pools_;

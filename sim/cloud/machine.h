@@ -32,7 +32,7 @@ struct MachineOrder {
   SubnetId subnet{};
   Tariff tariff = Tariff::kInstance;
   double bid = kNoLimit;
-  Rate extra_rate = 0;
+  double extra_price = 0;
   Time created{};
   Time protected_until{};
   RandomKey random_key;
@@ -46,8 +46,8 @@ struct Machine : MachineOrder {
   EventId notice = kNoEvent;
   /// When its notice or reclaim is due. Timers from before a stop and restart do not match this.
   Time next_spot_event = kNever;
-  /// What compute costs while it does not follow the market.
-  Rate fixed_rate = 0;
+  /// What an hour of compute costs while it does not follow the market.
+  double fixed_price = 0;
 };
 
 using Machines = Slots<MachineId, Machine>;

@@ -29,7 +29,7 @@ void Subscriptions::buy(MachineId id, const SubscriptionTerms& terms) {
   }
   const ContractId term = contracts_.add();
   contracts_[term] = {id, machine.profile, type.monthly_price.value_or(std::nan("")),
-                      machine.extra_rate, terms.renewal_months};
+                      to_rate(machine.extra_price), terms.renewal_months};
   // Nodes that are there at time 0 begin their term then, unless their `age` lies within one.
   // No term is as long as the longest run, and a greater age might not fit the calendar.
   const bool is_running =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 namespace fleetsim::inline engine {
@@ -15,12 +16,13 @@ class ChangeSignal;
 /// The signals that the running timer has raised.
 class ChangeQueue {
  public:
-  void add(ChangeSignal& signal) { raised_.push_back(&signal); }
   /// Call between two timers.
   void deliver();
 
  private:
-  std::vector<ChangeSignal*> raised_;
+  friend class ChangeSignal;
+
+  ChangeSignal* last_raised_ = nullptr;
 };
 
 /// Tells listeners that something has changed. They hear of it once, when the running timer has
@@ -35,7 +37,7 @@ class ChangeSignal {
   void raise() {
     if (is_raised_) return;
     is_raised_ = true;
-    queue_.add(*this);
+    raised_before_ = std::exchange(queue_.last_raised_, this);
   }
   bool is_raised() const { return is_raised_; }
 
@@ -45,13 +47,13 @@ class ChangeSignal {
   ChangeQueue& queue_;
   std::vector<ChangeListener*> listeners_;
   bool is_raised_ = false;
+  ChangeSignal* raised_before_ = nullptr;
 };
 
 inline void ChangeQueue::deliver() {
   // A listener only sets timers, whose order does not depend on which group set its own first.
-  while (!raised_.empty()) {
-    ChangeSignal& signal = *raised_.back();
-    raised_.pop_back();
+  while (last_raised_ != nullptr) {
+    ChangeSignal& signal = *std::exchange(last_raised_, last_raised_->raised_before_);
     signal.is_raised_ = false;
     for (ChangeListener* listener : signal.listeners_) listener->on_change();
   }

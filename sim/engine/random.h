@@ -70,6 +70,10 @@ class RandomTime {
   Duration draw(RandomKey random_key) const {
     return is_fixed() ? typical_ : draw_random(random_key);
   }
+  /// The same as `draw(owner.of(purpose))`, but a fixed time is spared the making of that key.
+  [[gnu::always_inline]] Duration draw(RandomKey owner, std::string_view purpose) const {
+    return is_fixed() ? typical_ : draw_random(owner.of(purpose));
+  }
 
  private:
   enum class Kind : std::uint8_t { kFixed, kExponential, kLognormal, kUniform, kEmpirical };

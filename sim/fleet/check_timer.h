@@ -10,12 +10,18 @@ namespace fleetsim::fleet {
 /// one of them has work.
 class CheckTimer {
  public:
-  explicit CheckTimer(const Group& group) : group_(group) {}
+  explicit CheckTimer(const Group& group) : group_(group), scheduler_(group.world.scheduler) {}
 
   /// When it is set for, or `kNever`.
   Time due() const { return due_; }
   /// The first instant whose checks are still to come.
-  Time earliest() const { return group_.world.scheduler.earliest_for(group_.turn(Phase::kCheck)); }
+  Time earliest() const { return scheduler_.earliest_for(group_.turn(Phase::kCheck)); }
+  /// Whether it is set for the very next tick of this period.
+  bool is_imminent(Duration period) const {
+    const Time tick_before = due_ - period;
+    return tick_before == scheduler_.now() ? tick_before < earliest()
+                                           : tick_before < scheduler_.now();
+  }
   /// The first tick still to come that is no earlier than `time`.
   Time tick_from(Time time, Duration period, Duration offset = {}) const {
     return round_up(std::max(time, earliest()) - offset, period) + offset;
@@ -26,11 +32,11 @@ class CheckTimer {
   void set(Time time, Self* self) {
     if (time >= due_) return;
     due_ = time;
-    group_.world.scheduler.at<Run>(time, group_.turn(Phase::kCheck), self);
+    scheduler_.at<Run>(time, group_.turn(Phase::kCheck), self);
   }
   /// `Run` calls this first. It is false if an earlier tick has taken this one's place.
   bool take() {
-    if (group_.now() != due_) return false;
+    if (scheduler_.now() != due_) return false;
     due_ = kNever;
     return true;
   }
@@ -47,6 +53,7 @@ class CheckTimer {
 
  private:
   const Group& group_;
+  Scheduler& scheduler_;
   Time due_ = kNever;
 };
 

@@ -7,7 +7,7 @@ namespace fleetsim::fleet {
 namespace {
 
 /// The families of sums that a member can be in, a bit for each.
-enum Sums : std::uint8_t {
+enum Sums : std::uint16_t {
   kStoppedSums = 1,
   kTotalSums = 2,
   kCommittedSums = 4,
@@ -16,10 +16,12 @@ enum Sums : std::uint8_t {
   kCandidateSums = 32,
   kServingSums = 64,
   kHeldSums = 128,
+  /// Not a sum, but its cohort's list of members by age.
+  kListedByAge = 256,
 };
 
 constexpr auto kSumsOfState = [] {
-  std::array<std::uint8_t, kCountOf<State>> sums{};
+  std::array<std::uint16_t, kCountOf<State>> sums{};
   for (std::size_t index = 0; index < sums.size(); ++index) {
     const auto state = static_cast<State>(index);
     if (is_warmed(state)) continue;
@@ -28,7 +30,7 @@ constexpr auto kSumsOfState = [] {
     if (is_committed(state)) sums[index] |= kCommittedSums;
     if (is_stable(state)) sums[index] |= kStableSums;
     if (is_serving(state)) sums[index] |= kInServiceSums | kServingSums;
-    if (state == State::kInService) sums[index] |= kCandidateSums;
+    if (state == State::kInService) sums[index] |= kCandidateSums | kListedByAge;
     if (state == State::kRemovingWait) sums[index] |= kHeldSums;
   }
   return sums;
@@ -39,7 +41,7 @@ Tally empty_tally(const CloudSpec& cloud) {
           .spot_by_type = Table<TypeId, int>(cloud.types.size())};
 }
 
-inline void count_placement(Tally& tally, const Cohort& cohort, int weight) {
+[[gnu::always_inline]] inline void count_placement(Tally& tally, const Cohort& cohort, int weight) {
   tally.by_zone[cohort.labels.zone] += weight;
   if (cohort.attached) {
     tally.attached += weight;
@@ -118,19 +120,47 @@ CohortId Fleet::find_or_add_cohort(const Profile& labels, LaunchSourceId source,
   count_in(tally_, sums, member, cohort, sign);
 }
 
-void Fleet::withdraw(Member& member, Labels counted_as) {
-  count(std::exchange(member.counted_in, 0), counted_as, -1);
+void Fleet::withdraw(Member& member, CohortId cohort, Role role, bool warming) {
+  count(member.counted_in, {cohort, role, warming}, -1);
+  member.counted_in &= kListedByAge;
+  if (member.counted_in == 0 || member.cohort == cohort) return;
+  unlink(member, cohorts_[cohort]);
+  member.counted_in = 0;
 }
 
-void Fleet::count_anew(Member& member) {
+[[gnu::always_inline]] inline void Fleet::move(MemberId id, Member& member, unsigned from,
+                                               unsigned to) {
+  const unsigned left = from & ~to;
+  const unsigned entered = to & ~from;
+  if (left != 0) count(left, labels_of(member), -1);
+  if (entered != 0) count(entered, labels_of(member), 1);
+  if ((left & kListedByAge) != 0) unlink(member, cohorts_[member.cohort]);
+  if ((entered & kListedByAge) != 0) link(id, member);
+}
+
+void Fleet::move_unusually(MemberId id, Member& member, unsigned from, unsigned to) {
+  move(id, member, from, to);
+  if (member.batch_changes != nullptr) member.batch_changes->add(member.place_in_batch);
+}
+
+void Fleet::count_anew(MemberId id, Member& member) {
   const unsigned sums = sums_of(member);
-  const unsigned before = std::exchange(member.counted_in, static_cast<std::uint8_t>(sums));
-  if (const unsigned left = before & ~sums) count(left, labels_of(member), -1);
-  if (const unsigned entered = sums & ~before) count(entered, labels_of(member), 1);
+  const unsigned before = std::exchange(member.counted_in, static_cast<std::uint16_t>(sums));
+  if (member.batch_changes != nullptr) return move_unusually(id, member, before, sums);
+  // The steps of an ordinary life are spelt out, so that the compiler works out their sums.
+  constexpr unsigned kStarting = kSumsOfState[index_of(State::kPending)];
+  constexpr unsigned kServing = kSumsOfState[index_of(State::kInService)];
+  constexpr unsigned kLost = kServing & ~unsigned{kServingSums};
+  constexpr unsigned kLeaving = kSumsOfState[index_of(State::kRemoving)];
+  if (before == 0 && sums == kStarting) return move(id, member, 0, kStarting);
+  if (before == kStarting && sums == kServing) return move(id, member, kStarting, kServing);
+  if (before == kServing && sums == kLost) return move(id, member, kServing, kLost);
+  if (before == kLost && sums == kLeaving) return move(id, member, kLost, kLeaving);
+  if (before == kLeaving && sums == 0) return move(id, member, kLeaving, 0);
+  move_unusually(id, member, before, sums);
 }
 
-void Fleet::link(MemberId id) {
-  Member& member = members_[id];
+inline void Fleet::link(MemberId id, Member& member) {
   Cohort& cohort = cohorts_[member.cohort];
   // A member that has just joined goes straight to the end; only a returning one walks.
   member.newer = {};
@@ -143,7 +173,7 @@ void Fleet::link(MemberId id) {
   (member.newer == MemberId{} ? cohort.newest : members_[member.newer].older) = id;
 }
 
-void Fleet::unlink(Member& member, Cohort& cohort) {
+inline void Fleet::unlink(Member& member, Cohort& cohort) {
   (member.older == MemberId{} ? cohort.oldest : members_[member.older].newer) = member.newer;
   (member.newer == MemberId{} ? cohort.newest : members_[member.newer].older) = member.older;
 }

@@ -65,16 +65,14 @@ class Fleet {
   template <class Change>
   void update(MemberId id, Change change) {
     Member& member = members_[id];
-    const Labels before = labels_of(member);
-    const bool was_listed = member.state == State::kInService;
+    const CohortId cohort = member.cohort;
+    const Role role = member.role;
+    const bool warming = member.warming;
     change(member);
-    if (labels_of(member) != before) withdraw(member, before);
-    count_anew(member);
-    if (member.batch_changes != nullptr) member.batch_changes->add(member.place_in_batch);
-    const bool is_listed = member.state == State::kInService;
-    if (was_listed == is_listed && before.cohort == member.cohort) return;
-    if (was_listed) unlink(member, cohorts_[before.cohort]);
-    if (is_listed) link(id);
+    if (member.cohort != cohort || member.role != role || member.warming != warming) [[unlikely]] {
+      withdraw(member, cohort, role, warming);
+    }
+    count_anew(id, member);
   }
   void set_role(MemberId id, Role role) {
     update(id, [role](Member& member) { member.role = role; });
@@ -105,7 +103,6 @@ class Fleet {
     CohortId cohort;
     Role role;
     bool warming;
-    bool operator==(const Labels&) const = default;
   };
 
   static Labels labels_of(const Member& member) {
@@ -114,17 +111,19 @@ class Fleet {
   unsigned sums_of(const Member& member) const;
   static void count_in(Tally& tally, unsigned sums, Labels member, const Cohort& cohort, int sign);
   void count(unsigned sums, Labels member, int sign);
-  void withdraw(Member& member, Labels counted_as);
+  [[gnu::noinline]] void withdraw(Member& member, CohortId cohort, Role role, bool warming);
   /// Touches only the sums that the member has left or entered.
-  void count_anew(Member& member);
-  void link(MemberId id);
+  [[gnu::noinline]] void count_anew(MemberId id, Member& member);
+  void move(MemberId id, Member& member, unsigned from, unsigned to);
+  [[gnu::noinline]] void move_unusually(MemberId id, Member& member, unsigned from, unsigned to);
+  void link(MemberId id, Member& member);
   void unlink(Member& member, Cohort& cohort);
 
   cloud::World& world_;
   Slots<MemberId, Member> members_;
   Table<CohortId, Cohort> cohorts_;
   Tally tally_;
-  std::array<std::uint8_t, kCountOf<State>> sums_of_state_;
+  std::array<std::uint16_t, kCountOf<State>> sums_of_state_;
   int reserved_ = 0;
   int launch_count_ = 0;
 };

@@ -27,6 +27,8 @@ class Group {
   const GroupSettings& settings() const { return settings_; }
   /// Changes whenever the settings or a launch source may have. It is never 0.
   std::uint64_t revision() const { return settings_revision_ + sources.revision(); }
+  /// Changes whenever the settings, other than the sizes, may have.
+  std::uint64_t settings_revision() const { return settings_revision_; }
   /// Takes on new settings that are known to be valid.
   void adopt(GroupSettings settings, EventId cause);
   void set_sizes(int min_size, int max_size, std::optional<int> desired, EventId cause);

@@ -59,7 +59,7 @@ struct Member {
   /// What its scale-in hooks will decide.
   bool is_sent_back = false;
   /// Which of the fleet's sums hold it. Only `Fleet` reads this.
-  std::uint8_t counted_in = 0;
+  std::uint16_t counted_in = 0;
   /// How often hooks have held it, so that each wait draws new random times.
   int hook_rounds = 0;
   cloud::MachineId machine{};

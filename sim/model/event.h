@@ -143,6 +143,12 @@ constexpr bool is_routine(const ActivityChanged& activity) {
   return activity.status == ActivityStatus::kInProgress;
 }
 
+/// The same, given `Event::follows_random_reclaim`.
+constexpr bool is_routine(const auto& body, bool) { return is_routine(body); }
+constexpr bool is_routine(const SpotReclaimed&, bool follows_random_reclaim) {
+  return follows_random_reclaim;
+}
+
 using EventBody =
     std::variant<ActionTaken, ActionRefused, FaultEnded, InstanceChanged, SpotNoticed,
                  SpotReclaimed, LaunchFailed, ActivityChanged, RefreshChanged, SizeSet, PolicyFired,

@@ -27,6 +27,8 @@ class Journal {
   void add_observer(Observer& observer, Interest interest) {
     observers_.push_back(&observer);
     if (interest == Interest::kEverything) routine_observers_.push_back(&observer);
+    is_observed_ = true;
+    shows_routine_ = !routine_observers_.empty();
     follows_random_reclaim_.resize(kEventsTraced);
   }
   Meter& meter() { return meter_; }
@@ -36,10 +38,10 @@ class Journal {
                                         EventId obstacle = kNoEvent) {
     const auto id = static_cast<EventId>(++recorded_);
     if constexpr (kIsMeasured<Body>) meter_.measure(body, id);
-    const std::vector<Observer*>& audience = is_routine(body) ? routine_observers_ : observers_;
-    if (observers_.empty()) return id;
+    if (!is_observed_) return id;
     const bool is_traced = trace(body, id, cause);
-    if (!audience.empty()) announce({id, clock_.now(), cause, obstacle, body, is_traced}, audience);
+    if (shows_routine_ || !is_routine(body, is_traced))
+      announce({id, clock_.now(), cause, obstacle, body, is_traced}, is_routine(body, is_traced));
     return id;
   }
 
@@ -70,21 +72,25 @@ class Journal {
     bool follows = false;
     if constexpr (std::is_same_v<Body, SpotNoticed>) {
       follows = body.why == ReclaimCause::kLifetime;
-    } else if (cause != kNoEvent && index_of(id) - index_of(cause) < kEventsTraced) {
+    } else if (index_of(id) - index_of(cause) < kEventsTraced) {
+      // For `kNoEvent` this reads the first flag, which no event has had by then.
       follows = follows_random_reclaim_[index_of(cause) % kEventsTraced].is_set;
     }
     follows_random_reclaim_[index_of(id) % kEventsTraced].is_set = follows;
     return follows;
   }
 
-  void announce(const Event& event, const std::vector<Observer*>& audience) const {
-    for (Observer* observer : audience) observer->on_event(event, profiles_);
+  [[gnu::noinline]] void announce(const Event& event, bool is_routine) const {
+    for (Observer* observer : is_routine ? routine_observers_ : observers_)
+      observer->on_event(event, profiles_);
   }
 
   const Scheduler& clock_;
   Meter& meter_;
   std::vector<Observer*> observers_;
   std::vector<Observer*> routine_observers_;
+  bool is_observed_ = false;
+  bool shows_routine_ = false;
   /// Unlike a packed bit, it is written without being read.
   struct Flag {
     bool is_set = false;

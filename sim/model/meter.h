@@ -109,8 +109,9 @@ class Meter {
  public:
   virtual ~Meter() = default;
 
-  /// Most events are of this kind, so it is spared the trip through a variant.
+  /// Most events are of these kinds, so they are spared the trip through a variant.
   virtual void measure(const InstanceChanged& change, EventId event) = 0;
+  virtual void measure(const SpotReclaimed& reclaim, EventId event) = 0;
   /// The other events for which `kIsMeasured` holds.
   virtual void measure(const EventBody& body, EventId event) = 0;
   virtual void update(const Measurement& measurement) = 0;

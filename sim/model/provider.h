@@ -93,7 +93,8 @@ struct Provider {
   /// These two are null if it has no node pools.
   const KubernetesRules* kubernetes;
   const kube::PoolManagerFactory* pool_managers;
-  const input::ScenarioFormat& format;
+  /// Its tables are a large part of the start-up time, so they are built only when asked for.
+  const input::ScenarioFormat& (*format)();
   const import::Translator& translator;
   const study::DrillAdvisor& drill_advisor;
   std::span<const ScenarioTemplate> templates = {};

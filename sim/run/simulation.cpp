@@ -18,6 +18,8 @@ Simulation::Simulation(const ScenarioSpec& scenario, const RunId& id, const RunO
           metrics_.track(Selector{Metric::kCost}.with(Label::kMarket, Market::kSubscription))),
       stop_(options.stop),
       events_(scenario, options.events_max) {
+  if (options.with_details || std::ranges::any_of(scenario.requested_metrics, observe::is_detail))
+    metrics_.keep_details();
   for (const GroupId group_id : scenario.groups.ids()) {
     fleet::Group& group = groups_.emplace_back(world_, cloud_, group_id);
     traffic::Traffic& traffic = traffic_.emplace_back(group);
@@ -107,9 +109,12 @@ inline void Simulation::after_timer() {
   do {
     while (scheduler_.run_one()) after_timer();
   } while (timeline_.poll());
+  for (observe::Sparkline& sparkline : sparklines_) sparkline.notice(scheduler_.now());
+  if (!watches_.empty() || hindsight_ || on_change_) show_instant();
+}
+
+void Simulation::show_instant() {
   for (const std::unique_ptr<observe::Watch>& watch : watches_) watch->notice(scheduler_.now());
-  for (const std::unique_ptr<observe::Sparkline>& sparkline : sparklines_)
-    sparkline->notice(scheduler_.now());
   if (hindsight_) hindsight_->notice();
   if (on_change_) report_change();
 }

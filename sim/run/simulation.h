@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <deque>
+#include <forward_list>
 #include <functional>
 #include <memory>
 #include <span>
@@ -19,6 +20,9 @@ namespace fleetsim::run {
 struct RunOptions {
   /// Whether to work out `Outcome::hindsight_cost`.
   bool with_hindsight = false;
+  /// Without these, the metrics for which `observe::is_detail` holds are unknown in the outcome,
+  /// unless something in the run reads one of them.
+  bool with_details = true;
   /// Runs every periodic check, even one that has no work. The result must be the same.
   bool always_tick = false;
   /// Once this is set, the run throws `Interrupted`.
@@ -53,13 +57,15 @@ class Simulation {
   }
   const observe::Sparkline& add_sparkline(const Selector& level, std::size_t columns,
                                           double limit = kNoLimit) {
-    return *sparklines_.emplace_back(std::make_unique<observe::Sparkline>(
-        metrics_.track(level), scheduler_.end(), columns, limit));
+    return sparklines_.emplace_front(metrics_.track(level), scheduler_.end(), columns, limit);
   }
   const observe::Track& track(const Selector& selector) { return metrics_.track(selector); }
   /// A run takes one of these two. The first is called at the end of the run, and of each instant
   /// in which a selector changed. The second also works out the figures then.
-  void on_each_change(std::function<void(Time)> hook) { on_change_ = std::move(hook); }
+  void on_each_change(std::function<void(Time)> hook) {
+    metrics_.keep_details();
+    on_change_ = std::move(hook);
+  }
   void sample_into(SampleSink sink);
   /// The hook is called after every timer, so that tests can check invariants.
   void after_each_step(std::function<void()> hook) { after_step_ = std::move(hook); }
@@ -97,6 +103,7 @@ class Simulation {
   void populate();
   void advance_to(Time time);
   void finish_instant();
+  [[gnu::noinline]] void show_instant();
   void run_to_stop();
   void reach_stop() { is_at_stop_ = true; }
   void after_timer();
@@ -123,7 +130,7 @@ class Simulation {
   bool is_at_stop_ = false;
 
   std::vector<std::unique_ptr<observe::Watch>> watches_;
-  std::vector<std::unique_ptr<observe::Sparkline>> sparklines_;
+  std::forward_list<observe::Sparkline> sparklines_;
   std::vector<const observe::FigureWatch*> figures_;
   std::vector<const observe::Judge*> judges_;
   std::function<void(Time)> on_change_;

@@ -65,7 +65,7 @@ bool TimelinePlayer::poll_triggers() {
          });
 }
 
-Time TimelinePlayer::next_crossing(Time limit) const {
+Time TimelinePlayer::first_crossing(Time limit) const {
   for (const Trigger& trigger : triggers_) limit = trigger.watch->evaluator().next_crossing(limit);
   return limit;
 }

@@ -27,7 +27,7 @@ class TimelinePlayer {
   bool poll() { return !triggers_.empty() && poll_triggers(); }
   /// The first moment up to `limit` at which a condition may come true with no event, as a cost
   /// does that rises past a threshold.
-  Time next_crossing(Time limit) const;
+  Time next_crossing(Time limit) const { return triggers_.empty() ? limit : first_crossing(limit); }
 
   /// Requests to a node pool go there instead of to its group.
   void connect(kube::Cluster& cluster) { cluster_ = &cluster; }
@@ -52,7 +52,8 @@ class TimelinePlayer {
   };
   enum class FaultId : std::uint64_t {};
 
-  bool poll_triggers();
+  [[gnu::noinline]] bool poll_triggers();
+  [[gnu::noinline]] Time first_crossing(Time limit) const;
   void schedule(EntryId id, Time time);
   void repeat(EntryId id);
   RandomKey random_key_of(EntryId id) const;

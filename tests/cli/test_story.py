@@ -1,5 +1,6 @@
 """What a run's report tells: its summary, its key moments and the causes of its verdict."""
 
+import csv
 import json
 import re
 import unittest
@@ -50,8 +51,10 @@ class PlainWords(StoryTest):
 
     def test_the_key_moments_say_which_time_of_a_launch_they_give(self):
         said = "Launches and removals are listed when they end"
-        self.assertIn(said, self.report(small_scenario(timeline=[OUTAGE])))
-        self.assertNotIn(said, self.report(small_scenario({"load": SURGE})))
+        self.report(small_scenario(timeline=[OUTAGE]), "--html", "outage.html")
+        self.assertIn(said, self.read("outage.html"))
+        self.report(small_scenario({"load": SURGE}), "--html", "surge.html")
+        self.assertNotIn(said, self.read("surge.html"))
 
     def test_optimize_says_that_its_winner_was_measured_on_another_run(self):
         text = self.report(small_scenario({"load": SURGE}, expect=SERVED),
@@ -181,6 +184,23 @@ class KeyMoments(StoryTest):
         self.assertRegex(texts[0], f"^the first of {notices} random spot reclaims, until")
         self.assertEqual(texts[1:],
                          ["the operator sets desired_capacity to 20", "14 instances launched"])
+
+    def test_reclaims_after_a_fixed_lifetime_are_not_called_random(self):
+        spot = {"instance_types": ["t"], "spot_strategy": "SpotAsPriceGo"}
+        scenario = small_scenario({"configurations": {"v1": spot}}, duration="3h")
+        scenario["cloud"]["pools"] = [{"market": "spot", "lifetime": "2h"}]
+        self.assertRegex(self.moments(scenario)[0][1], "^the first of 6 spot reclaims, until 2h")
+
+    def test_a_text_report_works_out_whichever_further_metrics_are_asked_for(self):
+        # Six more instances boot at once, and 12 spread evenly over the zones.
+        scenario = small_scenario(timeline=[{"at": "1m", "do": "set", "desired_capacity": 12}])
+        self.assertRegex(self.report(scenario, "--metric", "total"), "total: lowest 6, .*highest 12")
+        self.assertIn("most: 6 at", self.report(scenario, "--metric", "most=max(pending)"))
+        self.report(scenario, "--expect", "at 0s: in_service == 6")
+        self.report(scenario, "--expect", "always: pending < 6", status=1)
+        self.report(scenario, "--series", "s.csv")
+        rows = list(csv.DictReader(self.read("s.csv").splitlines()))
+        self.assertEqual(max(int(row["pending"]) for row in rows), 6)
 
     def test_actions_are_in_words(self):
         actions = {

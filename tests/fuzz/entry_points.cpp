@@ -45,9 +45,9 @@ std::string change_bytes(std::string text) {
 const fleetsim::input::Shape& shape_for(std::string_view scenario) {
   for (const fleetsim::Provider* provider : fleetsim::api::providers()) {
     if (scenario.find('"' + std::string(provider->name) + '"') != std::string_view::npos)
-      return provider->format.shape();
+      return provider->format().shape();
   }
-  return fleetsim::api::providers().front()->format.shape();
+  return fleetsim::api::providers().front()->format().shape();
 }
 
 /// Changes one of the input's lines, if that is JSON.

@@ -87,6 +87,7 @@ ExitStatus execute_run(Session& session) {
   const Options& options = session.options;
   api::RunRequest request{.inputs = options.inputs,
                           .wants_story = !is_any_of(options.format, "json", "csv")};
+  request.wants_only_text = request.wants_story && options.html_file.empty();
   if (!options.events_file.empty())
     request.events = [&](std::string_view line) { return session.outputs().events->write(line); };
   if (!options.series_file.empty())

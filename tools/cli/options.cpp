@@ -355,114 +355,146 @@ class Command {
   Options& options_;
 };
 
-void declare_commands(CLI::App& app, Options& options) {
-  Command(app, options, "init", "Print a first scenario",
-          {"fleetsim init --list", "fleetsim init web-tier > web.json",
-           "fleetsim init spot-workers --provider aws > workers.json"})
-      .initialises();
-  Command(app, options, "run", "What happens?",
-          {kWebTier, "fleetsim run web.json", "fleetsim run web.json --runs 100 --html report.html",
-           "fleetsim run web.json --set boot_time=60s --set demand.scale=1.2 --format json"})
-      .paths("FILE", "A scenario", 1)
-      .simulates()
-      .measures()
-      .replays()
-      .records()
-      .html()
-      .shards();
-  Command(app, options, "explore", "What if? A live page with a control for each setting",
-          {kWebTier, "fleetsim explore web.json --port 0", "fleetsim explore"})
-      .explores()
-      .simulates()
-      .measures();
-  Command(app, options, "test", "Do the expectations hold?",
-          {kWebTier, "fleetsim test . --strict --junit report.xml",
-           "fleetsim test web.json --vary-assumptions"})
-      .paths("PATH", "Scenarios, or folders of them")
-      .simulates()
-      .measures()
-      .across()
-      .shards()
-      .junit()
-      .html()
-      .parser()
-      .add_flag("--vary-assumptions", options.varies_assumptions,
-                "Say which verdicts depend on undocumented behaviour")
-      ->excludes("--shard");
-  Command(app, options, "check", "Is this input valid?", {kWebTier, "fleetsim check . --strict"})
-      .paths("PATH", "Scenarios, or folders of them")
-      .reads()
-      .measures();
-  Command(
-      app, options, "compare", "Which variant is better, and is the difference real?",
-      {kWebTier, "fleetsim compare web.json --vary target_value=45,55,65",
-       "fleetsim init --provider aws > aws.json", "fleetsim compare web.json aws.json --runs 20"})
-      .paths("PATH", "Scenarios, or folders of them; the first is the baseline")
-      .simulates()
-      .measures()
-      .varies()
-      .html()
-      .shards();
-  Command(app, options, "optimize", "What is the cheapest setting that meets the expectations?",
-          {kWebTier, "fleetsim optimize web.json --vary target_value=40..90:5",
-           "fleetsim optimize web.json --maximize requests --vary demand.scale=1..5:0.1"})
-      .paths("FILE", "A scenario", 1)
-      .simulates()
-      .measures()
-      .varies()
-      .optimises()
-      .html();
-  Command(app, options, "hunt", "Which small set of faults breaks the expectations?",
-          {"fleetsim init canary-rollout > canary.json",
-           "fleetsim hunt canary.json --out weakness.json  # exits 1"})
-      .paths("FILE", "A scenario with expectations", 1)
-      .simulates()
-      .measures()
-      .hunts()
-      .html();
-  Command(app, options, "explain", "Why did that happen, or why not?",
-          {kWebTier, "fleetsim explain web.json --at 20h1m",
-           "fleetsim explain web.json --instance web-2"})
-      .paths("FILE", "A scenario", 1)
-      .simulates()
-      .replays()
-      .asks();
-  Command(
-      app, options, "import",
-      "Print the scenario that Terraform, Pulumi, API or Kubernetes files amount to",
-      {"echo '{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {template:\n"
-       "    {spec: {containers: [{resources: {requests: {cpu: 500m}}}]}}}}' | fleetsim import -"},
-      {"fleetsim import TERRAFORM_FOLDER > scenario.json",
-       "fleetsim import PLAN.json > scenario.json", "fleetsim import MANIFESTS.yaml"})
-      .paths("FILE",
-             "A Terraform folder; manifests, plans, states, Pulumi files, or output of `aliyun` or "
-             "`aws`")
-      .imports();
-  Command(app, options, "drill", "How does this set-up fare in the standard faults?",
-          {kWebTier, "fleetsim drill web.json --fail-on never"},
-          {"fleetsim drill TERRAFORM_FOLDER --before EARLIER_FOLDER",
-           "fleetsim drill PLAN.json --format markdown"})
-      .paths("FILE", "A scenario, a folder of .tf files, or a file that `import` reads", 1)
-      .simulates()
-      .drills()
-      .html();
-  Command(app, options, "merge", "Join the results of --shard",
-          {kWebTier, "fleetsim run web.json --runs 20 --shard 1/2 > shard-1.json",
-           "fleetsim run web.json --runs 20 --shard 2/2 > shard-2.json",
-           "fleetsim merge shard-1.json shard-2.json"})
-      .paths("FILE", "Every shard of one study")
-      .reads_files()
-      .junit();
-  Command(app, options, "schema",
-          "Print the scenario format's JSON Schema, or its fields as Markdown",
-          {"fleetsim schema > fleetsim.schema.json",
-           "fleetsim schema --provider aws --format markdown"})
-      .takes_provider("Whose fields (alibaba)")
-      .reports();
-  Command(app, options, "completion", "Print a script that completes commands and flags",
-          {"fleetsim completion bash > fleetsim.bash"})
-      .choice("SHELL", options.shell, "bash|zsh|fish", "The shell")
-      ->required();
+/// Declaring every command's flags takes longer than a small run, so `only` can name one.
+void declare_commands(CLI::App& app, Options& options, std::optional<std::string_view> only) {
+  const auto is_wanted = [&](std::string_view name) { return only.value_or(name) == name; };
+  if (is_wanted("init")) {
+    Command(app, options, "init", "Print a first scenario",
+            {"fleetsim init --list", "fleetsim init web-tier > web.json",
+             "fleetsim init spot-workers --provider aws > workers.json"})
+        .initialises();
+  }
+  if (is_wanted("run")) {
+    Command(
+        app, options, "run", "What happens?",
+        {kWebTier, "fleetsim run web.json", "fleetsim run web.json --runs 100 --html report.html",
+         "fleetsim run web.json --set boot_time=60s --set demand.scale=1.2 --format json"})
+        .paths("FILE", "A scenario", 1)
+        .simulates()
+        .measures()
+        .replays()
+        .records()
+        .html()
+        .shards();
+  }
+  if (is_wanted("explore")) {
+    Command(app, options, "explore", "What if? A live page with a control for each setting",
+            {kWebTier, "fleetsim explore web.json --port 0", "fleetsim explore"})
+        .explores()
+        .simulates()
+        .measures();
+  }
+  if (is_wanted("test")) {
+    Command(app, options, "test", "Do the expectations hold?",
+            {kWebTier, "fleetsim test . --strict --junit report.xml",
+             "fleetsim test web.json --vary-assumptions"})
+        .paths("PATH", "Scenarios, or folders of them")
+        .simulates()
+        .measures()
+        .across()
+        .shards()
+        .junit()
+        .html()
+        .parser()
+        .add_flag("--vary-assumptions", options.varies_assumptions,
+                  "Say which verdicts depend on undocumented behaviour")
+        ->excludes("--shard");
+  }
+  if (is_wanted("check")) {
+    Command(app, options, "check", "Is this input valid?", {kWebTier, "fleetsim check . --strict"})
+        .paths("PATH", "Scenarios, or folders of them")
+        .reads()
+        .measures();
+  }
+  if (is_wanted("compare")) {
+    Command(
+        app, options, "compare", "Which variant is better, and is the difference real?",
+        {kWebTier, "fleetsim compare web.json --vary target_value=45,55,65",
+         "fleetsim init --provider aws > aws.json", "fleetsim compare web.json aws.json --runs 20"})
+        .paths("PATH", "Scenarios, or folders of them; the first is the baseline")
+        .simulates()
+        .measures()
+        .varies()
+        .html()
+        .shards();
+  }
+  if (is_wanted("optimize")) {
+    Command(app, options, "optimize", "What is the cheapest setting that meets the expectations?",
+            {kWebTier, "fleetsim optimize web.json --vary target_value=40..90:5",
+             "fleetsim optimize web.json --maximize requests --vary demand.scale=1..5:0.1"})
+        .paths("FILE", "A scenario", 1)
+        .simulates()
+        .measures()
+        .varies()
+        .optimises()
+        .html();
+  }
+  if (is_wanted("hunt")) {
+    Command(app, options, "hunt", "Which small set of faults breaks the expectations?",
+            {"fleetsim init canary-rollout > canary.json",
+             "fleetsim hunt canary.json --out weakness.json  # exits 1"})
+        .paths("FILE", "A scenario with expectations", 1)
+        .simulates()
+        .measures()
+        .hunts()
+        .html();
+  }
+  if (is_wanted("explain")) {
+    Command(app, options, "explain", "Why did that happen, or why not?",
+            {kWebTier, "fleetsim explain web.json --at 20h1m",
+             "fleetsim explain web.json --instance web-2"})
+        .paths("FILE", "A scenario", 1)
+        .simulates()
+        .replays()
+        .asks();
+  }
+  if (is_wanted("import")) {
+    Command(
+        app, options, "import",
+        "Print the scenario that Terraform, Pulumi, API or Kubernetes files amount to",
+        {"echo '{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {template:\n"
+         "    {spec: {containers: [{resources: {requests: {cpu: 500m}}}]}}}}' | fleetsim import -"},
+        {"fleetsim import TERRAFORM_FOLDER > scenario.json",
+         "fleetsim import PLAN.json > scenario.json", "fleetsim import MANIFESTS.yaml"})
+        .paths(
+            "FILE",
+            "A Terraform folder; manifests, plans, states, Pulumi files, or output of `aliyun` or "
+            "`aws`")
+        .imports();
+  }
+  if (is_wanted("drill")) {
+    Command(app, options, "drill", "How does this set-up fare in the standard faults?",
+            {kWebTier, "fleetsim drill web.json --fail-on never"},
+            {"fleetsim drill TERRAFORM_FOLDER --before EARLIER_FOLDER",
+             "fleetsim drill PLAN.json --format markdown"})
+        .paths("FILE", "A scenario, a folder of .tf files, or a file that `import` reads", 1)
+        .simulates()
+        .drills()
+        .html();
+  }
+  if (is_wanted("merge")) {
+    Command(app, options, "merge", "Join the results of --shard",
+            {kWebTier, "fleetsim run web.json --runs 20 --shard 1/2 > shard-1.json",
+             "fleetsim run web.json --runs 20 --shard 2/2 > shard-2.json",
+             "fleetsim merge shard-1.json shard-2.json"})
+        .paths("FILE", "Every shard of one study")
+        .reads_files()
+        .junit();
+  }
+  if (is_wanted("schema")) {
+    Command(app, options, "schema",
+            "Print the scenario format's JSON Schema, or its fields as Markdown",
+            {"fleetsim schema > fleetsim.schema.json",
+             "fleetsim schema --provider aws --format markdown"})
+        .takes_provider("Whose fields (alibaba)")
+        .reports();
+  }
+  if (is_wanted("completion")) {
+    Command(app, options, "completion", "Print a script that completes commands and flags",
+            {"fleetsim completion bash > fleetsim.bash"})
+        .choice("SHELL", options.shell, "bash|zsh|fish", "The shell")
+        ->required();
+  }
 }
 
 std::vector<CommandOutline> outline(const CLI::App& app) {
@@ -539,7 +571,9 @@ std::variant<Options, std::string> parse_options(int argc, const char* const* ar
                          kFooter));
   app.set_version_flag("--version", "fleetsim " FLEETSIM_VERSION);
   app.require_subcommand(1);
-  declare_commands(app, options);
+  if (argc > 1 && argv[1] != std::string_view("completion"))
+    declare_commands(app, options, argv[1]);
+  if (app.get_subcommands({}).empty()) declare_commands(app, options, std::nullopt);
   try {
     app.parse(argc, argv);
   } catch (const CLI::CallForVersion& version) {

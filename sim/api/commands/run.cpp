@@ -30,7 +30,9 @@ RunResponse run_scenario(study::StudyContext& context, const RunRequest& request
   RunResponse response{.trial = study::load_only_trial(context, request.inputs)};
   study::Trial& trial = response.trial;
   context.announce_ready();
-  study::Runner runner(context.runner_options());
+  study::Runner::Options options = context.runner_options();
+  options.run.with_details = !request.wants_only_text;
+  study::Runner runner(options);
 
   study::settle_worst_times({&trial, 1}, runner);
 

@@ -13,6 +13,8 @@ struct RunRequest {
   study::StudyInputs inputs;
   /// Whether a single run also gets its chart and key moments, which `run_page` shows.
   bool wants_story = false;
+  /// Whether no report but `run_page` will be made. The runs then skip the metrics that it omits.
+  bool wants_only_text = false;
   /// Where the worst run's event log and CSV go, a line at a time. Either may be empty.
   report::TextSink events;
   report::TextSink series;

@@ -83,7 +83,7 @@ std::string Answers::picture() {
   const study::Subject& subject = now->result.subject;
   const ScenarioSpec& spec = *now->trial.scenario;
   Node page = input::object_of(
-      {{"controls", featured_controls(document_, merged_.provider->format, question_.shown)},
+      {{"controls", featured_controls(document_, merged_.provider->format(), question_.shown)},
        {"entries", movable_entries(spec, document_)},
        {"additions", possible_additions(spec)},
        {"zones", list_of_texts(spec.cloud.zones)},
@@ -115,7 +115,7 @@ std::string Answers::picture() {
 
 std::string Answers::fields() {
   return json_object(
-      {{"controls", search_controls(document_, merged_.provider->format, question_.words)}});
+      {{"controls", search_controls(document_, merged_.provider->format(), question_.words)}});
 }
 
 std::string Answers::why() {

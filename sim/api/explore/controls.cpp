@@ -240,7 +240,7 @@ Node checked_document(const input::MergedScenario& merged) {
   Node document = merged.document;
   // Loading the scenario reports the same errors, with their places in the imported files.
   input::Diagnostics ignored;
-  input::conform(document, merged.provider->format.shape(), ignored);
+  input::conform(document, merged.provider->format().shape(), ignored);
   return document;
 }
 

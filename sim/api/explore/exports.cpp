@@ -58,7 +58,7 @@ std::string run_command(const study::Subject& subject, const study::StudyInputs&
 std::string standalone_scenario(const input::MergedScenario& merged,
                                 const study::StudyInputs& inputs, const std::string& name) {
   Node document = merged.document;
-  make_portable(document, merged.provider->format.shape());
+  make_portable(document, merged.provider->format().shape());
   if (document.find("name") == nullptr) document.put("name", Node::of(name));
   if (inputs.seed) document.put("seed", Node::of(static_cast<double>(*inputs.seed)));
   if (inputs.runs) document.put("runs", Node::of(static_cast<double>(*inputs.runs)));

@@ -101,7 +101,7 @@ class Additions {
     if (group.node_pool) {
       const input::SourceText text{
           .text = boost::replace_all_copy(
-              std::string(scenario_.provider->format.words().pool_release), "IMAGE", name)};
+              std::string(scenario_.provider->format().words().pool_release), "IMAGE", name)};
       input::Diagnostics ignored;
       fields = input::parse_json(text, ignored);
     } else if (advisor.takes_image_refresh(group)) {

@@ -48,7 +48,7 @@ MemberId Launcher::create(const NewMember& plan) {
        .subnet = plan.subnet,
        .tariff = tariff,
        .bid = plan.bid,
-       .extra_rate = cloud::to_rate(configuration.extra_price),
+       .extra_price = configuration.extra_price,
        .created = plan.created,
        .protected_until = plan.created + (spot ? configuration.spot_protection : Duration{}),
        .random_key = member.random_key});

@@ -2,6 +2,19 @@
 
 namespace fleetsim::fleet {
 
+EventId MemberStates::report(MemberId id, Member& member, State from, EventId cause) {
+  Group& group = group_;
+  if (const State to = member.true_state(); to != from) {
+    const ProfileId profile = group.fleet.cohorts()[member.cohort].profile;
+    member.last_event = group.world.journal.record(
+        InstanceChanged{profile, member.name, from, to, member.reason}, cause);
+    if (is_serving(from) != is_serving(to)) group.note_serving_change(member.last_event);
+  }
+  if (watcher_ != nullptr) watcher_->on_member_change(group.id, id);
+  group.changed.raise();
+  return member.last_event;
+}
+
 void MemberStates::fail_start(MemberId id, Failure failure, EventId cause) {
   Member& member = group_.fleet.notes(id);
   const EventId failed = group_.world.journal.record(

@@ -31,16 +31,7 @@ class MemberStates {
     Member& member = fleet.notes(id);
     const State from = member.true_state();
     fleet.update(id, edit);
-    if (const State to = member.true_state(); to != from) {
-      member.last_event =
-          group_.world.journal.record(InstanceChanged{fleet.cohorts()[member.cohort].profile,
-                                                      member.name, from, to, member.reason},
-                                      cause);
-      if (is_serving(from) != is_serving(to)) group_.note_serving_change(member.last_event);
-    }
-    if (watcher_ != nullptr) watcher_->on_member_change(group_.id, id);
-    group_.changed.raise();
-    return member.last_event;
+    return report(id, member, from, cause);
   }
   EventId enter(MemberId id, State state, EventId cause) {
     return change(id, cause, [state](Member& member) { member.state = state; });
@@ -71,6 +62,8 @@ class MemberStates {
   }
 
  private:
+  [[gnu::noinline]] EventId report(MemberId id, Member& member, State from, EventId cause);
+
   Group& group_;
   MemberWatcher* watcher_ = nullptr;
 };

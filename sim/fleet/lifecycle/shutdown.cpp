@@ -10,7 +10,7 @@ namespace fleetsim::fleet {
 inline Duration Shutdown::shutdown_time(MemberId id) const {
   if (const auto& grace = configuration_of(group_, id).termination_grace) return *grace;
   const std::optional<RandomTime>& given = group_.world.scenario.cloud.remove_time;
-  const Duration time = given ? given->draw(group_.fleet[id].random_key.of("removal"))
+  const Duration time = given ? given->draw(group_.fleet[id].random_key, "removal")
                               : group_.assume.time(Assumption::kRemoveTime);
   return std::min(time, group_.settings().shutdown_time_max);
 }

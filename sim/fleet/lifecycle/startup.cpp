@@ -8,14 +8,14 @@ namespace fleetsim::fleet {
 Duration Startup::boot_time(MemberId id, bool is_restart) const {
   const std::optional<RandomTime>& own = image_of(group_, id).boot_time;
   const std::optional<RandomTime>& given = own ? own : group_.world.scenario.cloud.boot_time;
-  if (given) return given->draw(group_.fleet[id].random_key.of("boot"));
+  if (given) return given->draw(group_.fleet[id].random_key, "boot");
   return group_.assume.time(assumed_boot_time(group_.spec, is_restart));
 }
 
 Duration Startup::ready_time(MemberId id) const {
   const std::optional<RandomTime>& own = image_of(group_, id).ready_time;
   const std::optional<RandomTime>& given = own ? own : group_.world.scenario.cloud.ready_time;
-  return given ? given->draw(group_.fleet[id].random_key.of("ready")) : Duration{};
+  return given ? given->draw(group_.fleet[id].random_key, "ready") : Duration{};
 }
 
 void Startup::begin_start(MemberId id, const Joining& joining) {
@@ -65,11 +65,15 @@ void Startup::end_boot(MemberId id) {
   }
 }
 
-void Startup::begin_scale_out_hooks(MemberId id) {
+inline void Startup::begin_scale_out_hooks(MemberId id) {
   if (group_.spec.scale_out_hooks.empty()) {
     register_with_load_balancers(id);
-    return;
+  } else {
+    wait_for_hooks(id);
   }
+}
+
+void Startup::wait_for_hooks(MemberId id) {
   ++group_.fleet.notes(id).hook_rounds;
   states_.enter(id, State::kPendingWait, group_.fleet[id].last_event);
   states_.after<&Startup::end_scale_out_hooks>(
@@ -85,11 +89,15 @@ void Startup::end_scale_out_hooks(MemberId id) {
   }
 }
 
-void Startup::register_with_load_balancers(MemberId id) {
-  if (!group_.settings().has_load_balancer()) {
+inline void Startup::register_with_load_balancers(MemberId id) {
+  if (group_.settings().has_load_balancer()) {
+    wait_for_load_balancers(id);
+  } else {
     end_start(id);
-    return;
   }
+}
+
+void Startup::wait_for_load_balancers(MemberId id) {
   states_.enter(id, State::kPending, group_.fleet[id].last_event);
   states_.after<&Startup::end_start>(this, group_.assume.time(Assumption::kLbAttachDelay), id);
 }

@@ -39,8 +39,10 @@ class Startup {
   void begin_start(MemberId id, const Joining& joining);
   void end_boot(MemberId id);
   void begin_scale_out_hooks(MemberId id);
+  [[gnu::noinline]] void wait_for_hooks(MemberId id);
   void end_scale_out_hooks(MemberId id);
   void register_with_load_balancers(MemberId id);
+  [[gnu::noinline]] void wait_for_load_balancers(MemberId id);
   void end_start(MemberId id);
   void end_warmup(MemberId id);
   void end_initializing(MemberId id);

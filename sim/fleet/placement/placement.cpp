@@ -44,15 +44,15 @@ const LaunchOption* Placement::next() {
 
 ZoneId Placement::emptiest_planned_zone() {
   const std::vector<ZoneId>& zones = group_.open_zones();
+  // The processor cannot predict which zone is emptiest, so these loops have no branches.
   ZoneId best = zones.front();
-  std::size_t ties = 0;
+  int least = planned_[best];
   for (const ZoneId zone : zones) {
-    if (planned_[zone] < planned_[best]) {
-      best = zone;
-      ties = 0;
-    }
-    if (planned_[zone] == planned_[best]) ++ties;
+    best = planned_[zone] < least ? zone : best;
+    least = std::min(least, planned_[zone]);
   }
+  std::size_t ties = 0;
+  for (const ZoneId zone : zones) ties += std::size_t{planned_[zone] == least};
   has_broken_tie_ |= ties > 1;
   if (ties == 1 || group_.assume.is(Assumption::kZoneTieBreak, ZoneTieBreak::kListed)) return best;
   const RandomKey random_key =

@@ -61,7 +61,7 @@ class Placement {
   Choice choose_anywhere(Market market);
   Choice choose(Market market, std::optional<ZoneId> zone);
   const LaunchOption* place_as_planned();
-  const LaunchOption* place_anywhere();
+  [[gnu::noinline]] const LaunchOption* place_anywhere();
   const LaunchOption* conclude(const Choice& choice, Market market, int count = 1);
 
   Group& group_;

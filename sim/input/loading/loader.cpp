@@ -175,7 +175,7 @@ struct Loader::State {
 
   Node merge_layers(Layering& layering) const {
     if (const Import* import = layering.import()) layering.take_side(import->after);
-    return layering.merge(provider_named(layering.provider_named()).format.shape());
+    return layering.merge(provider_named(layering.provider_named()).format().shape());
   }
 
   const Provider& provider_of(const Layering& layering, const MergedScenario& merged) const {
@@ -207,7 +207,7 @@ struct Loader::State {
       merged.settings.push_back(
           std::make_shared<SourceText>(SourceText{.name = "--set", .text = setting}));
     merged.provider = &provider_of(layering, merged);
-    const ScenarioFormat& format = merged.provider->format;
+    const ScenarioFormat& format = merged.provider->format();
     merged.document = layering.merge(format.shape());
     for (const auto& setting : merged.settings) {
       try {
@@ -260,7 +260,7 @@ struct Loader::State {
       Node root = parse_json(source, ignored);
       if (!root.is_object()) return root;
       // Only top-level keys matter here, and a data file may have a `provider` of its own.
-      respell(root, cache.providers.front()->format.shape(), ignored);
+      respell(root, cache.providers.front()->format().shape(), ignored);
       if (root.find("extends") == nullptr) return root;
       Layering layering = stack({path}, ignored);
       return merge_layers(layering);
@@ -274,11 +274,11 @@ struct Loader::State {
     try {
       Diagnostics diagnostics;
       Node root = parse_json(cache.files.open(path), diagnostics);
-      respell(root, provider.format.shape(), diagnostics);
+      respell(root, provider.format().shape(), diagnostics);
       const Node* name = root.find("provider");
       if (name != nullptr && &provider_named(name) != &provider)
         return fragment_errors(path, provider_named(name));
-      conform_fragment(root, provider.format.shape(), diagnostics);
+      conform_fragment(root, provider.format().shape(), diagnostics);
       diagnostics.stop_on_errors();
       return std::nullopt;
     } catch (const InputError& failure) {

@@ -93,7 +93,7 @@ class OpenScenario::State {
   };
 
   void parse(AddedAction& action, Time at) const {
-    const Shape shape = shapes::action(spec_->provider->format.actions());
+    const Shape shape = shapes::action(spec_->provider->format().actions());
     Diagnostics diagnostics;
     Node entry = parse_json(action.source, diagnostics);
     if (!entry.is_object())

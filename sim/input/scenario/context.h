@@ -36,7 +36,7 @@ using IdlePolicies = std::vector<std::pair<std::string, std::string>>;
 /// What the readers of one scenario share: the scenario so far, and the names that it defines.
 /// A lookup that fails reports why, unless it says otherwise.
 struct Context {
-  const ScenarioFormat& format() const { return scenario.provider->format; }
+  const ScenarioFormat& format() const { return scenario.provider->format(); }
 
   void error(const Node& at, std::string message, std::string help) const;
   /// Reports that an object's fields do not fit together, unless one of them is wrong by itself.

@@ -50,11 +50,11 @@ KeyAdvisor advise_on_other_providers(const Provider& own, std::span<const Provid
     for (const Provider* other : all) {
       if (other == &own) continue;
       std::set<const Record*> seen;
-      const Record* counterpart = find_counterpart(other->format.shape(), record, seen);
+      const Record* counterpart = find_counterpart(other->format().shape(), record, seen);
       const Field* field = counterpart != nullptr ? counterpart->spelled(key) : nullptr;
       if (field == nullptr) continue;
       const std::string_view instead =
-          field_instead(own.format.tables(), record, other->format.tables(), field->name);
+          field_instead(own.format().tables(), record, other->format().tables(), field->name);
       return KeyAdvice{
           fmt::format("it is a field of the provider {}, and this scenario's is {}", other->name,
                       own.name),

@@ -120,7 +120,7 @@ class PageWriter {
 }  // namespace
 
 std::string field_reference(const Provider& provider) {
-  return PageWriter(provider.format).write();
+  return PageWriter(provider.format()).write();
 }
 
 }  // namespace fleetsim::input

@@ -141,7 +141,7 @@ class SchemaWriter {
 }  // namespace
 
 std::string json_schema(const Provider& provider) {
-  return to_json(SchemaWriter().write(provider.format.top_level()), 2) + "\n";
+  return to_json(SchemaWriter().write(provider.format().top_level()), 2) + "\n";
 }
 
 }  // namespace fleetsim::input

@@ -8,22 +8,32 @@ namespace {
 /// Turns a `Rate` into money a millisecond.
 constexpr double kPerRate = 1.0 / (kRatePerUnit * 3'600'000);
 
-/// Whether an instance in some state counts towards each of the levels, as 0 or 1.
-struct Counted {
-  int total;
-  int pending;
-  int serving;
-  int warmed;
+/// What a change of state adds to each of the levels: 1, 0 or -1.
+struct alignas(8) Move {
+  std::int8_t total;
+  std::int8_t pending;
+  std::int8_t serving;
+  std::int8_t warmed;
+  bool is_launch;
 };
 
-constexpr auto kCountedInState = [] {
-  std::array<Counted, kCountOf<State>> counted{};
-  for (std::size_t index = 0; index < counted.size(); ++index) {
-    const auto state = static_cast<State>(index);
-    counted[index] = {state != State::kTerminated && !is_warmed(state), is_starting(state),
-                      is_serving(state), is_warmed(state)};
+constexpr Move work_out_move(State from, State to) {
+  const auto rise = [&](auto counts) {
+    return static_cast<std::int8_t>(counts(to) - counts(from));
+  };
+  const bool was_idle = is_any_of(from, State::kTerminated, State::kStopped) || is_warmed(from);
+  return {rise([](State state) { return state != State::kTerminated && !is_warmed(state); }),
+          rise(is_starting), rise(is_serving), rise(is_warmed),
+          was_idle && (is_starting(to) || to == State::kWarmedPending)};
+}
+
+constexpr auto kMoves = [] {
+  std::array<std::array<Move, kCountOf<State>>, kCountOf<State>> moves{};
+  for (std::size_t from = 0; from < moves.size(); ++from) {
+    for (std::size_t to = 0; to < moves.size(); ++to)
+      moves[from][to] = work_out_move(static_cast<State>(from), static_cast<State>(to));
   }
-  return counted;
+  return moves;
 }();
 
 }  // namespace
@@ -35,9 +45,7 @@ void InstanceMetrics::take(const ProfileAdded& added) {
 
 void InstanceMetrics::take(const InstanceChanged& change) {
   count_states(change.profile, change.from, change.to);
-  const bool starts =
-      is_any_of(change.from, State::kTerminated, State::kStopped) || is_warmed(change.from);
-  if (starts && (is_starting(change.to) || change.to == State::kWarmedPending) &&
+  if (kMoves[index_of(change.from)][index_of(change.to)].is_launch &&
       change.reason != Reason::kInitial) {
     count_event(change.profile, Metric::kLaunched, change.reason, 1);
   } else if (change.to == State::kTerminated) {
@@ -51,7 +59,7 @@ void InstanceMetrics::take(const Relabelled& change) {
 }
 
 void InstanceMetrics::take(const SpotReclaimed& reclaim) {
-  tracks_.step(tracks_.routes(reclaim.profile), Metric::kReclaimed, 1);
+  tracks_.step(reclaim.profile, Metric::kReclaimed, 1);
 }
 
 void InstanceMetrics::take(const LaunchFailed& failure) {
@@ -76,30 +84,41 @@ void InstanceMetrics::change_cost_rate(ProfileId profile, Rate change) {
   }
 }
 
-inline void InstanceMetrics::count_states(ProfileId profile, State from, State to) {
-  const Routes& routes = tracks_.routes(profile);
-  const Counted& was = kCountedInState[index_of(from)];
-  const Counted& is = kCountedInState[index_of(to)];
-  if (is.total != was.total) tracks_.step(routes, Metric::kTotal, is.total - was.total);
-  if (is.pending != was.pending) tracks_.step(routes, Metric::kPending, is.pending - was.pending);
-  if (is.warmed != was.warmed) tracks_.step(routes, Metric::kWarmPool, is.warmed - was.warmed);
-  if (is.serving != was.serving) count_serving(profile, is.serving - was.serving);
+[[gnu::always_inline]] inline void InstanceMetrics::count_states(ProfileId profile, State from,
+                                                                 State to) {
+  if (tracks_.keeps_details()) count_details(profile, from, to);
+  const int sign = kMoves[index_of(from)][index_of(to)].serving;
+  if (sign == 0) return;
+  const Profile& labels = profiles_[profile].labels;
+  tracks_.step(profile, Metric::kCapacity, sign * labels.weight);
+  sizes_.count_serving(labels, sign);
+  if (labels.refreshed) [[unlikely]] {
+    refreshes_.count_refreshed(labels.group, sign * labels.weight);
+  }
 }
 
-void InstanceMetrics::count_serving(ProfileId profile, int sign) {
-  const Routes& routes = tracks_.routes(profile);
+void InstanceMetrics::count_details(ProfileId profile, State from, State to) {
+  const Move& move = kMoves[index_of(from)][index_of(to)];
+  if (move.total != 0) tracks_.step(profile, Metric::kTotal, move.total);
+  if (move.pending != 0) tracks_.step(profile, Metric::kPending, move.pending);
+  if (move.warmed != 0) tracks_.step(profile, Metric::kWarmPool, move.warmed);
+  if (move.serving == 0) return;
   const auto& [labels, vcpus] = profiles_[profile];
-  tracks_.step(routes, Metric::kInService, sign);
-  tracks_.step(routes, Metric::kCapacity, sign * labels.weight);
-  tracks_.step(routes, Metric::kVcpus, sign * vcpus);
-  sizes_.count_serving(labels, sign);
-  if (labels.refreshed) refreshes_.count_refreshed(labels.group, sign * labels.weight);
+  tracks_.step(profile, Metric::kInService, move.serving);
+  tracks_.step(profile, Metric::kVcpus, move.serving * vcpus);
+  sizes_.count_in_zone(labels, move.serving);
 }
 
 inline void InstanceMetrics::count_event(ProfileId profile, Metric metric, Reason reason,
                                          int count) {
   tracks_.whole(metric).step(tracks_.now(), count, tracks_.cause());
-  if (!tracks_.is_narrowed(metric)) return;
+  if (tracks_.is_narrowed(metric)) [[unlikely]] {
+    count_event_narrowed(profile, metric, reason, count);
+  }
+}
+
+void InstanceMetrics::count_event_narrowed(ProfileId profile, Metric metric, Reason reason,
+                                           int count) {
   for (SelectorTrack* reached : std::span(tracks_.route(metric, profile)).subspan(1)) {
     if (reached->selector.admits(Label::kReason, reason))
       reached->track.step(tracks_.now(), count, tracks_.cause());

@@ -28,8 +28,10 @@ class InstanceMetrics {
   };
 
   void count_states(ProfileId profile, State from, State to);
-  void count_serving(ProfileId profile, int sign);
+  [[gnu::noinline]] void count_details(ProfileId profile, State from, State to);
   void count_event(ProfileId profile, Metric metric, Reason reason, int count);
+  [[gnu::noinline]] void count_event_narrowed(ProfileId profile, Metric metric, Reason reason,
+                                              int count);
 
   const ScenarioSpec& scenario_;
   Tracks& tracks_;

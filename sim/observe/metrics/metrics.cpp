@@ -24,8 +24,16 @@ Metrics::Metrics(const ScenarioSpec& scenario, const Scheduler& clock)
       pods_(scenario, tracks_) {}
 
 const Track& Metrics::track(const Selector& selector) {
+  if (is_detail(selector.metric)) tracks_.keep_details();
   const Track* found = tracks_.find(selector);
   return found != nullptr ? *found : tracks_.add(selector);
+}
+
+Stats Metrics::finish(Metric metric, Time end) {
+  constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
+  if (is_detail(metric) && !tracks_.keeps_details())
+    return {kUnknown, kUnknown, kUnknown, kUnknown};
+  return tracks_.whole(metric).finish(end);
 }
 
 template <class Report>
@@ -41,6 +49,11 @@ void Metrics::hand_out(const Report& report) {
 void Metrics::measure(const InstanceChanged& change, EventId event) {
   tracks_.set_cause(event);
   hand_out(change);
+}
+
+void Metrics::measure(const SpotReclaimed& reclaim, EventId event) {
+  tracks_.set_cause(event);
+  hand_out(reclaim);
 }
 
 void Metrics::measure(const EventBody& body, EventId event) {
@@ -61,13 +74,13 @@ void Metrics::add(Metric metric, ProfileId profile, double amount) {
     return;
   }
   check(is_about_instances(metric), "a metric was moved for instances, and is not about them");
-  tracks_.step(tracks_.routes(profile), metric, amount);
+  tracks_.step(profile, metric, amount);
 }
 
 void Metrics::add(Metric metric, GroupId group, double amount) {
   check(!is_about_instances(metric) && !is_about_pods(metric),
         "a metric was moved for a group, and is not about one");
-  tracks_.step(tracks_.routes(group), metric, amount);
+  tracks_.step(group, metric, amount);
 }
 
 void Metrics::change_cost_rate(ProfileId profile, Rate change) {

@@ -15,6 +15,8 @@ class Metrics final : public Meter {
  public:
   Metrics(const ScenarioSpec& scenario, const Scheduler& clock);
 
+  /// Without this, the metrics for which `is_detail` holds are unknown unless `track` asks for one.
+  void keep_details() { tracks_.keep_details(); }
   /// A selector with labels must first be asked for before the run begins.
   const Track& track(const Selector& selector);
   const Track& track(Metric metric) const { return tracks_.whole(metric); }
@@ -22,9 +24,10 @@ class Metrics final : public Meter {
   /// Differs from its last value if any selector has changed since.
   std::uint64_t changes() const { return tracks_.sum_of_versions(); }
   const std::vector<RefreshRecord>& refreshes() const { return refreshes_.records(); }
-  Stats finish(Metric metric, Time end) { return tracks_.whole(metric).finish(end); }
+  Stats finish(Metric metric, Time end);
 
   void measure(const InstanceChanged& change, EventId event) override;
+  void measure(const SpotReclaimed& reclaim, EventId event) override;
   void measure(const EventBody& body, EventId event) override;
   void update(const Measurement& measurement) override;
   void add(Metric metric, ProfileId profile, double amount) override;

@@ -10,8 +10,7 @@ SizeMetrics::SizeMetrics(const ScenarioSpec& scenario, Tracks& tracks)
 void SizeMetrics::take(const SizeSet& sizes) {
   GroupRow& group = groups_[sizes.group];
   const auto move = [&](Metric metric, int& kept, int value) {
-    if (value != kept)
-      tracks_.step(tracks_.routes(sizes.group), metric, value - std::exchange(kept, value));
+    if (value != kept) tracks_.step(sizes.group, metric, value - std::exchange(kept, value));
   };
   move(Metric::kDesired, group.target, sizes.desired.value_or(sizes.min_size));
   move(Metric::kMinSize, group.min_size, sizes.min_size);
@@ -29,16 +28,19 @@ void SizeMetrics::take(const ZonesListed& listed) {
 void SizeMetrics::count_serving(const Profile& labels, int sign) {
   GroupRow& group = groups_[labels.group];
   group.capacity += sign * labels.weight;
-  group.zones[labels.zone].in_service += sign;
   update_shortfall(labels.group, group);
+}
+
+void SizeMetrics::count_in_zone(const Profile& labels, int sign) {
+  GroupRow& group = groups_[labels.group];
+  group.zones[labels.zone].in_service += sign;
   update_skew(labels.group, group);
 }
 
 inline void SizeMetrics::update_shortfall(GroupId id, GroupRow& group) {
   const int shortfall = std::max(0, group.target - group.capacity);
   if (shortfall == group.shortfall) return;
-  tracks_.step(tracks_.routes(id), Metric::kShortfall,
-               shortfall - std::exchange(group.shortfall, shortfall));
+  tracks_.step(id, Metric::kShortfall, shortfall - std::exchange(group.shortfall, shortfall));
 }
 
 void SizeMetrics::update_skew(GroupId id, GroupRow& group) {
@@ -51,9 +53,14 @@ void SizeMetrics::update_skew(GroupId id, GroupRow& group) {
   const int before = std::exchange(group.skew, std::max(0, fullest - emptiest));
   if (group.skew == before) return;
   if (groups_.size() == 1) {
-    tracks_.step(tracks_.routes(id), Metric::kZoneSkew, group.skew - before);
-    return;
+    tracks_.step(id, Metric::kZoneSkew, group.skew - before);
+  } else {
+    update_largest_skews(id, before);
   }
+}
+
+void SizeMetrics::update_largest_skews(GroupId id, int before) {
+  const GroupRow& group = groups_[id];
   for (SelectorTrack* skew : tracks_.route(Metric::kZoneSkew, id)) {
     const auto largest = static_cast<int>(skew->track.line().value);
     // The skew of several groups is the largest of theirs, so only a group that had or now has the

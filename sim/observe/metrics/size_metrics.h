@@ -14,6 +14,7 @@ class SizeMetrics {
   void take(const ZonesListed& listed);
   /// An instance has begun to serve, with a `sign` of 1, or has stopped, with -1.
   void count_serving(const Profile& labels, int sign);
+  void count_in_zone(const Profile& labels, int sign);
 
  private:
   struct ZoneRow {
@@ -32,6 +33,7 @@ class SizeMetrics {
 
   void update_shortfall(GroupId id, GroupRow& group);
   void update_skew(GroupId id, GroupRow& group);
+  [[gnu::noinline]] void update_largest_skews(GroupId id, int before);
 
   Tracks& tracks_;
   Table<GroupId, GroupRow> groups_;

@@ -21,17 +21,13 @@ class Sparkline {
       : track_(track), end_(end), limit_(limit), columns_(columns), column_end_(start_of(1)) {}
 
   /// Call after the last event of each instant, the run's last included.
-  /// It does the same work whether or not the value has changed, as that cannot be predicted.
   void notice(Time now) {
-    if (now >= column_end_) move_on(now);
-    time_above_ += (now - since_) * int{value_ > limit_};
-    since_ = now;
-    value_ = track_.line().value;
-    if (value_ < lowest_) {
-      lowest_ = value_;
-      lowest_at_ = now;
+    const double value = track_.line().value;
+    const bool is_nothing_new = now < column_end_ && value >= seen_.min && value <= seen_.max;
+    if (!is_nothing_new) [[unlikely]] {
+      take(now, value);
     }
-    paint();
+    value_ = value;
   }
 
   const std::vector<Column>& columns() const { return columns_; }
@@ -41,6 +37,24 @@ class Sparkline {
   Duration time_above() const { return time_above_ + (end_ - since_) * int{value_ > limit_}; }
 
  private:
+  [[gnu::noinline]] void take(Time now, double value) {
+    if (now >= column_end_) move_on(now);
+    if (value_ > limit_) time_above_ += now - since_;
+    since_ = now;
+    value_ = value;
+    if (value_ < lowest_) {
+      lowest_ = value_;
+      lowest_at_ = now;
+    }
+    paint();
+    seen_ = columns_[column_];
+    if (value_ > limit_) {
+      seen_.min = std::max(seen_.min, std::nextafter(limit_, kNoLimit));
+    } else {
+      seen_.max = std::min(seen_.max, limit_);
+    }
+  }
+
   Time start_of(std::size_t column) const {
     const auto count = std::ssize(columns_);
     return column < columns_.size()
@@ -68,6 +82,8 @@ class Sparkline {
   std::vector<Column> columns_;
   std::size_t column_ = 0;
   Time column_end_;
+  /// The values that this column covers already, on the present side of the limit.
+  Column seen_;
   Time since_{};
   double value_ = -kNoLimit;  // Differs from whatever comes first.
   Duration time_above_{};

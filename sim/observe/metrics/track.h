@@ -119,8 +119,8 @@ class Track {
     const double rise = line_.slope * elapsed;
     const double before = std::exchange(line_.value, line_.value + rise);
     integral_ += (before + rise / 2) * elapsed;
-    min_ = std::min(min_, rise < 0 ? line_.value : before);
-    max_ = std::max(max_, rise < 0 ? before : line_.value);
+    min_ = std::min(min_, std::min(before, line_.value));
+    max_ = std::max(max_, std::max(line_.value, before));
     line_.since = now;
   }
 

@@ -39,6 +39,11 @@ const Track& Tracks::add(const Selector& selector) {
   return narrowed_.back().track;
 }
 
+void Tracks::keep_details() {
+  check(keeps_details_ || profiles_.empty(), "a metric was first asked for after the run began");
+  keeps_details_ = true;
+}
+
 void Tracks::add(const Profile& profile) {
   Routes& routes = profiles_[profiles_.add({})];
   for (SelectorTrack* candidate : all_) {

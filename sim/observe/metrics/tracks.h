@@ -16,6 +16,12 @@ struct SelectorTrack {
   Rate rate = 0;
 };
 
+/// Nearly every event moves these, yet a text report shows none unless it is asked to.
+constexpr bool is_detail(Metric metric) {
+  using enum Metric;
+  return is_any_of(metric, kInService, kPending, kTotal, kVcpus, kZoneSkew, kWarmPool);
+}
+
 /// The tracks of one metric that a change reaches. The one without labels comes first.
 using Route = std::vector<SelectorTrack*>;
 using Routes = std::array<Route, kCountOf<Metric>>;
@@ -56,11 +62,20 @@ class Tracks {
   void set_cause(EventId event) { cause_ = event; }
 
   bool is_narrowed(Metric metric) const { return is_narrowed_[index_of(metric)]; }
-  /// Moves every track of a metric that these routes reach. The metric must have no slope.
-  void step(const Routes& routes, Metric metric, double change) {
+  /// Moves every track of a metric that a profile, group or workload reaches. The metric must have
+  /// no slope.
+  template <class Id>
+  [[gnu::always_inline]] void step(Id id, Metric metric, double change) {
     whole(metric).step(now(), change, cause_);
-    if (is_narrowed(metric)) step_narrowed(routes[index_of(metric)], change);
+    if (is_narrowed(metric)) [[unlikely]] {
+      step_narrowed(route(metric, id), change);
+    }
   }
+
+  /// Whether the metrics for which `is_detail` holds are being worked out.
+  bool keeps_details() const { return keeps_details_; }
+  /// Only before the run begins.
+  void keep_details();
 
  private:
   void enlist(SelectorTrack& added);
@@ -68,6 +83,7 @@ class Tracks {
 
   const Scheduler& clock_;
   EventId cause_ = kNoEvent;
+  bool keeps_details_ = false;
   std::array<SelectorTrack, kCountOf<Metric>> whole_;
   std::deque<SelectorTrack> narrowed_;
   /// Most metrics have no track with labels, and a change to those need not look up its route.

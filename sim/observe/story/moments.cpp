@@ -27,6 +27,11 @@ Interest Moments::interest() const {
 }
 
 void Moments::on_event(const Event& event, const Profiles& profiles) {
+  // The commonest events are spared the call through `std::visit`'s table.
+  if (const auto* activity = std::get_if<ActivityChanged>(&event.body))
+    return note(*activity, event, profiles);
+  if (const auto* notice = std::get_if<SpotNoticed>(&event.body))
+    return note(*notice, event, profiles);
   if (const auto* change = std::get_if<InstanceChanged>(&event.body); change && is_routine(*change))
     return;
   std::visit([&](const auto& body) { note(body, event, profiles); }, event.body);

@@ -86,8 +86,8 @@ class Moments final : public Observer {
   /// Whether the activity did no more than make up for random spot reclaims.
   bool is_routine_replacement(const ActivityChanged& activity, const Event& event);
   /// These two return null once no more moments are kept.
-  Moment* tell(const Event& event, int instances = 0);
-  Moment* merge(const Event& event, std::uint64_t key, int instances);
+  [[gnu::noinline]] Moment* tell(const Event& event, int instances = 0);
+  [[gnu::noinline]] Moment* merge(const Event& event, std::uint64_t key, int instances);
   void tell_afresh(const Event& event);
 
   const ScenarioSpec& scenario_;

@@ -61,7 +61,7 @@ std::string_view explain(ReclaimCause cause) {
     case ReclaimCause::kStock:
       return "stock fell";
     case ReclaimCause::kLifetime:
-      return "a random spot reclaim";
+      return "its spot lifetime ran out";
     case ReclaimCause::kAction:
       return "a reclaim on the timeline";
   }
@@ -149,12 +149,15 @@ std::string size_words(const SizeSet& sizes) {
   return fmt::format("{}the bounds are {} to {}", desired, sizes.min_size, sizes.max_size);
 }
 
-std::string random_reclaim_words(const Moment& moment) {
-  std::string reclaims = moment.instances == 1
-                             ? "a random spot reclaim"
-                             : fmt::format("the first of {}, until {}",
-                                           count_of(moment.instances, "random spot reclaim"),
-                                           format_duration(moment.until));
+std::string random_reclaim_words(const Moment& moment, const CloudSpec& cloud) {
+  const bool is_random = std::ranges::any_of(cloud.pools, [](const CapacityPoolSpec& pool) {
+    return pool.lifetime ? !pool.lifetime->is_fixed() : pool.monthly_reclaim_share > 0;
+  });
+  const std::string noun = is_random ? "random spot reclaim" : "spot reclaim";
+  std::string reclaims = moment.instances == 1 ? "a " + noun
+                                               : fmt::format("the first of {}, until {}",
+                                                             count_of(moment.instances, noun),
+                                                             format_duration(moment.until));
   if (moment.replacements == 0) return reclaims;
   return fmt::format("{}; {} launched", reclaims, count_of(moment.replacements, "replacement"));
 }
@@ -272,7 +275,7 @@ Sentence Narrator::tell(const Moment& moment) const {
           [&](const PolicyFired& fired) { return in_group(fired.group, decision(fired, moment)); },
           [&](const SpotNoticed& notice) {
             if (notice.why == ReclaimCause::kLifetime)
-              return about(notice.profile, random_reclaim_words(moment));
+              return about(notice.profile, random_reclaim_words(moment, scenario_.cloud));
             return about(notice.profile, fmt::format("{} given notice: {}",
                                                      count_of(moment.instances, "spot instance"),
                                                      explain(notice.why)));

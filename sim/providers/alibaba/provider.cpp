@@ -47,7 +47,7 @@ const Provider& provider() {
                                  .citations = citation_rules(),
                                  .kubernetes = &kubernetes_rules(),
                                  .pool_managers = &pool_manager_factory(),
-                                 .format = scenario_format(),
+                                 .format = scenario_format,
                                  .translator = translator(),
                                  .drill_advisor = drill_advisor(),
                                  .templates = kTemplates};

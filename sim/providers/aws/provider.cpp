@@ -53,7 +53,7 @@ const Provider& provider() {
       .citations = citation_rules(),
       .kubernetes = nullptr,
       .pool_managers = nullptr,
-      .format = scenario_format(),
+      .format = scenario_format,
       .translator = translator(),
       .drill_advisor = drill_advisor(),
       .templates = kTemplates};

@@ -204,8 +204,6 @@ class RunPage {
     if (story_->has_more_moments) rows.push_back({"...", "--events FILE has the rest"});
     page_.heading("Key moments");
     page_.table({"Time", "What happened"}, rows, false);
-    if (const std::string note = note_on_moment_times(result_); !note.empty())
-      page_.paragraph(note);
   }
 
   const study::Result& result_;

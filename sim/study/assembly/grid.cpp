@@ -133,7 +133,7 @@ void Grid::note_repeated_fields() const {
     for (const std::string_view path : input::paths_in(variation.path)) {
       try {
         if (!merged) merged = context_.loader().merge(request_for(inputs_, {files_[0], cases_[0]}));
-        own.insert(input::full_path(merged->document, merged->provider->format, path));
+        own.insert(input::full_path(merged->document, merged->provider->format(), path));
       } catch (const InputError&) {
         // Loading a point reports this, unless another variation makes the path valid.
         own.emplace(path);

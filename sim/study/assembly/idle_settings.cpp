@@ -30,7 +30,7 @@ std::vector<std::string> paths_set_by(std::span<const std::string> settings,
   for (const std::string_view setting : settings) {
     for (const std::string_view path : input::paths_in(setting.substr(0, setting.find('=')))) {
       try {
-        paths.push_back(input::full_path(merged.document, merged.provider->format, path));
+        paths.push_back(input::full_path(merged.document, merged.provider->format(), path));
       } catch (const input::InputError&) {
         continue;  // This or a later setting has removed what the path led through.
       }
@@ -58,7 +58,7 @@ std::vector<input::Diagnostic> warn_of_idle_settings(input::Loader& loader,
     const input::MergedScenario merged = loader.merge(request);
     const std::string place = input::path_to(group.node_pool ? "node_pools" : "groups", group.name);
     const std::optional<input::Node> replaces = input::value_at(
-        merged.document, merged.provider->format, place + ".custom_policy.replaces_rules");
+        merged.document, merged.provider->format(), place + ".custom_policy.replaces_rules");
     if (!replaces || replaces->number == 0) continue;
     for (const std::string& path : paths_set_by(request.settings, merged)) {
       const auto rule = std::ranges::find_if(

@@ -16,7 +16,7 @@ Node layer_of(input::Loader& loader, input::LoadRequest request,
               std::span<const std::string> settings, const ScenarioSpec& scenario) {
   if (settings.empty()) return Node::object();
   request.settings.clear();
-  return input::settings_as_layer(loader.merge(request).document, scenario.provider->format,
+  return input::settings_as_layer(loader.merge(request).document, scenario.provider->format(),
                                   settings);
 }
 

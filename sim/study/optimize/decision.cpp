@@ -20,7 +20,7 @@ class Preparation {
   void list_changes(const Subject& subject) {
     const input::MergedScenario today =
         loader_.merge(request_for(inputs_, variant_of(subject, {})));
-    const input::ScenarioFormat& format = today.provider->format;
+    const input::ScenarioFormat& format = today.provider->format();
     for (const Setting& setting : subject.settings) {
       for (const std::string_view path : input::paths_in(setting.path)) {
         Decision::Change& change =

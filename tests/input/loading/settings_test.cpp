@@ -31,13 +31,13 @@ class BusyDay {
   /// Or the error.
   std::string full_path(std::string_view path) const {
     try {
-      return input::full_path(merged_.document, merged_.provider->format, path);
+      return input::full_path(merged_.document, merged_.provider->format(), path);
     } catch (const input::InputError& failure) {
       return failure.errors()[0].message + "; " + failure.errors()[0].help;
     }
   }
   std::string value_at(std::string_view path) const {
-    const auto value = input::value_at(merged_.document, merged_.provider->format, path);
+    const auto value = input::value_at(merged_.document, merged_.provider->format(), path);
     return value ? input::to_json(*value) : "none";
   }
   std::shared_ptr<const ScenarioSpec> load() { return loader_.load(request_).scenario; }

@@ -76,9 +76,12 @@ class TwoProviders : public testing::Test {
   }
 
   const Provider& first = *api::providers().front();
-  const TinyFormat format;
+  static const input::ScenarioFormat& format() {
+    static const TinyFormat tiny_format;
+    return tiny_format;
+  }
   const Provider tiny{.name = "tiny",
-                      .assumptions = format.tables().assumptions,
+                      .assumptions = format().tables().assumptions,
                       .market = first.market,
                       .words = first.words,
                       .controllers = first.controllers,

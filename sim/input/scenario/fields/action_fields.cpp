@@ -77,10 +77,11 @@ ActionRecords action_records(const ProviderTables& tables) {
   for (const auto& [verb, own] : own_fields) verbs.push_back(name_of(verb));
 
   ActionRecords actions{.common = common_action_record(std::move(verbs))};
+  actions.any.add(actions.common.fields);
   for (auto& [verb, own] : own_fields) {
+    actions.any.add(own.fields);
     Record record{std::string(name_of(verb)), actions.common.fields, own.summary, own.listed};
     record.add(std::move(own.fields)).removable();
-    actions.any.add(record.fields);
     actions.by_verb.push_back(std::move(record));
   }
   return actions;

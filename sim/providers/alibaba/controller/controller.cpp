@@ -115,6 +115,14 @@ void ScalingGroupController::scale_in_member(fleet::MemberId id, EventId cause) 
 // ---- When its parts act
 
 void ScalingGroupController::on_change() {
+  if (refresh_.has_started() || replacements_.is_running() || replacements_.has_fresh_notice())
+      [[unlikely]] {
+    plan_follow_up();
+  }
+  plan_check();
+}
+
+void ScalingGroupController::plan_follow_up() {
   if (refresh_.has_started()) {
     group_.world.journal.meter().update(RefreshBase{group_.id, group_.capacity()});
   }
@@ -124,7 +132,6 @@ void ScalingGroupController::on_change() {
     group_.world.scheduler.at<&ScalingGroupController::follow_up>(
         group_.now(), group_.turn(Phase::kFollowUp), this);
   }
-  plan_check();
 }
 
 /// Batches react at once to what has happened at this instant, without waiting for a check.
@@ -162,9 +169,9 @@ inline void ScalingGroupController::for_each_check(Visit visit) {
 inline void ScalingGroupController::plan_check() {
   if (!group_.processes.is_enabled()) return;
   // If a check is set for the very next tick already, no other with that period can come sooner.
-  const bool is_imminent =
-      timer_.due() - group_.assume.peek(Assumption::kCheckInterval) < timer_.earliest();
-  if (!is_imminent || replacements_.is_configured()) plan_each_check();
+  if (!timer_.is_imminent(group_.assume.peek(Assumption::kCheckInterval)) ||
+      replacements_.is_configured())
+    plan_each_check();
 }
 
 void ScalingGroupController::plan_each_check() {

@@ -35,11 +35,12 @@ class ScalingGroupController final : public fleet::GroupController, private Chan
 
  private:
   void on_change() override;
+  [[gnu::noinline]] void plan_follow_up();
   void follow_up();
   template <class Visit>
   void for_each_check(Visit visit);
   void plan_check();
-  void plan_each_check();
+  [[gnu::noinline]] void plan_each_check();
   void schedule_check(Time time) { timer_.set<&ScalingGroupController::run_checks>(time, this); }
   void run_checks();
   std::optional<Refusal> enable();

@@ -51,7 +51,7 @@ class Sizing {
   int stopped_excess() const;
 
   void grow(int capacity, const fleet::Activity& activity, Duration warmup, EventId cause);
-  void shrink_to(int target, const fleet::Activity& activity, EventId cause);
+  [[gnu::noinline]] void shrink_to(int target, const fleet::Activity& activity, EventId cause);
 
   fleet::Group& group_;
   fleet::Lifecycle& lifecycle_;

@@ -194,6 +194,13 @@ void Replacements::auto_rebalance() { rebalance(group_.size_gap_cause()); }
 
 // ---- Spot remedy
 
+void Replacements::read_settings() const {
+  const OwnSettings& own = own_settings(group_.settings());
+  has_automatic_replacement_ = own.auto_rebalance || own.spot_remedy || own.spot_auto_replace ||
+                               group_.settings().max_lifetime != kNever;
+  settings_revision_ = group_.settings_revision();
+}
+
 bool Replacements::has_remedy() const {
   const OwnSettings& own = own_settings(group_.settings());
   return own.spot_remedy && own.splits_markets() &&

@@ -24,9 +24,10 @@ class Replacements final : private fleet::SpotNoticeListener {
   std::optional<Refusal> rebalance(EventId cause);
   /// Whether any of the four can start by itself.
   bool is_configured() const {
-    const OwnSettings& own = own_settings(group_.settings());
-    return own.auto_rebalance || own.spot_remedy || own.spot_auto_replace ||
-           group_.settings().max_lifetime != kNever || waiting_rebalance_;
+    if (settings_revision_ != group_.settings_revision()) [[unlikely]] {
+      read_settings();
+    }
+    return has_automatic_replacement_ || waiting_rebalance_;
   }
   /// A rebalance that was asked for waits while a refresh's ceiling leaves it no room.
   fleet::Due waiting_rebalance_due() const;
@@ -69,6 +70,7 @@ class Replacements final : private fleet::SpotNoticeListener {
   void start_rebalance_wave();
   void start_spot_return_wave();
   void on_spot_notice(fleet::MemberId member, EventId notice) override;
+  [[gnu::noinline]] void read_settings() const;
   bool has_remedy() const;
   bool can_remedy(fleet::MemberId id) const;
   int wave_room() const;
@@ -90,6 +92,9 @@ class Replacements final : private fleet::SpotNoticeListener {
   /// Members that have had a spot notice while remedy was on, each with its notice. Those that have
   /// gone since are dropped when the list is next read.
   mutable std::vector<std::pair<fleet::MemberId, EventId>> notices_;
+  /// The controller asks at every change, so the answer is kept until the settings change.
+  mutable bool has_automatic_replacement_ = false;
+  mutable std::uint64_t settings_revision_ = 0;
   bool has_fresh_notice_ = false;
   std::optional<Rebalance> waiting_rebalance_;
   fleet::ActivityId activity_{};
