@@ -194,10 +194,11 @@ class KeyMoments(StoryTest):
     def test_a_text_report_works_out_whichever_further_metrics_are_asked_for(self):
         # Six more instances boot at once, and 12 spread evenly over the zones.
         scenario = small_scenario(timeline=[{"at": "1m", "do": "set", "desired_capacity": 12}])
-        self.assertRegex(self.report(scenario, "--metric", "total"), "total: lowest 6, .*highest 12")
+        text = self.report(scenario, "--metric", "total")
+        self.assertRegex(text, "total: lowest 6, .*highest 12")
         self.assertIn("most: 6 at", self.report(scenario, "--metric", "most=max(pending)"))
-        self.report(scenario, "--expect", "at 0s: in_service == 6")
-        self.report(scenario, "--expect", "always: pending < 6", status=1)
+        self.report({**scenario, "expect": [{"finally": "in_service == 12"}]})
+        self.report({**scenario, "expect": [{"always": "pending < 6"}]}, status=1)
         self.report(scenario, "--series", "s.csv")
         rows = list(csv.DictReader(self.read("s.csv").splitlines()))
         self.assertEqual(max(int(row["pending"]) for row in rows), 6)
