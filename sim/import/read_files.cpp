@@ -8,7 +8,7 @@
 #include "sim/import/pulumi/reader.h"
 #include "sim/import/terraform/evaluator.h"
 #include "sim/import/terraform/reader.h"
-#include "sim/input/document/json_skipping.h"
+#include "sim/input/document/json_text.h"
 
 namespace fleetsim::import {
 

@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "sim/base/limits.h"
-#include "sim/input/document/json_skipping.h"
 #include "sim/input/document/spelling.h"
 
 namespace fleetsim::input {
@@ -15,8 +14,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-/// Lets the builder see how far the parser has read, since JSON values carry no position. The
-/// builder may also move it on.
+/// Lets the builder see how far the parser has read, since JSON values carry no position.
 struct TrackingIterator {
   using iterator_category = std::input_iterator_tag;
   using value_type = char;
@@ -89,21 +87,23 @@ class Builder {
     return std::move(root_);
   }
 
-  bool null() { return add({}); }
-  bool boolean(bool value) { return add(Node::flag(value)); }
-  bool number_integer(std::int64_t value) { return add(Node::of(static_cast<double>(value))); }
-  bool number_unsigned(std::uint64_t value) { return add(Node::of(static_cast<double>(value))); }
-  bool number_float(double value, const std::string&) { return add(Node::of(value)); }
-  bool string(std::string& value) { return add(Node::of(value)); }
+  bool null() { return drop_token() || add({}); }
+  bool boolean(bool value) { return drop_token() || add(Node::flag(value)); }
+  bool number_integer(std::int64_t value) { return number(static_cast<double>(value)); }
+  bool number_unsigned(std::uint64_t value) { return number(static_cast<double>(value)); }
+  bool number_float(double value, const std::string&) { return number(value); }
+  bool string(std::string& value) { return drop_token() || add(Node::of(value)); }
   static bool binary(Json::binary_t&) { return false; }
-  bool start_object(std::size_t) { return add(Node::object()); }
-  bool start_array(std::size_t) { return add(Node::list()); }
-  bool end_array() { return close(); }
+  bool start_object(std::size_t) { return drop_opening() || add(Node::object()); }
+  bool start_array(std::size_t) { return drop_opening() || add(Node::list()); }
+  bool end_array() { return drop_closing() || close(); }
   bool end_object() {
+    if (drop_closing()) return true;
     report_repeated_keys(*open_.back());
     return close();
   }
   bool key(std::string& name) {
+    if (drop_token()) return true;
     key_ = name;
     key_span_ = take_token(false);
     return true;
@@ -126,13 +126,44 @@ class Builder {
     return {&source_, static_cast<std::uint32_t>(from), static_cast<std::uint32_t>(until - from)};
   }
 
-  Span take_token(bool is_number) {
+  void pass_token(bool is_number) {
     const std::string_view text = source_.text;
-    const std::size_t start = skip_filler(text, token_end_);
     token_end_ = static_cast<std::size_t>(reached_ - text.data());
     // The parser reads one character past a number to see that it has ended.
     if (is_number && (text[token_end_ - 1] < '0' || text[token_end_ - 1] > '9')) --token_end_;
+  }
+
+  Span take_token(bool is_number) {
+    const std::size_t start = skip_filler(source_.text, token_end_);
+    pass_token(is_number);
     return span_of(start, token_end_);
+  }
+
+  // Each of these three passes over a token inside an unneeded value, and says whether it did.
+  bool drop_token(bool is_number = false) {
+    if (unneeded_depth_ == 0) return false;
+    pass_token(is_number);
+    return true;
+  }
+
+  bool drop_opening() {
+    if (!drop_token()) return false;
+    check_depth(open_.size() + unneeded_depth_++, span_of(token_end_ - 1, token_end_));
+    return true;
+  }
+
+  /// The bracket that closes the unneeded value itself is not dropped.
+  bool drop_closing() {
+    if (unneeded_depth_ > 0) --unneeded_depth_;
+    return drop_token();
+  }
+
+  bool number(double value) { return drop_token(true) || add(Node::of(value)); }
+
+  static void check_depth(std::size_t depth, const Span& bracket) {
+    if (depth <= kJsonDepthMax) return;
+    fail_at(bracket, "this is nested " + over_limit(kJsonDepthMax, "levels"),
+            "check for brackets that are opened and never closed");
   }
 
   bool add(Node node) {
@@ -152,24 +183,10 @@ class Builder {
       added = &open_.back()->children.emplace_back(std::move(node));
     }
     if (!added->is_container()) return true;
-    if (open_.size() == kJsonDepthMax) {
-      fail_at(added->span, "this is nested " + over_limit(kJsonDepthMax, "levels"),
-              "check for brackets that are opened and never closed");
-    }
     open_.push_back(added);
-    if (is_unneeded_ && is_unneeded_(open_)) skip_contents();
+    check_depth(open_.size(), added->span);
+    if (is_unneeded_ && is_unneeded_(open_)) unneeded_depth_ = 1;
     return true;
-  }
-
-  /// The parser has just read an opening bracket, and is shown the closing one next. Whatever may
-  /// be wrong is left for it to report.
-  void skip_contents() {
-    const std::optional<std::size_t> closing =
-        closing_bracket(source_.text, token_end_ - 1, kJsonDepthMax + 1 - open_.size());
-    if (!closing) return;
-    base_ += *closing - token_end_;
-    token_end_ = *closing;
-    reached_ = source_.text.data() + *closing;
   }
 
   bool close() {
@@ -195,21 +212,27 @@ class Builder {
   Purpose purpose_;
   IsUnneeded is_unneeded_;
   const char* reached_ = nullptr;
-  /// How much of the text before `reached_` the parser has not been shown.
+  /// Where the parser began, since its positions count from there.
   std::size_t base_ = 0;
   std::size_t token_end_;
   std::size_t values_ = 0;
   Node root_;
   std::vector<Node*> open_;
+  /// How many brackets are open in an unneeded value, with its own.
+  std::size_t unneeded_depth_ = 0;
   std::string key_;
   Span key_span_;
 };
 
 /// Each value but the outermost follows a comma or an opening bracket.
 bool may_have_too_many_values(std::string_view text) {
-  const auto marks =
-      std::ranges::count_if(text, [](char c) { return c == ',' || c == '[' || c == '{'; });
-  return std::cmp_greater(marks + 1, kJsonValuesMax);
+  std::size_t values = 1;
+  // The marks are few, so searching for each is several times faster than testing every byte.
+  for (const char mark : {',', '[', '{'}) {
+    for (auto at = text.find(mark); at != std::string_view::npos; at = text.find(mark, at + 1))
+      ++values;
+  }
+  return values > kJsonValuesMax;
 }
 
 Json to_library_json(const Node& node) {

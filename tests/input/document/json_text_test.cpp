@@ -1,8 +1,6 @@
-#include "sim/input/document/json_skipping.h"
+#include "sim/input/document/json_text.h"
 
 #include <gtest/gtest.h>
-
-#include "sim/input/document/json_text.h"
 
 namespace fleetsim::input {
 namespace {
@@ -21,17 +19,28 @@ std::string read_without_x(const std::string& value, const IsUnneeded& is_unneed
 
 bool is_under_x(std::span<Node* const> open) { return open.back()->key == "x"; }
 
-TEST(JsonSkipping, LeavesWhatIsNotNeededEmpty) {
+TEST(UnneededJson, IsLeftEmpty) {
   EXPECT_EQ(
       read_without_x(R"({"a": ["]}\"\\", -0.5, true, false, null, {}], "\u00e9": 10})", is_under_x),
       R"({"x":{},"y":[1]})");
 }
 
-TEST(JsonSkipping, ReadsWhatItCannotVouchFor) {
-  EXPECT_EQ(read_without_x("[1e2 /* ] */]", is_under_x), R"({"x":[100],"y":[1]})");
+TEST(UnneededJson, KeepsThePlaceOfWhatFollows) {
+  const SourceText source{.text = R"({"x": [[2], /* ] */ 1e2], "y": 35})"};
+  Diagnostics diagnostics;
+  const Node root = parse_needed_json(source, diagnostics, is_under_x);
+  EXPECT_EQ(to_json(root), R"({"x":[],"y":35})");
+  EXPECT_EQ(root.find("y")->key_span.offset, source.text.find("\"y\""));
+  EXPECT_EQ(root.find("y")->span.offset, source.text.find("35"));
 }
 
-TEST(JsonSkipping, ReportsTheSameErrorsAsAFullReading) {
+TEST(UnneededJson, MayBeAsDeepAsAnyOther) {
+  // With the object around them, these make 100 levels.
+  EXPECT_EQ(read_without_x(std::string(99, '[') + std::string(99, ']'), is_under_x),
+            R"({"x":[],"y":[1]})");
+}
+
+TEST(UnneededJson, ReportsTheSameErrorsAsAFullReading) {
   const std::string too_deep = std::string(100, '[') + std::string(100, ']');
   for (const char* value : {"[1,]", "[01]", "[1.]", "[-]", "[tru]", "[1 2]", "[1}", "{1: 2}",
                             R"({"a" 1})", R"(["\q"])", R"(["\u12"])", R"(["\ud800"])", "[\"\n\"]",
