@@ -1,7 +1,7 @@
 """docs/limits.md against the code, and the message at each limit that no other test passes.
 
 The others are in tests/input/limits_test.cpp, tests/import/kubernetes, tools/hcl/*limits_test.go,
-test_explore.py and test_worst_time.py.
+tests/api/explorer_test.cpp, test_explore.py and test_worst_time.py.
 """
 
 import json
@@ -40,17 +40,21 @@ ROWS = {
     "instancesMax": "Resources and", "moduleDepthMax": "Modules", "templateDepthMax": "Modules",
     "referenceDepthMax": "A chain", "stepsMax": "The work of evaluating",
     "timeMax": "The time and memory", "memoryMax": "The time and memory",
+    "movesMax": "The `moved` blocks", "kErrorsMax": "Errors reported", "kPriceMax": "A price",
+    "kShardsMax": "Shards", "kFaultsMax": "Faults that", "kDrillWorkMax": "The size of a `drill`",
+    "kPageSettingsMax": "Settings changed", "kBodyBytesMax": "The body of",
 }
 
 
 def limits_in_code():
-    """The expression of each constant that is in a file of limits, or that `over_limit` quotes."""
-    texts = {path: path.read_text() for suffix in ("h", "cpp")
-             for path in (ROOT / "sim").rglob(f"*.{suffix}")}
+    """The expression of each constant that is in ROWS, a file of limits or `over_limit`."""
+    texts = {path: path.read_text() for suffix in ("h", "cpp") for folder in ("sim", "tools/cli")
+             for path in (ROOT / folder).rglob(f"*.{suffix}")}
     everything = "".join(texts.values())
     declared = "".join(text for path, text in texts.items() if path.name == "limits.h")
     names = {*re.findall(r"constexpr \S+ (k\w+Max) ", declared),
-             *re.findall(r"over_limit\(\s*(?:index_of\()?(k\w+)", everything)}
+             *re.findall(r"over_limit\(\s*(?:index_of\()?(k\w+)", everything),
+             *(name for name in ROWS if name.startswith("k"))}
     limits = {name: re.search(rf"constexpr \S+ {name}(?: =)?(.*);", declared + everything)[1]
               for name in names}
     in_go = (ROOT / "tools/hcl/limits.go").read_text()
@@ -73,8 +77,9 @@ class Page(unittest.TestCase):
             with self.subTest(name):
                 [row] = [each for each in rows if each.startswith("| " + beginning)]
                 value = value_of(name, limits)
-                figures = re.findall(r"\d+(?:,\d{3})*(?: [MG]iB)?", row.split("|")[2])
-                spellings = {f"{value:,}", f"{value / 2**20:g} MiB", f"{value / 2**30:g} GiB"}
+                figures = re.findall(r"\d+(?:,\d{3})*(?: [KMG]iB)?", row.split("|")[2])
+                spellings = {f"{value:,}", f"{value / 2**10:g} KiB", f"{value / 2**20:g} MiB",
+                             f"{value / 2**30:g} GiB"}
                 self.assertTrue(spellings & set(figures), f"{value:,} is not in {row}")
 
 
@@ -211,6 +216,11 @@ class Commands(LimitTest):
 
     def test_a_drill(self):
         self.assert_refused("50,001 runs each, would not fit", "drill", "s.json", "--runs", 50_001)
+        for count, quotas in [(1001, []), (224, [{"vcpus": 10_000}])]:
+            scenario = small_scenario()
+            scenario["groups"] = {f"g{n}": scenario["groups"]["web"] for n in range(count)}
+            scenario["cloud"]["quotas"] = quotas
+            self.assert_refused("would not fit", "drill", self.write("s.json", scenario))
 
     def test_the_gates_pages(self):
         with mock.patch.object(sys, "path", [str(ROOT / "tools"), *sys.path]):

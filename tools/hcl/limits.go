@@ -16,6 +16,7 @@ const (
 	moduleDepthMax    = 32
 	templateDepthMax  = 32
 	referenceDepthMax = 5_000
+	movesMax          = 100       // How many `moved` blocks are followed back from one resource.
 	stepsMax          = 3_000_000 // On one side.
 	timeMax           = 20 * time.Second
 	memoryMax         = 1 << 30
@@ -74,9 +75,9 @@ func (b *budget) addInstances(count int, at place) {
 
 // watchTimeAndMemory returns once either is exceeded. It is for work inside the libraries, such as
 // parsing a million open brackets, which takes no steps.
-func watchTimeAndMemory(at place) *fault {
+func watchTimeAndMemory(at place, timeLimit time.Duration) *fault {
 	var memory runtime.MemStats
-	for began := time.Now(); time.Since(began) < timeMax; {
+	for began := time.Now(); time.Since(began) < timeLimit; {
 		time.Sleep(50 * time.Millisecond)
 		runtime.ReadMemStats(&memory)
 		// A stack doubles when it grows, and the runtime aborts once one nears a gigabyte.
@@ -85,5 +86,5 @@ func watchTimeAndMemory(at place) *fault {
 				remedyForSize)
 		}
 	}
-	return faultAt(at, fmt.Sprintf("evaluating this takes over the limit of %v", timeMax), remedyForSize)
+	return faultAt(at, fmt.Sprintf("evaluating this takes over the limit of %v", timeLimit), remedyForSize)
 }

@@ -49,6 +49,27 @@ func TestLimits(t *testing.T) {
 	})
 }
 
+func TestWorkWithoutAnEndIsRefusedAtTheLimitOfTime(t *testing.T) {
+	ended := make(chan reply)
+	defer close(ended)
+	// With no time at all, the limit of memory cannot come first, whatever other tests have left behind.
+	replied := answerWithin(0, request{Folder: "infra"}, func(request) reply { return <-ended })
+	want := "infra:0: evaluating this takes over the limit of 0s; " + remedyForSize
+	if len(replied.Errors) != 1 || spelt(replied.Errors[0]) != want {
+		t.Errorf("got %s, want %s", encode(replied), want)
+	}
+}
+
+func TestMovesAreFollowedUpToTheLimit(t *testing.T) {
+	const address = "aws_autoscaling_group.g"
+	named := func(number int) string { return strings.Replace(sized("2"), `"g"`, fmt.Sprintf(`"g%d"`, number), 1) }
+	now := named(0) + numbered(101, blockText("moved", "to = "+address+"%d ; from = "+address+"%d"))
+	checkAll(t, []folderCase{
+		{name: "100", main: now, earlier: named(100), want: expected{address + "0 change.actions": `["no-op"]`}},
+		{name: "101", main: now, earlier: named(101), want: expected{address + "0 change.actions": `["create"]`}},
+	})
+}
+
 // Work that grew with the square of these counts would be over the limit of steps.
 func TestLargeFoldersAreWithinTheLimits(t *testing.T) {
 	spread := group("count = 2000 ; max_size = 2 ; placement_group = aws_subnet.s[count.index].id + 1 ; "+

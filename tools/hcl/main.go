@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"time"
 )
 
 // The two programs must be of one release. This number rises when a request or a reply changes.
@@ -79,6 +80,15 @@ func answerBy(rules *rules, asked request) (replied reply) {
 	return plan(rules, asked)
 }
 
+// answerWithin gives a refusal as soon as the work is over the limit of time or of memory. The work
+// cannot be stopped, so it goes on until the program ends.
+func answerWithin(timeLimit time.Duration, asked request, work func(request) reply) reply {
+	replies := make(chan reply, 2)
+	go func() { replies <- refusal(watchTimeAndMemory(place{File: asked.Folder}, timeLimit)) }()
+	go func() { replies <- work(asked) }()
+	return <-replies
+}
+
 func main() {
 	var asked request
 	if len(os.Args) > 1 || json.NewDecoder(os.Stdin).Decode(&asked) != nil {
@@ -89,10 +99,8 @@ func main() {
 	debug.SetGCPercent(400)
 	debug.SetMemoryLimit(memoryMax / 4 * 3)
 
-	replies := make(chan reply, 2)
-	go func() { replies <- refusal(watchTimeAndMemory(place{File: asked.Folder})) }()
-	go func() { replies <- answer(asked) }()
-	if err := json.NewEncoder(os.Stdout).Encode(<-replies); err != nil {
+	replied := answerWithin(timeMax, asked, answer)
+	if err := json.NewEncoder(os.Stdout).Encode(replied); err != nil {
 		fmt.Fprintln(os.Stderr, "fleetsim-hcl:", err)
 		os.Exit(3)
 	}

@@ -88,9 +88,8 @@ func (i *instance) allConfigured() cty.Value {
 // formerAddresses follows `moved` blocks backwards, and ends with the move that Terraform makes by
 // itself when a block gains or loses its `count`.
 func (i *instance) formerAddresses() []string {
-	const chainMax = 100
 	addresses := []string{i.address}
-	for next := 0; next < len(addresses) && len(addresses) < chainMax; next++ {
+	for next := 0; next < len(addresses) && len(addresses) <= movesMax; next++ {
 		for m := i.module; m != nil; m = m.parent {
 			addresses = append(addresses, m.movedTo(addresses[next])...)
 		}

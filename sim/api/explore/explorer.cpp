@@ -16,8 +16,6 @@ using input::Node;
 
 namespace {
 
-constexpr std::chrono::seconds kAnswerTimeMax{60};
-
 struct QuestionKind {
   std::string_view name;
   std::string (Answers::*answer)();
@@ -54,14 +52,15 @@ ExploreRequest with_a_path(ExploreRequest request) {
 
 }  // namespace
 
-Explorer::Explorer(ExploreRequest request)
+Explorer::Explorer(ExploreRequest request, std::chrono::seconds time_limit)
     : pipe_(pipe_for(request)),
       request_(with_a_path(std::move(request))),
       input_(request_.inputs, request_.policies, request_.importing,
              pipe_.empty()
                  ? std::nullopt
                  : std::optional(template_text(kDefaultTemplate, request_.importing.provider))),
-      turns_(kAnswerTimeMax) {}
+      time_limit_(time_limit),
+      turns_(time_limit) {}
 
 std::vector<std::string> Explorer::load(study::StudyListener& listener) {
   study::StudyContext context(input_.loader(), listener, {.strict = request_.strict});
@@ -108,7 +107,7 @@ Explorer::Answer Explorer::answer(const std::string& kind, const std::string& js
   } catch (const run::Interrupted&) {
     if (!turn || !turn->is_out_of_time()) return {Status::kAbandoned, R"({"isAbandoned":true})"};
     return refuse(input::render(
-        {.message = "the answer is " + over_limit(index_of(kAnswerTimeMax.count()), "seconds"),
+        {.message = "the answer is " + over_limit(index_of(time_limit_.count()), "seconds"),
          .help = "take fewer runs or a shorter duration, or use the command line"}));
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,8 @@
 #include "sim/api/explore/watched_input.h"
 
 namespace fleetsim::api {
+
+inline constexpr std::chrono::seconds kAnswerTimeMax{60};
 
 struct ExploreRequest {
   study::StudyInputs inputs;
@@ -27,7 +30,7 @@ class Explorer {
     std::string json;
   };
 
-  explicit Explorer(ExploreRequest request);
+  explicit Explorer(ExploreRequest request, std::chrono::seconds time_limit = kAnswerTimeMax);
 
   /// Loads the input, and tells the listener its notes and warnings. Returns the full paths of the
   /// files that were read. Throws InputError.
@@ -43,6 +46,7 @@ class Explorer {
   const ExploreRequest request_;
   WatchedInput input_;
   Evaluations evaluations_;
+  const std::chrono::seconds time_limit_;
   Turns turns_;
 };
 
