@@ -136,6 +136,26 @@ class HiddenCauses(CommandTest):
         self.write("infra/terraform.tfvars", "# Production\rsize = 9\r")
         self.assertIn("end in CR alone", self.said("import", "infra"))
 
+    def test_files_of_variables(self):
+        self.write("infra/main.tf", self.GROUP)
+        for name, text, words in [
+                ("v.tfvars", '{"size": 9}', "only from a file whose name ends in .json"),
+                ("v.tfvars", "```\nsize = 9\n```\n", "delete the lines of backticks"),
+                ("v.json", '```json\n{"size": 9}\n```\n', "delete the lines of backticks"),
+                ("v.json", '// Production\n{"size": 9}', "no comment in JSON"),
+                ("v.json", '{\n# Production\n"size": 9}', "no comment in JSON"),
+                ("v.json", '{"size": 9 /* Production */}', "no comment in JSON"),
+                ("v.json", '{"size":\u00a09}', "no-break space"),
+                ("v.json", "\n", "the file is empty")]:
+            with self.subTest(text):
+                self.write(name, text)
+                self.assertIn(words, self.said("import", "infra", "--var-file", name))
+
+    def test_a_row_of_units_does_not_hide_the_durations_of_jobs(self):
+        self.write("s.json", small_scenario({"jobs": {"trace": "jobs.csv", "duration": "1m"}}))
+        self.write("jobs.csv", "time,duration\n,-\n2026-01-05 08:00,12\n2026-01-05 08:10,9\n")
+        self.assertIn("if that row holds units, delete it", self.fleetsim("run", "s.json").stderr)
+
     def test_a_no_break_space_in_yaml(self):
         self.write("app.yaml", "# Web\napiVersion:\u00a0apps/v1\nkind: Deployment\n")
         self.assertIn("line 2 has a no-break space", self.said("import", "app.yaml"))

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"encoding/json"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -144,23 +145,36 @@ func textFrom(name string, source []byte) ([]byte, *fault) {
 
 var spacedHeredoc = regexp.MustCompile(`^<<-?\w+[ \t]+\r?\n`)
 
-// explainInvisible names the cause of a syntax error that cannot be seen in an editor.
-func explainInvisible(problem *fault, fromError []byte) {
-	if bytes.HasPrefix(fromError, []byte("\u00A0")) {
-		problem.message, problem.help = "this is a no-break space", "replace it with a plain space"
-	} else if spacedHeredoc.Match(fromError) {
-		problem.message, problem.help = "the marker of this heredoc has a space after it", "remove that space"
+// syntaxFault names the usual causes of a syntax error, where the parser's own words would not.
+func syntaxFault(problems hcl.Diagnostics, source []byte, isJSON bool) *fault {
+	problem, at := faultFrom(problems, false), problems[0].Subject
+	if at == nil || at.Start.Byte > len(source) {
+		return problem
 	}
+	rest := source[at.Start.Byte:]
+	begins := func(text string) bool { return bytes.HasPrefix(rest, []byte(text)) }
+	switch {
+	case begins("\u00A0"):
+		problem.message, problem.help = "this is a no-break space", "replace it with a plain space"
+	case spacedHeredoc.Match(rest):
+		problem.message, problem.help = "the marker of this heredoc has a space after it", "remove that space"
+	case begins("```"):
+		problem.message, problem.help = "this is a Markdown fence", "delete the lines of backticks"
+	case isJSON && (begins("//") || begins("/*") || begins("#")):
+		problem.message, problem.help = "Terraform allows no comment in JSON", "remove it"
+	case isJSON && len(bytes.TrimSpace(source)) == 0:
+		problem.message, problem.help = "the file is empty", "check the command that wrote it, or write {}"
+	case !isJSON && begins("{") && json.Valid(source):
+		problem.message = "this is JSON, which Terraform reads only from a file whose name ends in .json"
+		problem.help = "rename the file"
+	}
+	return problem
 }
 
 func parseNative(name string, source []byte, line int) (*block, *fault) {
 	file, problems := hclsyntax.ParseConfig(source, name, hcl.Pos{Line: line, Column: 1})
 	if problems.HasErrors() {
-		problem := faultFrom(problems, false)
-		if at := problems[0].Subject; at != nil && at.Start.Byte < len(source) {
-			explainInvisible(problem, source[at.Start.Byte:])
-		}
-		return nil, problem
+		return nil, syntaxFault(problems, source, false)
 	}
 	return blockFrom(file.Body.(*hclsyntax.Body), source), nil
 }

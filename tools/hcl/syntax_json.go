@@ -40,7 +40,7 @@ func parseJSON(name string, source []byte, rules *rules) *block {
 	if problems.HasErrors() {
 		// The detail of a JSON error quotes the word that is wrong, which may be a secret.
 		problems[0].Detail = ""
-		return &block{fault: faultFrom(problems, false)}
+		return &block{fault: syntaxFault(problems, source, true)}
 	}
 	reader := jsonReader{source: source, rules: rules}
 	file := &block{attributes: map[string]*attribute{}}

@@ -38,6 +38,12 @@ void check_other_columns(const DataTable& table, const TableSelection& selection
   for (std::size_t index = 0; index < table.columns.size(); ++index) {
     if (index == selection.time_column() || index == selection.clock_column()) continue;
     const std::string_view name = table.columns[index];
+    if (table.has_names_above) {
+      warnings.push_back(
+          {"no column is read as durations, and the header is taken to be the last row of names",
+           "if that row holds units, delete it; or name the `duration_column`"});
+      return;
+    }
     if (!unit_in_heading(name) && !speaks_of_an_end(name) &&
         !heading_has(name, words("time", "elapsed", "took")))
       continue;
