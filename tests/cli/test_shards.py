@@ -114,6 +114,12 @@ class Shards(CommandTest):
                                    [self.write("1.out", sound)])
             self.assertIn(said, self.refusal(*names))
 
+    def test_variants_with_different_figures(self):
+        study = ["compare", *RUN[1:], "--vary", "max_size=7,8"]
+        names = self.rewritten(lambda _, subject, __: subject["figures"][-1].update(name="other"),
+                               self.shards(*study, count=1))
+        self.assertIn("variants were measured differently", self.refusal(*names))
+
     def test_releases_are_not_mixed(self):
         parts = self.shards(*RUN)
         self.rewritten(lambda shard, *_: shard.update(release="0.0.1"), parts[2:])

@@ -76,6 +76,15 @@ void align_figures(Trial& trial) {
   }
 }
 
+/// The variants of a comparison are shown side by side, so each must have the figures of the first.
+void check_same_figures(std::span<const Trial> variants) {
+  for (const Trial& variant : variants) {
+    if (!std::ranges::equal(variant.subject.figures, variants[0].subject.figures, {},
+                            &Subject::Figure::name, &Subject::Figure::name))
+      throw InputError("the shards' variants were measured differently", "run them all again");
+  }
+}
+
 }  // namespace
 
 void ShardMerger::check_same_study(const std::string& file, const StoredShard& stored) const {
@@ -133,6 +142,7 @@ ShardedStudy ShardMerger::finish() {
                      "run what is missing, and merge them all");
   }
   std::ranges::for_each(study_.trials, align_figures);
+  if (study_.command == ShardedCommand::kCompare) check_same_figures(study_.trials);
   return std::move(study_);
 }
 
