@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <utility>
 
 #include "sim/api/make_loader.h"
 #include "sim/engine/random.h"
@@ -68,9 +69,19 @@ bool is_small(const ScenarioSpec& scenario) {
   return size <= 300;
 }
 
-void play_briefly(const std::shared_ptr<const ScenarioSpec>& scenario) {
+/// The search for the worst time of a fault takes many runs, so it gets the latest that is allowed.
+std::shared_ptr<const ScenarioSpec> with_every_time_set(const ScenarioSpec& scenario) {
+  auto copy = std::make_shared<ScenarioSpec>(scenario);
+  for (TimelineEntry& entry : copy->timeline) {
+    if (entry.worst_until) entry.at = std::exchange(entry.worst_until, std::nullopt);
+  }
+  return copy;
+}
+
+void play_briefly(const ScenarioSpec& loaded) {
   constexpr std::size_t kFewEvents = 1000;
-  if (!is_small(*scenario)) return;
+  if (!is_small(loaded)) return;
+  const std::shared_ptr<const ScenarioSpec> scenario = with_every_time_set(loaded);
   study::Trial trial(scenario);
   trial.subject.runs = 1;
   trial.subject.zones.resize(std::min<std::size_t>(trial.subject.zones.size(), 1));
@@ -105,7 +116,7 @@ void check_refusal(const input::InputError& refusal) {
 bool load_and_play(Loader& loader, const input::LoadRequest& request, bool plays) {
   try {
     const input::Loaded loaded = loader.load(request);
-    if (plays) play_briefly(loaded.scenario);
+    if (plays) play_briefly(*loaded.scenario);
     return true;
   } catch (const input::InputError& refusal) {
     check_refusal(refusal);
