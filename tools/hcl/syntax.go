@@ -151,7 +151,8 @@ func syntaxFault(problems hcl.Diagnostics, source []byte, isJSON bool) *fault {
 	if at == nil || at.Start.Byte > len(source) {
 		return problem
 	}
-	rest := source[at.Start.Byte:]
+	before, rest := source[:at.Start.Byte], source[at.Start.Byte:]
+	ends := func(text string) bool { return bytes.HasSuffix(before, []byte(text)) }
 	begins := func(text string) bool { return bytes.HasPrefix(rest, []byte(text)) }
 	switch {
 	case begins("\u00A0"):
@@ -160,7 +161,8 @@ func syntaxFault(problems hcl.Diagnostics, source []byte, isJSON bool) *fault {
 		problem.message, problem.help = "the marker of this heredoc has a space after it", "remove that space"
 	case begins("```"):
 		problem.message, problem.help = "this is a Markdown fence", "delete the lines of backticks"
-	case isJSON && (begins("//") || begins("/*") || begins("#")):
+	// After a value, the parser of JSON points just past the character that it cannot take.
+	case isJSON && (begins("/") || begins("#") || ends("/") || ends("#")):
 		problem.message, problem.help = "Terraform allows no comment in JSON", "remove it"
 	case isJSON && len(bytes.TrimSpace(source)) == 0:
 		problem.message, problem.help = "the file is empty", "check the command that wrote it, or write {}"
