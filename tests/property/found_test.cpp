@@ -42,6 +42,10 @@ TEST(Misjudged, AHeavyInstanceAndItsReplacementsBothPassTheCeilingOfARebalance) 
   audit(generate_aws_scenario(591598), {});
 }
 
+TEST(Misjudged, AWaveAndABatchOfHeavierReplacementsStartTogether) {
+  audit(generate_aws_scenario(93199), {});
+}
+
 TEST(Misjudged, ABrokenNodeTakesARunningPodJustBeforeADrainOfUnhealthyOnes) {
   audit(generate_cluster(548760), {});
 }

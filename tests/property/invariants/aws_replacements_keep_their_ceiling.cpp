@@ -1,3 +1,5 @@
+#include <set>
+
 #include "tests/property/invariants/aws_rules.h"
 
 namespace fleetsim {
@@ -32,10 +34,13 @@ class AwsReplacementsKeepTheirCeiling final : public Invariant {
       const int overshoot = std::max(step.heaviest, group.largest_weight()) - 1;
       // AWS-HLT-5: with no room above the floor, a heavy instance moves although it passes the
       // ceiling, and its replacements may be too heavy as well.
-      const bool has_no_room = step.rebalances && group.fleet.tally().in_service < group.capacity();
+      const bool has_no_room = step.reasons.contains(Reason::kRebalance) &&
+                               group.fleet.tally().in_service < group.capacity();
       const int highest = *step.ceiling + (has_no_room ? overshoot : 0);
-      // Protected instances may have held it above the ceiling already.
-      const int allowed = std::max(std::max(highest, count - step.added) + overshoot,
+      // Protected instances may have held it above the ceiling already. A wave and a batch that
+      // start in the same step may each overshoot.
+      const int waves = static_cast<int>(step.reasons.size());
+      const int allowed = std::max(std::max(highest, count - step.added) + waves * overshoot,
                                    group.capacity() + 3 * overshoot + int{overshoot > 0});
       insist(count <= allowed, "replacements took the group to {}, above {}", count, allowed);
     }
@@ -48,7 +53,7 @@ class AwsReplacementsKeepTheirCeiling final : public Invariant {
     int added = 0;
     int added_by_others = 0;
     int heaviest = 1;
-    bool rebalances = false;
+    std::set<Reason> reasons;
   };
   struct Account {
     std::optional<AwsPercentages> refresh;
@@ -71,7 +76,7 @@ class AwsReplacementsKeepTheirCeiling final : public Invariant {
       return;
     }
     step.added += labels.weight;
-    step.rebalances |= change.reason == Reason::kRebalance;
+    step.reasons.insert(change.reason);
     const auto& policy = aws::own_settings(group.settings()).maintenance;
     if (account.refresh) {
       step.ceiling = account.refresh->ceiling(group);
