@@ -98,7 +98,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
       -falign-functions=64 -falign-loops=32
       -Wno-array-bounds -Wno-unused-command-line-argument)
   target_compile_options(fleetsim_core PRIVATE "$<$<CONFIG:Release>:${inner_loop_options}>")
-  # These three take a fifth of the time that -O1 needs, and gain little here.
+  # The passes that these turn off take a fifth of the compile time at -O1, and gain little here.
   target_compile_options(fleetsim_outer PRIVATE
     -fno-inline-functions-called-once -fno-ipa-modref -fno-tree-pta)
 endif()

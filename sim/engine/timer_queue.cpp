@@ -66,8 +66,8 @@ inline std::int64_t TimerQueue::next_occupied_slice() const {
 inline void TimerQueue::empty_next_bucket() {
   std::vector<Link>& bucket = bucket_of(horizon_);
   horizon_ += kSlicesPerBucket;
-  // These timers were set hours ago, and they and their data have left the cache. Sending for all
-  // at once takes little longer than waiting for one.
+  // These timers were set long ago, so they and their data have left the cache. Prefetching all of
+  // them together takes little longer than waiting for one.
   for (const Link link : bucket) {
     Node& node = nodes_[link];
     prefetch_two_lines(node.timer.data);
@@ -75,7 +75,7 @@ inline void TimerQueue::empty_next_bucket() {
   }
   in_buckets_ -= bucket.size();
   bucket.clear();
-  // Or a burst of timers that comes round again would leave its room behind in every bucket.
+  // A burst that recurs would in time leave every bucket large, so a large one is freed.
   if (bucket.capacity() > 4096) bucket.shrink_to_fit();
   while (!distant_.empty() && slice_of(nodes_[distant_.front()].timer.at) < horizon_) {
     const Link link = pop_from(distant_);

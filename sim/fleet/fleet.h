@@ -111,10 +111,12 @@ class Fleet {
   unsigned sums_of(const Member& member) const;
   static void count_in(Tally& tally, unsigned sums, Labels member, const Cohort& cohort, int sign);
   void count(unsigned sums, Labels member, int sign);
+  /// Takes the member out of every sum. The other arguments are the labels that it had until now.
   [[gnu::noinline]] void withdraw(Member& member, CohortId cohort, Role role, bool warming);
   /// Touches only the sums that the member has left or entered.
   [[gnu::noinline]] void count_anew(MemberId id, Member& member);
   void move(MemberId id, Member& member, unsigned from, unsigned to);
+  /// `move` for any step but those of an ordinary life. It also tells the member's batch.
   [[gnu::noinline]] void move_unusually(MemberId id, Member& member, unsigned from, unsigned to);
   void link(MemberId id, Member& member);
   void unlink(Member& member, Cohort& cohort);

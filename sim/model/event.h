@@ -143,7 +143,7 @@ constexpr bool is_routine(const ActivityChanged& activity) {
   return activity.status == ActivityStatus::kInProgress;
 }
 
-/// The same, given `Event::follows_random_reclaim`.
+/// A story tells a random reclaim by its notice, so the reclaim itself is routine too.
 constexpr bool is_routine(const auto& body, bool) { return is_routine(body); }
 constexpr bool is_routine(const SpotReclaimed&, bool follows_random_reclaim) {
   return follows_random_reclaim;

@@ -124,6 +124,9 @@ class BadInput(CommandTest):
         for arguments, said in [
             (["rnu", "s.json"], "did you mean `run`"),
             (["run", "s.json", "--sead", "1"], "did you mean `--seed`"),
+            (["--seed", "1", "run", "s.json"], "`--seed` stands before the command"),
+            (["help", "run", "s.json"], "see `fleetsim run --help`"),
+            (["run", "s.json", "--vary", "a=1"], "`compare` and `optimize` have it"),
             (["run", "s.json", "--runs", "0"], "--runs cannot be `0`"),
             (["run", "s.json", "--seed", "-1"], "--seed"),
             (["run", "s.json", "s.json"], "no use for"),

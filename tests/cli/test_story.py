@@ -190,6 +190,15 @@ class KeyMoments(StoryTest):
         scenario = small_scenario({"configurations": {"v1": spot}}, duration="3h")
         scenario["cloud"]["pools"] = [{"market": "spot", "lifetime": "2h"}]
         self.assertRegex(self.moments(scenario)[0][1], "^the first of 6 spot reclaims, until 2h")
+        self.assertIn("its spot lifetime ran out",
+                      self.report(scenario, "--instance", "web-1", command="explain"))
+        scenario["cloud"]["pools"][0]["lifetime"] = {
+            "distribution": "uniform", "min": "1h", "max": "2h"}
+        self.assertIn("a random spot reclaim",
+                      self.report(scenario, "--instance", "web-1", command="explain"))
+
+    def test_the_chart_says_that_it_draws_the_lowest_capacity_of_each_column(self):
+        self.assertIn("█ lowest capacity in service", self.report(small_scenario()))
 
     def test_a_text_report_works_out_whichever_further_metrics_are_asked_for(self):
         # Six more instances boot at once, and 12 spread evenly over the zones.

@@ -523,6 +523,14 @@ std::vector<CommandOutline> outline(const CLI::App& app) {
   if (extras.empty()) throw InputError(chosen.empty() ? "give a command" : error.what(), help);
 
   const std::string wrong = extras[0].substr(0, extras[0].find('='));
+  if (!chosen.empty() && !app.remaining().empty()) {
+    throw InputError(fmt::format("`{}` stands before the command", wrong),
+                     fmt::format("put `{}` first, and {}", scope.get_name(), help));
+  }
+  if (wrong == "--vary" && !chosen.empty()) {
+    throw InputError(fmt::format("`{}` has no flag `--vary`", scope.get_name()),
+                     "`compare` and `optimize` have it; `--set` gives a field one value");
+  }
   std::vector<std::string> known;
   if (wrong.starts_with('-')) {
     for (const CLI::Option* option : scope.get_options()) known.push_back(option->get_name());

@@ -78,6 +78,7 @@ enum class FieldTopic : std::uint8_t {
   kScheduleStart,
   kRecurrence,
   kRefreshTarget,
+  kRefreshImage,
   kMinHealthy,
   kMaxHealthy,
   kSkipMatching,

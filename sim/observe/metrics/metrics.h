@@ -19,7 +19,11 @@ class Metrics final : public Meter {
   void keep_details() { tracks_.keep_details(); }
   /// A selector with labels must first be asked for before the run begins.
   const Track& track(const Selector& selector);
-  const Track& track(Metric metric) const { return tracks_.whole(metric); }
+  const Track& track(Metric metric) const {
+    check(tracks_.keeps_details() || !is_detail(metric),
+          "a metric was read that is not being kept");
+    return tracks_.whole(metric);
+  }
   bool is_tracked(const Selector& selector) const { return tracks_.find(selector) != nullptr; }
   /// Differs from its last value if any selector has changed since.
   std::uint64_t changes() const { return tracks_.sum_of_versions(); }

@@ -54,14 +54,20 @@ std::string_view achievement(Reason kind) {
   report_bug("a value of Reason has no words");
 }
 
-std::string_view explain(ReclaimCause cause) {
+bool has_random_reclaims(const CloudSpec& cloud) {
+  return std::ranges::any_of(cloud.pools, [](const CapacityPoolSpec& pool) {
+    return pool.lifetime ? !pool.lifetime->is_fixed() : pool.monthly_reclaim_share > 0;
+  });
+}
+
+std::string_view explain(ReclaimCause cause, const CloudSpec& cloud) {
   switch (cause) {
     case ReclaimCause::kPrice:
       return "the price passed the bid";
     case ReclaimCause::kStock:
       return "stock fell";
     case ReclaimCause::kLifetime:
-      return "its spot lifetime ran out";
+      return has_random_reclaims(cloud) ? "a random spot reclaim" : "its spot lifetime ran out";
     case ReclaimCause::kAction:
       return "a reclaim on the timeline";
   }
@@ -150,10 +156,7 @@ std::string size_words(const SizeSet& sizes) {
 }
 
 std::string random_reclaim_words(const Moment& moment, const CloudSpec& cloud) {
-  const bool is_random = std::ranges::any_of(cloud.pools, [](const CapacityPoolSpec& pool) {
-    return pool.lifetime ? !pool.lifetime->is_fixed() : pool.monthly_reclaim_share > 0;
-  });
-  const std::string noun = is_random ? "random spot reclaim" : "spot reclaim";
+  const std::string noun = has_random_reclaims(cloud) ? "random spot reclaim" : "spot reclaim";
   std::string reclaims = moment.instances == 1 ? "a " + noun
                                                : fmt::format("the first of {}, until {}",
                                                              count_of(moment.instances, noun),
@@ -278,7 +281,7 @@ Sentence Narrator::tell(const Moment& moment) const {
               return about(notice.profile, random_reclaim_words(moment, scenario_.cloud));
             return about(notice.profile, fmt::format("{} given notice: {}",
                                                      count_of(moment.instances, "spot instance"),
-                                                     explain(notice.why)));
+                                                     explain(notice.why, scenario_.cloud)));
           },
           [&](const SpotReclaimed& reclaim) {
             return about(reclaim.profile, instances + " reclaimed");
@@ -427,7 +430,7 @@ std::string Narrator::words(const InstanceChanged& change) const {
 
 std::string Narrator::words(const SpotNoticed& notice) const {
   return fmt::format("{} is given notice: {}", instance(notice.profile, notice.name),
-                     explain(notice.why));
+                     explain(notice.why, scenario_.cloud));
 }
 
 std::string Narrator::words(const SpotReclaimed& reclaim) const {

@@ -97,7 +97,7 @@ std::vector<std::string> draw_chart(const Story& story, Duration duration, bool 
   const std::string middle = format_duration(duration / 2);
   lines.push_back(fmt::format("{:{}}  {:{}}{}{:>{}}", "", margin, "0s", half, middle,
                               format_duration(duration), half - middle.size()));
-  lines.push_back(fmt::format("{:{}}  █ capacity in service{}{}", "", margin,
+  lines.push_back(fmt::format("{:{}}  █ lowest capacity in service{}{}", "", margin,
                               is_ever_short ? "   ░ shortfall" : "",
                               has_load ? "   ! load over 100%" : ""));
   return lines;

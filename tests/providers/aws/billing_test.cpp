@@ -76,6 +76,8 @@ TEST(AwsFormat, AFieldOfTheOtherProviderIsNamedWithItsCounterpart) {
   EXPECT_THAT(
       (Web{.group = R"("capacity_rebalance": true)"}.errors()),
       testing::AllOf(HasSubstr(R"(set "provider": "aws")"), HasSubstr("`spot_instance_remedy`")));
+  EXPECT_THAT((Web{.timeline = R"({"at": 0, "do": "start_refresh", "image_id": "new"})"}.errors()),
+              HasSubstr("`desired_configuration_image_id`"));
   EXPECT_THAT((Asg{.top = R"("node_pools": {})"}.errors()), HasSubstr("of the provider alibaba"));
 }
 

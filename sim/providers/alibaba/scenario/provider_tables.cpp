@@ -90,6 +90,7 @@ std::map<input::FieldTopic, input::Names> fields_by_topic() {
       {kScheduledMaximum, {"max_value"}},
       {kScheduleStart, {"launch_time"}},
       {kRecurrence, {"recurrence_value", "recurrence_type"}},
+      {kRefreshImage, {"desired_configuration_image_id"}},
       {kRefreshTarget,
        {"desired_configuration_launch_template_id", "desired_configuration_launch_template_version",
         "configuration"}},

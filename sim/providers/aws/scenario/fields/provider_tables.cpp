@@ -89,6 +89,7 @@ std::map<input::FieldTopic, input::Names> fields_by_topic() {
       {kScheduleStart, {"start_time"}},
       {kRecurrence, {"recurrence"}},
       {kRefreshTarget, {"desired_configuration"}},
+      {kRefreshImage, {"image_id"}},
       {kMinHealthy, {"preferences.min_healthy_percentage"}},
       {kMaxHealthy, {"preferences.max_healthy_percentage"}},
       {kSkipMatching, {"preferences.skip_matching"}},
