@@ -73,13 +73,19 @@ set(outer_sources ${sources})
 list(FILTER outer_sources INCLUDE REGEX "^(sim/(api|import|providers|report|run|study)|tools/cli)/")
 list(REMOVE_ITEM sources ${outer_sources})
 
+# Ninja starts the units in this order. The large ones come early, so that no core idles at the end.
+set(study_sources ${outer_sources})
+list(FILTER study_sources INCLUDE REGEX "^sim/study/")
+list(PREPEND outer_sources ${study_sources})
+list(REMOVE_DUPLICATES outer_sources)
 add_library(fleetsim_core OBJECT ${core_sources})
 fleetsim_gather_units(fleetsim_core core)
-add_library(fleetsim_outer OBJECT ${outer_sources})
-fleetsim_gather_units(fleetsim_outer)
-target_compile_options(fleetsim_outer PRIVATE $<$<CONFIG:Release>:-O1>)
 add_library(fleetsim_library STATIC ${sources})
 fleetsim_gather_units(fleetsim_library)
+add_library(fleetsim_outer OBJECT ${outer_sources})
+fleetsim_gather_units(fleetsim_outer)
+target_sources(fleetsim_outer PRIVATE ${html_shell})
+target_compile_options(fleetsim_outer PRIVATE $<$<CONFIG:Release>:-O1>)
 foreach(target fleetsim_core fleetsim_outer fleetsim_library)
   target_compile_definitions(${target} PRIVATE FLEETSIM_VERSION="${PROJECT_VERSION}")
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include
@@ -111,8 +117,7 @@ endif()
 
 add_library(fleetsim::fleetsim ALIAS fleetsim_library)
 set_target_properties(fleetsim_library PROPERTIES OUTPUT_NAME fleetsim EXPORT_NAME fleetsim)
-target_sources(fleetsim_library PRIVATE $<TARGET_OBJECTS:fleetsim_core>
-               $<TARGET_OBJECTS:fleetsim_outer> ${html_shell})
+target_sources(fleetsim_library PRIVATE $<TARGET_OBJECTS:fleetsim_core> $<TARGET_OBJECTS:fleetsim_outer>)
 target_compile_features(fleetsim_library PUBLIC cxx_std_20)
 target_include_directories(fleetsim_library INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
