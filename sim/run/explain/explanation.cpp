@@ -3,13 +3,13 @@
 #include <fmt/core.h>
 
 #include "sim/run/explain/citations/citation_rules.h"
-#include "sim/run/explain/cluster_questions.h"
+#include "sim/run/explain/cluster/cluster_questions.h"
+#include "sim/run/explain/cluster/pending_pods.h"
+#include "sim/run/explain/cluster/workload_load.h"
 #include "sim/run/explain/demand_rise.h"
 #include "sim/run/explain/group_questions.h"
 #include "sim/run/explain/instance_history.h"
-#include "sim/run/explain/pending_pods.h"
 #include "sim/run/explain/verdict_causes.h"
-#include "sim/run/explain/workload_load.h"
 #include "sim/run/story.h"
 
 namespace fleetsim::run {

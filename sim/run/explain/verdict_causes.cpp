@@ -6,8 +6,8 @@
 
 #include "sim/base/text/text.h"
 #include "sim/observe/story/causes.h"
+#include "sim/run/explain/cluster/workload_load.h"
 #include "sim/run/explain/work_reasons.h"
-#include "sim/run/explain/workload_load.h"
 #include "sim/run/story.h"
 
 namespace fleetsim::run {

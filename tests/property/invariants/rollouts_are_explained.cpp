@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "sim/run/explain/cluster_questions.h"
-#include "sim/run/explain/rollout_words.h"
+#include "sim/run/explain/cluster/cluster_questions.h"
+#include "sim/run/explain/cluster/rollout_words.h"
 #include "tests/property/invariants/invariants.h"
 
 namespace fleetsim {

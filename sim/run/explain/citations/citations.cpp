@@ -4,7 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "sim/run/explain/citations/citation_rules.h"
-#include "sim/run/explain/cluster_questions.h"
+#include "sim/run/explain/cluster/cluster_questions.h"
 
 namespace fleetsim::run {
 

@@ -1,4 +1,4 @@
-#include "sim/run/explain/pending_pods.h"
+#include "sim/run/explain/cluster/pending_pods.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,7 +7,7 @@
 #include "sim/kube/scheduler/node_choice.h"
 #include "sim/observe/story/cluster_words.h"
 #include "sim/run/explain/citations/workload_citations.h"
-#include "sim/run/explain/cluster_questions.h"
+#include "sim/run/explain/cluster/cluster_questions.h"
 
 namespace fleetsim::run {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/run/explain/rollout_words.h"
+#include "sim/run/explain/cluster/rollout_words.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "sim/run/explain/workload_load.h"
+#include "sim/run/explain/cluster/workload_load.h"
 
 #include <fmt/format.h>
 

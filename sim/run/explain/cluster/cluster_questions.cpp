@@ -1,10 +1,10 @@
-#include "sim/run/explain/cluster_questions.h"
+#include "sim/run/explain/cluster/cluster_questions.h"
 
 #include <fmt/core.h>
 
 #include "sim/run/explain/citations/cluster_citation_rules.h"
 #include "sim/run/explain/citations/workload_citations.h"
-#include "sim/run/explain/rollout_words.h"
+#include "sim/run/explain/cluster/rollout_words.h"
 
 namespace fleetsim::run {
 
