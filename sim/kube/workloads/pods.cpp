@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "sim/base/limits.h"
 #include "sim/kube/scheduler/node_choice.h"
@@ -109,12 +110,11 @@ std::vector<std::uint64_t> Pods::newest_pods(WorkloadId id, int pods_on_node, st
   std::vector<std::uint64_t> newest;
   for (const auto& [node, pods] : deployments_[id].on_node) {
     if (pods != pods_on_node) continue;
-    const std::vector<PodName>& names = nodes_[node].pods;
-    for (auto pod = names.rbegin(); pod != names.rend(); ++pod) {
-      if (pod->workload != id) continue;
-      if (newest.size() == count && pod->number < newest.front()) break;
-      if (except.contains(pod->number)) continue;
-      newest.push_back(pod->number);
+    for (const PodName pod : std::views::reverse(nodes_[node].pods)) {
+      if (pod.workload != id) continue;
+      if (newest.size() == count && pod.number < newest.front()) break;
+      if (except.contains(pod.number)) continue;
+      newest.push_back(pod.number);
       std::ranges::push_heap(newest, std::greater());
       if (newest.size() <= count) continue;
       std::ranges::pop_heap(newest, std::greater());

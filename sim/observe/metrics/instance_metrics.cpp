@@ -9,17 +9,17 @@ namespace {
 constexpr double kPerRate = 1.0 / (kRatePerUnit * 3'600'000);
 
 /// What a change of state adds to each of the levels: 1, 0 or -1.
-struct alignas(8) Move {
-  std::int8_t total;
-  std::int8_t pending;
-  std::int8_t serving;
-  std::int8_t warmed;
+struct Move {
+  std::int16_t total;
+  std::int16_t pending;
+  std::int16_t serving;
+  std::int16_t warmed;
   bool is_launch;
 };
 
 constexpr Move work_out_move(State from, State to) {
   const auto rise = [&](auto counts) {
-    return static_cast<std::int8_t>(counts(to) - counts(from));
+    return static_cast<std::int16_t>(counts(to) - counts(from));
   };
   const bool was_idle = is_any_of(from, State::kTerminated, State::kStopped) || is_warmed(from);
   return {rise([](State state) { return state != State::kTerminated && !is_warmed(state); }),
